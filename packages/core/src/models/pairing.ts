@@ -1,0 +1,170 @@
+import { badInput } from '../errors.js';
+import { formatLocalTime } from '../text.js';
+import type { VendorId } from './schema.js';
+import {
+  type BackendId,
+  effortAbove,
+  modelRules,
+  vendorIds,
+  vendorOfFamily,
+  vendorOfModel,
+} from './vendors.js';
+
+export interface Worker {
+  model?: string;
+  effort?: string;
+  /** Known from the host even where the model is not. */
+  family?: string;
+}
+
+/** What the user asked for, by flag or config. */
+export interface Choice {
+  via?: BackendId;
+  model?: string;
+  effort?: string;
+  baseUrl?: string;
+}
+
+export interface CatalogModel {
+  model: string;
+  /** The efforts that the model accepts, where the catalog says. */
+  efforts?: string[];
+}
+
+export interface VendorState {
+  installed: boolean;
+  /** ISO time, present while the vendor is out of quota. */
+  limitedUntil?: string;
+  top?: CatalogModel;
+}
+
+export interface Pairing {
+  via: BackendId;
+  model: string;
+  /** Null where none is sent: many models behind `api` refuse the parameter. */
+  effort: string | null;
+  baseUrl?: string;
+  reason: string;
+  explicit: boolean;
+  fallback: boolean;
+  sameFamily: boolean;
+}
+
+export interface PairingInput {
+  worker: Worker;
+  choice: Choice;
+  vendors: Record<VendorId, VendorState>;
+  /** The mode's own default. */
+  defaultEffort?: string;
+}
+
+const impliedBackend = ({ via, baseUrl, model }: Choice): BackendId | undefined =>
+  via ?? (baseUrl ? 'api' : vendorOfModel(model));
+
+/** Flags over config. A flag that picks another backend drops the config's model and endpoint. */
+export function mergeChoices(configured: Choice, flags: Choice): Choice {
+  const configuredVia = impliedBackend(configured);
+  // An endpoint serves models of any family, so a model's name never leads away from it.
+  const keepsEndpoint = configuredVia === 'api' && !flags.via;
+  const via = keepsEndpoint ? 'api' : (impliedBackend(flags) ?? configuredVia);
+  const base = !configuredVia || via === configuredVia ? configured : {};
+  return {
+    via,
+    model: flags.model ?? base.model,
+    effort: flags.effort ?? configured.effort,
+    baseUrl: flags.baseUrl ?? (via === 'api' ? configured.baseUrl : undefined),
+  };
+}
+
+const vendorOfWorker = (worker: Worker) =>
+  worker.model ? vendorOfModel(worker.model) : vendorOfFamily(worker.family);
+
+function tableVendor(worker: Worker): VendorId {
+  const own = vendorOfWorker(worker);
+  return (own && modelRules.pairing[modelRules.vendors[own].family]) ?? modelRules.pairing.other;
+}
+
+function obstacle(vendor: VendorId, { installed, limitedUntil }: VendorState): string | undefined {
+  const { name } = modelRules.vendors[vendor];
+  if (!installed) return `${name} is not installed`;
+  return limitedUntil && `${name} is out of quota until ${formatLocalTime(limitedUntil)}`;
+}
+
+function effortFor(vendor: VendorId, input: PairingInput): string {
+  const { efforts, name } = modelRules.vendors[vendor];
+  const chosen = input.choice.effort;
+  if (chosen && !efforts.includes(chosen)) {
+    throw badInput(
+      'bad_effort',
+      `"${chosen}" is not an effort that a ${name} advisor can use.`,
+      `Use one of: ${efforts.join(', ')}.`,
+    );
+  }
+  if (chosen) return chosen;
+  const wanted =
+    vendorOfWorker(input.worker) === vendor
+      ? effortAbove(vendor, input.worker.effort)
+      : (input.defaultEffort ?? modelRules.defaultEffort);
+  const accepted = input.choice.model ? undefined : input.vendors[vendor].top?.efforts;
+  const upToWanted = efforts.slice(0, efforts.indexOf(wanted) + 1);
+  return upToWanted.findLast((effort) => accepted?.includes(effort)) ?? wanted;
+}
+
+function onVendor(via: VendorId, input: PairingInput) {
+  return {
+    via,
+    model: input.choice.model ?? input.vendors[via].top?.model ?? modelRules.vendors[via].model,
+    effort: effortFor(via, input),
+    sameFamily: vendorOfWorker(input.worker) === via,
+  };
+}
+
+function onEndpoint({ choice, worker }: PairingInput) {
+  const { model, baseUrl } = choice;
+  if (!model || !baseUrl) {
+    throw badInput(
+      'api_incomplete',
+      `The api backend needs ${model ? 'an endpoint' : 'a model'}.`,
+      'Pass --base-url and --model, or set baseUrl and model with `advisor config set`.',
+    );
+  }
+  const own = vendorOfWorker(worker);
+  const sameFamily = model === worker.model || (own !== undefined && own === vendorOfModel(model));
+  return { via: 'api' as const, model, baseUrl, effort: choice.effort ?? null, sameFamily };
+}
+
+/** Picks the advisor. With no vendor usable it names the usual one, whose call then says why. */
+export function pair(input: PairingInput): Pairing {
+  const { worker, choice, vendors } = input;
+  const preferred = tableVendor(worker);
+  const chosen = impliedBackend(choice) ?? (choice.model ? preferred : undefined);
+  if (chosen && chosen !== 'api' && choice.baseUrl) {
+    throw badInput(
+      'base_url_needs_api',
+      `An endpoint was given, but the ${chosen} backend uses its own provider settings.`,
+      'Use --via api with --base-url, or leave --base-url out.',
+    );
+  }
+  if (chosen) {
+    const advisor = chosen === 'api' ? onEndpoint(input) : onVendor(chosen, input);
+    return { ...advisor, reason: 'You chose this advisor.', explicit: true, fallback: false };
+  }
+
+  const problem = obstacle(preferred, vendors[preferred]);
+  const spare = problem && vendorIds.find((id) => !obstacle(id, vendors[id]));
+  if (spare) {
+    const advisor = onVendor(spare, input);
+    const caveat = advisor.sameFamily
+      ? " It is of the worker's own family, so it shares the worker's blind spots and allowance."
+      : '';
+    const reason = `${problem}, so ${modelRules.vendors[spare].name} advises instead.${caveat}`;
+    return { ...advisor, reason, explicit: false, fallback: true };
+  }
+
+  // A vendor that only has to wait for its quota is a better answer than one that is missing.
+  const via = [preferred, ...vendorIds].find((id) => vendors[id].installed) ?? preferred;
+  const reason = problem
+    ? `No advisor is ready: ${vendorIds.map((id) => obstacle(id, vendors[id])).join(', and ')}.`
+    : `${modelRules.vendors[via].name} gives this worker a view from another model family.`;
+  return { ...onVendor(via, input), reason, explicit: false, fallback: via !== preferred };
+}

@@ -1,0 +1,22 @@
+import * as z from 'zod';
+
+const vendor = z.strictObject({
+  name: z.string(),
+  family: z.string(),
+  modelPattern: z.string(),
+  model: z.string(),
+  efforts: z.array(z.string()).nonempty(),
+  skippedEfforts: z.record(z.string(), z.string()),
+  install: z.string(),
+  login: z.string(),
+});
+const vendorId = z.enum(['claude', 'codex']);
+
+export const rulesSchema = z.strictObject({
+  vendors: z.record(vendorId, vendor),
+  pairing: z.object({ other: vendorId }).catchall(vendorId),
+  defaultEffort: z.string(),
+});
+
+export type ModelRules = z.infer<typeof rulesSchema>;
+export type VendorId = z.infer<typeof vendorId>;

@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { agentMarkIn } from '@advisor-kit/core/advisor';
+import type { Worker } from '@advisor-kit/core/models';
+
+export type Env = Record<string, string | undefined>;
+
+/** Everything that code may know about the process it runs in. Nothing else reads `process`. */
+export interface Kit {
+  /** Where config and state live. */
+  home: string;
+  cwd: string;
+  env: Env;
+  /** Only a `user` may widen anything. */
+  caller: 'user' | 'agent';
+  /** What the host has told us about the agent that is calling. */
+  worker: Worker & { host?: string; session?: string };
+  /** When set, file arguments must stay inside this folder. */
+  workspace?: string;
+  /** The program and arguments that start this installation's `advisor`. */
+  command: readonly string[];
+  signal: AbortSignal;
+  now(): Date;
+  /** A passing state, shown only on a terminal. */
+  progress(text: string): void;
+  /** Something that the user must see although the operation goes on. */
+  warn(text: string): void;
+}
+
+export const userHome = (env: Env): string => env.HOME || env.USERPROFILE || homedir();
+
+export function createKit(overrides: Partial<Kit> = {}): Kit {
+  const env = overrides.env ?? process.env;
+  const mark = agentMarkIn(env);
+  return {
+    home: resolve(env.ADVISOR_HOME || join(userHome(env), '.advisor-kit')),
+    cwd: overrides.cwd ?? process.cwd(),
+    env,
+    caller: mark ? 'agent' : 'user',
+    worker: { host: mark?.host, family: mark?.family },
+    command: ['advisor'],
+    signal: new AbortController().signal,
+    now: () => new Date(),
+    progress: () => {},
+    warn: (text) => process.stderr.write(`${text}\n`),
+    ...overrides,
+  };
+}

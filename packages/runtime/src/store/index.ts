@@ -1,0 +1,4 @@
+export * from './document.js';
+export * from './files.js';
+export * from './lock.js';
+export * from './process-identity.js';

@@ -1,0 +1,38 @@
+// Bundles the current package's entry points into dist/, with no runtime dependencies.
+// A `.cts` entry becomes one CommonJS file, which Node starts faster than a module.
+import { rmSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+
+const entries = process.argv.slice(2);
+const isCommonJs = (entry: string) => entry.endsWith('.cts');
+const shared: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  outdir: 'dist',
+  entryNames: '[name]',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  conditions: ['advisor-kit-source'],
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  ...shared,
+  entryPoints: entries.filter((entry) => !isCommonJs(entry)),
+  format: 'esm',
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  // Bundled CommonJS dependencies still call require() for Node's own modules.
+  banner: {
+    js: "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+  },
+});
+await build({
+  ...shared,
+  entryPoints: entries.filter(isCommonJs),
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+});
