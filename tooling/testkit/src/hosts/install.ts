@@ -1,0 +1,39 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { writeFiles } from '../scratch.js';
+
+export const pinnedPrograms = {
+  claude: { name: '@anthropic-ai/claude-code', version: '2.1.358' },
+  codex: { name: '@openai/codex', version: '0.177.3' },
+  skills: { name: 'skills', version: '1.5.18' },
+};
+
+export const hostCache =
+  process.env.ADVISOR_KIT_HOST_CACHE || join(homedir(), '.cache/advisor-kit/hosts');
+
+/** The path of a pinned program, installed from npm on first use. */
+export async function installProgram(program: keyof typeof pinnedPrograms): Promise<string> {
+  const { name, version } = pinnedPrograms[program];
+  const folder = join(hostCache, `${program}-${version}`);
+  const path = join(folder, 'node_modules/.bin', program);
+  if (existsSync(path)) return path;
+
+  // The rename is atomic, so nobody sees half an install and a lost race costs only time.
+  mkdirSync(hostCache, { recursive: true });
+  const staging = mkdtempSync(`${folder}.partial-`);
+  try {
+    const manifest = { dependencies: { [name]: version }, allowScripts: { [name]: true } };
+    writeFiles(staging, { 'package.json': JSON.stringify(manifest) });
+    await execa('npm', ['install', '--no-audit', '--no-fund', '--prefix', staging], {
+      cwd: staging,
+    });
+    renameSync(staging, folder);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+  return path;
+}
