@@ -32,6 +32,7 @@ export const unknownUsage: Usage = {
   outputTokens: 0,
   costUsd: null,
 };
+export const noUsage: Usage = { ...unknownUsage, costUsd: 0 };
 export const noSpend: Spend = { calls: 0, tokens: 0, dollars: 0, unpricedCalls: 0 };
 
 export const totalTokens = (usage: Usage): number => usage.inputTokens + usage.outputTokens;

@@ -1,0 +1,8 @@
+# Default caps, shared by every mode. A run is one consult task, one lead or one reviewed
+# conversation. Dollars count only calls whose price is known, so calls and tokens are capped too.
+
+day: { calls: 300, tokens: 10000000, dollars: 20 }
+run: { calls: 150, tokens: 5000000, dollars: 10 }
+
+# Per day. A fallback advisor spends the allowance that the worker needs.
+fallback: { calls: 40 }

@@ -1,0 +1,4 @@
+import data from '../generated/consult.json' with { type: 'json' };
+import type { ConsultRules } from './schema.js';
+
+export const consultRules = data as ConsultRules;

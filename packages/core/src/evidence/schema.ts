@@ -1,0 +1,19 @@
+import * as z from 'zod';
+
+const count = z.int().positive();
+
+export const rulesSchema = z.strictObject({
+  files: z.strictObject({ count, bytes: count }),
+  diff: z.strictObject({
+    total: count,
+    perFile: count,
+    readBytes: count,
+    files: count,
+    namedOmissions: count,
+    gitTimeoutSeconds: count,
+    later: z.string(),
+    last: z.string(),
+  }),
+});
+
+export type EvidenceRules = z.infer<typeof rulesSchema>;

@@ -1,0 +1,42 @@
+import data from '../generated/secrets.json' with { type: 'json' };
+import type { SecretRules } from './schema.js';
+
+export const secretRules: SecretRules = data;
+
+/** From the first index up to, and without, the second. */
+export type Span = readonly [number, number];
+
+export function patternSpans(text: string): Span[] {
+  return Object.values(secretRules.patterns).flatMap(({ pattern, ignoreCase }) => {
+    const source = pattern.replace('NAME', secretRules.secretName);
+    return [...text.matchAll(new RegExp(source, ignoreCase ? 'dgi' : 'dg'))].map(
+      (match): Span =>
+        match.indices?.groups?.secret ?? [match.index, match.index + match[0].length],
+    );
+  });
+}
+
+/** Where the values of the environment's secret variables appear in the text. */
+export function environmentSpans(text: string, env: Record<string, string | undefined>): Span[] {
+  const { namePattern, minLength } = secretRules.environment;
+  const secretName = new RegExp(namePattern, 'i');
+  const spans: Span[] = [];
+  for (const [name, value = ''] of Object.entries(env)) {
+    if (value.length < minLength || !secretName.test(name)) continue;
+    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
+      spans.push([at, at + value.length]);
+    }
+  }
+  return spans;
+}
+
+/** Replaces each run of overlapping spans with one marker. */
+export function withoutSpans(text: string, spans: readonly Span[]): string {
+  let result = '';
+  let copiedTo = 0;
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    if (start >= copiedTo) result += text.slice(copiedTo, start) + secretRules.marker;
+    copiedTo = Math.max(copiedTo, end);
+  }
+  return result + text.slice(copiedTo);
+}

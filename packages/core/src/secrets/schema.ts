@@ -1,0 +1,14 @@
+import * as z from 'zod';
+
+export const rulesSchema = z.strictObject({
+  marker: z.string(),
+  denyPaths: z.array(z.string()),
+  environment: z.strictObject({ namePattern: z.string(), minLength: z.int().positive() }),
+  secretName: z.string(),
+  patterns: z.record(
+    z.string(),
+    z.strictObject({ pattern: z.string(), ignoreCase: z.boolean().optional() }),
+  ),
+});
+
+export type SecretRules = z.infer<typeof rulesSchema>;

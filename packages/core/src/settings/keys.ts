@@ -1,0 +1,24 @@
+import { closest, distance } from 'fastest-levenshtein';
+import type { Setting } from './kinds.js';
+import { type SettingKey, type Settings, settingKeys, settingsTable } from './table.js';
+
+export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(settingsTable, key);
+export const isSettingGroup = (key: string): boolean =>
+  settingKeys.some((known) => known.startsWith(`${key}.`));
+export const settingOf = (key: SettingKey) => settingsTable[key] as Setting<unknown>;
+
+/** The remedy for a key that does not exist. */
+export function suggestKey(typed: string): string {
+  const groups = settingKeys.map((key) => key.split('.').slice(0, -1).join('.')).filter(Boolean);
+  const key = typed.slice(0, 100);
+  const nearest = closest(key, [...settingKeys, ...groups]);
+  return distance(key.toLowerCase(), nearest.toLowerCase()) <= 3
+    ? `Did you mean "${nearest}"?`
+    : '`advisor config get` lists the keys.';
+}
+
+/** What someone who may not widen gets by asking for `wanted`; undefined if it would widen. */
+export function tightened(settings: Settings, key: SettingKey, wanted: unknown): unknown {
+  const result = settingOf(key).tighten?.(settings[key], wanted);
+  return Array.isArray(result) || result === wanted ? result : undefined;
+}

@@ -1,0 +1,15 @@
+import * as z from 'zod';
+
+const count = z.int().positive();
+
+export const rulesSchema = z.strictObject({
+  configBytes: count,
+  journal: z.strictObject({
+    segmentBytes: count,
+    segments: count,
+    textLength: count,
+    listLength: count,
+  }),
+});
+
+export type StorageRules = z.infer<typeof rulesSchema>;

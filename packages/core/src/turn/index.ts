@@ -1,0 +1,34 @@
+/** One worker conversation. */
+export interface Conversation {
+  /** `claude-code`, `codex`, `hermes`, or `herdr` for a pane whose session is unknown. */
+  host: string;
+  session: string;
+}
+
+export const conversationId = ({ host, session }: Conversation): string => `${host}:${session}`;
+
+export interface ToolCall {
+  name: string;
+  input: string;
+  result: string;
+  failed?: boolean;
+}
+
+/** What an adapter makes of a host's events, and all that an engine knows of the worker. */
+export interface Turn {
+  /** The same turn always has the same id, however often it is seen. */
+  id: string;
+  /** `kit`: by a message of ours. `host`: by a background task or the host's own retry. */
+  startedBy: 'user' | 'kit' | 'host';
+  prompt: string;
+  /** The worker's last message. */
+  reply: string;
+  toolCalls: ToolCall[];
+  ending: 'finished' | 'interrupted' | 'usage_limit' | 'error';
+  /** ISO time, for a usage limit that names one. */
+  resetsAt?: string;
+  /** The next prompt that the host suggests on screen. Never a placeholder. */
+  suggestion?: string;
+  /** Shells, tasks or subagents that are still running. */
+  background?: string[];
+}
