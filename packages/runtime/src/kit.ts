@@ -19,6 +19,8 @@ export interface Kit {
   workspace?: string;
   /** The program and arguments that start this installation's `advisor`. */
   command: readonly string[];
+  /** Standard output is kept for one JSON object, so nothing may prompt or draw there. */
+  json?: boolean;
   signal: AbortSignal;
   now(): Date;
   /** A passing state, shown only on a terminal. */

@@ -1,0 +1,5 @@
+export * from './ask.js';
+export * from './call.js';
+export * from './choice-input.js';
+export * from './choose.js';
+export * from './quota.js';
