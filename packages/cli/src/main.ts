@@ -1,1 +1,6 @@
-export {};
+import { fileURLToPath } from 'node:url';
+import { runCommandLine } from './command-line/run.js';
+
+const bin = fileURLToPath(new URL('../bin/advisor.js', import.meta.url));
+
+process.exitCode = await runCommandLine(process.argv.slice(2), [process.execPath, bin]);

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { errorCodeOf, failed } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import type { Adapter } from '@advisor-kit/runtime/adapter';
+
+export const adapterPackage = (host: string): string => `@advisor-kit/adapter-${host}`;
+
+/** Adapters are optional peers: undefined when this one is not installed. */
+export async function findAdapter(kit: Kit, host: string): Promise<Adapter | undefined> {
+  // In a checkout and in an install of the whole repository, packages are plain neighbours.
+  const bin = pathToFileURL(kit.command.at(-1) ?? '');
+  const neighbour = new URL(`../../adapter-${host}/dist/index.js`, bin);
+  try {
+    return (await import(existsSync(neighbour) ? neighbour.href : adapterPackage(host))).adapter;
+  } catch (error) {
+    if (errorCodeOf(error) === 'ERR_MODULE_NOT_FOUND') return undefined;
+    throw error;
+  }
+}
+
+export async function requireAdapter(kit: Kit, host: string): Promise<Adapter> {
+  const adapter = await findAdapter(kit, host);
+  if (adapter) return adapter;
+  throw failed(
+    'adapter_missing',
+    `The package ${adapterPackage(host)} is not installed.`,
+    'Install it beside @advisor-kit/cli, in the way that you installed that.',
+  );
+}

@@ -1,0 +1,59 @@
+import { badInput, oneLine } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import type { Operation } from '@advisor-kit/runtime/operation';
+import { Command, CommanderError } from 'commander';
+import { commandGroups } from '../commands/index.js';
+import { version } from '../version.js';
+import { declareInput } from './flags.js';
+
+export type Request =
+  { operation: Operation; input: Record<string, unknown> } | { help: string } | { version: string };
+
+function createProgram(write: (text: string) => void): Command {
+  return new Command('advisor')
+    .description('A read-only second model for your coding agent.')
+    .version(version)
+    .option('--json', 'print one JSON object')
+    .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
+    .enablePositionalOptions()
+    .exitOverride();
+}
+
+export async function parseCommandLine(args: string[], kit: Kit): Promise<Request> {
+  let printed = '';
+  let request: Request | undefined;
+  const program = createProgram((text) => {
+    printed += text;
+  });
+  const [first = ''] = args.filter((arg) => !arg.startsWith('-') && arg !== 'help');
+
+  for (const [name, group] of Object.entries(commandGroups)) {
+    const parent = program.command(name, { hidden: group.internal }).description(group.summary);
+    if (name !== first) continue;
+    for (const operation of await group.load(kit)) {
+      const [, second] = operation.command.split(' ');
+      const command = second ? parent.command(second, { hidden: operation.internal }) : parent;
+      const readInput = declareInput(command.description(operation.summary), operation);
+      command.option('--json', 'print one JSON object');
+      command.action(() => {
+        request = { operation, input: readInput() };
+      });
+    }
+  }
+
+  try {
+    program.parse(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.code === 'commander.version') return { version };
+    if (error.exitCode === 0 || args.length === 0) return { help: printed.trimEnd() };
+    const known = Object.hasOwn(commandGroups, first) ? `${first} ` : '';
+    const needsCommand = error.code === 'commander.help';
+    throw badInput(
+      'bad_usage',
+      needsCommand ? 'A command is missing.' : oneLine(error.message.replace(/^error: /, ''), 300),
+      needsCommand ? printed.trimEnd() : `See \`advisor ${known}--help\`.`,
+    );
+  }
+  return request ?? { help: program.helpInformation().trimEnd() };
+}

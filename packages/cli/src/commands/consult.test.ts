@@ -1,0 +1,74 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+
+async function setUp(config = '', script = () => 'Use an index.') {
+  const scratch = useScratch({ 'a.ts': 'one\n' });
+  const model = await useModel(script);
+  scratch.configure(`model: small\nbaseUrl: ${model.baseUrl}\n${config}`);
+  return { scratch, model };
+}
+
+const everythingIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+    .join('\n');
+
+test('prints labelled advice as plain text, then the model, time, tokens and cost', async () => {
+  const { scratch } = await setUp('', () => 'Use \x1b[2Jan index.');
+  const { stdout, stderr } = await scratch.advisor(['consult', 'Why so slow?']);
+  expect(stdout).toMatch(
+    /^\[advisor\].*\n\nUse an index\.\n\nsmall · [\d. mins]+ · [\d,]+ tokens · cost unknown$/,
+  );
+  expect(stderr).toBe('');
+});
+
+test("a price from the user's config gives a cost", async () => {
+  const step = { text: 'Yes.', usage: { input: 2000, cached: 0, output: 1000 } };
+  const { scratch } = await setUp('prices:\n  small: {input: 1, output: 3}', () => step);
+  const { json } = await scratch.advisorJson(['consult', 'Ready?']);
+  expect(json).toMatchObject({ advice: 'Yes.', usage: { inputTokens: 2000, costUsd: 0.005 } });
+});
+
+test('secrets in the question, a file and the diff reach neither model nor disk', async () => {
+  const { scratch, model } = await setUp();
+  scratch.write({
+    'a.ts': 'const password = "Canary-in-diff";\n',
+    'notes.md': 'Authorization: Bearer CanaryInFile0123456789\n',
+    '.env': 'ANYTHING=CanaryInEnv\n',
+  });
+  const { json } = await scratch.advisorJson([
+    ...['consult', 'Is sk-CanaryInQuestion0123456789 safe?', '--task', 't'],
+    ...['--evidence', 'DB_PASSWORD=CanaryInField', '--file', 'notes.md', '--diff'],
+  ]);
+  expect(json.omitted).toEqual([{ path: '.env', reason: 'denied path' }]);
+  expect(model.requests[0].userText.match(/\[redacted\]/g)).toHaveLength(5);
+  expect(model.requests[0].raw + everythingIn(scratch.advisorHome)).not.toContain('Canary');
+  expect((await scratch.advisor(['log'])).stdout).toContain('Is [redacted] safe?');
+});
+
+test('twenty processes at once neither overspend nor damage the store', async () => {
+  const { scratch, model } = await setUp('budget.day.calls: 7');
+  const results = await Promise.all(
+    Array.from({ length: 20 }, (_, n) =>
+      scratch.advisorJson(['consult', `Question ${n}?`, '--task', `task ${n % 10}`]),
+    ),
+  );
+  expect(model.requests).toHaveLength(7);
+  expect(results.map(({ json }) => json.error?.code ?? 'advice').sort()).toEqual([
+    ...Array(7).fill('advice'),
+    ...Array(13).fill('budget_day'),
+  ]);
+  const log = await scratch.advisorJson(['log', '--limit', '100']);
+  expect(log.json.entries).toHaveLength(7 * 2 + 13);
+  expect([...results, log].map(({ stderr }) => stderr).join('')).toBe('');
+});
+
+test("an endpoint cannot come from an agent's shell", async () => {
+  const { scratch, model } = await setUp();
+  const args = ['consult', 'Why?', '--base-url', model.baseUrl];
+  const { json, exitCode } = await scratch.advisorJson(args, { env: { CLAUDECODE: '1' } });
+  expect([exitCode, json.error.code, model.requests.length]).toEqual([3, 'user_only', 0]);
+});

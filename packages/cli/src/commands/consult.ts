@@ -1,0 +1,72 @@
+import { plural } from '@advisor-kit/core';
+import { labelled } from '@advisor-kit/core/advisor';
+import { consultRules, type FieldName, type Moment } from '@advisor-kit/core/consult';
+import { describeOmissions, evidenceRules } from '@advisor-kit/core/evidence';
+import { choiceInput, describeCall, workerInput } from '@advisor-kit/runtime/advisor';
+import { type ConsultResult, consult } from '@advisor-kit/runtime/consult';
+import { defineOperation } from '@advisor-kit/runtime/operation';
+import * as z from 'zod';
+
+const about = (name: FieldName) => consultRules.fields.find((it) => it.name === name)?.about ?? '';
+const text = z.string().max(consultRules.limits.field);
+const field = (name: FieldName) => text.optional().describe(about(name));
+
+function closingLine({ usage, task, repeated }: ConsultResult): string {
+  const call = repeated
+    ? 'Nothing new was asked, so this is the earlier advice'
+    : describeCall(usage);
+  if (!task) return call;
+  const { routine, total } = task.callsLeft;
+  const reserved = total > routine ? `, ${total - routine} for recovery only` : '';
+  return `${call} · ${plural(total, 'call')} left${reserved}`;
+}
+
+export const operations = [
+  defineOperation({
+    command: 'consult',
+    summary: 'Ask the read-only advisor one focused question',
+    input: z.object({
+      question: text.trim().min(1).describe(about('question')),
+      task: z
+        .string()
+        .trim()
+        .min(1)
+        .max(200)
+        .optional()
+        .describe('a name for this piece of work; its consults share one advisor'),
+      moment: z
+        .enum(Object.keys(consultRules.moments) as Moment[])
+        .optional()
+        .describe('why you ask now'),
+      objective: field('objective'),
+      view: field('view'),
+      evidence: field('evidence'),
+      constraints: field('constraints'),
+      uncertainty: field('uncertainty'),
+      file: z
+        .array(z.string().min(1).max(4096))
+        .max(evidenceRules.files.count)
+        .optional()
+        .describe('a text file to attach'),
+      diff: z.boolean().optional().describe('attach the uncommitted changes'),
+      ...choiceInput,
+      ...workerInput,
+    }),
+    positionals: ['question'],
+    userOnly: ['baseUrl'],
+    tool: { name: 'consult', readOnly: true },
+    run: ({ via, model, effort, baseUrl, workerModel, workerEffort, file, ...question }, kit) =>
+      consult(kit, {
+        ...question,
+        files: file,
+        choice: { via, model, effort, baseUrl },
+        worker: { model: workerModel, effort: workerEffort },
+      }),
+    render: (result) =>
+      [
+        labelled(result.advice),
+        ...(result.omitted.length > 0 ? [describeOmissions(result.omitted)] : []),
+        closingLine(result),
+      ].join('\n\n'),
+  }),
+];

@@ -1,0 +1,32 @@
+import type { Kit } from '@advisor-kit/runtime';
+import type { Operation } from '@advisor-kit/runtime/operation';
+import { requireAdapter } from '../adapters.js';
+
+/** The commands that share a first word. Only the group that is used gets loaded. */
+export interface CommandGroup {
+  summary: string;
+  load(kit: Kit): Promise<Operation[]>;
+  /** The adapter that supplies the commands, which may not be installed. */
+  host?: string;
+  internal?: boolean;
+}
+
+const own = (summary: string, load: () => Promise<{ operations: Operation[] }>): CommandGroup => ({
+  summary,
+  load: async () => (await load()).operations,
+});
+
+export const fromAdapter = (summary: string, host: string): CommandGroup => ({
+  summary,
+  host,
+  load: async (kit) => (await requireAdapter(kit, host)).operations(),
+});
+
+export const commandGroups: Record<string, CommandGroup> = {
+  consult: own('Ask the advisor one question', () => import('./consult.js')),
+  pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),
+  config: own('Read or change settings', () => import('./config.js')),
+  log: own('Show the journal', () => import('./log.js')),
+  quota: own('Forget a recorded usage limit', () => import('./quota.js')),
+  skills: own('Render the skills with your settings', () => import('./skills.js')),
+};

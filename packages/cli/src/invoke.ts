@@ -1,0 +1,64 @@
+// What both doors, the command line and MCP, do around an operation.
+import {
+  type AdvisorError,
+  badInput,
+  errorCodeOf,
+  failed,
+  isAdvisorError,
+  messageOf,
+  oneLine,
+  stoppedByRule,
+} from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import type { Operation } from '@advisor-kit/runtime/operation';
+
+export const flagOf = (field: string): string =>
+  `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** Checks the input and who gives it, then runs the operation. */
+export async function invoke(
+  operation: Operation,
+  given: Record<string, unknown>,
+  kit: Kit,
+): Promise<object> {
+  const widening = operation.userOnly?.find((field) => given[field] !== undefined);
+  if (widening && kit.caller === 'agent') {
+    throw stoppedByRule(
+      'user_only',
+      `Only the user may pass ${flagOf(widening)}, and this call comes from an agent.`,
+      'Leave it out, or ask the user to run the command in their own terminal or set it in their config.',
+    );
+  }
+  const parsed = operation.input.safeParse(given);
+  if (parsed.success) return operation.run(parsed.data, kit);
+
+  const [issue] = parsed.error.issues;
+  const field = String(issue?.path[0] ?? 'input');
+  const name = operation.positionals?.includes(field) ? field.toUpperCase() : flagOf(field);
+  const cause = given[field] === undefined ? 'is required' : `is not valid: ${issue?.message}`;
+  throw badInput(
+    'bad_input',
+    `${name} ${oneLine(cause, 300)}.`,
+    `See \`advisor ${operation.command} --help\`.`,
+  );
+}
+
+/** Tells the expected from the machine's faults and from our own. */
+export function explain(error: unknown, kit: Kit): AdvisorError {
+  if (isAdvisorError(error)) return error;
+  if (kit.signal.aborted) return failed('cancelled', 'Cancelled.', 'Run it again when ready.');
+  if (/^E[A-Z]+$/.test(errorCodeOf(error) ?? '')) {
+    return failed(
+      'system_error',
+      messageOf(error),
+      kit.env.CODEX_SANDBOX_NETWORK_DISABLED || kit.env.CODEX_SANDBOX
+        ? 'This shell is inside the Codex sandbox. Use the advisor-kit MCP tools instead.'
+        : 'Check that path, its permissions and the free space. ADVISOR_HOME moves the state.',
+    );
+  }
+  return failed(
+    'internal_error',
+    `advisor-kit hit a bug: ${(kit.env.ADVISOR_DEBUG && (error as Error)?.stack) || messageOf(error)}`,
+    'Please report it, with the output of the same command under ADVISOR_DEBUG=1.',
+  );
+}
