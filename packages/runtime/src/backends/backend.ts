@@ -1,5 +1,8 @@
-import type { Problem, Usage } from '@advisor-kit/core';
+import type { Usage } from '@advisor-kit/core';
+import type { Failure } from '@advisor-kit/core/failures';
 import type { Kit } from '../kit.js';
+
+export type { Failure, FailureCode } from '@advisor-kit/core/failures';
 
 /** What a backend needs to continue a conversation. Callers store it and never look inside. */
 export type BackendSession = Record<string, unknown>;
@@ -8,6 +11,7 @@ export type BackendSession = Record<string, unknown>;
 export interface BackendRequest {
   model: string;
   effort: string | null;
+  /** For `api` alone: a host's log-in is never sent to another address. */
   baseUrl?: string;
   /** The system prompt. */
   brief: string;
@@ -20,28 +24,6 @@ export interface BackendRequest {
   denyPaths: readonly string[];
   timeoutMs: number;
   maxToolCalls: number;
-}
-
-export type FailureCode =
-  | 'not_installed'
-  | 'auth'
-  | 'usage_limit'
-  | 'rate_limited'
-  | 'overloaded'
-  | 'unreachable'
-  | 'dropped'
-  | 'timeout'
-  | 'tool_limit'
-  | 'session_lost'
-  | 'rejected'
-  | 'empty_reply'
-  | 'crashed'
-  | 'cancelled';
-
-export interface Failure extends Problem {
-  code: FailureCode;
-  /** ISO time, for a `usage_limit` whose error names one. */
-  resetsAt?: string;
 }
 
 /** `usage` is this call's alone, even where the host reports running totals. */

@@ -1,0 +1,208 @@
+# How a host is started as an advisor: what each capability takes on each host.
+#
+# `args` apply in both forms; `headless` and `interactive` add to them. `{name}` is a value, and
+# `{name:quoted}` the same as a TOML string. Claude Code's `tools` and `settings` are gathered into
+# one `--tools` and one `--settings`. Its variables go in `settings.env`, because the `env` of the
+# user's own settings overrides the process's.
+
+capabilities:
+  start:
+    claude:
+      headless: [-p]
+    codex:
+      headless: [exec, --skip-git-repo-check, -c, analytics.enabled=false]
+      # A shared daemon would run with the first window's settings and environment.
+      interactive: [--no-daemon]
+
+  neverAsk:
+    claude:
+      args: [--permission-mode, dontAsk]
+    codex:
+      headless: [-c, approval_policy=never]
+      interactive: [-a, never]
+
+  # Claude Code cannot write because it gets only the tools that other capabilities name.
+  neverWrite:
+    codex:
+      # `-s read-only` would cancel the denied paths. Those also keep allow rules in the sandbox.
+      args: [-c, default_permissions=advisor, -c, "permissions.advisor={permissions}"]
+      headless: [--ignore-rules]
+
+  # The user's log-in and provider stay; a project's settings cannot redirect them.
+  ownSettingsOnly:
+    claude:
+      args: [--setting-sources, user]
+    codex:
+      headless: [--ignore-user-config]
+
+  noHooks:
+    claude:
+      args: [--safe-mode]
+    codex:
+      args: [--disable, hooks, --disable, shell_snapshot]
+      interactive: [-c, "notify=[]"]
+
+  noMcp:
+    claude:
+      args: [--strict-mcp-config]
+    codex:
+      args: [--disable, plugins, --disable, apps]
+
+  # Interactive Codex always loads the user's config, so each server is turned off by name.
+  noNamedServers:
+    codex:
+      interactive: [-c, "mcp_servers={servers}"]
+
+  noSubagents:
+    claude:
+      settings: { env: { CLAUDE_CODE_DISABLE_ADVISOR_TOOL: "1" } }
+    codex:
+      args: [-c, agents.enabled=false, --disable, goals]
+
+  noExtras:
+    claude:
+      headless: [--disable-slash-commands]
+    codex:
+      args: [--disable, image_generation, -c, skills.include_instructions=false]
+      headless: [--disable, sleep_tool, -c, project_doc_max_bytes=0]
+
+  # Otherwise `@path` in a prompt pulls in that file.
+  promptIsText:
+    claude:
+      settings: { env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" } }
+
+  readFiles:
+    claude:
+      tools: [Read, Grep, Glob]
+      settings: { permissions: { blockReadsOutsideWorkingDirectories: true } }
+    codex:
+      # The shell would otherwise show the advisor every key in the environment.
+      args: [-c, shell_environment_policy.inherit=core, -c, allow_login_shell=false]
+
+  noTools:
+    codex:
+      args: [--disable, shell_tool, --disable, view_image]
+
+  web:
+    claude:
+      tools: [WebSearch, WebFetch]
+      settings: { permissions: { allow: [WebSearch, WebFetch] } }
+    codex:
+      args: [-c, web_search=live]
+
+  noWeb:
+    codex:
+      args: [-c, web_search=disabled]
+
+  model:
+    claude:
+      args: [--model, "{model}"]
+    codex:
+      args: [-m, "{model}"]
+
+  effort:
+    claude:
+      args: [--effort, "{effort}"]
+      # This variable beats the flag.
+      settings: { env: { CLAUDE_CODE_EFFORT_LEVEL: "{effort}" } }
+    codex:
+      args: [-c, "model_reasoning_effort={effort}"]
+
+  brief:
+    claude:
+      headless: [--system-prompt, "{brief}"]
+      interactive: [--append-system-prompt, "{brief}"]
+    codex:
+      args: [-c, "developer_instructions={brief:quoted}"]
+
+  # Replaces the host's own long instructions.
+  briefFile:
+    claude:
+      args: [--system-prompt-file, "{briefFile}"]
+    codex:
+      args: [-c, "model_instructions_file={briefFile:quoted}"]
+
+  # For a program as the caller: JSON lines, and failures reported instead of retried for minutes.
+  events:
+    claude:
+      headless: [--input-format, stream-json, --output-format, stream-json, --verbose]
+      settings: { env: { CLAUDE_CODE_MAX_RETRIES: "1", CLAUDE_CODE_RETRY_WATCHDOG: "0" } }
+    codex:
+      headless:
+        [
+          --json,
+          --disable,
+          unbounded_connection_retries,
+          -c,
+          include_permissions_instructions=false,
+        ]
+      # The JSON lines omit refused calls and the tokens of a failed turn. This log has both.
+      env: { RUST_LOG: "error,codex_otel.trace_safe=info", NO_COLOR: "1" }
+
+  keepNothing:
+    claude:
+      headless: [--no-session-persistence]
+    codex:
+      headless: [--ephemeral]
+
+  resume:
+    claude:
+      headless: [--resume, "{resume}"]
+    codex:
+      headless: [resume, "{resume}"]
+
+  promptOnStdin:
+    codex:
+      headless: ["-"]
+
+# Codex reads the whole disk, so these are denied on top of the project's denied paths.
+codexDenied:
+  scanDepth: 8
+  home: [.ssh, .aws, .gnupg, .netrc, .codex/auth.json, .claude/.credentials.json]
+
+# What headless Codex is handed again from the config.toml that it is told to ignore.
+codexCarried:
+  keys:
+    - openai_base_url
+    - chatgpt_base_url
+    - cli_auth_credentials_store
+    - forced_login_method
+    - forced_chatgpt_workspace_id
+    - model_catalog_json
+    - windows.sandbox
+    - features.secret_auth_storage
+    - features.respect_system_proxy
+  # For a custom provider, unless the user has set them.
+  providerDefaults: { request_max_retries: 1, stream_max_retries: 0 }
+
+environment:
+  set: { ADVISOR_KIT_ADVISOR: "1" }
+  # The calling agent's marks, and keys that are not the advisor's. A final * matches any ending.
+  removed:
+    - ADVISOR_API_KEY
+    - CLAUDECODE
+    - CLAUDE_CODE_CHILD_SESSION
+    - CLAUDE_CODE_ENTRYPOINT
+    - CLAUDE_CODE_MESSAGING_*
+    - CLAUDE_CODE_SESSION_ID
+    - CLAUDE_CODE_SSE_PORT
+    - CLAUDE_ENV_FILE
+    - CLAUDE_PLUGIN_*
+    - CLAUDE_PROJECT_DIR
+    - CODEX_CI
+    - CODEX_PERMISSION_PROFILE
+    - CODEX_SANDBOX*
+    - CODEX_SESSION_ID
+    - CODEX_THREAD_ID
+    - CODEX_TOOL_CALL_ID
+    - HERDR_*
+    - HERMES_SESSION_*
+
+limits:
+  # One reply from the `api` backend, and one of a host's own files or listings.
+  replyBytes: 4000000
+  hostFileBytes: 16000000
+  # An `api` conversation past this is replaced rather than resent.
+  historyCharacters: 2000000
+  catalogHours: 24
+  catalogSeconds: 10

@@ -1,0 +1,41 @@
+import * as z from 'zod';
+
+const code = z.enum([
+  'not_installed',
+  'sandboxed',
+  'incompatible',
+  'bad_settings',
+  'auth',
+  'usage_limit',
+  'rate_limited',
+  'overloaded',
+  'unreachable',
+  'dropped',
+  'timeout',
+  'tool_limit',
+  'session_lost',
+  'rejected',
+  'bad_reply',
+  'empty_reply',
+  'crashed',
+  'cancelled',
+]);
+
+export const rulesSchema = z.strictObject({
+  signs: z.array(z.strictObject({ code, pattern: z.string() })),
+  failures: z.record(
+    code,
+    z.strictObject({
+      message: z.string(),
+      remedy: z.string(),
+      apiMessage: z.string().optional(),
+      apiRemedy: z.string().optional(),
+      unbilled: z.boolean().optional(),
+    }),
+  ),
+  sandbox: z.strictObject({ variables: z.array(z.string()), explains: z.array(code) }),
+  detailCharacters: z.int().positive(),
+});
+
+export type FailureRules = z.infer<typeof rulesSchema>;
+export type FailureCode = z.infer<typeof code>;

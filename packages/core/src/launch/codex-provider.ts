@@ -1,0 +1,47 @@
+import { inlineToml, isTable } from './quoting.js';
+import { launchRules } from './rules.js';
+
+type Table = Record<string, unknown>;
+
+const tableAt = (value: unknown): Table => (isTable(value) ? value : {});
+const valueAt = (config: Table, path: string) =>
+  path.split('.').reduce<unknown>((value, key) => tableAt(value)[key], config);
+
+/** Any user can read a command line, so a token and header values travel in variables. */
+function withSecretsInEnv(provider: Table) {
+  const { experimental_bearer_token: token, http_headers: headers, ...rest } = provider;
+  const env: Record<string, string> = {};
+  const hide = (value: unknown) => {
+    const name = `ADVISOR_KIT_PROVIDER_SECRET_${Object.keys(env).length}`;
+    env[name] = String(value);
+    return name;
+  };
+  const hidden = Object.entries(tableAt(headers)).map(([name, value]) => [name, hide(value)]);
+  const table = {
+    ...rest,
+    ...(token !== undefined && rest.env_key === undefined && { env_key: hide(token) }),
+    ...(hidden.length > 0 && {
+      env_http_headers: { ...Object.fromEntries(hidden), ...tableAt(rest.env_http_headers) },
+    }),
+  };
+  return { table, env };
+}
+
+/** The provider and log-in settings of a parsed config.toml, as arguments and variables. */
+export function carriedCodexSettings(config: Table) {
+  const { keys, providerDefaults } = launchRules.codexCarried;
+  const id = config.model_provider;
+  const provider = typeof id === 'string' ? tableAt(config.model_providers)[id] : undefined;
+  const { table, env } = withSecretsInEnv(tableAt(provider));
+  // A table with no address only adjusts a built-in provider, which takes no retry settings.
+  const defaults = 'base_url' in table ? providerDefaults : {};
+  const settings: [string, unknown][] = [
+    ...keys.map((key): [string, unknown] => [key, valueAt(config, key)]),
+    ['model_provider', id],
+    ['model_providers', provider && { [String(id)]: { ...defaults, ...table } }],
+  ];
+  const args = settings.flatMap(([key, value]) =>
+    value === undefined ? [] : ['-c', `${key}=${inlineToml(value)}`],
+  );
+  return { args, env };
+}

@@ -1,0 +1,127 @@
+import type { VendorId } from '../models/schema.js';
+import { claudeDenyRules, codexPermissions } from './denied-paths.js';
+import { inlineToml, shellWord } from './quoting.js';
+import { launchRules } from './rules.js';
+import type { Capability, Grant } from './schema.js';
+
+type Env = Record<string, string | undefined>;
+
+export interface LaunchOptions {
+  vendor: VendorId;
+  /** A headless advisor takes its prompt on stdin. */
+  form: 'headless' | 'interactive';
+  model: string;
+  effort?: string | null;
+  tools?: 'read' | 'none';
+  web?: boolean;
+  denyPaths?: readonly string[];
+  brief?: string;
+  briefFile?: string;
+  /** For interactive Codex: every name that `codex mcp list --json` gives. */
+  mcpServers?: readonly string[];
+  /** Headless only: speak JSON lines. */
+  events?: boolean;
+  /** Headless only: store no conversation. */
+  keepNothing?: boolean;
+  /** Headless only: the conversation to continue. */
+  resume?: string;
+  /** Placed where the host still reads options. */
+  extraArgs?: readonly string[];
+}
+
+export interface LaunchPlan {
+  program: VendorId;
+  args: string[];
+  /** To be added to the environment. */
+  env: Record<string, string>;
+}
+
+const always: Capability[] = [
+  'start',
+  'neverAsk',
+  'neverWrite',
+  'ownSettingsOnly',
+  'noHooks',
+  'noMcp',
+  'noSubagents',
+  'noExtras',
+  'promptIsText',
+  'model',
+];
+const onRequest = ['effort', 'brief', 'briefFile', 'events', 'keepNothing'] as const;
+
+const capabilitiesFor = (options: LaunchOptions): Capability[] => [
+  ...always,
+  ...(options.mcpServers?.length ? (['noNamedServers'] as const) : []),
+  options.tools === 'none' ? 'noTools' : 'readFiles',
+  options.web ? 'web' : 'noWeb',
+  ...onRequest.filter((name) => options[name]),
+];
+
+function fillerFor(options: LaunchOptions) {
+  const { model, effort, brief, briefFile, resume, denyPaths = [], mcpServers = [] } = options;
+  const values: Record<string, string | null | undefined> = {
+    model,
+    effort,
+    brief,
+    briefFile,
+    resume,
+    permissions: codexPermissions(denyPaths),
+    servers: inlineToml(Object.fromEntries(mcpServers.map((name) => [name, { enabled: false }]))),
+  };
+  return (template: string) =>
+    template.replace(/\{(\w+)(:quoted)?\}/g, (_, name: string, quoted?: string) => {
+      const value = values[name];
+      if (typeof value !== 'string') throw new Error(`launch.yaml names no known value: ${name}`);
+      return quoted ? inlineToml(value) : value;
+    });
+}
+
+function claudeArgs(grants: Grant[], options: LaunchOptions, fill: (text: string) => string) {
+  const variables = grants.flatMap(({ settings }) => Object.entries(settings?.env ?? {}));
+  const permissions = grants.flatMap(({ settings }) => Object.entries(settings?.permissions ?? {}));
+  const deny = claudeDenyRules(options.denyPaths ?? []);
+  const settings = {
+    env: Object.fromEntries(variables.map(([name, value]) => [name, fill(value)])),
+    permissions: { ...Object.fromEntries(permissions), ...(deny.length > 0 && { deny }) },
+  };
+  const tools = grants.flatMap((grant) => grant.tools ?? []);
+  return ['--tools', tools.join(','), '--settings', JSON.stringify(settings)];
+}
+
+/** What starts a host as a read-only advisor. A resumed call needs all of it again. */
+export function launchPlan(options: LaunchOptions): LaunchPlan {
+  const { vendor, form } = options;
+  const fill = fillerFor(options);
+  const grantsOf = (names: Capability[]) =>
+    names.flatMap((name) => launchRules.capabilities[name][vendor] ?? []);
+  const argsOf = (grants: Grant[]) =>
+    grants.flatMap((grant) => [...(grant[form] ?? []), ...(grant.args ?? [])]).map(fill);
+  const grants = grantsOf(capabilitiesFor(options));
+  return {
+    program: vendor,
+    args: [
+      ...argsOf(grants),
+      ...(vendor === 'claude' ? claudeArgs(grants, options, fill) : []),
+      ...(options.extraArgs ?? []),
+      ...argsOf(grantsOf(options.resume ? ['resume', 'promptOnStdin'] : ['promptOnStdin'])),
+    ],
+    env: Object.assign({}, launchRules.environment.set, ...grants.map(({ env }) => env)),
+  };
+}
+
+/** The same as a line for a POSIX shell. */
+export function launchCommand(options: LaunchOptions): string {
+  const { program, args, env } = launchPlan(options);
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWord(value)}`);
+  return [...assignments, program, ...args.map(shellWord)].join(' ');
+}
+
+/** The environment without what ties it to the calling agent. */
+export function withoutAgentMarks(env: Env): Env {
+  const isRemoved = (name: string) =>
+    launchRules.environment.removed.some((pattern) =>
+      pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
+    );
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isRemoved(name)));
+}

@@ -1,0 +1,133 @@
+import { addUsage, type Usage, unknownUsage } from '@advisor-kit/core';
+import { type Cause, recogniseFailure } from '@advisor-kit/core/failures';
+import * as z from 'zod';
+import type { TurnReader } from '../host-backend.js';
+import { parseAs } from '../host-files.js';
+import { usageSince } from '../host-session.js';
+
+const count = z.number().catch(0);
+const text = z.string().optional().catch(undefined);
+
+const usageByModel = z.record(
+  z.string(),
+  z.object({
+    inputTokens: count,
+    cacheReadInputTokens: count,
+    cacheCreationInputTokens: count,
+    outputTokens: count,
+    costUSD: z.number().nullable().catch(null),
+    costBasis: text,
+  }),
+);
+
+const assistantEvent = z.object({
+  type: z.literal('assistant'),
+  error: text,
+  message: z.object({
+    id: z.string(),
+    content: z.array(z.object({ type: z.string(), text })),
+    usage: z.object({
+      input_tokens: count,
+      cache_read_input_tokens: count,
+      cache_creation_input_tokens: count,
+      output_tokens: count,
+    }),
+  }),
+});
+
+const resultEvent = z.object({
+  type: z.literal('result'),
+  is_error: z.boolean(),
+  session_id: text,
+  result: text,
+  errors: z.array(z.string()).catch([]),
+  api_error: text,
+  api_error_status: z.number().nullable().catch(null),
+  modelUsage: usageByModel.catch({}),
+  model_usage_since_last_result: usageByModel.optional().catch(undefined),
+});
+
+const event = z.discriminatedUnion('type', [
+  assistantEvent,
+  resultEvent,
+  z.object({ type: z.literal('user'), isSynthetic: z.boolean().optional() }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: text, resetsAt: z.number().optional() }),
+  }),
+]);
+
+const sum = ([first, ...rest]: Usage[]) => (first ? rest.reduce(addUsage, first) : unknownUsage);
+
+/** This table counts each model once, nested calls included, where `usage` would miss them. */
+const usageOfModels = (models: z.infer<typeof usageByModel>): Usage =>
+  sum(
+    Object.values(models).map((used) => ({
+      inputTokens: used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens,
+      cachedInputTokens: used.cacheReadInputTokens,
+      outputTokens: used.outputTokens,
+      // For a model that it does not know, Claude Code reports a guess.
+      costUsd: used.costBasis === 'unknown' ? null : used.costUSD,
+    })),
+  );
+
+const usageOfMessage = ({ usage }: z.infer<typeof assistantEvent>['message']): Usage => ({
+  inputTokens:
+    usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens,
+  cachedInputTokens: usage.cache_read_input_tokens,
+  outputTokens: usage.output_tokens,
+  costUsd: null,
+});
+
+function causeOf(result: z.infer<typeof resultEvent>, error = '', resetsAt?: Date): Cause {
+  const detail = result.result ?? result.errors.join(' ');
+  const report = `status ${result.api_error_status} ${result.api_error} ${error} ${detail}`;
+  return { code: recogniseFailure(report) ?? 'crashed', detail, resetsAt };
+}
+
+export function readClaudeTurn(before: Usage | undefined): TurnReader {
+  // A message arrives as one event for each block, all with the same usage.
+  const messages = new Map<string, Usage>();
+  let toolCalls = 0;
+  let answer = '';
+  let continued = false;
+  let error: string | undefined;
+  let resetsAt: Date | undefined;
+  let result: z.infer<typeof resultEvent> | undefined;
+
+  function take(next: z.infer<typeof event>): void {
+    if (next.type === 'result') {
+      result = next;
+    } else if (next.type === 'assistant') {
+      const { id, content } = next.message;
+      messages.set(id, usageOfMessage(next.message));
+      toolCalls += content.filter(({ type }) => type.endsWith('tool_use')).length;
+      answer += content.map((block) => block.text ?? '').join('');
+      error = next.error;
+    } else if (next.type === 'user') {
+      // After a cut stream the host asks for the rest, and its result holds only that rest.
+      continued = next.isSynthetic === true;
+      if (!continued) answer = '';
+    } else if (next.rate_limit_info.status === 'rejected' && next.rate_limit_info.resetsAt) {
+      resetsAt = new Date(next.rate_limit_info.resetsAt * 1000);
+    }
+  }
+
+  return {
+    read(line, stream) {
+      const next = stream === 'stdout' ? parseAs(event, line) : undefined;
+      if (next) take(next);
+      return stream === 'stdout' && line.startsWith('{');
+    },
+    toolCalls: () => toolCalls,
+    turn() {
+      if (!result) return { usage: sum([...messages.values()]) };
+      const totals = usageOfModels(result.modelUsage);
+      const own = result.model_usage_since_last_result;
+      const usage = own ? usageOfModels(own) : usageSince(totals, before);
+      if (result.is_error) return { usage, cause: causeOf(result, error, resetsAt) };
+      const text = continued ? answer : (result.result ?? '');
+      return { usage, totals, text, sessionId: result.session_id };
+    },
+  };
+}
