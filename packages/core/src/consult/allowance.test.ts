@@ -2,8 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { consultRules, refuseConsult } from './index.js';
 
-const granted = (moments) =>
-  moments.reduce((used, moment) => (refuseConsult(used, moment) ? used : [...used, moment]), []);
+function granted(moments) {
+  const used = [];
+  for (const moment of moments) if (!refuseConsult(used, moment)) used.push(moment);
+  return used;
+}
 
 test('the third call is for recovery, whenever that comes', () => {
   expect(granted(['plan', 'review', 'review', 'recovery', 'recovery'])).toEqual([
