@@ -25,7 +25,8 @@ await build({
   format: 'esm',
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
-  // Bundled CommonJS dependencies still call require() for Node's own modules.
+  // Bundled CommonJS dependencies still use __filename, and require() for Node's own modules.
+  define: { __filename: 'import.meta.filename' },
   banner: {
     js: "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);",
   },
