@@ -1,7 +1,7 @@
 import { badInput, oneLine } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { commandGroups } from '../commands/index.js';
 import { version } from '../version.js';
 import { declareInput } from './flags.js';
@@ -9,11 +9,13 @@ import { declareInput } from './flags.js';
 export type Request =
   { operation: Operation; input: Record<string, unknown> } | { help: string } | { version: string };
 
+const jsonOption = () => new Option('--json', 'print one JSON object');
+
 function createProgram(write: (text: string) => void): Command {
   return new Command('advisor')
     .description('A read-only second model for your coding agent.')
     .version(version)
-    .option('--json', 'print one JSON object')
+    .addOption(jsonOption())
     .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
     .enablePositionalOptions()
     .exitOverride();
@@ -29,12 +31,13 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
 
   for (const [name, group] of Object.entries(commandGroups)) {
     const parent = program.command(name, { hidden: group.internal }).description(group.summary);
+    parent.addOption(jsonOption());
     if (name !== first) continue;
     for (const operation of await group.load(kit)) {
       const [, second] = operation.command.split(' ');
       const command = second ? parent.command(second, { hidden: operation.internal }) : parent;
       const readInput = declareInput(command.description(operation.summary), operation);
-      command.option('--json', 'print one JSON object');
+      if (second) command.addOption(jsonOption());
       command.action(() => {
         request = { operation, input: readInput() };
       });

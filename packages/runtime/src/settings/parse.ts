@@ -27,6 +27,9 @@ export interface ConfigFile {
 
 const isEmpty = (value: unknown) => [null, '', '~', 'null', 'Null', 'NULL'].includes(value as null);
 
+/** Text pasted from a web page has no-break spaces, which YAML would take as part of a key. */
+const withPlainSpacing = (text: string) => text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+
 export function readValue(key: SettingKey, raw: unknown, where?: string): unknown {
   const { schema, expects } = settingOf(key);
   const result = schema.safeParse(raw);
@@ -57,7 +60,7 @@ export function parseConfig(text: string, file: string): ConfigFile {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves scalars as text, so a model called 4.10 does not become 4.1.
   const options = { lineCounter, schema: 'failsafe', prettyErrors: false } as const;
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), options);
+  const document = parseDocument(withPlainSpacing(text), options);
   const at = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
   const fault = (where: string, cause: string, remedy: string) =>
     badInput('bad_config', `${where}: ${cause}`, remedy);

@@ -22,6 +22,7 @@ const config = '# mine\nmodel: 4.10 # not 4.1\nweb: Yes\nbudget:\n  day:\n    ca
 test.each([
   ['as it is', config],
   ['with a BOM and CRLF', `\ufeff${config.replaceAll('\n', '\r\n')}`],
+  ['with no-break spaces', config.replaceAll(' ', '\u00a0')],
   ['as UTF-16', Buffer.from(`\ufeff${config}`, 'utf16le')],
   ['with dotted keys', 'model: "4.10"\nweb: on\nbudget.day.calls: 12\neffort:\n'],
 ])('reads a config saved %s', async (_, text) => {
