@@ -1,0 +1,19 @@
+import { launchCommand } from '@advisor-kit/core/launch';
+import { modelRules, vendorIds } from '@advisor-kit/core/models';
+import { secretRules } from '@advisor-kit/core/secrets';
+import type { Settings } from '@advisor-kit/core/settings';
+
+/** The command that starts each vendor as a read-only advisor, for people without the kit. */
+export const launchLines = (settings: Settings, form: 'headless' | 'interactive') =>
+  vendorIds.map((vendor) => ({
+    name: modelRules.vendors[vendor].name,
+    command: launchCommand({
+      vendor,
+      form,
+      model: modelRules.vendors[vendor].model,
+      effort: modelRules.defaultEffort,
+      tools: settings.tools,
+      web: settings.web,
+      denyPaths: secretRules.denyPaths,
+    }),
+  }));
