@@ -1,0 +1,1 @@
+export { readScreen } from './screen/read-screen.js';

@@ -1,0 +1,53 @@
+# Talking to Herdr, and typing into its panes.
+
+# Before this version, a prompt to a blocked agent answered its dialog.
+minimumVersion: 0.8.2
+requestSeconds: 10
+# A read of the scrollback may scroll the agent's window and put it back.
+deepReadSeconds: 30
+# An agent drops off Herdr's list for a moment when a nested program or a restart confuses it.
+missingGraceSeconds: 15
+# A plain look covers this many rows from the bottom, and never scrolls the pane.
+lookRows: 200
+deepReadRows: 1000
+maxScreenBytes: 2000000
+
+delivery:
+  maxCharacters: 32000
+  # How long to wait for a busy target. Bounded, so that two peers cannot wait for each other.
+  waitSeconds: 30
+  maxWaitSeconds: 600
+  waitPollMilliseconds: 500
+  # Shorter than the 300 ms between Herdr's paste and its Enter, so that the paste is seen.
+  proofPollMilliseconds: 100
+  # With no proof after this long, the next step of recovery is taken.
+  stallSeconds: 5
+  extraEnters: 2
+  # After a paste that never appeared, the pane may be frozen with that text still to come.
+  frozenMinutes: 5
+  # For this long, sending an unconfirmed peer message again only looks for proof of the first.
+  unconfirmedMinutes: 10
+  # At the start of a prompt these run a command, a shell or a shortcut, so the prefix goes first.
+  commandCharacters: "/!#&?"
+  commandPrefix: "Message: "
+
+peer:
+  kinds:
+    task: { use: Ask for a piece of work, needsReport: true }
+    report: { use: Return evidence and the current state, needsReport: false }
+    question: { use: Ask for a fact or a decision, needsReport: true }
+    correction: { use: Change or withdraw something said earlier, needsReport: true }
+  maxTaskCharacters: 80
+
+pair:
+  suffix: -advisor
+  maxBaseCharacters: 24
+  # A new pane is refused as busy while its shell reads its start-up files.
+  shellSeconds: 20
+  startSeconds: 60
+  # How long `herdr ask` waits for the answer.
+  answerSeconds: 300
+  maxAnswerSeconds: 1800
+  brief: >-
+    This is one bounded consultation. Answer the question yourself, in full, and then stop: you are
+    the only advisor, and the worker is waiting for your reply.

@@ -1,0 +1,5 @@
+export * from './envelope.js';
+export * from './names.js';
+export * from './rules.js';
+export * from './typing.js';
+export * from './version.js';

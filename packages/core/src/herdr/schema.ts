@@ -1,0 +1,42 @@
+import * as z from 'zod';
+
+const count = z.int().positive();
+const kind = z.strictObject({ use: z.string(), needsReport: z.boolean() });
+
+export const rulesSchema = z.strictObject({
+  minimumVersion: z.string().regex(/^\d+\.\d+\.\d+$/),
+  requestSeconds: count,
+  deepReadSeconds: count,
+  missingGraceSeconds: count,
+  lookRows: count,
+  deepReadRows: count,
+  maxScreenBytes: count,
+  delivery: z.strictObject({
+    maxCharacters: count,
+    waitSeconds: count,
+    maxWaitSeconds: count,
+    waitPollMilliseconds: count,
+    proofPollMilliseconds: count,
+    stallSeconds: count,
+    extraEnters: count,
+    frozenMinutes: count,
+    unconfirmedMinutes: count,
+    commandCharacters: z.string(),
+    commandPrefix: z.string(),
+  }),
+  peer: z.strictObject({
+    kinds: z.strictObject({ task: kind, report: kind, question: kind, correction: kind }),
+    maxTaskCharacters: count,
+  }),
+  pair: z.strictObject({
+    suffix: z.string(),
+    maxBaseCharacters: count,
+    shellSeconds: count,
+    startSeconds: count,
+    answerSeconds: count,
+    maxAnswerSeconds: count,
+    brief: z.string(),
+  }),
+});
+
+export type HerdrRules = z.infer<typeof rulesSchema>;

@@ -1,0 +1,3 @@
+export type { Row } from './input-box.js';
+export { profiledKinds, screenProfile } from './profiles.js';
+export * from './read-screen.js';

@@ -1,0 +1,148 @@
+import { findInputBox, type InputBox, isIndented, type Row } from './input-box.js';
+import { matchesAny, patternOf, screenProfile } from './profiles.js';
+import type { ScreenProfile, Signs } from './schema.js';
+
+/** In order of precedence. */
+const signedStates = ['dialog', 'working', 'usage_limit', 'interrupted', 'error'] as const;
+export type ScreenState = (typeof signedStates)[number] | 'idle' | 'unrecognised';
+
+export interface Screen {
+  state: ScreenState;
+  /** The box is empty and the agent awaits a prompt. */
+  ready: boolean;
+  /** Why, as a sentence. */
+  reason: string;
+  /** What someone typed. Null with no input box. */
+  draft: string | null;
+  /** Dim text that Right would accept. */
+  suggestion: string | null;
+  placeholder: string | null;
+  /** Work that outlives the turn, in the screen's words: `1 shell`. */
+  background: string | null;
+  /** The words that show a usage limit, an interruption or an error. */
+  notice: string | null;
+  /** The conversation's rows, without spinners and hints. With no input box, every row. */
+  history: string[];
+}
+
+const reasons: Record<ScreenState, string> = {
+  idle: 'The input box is empty.',
+  interrupted: 'The user interrupted the last turn.',
+  dialog: 'A dialog is open.',
+  working: 'The agent is working.',
+  usage_limit: 'The agent has reached its usage limit.',
+  error: 'The last turn ended in an error.',
+  unrecognised: 'No input box is on the screen.',
+};
+
+function withoutBox(state: ScreenState, history: string[], reason = reasons[state]): Screen {
+  const nothing = { draft: null, suggestion: null, placeholder: null, background: null };
+  return { state, ready: false, reason, ...nothing, notice: null, history };
+}
+
+/** The first sign that shows: its matching words, and its row with the rows that it wraps onto. */
+function findSign(signs: Signs, regions: Record<keyof Signs, string[]>) {
+  for (const region of ['turn', 'footer'] as const) {
+    for (const [at, row] of regions[region].entries()) {
+      const words = signs[region].map((source) => patternOf(source).exec(row)?.[0]).find(Boolean);
+      if (!words) continue;
+      const rest = regions[region].slice(at, at + 6);
+      const end = rest.indexOf('');
+      return { words, passage: rest.slice(0, end < 0 ? undefined : end).join(' ') };
+    }
+  }
+  return undefined;
+}
+
+function rowsAbove(profile: ScreenProfile, { above }: InputBox): string[] {
+  const hasHint = profile.hintAboveBox && above.at(-1)?.startsWith('   ');
+  return hasHint ? above.slice(0, -1) : above;
+}
+
+function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
+  const above = rowsAbove(profile, box);
+  const starts = above.flatMap((row, at) =>
+    matchesAny([profile.prompt, profile.reply], row) ? [at] : [],
+  );
+  const since = (block: number) => ({ footer: box.footer, turn: above.slice(starts.at(block)) });
+  // A queued prompt can stand under the spinner, which never outlives its turn.
+  const signOf = (state: (typeof signedStates)[number]) =>
+    findSign(profile.signs[state], since(state === 'working' ? -2 : -1));
+  const signed = signedStates.find(signOf);
+  const state = signed ?? 'idle';
+  const awaitsPrompt = state === 'idle' || state === 'interrupted';
+  const passage = signed && signed !== 'working' ? signOf(signed)?.passage : undefined;
+  const history = above.filter((row) => !matchesAny(profile.chrome, row));
+  return {
+    state,
+    ready: awaitsPrompt && box.draft === '',
+    reason: awaitsPrompt && box.draft ? 'The input box holds a draft.' : reasons[state],
+    draft: box.draft,
+    suggestion: box.suggestion,
+    placeholder: box.placeholder,
+    background: findSign(profile.background, since(-1))?.words ?? null,
+    notice: passage?.replace(/\s+/g, ' ').replace(/^\W+/, '').trim() ?? null,
+    history: history.slice(0, history.findLastIndex(Boolean) + 1),
+  };
+}
+
+export function readRows(kind: string, rows: Row[]): Screen {
+  const profile = screenProfile(kind);
+  const box = profile && findInputBox(profile, rows);
+  if (box) return readWithBox(profile, box);
+  const texts = rows.map(({ text }) => text);
+  if (!profile) {
+    const reason = `There is no screen profile for "${kind}", so a draft or a dialog would go unseen.`;
+    return withoutBox('unrecognised', texts, reason);
+  }
+  const isDialog = texts.some((text) => matchesAny(profile.dialogs, text));
+  return withoutBox(isDialog ? 'dialog' : 'unrecognised', texts);
+}
+
+export interface Exchange {
+  /** The prompt's rows, and any indented rows under it. */
+  prompt: string[];
+  /** The rows from there to the next prompt. */
+  response: string[];
+}
+
+/** The exchanges whose prompt is still in `history`, oldest first. */
+export function exchangesIn(kind: string, history: readonly string[]): Exchange[] {
+  const profile = screenProfile(kind);
+  const exchanges: Exchange[] = [];
+  for (const row of history) {
+    const current = exchanges.at(-1);
+    if (profile && patternOf(profile.prompt).test(row)) {
+      exchanges.push({ prompt: [row.slice(2)], response: [] });
+    } else if (current?.response.length === 0 && isIndented(row)) current.prompt.push(row.slice(2));
+    else current?.response.push(row);
+  }
+  return exchanges;
+}
+
+/** The last block that the agent wrote in these rows. Undefined when its start is not there. */
+export function lastReplyIn(kind: string, rows: readonly string[]): string | undefined {
+  const profile = screenProfile(kind);
+  if (!profile) return undefined;
+  const start = rows.findLastIndex((row) => matchesAny([profile.prompt, profile.reply], row));
+  if (!patternOf(profile.reply).test(rows[start] ?? '')) return undefined;
+  const end = rows.findIndex((row, at) => at > start && !isIndented(row));
+  const block = rows.slice(start, end < 0 ? undefined : end);
+  return block
+    .map((row) => row.slice(2))
+    .join('\n')
+    .trim();
+}
+
+/** Whether the draft is this text and nothing else, or the chip that this text collapses to. */
+export function draftIs(kind: string, draft: string | null, text: string): boolean {
+  if (!draft) return false;
+  if (draft.replace(/\s/g, '') === text.replace(/\s/g, '')) return true;
+  const profile = screenProfile(kind);
+  const chip = profile && patternOf(profile.pasteChip).exec(draft.replace(/\s+/g, ' ').trim());
+  if (!chip) return false;
+  const { newlines = '0', characters } = chip.groups ?? {};
+  return characters === undefined
+    ? Number(newlines) === text.split('\n').length - 1
+    : Number(characters) === [...text].length;
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
+const pattern = z.string().refine(compiles, 'not a regular expression');
+const patterns = z.array(pattern);
+const signs = z.strictObject({ footer: patterns.default([]), turn: patterns.default([]) });
+
+const profile = z.strictObject({
+  name: z.string(),
+  rule: pattern,
+  prompt: pattern,
+  reply: pattern,
+  wrapMargin: z.int().nonnegative(),
+  suggests: z.boolean(),
+  placeholders: patterns,
+  pasteChip: pattern,
+  signs: z.strictObject({
+    dialog: signs,
+    working: signs,
+    usage_limit: signs,
+    interrupted: signs,
+    error: signs,
+  }),
+  background: signs,
+  chrome: patterns,
+  hintAboveBox: z.boolean(),
+  dialogs: patterns,
+});
+
+export const rulesSchema = z.strictObject({
+  maxFooterRows: z.int().positive(),
+  profiles: z.record(z.string(), profile),
+});
+
+export type ScreenRules = z.infer<typeof rulesSchema>;
+export type ScreenProfile = z.infer<typeof profile>;
+export type Signs = z.infer<typeof signs>;

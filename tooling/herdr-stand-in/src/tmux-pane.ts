@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process';
+import { basename } from 'node:path';
+import type { Scratch } from '@advisor-kit/testkit';
+import { startTerminal } from '@advisor-kit/testkit/terminal';
+import { type Detected, keyNames, type PaneTerminal, type TerminalRequest } from './terminal.js';
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+const sampleMs = 300;
+const kinds = ['claude', 'codex'];
+const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** As fallible as Herdr's own rules: the title and a few phrases, and with no match, idle. */
+function stateOf(title: string, screen: string): Pick<Detected, 'state' | 'rule'> {
+  if (title.includes('Action Required')) return { state: 'blocked', rule: 'title_blocked' };
+  if (/[\u2800-\u28ff◐-◓]( |$)/.test(title)) return { state: 'working', rule: 'title_working' };
+  if (/^❯\u00a0/m.test(screen)) return { state: 'idle', rule: 'prompt_box' };
+  const asks = /(do you want|would you like) to/i.test(screen) && /yes/i.test(screen);
+  return asks ? { state: 'blocked', rule: 'question' } : { state: 'idle' };
+}
+
+function foregroundOf(shell: number): Omit<Detected, 'state'> | undefined {
+  const ps = (field: string, pid: number) =>
+    execFileSync('ps', ['-ww', '-o', `${field}=`, '-p', String(pid)], { encoding: 'utf8' }).trim();
+  const process = Number(ps('tpgid', shell));
+  const argv = ps('args', process).split(' ');
+  const kind = argv.slice(0, 2).find((word) => kinds.includes(basename(word)));
+  return kind ? { kind: basename(kind), process, argv } : undefined;
+}
+
+/** A shell in a private tmux server, where the real interfaces run. */
+export function openTmuxPane(scratch: Scratch, size: Size, request: TerminalRequest): PaneTerminal {
+  const { cwd, env, changed } = request;
+  const terminal = startTerminal(scratch, ['bash', '--norc'], { ...size, cwd, env });
+  const shell = Number(terminal.tmux('display-message', '-p', '#{pane_pid}'));
+  let command = '';
+  let foreground: ReturnType<typeof foregroundOf>;
+  let detected: Detected | undefined;
+
+  function sample() {
+    const ask = ['display-message', '-p', '#{pane_current_command}\n#{pane_title}'];
+    const [now = '', title = '', ...rows] = terminal.tmux(...ask, ';', 'capture-pane', '-p').split('\n');
+    if (now !== command) foreground = foregroundOf(shell);
+    command = now;
+    detected = foreground && { ...foreground, ...stateOf(title, rows.join('\n')) };
+    changed();
+  }
+  const timer = setInterval(() => {
+    try {
+      sample();
+    } catch {
+      // A process ended between two questions about it. The next sample sees what followed.
+    }
+  }, sampleMs).unref();
+
+  return {
+    shell,
+    detect: () => detected,
+    read: ({ ansi }) => terminal.capture({ ansi, history: true }),
+    paste: terminal.paste,
+    press: (key) => (key.length === 1 ? terminal.type(key) : terminal.keys(keyNames[key] ?? key)),
+    launch: (argv) => terminal.type(`${argv.map(quoted).join(' ')}\r`),
+    close() {
+      clearInterval(timer);
+      return terminal.stop();
+    },
+  };
+}
