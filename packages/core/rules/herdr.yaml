@@ -18,11 +18,13 @@ delivery:
   waitSeconds: 30
   maxWaitSeconds: 600
   waitPollMilliseconds: 500
-  # Shorter than the 300 ms between Herdr's paste and its Enter, so that the paste is seen.
+  # For the first second: often enough to see the paste in the 300 ms before Herdr's Enter.
   proofPollMilliseconds: 100
   # With no proof after this long, the next step of recovery is taken.
   stallSeconds: 5
   extraEnters: 2
+  # A second paste waits this long for its Enter, in case the agent took the first in silence.
+  silenceSeconds: 30
   # After a paste that never appeared, the pane may be frozen with that text still to come.
   frozenMinutes: 5
   # For this long, sending an unconfirmed peer message again only looks for proof of the first.

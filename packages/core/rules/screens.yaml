@@ -43,13 +43,18 @@ profiles:
     # Work that goes on after the turn, and may start another.
     background:
       footer: ['\b\d+ (?:[\w-]+ ){0,2}(?:shell|task|agent|monitor|workflow)s?\b']
-      turn: ['(?<=^✻ .{0,80} · )\d+ .{1,60} still running', '(?<=^✻ Waiting for )\d+ .{1,60}(?= to finish)']
+      turn:
+        [
+          '(?<=^✻ .{0,80} · )\d+ .{1,60} still running',
+          '(?<=^✻ Waiting for )\d+ .{1,60}(?= to finish)',
+        ]
     # Rows that are not part of the conversation.
     chrome: ["^[·✢✳✶✻✽*] ", "^  ⎿ +Tip: "]
     # A right-aligned hint may sit on the row above the box.
     hintAboveBox: true
     # Any of these on a screen with no input box makes it a dialog.
-    dialogs: ['^ *❯ +\d+\. ', "[Ee]sc to (cancel|close|exit)", "[Ee]nter to (select|confirm|continue)"]
+    dialogs:
+      ['^ *❯ +\d+\. ', "[Ee]sc to (cancel|close|exit)", "[Ee]nter to (select|confirm|continue)"]
 
   codex:
     name: Codex

@@ -61,7 +61,8 @@ export async function startHerdr(
   const socket = join(scratch.home, '.config/herdr/herdr.sock');
   const size = { columns, rows };
   const openTerminal = openTmuxPane.bind(undefined, scratch, size);
-  const standIn = kind === 'real' ? undefined : new StandIn({ clock: realClock, socket, openTerminal });
+  const standIn =
+    kind === 'real' ? undefined : new StandIn({ clock: realClock, socket, openTerminal });
   const stop = standIn ? await listen(standIn) : await startReal(scratch, socket, size);
 
   const call = (method: string, params?: object) => request(socket, method, params);
@@ -81,7 +82,8 @@ export async function startHerdr(
 
   /** Starts a real host in a workspace of its own, and returns its pane id once it is ready. */
   async function startAgent(host: 'claude' | 'codex', name: string, args: string[] = []) {
-    const pane: string = (await call('workspace.create', { cwd: scratch.project })).root_pane.pane_id;
+    const pane: string = (await call('workspace.create', { cwd: scratch.project })).root_pane
+      .pane_id;
     const start = { name, kind: host, pane_id: pane, args, timeout_ms: 120_000 };
     const retry = (error: Error) => !error.message.includes('pane_busy') && Promise.reject(error);
     await waitFor(() => call('agent.start', start).catch(retry), { what: 'a free shell' });

@@ -18,7 +18,8 @@ async function read(session: Session, pane: Pane, params: Json) {
   if (!sources.includes(source)) throw new Refusal('invalid_request', `unknown variant ${source}`);
   const ansi = format === 'ansi' && source !== 'detection';
   const deep = !ansi && source.startsWith('recent') && pane.agent?.state === 'idle' && lines > 80;
-  if (deep && session.quirks.deepReadMs) await session.options.clock.sleep(session.quirks.deepReadMs);
+  if (deep && session.quirks.deepReadMs)
+    await session.options.clock.sleep(session.quirks.deepReadMs);
   const rows = pane.terminal.read({ ansi, deep }).split('\n');
   const kept = rows.slice(-Math.min(lines, 1000));
   const { pane_id, workspace_id, tab_id } = session.paneInfo(pane);

@@ -8,7 +8,7 @@ export interface Listener {
 }
 
 /** An error code to answer with, `drop_reply` to act and then hang up, or nothing. */
-export type Interceptor = (request: Json) => string | undefined | void;
+export type Interceptor = (request: Json) => string | undefined;
 
 /** The protocol over a session: one request a connection, subscriptions, faults and restarts. */
 export class StandIn<T extends PaneTerminal = PaneTerminal> extends Session<T> {
@@ -95,4 +95,3 @@ export class StandIn<T extends PaneTerminal = PaneTerminal> extends Session<T> {
     if (this.quirks.replaysEvents) this.lifecycle.forEach(forward);
   }
 }
-

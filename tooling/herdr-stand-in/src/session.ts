@@ -151,7 +151,10 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
     pane.sequence = ++this.#counts.sequence;
     pane.unseen = agent?.state === 'idle' && before?.state === 'working' && pane !== this.focused;
     const { pane_id, workspace_id, agent_status } = this.paneInfo(pane);
-    this.emit({ event: 'pane.agent_status_changed', data: { pane_id, workspace_id, agent_status } });
+    this.emit({
+      event: 'pane.agent_status_changed',
+      data: { pane_id, workspace_id, agent_status },
+    });
   }
 
   announce(event: string, pane: Pane, more: object = {}): void {

@@ -42,7 +42,9 @@ export function openTmuxPane(scratch: Scratch, size: Size, request: TerminalRequ
 
   function sample() {
     const ask = ['display-message', '-p', '#{pane_current_command}\n#{pane_title}'];
-    const [now = '', title = '', ...rows] = terminal.tmux(...ask, ';', 'capture-pane', '-p').split('\n');
+    const [now = '', title = '', ...rows] = terminal
+      .tmux(...ask, ';', 'capture-pane', '-p')
+      .split('\n');
     if (now !== command) foreground = foregroundOf(shell);
     command = now;
     detected = foreground && { ...foreground, ...stateOf(title, rows.join('\n')) };

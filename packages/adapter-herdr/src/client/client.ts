@@ -112,7 +112,9 @@ export function createClient(transport: Transport) {
     watch(pane_id: string, { hint, ended }: { hint(): void; ended(): void }) {
       const subscriptions = [
         { type: 'pane.agent_status_changed', pane_id },
-        ...['agent_detected', 'moved', 'closed', 'exited'].map((type) => ({ type: `pane.${type}` })),
+        ...['agent_detected', 'moved', 'closed', 'exited'].map((type) => ({
+          type: `pane.${type}`,
+        })),
       ];
       return transport(requestFor('events.subscribe', { subscriptions }), {
         message: () => hint(),

@@ -145,7 +145,10 @@ describe('before typing', () => {
   test('a kind with no profile needs consent, and then gets one line and no recovery', async () => {
     const { send, agent } = await createWorld('omp');
     expect(await send('Hello')).toMatchObject(problem('not_sent', 'no_profile'));
-    expect(await send('a\nb', { unprofiled: true })).toEqual({ outcome: 'delivered', proof: 'status' });
+    expect(await send('a\nb', { unprofiled: true })).toEqual({
+      outcome: 'delivered',
+      proof: 'status',
+    });
     agent.swallowEnters = 1;
     expect((await send('c', { unprofiled: true })).outcome).toBe('unconfirmed');
     expect(agent.inputs).toEqual(['paste:a b', 'key:enter', 'paste:c', 'key:enter']);

@@ -75,7 +75,8 @@ async function type(sending: Sending): Promise<Problem | undefined> {
   }
   try {
     if (message.suggestion) await pressKey(sending, 'right');
-    else await herdr.client.call('agent.prompt', { target: look.agent.pane_id, text: message.text });
+    else
+      await herdr.client.call('agent.prompt', { target: look.agent.pane_id, text: message.text });
   } catch (error) {
     ignoreHerdrError(error);
     // After any other error the text may be in the pane, so only a look can tell.

@@ -6,12 +6,11 @@ import { deliver } from './deliver.js';
 
 const enterGapMs = 300;
 
-// `person` faults are keystrokes and dialogs. The rest can strike at any moment.
 const faults = {
   swallowedEnter: ({ agent }, size) => agent.set({ swallowEnters: 1 + (size % 4) }),
   lostPaste: ({ agent }, size) => agent.set({ dropPastes: 1 + (size % 2) }),
   frozen: ({ agent }, size) => agent.freeze(size),
-  lateStart: (world, size) => Object.assign(world.turn, { silentMs: size % 9000 }),
+  lateStart: (world, size) => Object.assign(world.turn, { silentMs: size }),
   longReply: (world) => Object.assign(world.turn, { text: 'row\n'.repeat(60), workMs: 10 }),
   lostEvents: ({ server }) => Object.assign(server.quirks, { losesEvents: true }),
   stuckIdle: ({ agent }) => agent.set({ status: { state: 'idle' } }),

@@ -20,7 +20,8 @@ export interface Sending {
 }
 
 export const senderKey = (sender: string) => `sender ${sender}`;
-export const frozenKey = ({ identity }: TrackedAgent) => `frozen ${identity.terminal}`;
+/** Waiting input belongs to the process, through moves and handoffs. */
+export const frozenKey = ({ identity }: TrackedAgent) => `frozen ${identity.process ?? identity.pane}`;
 
 /** Stored before each keystroke, so that a crash can only overstate what was typed. */
 export async function record(sending: Sending, change: Partial<Attempt> = {}): Promise<void> {
@@ -54,6 +55,9 @@ export async function observe(sending: Sending): Promise<Look | undefined> {
   return look;
 }
 
+const patienceOf = ({ attempt }: Sending) =>
+  attempt.retyped && attempt.seen && attempt.enters === 0 ? rules.silenceSeconds : rules.stallSeconds;
+
 /** Looks until there is proof, `enough` is met or the delivery has stalled. */
 async function watch(sending: Sending, enough?: (look: Look) => boolean) {
   const { clock, signal } = sending.herdr;
@@ -61,9 +65,10 @@ async function watch(sending: Sending, enough?: (look: Look) => boolean) {
   for (;;) {
     const look = await observe(sending);
     if (sending.attempt.proof || (look && enough?.(look))) return look;
-    const seconds = look ? rules.stallSeconds : herdrRules.missingGraceSeconds;
-    if (clock.now() - start >= seconds * 1000) return look;
-    await clock.sleep(rules.proofPollMilliseconds, signal);
+    const seconds = look ? patienceOf(sending) : herdrRules.missingGraceSeconds;
+    const waited = clock.now() - start;
+    if (waited >= seconds * 1000) return look;
+    await clock.sleep(waited < 1000 ? rules.proofPollMilliseconds : rules.waitPollMilliseconds, signal);
   }
 }
 

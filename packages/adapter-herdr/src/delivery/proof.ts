@@ -11,7 +11,10 @@ const distinctLetters = 60;
 
 /** Agents wrap a prompt and render its Markdown, which leaves only letters and digits alike. */
 export const lettersOf = (text: string | readonly string[]): string =>
-  (typeof text === 'string' ? text : text.join('')).replace(/[^\p{L}\p{N}\p{Emoji_Presentation}]/gu, '');
+  (typeof text === 'string' ? text : text.join('')).replace(
+    /[^\p{L}\p{N}\p{Emoji_Presentation}]/gu,
+    '',
+  );
 
 /** Whether the prompt's first rows are the text. A host may add rows of its own under it. */
 export function echoes({ prompt }: Exchange, text: string): boolean {
@@ -64,7 +67,9 @@ function hasNewEcho(mark: Mark, look: Look, text: string): boolean {
   if (!echoes(last, text)) return false;
   // An earlier prompt with the same words may have scrolled off as this one came.
   const { response } = mark;
-  return !response || digest(lettersOf(last.response).slice(0, response.length)) !== response.digest;
+  return (
+    !response || digest(lettersOf(last.response).slice(0, response.length)) !== response.digest
+  );
 }
 
 /** The text left the box and a turn began, while no other prompt can claim that turn. */
@@ -76,7 +81,8 @@ function leftTheBox({ mark, seen, stirred }: Attempt, look: Look, text: string):
   if (echoes(last, text)) return stirred && (moved || look.screen.state === 'working');
   // A host may shorten a long prompt, or render a link in it.
   const opening = lettersOf(text).slice(0, distinctLetters);
-  const isLikeOurs = opening.length === distinctLetters && lettersOf(last.prompt).startsWith(opening);
+  const isLikeOurs =
+    opening.length === distinctLetters && lettersOf(last.prompt).startsWith(opening);
   return isLikeOurs && moved && !mark.hadEnding && showsEnding(look, text);
 }
 

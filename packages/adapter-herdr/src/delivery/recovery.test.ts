@@ -52,7 +52,7 @@ describe('a stalled delivery', () => {
 
   test('a reply that pushes the prompt off the screen is proved by the emptied box', async () => {
     const { send, agent } = await createWorld();
-    agent.respond = () => ({ text: 'row\n'.repeat(90), workMs: 0 });
+    agent.respond = () => ({ text: 'row\n'.repeat(90), silentMs: 20, workMs: 10 });
     expect(await send('Hello')).toEqual({ outcome: 'delivered', proof: 'box' });
   });
 

@@ -87,11 +87,23 @@ test('a usage limit keeps the words that say when it resets', async () => {
 
 test.each(['pi', 'constructor'])('the kind %s has no profile and is never ready', async (kind) => {
   const screen = await readScreen(kind, fixture('claude/empty-input-120.ansi'));
-  expect(screen).toMatchObject({ ready: false, reason: expect.stringContaining('no screen profile') });
+  expect(screen).toMatchObject({
+    ready: false,
+    reason: expect.stringContaining('no screen profile'),
+  });
 });
 
 test('no screen leaves state behind for the next one', async () => {
-  const pieces = ['\x1b[2m', '\x1b[?1049h', '\x1b]0;', '\x1bP', '\x1b(0', '\x1b[5;9r', '\x0e', '\x1b['];
+  const pieces = [
+    '\x1b[2m',
+    '\x1b[?1049h',
+    '\x1b]0;',
+    '\x1bP',
+    '\x1b(0',
+    '\x1b[5;9r',
+    '\x0e',
+    '\x1b[',
+  ];
   const noise = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: 'binary' })));
   await fc.assert(
     fc.asyncProperty(noise, async (parts) => {

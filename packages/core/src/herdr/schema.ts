@@ -19,6 +19,7 @@ export const rulesSchema = z.strictObject({
     proofPollMilliseconds: count,
     stallSeconds: count,
     extraEnters: count,
+    silenceSeconds: count,
     frozenMinutes: count,
     unconfirmedMinutes: count,
     commandCharacters: z.string(),
