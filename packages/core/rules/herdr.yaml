@@ -26,7 +26,7 @@ delivery:
   # A second paste waits this long for its Enter, in case the agent took the first in silence.
   silenceSeconds: 30
   # After a paste that never appeared, the pane may be frozen with that text still to come.
-  frozenMinutes: 5
+  frozenMinutes: 2
   # For this long, sending an unconfirmed peer message again only looks for proof of the first.
   unconfirmedMinutes: 10
   # At the start of a prompt these run a command, a shell or a shortcut, so the prefix goes first.

@@ -14,7 +14,7 @@ import {
   senderKey,
 } from './follow-up.js';
 import type { Attempt } from './ledger.js';
-import { historyMoved, markOf } from './proof.js';
+import { historyMoved, markOf, tookPrompt } from './proof.js';
 import { lastingObstacles, notReady, obstacleTo } from './readiness.js';
 import type { Delivery, Message } from './types.js';
 
@@ -51,7 +51,7 @@ async function withPaneLock(
 async function frozenObstacle({ ledger, clock }: Herdr, target: TrackedAgent, look: Look) {
   const lost = await ledger.read(frozenKey(target));
   if (!lost) return undefined;
-  if (!historyMoved(lost.mark, look) && clock.now() - lost.at < rules.frozenMinutes * 60_000) {
+  if (!tookPrompt(lost.mark, look) && clock.now() - lost.at < rules.frozenMinutes * 60_000) {
     return notReady('frozen', 'An earlier message has not appeared: the agent may be frozen.');
   }
   await ledger.remove(frozenKey(target));

@@ -21,7 +21,8 @@ export interface Sending {
 
 export const senderKey = (sender: string) => `sender ${sender}`;
 /** Waiting input belongs to the process, through moves and handoffs. */
-export const frozenKey = ({ identity }: TrackedAgent) => `frozen ${identity.process ?? identity.pane}`;
+export const frozenKey = ({ identity }: TrackedAgent) =>
+  `frozen ${identity.process ?? identity.pane}`;
 
 /** Stored before each keystroke, so that a crash can only overstate what was typed. */
 export async function record(sending: Sending, change: Partial<Attempt> = {}): Promise<void> {
@@ -32,6 +33,10 @@ export async function record(sending: Sending, change: Partial<Attempt> = {}): P
 
 export const pressKey = ({ herdr, target }: Sending, key: 'enter' | 'right') =>
   herdr.client.call('agent.send_keys', { target: target.identity.pane, keys: [key] });
+
+/** Keeps other messages away from text that may still be on its way into the box. */
+const suspectFrozen = ({ herdr, target, attempt }: Sending) =>
+  herdr.ledger.write(frozenKey(target), { ...attempt, at: herdr.clock.now() });
 
 const holdsText = ({ target, message }: Sending, { screen }: Look) =>
   draftIs(target.identity.kind, screen.draft, message.text);
@@ -56,7 +61,9 @@ export async function observe(sending: Sending): Promise<Look | undefined> {
 }
 
 const patienceOf = ({ attempt }: Sending) =>
-  attempt.retyped && attempt.seen && attempt.enters === 0 ? rules.silenceSeconds : rules.stallSeconds;
+  attempt.retyped && attempt.seen && attempt.enters === 0
+    ? rules.silenceSeconds
+    : rules.stallSeconds;
 
 /** Looks until there is proof, `enough` is met or the delivery has stalled. */
 async function watch(sending: Sending, enough?: (look: Look) => boolean) {
@@ -68,7 +75,10 @@ async function watch(sending: Sending, enough?: (look: Look) => boolean) {
     const seconds = look ? patienceOf(sending) : herdrRules.missingGraceSeconds;
     const waited = clock.now() - start;
     if (waited >= seconds * 1000) return look;
-    await clock.sleep(waited < 1000 ? rules.proofPollMilliseconds : rules.waitPollMilliseconds, signal);
+    await clock.sleep(
+      waited < 1000 ? rules.proofPollMilliseconds : rules.waitPollMilliseconds,
+      signal,
+    );
   }
 }
 
@@ -122,8 +132,7 @@ async function recover(sending: Sending, stalled: Look): Promise<boolean> {
     await pressKey(sending, 'enter').catch(ignoreHerdrError);
   } else {
     await record(sending, { retyped: true });
-    const { herdr, target, attempt } = sending;
-    await herdr.ledger.write(frozenKey(target), { ...attempt, at: herdr.clock.now() });
+    await suspectFrozen(sending);
     await retype(sending);
   }
   return true;
@@ -158,6 +167,9 @@ export async function followUp(sending: Sending): Promise<Delivery> {
     const awaitsEnter = sending.message.suggestion && sending.attempt.enters === 0;
     const look = await watch(sending, (now) => !!awaitsEnter && now.screen.draft !== '');
     const goesOn = look && !sending.attempt.proof && (await recover(sending, look));
-    if (!goesOn) return conclude(sending, look);
+    if (goesOn) continue;
+    const { seen, proof } = sending.attempt;
+    if (!seen && !proof && look?.screen.draft !== null) await suspectFrozen(sending);
+    return conclude(sending, look);
   }
 }

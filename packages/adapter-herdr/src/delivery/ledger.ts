@@ -7,6 +7,7 @@ const markSchema = z.object({
   terminal: z.string(),
   sequence: z.number(),
   history: z.string(),
+  lastPrompt: z.string().optional(),
   /** How many prompts on screen were this text already. */
   echoes: z.number(),
   /** What followed the latest prompt, when that prompt was this text. */

@@ -30,6 +30,15 @@ export function echoes({ prompt }: Exchange, text: string): boolean {
 const exchangesOf = ({ agent, screen }: Look) => exchangesIn(agent.agent ?? '', screen.history);
 const historyOf = ({ screen }: Look) => digest(lettersOf(screen.history));
 
+function lastPromptOf(look: Look): string | undefined {
+  const last = exchangesOf(look).at(-1);
+  return last && digest(lettersOf(last.prompt));
+}
+
+/** Whether the agent has taken any prompt since, and so is reading its input. */
+export const tookPrompt = (mark: Mark, look: Look): boolean =>
+  ![undefined, mark.lastPrompt].includes(lastPromptOf(look));
+
 function showsEnding({ screen }: Look, text: string): boolean {
   const ending = lettersOf(text).slice(-distinctLetters);
   return ending.length === distinctLetters && lettersOf(screen.history).includes(ending);
@@ -43,6 +52,7 @@ export function markOf(look: Look, text: string, witnessed?: number): Mark {
     terminal: look.agent.terminal_id,
     sequence: look.agent.state_change_seq,
     history: historyOf(look),
+    lastPrompt: lastPromptOf(look),
     echoes: exchanges.filter((exchange) => echoes(exchange, text)).length,
     response:
       response === undefined ? undefined : { length: response.length, digest: digest(response) },
