@@ -90,6 +90,7 @@ function mayPressEnter(sending: Sending, look: Look): boolean {
   return (
     holdsText(sending, look) &&
     !attempt.stirred &&
+    !historyMoved(attempt.mark, look) &&
     attempt.enters < presses &&
     !obstacleTo(emptied, { ...message, suggestion: false })
   );
