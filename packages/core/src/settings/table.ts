@@ -1,8 +1,10 @@
+import { reviewSettings } from '../review/settings.js';
 import { generalSettings } from './general.js';
 
 /** Every config key. A mode keeps its own keys in its own folder and adds them here. */
 export const settingsTable = {
   ...generalSettings,
+  ...reviewSettings,
 };
 
 export type SettingKey = keyof typeof settingsTable;

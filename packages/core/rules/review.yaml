@@ -1,0 +1,135 @@
+# A review: after a turn, or on request, the advisor raises notes.
+
+# Most serious first. A `held` note waits until a later review raises it again. `words` start a
+# note on their own; `aliases` are common words, so they count only in brackets or a severity field.
+severities:
+  - name: blocker
+    about: the work is unsound, unsafe or does not do what the user asked
+    held: true
+    words: [blocker]
+    aliases: [blocking, critical, fatal, severe, high]
+  - name: concern
+    about: a likely bug, a fragile approach or a missed requirement
+    held: true
+    words: [concern]
+    aliases: [major, medium, warning]
+  - name: nit
+    about: a small cleanup that can wait
+    held: false
+    words: [nit, nitpick]
+    aliases: [minor, low, suggestion]
+
+timeoutSeconds: 90
+maxToolCalls: 8
+defaultEffort: medium
+
+# Reviews that turns started by advice may earn before the user's next turn.
+furtherRounds: 2
+
+# Times that a review is started, when the process that runs it keeps being killed.
+starts: 2
+
+# Set to anything but 0 or false, it stops every model call of a review.
+offVariable: ADVISOR_NO_REVIEW
+
+# Read from the project's root and from the working folder, for the advisor alone.
+guidanceFile: WATCHDOG.md
+
+# A turn without tool calls or code, whose reply is shorter than this, did nothing.
+idleReplyLength: 200
+
+# Tools whose use counts as changing files, whatever git shows.
+editingTools: [edit, multiedit, write, notebookedit, apply_patch, write_file, patch]
+
+brief: >-
+  Review the worker's latest work. Raise only faults that the evidence shows and that the worker can
+  act on: bugs, unsafe steps, missed requirements, claims that the results do not support. Do not
+  praise, summarise or restate what the worker already knows. Most good work needs no note.
+
+replyFormat: |-
+  Reply with one JSON object and nothing else:
+  {"notes": [{"severity": "nit|concern|blocker", "text": "the fault and its fix", "file": "path", "quote": "the exact code", "repeats": "id"}]}
+  "file", "quote" and "repeats" are optional. With nothing to raise, reply {"notes": []}.
+  If you could not read what you were asked to review, reply {"notes": [], "unreviewed": "why"}.
+
+headings:
+  held: >-
+    Held notes, which the worker has not seen. Raise again each one that still applies, with its id
+    in "repeats". One that you leave out is closed as resolved.
+  secondLook: >-
+    Second look. You have just raised the blockers below, and the worker has not seen them. Check
+    each against the evidence again. Raise again each one that stands, with its id in "repeats",
+    and leave out the others. Raise nothing else.
+  closed: "Already delivered to the worker, or rejected by the user. Do not raise these again:"
+  advice: "Review notes. Fix what is right, and say briefly why you leave anything else:"
+
+# Characters, unless named otherwise.
+limits:
+  transcriptBytes: 100000000
+  guidanceLength: 40000
+  turn: { message: 12000, toolInput: 40000, toolResult: 4000, tools: 80000, toolCalls: 200 }
+  reply: 200000
+  noteText: 1500
+  quote: 600
+  excerpt: 1500
+  # One message to the worker. Hermes swaps a context above 10,000 for a pointer to a file.
+  message: 6000
+  # Counts.
+  notesPerReview: 30
+  heldPerReview: 20
+  closedPerReview: 10
+  keptNotes: 200
+  notices: 20
+  keptDays: 30
+
+# How a reply is read where it is not the JSON that was asked for. Patterns ignore case.
+reading:
+  listKeys: [notes, findings, issues, comments, advice, advisories, items, results]
+  textKeys:
+    [
+      text,
+      note,
+      message,
+      description,
+      comment,
+      issue,
+      finding,
+      problem,
+      detail,
+      details,
+      body,
+      advice,
+    ]
+  severityKeys: [severity, level, priority, tag, type, kind]
+  thinkingTags: [think, thinking, thought, reasoning, analysis, scratchpad]
+
+  # Prose without notes is clean only if it is this short, says so, and makes no exception.
+  allClearLength: 800
+  allClear:
+    - '\bnothing (\w+ ){0,2}to (flag|raise|report|add|note|fix)\b'
+    - '\b(no|not (see|find|have) any|n.t (see|find|have) any) (\w+ ){0,2}(issues?|concerns?|notes?|problems?|findings?|blockers?|nits?|advice|comments?|objections?|faults?|bugs?)\b'
+    - '\b(lgtm|all clear|all good|looks? (good|fine|correct|right|solid|sound|clean))\b'
+    - '^\W*(none|ok|okay|clean|approved)\W*$'
+    - '\bkeine (\w+ )?(beanstandungen|probleme|einwände|anmerkungen|bedenken)|nichts zu (beanstanden|melden)'
+    - '\brien à (signaler|redire)|\baucune? (problème|remarque|souci)'
+    - '\bnada (que|a) (señalar|objetar|reportar|apontar|relatar)|\b(sin|sem|no hay|ningún|nenhum) (problemas?|observaciones)'
+    - '\bnessun (problema|rilievo)|niente da segnalare|\bgeen (problemen|opmerkingen)'
+    - "замечаний нет|нет замечаний|проблем не (найдено|обнаружено)"
+    - "[没沒未](有)?(发现|發現)?(任何|明显)?(问题|問題)|[无無](问题|問題)|問題(は)?(ありません|なし|見つかりません)|指摘(事項)?(は)?(ありません|なし)|문제(가)? 없"
+  exceptions:
+    - '\b(but|however|except|although|though|otherwise|apart from|aside from|other than|unless|still (applies|stands|open))\b'
+    - '\b(not|n.t|never) look'
+    - '\b(aber|jedoch|außer|mais|sauf|pero|salvo|excepto|tuttavia|maar)\b|однако|кроме|但|しかし|ただし|하지만'
+  couldNotRead:
+    - '(\bI|\bwe|^|[.,:] )( ?(am|was|were|.m))? ?(cannot|can.?t|can not|could not|couldn.t|unable to|not able to|failed to|did not|didn.t|do not|don.t) (\w+ )?(read|access|see|open|view|load|retrieve|receive|review|inspect|access to) (the |any |your |this |that |a )?(\w+ )?(diff|transcript|turn|input|patch|changes|files?|code|repository)\b'
+    - '\bno (diff|transcript|turn|input|patch|code) (was |has been |is )?(provided|attached|included|supplied|given|available)'
+    - '\b(diff|transcript|patch) (is|was|appears|seems)( to be)? (empty|missing|unreadable|unavailable|inaccessible|not (provided|attached|available))'
+    - '\b(diff|transcript|patch) (cannot|could not|couldn.t) be (read|opened|accessed|loaded)'
+  # The whole text of a tag that raises nothing.
+  emptyNote: '^\W*(none|n/a|nil|nothing|no (\w+ )?(issues?|concerns?|blockers?|nits?))( (found|to (flag|raise|report)|here|identified|this turn))?\W*$'
+  # The start of a note that only says that an earlier one is closed.
+  withdrawn: '^\W*((is |was |has been )?(now )?(resolved|fixed|addressed|withdrawn)|no longer applies)\s*([.:,;)\]—–-]|$|in this turn|by )'
+  # The start of a paragraph that ends the last note.
+  signOff: '^\W*(otherwise|overall|in summary|summary|other than|apart from|everything else|the rest|let me know|hope th|that.s (all|it)|nothing (else|to|further|more)|no (other|further|more|blockers|concerns|nits))\b'
+  # Left out when two notes are compared.
+  filler: '^\W*(still (applies|stands|open|unresolved)|again|unresolved|reconfirmed)\s*[:,.—–-]|\bstill\b'

@@ -1,0 +1,37 @@
+import { advisorRules, labelled } from '../advisor/index.js';
+import { oneLine, plainText } from '../text.js';
+import type { Note } from './notes.js';
+import { bySeverity, reviewRules } from './rules.js';
+
+/** One note for any reader. Later lines are indented, so that its text cannot pose as a note. */
+export function describeNote({ id, severity, text, file }: Note): string {
+  const place = file ? `\nFile: ${oneLine(file, 300)}` : '';
+  const body = `${plainText(text)}${place}`.replaceAll('\n', '\n  ');
+  return `- [${severity.toUpperCase()}] (${id}) ${body}`;
+}
+
+export const noteHeadline = (note: Note): string =>
+  describeNote({ ...note, text: oneLine(note.text, 300), file: undefined });
+
+const opening = labelled(reviewRules.headings.advice);
+const roomForRest = 80;
+
+/** The pending notes that fit in one message, blockers first. The others stay for the next. */
+export function adviceMessage(notes: readonly Note[]): { text: string; ids: string[] } | undefined {
+  const pending = notes.filter(({ state }) => state === 'pending').sort(bySeverity);
+  const ids: string[] = [];
+  let text = opening;
+  for (const note of pending) {
+    const longer = `${text}\n${describeNote(note)}`;
+    if (ids.length > 0 && longer.length > reviewRules.limits.message - roomForRest) break;
+    text = longer;
+    ids.push(note.id);
+  }
+  const rest = pending.length - ids.length;
+  if (rest > 0) text += `\n\n${rest} more will follow in a later message.`;
+  return ids.length > 0 ? { text, ids } : undefined;
+}
+
+/** Whether a turn's prompt is a message of advice and nothing before it. */
+export const isAdviceMessage = (prompt: string): boolean =>
+  prompt.trimStart().startsWith(advisorRules.label);

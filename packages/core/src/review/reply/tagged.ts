@@ -1,0 +1,101 @@
+import { noteIdPattern, type RaisedNote } from '../notes.js';
+import { reviewRules } from '../rules.js';
+import type { Severity } from '../schema.js';
+import { tagsOn, undressed } from './tags.js';
+import { patterns } from './vocabulary.js';
+
+export interface TaggedReading {
+  notes: RaisedNote[];
+  /** The text ends inside a code block, or just after a tag. */
+  cutOff: boolean;
+  /** What the reply says outside its notes. */
+  prose: string;
+}
+
+interface Draft {
+  severity: Severity;
+  lines: string[];
+}
+
+const fenceMark = /^[\s>]{0,40}(`{3,}|~{3,})([^`]*)$/;
+const listItem = /^ ?(?:[-*+•]|\d{1,3}[.)])\s/;
+const divider = /^(?:#{1,6}\s|[-*_=]{3,}\s*$|\|)/;
+const field = (names: string[]) =>
+  new RegExp(`^[*_]{0,2}(?:${names.join('|')})[*_]{0,2}:[*_]{0,2}\\s*`, 'i');
+const textField = field(reviewRules.reading.textKeys);
+const fileField = field(['file']);
+const citation = new RegExp(
+  `^[(\\[\`*]{0,3}(?:(?:repeats|id|re):? )?(${noteIdPattern})[)\\]\`*]{0,3}[\\s:,.—–-]{0,4}|[(\\[]?\\brepeats:? \`?(${noteIdPattern})\`?[)\\]]?`,
+  'i',
+);
+
+function finish({ severity, lines }: Draft): RaisedNote {
+  const fileLine = lines.slice(1).find((line) => /^\S+$/.test(fileNamedOn(line)));
+  const body = lines
+    .filter((line) => line !== fileLine)
+    .join('\n')
+    .trim();
+  const cited = citation.exec(body);
+  const text = body.replace(citation, '').trim();
+  const bare = undressed(text);
+  return {
+    severity,
+    text: textField.test(bare) ? bare.replace(textField, '') : text,
+    file: fileLine && fileNamedOn(fileLine),
+    repeats: cited?.[1] ?? cited?.[2],
+  };
+}
+
+function fileNamedOn(line: string): string {
+  const bare = undressed(line);
+  return fileField.test(bare) ? bare.replace(fileField, '').replaceAll('`', '') : '';
+}
+
+/** Notes that are set off by tags. A note runs to the next tag, heading or closing remark. */
+export function readTagged(reply: string): TaggedReading {
+  const drafts: Draft[] = [];
+  const prose: string[] = [];
+  let current: Draft | undefined;
+  let section: Severity | undefined;
+  let fence: string | undefined;
+  let afterBlank = false;
+  const keep = (line: string) => (current?.lines ?? prose).push(line);
+  const start = (severity: Severity, text: string) => {
+    current = { severity, lines: [text] };
+    drafts.push(current);
+  };
+
+  function readLine(line: string): void {
+    const { before, tags } = tagsOn(line);
+    const hasText = current?.lines.some(Boolean);
+    if (tags.length > 0) {
+      if (before) keep(before);
+      for (const tag of tags) {
+        start(tag.severity, tag.text);
+        section = tag.section ? tag.severity : undefined;
+      }
+    } else if (section && listItem.test(line)) start(section, undressed(line));
+    else {
+      const signsOff = patterns.signOff.test(line) && (afterBlank || patterns.allClear.test(line));
+      if (signsOff || (hasText && divider.test(line))) current = section = undefined;
+      keep(line);
+    }
+  }
+
+  for (const line of reply.split('\n')) {
+    const [, mark, info] = fenceMark.exec(line) ?? [];
+    if (fence || mark) keep(line);
+    else readLine(line);
+    if (!fence) fence = mark;
+    else if (mark?.startsWith(fence) && !info?.trim()) fence = undefined;
+    afterBlank = line.trim() === '';
+  }
+
+  const notes = drafts.map(finish);
+  const isBare = (note: RaisedNote) => !note.text && !note.repeats;
+  return {
+    notes: notes.filter((note) => !isBare(note)),
+    cutOff: fence !== undefined || notes.slice(-1).some(isBare),
+    prose: prose.join('\n'),
+  };
+}

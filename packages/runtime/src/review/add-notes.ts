@@ -1,0 +1,30 @@
+import { keepEnds } from '@advisor-kit/core';
+import { type Note, reviewRules } from '@advisor-kit/core/review';
+import type { Conversation } from '@advisor-kit/core/turn';
+import type { Kit } from '../kit.js';
+import { redact } from '../redaction/index.js';
+import { newNoteId } from './review.js';
+import { changeState } from './state.js';
+import { reviewScope } from './switch.js';
+
+/** Adds notes that no review raised: a test of delivery, or notes from another tool. */
+export async function addNotes(
+  kit: Kit,
+  conversation: Conversation,
+  given: readonly Pick<Note, 'severity' | 'text' | 'state'>[],
+  { source, scope = reviewScope(kit.cwd) }: { source: string; scope?: string },
+): Promise<Note[]> {
+  const { noteText, keptNotes } = reviewRules.limits;
+  const snapshot = { id: source, at: kit.now().toISOString() };
+  const added: Note[] = [];
+  for (const note of given.slice(-keptNotes)) {
+    const text = keepEnds(await redact(kit, note.text), noteText);
+    added.push({ ...note, id: newNoteId(), text, snapshot });
+  }
+  await changeState(kit, conversation, (state) => ({
+    ...state,
+    scope,
+    notes: [...state.notes, ...added],
+  }));
+  return added;
+}
