@@ -4,6 +4,9 @@ import { errorCodeOf, failed } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Adapter } from '@advisor-kit/runtime/adapter';
 
+/** Every host that has an adapter package. */
+export const hosts = ['claude-code', 'codex', 'herdr', 'hermes'] as const;
+
 export const adapterPackage = (host: string): string => `@advisor-kit/adapter-${host}`;
 
 /** Adapters are optional peers: undefined when this one is not installed. */
@@ -27,4 +30,9 @@ export async function requireAdapter(kit: Kit, host: string): Promise<Adapter> {
     `The package ${adapterPackage(host)} is not installed.`,
     'Install it beside @advisor-kit/cli, in the way that you installed that.',
   );
+}
+
+export async function installedAdapters(kit: Kit): Promise<Adapter[]> {
+  const found = await Promise.all(hosts.map((host) => findAdapter(kit, host)));
+  return found.filter((adapter) => adapter !== undefined);
 }

@@ -1,6 +1,7 @@
 import { errorCodeOf, exitCodes, plainText } from '@advisor-kit/core';
 import { createKit, type Kit } from '@advisor-kit/runtime';
 import { explain, invoke } from '../invoke.js';
+import { abortOnSignals } from '../signals.js';
 import { parseCommandLine } from './parse.js';
 import { createStatusLine } from './status-line.js';
 
@@ -8,15 +9,6 @@ interface Outcome {
   json: object;
   text: string;
   exitCode: number;
-}
-
-/** The first signal lets the operation end its children and save; the same one again kills. */
-function abortOnSignals(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.once(signal, () => controller.abort());
-  }
-  return controller.signal;
 }
 
 async function execute(args: string[], kit: Kit): Promise<Outcome> {

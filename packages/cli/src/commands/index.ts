@@ -25,6 +25,9 @@ export const fromAdapter = (summary: string, host: string): CommandGroup => ({
 export const commandGroups: Record<string, CommandGroup> = {
   consult: own('Ask the advisor one question', () => import('./consult.js')),
   pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),
+  install: own('Set up the kit in your coding agents', () => import('./install.js')),
+  uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),
+  doctor: own('Check the install, and say how to fix it', () => import('./doctor.js')),
   config: own('Read or change settings', () => import('./config.js')),
   log: own('Show the journal', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),

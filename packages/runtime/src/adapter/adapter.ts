@@ -1,4 +1,28 @@
+import type { Settings } from '@advisor-kit/core/settings';
+import type { Kit } from '../kit.js';
 import type { Operation } from '../operation/index.js';
+import type { HookRow } from './hooks.js';
+import type { InstallPlan, Skill } from './plan.js';
+
+/** One finding of `advisor doctor`. A `warn` limits a feature; a `fail` breaks the install. */
+export type Check = { name: string; detail: string } & (
+  | { state: 'ok'; fix?: undefined }
+  | { state: 'warn' | 'fail'; fix: string }
+);
+
+export interface InstallContext {
+  /** Every skill, rendered with the user's settings. The adapter picks its own. */
+  skills: readonly Skill[];
+  settings: Settings;
+  /** Of the CLI that installs. */
+  version: string;
+}
+
+/** What a host tells the MCP server about the agent behind one call. */
+export interface ToolCaller {
+  worker: Kit['worker'];
+  cwd?: string;
+}
 
 /** What `@advisor-kit/adapter-HOST` exports as `adapter`. */
 export interface Adapter {
@@ -8,4 +32,13 @@ export interface Adapter {
   name: string;
   /** The commands under `advisor HOST`. */
   operations(): Promise<Operation[]>;
+  /** Whether the host is on this machine. Starts no program. */
+  detect(kit: Kit): boolean | Promise<boolean>;
+  /** Changes nothing. It lists every edit, made already or not: the installer compares. */
+  plan(kit: Kit, context: InstallContext): Promise<InstallPlan>;
+  /** What only this host can tell. `doctor` itself checks that the plan's edits are in place. */
+  checks(kit: Kit): Promise<Check[]>;
+  hooks?: readonly HookRow[];
+  /** Reads the `_meta` of an MCP call. */
+  toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | Promise<ToolCaller>;
 }

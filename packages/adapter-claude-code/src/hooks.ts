@@ -1,0 +1,4 @@
+import type { HookRow } from '@advisor-kit/runtime/adapter';
+
+/** Install writes these rows into the plugin, and the hook entry routes by them. */
+export const hooks: readonly HookRow[] = [];

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import type { Adapter } from '@advisor-kit/runtime/adapter';
+import { claudeHome, findProgram } from '@advisor-kit/runtime/backends';
+import { hooks } from './hooks.js';
+import { host } from './places.js';
+
+export const adapter: Adapter = {
+  host,
+  name: 'Claude Code',
+  hooks,
+  operations: async () => [],
+  detect: (kit) => findProgram(kit, 'claude') !== undefined || existsSync(claudeHome(kit.env)),
+  plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
+  checks: async (kit) => (await import('./checks.js')).checks(kit),
+  toolCaller: (_meta, { env }) => ({
+    worker: { host, family: 'claude', session: env.CLAUDE_CODE_SESSION_ID },
+    cwd: env.CLAUDE_PROJECT_DIR,
+  }),
+};

@@ -1,0 +1,22 @@
+import { listInstalled } from '@advisor-kit/runtime/install';
+import { defineOperation } from '@advisor-kit/runtime/operation';
+import { carryOut, installInput } from '../install/carry-out.js';
+
+export const operations = [
+  defineOperation({
+    command: 'uninstall',
+    summary: 'Undo what install changed, and keep your own edits',
+    input: installInput('the default is every host that is installed'),
+    positionals: ['host'],
+    // Receipts are enough, so this works after an adapter package has been removed.
+    async run({ host: named = [], ...options }, kit) {
+      const isNamed = (owner: string) => named.some((host) => owner.split('/')[0] === host);
+      const owners = (await listInstalled(kit)).filter((it) => named.length === 0 || isNamed(it));
+      // A host's parts go before it: its hooks may be all that holds them in check.
+      const ordered = owners.toSorted((a, b) => Number(b.includes('/')) - Number(a.includes('/')));
+      const jobs = ordered.map((host) => ({ host, edits: [], nextSteps: [] }));
+      return carryOut(kit, 'uninstall', jobs, options);
+    },
+    render: ({ hosts, text }) => (hosts.length > 0 ? text : 'There is nothing to uninstall.'),
+  }),
+];

@@ -1,0 +1,24 @@
+import type { Kit } from '@advisor-kit/runtime';
+import type { Check } from '@advisor-kit/runtime/adapter';
+import { explain } from '../invoke.js';
+
+export interface Section {
+  subject: string;
+  checks: Check[];
+}
+
+export const programTimeoutMs = 60_000;
+
+/** A check that throws is a finding, and the others still run. */
+export async function attempt(
+  kit: Kit,
+  name: string,
+  check: () => Promise<Check | Check[]>,
+): Promise<Check[]> {
+  try {
+    return [await check()].flat();
+  } catch (error) {
+    const { message, remedy } = explain(error, kit);
+    return [{ name, state: 'fail', detail: message, fix: remedy }];
+  }
+}

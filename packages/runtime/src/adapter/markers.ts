@@ -1,0 +1,19 @@
+// Empty files that open a hook's gate. They are hints: the stored state decides what happens.
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { markerFolder, markerPath } from '../gate/index.js';
+import type { Kit } from '../kit.js';
+import { makePrivateFolder } from '../store/files.js';
+
+type Home = Pick<Kit, 'home'>;
+
+export async function setMarker({ home }: Home, marker: string, key: string): Promise<void> {
+  await makePrivateFolder(markerFolder(home, marker));
+  await writeFile(markerPath(home, marker, key), '', { mode: 0o600 });
+}
+
+export const clearMarker = ({ home }: Home, marker: string, key: string): Promise<void> =>
+  rm(markerPath(home, marker, key), { force: true });
+
+export const hasMarker = ({ home }: Home, marker: string, key: string): boolean =>
+  existsSync(markerPath(home, marker, key));

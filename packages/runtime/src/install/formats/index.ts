@@ -1,0 +1,11 @@
+import type { EntryEdit } from '../../adapter/plan.js';
+import type { Format } from './format.js';
+
+const loaders = {
+  json: () => import('./json.js'),
+  toml: () => import('./toml.js'),
+  yaml: () => import('./yaml.js'),
+};
+
+export const loadFormat = async (kind: EntryEdit['kind']): Promise<Format> =>
+  (await loaders[kind]()).format;

@@ -1,0 +1,86 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Edit } from '../adapter/plan.js';
+import type { Kit } from '../kit.js';
+import { describeParseError, readExactly, unusable } from './config-file.js';
+import { loadFormat } from './formats/index.js';
+import type { Outcome } from './outcome.js';
+import { type FileRecord, type Receipt, receipts } from './receipt.js';
+import { reviseSharedFile } from './shared-file.js';
+import { reviseWholeFile } from './whole-file.js';
+
+export interface Change {
+  path: string;
+  /** `keep` is a file of ours that the user has edited. */
+  action: 'create' | 'edit' | 'remove' | 'keep';
+  details: string[];
+}
+
+export interface Step extends Outcome {
+  path: string;
+  before: string | undefined;
+  executable: boolean;
+  action: Change['action'] | undefined;
+}
+
+/** Everything that an install would do, worked out without writing. */
+export interface Prepared {
+  owner: string;
+  receipt: Receipt | undefined;
+  steps: Step[];
+  changes: Change[];
+}
+
+async function revise(
+  { home }: Kit,
+  path: string,
+  before: string | undefined,
+  edits: Edit[],
+  record: FileRecord | undefined,
+): Promise<Outcome> {
+  const kind = edits[0]?.kind ?? record?.kind ?? 'file';
+  if (kind === 'file') {
+    const edit = edits.findLast((it) => it.kind === 'file');
+    const ownedByKit = path.startsWith(join(home, 'hosts/'));
+    return reviseWholeFile(before, edit, record?.kind === kind ? record : undefined, ownedByKit);
+  }
+  const file = { format: await loadFormat(kind), kind, path, before, home };
+  const entries = edits.filter((edit) => edit.kind !== 'file');
+  try {
+    return reviseSharedFile(file, entries, record?.kind === kind ? record : undefined);
+  } catch (error) {
+    throw unusable(path, describeParseError(error));
+  }
+}
+
+async function actionOf(step: Omit<Step, 'action'>): Promise<Step['action']> {
+  const { path, before, after, kept, executable } = step;
+  if (kept) return 'keep';
+  if (before === after)
+    return executable && !((await stat(path)).mode & 0o100) ? 'edit' : undefined;
+  return before === undefined ? 'create' : after === undefined ? 'remove' : 'edit';
+}
+
+/** Compares the edits with the files and with the last install. No edits make an uninstall. */
+export async function prepare(kit: Kit, owner: string, edits: readonly Edit[]): Promise<Prepared> {
+  const receipt = await receipts.read(kit, owner);
+  const records = receipt?.files ?? [];
+  const steps: Step[] = [];
+  // Launchers come first in a plan. They leave last, after the configs that name them.
+  for (const path of new Set([...edits, ...records.toReversed()].map((it) => it.path))) {
+    const own = edits.filter((edit) => edit.path === path);
+    const before = await readExactly(path);
+    const record = records.find((it) => it.path === path);
+    const executable = own.some((edit) => edit.kind === 'file' && edit.executable);
+    const step = { path, before, executable, ...(await revise(kit, path, before, own, record)) };
+    steps.push({ ...step, action: await actionOf(step) });
+  }
+  const changes = steps.flatMap(({ path, action, details }) =>
+    action ? [{ path, action, details }] : [],
+  );
+  return { owner, receipt, steps, changes };
+}
+
+/** The hosts that are installed, and their parts. */
+export const listInstalled = async (kit: Kit): Promise<string[]> =>
+  (await receipts.list(kit)).map(({ owner }) => owner);

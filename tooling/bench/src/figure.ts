@@ -1,0 +1,28 @@
+export interface Figure {
+  name: string;
+  value: number;
+  unit: string;
+  /** The most that the value may be. */
+  target: number;
+  /** The same figure for another tool, which `source` names. */
+  baseline?: { value: number; source: string };
+}
+
+/** Each file in `topics/` exports one, as `measure`. */
+export type Measure = () => Promise<Figure[]>;
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.floor(sorted.length / 2)] ?? Number.NaN;
+}
+
+export function millisecondsOf(work: () => unknown): number {
+  const started = performance.now();
+  work();
+  return performance.now() - started;
+}
+
+/** How many times longer `work` takes than `base`. They take turns, so load affects both alike. */
+export function timeRatio(work: () => unknown, base: () => unknown, rounds = 61): number {
+  return median(Array.from({ length: rounds }, () => millisecondsOf(work) / millisecondsOf(base)));
+}
