@@ -1,0 +1,31 @@
+import type { Worker } from '@advisor-kit/core/models';
+import type { Turn } from '@advisor-kit/core/turn';
+import * as z from 'zod';
+
+/** What a row says, in terms that every host shares. */
+export type Entry =
+  | { kind: 'prompt'; id: string; text: string; by: 'user' | 'host' }
+  /** Typed by the user while the turn ran. */
+  | { kind: 'aside'; text: string }
+  /** Blocks with the same `message` are one message. */
+  | { kind: 'text'; id: string; message: string; text: string }
+  | { kind: 'call'; id: string; name: string; input: string }
+  | { kind: 'result'; id: string; text: string; failed: boolean }
+  | { kind: 'end'; ending: Turn['ending']; id?: string; text?: string; resetsAt?: Date }
+  | { kind: 'worker'; worker: Worker };
+
+/** Turns rows into entries, both newest first. */
+export type Reader = (rows: AsyncIterable<string>) => AsyncIterable<Entry>;
+
+/** A field that a later release may drop or reshape without making the row unreadable. */
+export const maybe = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
+export const maybeText = maybe(z.string());
+
+/** The text of a string, a content block or a list of either. */
+export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join('\n');
+  const { text, type } = Object(content);
+  if (typeof text === 'string') return text;
+  return /image/i.test(String(type)) ? '[image]' : '';
+}

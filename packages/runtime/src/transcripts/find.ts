@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { claudeHome, codexHome } from '../backends/host-files.js';
+import type { Env } from '../kit.js';
+import type { TranscriptHost } from './last-turn.js';
+
+const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+
+async function inProjects(projects: string, session: string): Promise<string | undefined> {
+  const paths = (await namesIn(projects)).map((name) => join(projects, name, `${session}.jsonl`));
+  return paths.find((path) => existsSync(path));
+}
+
+/** Searches folders named by year, month and day, newest first. */
+async function byDate(folder: string, session: string): Promise<string | undefined> {
+  for (const name of (await namesIn(folder)).sort().reverse()) {
+    // The time in the name is fixed in width, so a part of an id matches nothing.
+    if (name.replace(/^rollout-.{19}-/, '') === `${session}.jsonl`) return join(folder, name);
+    const found = /^\d+$/.test(name) && (await byDate(join(folder, name), session));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** A host writes the file at the conversation's first prompt. */
+export async function findTranscript(
+  env: Env,
+  host: TranscriptHost,
+  session: string,
+): Promise<string | undefined> {
+  if (!/^[\w-]{1,100}$/.test(session)) return undefined;
+  return host === 'codex'
+    ? byDate(join(codexHome(env), 'sessions'), session)
+    : inProjects(join(claudeHome(env), 'projects'), session);
+}
