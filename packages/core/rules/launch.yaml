@@ -121,6 +121,8 @@ capabilities:
       args: [--system-prompt-file, "{briefFile}"]
     codex:
       args: [-c, "model_instructions_file={briefFile:quoted}"]
+      # Both list every denied path in full. `codexBriefNote` stands in for them.
+      headless: [-c, include_permissions_instructions=false, -c, include_environment_context=false]
 
   # For a program as the caller: JSON lines, and failures reported instead of retried for minutes.
   events:
@@ -128,14 +130,7 @@ capabilities:
       headless: [--input-format, stream-json, --output-format, stream-json, --verbose]
       settings: { env: { CLAUDE_CODE_MAX_RETRIES: "1", CLAUDE_CODE_RETRY_WATCHDOG: "0" } }
     codex:
-      headless:
-        [
-          --json,
-          --disable,
-          unbounded_connection_retries,
-          -c,
-          include_permissions_instructions=false,
-        ]
+      headless: [--json, --disable, unbounded_connection_retries]
       # The JSON lines omit refused calls and the tokens of a failed turn. This log has both.
       env: { RUST_LOG: "error,codex_otel.trace_safe=info", NO_COLOR: "1" }
 
@@ -159,6 +154,10 @@ capabilities:
 codexDenied:
   scanDepth: 8
   home: [.ssh, .aws, .gnupg, .netrc, .codex/auth.json, .claude/.credentials.json]
+
+codexBriefNote: >-
+  Your shell starts in the project's folder. It cannot write or use the network, and files that
+  hold secrets are closed to it.
 
 # What headless Codex is handed again from the config.toml that it is told to ignore.
 codexCarried:

@@ -27,12 +27,32 @@ function withSecretsInEnv(provider: Table) {
   return { table, env };
 }
 
+interface CarryOptions {
+  /** Makes a path from config.toml absolute. On the command line it would start in the project. */
+  locate(path: string): string;
+  /** Provider keys that this version of Codex does not know. */
+  unknownKeys?: readonly string[];
+}
+
+function usableProvider(provider: Table, { locate, unknownKeys = [] }: CarryOptions): Table {
+  const known = Object.entries(provider).filter(([key]) => !unknownKeys.includes(key));
+  const { auth } = provider;
+  return {
+    ...Object.fromEntries(known),
+    ...(isTable(auth) && { auth: { ...auth, cwd: locate(String(auth.cwd ?? '.')) } }),
+  };
+}
+
 /** The provider and log-in settings of a parsed config.toml, as arguments and variables. */
-export function carriedCodexSettings(config: Table) {
+export function carriedCodexSettings(parsed: Table, options: CarryOptions) {
   const { keys, providerDefaults } = launchRules.codexCarried;
-  const id = config.model_provider;
-  const provider = typeof id === 'string' ? tableAt(config.model_providers)[id] : undefined;
-  const { table, env } = withSecretsInEnv(tableAt(provider));
+  const { model_provider: id, model_catalog_json: catalog } = parsed;
+  const config = {
+    ...parsed,
+    model_catalog_json: typeof catalog === 'string' ? options.locate(catalog) : undefined,
+  };
+  const provider = typeof id === 'string' ? tableAt(parsed.model_providers)[id] : undefined;
+  const { table, env } = withSecretsInEnv(usableProvider(tableAt(provider), options));
   // A table with no address only adjusts a built-in provider, which takes no retry settings.
   const defaults = 'base_url' in table ? providerDefaults : {};
   const settings: [string, unknown][] = [

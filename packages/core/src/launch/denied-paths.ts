@@ -20,15 +20,19 @@ function anchored(globs: readonly string[]): string[] {
 export const claudeDenyRules = (globs: readonly string[]): string[] =>
   anchored(globs).map((glob) => `Read(${glob})`);
 
-export function codexPermissions(globs: readonly string[]): string {
+export function codexPermissions(
+  globs: readonly string[],
+  secretPaths?: readonly string[],
+): string {
   const { scanDepth, home } = launchRules.codexDenied;
-  const deny = (paths: string[]) => Object.fromEntries(paths.map((path) => [path, 'deny']));
+  const deny = (paths: readonly string[]) =>
+    Object.fromEntries(paths.map((path) => [path, 'deny']));
   const inProject = anchored(globs);
   return inlineToml({
     extends: ':read-only',
     filesystem: {
       glob_scan_max_depth: scanDepth,
-      ...deny(home.map((path) => `~/${path}`)),
+      ...deny(secretPaths?.length ? secretPaths : home.map((path) => `~/${path}`)),
       ...(inProject.length > 0 && { ':workspace_roots': deny(inProject) }),
     },
   });

@@ -15,6 +15,8 @@ export interface LaunchOptions {
   tools?: 'read' | 'none';
   web?: boolean;
   denyPaths?: readonly string[];
+  /** For Codex, in place of the default key stores: real paths, since a link breaks its sandbox. */
+  secretPaths?: readonly string[];
   brief?: string;
   briefFile?: string;
   /** For interactive Codex: every name that `codex mcp list --json` gives. */
@@ -66,7 +68,7 @@ function fillerFor(options: LaunchOptions) {
     brief,
     briefFile,
     resume,
-    permissions: codexPermissions(denyPaths),
+    permissions: codexPermissions(denyPaths, options.secretPaths),
     servers: inlineToml(Object.fromEntries(mcpServers.map((name) => [name, { enabled: false }]))),
   };
   return (template: string) =>

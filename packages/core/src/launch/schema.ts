@@ -48,6 +48,7 @@ const capability = z.enum([
 export const rulesSchema = z.strictObject({
   capabilities: z.record(capability, z.strictObject({ claude: grant, codex: grant }).partial()),
   codexDenied: z.strictObject({ scanDepth: count, home: words.nonempty() }),
+  codexBriefNote: z.string(),
   codexCarried: z.strictObject({ keys: words, providerDefaults: z.record(z.string(), z.int()) }),
   environment: z.strictObject({ set: variables, removed: words }),
   limits: z.strictObject({

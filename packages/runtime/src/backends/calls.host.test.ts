@@ -12,7 +12,11 @@ const look = {
 };
 
 async function setUp(host, script) {
-  const scratch = useScratch({ 'README.md': 'CANARY', 'AGENTS.md': 'CANARY', 'CLAUDE.md': 'CANARY' });
+  const scratch = useScratch({
+    'README.md': 'CANARY',
+    'AGENTS.md': 'CANARY',
+    'CLAUDE.md': 'CANARY',
+  });
   const model = await useModel(script);
   await addHost(scratch, host, model);
   return { scratch, model };
@@ -63,7 +67,10 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     const { scratch } = await setUp(host, eachTurn(look[host]));
     const { failure, usage } = await ask(scratch, host, { maxToolCalls: 3 });
 
-    expect(failure).toMatchObject({ code: 'tool_limit', message: expect.stringContaining('3 tool') });
+    expect(failure).toMatchObject({
+      code: 'tool_limit',
+      message: expect.stringContaining('3 tool'),
+    });
     expect(usage.inputTokens).toBeGreaterThanOrEqual(300);
     expect(processesIn(scratch)).toEqual([]);
   });
@@ -128,7 +135,8 @@ describe('the user’s provider', () => {
   test.each([
     ['a token', 'experimental_bearer_token = "key-1"'],
     ['a variable', 'env_key = "HOUSE_KEY"'],
-    ['a helper', 'auth = { command = "cat", args = ["HOME/key"] }'],
+    ['a key beside an outdated setting', 'env_key = "HOUSE_KEY"\nretired_setting = 1'],
+    ['a helper that runs in its own home', 'auth = { command = "cat", args = ["key"] }'],
   ])('codex keeps %s and headers, off the command line', async (_, keys) => {
     const other = await useModel();
     const scratch = useScratch({
@@ -140,10 +148,10 @@ describe('the user’s provider', () => {
       return 'OK';
     });
     scratch.env.HOUSE_KEY = 'key-1';
-    writeFiles(scratch.home, { key: 'key-1' });
+    writeFiles(scratch.home, { '.codex/key': 'key-1' });
     const extras = 'http_headers = { X-Team = "key-2" }\nquery_params = { api-version = "7" }';
     await addCodex(scratch, model, {
-      provider: `${keys.replace('HOME', scratch.home)}\n${extras}`,
+      provider: `${keys}\n${extras}`,
     });
 
     expect(await ask(scratch, 'codex')).toMatchObject({ text: 'OK' });

@@ -32,6 +32,7 @@ export interface TurnReader {
 interface Extras {
   args: string[];
   env: Record<string, string>;
+  secretPaths: string[];
 }
 
 /** All that differs between the command-line programs. */
@@ -77,6 +78,7 @@ async function runTurn(kit: Kit, call: Call, briefFile: string): Promise<Backend
     events: true,
     keepNothing: request.session === 'none',
     resume: session?.id,
+    secretPaths: call.extras?.secretPaths,
     extraArgs: call.extras?.args,
   });
   const reader = host.reader(kit, session?.totals);

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchCommand, launchPlan } from '@advisor-kit/core/launch';
 import { writeFiles } from '@advisor-kit/testkit';
@@ -119,6 +119,19 @@ describe('what the advisor can read', () => {
     expect(model.requests.at(-1).toolResults[0]).toContain('CANARY-public');
     expect(model.requests.at(-1).raw).not.toContain('CANARY-secret');
     expect(model.requests.at(-1).raw).not.toContain(dummyKey);
+  });
+
+  test('codex still reads the project when secret paths are links', async () => {
+    const scratch = useScratch({ 'README.md': 'CANARY-public' });
+    writeFiles(scratch.root, { 'dots/ssh/key': 'CANARY-secret', 'dots/env': 'CANARY-secret' });
+    symlinkSync(join(scratch.root, 'dots/ssh'), join(scratch.home, '.ssh'));
+    symlinkSync(join(scratch.root, 'dots/env'), join(scratch.project, '.env'));
+    const model = await useModel(eachTurn(shellStep('cat README.md .env ~/.ssh/key'), 'Read.'));
+    await addCodex(scratch, model);
+
+    await ask(scratch, 'codex', { denyPaths });
+    expect(model.requests.at(-1).toolResults[0]).toContain('CANARY-public');
+    expect(model.requests.at(-1).raw).not.toContain('CANARY-secret');
   });
 
   test.each(['claude', 'codex'])('%s reads nothing with `tools: none`', async (host) => {

@@ -1,10 +1,12 @@
 import { join, resolve } from 'node:path';
-import { carriedCodexSettings } from '@advisor-kit/core/launch';
+import { carriedCodexSettings, launchRules } from '@advisor-kit/core/launch';
 import { parse, TomlError } from 'smol-toml';
-import { type Env, userHome } from '../../kit.js';
-import { hostBackend } from '../host-backend.js';
+import { type Env, type Kit, userHome } from '../../kit.js';
+import type { Backend, BackendRequest } from '../backend.js';
+import { type Host, hostBackend } from '../host-backend.js';
 import { codexHome, readHostFile } from '../host-files.js';
 import { readCodexTurn } from './events.js';
+import { codexSecretPaths } from './secret-paths.js';
 
 async function readConfig(env: Env): Promise<Record<string, unknown>> {
   const path = join(codexHome(env), 'config.toml');
@@ -17,17 +19,33 @@ async function readConfig(env: Env): Promise<Record<string, unknown>> {
   }
 }
 
-/** On the command line, a relative path would be looked up in the project. */
-function withCatalogLocated(config: Record<string, unknown>, env: Env) {
-  const path = config.model_catalog_json;
-  if (typeof path !== 'string') return config;
-  const expanded = path.replace(/^~(?=[\\/])/, () => userHome(env));
-  return { ...config, model_catalog_json: resolve(codexHome(env), expanded) };
+function locate(env: Env, path: string): string {
+  const expanded = path.replace(/^~(?=[\\/]|$)/, () => userHome(env));
+  return resolve(codexHome(env), expanded);
 }
 
-export const askCodex = hostBackend({
+const refusedKey = /unknown configuration field `model_providers\.\*\.([\w-]+)`/;
+
+const codexHost = (request: BackendRequest, unknownKeys: string[]): Host => ({
   vendor: 'codex',
   input: (prompt) => prompt,
-  reader: (kit, before) => readCodexTurn(before, kit.now),
-  extras: async ({ env }) => carriedCodexSettings(withCatalogLocated(await readConfig(env), env)),
+  reader: ({ now }, before) => readCodexTurn(before, now),
+  async extras(kit) {
+    const options = { unknownKeys, locate: (path: string) => locate(kit.env, path) };
+    const carried = carriedCodexSettings(await readConfig(kit.env), options);
+    return { ...carried, secretPaths: await codexSecretPaths(kit, request.denyPaths) };
+  },
 });
+
+/** Codex overlooks an unknown key in its file but refuses it as an argument, before any request. */
+async function askWithout(unknownKeys: string[], kit: Kit, request: BackendRequest) {
+  const result = await hostBackend(codexHost(request, unknownKeys))(kit, request);
+  const key = result.ok ? undefined : refusedKey.exec(result.failure.message)?.[1];
+  if (!key || unknownKeys.includes(key)) return result;
+  return askWithout([...unknownKeys, key], kit, request);
+}
+
+export const askCodex: Backend = (kit, request) => {
+  const note = request.tools === 'read' ? `\n\n${launchRules.codexBriefNote}` : '';
+  return askWithout([], kit, { ...request, brief: request.brief + note });
+};

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { backendIds } from '../models/index.js';
+import { describeFailure, failureRules, resetTimeIn, retryTimeIn } from './index.js';
+
+test.each(backendIds)('each failure of %s has its own complete message and remedy', (via) => {
+  const failures = Object.keys(failureRules.failures).map((code) =>
+    describeFailure(via, { code, limit: '3 s' }),
+  );
+  expect(new Set(failures.map(({ message }) => message)).size).toBe(failures.length);
+  expect(new Set(failures.map(({ remedy }) => remedy)).size).toBe(failures.length);
+  for (const { message, remedy } of failures) expect(message + remedy).not.toMatch(/[{}]/);
+});
+
+test('a backend’s own words are shown as one short plain line', () => {
+  const detail = `\x1b[31mBad\n{name} ${'x'.repeat(5000)}`;
+  expect(describeFailure('codex', { code: 'rejected', detail }).message).toMatch(
+    /^Codex rejected the request\. \(Bad \{name\} x{1,300}…\)$/,
+  );
+});
+
+const now = new Date(2027, 2, 3, 14, 5, 30);
+
+test.each([
+  ['or try again at Jan 1st, 2030 12:00 AM.', new Date(2030, 0, 1)],
+  ['Try again at Mar 22nd, 2027 12:30 PM.', new Date(2027, 2, 22, 12, 30)],
+  ['Try again at 3:07 PM.', new Date(2027, 2, 3, 15, 7)],
+  ['Try again at 2:05 PM.', new Date(2027, 2, 3, 14, 6, 30)],
+  ['Try again at 99:99 PM.', undefined],
+  ['Try again later.', undefined],
+])('reads the reset time in "%s"', (message, time) => {
+  expect(resetTimeIn(message, now)).toEqual(time);
+});
+
+test.each([
+  ['90', new Date(2027, 2, 3, 14, 7)],
+  ['Tue, 01 Jan 2030 00:00:00 GMT', new Date('2030-01-01T00:00:00Z')],
+  ['9'.repeat(30), undefined],
+  ['soon', undefined],
+])('reads Retry-After: %s', (header, time) => {
+  expect(retryTimeIn(header, now)).toEqual(time);
+});
