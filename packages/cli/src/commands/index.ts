@@ -28,6 +28,7 @@ export const commandGroups: Record<string, CommandGroup> = {
   install: own('Set up the kit in your coding agents', () => import('./install.js')),
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),
   doctor: own('Check the install, and say how to fix it', () => import('./doctor.js')),
+  plan: own('Keep the ledger of a hierarchy: waves, tiers, statuses', () => import('./plan.js')),
   config: own('Read or change settings', () => import('./config.js')),
   log: own('Show the journal', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),

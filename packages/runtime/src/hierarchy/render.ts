@@ -1,0 +1,143 @@
+import { oneLine, plural } from '@advisor-kit/core';
+import { shellWord } from '@advisor-kit/core/launch';
+import type { Dispatch, PlanView, TaskView } from './view.js';
+
+const marks = { done: '✓', running: '▸', waiting: '·', parked: '‖', escalated: '!' };
+const noteLength = 400;
+const listedFiles = 50;
+
+const section = (title: string, lines: string[]) =>
+  lines.length > 0 ? [[title, ...lines.map((line) => `  ${line}`)].join('\n')] : [];
+const orNone = (lines: string[], none = 'None') => (lines.length > 0 ? lines : [none]);
+const inState = ({ tasks }: PlanView, state: TaskView['state']) =>
+  tasks.filter((task) => task.state === state);
+const idsOf = (tasks: TaskView[]) => tasks.map(({ id }) => id).join(', ');
+
+function headline(view: PlanView): string {
+  const counts = (['running', 'escalated', 'parked'] as const)
+    .map((state) => [inState(view, state).length, state] as const)
+    .filter(([count]) => count > 0)
+    .map(([count, state]) => `, ${count} ${state}`);
+  const done = `${inState(view, 'done').length} of ${plural(view.tasks.length, 'task')} done`;
+  return `Plan ${view.plan}: ${done}${counts.join('')}`;
+}
+
+function remarks({ state, behind, needs, attempt, consults }: TaskView): string {
+  const parts = [
+    ...(behind ? [`behind ${behind}`] : []),
+    ...(state === 'waiting' && needs.length > 0 ? [`needs ${oneLine(needs.join(', '), 60)}`] : []),
+    ...(attempt > 1 ? [`attempt ${attempt}`] : []),
+    ...(consults > 0 ? [plural(consults, 'consult')] : []),
+  ];
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
+function drawWaves(view: PlanView): string {
+  const width = Math.min(24, Math.max(...view.tasks.map(({ id }) => id.length)));
+  const byId = new Map(view.tasks.map((task) => [task.id, task]));
+  const row = (task: TaskView) =>
+    `${marks[task.state]} ${task.id.padEnd(width)}  ${task.tier.padEnd(7)}  ${task.state.padEnd(9)}  ${oneLine(task.title, 60)}${remarks(task)}`;
+  const waves = view.waves.flatMap((ids, index) => [
+    `Wave ${index + 1}`,
+    ...ids.flatMap((id, at) => {
+      const task = byId.get(id);
+      return task ? `${at === ids.length - 1 ? '└' : '├'} ${row(task)}` : [];
+    }),
+  ]);
+  return waves.join('\n');
+}
+
+function describeDispatch(dispatch: Dispatch): string[] {
+  const { task, tier, model, attempt, subtask, title, files, details, note } = dispatch;
+  const more = [title, details, files.length > 0 ? `Files: ${files.join(', ')}` : '', note];
+  return [
+    `${task}: model ${model} (${tier}), attempt ${attempt}, subtask ${subtask}`,
+    ...more.filter(Boolean).map((text) => `  ${oneLine(text)}`),
+  ];
+}
+
+function nextSteps(view: PlanView): string[] {
+  const sent = new Set(view.dispatch.map(({ task }) => task));
+  const running = inState(view, 'running').filter(({ id }) => !sent.has(id));
+  const lead =
+    view.dispatchIs === 'new'
+      ? `Start these executors together. Their advisor's model is ${view.tiers.APEX}.`
+      : `No report yet on these. Start any that has no executor; their advisor's model is ${view.tiers.APEX}.`;
+  const questions = inState(view, 'escalated').flatMap(({ id, note }) => {
+    const parked = view.tasks.filter(({ behind }) => behind === id);
+    return [
+      `${id} needs the user. ${oneLine(note, noteLength)}`,
+      ...(parked.length > 0 ? [`  Parked behind it: ${idsOf(parked)}`] : []),
+      `  advisor plan answer ${shellWord(id)} 'DECISION' --plan ${shellWord(view.plan)}`,
+    ];
+  });
+  return [
+    ...questions,
+    ...(sent.size > 0 ? [lead, ...view.dispatch.flatMap(describeDispatch)] : []),
+    ...(running.length > 0 ? [`Wait for ${idsOf(running)}.`] : []),
+  ];
+}
+
+function describeFiles(view: PlanView): string[] {
+  const done = inState(view, 'done');
+  const planned = [...new Set(done.flatMap(({ files }) => files))];
+  const { filesChanged } = view;
+  if (filesChanged === null) {
+    return [
+      `Git cannot tell. The finished tasks named: ${oneLine(planned.join(', '), 2000) || 'none'}`,
+    ];
+  }
+  const more = filesChanged.length - listedFiles;
+  const untouched = planned.filter(
+    (file) =>
+      !/[*?{]/.test(file) && !filesChanged.some((it) => it.includes(file.replace(/^\.\//, ''))),
+  );
+  return [
+    ...orNone(filesChanged.slice(0, listedFiles).map((file) => oneLine(file))),
+    ...(more > 0 ? [`and ${more} more`] : []),
+    ...(untouched.length > 0
+      ? [`Planned but unchanged: ${oneLine(untouched.join(', '), 2000)}`]
+      : []),
+  ];
+}
+
+const tierLine = ({ tiers }: PlanView) =>
+  Object.entries(tiers)
+    .map((pair) => pair.join(' '))
+    .join(' · ');
+
+/** The waves, then the closing report. */
+export function renderStatus(view: PlanView): string {
+  const done = inState(view, 'done').map(({ id, title, note }) =>
+    oneLine(`${id}: ${title}${note ? ` — ${note}` : ''}`, noteLength),
+  );
+  const concerns = view.tasks.flatMap(({ id, concerns }) =>
+    concerns.map((concern) => oneLine(`${id}: ${concern}`, noteLength)),
+  );
+  return [
+    [headline(view), tierLine(view), ...view.notices].join('\n'),
+    drawWaves(view),
+    ...section('What was done', orNone(done, 'Nothing yet')),
+    ...section('Concerns', orNone(concerns)),
+    ...section('Files changed', describeFiles(view)),
+    ...section('Next steps', orNone(nextSteps(view), 'Every task is done. Review the changes.')),
+  ].join('\n\n');
+}
+
+export const renderStart = (view: PlanView): string =>
+  view.dispatchIs === 'outstanding'
+    ? renderStatus(view)
+    : [
+        [headline(view), tierLine(view), ...view.notices].join('\n'),
+        drawWaves(view),
+        ...section('Next steps', nextSteps(view)),
+      ].join('\n\n');
+
+/** Short while work goes on, since the master reads one for every task. */
+export const renderProgress = (view: PlanView): string =>
+  view.state === 'running'
+    ? [
+        [headline(view), ...view.notices].join('\n'),
+        ...section('Next steps', nextSteps(view)),
+      ].join('\n\n')
+    : renderStatus(view);
