@@ -203,5 +203,7 @@ limits:
   hostFileBytes: 16000000
   # An `api` conversation past this is replaced rather than resent.
   historyCharacters: 2000000
+  # How long a host that has answered may take to save its conversation and exit.
+  exitSeconds: 5
   catalogHours: 24
   catalogSeconds: 10

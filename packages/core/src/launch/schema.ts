@@ -55,6 +55,7 @@ export const rulesSchema = z.strictObject({
     replyBytes: count,
     hostFileBytes: count,
     historyCharacters: count,
+    exitSeconds: count,
     catalogHours: count,
     catalogSeconds: count,
   }),

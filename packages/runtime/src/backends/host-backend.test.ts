@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { launchRules } from '@advisor-kit/core/launch';
 import { processesIn, waitFor, writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ask } from './fixtures/calls.js';
 import { captured, fakeHost } from './fixtures/fake-host.js';
 
@@ -70,9 +71,12 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     expect((await replay(host, { stdout })).failure.code).toBe('empty_reply');
   });
 
-  test('keeps an answer from a program that then fails to exit', async () => {
-    const playback = { stdout: answers[host], last: 'kill -s SEGV $$' };
-    expect(await replay(host, playback)).toMatchObject({ ok: true });
+  test('keeps an answer from a program that then never exits', async () => {
+    const { limits } = launchRules;
+    launchRules.limits = { ...limits, exitSeconds: 0.05 };
+    onTestFinished(() => void Object.assign(launchRules, { limits }));
+    const playback = { stdout: answers[host], last: 'sleep 600' };
+    expect(await replay(host, playback, { timeoutMs: 600_000 })).toMatchObject({ ok: true });
   });
 
   test('gets the prompt on stdin, no agent marks, and a brief that is removed after', async () => {

@@ -3,7 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatDuration, messageOf, plural, type Usage } from '@advisor-kit/core';
 import { type Cause, recogniseFailure } from '@advisor-kit/core/failures';
-import { launchPlan, withoutAgentMarks } from '@advisor-kit/core/launch';
+import {
+  type LaunchPlan,
+  launchPlan,
+  launchRules,
+  withoutAgentMarks,
+} from '@advisor-kit/core/launch';
 import type { VendorId } from '@advisor-kit/core/models';
 import type { Kit } from '../kit.js';
 import { findProgram, type RunResult, runProcess } from '../process/index.js';
@@ -26,6 +31,7 @@ export interface TurnReader {
   /** Returns false for a line that is not one of the host's events. */
   read(line: string, stream: 'stdout' | 'stderr'): boolean;
   toolCalls(): number;
+  hasAnswered(): boolean;
   turn(): Turn;
 }
 
@@ -68,9 +74,8 @@ function causeOfExit(run: RunResult, stray: string[]): Cause {
   return known ?? { code: 'crashed', detail: [status, words.join(' ')].filter(Boolean).join(': ') };
 }
 
-async function runTurn(kit: Kit, call: Call, briefFile: string): Promise<BackendResult> {
-  const { host, request, session } = call;
-  const { model, effort, tools, web, denyPaths, timeoutMs, maxToolCalls } = request;
+function launchOf({ host, request, session, extras }: Call, briefFile: string): LaunchPlan {
+  const { model, effort, tools, web, denyPaths } = request;
   const plan = launchPlan({
     ...{ model, effort, tools, web, denyPaths, briefFile },
     vendor: host.vendor,
@@ -78,28 +83,46 @@ async function runTurn(kit: Kit, call: Call, briefFile: string): Promise<Backend
     events: true,
     keepNothing: request.session === 'none',
     resume: session?.id,
-    secretPaths: call.extras?.secretPaths,
-    extraArgs: call.extras?.args,
+    secretPaths: extras?.secretPaths,
+    extraArgs: extras?.args,
   });
-  const reader = host.reader(kit, session?.totals);
-  const overLimit = new AbortController();
+  return { ...plan, env: { ...extras?.env, ...plan.env } };
+}
+
+/** Runs the host until it exits, passes a limit, or lingers after its answer. */
+async function follow(kit: Kit, call: Call, plan: LaunchPlan, reader: TurnReader) {
+  const { prompt, timeoutMs, maxToolCalls } = call.request;
+  const stop = new AbortController();
   const stray: string[] = [];
-  const env = { ...withoutAgentMarks(kit.env), ...call.extras?.env, ...plan.env };
-  const signal = AbortSignal.any([kit.signal, overLimit.signal]);
+  let lingering: NodeJS.Timeout | undefined;
+  const env = { ...withoutAgentMarks(kit.env), ...plan.env };
+  const signal = AbortSignal.any([kit.signal, stop.signal]);
   const run = await runProcess({ cwd: kit.cwd, env, signal }, call.program, plan.args, {
-    input: host.input(request.prompt),
+    input: call.host.input(prompt),
     timeoutMs,
     onLine(line, stream) {
       if (!reader.read(line, stream) && !noise.test(line)) stray.push(line.slice(0, 1000));
       if (stray.length > strayLinesKept) stray.shift();
-      if (reader.toolCalls() > maxToolCalls) overLimit.abort();
+      if (reader.toolCalls() > maxToolCalls) stop.abort();
+      if (reader.hasAnswered()) {
+        lingering ??= setTimeout(() => stop.abort(), launchRules.limits.exitSeconds * 1000);
+      }
     },
   });
+  clearTimeout(lingering);
+  return { run, stray };
+}
+
+async function runTurn(kit: Kit, call: Call, briefFile: string): Promise<BackendResult> {
+  const { host, request } = call;
+  const { timeoutMs, maxToolCalls } = request;
+  const reader = host.reader(kit, call.session?.totals);
+  const { run, stray } = await follow(kit, call, launchOf(call, briefFile), reader);
 
   const { text, cause, usage, sessionId, totals = usage } = reader.turn();
   const fail = (why: Cause) => failedCall(kit, host.vendor, why, usage);
   if (kit.signal.aborted) return fail({ code: 'cancelled' });
-  if (overLimit.signal.aborted) {
+  if (reader.toolCalls() > maxToolCalls) {
     return fail({ code: 'tool_limit', limit: plural(maxToolCalls, 'tool call') });
   }
   if (text === undefined) {

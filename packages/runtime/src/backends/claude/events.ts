@@ -120,6 +120,7 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
       return stream === 'stdout' && line.startsWith('{');
     },
     toolCalls: () => toolCalls,
+    hasAnswered: () => result !== undefined,
     turn() {
       if (!result) return { usage: sum([...messages.values()]) };
       const totals = usageOfModels(result.modelUsage);

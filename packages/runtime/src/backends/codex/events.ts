@@ -91,6 +91,7 @@ export function readCodexTurn(before: Usage | undefined, now: () => Date): TurnR
       return line.startsWith('{');
     },
     toolCalls: () => Math.max(tools.size, log.toolCalls()),
+    hasAnswered: () => turn.text !== undefined,
     turn() {
       const logged = log.usage();
       const gained = turn.totals ? usageSince(turn.totals, before) : logged;
