@@ -1,0 +1,26 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+import { cloneWorkTree, pnpm } from './workspace.js';
+
+test('one number in the rules changes both the skill and the runtime of a fresh build', async () => {
+  const scratch = useScratch();
+  const model = await useModel();
+  const clone = await cloneWorkTree(join(scratch.root, 'clone'));
+  const rules = join(clone, 'packages/core/rules/consult.yaml');
+  const skill = () => readFileSync(join(clone, 'skills/executor-advisor/SKILL.md'), 'utf8');
+  expect(skill()).toContain('gets 2 calls');
+
+  writeFileSync(rules, readFileSync(rules, 'utf8').replace('routine: 2', 'routine: 4'));
+  await pnpm(clone, ['build']);
+
+  expect(skill()).toContain('gets 4 calls');
+  scratch.configure(`model: small\nbaseUrl: ${model.baseUrl}`);
+  const exitCodes = [];
+  for (const question of ['a?', 'b?', 'c?', 'd?', 'e?']) {
+    const args = ['consult', question, '--task', 't'];
+    exitCodes.push((await scratch.run(join(clone, 'node_modules/.bin/advisor'), args)).exitCode);
+  }
+  expect(exitCodes).toEqual([0, 0, 0, 0, 3]);
+});

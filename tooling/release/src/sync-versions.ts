@@ -1,0 +1,3 @@
+import { syncVersions } from './versions.js';
+
+syncVersions();

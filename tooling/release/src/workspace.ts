@@ -1,0 +1,54 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { repositoryRoot } from '@advisor-kit/testkit';
+import { execa } from 'execa';
+
+const manifest = JSON.parse(readFileSync(join(repositoryRoot, 'package.json'), 'utf8'));
+
+export const packageFolders = readdirSync(join(repositoryRoot, 'packages')).filter((folder) =>
+  existsSync(join(repositoryRoot, 'packages', folder, 'package.json')),
+);
+
+export const adapterHosts = packageFolders.flatMap(
+  (folder) => /^adapter-(.+)/.exec(folder)?.[1] ?? [],
+);
+
+/** This machine's way to its registry, without what the running package manager has added. */
+export const packageManagerEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_(registry|userconfig)$)|pnpm_|VITEST|NODE_ENV$)/i.test(name),
+  ),
+);
+
+/** Runs the pinned pnpm the way that the README does. */
+export const pnpm = (cwd: string, args: string[], env: Record<string, string> = {}) =>
+  execa('npx', ['-y', manifest.packageManager, ...args], {
+    cwd,
+    env: { ...packageManagerEnv, ...env },
+    extendEnv: false,
+  });
+
+/** What a fresh clone would hold if the work tree were committed now. */
+export async function cloneWorkTree(target: string): Promise<string> {
+  const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const { stdout } = await execa('git', listing, { cwd: repositoryRoot });
+  for (const file of stdout.split('\0').filter(Boolean)) {
+    const source = join(repositoryRoot, file);
+    if (existsSync(source)) cpSync(source, join(target, file));
+  }
+  const git = (...args: string[]) => execa('git', args, { cwd: target });
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+  await git('init', '--quiet', '--initial-branch=main');
+  await git('add', '--all');
+  await git(...author, 'commit', '--quiet', '--no-gpg-sign', '--message=Copy');
+  return target;
+}
+
+/** Packs every package as it would be published, and returns the tarballs by folder. */
+export async function packAll(target: string): Promise<Record<string, string>> {
+  const args = ['--filter', './packages/*', 'pack', '--pack-destination', target, '--json'];
+  const packed: { name: string; filename: string }[] = JSON.parse(
+    (await pnpm(repositoryRoot, args)).stdout,
+  );
+  return Object.fromEntries(packed.map(({ name, filename }) => [name.split('/')[1], filename]));
+}
