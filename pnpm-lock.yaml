@@ -74,6 +74,9 @@ importers:
       '@advisor-kit/testkit':
         specifier: workspace:*
         version: link:../../tooling/testkit
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -12,8 +12,9 @@ export const adapter: Adapter = {
   detect: (kit) => findProgram(kit, 'claude') !== undefined || existsSync(claudeHome(kit.env)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
   checks: async (kit) => (await import('./checks.js')).checks(kit),
-  toolCaller: (_meta, { env }) => ({
-    worker: { host, family: 'claude', session: env.CLAUDE_CODE_SESSION_ID },
-    cwd: env.CLAUDE_PROJECT_DIR,
-  }),
+  toolCaller(meta, { env }) {
+    if (!('claudecode/toolUseId' in meta)) return undefined;
+    const worker = { host, family: 'claude', session: env.CLAUDE_CODE_SESSION_ID };
+    return { worker, cwd: env.CLAUDE_PROJECT_DIR };
+  },
 };

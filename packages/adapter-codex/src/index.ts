@@ -3,13 +3,15 @@ import type { Adapter } from '@advisor-kit/runtime/adapter';
 import { codexHome, findProgram } from '@advisor-kit/runtime/backends';
 import { hooks } from './hooks.js';
 import { host } from './places.js';
+import { toolCaller } from './tool-caller.js';
 
 export const adapter: Adapter = {
   host,
   name: 'Codex',
   hooks,
-  operations: async () => [],
+  operations: async () => (await import('./operations.js')).operations,
   detect: (kit) => findProgram(kit, 'codex') !== undefined || existsSync(codexHome(kit.env)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
-  checks: async () => [],
+  checks: async (kit) => (await import('./checks.js')).checks(kit),
+  toolCaller,
 };

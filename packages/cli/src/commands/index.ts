@@ -29,6 +29,8 @@ export const commandGroups: Record<string, CommandGroup> = {
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),
   doctor: own('Check the install, and say how to fix it', () => import('./doctor.js')),
   plan: own('Keep the ledger of a hierarchy: waves, tiers, statuses', () => import('./plan.js')),
+  mcp: own("Serve the kit's tools over MCP", () => import('./mcp.js')),
+  codex: fromAdapter("Set up Codex's own advisor subagent", 'codex'),
   config: own('Read or change settings', () => import('./config.js')),
   log: own('Show the journal', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),

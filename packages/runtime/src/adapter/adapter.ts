@@ -39,6 +39,6 @@ export interface Adapter {
   /** What only this host can tell. `doctor` itself checks that the plan's edits are in place. */
   checks(kit: Kit): Promise<Check[]>;
   hooks?: readonly HookRow[];
-  /** Reads the `_meta` of an MCP call. */
-  toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | Promise<ToolCaller>;
+  /** Reads the `_meta` of an MCP call. Undefined when the call is not this host's. */
+  toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined;
 }

@@ -11,6 +11,8 @@ export interface RunOptions {
   timeoutMs: number;
   /** Written to stdin, which is then closed. */
   input?: string;
+  /** Leaves stdin open, for a server that stops at its end. Cancel the run when it has answered. */
+  keepInputOpen?: boolean;
   /** Characters kept of each stream. The middle of a longer one is left out. */
   maxOutput?: number;
   /** Treat `program` as a line for the system's shell. Only for lines that the user wrote. */
@@ -98,7 +100,8 @@ export async function runProcess(
   const stderr = collect(child.stderr, 'stderr', options);
   const closed = new Promise((resolve) => child.on('close', resolve));
   // A program may exit without reading its input.
-  child.stdin?.on('error', () => {}).end(options.input);
+  child.stdin?.on('error', () => {}).write(options.input ?? '');
+  if (!options.keepInputOpen) child.stdin?.end();
 
   const ending = await firstEnding(child, kit.signal, options.timeoutMs);
   await guard.endTree();

@@ -1,0 +1,40 @@
+import { subagentRules } from '@advisor-kit/core/subagent';
+import type { Gate, HookRow } from '@advisor-kit/runtime/adapter';
+import { toolName } from '../places.js';
+
+/** Set for a conversation that has spawned an advisor. */
+export const spawnedMarker = 'codex-subagent';
+
+/** Both tool hooks see this call and sign for it, which proves that they run in this conversation. */
+export const statusTool = toolName('codex_status');
+
+const oneOf = [subagentRules.name];
+const statusCall: Gate = { field: 'tool_name', oneOf: [statusTool] };
+
+export const subagentHooks: HookRow[] = [
+  {
+    id: 'subagent-guard',
+    event: 'PreToolUse',
+    gates: [{ field: 'agent_type', oneOf }, statusCall],
+    failClosed: true,
+    load: async () => (await import('./guard.js')).guard,
+  },
+  {
+    id: 'subagent-count',
+    event: 'PreToolUse',
+    matcher: '.*(spawn_agent|followup_task|send_input|codex_status)$',
+    gates: [
+      { field: 'tool_input.agent_type', oneOf },
+      { marker: spawnedMarker, for: 'session_id' },
+      statusCall,
+    ],
+    load: async () => (await import('./count.js')).countCall,
+  },
+  {
+    id: 'subagent-start',
+    event: 'SubagentStart',
+    matcher: subagentRules.name,
+    gates: [{ field: 'agent_type', oneOf }],
+    load: async () => (await import('./count.js')).noteStart,
+  },
+];

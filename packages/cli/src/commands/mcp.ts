@@ -1,0 +1,20 @@
+import { defineOperation } from '@advisor-kit/runtime/operation';
+import * as z from 'zod';
+import { hosts, installedAdapters, requireAdapter } from '../adapters.js';
+
+export const operations = [
+  defineOperation({
+    command: 'mcp',
+    summary: "Serve the kit's tools over MCP, on standard input and output",
+    input: z.object({
+      host: z.enum(hosts).optional().describe('the host that starts this server'),
+    }),
+    async run({ host }, kit) {
+      const adapters = host ? [await requireAdapter(kit, host)] : await installedAdapters(kit);
+      const { serve } = await import('../mcp/serve.js');
+      await serve(kit, adapters);
+      return {};
+    },
+    render: () => '',
+  }),
+];
