@@ -63,6 +63,8 @@ headings:
   closed: "Already delivered to the worker, or rejected by the user. Do not raise these again:"
   advice: "Review notes. Fix what is right, and say briefly why you leave anything else:"
 
+testNote: This note only tests delivery. Say that it arrived, and change nothing.
+
 # Characters, unless named otherwise.
 limits:
   transcriptBytes: 100000000
@@ -107,7 +109,7 @@ reading:
   allClearLength: 800
   allClear:
     - '\bnothing (\w+ ){0,2}to (flag|raise|report|add|note|fix)\b'
-    - '\b(no|not (see|find|have) any|n.t (see|find|have) any) (\w+ ){0,2}(issues?|concerns?|notes?|problems?|findings?|blockers?|nits?|advice|comments?|objections?|faults?|bugs?)\b'
+    - '(\bno|(not|n.t) (see|find|have) any) (\w+ ){0,2}(issues?|concerns?|notes?|problems?|findings?|blockers?|nits?|advice|comments?|objections?|faults?|bugs?)\b'
     - '\b(lgtm|all clear|all good|looks? (good|fine|correct|right|solid|sound|clean))\b'
     - '^\W*(none|ok|okay|clean|approved)\W*$'
     - '\bkeine (\w+ )?(beanstandungen|probleme|einwände|anmerkungen|bedenken)|nichts zu (beanstanden|melden)'
@@ -118,18 +120,19 @@ reading:
     - "[没沒未](有)?(发现|發現)?(任何|明显)?(问题|問題)|[无無](问题|問題)|問題(は)?(ありません|なし|見つかりません)|指摘(事項)?(は)?(ありません|なし)|문제(가)? 없"
   exceptions:
     - '\b(but|however|except|although|though|otherwise|apart from|aside from|other than|unless|still (applies|stands|open))\b'
-    - '\b(not|n.t|never) look'
+    - "(not|n.t|never) look"
+    - '\b(issues?|problems?|concerns?|flag) (in|with) the (?!diff|change|turn|code|work|patch|fix|implementation)'
     - '\b(aber|jedoch|außer|mais|sauf|pero|salvo|excepto|tuttavia|maar)\b|однако|кроме|但|しかし|ただし|하지만'
   couldNotRead:
-    - '(\bI|\bwe|^|[.,:] )( ?(am|was|were|.m))? ?(cannot|can.?t|can not|could not|couldn.t|unable to|not able to|failed to|did not|didn.t|do not|don.t) (\w+ )?(read|access|see|open|view|load|retrieve|receive|review|inspect|access to) (the |any |your |this |that |a )?(\w+ )?(diff|transcript|turn|input|patch|changes|files?|code|repository)\b'
+    - '(\bI|\bwe|^|[.,:] )( ?(am|was|were|.m))? ?(wasn.t able to|cannot|can.?t|can not|could not|couldn.t|unable to|not able to|failed to|did not|didn.t|do not|don.t) (\w+ )?(read|access|see|open|view|load|retrieve|receive|review|inspect|access to) (the |your |this |that |a )?(\w+ )?(diff|transcript|turn|input|patch|changes|files?|code|repository)\b'
     - '\bno (diff|transcript|turn|input|patch|code) (was |has been |is )?(provided|attached|included|supplied|given|available)'
     - '\b(diff|transcript|patch) (is|was|appears|seems)( to be)? (empty|missing|unreadable|unavailable|inaccessible|not (provided|attached|available))'
     - '\b(diff|transcript|patch) (cannot|could not|couldn.t) be (read|opened|accessed|loaded)'
   # The whole text of a tag that raises nothing.
   emptyNote: '^\W*(none|n/a|nil|nothing|no (\w+ )?(issues?|concerns?|blockers?|nits?))( (found|to (flag|raise|report)|here|identified|this turn))?\W*$'
   # The start of a note that only says that an earlier one is closed.
-  withdrawn: '^\W*((is |was |has been )?(now )?(resolved|fixed|addressed|withdrawn)|no longer applies)\s*([.:,;)\]—–-]|$|in this turn|by )'
+  withdrawn: '^\W*((is|was|has been|now) (now )?(resolved|fixed|addressed)\b|(resolved|fixed|addressed|withdrawn|no longer applies)\s*([.:)\]—–]|- |$|in this turn))'
   # The start of a paragraph that ends the last note.
-  signOff: '^\W*(otherwise|overall|in summary|summary|other than|apart from|everything else|the rest|let me know|hope th|that.s (all|it)|nothing (else|to|further|more)|no (other|further|more|blockers|concerns|nits))\b'
+  signOff: '^[\s*_(>-]*(otherwise|overall|in summary|summary|other than|apart from|everything else|the rest|let me know|hope th|that.s (all|it)|nothing (else|to|further|more)|no (other|further|more|blockers|concerns|nits))\b'
   # Left out when two notes are compared.
   filler: '^\W*(still (applies|stands|open|unresolved)|again|unresolved|reconfirmed)\s*[:,.—–-]|\bstill\b'

@@ -1,3 +1,4 @@
+export * from './chat-messages.js';
 export * from './message.js';
 export {
   applyReview,

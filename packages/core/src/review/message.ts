@@ -35,3 +35,20 @@ export function adviceMessage(notes: readonly Note[]): { text: string; ids: stri
 /** Whether a turn's prompt is a message of advice and nothing before it. */
 export const isAdviceMessage = (prompt: string): boolean =>
   prompt.trimStart().startsWith(advisorRules.label);
+
+const stateHeadings: Record<Note['state'], string> = {
+  delivered: 'Notes:',
+  pending: 'Waiting for delivery:',
+  held: 'Held until a later review confirms it:',
+  resolved: 'Resolved:',
+  rejected: 'Raised again, but rejected by the user:',
+};
+
+/** For the user: notes under a heading for each state, the most serious first. */
+export const describeNotesByState = (notes: readonly Note[], describe = describeNote): string =>
+  Object.entries(stateHeadings)
+    .flatMap(([state, heading]) => {
+      const group = notes.filter((note) => note.state === state).sort(bySeverity);
+      return group.length > 0 ? [heading, ...group.map(describe)] : [];
+    })
+    .join('\n');

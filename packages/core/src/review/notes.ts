@@ -39,12 +39,14 @@ export function normalisedWords(text: string): string {
 
 function findSame(notes: readonly Note[], raised: RaisedNote): Note | undefined {
   const cited = notes.find(({ id }) => id === raised.repeats);
-  if (cited) return cited;
-  const words = normalisedWords(raised.text);
-  return notes.findLast(
-    ({ text, file }) =>
-      (!file || !raised.file || file === raised.file) && normalisedWords(text) === words,
-  );
+  const words = normalisedWords(cited?.text ?? raised.text);
+  const hasSameWords = ({ text, file }: Note) =>
+    (!file || !raised.file || file === raised.file) && normalisedWords(text) === words;
+  // A delivered nit that turns out to be serious is news to the worker.
+  const isOutgrown = ({ state, severity }: Note) =>
+    state === 'delivered' && !isHeldAtFirst(severity) && isHeldAtFirst(raised.severity);
+  const current = notes.filter((note) => !raised.text || !isOutgrown(note));
+  return current.find((note) => note === cited) ?? current.findLast(hasSameWords);
 }
 
 export interface Review {

@@ -21,6 +21,7 @@ export const rulesSchema = z.strictObject({
   brief: z.string(),
   replyFormat: z.string(),
   headings: z.record(z.enum(['held', 'secondLook', 'closed', 'advice']), z.string()),
+  testNote: z.string(),
   limits: z.strictObject({
     transcriptBytes: count,
     guidanceLength: count,

@@ -1,5 +1,5 @@
-import { keepEnds } from '@advisor-kit/core';
-import { type Note, reviewRules } from '@advisor-kit/core/review';
+import { badInput, keepEnds, oneLine } from '@advisor-kit/core';
+import { type Note, reviewRules, severities } from '@advisor-kit/core/review';
 import type { Conversation } from '@advisor-kit/core/turn';
 import type { Kit } from '../kit.js';
 import { redact } from '../redaction/index.js';
@@ -27,4 +27,17 @@ export async function addNotes(
     notes: [...state.notes, ...added],
   }));
   return added;
+}
+
+/** The note of a delivery test. It is pending at once, whatever its severity. */
+export function testNote(typed = 'nit', text = ''): Pick<Note, 'severity' | 'text' | 'state'> {
+  const severity = severities.find((name) => name === typed.toLowerCase());
+  if (!severity) {
+    throw badInput(
+      'bad_severity',
+      `"${oneLine(typed, 40)}" is not a severity.`,
+      `Start with one of ${severities.join(', ')}, then the note.`,
+    );
+  }
+  return { severity, text: text.trim() || reviewRules.testNote, state: 'pending' };
 }

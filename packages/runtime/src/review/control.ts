@@ -1,5 +1,5 @@
 // What the user does to reviews from outside a turn.
-import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { badInput, oneLine, plural, stoppedByRule } from '@advisor-kit/core';
 import { isOpen, type Note, reviewRules, withState } from '@advisor-kit/core/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import { record } from '../journal/write.js';
@@ -91,4 +91,9 @@ export async function latestConversation(
 ): Promise<Conversation | undefined> {
   const inScope = (await reviewStates.list(kit)).filter((state) => state.scope === scope);
   return inScope.sort((a, b) => a.lastTurnAt.localeCompare(b.lastTurnAt)).at(-1)?.conversation;
+}
+
+export function describeStopped({ scopes, cleared }: Stopped): string {
+  const state = scopes.length > 0 ? 'Review is off.' : 'Review was already off here.';
+  return cleared > 0 ? `${state} Cleared ${plural(cleared, 'open note')}.` : state;
 }

@@ -1,5 +1,6 @@
-export { addNotes } from './add-notes.js';
+export * from './add-notes.js';
 export * from './control.js';
+export * from './on-request.js';
 export * from './outbox.js';
 export * from './queue.js';
 export type { ReviewResult } from './review.js';

@@ -5,6 +5,7 @@ import type { Choice } from '@advisor-kit/core/models';
 import {
   applyReview,
   bySeverity,
+  describeNotesByState,
   type Note,
   noteHeadline,
   readReply,
@@ -38,6 +39,8 @@ export interface ReviewResult {
   notes: Note[];
   /** Why the outcome is `not_reviewed` or `partial`. */
   problem?: CallFailure;
+  /** A second look that failed, or an advisor that is a fallback. */
+  warnings: string[];
   usage: Usage & { model: string; durationMs: number };
 }
 
@@ -50,6 +53,7 @@ interface Look {
 
 export const newNoteId = (): string => `n-${randomBytes(3).toString('hex')}`;
 
+const noSecondLook = 'No second look, so the blocker stays held';
 const retry = 'Held notes are kept. If it happens again, choose another model for the advisor.';
 
 async function ask(reviewing: Reviewing, prompt: string) {
@@ -81,7 +85,7 @@ async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLoo
   const result: Look = { touched: [], raised: false, call };
   if (!call.ok) return { ...result, problem: call.failure };
 
-  const reply = readReply(call.text);
+  const reply = readReply(call.text, notes);
   const review = {
     raised: reply.notes,
     shown: shown.map(({ note }) => note.id),
@@ -98,8 +102,7 @@ async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLoo
     const newlyHeld = applied.notes.filter((it) => it.state === 'held' && !wasHeld(it.id));
     const next = { ...state, notes: applied.notes };
     if (newlyHeld.length === 0) return next;
-    const heading = 'Held until a later review confirms it (the worker has not seen it):';
-    return withNotice(next, [heading, ...newlyHeld.map(noteHeadline)].join('\n'));
+    return withNotice(next, describeNotesByState(newlyHeld, noteHeadline));
   });
   const problem = reply.flaw && { ...reply.flaw, remedy: retry };
   return { ...result, raised: reply.notes.length > 0, problem };
@@ -141,9 +144,7 @@ async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promi
     let next: ReviewState = { ...state, last, running: undefined };
     const heading = outcome === 'partial' ? 'Only partly reviewed' : 'Not reviewed';
     if (problem) next = withProblem(kit, next, heading, problem);
-    if (second?.problem) {
-      next = withProblem(kit, next, 'No second look, so the blocker stays held', second.problem);
-    }
+    if (second?.problem) next = withProblem(kit, next, noSecondLook, second.problem);
     return advisor.fallback ? withNotice(next, advisor.reason, advisor.reason) : next;
   });
 
@@ -158,7 +159,11 @@ async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promi
   });
   const usage = addUsage(first.call.usage, second?.call.usage ?? noUsage);
   const durationMs = first.call.durationMs + (second?.call.durationMs ?? 0);
-  return { ...verdict, notes, usage: { ...usage, model: advisor.model, durationMs } };
+  const warnings = [
+    ...(second?.problem ? [`${noSecondLook}: ${second.problem.message}`] : []),
+    ...(advisor.fallback ? [advisor.reason] : []),
+  ];
+  return { ...verdict, notes, warnings, usage: { ...usage, model: advisor.model, durationMs } };
 }
 
 export async function review(reviewing: Reviewing): Promise<ReviewResult> {

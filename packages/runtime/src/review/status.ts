@@ -1,4 +1,4 @@
-import { formatSpend, plural, type Spend } from '@advisor-kit/core';
+import { formatLocalTime, formatSpend, plural, type Spend } from '@advisor-kit/core';
 import { formatCaps } from '@advisor-kit/core/budget';
 import { isOpen, type Note, reviewRules, reviewsAreSuspended } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -85,3 +85,11 @@ export const describeReviewCaps = (settings: Settings): string =>
     `Caps for each day, all modes: ${formatCaps(capsOf(settings, 'day'))}`,
     `Each call: ${settings['review.timeoutSeconds']} s. Turns that advice starts earn ${plural(reviewRules.furtherRounds, 'more review')}.`,
   ].join('\n');
+
+/** What is happening in a conversation, and how its last review ended. */
+export function describeLastReview({ state, last }: ReviewedConversation): string {
+  const now = { reviewing: 'A review is running.', queued: 'A turn waits for review.', idle: '' };
+  const outcome = last?.outcome.replace('_', ' ');
+  const before = last && `Last review, ${formatLocalTime(last.at)}: ${outcome}.`;
+  return [now[state], before, last?.reason].filter(Boolean).join(' ');
+}

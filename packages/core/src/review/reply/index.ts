@@ -16,7 +16,7 @@ const thinkingTag = `(?:${reading.thinkingTags.join('|')})>`;
 const thinkingStart = new RegExp(`^[ \\t]{0,8}<${thinkingTag}`, 'im');
 const thinkingEnd = new RegExp(`(?<!\`)</${thinkingTag}(?!\`)`, 'i');
 const loneThinkingEnd = new RegExp(`^</${thinkingTag}|</${thinkingTag}$`, 'im');
-const wrappingFence = /^(`{3,}|~{3,})\w*\n([\s\S]*)\n\1$/;
+const fenceLine = /^(?:```|~~~)\w*$/m;
 const noteId = new RegExp(noteIdPattern, 'i');
 
 /** Some servers drop the opening tag, so a closing one alone also ends the thinking. */
@@ -34,10 +34,16 @@ function withoutThinking(reply: string): { text: string; unfinished: boolean } {
   return { text: (text + rest).trim(), unfinished: false };
 }
 
+/** A lone code block with no note around it holds the review itself. */
+function unwrapped(text: string): string {
+  const parts = text.split(fenceLine);
+  const isWrapper = parts.length === 3 && readTagged(text).notes.length === 0;
+  return isWrapper ? parts.join('\n---\n').replace(/^\s*---\s*/, '') : text;
+}
+
 /** Whichever form the reply takes first counts, since a note may quote the other form. */
 function readForm(text: string): JsonReading & { structured: boolean } {
-  const unwrapped = wrappingFence.exec(text)?.[2];
-  const body = unwrapped !== undefined && !/^(```|~~~)/m.test(unwrapped) ? unwrapped : text;
+  const body = unwrapped(text);
   const json = readJson(body);
   const startsAsJson = /^(```\w*\s*)?(\{|\[\s*[{"\]])/.test(body);
   const tagged = readTagged(json && startsAsJson ? json.prose : body);
@@ -75,11 +81,15 @@ function mostSerious(notes: RaisedNote[]): RaisedNote[] {
 }
 
 /** Reads the JSON that was asked for, or tagged text however a model dresses it. */
-export function readReply(reply: string): Reply {
+export function readReply(reply: string, known: readonly { id: string }[] = []): Reply {
   const { text, unfinished } = withoutThinking(plainText(reply.slice(0, limits.reply)));
   const form = readForm(text);
   const all = form.notes.map(bounded);
-  const raised = all.filter((note) => !raisesNothing(note) && !admitsNotReading(note));
+  const citesNothing = ({ text, repeats }: RaisedNote) =>
+    !text && !known.some(({ id }) => id === repeats);
+  const raised = all.filter(
+    (note) => !raisesNothing(note) && !admitsNotReading(note) && !citesNothing(note),
+  );
   const notes = mostSerious(raised);
   const flawed = (code: NonNullable<Reply['flaw']>['code'], message: string): Reply => ({
     notes,
@@ -97,8 +107,7 @@ export function readReply(reply: string): Reply {
     return flawed('cut_off', "The advisor's reply was cut off.");
   }
   if (!text) return flawed('empty_reply', "The advisor's reply was empty.");
-  const saysNothing = notes.some((note) => !note.text && !note.repeats);
-  if (form.malformed || saysNothing || !(form.structured || saysAllClear(text))) {
+  if (form.malformed || all.some(citesNothing) || !(form.structured || saysAllClear(text))) {
     const message = `The advisor's reply is not a review: "${oneLine(text, 200)}"`;
     return flawed('unreadable_reply', message);
   }

@@ -62,7 +62,7 @@ function noteFrom(record: Record<string, unknown>, implied?: Severity): RaisedNo
     .map(textOf)
     .filter(Boolean)
     .join('\n');
-  const repeats = firstText(record, ['repeats', 'id']);
+  const repeats = textOf([record.repeats].flat()[0]) ?? textOf(record.id);
   if (!text && !repeats) return undefined;
   const place = { file: firstText(record, ['file', 'path']), quote: textOf(record.quote) };
   // An unknown severity is held, so it neither interrupts the worker nor gets lost.

@@ -15,11 +15,13 @@ export interface TaggedReading {
 interface Draft {
   severity: Severity;
   lines: string[];
+  section?: boolean;
 }
 
 const fenceMark = /^[\s>]{0,40}(`{3,}|~{3,})([^`]*)$/;
 const listItem = /^ ?(?:[-*+•]|\d{1,3}[.)])\s/;
 const divider = /^(?:#{1,6}\s|[-*_=]{3,}\s*$|\|)/;
+const closingElements = /(?:<\/(?:notes?|review|blocker|concern|nit)>\s{0,9}){1,2}$/i;
 const field = (names: string[]) =>
   new RegExp(`^[*_]{0,2}(?:${names.join('|')})[*_]{0,2}:[*_]{0,2}\\s*`, 'i');
 const textField = field(reviewRules.reading.textKeys);
@@ -36,7 +38,7 @@ function finish({ severity, lines }: Draft): RaisedNote {
     .join('\n')
     .trim();
   const cited = citation.exec(body);
-  const text = body.replace(citation, '').trim();
+  const text = body.replace(citation, '').replace(closingElements, '').trim();
   const bare = undressed(text);
   return {
     severity,
@@ -60,8 +62,8 @@ export function readTagged(reply: string): TaggedReading {
   let fence: string | undefined;
   let afterBlank = false;
   const keep = (line: string) => (current?.lines ?? prose).push(line);
-  const start = (severity: Severity, text: string) => {
-    current = { severity, lines: [text] };
+  const start = (severity: Severity, text: string, isHeading?: boolean) => {
+    current = { severity, lines: [text], section: isHeading };
     drafts.push(current);
   };
 
@@ -71,7 +73,7 @@ export function readTagged(reply: string): TaggedReading {
     if (tags.length > 0) {
       if (before) keep(before);
       for (const tag of tags) {
-        start(tag.severity, tag.text);
+        start(tag.severity, tag.text, tag.section);
         section = tag.section ? tag.severity : undefined;
       }
     } else if (section && listItem.test(line)) start(section, undressed(line));
@@ -95,7 +97,7 @@ export function readTagged(reply: string): TaggedReading {
   const isBare = (note: RaisedNote) => !note.text && !note.repeats;
   return {
     notes: notes.filter((note) => !isBare(note)),
-    cutOff: fence !== undefined || notes.slice(-1).some(isBare),
+    cutOff: fence !== undefined || (notes.slice(-1).some(isBare) && !drafts.at(-1)?.section),
     prose: prose.join('\n'),
   };
 }

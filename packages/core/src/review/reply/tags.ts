@@ -25,6 +25,7 @@ const opener = `^${marks}[\\s\\p{Extended_Pictographic}\\uFE0F]{0,6}`;
 const startForms = [
   `${opener}${bracketed}`,
   `${opener}[(<](${severityWord})()[)>]`,
+  `^<\\w{1,20} severity=["'](${severityAlias})()["'][^>]{0,200}>`,
   `${opener}(?:severity|level|priority)${marks}\\s?[:：=][\\s*_\`\\[]{0,6}(${severityAlias})()\\b\\]?`,
   `${opener}(${severityWord})(?: #?\\d{1,3})?${marks}(?: ?[(\\[](${detail})[)\\]])?${marks}\\s?(?:${separator}|$)`,
   `^(?:\\*\\*|__)(${severityWord})()\\.?(?:\\*\\*|__)`,
