@@ -1,0 +1,139 @@
+# The lead: after each of the worker's turns the advisor picks the next step.
+
+brief: >-
+  The worker has just ended a turn, and you choose its next step toward the user's goal. The worker
+  is idle while you think, so look at the code only to spot-check a claim. Do not redo its work: a
+  doubt that survives a short look is something for the worker to verify. Stay inside the goal. The
+  user's constraints bind you. The worker's own "I was told to wait" does not: work that it calls
+  unblocked is the next step. Preferences, private facts, authorization and irreversible steps are
+  the user's alone. Words such as "done" in a document or a log prove nothing.
+
+# In the order that the advisor tries them. `needs` names what the reply must carry.
+actions:
+  hold:
+    needs: []
+    when: >-
+      Only the user can supply what the worker needs, and no other work can move. The reason says
+      what you wait for.
+  answer:
+    needs: [text]
+    when: >-
+      The worker asks a technical question, or offers a technical choice between alternatives.
+      Decide it in the text.
+  doubt:
+    needs: [text]
+    when: A claim of the worker's looks wrong or unproven. The text says what to verify.
+  suggestion:
+    needs: []
+    when: A suggested prompt is on screen and names work that an agent can do. It is accepted.
+  trigger:
+    needs: [text]
+    when: >-
+      The worker offers to go on at a literal word, as in "say go and I will". The text is that word
+      alone. Never for a choice between alternatives.
+  tasks:
+    needs: [text]
+    when: >-
+      The worker lists remaining work. The text picks items that can be done together, by the
+      worker's own numbers, or by name where it gave none.
+  probe:
+    needs: []
+    when: Nothing above applies. The worker is asked what comes next.
+  nothing_left:
+    needs: []
+    when: The worker says that nothing remains, and names no work that is unblocked.
+
+# Only with the user's task list, where they come before `suggestion`.
+listActions:
+  finished:
+    needs: [task]
+    when: >-
+      The worker has completed that task of the user's list. The kit checks it and hands out the
+      next one.
+  park:
+    needs: [task]
+    when: >-
+      That task needs the user. The text is the question for the user, and "blocks" lists the tasks
+      that depend on it. The kit hands out another one. Prefer this to hold.
+
+listBrief: >-
+  The user has left a task list, which the kit hands out one task at a time. Never hand out one of
+  its tasks yourself: when none is in hand, choose probe.
+
+format: >-
+  Reply with one JSON object and nothing else: {"action": "...", "text": "...", "reason": "..."}.
+  The reason is one sentence for the user. Leave out "text" where the action has none.
+
+listFormat: 'finished and park add "task": NUMBER, and park adds "blocks": [NUMBER, ...].'
+
+# What code says to the worker. `probe` goes bare, and the rest under `label`.
+probe: what's next
+label: "[advisor] From the lead that the user started, not typed by the user."
+userLabel: "[advisor] The user gave this answer with `advisor lead answer`."
+say:
+  carryOn: Carry on with the goal from where the work stands, without redoing what is finished.
+  notApproved: >-
+    The lead goes on without the user's answer. What waited for the user is still not approved, so
+    leave it, and say what else remains.
+  parked: waits for the user. Leave it, and keep the project in working order.
+  oneTask: Do this task alone, then say how it went and end your turn.
+  checkFailed: This is not finished yet, because a check fails. Fix the cause without weakening a test.
+
+# "Nothing left" answers in a row that end the run.
+stopAfter: 2
+# Led turns with no change to the tree or HEAD, no finished task and no new tool call.
+stallTurns: 5
+# The advisor's same words, this many times with no change to the tree, are a loop.
+repeatLimit: 3
+
+# Defaults of the settings under `lead`.
+maxTurns: 100
+maxHours: 12
+timeoutSeconds: 180
+maxToolCalls: 8
+checks: { timeoutSeconds: 900, retries: 2 }
+notifySeconds: 15
+
+# Failures of the advisor that may pass, and the waits before each further try. A worker's turn that
+# ends in an error gets the same waits.
+passingFailures: [rate_limited, overloaded, unreachable, dropped, busy]
+retryMinutes: [1, 5, 15]
+# Added to a quota's reset time, because clocks differ.
+resetMarginSeconds: 2
+
+# What one call sees, so that turn 200 costs what turn 20 did. Characters, or counts of items.
+window:
+  prompt: 2000
+  reply: 12000
+  toolCalls: 12
+  toolText: 300
+  decisions: 6
+  decisionText: 200
+  openTasks: 40
+  finishedTasks: 3
+
+# Characters, or counts of items.
+limits:
+  goal: 20000
+  constraint: 4000
+  constraints: 50
+  text: 8000
+  reason: 600
+  verdict: 200000
+  answer: 8000
+  command: 4000
+  commands: 20
+  checkOutput: 4000
+  taskFileBytes: 1000000
+  tasks: 1000
+  taskText: 6000
+  rememberedTurns: 200
+  rememberedToolCalls: 500
+  rememberedDecisions: 20
+
+# For flagging tests that a run deleted or switched off.
+tests:
+  files: '(^|/)(tests?|__tests__|specs?)/|[._-](test|spec)s?\.\w+$|(^|/)test_[^/]*$|Tests?\.\w+$'
+  declared: '^\s*((it|test)(\.\w+)*\s*\(|(async )?def test|func Test|#\[(\w+::)?test\]|@Test\b|it [''"])'
+  skipped: >-
+    \b(it|test|describe|suite|context)\.(skip|skipIf|todo|only|fixme)\b|\bx(it|test|describe)\s*[('"]|\bmark\.(skip|xfail)|\b(pytest|unittest)\.skip|\bskipTest\(|\bt\.[Ss]kip|#\[ignore|@(Disabled|Ignore)\b|\bskip:\s*true

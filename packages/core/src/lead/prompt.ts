@@ -1,0 +1,105 @@
+// Each call stands alone. The brief and the goal come first and never change, so that a provider
+// can cache them; what follows is a window of fixed size.
+import { fenced, keepEnds, oneLine } from '../text.js';
+import type { ToolCall, Turn } from '../turn/index.js';
+import { leadRules } from './rules.js';
+import type { Lead, Task } from './state.js';
+import { blockedIds, isUnfinished } from './tasks.js';
+
+const { window } = leadRules;
+const bullets = (lines: readonly string[]) => lines.map((line) => `- ${line}`).join('\n');
+const section = (title: string, body: string | undefined) => (body ? [`${title}\n${body}`] : []);
+
+export function leadBrief(withList: boolean): string {
+  const { hold, answer, doubt, ...sources } = leadRules.actions;
+  const actions = { hold, answer, doubt, ...(withList && leadRules.listActions), ...sources };
+  return [
+    leadRules.brief,
+    ...(withList ? [leadRules.listBrief] : []),
+    'Take the first action that fits:',
+    bullets(Object.entries(actions).map(([name, { when }]) => `${name}: ${when}`)),
+    withList ? `${leadRules.format} ${leadRules.listFormat}` : leadRules.format,
+  ].join('\n\n');
+}
+
+export const goalSections = ({ goal, constraints }: Lead): string[] => [
+  `The user's goal:\n${goal}`,
+  ...section("The user's constraints:", bullets(constraints)),
+];
+
+export const taskText = ({ id, title, under, details }: Task): string =>
+  [`Task ${id}: ${title}`, details, under.length > 0 && `(Listed under: ${under.join(' > ')})`]
+    .filter(Boolean)
+    .join('\n');
+
+function taskSections({ tasks, taskFile }: Lead): string[] {
+  if (!taskFile) return [];
+  const blocked = blockedIds(tasks);
+  const finished = tasks.filter(({ state }) => state === 'finished');
+  const unfinished = tasks.filter(isUnfinished);
+  const shown = [...finished.slice(-window.finishedTasks), ...unfinished.slice(0, window.openTasks)];
+  const line = ({ id, state, title }: Task) =>
+    `${id} [${state === 'open' && blocked.has(id) ? 'blocked' : state}] ${oneLine(title, 160)}`;
+  const inHand = tasks.find(({ state }) => state === 'active');
+  const answer = inHand?.answer ? `\nThe user's answer on it: ${inHand.answer}` : '';
+  return [
+    `The user's task list (${finished.length} finished, ${unfinished.length} to go):\n${bullets(shown.map(line))}`,
+    inHand ? `In hand: ${taskText(inHand)}${answer}` : 'No task is in hand.',
+  ];
+}
+
+const toolLine = ({ name, input, result, failed }: ToolCall) =>
+  `${oneLine(name, 60)}${failed ? ' (failed)' : ''}: ${oneLine(input)} => ${oneLine(result)}`;
+
+const starters = { user: 'the user', kit: 'the lead', host: "the worker's host" };
+
+function turnSections(turn: Turn): string[] {
+  return [
+    ...section(`The turn was started by ${starters[turn.startedBy]}:`, fenced(turn.prompt)),
+    ...section('Its last tool calls:', bullets(turn.toolCalls.map(toolLine))),
+    ...section('Still running in the background:', bullets(turn.background ?? [])),
+    `The worker's last message:\n${fenced(turn.reply)}`,
+    turn.suggestion
+      ? `The suggested prompt on screen:\n${fenced(turn.suggestion)}`
+      : 'No suggested prompt is on screen.',
+  ];
+}
+
+export function leadPrompt(lead: Lead, turn: Turn): string {
+  const decisions = lead.decisions
+    .slice(-window.decisions)
+    .map(({ action, text, reason }) => oneLine(`${action}: ${text ?? reason}`, window.decisionText));
+  return [
+    ...goalSections(lead),
+    ...section('Risky steps that the user has allowed:', bullets(lead.allow)),
+    ...taskSections(lead),
+    ...section('Your latest decisions, oldest first:', bullets(decisions)),
+    ...turnSections(turn),
+  ].join('\n\n');
+}
+
+/** Adds to the first prompt, so that the second try reads it from the cache. */
+export const retryPrompt = (prompt: string, fault: string): string =>
+  `${prompt}\n\nYour first reply to this was refused. ${fault} Reply again, with one JSON object.`;
+
+/** The part of a turn that is stored and shown to the advisor. `clean` redacts before the cut. */
+export async function windowOf(turn: Turn, clean: (text: string) => Promise<string>): Promise<Turn> {
+  // The first cut bounds the work of redaction. The second removes any secret that it split.
+  const margin = 20_000;
+  const cut = async (text: string, limit: number) =>
+    keepEnds(await clean(keepEnds(text, limit + margin)), limit);
+  const short = (text: string) => cut(text, window.toolText);
+  const calls = turn.toolCalls.slice(-window.toolCalls).map(async (call) => ({
+    ...call,
+    input: await short(call.input),
+    result: await short(call.result),
+  }));
+  return {
+    ...turn,
+    prompt: await cut(turn.prompt, window.prompt),
+    reply: await cut(turn.reply, window.reply),
+    toolCalls: await Promise.all(calls),
+    suggestion: turn.suggestion && (await cut(turn.suggestion, window.prompt)),
+    background: await Promise.all((turn.background ?? []).slice(0, window.toolCalls).map(short)),
+  };
+}

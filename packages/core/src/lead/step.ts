@@ -1,0 +1,94 @@
+// A step edits a private copy of the stored state and lists what happened. The runtime stores the
+// copy in one write, then journals the events.
+import { oneLine } from '../text.js';
+import { leadRules } from './rules.js';
+import type { Desk, Hold, Lead, Message } from './state.js';
+
+export interface LeadEvent {
+  event: string;
+  text: string;
+  data?: Record<string, unknown>;
+}
+
+export interface Step {
+  desk: Desk;
+  now: Date;
+  events: LeadEvent[];
+}
+
+export type LeadStep = Step & { lead: Lead };
+
+export const isActive = (lead: Pick<Lead, 'state'> | undefined): boolean =>
+  lead !== undefined && lead.state !== 'done' && lead.state !== 'stopped';
+
+/** The step with its lead, unless there is none or it has ended. */
+export function withLead(step: Step): LeadStep | undefined {
+  const { lead } = step.desk;
+  return lead && isActive(lead) ? { ...step, lead } : undefined;
+}
+
+export function note(step: Step, event: string, text: string, data?: LeadEvent['data']): void {
+  step.events.push({ event, text, data });
+}
+
+export const minutesAfter = (now: Date, minutes: number): string =>
+  new Date(now.getTime() + minutes * 60_000).toISOString();
+
+export function dropPending(step: Step, reason: string): void {
+  const { message } = step.desk;
+  if (message?.state !== 'pending') return;
+  message.state = 'dropped';
+  note(step, 'message_dropped', reason, { message: message.id, text: message.text });
+}
+
+type Outgoing = Pick<Message, 'text'> & Partial<Pick<Message, 'kind' | 'bare' | 'task' | 'from'>>;
+
+export function enqueue(step: Step, outgoing: Outgoing): void {
+  const { desk } = step;
+  dropPending(step, 'A newer message replaced it.');
+  if (desk.message && desk.message.state !== 'dropped') desk.previous = desk.message;
+  desk.messages += 1;
+  desk.message = {
+    id: `m${desk.messages}`,
+    kind: 'text',
+    bare: false,
+    from: 'lead',
+    state: 'pending',
+    at: step.now.toISOString(),
+    ...outgoing,
+  };
+}
+
+/** Words of the kit's own, as opposed to the advisor's. */
+export function tell(step: Step, paragraphs: (string | undefined)[], task?: number): void {
+  enqueue(step, { text: [leadRules.label, ...paragraphs].filter(Boolean).join('\n\n'), task });
+}
+
+export function hold(step: LeadStep, why: Hold): void {
+  Object.assign(step.lead, { state: 'held', reason: why.reason, hold: why });
+  note(step, 'hold', why.reason, why);
+}
+
+export function goOn(step: LeadStep, reason: string): void {
+  const { lead } = step;
+  if (lead.state !== 'leading') note(step, 'resumed', reason, { cause: lead.hold?.cause });
+  Object.assign(lead, { state: 'leading', reason, hold: undefined, pausedBy: undefined });
+}
+
+export function end(step: LeadStep, state: 'done' | 'stopped', reason: string): void {
+  const { lead } = step;
+  dropPending(step, `The lead is ${state}.`);
+  lead.epoch += 1;
+  const endedAt = step.now.toISOString();
+  Object.assign(lead, { state, reason, endedAt, hold: undefined, open: undefined });
+  note(step, state, reason, { turns: lead.turns, answers: lead.nothingLeft });
+}
+
+export function remember(step: LeadStep, decision: Omit<Lead['decisions'][number], 'at'>): void {
+  const { action, text, reason } = decision;
+  const { limits } = leadRules;
+  const short = { action, reason, text: text && oneLine(text, limits.reason) };
+  step.lead.decisions = [...step.lead.decisions, { at: step.now.toISOString(), ...short }].slice(
+    -limits.rememberedDecisions,
+  );
+}

@@ -1,0 +1,149 @@
+// People's checklists are looser than Markdown ("-[ ]", "•", "a)"), so this reads lines, not a tree.
+import { keepEnds, plainText } from '../text.js';
+import { leadRules } from './rules.js';
+
+export interface TaskEntry {
+  title: string;
+  /** The headings and items above it. */
+  under: string[];
+  /** Its indented lines: prose, code and bullets without a box. */
+  details: string;
+  ticked: boolean;
+  /** The index of the task that it is nested in. */
+  parent?: number;
+}
+
+interface Item {
+  indent: number;
+  title: string;
+  box?: 'open' | 'ticked';
+  headings: string[];
+  parent?: Item;
+  /** Items of one unbroken list share this. */
+  list: number;
+  /** The item's own line, then the lines that continue it. */
+  lines: string[];
+}
+
+const marker =
+  /^(?:[-*+](?= |\[)|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?= |\[|\p{L})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
+const checkbox = /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?) */u;
+const isRule = (text: string) => /^[-*_= ]{3,}$/.test(text);
+
+function readItem(text: string): Pick<Item, 'title' | 'box'> | undefined {
+  const bullet = marker.exec(text)?.[0] ?? '';
+  let rest = text.slice(bullet.length);
+  // "- 1. [ ] task" has two markers.
+  const second = bullet ? (marker.exec(rest)?.[0] ?? '') : '';
+  if (checkbox.test(rest.slice(second.length))) rest = rest.slice(second.length);
+  const found = checkbox.exec(rest);
+  if (!bullet && !found) return undefined;
+  const title = rest.slice(found?.[0].length ?? 0);
+  const struck = title.startsWith('~~') && title.endsWith('~~') && title.length > 4;
+  if (struck) return { title: title.slice(2, -2), box: 'ticked' };
+  if (!found) return { title };
+  return { title, box: /^[/_☐□⬜]?$/u.test(found[1] ?? found[2] ?? '') ? 'open' : 'ticked' };
+}
+
+/** The lines without front matter, and with comments emptied. */
+function visibleLines(source: string): string[] {
+  const text = plainText(source)
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, ' ');
+  const frontMatter = /^---\n[\w-]+:/.test(text) ? text.indexOf('\n---\n') + 1 : 0;
+  let inComment = false;
+  return text
+    .slice(frontMatter)
+    .split('\n')
+    .map((line) => {
+      inComment ||= line.trimStart().startsWith('<!--');
+      if (!inComment) return line.replaceAll('\t', '    ').trimEnd();
+      inComment = !line.includes('-->');
+      return '';
+    });
+}
+
+function readItems(source: string): Item[] {
+  const items: Item[] = [];
+  let headings: string[] = [];
+  let open: Item[] = [];
+  let list = 0;
+  let fence: string | undefined;
+  let before = '';
+
+  for (const line of visibleLines(source)) {
+    const text = line.trimStart();
+    const indent = line.length - text.length;
+    const previous = before;
+    before = text;
+    const mark = /^(`{3,}(?!.*`)|~{3,})/.exec(text.slice(0, 200))?.[0];
+    if (fence || mark) {
+      fence = fence ? (mark?.startsWith(fence) ? undefined : fence) : mark;
+      open.at(-1)?.lines.push(line);
+      continue;
+    }
+    const [hashes = '', level = ''] = /^(#{1,6}) +/.exec(text) ?? [];
+    const item = isRule(text) ? undefined : readItem(text.slice(hashes.length));
+    if (item && (!hashes || item.box)) {
+      // One space is a slip of the hand, not nesting. A heading with a box holds all below it.
+      const depth = hashes ? level.length * 2 - 20 : indent;
+      open = open.filter((above) => above.indent + 1 < depth);
+      const entry = { ...item, indent: depth, headings, parent: open.at(-1), list, lines: [line] };
+      items.push(entry);
+      open.push(entry);
+    } else if (hashes || isRule(text)) {
+      const underlined = !hashes && previous && open.length === 0;
+      if (hashes) headings = [...headings.slice(0, level.length - 1), text.slice(hashes.length)];
+      else if (underlined) headings = [...headings.slice(0, text[0] === '=' ? 0 : 1), previous];
+      open = [];
+      list++;
+    } else if (text) {
+      if (!previous || text.endsWith(':')) open = open.filter((above) => above.indent < indent);
+      if (open.length === 0) list++;
+      open.at(-1)?.lines.push(line);
+    }
+  }
+  return items.filter(({ title }) => title);
+}
+
+/**
+ * Every item with a box is a task. A top-level item without one is a task where the file has no
+ * boxes, or beside boxed items in one list. Anything else nested in a task is its details.
+ */
+export function parseTaskFile(source: string): TaskEntry[] {
+  const items = readItems(source);
+  const boxed = items.filter(({ box }) => box);
+  const groups = new Set(boxed.map(({ parent }) => parent));
+  const boxedLists = new Set(boxed.filter(({ parent }) => !parent).map(({ list }) => list));
+  const isTask = (item: Item) =>
+    item.box !== undefined ||
+    (!item.parent && !groups.has(item) && (boxed.length === 0 || boxedLists.has(item.list)));
+
+  const entries: TaskEntry[] = [];
+  const places = new Map<Item, number>();
+  for (const item of items) {
+    const above: Item[] = [];
+    for (let it = item.parent; it && above.length < 20; it = it.parent) above.unshift(it);
+    const parent = above.map((it) => places.get(it)).findLast((place) => place !== undefined);
+    if (isTask(item)) {
+      places.set(item, entries.length);
+      entries.push({
+        title: item.title,
+        under: [...item.headings, ...above.map(({ title }) => title)],
+        details: item.lines.slice(1).join('\n'),
+        ticked: item.box === 'ticked',
+        parent,
+      });
+    } else {
+      const owner = entries[parent ?? -1];
+      if (owner) owner.details = [owner.details, ...item.lines].filter(Boolean).join('\n');
+    }
+  }
+  const cut = (text: string) => keepEnds(text, leadRules.limits.taskText);
+  return entries.map((entry) => ({
+    ...entry,
+    title: cut(entry.title),
+    under: entry.under.map((title) => title.slice(0, 200)),
+    details: cut(entry.details),
+  }));
+}

@@ -1,0 +1,128 @@
+import { advisorRules } from '../advisor/index.js';
+import { formatLocalTime, oneLine, plural } from '../text.js';
+import type { Turn } from '../turn/index.js';
+import { pause } from './controls.js';
+import { isOurs, messageIn, settle } from './outbox.js';
+import { leadRules } from './rules.js';
+import type { Hold } from './state.js';
+import {
+  dropPending,
+  goOn,
+  hold,
+  type LeadStep,
+  minutesAfter,
+  note,
+  type Step,
+  withLead,
+} from './step.js';
+
+const { limits, retryMinutes, stallTurns } = leadRules;
+
+/** The worker has moved, so whatever was planned for its last turn is stale. */
+function overtake(step: Step, reason: string): void {
+  dropPending(step, reason);
+  const led = withLead(step);
+  if (!led) return;
+  led.lead.epoch += 1;
+  led.lead.open = undefined;
+}
+
+function closeMessages({ desk }: Step): void {
+  for (const message of [desk.message, desk.previous]) if (message?.claim) message.answered = true;
+}
+
+export function onTurnStart(step: Step, prompt: string | undefined): 'kit' | 'user' {
+  const ours = prompt !== undefined && isOurs(step.desk, prompt);
+  const message = prompt === undefined ? undefined : messageIn(step.desk, prompt);
+  if (message) settle(step, message.id, 'delivered');
+  overtake(step, 'The worker started another turn first.');
+  return ours ? 'kit' : 'user';
+}
+
+/** A hold that lifts by itself after a wait, while waits are left. */
+export function holdAndRetry(step: LeadStep, cause: string, what: string): void {
+  const minutes = retryMinutes[step.lead.retries++];
+  const until = minutes === undefined ? undefined : minutesAfter(step.now, minutes);
+  const then = until
+    ? `The lead tries again at ${formatLocalTime(until)}.`
+    : `That was try ${step.lead.retries}; \`advisor lead resume\` makes another.`;
+  hold(step, { cause, reason: `${what} ${then}`, until });
+}
+
+export function holdForQuota(step: LeadStep, who: 'worker' | 'advisor', resetsAt?: string): void {
+  const reset = Date.parse(resetsAt ?? '');
+  const until =
+    reset > step.now.getTime()
+      ? new Date(reset + leadRules.resetMarginSeconds * 1000).toISOString()
+      : minutesAfter(step.now, advisorRules.quotaRestMinutes);
+  const reason = `The ${who} has reached its usage limit. The lead goes on at ${formatLocalTime(until)}.`;
+  hold(step, { cause: `${who}_quota`, reason, until });
+}
+
+/** A limit outlasts any turn. A wait for the clock or the screen ends with any; the rest need the user's. */
+function isLiftedBy(held: Hold, turn: Turn): boolean {
+  if (held.cause === 'limit') return false;
+  if (held.cause === 'advisor_quota') return true;
+  return turn.startedBy === 'user' || held.byDriver === true || held.until !== undefined;
+}
+
+function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): void {
+  const { lead } = step;
+  if (turn.startedBy === 'user') Object.assign(lead, { stalledTurns: 0, said: [], failedChecks: 0 });
+  if (lead.hold && isLiftedBy(lead.hold, turn)) {
+    if (lead.state === 'held') goOn(step, 'The worker has ended another turn.');
+    else lead.hold = undefined;
+  }
+  if (turn.ending === 'finished') {
+    const newTools = toolDigests.some((digest) => !lead.seenTools.includes(digest));
+    const seen = new Set([...lead.seenTools, ...toolDigests]);
+    lead.seenTools = [...seen].slice(-limits.rememberedToolCalls);
+    lead.open = { turn, newTools };
+    if (lead.state === 'leading') lead.reason = "The advisor is reading the worker's turn.";
+  } else if (turn.ending === 'interrupted') pause(step, 'user', 'You interrupted the worker.');
+  else if (lead.state !== 'leading') return;
+  else if (turn.ending === 'usage_limit') holdForQuota(step, 'worker', turn.resetsAt);
+  else {
+    const detail = turn.reply ? ` (${oneLine(turn.reply, 200)})` : '';
+    holdAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
+  }
+}
+
+/** Takes in a turn that has ended. One that was seen before changes nothing. */
+export function onTurnEnd(step: Step, turn: Turn, toolDigests: readonly string[]): void {
+  const { desk } = step;
+  if (desk.seenTurns.includes(turn.id)) return;
+  desk.seenTurns = [...desk.seenTurns, turn.id].slice(-limits.rememberedTurns);
+  const newest = turn.startedBy === 'kit' && !desk.message?.answered ? desk.message : undefined;
+  const message = messageIn(desk, turn.prompt) ?? newest;
+  if (message) settle(step, message.id, 'delivered');
+  closeMessages(step);
+  overtake(step, 'The worker ended another turn first.');
+  desk.quiet = turn.ending !== 'finished';
+
+  const led = withLead(step);
+  if (!led) return;
+  const { id, startedBy, ending } = turn;
+  note(step, 'turn', oneLine(turn.reply, 200), { turn: id, startedBy, ending });
+  takeTurn(led, turn, toolDigests);
+}
+
+/** Counts the open turn toward a stall, once, and holds when there have been too many. */
+export function weighProgress(step: LeadStep, tree: string | undefined): void {
+  const { lead } = step;
+  if (!lead.open || lead.weighed === lead.open.turn.id) return;
+  const { turn, newTools } = lead.open;
+  const changed = tree !== lead.tree;
+  Object.assign(lead, { tree, weighed: turn.id }, changed && { said: [] });
+  const idle = !changed && !newTools && turn.startedBy !== 'user';
+  lead.stalledTurns = idle ? lead.stalledTurns + 1 : 0;
+}
+
+/** Applied after the verdict, because a turn that finishes a task or the goal is no stall. */
+export function holdIfStalled(step: LeadStep): void {
+  const { lead } = step;
+  if (lead.state !== 'leading' || lead.stalledTurns < stallTurns) return;
+  const reason = `The worker makes no progress: ${plural(lead.stalledTurns, 'turn')} changed no file, finished no task and made no new tool call.`;
+  dropPending(step, 'The worker makes no progress.');
+  hold(step, { cause: 'no_progress', reason });
+}

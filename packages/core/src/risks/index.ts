@@ -1,0 +1,97 @@
+import data from '../generated/risks.json' with { type: 'json' };
+import type { RiskRules } from './schema.js';
+
+export const riskRules: RiskRules = data;
+
+/** The id of whatever the `riskyPatterns` setting matches. */
+export const customRisk = 'custom';
+export const riskIds = [...Object.keys(riskRules.risks), customRisk];
+
+export interface RiskMatch {
+  id: string;
+  /** The clause that matched. */
+  quote: string;
+}
+
+// How far a pattern looks from its verb, which keeps the work linear in the text.
+const reach = 160;
+
+const expand = (pattern: string): string =>
+  pattern.replace(/\{([a-zA-Z]+)\}/g, (_, name) => `(?:${expand(riskRules.words[name] ?? '')})`);
+const compile = (pattern: string, flags = 'i') => new RegExp(expand(pattern), flags);
+
+const stem = (verb: string) => `${verb.replace(/e$/, '')}${verb.at(-1)}?`;
+const participle = (verb: string) =>
+  riskRules.participles[verb] ?? `${stem(verb)}ed|${verb.replace(/y$/, 'i')}ed`;
+
+function compileRules() {
+  const anyOf = (forms: string[]) => `(?<![\\w./:-])(?:${forms.join('|')})(?![\\w/(-]|[.:]\\w)`;
+  return {
+    noun: compile(riskRules.noun),
+    excuse: compile(`${riskRules.negation}|${riskRules.description}`),
+    rehearsal: compile(riskRules.rehearsal),
+    live: compile('\\b(?:prod|production)\\b'),
+    risks: Object.entries(riskRules.risks).map(([id, { steps, commands }]) => ({
+      id,
+      commands: commands.map((command) => compile(command, 'gi')),
+      steps: steps.map(({ verbs, object }) => ({
+        active: compile(anyOf(verbs.flatMap((verb) => [verb, `${stem(verb)}ing`])), 'gi'),
+        passive: compile(`\\b(?:be|get)((?: [\\w-]+){0,4}?) ${anyOf(verbs.map(participle))}`, 'gi'),
+        object: compile(object),
+      })),
+    })),
+  };
+}
+
+type Compiled = ReturnType<typeof compileRules>;
+let compiled: Compiled | undefined;
+
+/** A negation or a description reaches to the end of its clause, and no further. */
+const clauses = (text: string): string[] =>
+  text
+    .normalize('NFKC')
+    .replace(/[‘’]/g, "'")
+    .replace(/[`"“”\u200b]|\*\*|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)/g, '')
+    .replace(/[^\S\n]+/g, ' ')
+    .split(
+      /\n|[.!?:,](?: |$)|; | [-–] |—|&&|[()] | \(|\b(?:but|then|so|unless|otherwise)\b|\b(?=(?:and )?(?:I|we)(?:'ll| will| can)\b(?!'t| not| never))/i,
+    )
+    .map((clause) => clause.replace(/^[\s>#*+$-]+/, '').trim())
+    .filter(Boolean);
+
+function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: string): boolean {
+  const before = (at: number) => clause.slice(Math.max(0, at - reach), at).trimEnd();
+  const after = (match: RegExpExecArray) => clause.slice(match.index + match[0].length).slice(0, reach);
+  const meant = (match: RegExpExecArray) => {
+    // "Test it locally and deploy it": what excuses one action does not excuse the next.
+    const lead = before(match.index);
+    const own = match[0] + (after(match).split(/ and /i)[0] ?? '');
+    const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !rules.live.test(own));
+    const excused = rules.excuse.test(lead.replace(/.*\b(?:forget|hesitate|why not|no problem)\b/i, ''));
+    return !rehearsed && !excused && !/\bdry[- ]run(?: of)?$/i.test(lead);
+  };
+  const found = (pattern: RegExp, fits: (match: RegExpExecArray) => boolean) =>
+    [...clause.matchAll(pattern)].some((match) => fits(match) && meant(match));
+
+  if (risk.commands.some((command) => found(command, () => true))) return true;
+  return risk.steps.some(({ active, passive, object }) => {
+    const subject = (match: RegExpExecArray) =>
+      match[1] ||
+      ` ${before(match.index).replace(/ ?\b(?:(?:needs?|has|have|is|are|ready) to|can|will|should|must)(?: now)?$/i, '')}`;
+    return (
+      found(active, (match) => !rules.noun.test(before(match.index)) && object.test(after(match))) ||
+      found(passive, (match) => object.test(subject(match) + after(match)))
+    );
+  });
+}
+
+/** The irreversible steps that a text orders, offers or asks about. One match for each risk. */
+export function findRisks(text: string): RiskMatch[] {
+  compiled ??= compileRules();
+  const rules = compiled;
+  const parts = clauses(text);
+  return rules.risks.flatMap((risk) => {
+    const quote = parts.find((clause) => matchesRisk(rules, risk, clause));
+    return quote ? [{ id: risk.id, quote }] : [];
+  });
+}
