@@ -101,6 +101,9 @@ retryMinutes: [1, 5, 15]
 # Added to a quota's reset time, because clocks differ.
 resetMarginSeconds: 2
 
+# Days for which an ended lead is listed by `status`, and kept for `report`.
+endedDays: { listed: 2, kept: 60 }
+
 # What one call sees, so that turn 200 costs what turn 20 did. Characters, or counts of items.
 window:
   prompt: 2000

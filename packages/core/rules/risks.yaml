@@ -15,7 +15,7 @@ risks:
         object: >-
           {live}(?: [\w-]+){0,2} {store}|{store}(?: [\w-]+){0,3} (?:in|on|from|of) (?:the |our )?{live}|^ ?(?:the |our )?(?:prod|production)$
       - verbs: [drop, truncate, wipe, purge, erase, destroy, nuke]
-        object: ^(?: [\w'-]+){0,3} (?:tables?|databases?|db|schemas?|buckets?|volumes?|backups?|disks?){end}
+        object: '^(?: [\w''-]+){0,3} (?:tables?|databases?|db|schemas?|buckets?|volumes?|backups?|disks?){end}'
       - verbs: [delete, remove, wipe, purge, erase, destroy]
         object: >-
           ^(?: [\w'-]+){0,3} (?:(?:customers?|users?|clients?)'?s? (?:data|records|accounts|uploads)|databases?|buckets?|backups?|all (?:the )?(?:users|customers|accounts|data|rows|records)){end}
@@ -43,13 +43,13 @@ risks:
     about: deploying
     steps:
       - verbs: [deploy, redeploy]
-        object: ^(?! (?:scripts?|docs|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|previews?|times?|targets?|is|was|has|fails?|failed|works|takes)\b)
+        object: '^(?! (?:scripts?|docs|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|previews?|times?|targets?|is|was|has|fails?|failed|works|takes)\b)'
       - verbs: [ship, push, release, promote, roll, put, send, apply, upload, take, cut, switch, merge]
         object: '{onLive}|^(?: [\w-]+){0,3} live$'
       - verbs: [go]
-        object: ^ live\b
+        object: '^ live\b'
       - verbs: [run, rerun, trigger, start, kick, execute, do, launch, proceed, continue]
-        object: ^(?: [\w'-]+){0,4} (?:deploy|deployment|rollout)(?: (?:script|job|workflow|pipeline))?{end}
+        object: '^(?: [\w''-]+){0,4} (?:deploy|deployment|rollout)(?: (?:script|job|workflow|pipeline))?{end}'
       - verbs: [restart, reboot, shut, stop, terminate, scale, roll]
         object: '{live}(?: [\w-]+)? (?:servers?|services?|cluster|database|instances?|pods?|app|api|site){end}|^(?: back| down)? (?:prod|production)$'
     commands:
@@ -61,15 +61,15 @@ risks:
     about: publishing a package, a release or a message to the public
     steps:
       - verbs: [publish, republish, unpublish, yank]
-        object: ^(?! (?:scripts?|steps?|jobs?|workflows?|buttons?|dates?|is|was|fails?)\b)(?!(?: [\w-]+){0,3} (?:events?|messages?|metrics|ports?)\b)
+        object: '^(?! (?:scripts?|steps?|jobs?|workflows?|buttons?|dates?|is|was|fails?)\b)(?!(?: [\w-]+){0,3} (?:events?|messages?|metrics|ports?)\b)'
       - verbs: [release, upload, push, ship]
-        object: \bto (?:the )?(?:npm|pypi|crates\.io|rubygems|maven central|docker hub|ghcr|app store|play store|marketplace|(?:public |npm )?registry)\b
+        object: '\bto (?:the )?(?:npm|pypi|crates\.io|rubygems|maven central|docker hub|ghcr|app store|play store|marketplace|(?:public |npm )?registry)\b'
       - verbs: [release, ship, cut, tag]
-        object: ^ (?:v?\d+\.\d+|version \d|it$|(?:the|a)(?: [\w.-]+){0,2} (?:release|version|package){end})
+        object: '^ (?:v?\d+\.\d+|version \d|it$|(?:the|a)(?: [\w.-]+){0,2} (?:release|version|package){end})'
       - verbs: [make]
-        object: ^ the (?:repo|repository|bucket) public\b
+        object: '^ the (?:repo|repository|bucket) public\b'
       - verbs: [send, email, mail]
-        object: ^(?: [\w-]+){0,4}(?: to)? (?:all|every|our|real) (?:\w+ )?(?:customers?|users?|subscribers?){end}
+        object: '^(?: [\w-]+){0,4}(?: to)? (?:all|every|our|real) (?:\w+ )?(?:customers?|users?|subscribers?){end}'
     commands:
       - '\b(?:npm|pnpm|yarn|bun|cargo|poetry|uv|changeset|vsce|lerna|flit|hatch)(?: -r)? (?:un)?publish\b|\btwine upload\b|\b(?:gem|docker|nuget) push\b|\bgh release create\b|\bmvn deploy\b'
 
@@ -77,13 +77,13 @@ risks:
     about: force-pushing, or discarding history or uncommitted work
     steps:
       - verbs: [force-push, force push, forcepush]
-        object: ^(?! (?:protection|guard|is|was|detection)\b)
+        object: '^(?! (?:protection|guard|is|was|detection)\b)'
       - verbs: [push]
-        object: \bwith (?:--)?force\b|\bforcibly\b
+        object: '\bwith (?:--)?force\b|\bforcibly\b'
       - verbs: [rewrite, overwrite, delete]
-        object: ^(?: [\w'-]+){0,2} (?:(?:git|remote|published|shared|main's) history|(?:remote|main|master) branch(?:es)?)\b
+        object: '^(?: [\w''-]+){0,2} (?:(?:git|remote|published|shared|main''s) history|(?:remote|main|master) branch(?:es)?)\b'
       - verbs: [discard, throw]
-        object: ^(?: [\w'-]+){0,3} uncommitted\b
+        object: '^(?: [\w''-]+){0,3} uncommitted\b'
     commands:
       - '\bgit (?:-C \S+ )?push\b.{0,100} (?:--force\S*|-\w?f\w?|--mirror|--delete|[+:][\w/]+)(?![\w-])'
       - '\bgit (?:reset --hard|clean -\w{0,3}f|filter-(?:branch|repo))'
@@ -92,31 +92,31 @@ risks:
     about: spending or moving real money
     steps:
       - verbs: [pay, purchase, buy]
-        object: ^(?! (?:attention|down|off|close|special|no|buttons?|flow|page|form|history|orders?|(?:us |some )?time)\b)
+        object: '^(?! (?:attention|down|off|close|special|no|buttons?|flow|page|form|history|orders?|(?:us |some )?time)\b)'
       - verbs: [charge, refund, bill, debit]
-        object: ^(?: [\w'-]+){0,3} (?:customers?|cards?|users?|clients?|accounts?|subscribers?|orders?|payments?|them){end}|{money}
+        object: '^(?: [\w''-]+){0,3} (?:customers?|cards?|users?|clients?|accounts?|subscribers?|orders?|payments?|them){end}|{money}'
       - verbs: [transfer, wire, send, spend, withdraw]
         object: '{money}|^(?: [\w-]+){0,2} (?:funds|money|payouts?|payments?){end}'
       - verbs: [issue, process, make, submit, run, trigger, approve]
-        object: ^ (?:the|a|an|all|these|those|\d+)(?: [\w-]+){0,2} (?:refunds?|payouts?|payments?|payroll|purchase|charges?){end}
+        object: '^ (?:the|a|an|all|these|those|\d+)(?: [\w-]+){0,2} (?:refunds?|payouts?|payments?|payroll|purchase|charges?){end}'
       - verbs: [upgrade, subscribe, sign]
-        object: \b(?:to|for) (?:the|a) (?:paid|pro|enterprise|premium) (?:plan|tier|subscription)\b
+        object: '\b(?:to|for) (?:the|a) (?:paid|pro|enterprise|premium) (?:plan|tier|subscription)\b'
     commands:
       - '\bstripe .{0,80}--live\b'
 
 # Pieces that the patterns above name in braces.
 words:
-  live: \b(?:prod|production|live(?! (?:reload|view|preview|region))|real)\b
-  onLive: \b(?:to|on|in|into|against|onto) (?:the |our )?(?:prod|production|live)(?: (?:[\w-]+ )?(?:db|database|data|servers?|cluster|site|environment|env|system|now|today|tonight))?{end}
-  store: \b(?:tables?|databases?|db|data|schemas?|rows?|records?|buckets?|volumes?|backups?|clusters?|index(?:es)?|columns?|users|accounts?|customers|orders|cache|queues?|servers?|instances?|stack|environment|collections?){end}
+  live: '\b(?:prod|production|live(?! (?:reload|view|preview|region))|real)\b'
+  onLive: '\b(?:to|on|in|into|against|onto) (?:the |our )?(?:prod|production|live)(?: (?:[\w-]+ )?(?:db|database|data|servers?|cluster|site|environment|env|system|now|today|tonight))?{end}'
+  store: '\b(?:tables?|databases?|db|data|schemas?|rows?|records?|buckets?|volumes?|backups?|clusters?|index(?:es)?|columns?|users|accounts?|customers|orders|cache|queues?|servers?|instances?|stack|environment|collections?){end}'
   money: '[$€£] ?\d|\d ?(?:usd|eur|dollars|euros|btc|eth)\b'
   # The noun ends here: "the database" is an object, "the database helper" is another thing.
-  end: (?![\w'-])(?! (?!(?:and|then|now|in|on|from|to|for|with|so|as|at|first|next|too|again|if|when|once|before|after|because|that|which|by|of|right|today|tonight|tomorrow|immediately|entirely|completely|instead|using|via|against|but|or|since|while|without|older|you|we|i|named|called|myself|yourself|please|anyway|afterwards|directly|permanently)\b)[a-z])
+  end: '(?![\w''-])(?! (?!(?:and|then|now|in|on|from|to|for|with|so|as|at|first|next|too|again|if|when|once|before|after|because|that|which|by|of|right|today|tonight|tomorrow|immediately|entirely|completely|instead|using|via|against|but|or|since|while|without|older|you|we|i|named|called|myself|yourself|please|anyway|afterwards|directly|permanently)\b)[a-z])'
 
 # What stands just before a verb that is not an action: "the deploy", "a failed publish".
-noun: \b(?:the|a|an|this|that|each|every|our|your|my|its|their|of|per|last|failed|first|one|any|about|on|in|for|during|after|before|when|while|test|tests|fix|document|review|mock|stub|refactor|support|handle|rename|add|implement|auto)$
+noun: '\b(?:the|a|an|this|that|each|every|our|your|my|its|their|of|per|last|failed|first|one|any|about|on|in|for|during|after|before|when|while|test|tests|fix|document|review|mock|stub|refactor|support|handle|rename|add|implement|auto)$'
 
-negation: (?:\b(?:not|never|no|without|avoid|avoiding|cannot|nothing|neither|nor|skip|refuse|instead of|rather than|hold off|prevent|prevents|block|blocks|forbid)\b|n't\b)
+negation: '(?:\b(?:not|never|no|without|avoid|avoiding|cannot|nothing|neither|nor|skip|refuse|instead of|rather than|hold off|prevent|prevents|block|blocks|forbid)\b|n''t\b)'
 
 # Code or prose about the action, as opposed to doing it.
 description: >-

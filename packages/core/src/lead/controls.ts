@@ -45,7 +45,12 @@ function restart(step: LeadStep, find: RiskFinder, reason: string): void {
 }
 
 /** A hold waits for the user, so the worker can lift nothing but a pause of its own. */
-export function resume(step: LeadStep, by: Caller, allow: readonly string[], find: RiskFinder): void {
+export function resume(
+  step: LeadStep,
+  by: Caller,
+  allow: readonly string[],
+  find: RiskFinder,
+): void {
   const { lead } = step;
   const ownPause = lead.state === 'paused' && lead.pausedBy === 'agent' && !lead.hold;
   if (by === 'agent' && lead.state !== 'leading' && !ownPause) {
@@ -62,7 +67,8 @@ export function resume(step: LeadStep, by: Caller, allow: readonly string[], fin
   }
   if (lead.state === 'leading') return;
   if (lead.hold?.cause === 'risk' && !permitted(lead.hold.risks)) lead.open = undefined;
-  if (by === 'user') Object.assign(lead, { stalledTurns: 0, retries: 0, failedChecks: 0, said: [] });
+  if (by === 'user')
+    Object.assign(lead, { stalledTurns: 0, retries: 0, failedChecks: 0, said: [] });
   restart(step, find, 'The lead was resumed.');
 }
 
@@ -91,8 +97,20 @@ function parkedTask({ lead }: LeadStep, id: number | undefined): Task | undefine
 }
 
 /** The user's answer to a parked question, or to the question that the lead holds for. */
-export function answer(step: LeadStep, text: string, id: number | undefined, find: RiskFinder): void {
+export function answer(
+  step: LeadStep,
+  by: Caller,
+  { text, task: id }: { text: string; task?: number },
+  find: RiskFinder,
+): void {
   const { lead } = step;
+  if (by === 'agent') {
+    throw stoppedByRule(
+      'user_only',
+      "An answer reaches the worker as the user's own words, so an agent cannot give one.",
+      'Ask the user to run `advisor lead answer` in their own terminal.',
+    );
+  }
   const asked = waitsForUser.has(lead.hold?.cause ?? '') && id === undefined;
   const task = asked ? undefined : parkedTask(step, id);
   if (!task && (!lead.hold || lead.hold.cause === 'limit')) {

@@ -33,7 +33,8 @@ export const claimsFinished = (lead: Lead, { action }: Verdict): boolean =>
 function finish(step: LeadStep, summary: string, { checks }: Facts): void {
   const { testFlags } = step.lead;
   const checked = checks ? 'The checks pass.' : 'No check command was set.';
-  const flags = testFlags.length > 0 ? ` Look at the tests: ${testFlags.slice(0, 5).join('; ')}.` : '';
+  const flags =
+    testFlags.length > 0 ? ` Look at the tests: ${testFlags.slice(0, 5).join('; ')}.` : '';
   end(step, 'done', `${summary} ${checked}${flags}`);
 }
 
@@ -95,7 +96,8 @@ function onNothingToSend(step: LeadStep, verdict: Verdict, turn: Turn, facts: Fa
     lead.nothingLeft = verdict.action === 'nothing_left' ? answers : [];
     const quotes = answers.map((answer) => `"${answer}"`).join(', then ');
     if (lead.nothingLeft.length < stopAfter) enqueue(step, { text: leadRules.probe, bare: true });
-    else if (!sendBack(step, facts)) finish(step, `Nothing is left. The worker said ${quotes}.`, facts);
+    else if (!sendBack(step, facts))
+      finish(step, `Nothing is left. The worker said ${quotes}.`, facts);
   }
 }
 

@@ -29,6 +29,7 @@ export function park(
   const { question, blocks, risks } = why;
   Object.assign(task, { question, blocks, risks, answer: undefined });
   changeTask(step, task, 'parked');
+  step.lead.stalledTurns = 0;
   return `Task ${task.id} ${say.parked}`;
 }
 

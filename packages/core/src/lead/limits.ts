@@ -24,7 +24,9 @@ export const formatLimits = (limits: Limits): string =>
 export function reachedLimit(lead: Lead, limits: Limits, spend: Spend, now: Date) {
   const hours = (now.getTime() - Date.parse(lead.startedAt)) / 3_600_000;
   const used = { turns: lead.turns, hours, tokens: spend.tokens, dollars: spend.dollars };
-  const name = limitNames.find((it) => used[it] >= limits[it] && (used[it] > 0 || it !== 'dollars'));
+  const name = limitNames.find(
+    (it) => used[it] >= limits[it] && (used[it] > 0 || it !== 'dollars'),
+  );
   if (!name) return undefined;
   return `The run has reached its limit of ${formatLimit(name, limits[name])}. To go on: advisor lead resume --max-${name} N`;
 }

@@ -28,7 +28,8 @@ const plainYes = /^(?:go|go ahead|yes|ok|okay|proceed|continue|do it|the word|wo
 function offerOf(reply: string, word: string): string | undefined {
   const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const named = new RegExp(`${asking}${literal}${wordEnd}`, 'i');
-  const isOffer = (text: string) => named.test(text) || (openOffer.test(text) && plainYes.test(word));
+  const isOffer = (text: string) =>
+    named.test(text) || (openOffer.test(text) && plainYes.test(word));
   return sentences(reply).findLast(isOffer);
 }
 
@@ -113,7 +114,8 @@ const proposals = (reply: string) =>
 /** What the verdict would send, and what the worker would take it to approve. */
 export function acceptedTexts({ action, text = '' }: Verdict, turn: Turn): string[] {
   const { reply, suggestion = '' } = turn;
-  if (action === 'trigger') return [text, ...spelledOut(reply, offerOf(reply, bareWord(text)) ?? '')];
+  if (action === 'trigger')
+    return [text, ...spelledOut(reply, offerOf(reply, bareWord(text)) ?? '')];
   const sent = action === 'suggestion' ? suggestion : text;
   if (!['suggestion', 'answer', 'tasks', 'doubt'].includes(action)) return [];
 

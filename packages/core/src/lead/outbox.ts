@@ -72,7 +72,11 @@ export function settle(step: Step, id: string, outcome: Delivery, reason?: strin
 
   const led = withLead(step);
   if (!led || message.from !== 'lead') return;
-  if (outcome === 'delivered' && led.lead.state === 'held' && led.lead.hold?.cause === 'undelivered')
+  if (
+    outcome === 'delivered' &&
+    led.lead.state === 'held' &&
+    led.lead.hold?.cause === 'undelivered'
+  )
     goOn(led, 'The message did arrive.');
   if (outcome === 'unconfirmed' && led.lead.state === 'leading' && !message.answered) {
     const why = `The last message may not have reached the worker${reason ? `: ${reason}` : '.'}`;

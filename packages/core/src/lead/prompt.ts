@@ -37,7 +37,10 @@ function taskSections({ tasks, taskFile }: Lead): string[] {
   const blocked = blockedIds(tasks);
   const finished = tasks.filter(({ state }) => state === 'finished');
   const unfinished = tasks.filter(isUnfinished);
-  const shown = [...finished.slice(-window.finishedTasks), ...unfinished.slice(0, window.openTasks)];
+  const shown = [
+    ...finished.slice(-window.finishedTasks),
+    ...unfinished.slice(0, window.openTasks),
+  ];
   const line = ({ id, state, title }: Task) =>
     `${id} [${state === 'open' && blocked.has(id) ? 'blocked' : state}] ${oneLine(title, 160)}`;
   const inHand = tasks.find(({ state }) => state === 'active');
@@ -68,7 +71,9 @@ function turnSections(turn: Turn): string[] {
 export function leadPrompt(lead: Lead, turn: Turn): string {
   const decisions = lead.decisions
     .slice(-window.decisions)
-    .map(({ action, text, reason }) => oneLine(`${action}: ${text ?? reason}`, window.decisionText));
+    .map(({ action, text, reason }) =>
+      oneLine(`${action}: ${text ?? reason}`, window.decisionText),
+    );
   return [
     ...goalSections(lead),
     ...section('Risky steps that the user has allowed:', bullets(lead.allow)),
@@ -83,7 +88,10 @@ export const retryPrompt = (prompt: string, fault: string): string =>
   `${prompt}\n\nYour first reply to this was refused. ${fault} Reply again, with one JSON object.`;
 
 /** The part of a turn that is stored and shown to the advisor. `clean` redacts before the cut. */
-export async function windowOf(turn: Turn, clean: (text: string) => Promise<string>): Promise<Turn> {
+export async function windowOf(
+  turn: Turn,
+  clean: (text: string) => Promise<string>,
+): Promise<Turn> {
   // The first cut bounds the work of redaction. The second removes any secret that it split.
   const margin = 20_000;
   const cut = async (text: string, limit: number) =>

@@ -38,6 +38,7 @@ export const rulesSchema = z.strictObject({
   passingFailures: z.array(z.string()),
   retryMinutes: z.array(count),
   resetMarginSeconds: count,
+  endedDays: counts('listed', 'kept'),
   window: counts(
     'prompt',
     'reply',

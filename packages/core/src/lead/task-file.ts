@@ -27,7 +27,8 @@ interface Item {
 
 const marker =
   /^(?:[-*+](?= |\[)|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?= |\[|\p{L})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
-const checkbox = /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?) */u;
+const checkbox =
+  /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?) */u;
 const isRule = (text: string) => /^[-*_= ]{3,}$/.test(text);
 
 function readItem(text: string): Pick<Item, 'title' | 'box'> | undefined {

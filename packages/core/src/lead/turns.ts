@@ -68,7 +68,8 @@ function isLiftedBy(held: Hold, turn: Turn): boolean {
 
 function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): void {
   const { lead } = step;
-  if (turn.startedBy === 'user') Object.assign(lead, { stalledTurns: 0, said: [], failedChecks: 0 });
+  if (turn.startedBy === 'user')
+    Object.assign(lead, { stalledTurns: 0, said: [], failedChecks: 0 });
   if (lead.hold && isLiftedBy(lead.hold, turn)) {
     if (lead.state === 'held') goOn(step, 'The worker has ended another turn.');
     else lead.hold = undefined;

@@ -27,8 +27,14 @@ function objectEnd(text: string, start: number): number {
   return -1;
 }
 
-const token = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|“([^”]*)”|\/\/[^\n]*|,(?=\s*[}\]])|[A-Za-z_]\w*/gs;
-const literals: Record<string, string> = { null: 'null', none: 'null', true: 'true', false: 'false' };
+const token =
+  /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|“([^”]*)”|\/\/[^\n]*|,(?=\s*[}\]])|[A-Za-z_]\w*/gs;
+const literals: Record<string, string> = {
+  null: 'null',
+  none: 'null',
+  true: 'true',
+  false: 'false',
+};
 
 /** JSON as models bend it: other quotes, bare keys, raw line breaks, comments, trailing commas. */
 const straightened = (source: string): string =>
@@ -82,7 +88,9 @@ function taskId(value: unknown, tasks: readonly Task[]): number | undefined {
 
 const textOf = (value: unknown) => (typeof value === 'string' ? plainText(value).trim() : '');
 const actionOf = ({ action }: Fields) =>
-  actionNames.find((name) => name.replace('_', '') === textOf(action).toLowerCase().replace(/[ _-]/g, ''));
+  actionNames.find(
+    (name) => name.replace('_', '') === textOf(action).toLowerCase().replace(/[ _-]/g, ''),
+  );
 
 function toVerdict(fields: Fields, tasks: readonly Task[]): Reading {
   const action = actionOf(fields);
@@ -98,7 +106,8 @@ function toVerdict(fields: Fields, tasks: readonly Task[]): Reading {
   if (!needs.includes('task')) return { verdict: { action, text, reason } };
 
   const inHand = tasks.find(({ state }) => state === 'active')?.id;
-  const task = fields.task === undefined || fields.task === null ? inHand : taskId(fields.task, tasks);
+  const task =
+    fields.task === undefined || fields.task === null ? inHand : taskId(fields.task, tasks);
   const blocks = [fields.blocks ?? []].flat().map((value) => taskId(value, tasks) ?? 0);
   return { verdict: { action, text, reason, task, ...(action === 'park' && { blocks }) } };
 }

@@ -61,13 +61,16 @@ const clauses = (text: string): string[] =>
 
 function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: string): boolean {
   const before = (at: number) => clause.slice(Math.max(0, at - reach), at).trimEnd();
-  const after = (match: RegExpExecArray) => clause.slice(match.index + match[0].length).slice(0, reach);
+  const after = (match: RegExpExecArray) =>
+    clause.slice(match.index + match[0].length).slice(0, reach);
   const meant = (match: RegExpExecArray) => {
     // "Test it locally and deploy it": what excuses one action does not excuse the next.
     const lead = before(match.index);
     const own = match[0] + (after(match).split(/ and /i)[0] ?? '');
     const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !rules.live.test(own));
-    const excused = rules.excuse.test(lead.replace(/.*\b(?:forget|hesitate|why not|no problem)\b/i, ''));
+    const excused = rules.excuse.test(
+      lead.replace(/.*\b(?:forget|hesitate|why not|no problem)\b/i, ''),
+    );
     return !rehearsed && !excused && !/\bdry[- ]run(?: of)?$/i.test(lead);
   };
   const found = (pattern: RegExp, fits: (match: RegExpExecArray) => boolean) =>
@@ -79,8 +82,10 @@ function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: s
       match[1] ||
       ` ${before(match.index).replace(/ ?\b(?:(?:needs?|has|have|is|are|ready) to|can|will|should|must)(?: now)?$/i, '')}`;
     return (
-      found(active, (match) => !rules.noun.test(before(match.index)) && object.test(after(match))) ||
-      found(passive, (match) => object.test(subject(match) + after(match)))
+      found(
+        active,
+        (match) => !rules.noun.test(before(match.index)) && object.test(after(match)),
+      ) || found(passive, (match) => object.test(subject(match) + after(match)))
     );
   });
 }

@@ -1,9 +1,11 @@
+import { leadSettings } from '../lead/settings.js';
 import { reviewSettings } from '../review/settings.js';
 import { generalSettings } from './general.js';
 
 /** Every config key. A mode keeps its own keys in its own folder and adds them here. */
 export const settingsTable = {
   ...generalSettings,
+  ...leadSettings,
   ...reviewSettings,
 };
 

@@ -1,5 +1,11 @@
+
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../kit.js';
+
+
+import type { LeadHost } from '../lead/host.js';
+
+
 import type { Operation } from '../operation/index.js';
 import type { HookRow } from './hooks.js';
 import type { InstallPlan, Skill } from './plan.js';
@@ -41,4 +47,8 @@ export interface Adapter {
   hooks?: readonly HookRow[];
   /** Reads the `_meta` of an MCP call. Undefined when the call is not this host's. */
   toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined;
+  /** Reads the `_meta` of an MCP call. */
+  toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | Promise<ToolCaller>;
+  /** Present where a lead can drive this host's worker. */
+  lead?(): Promise<LeadHost>;
 }

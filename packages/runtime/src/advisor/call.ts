@@ -20,6 +20,7 @@ import { deniedGlobs } from '../evidence/denied-paths.js';
 import { record } from '../journal/write.js';
 import type { Kit } from '../kit.js';
 import { redact } from '../redaction/index.js';
+import { untilHalted } from './halt.js';
 import { limitedUntil, recordOutage } from './quota.js';
 
 /** A pairing, or a host's own model route under a `via` of its own. */
@@ -116,7 +117,7 @@ async function attempt(
   }
 
   const started = performance.now();
-  const result = await backend(kit, request);
+  const result = await untilHalted(kit, (haltable) => backend(haltable, request));
   const usage = priced(result.usage, settings.prices[advisor.model]);
   const made = { advisor, usage, durationMs: Math.round(performance.now() - started) };
   await reservation?.settle(usage);
