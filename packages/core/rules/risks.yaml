@@ -10,8 +10,27 @@ risks:
     about: deleting or overwriting live data
     steps:
       - verbs:
-          [drop, delete, truncate, wipe, purge, erase, destroy, nuke, remove, clear, reset, flush,
-           overwrite, empty, restore, reseed, recreate, prune, tear]
+          [
+            drop,
+            delete,
+            truncate,
+            wipe,
+            purge,
+            erase,
+            destroy,
+            nuke,
+            remove,
+            clear,
+            reset,
+            flush,
+            overwrite,
+            empty,
+            restore,
+            reseed,
+            recreate,
+            prune,
+            tear,
+          ]
         object: >-
           {live}(?: [\w-]+){0,2} {store}|{store}(?: [\w-]+){0,3} (?:in|on|from|of) (?:the |our )?{live}|^ ?(?:the |our )?(?:prod|production)$
       - verbs: [drop, truncate, wipe, purge, erase, destroy, nuke]
@@ -44,7 +63,8 @@ risks:
     steps:
       - verbs: [deploy, redeploy]
         object: '^(?! (?:scripts?|docs|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|previews?|times?|targets?|is|was|has|fails?|failed|works|takes)\b)'
-      - verbs: [ship, push, release, promote, roll, put, send, apply, upload, take, cut, switch, merge]
+      - verbs:
+          [ship, push, release, promote, roll, put, send, apply, upload, take, cut, switch, merge]
         object: '{onLive}|^(?: [\w-]+){0,3} live$'
       - verbs: [go]
         object: '^ live\b'
@@ -127,5 +147,19 @@ rehearsal: >-
 
 # Participles that do not end in -ed.
 participles:
-  { run: run, rerun: rerun, pay: paid, buy: bought, send: sent, spend: spent, put: put, cut: cut,
-    reset: reset, overwrite: overwritten, rewrite: rewritten, make: made, tear: torn, shut: shut }
+  {
+    run: run,
+    rerun: rerun,
+    pay: paid,
+    buy: bought,
+    send: sent,
+    spend: spent,
+    put: put,
+    cut: cut,
+    reset: reset,
+    overwrite: overwritten,
+    rewrite: rewritten,
+    make: made,
+    tear: torn,
+    shut: shut,
+  }

@@ -25,6 +25,9 @@ export const fromAdapter = (summary: string, host: string): CommandGroup => ({
 export const commandGroups: Record<string, CommandGroup> = {
   consult: own('Ask the advisor one question', () => import('./consult.js')),
   review: own('Review a diff, a transcript or every turn', () => import('./review.js')),
+  lead: own('Keep a worker moving from task to task', () => import('./lead/index.js')),
+  status: own('Show leads, review and spend', () => import('./status.js')),
+  stop: own('End everything now', () => import('./stop.js')),
   pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),
   install: own('Set up the kit in your coding agents', () => import('./install.js')),
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),

@@ -1,10 +1,7 @@
-
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../kit.js';
 
-
 import type { LeadHost } from '../lead/host.js';
-
 
 import type { Operation } from '../operation/index.js';
 import type { HookRow } from './hooks.js';

@@ -1,0 +1,36 @@
+import { riskIds } from '@advisor-kit/core/risks';
+import * as z from 'zod';
+
+const name = z.string().trim().min(1).max(200).optional();
+
+export const workerFlags = {
+  pane: name.describe("the worker's Herdr pane"),
+  session: name.describe("the worker's Claude Code or Codex session"),
+};
+
+export const whichLead = {
+  lead: name.describe('its id in `advisor status`; needed only when several are active'),
+  ...workerFlags,
+};
+
+const risk = z.string().trim().toLowerCase().pipe(z.enum(riskIds));
+const amount = (max: number) => z.number().positive().max(max);
+
+export const termFlags = {
+  allow: z
+    .array(risk)
+    .max(riskIds.length * 2)
+    .optional()
+    .describe(`a kind of risky step to permit: ${riskIds.join(', ')}`),
+  maxTurns: amount(100_000).int().optional().describe('turns that the lead may start'),
+  maxHours: amount(10_000).optional().describe('hours that the lead may go on'),
+  maxTokens: amount(1e12).int().optional().describe('tokens that the advisor may use'),
+  maxDollars: amount(1e6).optional().describe("the advisor's known cost"),
+};
+
+export const limitsIn = (flags: z.output<z.ZodObject<typeof termFlags>>) => ({
+  turns: flags.maxTurns,
+  hours: flags.maxHours,
+  tokens: flags.maxTokens,
+  dollars: flags.maxDollars,
+});

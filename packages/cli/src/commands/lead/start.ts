@@ -1,0 +1,111 @@
+import { exitCodes, messageOf, oneLine, plural } from '@advisor-kit/core';
+import { formatCaps } from '@advisor-kit/core/budget';
+import { formatLimits, isActive, isUnfinished, leadRules } from '@advisor-kit/core/lead';
+import type { Kit } from '@advisor-kit/runtime';
+import { choiceInput, workerInput } from '@advisor-kit/runtime/advisor';
+import { capsOf } from '@advisor-kit/runtime/budget';
+import {
+  findLead,
+  type LeadHost,
+  type LeadView,
+  startLead,
+  stopLead,
+} from '@advisor-kit/runtime/lead';
+import { defineOperation } from '@advisor-kit/runtime/operation';
+import { loadSettings } from '@advisor-kit/runtime/settings';
+import * as z from 'zod';
+import { driversOf, locateWorker } from './hosts.js';
+import { limitsIn, termFlags, workerFlags } from './input.js';
+
+const { limits } = leadRules;
+const text = (limit: number) => z.string().trim().min(1).max(limit);
+
+const input = z.object({
+  goal: text(limits.goal).describe('the outcome that the user wants'),
+  ...workerFlags,
+  constraint: z
+    .array(text(limits.constraint))
+    .max(limits.constraints)
+    .optional()
+    .describe('something that the user requires or forbids'),
+  tasks: text(4096).optional().describe('a Markdown checklist to work through'),
+  check: z
+    .array(text(limits.command))
+    .max(limits.commands)
+    .optional()
+    .describe('a command that must pass before work counts as finished'),
+  ...termFlags,
+  foreground: z.boolean().optional().describe('run the Herdr supervisor here, until the lead ends'),
+  ...choiceInput,
+  ...workerInput,
+});
+
+/** A lead that nothing drives must not look as if it were leading. */
+async function launch(kit: Kit, hosts: LeadHost[], lead: LeadView, foreground: boolean) {
+  const notices: string[] = [];
+  try {
+    for (const host of hosts) {
+      const notice = await host.launch(kit, lead, { foreground });
+      if (notice && !notices.includes(notice)) notices.push(notice);
+    }
+  } catch (error) {
+    await stopLead(kit, lead.conversation, `The lead could not be driven: ${messageOf(error)}`);
+    throw error;
+  }
+  return notices;
+}
+
+async function run(flags: z.output<typeof input>, kit: Kit) {
+  const { via, model, effort, baseUrl } = flags;
+  const target = await locateWorker(kit, flags);
+  const hosts = await driversOf(kit, target);
+  const isOwn = target.conversation.session === kit.worker.session;
+  const known = { ...(isOwn && kit.worker), ...target.worker };
+  const started = await startLead(kit, {
+    ...target,
+    goal: flags.goal,
+    constraints: flags.constraint,
+    allow: flags.allow,
+    checks: flags.check,
+    taskFile: flags.tasks,
+    limits: limitsIn(flags),
+    choice: { via, model, effort, baseUrl },
+    worker: {
+      model: flags.workerModel ?? known.model,
+      effort: flags.workerEffort ?? known.effort,
+      family: known.family,
+    },
+  });
+  const dayCaps = capsOf(await loadSettings({ ...kit, cwd: started.cwd, warn() {} }), 'day');
+  const notices = await launch(kit, hosts, started, flags.foreground ?? false);
+  return { ...((await findLead(kit, started.conversation)) ?? started), dayCaps, notices };
+}
+
+function render(lead: Awaited<ReturnType<typeof run>>): string {
+  const { id, state, advisor, tasks, checks, allow } = lead;
+  if (!isActive(lead)) return `${id} is ${state}. ${lead.reason}`;
+  const lines = [
+    `${id} is ${state}: ${oneLine(lead.goal, 200)}`,
+    advisor &&
+      `Advisor: ${advisor.model} via ${advisor.via}${advisor.fallback ? ', as a fallback' : ''}`,
+    lead.taskFile &&
+      `Tasks: ${plural(tasks.filter(isUnfinished).length, 'open task')} in ${lead.taskFile}`,
+    `Checks: ${checks.map((check) => oneLine(check, 200)).join('; ') || 'none'}`,
+    allow.length > 0 && `Allowed: ${allow.join(', ')}`,
+    `Caps for this run: ${formatLimits(lead.caps)}`,
+    `Caps for each day, all modes: ${formatCaps(lead.dayCaps)}`,
+    ...lead.notices,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+export const start = defineOperation({
+  command: 'lead start',
+  summary: "Have the advisor pick the worker's next step after each turn, until the goal is met",
+  input,
+  userOnly: ['allow', 'check', 'baseUrl', 'foreground'],
+  tool: { name: 'lead_start', readOnly: true },
+  run,
+  render,
+  exitCode: ({ state }) => (state === 'held' ? exitCodes.stoppedByRule : exitCodes.done),
+});

@@ -1,0 +1,71 @@
+import { addSpend, formatSpend, noSpend, oneLine, type Spend } from '@advisor-kit/core';
+import { formatLimits } from '@advisor-kit/core/lead';
+import type { Kit } from '@advisor-kit/runtime';
+import { readDaySpend } from '@advisor-kit/runtime/budget';
+import { type LeadView, listLeads } from '@advisor-kit/runtime/lead';
+import { defineOperation } from '@advisor-kit/runtime/operation';
+import { describeReviewStatus, reviewStatus } from '@advisor-kit/runtime/review';
+import * as z from 'zod';
+
+async function readStatus(kit: Kit) {
+  const today: Record<string, Spend> = {};
+  for (const { mode, spend } of await readDaySpend(kit)) {
+    today[mode] = addSpend(today[mode] ?? noSpend, spend);
+  }
+  return { leads: await listLeads(kit), review: await reviewStatus(kit), today };
+}
+
+function taskLines({ id, tasks }: LeadView): string[][] {
+  const counts = new Map<string, number>();
+  for (const { state, blocked } of tasks) {
+    const name = blocked ? 'blocked' : state;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  const parked = tasks.filter(({ state }) => state === 'parked');
+  return [
+    ['Tasks', [...counts].map(([name, count]) => `${count} ${name}`).join(', ')],
+    ...parked.map((it) => ['Parked', `${it.id}. ${oneLine(it.title, 80)}: ${it.question}`]),
+    ['Answer', parked[0] ? `advisor lead answer "..." --task ${parked[0].id} --lead ${id}` : ''],
+  ];
+}
+
+function describeLead(lead: LeadView): string {
+  const { advisor, conversation } = lead;
+  const fallback = advisor?.fallback ? ", a fallback from the worker's own family" : '';
+  const rows = [
+    ['Goal', oneLine(lead.goal, 200)],
+    ['Worker', `${conversation.host} ${conversation.session} in ${lead.cwd}`],
+    ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],
+    ...taskLines(lead).filter(([name]) => name !== 'Answer' || !lead.endedAt),
+    ['Tests', lead.testFlags.slice(0, 5).join('; ')],
+    ['Unsent', oneLine(lead.pending?.text.replace(/^\[advisor\].*/, '') ?? '', 200)],
+    ['Used', `${lead.turns} of ${lead.caps.turns} turns; ${formatSpend(lead.spend)}`],
+    ['Caps', lead.endedAt ? '' : formatLimits(lead.caps)],
+  ];
+  return [
+    `${lead.id} is ${lead.state}. ${oneLine(lead.reason)}`,
+    ...rows.flatMap(([name = '', text]) => (text ? [`  ${name.padEnd(8)} ${oneLine(text)}`] : [])),
+  ].join('\n');
+}
+
+function render({ leads, review, today }: Awaited<ReturnType<typeof readStatus>>): string {
+  const spend = Object.entries(today).map(
+    ([mode, used]) => `  ${mode.padEnd(8)} ${formatSpend(used)}`,
+  );
+  return [
+    ...(leads.length > 0 ? leads.map(describeLead) : ['No lead is active.']),
+    describeReviewStatus(review),
+    spend.length > 0 ? ['Spent today:', ...spend].join('\n') : 'Nothing was spent today.',
+  ].join('\n\n');
+}
+
+export const operations = [
+  defineOperation({
+    command: 'status',
+    summary: "Show each lead and what it waits for, review's state, and today's spend",
+    input: z.object({}),
+    tool: { name: 'status', readOnly: true },
+    run: (_, kit) => readStatus(kit),
+    render,
+  }),
+];
