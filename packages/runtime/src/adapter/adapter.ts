@@ -45,7 +45,6 @@ export interface Adapter {
   /** Reads the `_meta` of an MCP call. Undefined when the call is not this host's. */
   toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined;
   /** Reads the `_meta` of an MCP call. */
-  toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | Promise<ToolCaller>;
   /** Present where a lead can drive this host's worker. */
   lead?(): Promise<LeadHost>;
 }
