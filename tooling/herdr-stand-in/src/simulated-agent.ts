@@ -51,6 +51,7 @@ export class SimulatedAgent implements PaneTerminal {
   #queued: string[] = [];
   #frozen: (() => void)[] | undefined;
   #personTyped = false;
+  #collapsed = '';
   #turns = 0;
 
   constructor(clock: Clock, { env, changed }: TerminalRequest) {
@@ -90,7 +91,7 @@ export class SimulatedAgent implements PaneTerminal {
 
   read({ ansi, deep }: { ansi: boolean; deep: boolean }): string {
     const { kind, history, suggestion, background, overlay, working } = this;
-    const draft = this.draft.length > chipCharacters ? lookOf(kind).chip(this.draft) : this.draft;
+    const draft = this.#collapsed ? this.draft.replaceAll(this.#collapsed, lookOf(kind).chip) : this.draft;
     const picture = { kind, history, draft, suggestion, background, overlay, working };
     const rows = kind ? draw(picture) : ['$ '];
     const text = rows.slice(deep ? 0 : -screenRows).join('\n');
@@ -99,8 +100,9 @@ export class SimulatedAgent implements PaneTerminal {
 
   paste(text: string): void {
     this.#input(`paste:${text}`, () => {
-      if (this.dropPastes-- <= 0) this.draft += text;
-      this.dropPastes = Math.max(0, this.dropPastes);
+      if (text.length > chipCharacters) this.#collapsed = text;
+      if (this.dropPastes > 0) this.dropPastes--;
+      else this.draft += text;
     });
   }
 
