@@ -110,6 +110,9 @@ importers:
       '@advisor-kit/adapter-codex':
         specifier: workspace:*
         version: link:../adapter-codex
+      '@advisor-kit/adapter-herdr':
+        specifier: workspace:*
+        version: link:../adapter-herdr
       '@advisor-kit/core':
         specifier: workspace:*
         version: link:../core

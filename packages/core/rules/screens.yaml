@@ -52,6 +52,8 @@ profiles:
     chrome: ["^[·✢✳✶✻✽*] ", "^  ⎿ +Tip: "]
     # A right-aligned hint may sit on the row above the box.
     hintAboveBox: true
+    # The reasoning effort, in that hint or in the footer.
+    effort: '\b[a-z]{3,12}(?= · /effort)'
     # Any of these on a screen with no input box makes it a dialog.
     dialogs:
       ['^ *❯ +\d+\. ', "[Ee]sc to (cancel|close|exit)", "[Ee]nter to (select|confirm|continue)"]
@@ -84,4 +86,5 @@ profiles:
       - "^  └ Tip: "
       - '^  \d+ background terminals? running'
     hintAboveBox: false
+    effort: '(?<=^  \S{1,60} )(minimal|low|medium|high|xhigh|max|ultra)\b'
     dialogs: ['^› +\d+\. ', '\b(enter|esc)\b.{0,12}\b(confirm|continue|cancel)\b']

@@ -1,4 +1,5 @@
 import { failed } from '@advisor-kit/core';
+import { inCodexSandbox } from '@advisor-kit/core/failures';
 import { herdrRules, isSupportedHerdr } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
 import { fileLedger, type Ledger } from '../delivery/ledger.js';
@@ -27,11 +28,11 @@ export interface Connection {
   ledger?: Ledger;
 }
 
-export const outsideHerdr = (cause: string) =>
+export const outsideHerdr = (cause: string, hint = '') =>
   failed(
     'outside_herdr',
     `This is not running inside Herdr: ${cause}. Nothing was changed.`,
-    'Run it in a Herdr pane, or carry on with the task without it.',
+    `Run it in a Herdr pane, or carry on with the task without it.${hint}`,
   );
 
 export async function connect(kit: Kit, connection: Connection = {}): Promise<Herdr> {
@@ -39,6 +40,10 @@ export async function connect(kit: Kit, connection: Connection = {}): Promise<He
   const client = createClient(connection.transport ?? socketTransport(socket));
   const { version } = await client.ping().catch((error: unknown) => {
     if (herdrCodeOf(error) !== 'unreachable') throw error;
+    if (inCodexSandbox(kit.env)) {
+      const remedy = 'Use the advisor-kit MCP tools, which run outside it.';
+      throw failed('sandboxed', "The Codex sandbox keeps this shell from Herdr's socket.", remedy);
+    }
     throw outsideHerdr(`no server answers at ${socket}`);
   });
   if (!isSupportedHerdr(version)) {

@@ -26,7 +26,7 @@ const faults = {
   ownTurn: ({ agent }, size) => agent.working || agent.work({ workMs: size % 3000 }),
   personDraft({ agent, clock }, size) {
     agent.type('a draft');
-    clock.after(size % 6000, () => agent.clearDraft());
+    clock.after(1500 + (size % 6000), () => agent.clearDraft());
   },
   personPrompt: ({ agent }) => agent.draft || agent.submit('something else'),
   personDialog({ agent, clock }, size) {

@@ -10,6 +10,8 @@ import { obstacleTo } from './readiness.js';
 import type { Delivery, Message } from './types.js';
 
 const rules = herdrRules.delivery;
+/** A responsive agent takes an Enter well within this. */
+const closeWatchMs = 1000;
 
 /** One delivery under way, with the pane's lock held. */
 export interface Sending {
@@ -51,11 +53,12 @@ export async function observe(sending: Sending): Promise<Look | undefined> {
   const leftBox = attempt.seen && look?.screen.draft === '';
   const seen = attempt.seen || holds;
   const stirred = attempt.stirred || leftBox || (!!look && hasStirred(attempt.mark, look));
+  const stuck = attempt.stuck || (holds && sending.herdr.clock.now() - attempt.at >= closeWatchMs);
   const proof = inTranscript
     ? 'transcript'
     : look && screenProof({ ...attempt, seen }, look, message.text);
-  if (proof || seen !== attempt.seen || stirred !== attempt.stirred) {
-    await record(sending, { seen, stirred, proof });
+  if (proof || seen !== attempt.seen || stirred !== attempt.stirred || stuck !== !!attempt.stuck) {
+    await record(sending, { seen, stirred, stuck, proof });
   }
   return look;
 }
@@ -76,7 +79,7 @@ async function watch(sending: Sending, enough?: (look: Look) => boolean) {
     const waited = clock.now() - start;
     if (waited >= seconds * 1000) return look;
     await clock.sleep(
-      waited < 1000 ? rules.proofPollMilliseconds : rules.waitPollMilliseconds,
+      waited < closeWatchMs ? rules.proofPollMilliseconds : rules.waitPollMilliseconds,
       signal,
     );
   }
@@ -129,7 +132,8 @@ async function recover(sending: Sending, stalled: Look): Promise<boolean> {
   if (!(pressing ? mayPressEnter(sending, look) : mayRetype(sending, look))) return false;
 
   if (pressing) {
-    await record(sending, { enters: sending.attempt.enters + 1 });
+    const at = sending.herdr.clock.now();
+    await record(sending, { enters: sending.attempt.enters + 1, stuck: false, at });
     await pressKey(sending, 'enter').catch(ignoreHerdrError);
   } else {
     await record(sending, { retyped: true });

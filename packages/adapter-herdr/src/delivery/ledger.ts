@@ -19,12 +19,15 @@ const markSchema = z.object({
 
 const attemptSchema = z.object({
   id: z.string(),
+  /** When it began, or had its latest Enter. */
   at: z.number(),
   mark: markSchema,
   /** The box was seen to hold the text and nothing else. */
   seen: z.boolean(),
   /** The agent was seen to take something up. After that, no key is pressed again. */
   stirred: z.boolean(),
+  /** The text outlasted the latest Enter, so it may have been erased rather than taken. */
+  stuck: z.boolean().optional(),
   retyped: z.boolean(),
   enters: z.number(),
   proof: z.enum(['transcript', 'echo', 'box', 'status']).optional(),

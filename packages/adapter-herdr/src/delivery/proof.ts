@@ -83,12 +83,12 @@ function hasNewEcho(mark: Mark, look: Look, text: string): boolean {
 }
 
 /** The text left the box and a turn began, while no other prompt can claim that turn. */
-function leftTheBox({ mark, seen, stirred }: Attempt, look: Look, text: string): boolean {
+function leftTheBox({ mark, seen, stirred, stuck }: Attempt, look: Look, text: string): boolean {
   if (!seen || look.screen.draft !== '' || look.agent.terminal_id !== mark.terminal) return false;
   const last = exchangesOf(look).at(-1);
   const moved = historyMoved(mark, look);
-  if (!last) return moved;
-  if (echoes(last, text)) return stirred && (moved || look.screen.state === 'working');
+  if (!last) return moved && !stuck;
+  if (echoes(last, text)) return stirred && !stuck && (moved || look.screen.state === 'working');
   // A host may shorten a long prompt, or render a link in it.
   const opening = lettersOf(text).slice(0, distinctLetters);
   const isLikeOurs =

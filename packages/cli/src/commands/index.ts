@@ -28,6 +28,7 @@ export const commandGroups: Record<string, CommandGroup> = {
   lead: own('Keep a worker moving from task to task', () => import('./lead/index.js')),
   status: own('Show leads, review and spend', () => import('./status.js')),
   stop: own('End everything now', () => import('./stop.js')),
+  herdr: fromAdapter('Pair an advisor pane, and message other agents, in Herdr', 'herdr'),
   pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),
   install: own('Set up the kit in your coding agents', () => import('./install.js')),
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),

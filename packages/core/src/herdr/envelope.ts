@@ -1,4 +1,5 @@
 import { badInput } from '../errors.js';
+import { shellWord } from '../launch/quoting.js';
 import { oneLine, plainText } from '../text.js';
 import { herdrRules } from './rules.js';
 
@@ -19,6 +20,17 @@ export const envelopeWord = (text: string): string => oneLine(text).replace(/[\s
 export function formatEnvelope({ session, from, to, task, kind }: Envelope): string {
   const fields = Object.entries({ session, from, to, task, kind });
   return `[herdr peer ${fields.map(([name, value]) => `${name}=${envelopeWord(value)}`).join(' ')}]`;
+}
+
+/** The envelope, the body and, where a report is due, the command that returns it. */
+export function peerMessage(envelope: Envelope, body: string): string {
+  const { from, to, task, kind } = envelope;
+  const flags = Object.entries({ from: to, to: from, task, kind: 'report' }).map(
+    ([name, value]) => `--${name} ${shellWord(envelopeWord(value))}`,
+  );
+  const returnPath = `${herdrRules.peer.returnPath} \`advisor herdr send REPORT ${flags.join(' ')}\``;
+  const closing = herdrRules.peer.kinds[kind].needsReport ? `\n\n${returnPath}` : '';
+  return `${formatEnvelope(envelope)}\n${body}${closing}`;
 }
 
 const shape =

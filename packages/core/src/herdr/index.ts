@@ -1,4 +1,5 @@
 export * from './envelope.js';
+export * from './launch-arguments.js';
 export * from './names.js';
 export * from './rules.js';
 export * from './typing.js';

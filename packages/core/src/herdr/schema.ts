@@ -1,6 +1,8 @@
 import * as z from 'zod';
 
 const count = z.int().positive();
+const words = z.array(z.string());
+const byVendor = <T extends z.ZodType>(each: T) => z.strictObject({ claude: each, codex: each });
 const kind = z.strictObject({ use: z.string(), needsReport: z.boolean() });
 
 export const rulesSchema = z.strictObject({
@@ -28,6 +30,9 @@ export const rulesSchema = z.strictObject({
   peer: z.strictObject({
     kinds: z.strictObject({ task: kind, report: kind, question: kind, correction: kind }),
     maxTaskCharacters: count,
+    returnPath: z.string(),
+    messagesPerHour: count,
+    remembered: z.strictObject({ messages: count, characters: count }),
   }),
   pair: z.strictObject({
     suffix: z.string(),
@@ -36,6 +41,11 @@ export const rulesSchema = z.strictObject({
     startSeconds: count,
     answerSeconds: count,
     maxAnswerSeconds: count,
+    maxQuestionCharacters: count,
+    settleMilliseconds: count,
+    inline: byVendor(z.strictObject({ args: words, env: z.record(z.string(), z.string()) })),
+    unsafeArguments: byVendor(words),
+    caveats: words,
     brief: z.string(),
   }),
 });

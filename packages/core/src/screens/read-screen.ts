@@ -21,6 +21,7 @@ export interface Screen {
   background: string | null;
   /** The words that show a usage limit, an interruption or an error. */
   notice: string | null;
+  effort: string | null;
   /** The conversation's rows, without spinners and hints. With no input box, every row. */
   history: string[];
 }
@@ -37,7 +38,7 @@ const reasons: Record<ScreenState, string> = {
 
 function withoutBox(state: ScreenState, history: string[], reason = reasons[state]): Screen {
   const nothing = { draft: null, suggestion: null, placeholder: null, background: null };
-  return { state, ready: false, reason, ...nothing, notice: null, history };
+  return { state, ready: false, reason, ...nothing, notice: null, effort: null, history };
 }
 
 /** The first sign that shows: its matching words, and its row with the rows that it wraps onto. */
@@ -57,6 +58,11 @@ function findSign(signs: Signs, regions: Record<keyof Signs, string[]>) {
 function rowsAbove(profile: ScreenProfile, { above }: InputBox): string[] {
   const hasHint = profile.hintAboveBox && above.at(-1)?.startsWith('   ');
   return hasHint ? above.slice(0, -1) : above;
+}
+
+function effortIn(profile: ScreenProfile, { above, footer }: InputBox): string | null {
+  const rows = [...footer, ...(profile.hintAboveBox ? above.slice(-1) : [])];
+  return rows.map((row) => patternOf(profile.effort).exec(row)?.[0]).find(Boolean) ?? null;
 }
 
 function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
@@ -82,6 +88,7 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
     placeholder: box.placeholder,
     background: findSign(profile.background, since(-1))?.words ?? null,
     notice: passage?.replace(/\s+/g, ' ').replace(/^\W+/, '').trim() ?? null,
+    effort: effortIn(profile, box),
     history: history.slice(0, history.findLastIndex(Boolean) + 1),
   };
 }

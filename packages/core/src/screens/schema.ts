@@ -31,6 +31,7 @@ const profile = z.strictObject({
   background: signs,
   chrome: patterns,
   hintAboveBox: z.boolean(),
+  effort: pattern,
   dialogs: patterns,
 });
 

@@ -1,4 +1,5 @@
 import { leadSettings } from '../lead/settings.js';
+import { herdrSettings } from '../herdr/settings.js';
 import { reviewSettings } from '../review/settings.js';
 import { generalSettings } from './general.js';
 
@@ -7,6 +8,7 @@ export const settingsTable = {
   ...generalSettings,
   ...leadSettings,
   ...reviewSettings,
+  ...herdrSettings,
 };
 
 export type SettingKey = keyof typeof settingsTable;

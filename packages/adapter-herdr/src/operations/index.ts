@@ -1,0 +1,6 @@
+import type { Operation } from '@advisor-kit/runtime/operation';
+import { inspect } from './inspect.js';
+import { ask, pair } from './pair.js';
+import { send, verify } from './peer.js';
+
+export const operations: Operation[] = [pair, ask, send, verify, inspect];

@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { badInput, oneLine } from '@advisor-kit/core';
+import { herdrRules } from '@advisor-kit/core/herdr';
+import { profiledKinds, type Screen } from '@advisor-kit/core/screens';
+import type { Kit } from '@advisor-kit/runtime';
+import { defineOperation } from '@advisor-kit/runtime/operation';
+import { readUserFile } from '@advisor-kit/runtime/store';
+import * as z from 'zod';
+import { connect } from '../client/connect.js';
+import { findAgent } from '../client/tracking.js';
+import { obstacleTo } from '../delivery/readiness.js';
+import { readScreen } from '../screen/read-screen.js';
+import { session, target } from './fields.js';
+
+const withoutHistory = ({ history: _, ...shown }: Screen) => shown;
+
+async function inspectFile(kit: Kit, file: string, agent: string) {
+  const ansi = await readUserFile(resolve(kit.cwd, file), herdrRules.maxScreenBytes);
+  if (ansi === undefined) {
+    const remedy = 'Save a screen with: herdr pane read PANE --source recent --format ansi';
+    throw badInput('no_such_file', `${file} does not exist.`, remedy);
+  }
+  const kind = agent.toLowerCase().replace(/^claude-code$/, 'claude');
+  return { agent: kind, pane: null, status: null, ...withoutHistory(await readScreen(kind, ansi)) };
+}
+
+async function inspectPane(kit: Kit, pane: string, named: string | undefined) {
+  const tracked = await findAgent(await connect(kit, { session: named }), pane);
+  const look = await tracked.look();
+  const { agent, screen } = look;
+  const obstacle = screen.ready ? obstacleTo(look, { accept: ['interrupted'] }) : undefined;
+  return {
+    agent: tracked.identity.kind,
+    pane: agent.pane_id,
+    status: agent.agent_status,
+    ...withoutHistory(screen),
+    ...(obstacle && { ready: false, reason: obstacle.message }),
+  };
+}
+
+export const inspect = defineOperation({
+  command: 'herdr inspect',
+  summary: "Show what the kit sees on an agent's screen",
+  input: z.object({
+    pane: target.optional().describe("an agent's pane id or name"),
+    screen: z.string().min(1).max(4096).optional().describe('a saved screen with its ANSI styles'),
+    agent: target.optional().describe(`the kind of agent on it: ${profiledKinds.join(' or ')}`),
+    session,
+  }),
+  tool: { name: 'herdr_inspect', readOnly: true },
+  async run({ pane, screen, agent, session }, kit) {
+    if (pane && !screen && !agent) return inspectPane(kit, pane, session);
+    // A tool call runs outside its agent's sandbox, so it gets no way to read files.
+    if (screen && agent && !pane && !kit.workspace) return inspectFile(kit, screen, agent);
+    const remedy = 'Pass --pane P or, on the command line, both --screen FILE and --agent KIND.';
+    throw badInput('bad_input', 'Name one thing to inspect.', remedy);
+  },
+  render({ ready, reason, ...facts }) {
+    const rows = Object.entries(facts).flatMap(([name, value]) => {
+      if (value === null) return name === 'draft' ? 'draft        (no input box)' : [];
+      return `${name.padEnd(12)} ${oneLine(value, 300) || '(empty)'}`;
+    });
+    return [`${ready ? 'Safe to type' : 'Not safe to type'}. ${reason}`, ...rows].join('\n');
+  },
+});
