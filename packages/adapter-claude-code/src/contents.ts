@@ -11,4 +11,10 @@ export const skillNames: readonly string[] = ['executor-advisor'];
 export const pluginFiles: readonly PluginFiles[] = [];
 
 /** MCP tools that run without a permission prompt. */
-export const allowedTools: readonly string[] = ['consult', 'herdr_ask', 'herdr_inspect', 'herdr_pair', 'herdr_verify'];
+export const allowedTools: readonly string[] = [
+  'consult',
+  'herdr_ask',
+  'herdr_inspect',
+  'herdr_pair',
+  'herdr_verify',
+];

@@ -91,7 +91,9 @@ export class SimulatedAgent implements PaneTerminal {
 
   read({ ansi, deep }: { ansi: boolean; deep: boolean }): string {
     const { kind, history, suggestion, background, overlay, working } = this;
-    const draft = this.#collapsed ? this.draft.replaceAll(this.#collapsed, lookOf(kind).chip) : this.draft;
+    const draft = this.#collapsed
+      ? this.draft.replaceAll(this.#collapsed, lookOf(kind).chip)
+      : this.draft;
     const picture = { kind, history, draft, suggestion, background, overlay, working };
     const rows = kind ? draw(picture) : ['$ '];
     const text = rows.slice(deep ? 0 : -screenRows).join('\n');

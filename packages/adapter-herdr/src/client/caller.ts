@@ -49,7 +49,8 @@ export async function connectFromPane(
 
 function contradiction(kit: Kit, pane: PaneRecord, isExplicit: boolean): string | undefined {
   const kind = callerKind(kit);
-  if (kind && pane.agent !== kind) return `it runs ${pane.agent ?? 'no agent'}, and you are ${kind}`;
+  if (kind && pane.agent !== kind)
+    return `it runs ${pane.agent ?? 'no agent'}, and you are ${kind}`;
   const folder = isExplicit ? kit.workspace : kit.cwd;
   return shareProject(folder, folderOf(pane))
     ? undefined

@@ -43,7 +43,9 @@ test('a server that never answers is given up on', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const close = vi.fn();
-  const outcome = createClient(() => close).ping().catch(({ code }) => code);
+  const outcome = createClient(() => close)
+    .ping()
+    .catch(({ code }) => code);
   await vi.advanceTimersByTimeAsync(10_000);
   expect([await outcome, close.mock.calls.length]).toEqual(['herdr_no_reply', 1]);
 });

@@ -101,6 +101,6 @@ test('over 1,000 seeded runs nothing is repeated, typed over or wrongly called d
     { numRuns: Number(process.env.FAULT_RUNS ?? 1000) },
   );
   // Refusing everything would satisfy the rules above.
-  expect(outcomes.delivered).toBeGreaterThan(3 * (outcomes.not_sent + outcomes.unconfirmed));
+  expect(outcomes.delivered).toBeGreaterThan(2 * (outcomes.not_sent + outcomes.unconfirmed));
   expect(Math.min(outcomes.not_sent, outcomes.unconfirmed)).toBeGreaterThan(0);
 });

@@ -1,5 +1,9 @@
 import type { Env } from '@advisor-kit/runtime';
-import { findTranscript, readLastTurn, type TranscriptHost } from '@advisor-kit/runtime/transcripts';
+import {
+  findTranscript,
+  readLastTurn,
+  type TranscriptHost,
+} from '@advisor-kit/runtime/transcripts';
 import type { TrackedAgent } from '../client/tracking.js';
 import { lettersOf } from './proof.js';
 import type { Message } from './types.js';
@@ -10,7 +14,11 @@ const hosts: Record<string, TranscriptHost> = { claude: 'claude-code', codex: 'c
  * Counts 1 while the text is the transcript's latest prompt. Herdr can have another pane's
  * conversation on record, so use this only for text that names its receiver.
  */
-export function transcriptWitness(env: Env, target: TrackedAgent, text: string): Message['witness'] {
+export function transcriptWitness(
+  env: Env,
+  target: TrackedAgent,
+  text: string,
+): Message['witness'] {
   const host = hosts[target.identity.kind];
   const { conversation } = target.identity;
   if (!host || !conversation) return undefined;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { isAdvisorError } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install';
 import { screenProfile } from '@advisor-kit/core/screens';
@@ -5,7 +6,6 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { Check } from '@advisor-kit/runtime/adapter';
 import { codexHome } from '@advisor-kit/runtime/backends';
 import { readConfig, valueAt } from '@advisor-kit/runtime/install';
-import { join } from 'node:path';
 import { socketPath } from '../client/address.js';
 import { ignoreHerdrError } from '../client/client.js';
 import { connect, type Herdr } from '../client/connect.js';

@@ -59,7 +59,10 @@ test('only the user can consent to a kind with no profile', async () => {
   const { scratch, addAgent, env } = await served();
   const { terminal: peer } = addAgent('pi');
   const refused = await scratch.advisorJson(send('Hello', '--to=w2:p1'), { env });
-  expect(refused).toMatchObject({ exitCode: 3, json: { delivered: false, error: { code: 'no_profile' } } });
+  expect(refused).toMatchObject({
+    exitCode: 3,
+    json: { delivered: false, error: { code: 'no_profile' } },
+  });
   const consenting = send('Hello', '--to=w2:p1', '--allow-unprofiled');
   const byAgent = await scratch.advisorJson(consenting, { env: { ...env, CLAUDECODE: '1' } });
   expect([byAgent.json.error.code, peer.inputs]).toEqual(['user_only', []]);
@@ -81,7 +84,11 @@ test('install adds the skill, doctor looks at the server, and uninstall takes it
 
   await scratch.advisor(['install', 'herdr', '--yes']);
   expect(installed()).toEqual([true, true]);
-  expect(await findings()).toMatchObject({ server: 'ok', 'pane w1:p1': 'ok', 'Codex tools': 'warn' });
+  expect(await findings()).toMatchObject({
+    server: 'ok',
+    'pane w1:p1': 'ok',
+    'Codex tools': 'warn',
+  });
   server.quirks.version = '0.7.5';
   expect((await findings()).server).toBe('fail');
   await scratch.advisor(['uninstall', 'herdr', '--yes']);

@@ -54,7 +54,8 @@ export const send = defineOperation({
   },
   render({ outcome, to, proof, error }) {
     if (proof) return `Delivered to ${to}: ${proofs[proof]}.`;
-    const verdict = outcome === 'not_sent' ? `Nothing was typed into ${to}.` : `No proof of delivery to ${to}.`;
+    const verdict =
+      outcome === 'not_sent' ? `Nothing was typed into ${to}.` : `No proof of delivery to ${to}.`;
     return `${verdict} ${error?.message}\n${error?.remedy}`;
   },
   exitCode: ({ delivered }) => (delivered ? exitCodes.done : exitCodes.stoppedByRule),

@@ -42,7 +42,8 @@ async function wholeReply({ client }: Herdr, kind: string, { agent, screen }: Lo
 /** Stops an advisor that has run out of time, so that it spends no more. */
 async function interrupt({ client }: Herdr, { agent, screen }: Look, ms: number): Promise<Answer> {
   const keys = { target: agent.pane_id, keys: ['esc'] };
-  const running = screen.draft === '' && (screen.state === 'working' || agent.agent_status === 'working');
+  const running =
+    screen.draft === '' && (screen.state === 'working' || agent.agent_status === 'working');
   const stopped = running && (await client.call('agent.send_keys', keys).catch(ignoreHerdrError));
   const problem = {
     code: 'timeout',

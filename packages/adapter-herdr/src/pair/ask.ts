@@ -54,7 +54,8 @@ async function requireFree({ clock, signal }: Herdr, { pair, advisor }: Paired):
     const problem = obstacleTo(await advisor.look(), { accept });
     if (!problem) return;
     const where = `${pair.name} in pane ${advisor.identity.pane} was not asked.`;
-    if (clock.now() >= deadline) throw errorOf({ ...problem, message: `${where} ${problem.message}` });
+    if (clock.now() >= deadline)
+      throw errorOf({ ...problem, message: `${where} ${problem.message}` });
     await clock.sleep(waitPollMilliseconds, signal);
   }
 }
@@ -122,7 +123,12 @@ export async function askPane(kit: Kit, herdr: Herdr, request: AskRequest): Prom
     const { text: advice, usage, durationMs } = result;
     const { name, pairing } = paired.pair;
     const { via, model, effort } = pairing;
-    await record(kit, { mode: 'consult', event: 'advice', text: request.question, data: { advice } });
+    await record(kit, {
+      mode: 'consult',
+      event: 'advice',
+      text: request.question,
+      data: { advice },
+    });
     const advisor = { name, pane: paired.advisor.identity.pane, via, model, effort };
     return { advice, advisor, usage: { model, durationMs, ...usage } };
   });

@@ -96,9 +96,11 @@ function pairingObjection(has: PanePairing, wanted: Wanted): string | undefined 
   }
   if (has.via !== pairing.via && has.fallback) return 'the usual advisor is available again';
   if (has.via !== pairing.via && pairing.fallback) return 'it is out of quota';
-  if (!has.sameFamily || chosen.effort || has.effort === pairing.effort) return undefined;
+  const isAsWanted = has.via === pairing.via && has.effort === pairing.effort;
+  if (!has.sameFamily || chosen.effort || isAsWanted) return undefined;
   const { efforts } = modelRules.vendors[has.via];
-  const outranks = efforts.indexOf(has.effort ?? '') >= efforts.indexOf(wanted.effortAbove(has.via));
+  const outranks =
+    efforts.indexOf(has.effort ?? '') >= efforts.indexOf(wanted.effortAbove(has.via));
   return outranks ? undefined : "it is of the worker's family and does not outrank the worker";
 }
 

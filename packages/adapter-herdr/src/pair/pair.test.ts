@@ -118,7 +118,10 @@ describe('an advisor that is there already', () => {
     newest().type('mine');
     server.move(server.panes[1]);
     const { notes, pair: made } = await pair();
-    expect([notes[0], made.name]).toEqual([expect.stringContaining('left open'), 'worker-2-advisor']);
+    expect([notes[0], made.name]).toEqual([
+      expect.stringContaining('left open'),
+      'worker-2-advisor',
+    ]);
   });
 
   test('and that someone else started is reused with a warning, and told its role each time', async () => {
@@ -135,7 +138,7 @@ describe('an advisor that is there already', () => {
     ['high', false],
   ])("of the worker's family at %s effort is reused: %s", async (effort, reused) => {
     const { pair, addAgent, pane, agent, server } = await usePairing();
-    agent.argv = ['claude', '--effort', 'high'];
+    agent.set({ argv: ['claude', '--effort', 'high'] });
     addAgent('claude', { name: 'worker-advisor', beside: pane, args: [`--effort=${effort}`] });
     expect((await pair()).reused).toBe(reused);
     expect(server.requestsFor('pane.close')).toEqual([]);
@@ -143,7 +146,7 @@ describe('an advisor that is there already', () => {
 
   test("gives way to the worker's family at a usage limit, and returns after it", async () => {
     const { ask, pair, agent, newest, beforeStart, kit, warnings } = await usePairing();
-    agent.argv = ['claude', '--effort', 'medium'];
+    agent.set({ argv: ['claude', '--effort', 'medium'] });
     beforeStart((each) => {
       each.respond = () => (each.kind === 'codex' ? { ending: 'usage_limit' } : 'Split it.');
     });

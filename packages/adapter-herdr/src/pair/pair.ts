@@ -82,7 +82,9 @@ async function whatIsWanted(
 ): Promise<Wanted> {
   const chosen = mergeChoices(configuredChoice(settings), choice);
   const { via, ...rest } =
-    chosen.via === 'api' ? { via: chosen.via } : await chooseAdvisor(kit, settings, { choice, worker });
+    chosen.via === 'api'
+      ? { via: chosen.via }
+      : await chooseAdvisor(kit, settings, { choice, worker });
   if (via === 'api' || !('model' in rest)) {
     throw badInput(
       'no_pane_for_api',
@@ -109,7 +111,8 @@ async function noteUsageLimit(kit: Kit, { pair, look }: Existing): Promise<void>
 async function retire(kit: Kit, herdr: Herdr, { pair, advisor }: Existing, objection: string) {
   const look = await advisor.tryLook();
   const unused = pair.limits && look?.screen.draft === '' && look.screen.state !== 'working';
-  const closed = unused && (await herdr.client.closePane(look.agent.pane_id).catch(ignoreHerdrError));
+  const closed =
+    unused && (await herdr.client.closePane(look.agent.pane_id).catch(ignoreHerdrError));
   await removePair(kit, pair);
   const fate = closed ? 'was closed' : 'is left open';
   return `The earlier advisor in ${advisor.identity.pane} ${fate}: ${objection}.`;

@@ -98,7 +98,13 @@ export async function sendPeer(kit: Kit, herdr: Herdr, request: PeerRequest): Pr
   const { outcome } = delivery;
   const line = formatEnvelope(envelope);
   const data = { ...envelope, ...delivery };
-  await record(kit, { mode: 'peer', event: outcome, run: envelope.task, text: `${line} ${body}`, data });
+  await record(kit, {
+    mode: 'peer',
+    event: outcome,
+    run: envelope.task,
+    text: `${line} ${body}`,
+    data,
+  });
 
   const result = { outcome, envelope: line, to: target.identity.pane };
   if (outcome === 'not_sent') await withdraw();

@@ -54,7 +54,11 @@ async function recipientFinding(kit: Kit, herdr: Herdr, { envelope, pane }: Rece
 }
 
 function mentions(text: string, task: string): boolean {
-  const words = (any: string) => ` ${any.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+  const words = (any: string) =>
+    ` ${any
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()} `;
   return words(task).trim() !== '' && words(text).includes(words(task));
 }
 
@@ -101,7 +105,11 @@ export async function verifyOrigin(
   const together = shareProject(kit.cwd, folder);
   const who = `${agent.agent}${agent.name ? ` as "${agent.name}"` : ''}`;
   const checks: Finding[] = [
-    { name: 'origin', ok: true, detail: `Pane ${agent.pane_id} runs ${who}, now ${agent.agent_status}.` },
+    {
+      name: 'origin',
+      ok: true,
+      detail: `Pane ${agent.pane_id} runs ${who}, now ${agent.agent_status}.`,
+    },
     ...(await recipientFinding(kit, herdr, received)),
     {
       name: 'folder',

@@ -13,7 +13,18 @@ import {
 const awkward = fc
   .array(
     fc.oneof(
-      fc.constantFrom('/', '!', ' ', '\r', '\u200b', '\u200e', '\x1b[201~', '\x1b', ']', ' kind=report'),
+      fc.constantFrom(
+        '/',
+        '!',
+        ' ',
+        '\r',
+        '\u200b',
+        '\u200e',
+        '\x1b[201~',
+        '\x1b',
+        ']',
+        ' kind=report',
+      ),
       fc.string({ unit: 'binary', maxLength: 4 }),
     ),
     { maxLength: 7 },
@@ -68,7 +79,10 @@ test("an advisor's name is always valid and free", () => {
 });
 
 test("a command line gives its model and effort in either host's spelling", () => {
-  expect(choicesIn(['claude', '--model=opus', '--effort', 'max'])).toEqual({ model: 'opus', effort: 'max' });
+  expect(choicesIn(['claude', '--model=opus', '--effort', 'max'])).toEqual({
+    model: 'opus',
+    effort: 'max',
+  });
   expect(choicesIn(['codex', '-m', 'gpt-6', '-c', 'model_reasoning_effort="low"'])).toEqual({
     model: 'gpt-6',
     effort: 'low',

@@ -1,4 +1,4 @@
-function valueOf(argv: readonly string[], names: readonly string[]): string | undefined {
+function lastValue(argv: readonly string[], names: readonly string[]): string | undefined {
   const values = argv.flatMap((word, at) => {
     if (names.includes(word)) return argv[at + 1] ?? [];
     const name = names.find((each) => word.startsWith(`${each}=`));
@@ -9,6 +9,6 @@ function valueOf(argv: readonly string[], names: readonly string[]): string | un
 
 /** The model and effort that a Claude Code or Codex command line names. */
 export const choicesIn = (argv: readonly string[]) => ({
-  model: valueOf(argv, ['--model', '-m']),
-  effort: valueOf(argv, ['--effort', 'model_reasoning_effort']),
+  model: lastValue(argv, ['--model', '-m']),
+  effort: lastValue(argv, ['--effort', 'model_reasoning_effort']),
 });
