@@ -1,5 +1,5 @@
-import { leadSettings } from '../lead/settings.js';
 import { herdrSettings } from '../herdr/settings.js';
+import { leadSettings } from '../lead/settings.js';
 import { reviewSettings } from '../review/settings.js';
 import { generalSettings } from './general.js';
 
