@@ -27,12 +27,13 @@ function providerVariables(config: unknown): string[] {
 }
 
 async function serverEdit(kit: Kit): Promise<Edit> {
-  const { serverName, forwardedVariables, toolTimeoutSeconds } = installRules;
+  const { serverName, forwardedVariables, startTimeoutSeconds, toolTimeoutSeconds } = installRules;
   const path = configPath(kit);
   const variables = [...forwardedVariables, ...providerVariables(await readConfig('toml', path))];
   const value = {
     command: launcherPath(kit, host, 'advisor'),
     args: ['mcp', '--host', host],
+    startup_timeout_sec: startTimeoutSeconds,
     tool_timeout_sec: toolTimeoutSeconds,
     env_vars: [...new Set(variables)],
   };

@@ -51,6 +51,7 @@ forwardedVariables:
 # The host's deadline for one tool call. The kit's own deadlines end a call, so this lies beyond
 # the longest that a consult can be set to wait for its turn and then run.
 toolTimeoutSeconds: 7500
+startTimeoutSeconds: 60
 
 # For `advisor doctor`: the arguments that exit 0 when the user is logged in, and the paid check.
 loginStatus:

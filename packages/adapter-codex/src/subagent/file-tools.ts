@@ -1,13 +1,17 @@
 // All that the advisor subagent may do. Denied paths and redaction apply, as to an attachment.
-import { failed, plural } from '@advisor-kit/core';
+import { realpath } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { failed, isAdvisorError } from '@advisor-kit/core';
+import type { Settings } from '@advisor-kit/core/settings';
 import { subagentRules } from '@advisor-kit/core/subagent';
-import type { Kit } from '@advisor-kit/runtime';
+import { type Kit, projectRoot } from '@advisor-kit/runtime';
 import {
   collectDiff,
   deniedMatcher,
   describeDiff,
   git,
   readAttachment,
+  resolveFileArgument,
 } from '@advisor-kit/runtime/evidence';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import { redact } from '@advisor-kit/runtime/redaction';
@@ -16,25 +20,44 @@ import * as z from 'zod';
 
 const { lines: maxLines, lineLength } = subagentRules.limits;
 const path = z.string().min(1).max(4096);
-const under = path.optional().describe("a folder, from the project's root");
+const under = path.optional().describe('a folder');
 
 function page(lines: string[], advice: string): { text: string } {
   const shown = lines.slice(0, maxLines).map((line) => line.slice(0, lineLength));
-  const rest = lines.length - shown.length;
-  if (rest > 0) shown.push(`[${plural(rest, 'more line')}: ${advice}]`);
+  if (lines.length > maxLines) shown.push(`[There is more: ${advice}]`);
   return { text: shown.join('\n') || 'Nothing was found.' };
 }
 
-/** Each match is its path and its other columns. Ignored and denied files are left out. */
-async function grep(kit: Kit, args: string[], folder = '.'): Promise<string> {
-  const run = (scope: string) =>
-    git(kit, ['grep', scope, '--exclude-standard', '--no-color', '-zI', ...args, '--', folder]);
-  const inRepository = (await git(kit, ['rev-parse', '--git-dir'])).ok;
-  const result = await run(inRepository ? '--untracked' : '--no-index');
-  if (result.ok) return String(result.stdout);
+/** The text files that hold `text`, from the project's root. Ignored and denied ones are left out. */
+async function filesWith(kit: Kit, settings: Settings, text: string, folder?: string) {
+  const root = await realpath(projectRoot(kit.cwd));
+  const place = (folder && relative(root, await resolveFileArgument(kit, folder))) || '.';
+  const scope = (await git(kit, ['rev-parse', '--git-dir'])).ok ? '--untracked' : '--no-index';
+  const flags = [scope, '--exclude-standard', '--no-color', '-zIliF'];
+  const result = await git(kit, ['grep', ...flags, '-e', text, '--', place]);
+  const isDenied = deniedMatcher(settings);
+  if (result.ok)
+    return String(result.stdout)
+      .split('\0')
+      .filter((it) => it && !isDenied(it));
   // With no match, git exits 1 and says nothing.
-  if (!result.tooLarge && !/^(fatal|error):/.test(result.stderr)) return '';
+  if (!result.tooLarge && !/^(fatal|error):/.test(result.stderr)) return [];
   throw failed('search_failed', result.stderr, 'Name a smaller folder inside the project.');
+}
+
+/** Looks in the redacted file, since one line of a longer secret would not be recognised. */
+async function matchesIn(kit: Kit, settings: Settings, file: string, wanted: string) {
+  try {
+    const { text } = await readAttachment(kit, settings, join(projectRoot(kit.cwd), file));
+    return text
+      .split('\n')
+      .flatMap((line, index) =>
+        line.toLowerCase().includes(wanted) ? `${file}:${index + 1}: ${line}` : [],
+      );
+  } catch (error) {
+    if (!isAdvisorError(error)) throw error;
+    return [`${file} was not searched: ${error.message}`];
+  }
 }
 
 const fileTool = <Input extends z.ZodObject>(
@@ -62,26 +85,20 @@ export const fileTools = [
       return page(numbered.slice(input.from - 1), `go on with from=${input.from + maxLines}`);
     },
   ),
-  fileTool('list', z.object({ under }), async (input, kit) => {
-    const isDenied = deniedMatcher(await loadSettings(kit));
-    const paths = (await grep(kit, ['-l', '-e', ''], input.under)).split('\0');
-    return page(
-      paths.filter((it) => it && !isDenied(it)),
-      'name a folder',
-    );
-  }),
+  fileTool('list', z.object({ under }), async (input, kit) =>
+    page(await filesWith(kit, await loadSettings(kit), '', input.under), 'name a folder'),
+  ),
   fileTool(
     'search',
     z.object({ text: z.string().min(1).max(1000).describe('plain text, in any case'), under }),
-    async (input, kit) => {
-      const isDenied = deniedMatcher(await loadSettings(kit));
-      const found = await grep(kit, ['-niF', '--no-column', '-e', input.text], input.under);
-      const lines = [...found.matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy)]
-        .filter(([, file = '']) => !isDenied(file))
-        .map(([, file, number, line]) => `${file}:${number}: ${line}`);
-      // Before the lines are cut, since half a secret is no longer recognised.
-      const safe = await Promise.all(lines.slice(0, maxLines).map((line) => redact(kit, line)));
-      return page([...safe, ...lines.slice(maxLines)], 'search for something rarer');
+    async ({ text, under }, kit) => {
+      const settings = await loadSettings(kit);
+      let lines: string[] = [];
+      for (const file of await filesWith(kit, settings, text, under)) {
+        if (lines.length > maxLines) break;
+        lines = lines.concat(await matchesIn(kit, settings, file, text.toLowerCase()));
+      }
+      return page(lines, 'name a folder, or search for something rarer');
     },
   ),
   fileTool('diff', z.object({}), async (_input, kit) => ({

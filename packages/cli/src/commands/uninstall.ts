@@ -1,6 +1,8 @@
-import { listInstalled } from '@advisor-kit/runtime/install';
+import { type Change, listInstalled } from '@advisor-kit/runtime/install';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import { carryOut, installInput } from '../install/carry-out.js';
+
+const isKept = ({ action }: Change) => action === 'keep';
 
 export const operations = [
   defineOperation({
@@ -15,7 +17,14 @@ export const operations = [
       // A host's parts go before it: its hooks may be all that holds them in check.
       const ordered = owners.toSorted((a, b) => Number(b.includes('/')) - Number(a.includes('/')));
       const jobs = ordered.map((host) => ({ host, edits: [], nextSteps: [] }));
-      return carryOut(kit, 'uninstall', jobs, options);
+      const report = await carryOut(kit, 'uninstall', jobs, options);
+      const parts = report.applied ? report.hosts.filter(({ host }) => host.includes('/')) : [];
+      for (const { path } of parts.flatMap(({ changes }) => changes).filter(isKept)) {
+        kit.warn(
+          `${path} stays, and no hook holds it read-only any more. Delete it unless you need it.`,
+        );
+      }
+      return report;
     },
     render: ({ hosts, text }) => (hosts.length > 0 ? text : 'There is nothing to uninstall.'),
   }),

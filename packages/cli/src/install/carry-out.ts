@@ -36,8 +36,7 @@ const isDue = ({ action }: Change) => action !== 'keep';
 function describe(kit: Kit, planned: Report['hosts']): string {
   const home = `${userHome(kit.env)}/`;
   const line = ({ action, path, details }: Change) => {
-    const notes =
-      action === 'keep' ? ['you edited it; delete it to let ours go or return'] : details;
+    const notes = action === 'keep' ? ['you have edited it, so it stays as it is'] : details;
     const shown = path.startsWith(home) ? `~/${path.slice(home.length)}` : path;
     return `  ${action.padEnd(6)} ${shown}${notes.map((note) => `\n           ${note}`).join('')}`;
   };

@@ -9,6 +9,7 @@ export const rulesSchema = z.strictObject({
   recordedPaths: variables,
   forwardedVariables: variables,
   toolTimeoutSeconds: count,
+  startTimeoutSeconds: count,
   loginStatus: z.record(z.enum(['claude', 'codex']), z.array(z.string())),
   liveCheck: z.strictObject({ brief: z.string(), prompt: z.string() }),
 });

@@ -75,9 +75,11 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
   const start = (entry: string, ...args: string[]) => [
     ...preamble(kit, node),
     `node=${shellQuote(node)}`,
+    // Upgrading Node often removes the old folder.
+    '[ -x "$node" ] || node=$(command -v node)',
     `entry=${shellQuote(entry)}`,
     `[ -x "$node" ] && [ -f "$entry" ] && exec "$node" "$entry" ${[...args, '"$@"'].join(' ')}`,
-    `gone="advisor-kit is no longer at $entry, or Node at $node. Run advisor install again."`,
+    `gone="advisor-kit is no longer at $entry, or Node is gone. Run advisor install again."`,
   ];
   const giveUp = ['echo "$gone" >&2', 'exit 1'];
   const advisor = script(launcherPath(kit, host, 'advisor'), [...start(bin), ...giveUp]);

@@ -7,7 +7,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { type Format, insertAt, newlineOf, type Place } from './format.js';
+import { type Format, insertAt, nest, newlineOf, type Place } from './format.js';
 
 const indentOf = (text: string) => /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? '  ';
 
@@ -48,7 +48,11 @@ export const format: Format = {
   },
   put: (text, place, value) => [
     () => appendAfterLast(text, place, value),
-    () => rewrite(text, place, value),
+    // A null on the way has to be replaced as a whole.
+    ...place.map((_, shortBy) => () => {
+      const depth = place.length - shortBy;
+      return rewrite(text, place.slice(0, depth), nest(place.slice(depth), value));
+    }),
   ],
   drop: (text, place, wanted) => [
     () => applyEdits(text, modify(text, place, undefined, {})),

@@ -1,5 +1,6 @@
 // The library keeps comments but not indentation, so lines are spliced in wherever that can be done.
 import { isCollection, isMap, isNode, parseDocument, stringify } from 'yaml';
+import { valueAt } from '../tree.js';
 import { type Format, insertAt, likeIn, nest, type Place } from './format.js';
 
 const read = (text: string) => parseDocument(text, { logLevel: 'silent' });
@@ -7,6 +8,8 @@ const lineStart = (text: string, offset: number) =>
   offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 const nextLine = (text: string, offset: number) =>
   text.indexOf('\n', Math.max(0, offset - 1)) + 1 || text.length;
+
+const inFlow = (data: unknown) => stringify(data, { collectionStyle: 'flow', lineWidth: 0 }).trim();
 
 function addLines(text: string, after: number, indent: number, data: unknown): string {
   const offset = nextLine(text, after);
@@ -26,17 +29,18 @@ function splice(text: string, place: Place, value: unknown): string | undefined 
   const [start, end] = parent.range;
   const rest = place.slice(depth);
   if (parent.flow) {
-    const inner = stringify(nest(rest, value), { collectionStyle: 'flow', lineWidth: 0 });
-    const item = inner.trim().slice(1, -1).trim();
+    const item = inFlow(nest(rest, value)).slice(1, -1).trim();
     const head = text.slice(0, end - 1).trimEnd();
     const comma = parent.items.length === 0 ? '' : head.endsWith(',') ? ' ' : ', ';
     return insertAt(text, head.length, comma + item);
   }
   const indent = start - lineStart(text, start);
-  const blank = isMap(parent) && parent.get(rest[0], true);
-  return isNode(blank) && blank.range
-    ? addLines(text, blank.range[1], indent + 2, nest(rest.slice(1), value))
-    : addLines(text, end, indent, nest(rest, value));
+  const scalar = isMap(parent) && parent.get(rest[0], true);
+  if (!isNode(scalar) || !scalar.range) return addLines(text, end, indent, nest(rest, value));
+  const [from, to] = scalar.range;
+  const inner = nest(rest.slice(1), value);
+  if (from === to) return addLines(text, to, indent + 2, inner);
+  return text.slice(0, from) + inFlow(inner) + text.slice(to);
 }
 
 function cutLines(text: string, place: Place): string | undefined {
@@ -51,9 +55,6 @@ function rewrite(text: string, change: (document: ReturnType<typeof read>) => un
   return likeIn(text, document.toString({ lineWidth: 0, flowCollectionPadding: false }));
 }
 
-const valueAt = (data: unknown, place: Place) =>
-  place.reduce((inner, key) => (inner as Record<string, unknown>)[key], data);
-
 export const format: Format = {
   empty: () => '',
   parse(text) {
@@ -63,7 +64,7 @@ export const format: Format = {
   },
   put: (text, place, value, wanted) => [
     () => splice(text, place, value),
-    // A null or an alias on the way has to be replaced as a whole.
+    // An alias on the way has to be replaced as a whole.
     ...place.map((_, shortBy) => () => {
       const path = place.slice(0, place.length - shortBy);
       return rewrite(text, (document) => document.setIn(path, valueAt(wanted, path)));

@@ -1,0 +1,135 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+import { createKit } from '../kit.js';
+import { apply } from './apply.js';
+
+function setUp(files = {}) {
+  const scratch = useScratch(files);
+  const kit = createKit({ env: scratch.env });
+  const at = (name) => join(scratch.project, name);
+  const run = `${kit.home}/hosts/h/hook`;
+  return {
+    ...scratch,
+    at,
+    read: (name) => readFileSync(at(name), 'utf8'),
+    install: (...edits) => apply(kit, 'h', edits),
+    file: (name, content) => ({ kind: 'file', path: at(name), content }),
+    hook: (id) => ({
+      kind: 'json',
+      path: at('hooks.json'),
+      at: ['Stop'],
+      action: 'add',
+      value: `${run} ${id}`,
+    }),
+    server: (timeout) => ({
+      kind: 'toml',
+      path: at('c.toml'),
+      at: ['s', 'kit'],
+      action: 'set',
+      value: { run, timeout },
+    }),
+    run,
+  };
+}
+
+test('what install created goes again, with its folders', async () => {
+  const { install, file, hook, project } = setUp();
+  await install(file('skills/a/SKILL.md', 'x'), hook('one'));
+  expect(await install(file('skills/a/SKILL.md', 'x'), hook('one'))).toEqual([]);
+  await install();
+  expect(readdirSync(project)).toEqual(['.git']);
+});
+
+test('an upgrade drops old files, and keeps each hook at its position', async () => {
+  const { install, file, hook, read, write, at, run } = setUp({
+    'hooks.json': '{"Stop":["first"]}',
+  });
+  await install(file('old.md', '1'), file('same.md', '1'), hook('a'), hook('b'));
+  write({ 'hooks.json': read('hooks.json').replace(']', ',"last"]') });
+
+  await install(file('same.md', '2'), hook('a'), hook('c'));
+
+  expect(JSON.parse(read('hooks.json')).Stop).toEqual(['first', `${run} a`, `${run} c`, 'last']);
+  expect([existsSync(at('old.md')), read('same.md')]).toEqual([false, '2']);
+  await install();
+  expect(read('hooks.json')).toBe('{"Stop":["first","last"]}');
+});
+
+test('a file that was there comes back, and one that the user edited is left alone', async () => {
+  const { install, file, read, write } = setUp({ 'theirs.md': 'mine' });
+  await install(file('theirs.md', '1'), file('ours.md', '1'));
+  write({ 'ours.md': 'edited' });
+  const upgrade = await install(file('theirs.md', '2'), file('ours.md', '2'));
+  expect(upgrade.map(({ action }) => action)).toEqual(['edit', 'keep']);
+  await install();
+  expect([read('theirs.md'), read('ours.md')]).toEqual(['mine', 'edited']);
+});
+
+test("the user's keys in our table survive an upgrade, and leave with the table", async () => {
+  const { install, server, read, write } = setUp({ 'c.toml': 'a = 1\n' });
+  await install(server(1));
+  write({ 'c.toml': `${read('c.toml')}enabled = false\n` });
+  expect(await install(server(1))).toEqual([]);
+  await install(server(2));
+  expect(read('c.toml')).toMatch(/enabled = false.*timeout = 2/s);
+  await install();
+  expect(read('c.toml').trimEnd()).toBe('a = 1');
+});
+
+test('an item that the user had already is not ours to remove', async () => {
+  const { install, at, read } = setUp({ 'c.yaml': 'on: [kit]\n' });
+  await install({ kind: 'yaml', path: at('c.yaml'), at: ['on'], action: 'add', value: 'kit' });
+  await install();
+  expect(read('c.yaml')).toBe('on: [kit]\n');
+});
+
+test('after the receipt is lost, a new install takes over its old entries', async () => {
+  const { install, hook, server, read, advisorHome } = setUp({
+    'hooks.json': '{"Stop":["x"]}',
+    'c.toml': 'a = 1\n',
+  });
+  await install(hook('a'), server(1));
+  rmSync(advisorHome, { recursive: true });
+  await install(hook('a'), server(2));
+  await install();
+  expect(read('hooks.json') + read('c.toml')).not.toContain(advisorHome);
+});
+
+test('a link, a mode and a byte order mark are kept', async () => {
+  const before = '\ufeff{"Stop": []}';
+  const { install, hook, at, read } = setUp({ 'dotfiles/hooks.json': before });
+  chmodSync(at('dotfiles/hooks.json'), 0o640);
+  symlinkSync('dotfiles/hooks.json', at('hooks.json'));
+  await install(hook('a'));
+  expect(read('dotfiles/hooks.json')).toMatch(/^\ufeff.*hook a/s);
+  await install();
+  expect(lstatSync(at('hooks.json')).isSymbolicLink()).toBe(true);
+  expect([read('hooks.json'), statSync(at('hooks.json')).mode & 0o777]).toEqual([before, 0o640]);
+});
+
+test.each(
+  [
+    ['a = 1\nkey = "secret-value\n', 'on line 2'],
+    [Buffer.from('\ufeffa = 1', 'utf16le'), 'not UTF-8'],
+    ['#'.repeat(20_000_001), 'more than 20,000,000 bytes'],
+  ].map(([content, cause]) => ({ content, cause })),
+)('a bad config stops it all: $cause', async ({ content, cause }) => {
+  const { install, file, server, at, write } = setUp();
+  write({ 'c.toml': content });
+  const error = await install(file('first.md', 'x'), server(1)).catch((it) => it);
+  expect(error.message).toMatch(new RegExp(`^${at('c.toml')} .*${cause}`));
+  expect(error.message).not.toContain('secret-value');
+  expect(existsSync(at('first.md'))).toBe(false);
+  expect(readFileSync(at('c.toml')).equals(Buffer.from(content))).toBe(true);
+});
