@@ -10,6 +10,12 @@ export const rulesSchema = z.strictObject({
     messageLength: count,
     toolTextLength: count,
   }),
+  timeoutSeconds: z.strictObject({ stop: count, waiter: count, prompt: count, closing: count }),
+  pollMs: count,
+  flushSeconds: count,
+  graceSeconds: count,
+  wakeSeconds: count,
+  doorbell: z.string(),
 });
 
 export type HookRules = z.infer<typeof rulesSchema>;

@@ -14,6 +14,8 @@ export interface HookPayload {
 export type Gate =
   /** The marker is set for this payload field's value or, without `for`, for anything. */
   | { marker: string; for?: string }
+  /** The store holds a document of this family. */
+  | { stored: string }
   /** The payload's field, such as `tool_input.agent_type`, is one of these. */
   | { field: string; oneOf: readonly string[] }
   | { always: true };
@@ -38,13 +40,13 @@ export function markerPath(home: string, marker: string, key: string): string {
 const fieldOf = (payload: HookPayload, field: string): unknown =>
   field.split('.').reduce<unknown>((value, key) => (value as HookPayload | null)?.[key], payload);
 
+const hasFiles = (folder: string) => existsSync(folder) && readdirSync(folder).length > 0;
+
 export function isOpen(gate: Gate, payload: HookPayload, home: string): boolean {
   if ('always' in gate) return true;
   if ('field' in gate) return gate.oneOf.includes(fieldOf(payload, gate.field) as string);
-  if (gate.for === undefined) {
-    const folder = markerFolder(home, gate.marker);
-    return existsSync(folder) && readdirSync(folder).length > 0;
-  }
+  if ('stored' in gate) return hasFiles(join(home, 'state', gate.stored));
+  if (gate.for === undefined) return hasFiles(markerFolder(home, gate.marker));
   const key = fieldOf(payload, gate.for);
   return typeof key === 'string' && existsSync(markerPath(home, gate.marker, key));
 }

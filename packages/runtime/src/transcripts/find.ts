@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { claudeHome, codexHome } from '../backends/host-files.js';
+import * as z from 'zod';
+import { claudeHome, codexHome, parseAs } from '../backends/host-files.js';
 import type { Env } from '../kit.js';
 import type { TranscriptHost } from './last-turn.js';
+import { rowsFromEnd } from './rows.js';
 
 const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
@@ -33,4 +35,16 @@ export async function findTranscript(
   return host === 'codex'
     ? byDate(join(codexHome(env), 'sessions'), session)
     : inProjects(join(claudeHome(env), 'projects'), session);
+}
+
+const withFolder = z.object({ cwd: z.string() });
+const folderRow = z.union([withFolder, z.object({ payload: withFolder }).transform((it) => it.payload)]);
+
+/** The folder that the conversation last worked in. */
+export async function folderOf(path: string): Promise<string | undefined> {
+  for await (const line of rowsFromEnd(path)) {
+    const row = line.includes('"cwd"') ? parseAs(folderRow, line) : undefined;
+    if (row) return row.cwd;
+  }
+  return undefined;
 }

@@ -25,6 +25,8 @@ export interface LastTurn {
   worker?: Worker;
 }
 
+const isWork = ({ kind }: Pick<Entry, 'kind'>) => ['prompt', 'text', 'call'].includes(kind);
+
 /** Entries back to the start of the last turn, newest first and bounded. */
 async function lastEntries(entries: AsyncIterable<Entry>): Promise<Entry[]> {
   const kept: Entry[] = [];
@@ -47,7 +49,7 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
   const [lastText] = all('text');
   const asides = all('aside');
 
-  const lastWork = entries.findIndex(({ kind }) => ['prompt', 'text', 'call'].includes(kind));
+  const lastWork = entries.findIndex(isWork);
   const ends = all('end').filter((end) => lastWork < 0 || entries.indexOf(end) < lastWork);
   const end = ends.find(({ ending }) => ending !== 'finished') ?? ends[0];
   const id = end?.id ?? lastText?.id ?? all('call')[0]?.id ?? prompt?.id;
@@ -71,6 +73,14 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
     ...(end?.resetsAt?.getTime() ? { resetsAt: end.resetsAt.toISOString() } : {}),
   };
   return { turn, ended: end !== undefined, worker: all('worker')[0]?.worker };
+}
+
+/** Whether `readLastTurn` would say `ended`. Reads only the last rows, however long the turn. */
+export async function hasEnded(host: TranscriptHost, path: string): Promise<boolean> {
+  for await (const { kind } of readers[host](rowsFromEnd(path))) {
+    if (kind === 'end' || isWork({ kind })) return kind === 'end';
+  }
+  return false;
 }
 
 /** Undefined for a missing file and for a conversation with no turn yet. */

@@ -1,0 +1,25 @@
+import type { HookHost } from '@advisor-kit/runtime/hooks';
+import { host } from '../places.js';
+import { rewakeMessage } from './rows.js';
+
+const closingTag = '</system-reminder>';
+
+export const claudeCode: HookHost = {
+  host,
+  // `claude -p` would wait for a waiter before it exits.
+  isHeadless: ({ env }) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
+  continueWith: (additionalContext) => ({
+    hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
+  }),
+  refuse: (reason) => ({
+    decision: 'block',
+    reason,
+    hookSpecificOutput: { hookEventName: 'UserPromptSubmit', suppressOriginalPrompt: true },
+  }),
+  unwrap(prompt) {
+    const start = prompt.indexOf(rewakeMessage);
+    if (!prompt.startsWith('<task-notification>') || start < 0) return undefined;
+    return prompt.slice(start + rewakeMessage.length, prompt.lastIndexOf(closingTag));
+  },
+  alert: { terminalSequence: '\x07' },
+};

@@ -1,0 +1,35 @@
+import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
+import type { HookRow } from '@advisor-kit/runtime/adapter';
+
+type Flow = 'onSessionStart' | 'onPrompt' | 'onStop' | 'onWait' | 'onSessionEnd';
+
+const { timeoutSeconds } = hookRules;
+
+/** Stands before a wake-up, in place of Claude Code's words for a hook that failed. */
+export const rewakeMessage = 'advisor-kit, which the user turned on for this conversation, says:';
+
+function row(id: string, event: string, flow: Flow, options: HookRow['options']): HookRow {
+  const load = async () =>
+    (await import('@advisor-kit/runtime/hooks'))[flow]((await import('./host.js')).claudeCode);
+  return { id, event, gates, options, load };
+}
+
+/** A waiter is used up by waking the worker, so every event offers another. Only one stays. */
+const waiter = (id: string, event: string) =>
+  row(id, event, 'onWait', {
+    asyncRewake: true,
+    timeout: timeoutSeconds.waiter,
+    rewakeMessage,
+    rewakeSummary: 'A message from the advisor',
+  });
+
+export const conversationRows: readonly HookRow[] = [
+  row('open', 'SessionStart', 'onSessionStart', { timeout: timeoutSeconds.prompt }),
+  row('prompt', 'UserPromptSubmit', 'onPrompt', { timeout: timeoutSeconds.prompt }),
+  row('stop', 'Stop', 'onStop', { timeout: timeoutSeconds.stop, statusMessage: 'advisor-kit' }),
+  row('close', 'SessionEnd', 'onSessionEnd', { timeout: timeoutSeconds.closing }),
+  waiter('wait-open', 'SessionStart'),
+  waiter('wait-prompt', 'UserPromptSubmit'),
+  waiter('wait-stop', 'Stop'),
+  waiter('wait-failure', 'StopFailure'),
+];

@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { failed, oneLine } from '@advisor-kit/core';
+import { hookRules } from '@advisor-kit/core/hooks';
+import { launcherPath } from '@advisor-kit/runtime/adapter';
+import { codexHome, findProgram } from '@advisor-kit/runtime/backends';
+import type { HookHost } from '@advisor-kit/runtime/hooks';
+import { runProcess } from '@advisor-kit/runtime/process';
+import { rowsFromEnd } from '@advisor-kit/runtime/transcripts';
+import { host } from '../places.js';
+import { waiterId } from './rows.js';
+
+const block = (reason: string) => ({ decision: 'block', reason });
+const recentHistoryBytes = 256 * 1024;
+
+export const codex: HookHost = {
+  host,
+  isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
+  continueWith: block,
+  refuse: block,
+  unwrap: (prompt) => prompt,
+
+  async enqueue(kit, session, text) {
+    const args = ['queue', `--thread=${session}`, `--message=${text}`];
+    const program = findProgram(kit, 'codex') ?? 'codex';
+    const timeoutMs = hookRules.wakeSeconds * 1000;
+    const { exitCode, ending, stderr } = await runProcess(kit, program, args, { timeoutMs });
+    if (exitCode === 0) return;
+    throw failed(
+      'wake_failed',
+      `\`codex queue\` could not reach the conversation: ${oneLine(stderr.slice(-300)) || ending}.`,
+      'Check that `codex` is on the PATH and up to date, then send the conversation any message.',
+    );
+  },
+
+  // Detached, because Codex kills a hook's ordinary children with the hook.
+  async startWaiter({ home, env }, payload) {
+    const child = spawn(launcherPath({ home }, host, 'hook'), [waiterId], {
+      env,
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    await once(child, 'spawn');
+    child.stdin.on('error', () => {}).end(JSON.stringify(payload));
+    child.unref();
+  },
+
+  // Text submitted during a Stop hook shows nowhere else until that hook has answered.
+  async lastInput({ env }, session) {
+    const history = join(codexHome(env), 'history.jsonl');
+    for await (const row of rowsFromEnd(history, { maxBytes: recentHistoryBytes })) {
+      if (row.includes(session)) return row;
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,29 @@
+import type { HookHandler, HookPayload } from '../adapter/index.js';
+import type { Kit } from '../kit.js';
+import type { TranscriptHost } from '../transcripts/index.js';
+import type { HostProcess } from './host-process.js';
+
+type Output = Record<string, unknown>;
+
+/** All that differs between hosts whose hooks run a lead or a review. */
+export interface HookHost {
+  host: TranscriptHost;
+  /** A run that exits with its turn gets no waiter, so its Stop hook does everything. */
+  isHeadless(kit: Kit, process: HostProcess): boolean;
+  /** The Stop hook's answer that gives the worker this text. */
+  continueWith(text: string): Output;
+  /** The prompt hook's answer that shows this text and starts no turn. */
+  refuse(reason: string): Output;
+  /** What a prompt says, if it can be one of our wake-ups, without the host's wrapping. */
+  unwrap(prompt: string): string | undefined;
+  /** Added to an answer that needs the user's attention. */
+  alert?: Output;
+  /** Starts a turn from outside, keeping any draft. Without it, the waiter's exit is the wake-up. */
+  enqueue?(kit: Kit, session: string, text: string): Promise<void>;
+  /** For a host that cannot run the waiter as a hook of its own. */
+  startWaiter?(kit: Kit, payload: HookPayload): Promise<void>;
+  /** Changes when the user submits text, for a host that holds the prompt hook back meanwhile. */
+  lastInput?(kit: Kit, session: string): Promise<string | undefined>;
+}
+
+export type HookFlow = (host: HookHost) => HookHandler;

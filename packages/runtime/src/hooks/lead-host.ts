@@ -1,0 +1,82 @@
+// `advisor lead start --session`, for a host whose hooks do the driving.
+import { existsSync } from 'node:fs';
+import { failed } from '@advisor-kit/core';
+import { conversationMarker } from '@advisor-kit/core/hooks';
+import { launcherPath, setMarker } from '../adapter/index.js';
+import type { Kit } from '../kit.js';
+import { type LeadHost, type LeadView, listLeads, unknownHost } from '../lead/index.js';
+import { lockHolder } from '../store/lock.js';
+import { findTranscript, folderOf } from '../transcripts/index.js';
+import { type Context, ensureWaiter, isActive, lastTurnOf } from './context.js';
+import type { HookHost } from './host.js';
+import { changeSession, waiterLock } from './session.js';
+import { ring } from './tend.js';
+
+const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView): Context => ({
+  kit,
+  host,
+  conversation,
+  session: conversation.session,
+  payload: { cwd },
+});
+
+const isInside = ({ worker }: Kit, host: HookHost, session: string) =>
+  worker.host === host.host && worker.session === session;
+
+/** Sees to it that a waiter runs, or says what the user has to do for that. */
+async function getGoing(context: Context): Promise<string | undefined> {
+  const { kit, host, session } = context;
+  if (isInside(kit, host, session)) return void (await ensureWaiter(context));
+  const waiter = await lockHolder(kit, waiterLock(session));
+  const needsUser = 'To set it going, type `advisor lead resume` in the conversation.';
+  if (!host.enqueue) return waiter ? undefined : needsUser;
+  if (!waiter) await ring(context);
+  // The host's queue stands still after Esc, until the user submits something.
+  return (await lastTurnOf(context))?.turn.ending === 'interrupted' ? needsUser : undefined;
+}
+
+export function hookLeadHost(host: HookHost): LeadHost {
+  return {
+    async locate(kit, { session }) {
+      if (!session) return undefined;
+      const target = { conversation: { host: host.host, session }, driver: { kind: 'hooks' as const } };
+      const { model, effort, family } = kit.worker;
+      if (isInside(kit, host, session)) return { ...target, worker: { model, effort, family } };
+      const transcript = await findTranscript(kit.env, host.host, session);
+      return transcript ? { ...target, cwd: await folderOf(transcript) } : undefined;
+    },
+
+    async launch(kit, lead) {
+      const context = contextOf(kit, host, lead);
+      const { session, conversation } = context;
+      await setMarker(kit, conversationMarker, session);
+      if (conversation.host === unknownHost) return undefined;
+      if (!existsSync(launcherPath(kit, host.host, 'hook'))) {
+        throw failed(
+          'hooks_missing',
+          `A lead runs in the hooks of ${host.host}, and they are not installed.`,
+          `Run \`advisor install ${host.host}\`, reopen the conversation and start the lead again.`,
+        );
+      }
+      // An Esc from before this lead must not pause it.
+      const last = await lastTurnOf(context);
+      const recorded = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
+      await changeSession(kit, session, { recorded, told: undefined, failure: undefined });
+      const advice = await getGoing(context);
+      return isInside(kit, host, session) ? 'The lead takes over when this turn ends.' : advice;
+    },
+
+    wake: (kit, lead) => getGoing(contextOf(kit, host, lead)),
+  };
+}
+
+/** Leaves a doorbell in the host's queue for each lead without a waiter. It rings on reopening. */
+export async function reviveLeads(kit: Kit, host: HookHost): Promise<void> {
+  for (const lead of await listLeads(kit)) {
+    const { conversation, driver } = lead;
+    if (!isActive(lead) || driver.kind !== 'hooks' || conversation.host !== host.host) continue;
+    if (!(await lockHolder(kit, waiterLock(conversation.session)))) {
+      await ring(contextOf(kit, host, lead));
+    }
+  }
+}

@@ -1,0 +1,127 @@
+// Every wake-up passes this hook on its way in, which makes it the last look: one that has gone
+// stale is refused here, and a refusal is also the only way to show an idle user a line.
+import { isAdvisorError } from '@advisor-kit/core';
+import { hookRules } from '@advisor-kit/core/hooks';
+import type { HookResult } from '../adapter/index.js';
+import { settleMessage, turnStarted } from '../dispatch/index.js';
+import { findLead, pauseLead, resumeLead, stopLead } from '../lead/index.js';
+import { markDelivered, pendingNotes, reviewIsOn } from '../review/index.js';
+import {
+  byHooks,
+  type Context,
+  ensureWaiter,
+  flow,
+  isActive,
+  isAdvised,
+  lastTurnOf,
+  recordIfCutShort,
+} from './context.js';
+import { asText, showing, takeNews } from './news.js';
+import { changeSession, readSession, type Session } from './session.js';
+
+type Wake = Session['wakes'][number];
+
+const controls = { pause: pauseLead, resume: resumeLead, stop: stopLead };
+const typedControl = /^(?:advisor lead|[/$](?:[\w-]+:)?advisor-lead) (pause|resume|stop)$/;
+const awaitedLength = 40;
+
+/** Hosts escape and re-space what they carry. */
+const gist = (text: string) =>
+  text
+    .slice(0, 20_000)
+    .replace(/&#?\w{2,4};|[^\p{L}\p{N}]/gu, '')
+    .slice(0, 400);
+
+function refuse({ host }: Context, lines: string[], otherwise: string): HookResult {
+  const reason = asText(lines.length > 0 ? lines : [otherwise]);
+  return { output: { ...host.refuse(reason), ...(lines.length > 0 && host.alert) } };
+}
+
+async function leadReason({ kit, conversation }: Context): Promise<string> {
+  const lead = await findLead(kit, conversation);
+  return isActive(lead) ? lead.reason : 'Nothing new.';
+}
+
+/** The hook has seen the user type it, so it counts as theirs. */
+async function control(context: Context, verb: keyof typeof controls): Promise<HookResult> {
+  const lines = await controls[verb]({ ...context.kit, caller: 'user' }, context.conversation).then(
+    () => [],
+    (error: unknown) => {
+      if (!isAdvisorError(error)) throw error;
+      return [`${error.message} ${error.remedy}`];
+    },
+  );
+  return refuse(context, [...lines, ...(await takeNews(context))], await leadReason(context));
+}
+
+async function isStillWanted({ kit, conversation }: Context, wake: Wake): Promise<boolean> {
+  if (wake.stale) return false;
+  if (wake.from === 'review') return reviewIsOn(kit);
+  const lead = await findLead(kit, conversation);
+  return lead?.state === 'leading' || (lead?.state === 'held' && lead.hold?.cause === 'undelivered');
+}
+
+async function admit(context: Context, prompt: string, after: string | undefined, ours: boolean) {
+  const { kit, conversation, session } = context;
+  const start = prompt.startsWith('/') ? '' : prompt.trim().slice(0, awaitedLength);
+  const { wakes } = await changeSession(kit, session, (current) => ({
+    opened: false,
+    rung: current.rung && context.host.enqueue !== undefined,
+    promptedAfter: after ?? '',
+    awaited: ours ? undefined : start,
+    wakes: current.wakes.map((wake) => ({ ...wake, stale: true })),
+  }));
+  for (const { id } of wakes) {
+    await settleMessage(kit, conversation, id, 'dropped', 'Another prompt came first.');
+  }
+  await turnStarted(kit, conversation, { ...byHooks, prompt });
+}
+
+/** Notes that may start no turn of their own travel with the user's prompt. */
+async function notesForPrompt({ kit, conversation }: Context): Promise<HookResult['output']> {
+  const along = { startsTurn: false };
+  const notes = await pendingNotes(kit, conversation, along);
+  if (!notes || (await markDelivered(kit, conversation, notes.ids, along)).length === 0) return;
+  const hookSpecificOutput = { hookEventName: 'UserPromptSubmit', additionalContext: notes.text };
+  return { hookSpecificOutput };
+}
+
+async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' | undefined) {
+  const { kit, conversation, session } = context;
+  const last = await lastTurnOf(context);
+  await recordIfCutShort(context, last);
+  if (wake === 'doorbell') {
+    const news = await takeNews(context, { answersDoorbell: true });
+    return refuse(context, news, await leadReason(context));
+  }
+  if (wake) {
+    await changeSession(kit, session, ({ wakes }) => ({
+      wakes: wakes.filter(({ id }) => id !== wake.id),
+    }));
+  }
+  if (wake && !(await isStillWanted(context, wake))) {
+    await settleMessage(kit, conversation, wake.id, 'unsent');
+    const late = 'A message from the advisor came too late, and was left out.';
+    return refuse(context, await takeNews(context), late);
+  }
+  const verb = wake ? undefined : typedControl.exec(prompt.trim())?.[1];
+  if (verb) return control(context, verb as keyof typeof controls);
+
+  await admit(context, prompt, last?.turn.id, wake !== undefined);
+  if (wake) await settleMessage(kit, conversation, wake.id, 'delivered');
+  return showing(await takeNews(context), wake ? undefined : await notesForPrompt(context));
+}
+
+export const onPrompt = flow(async (context) => {
+  const { kit, host, session, payload } = context;
+  const prompt = String(payload.prompt ?? '');
+  const unwrapped = host.unwrap(prompt);
+  const says = (text: string) => unwrapped !== undefined && gist(unwrapped) === gist(text);
+  const { wakes } = await readSession(kit, session);
+  const wake = says(hookRules.doorbell) ? 'doorbell' : wakes.findLast(({ text }) => says(text));
+  const advised = await isAdvised(context);
+  if (!advised && !wake) return showing(await takeNews(context));
+  const result = await answer(context, prompt, wake);
+  if (advised) await ensureWaiter(context);
+  return result;
+});

@@ -1,0 +1,79 @@
+// One process for each advised conversation. It runs reviews, finishes what a Stop hook could not,
+// and wakes an idle worker. Between those it sleeps, and it ends with its host.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@advisor-kit/core';
+import { hookRules } from '@advisor-kit/core/hooks';
+import * as z from 'zod';
+import type { HookResult } from '../adapter/index.js';
+import { conversationFiles, hasChanged } from '../dispatch/index.js';
+import { record } from '../journal/write.js';
+import { reviewStatePath } from '../review/index.js';
+import { tryLock } from '../store/lock.js';
+import { stampOf } from '../store/watch.js';
+import { type Context, flow, isAdvised, transcriptOf } from './context.js';
+import { findHostProcess, untilHostEnds } from './host-process.js';
+import { addNotices } from './news.js';
+import { changeSession, sessions, waiterLock } from './session.js';
+import { ring, tend } from './tend.js';
+
+const handedHost = z.object({ pid: z.number(), birth: z.string() });
+
+async function watchedFiles(context: Context): Promise<string[]> {
+  const { kit, conversation, session } = context;
+  const transcript = await transcriptOf(context);
+  return [
+    ...(transcript ? [transcript] : []),
+    ...conversationFiles(kit, session),
+    sessions.path(kit, session),
+    reviewStatePath(kit, conversation),
+  ];
+}
+
+async function serve(context: Context, warnings: string[]): Promise<HookResult | undefined> {
+  const { kit } = context;
+  const memory = {};
+  while (!kit.signal.aborted) {
+    const files = await watchedFiles(context);
+    const stamp = stampOf(files);
+    await addNotices(context, warnings.splice(0));
+    const { exit, block, again, next } = await tend(context, memory);
+    if (exit) return block === undefined ? undefined : { block };
+    const isDue = () => again || stampOf(files) !== stamp || (next && hasChanged(kit, next));
+    do await sleep(hookRules.pollMs);
+    while (!kit.signal.aborted && !isDue());
+  }
+  return undefined;
+}
+
+/** The doorbell starts another waiter, so the same failure twice must not ring it again. */
+async function reportFailure(context: Context, error: unknown): Promise<HookResult | undefined> {
+  const { kit, session } = context;
+  const text = `The background process failed: ${messageOf(error)} It starts again with the next turn.`;
+  const { failure } = await changeSession(kit, session, { failure: text });
+  if (failure === text) return undefined;
+  await record(kit, { mode: 'lead', event: 'waiter_failed', run: session, text });
+  await addNotices(context, [text]);
+  const { block } = await ring(context).catch(() => ({ block: undefined }));
+  return block === undefined ? undefined : { block };
+}
+
+export const onWait = flow(async (given) => {
+  const { host, session, payload } = given;
+  const handed = handedHost.safeParse(payload.hostProcess).data;
+  const hostProcess = handed ? { ...handed, args: [] } : findHostProcess();
+  if (host.isHeadless(given.kit, hostProcess) || !(await isAdvised(given))) return undefined;
+
+  const warnings: string[] = [];
+  const told = new Set<string>();
+  const warn = (text: string) => void (told.has(text) || (told.add(text) && warnings.push(text)));
+  const context = { ...given, kit: { ...untilHostEnds(given.kit, hostProcess), warn } };
+  const lock = await tryLock(context.kit, waiterLock(session));
+  if (!lock) return undefined;
+  try {
+    return await serve(context, warnings);
+  } catch (error) {
+    return context.kit.signal.aborted ? undefined : await reportFailure(context, error);
+  } finally {
+    await lock.release();
+  }
+});
