@@ -5,7 +5,7 @@ import type { InstallContext } from '@advisor-kit/runtime/adapter';
 type PluginFiles = (kit: Kit, context: InstallContext) => Record<string, string>;
 
 /** The skills that this host gets. */
-export const skillNames: readonly string[] = ['executor-advisor'];
+export const skillNames: readonly string[] = ['executor-advisor', 'advisor-lead'];
 
 /** The plugin's agents and slash commands. */
 export const pluginFiles: readonly PluginFiles[] = [];
@@ -17,4 +17,6 @@ export const allowedTools: readonly string[] = [
   'herdr_inspect',
   'herdr_pair',
   'herdr_verify',
+  'lead_pause',
+  'lead_stop',
 ];

@@ -12,6 +12,7 @@ export const adapter: Adapter = {
   detect: (kit) => findProgram(kit, 'claude') !== undefined || existsSync(claudeHome(kit.env)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
   checks: async (kit) => (await import('./checks.js')).checks(kit),
+  lead: async () => (await import('./conversation/host.js')).lead,
   toolCaller(meta, { env }) {
     if (!('claudecode/toolUseId' in meta)) return undefined;
     const worker = { host, family: 'claude', session: env.CLAUDE_CODE_SESSION_ID };

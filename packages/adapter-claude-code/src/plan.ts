@@ -20,6 +20,7 @@ function manifests(kit: Kit, version: string): Record<string, string> {
   const { serverName: name, toolTimeoutSeconds } = installRules;
   const byEvent: Record<string, Json[]> = {};
   for (const row of hooks) {
+    if (!row.event) continue;
     byEvent[row.event] = [...(byEvent[row.event] ?? []), hookDefinition(kit, host, row)];
   }
   const server = {

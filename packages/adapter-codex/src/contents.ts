@@ -5,6 +5,6 @@ import type { InstallContext } from '@advisor-kit/runtime/adapter';
 type HomeFiles = (kit: Kit, context: InstallContext) => Record<string, string>;
 
 /** The skills that this host gets. */
-export const skillNames: readonly string[] = ['executor-advisor', 'advisor-setup'];
+export const skillNames: readonly string[] = ['executor-advisor', 'advisor-lead', 'advisor-setup'];
 
 export const homeFiles: readonly HomeFiles[] = [];

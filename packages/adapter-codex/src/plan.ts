@@ -43,15 +43,11 @@ async function serverEdit(kit: Kit): Promise<Edit> {
 export async function plan(kit: Kit, context: InstallContext): Promise<InstallPlan> {
   const home = codexHome(kit.env);
   const skills = context.skills.filter(({ name }) => skillNames.includes(name));
-  const definitions = hooks.map(
-    (row): Edit => ({
-      kind: 'json',
-      path: hooksPath(kit),
-      at: ['hooks', row.event],
-      action: 'add',
-      value: hookDefinition(kit, host, row),
-    }),
-  );
+  const definitions = hooks.flatMap((row): Edit[] => {
+    if (!row.event) return [];
+    const value = hookDefinition(kit, host, row);
+    return [{ kind: 'json', path: hooksPath(kit), at: ['hooks', row.event], action: 'add', value }];
+  });
   return {
     edits: [
       ...launcherEdits(kit, host, hooks),

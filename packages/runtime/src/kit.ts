@@ -39,7 +39,7 @@ export function createKit(overrides: Partial<Kit> = {}): Kit {
     cwd: overrides.cwd ?? process.cwd(),
     env,
     caller: mark ? 'agent' : 'user',
-    worker: { host: mark?.host, family: mark?.family },
+    worker: { host: mark?.host, family: mark?.family, session: mark?.session && env[mark.session] },
     command: ['advisor'],
     signal: new AbortController().signal,
     now: () => new Date(),

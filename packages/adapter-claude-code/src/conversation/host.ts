@@ -1,4 +1,4 @@
-import type { HookHost } from '@advisor-kit/runtime/hooks';
+import { type HookHost, hookLeadHost } from '@advisor-kit/runtime/hooks';
 import { host } from '../places.js';
 import { rewakeMessage } from './rows.js';
 
@@ -23,3 +23,5 @@ export const claudeCode: HookHost = {
   },
   alert: { terminalSequence: '\x07' },
 };
+
+export const lead = hookLeadHost(claudeCode);

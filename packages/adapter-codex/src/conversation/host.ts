@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { failed, oneLine } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
+import type { Kit } from '@advisor-kit/runtime';
 import { launcherPath } from '@advisor-kit/runtime/adapter';
 import { codexHome, findProgram } from '@advisor-kit/runtime/backends';
-import type { HookHost } from '@advisor-kit/runtime/hooks';
+import { type HookHost, hookLeadHost, reviveLeads } from '@advisor-kit/runtime/hooks';
 import { runProcess } from '@advisor-kit/runtime/process';
 import { rowsFromEnd } from '@advisor-kit/runtime/transcripts';
 import { host } from '../places.js';
@@ -55,3 +56,8 @@ export const codex: HookHost = {
     return undefined;
   },
 };
+
+export const lead = hookLeadHost(codex);
+
+/** Reopening a conversation runs no hook until its first prompt. */
+export const revive = (kit: Kit) => reviveLeads(kit, codex);

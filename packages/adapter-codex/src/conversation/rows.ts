@@ -7,7 +7,12 @@ const { timeoutSeconds } = hookRules;
 
 export const waiterId = 'wait';
 
-function row(id: string, event: string | undefined, flow: Flow, options?: HookRow['options']): HookRow {
+function row(
+  id: string,
+  event: string | undefined,
+  flow: Flow,
+  options?: HookRow['options'],
+): HookRow {
   const load = async () =>
     (await import('@advisor-kit/runtime/hooks'))[flow]((await import('./host.js')).codex);
   return { id, event, gates, options, load };

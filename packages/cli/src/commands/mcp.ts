@@ -1,3 +1,4 @@
+import { messageOf } from '@advisor-kit/core';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
 import { hosts, installedAdapters, requireAdapter } from '../adapters.js';
@@ -12,7 +13,10 @@ export const operations = [
     async run({ host }, kit) {
       const adapters = host ? [await requireAdapter(kit, host)] : await installedAdapters(kit);
       const { serve } = await import('../mcp/serve.js');
-      await serve(kit, adapters);
+      const started =
+        host &&
+        adapters[0]?.hostStarted?.(kit).catch((error: unknown) => kit.warn(messageOf(error)));
+      await Promise.all([serve(kit, adapters), started]);
       return {};
     },
     render: () => '',

@@ -17,11 +17,18 @@ export type HookHandler = (payload: HookPayload, kit: Kit) => Promise<HookResult
 export interface HookRow {
   /** Kebab-case, and part of the command line. */
   id: string;
-  /** The host's name for it, such as `Stop`. */
-  event: string;
+  /** The host's name for it, such as `Stop`. None for a row that only the kit starts. */
+  event?: string;
   matcher?: string;
   /** Written into the hook's definition. Codex asks for trust again after any change here. */
-  options?: { timeout?: number; asyncRewake?: boolean; async?: boolean; statusMessage?: string };
+  options?: {
+    timeout?: number;
+    asyncRewake?: boolean;
+    async?: boolean;
+    statusMessage?: string;
+    rewakeMessage?: string;
+    rewakeSummary?: string;
+  };
   /** The handler runs when any of these opens. Until then, nothing is loaded. */
   gates: readonly Gate[];
   /** A failure denies the action. Any other hook's failure is reported and lets the worker go on. */

@@ -39,7 +39,10 @@ export function hookLeadHost(host: HookHost): LeadHost {
   return {
     async locate(kit, { session }) {
       if (!session) return undefined;
-      const target = { conversation: { host: host.host, session }, driver: { kind: 'hooks' as const } };
+      const target = {
+        conversation: { host: host.host, session },
+        driver: { kind: 'hooks' as const },
+      };
       const { model, effort, family } = kit.worker;
       if (isInside(kit, host, session)) return { ...target, worker: { model, effort, family } };
       const transcript = await findTranscript(kit.env, host.host, session);
@@ -63,7 +66,9 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const recorded = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
       await changeSession(kit, session, { recorded, told: undefined, failure: undefined });
       const advice = await getGoing(context);
-      return isInside(kit, host, session) ? 'The lead takes over when this turn ends.' : advice;
+      return kit.caller === 'agent'
+        ? `The lead of session ${session} takes over when this turn ends.`
+        : advice;
     },
 
     wake: (kit, lead) => getGoing(contextOf(kit, host, lead)),

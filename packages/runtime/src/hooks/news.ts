@@ -38,7 +38,10 @@ export async function hasNews(context: Context): Promise<boolean> {
 }
 
 /** Each thing once. With `remind`, a lead that still waits for the user says so again. */
-export async function takeNews(context: Context, { remind = false, answersDoorbell = false } = {}): Promise<string[]> {
+export async function takeNews(
+  context: Context,
+  { remind = false, answersDoorbell = false } = {},
+): Promise<string[]> {
   const { kit, conversation, session } = context;
   const lead = await findLead(kit, conversation);
   const line = standing(lead);

@@ -37,9 +37,10 @@ function refuse({ host }: Context, lines: string[], otherwise: string): HookResu
   return { output: { ...host.refuse(reason), ...(lines.length > 0 && host.alert) } };
 }
 
-async function leadReason({ kit, conversation }: Context): Promise<string> {
+async function allIsWell({ kit, conversation }: Context): Promise<string> {
   const lead = await findLead(kit, conversation);
-  return isActive(lead) ? lead.reason : 'Nothing new.';
+  if (!isActive(lead)) return 'Nothing new.';
+  return lead.state === 'leading' ? 'The lead goes on.' : lead.reason;
 }
 
 /** The hook has seen the user type it, so it counts as theirs. */
@@ -51,14 +52,16 @@ async function control(context: Context, verb: keyof typeof controls): Promise<H
       return [`${error.message} ${error.remedy}`];
     },
   );
-  return refuse(context, [...lines, ...(await takeNews(context))], await leadReason(context));
+  return refuse(context, [...lines, ...(await takeNews(context))], await allIsWell(context));
 }
 
 async function isStillWanted({ kit, conversation }: Context, wake: Wake): Promise<boolean> {
   if (wake.stale) return false;
   if (wake.from === 'review') return reviewIsOn(kit);
   const lead = await findLead(kit, conversation);
-  return lead?.state === 'leading' || (lead?.state === 'held' && lead.hold?.cause === 'undelivered');
+  return (
+    lead?.state === 'leading' || (lead?.state === 'held' && lead.hold?.cause === 'undelivered')
+  );
 }
 
 async function admit(context: Context, prompt: string, after: string | undefined, ours: boolean) {
@@ -92,7 +95,7 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
   await recordIfCutShort(context, last);
   if (wake === 'doorbell') {
     const news = await takeNews(context, { answersDoorbell: true });
-    return refuse(context, news, await leadReason(context));
+    return refuse(context, news, await allIsWell(context));
   }
   if (wake) {
     await changeSession(kit, session, ({ wakes }) => ({

@@ -15,7 +15,9 @@ const schema = z.object({
   /** The last turn that the engines were given. */
   recorded: z.string().optional(),
   /** Messages handed to the host's queue that the prompt hook has not seen yet. */
-  wakes: z.array(z.object({ id: z.string(), from: z.string(), text: z.string(), stale: z.boolean() })),
+  wakes: z.array(
+    z.object({ id: z.string(), from: z.string(), text: z.string(), stale: z.boolean() }),
+  ),
   /** A doorbell is on its way. */
   rung: z.boolean().optional(),
   /** For the user, at the next hook that can show them. */

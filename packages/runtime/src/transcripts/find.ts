@@ -38,7 +38,10 @@ export async function findTranscript(
 }
 
 const withFolder = z.object({ cwd: z.string() });
-const folderRow = z.union([withFolder, z.object({ payload: withFolder }).transform((it) => it.payload)]);
+const folderRow = z.union([
+  withFolder,
+  z.object({ payload: withFolder }).transform((it) => it.payload),
+]);
 
 /** The folder that the conversation last worked in. */
 export async function folderOf(path: string): Promise<string | undefined> {

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { waitFor } from '@advisor-kit/testkit';
+import { shellStep } from '@advisor-kit/testkit/models';
+import { expect, test } from 'vitest';
+import { heard, useRig, verdict } from './fixtures/rig.js';
+
+const numbers = Array.from({ length: 12 }, (_, index) => index + 1);
+const [parked, falselyDone, outOfQuota, killed] = [3, 5, 7, 9];
+const question = 'Should invoices show prices in euros or in dollars?';
+
+test('Claude Code gets through a night of twelve tasks', async () => {
+  const list = numbers.map((number) => `- [ ] Build widget ${number}\n`).join('');
+  const rig = await useRig('claude', { 'TASKS.md': list });
+  const pending = new Set(['outage', 'kill']);
+  let task = 0;
+
+  rig.workerSays('Ready.');
+  rig.fallback.worker = (request) => {
+    const told = heard(request);
+    if (told.includes('tool_result')) {
+      return task === falselyDone ? 'All done, and every test passes.' : `Widget ${task} is built.`;
+    }
+    if (told.includes('a check fails')) return shellStep('rm broken')(request);
+    task = Number([...told.matchAll(/Build widget (\d+)/g)].at(-1)?.[1]);
+    if (task === parked) return question;
+    if (task === outOfQuota && pending.delete('outage')) {
+      return { usageLimit: { resetsAt: new Date(Date.now() + 8000) } };
+    }
+    const damage = task === falselyDone ? '; touch broken' : '';
+    return shellStep(`echo ${task} >> built.txt${damage}`)(request);
+  };
+  rig.fallback.advisor = async () => {
+    if (task === 0) return verdict('probe');
+    if (task === parked) return verdict('park', question, { task, blocks: [] });
+    if (task === killed && pending.delete('kill')) {
+      for (const { pid } of rig.stopHooks()) process.kill(pid, 'SIGKILL');
+      return { hang: true };
+    }
+    if (task === killed + 1) {
+      await waitFor(() => rig.waiters().length === 1);
+      for (const { pid } of rig.waiters()) process.kill(pid, 'SIGKILL');
+    }
+    return verdict('finished', undefined, { task });
+  };
+
+  const terminal = await rig.open();
+  await terminal.submit('Get ready');
+  await terminal.waitFor('Ready.');
+  const terms = ['--tasks', 'TASKS.md', '--check', 'test ! -e broken', '--session', rig.session()];
+  const started = await rig.scratch.advisor(['lead', 'start', '--goal', 'Widgets', ...terms]);
+  expect(started.stdout).toContain('type `advisor lead resume` in the conversation');
+  await terminal.submit('advisor lead resume');
+  await terminal.waitFor(/The lead holds\. Nothing else can move.*euros/, { timeoutMs: 240_000 });
+
+  const others = numbers.filter((number) => number !== parked);
+  const built = readFileSync(join(rig.scratch.project, 'built.txt'), 'utf8');
+  expect(built.trim().split('\n').map(Number)).toEqual(others);
+  expect((await rig.lead()).tasks).toMatchObject(
+    numbers.map((id) =>
+      id === parked ? { id, state: 'parked', question } : { id, state: 'finished', checked: true },
+    ),
+  );
+  expect(rig.heard().filter((told) => told.includes('a check fails'))).toHaveLength(1);
+  expect(pending).toEqual(new Set());
+  if (process.env.SHOW)
+    console.log(terminal.capture(), (await rig.scratch.advisor(['log'])).stdout);
+});
