@@ -111,8 +111,11 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
   if (verb) return control(context, verb as keyof typeof controls);
 
   await admit(context, prompt, last?.turn.id, wake !== undefined);
-  if (wake) await settleMessage(kit, conversation, wake.id, 'delivered');
-  return showing(await takeNews(context), wake ? undefined : await notesForPrompt(context));
+  if (!wake) return showing(await takeNews(context), await notesForPrompt(context));
+  await settleMessage(kit, conversation, wake.id, 'delivered');
+  // A queued message shows as a prompt. One that a waiter's exit carried would not show at all.
+  const shown = context.host.enqueue ? [] : [wake.text];
+  return showing([...(await takeNews(context)), ...shown]);
 }
 
 export const onPrompt = flow(async (context) => {

@@ -135,7 +135,9 @@ export async function tend(context: Context, memory: Memory): Promise<Pass> {
   const lead = await findLead(kit, conversation);
   if (isActive(lead) && lead.driver.kind !== 'hooks') return {};
   await recordIfCutShort(context, last);
-  if (last?.ended && last.turn.ending === 'finished' && last.turn.id !== state.recorded) {
+  // Claude Code ends a turn unanswered when hooks have continued it too often. A nudge restarts it.
+  const isAnswered = last?.ended && (last.turn.reply !== '' || last.turn.toolCalls.length > 0);
+  if (isAnswered && last.turn.ending === 'finished' && last.turn.id !== state.recorded) {
     // Its Stop hook may not have started yet.
     const isLate = state.opened || hasWaited(memory, last.turn.id, hookRules.graceSeconds);
     if (!isLate) return { again: true };
