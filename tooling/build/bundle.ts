@@ -1,7 +1,8 @@
 // Bundles the current package's entry points into dist/, with no runtime dependencies.
 // A `.cts` entry becomes one CommonJS file, which Node starts faster than a module.
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import { thirdPartyNotices } from './notices.js';
 
 const entries = process.argv.slice(2);
 const isCommonJs = (entry: string) => entry.endsWith('.cts');
@@ -19,8 +20,9 @@ const shared: BuildOptions = {
 };
 
 rmSync('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   ...shared,
+  metafile: true,
   entryPoints: entries.filter((entry) => !isCommonJs(entry)),
   format: 'esm',
   splitting: true,
@@ -37,3 +39,4 @@ await build({
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
 });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));

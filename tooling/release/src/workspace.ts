@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { repositoryRoot } from '@advisor-kit/testkit';
+import { type Files, repositoryRoot, writeFiles } from '@advisor-kit/testkit';
 import { execa } from 'execa';
 
 const manifest = JSON.parse(readFileSync(join(repositoryRoot, 'package.json'), 'utf8'));
@@ -20,22 +20,26 @@ export const packageManagerEnv = Object.fromEntries(
   ),
 );
 
-/** Runs the pinned pnpm the way that the README does. */
-export const pnpm = (cwd: string, args: string[], env: Record<string, string> = {}) =>
-  execa('npx', ['-y', manifest.packageManager, ...args], {
+/** Runs the pinned pnpm. `env` applies to it alone, not to the npx that fetches it. */
+export function pnpm(cwd: string, args: string[], env: Record<string, string> = {}) {
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const command = ['env', ...assignments, 'pnpm', ...args];
+  return execa('npx', ['-y', '--package', manifest.packageManager, '--', ...command], {
     cwd,
-    env: { ...packageManagerEnv, ...env },
+    env: packageManagerEnv,
     extendEnv: false,
   });
+}
 
 /** What a fresh clone would hold if the work tree were committed now. */
-export async function cloneWorkTree(target: string): Promise<string> {
+export async function cloneWorkTree(target: string, extraFiles: Files = {}): Promise<string> {
   const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const { stdout } = await execa('git', listing, { cwd: repositoryRoot });
   for (const file of stdout.split('\0').filter(Boolean)) {
     const source = join(repositoryRoot, file);
     if (existsSync(source)) cpSync(source, join(target, file));
   }
+  writeFiles(target, extraFiles);
   const git = (...args: string[]) => execa('git', args, { cwd: target });
   const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
   await git('init', '--quiet', '--initial-branch=main');

@@ -1,0 +1,45 @@
+// What a new user does with an installed copy, in an empty home.
+import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Scratch } from '@advisor-kit/testkit';
+import { addHost } from '@advisor-kit/testkit/hosts';
+import { useModel } from '@advisor-kit/testkit/vitest';
+import { execa } from 'execa';
+import { expect } from 'vitest';
+import { packageManagerEnv } from './workspace.js';
+
+/** Runs npm with a global folder inside the scratch, and returns the path of `advisor` there. */
+export async function npmInstall(scratch: Scratch, args: string[], cwd = scratch.project) {
+  const prefix = join(scratch.root, 'npm prefix');
+  await execa('npm', ['install', '--no-audit', '--no-fund', ...args], {
+    cwd,
+    env: { ...packageManagerEnv, npm_config_prefix: prefix },
+    extendEnv: false,
+  });
+  const isGlobal = args.includes('--global');
+  return isGlobal ? join(prefix, 'bin/advisor') : join(cwd, 'node_modules/.bin/advisor');
+}
+
+/** Builds skills, installs the host and consults, with only the copy at `bin`. */
+export async function expectWorkingInstall(scratch: Scratch, bin: string, host: string) {
+  const link = join(scratch.bin, 'advisor');
+  rmSync(link);
+  symlinkSync(bin, link);
+  const model = await useModel(() => 'Ship it.');
+  const via = host === 'codex' ? 'codex' : 'claude';
+  await addHost(scratch, via, model);
+  async function advisor(...args: string[]) {
+    const { stdout, stderr, exitCode } = await scratch.run(link, [...args, '--json']);
+    expect(exitCode, `${stdout}\n${stderr}`).toBe(0);
+    return JSON.parse(stdout);
+  }
+
+  const { out, skills } = await advisor('skills', 'build', '--out', 'skills');
+  expect(readdirSync(out)).toEqual(skills.toSorted());
+  expect(existsSync(join(out, 'executor-advisor/references/manual.md'))).toBe(true);
+
+  await advisor('install', host, '--yes');
+  expect(readdirSync(join(scratch.advisorHome, 'hosts'))).toEqual([host]);
+  expect(await advisor('consult', 'Ready?', '--via', via)).toMatchObject({ advice: 'Ship it.' });
+  await advisor('uninstall', host, '--yes');
+}
