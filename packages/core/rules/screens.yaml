@@ -19,6 +19,8 @@ profiles:
     wrapMargin: 3
     # Dim text in the box is a suggestion, unless it is one of these.
     suggests: true
+    # Light themes draw that text in grey instead.
+    greyGhosts: true
     placeholders:
       - '^Try "'
       - "^Send a message to"
@@ -63,8 +65,11 @@ profiles:
     rule: "^─{3}.*─$"
     prompt: "^›( |$)"
     reply: "^• "
+    # Starts a prompt that waits for the running turn, where that differs from any other.
+    queued: "^  ↳ "
     wrapMargin: 1
     suggests: false
+    greyGhosts: false
     placeholders: []
     pasteChip: '^\[Pasted Content (?<characters>\d+) chars\](?: #\d+)?$'
     signs:

@@ -1,5 +1,5 @@
 // Herdr's status moves for many reasons, and sometimes not at all, so by itself it proves nothing.
-import { type Exchange, exchangesIn, screenProfile } from '@advisor-kit/core/screens';
+import { type Exchange, exchangesIn, queuedIn, screenProfile } from '@advisor-kit/core/screens';
 import { digest } from '@advisor-kit/runtime/store';
 import type { Look } from '../client/tracking.js';
 import type { Attempt, Mark } from './ledger.js';
@@ -82,12 +82,17 @@ function hasNewEcho(mark: Mark, look: Look, text: string): boolean {
   );
 }
 
+function isQueued({ agent, screen }: Look, text: string): boolean {
+  const newest = queuedIn(agent.agent ?? '', screen.history).at(-1);
+  return screen.state === 'working' && !!newest && lettersOf(text).startsWith(lettersOf(newest));
+}
+
 /** The text left the box and a turn began, while no other prompt can claim that turn. */
 function leftTheBox({ mark, seen, stirred, stuck }: Attempt, look: Look, text: string): boolean {
   if (!seen || look.screen.draft !== '' || look.agent.terminal_id !== mark.terminal) return false;
   const last = exchangesOf(look).at(-1);
   const moved = historyMoved(mark, look);
-  if (!last) return moved && !stuck;
+  if (!last || isQueued(look, text)) return moved && !stuck;
   if (echoes(last, text)) return stirred && !stuck && (moved || look.screen.state === 'working');
   // A host may shorten a long prompt, or render a link in it.
   const opening = lettersOf(text).slice(0, distinctLetters);

@@ -18,6 +18,24 @@ function sizeFor(ansi: string) {
   };
 }
 
+/** Bright black, the colour cube's middle greys, and the middle of the grey ramp. */
+const paletteGreys = new Set([
+  8, 59, 102, 145, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248,
+]);
+
+function isGrey(cell: IBufferCell): boolean {
+  const colour = cell.getFgColor();
+  if (!cell.isFgRGB()) return cell.isFgPalette() && paletteGreys.has(colour);
+  const level = colour & 0xff;
+  return colour === level * 0x010101 && level >= 0x40 && level <= 0xb0;
+}
+
+function styleOf(cell: IBufferCell): string {
+  if (cell.isInverse()) return 'i';
+  if (cell.isDim()) return 'd';
+  return isGrey(cell) ? 'g' : 'n';
+}
+
 function rowOf(line: IBufferLine, cell: IBufferCell): Row {
   const row = { text: '', styles: '', width: 0 };
   const units = line.translateToString(true).length;
@@ -26,7 +44,7 @@ function rowOf(line: IBufferLine, cell: IBufferCell): Row {
     if (cell.getWidth() === 0) continue;
     const characters = cell.getChars().replace('\u00a0', ' ') || ' ';
     row.text += characters;
-    row.styles += (cell.isInverse() ? 'i' : cell.isDim() ? 'd' : 'n').repeat(characters.length);
+    row.styles += styleOf(cell).repeat(characters.length);
     if (characters !== ' ') row.width = column + cell.getWidth();
   }
   return { ...row, text: row.text.trimEnd() };

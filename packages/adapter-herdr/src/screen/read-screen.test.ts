@@ -40,6 +40,14 @@ test('the same words are a suggestion when dim and a draft when not', async () =
   expect(await claude('❯ run the tests')).toMatchObject({ ready: false, suggestion: null });
 });
 
+test.each(['38;2;95;95;95', '38;5;8', '38;5;240', '90'])(
+  'the grey %s is dim in a light theme',
+  async (grey) => {
+    expect((await claude(`❯ \x1b[7mr\x1b[0;${grey}mun it\x1b[0m`)).suggestion).toBe('run it');
+    expect((await claude(`❯ \x1b[${grey}mrun it\x1b[0;7m \x1b[0m`)).draft).toBe('run it');
+  },
+);
+
 test.each([
   ['a colour whose numbers include 2', '❯ \x1b[38;2;2;2;2mmine\x1b[0m', 'mine'],
   ['a cursor at the start', '❯ \x1b[7mm\x1b[0mine', 'mine'],

@@ -4,7 +4,7 @@ import type { ScreenProfile } from './schema.js';
 /** One row of a terminal, without trailing blanks. */
 export interface Row {
   text: string;
-  /** A letter for each UTF-16 unit: `d` dim, `i` inverse, else `n`. It can outrun `text`. */
+  /** A letter for each UTF-16 unit: `d` dim, `g` grey, `i` inverse, else `n`. May outrun `text`. */
   styles: string;
   /** The columns that `text` fills. */
   width: number;
@@ -38,18 +38,20 @@ function unwrap(rows: Row[], room: number): string {
 }
 
 /** All dim, except that the cursor may invert the first character. */
-function isGhost(rows: Row[]): boolean {
+function isGhost({ greyGhosts }: ScreenProfile, rows: Row[]): boolean {
+  // Only typed text has the cursor behind it.
+  if (rows.some(({ text, styles }) => styles.lastIndexOf('i') >= text.length)) return false;
   const styles = rows
     .flatMap(({ text, styles }) =>
       text.split('').map((unit, at) => (at < gutter || unit === ' ' ? '' : styles[at])),
     )
     .join('');
-  return /^i{0,2}d+$/.test(styles);
+  return (greyGhosts ? /^i{0,2}[dg]+$/ : /^i{0,2}d+$/).test(styles);
 }
 
 function contentOf(profile: ScreenProfile, rows: Row[], columns: number) {
   const text = unwrap(rows, columns - profile.wrapMargin);
-  if (!isGhost(rows)) {
+  if (!isGhost(profile, rows)) {
     // Spaces that someone typed show only in where the cursor stands.
     const spaces = ' '.repeat(Math.max(0, (rows[0]?.styles.indexOf('i') ?? 0) - gutter));
     return { draft: text || spaces, suggestion: null, placeholder: null };

@@ -17,8 +17,10 @@ const profile = z.strictObject({
   rule: pattern,
   prompt: pattern,
   reply: pattern,
+  queued: pattern.optional(),
   wrapMargin: z.int().nonnegative(),
   suggests: z.boolean(),
+  greyGhosts: z.boolean(),
   placeholders: patterns,
   pasteChip: pattern,
   signs: z.strictObject({
