@@ -1,48 +1,14 @@
 // The hook entry: `hook.cjs HOST GATES ID`. Hosts run it at every turn end, and Codex at every tool
 // call, so it loads built-ins only until a gate opens.
-import type { GateTable, HookPayload } from '@advisor-kit/runtime/gate';
+import type { GateTable } from '@advisor-kit/runtime/gate';
 
 const gate: typeof import('@advisor-kit/runtime/gate') = require('@advisor-kit/runtime/gate');
+const input: typeof import('./hooks/read-input.js') = require('./hooks/read-input.js');
 
 type Row = GateTable[string];
 
 const [host = '', table = '{}', id = ''] = process.argv.slice(2);
 const home = process.env.ADVISOR_HOME ?? '';
-const maxPayloadLength = 64_000_000;
-const silenceMs = 1000;
-
-function parse(text: string): HookPayload | undefined {
-  try {
-    return text.trimEnd().endsWith('}') ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Some hosts never close the pipe, so a complete object or a silence ends the reading too. */
-function readInput(): Promise<{ text: string; payload?: HookPayload }> {
-  return new Promise((resolve) => {
-    const { stdin } = process;
-    let text = '';
-    const finish = (payload?: HookPayload) => {
-      clearTimeout(timer);
-      stdin.destroy();
-      resolve({ text, payload });
-    };
-    // After a stall, timers run before input that is already waiting.
-    const timer = setTimeout(() => {
-      const { length } = text;
-      setImmediate(() => text.length === length && finish());
-    }, silenceMs);
-    stdin.on('end', finish).on('error', () => finish());
-    stdin.setEncoding('utf8').on('data', (chunk: string) => {
-      text += chunk;
-      timer.refresh();
-      const payload = /(^|\})\s*$/.test(chunk.slice(-8)) ? parse(text) : undefined;
-      if (payload || text.length > maxPayloadLength) finish(payload);
-    });
-  });
-}
 
 function report(row: Row | undefined, text: string, cause: string): void {
   const message = `The advisor-kit hook ${id} failed: ${cause}. Run \`advisor doctor\`.`;
@@ -55,12 +21,13 @@ function report(row: Row | undefined, text: string, cause: string): void {
 }
 
 async function main(): Promise<void> {
-  const { text, payload } = await readInput();
+  const { text, payload } = await input.readInput();
   const row = (JSON.parse(table) as GateTable)[id];
   try {
     if (!row) throw new Error('it is not part of this install');
     if (!payload) {
-      if (text.trim()) report(row, text, 'its input is not a JSON object of at most 64 MB');
+      const cause = `its input is not a JSON object of at most ${input.maxInputMegabytes} MB`;
+      if (text.trim()) report(row, text, cause);
     } else if (row.gates.some((it) => gate.isOpen(it, payload, home))) {
       const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
       const { runHook }: typeof import('./run-hook.js') = await import(url.href);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
 import { codeStep, inOrder, mcpStep, shellStep } from '@advisor-kit/testkit/models';
@@ -112,6 +112,20 @@ test.each([
   expect(requestsOf('worker').at(-1).toolResults[0]).toMatch(
     new RegExp(`Guard hooks: ${state}.*do not spawn`, 's'),
   );
+});
+
+test("a sandboxed worker sets up the subagent only with the user's approval", async () => {
+  const setUp = [tool('codex_setup'), 'Done.'];
+  const { scratch, run } = await codexWith({ worker: [...setUp, ...setUp] }, false);
+  const path = join(scratch.home, '.codex/agents/advisor.toml');
+  rmSync(path);
+
+  await run('-s', 'workspace-write');
+  expect(existsSync(path)).toBe(false);
+
+  const approval = 'mcp_servers.advisor-kit.default_tools_approval_mode="approve"';
+  await run('-s', 'workspace-write', '-c', approval);
+  expect(readFileSync(path, 'utf8')).toContain('model = "gpt-6.3-astra"');
 });
 
 test('setup creates a missing file, keeps an edited one, and repairs only with --reset', async () => {

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { addClaude, addCodex } from '@advisor-kit/testkit/hosts';
 import { eachTurn, mcpStep } from '@advisor-kit/testkit/models';
@@ -112,4 +112,18 @@ test("doctor follows Codex's trust step, and calls a model only when asked", asy
   expect(stateOf(live, 'backend claude', 'live call')).toBe('ok');
   expect(stateOf(live, 'backend codex', 'live call')).toBe('ok');
   expect([claude.requests.length, codex.requests.length]).toEqual([1, 1]);
+});
+
+test('in a terminal, install shows the edits and acts only on a yes', async () => {
+  const scratch = useScratch();
+  const answer = async (...keys) => {
+    const terminal = startTerminal(scratch, ['advisor', 'install', 'codex']);
+    await terminal.waitFor(/\+ mcp_servers\.advisor-kit\s+Make these changes\?/);
+    terminal.keys(...keys);
+    await terminal.waitFor(/Nothing was changed|Changed \d+ files/);
+    await terminal.stop();
+    return existsSync(join(scratch.home, '.codex'));
+  };
+  for (const key of ['Enter', 'C-c', 'C-d']) expect(await answer(key)).toBe(false);
+  expect(await answer('y', 'Enter')).toBe(true);
 });
