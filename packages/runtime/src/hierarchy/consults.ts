@@ -24,7 +24,7 @@ const counts = defineDocuments({
 const limit = hierarchyRules.executor.consults;
 const usedUp = `This subtask has had its ${plural(limit, 'consult')}. Go on alone, or end with BLOCKED and the reason.`;
 
-export const findSubtask = (text: string): string | undefined =>
+const findSubtask = (text: string): string | undefined =>
   /(?<![a-z0-9])ah_(?:[0-9a-f]{12}_\d{1,5}|[a-z0-9]{1,40})/.exec(text)?.[0];
 
 /** Undefined when no ledger has the subtask. */

@@ -1,4 +1,5 @@
-export { findSubtask, refuseConsult } from './consults.js';
+export * from './agents.js';
+export * from './hooks.js';
 export { listPlans, requirePlan } from './ledger.js';
 export * from './render.js';
 export * from './report.js';

@@ -1,0 +1,34 @@
+import { hierarchyRules } from '@advisor-kit/core/hierarchy';
+import type { HookRow } from '@advisor-kit/runtime/adapter';
+
+const { advisor, executor } = hierarchyRules;
+const handlers = () => import('./handlers.js');
+
+/** Set for a conversation once the guard has run in it, which proves that Codex trusts it. */
+export const guardMarker = 'hierarchy-guard';
+
+export const hierarchyHooks: readonly HookRow[] = [
+  {
+    id: 'plan-guard',
+    event: 'PreToolUse',
+    gates: [
+      { field: 'agent_type', oneOf: [advisor.agent] },
+      { field: 'tool_input.agent_type', oneOf: [advisor.agent, executor.agent] },
+    ],
+    failClosed: true,
+    load: async () => (await handlers()).guard,
+  },
+  {
+    id: 'plan-agent-start',
+    event: 'SubagentStart',
+    gates: [{ field: 'agent_type', oneOf: [advisor.agent, executor.agent] }],
+    load: async () => (await handlers()).agentStarted,
+  },
+  {
+    id: 'plan-follow-up',
+    event: 'PreToolUse',
+    matcher: '.*(followup_task|send_input)$',
+    gates: [{ marker: guardMarker, for: 'session_id' }],
+    load: async () => (await handlers()).followUp,
+  },
+];
