@@ -37,6 +37,7 @@ export const commandGroups: Record<string, CommandGroup> = {
   mcp: own("Serve the kit's tools over MCP", () => import('./mcp.js')),
   codex: fromAdapter("Set up Codex's own advisor subagent", 'codex'),
   config: own('Read or change settings', () => import('./config.js')),
+  report: own('Tell the story of the latest run', () => import('./report.js')),
   log: own('Show the journal', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),
   skills: own('Render the skills with your settings', () => import('./skills.js')),

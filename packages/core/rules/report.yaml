@@ -1,0 +1,15 @@
+# How much a report shows. Past a limit it keeps the newest, and says how many it left out.
+
+# The period when no lead has run.
+defaultHours: 24
+
+# A lead that claims to be leading, and has recorded nothing for this long, needs a look.
+quietMinutes: 45
+
+# Items in one section.
+rows: { terminal: 40, file: 1000 }
+commits: 200
+
+# Characters of one text, and lines from the end of a failed check's output.
+textLength: { terminal: 400, file: 2000 }
+outputLines: { terminal: 4, file: 30 }

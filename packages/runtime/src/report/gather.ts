@@ -1,0 +1,122 @@
+import { formatLocalTime, plural } from '@advisor-kit/core';
+import { reportRules } from '@advisor-kit/core/report';
+import { listPlans } from '../hierarchy/ledger.js';
+import { viewOf } from '../hierarchy/view.js';
+import { type JournalEntry, readJournal } from '../journal/index.js';
+import type { Kit } from '../kit.js';
+import { type LeadView, listLeads } from '../lead/view.js';
+import { projectRoot } from '../project.js';
+import { redact } from '../redaction/index.js';
+import { reviewStatus } from '../review/status.js';
+import { countUncommitted, readCommits } from './commits.js';
+import { needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
+import type { Report } from './report.js';
+import { type ReportRequest, type Scope, scopeOf } from './scope.js';
+import { spendOfDays, spendOfRun } from './spend.js';
+import { checksIn, decisionsIn, eventsIn, tasksOf, waitsIn } from './story.js';
+
+/** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
+async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {
+  if (!lead) return readJournal(kit, { since: from, project });
+  return (await readJournal(kit, { since: from })).filter((entry) =>
+    entry.mode === 'lead' ? entry.run === lead.id : entry.project === project && entry.at <= to,
+  );
+}
+
+async function readReviews(kit: Kit, { project }: Scope) {
+  const { conversations } = await reviewStatus(kit);
+  const here = conversations.filter(({ cwd }) => !project || projectRoot(cwd) === project);
+  return {
+    notes: here.flatMap(({ notes }) =>
+      notes.map(({ id, severity, state, text, file }) => ({ id, severity, state, text, file })),
+    ),
+    caveats: here.flatMap(({ id, state, last }) => {
+      if (state !== 'idle') return `The review of ${id} has not finished.`;
+      return last?.reason ? `The last turn of ${id} was not fully reviewed: ${last.reason}` : [];
+    }),
+  };
+}
+
+async function caveatsOf(kit: Kit, { lead, from }: Scope, own: JournalEntry[]): Promise<string[]> {
+  if (!lead) return [];
+  const uncommitted = await countUncommitted(kit);
+  const age = kit.now().getTime() - Date.parse(lead.endedAt ?? '');
+  const caveats = [
+    !own.some(({ event }) => event === 'started') &&
+      `The journal no longer reaches back to ${formatLocalTime(from)}, so early checks, decisions and events are missing.`,
+    uncommitted > 0 &&
+      `${plural(uncommitted, 'uncommitted change')} in the work tree. See git status`,
+    age > reportRules.defaultHours * 3_600_000 &&
+      `Whatever happened after this run. See advisor report --since ${reportRules.defaultHours}h`,
+  ];
+  return caveats.filter((caveat) => typeof caveat === 'string');
+}
+
+/** A report gets passed on, and only the journal was redacted when it was written. */
+async function redacted<T>(kit: Kit, value: T): Promise<T> {
+  if (typeof value === 'string') return (await redact(kit, value)) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  const pairs: [string, unknown][] = [];
+  for (const [key, item] of Object.entries(value)) pairs.push([key, await redacted(kit, item)]);
+  return (Array.isArray(value) ? pairs.map(([, item]) => item) : Object.fromEntries(pairs)) as T;
+}
+
+const summaryOf = ({ id, state, reason, turns, checks }: LeadView) => ({
+  id,
+  state,
+  reason,
+  turns,
+  checks,
+});
+
+export async function gatherReport(caller: Kit, request: ReportRequest = {}): Promise<Report> {
+  const leads = await listLeads(caller, { all: true });
+  const scope = scopeOf(caller, leads, request);
+  const { lead, from, to } = scope;
+  const kit = { ...caller, cwd: scope.project ?? caller.cwd };
+  const entries = await readEntries(kit, scope);
+  const own = entries.filter(({ run }) => lead && run === lead.id);
+  const reviews = await readReviews(kit, scope);
+  const plans = (await listPlans(kit))
+    .filter(({ startedAt, updatedAt }) => updatedAt >= from && startedAt <= to)
+    .map((plan) => viewOf(plan));
+
+  const standing = await redacted(kit, {
+    title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
+    lead: lead ? summaryOf(lead) : null,
+    needsYou: [
+      ...(lead ? needsOfLead(lead, own.at(-1)?.at ?? from, kit.now()) : []),
+      ...plans.flatMap(needsOfPlan),
+      ...needsOfNotes(reviews.notes),
+      ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
+    ],
+    tasks: lead ? tasksOf(lead, own, to) : [],
+    plans: plans.map(({ plan, tasks }) => ({
+      id: plan,
+      tasks: tasks.map(({ id, title, state, tier, concerns }) => ({
+        id,
+        title,
+        state,
+        tier,
+        concerns,
+      })),
+    })),
+    commits: await readCommits(kit, { from, to, startCommit: lead?.startCommit }),
+    notes: reviews.notes,
+    caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
+  });
+  return {
+    version: 1,
+    project: scope.project ?? null,
+    from,
+    to,
+    ...standing,
+    checks: checksIn(entries),
+    decisions: decisionsIn(entries),
+    waits: waitsIn(own, to),
+    events: eventsIn(entries),
+    spend: await (lead
+      ? spendOfRun(kit, lead.id, entries)
+      : spendOfDays(kit, new Date(from), new Date(to))),
+  };
+}

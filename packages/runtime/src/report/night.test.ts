@@ -1,0 +1,76 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+import { answerLead, stopLead } from '../lead/index.js';
+import { playNight, projectFiles, question, titles } from './fixtures/night.js';
+import { gatherReport, toPage, toTerminal } from './index.js';
+
+test("tells a twelve-task night from the engine's own records", async () => {
+  const scratch = useScratch(projectFiles);
+  const model = await useModel();
+  const { kit, id, conversation, pass } = await playNight(scratch, model);
+  const report = await gatherReport(kit);
+
+  expect(report.needsYou).toEqual([
+    {
+      about: 'task 3',
+      text: question,
+      details: [titles[2]],
+      command: `advisor lead answer 'YOUR ANSWER' --task 3 --lead ${id}`,
+    },
+  ]);
+  expect(report.tasks.map(({ title, state, spans }) => [title, state, spans.length])).toEqual(
+    titles.map((title, index) => [title, index === 2 ? 'parked' : 'checked', 1]),
+  );
+  expect(
+    report.tasks.flatMap(({ id, remarks }) => remarks.map((remark) => `${id} ${remark}`)),
+  ).toEqual(['5 Called finished too early: the checks failed once.']);
+  expect(report.commits?.items.map(({ subject }) => subject)).toEqual(titles.toSpliced(2, 1));
+  expect(report.checks.passed).toEqual([{ command: 'sh check.sh', count: 11 }]);
+  expect(report.checks.failed.items).toMatchObject([
+    { task: '5', output: 'FAIL blank lines: expected 3 rows, got 4' },
+  ]);
+  expect(report.decisions.items.map(({ task }) => task).join(' ')).toBe(
+    '1 2 3 4 5 5 6 7 8 9 10 11 12',
+  );
+  expect(report.decisions.items[2]).toMatchObject({
+    action: 'park',
+    reason: 'Only the user knows.',
+  });
+  expect(report.waits.map(({ reason }) => reason)).toEqual([
+    expect.stringContaining('usage limit'),
+    expect.stringContaining('Nothing else can move'),
+  ]);
+  expect(report.notes).toMatchObject([{ severity: 'concern', state: 'held' }]);
+  expect(report.spend.lines).toMatchObject([{ mode: 'lead', model: 'sage' }]);
+  expect(report.spend.total).toMatchObject({ calls: model.requests.length, tokens: 13 * 2080 });
+  expect(report.spend.total.dollars).toBeCloseTo(13 * 0.012);
+  expect(report.caveats).toEqual([]);
+
+  const text = toTerminal(report);
+  expect(text).toContain('12 tasks: 11 checked, 1 parked · 13 turns · 11 commits');
+  expect(text.match(/^\w[\w ]*$/gm)).toEqual([
+    'Needs you',
+    'Tasks',
+    'Commits',
+    'Checks',
+    'Open notes',
+    'Decisions',
+    'Events',
+    'Spend',
+  ]);
+  expect(toPage(report).match(/class="bar good"/g)).toHaveLength(11);
+  expect((await gatherReport({ ...kit, cwd: scratch.home })).lead?.id).toBe(id);
+
+  await answerLead(kit, conversation, 'Day first.');
+  expect((await gatherReport(kit)).needsYou).toEqual([]);
+  pass(60);
+  expect((await gatherReport(kit)).needsYou).toMatchObject([{ about: 'silent' }]);
+
+  await stopLead(kit, conversation);
+  rmSync(join(kit.home, 'journal'), { recursive: true });
+  const late = await gatherReport(kit, { run: id });
+  expect(late.tasks.filter(({ state }) => state === 'checked')).toHaveLength(11);
+  expect(late.caveats).toEqual([expect.stringContaining('no longer reaches back')]);
+});

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput, oneLine } from '@advisor-kit/core';
+import { reportRules } from '@advisor-kit/core/report';
+import type { Kit } from '../kit.js';
+import type { LeadView } from '../lead/index.js';
+import { projectRoot } from '../project.js';
+
+export interface ReportRequest {
+  run?: string;
+  /** A length such as `8h`, or a local date and time. */
+  since?: string;
+}
+
+export interface Scope {
+  lead?: LeadView;
+  /** Undefined outside a repository, where a period covers every project. */
+  project?: string;
+  from: string;
+  to: string;
+}
+
+const minutesIn: Record<string, number> = { m: 1, h: 60, d: 1440, w: 10_080 };
+const longestMs = 366 * 86_400_000;
+
+function localTime(text: string): number {
+  const [, day, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d\S*))?$/.exec(text) ?? [];
+  // Date reads the 31st of a short month as the next month's 1st.
+  return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}`) : Number.NaN;
+}
+
+export function readSince(text: string, now: Date): string {
+  const [, amount, unit = ''] =
+    /^(\d+(?:\.\d+)?) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)$/i.exec(text) ?? [];
+  const minutes = Number(amount) * (minutesIn[unit.charAt(0).toLowerCase()] ?? 0);
+  const age = amount ? minutes * 60_000 : now.getTime() - localTime(text);
+  if (age > 0 && age <= longestMs) return new Date(now.getTime() - age).toISOString();
+  throw badInput(
+    'bad_input',
+    `--since "${oneLine(text, 60)}" is not a time in the past year.`,
+    'Write a length such as 90m, 8h or 2d, or a time such as "2026-03-01 18:00".',
+  );
+}
+
+function requireLead(leads: LeadView[], id: string): LeadView {
+  const lead = leads.find((it) => it.id === id || it.id === `lead-${id}`);
+  if (lead) return lead;
+  const known = leads.map((it) => it.id).reverse();
+  throw badInput(
+    'unknown_run',
+    `No stored lead is called "${oneLine(id, 60)}".`,
+    known.length > 0 ? `The latest are: ${known.slice(0, 10).join(', ')}` : 'Leave out --run.',
+  );
+}
+
+/** This project's latest lead, else one that ran elsewhere in the default period. */
+function latestLead(leads: LeadView[], project: string, recently: string): LeadView | undefined {
+  return (
+    leads.findLast(({ cwd }) => projectRoot(cwd) === project) ??
+    leads.findLast(({ endedAt }) => endedAt === undefined || endedAt >= recently)
+  );
+}
+
+export function scopeOf(kit: Kit, leads: LeadView[], { run, since }: ReportRequest): Scope {
+  if (run !== undefined && since !== undefined) {
+    throw badInput('bad_input', '--run and --since exclude each other.', 'Pass one of them.');
+  }
+  const now = kit.now();
+  const here = projectRoot(kit.cwd);
+  const from = readSince(since ?? `${reportRules.defaultHours}h`, now);
+  const latest = since === undefined ? latestLead(leads, here, from) : undefined;
+  const lead = run === undefined ? latest : requireLead(leads, run);
+  if (lead) {
+    const to = lead.endedAt ?? now.toISOString();
+    return { lead, project: projectRoot(lead.cwd), from: lead.startedAt, to };
+  }
+  return {
+    project: existsSync(join(here, '.git')) ? here : undefined,
+    from,
+    to: now.toISOString(),
+  };
+}

@@ -1,0 +1,188 @@
+import { formatCount, formatLocalTime, formatSpend, plural } from '@advisor-kit/core';
+import { reportRules } from '@advisor-kit/core/report';
+import type { Newest, Report, ReportTask, Tone } from './report.js';
+
+export type Medium = keyof typeof reportRules.rows;
+
+export interface Row {
+  tone: Tone;
+  time?: string;
+  label: string;
+  text: string;
+  details?: string[];
+  /** A command or a log: the only field that may hold line breaks. */
+  code?: string;
+}
+
+export interface Section {
+  title: string;
+  rows: Row[];
+  /** Why there are no rows, or what the rows leave out. A section with neither is not shown. */
+  remark?: string;
+}
+
+type Writer = (report: Report, medium: Medium) => Section | Section[];
+
+export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone }> = {
+  checked: { label: 'checked', tone: 'good' },
+  unchecked: { label: 'finished unchecked', tone: 'plain' },
+  ticked: { label: 'ticked in file', tone: 'plain' },
+  active: { label: 'in hand', tone: 'plain' },
+  open: { label: 'open', tone: 'plain' },
+  blocked: { label: 'waiting', tone: 'attention' },
+  parked: { label: 'parked', tone: 'attention' },
+  removed: { label: 'removed', tone: 'plain' },
+};
+
+// The advisor's "finished" has no tone: it is a claim until the checks have run.
+function toneOf(word: string): Tone {
+  if (['concern', 'escalated', 'parked', 'park', 'hold'].includes(word)) return 'attention';
+  if (word === 'blocker') return 'bad';
+  return word === 'done' ? 'good' : 'plain';
+}
+
+/** Within a day, the hour says enough. */
+export function clockOf({ from, to }: Report) {
+  const isLong = Date.parse(to) - Date.parse(from) > 86_400_000;
+  return (at: string | Date) => formatLocalTime(at).slice(isLong ? 5 : 11, 16);
+}
+
+const onTask = (task: string | undefined, text: string) => (task ? `Task ${task}: ${text}` : text);
+const ifEmpty = (items: unknown[], remark: string) => (items.length === 0 ? remark : undefined);
+
+/** What happened keeps its end when it is cut. What stands now, such as the tasks, is never cut. */
+function history<T extends { at: string }>(
+  report: Report,
+  medium: Medium,
+  { items, total }: Newest<T>,
+  toRow: (item: T) => Row,
+): Omit<Section, 'title'> {
+  const clock = clockOf(report);
+  const shown = items.slice(-reportRules.rows[medium]);
+  const left = total - shown.length;
+  const more = medium === 'terminal' ? ' A report saved as HTML or Markdown has more.' : '';
+  return {
+    rows: shown.map((item) => ({ ...toRow(item), time: clock(item.at) })),
+    remark: left > 0 ? `${formatCount(left)} earlier left out.${more}` : undefined,
+  };
+}
+
+export const needs = ({ needsYou }: Report): Section => ({
+  title: 'Needs you',
+  rows: needsYou.map(({ about, text, details, command }) => ({
+    tone: 'attention',
+    label: about,
+    text,
+    details,
+    code: command,
+  })),
+  remark: ifEmpty(needsYou, 'Nothing.'),
+});
+
+const tasks: Writer = (report) => ({
+  title: 'Tasks',
+  rows: report.tasks.map(({ id, title, state, remarks }) => ({
+    ...taskStates[state],
+    text: `${id}. ${title}`,
+    details: remarks,
+  })),
+});
+
+const plans: Writer = (report) =>
+  report.plans.map((plan) => ({
+    title: `Plan ${plan.id}`,
+    rows: plan.tasks.map(({ id, title, state, tier, concerns }) => ({
+      tone: toneOf(state),
+      label: state,
+      text: `${id}: ${title} (${tier})`,
+      details: concerns.map((concern) => `Concern: ${concern}`),
+    })),
+  }));
+
+const commits: Writer = (report, medium) => {
+  const title = 'Commits';
+  if (!report.commits) return { title, rows: [], remark: 'Unknown: git could not list them.' };
+  const { rows, remark } = history(report, medium, report.commits, ({ hash, subject }) => ({
+    tone: 'plain',
+    label: hash,
+    text: subject,
+  }));
+  return { title, rows, remark: remark ?? ifEmpty(rows, 'None.') };
+};
+
+const checks: Writer = (report, medium) => {
+  const passes = report.checks.passed.map(
+    ({ command, count }): Row => ({
+      tone: 'good',
+      label: plural(count, 'run'),
+      text: `${command} passed`,
+    }),
+  );
+  const failures = history(report, medium, report.checks.failed, ({ task, text, output }) => ({
+    tone: 'bad',
+    label: 'failed',
+    text: onTask(task, text),
+    code: output.split('\n').slice(-reportRules.outputLines[medium]).join('\n'),
+  }));
+  const rows = [...passes, ...failures.rows];
+  const { lead } = report;
+  const none = lead?.checks.length
+    ? 'None on record.'
+    : 'No check command was set, so nothing was checked.';
+  return {
+    title: 'Checks',
+    rows,
+    remark: failures.remark ?? (lead ? ifEmpty(rows, none) : undefined),
+  };
+};
+
+const notes: Writer = (report) => ({
+  title: 'Open notes',
+  rows: report.notes.map(({ id, severity, state, text, file }) => ({
+    tone: toneOf(severity),
+    label: severity,
+    text,
+    details: [[id, state, file].filter(Boolean).join(' · ')],
+  })),
+  remark: ifEmpty(report.notes, 'None. That does not mean that the work was reviewed.'),
+});
+
+const decisions: Writer = (report, medium) => ({
+  title: 'Decisions',
+  ...history(report, medium, report.decisions, ({ action, task, reason, text }) => ({
+    tone: toneOf(action),
+    label: action.replace('_', ' '),
+    text: onTask(task, reason),
+    details: text ? [`“${text}”`] : [],
+  })),
+});
+
+const events: Writer = (report, medium) => ({
+  title: 'Events',
+  ...history(report, medium, report.events, ({ mode, event, text, tone }) => ({
+    tone,
+    label: `${mode === 'lead' ? '' : `${mode} `}${event.replaceAll('_', ' ')}`,
+    text,
+  })),
+});
+
+const spend: Writer = ({ spend: { lines, covers } }) => ({
+  title: 'Spend',
+  rows: lines.map((line) => ({
+    tone: 'plain',
+    label: line.mode,
+    text: `${line.model}${line.fallback ? ' (fallback)' : ''}: ${formatSpend(line.spend)}`,
+  })),
+  remark: `${covers} The worker's own use is not counted.`,
+});
+
+const caveats: Writer = (report) => ({
+  title: 'Not in this report',
+  rows: report.caveats.map((text) => ({ tone: 'attention', label: 'gap', text })),
+});
+
+/** All that follows "Needs you". */
+export const storySections = (report: Report, medium: Medium): Section[] =>
+  [tasks, plans, commits, checks, notes, decisions, events, spend, caveats]
+    .flatMap((write) => write(report, medium))
+    .filter(({ rows, remark }) => rows.length > 0 || remark);

@@ -1,0 +1,52 @@
+import { outlineOf } from './outline.js';
+import type { Report } from './report.js';
+import type { Row, Section } from './sections.js';
+
+const width = 80;
+const widestLabel = 20;
+const marks = { good: '✓', bad: '✗', attention: '!', plain: '·' };
+
+/** A long word, such as a path, stays whole so that it can be copied. */
+function wrap(text: string, lead: string, indent = ' '.repeat(lead.length)): string[] {
+  const [first = '', ...words] = text.split(' ');
+  const lines: string[] = [];
+  let line = lead + first;
+  for (const word of words) {
+    if (line.length + 1 + word.length <= width) line += ` ${word}`;
+    else {
+      lines.push(line);
+      line = indent + word;
+    }
+  }
+  return [...lines, line.trimEnd()];
+}
+
+type Columns = Record<'time' | 'label', number>;
+
+function drawRow({ tone, time = '', label, text, details = [], code }: Row, columns: Columns) {
+  const start = `  ${marks[tone]} ${columns.time > 0 ? `${time.padEnd(columns.time)}  ` : ''}`;
+  const indent = ' '.repeat(start.length + columns.label + 2);
+  return [
+    ...wrap(text, `${start}${label.padEnd(columns.label)}  `, indent),
+    ...details.flatMap((detail) => wrap(detail, indent)),
+    ...(code ? code.split('\n').map((line) => `${indent}${time ? '│ ' : ''}${line}`) : []),
+  ];
+}
+
+function drawSection({ title, rows, remark }: Section): string {
+  const widest = (field: keyof Columns) =>
+    rows.reduce((most, row) => Math.max(most, row[field]?.length ?? 0), 0);
+  const columns = { time: widest('time'), label: Math.min(widest('label'), widestLabel) };
+  return [
+    title,
+    ...rows.flatMap((row) => drawRow(row, columns)),
+    ...(remark ? wrap(remark, '  ') : []),
+  ].join('\n');
+}
+
+/** Only the report's own headings reach the left edge, so quoted text cannot pass for one. */
+export function toTerminal(report: Report): string {
+  const { title, facts, sections } = outlineOf(report, 'terminal');
+  const head = [...wrap(title, 'Report: '), ...facts.flatMap((fact) => wrap(fact, '  '))];
+  return [head.join('\n'), ...sections.map(drawSection)].join('\n\n');
+}
