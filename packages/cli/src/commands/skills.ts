@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { plural } from '@advisor-kit/core';
-import { renderSkills, writeSkills } from '@advisor-kit/generator';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import * as z from 'zod';
@@ -13,6 +12,7 @@ export const operations = [
       out: z.string().min(1).max(4096).describe('the folder that gets one folder per skill'),
     }),
     async run(input, kit) {
+      const { renderSkills, writeSkills } = await import('@advisor-kit/generator');
       const out = resolve(kit.cwd, input.out);
       const skills = renderSkills({ settings: await loadSettings(kit) });
       await writeSkills(out, skills);

@@ -83,6 +83,8 @@ export async function addCodex(scratch: Scratch, model: Endpoint, options: Codex
   const config = `model = "${options.model ?? 'gpt-6.3-astra'}"
 model_provider = "scripted"
 check_for_update_on_startup = false
+# A script calls a tool at once, and Codex would wait only a second for its server to start.
+mcp_optional_startup_grace_ms = 60000
 ${options.config ?? ''}
 
 [model_providers.scripted]
