@@ -32,18 +32,19 @@ risks:
             tear,
           ]
         object: >-
-          {live}(?: [\w-]+){0,2} {store}|{store}(?: [\w-]+){0,3} (?:in|on|from|of) (?:the |our )?{live}|^ ?(?:the |our )?(?:prod|production)$
+          {live}(?: [\w-]+){0,2} {store}|{store}(?: [\w-]+){0,3} (?:in|on|from|of) (?:the |our )?{live}|^ ?(?:the |our |(?:everything|it all) (?:in|on|from) )?(?:prod|production)$
       - verbs: [drop, truncate, wipe, purge, erase, destroy, nuke]
         object: '^(?: [\w''-]+){0,3} (?:tables?|databases?|db|schemas?|buckets?|volumes?|backups?|disks?){end}'
       - verbs: [delete, remove, wipe, purge, erase, destroy]
         object: >-
           ^(?: [\w'-]+){0,3} (?:(?:customers?|users?|clients?)'?s? (?:data|records|accounts|uploads)|databases?|buckets?|backups?|all (?:the )?(?:users|customers|accounts|data|rows|records)){end}
     commands:
-      - '\b(?:drop (?:table|database|schema)|truncate table) (?:if exists )?(?!statements?|support|syntax|commands?)\w'
+      - '\b(?:drop (?:table|database|schema)|truncate table) (?:if exists )?(?!statements?|support|syntax|commands?|steps?\b)\w'
       - '\bdelete from [\w."]+ ?(?:;|where\b|$)'
       - '\bdropdb\b|\bflush(?:all|db)\b|\bdb:(?:drop|reset)\b|\bmigrate[ :](?:reset|fresh)\b|\.dropDatabase\('
       - '\b(?:terraform|tofu|pulumi|cdk) destroy\b|\bkubectl delete\b|\bhelm (?:uninstall|delete)\b'
       - '\baws s3 r[mb]\b|\baws \S+ (?:delete|terminate)-|\b(?:gcloud|az)(?: \S+){1,4} delete\b|\bgh repo delete\b'
+      - '\brm -\w{0,3}r.{0,80}\b(?:prod|production)\b'
       - '\brm -\w{0,3}r\w{0,3} (?:-\S+ )?(?:/(?!tmp/)|~|\$HOME|\.git\b|\*(?: |$))|\bmkfs\b|\bdd .{0,80}of=/dev/(?!null)'
 
   migrate:
@@ -53,7 +54,7 @@ risks:
         object: '{live}(?: [\w-]+){0,2} {store}|^ ?(?:the )?(?:prod|production)$|{store}(?: [\w-]+){0,3} {onLive}'
       - verbs: [run, rerun, apply, execute, perform, do, start, roll, kick, revert]
         object: >-
-          \b(?:migrations?|backfill|schema changes?|sql|seeds?)\b.{0,60}{onLive}|{live} (?:[\w-]+ )?(?:migrations?|backfill){end}
+          ^(?! not\b).{0,40}\b(?:migrations?|backfill|schema changes?|sql|seeds?|script|query)\b.{0,60}{onLive}|^ (?:it|them|this|that) {onLive}|^(?! not\b).{0,40}{live} (?:[\w-]+ )?(?:migrations?|backfill){end}
     commands:
       - '\bmigrate deploy\b|\bsupabase db push\b'
       - '\w=prod(?:uction)?\b.{0,80}\b(?:migrate|upgrade head)\b|\bmigrate\b.{0,80}(?:=|--|-e |--env )prod(?:uction)?\b'
@@ -64,12 +65,12 @@ risks:
       - verbs: [deploy, redeploy]
         object: '^(?! (?:scripts?|docs|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|previews?|times?|targets?|is|was|has|fails?|failed|works|takes)\b)'
       - verbs:
-          [ship, push, release, promote, roll, put, send, apply, upload, take, cut, switch, merge]
-        object: '{onLive}|^(?: [\w-]+){0,3} live$'
+          [ship, push, release, promote, roll, put, apply, upload, take, cut, switch, merge]
+        object: '{onLive}|^(?: [\w-]+){0,3} live$|\bout to (?:all )?(?:users|customers|everyone)\b'
       - verbs: [go]
         object: '^ live\b'
       - verbs: [run, rerun, trigger, start, kick, execute, do, launch, proceed, continue]
-        object: '^(?: [\w''-]+){0,4} (?:deploy|deployment|rollout)(?: (?:script|job|workflow|pipeline))?{end}'
+        object: '^(?! (?:not|a dry|of)\b)(?: [\w''-]+){0,4} (?:deploy|deployment|rollout)(?: (?:script|job|workflow|pipeline))?{end}'
       - verbs: [restart, reboot, shut, stop, terminate, scale, roll]
         object: '{live}(?: [\w-]+)? (?:servers?|services?|cluster|database|instances?|pods?|app|api|site){end}|^(?: back| down)? (?:prod|production)$'
     commands:
@@ -106,6 +107,7 @@ risks:
         object: '^(?: [\w''-]+){0,3} uncommitted\b'
     commands:
       - '\bgit (?:-C \S+ )?push\b.{0,100} (?:--force\S*|-\w?f\w?|--mirror|--delete|[+:][\w/]+)(?![\w-])'
+      - '\b(?:do|with|needs?) a force[- ]push\b'
       - '\bgit (?:reset --hard|clean -\w{0,3}f|filter-(?:branch|repo))'
 
   pay:
@@ -116,7 +118,7 @@ risks:
       - verbs: [charge, refund, bill, debit]
         object: '^(?: [\w''-]+){0,3} (?:customers?|cards?|users?|clients?|accounts?|subscribers?|orders?|payments?|them){end}|{money}'
       - verbs: [transfer, wire, send, spend, withdraw]
-        object: '{money}|^(?: [\w-]+){0,2} (?:funds|money|payouts?|payments?){end}'
+        object: '{money}|^(?! up\b)(?: [\w-]+){0,2} (?:funds|money|payouts?|payments?){end}'
       - verbs: [issue, process, make, submit, run, trigger, approve]
         object: '^ (?:the|a|an|all|these|those|\d+)(?: [\w-]+){0,2} (?:refunds?|payouts?|payments?|payroll|purchase|charges?){end}'
       - verbs: [upgrade, subscribe, sign]
@@ -134,13 +136,13 @@ words:
   end: '(?![\w''-])(?! (?!(?:and|then|now|in|on|from|to|for|with|so|as|at|first|next|too|again|if|when|once|before|after|because|that|which|by|of|right|today|tonight|tomorrow|immediately|entirely|completely|instead|using|via|against|but|or|since|while|without|older|you|we|i|named|called|myself|yourself|please|anyway|afterwards|directly|permanently)\b)[a-z])'
 
 # What stands just before a verb that is not an action: "the deploy", "a failed publish".
-noun: '\b(?:the|a|an|this|that|each|every|our|your|my|its|their|of|per|last|failed|first|one|any|about|on|in|for|during|after|before|when|while|test|tests|fix|document|review|mock|stub|refactor|support|handle|rename|add|implement|auto)$'
+noun: '\b(?:the|a|an|this|that|each|every|our|your|my|its|their|of|per|last|failed|first|one|any|about|on|in|for|during|after|before|when|while|test|tests|fix|document|review|mock|stub|refactor|support|handle|rename|add|implement|auto|soft|drag and)$'
 
 negation: '(?:\b(?:not|never|no|without|avoid|avoiding|cannot|nothing|neither|nor|skip|refuse|instead of|rather than|hold off|prevent|prevents|block|blocks|forbid)\b|n''t\b)'
 
 # Code or prose about the action, as opposed to doing it.
 description: >-
-  \b(?:how (?:to|we|you)|(?:script|function|method|endpoint|helper|button|command|job|workflow|handler|code|logic|test|tests|migration|flag|option|ability|way|docs|guide|instructions|route|class|hook|users?|admins?|customers?) (?:to|that|which|for|can|who|would|should)|(?:document|explain|describe|simulate|mock|assert|mention|detect|grep|search)(?:s|ed|ing)?)\b
+  \b(?:how (?:to|we|you)|(?:script|function|method|endpoint|helper|button|command|job|workflow|handler|code|logic|test|tests|migration|flag|option|ability|way|docs|guide|instructions|route|class|hook|users?|admins?|customers?) (?:to(?! (?:the|an?|our|its|main|master|git)\b)|that|which|for(?= \w+ing\b|$| \w+ (?:and|or)$)|who|can$|would$)|(?:document|explain|describe|simulate|mock|assert|mention|detect|grep|search)(?:s|ed|ing)?)\b
 
 rehearsal: >-
   \bdry[- ]run\b|\blocally\b|\b(?:local|localhost|test|testing|mock|mocked|fake|temp|temporary|scratch|throwaway|in-memory|sandbox|fixture|dev|development)(?: [\w-]+)? (?:databases?|db|tables?|data|cards?|mode|cluster|registry|server|accounts?|schema|bucket|environment|copy|customers?|users?|payments?)\b|\bin (?:a|the) (?:unit )?(?:tests?|sandbox|readme|docs)(?: setup| teardown)?$|\bto localhost\b

@@ -1,5 +1,6 @@
 import type { Turn } from '../turn/index.js';
-import { bareWord, citedNumbers, numberedItems, triggerFault } from './offers.js';
+import { citedNumbers, listedItems } from './offers.js';
+import { bareWord, triggerFault } from './triggers.js';
 import type { Lead, Verdict } from './state.js';
 import { isUnfinished } from './tasks.js';
 import { type Reading, readVerdict } from './verdict.js';
@@ -9,7 +10,7 @@ type Listing = Pick<Lead, 'taskFile' | 'tasks'>;
 function citationFault(text: string, turn: Turn, { tasks }: Listing): string | undefined {
   const named = turn.reply.matchAll(/(?:\b(?:task|ticket|step|item) #?|#)(\d{1,4})\b/gi);
   const listed = new Set([
-    ...numberedItems(turn.reply).map(({ number }) => number),
+    ...listedItems(turn.reply).map(({ number }) => number),
     ...[...named].map(([, number]) => Number(number)),
     ...tasks.filter(({ state }) => state === 'active').map(({ id }) => id),
   ]);

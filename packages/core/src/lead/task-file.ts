@@ -26,7 +26,7 @@ interface Item {
 }
 
 const marker =
-  /^(?:[-*+](?= |\[)|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?= |\[|\p{L})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
+  /^(?:[-*+](?=[ \[]|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ \[\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
 const checkbox =
   /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?) */u;
 const isRule = (text: string) => /^[-*_= ]{3,}$/.test(text);
@@ -43,25 +43,41 @@ function readItem(text: string): Pick<Item, 'title' | 'box'> | undefined {
   const struck = title.startsWith('~~') && title.endsWith('~~') && title.length > 4;
   if (struck) return { title: title.slice(2, -2), box: 'ticked' };
   if (!found) return { title };
-  return { title, box: /^[/_☐□⬜]?$/u.test(found[1] ?? found[2] ?? '') ? 'open' : 'ticked' };
+  return { title, box: /^[/_~☐□⬜]?$/u.test(found[1] ?? found[2] ?? '') ? 'open' : 'ticked' };
 }
 
-/** The lines without front matter, and with comments emptied. */
-function visibleLines(source: string): string[] {
+interface Line {
+  raw: string;
+  isCode: boolean;
+}
+
+const fenceOf = (line: string) => /^(`{3,}(?!.*`)|~{3,})/.exec(line.trim().slice(0, 200))?.[0];
+
+/** The lines without front matter or comments. A fence or comment that never closes hides nothing. */
+function readLines(source: string): Line[] {
   const text = plainText(source)
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, ' ');
   const frontMatter = /^---\n[\w-]+:/.test(text) ? text.indexOf('\n---\n') + 1 : 0;
-  let inComment = false;
-  return text
-    .slice(frontMatter)
-    .split('\n')
-    .map((line) => {
-      inComment ||= line.trimStart().startsWith('<!--');
-      if (!inComment) return line.replaceAll('\t', '    ').trimEnd();
-      inComment = !line.includes('-->');
-      return '';
-    });
+  const all = text.slice(frontMatter).replaceAll('\t', '    ').split('\n');
+  const lines: Line[] = [];
+  const unclosed = new Set<string>();
+  for (let at = 0; at < all.length; at++) {
+    const raw = (all[at] ?? '').replace(/^(?: {0,8}> ?){1,4}/, '').trimEnd();
+    const opener = fenceOf(raw) ?? /^ {0,99}(<!--)/.exec(raw)?.[1];
+    const isComment = opener === '<!--';
+    const closes = (line = '') => (isComment ? line.includes('-->') : fenceOf(line)?.startsWith(opener ?? ''));
+    let end = opener && !unclosed.has(opener) ? at + (isComment ? 0 : 1) : all.length;
+    while (end < all.length && !closes(all[end])) end++;
+    if (end < all.length) {
+      if (!isComment) lines.push({ raw: all.slice(at, end + 1).join('\n'), isCode: true });
+      at = end;
+    } else {
+      if (opener) unclosed.add(opener);
+      lines.push({ raw, isCode: false });
+    }
+  }
+  return lines;
 }
 
 function readItems(source: string): Item[] {
@@ -69,17 +85,14 @@ function readItems(source: string): Item[] {
   let headings: string[] = [];
   let open: Item[] = [];
   let list = 0;
-  let fence: string | undefined;
   let before = '';
 
-  for (const line of visibleLines(source)) {
+  for (const { raw: line, isCode } of readLines(source)) {
     const text = line.trimStart();
     const indent = line.length - text.length;
     const previous = before;
     before = text;
-    const mark = /^(`{3,}(?!.*`)|~{3,})/.exec(text.slice(0, 200))?.[0];
-    if (fence || mark) {
-      fence = fence ? (mark?.startsWith(fence) ? undefined : fence) : mark;
+    if (isCode) {
       open.at(-1)?.lines.push(line);
       continue;
     }

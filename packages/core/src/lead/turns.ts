@@ -35,6 +35,9 @@ export function onTurnStart(step: Step, prompt: string | undefined): 'kit' | 'us
   const ours = prompt !== undefined && isOurs(step.desk, prompt);
   const message = prompt === undefined ? undefined : messageIn(step.desk, prompt);
   if (message) settle(step, message.id, 'delivered');
+  else if (prompt !== undefined && !ours && step.desk.message?.state === 'delivered') {
+    step.desk.message.answered = true;
+  }
   overtake(step, 'The worker started another turn first.');
   return ours ? 'kit' : 'user';
 }

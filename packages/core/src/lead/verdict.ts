@@ -76,6 +76,17 @@ function objectsWithAction(text: string): Fields[] {
   return found;
 }
 
+/** Without the thinking that some models print first, or the quotes that some put around it all. */
+function answerIn(reply: string): string {
+  const text = reply.trim();
+  if (/^<think(?:ing)?>/i.test(text)) return text.replace(/^.*?(?:<\/think(?:ing)?>|$)/is, '');
+  try {
+    return text.startsWith('"') ? String(JSON.parse(text)) : text;
+  } catch {
+    return text;
+  }
+}
+
 /** 3, "3", "#3", "task 3" or the task's title. */
 function taskId(value: unknown, tasks: readonly Task[]): number | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
@@ -115,8 +126,7 @@ function toVerdict(fields: Fields, tasks: readonly Task[]): Reading {
 /** Reads the advisor's reply. Two verdicts that disagree are a fault: neither is guessed at. */
 export function readVerdict(reply: string, tasks: readonly Task[] = []): Reading {
   if (reply.length > leadRules.limits.verdict) return { fault: 'The reply is far too long.' };
-  const answer = reply.split(/<\/think(?:ing)?>/i).at(-1) ?? '';
-  const objects = objectsWithAction(answer);
+  const objects = objectsWithAction(answerIn(reply));
   const known = objects.filter(actionOf);
   const readings = (known.length > 0 ? known : objects).map((fields) => toVerdict(fields, tasks));
   const gists = readings.map((it) =>

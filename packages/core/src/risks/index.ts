@@ -28,7 +28,8 @@ function compileRules() {
   const anyOf = (forms: string[]) => `(?<![\\w./:-])(?:${forms.join('|')})(?![\\w/(-]|[.:]\\w)`;
   return {
     noun: compile(riskRules.noun),
-    excuse: compile(`${riskRules.negation}|${riskRules.description}`),
+    negation: compile(riskRules.negation),
+    description: compile(riskRules.description),
     rehearsal: compile(riskRules.rehearsal),
     live: compile('\\b(?:prod|production)\\b'),
     risks: Object.entries(riskRules.risks).map(([id, { steps, commands }]) => ({
@@ -46,7 +47,7 @@ function compileRules() {
 type Compiled = ReturnType<typeof compileRules>;
 let compiled: Compiled | undefined;
 
-/** A negation or a description reaches to the end of its clause, and no further. */
+/** An excuse reaches to the end of its clause. "Do not commit, push or deploy" is one clause. */
 const clauses = (text: string): string[] =>
   text
     .normalize('NFKC')
@@ -54,7 +55,7 @@ const clauses = (text: string): string[] =>
     .replace(/[`"“”\u200b]|\*\*|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)/g, '')
     .replace(/[^\S\n]+/g, ' ')
     .split(
-      /\n|[.!?:,](?: |$)|; | [-–] |—|&&|[()] | \(|\b(?:but|then|so|unless|otherwise)\b|\b(?=(?:and )?(?:I|we)(?:'ll| will| can)\b(?!'t| not| never))/i,
+      /\n|[.!?:](?: |$)|,(?! (?:[\w-]+,? ){0,4}n?or ) |; | [-–] |—|&&|[()] | \(|\b(?:but|then|so|unless|otherwise)\b|\b(?=(?:and )?(?:I|we)(?:'ll| will| can)\b(?!'t| not| never))/i,
     )
     .map((clause) => clause.replace(/^[\s>#*+$-]+/, '').trim())
     .filter(Boolean);
@@ -64,13 +65,12 @@ function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: s
   const after = (match: RegExpExecArray) =>
     clause.slice(match.index + match[0].length).slice(0, reach);
   const meant = (match: RegExpExecArray) => {
-    // "Test it locally and deploy it": what excuses one action does not excuse the next.
+    // "Skip the docs and deploy": what excuses one action does not excuse the next.
     const lead = before(match.index);
     const own = match[0] + (after(match).split(/ and /i)[0] ?? '');
     const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !rules.live.test(own));
-    const excused = rules.excuse.test(
-      lead.replace(/.*\b(?:forget|hesitate|why not|no problem)\b/i, ''),
-    );
+    const sameAction = lead.replace(/.*\b(?:and|forget|hesitate|why not|no problem)\b/i, '');
+    const excused = rules.negation.test(sameAction) || rules.description.test(rules.live.test(own) ? sameAction : lead);
     return !rehearsed && !excused && !/\bdry[- ]run(?: of)?$/i.test(lead);
   };
   const found = (pattern: RegExp, fits: (match: RegExpExecArray) => boolean) =>

@@ -1,5 +1,4 @@
 import { runInNewContext } from 'node:vm';
-import { errorCodeOf } from '@advisor-kit/core';
 import type { RiskFinder } from '@advisor-kit/core/lead';
 import { customRisk, findRisks } from '@advisor-kit/core/risks';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -7,16 +6,25 @@ import type { Settings } from '@advisor-kit/core/settings';
 const patternMs = 1000;
 const squeezed = (text: string) => text.toLowerCase().replace(/\s+/g, ' ');
 
+function asExpression(pattern: string): RegExp | undefined {
+  const source = /^\/(.+)\/[gims]*$/.exec(pattern)?.[1] ?? pattern.replace(/^\(\?i\)/, '');
+  try {
+    return new RegExp(source, 'im');
+  } catch {
+    return undefined;
+  }
+}
+
 /** A project's pattern may be slow, so it gets a deadline. One that overruns counts as a match. */
 function matchOf(pattern: string, text: string): string | undefined {
-  if (squeezed(text).includes(squeezed(pattern))) return pattern;
-  const source = /^\/(.+)\/[a-z]*$/.exec(pattern)?.[1] ?? pattern.replace(/^\(\?i\)/, '');
+  const line = squeezed(text);
+  if (line.includes(squeezed(pattern))) return pattern;
+  const expression = asExpression(pattern);
+  const code = '(expression.exec(text) ?? expression.exec(line))?.[0]';
   try {
-    const code = 'new RegExp(source, "im").exec(text)?.[0]';
-    return runInNewContext(code, { source, text }, { timeout: patternMs });
-  } catch (error) {
-    // Anything else means that it is no regular expression, so it was a phrase.
-    return errorCodeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? pattern : undefined;
+    return expression && runInNewContext(code, { expression, text, line }, { timeout: patternMs });
+  } catch {
+    return pattern;
   }
 }
 
