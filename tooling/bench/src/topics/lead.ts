@@ -1,0 +1,52 @@
+import { createKit } from '@advisor-kit/runtime';
+import { claimMessage, endTurn, settleMessage } from '@advisor-kit/runtime/dispatch';
+import { startLead } from '@advisor-kit/runtime/lead';
+import { createScratch, type Scratch } from '@advisor-kit/testkit';
+import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
+import type { Measure } from '../figure.js';
+
+const turns = 200;
+const conversation = { host: 'claude-code', session: 'bench' };
+const goal = 'Port the parser, one module a turn';
+
+async function leadThrough(scratch: Scratch, model: ScriptedModel): Promise<void> {
+  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\nbudget.day.calls: 999`);
+  const kit = createKit({ env: scratch.env, cwd: scratch.project });
+  await startLead(kit, { conversation, driver: { kind: 'hooks' }, goal, limits: { turns } });
+  let prompt = 'Begin.';
+  for (let turn = 1; turn <= turns; turn++) {
+    const toolCalls = [{ name: 'Edit', input: `src/module-${turn}.ts`, result: 'Saved.' }];
+    const reply = `Module ${turn} is ported and its tests pass. Which one is next?`;
+    const next = await endTurn(
+      kit,
+      conversation,
+      { id: `t${turn}`, startedBy: 'kit', prompt, reply, toolCalls, ending: 'finished' },
+      { driver: 'hooks' },
+    );
+    if (next.kind !== 'deliver') throw new Error(`Turn ${turn} ended in ${JSON.stringify(next)}`);
+    prompt = (await claimMessage(kit, conversation, next.message.id))?.text ?? '';
+    await settleMessage(kit, conversation, next.message.id, 'delivered');
+  }
+}
+
+export const measure: Measure = async () => {
+  const scratch = createScratch();
+  let calls = 0;
+  const model = await startModel(() =>
+    JSON.stringify({ action: 'answer', text: `Port module ${++calls + 1}.`, reason: 'It is next.' }),
+  );
+  try {
+    await leadThrough(scratch, model);
+    const bodies = model.requests.map(({ raw }) => raw);
+    const size = (turn: number) => bodies[turn - 1]?.length ?? Number.NaN;
+    const prefixes = new Set(bodies.map((body) => body.slice(0, body.indexOf(goal) + goal.length)));
+    return [
+      { name: 'lead: advisor runs per turn', value: calls / turns, unit: 'runs', target: 1 },
+      { name: 'lead: prompt at turn 200', value: size(200) / size(20), unit: '× turn 20', target: 1.2 },
+      { name: 'lead: versions of the brief and goal in 200 prompts', value: prefixes.size, unit: 'prefix', target: 1 },
+    ];
+  } finally {
+    await model.close();
+    scratch.remove();
+  }
+};
