@@ -183,6 +183,9 @@ importers:
       '@secretlint/core':
         specifier: 12.0.0
         version: 12.0.0
+      '@secretlint/profiler':
+        specifier: 12.0.0
+        version: 12.0.0
       '@secretlint/secretlint-rule-preset-recommend':
         specifier: 12.0.0
         version: 12.0.0

@@ -79,3 +79,8 @@ test.each([
   const text = `${unit.repeat(500_000 / unit.length)}\n-----END PRIVATE KEY-----\nsk-${canary}`;
   expect(await clean(text)).not.toContain('Canary');
 });
+
+test('leaves no profiling marks behind, which would pile up in a long run', async () => {
+  await redact({ env: {} }, 'an ordinary sentence that is long enough to be scanned');
+  expect(performance.getEntriesByType('mark')).toEqual([]);
+});
