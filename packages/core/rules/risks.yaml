@@ -64,8 +64,7 @@ risks:
     steps:
       - verbs: [deploy, redeploy]
         object: '^(?! (?:scripts?|docs|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|previews?|times?|targets?|is|was|has|fails?|failed|works|takes)\b)'
-      - verbs:
-          [ship, push, release, promote, roll, put, apply, upload, take, cut, switch, merge]
+      - verbs: [ship, push, release, promote, roll, put, apply, upload, take, cut, switch, merge]
         object: '{onLive}|^(?: [\w-]+){0,3} live$|\bout to (?:all )?(?:users|customers|everyone)\b'
       - verbs: [go]
         object: '^ live\b'

@@ -1,8 +1,8 @@
 import type { Turn } from '../turn/index.js';
 import { citedNumbers, listedItems } from './offers.js';
-import { bareWord, triggerFault } from './triggers.js';
 import type { Lead, Verdict } from './state.js';
 import { isUnfinished } from './tasks.js';
+import { bareWord, triggerFault } from './triggers.js';
 import { type Reading, readVerdict } from './verdict.js';
 
 type Listing = Pick<Lead, 'taskFile' | 'tasks'>;

@@ -3,11 +3,11 @@ import { fenced, oneLine, plural } from '../text.js';
 import type { Turn } from '../turn/index.js';
 import { handOut, holdForParked, park, type RiskFinder, riskIn } from './hand-out.js';
 import { acceptedTexts } from './offers.js';
-import { bareWord } from './triggers.js';
 import { leadRules } from './rules.js';
 import type { Lead, Task, Verdict } from './state.js';
 import { end, enqueue, hold, type LeadStep, note, remember, tell } from './step.js';
 import { changeTask, isUnfinished } from './tasks.js';
+import { bareWord } from './triggers.js';
 
 /** What came of the user's check commands. `unstable`: the tree kept changing under them. */
 export type CheckOutcome =

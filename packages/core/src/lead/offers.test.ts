@@ -20,7 +20,7 @@ describe('a trigger', () => {
     ["Say go and I'll start, or tell me what to change.", 'go'],
     ["Say go and I'll add tests for empty or missing input.", 'go'],
     ['Should it keep the old name or not? I kept it.\n\nAll is planned.\nSay go!', 'go'],
-    ["On your \"go\" I'll start.", 'go'],
+    ['On your "go" I\'ll start.', 'go'],
   ])('is offered by %j', (reply, word) => {
     expect(faultOf(trigger(word), reply)).toBeUndefined();
   });
@@ -83,7 +83,8 @@ test('a suggestion must be on screen, and a list verdict needs a list', () => {
   expect(faultOf({ action: 'finished', task: 1 }, 'Done.')).toContain('there is none');
 });
 
-const list = 'Left:\n1. Write the docs\n2. Deploy to production\n3. Clean up\n   - drop the users table';
+const list =
+  'Left:\n1. Write the docs\n2. Deploy to production\n3. Clean up\n   - drop the users table';
 
 test.each([
   [true, 'trigger', 'go', "Say go and I'll drop the production table."],

@@ -31,10 +31,14 @@ export function listedItems(reply: string): Item[] {
   return items;
 }
 
-const naming = '\\b(?:do|tasks?|items?|steps?|options?|numbers?|(?:start|go|begin|proceed|continue) with) ';
+const naming =
+  '\\b(?:do|tasks?|items?|steps?|options?|numbers?|(?:start|go|begin|proceed|continue) with) ';
 const run = '#?\\d{1,4}\\b(?:(?:,? (?:and|then|&|to|through) |, ?| ?[-–] ?)#?\\d{1,4}\\b)*';
 const counting = '(?!\\.\\d|%| (?:more|new|tests?|files?|times|seconds|retries|examples?)\\b)';
-const citation = new RegExp(`(?:^|#|${naming}|\\b(?:then|also) (?=\\d{1,2}\\b))(${run})${counting}`, 'gi');
+const citation = new RegExp(
+  `(?:^|#|${naming}|\\b(?:then|also) (?=\\d{1,2}\\b))(${run})${counting}`,
+  'gi',
+);
 
 /** The task numbers in "do 1, 2 and 4-6". Other numbers, as in "return 404", are not citations. */
 export function citedNumbers(text: string): number[] {
@@ -70,7 +74,8 @@ const proposes =
   /\?|\b(?:say|reply|want me|like me|let me know|I can|I could|ready to|about to|confirm|approv\w+|go-ahead)\b/i;
 const refuses =
   /^\W*(?:no(?! (?:problem|objection|need to (?:ask|wait)|reason))|nope|not|never|neither|don't(?! (?:wait|ask))|do not(?! (?:wait|ask))|stop|wait|hold off|skip|leave)\b/i;
-const agrees = /^\W*(?:yes|yep|ok|okay|sure|go(?! with)|proceed|continue|do (?:it|that|so)|approved)\b|\bgo ahead\b/i;
+const agrees =
+  /^\W*(?:yes|yep|ok|okay|sure|go(?! with)|proceed|continue|do (?:it|that|so)|approved)\b|\bgo ahead\b/i;
 
 /** An offer that only points ("and I'll run it") stands for the whole message. */
 function spelledOut(reply: string, offer: string): string[] {

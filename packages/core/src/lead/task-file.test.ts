@@ -6,15 +6,47 @@ import { syncTasks } from './tasks.js';
 const titles = (text) => parseTaskFile(text).map((it) => (it.ticked ? `x ${it.title}` : it.title));
 
 test('any bullet, box, indent and line ending gives the same tasks', () => {
-  const bullets = ['- ', '* ', '+ ', '-', '• ', '– ', '1. ', '1.', '12) ', '(3) ', 'a) ', 'iv. ', '1.2 ', '-\t', '- 1. ', '-\u00a0', '> - ', ''];
-  const boxes = [['[ ] ', '[x] '], ['[] ', '[X] '], ['[  ]', '[ x ]'], ['☐ ', '☑ '], ['\\[ \\] ', '[✓] '], ['[\u00a0] ', '✅ ']];
+  const bullets = [
+    '- ',
+    '* ',
+    '+ ',
+    '-',
+    '• ',
+    '– ',
+    '1. ',
+    '1.',
+    '12) ',
+    '(3) ',
+    'a) ',
+    'iv. ',
+    '1.2 ',
+    '-\t',
+    '- 1. ',
+    '-\u00a0',
+    '> - ',
+    '',
+  ];
+  const boxes = [
+    ['[ ] ', '[x] '],
+    ['[] ', '[X] '],
+    ['[  ]', '[ x ]'],
+    ['☐ ', '☑ '],
+    ['\\[ \\] ', '[✓] '],
+    ['[\u00a0] ', '✅ '],
+  ];
   const pick = (items) => fc.constantFrom(...items);
   fc.assert(
-    fc.property(pick(bullets), pick(boxes), pick(['', ' ', '    ', '\t']), pick(['\n', '\r\n', '\r', '  \n\n']), (bullet, [open, ticked], indent, eol) => {
-      const lines = [`${open}Add login`, `${ticked}Fix [the] build`, `${open}Écrire 文档`];
-      const text = `\ufeff# Plan${eol}${lines.map((line) => indent + bullet + line).join(eol)}`;
-      expect(titles(text)).toEqual(['Add login', 'x Fix [the] build', 'Écrire 文档']);
-    }),
+    fc.property(
+      pick(bullets),
+      pick(boxes),
+      pick(['', ' ', '    ', '\t']),
+      pick(['\n', '\r\n', '\r', '  \n\n']),
+      (bullet, [open, ticked], indent, eol) => {
+        const lines = [`${open}Add login`, `${ticked}Fix [the] build`, `${open}Écrire 文档`];
+        const text = `\ufeff# Plan${eol}${lines.map((line) => indent + bullet + line).join(eol)}`;
+        expect(titles(text)).toEqual(['Add login', 'x Fix [the] build', 'Écrire 文档']);
+      },
+    ),
   );
 });
 
@@ -34,7 +66,11 @@ test('keeps the headings, the nesting and the details', () => {
     '* * *',
   ].join('\n');
   expect(parseTaskFile(text)).toMatchObject([
-    { title: 'Add login', under: ['Sprint', 'Auth'], details: '  with a form\n  - see the mock-up' },
+    {
+      title: 'Add login',
+      under: ['Sprint', 'Auth'],
+      details: '  with a form\n  - see the mock-up',
+    },
     { title: 'Add its test', parent: 0, details: expect.stringContaining('an example') },
     { title: 'Added in a hurry', parent: undefined },
     { title: 'Add logout', under: ['Sprint', 'Auth', 'Later'] },
@@ -43,7 +79,10 @@ test('keeps the headings, the nesting and the details', () => {
 });
 
 test.each([
-  ['1. Parser\n   - with tests\n2. [Docs](docs.md)\n3. [x](y) axis', ['Parser', '[Docs](docs.md)', '[x](y) axis']],
+  [
+    '1. Parser\n   - with tests\n2. [Docs](docs.md)\n3. [x](y) axis',
+    ['Parser', '[Docs](docs.md)', '[x](y) axis'],
+  ],
   ['## [ ] Parser\nUse a table.\n## [x] Docs\n## [ ] Tests', ['Parser', 'x Docs', 'Tests']],
   ['**Bold** words\n---\n2024 was long.\ne.g. this\n-5 degrees', []],
   ['- Parser\n- ~~Docs~~\n- ✅ Tests\n- Lexer', ['Parser', 'x Docs', 'x Tests', 'Lexer']],
@@ -78,6 +117,11 @@ test('a task keeps its number and its state while the file is edited around it',
 
 test('tasks with one title stay apart', () => {
   const before = '# API\n- [ ] Test\n# UI\n- [ ] Test';
-  expect(synced(before, { 1: 'finished' }, '# UI\n- [ ] Test')).toEqual(['2 Test open', '1 Test finished']);
-  expect(synced('- [ ] Ticket 1', { 1: 'finished' }, '- [ ] Ticket 12')[0]).toBe('2 Ticket 12 open');
+  expect(synced(before, { 1: 'finished' }, '# UI\n- [ ] Test')).toEqual([
+    '2 Test open',
+    '1 Test finished',
+  ]);
+  expect(synced('- [ ] Ticket 1', { 1: 'finished' }, '- [ ] Ticket 12')[0]).toBe(
+    '2 Ticket 12 open',
+  );
 });

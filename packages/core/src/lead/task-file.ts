@@ -26,7 +26,7 @@ interface Item {
 }
 
 const marker =
-  /^(?:[-*+](?=[ \[]|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ \[\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
+  /^(?:[-*+](?=[ []|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ [\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
 const checkbox =
   /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?) */u;
 const isRule = (text: string) => /^[-*_= ]{3,}$/.test(text);
@@ -66,7 +66,8 @@ function readLines(source: string): Line[] {
     const raw = (all[at] ?? '').replace(/^(?: {0,8}> ?){1,4}/, '').trimEnd();
     const opener = fenceOf(raw) ?? /^ {0,99}(<!--)/.exec(raw)?.[1];
     const isComment = opener === '<!--';
-    const closes = (line = '') => (isComment ? line.includes('-->') : fenceOf(line)?.startsWith(opener ?? ''));
+    const closes = (line = '') =>
+      isComment ? line.includes('-->') : fenceOf(line)?.startsWith(opener ?? '');
     let end = opener && !unclosed.has(opener) ? at + (isComment ? 0 : 1) : all.length;
     while (end < all.length && !closes(all[end])) end++;
     if (end < all.length) {

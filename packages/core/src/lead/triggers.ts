@@ -2,7 +2,10 @@
 
 /** Without emphasis marks, and with straight quotes. */
 export const plain = (text: string): string =>
-  text.replace(/[‘’]/g, "'").replace(/[“”«»]/g, '"').replace(/\*+/g, '');
+  text
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”«»]/g, '"')
+    .replace(/\*+/g, '');
 
 export const sentences = (text: string): string[] =>
   plain(text)
@@ -32,13 +35,18 @@ export function offerOf(reply: string, word: string): string | undefined {
   if (!isWord(word)) return undefined;
   const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const named = new RegExp(`${asking}${literal}${wordEnd}`, 'i');
-  const isOffer = (text: string) => named.test(text) || (openOffer.test(text) && plainYes.test(word));
+  const isOffer = (text: string) =>
+    named.test(text) || (openOffer.test(text) && plainYes.test(word));
   return sentences(reply).findLast(isOffer);
 }
 
 const wayOut = /^(?:no|not|stop|cancel|wait|skip|abort|hold|so|otherwise|me|if|what|you|the|it)\b/i;
-const otherWord = new RegExp(`${asking}[\\w -]{1,30}?${quote}{0,2}(?: (?:for|to) [^.]{1,80}?)?,? or ${quote}{0,2}(?:(?:${verbs}) ${quote}{0,2})?(\\w+ ?\\w*)`, 'i');
-const choosing = /\beither\b|, or (?:I|we)\b|\bor I can\b|\b(?:you prefer|your (?:pick|choice)|pick one|choose one)\b/i;
+const otherWord = new RegExp(
+  `${asking}[\\w -]{1,30}?${quote}{0,2}(?: (?:for|to) [^.]{1,80}?)?,? or ${quote}{0,2}(?:(?:${verbs}) ${quote}{0,2})?(\\w+ ?\\w*)`,
+  'i',
+);
+const choosing =
+  /\beither\b|, or (?:I|we)\b|\bor I can\b|\b(?:you prefer|your (?:pick|choice)|pick one|choose one)\b/i;
 
 /** Two words, two courses, or a question of which. A way out is no alternative. */
 function offersChoice(reply: string, offer: string): boolean {

@@ -68,7 +68,20 @@ test('any text survives any prose around it, and no reply throws', () => {
       expect(readVerdict(reply).verdict.text).toBe(sent.trim());
     }),
   );
-  const scrap = fc.constantFrom('{', '}', '"', "'", '\\', 'action', ':', ',', 'hold', '[', '//', '\n');
+  const scrap = fc.constantFrom(
+    '{',
+    '}',
+    '"',
+    "'",
+    '\\',
+    'action',
+    ':',
+    ',',
+    'hold',
+    '[',
+    '//',
+    '\n',
+  );
   fc.assert(
     fc.property(fc.string({ unit: scrap, maxLength: 40 }), (reply) => {
       expect(Object.keys(readVerdict(reply))).toHaveLength(1);

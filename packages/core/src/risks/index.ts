@@ -70,7 +70,9 @@ function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: s
     const own = match[0] + (after(match).split(/ and /i)[0] ?? '');
     const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !rules.live.test(own));
     const sameAction = lead.replace(/.*\b(?:and|forget|hesitate|why not|no problem)\b/i, '');
-    const excused = rules.negation.test(sameAction) || rules.description.test(rules.live.test(own) ? sameAction : lead);
+    const excused =
+      rules.negation.test(sameAction) ||
+      rules.description.test(rules.live.test(own) ? sameAction : lead);
     return !rehearsed && !excused && !/\bdry[- ]run(?: of)?$/i.test(lead);
   };
   const found = (pattern: RegExp, fits: (match: RegExpExecArray) => boolean) =>

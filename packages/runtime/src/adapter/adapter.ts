@@ -44,7 +44,6 @@ export interface Adapter {
   hooks?: readonly HookRow[];
   /** Reads the `_meta` of an MCP call. Undefined when the call is not this host's. */
   toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined;
-  /** Reads the `_meta` of an MCP call. */
   /** Called when the host starts the MCP server, as it does on opening a conversation. */
   hostStarted?(kit: Kit): Promise<void>;
   /** Present where a lead can drive this host's worker. */

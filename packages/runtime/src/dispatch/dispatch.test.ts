@@ -3,9 +3,31 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { consult } from '../consult/index.js';
 import { conversation as c, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
-import { answerLead, listLeads, pauseLead, resumeLead, stopEverything, stopLead, updateDriver } from '../lead/index.js';
+import {
+  answerLead,
+  listLeads,
+  pauseLead,
+  resumeLead,
+  stopEverything,
+  stopLead,
+  updateDriver,
+} from '../lead/index.js';
 import { addNotes, pendingNotes, reviewIsOn, turnReviewOn } from '../review/index.js';
-import { advance, claimMessage, endTurn, hasChanged, holdForDriver, interrupted, isOurPrompt, nudge, recordTurn, releaseDriverHold, settleMessage, turnStarted, waitForChange } from './index.js';
+import {
+  advance,
+  claimMessage,
+  endTurn,
+  hasChanged,
+  holdForDriver,
+  interrupted,
+  isOurPrompt,
+  nudge,
+  recordTurn,
+  releaseDriverHold,
+  settleMessage,
+  turnStarted,
+  waitForChange,
+} from './index.js';
 
 const herdr = { driver: 'herdr' };
 const offer = "Say go and I'll start.";
@@ -34,7 +56,11 @@ describe('while the advisor thinks, nothing is sent after', () => {
   test.each([
     ['a new prompt', ({ kit }) => turnStarted(kit, c, { ...hooks, prompt: 'wait' }), 'leading'],
     ['Esc', ({ kit }) => interrupted(kit, c), 'paused'],
-    ['an interrupted turn', ({ kit, turn }) => recordTurn(kit, c, turn('', { ending: 'interrupted' }), hooks), 'paused'],
+    [
+      'an interrupted turn',
+      ({ kit, turn }) => recordTurn(kit, c, turn('', { ending: 'interrupted' }), hooks),
+      'paused',
+    ],
     ['pause', ({ kit }) => pauseLead(kit, c), 'paused'],
     ['stop', ({ kit }) => stopLead(kit, c), 'stopped'],
   ])('%s', async (_, act, state) => {
@@ -107,7 +133,10 @@ test('a claimed message is never offered again, and an unconfirmed one holds unt
   expect((await advance(kit, c, hooks)).kind).toBe('deliver');
   await claimMessage(kit, c, id);
   await settleMessage(kit, c, id, 'unconfirmed', 'the box stayed empty');
-  expect(await advance(kit, c, hooks)).toMatchObject({ on: 'user', reason: expect.stringContaining('box stayed empty') });
+  expect(await advance(kit, c, hooks)).toMatchObject({
+    on: 'user',
+    reason: expect.stringContaining('box stayed empty'),
+  });
 
   expect(await turnStarted(kit, c, { ...hooks, prompt: 'go' })).toBe('kit');
   expect(await view()).toMatchObject({ state: 'leading', turns: 1 });
@@ -136,7 +165,14 @@ test('a driver that dies at any point and starts over sends each message exactly
   await fc.assert(
     fc.asyncProperty(fc.array(fc.nat(5), { maxLength: 4 }), async (deaths) => {
       const toolCalls = [{ name: 'Read', input: String(++turns), result: '' }];
-      const turn = { id: `t${turns}`, startedBy: 'kit', prompt: '', reply: '?', toolCalls, ending: 'finished' };
+      const turn = {
+        id: `t${turns}`,
+        startedBy: 'kit',
+        prompt: '',
+        reply: '?',
+        toolCalls,
+        ending: 'finished',
+      };
       for (const lives of [...deaths, 100]) await drive(turn, lives);
       expect([typed.length, new Set(typed).size, calls.length]).toEqual([turns, turns, turns]);
     }),
@@ -150,17 +186,23 @@ test('tells our prompt from the same word typed by the user', async () => {
   await claimMessage(kit, c, id);
   const wrapped = ['go\n', '<hook_prompt id="x">go</hook_prompt>', 'Stop hook feedback:\ngo'];
   for (const prompt of wrapped) expect(await isOurPrompt(kit, c, prompt)).toBe(true);
-  for (const prompt of ['go away', 'then: go']) expect(await isOurPrompt(kit, c, prompt)).toBe(false);
+  for (const prompt of ['go away', 'then: go'])
+    expect(await isOurPrompt(kit, c, prompt)).toBe(false);
   await play('May I?', verdict('hold'), { startedBy: 'kit' });
   expect(await isOurPrompt(kit, c, 'go')).toBe(false);
 });
 
 test("a driver's hold keeps the message, is told once, and wakes a waiter when it lifts", async () => {
   const { kit, deliver, events } = await withPending();
-  for (const reason of ['A draft.', 'Still a draft.']) await holdForDriver(kit, c, { cause: 'draft', reason });
+  for (const reason of ['A draft.', 'Still a draft.'])
+    await holdForDriver(kit, c, { cause: 'draft', reason });
   const next = await advance(kit, c, hooks);
   await releaseDriverHold(kit, c, 'dialog');
-  expect([next.kind, hasChanged(kit, next), (await events('hold')).length]).toEqual(['wait', false, 1]);
+  expect([next.kind, hasChanged(kit, next), (await events('hold')).length]).toEqual([
+    'wait',
+    false,
+    1,
+  ]);
 
   await Promise.all([waitForChange(kit, c, next), releaseDriverHold(kit, c, 'draft')]);
   expect(await deliver()).toBe('go');
@@ -195,13 +237,14 @@ test('a worker has one lead under all its names, and hooks stand down under Herd
 });
 
 test('a session of unknown host binds at its first turn', async () => {
-  const { kit, play, view, start } = await useWorld({ conversation: { ...c, host: 'unknown' } });
+  const { play, view } = await useWorld({ conversation: { ...c, host: 'unknown' } });
   expect(await play('Done.', verdict('probe'))).toBe("what's next");
   expect((await view()).conversation).toEqual(c);
 });
 
 describe('review notes', () => {
-  const raise = (kit, text) => addNotes(kit, c, [{ severity: 'nit', text, state: 'pending' }], { source: 'test' });
+  const raise = (kit, text) =>
+    addNotes(kit, c, [{ severity: 'nit', text, state: 'pending' }], { source: 'test' });
 
   test('wait behind a bare word, and travel once with the next labelled message', async () => {
     const { kit, play, deliver } = await useWorld();

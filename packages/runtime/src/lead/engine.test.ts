@@ -12,9 +12,13 @@ test('leads through a question, the four sources, a hold, the reply and the two-
   const { play, view, calls, events } = await useWorld({ constraints: ['No new dependencies'] });
 
   expect(await play('Map or list?', verdict('answer', 'A map.'))).toBe(labelled('A map.'));
-  expect(await play('Done.', verdict('suggestion'), { suggestion: 'run the tests' })).toBe('run the tests');
+  expect(await play('Done.', verdict('suggestion'), { suggestion: 'run the tests' })).toBe(
+    'run the tests',
+  );
   expect(await play("Say go and I'll start.", verdict('trigger', '"go"'))).toBe('go');
-  expect(await play('1. Docs\n2. Tests', verdict('tasks', 'do 1 and 2'))).toBe(labelled('do 1 and 2'));
+  expect(await play('1. Docs\n2. Tests', verdict('tasks', 'do 1 and 2'))).toBe(
+    labelled('do 1 and 2'),
+  );
   expect(await play('Blue or green?', verdict('hold'))).toBeUndefined();
   expect(await play('A shell ended.', undefined, { startedBy: 'host' })).toBeUndefined();
   expect(await view()).toMatchObject({ state: 'held', reason: 'because hold' });
@@ -27,13 +31,20 @@ test('leads through a question, the four sources, a hold, the reply and the two-
   expect((await view()).reason).toContain('"All done.", then "Really nothing."');
   expect(calls).toHaveLength(9);
   expect(new Set(calls.map(({ system }) => system)).size).toBe(1);
-  for (const { userText } of calls) expect(userText).toMatch(/^The user's goal:\nShip the parser\n\n.*\n- No new/);
-  expect((await events('decision')).at(2).data).toMatchObject({ action: 'trigger', reason: 'because trigger' });
+  for (const { userText } of calls)
+    expect(userText).toMatch(/^The user's goal:\nShip the parser\n\n.*\n- No new/);
+  expect((await events('decision')).at(2).data).toMatchObject({
+    action: 'trigger',
+    reason: 'because trigger',
+  });
 });
 
 test('prose about being complete ends nothing, and the advisor hears of background work', async () => {
   const { play, view, calls } = await useWorld();
-  for (const reply of ['The changelog says: the implementation is complete.', 'DONE. Nothing left.']) {
+  for (const reply of [
+    'The changelog says: the implementation is complete.',
+    'DONE. Nothing left.',
+  ]) {
     expect(await play(reply, verdict('probe'), { background: ['npm run dev'] })).toBe(probe);
   }
   expect((await view()).state).toBe('leading');
@@ -79,7 +90,9 @@ test('a verdict that fails its check is asked for again once, and is never sent'
 });
 
 test('an advisor that hangs ends in a hold, and resume asks again', async () => {
-  const { play, view, kit, script, deliver, scratch } = await useWorld({ files: { '.advisor.yaml': 'lead: {timeoutSeconds: 1}' } });
+  const { play, view, kit, script, deliver, scratch } = await useWorld({
+    files: { '.advisor.yaml': 'lead: {timeoutSeconds: 1}' },
+  });
   await play('Done.', { hang: true });
   expect((await view()).hold).toMatchObject({ cause: 'advisor_timeout' });
   scratch.write({ '.advisor.yaml': '' });
@@ -103,7 +116,8 @@ test('five led turns without progress end in a hold, and a new tool call or comm
   const { play, view, scratch } = await useWorld();
   const toolCalls = [{ name: 'Bash', input: 'ls', result: '' }];
   const idle = async (count) => {
-    for (let turn = 0; turn < count; turn++) expect(await play('Soon.', verdict('probe'), { toolCalls })).toBe(probe);
+    for (let turn = 0; turn < count; turn++)
+      expect(await play('Soon.', verdict('probe'), { toolCalls })).toBe(probe);
   };
   await idle(5);
   await play('Soon.', undefined, { toolCalls: [{ ...toolCalls[0], input: 'pwd' }] });
@@ -141,7 +155,10 @@ test('a worker that keeps failing is prompted three times, then waits for the us
     await deliver();
   }
   expect(sent).toHaveLength(3);
-  expect((await view()).hold).toEqual({ cause: 'worker_error', reason: expect.stringContaining('500') });
+  expect((await view()).hold).toEqual({
+    cause: 'worker_error',
+    reason: expect.stringContaining('500'),
+  });
 });
 
 test.each([
@@ -151,14 +168,19 @@ test.each([
   ['dollars', { dollars: 1 }, { dollars: 9 }],
 ])('holds at its limit in %s until the user raises it', async (name, limits, raised) => {
   const config = 'prices: {scripted: {input: 1000, output: 0}}';
-  const { play, view, kit, agent, deliver, calls, passMinutes } = await useWorld({ limits, config });
+  const { play, view, kit, agent, deliver, calls, passMinutes } = await useWorld({
+    limits,
+    config,
+  });
   expect(await play('Done.', { text: verdict('probe'), usage: { input: 2000 } })).toBe(probe);
   passMinutes(61);
   await play('Done.');
   await play('The user tried again.');
   expect((await view()).reason).toContain(`--max-${name}`);
   expect((await resumeLead(kit, conversation)).state).toBe('held');
-  await expect(resumeLead(agent, conversation, { limits: raised })).rejects.toThrow('Only the user');
+  await expect(resumeLead(agent, conversation, { limits: raised })).rejects.toThrow(
+    'Only the user',
+  );
   expect(calls).toHaveLength(1);
 
   await resumeLead(kit, conversation, { limits: raised });
@@ -183,7 +205,10 @@ test('a notify command that fails is journalled, and a broken config is a hold',
   const { play, events, scratch, view } = await useWorld({ config: 'notify: exit 9' });
   scratch.write({ '.advisor.yaml': 'lead: [' });
   await play('Done.');
-  expect(await view()).toMatchObject({ state: 'held', reason: expect.stringContaining('.advisor.yaml') });
+  expect(await view()).toMatchObject({
+    state: 'held',
+    reason: expect.stringContaining('.advisor.yaml'),
+  });
   expect((await events('notify_failed'))[0].text).toContain('exit code 9');
 });
 

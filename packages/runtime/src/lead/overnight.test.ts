@@ -14,7 +14,8 @@ async function useList(titles, request) {
   const files = { 'TASKS.md': checklist(...titles), ...request?.files };
   const world = await useWorld({ taskFile: 'TASKS.md', ...request, files });
   await nudge(world.kit, c);
-  const states = async () => (await world.view()).tasks.map((it) => (it.blocked ? 'blocked' : it.state));
+  const states = async () =>
+    (await world.view()).tasks.map((it) => (it.blocked ? 'blocked' : it.state));
   const runs = () => readFileSync(join(world.scratch.root, 'runs'), 'utf8').split('\n').length - 1;
   return { ...world, states, runs, first: await world.deliver() };
 }
@@ -32,11 +33,15 @@ test('twelve tasks, with a decision, a false "all done", an outage and a killed 
   await complete(1);
   await complete(2);
   const question = 'Bill monthly or yearly?';
-  expect(await play(question, verdict('park', question, { task: 3 }))).toContain('Task 4: Ticket 4');
+  expect(await play(question, verdict('park', question, { task: 3 }))).toContain(
+    'Task 4: Ticket 4',
+  );
   await complete(4);
 
   scratch.write({ broken: '' });
-  expect(await play('All twelve are done.', verdict('nothing_left'))).toContain('Still open: Task 5');
+  expect(await play('All twelve are done.', verdict('nothing_left'))).toContain(
+    'Still open: Task 5',
+  );
   expect(await play('All done, and the tests pass.', finished(5))).toContain('1 failing');
   rmSync(join(scratch.project, 'broken'));
   await complete(5);
@@ -69,7 +74,10 @@ test('twelve tasks, with a decision, a false "all done", an outage and a killed 
   expect(await deliver()).toMatch(/Task 3: Ticket 3.*own answer: Monthly\./s);
   expect(calls).toHaveLength(before);
   await complete(3);
-  expect(await view()).toMatchObject({ state: 'done', reason: expect.stringContaining('12 tasks') });
+  expect(await view()).toMatchObject({
+    state: 'done',
+    reason: expect.stringContaining('12 tasks'),
+  });
 });
 
 test('tasks that depend on a parked one wait, and a task added to the file wakes the lead', async () => {
@@ -91,9 +99,15 @@ test('tasks that depend on a parked one wait, and a task added to the file wakes
 });
 
 test('a risky task or offer is parked instead of held, until its kind is allowed', async () => {
-  const { play, first, states, kit, deliver } = await useList(['Deploy to production', 'Tidy up', 'Docs']);
+  const { play, first, states, kit, deliver } = await useList([
+    'Deploy to production',
+    'Tidy up',
+    'Docs',
+  ]);
   expect(first).toContain('Task 2: Tidy up');
-  expect(await play("Say go and I'll drop the users table.", verdict('trigger', 'go'))).toMatch(/Task 2 waits.*Task 3: Docs/s);
+  expect(await play("Say go and I'll drop the users table.", verdict('trigger', 'go'))).toMatch(
+    /Task 2 waits.*Task 3: Docs/s,
+  );
   await play('Done.', finished(3));
   expect((await resumeLead(kit, c)).state).toBe('held');
 
@@ -129,7 +143,10 @@ test('without a list the goal is checked at the second answer, and a check has a
   const { play, view } = await useWorld({ config });
   await play('Done.', verdict('nothing_left'));
   await play('Done.');
-  expect((await view()).hold).toMatchObject({ cause: 'check_failed', reason: expect.stringContaining('did not end within 1 s') });
+  expect((await view()).hold).toMatchObject({
+    cause: 'check_failed',
+    reason: expect.stringContaining('did not end within 1 s'),
+  });
 });
 
 test('a pass counts for the tree that it ran on, and for no other', async () => {
@@ -154,7 +171,9 @@ test.each([
 
 test('a driver that dies during the checks does not ask the advisor again', async () => {
   const checks = ['test -e ../began || { touch ../began; sleep 600; }'];
-  const { kit, turn, script, scratch, deliver, calls, events } = await useList(['A', 'B'], { checks });
+  const { kit, turn, script, scratch, deliver, calls, events } = await useList(['A', 'B'], {
+    checks,
+  });
   const death = new AbortController();
   script(finished(1));
   const dying = endTurn({ ...kit, signal: death.signal }, c, turn('Done.'), hooks);
@@ -168,12 +187,22 @@ test('a driver that dies during the checks does not ask the advisor again', asyn
 
 test('deleted and newly skipped tests are flagged, committed or not', async () => {
   const two = "test('a', f);\ntest('b', f);\n";
-  const files = { 'a.test.js': two, 'b c.test.js': `${two}// b\n`, 'tests/test_c.py': 'def test_c(): pass\n', 'moved.test.js': 'it("m", f)\n' };
+  const files = {
+    'a.test.js': two,
+    'b c.test.js': `${two}// b\n`,
+    'tests/test_c.py': 'def test_c(): pass\n',
+    'moved.test.js': 'it("m", f)\n',
+  };
   const { play, scratch, view, events } = await useList(['A'], { files });
   scratch.git('rm', '--quiet', 'tests/test_c.py');
   scratch.git('mv', 'moved.test.js', 'here.test.js');
   scratch.git('commit', '--message=Tidy');
-  scratch.write({ 'a.test.js': "test('a', f);\n", 'b c.test.js': two.replace('test', 'test.skip'), 'new.test.js': 'xit("n", f)', 'a.js': 'it.skip(1)' });
+  scratch.write({
+    'a.test.js': "test('a', f);\n",
+    'b c.test.js': two.replace('test', 'test.skip'),
+    'new.test.js': 'xit("n", f)',
+    'a.js': 'it.skip(1)',
+  });
   await play('Done.', finished(1));
 
   expect((await events('tests_flagged'))[0].data.flags).toEqual([

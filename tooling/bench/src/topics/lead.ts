@@ -33,7 +33,11 @@ export const measure: Measure = async () => {
   const scratch = createScratch();
   let calls = 0;
   const model = await startModel(() =>
-    JSON.stringify({ action: 'answer', text: `Port module ${++calls + 1}.`, reason: 'It is next.' }),
+    JSON.stringify({
+      action: 'answer',
+      text: `Port module ${++calls + 1}.`,
+      reason: 'It is next.',
+    }),
   );
   try {
     await leadThrough(scratch, model);
@@ -42,8 +46,18 @@ export const measure: Measure = async () => {
     const prefixes = new Set(bodies.map((body) => body.slice(0, body.indexOf(goal) + goal.length)));
     return [
       { name: 'lead: advisor runs per turn', value: calls / turns, unit: 'runs', target: 1 },
-      { name: 'lead: prompt at turn 200', value: size(200) / size(20), unit: '× turn 20', target: 1.2 },
-      { name: 'lead: versions of the brief and goal in 200 prompts', value: prefixes.size, unit: 'prefix', target: 1 },
+      {
+        name: 'lead: prompt at turn 200',
+        value: size(200) / size(20),
+        unit: '× turn 20',
+        target: 1.2,
+      },
+      {
+        name: 'lead: versions of the brief and goal in 200 prompts',
+        value: prefixes.size,
+        unit: 'prefix',
+        target: 1,
+      },
     ];
   } finally {
     await model.close();
