@@ -102,6 +102,21 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/adapter-hermes:
+    devDependencies:
+      '@advisor-kit/core':
+        specifier: workspace:*
+        version: link:../core
+      '@advisor-kit/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@advisor-kit/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/cli:
     devDependencies:
       '@advisor-kit/adapter-claude-code':
@@ -113,6 +128,9 @@ importers:
       '@advisor-kit/adapter-herdr':
         specifier: workspace:*
         version: link:../adapter-herdr
+      '@advisor-kit/adapter-hermes':
+        specifier: workspace:*
+        version: link:../adapter-hermes
       '@advisor-kit/core':
         specifier: workspace:*
         version: link:../core

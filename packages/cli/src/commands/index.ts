@@ -38,6 +38,7 @@ export const commandGroups: Record<string, CommandGroup> = {
   codex: fromAdapter("Set up Codex's own advisor subagent", 'codex'),
   config: own('Read or change settings', () => import('./config.js')),
   report: own('Tell the story of the latest run', () => import('./report.js')),
+  hermes: { ...fromAdapter('The other end of the Hermes plugin', 'hermes'), internal: true },
   log: own('Show the journal', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),
   skills: own('Render the skills with your settings', () => import('./skills.js')),

@@ -23,6 +23,8 @@ export async function addNotes(
   }
   await changeState(kit, conversation, (state) => ({
     ...state,
+    // The user's command is their word to go on, like a message of theirs.
+    ...(source === 'test' && kit.caller === 'user' && { rounds: 0, interrupted: false }),
     scope,
     notes: [...state.notes, ...added],
   }));

@@ -1,0 +1,128 @@
+"""All that the plugin knows about Hermes. What is not public API is looked up, never assumed."""
+
+import importlib
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+Json = dict[str, Any]
+
+# Nobody reads these conversations, and none has a next turn for advice to join.
+UNATTENDED_PLATFORMS = ("subagent", "curator", "cron")
+MESSAGE_FIELDS = ("role", "content", "name", "tool_calls", "tool_call_id")
+
+
+class Context(Protocol):
+    """The part of Hermes's PluginContext that every supported version has."""
+
+    @property
+    def llm(self) -> Any: ...
+
+    def register_hook(self, hook_name: str, callback: Callable[..., object]) -> None: ...
+
+    def register_command(
+        self, name: str, handler: Callable[[str], str | None], description: str, args_hint: str
+    ) -> None: ...
+
+    def inject_message(self, content: str) -> bool: ...
+
+
+def _lookup(module: str, name: str) -> Any:
+    try:
+        return getattr(importlib.import_module(module), name, None)
+    except ImportError:
+        return None
+
+
+def place() -> Json:
+    """The profile and the working folder. In a gateway, both depend on the calling context."""
+    find_home = _lookup("hermes_constants", "get_hermes_home")
+    find_cwd = _lookup("agent.runtime_cwd", "resolve_agent_cwd")
+    home = find_home() if find_home else os.getenv("HERMES_HOME") or Path.home() / ".hermes"
+    cwd = find_cwd() if find_cwd else "."
+    return {"home": str(Path(home).resolve()), "cwd": str(Path(cwd).resolve())}
+
+
+def search_path() -> str:
+    """PATH, and after it the Node that Hermes's own installer provides."""
+    find = _lookup("hermes_constants", "iter_hermes_node_dirs")
+    folders = [os.environ.get("PATH", ""), *map(str, find() if find else [])]
+    return os.pathsep.join(filter(None, folders))
+
+
+def is_internal_turn(event: Mapping[str, Any]) -> bool:
+    """Hermes's own memory and skill review runs under the id of the user's conversation."""
+    prompt = event.get("user_message")
+    return (
+        event.get("platform") in UNATTENDED_PLATFORMS
+        or threading.current_thread().name == "bg-review"
+        or (
+            isinstance(prompt, str)
+            and prompt.startswith("Review the conversation above and ")
+            and ("memory" in prompt or "skill" in prompt)
+        )
+    )
+
+
+def takes_context(event: Mapping[str, Any]) -> bool:
+    """Hermes drops a plugin's context from a message that holds a picture."""
+    history = event.get("conversation_history") or [{}]
+    contents = (event.get("user_message"), history[-1].get("content"))
+    return not any(isinstance(content, list) for content in contents)
+
+
+def messages_since(prompt: object, history: Sequence[Mapping[str, Any]]) -> list[Json]:
+    """The messages of the last turn. Hermes adds user messages of its own inside a turn."""
+    prompts = [at for at, message in enumerate(history) if message.get("role") == "user"]
+    exact = [at for at in prompts if history[at].get("content") == prompt]
+    start = (exact or prompts or [-1])[-1] + 1
+    return [{key: it[key] for key in MESSAGE_FIELDS if key in it} for it in history[start:]]
+
+
+def classic_cli(ctx: Context) -> Any:
+    """The interactive command line, which alone can be sent a message. None anywhere else."""
+    return getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
+
+
+def is_working(cli: Any) -> bool:
+    """It still is for a moment after the last hook, and a message would interrupt it."""
+    queued = getattr(cli, "_pending_input", None)
+    return bool(getattr(cli, "_agent_running", False) or (queued and not queued.empty()))
+
+
+def complete(ctx: Context, request: Json) -> Json:
+    result = ctx.llm.complete(
+        messages=request["messages"],
+        provider=request["provider"] or None,
+        model=request["model"] or None,
+        timeout=request["timeoutSeconds"],
+        purpose="review",
+    )
+    usage = getattr(result, "usage", None)
+    return {
+        "text": result.text or "",
+        "inputTokens": getattr(usage, "input_tokens", 0),
+        "cachedInputTokens": getattr(usage, "cache_read_tokens", 0),
+        "outputTokens": getattr(usage, "output_tokens", 0),
+        "costUsd": getattr(usage, "cost_usd", None),
+    }
+
+
+def providers() -> list[str]:
+    find = _lookup("hermes_cli.models", "list_available_providers")
+    load_config = _lookup("hermes_cli.config", "load_config")
+    own = (load_config().get("custom_providers") if load_config else None) or []
+    names = [it["name"] for it in own if isinstance(it, dict) and it.get("name")]
+    custom = [f"custom:{name.lower().replace(' ', '-')}" for name in names]
+    return [it["id"] for it in (find() if find else [])] + custom
+
+
+def models(provider: str) -> list[str]:
+    """Without a provider, those of the one that the agent uses."""
+    load_config = _lookup("hermes_cli.config", "load_config")
+    main = load_config().get("model") if load_config else None
+    name = provider or (main.get("provider") if isinstance(main, dict) else None)
+    find = _lookup("hermes_cli.models", "provider_model_ids")
+    return list(find(name)) if find and name else []

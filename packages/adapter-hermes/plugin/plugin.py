@@ -1,0 +1,170 @@
+"""Turns Hermes's hooks into events for the child, and delivers what the child offers."""
+
+import contextvars
+import logging
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from . import hermes
+from .child import Child
+from .conversations import Conversation, Conversations
+from .hermes import Context, Json
+from .questions import Questions
+
+IDLE_CHECK_SECONDS = 0.1
+
+logger = logging.getLogger(__name__)
+
+
+class Plugin:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._conversations = Conversations()
+        self._child = Child(self._on_message, self._on_child_end)
+        self._questions = Questions(ctx, self._child)
+        self._last_failure = ""
+
+    def turn_started(self, **event: Any) -> Json | None:
+        if hermes.is_internal_turn(event):
+            return None
+        with self._conversations.lock:
+            conversation = self._note(event, working=True)
+            offer = conversation.offer if hermes.takes_context(event) else None
+            if offer:
+                self._mark_delivered(conversation, offer["ids"], starts_turn=False)
+            self._tell(conversation, "open")
+        return {"context": offer["text"]} if offer else None
+
+    def turn_finished(self, **event: Any) -> None:
+        if not hermes.is_internal_turn(event):
+            self._end_turn(event, "finished")
+
+    def turn_ended(self, **event: Any) -> None:
+        """Follows every turn. It is the only sign of one that failed or was interrupted."""
+        conversation = self._conversations.find(event.get("session_id"))
+        if conversation and conversation.working and not hermes.is_internal_turn(event):
+            self._end_turn(event, "interrupted" if event.get("interrupted") else "error")
+
+    def conversation_closed(self, **event: Any) -> None:
+        """Its review may still finish, but nothing more is sent to it."""
+        if conversation := self._conversations.find(event.get("session_id")):
+            conversation.closed = True
+
+    def add_notices(self, **event: Any) -> str | None:
+        """Where nothing can be printed, the user's notices follow the agent's next reply."""
+        conversation = self._conversations.find(event.get("session_id"))
+        if not conversation or not conversation.notices or hermes.is_internal_turn(event):
+            return None
+        with self._conversations.lock:
+            parts = [event.get("response_text") or "", *conversation.notices]
+            conversation.notices.clear()
+        return "\n\n".join(parts)
+
+    def command(self, arguments: str = "") -> str | None:
+        with self._conversations.lock:
+            conversation = self._on_screen()
+            if conversation:
+                self._tell(conversation, "open")
+        return self._questions.command(arguments, conversation.id if conversation else None)
+
+    def _note(self, event: Json, *, working: bool) -> Conversation:
+        conversation = self._conversations.touch(event.get("session_id"))
+        conversation.platform = event.get("platform") or conversation.platform
+        conversation.model = event.get("model") or conversation.model
+        conversation.context = contextvars.copy_context()
+        conversation.working = working
+        conversation.closed = False
+        return conversation
+
+    def _end_turn(self, event: Json, ending: str) -> None:
+        def turn() -> Json:
+            prompt = event.get("user_message")
+            return {
+                "id": str(event.get("turn_id") or uuid.uuid4()),
+                "ending": ending,
+                "prompt": prompt,
+                "reply": event.get("assistant_response"),
+                "messages": hermes.messages_since(prompt, event.get("conversation_history") or []),
+            }
+
+        with self._conversations.lock:
+            self._tell(self._note(event, working=False), "turn", turn)
+
+    def _tell(self, it: Conversation, kind: str, details: Callable[[], Json] = dict) -> None:
+        it.events += 1
+        it.offer = None
+        known = {"type": kind, "session": it.id, "event": it.events, "model": it.model}
+        context = it.context.copy()
+        self._child.send(lambda: {**known, **context.run(hermes.place), **details()})
+
+    def _mark_delivered(self, it: Conversation, ids: list[str], *, starts_turn: bool) -> None:
+        it.delivered.extend(ids)
+        self._tell(it, "delivered", lambda: {"ids": ids, "startsTurn": starts_turn})
+
+    def _on_screen(self) -> Conversation | None:
+        """A command comes with no session, and a gateway's could be from any chat."""
+        if session := getattr(hermes.classic_cli(self._ctx), "session_id", None):
+            conversation = self._conversations.touch(session)
+            conversation.platform, conversation.closed = "cli", False
+            return conversation
+        newest = self._conversations.newest_first()[:1]
+        return next((it for it in newest if it.platform in ("cli", "tui") and not it.closed), None)
+
+    def _on_message(self, message: Json) -> None:
+        conversation = self._conversations.find(message.get("session"))
+        if message["type"] == "notice":
+            self._show(conversation, message["text"])
+        elif message["type"] != "offer":
+            self._questions.receive(message, conversation)
+        elif conversation:
+            self._last_failure = ""
+            self._accept(conversation, message)
+
+    def _accept(self, it: Conversation, offer: Json) -> None:
+        with self._conversations.lock:
+            if offer["event"] != it.events or it.working:
+                return
+            if sent := [note for note in offer["ids"] if note in it.delivered]:
+                self._mark_delivered(it, sent, starts_turn=False)
+                return
+            it.offer = offer if offer["ids"] else None
+        if offer["mayStartTurn"] and it.platform == "cli":
+            threading.Thread(target=self._inject, args=(it, offer), daemon=True).start()
+
+    def _inject(self, it: Conversation, offer: Json) -> None:
+        """Where this fails the offer stays, and joins the conversation's next message."""
+        while it.offer is offer:
+            with self._conversations.lock:
+                if it.offer is not offer or self._on_screen() is not it:
+                    return
+                if not hermes.is_working(hermes.classic_cli(self._ctx)):
+                    if self._ctx.inject_message(offer["text"]):
+                        self._mark_delivered(it, offer["ids"], starts_turn=True)
+                    return
+            time.sleep(IDLE_CHECK_SECONDS)
+
+    def _show(self, it: Conversation | None, notice: str) -> None:
+        text = f"advisor: {notice}"
+        logger.info("%s", text)
+        with self._conversations.lock:
+            if it and it.platform != "cli":
+                it.notices.append(text)
+                return
+        print(text, file=sys.stderr, flush=True)
+
+    def _on_child_end(self, cause: str, restarts: bool) -> None:
+        self._questions.fail_all(cause)
+        conversations = self._conversations.newest_first()
+        if cause != self._last_failure:
+            self._last_failure = cause
+            logger.warning("%s", cause)
+            effect = "Restarting it." if restarts else "Turns are not reviewed."
+            for conversation in conversations[:1]:
+                self._show(conversation, f"{cause} {effect}")
+        with self._conversations.lock:
+            for conversation in conversations if restarts else []:
+                self._tell(conversation, "open")

@@ -1,0 +1,12 @@
+name: advisor-kit
+version: 0.1.0
+description: A second model reviews each finished turn and sends notes back to the agent
+license: MIT
+requires_hermes: ">=0.19"
+provides_hooks:
+  - pre_llm_call
+  - transform_llm_output
+  - post_llm_call
+  - on_session_end
+  - on_session_finalize
+provides_tools: []

@@ -1,0 +1,95 @@
+// The lines of JSON that the plugin and this process exchange.
+import type { Writable } from 'node:stream';
+import * as z from 'zod';
+
+const place = { home: z.string(), cwd: z.string() };
+/** `event` numbers what the plugin has said of one conversation. */
+const about = { ...place, session: z.string(), event: z.number(), model: z.string() };
+const hostError = z.object({ name: z.string(), text: z.string(), status: z.unknown() });
+
+export const incoming = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('open'), ...about }),
+  z.object({
+    type: z.literal('turn'),
+    ...about,
+    id: z.string(),
+    ending: z.enum(['finished', 'interrupted', 'error']),
+    prompt: z.unknown(),
+    reply: z.unknown(),
+    messages: z.array(z.record(z.string(), z.unknown())),
+  }),
+  z.object({
+    type: z.literal('delivered'),
+    ...about,
+    ids: z.array(z.string()),
+    startsTurn: z.boolean(),
+  }),
+  z.object({
+    type: z.literal('command'),
+    ...place,
+    id: z.number(),
+    arguments: z.string(),
+    session: z.string().nullable(),
+  }),
+  z.object({
+    type: z.literal('answer'),
+    id: z.number(),
+    result: z.unknown().optional(),
+    error: hostError.optional(),
+  }),
+  z.object({ type: z.literal('close') }),
+]);
+
+export type Incoming<Type> = Extract<z.infer<typeof incoming>, { type: Type }>;
+export type ConversationEvent = Incoming<'open' | 'turn' | 'delivered'>;
+export type Answer = Pick<Incoming<'answer'>, 'result' | 'error'>;
+
+type Request = { method: 'complete' | 'providers' | 'models' | 'pick' } & Record<string, unknown>;
+
+type Outgoing =
+  | { type: 'hello'; protocol: number }
+  /** What to deliver next, as of `event`. Without ids, there is nothing. */
+  | {
+      type: 'offer';
+      session: string;
+      event: number;
+      ids: string[];
+      text: string;
+      mayStartTurn: boolean;
+    }
+  | { type: 'notice'; session: string | null; text: string }
+  | { type: 'reply'; id: number; text: string }
+  | ({ type: 'request'; id: number } & Request);
+
+export type Link = ReturnType<typeof createLink>;
+
+export function createLink(output: Writable) {
+  const waiting = new Map<number, (answer?: Answer) => void>();
+  let requests = 0;
+  const send = (message: Outgoing) => void output.write(`${JSON.stringify(message)}\n`);
+  // Hermes may be gone already. The end of its input then ends this process.
+  output.on('error', () => {});
+
+  return {
+    send,
+    answered: ({ id, ...answer }: Incoming<'answer'>) => waiting.get(id)?.(answer),
+    /** Asks Hermes for something. Undefined when the time runs out or the signal ends the wait. */
+    ask(request: Request, timeoutMs: number, signal: AbortSignal): Promise<Answer | undefined> {
+      if (signal.aborted) return Promise.resolve(undefined);
+      const id = ++requests;
+      return new Promise((resolve) => {
+        const giveUp = () => settle();
+        const timer = setTimeout(giveUp, timeoutMs);
+        function settle(answer?: Answer) {
+          clearTimeout(timer);
+          signal.removeEventListener('abort', giveUp);
+          waiting.delete(id);
+          resolve(answer);
+        }
+        signal.addEventListener('abort', giveUp);
+        waiting.set(id, settle);
+        send({ ...request, type: 'request', id });
+      });
+    },
+  };
+}

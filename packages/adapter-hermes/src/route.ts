@@ -1,0 +1,81 @@
+// The advisor as Hermes reaches it: the plugin makes the call, so no key leaves Hermes.
+import { formatDuration, noUsage, oneLine, unknownUsage } from '@advisor-kit/core';
+import { failureRules, recogniseFailure, resetTimeIn } from '@advisor-kit/core/failures';
+import type { Advisor } from '@advisor-kit/runtime/advisor';
+import type { Backend, BackendResult } from '@advisor-kit/runtime/backends';
+import * as z from 'zod';
+import { trustRemedy } from './config.js';
+import { host } from './places.js';
+import type { Route } from './profile.js';
+import type { Answer, Link } from './protocol.js';
+
+export interface Destination extends Route {
+  home: string;
+  session: string;
+  workerModel: string;
+}
+
+const tokens = z.number().nonnegative().catch(0);
+const completion = z.object({
+  text: z.string(),
+  inputTokens: tokens,
+  cachedInputTokens: tokens,
+  outputTokens: tokens,
+  costUsd: z.number().nullable().catch(null),
+});
+
+const remedy = 'Check the provider in Hermes, or choose another with /advisor model.';
+
+function refused(error: NonNullable<Answer['error']>, to: Destination, now: Date): BackendResult {
+  const detail = oneLine(error.text || error.name, failureRules.detailCharacters);
+  if (error.name === 'PluginLlmTrustError') {
+    const message = `Hermes does not trust the plugin with this model or provider. (${detail})`;
+    const failure = { code: 'rejected' as const, message, remedy: trustRemedy(to.home, to) };
+    return { ok: false, usage: noUsage, failure };
+  }
+  const code = recogniseFailure(`status ${error.status} ${detail}`) ?? 'crashed';
+  const resetsAt = resetTimeIn(detail, now)?.toISOString();
+  return {
+    ok: false,
+    usage: failureRules.failures[code].unbilled ? noUsage : unknownUsage,
+    failure: { code, message: `Hermes's call to the model failed. (${detail})`, remedy, resetsAt },
+  };
+}
+
+const backendFor =
+  (link: Link, to: Destination): Backend =>
+  async (kit, { brief, prompt, timeoutMs }) => {
+    const { session, model, provider } = to;
+    const messages = [
+      { role: 'system', content: brief },
+      { role: 'user', content: prompt },
+    ];
+    const request = { session, model, provider, messages, timeoutSeconds: timeoutMs / 1000 };
+    const answer = await link.ask({ method: 'complete', ...request }, timeoutMs, kit.signal);
+    if (answer?.error) return refused(answer.error, to, kit.now());
+    if (answer) {
+      const { text, ...usage } = completion.parse(answer.result);
+      return { ok: true, text, usage };
+    }
+    const message = kit.signal.aborted
+      ? failureRules.failures.cancelled.message
+      : `The model gave no answer within ${formatDuration(timeoutMs)}.`;
+    const code = kit.signal.aborted ? 'cancelled' : 'timeout';
+    return { ok: false, usage: unknownUsage, failure: { code, message, remedy } };
+  };
+
+export function hermesAdvisor(link: Link, to: Destination): Advisor {
+  const model = to.model || to.workerModel || 'default';
+  return {
+    via: host,
+    model,
+    effort: null,
+    // Quota is tracked by this, so that an outage ends with a change of model or provider.
+    baseUrl: JSON.stringify([to.home, to.provider, model]),
+    reason: "Hermes's own model route.",
+    explicit: true,
+    fallback: false,
+    sameFamily: model === to.workerModel,
+    backend: backendFor(link, to),
+  };
+}
