@@ -149,6 +149,6 @@ test("works outside git, on the calling host's models, and stores no secret", as
 
   const reply = await plan('report', 'parser', 'BLOCKED: PASSWORD=hunter2hunter2 is refused');
   expect(reply.filesChanged).toBeNull();
-  expect(reply.dispatch[0].note).toMatch(/is refused$/);
+  expect(reply.dispatch[0].briefing[0]).toMatch(/is refused$/);
   expect(JSON.stringify(reply)).not.toContain('hunter2');
 });

@@ -24,7 +24,8 @@ function anotherRound(task: Task, round: Round, detail: string): Task {
     return { ...task, state: 'escalated', note: `${escalations[round]}: ${detail}` };
   }
   const rounds = { ...task.rounds, [round]: task.rounds[round] + 1 };
-  return { ...task, state: 'waiting', tier, rounds, note: `${instruction}: ${detail}` };
+  const briefing = [...task.briefing, `${instruction}: ${detail}`];
+  return { ...task, state: 'waiting', tier, rounds, briefing };
 }
 
 /** What a running task becomes when its executor reports. */
@@ -62,5 +63,6 @@ export function afterAnswer(task: Task, { text, done, byAgent }: Answer): Task {
     );
   }
   const answers = task.answers + Number(byAgent);
-  return { ...task, state: 'waiting', rounds: noRounds, answers, note: `The user says: ${text}` };
+  const briefing = [...task.briefing, task.note, `The user says: ${text}`];
+  return { ...task, state: 'waiting', rounds: noRounds, answers, briefing, note: '' };
 }

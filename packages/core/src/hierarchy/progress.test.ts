@@ -168,13 +168,14 @@ describe('a run', () => {
     expect(run.report('a', 'BLOCKED: no key')).toEqual(['a']);
     expect(run.get('a')).toMatchObject({
       tier: 'CAPABLE',
-      note: expect.stringContaining('no key'),
+      briefing: [expect.stringContaining('no key')],
     });
     expect(run.report('a', 'BLOCKED: still none')).toEqual(['same-file']);
     expect(Object.fromEntries(parkedBehind(run.all()))).toEqual({ b: 'a', c: 'a' });
 
     expect(run.answer('a')).toEqual([]);
     expect(run.report('same-file', 'DONE')).toEqual(['a']);
+    expect(run.get('a')?.briefing.join()).toMatch(/no key.*still none.*The user says: Go/);
   });
 
   test.each([

@@ -15,6 +15,7 @@ const newTask = (planned: PlannedTask): Task => ({
   rounds: noRounds,
   answers: 0,
   consults: 0,
+  briefing: [],
   note: '',
   concerns: [],
 });

@@ -21,7 +21,9 @@ export interface Task extends PlannedTask {
   /** Answers that an agent passed on. */
   answers: number;
   consults: number;
-  /** By state: what the next executor must know, what was done, or why the user is needed. */
+  /** Each reason why it was sent out again, since a later one does not cancel an earlier. */
+  briefing: string[];
+  /** What was done, or why the user is needed. */
   note: string;
   concerns: string[];
 }

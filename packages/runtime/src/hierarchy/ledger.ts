@@ -20,6 +20,7 @@ const task = z.object({
   rounds: z.object({ blocked: z.number(), context: z.number(), fix: z.number() }),
   answers: z.number(),
   consults: z.number(),
+  briefing: texts,
   note: z.string(),
   concerns: texts,
 });

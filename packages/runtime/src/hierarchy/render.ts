@@ -48,8 +48,8 @@ function drawWaves(view: PlanView): string {
 }
 
 function describeDispatch(dispatch: Dispatch): string[] {
-  const { task, tier, model, attempt, subtask, title, files, details, note } = dispatch;
-  const more = [title, details, files.length > 0 ? `Files: ${files.join(', ')}` : '', note];
+  const { task, tier, model, attempt, subtask, title, files, details, briefing } = dispatch;
+  const more = [title, details, files.length > 0 ? `Files: ${files.join(', ')}` : '', ...briefing];
   return [
     `${task}: model ${model} (${tier}), attempt ${attempt}, subtask ${subtask}`,
     ...more.filter(Boolean).map((text) => `  ${oneLine(text)}`),

@@ -12,7 +12,7 @@ export interface Dispatch {
   files: string[];
   details: string;
   /** Why it is sent again. Empty on a first attempt. */
-  note: string;
+  briefing: string[];
 }
 
 export interface TaskView
@@ -51,10 +51,10 @@ export function viewOf(
   const parked = parkedBehind(plan.tasks);
   const dispatch = plan.tasks.flatMap((task, index): Dispatch[] => {
     if (!(started?.includes(task.id) ?? task.state === 'running')) return [];
-    const { id, tier, attempt, title, files, details, note } = task;
+    const { id, tier, attempt, title, files, details, briefing } = task;
     const subtask = subtaskName(plan, index);
     const model = plan.tiers[tier];
-    return [{ task: id, tier, model, attempt, subtask, title, files, details, note }];
+    return [{ task: id, tier, model, attempt, subtask, title, files, details, briefing }];
   });
   return {
     plan: plan.id,
@@ -64,7 +64,7 @@ export function viewOf(
     dispatch,
     dispatchIs: started ? 'new' : 'outstanding',
     escalated: plan.tasks.filter(({ state }) => state === 'escalated').map(({ id }) => id),
-    tasks: plan.tasks.map(({ mechanical, details, rounds, answers, ...task }) => ({
+    tasks: plan.tasks.map(({ mechanical, details, rounds, answers, briefing, ...task }) => ({
       ...task,
       state: parked.has(task.id) ? 'parked' : task.state,
       model: plan.tiers[task.tier],

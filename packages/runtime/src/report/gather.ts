@@ -18,8 +18,11 @@ import { checksIn, decisionsIn, eventsIn, tasksOf, waitsIn } from './story.js';
 /** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
 async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {
   if (!lead) return readJournal(kit, { since: from, project });
-  return (await readJournal(kit, { since: from })).filter((entry) =>
-    entry.mode === 'lead' ? entry.run === lead.id : entry.project === project && entry.at <= to,
+  // A driver may file its own trouble under the worker's session.
+  const isBeside = ({ mode, run, project: where }: JournalEntry) =>
+    mode === 'lead' ? run === lead.conversation.session : where === project;
+  return (await readJournal(kit, { since: from })).filter(
+    (entry) => entry.run === lead.id || (entry.at <= to && isBeside(entry)),
   );
 }
 

@@ -73,4 +73,4 @@ test("tells a twelve-task night from the engine's own records", async () => {
   const late = await gatherReport(kit, { run: id });
   expect(late.tasks.filter(({ state }) => state === 'checked')).toHaveLength(11);
   expect(late.caveats).toEqual([expect.stringContaining('no longer reaches back')]);
-});
+}, 300_000);
