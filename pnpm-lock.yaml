@@ -263,6 +263,12 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  tooling/demo:
+    dependencies:
+      '@advisor-kit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   tooling/herdr-stand-in:
     dependencies:
       '@advisor-kit/testkit':

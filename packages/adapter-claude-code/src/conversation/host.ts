@@ -21,6 +21,7 @@ export const claudeCode: HookHost = {
     if (!prompt.startsWith('<task-notification>') || start < 0) return undefined;
     return prompt.slice(start + rewakeMessage.length, prompt.lastIndexOf(closingTag));
   },
+  isRetry: (prompt) => /^Your [\w. ]{0,40}usage limit has reset\. Continue/.test(prompt),
   alert: { terminalSequence: '\x07' },
 };
 

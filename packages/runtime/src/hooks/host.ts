@@ -16,6 +16,8 @@ export interface HookHost {
   refuse(reason: string): Output;
   /** What a prompt says, if it can be one of our wake-ups, without the host's wrapping. */
   unwrap(prompt: string): string | undefined;
+  /** Whether the host itself wrote this prompt, to go on after a usage limit. */
+  isRetry?(prompt: string): boolean;
   /** Added to an answer that needs the user's attention. */
   alert?: Output;
   /** Starts a turn from outside, keeping any draft. Without it, the waiter's exit is the wake-up. */

@@ -6,6 +6,7 @@ import type { HookResult } from '../adapter/index.js';
 import { settleMessage, turnStarted } from '../dispatch/index.js';
 import { findLead, pauseLead, resumeLead, stopLead } from '../lead/index.js';
 import { markDelivered, pendingNotes, reviewIsOn } from '../review/index.js';
+import type { LastTurn } from '../transcripts/index.js';
 import {
   byHooks,
   type Context,
@@ -64,6 +65,13 @@ async function isStillWanted({ kit, conversation }: Context, wake: Wake): Promis
   );
 }
 
+/** It comes a minute or two after the reset, when the worker may be waiting for the user's word. */
+async function isNeedlessRetry(context: Context, prompt: string, last?: LastTurn) {
+  if (!context.host.isRetry?.(prompt)) return false;
+  const lead = await findLead(context.kit, context.conversation);
+  return lead !== undefined && (last?.turn.ending !== 'usage_limit' || lead.state === 'paused');
+}
+
 async function admit(context: Context, prompt: string, after: string | undefined, ours: boolean) {
   const { kit, conversation, session } = context;
   const start = prompt.startsWith('/') ? '' : prompt.trim().slice(0, awaitedLength);
@@ -77,7 +85,7 @@ async function admit(context: Context, prompt: string, after: string | undefined
   for (const { id } of wakes) {
     await settleMessage(kit, conversation, id, 'dropped', 'Another prompt came first.');
   }
-  await turnStarted(kit, conversation, { ...byHooks, prompt });
+  return turnStarted(kit, conversation, { ...byHooks, prompt });
 }
 
 /** Notes that may start no turn of their own travel with the user's prompt. */
@@ -107,11 +115,18 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
     const late = 'A message from the advisor came too late, and was left out.';
     return refuse(context, await takeNews(context), late);
   }
+  if (await isNeedlessRetry(context, prompt, last)) {
+    return refuse(context, [], 'The lead has dealt with the usage limit already.');
+  }
   const verb = wake ? undefined : typedControl.exec(prompt.trim())?.[1];
   if (verb) return control(context, verb as keyof typeof controls);
 
-  await admit(context, prompt, last?.turn.id, wake !== undefined);
-  if (!wake) return showing(await takeNews(context), await notesForPrompt(context));
+  const author = await admit(context, prompt, last?.turn.id, wake !== undefined);
+  if (!wake) {
+    // A message that a Herdr supervisor typed carries its notes already.
+    const notes = author === 'user' ? await notesForPrompt(context) : undefined;
+    return showing(await takeNews(context), notes);
+  }
   await settleMessage(kit, conversation, wake.id, 'delivered');
   // A queued message shows as a prompt. One that a waiter's exit carried would not show at all.
   const shown = context.host.enqueue ? [] : [wake.text];

@@ -17,6 +17,7 @@ const rowSchema = z.object({
   type: z.string(),
   uuid: z.string(),
   subtype: maybeText,
+  content: maybeText,
   isSidechain: maybe(z.boolean()),
   isMeta: maybe(z.boolean()),
   isCompactSummary: maybe(z.boolean()),
@@ -99,6 +100,10 @@ function entriesOf(row: Row): Entry[] {
   if (row.type === 'user') return userEntries(row);
   if (row.type === 'assistant') return assistantEntries(row);
   if (row.subtype === 'turn_duration') return [{ kind: 'end', ending: 'finished' }];
+  // Esc during the wait for a usage limit's reset.
+  if (row.content?.startsWith('Automatic continue cancelled')) {
+    return [{ kind: 'end', ending: 'interrupted', id: row.uuid }];
+  }
   const { type, hookEvent, commandMode, content, prompt } = row.attachment ?? {};
   if (type === 'hook_additional_context' && hookEvent === 'Stop') {
     return [{ kind: 'prompt', id: row.uuid, text: textOf(content), by: 'host' }];

@@ -38,6 +38,7 @@ describe('Claude Code', () => {
     ['"content":"x"', true, { reply: 'Reply 6' }],
     ['"LIMIT"', false, { prompt: 'SLOW' }],
     ['"one"', true, { ending: 'usage_limit', resetsAt: '2026-12-25T04:36:21.000Z' }],
+    ['"three"', true, { ending: 'interrupted' }],
     ['"Reply 19"', false, { prompt: 'do task 2' }],
     ['"content":"typed"', true, { startedBy: 'host', prompt: 'do task 2', reply: 'Reply 19' }],
     ['', true, { ending: 'interrupted', reply: 'Reply 24' }],

@@ -1,0 +1,95 @@
+import { hookRules } from '@advisor-kit/core/hooks';
+import { waitFor } from '@advisor-kit/testkit';
+import { expect, test } from 'vitest';
+import { pauseLead } from '../lead/index.js';
+import { turnReviewOn } from '../review/index.js';
+import { usePlayedHost } from './fixtures/played-host.js';
+import { type HookHost, onSessionStart, onWait } from './index.js';
+
+const answer = () => JSON.stringify({ action: 'answer', text: 'By hand.', reason: 'Simple.' });
+const nit = () => JSON.stringify({ notes: [{ severity: 'nit', text: 'Rename tmp to total.' }] });
+
+/** A led conversation that was reopened with an unanswered question. */
+async function reopened(quirks?: Partial<HookHost>) {
+  const host = await usePlayedHost(answer, quirks);
+  host.write('user', 'Write a parser');
+  host.write('assistant', 'Which lexer?');
+  await host.startLead();
+  await host.call(onSessionStart, { source: 'resume' });
+  return host;
+}
+
+test('of several waiters only one asks the advisor and wakes the worker', async () => {
+  const host = await reopened();
+  const results = await Promise.all([1, 2, 3].map(() => host.call(onWait)));
+
+  expect(results.filter(Boolean)).toEqual([{ block: expect.stringContaining('By hand.') }]);
+  expect(host.model.requests).toHaveLength(1);
+});
+
+test('a wake-up that a pause overtook is refused, and sent after the resume', async () => {
+  const host = await reopened();
+  const { block = '' } = (await host.call(onWait)) ?? {};
+  await pauseLead(host.kit, host.conversation);
+  expect((await host.submit(block))?.refused).toContain('The lead is paused');
+
+  expect((await host.submit('advisor lead resume'))?.refused).toContain('The lead goes on');
+  expect(await host.call(onWait)).toEqual({ block });
+  expect((await host.submit(block))?.refused).toBeUndefined();
+  expect(await host.lead()).toMatchObject({ turns: 1 });
+  expect(host.model.requests).toHaveLength(1);
+});
+
+test("notes whose wake-up the user overtook arrive once, with the user's prompt", async () => {
+  const host = await usePlayedHost(nit);
+  await turnReviewOn(host.kit);
+  await host.turn('Write a parser');
+  const { block = '' } = (await host.call(onWait)) ?? {};
+
+  expect(JSON.stringify(await host.submit('Something else'))).toContain('Rename tmp');
+  expect((await host.submit(block))?.refused).toContain('too late');
+  expect(await host.submit('And more')).toBeUndefined();
+});
+
+test('Esc pauses the lead, and the user is told without a model call', async () => {
+  const host = await reopened();
+  host.write('user', '[Request interrupted by user]');
+
+  expect(await host.call(onWait)).toEqual({ block: hookRules.doorbell });
+  expect((await host.submit(hookRules.doorbell))?.refused).toContain('You interrupted the worker');
+  expect(host.model.requests).toEqual([]);
+});
+
+test("the host's own retry after a usage limit is refused once the worker has gone on", async () => {
+  const host = await reopened({ isRetry: (prompt) => prompt === 'Retry' });
+  expect((await host.submit('Retry'))?.refused).toContain('usage limit already');
+
+  host.write('assistant', 'Limit', { isApiErrorMessage: true, error: 'rate_limit' });
+  expect((await host.submit('Retry'))?.refused).toBeUndefined();
+});
+
+test('a queue that fails holds the lead with the cause, and keeps its message', async () => {
+  const host = await reopened({ enqueue: () => Promise.reject(new Error('No such thread.')) });
+  await host.call(onWait);
+
+  expect(await host.lead()).toMatchObject({
+    state: 'held',
+    reason: 'No such thread.',
+    pending: { text: expect.stringContaining('By hand.') },
+  });
+  expect((await host.submit('Hello?'))?.systemMessage).toContain('No such thread.');
+});
+
+test('a waiter ends when its host does', async () => {
+  const host = await reopened();
+  await host.submit('The worker is busy');
+  let hasEnded = false;
+  void host
+    .call(onWait, { hostProcess: { pid: process.pid, birth: 'an-earlier-process' } })
+    .then(() => {
+      hasEnded = true;
+    });
+
+  await waitFor(() => hasEnded);
+  expect(host.model.requests).toEqual([]);
+});
