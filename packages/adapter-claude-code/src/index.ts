@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Adapter } from '@advisor-kit/runtime/adapter';
 import { claudeHome, findProgram } from '@advisor-kit/runtime/backends';
+import { currentSession } from './conversation/current-session.js';
 import { hooks } from './hooks.js';
 import { host } from './places.js';
 
@@ -15,7 +16,7 @@ export const adapter: Adapter = {
   lead: async () => (await import('./conversation/host.js')).lead,
   toolCaller(meta, { env }) {
     if (!('claudecode/toolUseId' in meta)) return undefined;
-    const worker = { host, family: 'claude', session: env.CLAUDE_CODE_SESSION_ID };
+    const worker = { host, family: 'claude', session: currentSession(env) };
     return { worker, cwd: env.CLAUDE_PROJECT_DIR };
   },
 };

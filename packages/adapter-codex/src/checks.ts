@@ -4,11 +4,12 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { Check } from '@advisor-kit/runtime/adapter';
 import { readConfig, valueAt } from '@advisor-kit/runtime/install';
 import { askCodex, type CodexView } from './app-server.js';
-import { hooks } from './hooks.js';
+import { hooks as rows } from './hooks.js';
 import { configPath } from './places.js';
 import { agentPath, inspectAgentFile } from './subagent/agent-file.js';
 import { fileFixes, hookFixes } from './subagent/status.js';
 
+const hooks = rows.filter(({ event }) => event);
 const troubles = { untrusted: 'not trusted', disabled: 'switched off', absent: 'not loaded' };
 
 function checkHooks(codex: CodexView): Check[] {

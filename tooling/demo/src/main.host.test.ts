@@ -13,11 +13,6 @@ test.each(['claude', 'codex'])('the demo leads %s through three checked tasks', 
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: repositoryRoot });
 
   expect(stdout).toContain('SCRIPTED');
-  expect(stdout.match(/check_(passed|failed)/g)).toEqual([
-    'check_passed',
-    'check_failed',
-    'check_passed',
-    'check_passed',
-  ]);
-  expect(stdout).toMatch(/is done\..*3 tasks finished/);
+  expect(stdout).toContain('3 tasks: 3 checked');
+  expect(stdout).toMatch(/Add slug\(title\)\s+Called finished too early/);
 });

@@ -56,9 +56,7 @@ async function run(program: Program): Promise<number> {
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => cancel.abort());
   try {
     await watch(stage, program, cancel.signal);
-    for (const args of [['log', '--limit', '60'], ['status']]) {
-      console.log(`\n$ advisor ${args.join(' ')}\n${(await stage.scratch.advisor(args)).stdout}`);
-    }
+    console.log(`\n$ advisor report\n${(await stage.scratch.advisor(['report'])).stdout}`);
     const isDone = (await stage.leadState()) === 'done';
     console.log(isDone ? '\nEvery model reply was scripted.' : '\nThe demo ended unfinished.');
     return isDone ? 0 : 1;

@@ -22,9 +22,17 @@ const slug = (steps: string) => `export const slug = (title) => title${steps};`;
 const write = (...lines: string[]) =>
   shellStep(`printf '%s\\n' ${lines.map((line) => `'${line}'`).join(' ')} > text.mjs`);
 
-export const workerScript = (server: string): Script =>
+const goal = 'A small text library';
+
+/** Codex's sandbox lets only the MCP tool through. */
+const startLead = (host: string) =>
+  host === 'codex'
+    ? mcpStep('advisor-kit', 'lead_start', { goal, tasks: 'TASKS.md' })
+    : shellStep(`advisor lead start --goal '${goal}' --tasks TASKS.md`);
+
+export const workerScript = (host: string): Script =>
   inOrder(
-    mcpStep(server, 'lead_start', { goal: 'A small text library', tasks: 'TASKS.md' }),
+    startLead(host),
     says('The lead has started. I wait for the first task.'),
     write(greet),
     says('greet(name) is in text.mjs.'),

@@ -1,6 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createScratch, endProcesses, processesIn } from '@advisor-kit/testkit';
-import { addClaude, addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
+import {
+  addClaude,
+  addCodex,
+  requireCodexServer,
+  trustCodexHooks,
+} from '@advisor-kit/testkit/hosts';
 import { byRole, startModel } from '@advisor-kit/testkit/models';
 import { advisorScript, check, project, prompt, workerScript } from './script.js';
 
@@ -8,14 +13,12 @@ export const workers = {
   claude: {
     name: 'Claude Code',
     host: 'claude-code',
-    server: 'plugin_advisor-kit_advisor-kit',
     interactive: [prompt],
     headless: ['-p', prompt],
   },
   codex: {
     name: 'Codex',
     host: 'codex',
-    server: 'advisor-kit',
     interactive: ['--no-daemon', prompt],
     headless: ['exec', prompt],
   },
@@ -26,8 +29,8 @@ export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 /** A throwaway home and project, with the kit installed into the worker. */
 export async function setStage(program: Program, pauseMs: number) {
-  const { host, server } = workers[program];
-  const script = byRole({ worker: workerScript(server), advisor: advisorScript() });
+  const { host } = workers[program];
+  const script = byRole({ worker: workerScript(host), advisor: advisorScript() });
   const model = await startModel((request) => sleep(pauseMs).then(() => script(request)));
   const scratch = createScratch(project, 'advisor-demo-');
   async function strike() {
@@ -37,14 +40,17 @@ export async function setStage(program: Program, pauseMs: number) {
   }
 
   try {
-    const permissions = { defaultMode: 'default', allow: ['Bash', `mcp__${server}`] };
+    const permissions = { defaultMode: 'default', allow: ['Bash'] };
     if (program === 'claude') await addClaude(scratch, model, { settings: { permissions } });
     else await addCodex(scratch, model);
     const config = { via: 'api', model: 'scripted', baseUrl: model.baseUrl, checks: [check] };
     scratch.configure(JSON.stringify(config));
     const installed = await scratch.advisor(['install', host, '--yes']);
     if (installed.exitCode !== 0) throw new Error(String(installed.stderr));
-    if (program === 'codex') await trustCodexHooks(scratch);
+    if (program === 'codex') {
+      await trustCodexHooks(scratch);
+      requireCodexServer(scratch);
+    }
   } catch (error) {
     await strike();
     throw error;

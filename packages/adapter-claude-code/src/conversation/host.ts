@@ -8,6 +8,7 @@ export const claudeCode: HookHost = {
   host,
   // `claude -p` would wait for a waiter before it exits.
   isHeadless: ({ env }) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
+  checks: async (kit) => (await import('../checks.js')).checks(kit),
   continueWith: (additionalContext) => ({
     hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
   }),

@@ -18,6 +18,7 @@ const recentHistoryBytes = 256 * 1024;
 export const codex: HookHost = {
   host,
   isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
+  checks: async (kit) => (await import('../checks.js')).checks(kit),
   continueWith: block,
   refuse: block,
   unwrap: (prompt) => prompt,

@@ -18,6 +18,8 @@ export interface Context {
   payload: HookPayload;
 }
 
+const soonMs = 10_000;
+
 export const byHooks = { driver: 'hooks' } as const;
 
 /** A handler for the main conversation. A subagent's events carry the same session id. */
@@ -62,7 +64,14 @@ export async function recordEnd(context: Context, seen: Turn): Promise<void> {
 export async function recordIfCutShort(context: Context, last?: LastTurn): Promise<void> {
   if (!last?.ended || last.turn.ending === 'finished') return;
   const { recorded } = await readSession(context.kit, context.session);
-  if (recorded !== last.turn.id) await recordEnd(context, last.turn);
+  if (recorded === last.turn.id) return;
+  // A limit that is first seen after its reset, as on reopening, needs no further wait.
+  const soon = new Date(context.kit.now().getTime() + soonMs).toISOString();
+  const { resetsAt } = last.turn;
+  await recordEnd(context, {
+    ...last.turn,
+    resetsAt: resetsAt && resetsAt < soon ? soon : resetsAt,
+  });
 }
 
 export async function ensureWaiter({ kit, host, session, payload }: Context): Promise<void> {

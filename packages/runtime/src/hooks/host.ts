@@ -1,4 +1,4 @@
-import type { HookHandler, HookPayload } from '../adapter/index.js';
+import type { Check, HookHandler, HookPayload } from '../adapter/index.js';
 import type { Kit } from '../kit.js';
 import type { TranscriptHost } from '../transcripts/index.js';
 import type { HostProcess } from './host-process.js';
@@ -10,6 +10,8 @@ export interface HookHost {
   host: TranscriptHost;
   /** A run that exits with its turn gets no waiter, so its Stop hook does everything. */
   isHeadless(kit: Kit, process: HostProcess): boolean;
+  /** The adapter's findings for `advisor doctor`, which a new lead's user needs too. */
+  checks?(kit: Kit): Promise<Check[]>;
   /** The Stop hook's answer that gives the worker this text. */
   continueWith(text: string): Output;
   /** The prompt hook's answer that shows this text and starts no turn. */

@@ -35,6 +35,14 @@ async function getGoing(context: Context): Promise<string | undefined> {
   return (await lastTurnOf(context))?.turn.ending === 'interrupted' ? needsUser : undefined;
 }
 
+/** A host skips hooks that it does not trust without a word, and the lead would never move. */
+async function obstacles(kit: Kit, host: HookHost): Promise<string[]> {
+  const checks = (await host.checks?.(kit).catch(() => [])) ?? [];
+  return checks
+    .filter(({ name, state }) => state === 'fail' || (name === 'hooks' && state !== 'ok'))
+    .map(({ name, detail, fix }) => `The lead may never move. The ${name}: ${detail}. ${fix}`);
+}
+
 export function hookLeadHost(host: HookHost): LeadHost {
   return {
     async locate(kit, { session }) {
@@ -66,9 +74,9 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const recorded = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
       await changeSession(kit, session, { recorded, told: undefined, failure: undefined });
       const advice = await getGoing(context);
-      return kit.caller === 'agent'
-        ? `The lead of session ${session} takes over when this turn ends.`
-        : advice;
+      const takesOver = `The lead of session ${session} takes over when this turn ends.`;
+      const lines = [kit.caller === 'agent' ? takesOver : advice, ...(await obstacles(kit, host))];
+      return lines.filter(Boolean).join('\n') || undefined;
     },
 
     wake: (kit, lead) => getGoing(contextOf(kit, host, lead)),

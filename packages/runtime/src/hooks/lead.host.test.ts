@@ -3,6 +3,28 @@ import { describe, expect, test } from 'vitest';
 import { desks } from '../lead/desk.js';
 import { gated, programs, useRig, verdict } from './fixtures/rig.js';
 
+test("/clear ends Claude Code's waiter, and the next lead binds to the new conversation", async () => {
+  const rig = await useRig('claude');
+  rig.workerSays(rig.startsLead(), { hang: true }, rig.startsLead(), 'Which colour do you like?');
+  rig.advisorSays(verdict('hold'));
+  const terminal = await rig.open();
+  await terminal.submit('Lead this');
+  await waitFor(() => rig.worker.requests.length === 2);
+  terminal.keys('Escape');
+  await terminal.waitFor('Interrupted');
+  await terminal.submit('advisor lead pause');
+  await terminal.waitFor('The lead is paused');
+  await waitFor(() => rig.waiters().length === 1);
+  terminal.keys('C-u');
+  await terminal.submit('/clear');
+  await waitFor(() => rig.waiters().length === 0);
+
+  await terminal.submit('Lead this one too');
+  await terminal.waitFor('The lead holds');
+  const { leads } = (await rig.scratch.advisorJson(['status'])).json;
+  expect(leads).toMatchObject([{ state: 'paused' }, { state: 'held' }]);
+});
+
 describe.each(programs)('a lead through the hooks of %s', (program) => {
   test('answers, triggers, picks tasks, holds for the user and stops', async () => {
     const rig = await useRig(program);
@@ -47,7 +69,6 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     expect(rig.advisor.requests).toHaveLength(6);
     expect(await rig.lead()).toMatchObject({ state: 'done', turns: 4 });
     await waitFor(() => rig.waiters().length === 0);
-    if (process.env.SHOW) console.log(terminal.capture());
   });
 
   test('sends nothing stale or after Esc, and leaves other conversations alone', async () => {
@@ -84,7 +105,6 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     expect(rig.advisor.requests).toHaveLength(3);
     expect(other.capture()).not.toContain('advisor-kit:');
     rig.expectNoDoorbell();
-    if (process.env.SHOW) console.log(terminal.capture());
   });
 
   test('ends with a killed host, and goes on when the conversation is reopened', async () => {
@@ -103,7 +123,6 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     expect(rig.heard().slice(3)).toEqual([expect.stringContaining('Carry on with the goal')]);
     expect(rig.advisor.requests).toHaveLength(2);
     rig.expectNoDoorbell();
-    if (process.env.SHOW) console.log(reopened.capture());
   });
 
   test("waits out the worker's usage limit, and says so", async () => {
@@ -125,7 +144,6 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     await terminal.waitFor('The lead holds. Chose hold');
     expect(rig.heard().slice(2)).toEqual([expect.stringContaining('Carry on with the goal')]);
     expect(rig.advisor.requests).toHaveLength(1);
-    if (process.env.SHOW) console.log(terminal.capture());
   });
 
   test('leads a headless run, which still exits', async () => {

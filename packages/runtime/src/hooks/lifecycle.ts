@@ -1,13 +1,19 @@
-import { interrupted } from '../dispatch/index.js';
+import { holdForDriver, interrupted, releaseDriverHold } from '../dispatch/index.js';
 import { findLead } from '../lead/index.js';
 import { lockHolder } from '../store/lock.js';
 import { flow, isActive, isAdvised } from './context.js';
 import { showing, takeNews } from './news.js';
 import { changeSession, waiterLock } from './session.js';
 
+const closed = {
+  cause: 'closed',
+  reason: 'Its conversation is closed. It goes on when you reopen that.',
+};
+
 export const onSessionStart = flow(async (context) => {
-  const { kit, host, session, payload } = context;
+  const { kit, host, conversation, session, payload } = context;
   if (payload.source === 'compact' || !(await isAdvised(context))) return undefined;
+  await releaseDriverHold(kit, conversation, closed.cause);
   // What was on its way is gone with the last process, unless the host keeps a queue on disk.
   const lost = host.enqueue ? {} : { wakes: [], rung: false };
   await changeSession(kit, session, { opened: true, awaited: undefined, ...lost });
@@ -15,9 +21,11 @@ export const onSessionStart = flow(async (context) => {
 });
 
 /** The host may live on without this conversation: after /clear, or as a shared daemon. */
-export const onSessionEnd = flow(async ({ kit, session }) => {
+export const onSessionEnd = flow(async ({ kit, conversation, session }) => {
   const waiter = await lockHolder(kit, waiterLock(session));
   if (waiter) process.kill(waiter.pid, 'SIGTERM');
+  const lead = await findLead(kit, conversation);
+  if (lead?.driver.kind === 'hooks') await holdForDriver(kit, conversation, closed);
   return undefined;
 });
 

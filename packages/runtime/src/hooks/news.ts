@@ -19,6 +19,8 @@ const headlines = {
 /** A Herdr supervisor shows its lead in a pane of its own. */
 function standing(lead?: LeadView): string | undefined {
   if (lead?.driver.kind !== 'hooks' || lead.state === 'leading') return undefined;
+  // Whoever can read it has reopened the conversation.
+  if (lead.state === 'held' && lead.hold?.cause === 'closed') return undefined;
   return `${headlines[lead.state]} ${lead.reason}`;
 }
 

@@ -63,6 +63,10 @@ test('Claude Code gets through a night of twelve tasks', async () => {
   );
   expect(rig.heard().filter((told) => told.includes('a check fails'))).toHaveLength(1);
   expect(pending).toEqual(new Set());
-  if (process.env.SHOW)
-    console.log(terminal.capture(), (await rig.scratch.advisor(['log'])).stdout);
+
+  const report = String((await rig.scratch.advisor(['report'])).stdout).replace(/\s+/g, ' ');
+  expect(report).toContain('12 tasks: 11 checked, 1 parked');
+  expect(report).toContain(`Needs you ! task 3 ${question}`);
+  expect(report.match(/\d+(?= Called finished too early)/g)).toEqual([String(falselyDone)]);
+  expect(report).toMatch(/reached its usage limit.*The wait is over/);
 });

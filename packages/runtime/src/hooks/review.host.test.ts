@@ -44,7 +44,6 @@ describe.each(programs)('review through the hooks of %s', (program) => {
     expect(rig.advisor.requests).toHaveLength(4);
     expect(told('Rename tmp')).toHaveLength(1);
     rig.expectNoDoorbell();
-    if (process.env.SHOW) console.log(terminal.capture());
   });
 
   test("sends notes with the lead's next message, and starts no turn for them", async () => {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
 import type { Turn } from '@advisor-kit/core/turn';
-import { advance, claimMessage } from '../dispatch/index.js';
+import { advance, claimMessage, settleMessage } from '../dispatch/index.js';
 import { findLead, updateDriver } from '../lead/index.js';
 import { runReviews } from '../review/index.js';
 import { tryLock } from '../store/lock.js';
@@ -55,6 +55,7 @@ async function finishedTurn(context: Context): Promise<Turn> {
 async function step(context: Context, isHeadless: boolean) {
   const { kit, host, conversation, session } = context;
   const input = await host.lastInput?.(kit, session);
+  const { handed } = await readSession(kit, session);
   const turn = await finishedTurn(context);
   const { model, effort, family } = kit.worker;
   await updateDriver(kit, conversation, { worker: { model, effort, family } });
@@ -63,7 +64,12 @@ async function step(context: Context, isHeadless: boolean) {
   if (isHeadless) await runReviews(kit, conversation);
   else if (!turn.prompt.includes(awaited)) return undefined;
 
-  const next = await advance(kit, conversation, byHooks);
+  let next = await advance(kit, conversation, byHooks);
+  if (next.kind === 'verify' && next.message.id === handed) {
+    // An earlier Stop hook's answer, which this turn shows no sign of.
+    await settleMessage(kit, conversation, handed, 'unsent');
+    next = await advance(kit, conversation, byHooks);
+  }
   const userSpoke =
     (await readSession(kit, session)).awaited !== undefined ||
     input !== (await host.lastInput?.(kit, session));

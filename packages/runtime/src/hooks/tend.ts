@@ -51,6 +51,7 @@ function hasWaited(memory: Memory, subject: string, seconds: number): boolean {
 type Caller = Pick<Context, 'kit' | 'host' | 'session'>;
 
 async function send({ kit, host, session }: Caller, text: string): Promise<Pass> {
+  kit.signal.throwIfAborted();
   if (!host.enqueue) return { exit: true, block: text };
   await host.enqueue(kit, session, text);
   return {};
@@ -118,6 +119,7 @@ async function deliver(context: Context, offered: Message, turn?: string): Promi
   return send(context, text).catch(async (error: unknown) => {
     await changeSession(kit, session, ({ wakes }) => ({ wakes: without(wakes) }));
     await settleMessage(kit, conversation, id, 'unsent');
+    kit.signal.throwIfAborted();
     await holdForDriver(kit, conversation, { cause: 'wake_failed', reason: messageOf(error) });
     throw error;
   });

@@ -68,6 +68,16 @@ test("the host's own retry after a usage limit is refused once the worker has go
   expect((await host.submit('Retry'))?.refused).toBeUndefined();
 });
 
+test('a usage limit that reset while the conversation was closed is not waited out', async () => {
+  const host = await reopened();
+  const quotaLimits = { resetsAt: Date.parse('2020-01-01T05:00Z') / 1000 };
+  const limit = { isApiErrorMessage: true, error: 'rate_limit', timestamp: '2020-01-01T01:00Z' };
+  host.write('assistant', 'Limit', { ...limit, quotaLimits });
+  await host.call(onWait);
+
+  expect(Date.parse((await host.lead())?.hold?.until ?? '')).toBeLessThan(Date.now() + 60_000);
+});
+
 test('a queue that fails holds the lead with the cause, and keeps its message', async () => {
   const host = await reopened({ enqueue: () => Promise.reject(new Error('No such thread.')) });
   await host.call(onWait);

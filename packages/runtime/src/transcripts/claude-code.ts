@@ -17,6 +17,7 @@ const rowSchema = z.object({
   type: z.string(),
   uuid: z.string(),
   subtype: maybeText,
+  timestamp: maybeText,
   content: maybeText,
   isSidechain: maybe(z.boolean()),
   isMeta: maybe(z.boolean()),
@@ -78,7 +79,9 @@ function assistantEntries(row: Row): Entry[] {
   const { uuid: id, message } = row;
   if (row.isApiErrorMessage) {
     const ending = row.error === 'rate_limit' ? 'usage_limit' : 'error';
-    const resetsAt = row.quotaLimits && new Date(row.quotaLimits.resetsAt * 1000);
+    const reset = (row.quotaLimits?.resetsAt ?? 0) * 1000;
+    // A reset that had passed when the request failed says nothing about when to try again.
+    const resetsAt = reset > Date.parse(row.timestamp ?? '') ? new Date(reset) : undefined;
     return [{ kind: 'end', ending, id, text: textOf(blocksOf(row)), resetsAt }];
   }
   // Reopening a conversation that was cut off adds a reply that no model wrote.
