@@ -7,6 +7,7 @@ export const adapter: Adapter = {
   host: 'herdr',
   name: 'Herdr',
   operations: async () => (await import('./operations/index.js')).operations,
+  lead: async () => (await import('./lead/host.js')).leadHost,
   detect: (kit) =>
     kit.env.HERDR_ENV === '1' ||
     findProgram(kit, 'herdr') !== undefined ||

@@ -5,9 +5,11 @@ import {
   type InstallContext,
   type InstallPlan,
   launcherEdits,
+  shellQuote,
   skillEdits,
 } from '@advisor-kit/runtime/adapter';
 import { claudeHome, findProgram } from '@advisor-kit/runtime/backends';
+import { pluginEdits, pluginFolder } from '../lead/plugin-files.js';
 
 /** Codex and most other agents read the shared folder. Claude Code reads only its own. */
 function skillFolders(kit: Kit): string[] {
@@ -21,9 +23,11 @@ export function plan(kit: Kit, context: InstallContext): InstallPlan {
   return {
     edits: [
       ...launcherEdits(kit, 'herdr'),
+      ...pluginEdits(kit),
       ...skillFolders(kit).flatMap((folder) => skillEdits(folder, skills)),
     ],
     nextSteps: [
+      `For the "Lead this agent" action, and to restart leads with Herdr: herdr plugin link ${shellQuote(pluginFolder(kit))}`,
       'For Codex panes, also run `advisor install codex`: their sandbox reaches Herdr only through its MCP tools.',
     ],
   };

@@ -25,7 +25,7 @@ function endedBadly({ agent, screen }: Look): Answer | undefined {
 const isSettled = (look: Look) => !obstacleTo({ ...look, screen: { ...look.screen, draft: '' } });
 
 /** A long answer is looked for in the scrollback, and only then by scrolling the pane. */
-async function wholeReply({ client }: Herdr, kind: string, { agent, screen }: Look) {
+export async function wholeReply({ client }: Herdr, kind: string, { agent, screen }: Look) {
   const reads = [
     () => client.capture(agent.pane_id, herdrRules.deepReadRows),
     () => client.deepRead(agent.pane_id),

@@ -32,7 +32,9 @@ function taskLines({ id, tasks }: LeadView): string[][] {
 function describeLead(lead: LeadView): string {
   const { advisor, conversation } = lead;
   const fallback = advisor?.fallback ? ", a fallback from the worker's own family" : '';
+  const dead = `Its supervisor is not running. To restart it: advisor lead resume ${lead.id}`;
   const rows = [
+    ['Warning', lead.unattended ? dead : ''],
     ['Goal', oneLine(lead.goal, 200)],
     ['Worker', `${conversation.host} ${conversation.session} in ${lead.cwd}`],
     ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],

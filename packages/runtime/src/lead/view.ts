@@ -2,6 +2,7 @@ import type { Spend } from '@advisor-kit/core';
 import {
   blockedIds,
   type Desk,
+  isActive,
   type Lead,
   type Limits,
   leadRules,
@@ -14,6 +15,7 @@ import type { Conversation } from '@advisor-kit/core/turn';
 import { readRunSpend, totalSpend } from '../budget/ledger.js';
 import type { Kit } from '../kit.js';
 import { loadSettings } from '../settings/load.js';
+import { lockHolder } from '../store/lock.js';
 import { desks, pastLeads, readDesk } from './desk.js';
 
 const shown = [
@@ -46,11 +48,21 @@ export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
   pending?: Message;
   /** A turn awaits the advisor's verdict, or the checks. */
   thinking: boolean;
+  /** The lead is active in Herdr, and no supervisor runs for it. */
+  unattended: boolean;
   spend: Spend;
   caps: Limits;
 }
 
 type Led = Pick<Desk, 'conversation' | 'message'> & { lead: Lead };
+
+/** Held by a lead's Herdr supervisor for as long as it runs. */
+export const supervisorLock = (id: string): string => `supervisor/${id}`;
+
+const isUnattended = async (kit: Kit, lead: Lead) =>
+  lead.driver.kind === 'herdr' &&
+  isActive(lead) &&
+  !(await lockHolder(kit, supervisorLock(lead.id)));
 
 export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Promise<LeadView> {
   // A broken config holds the lead with its cause, and must not hide that hold.
@@ -65,6 +77,7 @@ export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Pr
     tasks: lead.tasks.map((it) => ({ ...it, blocked: it.state === 'open' && blocked.has(it.id) })),
     pending: isWaiting && message.from === 'lead' ? message : undefined,
     thinking: lead.state === 'leading' && lead.open !== undefined,
+    unattended: await isUnattended(kit, lead),
     spend: totalSpend(await readRunSpend(kit, lead.id)),
     caps: limitsOf(lead, settings),
   };

@@ -1,0 +1,24 @@
+import { isActive } from '@advisor-kit/core/lead';
+import type { Kit } from '@advisor-kit/runtime';
+import type { LeadHost, LeadView } from '@advisor-kit/runtime/lead';
+import { connectFromPane } from '../client/caller.js';
+import { connect } from '../client/connect.js';
+import { locate } from './locate.js';
+import { openSupervisor } from './open.js';
+import { recordOf } from './record.js';
+
+export const leftUnattended = ({ id }: LeadView): string =>
+  `The supervisor has ended, and the lead waits. To restart it: advisor lead resume ${id}`;
+
+const open = async (kit: Kit, lead: LeadView) =>
+  openSupervisor(kit, await connect(kit, { socket: recordOf(lead).socket }), lead);
+
+export const leadHost = {
+  locate: async (kit, { pane }) => locate(kit, await connectFromPane(kit, { pane }), pane),
+  async launch(kit, lead, { foreground }) {
+    if (!foreground) return open(kit, lead);
+    const last = await (await import('./run.js')).runSupervisor(kit, lead);
+    return isActive(last) ? leftUnattended(last) : undefined;
+  },
+  wake: async (kit, lead) => (lead.unattended ? open(kit, lead) : undefined),
+} satisfies LeadHost;

@@ -1,0 +1,54 @@
+// Starts a supervisor in a new pane. Herdr can only type into that pane's shell, so the line holds
+// fixed words and the lead's id: paths travel in the environment, and the goal in the store.
+import { installRules } from '@advisor-kit/core/install';
+import { supervisorRules } from '@advisor-kit/core/supervisor';
+import type { Kit } from '@advisor-kit/runtime';
+import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
+import { ignoreHerdrError } from '../client/client.js';
+import type { Herdr } from '../client/connect.js';
+import { trackAgent } from '../client/tracking.js';
+import { recordOf } from './record.js';
+
+const startPollMs = 100;
+
+function environment(kit: Kit): Record<string, string> {
+  const names = [...installRules.recordedPaths, ...installRules.forwardedVariables];
+  const passed = names.flatMap((name) => (kit.env[name] ? [[name, kit.env[name]]] : []));
+  const words = kit.command.map((word, at) => [`ADVISOR_ARG${at}`, word]);
+  return Object.fromEntries([...passed, ...words, ['ADVISOR_HOME', kit.home]]);
+}
+
+/** The leading space keeps it out of the shell's history. */
+const commandLine = (kit: Kit, { id }: LeadView) =>
+  ` ${kit.command.map((_, at) => `"$ADVISOR_ARG${at}"`).join(' ')} herdr supervise ${id.replace(/[^\w-]/g, '')}`;
+
+async function hasStarted(kit: Kit, { clock, signal }: Herdr, lead: LeadView): Promise<boolean> {
+  const deadline = clock.now() + supervisorRules.startSeconds * 1000;
+  while (clock.now() < deadline) {
+    await clock.sleep(startPollMs, signal);
+    if (!(await findLead(kit, lead.conversation))?.unattended) return true;
+  }
+  return false;
+}
+
+/** To the right of the worker, with the focus left alone. Returns a line for the user. */
+export async function openSupervisor(kit: Kit, herdr: Herdr, lead: LeadView): Promise<string> {
+  const { client } = herdr;
+  const worker = trackAgent(herdr, recordOf(lead).identity);
+  await worker.tryLook();
+  const options = { cwd: lead.cwd, env: environment(kit) };
+  const { pane_id } = await client.splitRight(worker.identity.pane, options);
+  try {
+    await client.call('pane.send_input', {
+      pane_id,
+      text: commandLine(kit, lead),
+      keys: ['enter'],
+    });
+  } catch (error) {
+    await client.closePane(pane_id).catch(ignoreHerdrError);
+    throw error;
+  }
+  return (await hasStarted(kit, herdr, lead))
+    ? `The supervisor runs in pane ${pane_id}.`
+    : `The supervisor has not started yet: the shell in pane ${pane_id} is slow, or asks something. \`advisor status\` warns while it is not running.`;
+}

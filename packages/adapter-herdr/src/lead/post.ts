@@ -1,0 +1,70 @@
+// One supervisor's working state, and the few ways in which it is stored.
+import { isDeepStrictEqual } from 'node:util';
+import type { Conversation } from '@advisor-kit/core/turn';
+import type { Kit } from '@advisor-kit/runtime';
+import { type LeadView, updateDriver } from '@advisor-kit/runtime/lead';
+import type { Herdr } from '../client/connect.js';
+import { type TrackedAgent, trackAgent } from '../client/tracking.js';
+import { recordOf, type SupervisorRecord } from './record.js';
+import { createTranscripts, hostOfKind, type Transcripts } from './watch/transcripts.js';
+
+export const byHerdr = { driver: 'herdr' } as const;
+
+/** Whatever shows the lead to the user. */
+export interface Display {
+  /** `activity` is what the supervisor sees the worker do, as a sentence. */
+  show(lead: LeadView, activity: string): void;
+  notice(text: string): void;
+  bell(): void;
+}
+
+export interface Post {
+  kit: Kit;
+  herdr: Herdr;
+  display: Display;
+  lead: LeadView;
+  record: SupervisorRecord;
+  worker: TrackedAgent;
+  transcripts: Transcripts;
+  /** For each subject, its present value and since when. Lost in a crash, which only delays. */
+  timers: Map<string, { value: string; since: number }>;
+  /** Sends in a row that Herdr has refused. */
+  refusals: number;
+}
+
+export function createPost(kit: Kit, herdr: Herdr, lead: LeadView, display: Display): Post {
+  const record = recordOf(lead);
+  return {
+    kit: { ...kit, cwd: lead.cwd, warn: display.notice, progress() {} },
+    herdr,
+    display,
+    lead,
+    record,
+    worker: trackAgent(herdr, record.identity),
+    transcripts: createTranscripts(kit.env, record.identity.kind),
+    timers: new Map(),
+    refusals: 0,
+  };
+}
+
+/** The host's own session where it is known, so that review's notes are the ones its hooks see. */
+export function conversationOf({ lead, record: { session, identity } }: Post): Conversation {
+  const host = hostOfKind[identity.kind];
+  return session && host ? { host, session } : lead.conversation;
+}
+
+export async function save(post: Post, change: Partial<SupervisorRecord>): Promise<void> {
+  const record = JSON.parse(JSON.stringify({ ...post.record, ...change }));
+  if (isDeepStrictEqual(record, post.record)) return;
+  await updateDriver(post.kit, post.lead.conversation, { record });
+  post.record = record;
+}
+
+/** Milliseconds for which `subject` has had this value. */
+export function lasted({ timers, herdr }: Post, subject: string, value: string): number {
+  const now = herdr.clock.now();
+  const timer = timers.get(subject);
+  if (timer?.value === value) return now - timer.since;
+  timers.set(subject, { value, since: now });
+  return 0;
+}

@@ -1,0 +1,54 @@
+// Review beside the lead. Its notes join the lead's next message, so it never sends one itself.
+import { existsSync } from 'node:fs';
+import { messageOf } from '@advisor-kit/core';
+import { modelRules, vendorIds } from '@advisor-kit/core/models';
+import type { Turn } from '@advisor-kit/core/turn';
+import { launcherPath } from '@advisor-kit/runtime/adapter';
+import type { LastTurn } from '@advisor-kit/runtime/transcripts';
+import { conversationOf, type Post } from './post.js';
+import { hostOfKind } from './watch/transcripts.js';
+
+const loadReview = () => import('@advisor-kit/runtime/review');
+
+export function familyOf(kind: string): string | undefined {
+  const vendor = vendorIds.find((id) => id === kind);
+  return vendor && modelRules.vendors[vendor].family;
+}
+
+/**
+ * The host's hooks submit turns too. From the transcript both give a turn the same id, so it counts
+ * once. A turn known only from the screen has another id, and is left to the hooks if there are any.
+ */
+export async function submitForReview(post: Post, turn: Turn, written?: LastTurn): Promise<void> {
+  const { kit, record } = post;
+  const { kind } = record.identity;
+  if (!written && existsSync(launcherPath(kit, hostOfKind[kind] ?? kind, 'hook'))) return;
+  const worker = { family: familyOf(kind), ...written?.worker };
+  const { submitTurn } = await loadReview();
+  await submitTurn(kit, conversationOf(post), turn, { worker }).catch((error: unknown) =>
+    kit.warn(`Not reviewed: ${messageOf(error)}`),
+  );
+}
+
+/** Reviews what is queued, and shows the user what came of it. Never rejects. */
+export async function drainReviews(post: Post): Promise<void> {
+  const { kit } = post;
+  const conversation = conversationOf(post);
+  try {
+    const { runReviews, takeNotices } = await loadReview();
+    const onChange = async () => {
+      for (const notice of await takeNotices(kit, conversation)) kit.warn(notice);
+    };
+    await runReviews(kit, conversation, { onChange });
+    await onChange();
+  } catch (error) {
+    if (!kit.signal.aborted) kit.warn(`Not reviewed: ${messageOf(error)}`);
+  }
+}
+
+/** The lead has ended, and with it the messages that notes could join. */
+export async function showUnsentNotes(post: Post): Promise<void> {
+  const { pendingNotes } = await loadReview();
+  const notes = await pendingNotes(post.kit, conversationOf(post), { startsTurn: false });
+  if (notes) post.kit.warn('Review has notes that the worker has not had: `advisor review notes`.');
+}

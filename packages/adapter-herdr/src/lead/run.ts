@@ -1,0 +1,55 @@
+// Runs a supervisor in this process and this terminal.
+import { isAdvisorError, messageOf, stoppedByRule } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import {
+  type LeadView,
+  pauseLead,
+  resumeLead,
+  stopLead,
+  supervisorLock,
+} from '@advisor-kit/runtime/lead';
+import { tryLock } from '@advisor-kit/runtime/store';
+import { connect } from '../client/connect.js';
+import { createAlarm } from './alarm.js';
+import { createPost, type Display } from './post.js';
+import { recordOf } from './record.js';
+import { supervise } from './supervise.js';
+import { plainDisplay } from './view/plain.js';
+import { type Control, terminalDisplay } from './view/terminal.js';
+
+const controls = { pause: pauseLead, resume: resumeLead, stop: stopLead };
+
+function openDisplay(kit: Kit, control: (verb: Control) => void): Display & { close?(): void } {
+  const output = kit.json ? process.stderr : process.stdout;
+  if (kit.json || !output.isTTY || kit.env.TERM === 'dumb') {
+    // A reader that goes away must not end the lead.
+    output.on('error', () => {});
+    return plainDisplay((line) => output.write(line), kit.now);
+  }
+  kit.progress('');
+  const input = process.stdin.isTTY ? process.stdin : undefined;
+  return terminalDisplay({ output, input, colour: !kit.env.NO_COLOR, now: kit.now, control });
+}
+
+/** Returns the lead when it has ended, or as it stands when a signal ends the supervisor. */
+export async function runSupervisor(kit: Kit, lead: LeadView): Promise<LeadView> {
+  const herdr = await connect(kit, { socket: recordOf(lead).socket });
+  const lock = await tryLock(kit, supervisorLock(lead.id));
+  if (!lock) {
+    const message = `${lead.id} has a supervisor already.`;
+    throw stoppedByRule('supervisor_exists', message, 'Close this pane: nothing is needed.');
+  }
+  const alarm = createAlarm(herdr);
+  const display = openDisplay(kit, (verb) => {
+    controls[verb](post.kit, lead.conversation).then(alarm.ring, (error: unknown) =>
+      display.notice(isAdvisorError(error) ? `${error.message} ${error.remedy}` : messageOf(error)),
+    );
+  });
+  const post = createPost(kit, herdr, lead, display);
+  try {
+    return await supervise(post, alarm);
+  } finally {
+    display.close?.();
+    await lock.release();
+  }
+}

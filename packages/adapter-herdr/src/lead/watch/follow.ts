@@ -1,0 +1,149 @@
+// Tells the dispatcher what the worker does. Each step is safe to repeat, and comes before the
+// cursor moves past it, so a supervisor may die between any two lines.
+import { plural } from '@advisor-kit/core';
+import { screenProfile } from '@advisor-kit/core/screens';
+import { supervisorRules as rules } from '@advisor-kit/core/supervisor';
+import { holdForDriver, interrupted, recordTurn, turnStarted } from '@advisor-kit/runtime/dispatch';
+import { pauseLead, updateDriver } from '@advisor-kit/runtime/lead';
+import type { LastTurn } from '@advisor-kit/runtime/transcripts';
+import { byHerdr, conversationOf, lasted, type Post, save } from '../post.js';
+import { submitForReview } from '../reviews.js';
+import { type Finding, isUnchanged, judge, past, starterOf } from './judge.js';
+import { openingOf, type Reading } from './reading.js';
+import { endedTurn } from './turn.js';
+
+export type Activity =
+  /** At a prompt, with nothing new to report. Only then may anything be sent. */
+  | 'ready'
+  | 'working'
+  | 'settling'
+  | 'silent'
+  | 'background'
+  | 'dialog'
+  | 'blocked'
+  | 'unrecognised'
+  | 'scrolled'
+  /** Herdr says that it works, and the screen does not. */
+  | 'status'
+  | 'gone';
+
+const resumingWork = new RegExp(rules.resumingWork);
+/** A host writes its transcript soon after it shows a prompt. */
+const searchAfterPromptMs = 5000;
+
+/** The transcript's last turn, if it is the one on screen. Binding its session stands hooks down. */
+async function lastTurnOf(post: Post, reading: Reading, search: boolean) {
+  const { kit, lead, record, transcripts } = post;
+  const bound = await transcripts.bound(reading, record);
+  const match = bound ?? (search ? await transcripts.search(reading, record) : undefined);
+  if (match && match.session !== record.session) {
+    const news = { aliases: [match.session], worker: match.last.worker };
+    await updateDriver(kit, lead.conversation, news);
+    await save(post, { session: match.session });
+  }
+  return match?.last;
+}
+
+async function onWorking(post: Post, reading: Reading): Promise<void> {
+  const { kit, record } = post;
+  const { cursor } = record;
+  const { prompt } = reading;
+  const by = starterOf(cursor, reading);
+  // The spinner can show a moment before the prompt does.
+  if (!cursor.begun || (cursor.begun.by === 'host' && by === 'user' && prompt !== undefined)) {
+    const begun = { by, prompt: prompt === undefined ? undefined : openingOf(prompt) };
+    await save(post, { cursor: { ...cursor, begun } });
+    await turnStarted(kit, conversationOf(post), { ...byHerdr, prompt });
+  }
+  const isNew = lasted(post, 'turn', String(cursor.count)) <= searchAfterPromptMs;
+  if (!record.session && isNew) await lastTurnOf(post, reading, true);
+}
+
+async function onEnded(post: Post, reading: Reading, last?: LastTurn): Promise<void> {
+  const { kit, record } = post;
+  const { handled, begun } = record.cursor;
+  const written = last?.ended && last.turn.id !== handled?.turn ? last : undefined;
+  const turn = await endedTurn(post, reading, written);
+  // Starting a lead answers an Esc or an error that came before it.
+  const isSpent = !handled && !begun && ['interrupted', 'error'].includes(turn.ending);
+  if (!isSpent) {
+    await recordTurn(kit, conversationOf(post), turn, byHerdr);
+    await submitForReview(post, turn, written);
+  }
+  await save(post, { cursor: { ...past(record.cursor, reading, written?.turn.id), lost: 0 } });
+}
+
+/** With no turn to give, the lead has nothing outstanding, so the work in hand is sent again. */
+async function onUnanswered(post: Post, reading: Reading): Promise<void> {
+  const { kit, record } = post;
+  const conversation = conversationOf(post);
+  const lost = record.cursor.lost + (record.cursor.begun ? 1 : 0);
+  const givesUp = lost > rules.resends;
+  if (record.cursor.handled) await turnStarted(kit, conversation, byHerdr);
+  if (givesUp) {
+    const reason = `The worker went idle with no reply to ${plural(lost, 'prompt')} in a row. Look at pane ${reading.agent.pane_id}, then run \`advisor lead resume\`.`;
+    await holdForDriver(kit, conversation, { cause: 'no_reply', reason });
+  }
+  await save(post, { cursor: { ...past(record.cursor, reading), lost: givesUp ? 0 : lost } });
+}
+
+async function onUserBreak(post: Post, reading: Reading, finding: Finding): Promise<void> {
+  const { kit, record } = post;
+  const conversation = conversationOf(post);
+  if (finding === 'cleared') await pauseLead(kit, conversation, 'The conversation was cleared.');
+  await turnStarted(kit, conversation, byHerdr);
+  await interrupted(kit, conversation);
+  await save(post, { cursor: past(record.cursor, reading) });
+}
+
+function hindrance({ agent, screen, scrolled }: Reading): Activity | undefined {
+  if (screen.state === 'dialog') return 'dialog';
+  if (agent.agent_status === 'blocked') return 'blocked';
+  if (screen.state === 'unrecognised' || agent.launch_pending) return 'unrecognised';
+  if (scrolled) return 'scrolled';
+  // Codex hides its spinner while it streams a reply. A background shell can pin this status.
+  return agent.agent_status === 'working' && !screen.background ? 'status' : undefined;
+}
+
+function settleMs({ agent, screen }: Reading): number {
+  const maySuggest = screen.ready && screenProfile(agent.agent ?? '')?.suggests;
+  return maySuggest && !screen.suggestion ? rules.suggestionMilliseconds : rules.settleMilliseconds;
+}
+
+async function atRest(post: Post, reading: Reading, stillMs: number): Promise<Activity> {
+  const { cursor } = post.record;
+  const isNews = cursor.begun !== undefined || !isUnchanged(cursor, reading);
+  if (isNews && stillMs < settleMs(reading)) return 'settling';
+  const last = await lastTurnOf(post, reading, isNews);
+  let finding = judge(cursor, reading, last);
+  if (finding === 'known') return 'ready';
+  if (finding === 'elsewhere') return 'scrolled';
+  if (stillMs < settleMs(reading)) return 'settling';
+
+  const isFreshPane = !cursor.handled && !cursor.begun && reading.ending === '';
+  const needsPatience = finding === 'cleared' || (finding === 'unanswered' && !isFreshPane);
+  if (needsPatience && stillMs < rules.silenceSeconds * 1000) return 'silent';
+  // The screen has a reply that the transcript never closed: a kill, or a format that we misread.
+  if (finding === 'unanswered' && reading.answered) {
+    finding = isUnchanged(cursor, reading) ? 'taken_back' : 'ended';
+  }
+  const resumes =
+    reading.screen.state === 'idle' && resumingWork.test(reading.screen.background ?? '');
+  if (resumes && stillMs < rules.resumingWorkMinutes * 60_000) return 'background';
+
+  if (finding === 'ended') await onEnded(post, reading, last);
+  else if (finding === 'unanswered') await onUnanswered(post, reading);
+  else await onUserBreak(post, reading, finding);
+  return 'ready';
+}
+
+export async function follow(post: Post, reading: Reading | undefined): Promise<Activity> {
+  const { state, history = [] } = reading?.screen ?? {};
+  const busy = state === 'working' ? 'working' : reading ? hindrance(reading) : 'gone';
+  const stillMs = lasted(post, 'screen', `${busy} ${state} ${reading?.ending} ${history.length}`);
+  if (!reading) return 'gone';
+  if (busy === 'working') await onWorking(post, reading);
+  // Output that keeps coming is work, whatever else the screen shows.
+  if (busy === 'status' && stillMs < rules.silenceSeconds * 1000) return 'working';
+  return busy ?? atRest(post, reading, stillMs);
+}
