@@ -6,6 +6,7 @@ import { launchLines } from './launch-lines.js';
 export function derivedValues(settings: Settings) {
   return {
     headlessLaunch: launchLines(settings, 'headless'),
+    interactiveLaunch: launchLines(settings, 'interactive'),
     dayCaps: formatCaps({
       calls: settings['budget.day.calls'],
       tokens: settings['budget.day.tokens'],

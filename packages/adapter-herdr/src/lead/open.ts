@@ -18,9 +18,13 @@ function environment(kit: Kit): Record<string, string> {
   return Object.fromEntries([...passed, ...words, ['ADVISOR_HOME', kit.home]]);
 }
 
-/** The leading space keeps it out of the shell's history. */
-const commandLine = (kit: Kit, { id }: LeadView) =>
-  ` ${kit.command.map((_, at) => `"$ADVISOR_ARG${at}"`).join(' ')} herdr supervise ${id.replace(/[^\w-]/g, '')}`;
+/** The leading space keeps it out of the shell's history. A killed view must not look alive. */
+function commandLine(kit: Kit, { id }: LeadView): string {
+  const program = kit.command.map((_, at) => `"$ADVISOR_ARG${at}"`).join(' ');
+  const restore = String.raw`\033[?7h\033[?25h\n\n`;
+  const epitaph = `printf '${restore}The supervisor %s. See: advisor status\\n' 'has ended'`;
+  return ` ${program} herdr supervise ${id.replace(/[^\w-]/g, '')} || ${epitaph}`;
+}
 
 async function hasStarted(kit: Kit, { clock, signal }: Herdr, lead: LeadView): Promise<boolean> {
   const deadline = clock.now() + supervisorRules.startSeconds * 1000;

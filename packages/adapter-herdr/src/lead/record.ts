@@ -38,6 +38,8 @@ const recordSchema = z.object({
   /** The session of the agent that started the lead. */
   caller: z.string().optional(),
   cursor,
+  /** A supervisor has run before. */
+  supervised: z.boolean().optional(),
   /** The hold that the user was last alerted to. */
   told: z.string().optional(),
 });

@@ -10,13 +10,14 @@ import {
   nudge,
   settleMessage,
 } from '@advisor-kit/runtime/dispatch';
+import { record } from '@advisor-kit/runtime/journal';
 import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
 import { abortWhen } from '@advisor-kit/runtime/store';
 import { forgetDelivery } from '../delivery/deliver.js';
 import type { Alarm } from './alarm.js';
 import { alert, markPanes } from './alerts.js';
 import { describeActivity, mindObstacle, withDraft } from './obstacles.js';
-import { byHerdr, conversationOf, type Post } from './post.js';
+import { byHerdr, conversationOf, type Post, save } from './post.js';
 import { drainReviews, showUnsentNotes } from './reviews.js';
 import { recover, send, senderOf } from './send.js';
 import { findWorker } from './watch/find-worker.js';
@@ -124,10 +125,17 @@ async function runUntilEnd(loop: Loop): Promise<void> {
   }
 }
 
+async function noteArrival(post: Post): Promise<void> {
+  if (!post.record.supervised) return save(post, { supervised: true });
+  const text = 'A new supervisor took over from one that had ended.';
+  await record(post.kit, { mode: 'lead', run: post.lead.id, event: 'supervisor_restarted', text });
+}
+
 /** Drives the lead until it ends or `kit.signal` aborts. The caller holds the supervisor's lock. */
 export async function supervise(post: Post, alarm: Alarm): Promise<LeadView> {
   const loop: Loop = { post, alarm, reviews: Promise.resolve() };
   try {
+    await noteArrival(post);
     await runUntilEnd(loop);
   } finally {
     alarm.close();

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { serverKinds } from '@advisor-kit/herdr-stand-in';
+import { processesIn } from '@advisor-kit/testkit';
+import { describe, expect, test } from 'vitest';
+import { useLiveLead } from './fixtures/live-lead.js';
+import { replyIn, verdict } from './fixtures/verdicts.js';
+
+const goal = 'Write a parser; $(touch injected) `touch injected`';
+const replies: [RegExp, string][] = [
+  [/Carry on/, 'Should the parser read **JSON** or `YAML`?'],
+  [/Use JSON/, "The parser reads JSON. Say go and I'll add tests."],
+  [/^go$/, 'Tests are in. Remaining:\n\n1. Handle empty input\n2. Write the README'],
+  [/Do 1 and 2/, 'Both are done, but not linted.'],
+  [/^run the linter$|Lint it/, 'Lint is clean. Which licence do you want?'],
+  [/^MIT please$/, 'The licence is added. Nothing is left.'],
+  [/^what's next$/, 'Nothing is left.'],
+];
+
+function decide(request) {
+  const reply = replyIn(request);
+  if (reply.includes('YAML')) return verdict('answer', 'Use JSON.');
+  if (reply.includes('Say go')) return verdict('trigger', 'go');
+  if (reply.includes('Remaining')) return verdict('tasks', 'Do 1 and 2.');
+  if (reply.includes('run the linter')) return verdict('suggestion');
+  if (reply.includes('not linted')) return verdict('doubt', 'Lint it.');
+  if (reply.includes('Which licence')) return verdict('hold', undefined, 'Choose a licence.');
+  return verdict('nothing_left');
+}
+
+describe.each(serverKinds)('on the %s server', (kind) => {
+  test.each(['claude', 'codex'])('%s is led from its goal to the stop', async (host) => {
+    const live = await useLiveLead(kind, host);
+    const { scratch, worker, advisor, herdr, pane, until } = live;
+    let release;
+    const gate = new Promise((resolve) => (release = resolve));
+    worker.script = async ({ userText }) => {
+      if (userText === 'go') await gate;
+      return replies.find(([prompt]) => prompt.test(userText))?.[1] ?? 'What?';
+    };
+    worker.sideScript = ({ side }) =>
+      side === 'suggestion' && live.prompts().at(-1).includes('Do 1') ? 'run the linter' : '';
+    advisor.script = decide;
+    const focus = async () => (await live.panes()).find((it) => it.focused)?.pane_id;
+    const focused = await focus();
+
+    const started = await scratch.advisorJson(['lead', 'start', '--pane', pane, '--goal', goal]);
+    expect(started).toMatchObject({ exitCode: 0, json: { state: 'leading' } });
+    expect(await focus()).toBe(focused);
+
+    // The supervisor dies in the middle of a turn, which ends while none runs.
+    await until(() => live.prompts().includes('go'));
+    const { pid } = processesIn(scratch).find(({ command }) => command.includes('supervise'))!;
+    process.kill(pid, 'SIGKILL');
+    await live.viewShows('The supervisor has ended');
+    release();
+    await herdr.waitFor(pane, 'Write the README');
+    expect((await scratch.advisor(['status'])).stdout).toContain('supervisor is not running');
+    expect((await scratch.advisor(['lead', 'resume'])).exitCode).toBe(0);
+
+    expect((await live.viewShows('HELD')).screen).toContain('Choose a licence.');
+    expect(await live.lead()).toMatchObject({ state: 'held', unattended: false });
+    await herdr.submit(pane, 'MIT please');
+    await live.viewShows('is done');
+
+    expect(live.prompts()).toEqual([
+      expect.stringContaining(goal),
+      expect.stringMatching(/^\[advisor\].*Use JSON\.$/s),
+      'go',
+      expect.stringMatching(/^\[advisor\].*Do 1 and 2\.$/s),
+      host === 'claude' ? 'run the linter' : expect.stringContaining('Lint it.'),
+      'MIT please',
+      "what's next",
+    ]);
+    expect(advisor.requests).toHaveLength(7);
+    // Only the transcript has the reply's Markdown.
+    expect(advisor.requests[0].userText).toContain('**JSON**');
+    expect((await live.lead()).reason).toContain('then "Nothing is left."');
+    expect(existsSync(join(scratch.project, 'injected'))).toBe(false);
+    await until(() => !processesIn(scratch).some(({ command }) => command.includes('supervise')));
+  });
+});
