@@ -10,7 +10,7 @@ const isWatched = Boolean(process.stdin.isTTY && process.stdout.isTTY);
 const readingMs = 6000;
 const longestMs = 300_000;
 // Leaves the alternate screen, and turns off the mouse, focus and paste reports.
-const restoreScreen = '\x1b[?1049l\x1b[?1000;1002;1003;1004;1006;2004l\x1b[<u\x1b[?25h';
+const restoreScreen = '\x1b[?1049l\x1b[?1000;1002;1003;1004;1006;2004l\x1b[<u\x1b[?25h\x1b[J';
 
 const introduction = (program: Program) => `
 The real ${workers[program].name} ${pinnedPrograms[program].version} is led through three tasks.

@@ -8,5 +8,5 @@ export function requireCodexServer(scratch: Scratch): void {
   const table = /^\[mcp_servers\."?advisor-kit"?\]\n/m;
   const config = readFileSync(path, 'utf8');
   if (!table.test(config)) throw new Error(`${path} has no table for the kit's server.`);
-  writeFileSync(path, config.replace(table, '$&required = true\nstartup_timeout_sec = 90\n'));
+  writeFileSync(path, config.replace(table, '$&required = true\n'));
 }
