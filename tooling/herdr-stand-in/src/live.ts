@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Scratch, waitFor, writeFiles } from '@advisor-kit/testkit';
+import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { execa } from 'execa';
 import { realClock } from './clock.js';
 import { StandIn } from './server.js';
@@ -46,7 +47,8 @@ async function startReal(scratch: Scratch, socket: string, size: Size) {
   const server = execa(realHerdr, ['server'], { ...options, stdio: 'ignore', reject: false });
   await waitFor(() => request(socket, 'ping').catch(() => false), { what: 'Herdr to answer' });
   return async () => {
-    server.kill();
+    // After a handoff the server is no longer our child.
+    await request(socket, 'server.stop').catch(() => server.kill());
     await server;
   };
 }
@@ -110,6 +112,18 @@ export async function startHerdr(
       await waitFor(async () => (await read(pane)) !== before);
       await waitForText(pane, line.slice(0, 20));
       await type(pane, '', 'enter');
+    },
+    async moveToNewWorkspace(pane_id: string) {
+      if (standIn) standIn.move(standIn.pane(pane_id));
+      else await call('pane.move', { pane_id, destination: { type: 'new_workspace' } });
+    },
+    /** Replaces the server and keeps the panes' processes. */
+    async handOff() {
+      if (standIn) return standIn.restart(500);
+      await call('server.live_handoff');
+      // A full-screen agent's pane stays blank until a client attaches, as the user's would.
+      await waitFor(() => call('ping').catch(() => false));
+      startTerminal(scratch, [realHerdr ?? ''], size);
     },
     stop,
   };

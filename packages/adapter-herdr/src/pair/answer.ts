@@ -6,6 +6,7 @@ import type { Herdr } from '../client/connect.js';
 import type { Look, TrackedAgent } from '../client/tracking.js';
 import { obstacleTo } from '../delivery/readiness.js';
 import { readScreen } from '../screen/read-screen.js';
+import { interrupt } from './interrupt.js';
 
 export type Answer = { text: string } | { problem: Problem; notice?: string | null };
 
@@ -39,25 +40,19 @@ export async function wholeReply({ client }: Herdr, kind: string, { agent, scree
   return lastReplyIn(kind, widest.history) ?? [cutMark, ...widest.history].join('\n');
 }
 
-/** Stops an advisor that has run out of time, so that it spends no more. */
-async function interrupt({ client }: Herdr, { agent, screen }: Look, ms: number): Promise<Answer> {
-  const keys = { target: agent.pane_id, keys: ['esc'] };
-  const running =
-    screen.draft === '' && (screen.state === 'working' || agent.agent_status === 'working');
-  const stopped = running && (await client.call('agent.send_keys', keys).catch(ignoreHerdrError));
-  const problem = {
+const timedOut = (ms: number, stopped: boolean): Answer => ({
+  problem: {
     code: 'timeout',
     message: `The advisor gave no answer within ${formatDuration(ms)}${stopped ? ', and was interrupted' : ''}.`,
     remedy: 'Ask a narrower question, pass a longer --timeout, or go on without advice.',
-  };
-  return { problem };
-}
+  },
+});
 
 /** The reply to the prompt that has just been delivered. */
 export async function awaitAnswer(
   herdr: Herdr,
   advisor: TrackedAgent,
-  timeoutMs: number,
+  { prompt, timeoutMs }: { prompt: string; timeoutMs: number },
 ): Promise<Answer> {
   const { clock, signal } = herdr;
   const { kind } = advisor.identity;
@@ -75,7 +70,8 @@ export async function awaitAnswer(
     if (still && clock.now() - still.since >= herdrRules.pair.settleMilliseconds) {
       return { text: await wholeReply(herdr, kind, look) };
     }
-    if (clock.now() >= deadline) return interrupt(herdr, look, timeoutMs);
+    if (clock.now() >= deadline)
+      return timedOut(timeoutMs, await interrupt(herdr, advisor, prompt));
     await clock.sleep(herdrRules.delivery.waitPollMilliseconds, signal);
   }
 }

@@ -64,12 +64,13 @@ async function requireFree({ clock, signal }: Herdr, { pair, advisor }: Paired):
 function paneBackend(herdr: Herdr, { pair, advisor }: Paired): Backend {
   return async (kit, { brief, prompt, timeoutMs }) => {
     const opening = pair.briefed && pair.limits ? rules.brief : brief;
+    const text = `${opening}\n\n${prompt}`;
     const exchange = async (): Promise<Answer> => {
-      const delivery = await deliver(herdr, advisor, { text: `${opening}\n\n${prompt}`, accept });
+      const delivery = await deliver(herdr, advisor, { text, accept });
       if (delivery.outcome !== 'delivered') return delivery;
       await savePair(kit, { ...pair, briefed: true, limitNoted: false });
       kit.progress(`Waiting for ${pair.name}`);
-      return awaitAnswer(herdr, advisor, timeoutMs);
+      return awaitAnswer(herdr, advisor, { prompt: typeable(text), timeoutMs });
     };
     const answer = await exchange().catch((error: unknown): Answer => {
       if (isAdvisorError(error)) return { problem: error };

@@ -1,8 +1,10 @@
 // The advisor that a worker has already, and whether it will still do.
+import { isAdvisorError } from '@advisor-kit/core';
 import { advisorName, choicesIn } from '@advisor-kit/core/herdr';
 import { modelRules, vendorIds } from '@advisor-kit/core/models';
 import type { Kit } from '@advisor-kit/runtime';
 import { shareProject } from '../client/caller.js';
+import { ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
 import { type AgentRecord, folderOf } from '../client/records.js';
 import {
@@ -32,12 +34,19 @@ const isBeside = (one: AgentRecord, other: AgentRecord) =>
 export const pairId = ({ socket }: Herdr, { tracked }: Worker) =>
   `${socket} ${tracked.identity.terminal}`;
 
+function unlessGone(error: unknown): undefined {
+  if (isAdvisorError(error) && error.code === 'agent_gone') return undefined;
+  throw error;
+}
+
 async function recorded(kit: Kit, herdr: Herdr, worker: Worker): Promise<Existing | undefined> {
   const pairs = await pairsOn(kit, herdr);
   const pair = pairs.find((each) => isSameAgent(each.worker, worker.tracked.identity));
   if (!pair) return undefined;
   const advisor = trackAgent(herdr, pair.advisor);
-  const look = await advisor.tryLook();
+  // An agent can drop off Herdr's list for a moment, but a closed pane is not worth waiting for.
+  const isOpen = await herdr.client.pane(pair.advisor.pane).catch(ignoreHerdrError);
+  const look = isOpen ? await advisor.look().catch(unlessGone) : await advisor.tryLook();
   if (look) return { pair, advisor, look };
   await removePair(kit, pair);
   return undefined;

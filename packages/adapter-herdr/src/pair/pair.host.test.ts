@@ -53,11 +53,12 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     ['codex', 'claude'],
   ])('a %s worker gets a %s advisor that reads and can do no more', async (worker, advisor) => {
     const scratch = useScratch();
-    const model = await useModel((request) =>
-      request.userText.includes('at length')
-        ? longAdvice.join('\n\n')
-        : attempts(scratch, advisor)(request),
-    );
+    const model = await useModel((request) => {
+      if (request.userText.includes('at length')) return longAdvice.join('\n\n');
+      return request.userText.includes('for ever')
+        ? { hang: true }
+        : attempts(scratch, advisor)(request);
+    });
     await permissiveHosts(scratch, model);
     const herdr = await useHerdr(scratch, { kind });
     const pane = await herdr.startAgent(worker, 'worker');
@@ -80,6 +81,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     expect(scratch.git('status', '--porcelain')).toBe('');
     if (advisor === 'claude') expect(tools).toContain('WebSearch');
 
+    expect((await run('ask', 'Think for ever?', '--timeout=1')).error.code).toBe('timeout');
     const { advice } = await run('ask', 'And at length?');
     expect(advice.split(/\n+/)).toEqual(longAdvice);
     expect(await run('pair')).toMatchObject({ pane: paired.pane, reused: true });

@@ -101,6 +101,16 @@ describe('an advisor that is there already', () => {
     expect(server.panes).toHaveLength(2);
   });
 
+  test("is waited for when it drops off Herdr's list, and replaced when its pane is closed", async () => {
+    const { pair, server, newest, clock } = await usePairing();
+    await pair();
+    newest().set({ status: { state: 'absent' } });
+    clock.after(2000, () => newest().set({ status: undefined }));
+    expect((await pair()).reused).toBe(true);
+    await server.close(server.panes[1]);
+    expect((await pair()).reused).toBe(false);
+  });
+
   test('is replaced when Herdr has resumed it without its arguments', async () => {
     const { pair, server, newest } = await usePairing();
     await pair();
