@@ -2,7 +2,7 @@ import { errorCodeOf, exitCodes, plainText } from '@advisor-kit/core';
 import { createKit, type Kit } from '@advisor-kit/runtime';
 import { explain, invoke } from '../invoke.js';
 import { abortOnSignals } from '../signals.js';
-import { parseCommandLine } from './parse.js';
+import type { Request } from './parse.js';
 import { createStatusLine } from './status-line.js';
 
 interface Outcome {
@@ -11,8 +11,10 @@ interface Outcome {
   exitCode: number;
 }
 
-async function execute(args: string[], kit: Kit): Promise<Outcome> {
-  const request = await parseCommandLine(args, kit);
+type Parse = (args: string[], kit: Kit) => Promise<Request>;
+
+async function execute(args: string[], kit: Kit, parse: Parse): Promise<Outcome> {
+  const request = await parse(args, kit);
   if (!('operation' in request)) {
     const text = 'help' in request ? request.help : request.version;
     return { json: request, text, exitCode: exitCodes.done };
@@ -31,7 +33,7 @@ function print(stream: NodeJS.WriteStream, text: string): void {
   if (text) stream.write(`${text}\n`);
 }
 
-export async function runCommandLine(args: string[], command: string[]): Promise<number> {
+export async function runCommandLine(args: string[], command: string[], parse: Parse): Promise<number> {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const json = flags.includes('--json');
   const animated = process.stderr.isTTY && process.env.TERM !== 'dumb';
@@ -39,7 +41,7 @@ export async function runCommandLine(args: string[], command: string[]): Promise
   const kit = createKit({ command, signal: abortOnSignals(), progress, warn, json });
 
   try {
-    const outcome = await execute(args, kit).finally(clear);
+    const outcome = await execute(args, kit, parse).finally(clear);
     print(process.stdout, json ? JSON.stringify(outcome.json) : plainText(outcome.text));
     return outcome.exitCode;
   } catch (error) {

@@ -21,7 +21,8 @@ export const formatLimits = (limits: Limits): string =>
   limitNames.map((name) => formatLimit(name, limits[name])).join(', ');
 
 /** The reason to hold, once the run has used up one of its limits. */
-export function reachedLimit(lead: Lead, limits: Limits, spend: Spend, now: Date) {
+export function reachedLimit(lead: Lead, spend: Spend, now: Date) {
+  const limits = lead.caps;
   const hours = (now.getTime() - Date.parse(lead.startedAt)) / 3_600_000;
   const used = { turns: lead.turns, hours, tokens: spend.tokens, dollars: spend.dollars };
   const name = limitNames.find(

@@ -74,6 +74,8 @@ const lead = z.object({
   taskFile: maybeText,
   /** From flags. The config supplies the rest, as it stands at each step. */
   limits: limits.partial(),
+  /** The limits in force at the last step, so that a view need not read the config. */
+  caps: limits,
   choice: z.object({
     via: z.enum(backendIds).optional(),
     model: maybeText,

@@ -107,6 +107,7 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
     allow,
     checks: request.checks ?? settings.checks,
     limits,
+    caps: limitsOf({ limits }, settings),
     choice,
     worker: request.worker ?? {},
     driver,
@@ -146,8 +147,7 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
     const desk = { ...emptyDesk(conversation), ...structuredClone(kept), conversation, lead };
     const step = { desk, lead, now: kit.now(), events };
     dropPending({ ...step, events: [] }, 'A lead has started.');
-    const { goal, constraints, allow, checks, startCommit, driver } = lead;
-    const caps = limitsOf(lead, settings);
+    const { goal, constraints, allow, checks, startCommit, caps, driver } = lead;
     const facts = { constraints, allow, checks, taskFile, startCommit, caps, conversation };
     note(step, 'started', goal, { ...facts, driver: driver.kind });
     noteAdvisor(step, advisor);

@@ -4,17 +4,13 @@ import {
   type Desk,
   isActive,
   type Lead,
-  type Limits,
   leadRules,
-  limitsOf,
   type Message,
   type Task,
 } from '@advisor-kit/core/lead';
-import { defaultSettings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { readRunSpend, totalSpend } from '../budget/ledger.js';
 import type { Kit } from '../kit.js';
-import { loadSettings } from '../settings/load.js';
 import { lockHolder } from '../store/lock.js';
 import { desks, pastLeads, readDesk } from './desk.js';
 
@@ -35,6 +31,7 @@ const shown = [
   'startCommit',
   'endedAt',
   'turns',
+  'caps',
   'decisions',
   'testFlags',
 ] as const;
@@ -51,7 +48,6 @@ export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
   /** The lead is active in Herdr, and no supervisor runs for it. */
   unattended: boolean;
   spend: Spend;
-  caps: Limits;
 }
 
 type Led = Pick<Desk, 'conversation' | 'message'> & { lead: Lead };
@@ -65,9 +61,6 @@ const isUnattended = async (kit: Kit, lead: Lead) =>
   !(await lockHolder(kit, supervisorLock(lead.id)));
 
 export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Promise<LeadView> {
-  // A broken config holds the lead with its cause, and must not hide that hold.
-  const there = { ...kit, cwd: lead.cwd, warn: () => {} };
-  const settings = await loadSettings(there).catch(() => defaultSettings);
   const blocked = blockedIds(lead.tasks);
   const fields = Object.fromEntries(shown.map((name) => [name, lead[name]]));
   const isWaiting = message?.state === 'pending' || message?.state === 'claimed';
@@ -79,7 +72,6 @@ export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Pr
     thinking: lead.state === 'leading' && lead.open !== undefined,
     unattended: await isUnattended(kit, lead),
     spend: totalSpend(await readRunSpend(kit, lead.id)),
-    caps: limitsOf(lead, settings),
   };
 }
 

@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { createKit } from '@advisor-kit/runtime';
 import { claimMessage, endTurn, settleMessage } from '@advisor-kit/runtime/dispatch';
 import { startLead } from '@advisor-kit/runtime/lead';
-import { createScratch, type Scratch } from '@advisor-kit/testkit';
+import { advisorBin, createScratch, type Scratch } from '@advisor-kit/testkit';
 import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
-import type { Measure } from '../figure.js';
+import { type Measure, timeRatio } from '../figure.js';
 
 const turns = 200;
 const conversation = { host: 'claude-code', session: 'bench' };
@@ -27,6 +28,14 @@ async function leadThrough(scratch: Scratch, model: ScriptedModel): Promise<void
     prompt = (await claimMessage(kit, conversation, next.message.id))?.text ?? '';
     await settleMessage(kit, conversation, next.message.id, 'delivered');
   }
+}
+
+function statusCost({ env, project: cwd }: Scratch): number {
+  const run = (...args: string[]) => () => {
+    const { status, stderr } = spawnSync(process.execPath, args, { env, cwd });
+    if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
+  };
+  return timeRatio(run(advisorBin, 'status'), run('-e', '0'));
 }
 
 export const measure: Measure = async () => {
@@ -58,6 +67,7 @@ export const measure: Measure = async () => {
         unit: 'prefix',
         target: 1,
       },
+      { name: 'status with a lead of 200 turns', value: statusCost(scratch), unit: '× node -e 0', target: 2.5 },
     ];
   } finally {
     await model.close();
