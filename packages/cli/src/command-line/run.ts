@@ -33,7 +33,11 @@ function print(stream: NodeJS.WriteStream, text: string): void {
   if (text) stream.write(`${text}\n`);
 }
 
-export async function runCommandLine(args: string[], command: string[], parse: Parse): Promise<number> {
+export async function runCommandLine(
+  args: string[],
+  command: string[],
+  parse: Parse,
+): Promise<number> {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const json = flags.includes('--json');
   const animated = process.stderr.isTTY && process.env.TERM !== 'dumb';

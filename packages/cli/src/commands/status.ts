@@ -62,12 +62,12 @@ function render({ leads, review, today }: Awaited<ReturnType<typeof readStatus>>
 }
 
 export const status = defineOperation({
-    command: 'status',
-    summary: "Show each lead and what it waits for, review's state, and today's spend",
-    input: z.object({}),
-    tool: { name: 'status', readOnly: true },
-    run: (_, kit) => readStatus(kit),
-    render,
+  command: 'status',
+  summary: "Show each lead and what it waits for, review's state, and today's spend",
+  input: z.object({}),
+  tool: { name: 'status', readOnly: true },
+  run: (_, kit) => readStatus(kit),
+  render,
 });
 
 export const operations = [status];

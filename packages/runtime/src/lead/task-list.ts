@@ -10,7 +10,14 @@ export async function readTaskList(path: string): Promise<TaskEntry[]> {
   if (text === undefined) {
     throw badInput('file_not_found', `The task file ${path} is gone.`, 'Put it back.');
   }
-  const entries = text.includes('\0') ? [] : parseTaskFile(text);
+  if (text.includes('\0')) {
+    throw badInput(
+      'binary_file',
+      `The task file ${path} has NUL bytes, so it is not text.`,
+      'Save it as UTF-8 text.',
+    );
+  }
+  const entries = parseTaskFile(text);
   if (entries.length === 0) {
     throw badInput(
       'no_tasks',

@@ -31,10 +31,12 @@ async function leadThrough(scratch: Scratch, model: ScriptedModel): Promise<void
 }
 
 function statusCost({ env, project: cwd }: Scratch): number {
-  const run = (...args: string[]) => () => {
-    const { status, stderr } = spawnSync(process.execPath, args, { env, cwd });
-    if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
-  };
+  const run =
+    (...args: string[]) =>
+    () => {
+      const { status, stderr } = spawnSync(process.execPath, args, { env, cwd });
+      if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
+    };
   return timeRatio(run(advisorBin, 'status'), run('-e', '0'));
 }
 
@@ -67,7 +69,12 @@ export const measure: Measure = async () => {
         unit: 'prefix',
         target: 1,
       },
-      { name: 'status with a lead of 200 turns', value: statusCost(scratch), unit: '× node -e 0', target: 2.5 },
+      {
+        name: 'status with a lead of 200 turns',
+        value: statusCost(scratch),
+        unit: '× node -e 0',
+        target: 2.5,
+      },
     ];
   } finally {
     await model.close();
