@@ -1,0 +1,91 @@
+import { createKit } from '@advisor-kit/runtime';
+import { endTurn } from '@advisor-kit/runtime/dispatch';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+
+const asAgent = (session) => ({ env: { CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: session } });
+const start = ['lead', 'start', '--goal', 'Clear the sprint'];
+
+async function setUp(reply = '') {
+  const scratch = useScratch({ 'TASKS.md': '- [ ] Pick a licence\n', 'EMPTY.md': '# Later\n' });
+  const model = await useModel(() => reply);
+  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}`);
+  const states = async () =>
+    (await scratch.advisorJson(['status'])).json.leads.map((it) => it.state);
+  return { ...scratch, states };
+}
+
+test('a parked question is shown as text, answered from the terminal, and the lead is stopped', async () => {
+  const text = 'MIT or \u001b[31mGPL?';
+  const { advisor, advisorJson, env, project, states } = await setUp(
+    JSON.stringify({ action: 'park', task: 1, text }),
+  );
+  const flags = [
+    '--session',
+    'one',
+    '--tasks',
+    'TASKS.md',
+    '--check',
+    'true',
+    '--max-hours',
+    '1.5',
+  ];
+  const { stdout } = await advisor([...start, ...flags]);
+  expect(stdout).toMatch(/1 open task.*Checks: true.*100 turns, 1.5 hours.*each day/s);
+
+  const turn = {
+    id: '1',
+    startedBy: 'user',
+    prompt: '',
+    reply: '?',
+    toolCalls: [],
+    ending: 'finished',
+  };
+  const conversation = { host: 'codex', session: 'one' };
+  await endTurn(createKit({ env, cwd: project }), conversation, turn, { driver: 'hooks' });
+  expect((await advisor(['status'])).stdout).toMatch(
+    /is held.*1\. Pick a licence: MIT or GPL\?.*Review: off.*lead +1 call/s,
+  );
+  expect((await advisor(['lead', 'resume'])).exitCode).toBe(3);
+  expect((await advisorJson(['lead', 'answer', 'MIT'], asAgent('one'))).json.error.code).toBe(
+    'user_only',
+  );
+
+  const { json } = await advisorJson(['lead', 'answer', 'MIT']);
+  expect(json).toMatchObject({
+    state: 'leading',
+    pending: { text: expect.stringContaining('answer: MIT') },
+  });
+  expect((await advisorJson(['stop'])).json.leads).toEqual([json.id]);
+  expect(await states()).toEqual(['stopped']);
+});
+
+test('with several leads the user names one, and an agent reaches only its own', async () => {
+  const { advisorJson, states } = await setUp();
+  const { json: first } = await advisorJson([...start, '--session', 'one']);
+  await advisorJson(start, asAgent('two'));
+
+  expect((await advisorJson(['lead', 'pause'])).json.error.code).toBe('which_lead');
+  expect((await advisorJson(['lead', 'stop'], asAgent('three'))).json.error.code).toBe('no_lead');
+  await advisorJson(['lead', 'pause', first.id]);
+  await advisorJson(['lead', 'stop'], asAgent('two'));
+  expect(await states()).toEqual(['paused', 'stopped']);
+});
+
+test.each([
+  [[], 'no_worker', 2],
+  [['--session', 's', '--pane', 'p'], 'bad_input', 2],
+  [['--session', 's', '--allow', 'anything'], 'bad_input', 2],
+  [['--session', 's', '--tasks', 'NONE.md'], 'file_not_found', 2],
+  [['--session', 's', '--tasks', 'EMPTY.md'], 'no_tasks', 2],
+  [['--allow', 'deploy'], 'user_only', 3, asAgent('s')],
+  [['--check', 'true'], 'user_only', 3, asAgent('s')],
+  [['--max-dollars', '11'], 'user_only', 3, asAgent('s')],
+])('start with %j is refused as %s, and stores nothing', async (flags, code, exitCode, options) => {
+  const { advisorJson, states } = await setUp();
+  expect(await advisorJson([...start, ...flags], options)).toMatchObject({
+    json: { error: { code } },
+    exitCode,
+  });
+  expect(await states()).toEqual([]);
+});
