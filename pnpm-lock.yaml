@@ -284,6 +284,24 @@ importers:
         specifier: 'catalog:'
         version: 9.6.1
 
+  tooling/promises:
+    dependencies:
+      '@advisor-kit/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@advisor-kit/herdr-stand-in':
+        specifier: workspace:*
+        version: link:../herdr-stand-in
+      '@advisor-kit/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@advisor-kit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
+
   tooling/release:
     dependencies:
       '@advisor-kit/core':
