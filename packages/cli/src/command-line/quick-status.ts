@@ -1,3 +1,4 @@
+import './no-jit.js';
 import { realpathSync } from 'node:fs';
 import { status } from '../commands/status.js';
 import { runCommandLine } from './run.js';

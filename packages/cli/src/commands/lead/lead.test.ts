@@ -31,7 +31,9 @@ test('a parked question is shown as text, answered from the terminal, and the le
     '1.5',
   ];
   const { stdout } = await advisor([...start, ...flags]);
-  expect(stdout).toMatch(/1 open task.*Checks: true.*100 turns, 1.5 hours.*each day/s);
+  expect(stdout).toMatch(
+    /1 open task.*Checks: true.*100 turns, 1.5 hours.*each day.*check the id/s,
+  );
 
   const turn = {
     id: '1',
@@ -63,13 +65,19 @@ test('a parked question is shown as text, answered from the terminal, and the le
 test('with several leads the user names one, and an agent reaches only its own', async () => {
   const { advisorJson, states } = await setUp();
   const { json: first } = await advisorJson([...start, '--session', 'one']);
-  await advisorJson(start, asAgent('two'));
+  await advisorJson([...start, '--session', 'two']);
 
   expect((await advisorJson(['lead', 'pause'])).json.error.code).toBe('which_lead');
   expect((await advisorJson(['lead', 'stop'], asAgent('three'))).json.error.code).toBe('no_lead');
   await advisorJson(['lead', 'pause', first.id]);
   await advisorJson(['lead', 'stop'], asAgent('two'));
   expect(await states()).toEqual(['paused', 'stopped']);
+});
+
+test('a lead that no hook would drive is stopped, and says so', async () => {
+  const { advisorJson, states } = await setUp();
+  expect((await advisorJson(start, asAgent('one'))).json.error.code).toBe('hooks_missing');
+  expect(await states()).toEqual(['stopped']);
 });
 
 test.each([

@@ -10,6 +10,7 @@ import {
   type LeadView,
   startLead,
   stopLead,
+  unknownHost,
 } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import { loadSettings } from '@advisor-kit/runtime/settings';
@@ -40,9 +41,12 @@ const input = z.object({
   ...workerInput,
 });
 
+const unboundNotice =
+  'No conversation with this id was found, so check the id. The lead begins when that session ends a turn, if `advisor install` has set up its hooks.';
+
 /** A lead that nothing drives must not look as if it were leading. */
 async function launch(kit: Kit, hosts: LeadHost[], lead: LeadView, foreground: boolean) {
-  const notices: string[] = [];
+  const notices = lead.conversation.host === unknownHost ? [unboundNotice] : [];
   try {
     for (const host of hosts) {
       const notice = await host.launch(kit, lead, { foreground });
