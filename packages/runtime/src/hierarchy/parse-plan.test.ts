@@ -43,7 +43,7 @@ test.each(
     ['', 'no tasks'],
     ['tasks: []', 'no tasks'],
     ['tasks:\n  - id: a\n    title: Fix: this\n', 'plan.yaml, line 3'],
-    ['[{id: a, title: A, title: B}]', 'unique'],
+    ['[{id: a, title: A, title: B}]', '"title" is given twice'],
     ['[{title: A}]', 'Task 1 has no id'],
     ['[{id: a}]', 'Task "a" has no title'],
     ['[{id: a, title: A, mechanical: maybe}]', '"mechanical" of task "a" is "maybe"'],

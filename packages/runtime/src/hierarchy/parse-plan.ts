@@ -1,5 +1,5 @@
 import { badInput, oneLine } from '@advisor-kit/core';
-import { LineCounter, parseDocument } from 'yaml';
+import { type Document, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 
 /** Models wrap a plan in a code block and people in prose; both go, and line numbers stay. */
 function withoutWrapping(text: string): string {
@@ -23,6 +23,22 @@ const withoutJsonComments = (text: string) =>
     (all, comment) => (comment ? all.replace(/[^\n]/g, '') : all),
   );
 
+/** The library's own check compares every pair of keys, which takes a minute on a large map. */
+function repeatedKey(document: Document) {
+  let found: { pos: [number]; message: string } | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
+        if (seen.has(value))
+          found ??= { pos: [range?.[0] ?? 0], message: `"${value}" is given twice` };
+        seen.add(value);
+      }
+    },
+  });
+  return found;
+}
+
 /** JSON or YAML, with every scalar left as text: task 1.10 is not task 1.1. */
 export function parsePlan(text: string, source: string): unknown {
   const body = withoutWrapping(text);
@@ -32,12 +48,13 @@ export function parsePlan(text: string, source: string): unknown {
     lineCounter,
     schema: 'failsafe',
     merge: true,
+    uniqueKeys: false,
     prettyErrors: false,
     logLevel: 'error',
   });
   const remedy =
     'Write the plan as JSON or YAML, and quote any value that holds ": " or starts with a symbol.';
-  const [error] = document.errors;
+  const error = document.errors[0] ?? repeatedKey(document);
   if (error) {
     const { line } = lineCounter.linePos(error.pos[0]);
     throw badInput('bad_plan', `${source}, line ${line}: ${oneLine(error.message, 200)}.`, remedy);
