@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
 import { addClaude } from '@advisor-kit/testkit/hosts';
 import { eachTurn, type ModelRequest } from '@advisor-kit/testkit/models';
+import { startHost } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { toolName } from '../places.js';
@@ -150,4 +151,14 @@ test('the model can neither see nor start /ah', async () => {
   expect(model.requests.at(-1)?.toolResults).toEqual(
     Array(2).fill(expect.stringContaining('disable-model-invocation')),
   );
+});
+
+test('typing /ah in the terminal starts the master', async () => {
+  const { scratch, model } = await installed(() => 'Planning now.');
+  const terminal = await startHost(scratch, 'claude');
+  await terminal.submit('/ah tidy the parser');
+  await terminal.waitFor('Planning now.');
+  await terminal.stop();
+
+  expect(model.requests[0]?.userText).toMatch(/# Lead a hierarchy[\s\S]*tidy the parser/);
 });
