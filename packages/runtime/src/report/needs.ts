@@ -23,9 +23,9 @@ function parkedTasks({ id: lead, tasks, endedAt }: LeadView): Need[] {
 
 function waitForUser({ id, state, hold, reason }: LeadView): Need {
   const isQuestion = state === 'held' && hold?.cause === 'advisor';
-  const command = `advisor lead ${isQuestion ? "answer 'YOUR ANSWER'" : 'resume'} --lead ${id}`;
-  const saysHow = !isQuestion && reason.includes('advisor lead resume');
-  return { about: state, text: reason, command: saysHow ? undefined : command };
+  const command = `advisor lead ${isQuestion ? "answer 'YOUR ANSWER' --lead" : 'resume'} ${id}`;
+  const needsFlags = /advisor lead resume --/.test(reason);
+  return { about: state, text: reason, command: needsFlags && !isQuestion ? undefined : command };
 }
 
 function standstill(lead: LeadView, lastSign: string, now: Date): Need[] {

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { answerLead, stopLead } from '../lead/index.js';
+import { pauseLead, stopLead } from '../lead/index.js';
 import { playNight, projectFiles, question, titles } from './fixtures/night.js';
 import { gatherReport, toPage, toTerminal } from './index.js';
 
@@ -63,7 +63,12 @@ test("tells a twelve-task night from the engine's own records", async () => {
   expect(toPage(report).match(/class="bar good"/g)).toHaveLength(11);
   expect((await gatherReport({ ...kit, cwd: scratch.home })).lead?.id).toBe(id);
 
-  await answerLead(kit, conversation, 'Day first.');
+  await pauseLead(kit, conversation);
+  const { needsYou } = await gatherReport(kit);
+  expect(needsYou.map(({ about }) => about)).toEqual(['task 3', 'paused']);
+  for (const { command = '' } of needsYou) {
+    expect(await scratch.run('sh', ['-c', command])).toMatchObject({ exitCode: 0 });
+  }
   expect((await gatherReport(kit)).needsYou).toEqual([]);
   pass(60);
   expect((await gatherReport(kit)).needsYou).toMatchObject([{ about: 'silent' }]);
