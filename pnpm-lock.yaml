@@ -259,6 +259,9 @@ importers:
       '@advisor-kit/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@advisor-kit/herdr-stand-in':
+        specifier: workspace:*
+        version: link:../herdr-stand-in
       '@advisor-kit/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime

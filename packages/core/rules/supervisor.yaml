@@ -28,7 +28,7 @@ undatedResetHours: 5
 # A host's greeting, which tells an empty conversation from a reply that fills the screen.
 greeting: 'Claude Code v\d|OpenAI Codex \(v'
 # Shown while the user has scrolled a full-screen host away from the end.
-scrolled: 'Jump to bottom|\d+ new messages? \('
+scrolled: 'Jump to bottom \(|\d+ new messages? \(|↓ Back to bottom'
 
 # The newest transcripts that are compared with the screen when Herdr names none that fits.
 recentTranscripts: 8

@@ -5,7 +5,7 @@ import { waitFor } from '@advisor-kit/testkit';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';
-import { verdict } from './fixtures/verdicts.js';
+import { isReview, verdict } from './fixtures/verdicts.js';
 import { locate } from './locate.js';
 
 const probe = verdict('probe');
@@ -118,7 +118,6 @@ test.each([false, true])(
     const { kit, scratch, agent, advisor, transcribe, start, untilState, conversation } =
       await useLedWorld();
     await turnReviewOn(kit, {});
-    const isReview = ({ userText }) => !userText.includes("The worker's last message:");
     const notes = JSON.stringify({ notes: [{ severity: 'nit', text: 'Name the magic number.' }] });
     const own = { host: 'claude-code', session: 'own' };
     const reviewed = () => pendingNotes(kit, hooks ? own : conversation());

@@ -54,6 +54,9 @@ const blocksOf = (row: Row): z.infer<typeof block>[] => row.message?.content ?? 
 const bookkeeping = /^\{"type":"api-request/;
 // Commands such as /model and `!ls` leave user rows that no model answers.
 const localExchange = /^<(?:command-name|local-command-|bash-)/;
+// The host wraps a paste of several lines, which the screen shows bare.
+const pasteTags =
+  /(?:^\n\n)?<pasted_content id="\w{1,40}">\n?|\n?<\/pasted_content id="\w{1,40}">\n?/g;
 
 function userEntries(row: Row): Entry[] {
   const results = blocksOf(row).filter(({ type }) => type === 'tool_result');
@@ -65,7 +68,7 @@ function userEntries(row: Row): Entry[] {
       failed: is_error,
     }));
   }
-  const text = textOf(blocksOf(row));
+  const text = textOf(blocksOf(row)).replace(pasteTags, '');
   if (text.startsWith('[Request interrupted by user')) {
     return [{ kind: 'end', ending: 'interrupted', id: row.uuid }];
   }

@@ -28,6 +28,7 @@ export type Activity =
   | 'gone';
 
 const resumingWork = new RegExp(rules.resumingWork);
+const anotherConversation = 'The worker has left the conversation that was led.';
 /** A host writes its transcript soon after it shows a prompt. */
 const searchAfterPromptMs = 5000;
 
@@ -37,6 +38,7 @@ async function lastTurnOf(post: Post, reading: Reading, search: boolean) {
   const bound = await transcripts.bound(reading, record);
   const match = bound ?? (search ? await transcripts.search(reading, record) : undefined);
   if (match && match.session !== record.session) {
+    if (record.session) await pauseLead(kit, lead.conversation, anotherConversation);
     const news = { aliases: [match.session], worker: match.last.worker };
     await updateDriver(kit, lead.conversation, news);
     await save(post, { session: match.session });
@@ -90,7 +92,7 @@ async function onUnanswered(post: Post, reading: Reading): Promise<void> {
 async function onUserBreak(post: Post, reading: Reading, finding: Finding): Promise<void> {
   const { kit, record } = post;
   const conversation = conversationOf(post);
-  if (finding === 'cleared') await pauseLead(kit, conversation, 'The conversation was cleared.');
+  if (finding === 'cleared') await pauseLead(kit, conversation, anotherConversation);
   await turnStarted(kit, conversation, byHerdr);
   await interrupted(kit, conversation);
   await save(post, { cursor: past(record.cursor, reading) });
@@ -121,7 +123,10 @@ async function atRest(post: Post, reading: Reading, stillMs: number): Promise<Ac
   if (stillMs < settleMs(reading)) return 'settling';
 
   const isFreshPane = !cursor.handled && !cursor.begun && reading.ending === '';
-  const needsPatience = finding === 'cleared' || (finding === 'unanswered' && !isFreshPane);
+  // A host that has just been restarted is empty until it has loaded its conversation.
+  const isRestarted = reading.agent.terminal_id !== cursor.handled?.terminal;
+  const needsPatience =
+    finding === 'cleared' ? isRestarted : finding === 'unanswered' && !isFreshPane;
   if (needsPatience && stillMs < rules.silenceSeconds * 1000) return 'silent';
   // The screen has a reply that the transcript never closed: a kill, or a format that we misread.
   if (finding === 'unanswered' && reading.answered) {

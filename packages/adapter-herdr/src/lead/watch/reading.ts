@@ -58,8 +58,11 @@ function blocksOf(kind: string, history: readonly string[]): Block[] {
 export function readingOf(look: Look): Reading {
   const { agent, screen } = look;
   const kind = agent.agent ?? '';
-  const blocks = blocksOf(kind, screen.history);
-  const exchanges = exchangesIn(kind, screen.history);
+  // Above a long reply, hosts pin the start of its prompt to the first row.
+  const isPinned = exchangesIn(kind, screen.history.slice(0, 1)).length > 0;
+  const history = screen.history.slice(isPinned ? 1 : 0);
+  const blocks = blocksOf(kind, history);
+  const exchanges = exchangesIn(kind, history);
   const endsInCommand = () => localCommand.test(blocks.at(-1)?.rows[0] ?? '');
   while (screen.state === 'idle' && blocks.at(-1)?.kind === 'prompt' && endsInCommand()) {
     blocks.pop();

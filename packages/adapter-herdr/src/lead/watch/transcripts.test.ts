@@ -53,6 +53,18 @@ test('a screen that looks idle ends no turn that the transcript has open', async
   expect(advisor.requests).toHaveLength(1);
 });
 
+test('a new conversation in the pane pauses the lead', async () => {
+  const { agent, advisor, transcribe, start, untilState } = await useLedWorld();
+  transcribe('old', 'Write the parser', 'Which licence?');
+  await start('Which licence?');
+  await untilState('held');
+  agent.set({ history: [], respond: () => 'The logo is drawn.' });
+  agent.submit('Draw a logo');
+  transcribe('new', 'Draw a logo', 'The logo is drawn.');
+  await untilState('paused');
+  expect([advisor.requests.length, agent.inputs]).toEqual([1, []]);
+});
+
 const now = new Date(2026, 11, 30, 22, 30);
 test.each([
   ['You have hit your 5-hour limit · resets 11:44pm (UTC)', new Date(2026, 11, 30, 23, 44)],

@@ -157,9 +157,24 @@ test('an older part of the conversation is not taken for a turn', async () => {
   await start('Done.');
   await untilState('held');
   const { history } = agent;
-  agent.set({ history: ['❯ An old prompt', '', '● An old answer.'] });
+  agent.set({ history: ['', '❯ An old prompt', '', '● An old answer.'] });
   await pass(minutes(1));
   agent.set({ history: [...history, '', '❯ /model', '  ⎿  Set model to Opus'] });
   await pass(minutes(2));
   expect([advisor.requests.length, agent.inputs]).toEqual([1, []]);
+});
+
+test('a prompt that is pinned above a long reply does not hide the reply', async () => {
+  const { agent, advisor, start, pass } = await useLedWorld('codex');
+  await start({ workMs: Number.POSITIVE_INFINITY });
+  const rows = Array.from({ length: 30 }, (_, at) => `  row ${at}`);
+  agent.set({
+    working: false,
+    history: ['› Write the par…', ...rows, '   ↓ Back to bottom · esc'],
+  });
+  await pass(seconds(10));
+  expect(advisor.requests).toEqual([]);
+  agent.set({ history: ['› Write the par…', ...rows, '  The end.'] });
+  await pass(seconds(5));
+  expect(advisor.requests.map(replyIn)).toEqual([expect.stringContaining('The end.')]);
 });
