@@ -50,7 +50,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
 
     // The supervisor dies in the middle of a turn, which ends while none runs.
     await until(() => live.prompts().includes('go'));
-    const { pid } = processesIn(scratch).find(({ command }) => command.includes('supervise'))!;
+    const { pid } = processesIn(scratch).find(({ command }) => command.includes('supervise'));
     process.kill(pid, 'SIGKILL');
     await live.viewShows('The supervisor has ended');
     release();
