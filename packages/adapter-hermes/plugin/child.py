@@ -187,4 +187,6 @@ class Child:
         self.send(lambda: {"type": "close"})
         if self._reader:
             self._reader.join(SHUTDOWN_SECONDS)
+            if self._reader.is_alive():
+                self._on_end("Hermes closed before `advisor` had finished.", False)
         self.kill()

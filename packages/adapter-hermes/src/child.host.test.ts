@@ -48,6 +48,7 @@ test('a child that reads nothing holds up neither a hook nor the exit', async ()
     expect((await hermes.turn({ user_message: 'x'.repeat(2_000_000) })).reply).toBe('Done.');
   }
   await hermes.exit();
+  expect(hermes.screen()).toContain('closed before `advisor` had finished');
   await waitFor(() => processesIn(scratch).length === 0);
 });
 

@@ -54,7 +54,14 @@ test('notes arrive, wait and fail in the open, in an interactive Hermes', async 
     await terminal.waitFor(/^❯\s*$/m);
   }
 
-  await say('task 1', 'Noted 1.', '[NIT] Rename tmp.');
+  await say('task 1', 'Finished task 1', async () => {
+    await terminal.waitFor('half a thought');
+    return '[NIT] Rename tmp.';
+  });
+  terminal.type('half a thought');
+  await terminal.waitFor(/Noted 1\.[\s\S]*^❯ half a thought/m);
+  terminal.keys('C-u');
+  await terminal.waitFor(/^❯\s*$/m);
   expect(advice).toEqual([expect.stringContaining('Rename tmp.')]);
   expect(reviews()[0].userText).toMatch(/task 1[\s\S]*echo built[\s\S]*Finished task 1/);
   expect(reviews()[0].system).toContain('Watch the cents.');
@@ -84,7 +91,7 @@ test('notes arrive, wait and fail in the open, in an interactive Hermes', async 
 });
 
 test("Hermes's own installer takes the subfolder, and its scanner calls it safe", async () => {
-  const { scratch, home } = await setUp();
+  const { scratch, home, script } = await setUp();
   const folder = 'packages/adapter-hermes/plugin';
   cpSync(hermesPlugin, join(scratch.project, folder), { recursive: true });
   scratch.git('add', '--all');
@@ -101,6 +108,12 @@ print(find('advisor')('${text}'))`);
   expect((await scratch.run('hermes', [...install, '--force'])).exitCode).toBe(0);
   expect(await command('status')).toContain('Review is on, with MiniMax-M3');
   expect(existsSync(join(home, 'plugins/advisor-kit/plugin.yaml'))).toBe(true);
+
+  script.push({ hang: true });
+  await command('model default');
+  const once = await scratch.run('hermes', ['chat', '-q', 'task 1']);
+  expect(once.stdout).toContain('Finished task 1');
+  expect(once.stderr).toMatch(/advisor: .*not reviewed/i);
 
   const scan = await inHermes(`from pathlib import Path
 from tools.skills_guard import scan_skill

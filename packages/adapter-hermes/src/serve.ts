@@ -5,6 +5,7 @@ import { oneLine, plainText } from '@advisor-kit/core';
 import { hermesRules } from '@advisor-kit/core/hermes';
 import { reviewRules } from '@advisor-kit/core/review';
 import type { Kit } from '@advisor-kit/runtime';
+import { forgetOldConversations } from '@advisor-kit/runtime/review';
 import { createConversations, explain } from './conversations.js';
 import { createLink, type Incoming, incoming } from './protocol.js';
 import { runSlashCommand } from './slash-command.js';
@@ -46,6 +47,7 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
   }
 
   link.send({ type: 'hello', protocol: hermesRules.protocol });
+  forgetOldConversations(kit).catch((error) => conversations.tell(null, explain(error)));
   const recheck = setInterval(conversations.refresh, hermesRules.recheckMs);
   // Lines are still read after `close`, since a model's answer may arrive within the grace.
   const lines = createInterface({ input, signal: outer.signal });

@@ -62,6 +62,7 @@ test('the last turn is sent the same, however the transcript was saved', async (
 test.each([
   ['[{"role": "user"', 'is not JSON'],
   ['[{"role": "user"}, 3]', 'item 2 has no "role"'],
+  ['[{"role": "human"}, {"role": "assistant"}]', 'item 1 has no "role" among'],
   ['[]', 'no assistant message'],
 ])('the transcript %j is refused', async (content, cause) => {
   const { scratch, model, run } = await setUp();
@@ -104,7 +105,9 @@ test('only the user turns review on, and sees its caps', async () => {
   const scratch = useScratch();
   const asAgent = { env: { CLAUDECODE: '1' } };
   expect((await scratch.advisor(['review', 'on'], asAgent)).exitCode).toBe(3);
-  expect((await scratch.advisor(['review', 'on'])).stdout).toMatch(/150 calls.*\$10/);
+  const { stdout, stderr } = await scratch.advisor(['review', 'on']);
+  expect(stdout).toMatch(/150 calls.*\$10/);
+  expect(stderr).toContain('advisor install');
   expect((await scratch.advisorJson(['review', 'test'])).json.error.code).toBe('no_conversation');
   expect((await scratch.advisor(['review', 'off'], asAgent)).stdout).toBe('Review is off.');
 });

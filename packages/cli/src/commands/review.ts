@@ -22,6 +22,7 @@ import { loadSettings } from '@advisor-kit/runtime/settings';
 import * as z from 'zod';
 import { renderConversation, renderReview } from './review-text.js';
 
+const hookHosts = ['claude-code', 'codex'];
 const isRule = /^(budget_|review_suspended|nothing_to_review)/;
 
 const run = defineOperation({
@@ -75,6 +76,12 @@ const on = defineOperation({
     const caps = describeReviewCaps(await loadSettings(kit));
     const { scope } = await turnReviewOn(kit, { choice });
     await forgetOldConversations(kit);
+    const { listInstalled } = await import('@advisor-kit/runtime/install');
+    if (!(await listInstalled(kit)).some((host) => hookHosts.includes(host))) {
+      kit.warn(
+        `No turn is reviewed until you run \`advisor install\` for ${hookHosts.join(' or ')}.`,
+      );
+    }
     return { on: true, scope, caps };
   },
   render: ({ scope, caps }) =>

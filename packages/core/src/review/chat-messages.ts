@@ -11,8 +11,10 @@ const roleOf = ({ role }: ChatMessage) => String(role).trim().toLowerCase();
 const asText = (value: unknown) =>
   typeof value === 'string' ? value : JSON.stringify(value ?? '');
 
+export const chatRoles = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
+
 export const isChatMessage = (value: unknown): value is ChatMessage =>
-  isRecord(value) && typeof value.role === 'string';
+  isRecord(value) && chatRoles.includes(roleOf(value));
 
 const partsOf = ({ content }: ChatMessage, type: string) =>
   records(content).filter((part) => part.type === type);

@@ -1,5 +1,11 @@
 import { badInput, messageOf, oneLine } from '@advisor-kit/core';
-import { isChatMessage, lastTurn, reviewRules, type TurnContent } from '@advisor-kit/core/review';
+import {
+  chatRoles,
+  isChatMessage,
+  lastTurn,
+  reviewRules,
+  type TurnContent,
+} from '@advisor-kit/core/review';
 import { resolveFileArgument } from '../evidence/files.js';
 import type { Kit } from '../kit.js';
 import { redact } from '../redaction/index.js';
@@ -41,7 +47,9 @@ export async function readTranscript(kit: Kit, given: string): Promise<TurnConte
   }
   if (!messages.every(isChatMessage)) {
     const item = messages.findIndex((message) => !isChatMessage(message)) + 1;
-    throw refuse(`is not a list of messages: item ${item} has no "role"`);
+    throw refuse(
+      `is not a list of messages: item ${item} has no "role" among ${chatRoles.join(', ')}`,
+    );
   }
   const turn = lastTurn(messages);
   if (!turn) throw refuse('holds no assistant message, so there is no turn to review');
