@@ -110,7 +110,7 @@ reading:
   allClear:
     - '\bnothing (\w+ ){0,2}to (flag|raise|report|add|note|fix)\b'
     - '(\bno|(not|n.t) (see|find|have) any) (\w+ ){0,2}(issues?|concerns?|notes?|problems?|findings?|blockers?|nits?|advice|comments?|objections?|faults?|bugs?)\b'
-    - '\b(lgtm|all clear|all good|looks? (good|fine|correct|right|solid|sound|clean))\b'
+    - '\b(lgtm|all clear|all good|everything checks out|looks? (good|fine|correct|right|solid|sound|clean))\b'
     - '^\W*(none|ok|okay|clean|approved)\W*$'
     - '\bkeine (\w+ )?(beanstandungen|probleme|einwände|anmerkungen|bedenken)|nichts zu (beanstanden|melden)'
     - '\brien à (signaler|redire)|\baucune? (problème|remarque|souci)'

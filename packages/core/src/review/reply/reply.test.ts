@@ -46,6 +46,10 @@ test.each([
   ['[NIT] Not a [BLOCKER] yet.', ['nit|Not a [BLOCKER] yet.']],
   ['[NIT] Use `a: [BLOCKER] b`.', ['nit|Use `a: [BLOCKER] b`.']],
   ['[NIT] Rename it.\nSuggestion: use b.', ['nit|Rename it.\nSuggestion: use b.']],
+  ['[NIT] It logs:\n> [BLOCKER] full\n[NIT] b', ['nit|It logs:\n> [BLOCKER] full', 'nit|b']],
+  ['[NIT] It logs:\n\n    [BLOCKER] full', ['nit|It logs:\n\n    [BLOCKER] full']],
+  ['My notes:\n> [NIT] a\n> [NIT] b', ['nit|a', 'nit|b']],
+  ['\\[NIT\\] Rename it.', ['nit|Rename it.']],
   ['[NIT] Two things:\n- a\n- b', ['nit|Two things:\n- a\n- b']],
   ['Here is my review.\n\n[NIT] Rename it.\n\nOverall, good work.', ['nit|Rename it.']],
   ['[NIT] Rename it.\n\n---\nReviewed 3 files.', ['nit|Rename it.']],
@@ -92,6 +96,7 @@ test.each([
 test.each([
   'LGTM 👍',
   'No issues found.',
+  'Everything checks out.',
   'No blockers, concerns or nits.',
   "I don't see any problems with this change.",
   "I didn't see any issues in the diff.",

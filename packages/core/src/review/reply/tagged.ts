@@ -20,6 +20,7 @@ interface Draft {
 
 const fenceMark = /^[\s>]{0,40}(`{3,}|~{3,})([^`]*)$/;
 const listItem = /^ ?(?:[-*+•]|\d{1,3}[.)])\s/;
+const quotation = /^(?: {0,3}>| {4}|\t)(?!\s{0,9}[-*+] )/;
 const divider = /^(?:#{1,6}\s|[-*_=]{3,}\s*$|\|)/;
 const closingElements = /(?:<\/(?:notes?|review|blocker|concern|nit)>\s{0,9}){1,2}$/i;
 const field = (names: string[]) =>
@@ -61,6 +62,8 @@ export function readTagged(reply: string): TaggedReading {
   let section: Severity | undefined;
   let fence: string | undefined;
   let afterBlank = false;
+  let introduces = false;
+  let quoting = false;
   const keep = (line: string) => (current?.lines ?? prose).push(line);
   const start = (severity: Severity, text: string, isHeading?: boolean) => {
     current = { severity, lines: [text], section: isHeading };
@@ -69,7 +72,6 @@ export function readTagged(reply: string): TaggedReading {
 
   function readLine(line: string): void {
     const { before, tags } = tagsOn(line);
-    const hasText = current?.lines.some(Boolean);
     if (tags.length > 0) {
       if (before) keep(before);
       for (const tag of tags) {
@@ -79,18 +81,22 @@ export function readTagged(reply: string): TaggedReading {
     } else if (section && listItem.test(line)) start(section, undressed(line));
     else {
       const signsOff = patterns.signOff.test(line) && (afterBlank || patterns.allClear.test(line));
-      if (signsOff || (hasText && divider.test(line))) current = section = undefined;
+      if (signsOff || (divider.test(line) && current?.lines.some(Boolean)))
+        current = section = undefined;
       keep(line);
     }
   }
 
   for (const line of reply.split('\n')) {
     const [, mark, info] = fenceMark.exec(line) ?? [];
-    if (fence || mark) keep(line);
+    // A quotation that a note introduces is its evidence, like a code block.
+    quoting = quotation.test(line) && (quoting || (introduces && current !== undefined));
+    if (fence || mark || quoting || !line.trim()) keep(line);
     else readLine(line);
     if (!fence) fence = mark;
     else if (mark?.startsWith(fence) && !info?.trim()) fence = undefined;
     afterBlank = line.trim() === '';
+    if (!afterBlank) introduces = !quotation.test(line) && !section && line.trimEnd().endsWith(':');
   }
 
   const notes = drafts.map(finish);

@@ -87,7 +87,7 @@ function tagAtEnd(line: string): Tag | undefined {
 
 /** The notes that start on this line, and the text before the first of them. */
 export function tagsOn(line: string): { before: string; tags: Tag[] } {
-  const bare = undressed(line);
+  const bare = undressed(line).replace(/^(\*{0,2})\\\[(\w{1,12})\\\]/, '$1[$2]');
   const row = tagInTableRow(bare);
   if (row) return { before: '', tags: [row] };
 
