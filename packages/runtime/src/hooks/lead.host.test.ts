@@ -46,7 +46,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
       verdict('nothing_left'),
       verdict('nothing_left'),
     );
-    const terminal = await rig.open([], { daemon: true });
+    const terminal = await rig.open();
     await terminal.submit('Lead this');
     await waitFor(() => rig.advisor.requests.length === 1);
     terminal.type('my own draft');
@@ -111,7 +111,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     const rig = await useRig(program);
     rig.workerSays(rig.startsLead(), 'Which lexer?', { hang: true }, 'Which colour do you like?');
     rig.advisorSays(verdict('answer', 'Write it by hand.'), verdict('hold'));
-    const terminal = await rig.open();
+    const terminal = await rig.open([], { daemon: false });
     await terminal.submit('Lead this');
     await waitFor(() => rig.worker.requests.length === 3 && rig.waiters().length === 1);
     for (const { pid } of rig.processes(/^(\S*\/)?(claude|codex) (--no-daemon)? ?$/))
