@@ -1,11 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createScratch, endProcesses, processesIn } from '@advisor-kit/testkit';
-import {
-  addClaude,
-  addCodex,
-  requireCodexServer,
-  trustCodexHooks,
-} from '@advisor-kit/testkit/hosts';
+import { addClaude, addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
 import { byRole, startModel } from '@advisor-kit/testkit/models';
 import { advisorScript, check, project, prompt, workerScript } from './script.js';
 
@@ -47,10 +42,7 @@ export async function setStage(program: Program, pauseMs: number) {
     scratch.configure(JSON.stringify(config));
     const installed = await scratch.advisor(['install', host, '--yes']);
     if (installed.exitCode !== 0) throw new Error(String(installed.stderr));
-    if (program === 'codex') {
-      await trustCodexHooks(scratch);
-      requireCodexServer(scratch);
-    }
+    if (program === 'codex') await trustCodexHooks(scratch);
   } catch (error) {
     await strike();
     throw error;

@@ -61,7 +61,9 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const context = contextOf(kit, host, lead);
       const { session, conversation } = context;
       await setMarker(kit, conversationMarker, session);
-      if (conversation.host === unknownHost) return undefined;
+      if (conversation.host === unknownHost) {
+        return `No conversation has the id ${session} yet, so check it. The lead begins when one that has it ends a turn.`;
+      }
       if (!existsSync(launcherPath(kit, host.host, 'hook'))) {
         throw failed(
           'hooks_missing',

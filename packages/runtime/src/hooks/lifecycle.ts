@@ -3,7 +3,7 @@ import { findLead } from '../lead/index.js';
 import { lockHolder } from '../store/lock.js';
 import { flow, isActive, isAdvised } from './context.js';
 import { showing, takeNews } from './news.js';
-import { changeSession, waiterLock } from './session.js';
+import { changeSession, readSession, sessions, waiterLock } from './session.js';
 
 const closed = {
   cause: 'closed',
@@ -26,6 +26,8 @@ export const onSessionEnd = flow(async ({ kit, conversation, session }) => {
   if (waiter) process.kill(waiter.pid, 'SIGTERM');
   const lead = await findLead(kit, conversation);
   if (lead?.driver.kind === 'hooks') await holdForDriver(kit, conversation, closed);
+  const { notices, wakes } = await readSession(kit, session);
+  if (!isActive(lead) && notices.length + wakes.length === 0) await sessions.remove(kit, session);
   return undefined;
 });
 

@@ -68,5 +68,5 @@ test('Claude Code gets through a night of twelve tasks', async () => {
   expect(report).toContain('12 tasks: 11 checked, 1 parked');
   expect(report).toContain(`Needs you ! task 3 ${question}`);
   expect(report.match(/\d+(?= Called finished too early)/g)).toEqual([String(falselyDone)]);
-  expect(report).toMatch(/reached its usage limit.*The wait is over/);
+  expect(report).toMatch(/reached its usage limit.*The wait is over.*process was killed/);
 });

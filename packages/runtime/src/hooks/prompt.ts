@@ -18,13 +18,12 @@ import {
   recordIfCutShort,
 } from './context.js';
 import { asText, showing, takeNews } from './news.js';
-import { changeSession, readSession, type Session } from './session.js';
+import { changeSession, promptMark, readSession, type Session } from './session.js';
 
 type Wake = Session['wakes'][number];
 
 const controls = { pause: pauseLead, resume: resumeLead, stop: stopLead };
 const typedControl = /^(?:advisor lead|[/$](?:[\w-]+:)?advisor-lead) (pause|resume|stop)$/;
-const awaitedLength = 40;
 
 /** Hosts escape and re-space what they carry. */
 const gist = (text: string) =>
@@ -74,12 +73,13 @@ async function isNeedlessRetry(context: Context, prompt: string, last?: LastTurn
 
 async function admit(context: Context, prompt: string, after: string | undefined, ours: boolean) {
   const { kit, conversation, session } = context;
-  const start = prompt.startsWith('/') ? '' : prompt.trim().slice(0, awaitedLength);
+  // A slash command reaches the transcript in other words.
+  const mark = prompt.startsWith('/') ? '' : promptMark(prompt);
   const { wakes } = await changeSession(kit, session, (current) => ({
     opened: false,
     rung: current.rung && context.host.enqueue !== undefined,
     promptedAfter: after ?? '',
-    awaited: ours ? undefined : start,
+    awaited: ours ? undefined : mark,
     wakes: current.wakes.map((wake) => ({ ...wake, stale: true })),
   }));
   for (const { id } of wakes) {

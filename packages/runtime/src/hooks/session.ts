@@ -2,13 +2,14 @@
 import * as z from 'zod';
 import type { Kit } from '../kit.js';
 import { defineDocuments } from '../store/document.js';
+import { digest } from '../store/files.js';
 
 const schema = z.object({
   /** The host has opened the conversation and taken no prompt, whatever the transcript ends with. */
   opened: z.boolean().optional(),
   /** A prompt was taken while this turn was the last, so the worker is busy until another ends. */
   promptedAfter: z.string().optional(),
-  /** How the user's newest prompt begins, until a Stop hook has looked for it in a turn. */
+  /** The `promptMark` of the user's newest prompt, until a Stop hook has looked for it in a turn. */
   awaited: z.string().optional(),
   /** The message that a Stop hook answered with, until the transcript shows it. */
   handed: z.string().optional(),
@@ -24,6 +25,8 @@ const schema = z.object({
   notices: z.array(z.string()),
   /** The lead's state as the user was last told it. */
   told: z.string().optional(),
+  /** A lead's waiter has started and not said goodbye, so the next one knows that it was killed. */
+  served: z.boolean().optional(),
   /** The waiter's last failure, which is told only once. */
   failure: z.string().optional(),
 });
@@ -50,6 +53,10 @@ export async function changeSession(
   });
   return before;
 }
+
+/** Enough to find a prompt again in a transcript, without keeping its words. */
+export const promptMark = (prompt: string): string =>
+  digest(prompt.trim().slice(0, 40).split('\n')[0]?.trim() ?? '');
 
 export const waiterLock = (session: string) => `waiter/${session}`;
 export const stopHookLock = (session: string) => `stop-hook/${session}`;

@@ -20,7 +20,7 @@ import {
 } from './context.js';
 import { findHostProcess, untilHostEnds } from './host-process.js';
 import { showing, takeNews } from './news.js';
-import { changeSession, readSession, stopHookLock } from './session.js';
+import { changeSession, promptMark, readSession, stopHookLock } from './session.js';
 
 const flushPollMs = 25;
 const tail = (text: string) => text.slice(-2000).replace(/\s/g, '').slice(-200);
@@ -51,6 +51,10 @@ async function finishedTurn(context: Context): Promise<Turn> {
   return { id, startedBy, prompt: '', toolCalls: [], ...seen };
 }
 
+/** Claude Code reports a prompt when it is queued, which may be a turn before it is read. */
+const showsPrompt = ({ prompt }: Turn, mark: string) =>
+  prompt === '' || prompt.split('\n').some((line) => promptMark(line) === mark);
+
 /** The message for the worker, unless the user has one of their own on the way. */
 async function step(context: Context, isHeadless: boolean) {
   const { kit, host, conversation, session } = context;
@@ -60,9 +64,9 @@ async function step(context: Context, isHeadless: boolean) {
   const { model, effort, family } = kit.worker;
   await updateDriver(kit, conversation, { worker: { model, effort, family } });
   await recordEnd(context, turn);
-  const { awaited = '' } = await changeSession(kit, session, { awaited: undefined, opened: false });
+  const { awaited } = await changeSession(kit, session, { awaited: undefined, opened: false });
   if (isHeadless) await runReviews(kit, conversation);
-  else if (!turn.prompt.includes(awaited)) return undefined;
+  else if (awaited && !showsPrompt(turn, awaited)) return undefined;
 
   let next = await advance(kit, conversation, byHooks);
   if (next.kind === 'verify' && next.message.id === handed) {

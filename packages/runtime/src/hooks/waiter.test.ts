@@ -51,6 +51,19 @@ test("notes whose wake-up the user overtook arrive once, with the user's prompt"
   expect(await host.submit('And more')).toBeUndefined();
 });
 
+test("a note on a lead's last turn arrives once the lead is done", async () => {
+  const nothingLeft = JSON.stringify({ action: 'nothing_left', reason: 'It says so.' });
+  const host = await usePlayedHost(({ system }) =>
+    system.includes('"notes"') ? nit() : nothingLeft,
+  );
+  await turnReviewOn(host.kit);
+  await host.startLead();
+  const probe = await host.turn('Write a parser', 'Nothing remains.');
+  expect((await host.turn(String(probe?.sent), 'Still nothing.'))?.systemMessage).toContain('done');
+
+  expect((await host.call(onWait))?.block).toContain('Rename tmp');
+});
+
 test('Esc pauses the lead, and the user is told without a model call', async () => {
   const host = await reopened();
   host.write('user', '[Request interrupted by user]');

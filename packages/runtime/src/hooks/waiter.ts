@@ -7,10 +7,12 @@ import * as z from 'zod';
 import type { HookResult } from '../adapter/index.js';
 import { conversationFiles, hasChanged } from '../dispatch/index.js';
 import { record } from '../journal/write.js';
+import { findLead } from '../lead/index.js';
 import { reviewStatePath } from '../review/index.js';
+import { reviewScope, switches } from '../review/switch.js';
 import { tryLock } from '../store/lock.js';
 import { stampOf } from '../store/watch.js';
-import { type Context, flow, isAdvised, transcriptOf } from './context.js';
+import { type Context, flow, isActive, isAdvised, transcriptOf } from './context.js';
 import { findHostProcess, untilHostEnds } from './host-process.js';
 import { addNotices } from './news.js';
 import { changeSession, sessions, waiterLock } from './session.js';
@@ -26,6 +28,7 @@ async function watchedFiles(context: Context): Promise<string[]> {
     ...conversationFiles(kit, session),
     sessions.path(kit, session),
     reviewStatePath(kit, conversation),
+    switches.path(kit, reviewScope(kit.cwd)),
   ];
 }
 
@@ -57,6 +60,17 @@ async function reportFailure(context: Context, error: unknown): Promise<HookResu
   return block === undefined ? undefined : { block };
 }
 
+/** Returns whether a lead is served. Its report names a waiter that was killed. */
+async function signIn({ kit, conversation, session }: Context): Promise<boolean> {
+  const lead = await findLead(kit, conversation);
+  if (!isActive(lead)) return false;
+  if ((await changeSession(kit, session, { served: true })).served) {
+    const text = 'The background process was killed, and a new one has taken over.';
+    await record(kit, { mode: 'lead', event: 'waiter_replaced', run: lead.id, text });
+  }
+  return true;
+}
+
 export const onWait = flow(async (given) => {
   const { host, session, payload } = given;
   const handed = handedHost.safeParse(payload.hostProcess).data;
@@ -69,11 +83,14 @@ export const onWait = flow(async (given) => {
   const context = { ...given, kit: { ...untilHostEnds(given.kit, hostProcess), warn } };
   const lock = await tryLock(context.kit, waiterLock(session));
   if (!lock) return undefined;
+  let servesLead = false;
   try {
+    servesLead = await signIn(context);
     return await serve(context, warnings);
   } catch (error) {
     return context.kit.signal.aborted ? undefined : await reportFailure(context, error);
   } finally {
+    if (servesLead) await changeSession(context.kit, session, { served: undefined });
     await lock.release();
   }
 });

@@ -2,12 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLastTurn } from '@advisor-kit/runtime/transcripts';
 import { createScratch, endProcesses, processesIn, type Scratch } from '@advisor-kit/testkit';
-import {
-  addClaude,
-  addCodex,
-  requireCodexServer,
-  trustCodexHooks,
-} from '@advisor-kit/testkit/hosts';
+import { addClaude, addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
 import { byRole, inOrder, mcpStep, startModel } from '@advisor-kit/testkit/models';
 import { type Figure, type Measure, median } from '../figure.js';
 
@@ -41,10 +36,7 @@ async function turnEndToRequest(scratch: Scratch, worker: (typeof workers)[numbe
     await addClaude(scratch, model, { settings: { permissions } });
     await addCodex(scratch, model);
     await scratch.advisor(['install', worker.host, '--yes']);
-    if (worker.host === 'codex') {
-      await trustCodexHooks(scratch);
-      requireCodexServer(scratch);
-    }
+    if (worker.host === 'codex') await trustCodexHooks(scratch);
     const [program = '', ...args] = worker.command;
     await scratch.run(program, args, { input: 'Lead this' });
   } finally {

@@ -1,7 +1,6 @@
 export * from './hermes.js';
 export * from './install.js';
 export * from './python.js';
-export * from './require-server.js';
 export * from './set-up.js';
 export * from './stub-hermes.js';
 export * from './trust.js';
