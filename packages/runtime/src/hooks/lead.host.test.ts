@@ -114,6 +114,8 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     const terminal = await rig.open([], { daemon: false });
     await terminal.submit('Lead this');
     await waitFor(() => rig.worker.requests.length === 3 && rig.waiters().length === 1);
+    // A message that the host had not yet saved is lost with it, and rightly sent again.
+    await waitFor(async () => (await rig.lead()).turns === 1);
     for (const { pid } of rig.processes(/^(\S*\/)?(claude|codex) (--no-daemon)? ?$/))
       process.kill(pid, 'SIGKILL');
     await waitFor(() => rig.waiters().length === 0);
