@@ -134,7 +134,10 @@ test.each([false, true])(
         'claude-code',
         await findTranscript(kit.env, 'claude-code', 'own'),
       );
-      await submitTurn(kit, own, turn);
+      await submitTurn(kit, own, {
+        ...turn,
+        toolCalls: [{ name: 'Write', input: '', result: '' }],
+      });
     }
     await start(reply);
     await untilState('held');

@@ -10,6 +10,9 @@ import { hostOfKind } from './watch/transcripts.js';
 
 const loadReview = () => import('@advisor-kit/runtime/review');
 
+/** Review skips a turn with no tool call, which the screen alone cannot show. */
+const unseenCalls = { name: 'unknown', input: '', result: 'Its tool calls could not be read.' };
+
 export function familyOf(kind: string): string | undefined {
   const vendor = vendorIds.find((id) => id === kind);
   return vendor && modelRules.vendors[vendor].family;
@@ -24,9 +27,10 @@ export async function submitForReview(post: Post, turn: Turn, written?: LastTurn
   const { kind } = record.identity;
   if (!written && existsSync(launcherPath(kit, hostOfKind[kind] ?? kind, 'hook'))) return;
   const worker = { family: familyOf(kind), ...written?.worker };
+  const toolCalls = written ? turn.toolCalls : [unseenCalls];
   const { submitTurn } = await loadReview();
-  await submitTurn(kit, conversationOf(post), turn, { worker }).catch((error: unknown) =>
-    kit.warn(`Not reviewed: ${messageOf(error)}`),
+  await submitTurn(kit, conversationOf(post), { ...turn, toolCalls }, { worker }).catch(
+    (error: unknown) => kit.warn(`Not reviewed: ${messageOf(error)}`),
   );
 }
 
