@@ -11,8 +11,23 @@ export type Request =
 
 const jsonOption = () => new Option('--json', 'print one JSON object');
 
+const looksLikeFlag = (word: string) => /^-[^\s=]*(?:=|$)/.test(word);
+
+/** Takes "- Wrote the parser" for text. Models and people open messages with a bullet. */
+class TextCommand extends Command {
+  override createCommand(name?: string): Command {
+    return new TextCommand(name);
+  }
+
+  override parseOptions(args: string[]) {
+    const { operands, unknown } = super.parseOptions(args);
+    const isText = this.commands.length === 0 && !unknown.some(looksLikeFlag);
+    return isText ? { operands: [...operands, ...unknown], unknown: [] } : { operands, unknown };
+  }
+}
+
 function createProgram(write: (text: string) => void): Command {
-  return new Command('advisor')
+  return new TextCommand('advisor')
     .description('A read-only second model for your coding agent.')
     .version(version)
     .addOption(jsonOption())

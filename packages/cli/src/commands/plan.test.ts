@@ -77,6 +77,16 @@ test('runs a plan through an escalation to its closing report', async () => {
   expect((await plan('report', 'help', 'done')).state).toBe('done');
 });
 
+test('reads a message that opens with a bullet, and tells similar file names apart', async () => {
+  const { scratch, plan } = setUp([{ id: 'a', title: 'A', files: ['a.ts', './lib/', 'li'] }]);
+  await plan('start', 'plan.json');
+  scratch.write({ 'lib/data.ts': '' });
+  expect((await plan('report', 'a', 'DONE', '--fixx')).error.code).toBe('bad_usage');
+  expect((await plan('report', 'a', '- Wrote it.\n- Status: DONE')).state).toBe('done');
+  const { stdout } = await scratch.advisor(['plan', 'status']);
+  expect(stdout).toContain('Planned but unchanged: a.ts, li\n');
+});
+
 test('loses nothing to a repeated start, and refuses other work under a used id', async () => {
   const { plan } = setUp();
   await plan('start', 'plan.json', '--models', 'gpt-6.3-astra,gpt-6-luna');

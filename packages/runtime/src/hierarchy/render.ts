@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { oneLine, plural } from '@advisor-kit/core';
 import { shellWord } from '@advisor-kit/core/launch';
 import type { Dispatch, PlanView, TaskView } from './view.js';
@@ -88,10 +89,10 @@ function describeFiles(view: PlanView): string[] {
     ];
   }
   const more = filesChanged.length - listedFiles;
-  const untouched = planned.filter(
-    (file) =>
-      !/[*?{]/.test(file) && !filesChanged.some((it) => it.includes(file.replace(/^\.\//, ''))),
-  );
+  // A plan may name a folder, or give its paths from a subfolder.
+  const isChanged = (file: string) =>
+    filesChanged.some((it) => `/${it}/`.includes(posix.join('/', file, '/')));
+  const untouched = planned.filter((file) => !/[*?{]/.test(file) && !isChanged(file));
   return [
     ...orNone(filesChanged.slice(0, listedFiles).map((file) => oneLine(file))),
     ...(more > 0 ? [`and ${more} more`] : []),

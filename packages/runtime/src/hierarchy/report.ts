@@ -62,14 +62,11 @@ async function changeTask(
   return viewOf(plan, { started });
 }
 
-const notRunning = ({ id, state }: Task) =>
-  badInput(
-    'not_running',
-    `Task "${id}" is ${state}, so it has no executor to report on.`,
-    state === 'escalated'
-      ? "Pass on the user's decision with `advisor plan answer`."
-      : 'See `advisor plan status`. Further work is a new task: add it with `advisor plan start`.',
-  );
+const remedies = {
+  waiting: 'Report it once a reply has named it. `advisor plan status` shows which tasks are out.',
+  escalated: "Pass on the user's decision with `advisor plan answer`.",
+  done: 'Further work is a new task: add it with `advisor plan start`.',
+};
 
 export async function reportTask(
   kit: Kit,
@@ -94,7 +91,11 @@ export async function reportTask(
     const addsConcern = again.concerns.some((concern) => !task.concerns.includes(concern));
     if (task.state !== 'waiting' && again.state === task.state && !addsConcern) return task;
     if (task.state === 'waiting' && request.attempt !== undefined) return task;
-    throw notRunning(task);
+    throw badInput(
+      'not_running',
+      `Task "${task.id}" is ${task.state}, so it has no executor to report on.`,
+      remedies[task.state],
+    );
   });
 }
 
