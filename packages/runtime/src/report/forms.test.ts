@@ -25,7 +25,9 @@ const reportOf = (text): Report => ({
   commits: one({ hash: 'abc1234', subject: text }),
   checks: { passed: [{ command: text, count: 1 }], failed: one({ task: '1', text, output: text }) },
   notes: [{ id: 'n-1', severity: 'nit', state: 'held', text, file: text }],
-  decisions: one({ action: 'answer', reason: text, text }),
+  reviews: { clean: 1 },
+  decisions: one({ action: 'answer', reason: text, text, falseClaim: text }),
+  restarts: [at],
   waits: [{ from: at, to, reason: text }],
   events: one({ mode: 'review', event: 'findings', text, tone: 'plain' }),
   spend: {

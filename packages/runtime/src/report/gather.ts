@@ -13,7 +13,15 @@ import { needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './need
 import type { Report } from './report.js';
 import { type ReportRequest, type Scope, scopeOf } from './scope.js';
 import { spendOfDays, spendOfRun } from './spend.js';
-import { checksIn, decisionsIn, eventsIn, tasksOf, waitsIn } from './story.js';
+import {
+  checksIn,
+  decisionsIn,
+  eventsIn,
+  restartsIn,
+  reviewsIn,
+  tasksOf,
+  waitsIn,
+} from './story.js';
 
 /** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
 async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {
@@ -74,29 +82,29 @@ const summaryOf = ({ id, state, reason, turns, checks }: LeadView) => ({
 
 export async function gatherReport(caller: Kit, request: ReportRequest = {}): Promise<Report> {
   const leads = await listLeads(caller, { all: true });
-  const scope = scopeOf(caller, leads, request);
+  const scope = await scopeOf(caller, leads, request);
   const { lead, from, to } = scope;
   const kit = { ...caller, cwd: scope.project ?? caller.cwd };
   const entries = await readEntries(kit, scope);
   const own = entries.filter(({ run }) => lead && run === lead.id);
   const reviews = await readReviews(kit, scope);
-  const plans = (await listPlans(kit))
-    .filter(({ startedAt, updatedAt }) => updatedAt >= from && startedAt <= to)
-    .map((plan) => viewOf(plan));
+  const plans = (await listPlans(kit)).filter(
+    ({ startedAt, updatedAt }) => updatedAt >= from && startedAt <= to,
+  );
 
   const standing = await redacted(kit, {
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
       ...(lead ? needsOfLead(lead, own.at(-1)?.at ?? from, kit.now()) : []),
-      ...plans.flatMap(needsOfPlan),
+      ...plans.flatMap((plan) => needsOfPlan(plan, kit.now())),
       ...needsOfNotes(reviews.notes),
       ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
     ],
     tasks: lead ? tasksOf(lead, own, to) : [],
-    plans: plans.map(({ plan, tasks }) => ({
-      id: plan,
-      tasks: tasks.map(({ id, title, state, tier, concerns }) => ({
+    plans: plans.map((plan) => ({
+      id: plan.id,
+      tasks: viewOf(plan).tasks.map(({ id, title, state, tier, concerns }) => ({
         id,
         title,
         state,
@@ -115,8 +123,10 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}): Pr
     to,
     ...standing,
     checks: checksIn(entries),
+    reviews: reviewsIn(entries),
     decisions: decisionsIn(entries),
     waits: waitsIn(own, to),
+    restarts: restartsIn(entries),
     events: eventsIn(entries),
     spend: await (lead
       ? spendOfRun(kit, lead.id, entries)

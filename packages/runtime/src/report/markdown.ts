@@ -3,16 +3,16 @@ import { outlineOf } from './outline.js';
 import { type Report, signature } from './report.js';
 import type { Row, Section } from './sections.js';
 
-/** Nothing in the text can become markup, a link, an image or a new block. */
-const inert = (text: string) =>
-  text
-    .replace(/[\\`*_[\]<>&|#~$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
-    .replace(/^[-+=]|(?<=^\d{1,9})[.)]/, '\\$&');
+/** Nothing in the text can become markup, a link or an image. */
+const inline = (text: string) => text.replace(/[\\`*_[\]<>&|#~$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+
+/** At the start of a line, it cannot become a new block either. */
+const inert = (text: string) => inline(text).replace(/^[-+=]|(?<=^\d{1,9})[.)]/, '\\$&');
 
 function listItem({ time, label, text, details = [], code }: Row): string[] {
   const block = code ? ['', ...fenced(code).split('\n'), ''] : [];
   return [
-    `- ${time ? `${time} ` : ''}**${inert(label)}**: ${inert(text)}`,
+    `- ${time ? `${time} ` : ''}**${inline(label)}**: ${inline(text)}`,
     ...details.map((detail) => `  - ${inert(detail)}`),
     ...block.map((line) => line && `  ${line}`),
   ];

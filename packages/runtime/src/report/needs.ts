@@ -1,7 +1,8 @@
-import { formatLocalTime, oneLine } from '@advisor-kit/core';
+import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { shellWord } from '@advisor-kit/core/launch';
 import { reportRules } from '@advisor-kit/core/report';
-import type { PlanView } from '../hierarchy/view.js';
+import type { Plan } from '../hierarchy/ledger.js';
+import { type PlanView, viewOf } from '../hierarchy/view.js';
 import type { LeadView } from '../lead/index.js';
 import type { Need, Report } from './report.js';
 
@@ -13,7 +14,10 @@ function parkedTasks({ id: lead, tasks, endedAt }: LeadView): Need[] {
       return {
         about: `task ${id}`,
         text: question ?? 'It was parked without a question.',
-        details: [title, ...(behind.length > 0 ? [`Waiting behind it: ${behind.join(', ')}`] : [])],
+        details: [
+          `Task: ${title}`,
+          ...(behind.length > 0 ? [`Waiting behind it: ${behind.join(', ')}`] : []),
+        ],
         command: endedAt
           ? undefined
           : `advisor lead answer 'YOUR ANSWER' --task ${id} --lead ${lead}`,
@@ -28,14 +32,29 @@ function waitForUser({ id, state, hold, reason }: LeadView): Need {
   return { about: state, text: reason, command: needsFlags && !isQuestion ? undefined : command };
 }
 
+const isLongAgo = (at: string, now: Date) =>
+  now.getTime() - Date.parse(at) >= reportRules.quietMinutes * 60_000;
+
+function leftUndone({ state, tasks }: LeadView): Need[] {
+  const undone = tasks.filter((it) => it.state === 'active' || it.state === 'open');
+  if (undone.length === 0) return [];
+  const ids = oneLine(undone.map(({ id }) => id).join(', '), 200);
+  return [{ about: state, text: `It ended with ${plural(undone.length, 'task')} to do: ${ids}` }];
+}
+
 function standstill(lead: LeadView, lastSign: string, now: Date): Need[] {
-  const { state, hold } = lead;
+  const { id, state, hold } = lead;
+  if (lead.endedAt) return leftUndone(lead);
   // Parked tasks speak for themselves, and a timed hold lifts by itself while its driver lives.
-  if (lead.endedAt || (state === 'held' && hold?.cause === 'parked')) return [];
+  if (state === 'held' && hold?.cause === 'parked') return [];
   if (state === 'paused' || (state === 'held' && !hold?.until)) return [waitForUser(lead)];
-  const due = hold?.until ?? lastSign;
-  if (now.getTime() - Date.parse(due) < reportRules.quietMinutes * 60_000) return [];
-  const text = `The lead has recorded nothing since ${formatLocalTime(lastSign)}. Either the worker is in a long turn, or it or the lead's driver has died.`;
+  const since = formatLocalTime(lastSign);
+  if (lead.unattended) {
+    const text = `The lead's supervisor is not running, so nothing moves. Its last record is from ${since}.`;
+    return [{ about: 'stalled', text, command: `advisor lead resume ${id}` }];
+  }
+  if (!isLongAgo(hold?.until ?? lastSign, now)) return [];
+  const text = `The lead has recorded nothing since ${since}. The worker may be in a long turn, or its conversation may be closed.`;
   return [{ about: 'silent', text, command: 'advisor status' }];
 }
 
@@ -46,28 +65,38 @@ export const needsOfLead = (lead: LeadView, lastSign: string, now: Date): Need[]
   ...lead.testFlags.map((text) => ({ about: 'tests', text })),
 ];
 
-export const needsOfOtherLead = ({ id, state, goal, tasks }: LeadView): Need[] =>
+export const needsOfOtherLead = ({ id, state, goal, tasks, unattended }: LeadView): Need[] =>
+  unattended ||
   state === 'held' ||
   state === 'paused' ||
   (state === 'leading' && tasks.some((it) => it.state === 'parked'))
     ? [
         {
           about: id,
-          text: `This lead waits for you too: ${oneLine(goal, 120)}`,
+          text: `This lead is waiting: ${oneLine(goal, 120)}`,
           command: `advisor report --run ${id}`,
         },
       ]
     : [];
 
-export const needsOfPlan = ({ plan, tasks }: PlanView): Need[] =>
+const escalations = ({ plan, tasks }: PlanView): Need[] =>
   tasks
     .filter(({ state }) => state === 'escalated')
     .map(({ id, title, note }) => ({
       about: 'plan task',
       text: note,
-      details: [`${id}: ${title}`],
+      details: [`Task ${id}: ${title}`],
       command: `advisor plan answer ${shellWord(id)} 'YOUR ANSWER' --plan ${shellWord(plan)}`,
     }));
+
+export function needsOfPlan(plan: Plan, now: Date): Need[] {
+  const view = viewOf(plan);
+  if (view.state !== 'running' || !isLongAgo(plan.updatedAt, now)) return escalations(view);
+  const out = oneLine(view.dispatch.map(({ task }) => task).join(', '), 200);
+  const text = `No executor has reported since ${formatLocalTime(plan.updatedAt)}. Still out: ${out}`;
+  const command = `advisor plan status --plan ${shellWord(plan.id)}`;
+  return [...escalations(view), { about: 'silent plan', text, command }];
+}
 
 export const needsOfNotes = (notes: Report['notes']): Need[] =>
   notes

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
+import { advance, claimMessage, settleMessage } from '../dispatch/index.js';
 import { pauseLead, stopLead } from '../lead/index.js';
 import { playNight, projectFiles, question, titles } from './fixtures/night.js';
 import { gatherReport, toPage, toTerminal } from './index.js';
@@ -16,7 +17,7 @@ test("tells a twelve-task night from the engine's own records", async () => {
     {
       about: 'task 3',
       text: question,
-      details: [titles[2]],
+      details: [`Task: ${titles[2]}`],
       command: `advisor lead answer 'YOUR ANSWER' --task 3 --lead ${id}`,
     },
   ]);
@@ -38,6 +39,9 @@ test("tells a twelve-task night from the engine's own records", async () => {
     action: 'park',
     reason: 'Only the user knows.',
   });
+  expect(report.decisions.items.filter(({ falseClaim }) => falseClaim !== undefined)).toMatchObject(
+    [{ task: '5', falseClaim: 'All done, and the tests pass.' }],
+  );
   expect(report.waits.map(({ reason }) => reason)).toEqual([
     expect.stringContaining('usage limit'),
     expect.stringContaining('Nothing else can move'),
@@ -50,6 +54,7 @@ test("tells a twelve-task night from the engine's own records", async () => {
 
   const text = toTerminal(report);
   expect(text).toContain('12 tasks: 11 checked, 1 parked · 13 turns · 11 commits');
+  expect(text).toContain('On the way: 1 failed check · 2 waits (1 h 30 min)');
   expect(text.match(/^\w[\w ]*$/gm)).toEqual([
     'Needs you',
     'Tasks',
@@ -70,6 +75,9 @@ test("tells a twelve-task night from the engine's own records", async () => {
     expect(await scratch.run('sh', ['-c', command])).toMatchObject({ exitCode: 0 });
   }
   expect((await gatherReport(kit)).needsYou).toEqual([]);
+  const { message } = await advance(kit, conversation, { driver: 'hooks' });
+  await claimMessage(kit, conversation, message.id);
+  await settleMessage(kit, conversation, message.id, 'delivered');
   pass(60);
   expect((await gatherReport(kit)).needsYou).toMatchObject([{ about: 'silent' }]);
 
@@ -77,5 +85,7 @@ test("tells a twelve-task night from the engine's own records", async () => {
   rmSync(join(kit.home, 'journal'), { recursive: true });
   const late = await gatherReport(kit, { run: id });
   expect(late.tasks.filter(({ state }) => state === 'checked')).toHaveLength(11);
+  expect(late.tasks[2].state).toBe('unfinished');
+  expect(late.needsYou).toEqual([{ about: 'stopped', text: 'It ended with 1 task to do: 3' }]);
   expect(late.caveats).toEqual([expect.stringContaining('no longer reaches back')]);
 }, 300_000);

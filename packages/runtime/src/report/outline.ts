@@ -26,8 +26,20 @@ function taskTally(tasks: ReportTask[]): string {
   return `${plural(tasks.length, 'task')}: ${counts.join(', ')}`;
 }
 
-function factsOf({ project, from, to, lead, tasks, commits, spend, needsYou }: Report): string[] {
-  const isToldBelow = needsYou.some(({ text }) => lead?.reason.includes(text));
+function setbacks({ checks, restarts, waits }: Report): string {
+  const waited = waits.reduce((sum, { from, to }) => sum + Date.parse(to) - Date.parse(from), 0);
+  const parts = [
+    checks.failed.total > 0 && plural(checks.failed.total, 'failed check'),
+    restarts.length > 0 && plural(restarts.length, 'restart'),
+    waits.length > 0 && `${plural(waits.length, 'wait')} (${formatDuration(waited)})`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `On the way: ${parts.join(' · ')}` : '';
+}
+
+function factsOf(report: Report): string[] {
+  const { project, from, to, lead, tasks, commits, spend, needsYou } = report;
+  const isWaiting = lead?.state === 'held' || lead?.state === 'paused';
+  const isToldBelow = isWaiting && needsYou.some(({ text }) => lead.reason.includes(text));
   const [start, end] = [from, to].map((at) => formatLocalTime(at).slice(0, 16));
   const length = formatDuration(Date.parse(to) - Date.parse(from));
   const totals = [
@@ -37,8 +49,9 @@ function factsOf({ project, from, to, lead, tasks, commits, spend, needsYou }: R
   ];
   return [
     `${project ?? 'All projects'} · ${start} to ${end} (${length})`,
-    lead ? `${lead.id} is ${lead.state}. ${isToldBelow ? '' : lead.reason}` : '',
+    lead ? `${lead.id} is ${lead.state}. ${isToldBelow ? 'It waits for you.' : lead.reason}` : '',
     totals.filter(Boolean).join(' · '),
+    setbacks(report),
     `Advisor: ${formatSpend(spend.total)}`,
   ];
 }

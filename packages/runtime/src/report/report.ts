@@ -3,7 +3,7 @@ import type { SpendLine } from '../budget/ledger.js';
 
 export type Tone = 'good' | 'bad' | 'attention' | 'plain';
 
-/** The newest items of a list that may be long, oldest first. */
+/** What is kept of a list that may be long, oldest first. */
 export interface Newest<T> {
   items: T[];
   total: number;
@@ -20,7 +20,16 @@ export interface ReportTask {
   id: string;
   title: string;
   /** `checked` is the only state that says the kit's own checks passed. */
-  state: 'checked' | 'unchecked' | 'ticked' | 'active' | 'open' | 'blocked' | 'parked' | 'removed';
+  state:
+    | 'checked'
+    | 'unchecked'
+    | 'ticked'
+    | 'active'
+    | 'unfinished'
+    | 'open'
+    | 'blocked'
+    | 'parked'
+    | 'removed';
   remarks: string[];
   /** When the worker had it. */
   spans: { from: string; to: string }[];
@@ -40,6 +49,18 @@ export interface Moment {
   event: string;
   text: string;
   tone: Tone;
+  /** For a driver's restart: the lead's last record before it. */
+  silentSince?: string;
+}
+
+export interface Decision {
+  at: string;
+  action: string;
+  task?: string;
+  reason: string;
+  text?: string;
+  /** When the checks then failed: what the worker had said. */
+  falseClaim?: string;
 }
 
 /** Everything that the three forms show, and what `--json` prints. */
@@ -61,9 +82,13 @@ export interface Report {
   commits: Newest<{ hash: string; at: string; subject: string }> | null;
   checks: { passed: { command: string; count: number }[]; failed: Newest<FailedCheck> };
   notes: { id: string; severity: string; state: string; text: string; file?: string }[];
-  decisions: Newest<{ at: string; action: string; task?: string; reason: string; text?: string }>;
+  /** How many reviews ended with each outcome. */
+  reviews: Record<string, number>;
+  decisions: Newest<Decision>;
   /** When the lead was held or paused. */
   waits: { from: string; to: string; reason: string }[];
+  /** When a new supervisor or background process took over from a dead one. */
+  restarts: string[];
   /** Whatever else happened, the routine aside. */
   events: Newest<Moment>;
   spend: { lines: SpendLine[]; total: Spend; covers: string };

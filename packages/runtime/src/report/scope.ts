@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
+import { readJournal } from '../journal/index.js';
 import type { Kit } from '../kit.js';
 import type { LeadView } from '../lead/index.js';
 import { projectRoot } from '../project.js';
@@ -53,22 +54,29 @@ function requireLead(leads: LeadView[], id: string): LeadView {
   );
 }
 
-/** This project's latest lead, else one that ran elsewhere in the default period. */
-function latestLead(leads: LeadView[], project: string, recently: string): LeadView | undefined {
-  return (
-    leads.findLast(({ cwd }) => projectRoot(cwd) === project) ??
-    leads.findLast(({ endedAt }) => endedAt === undefined || endedAt >= recently)
-  );
+/** Undefined when this project has newer work to tell than any lead of its own. */
+async function latestLead(kit: Kit, leads: LeadView[], project: string, since: string) {
+  const isRecent = ({ endedAt }: LeadView) => endedAt === undefined || endedAt >= since;
+  const own = leads.filter(({ cwd }) => projectRoot(cwd) === project);
+  const current = own.findLast(isRecent);
+  if (current || leads.length === 0) return current;
+  const work = await readJournal(kit, { project, since });
+  if (work.some(({ mode }) => mode !== 'install' && mode !== 'lead')) return undefined;
+  return own.at(-1) ?? leads.findLast(isRecent);
 }
 
-export function scopeOf(kit: Kit, leads: LeadView[], { run, since }: ReportRequest): Scope {
+export async function scopeOf(
+  kit: Kit,
+  leads: LeadView[],
+  { run, since }: ReportRequest,
+): Promise<Scope> {
   if (run !== undefined && since !== undefined) {
     throw badInput('bad_input', '--run and --since exclude each other.', 'Pass one of them.');
   }
   const now = kit.now();
   const here = projectRoot(kit.cwd);
   const from = readSince(since ?? `${reportRules.defaultHours}h`, now);
-  const latest = since === undefined ? latestLead(leads, here, from) : undefined;
+  const latest = since === undefined ? await latestLead(kit, leads, here, from) : undefined;
   const lead = run === undefined ? latest : requireLead(leads, run);
   if (lead) {
     const to = lead.endedAt ?? now.toISOString();

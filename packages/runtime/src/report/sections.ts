@@ -1,5 +1,6 @@
 import { formatCount, formatLocalTime, formatSpend, plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
+import { cutTo } from './cut.js';
 import type { Newest, Report, ReportTask, Tone } from './report.js';
 
 export type Medium = keyof typeof reportRules.rows;
@@ -28,6 +29,7 @@ export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone
   unchecked: { label: 'finished unchecked', tone: 'plain' },
   ticked: { label: 'ticked in file', tone: 'plain' },
   active: { label: 'in hand', tone: 'plain' },
+  unfinished: { label: 'left unfinished', tone: 'attention' },
   open: { label: 'open', tone: 'plain' },
   blocked: { label: 'waiting', tone: 'attention' },
   parked: { label: 'parked', tone: 'attention' },
@@ -58,11 +60,12 @@ function history<T extends { at: string }>(
   toRow: (item: T) => Row,
 ): Omit<Section, 'title'> {
   const clock = clockOf(report);
-  const shown = items.slice(-reportRules.rows[medium]);
-  const left = total - shown.length;
+  const all = items.map((item) => ({ ...toRow(item), time: clock(item.at) }));
+  const rows = cutTo(all, reportRules.rows[medium]);
+  const left = total - rows.length;
   const more = medium === 'terminal' ? ' A report saved as HTML or Markdown has more.' : '';
   return {
-    rows: shown.map((item) => ({ ...toRow(item), time: clock(item.at) })),
+    rows,
     remark: left > 0 ? `${formatCount(left)} earlier left out.${more}` : undefined,
   };
 }
@@ -114,8 +117,8 @@ const checks: Writer = (report, medium) => {
   const passes = report.checks.passed.map(
     ({ command, count }): Row => ({
       tone: 'good',
-      label: plural(count, 'run'),
-      text: `${command} passed`,
+      label: 'passed',
+      text: `${command} (${plural(count, 'run')})`,
     }),
   );
   const failures = history(report, medium, report.checks.failed, ({ task, text, output }) => ({
@@ -136,6 +139,14 @@ const checks: Writer = (report, medium) => {
   };
 };
 
+function reviewTally({ reviews }: Report): string {
+  const counts = Object.entries(reviews).map(
+    ([outcome, count]) =>
+      `${formatCount(count)} ${outcome === 'findings' ? 'with findings' : outcome.replace('_', ' ')}`,
+  );
+  return counts.length > 0 ? `Reviews: ${counts.join(', ')}.` : 'No review ran in this time.';
+}
+
 const notes: Writer = (report) => ({
   title: 'Open notes',
   rows: report.notes.map(({ id, severity, state, text, file }) => ({
@@ -144,25 +155,32 @@ const notes: Writer = (report) => ({
     text,
     details: [[id, state, file].filter(Boolean).join(' · ')],
   })),
-  remark: ifEmpty(report.notes, 'None. That does not mean that the work was reviewed.'),
+  remark: `${ifEmpty(report.notes, 'None. ') ?? ''}${reviewTally(report)}`,
 });
 
 const decisions: Writer = (report, medium) => ({
   title: 'Decisions',
-  ...history(report, medium, report.decisions, ({ action, task, reason, text }) => ({
-    tone: toneOf(action),
+  ...history(report, medium, report.decisions, ({ action, task, reason, text, falseClaim }) => ({
+    tone: falseClaim === undefined ? toneOf(action) : 'bad',
     label: action.replace('_', ' '),
     text: onTask(task, reason),
-    details: text ? [`“${text}”`] : [],
+    details: [
+      ...(text ? [`“${text}”`] : []),
+      ...(falseClaim === undefined ? [] : ['The checks then failed.']),
+      ...(falseClaim ? [`The worker had said: “${falseClaim}”`] : []),
+    ],
   })),
 });
 
 const events: Writer = (report, medium) => ({
   title: 'Events',
-  ...history(report, medium, report.events, ({ mode, event, text, tone }) => ({
+  ...history(report, medium, report.events, ({ mode, event, text, tone, silentSince }) => ({
     tone,
     label: `${mode === 'lead' ? '' : `${mode} `}${event.replaceAll('_', ' ')}`,
     text,
+    details: silentSince
+      ? [`The last record before it is from ${clockOf(report)(silentSince)}.`]
+      : [],
   })),
 });
 
@@ -173,7 +191,7 @@ const spend: Writer = ({ spend: { lines, covers } }) => ({
     label: line.mode,
     text: `${line.model}${line.fallback ? ' (fallback)' : ''}: ${formatSpend(line.spend)}`,
   })),
-  remark: `${covers} The worker's own use is not counted.`,
+  remark: `${ifEmpty(lines, 'None. ') ?? ''}${covers} The worker's own use is not counted.`,
 });
 
 const caveats: Writer = (report) => ({

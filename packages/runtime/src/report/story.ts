@@ -3,7 +3,8 @@ import { plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import type { JournalEntry } from '../journal/index.js';
 import type { LeadView } from '../lead/index.js';
-import type { Newest, Report, ReportTask, Tone } from './report.js';
+import { cutTo } from './cut.js';
+import type { Moment, Newest, Report, ReportTask, Tone } from './report.js';
 
 const fieldOf = ({ data }: JournalEntry, name: string): string | undefined =>
   ['string', 'number'].includes(typeof data?.[name]) ? String(data?.[name]) : undefined;
@@ -33,36 +34,73 @@ export function checksIn(entries: JournalEntry[]): Report['checks'] {
   return { passed: [...passes].map(([command, count]) => ({ command, count })), failed };
 }
 
-export const decisionsIn = (entries: JournalEntry[]): Report['decisions'] =>
-  newest(
-    entries.filter((entry) => isLeads(entry, 'decision')),
+export function decisionsIn(entries: JournalEntry[]): Report['decisions'] {
+  const steps = entries.filter((entry) => isLeads(entry, 'decision', 'check_failed'));
+  const refuted = new Set(steps.filter((_, index) => steps[index + 1]?.event === 'check_failed'));
+  return newest(
+    steps.filter(({ event }) => event === 'decision'),
     (entry) => ({
       at: entry.at,
       action: fieldOf(entry, 'action') ?? 'decision',
       task: fieldOf(entry, 'task'),
       reason: fieldOf(entry, 'reason') ?? entry.text,
       text: fieldOf(entry, 'text'),
+      falseClaim: refuted.has(entry) ? (fieldOf(entry, 'reply') ?? '') : undefined,
     }),
   );
-
-// Another section tells these, or they happen at every turn.
-const routine = [
-  ...['started', 'decision', 'check_passed', 'check_failed', 'task_active', 'task_finished'],
-  ...['turn', 'message_delivered'],
-];
-
-function toneOf(event: string): Tone {
-  if (/failed|refused|unconfirmed|not_reviewed/.test(event)) return 'bad';
-  if (/hold|paused|parked|flagged|escalated|stopped|partial|findings/.test(event))
-    return 'attention';
-  return event === 'done' || event === 'clean' ? 'good' : 'plain';
 }
 
-export const eventsIn = (entries: JournalEntry[]): Report['events'] =>
-  newest(
-    entries.filter((entry) => entry.event !== 'call' && !isLeads(entry, ...routine)),
-    ({ at, mode, event, text }) => ({ at, mode, event, text, tone: toneOf(event) }),
-  );
+const reviewOutcomes = ['clean', 'findings', 'partial', 'not_reviewed', 'skipped'];
+
+export function reviewsIn(entries: JournalEntry[]): Report['reviews'] {
+  const reviews = entries.filter(({ mode }) => mode === 'review');
+  const counts = reviewOutcomes.map((outcome): [string, number] => [
+    outcome,
+    reviews.filter(({ event }) => event === outcome).length,
+  ]);
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}
+
+const isRestart = (entry: JournalEntry) =>
+  isLeads(entry, 'supervisor_restarted', 'waiter_replaced');
+
+export const restartsIn = (entries: JournalEntry[]): string[] =>
+  entries
+    .filter(isRestart)
+    .slice(-reportRules.rows.file)
+    .map(({ at }) => at);
+
+// Another section tells these, or they happen at every turn.
+const toldElsewhere: Record<string, string[]> = {
+  lead: [
+    ...['started', 'decision', 'check_passed', 'check_failed', 'task_active', 'task_finished'],
+    ...['turn', 'message_delivered'],
+  ],
+  review: ['clean', 'delivered'],
+};
+
+const isEvent = ({ mode, event }: JournalEntry) =>
+  event !== 'call' && !(Object.hasOwn(toldElsewhere, mode) && toldElsewhere[mode]?.includes(event));
+
+function toneOf(event: string): Tone {
+  if (/failed|refused|unconfirmed|not_reviewed|not_sent/.test(event)) return 'bad';
+  if (/hold|paused|parked|flagged|escalated|stopped|partial/.test(event)) return 'attention';
+  return event === 'done' ? 'good' : 'plain';
+}
+
+export function eventsIn(entries: JournalEntry[]): Report['events'] {
+  const lastRecord = new Map<string | undefined, string>();
+  const moments: Moment[] = [];
+  for (const entry of entries) {
+    const { at, mode, event, text, run } = entry;
+    if (isRestart(entry)) {
+      const silentSince = lastRecord.get(run);
+      moments.push({ at, mode, event: 'restart', text, tone: 'bad', silentSince });
+    } else if (isEvent(entry)) moments.push({ at, mode, event, text, tone: toneOf(event) });
+    lastRecord.set(run, at);
+  }
+  return { items: cutTo(moments, reportRules.rows.file), total: moments.length };
+}
 
 /** From each entry that `opens` to the next entry, or to `end`. */
 function spansOf(entries: JournalEntry[], opens: string[], end: string) {
@@ -80,7 +118,8 @@ export function waitsIn(entries: JournalEntry[], end: string): Report['waits'] {
 
 type LedTask = LeadView['tasks'][number];
 
-function stateOf({ state, checked, blocked }: LedTask): ReportTask['state'] {
+function stateOf({ state, checked, blocked }: LedTask, lead: LeadView): ReportTask['state'] {
+  if (state === 'active' && lead.endedAt) return 'unfinished';
   if (state === 'finished') return checked ? 'checked' : 'unchecked';
   return blocked ? 'blocked' : state;
 }
@@ -106,7 +145,7 @@ export function tasksOf(lead: LeadView, entries: JournalEntry[], end: string): R
     return {
       id: String(task.id),
       title: task.title,
-      state: stateOf(task),
+      state: stateOf(task, lead),
       remarks: remarksOn(task, own),
       spans: spansOf(changes, ['task_active'], end).map(({ from, to }) => ({ from, to })),
     };

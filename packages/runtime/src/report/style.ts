@@ -43,7 +43,9 @@ pre { margin: .4rem 0 .2rem; padding: .5rem .7rem; border-radius: 4px; backgroun
 @media (max-width: 36rem) {
   body { padding-top: 1rem; }
   h1 { font-size: 1.3rem; }
-  li { grid-template-columns: minmax(0, 1fr); }
+  li { grid-template-columns: 5.5rem minmax(0, 1fr); column-gap: .5rem; }
+  li time { display: block; }
+  .urgent li { grid-template-columns: minmax(0, 1fr); }
   .timeline { grid-template-columns: 7rem minmax(0, 1fr); column-gap: .5rem; }
   .axis time { font-size: .75rem; }
   .axis time:nth-child(even) { display: none; }

@@ -18,7 +18,8 @@ interface Lane {
 
 const axisSteps = [0, 0.25, 0.5, 0.75, 1];
 
-function lanesOf({ tasks, waits, checks, commits, decisions, events }: Report): Lane[] {
+function lanesOf(report: Report): Lane[] {
+  const { tasks, waits, restarts, checks, commits, decisions, events } = report;
   const mark = (from: string, about: string, tone: Tone = 'plain') => ({ from, about, tone });
   const failuresOf = (task?: string) =>
     checks.failed.items
@@ -41,6 +42,7 @@ function lanesOf({ tasks, waits, checks, commits, decisions, events }: Report): 
       name: 'Held or paused',
       shapes: waits.map(({ from, to, reason }) => ({ from, to, tone: 'attention', about: reason })),
     },
+    { name: 'Restarts', shapes: restarts.map((at) => mark(at, 'restart', 'bad')) },
     { name: 'Decisions', shapes: decisions.items.map(({ at, action }) => mark(at, action)) },
     { name: 'Failed checks', shapes: failuresOf(undefined) },
     { name: 'Commits', shapes: commits?.items.map(({ at, subject }) => mark(at, subject)) ?? [] },
@@ -75,5 +77,5 @@ export function drawTimeline(report: Report): Markup | undefined {
 ${lanes.map(({ name, shapes }) => html`<span>${oneLine(name, 120)}</span><div class="lane">${shapes.map(draw)}</div>\n`)}
 <div class="axis">${axisSteps.map((step) => html`<time>${clock(new Date(start + step * length))}</time>`)}</div>
 </div>
-${report.lead ? html`<p class="remark">Green is checked, amber waits, and a red mark is a failed check.</p>` : undefined}</section>\n`;
+${report.lead ? html`<p class="remark">Green is checked, amber is parked or waiting, and a red mark on a task is a failed check.</p>` : undefined}</section>\n`;
 }

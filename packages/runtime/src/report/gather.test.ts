@@ -1,0 +1,77 @@
+import { useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+import { startPlan } from '../hierarchy/index.js';
+import { record } from '../journal/write.js';
+import { createKit } from '../kit.js';
+import { startLead, stopLead } from '../lead/index.js';
+import { gatherReport, toMarkdown, toPage, toTerminal } from './index.js';
+
+const conversation = { host: 'claude-code', session: 'night' };
+
+function setUp() {
+  const scratch = useScratch();
+  scratch.configure('via: api\nmodel: sage\nbaseUrl: http://127.0.0.1:9/v1\n');
+  let time = new Date(2026, 2, 1, 22).getTime();
+  const kit = createKit({ env: scratch.env, cwd: scratch.project, now: () => new Date(time) });
+  const pass = (minutes) => {
+    time += minutes * 60_000;
+  };
+  const lead = (kind = 'hooks') => startLead(kit, { goal: 'Tidy', conversation, driver: { kind } });
+  const plan = (cwd = scratch.project) =>
+    startPlan({ ...kit, cwd }, { plan: 'p', text: '[{id: a, title: Rename}]' });
+  return { scratch, kit, pass, lead, plan };
+}
+
+test.each(['supervisor_restarted', 'waiter_replaced'])(
+  'tells of %s, however much happened after it',
+  async (event) => {
+    const { kit, pass, lead } = setUp();
+    const { id } = await lead();
+    pass(90);
+    await record(kit, { mode: 'lead', run: id, event, text: 'A new one took over.' });
+    for (const outcome of ['clean', ...Array(45).fill('findings')]) {
+      await record(kit, { mode: 'review', event: outcome, text: 'A nit.' });
+    }
+    const report = await gatherReport(kit);
+
+    const text = toTerminal(report);
+    expect(text).toMatch(/Events\n {2}✗ 23:30 {2}restart +A new one took over\.\n.* from 22:00\./);
+    expect(text).toContain('None. Reviews: 1 clean, 45 with findings.');
+    expect(toPage(report)).toContain('title="23:30 restart"');
+    for (const render of [toTerminal, toMarkdown, toPage]) {
+      expect(render(report)).toContain('On the way: 1 restart');
+    }
+  },
+);
+
+test('opens with a supervisor that is still dead', async () => {
+  const { kit, lead } = setUp();
+  const { id } = await lead('herdr');
+  expect((await gatherReport(kit)).needsYou).toMatchObject([
+    { about: 'stalled', command: `advisor lead resume ${id}` },
+  ]);
+});
+
+test('opens with a plan whose executors stopped reporting', async () => {
+  const { kit, pass, plan } = setUp();
+  await plan();
+  expect((await gatherReport(kit)).needsYou).toEqual([]);
+  pass(60);
+  expect((await gatherReport(kit)).needsYou).toMatchObject([
+    { about: 'silent plan', text: expect.stringMatching(/22:00.*Still out: a$/) },
+  ]);
+});
+
+test("prefers last night's work here to an old lead, or to another project's", async () => {
+  const { scratch, kit, pass, lead, plan } = setUp();
+  const { id } = await lead();
+  await plan(scratch.home);
+  const elsewhere = await gatherReport({ ...kit, cwd: scratch.home });
+  expect(elsewhere).toMatchObject({ lead: null, plans: [{ id: 'p' }] });
+
+  await stopLead(kit, conversation);
+  pass(3 * 24 * 60);
+  expect((await gatherReport(kit)).lead?.id).toBe(id);
+  await plan();
+  expect(await gatherReport(kit)).toMatchObject({ lead: null, plans: [{ id: 'p' }] });
+});
