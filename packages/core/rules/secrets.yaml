@@ -29,16 +29,29 @@ environment:
   namePattern: "(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$"
   minLength: 8
 
-# Stands for NAME in a pattern: the end of a word that introduces a secret.
-secretName: "(?:pass(?:word|wd|phrase)|[_-]pass|_pwd|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|master|account|auth)[_-]?key)(?:_base)?"
+# Each of these words stands for its pattern in the patterns below.
+terms:
+  # The end of a word that introduces a secret.
+  NAME: '(?:pass(?:word|wd|phrase)|[_-]pass|[_;]pwd|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|master|account|auth)[_-]?key)(?:_(?:base|\d|prod|production|staging|dev))?'
+  # A whole value that is filled in later: `${name}`, `{{ name }}`, `<name>` or `%s`.
+  PLACEHOLDER: '(?:bearer )?(?:\$?\{\{?[\w. ]{1,80}\}\}?|</?[a-z_|]{1,30}>|%s)(?![^\s"''`@&<])'
+  # An unquoted value that is code: a call, an index, a well-known object's field, or a variable
+  # with a telling name that ends an argument or statement.
+  EXPRESSION: '[!*&]?(?:[\w.]{1,80}[(\[]|(?:process\.env|self|this|settings|config|args|options|var)\.[a-z_]|(?:[a-z]\w{0,30}\.|[a-z]{1,30}_){1,4}[a-z\d]{0,30}(?:token|secret|key|password)!?[,;)](?!\w)|(?:is|has)[a-z]{1,30}[,;)](?!\w)|[a-z]{1,30}\+\+;|uint8array\b)'
+  # Quoted text that is no secret: a version, an option of `fetch` or of a form, a message, or the
+  # code between two strings.
+  HARMLESS: '(?:[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}|include|same-origin|omit|text)["'']|password (?:is required|must )|[,)] | \+ '
 
 # The group `secret` is removed, or else the whole match. No pattern may be slow on long text:
 # each starts at a literal, and whatever can fail after a repeat has a bounded one before it.
 patterns:
+  # Not the bare first line in quotes, as code that parses keys has it.
   private-key:
-    pattern: "-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^-]*(?:-(?!----END)[^-]*){0,400}(?:-----END [A-Z ]{0,40}-----)?"
+    pattern: '-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?!(?:\\n)?["''`/](?![\s\S]{0,300}?[A-Za-z0-9+/]{32}))[^-]*(?:-(?!----END)[^-]*){0,400}(?:-----END [A-Z ]{0,40}-----)?'
   vendor-key:
-    pattern: '\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|(?:AKIA|ASIA)[A-Z0-9]{16})'
+    pattern: '\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}|(?:hf_|npm_|gsk_|xai-|AGE-SECRET-KEY-)[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|(?:AKIA|ASIA)[A-Z0-9]{16})'
+  chat-bot:
+    pattern: '(?:/api/webhooks/\d{1,24}/|\d{8}:(?=AA))(?<secret>[\w-]{30,})'
   web-token:
     pattern: '(?<![\w-])eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*'
   authorization-header:
@@ -47,23 +60,46 @@ patterns:
   bearer:
     pattern: '\bBearer[ \t]{1,8}(?<secret>[\w.~+/=-]{16,})'
   cookie-header:
-    pattern: '\bCookie:[ \t]{0,8}(?<secret>[\w.-]{1,64}=[^\r\n"'']+)'
+    pattern: '\b[Cc]ookie:[ \t]{0,8}(?<secret>[\w.-]{1,64}=[^\r\n"'']+)'
   url-password:
-    pattern: '://[^\s:/@]{0,128}:(?<secret>[^\s/]{1,256})@'
+    pattern: '://[^\s:/@]{0,128}:(?!PLACEHOLDER|\d{1,5}\?)(?<secret>[^\s/]{1,256})@'
+  url-token:
+    pattern: "://(?<secret>[A-Za-z0-9]{32,256})@"
+  # Also behind `]` or a type, as a default, and on the next line.
   quoted-value:
-    pattern: 'NAME\\?["'']?[ \t]{0,32}(?::=|=>|[:=])[ \t]{0,32}\\?(?<quote>["''`])(?<secret>(?:(?!\k<quote>)[^\r\n]){4,2000})\k<quote>'
+    pattern: 'NAME\\?["'']?\]?(?:[: ] ?[&\w.\[\]]{1,20}(?= =))?[ \t]{0,32}(?::=|=>|\|\||\?\?|[:=])(?:\r?\n[+-]?)?[ \t]{0,32}\\?(?<quote>["''`])(?!PLACEHOLDER|HARMLESS)(?<secret>(?:(?!\k<quote>)[^\r\n]){4,2000})\k<quote>'
     ignoreCase: true
-  # `PASSWORD=x`, `--token=x` and `?api_key=x`, but not `token=token` or a call in code.
+  # `getenv("DB_PASSWORD", "x")`, `setPassword("x")` and SQL.
+  quoted-argument:
+    pattern: '(?:(?:env|environ\.get|define)\(["'']\w{0,60}NAME["''], ?|setPassword\(|(?:with|encrypted|login) password |identified by )["''](?!PLACEHOLDER)(?<secret>[^\r\n"'']{4,200})["'']'
+    ignoreCase: true
+  # `PASSWORD=x`, `--token=x`, `?api_key=x` and `${PASSWORD:-x}`, but not `token=token`.
   assigned-value:
-    pattern: '(?<name>NAME)=(?!\k<name>\b|[=$>{]|(?:true|false|null|none)\b|[\w.]{1,80}[(\[])(?<secret>[^\s"''`]{4,})'
+    pattern: '(?<name>NAME)(?:=|:-)(?!\k<name>\b|[=$>{]|(?:true|false|null|none)\b|PLACEHOLDER|EXPRESSION)(?<secret>[^\s"''`]{3,}[^\s"''`,;)}])'
     ignoreCase: true
+  # In capitals it is a variable, whose value may look like code by chance.
+  variable:
+    pattern: '(?:PASSWORD|(?<![A-Z])PASS|SECRET)=(?![=$>{<]|true\b|false\b|%s|os\.|process\.)(?<secret>[^\s"''`]{6,})'
   # `password: x` and `password = x`, where a digit or symbol sets x apart from a name in code.
   spaced-value:
-    pattern: 'NAME["'']?[ \t]{0,32}[:=][ \t]{1,32}(?![$={]|[\w.]{1,80}[(\[<])(?=[^\s"''`]{0,80}[\d!@#%^*+/-])(?<secret>[^\s"''`]{6,})'
+    pattern: 'NAME["'']?[ \t]{0,32}[:=][ \t]{1,32}(?![$={]|[\w.]{1,80}<|PLACEHOLDER|EXPRESSION)(?=[^\s"''`]{0,80}[\d!@#%^*+/-])(?<secret>[^\s"''`]{5,}[^\s"''`,;)}])'
     ignoreCase: true
   # A configuration line that holds nothing else.
   password-line:
-    pattern: 'pass(?:word|wd|phrase):[ \t]{1,32}(?!(?:string|boolean|number|unknown|undefined)\b)(?<secret>\w{6,200})[ \t]{0,32}(?=\r?\n|$)'
+    pattern: 'pass(?:word|wd|phrase):[ \t]{1,32}(?!(?:string|boolean|number|unknown|undefined|SecretStr)\b)(?<secret>\w{6,200})[ \t]{0,32}(?=\r?\n|$|#)'
+    ignoreCase: true
+  # A name and a value side by side, as in Kubernetes, ECS and .NET.
+  named-value:
+    pattern: 'NAME["'']?,?[\s+-]{1,40}["'']?value["'']?[:=][ \t]{0,8}["'']?(?!PLACEHOLDER|function\b)(?<secret>[^\s"'']{6,})'
+    ignoreCase: true
+  element:
+    pattern: '<\w{0,40}NAME>(?!PLACEHOLDER)(?<secret>[^\s<]{4,2000})</'
     ignoreCase: true
   flag-value:
     pattern: '--(?:password|token|secret|api-key)[ \t]{1,8}["'']?(?<secret>[^\s"''$<-][^\s"'']{5,})'
+  command-password:
+    pattern: '(?:\bcurl\b[^\r\n]{0,200}? (?:-u|--user) ["'']?[^\s:]{1,64}:|\bmysql\w{0,8} [^\r\n]{0,200}?(?<= )-p["'']?)(?<secret>[^\s"''$][^\s"'']{3,})'
+  # Whatever the syntax: a long run of mixed letters and digits soon after a telling word.
+  generated-value:
+    pattern: '(?:key|pass(?:word|wd)?|pwd|secret|token|auth|sig(?:nature)?)(?![a-z/])[^\r\n]{1,40}?(?<![a-z\d@]|commit )(?=[\w+/-]{0,40}?(?=[a-z\d]{20})[a-z]{0,20}\d{1,20}[a-z]{1,20}\d)(?<secret>[\w+/-]{20,}={0,2})'
+    ignoreCase: true

@@ -6,10 +6,12 @@ export const secretRules: SecretRules = data;
 /** From the first index up to, and without, the second. */
 export type Span = readonly [number, number];
 
+const withTerms = (pattern: string) =>
+  pattern.replace(/[A-Z]+/g, (word) => secretRules.terms[word] ?? word);
+
 export function patternSpans(text: string): Span[] {
   return Object.values(secretRules.patterns).flatMap(({ pattern, ignoreCase }) => {
-    const source = pattern.replace('NAME', secretRules.secretName);
-    return [...text.matchAll(new RegExp(source, ignoreCase ? 'dgi' : 'dg'))].map(
+    return [...text.matchAll(new RegExp(withTerms(pattern), ignoreCase ? 'dgi' : 'dg'))].map(
       (match): Span =>
         match.indices?.groups?.secret ?? [match.index, match.index + match[0].length],
     );

@@ -4,7 +4,7 @@ export const rulesSchema = z.strictObject({
   marker: z.string(),
   denyPaths: z.array(z.string()),
   environment: z.strictObject({ namePattern: z.string(), minLength: z.int().positive() }),
-  secretName: z.string(),
+  terms: z.record(z.string().regex(/^[A-Z]+$/), z.string()),
   patterns: z.record(
     z.string(),
     z.strictObject({ pattern: z.string(), ignoreCase: z.boolean().optional() }),

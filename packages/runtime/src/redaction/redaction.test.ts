@@ -29,6 +29,39 @@ test.each([
   `eyJhbGciOiJIUzI1NiJ9.eyJ${canary}.${canary}`,
   `-----BEGIN OPENSSH PRIVATE KEY-----\n${canary}\n-----END OPENSSH PRIVATE KEY-----`,
   `-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n${canary}`,
+  `const key = "-----BEGIN PRIVATE KEY-----\\n" +\n  "${canary}\\n" +\n  "-----END PRIVATE KEY-----";`,
+  'curl -u admin:Canary! https://example.com',
+  'mysql -u root -pCanary app',
+  'DB_PASSWORD: str = "Canary"',
+  "const apiKey: string = 'Canary';",
+  'var token string = "Canary"',
+  "apiKey:\n+    'Canary',",
+  'os.environ["API_KEY"] = "Canary"',
+  'os.getenv("SECRET_KEY", "Canary")',
+  "process.env.JWT_SECRET || 'Canary'",
+  "define('DB_PASSWORD', 'Canary');",
+  "CREATE USER app WITH PASSWORD 'Canary';",
+  '<password>Canary</password>',
+  '<add key="ApiKey" value="Canary" />',
+  '+  - name: DB_PASSWORD\n+    value: Canary',
+  '{"name": "API_TOKEN", "value": "Canary"}',
+  'Server=db;Uid=app;Pwd=Canary;',
+  'Server=db;Password=Canary_secret;Database=app',
+  'DB_PASSWORD=Canary(7!x',
+  'PASSWORD_PROD=Canary',
+  `\${DB_PASSWORD:-Canary}`,
+  'POSTGRES_PASSWORD: Canary # local only',
+  `STRIPE_KEY=${canary}`,
+  `APP_KEY=base64:${canary}=`,
+  `ENV API_KEY ${canary}`,
+  `"auth": "${canary}=="`,
+  `client-key-data: ${canary}`,
+  `headers.set('x-api-key', '${canary}')`,
+  `the password is ${canary}`,
+  `https://${canary}@example.com/repo.git`,
+  `https://example.com/file?sv=1&sig=${canary}`,
+  `https://example.com/api/webhooks/1234567890/${canary}`,
+  `ya29.${canary}`,
 ])('removes the secret from %j', async (text) => {
   const result = await clean(text);
   expect(result).not.toContain('Canary');
@@ -45,8 +78,32 @@ test.each([
   'API_KEY=$API_KEY npm start',
   'The task-runner-configuration-file is missing; see http://localhost:3000/docs.',
   'commit 83378aad0c5d4e2f9b1a7c6d5e4f3a2b1c0d9e8f',
+  'The auth fix is commit 83378aad0c5d4e2f9b1a7c6d5e4f3a2b1c0d9e8f',
+  "if (pem.startsWith('-----BEGIN PRIVATE KEY-----')) return parse(pem);\nthrow new Error();",
+  'password: process.env.DB_PASSWORD!,',
+  'token: user.oauth2Token,',
+  'Client(api_key=settings.openai_key, access_token=access_token)',
+  'token: Uint8Array;',
+  'token = *next++;',
+  "fetch(url, { credentials: 'include' })",
+  "const type = isPassword ? 'password' : 'text';",
+  "{ password: 'Password is required' }",
+  'print("Password: ", end="")',
+  'url = "/reset?token=" + token + "&next=1"',
+  'pad_token = "<pad>"',
+  'token: "{{ vault_token }}"',
+  `password: "\${DB_PASSWORD}"`,
+  'f"postgresql://{user}:{password}@{host}"',
+  '"jsonwebtoken": "^9.0.2",',
+  'http://localhost:3000?email=a@example.com',
 ])('leaves %j as it is', async (text) => {
   expect(await clean(text)).toBe(text);
+});
+
+test('keeps the punctuation that ends an argument', async () => {
+  expect(await clean('login(password=hunter2, token=abc123);')).toBe(
+    'login(password=[redacted], token=[redacted]);',
+  );
 });
 
 test("removes the value of one of the user's secret variables, whatever it looks like", async () => {
@@ -74,6 +131,10 @@ test.each([
   'eyJ',
   '-----BEGIN PRIVATE KEY-----',
   'http://a',
+  'key-a1',
+  'curl mysql ',
+  'token=a_a.',
+  '-----BEGIN PRIVATE KEY-----"',
   ' ',
 ])('gets through half a megabyte of %j', async (unit) => {
   const text = `${unit.repeat(500_000 / unit.length)}\n-----END PRIVATE KEY-----\nsk-${canary}`;
