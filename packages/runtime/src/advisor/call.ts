@@ -59,7 +59,7 @@ const quotaFailure = (advisor: Advisor, resetsAt: string): CallFailure => ({
   code: 'usage_limit',
   message: `The ${advisor.via} advisor has reached its usage limit, and is not called again before ${formatLocalTime(resetsAt)}.`,
   remedy:
-    'Wait, or choose another backend with --via. If the limit has been lifted, run `advisor quota clear`.',
+    'Wait, or choose another backend with --via. If the limit has been lifted, run `advisor quota clear` in your own terminal.',
   resetsAt,
 });
 

@@ -1,3 +1,4 @@
+import { stoppedByRule } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import * as z from 'zod';
 import type { Kit } from '../kit.js';
@@ -31,6 +32,13 @@ export async function recordOutage(kit: Kit, account: Account, resetsAt?: string
 
 /** For a user who has bought more quota or changed accounts. Returns how many still applied. */
 export async function forgetOutages(kit: Kit): Promise<number> {
+  if (kit.caller !== 'user') {
+    throw stoppedByRule(
+      'user_only',
+      'Only the user may lift a usage limit, and this call comes from an agent.',
+      'Go on without that advisor, or ask the user to run the command in their own terminal.',
+    );
+  }
   const recorded = await outages.list(kit);
   for (const { id } of recorded) await outages.remove(kit, id);
   return recorded.filter(({ until }) => new Date(until) > kit.now()).length;
