@@ -72,3 +72,33 @@ test("an endpoint cannot come from an agent's shell", async () => {
   const { json, exitCode } = await scratch.advisorJson(args, { env: { CLAUDECODE: '1' } });
   expect([exitCode, json.error.code, model.requests.length]).toEqual([3, 'user_only', 0]);
 });
+
+test('a dash is not sent as the question', async () => {
+  const { scratch, model } = await setUp();
+  const { stderr, exitCode } = await scratch.advisor(['consult', '-'], { input: 'Why?' });
+  expect([exitCode, model.requests.length]).toEqual([2, 0]);
+  expect(stderr).toContain('standard input is not read');
+});
+
+test('says so when --diff has nothing to attach', async () => {
+  const { scratch } = await setUp();
+  const ask = () => scratch.advisor(['consult', 'Safe to merge?', '--diff']);
+  expect((await ask()).stderr).toContain('no uncommitted changes');
+  scratch.write({ 'a.ts': 'two\n' });
+  expect((await ask()).stderr).toBe('');
+});
+
+test('only the user can lift a usage limit', async () => {
+  const resetsAt = new Date(Date.now() + 3_600_000);
+  const { scratch, model } = await setUp('', () => ({ usageLimit: { resetsAt } }));
+  const ask = () => scratch.advisorJson(['consult', 'Why?']);
+  await ask();
+  const refused = await scratch.advisorJson(['quota', 'clear'], { env: { CLAUDECODE: '1' } });
+  await ask();
+  expect([refused.exitCode, refused.json.error.code]).toEqual([3, 'user_only']);
+  expect(model.requests).toHaveLength(1);
+
+  expect((await scratch.advisorJson(['quota', 'clear'])).json).toEqual({ cleared: 1 });
+  await ask();
+  expect(model.requests).toHaveLength(2);
+});

@@ -26,7 +26,12 @@ export const operations = [
     command: 'consult',
     summary: 'Ask the read-only advisor one focused question',
     input: z.object({
-      question: text.trim().min(1).describe(about('question')),
+      // Elsewhere `-` means standard input, and here it would pay for a call that asks nothing.
+      question: text
+        .trim()
+        .min(1)
+        .refine((it) => it !== '-', 'standard input is not read, so pass the text or use --file')
+        .describe(about('question')),
       task: z
         .string()
         .trim()

@@ -60,6 +60,9 @@ export async function gatherMaterial(
   }
   const diff = asked.diff ? await collectDiff(kit, settings) : undefined;
   if (diff) attach({ key: 'diff', text: describeDiff(diff) });
+  if (diff?.paths.length === 0) {
+    kit.warn('There are no uncommitted changes, so the diff is empty. It leaves out commits.');
+  }
   const question = texts.question ?? '';
   return { question, fields, attachments, files, omitted: diff?.omitted ?? [] };
 }
