@@ -14,6 +14,6 @@ export const launchLines = (settings: Settings, form: 'headless' | 'interactive'
       effort: modelRules.defaultEffort,
       tools: settings.tools,
       web: settings.web,
-      denyPaths: secretRules.denyPaths,
+      denyPaths: [...secretRules.denyPaths, ...settings.denyPaths],
     }),
   }));

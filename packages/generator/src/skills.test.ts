@@ -37,4 +37,5 @@ test("the user's settings reach the text, and stay text", () => {
   const { files } = renderSkills({ settings }).find(({ name }) => name === 'executor-advisor');
   expect(files['SKILL.md']).toContain('daily budget of 7 calls');
   expect(files['references/manual.md']).toContain('`{{a}}<b>`');
+  expect(files['references/manual.md']).toContain('"Read(**/{{a}}<b>)"');
 });
