@@ -45,10 +45,11 @@ describe.each([
     expect(model.requests.at(-1).raw).not.toContain('CANARY');
   });
 
-  test('leaves no process after Ctrl-C', async () => {
+  test('shows progress on a terminal, and leaves no process after Ctrl-C', async () => {
     const { scratch, model } = await setUp(host, () => ({ hang: true }));
     const terminal = startTerminal(scratch, ['advisor', ...consult]);
     await waitFor(() => model.requests.length > 0);
+    await terminal.waitFor(new RegExp(`\\d+ s +Asking \\S+ through ${host}`));
     terminal.keys('C-c');
     await waitFor(terminal.exited);
 
