@@ -10,6 +10,9 @@ retriedFailures: [overloaded, unreachable, dropped, crashed, empty_reply, sessio
 # New advisors that a task may get after its first one is known to be gone.
 replacements: 1
 
+# A task's name is free again after this long without advice: names such as "fix-tests" come back.
+idleDays: 3
+
 timeoutSeconds: 300
 maxToolCalls: 30
 

@@ -9,6 +9,7 @@ export const rulesSchema = z.strictObject({
   retries: z.int().nonnegative(),
   retriedFailures: z.array(z.string()),
   replacements: z.int().nonnegative(),
+  idleDays: count,
   timeoutSeconds: count,
   maxToolCalls: count,
   moments: z.record(moment, z.string()),

@@ -74,6 +74,27 @@ test('a question with nothing new gets the earlier advice and makes no call', as
   expect(calls).toHaveLength(1);
 });
 
+test("a task's name is free again after three idle days, and no sooner", async () => {
+  const { ask, world, sessions } = setUp();
+  await ask('one');
+  world.time += 71 * hour;
+  await ask('two');
+  world.time += 71 * hour;
+  await expect(ask('three')).rejects.toMatchObject({ code: 'consult_limit' });
+  world.time += hour;
+  expect((await ask('three')).task.callsLeft.total).toBe(2);
+  expect(sessions()).toEqual(['new', { number: 1 }, 'new']);
+});
+
+test("a task keeps the advisor that a flag chose, until the config's choice changes", async () => {
+  const { ask, calls, scratch } = setUp('via: codex');
+  await ask('one', { choice: { via: 'claude' } });
+  await ask('two');
+  scratch.configure('model: local\nbaseUrl: http://localhost:1/v1');
+  await ask('three', { moment: 'recovery' });
+  expect(calls.map(({ via }) => via)).toEqual(['claude', 'claude', 'api']);
+});
+
 test('a passing failure is retried once and never replaces the advisor', async () => {
   const { ask, failures, sessions } = setUp();
   await ask('one');

@@ -12,7 +12,7 @@ import { withLock } from '../store/lock.js';
 import { type Answer, type Consultation, converse } from './conversation.js';
 import { earlierAdvice } from './messages.js';
 import { gatherMaterial, type Question } from './sections.js';
-import { newTask, tasks } from './task.js';
+import { newTask, openTask, tasks } from './task.js';
 
 export interface ConsultRequest extends Question, AdvisorWish {
   task?: string;
@@ -36,7 +36,7 @@ async function consultOnTask(
   asked: Moment | undefined,
 ): Promise<Outcome> {
   const { kit, run, material, wish } = consultation;
-  const task = (await tasks.read(kit, run)) ?? newTask;
+  const task = await openTask(kit, run);
   const advice = earlierAdvice(task, material);
   const { advisor } = task;
   const { via = advisor?.via, model = advisor?.model } = wish.choice ?? {};
@@ -49,7 +49,8 @@ async function consultOnTask(
   if (refusal) throw new AdvisorError(refusal, exitCodes.stoppedByRule);
 
   // Counted first, so that a crash cannot give a call back. A consult without advice does.
-  const counted = await tasks.update(kit, run, () => ({ ...task, used: [...task.used, moment] }));
+  const counted = { ...task, used: [...task.used, moment], usedAt: kit.now().toISOString() };
+  await tasks.update(kit, run, () => counted);
   let next = task;
   try {
     const answer = await converse({ ...consultation, moment }, counted);

@@ -15,6 +15,7 @@ import type { Settings } from '@advisor-kit/core/settings';
 import { type CallFailure, type CallResult, callAdvisor } from '../advisor/call.js';
 import { type AdvisorWish, chooseAdvisor } from '../advisor/choose.js';
 import type { Kit } from '../kit.js';
+import { digest } from '../store/files.js';
 import { deltaPrompt, openingPrompt, withExchange } from './messages.js';
 import type { Material } from './sections.js';
 import type { Task } from './task.js';
@@ -68,9 +69,15 @@ function createCaller({ kit, settings, run }: Consultation) {
   return { call, used: () => usage };
 }
 
-/** A task keeps its advisor, and needs none of the flags that chose it, until flags name one. */
-function keptAdvisor({ advisor }: Task, { choice = {} }: AdvisorWish): Pairing | undefined {
+const configuredIn = ({ via, model, baseUrl }: Settings) =>
+  digest(JSON.stringify([via, model, baseUrl]));
+
+/** A task keeps its advisor, without the flags that chose it, until the user chooses another. */
+function keptAdvisor(task: Task, { settings, wish }: Consultation): Pairing | undefined {
+  const { advisor, configured } = task;
+  const { choice = {} } = wish;
   if (!advisor || choice.via || choice.model || choice.baseUrl) return undefined;
+  if (configured && configured !== configuredIn(settings)) return undefined;
   return { ...advisor, effort: choice.effort ?? advisor.effort };
 }
 
@@ -83,11 +90,12 @@ export async function converse(consultation: Consultation, task: Task): Promise<
   const choose = () => chooseAdvisor(kit, settings, wish);
   const answer = (from: Task, advisor: Pairing, result: CallResult): Answer => {
     if (!result.ok) throw errorOf(result.failure);
-    const next = { ...withExchange(from, material, result.text), advisor, session: result.session };
+    const reached = { advisor, session: result.session, configured: configuredIn(settings) };
+    const next = { ...withExchange(from, material, result.text), ...reached };
     return { task: next, advisor, advice: result.text, usage: used() };
   };
 
-  let advisor = keptAdvisor(task, wish) ?? (await choose());
+  let advisor = keptAdvisor(task, consultation) ?? (await choose());
   if (canResume(task, advisor)) {
     const result = await call(advisor, deltaPrompt(task, moment, material), task);
     if (result.ok) return answer(task, advisor, result);

@@ -1,9 +1,12 @@
+import { consultRules } from '@advisor-kit/core/consult';
 import * as z from 'zod';
+import type { Kit } from '../kit.js';
 import { defineDocuments } from '../store/document.js';
 
 const schema = z.object({
   /** The moment of each call, counted before it is made. */
   used: z.array(z.enum(['plan', 'recovery', 'review'])),
+  usedAt: z.iso.datetime().optional(),
   replacements: z.number(),
   advisor: z
     .object({
@@ -17,6 +20,8 @@ const schema = z.object({
       sameFamily: z.boolean(),
     })
     .optional(),
+  /** A digest of the config's choice of advisor, as it was when this one last answered. */
+  configured: z.string().optional(),
   session: z.record(z.string(), z.unknown()).optional(),
   /** Hosts file a session under the folder where it began. */
   cwd: z.string().optional(),
@@ -40,3 +45,12 @@ export const newTask: Task = {
   files: [],
   exchanges: [],
 };
+
+const dayMs = 86_400_000;
+
+/** A name that has lain idle belongs to new work, which must not inherit a spent allowance. */
+export async function openTask(kit: Kit, run: string): Promise<Task> {
+  const task = await tasks.read(kit, run);
+  const idleMs = task?.usedAt ? kit.now().getTime() - Date.parse(task.usedAt) : 0;
+  return task && idleMs < consultRules.idleDays * dayMs ? task : newTask;
+}
