@@ -7,6 +7,7 @@ import {
   suggestKey,
 } from '@advisor-kit/core/settings';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { repeatedKey } from '../repeated-key.js';
 
 export const configVersion = 1;
 
@@ -60,7 +61,7 @@ export function parseConfig(text: string, file: string): ConfigFile {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves scalars as text, so a model called 4.10 does not become 4.1.
   const options = { lineCounter, schema: 'failsafe', prettyErrors: false } as const;
-  const document = parseDocument(withPlainSpacing(text), options);
+  const document = parseDocument(withPlainSpacing(text), { ...options, uniqueKeys: false });
   const at = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
   const fault = (where: string, cause: string, remedy: string) =>
     badInput('bad_config', `${where}: ${cause}`, remedy);
@@ -69,6 +70,14 @@ export function parseConfig(text: string, file: string): ConfigFile {
 
   const [error] = document.errors;
   if (error) throw fault(at(error.pos[0]), oneLine(error.message, 200), syntaxRemedy);
+  const twice = repeatedKey(document);
+  if (twice) {
+    throw fault(
+      at(twice.pos[0]),
+      `${oneLine(twice.message, 200)}.`,
+      'Join the two, or remove one.',
+    );
+  }
 
   const entries: ConfigEntry[] = [];
   function plain(node: unknown, where: string): unknown {
