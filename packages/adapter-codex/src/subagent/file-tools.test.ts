@@ -42,6 +42,8 @@ test('reading is paged, redacted and kept inside the workspace', async () => {
   writeFiles(scratch.root, { outside: 'x', 'project/long': 'line\n'.repeat(500) });
   expect(await use('read', { path: 'src/a b.ts' })).not.toContain(key);
   expect(await use('read', { path: 'long', from: 2 })).toMatch(/^2\tline.*from=402\]$/s);
+  scratch.write({ wide: 'x'.repeat(3000) });
+  expect(await use('read', { path: 'wide' })).toMatch(/x \[The line goes on\]$/);
   await expect(use('read', { path: '.env' })).rejects.toMatchObject({ code: 'denied_path' });
   await expect(use('read', { path: '../outside' })).rejects.toMatchObject({
     code: 'outside_workspace',

@@ -23,7 +23,9 @@ const path = z.string().min(1).max(4096);
 const under = path.optional().describe('a folder');
 
 function page(lines: string[], advice: string): { text: string } {
-  const shown = lines.slice(0, maxLines).map((line) => line.slice(0, lineLength));
+  const cut = (line: string) =>
+    line.length > lineLength ? `${line.slice(0, lineLength)} [The line goes on]` : line;
+  const shown = lines.slice(0, maxLines).map(cut);
   if (lines.length > maxLines) shown.push(`[There is more: ${advice}]`);
   return { text: shown.join('\n') || 'Nothing was found.' };
 }

@@ -67,10 +67,11 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
     if (error.exitCode === 0 || args.length === 0) return { help: printed.trimEnd() };
     const known = Object.hasOwn(commandGroups, first) ? `${first} ` : '';
     const needsCommand = error.code === 'commander.help';
+    const hint = error.code === 'commander.excessArguments' ? 'Quote text that has spaces. ' : '';
     throw badInput(
       'bad_usage',
       needsCommand ? 'A command is missing.' : oneLine(error.message.replace(/^error: /, ''), 300),
-      needsCommand ? printed.trimEnd() : `See \`advisor ${known}--help\`.`,
+      needsCommand ? printed.trimEnd() : `${hint}See \`advisor ${known}--help\`.`,
     );
   }
   return request ?? { help: program.helpInformation().trimEnd() };
