@@ -43,6 +43,7 @@ test.each([
   ['budget: 5\n', 1, 'key: value'],
   ['denyPaths:\n  - *.pem\n', 1, 'quotes'],
   ['budget.day.calls: 1\nbudget:\n  day:\n    calls: 2\n', 4, 'Remove one'],
+  ['prices:\n  m: {input: 1, output: 1}\n  m: {input: 2, output: 2}\n', 3, 'remove one'],
   ['model: --help\n', 1, 'a name'],
   ['version: 2\n', 1, 'Upgrade'],
 ])('names the line and the fix for %j', async (text, line, remedy) => {
