@@ -11,9 +11,11 @@ import {
   trustRemedy,
 } from './config.js';
 import { hermesHome, scopeOf } from './places.js';
-import { describeRoute, readProfile } from './profile.js';
+import { describeRoute, isBehind, readProfile } from './profile.js';
+import { readStart } from './start.js';
 
 const { plugin, predecessor } = hermesRules;
+const off = 'off until you type /advisor on';
 
 function checkPlugin(plugins: unknown): Check {
   const name = 'plugin';
@@ -29,13 +31,17 @@ function checkPlugin(plugins: unknown): Check {
 async function checkReview(kit: Kit, home: string, plugins: unknown): Promise<Check> {
   const name = 'review';
   const profile = await readProfile(kit, home);
-  if (!profile) return { name, state: 'ok', detail: 'starts with the first turn' };
+  const start = await readStart(home);
+  if (!profile || isBehind(profile, start)) {
+    const isOff = start?.review === false;
+    return { name, state: 'ok', detail: isOff ? off : 'starts with the next turn' };
+  }
   if (!isTrusted(plugins, profile)) {
     const detail = `Hermes will refuse ${describeRoute(profile)}`;
     return { name, state: 'fail', detail, fix: trustRemedy(home, profile) };
   }
   const isOn = await reviewIsOn(kit, scopeOf(home));
-  return { name, state: 'ok', detail: isOn ? `on, with ${describeRoute(profile)}` : 'off' };
+  return { name, state: 'ok', detail: isOn ? `on, with ${describeRoute(profile)}` : off };
 }
 
 export async function checks(kit: Kit): Promise<Check[]> {

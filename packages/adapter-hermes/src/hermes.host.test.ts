@@ -103,7 +103,10 @@ test("Hermes's own installer takes the subfolder, and its scanner calls it safe"
     inHermes(`from hermes_cli.plugins import get_plugin_command_handler as find
 print(find('advisor')('${text}'))`);
 
-  expect((await scratch.run('hermes', install)).exitCode).toBe(0);
+  expect(await scratch.run('hermes', install)).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('150 calls'),
+  });
   await command('model MiniMax-M3');
   expect((await scratch.run('hermes', [...install, '--force'])).exitCode).toBe(0);
   expect(await command('status')).toContain('Review is on, with MiniMax-M3');

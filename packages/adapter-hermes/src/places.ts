@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { hermesRules } from '@advisor-kit/core/hermes';
 import { type Kit, userHome } from '@advisor-kit/runtime';
 
 export const host = 'hermes';
@@ -12,6 +13,8 @@ export function hermesHome({ env, cwd }: Pick<Kit, 'env' | 'cwd'>): string {
   const active = existsSync(marker) ? readFileSync(marker, 'utf8').trim() : '';
   return /^[\w-]+$/.test(active) && active !== 'default' ? join(root, 'profiles', active) : root;
 }
+
+export const pluginFolder = (home: string): string => join(home, 'plugins', hermesRules.plugin);
 
 export const configPath = (home: string): string => join(home, 'config.yaml');
 

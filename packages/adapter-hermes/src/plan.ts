@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hermesRules } from '@advisor-kit/core/hermes';
@@ -11,8 +12,9 @@ import {
   launcherPath,
 } from '@advisor-kit/runtime/adapter';
 import { describeReviewCaps } from '@advisor-kit/runtime/review';
-import { disablePredecessor, predecessorIsEnabled, readPlugins } from './config.js';
-import { configPath, hermesHome, host } from './places.js';
+import { disablePredecessor, isListed, predecessorIsEnabled, readPlugins } from './config.js';
+import { configPath, hermesHome, host, pluginFolder } from './places.js';
+import { readStart, type Start, startFile } from './start.js';
 
 async function filesIn(folder: string): Promise<Record<string, string>> {
   const entries = await readdir(folder, { withFileTypes: true });
@@ -23,25 +25,50 @@ async function filesIn(folder: string): Promise<Record<string, string>> {
   return Object.fromEntries(await Promise.all(entries.filter((it) => it.isFile()).map(read)));
 }
 
+/** An upgrade keeps what it finds, so that it undoes neither `/advisor on` nor `/advisor off`. */
+async function planStart(
+  kit: Kit,
+  { askedFor = false, settings }: InstallContext,
+  isLive: boolean,
+) {
+  const found = await readStart(hermesHome(kit));
+  const caps = describeReviewCaps(settings);
+  if (isLive && !(askedFor && found?.review === false)) {
+    const step = `Restart Hermes. Review stays on or off as it was: /advisor shows which.\n${caps}`;
+    return { start: found, step };
+  }
+  const cost = "one call for each turn and two for a new blocker, on Hermes's own model and bill";
+  const step = askedFor
+    ? `Restart Hermes. Review is then on until you type /advisor off: ${cost}.\n${caps}`
+    : `Restart Hermes. Review is off there until you type /advisor on. It then costs ${cost}.`;
+  const start: Start = { version: 1, review: askedFor, at: kit.now().toISOString() };
+  return { start, step };
+}
+
 export async function plan(
   kit: Kit,
-  { settings }: InstallContext,
+  context: InstallContext,
   pluginSource: string,
 ): Promise<InstallPlan> {
   const home = hermesHome(kit);
   const { plugin } = hermesRules;
-  const launcher = jsonText({ version: 1, path: launcherPath(kit, host, 'advisor') });
-  const files = { ...(await filesIn(pluginSource)), 'launcher.json': launcher };
+  const plugins = await readPlugins(home);
+  const isLive =
+    isListed(plugins, 'enabled', plugin) && existsSync(join(pluginFolder(home), 'plugin.yaml'));
+  const { start, step } = await planStart(kit, context, isLive);
+  const files = {
+    // Written first: without it, the plugin takes being enabled for the user's "on".
+    ...(start && { [startFile]: jsonText(start) }),
+    ...(await filesIn(pluginSource)),
+    'launcher.json': jsonText({ version: 1, path: launcherPath(kit, host, 'advisor') }),
+  };
   const at = ['plugins', 'enabled'];
   return {
     edits: [
       ...launcherEdits(kit, host),
-      ...fileEdits(join(home, 'plugins', plugin), files),
+      ...fileEdits(pluginFolder(home), files),
       { kind: 'yaml', path: configPath(home), at, action: 'add', value: plugin },
     ],
-    nextSteps: [
-      `Restart Hermes. From then on each turn is reviewed, through Hermes's own model and bill, until you type /advisor off.\n${describeReviewCaps(settings)}`,
-      ...(predecessorIsEnabled(await readPlugins(home)) ? [disablePredecessor] : []),
-    ],
+    nextSteps: [step, ...(predecessorIsEnabled(plugins) ? [disablePredecessor] : [])],
   };
 }

@@ -1,12 +1,18 @@
 import { plural } from '@advisor-kit/core';
 import type { Conversation } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
-import { addNotes, describeReviewCaps, turnReviewOn } from '@advisor-kit/runtime/review';
+import {
+  addNotes,
+  describeReviewCaps,
+  turnReviewOff,
+  turnReviewOn,
+} from '@advisor-kit/runtime/review';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import { defineDocuments, digest } from '@advisor-kit/runtime/store';
 import * as z from 'zod';
 import { scopeOf } from './places.js';
 import { inheritedNote, readPredecessor } from './predecessor.js';
+import { readStart, type Start } from './start.js';
 
 const schema = z.object({
   /** Empty for the agent's own. */
@@ -14,6 +20,8 @@ const schema = z.object({
   provider: z.string(),
   /** Imported held notes whose conversation has not been opened since. */
   inherited: z.array(inheritedNote),
+  /** The time of the last install that it has acted on. */
+  startedAt: z.string().optional(),
 });
 
 export type Profile = z.infer<typeof schema>;
@@ -36,21 +44,37 @@ export async function turnOn(kit: Kit, home: string): Promise<string> {
   return `Review is on for this profile. /advisor off ends it.\n${caps}`;
 }
 
-/** The first use imports the earlier plugin's state. Enabling the plugin was the user's "on". */
+async function importProfile(kit: Kit, home: string) {
+  const earlier = await readPredecessor(kit, home);
+  if (!earlier) return { profile: blank, wasOff: false };
+  const { enabled, model, provider, notes } = earlier;
+  kit.warn(
+    `Imported from hermes-advisor-plugin: ${describeRoute(earlier)}, ${plural(notes.length, 'held note')}.`,
+  );
+  return { profile: { model, provider, inherited: notes }, wasOff: !enabled };
+}
+
+/** Whether the profile has yet to act on its install. */
+export const isBehind = (profile: Profile | undefined, start: Start | undefined): boolean =>
+  !profile || (start !== undefined && start.at !== profile.startedAt);
+
+/**
+ * The first use imports the earlier plugin's state. That use, and the first after a new install,
+ * switch review as the install asked. Enabling the plugin in Hermes itself is the user's "on".
+ */
 export async function openProfile(kit: Kit, home: string): Promise<Profile> {
-  const known = await readProfile(kit, home);
-  if (known) return known;
-  return profiles.update(kit, scopeOf(home), async (profile) => {
-    if (profile) return profile;
-    const earlier = await readPredecessor(kit, home);
-    if (earlier) {
-      kit.warn(
-        `Imported from hermes-advisor-plugin: review ${earlier.enabled ? 'on' : 'off'}, ${describeRoute(earlier)}, ${plural(earlier.notes.length, 'held note')}.`,
-      );
-    }
-    if (earlier?.enabled !== false) kit.warn(await turnOn(kit, home));
-    if (!earlier) return blank;
-    return { model: earlier.model, provider: earlier.provider, inherited: earlier.notes };
+  const [known, start] = await Promise.all([readProfile(kit, home), readStart(home)]);
+  if (known && !isBehind(known, start)) return known;
+  return profiles.update(kit, scopeOf(home), async (stored) => {
+    if (stored && !isBehind(stored, start)) return stored;
+    const { profile, wasOff } = stored
+      ? { profile: stored, wasOff: false }
+      : await importProfile(kit, home);
+    if (wasOff || start?.review === false) {
+      await turnReviewOff(kit, scopeOf(home));
+      kit.warn('Review is off for this profile. /advisor on starts it.');
+    } else kit.warn(await turnOn(kit, home));
+    return { ...profile, startedAt: start?.at };
   });
 }
 

@@ -34,7 +34,7 @@ export const operations = [
       const adapters = await Promise.all([...new Set(named)].map((it) => requireAdapter(kit, it)));
       const jobs: Job[] = [];
       for (const adapter of adapters.length > 0 ? adapters : await detected(kit)) {
-        jobs.push({ host: adapter.host, ...(await planFor(kit, adapter)) });
+        jobs.push({ host: adapter.host, ...(await planFor(kit, adapter, named.length > 0)) });
       }
       return carryOut(kit, 'install', jobs, options);
     },

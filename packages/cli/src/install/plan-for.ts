@@ -4,9 +4,10 @@ import { loadUserSettings } from '@advisor-kit/runtime/settings';
 import { version } from '../version.js';
 
 /** The adapter's plan, with the skills as the user's settings render them. */
-export async function planFor(kit: Kit, adapter: Adapter): Promise<InstallPlan> {
+export async function planFor(kit: Kit, adapter: Adapter, isNamed = false): Promise<InstallPlan> {
   const { renderSkills } = await import('@advisor-kit/generator');
   // An install serves every project, so the one that it is run from has no say.
   const settings = await loadUserSettings(kit);
-  return adapter.plan(kit, { skills: renderSkills({ settings }), settings, version });
+  const askedFor = isNamed && kit.caller === 'user';
+  return adapter.plan(kit, { skills: renderSkills({ settings }), settings, version, askedFor });
 }

@@ -19,6 +19,8 @@ export interface InstallContext {
   settings: Settings;
   /** Of the CLI that installs. */
   version: string;
+  /** The user, not an agent, named this host. Only then may an install start anything that spends. */
+  askedFor?: boolean;
 }
 
 /** What a host tells the MCP server about the agent behind one call. */
