@@ -1,6 +1,7 @@
 import { keepEnds, oneLine, plainText } from '../../text.js';
 import { noteIdPattern, type RaisedNote } from '../notes.js';
 import { bySeverity, reviewRules } from '../rules.js';
+import { addsNothing, saysAllClear } from './all-clear.js';
 import { type JsonReading, readJson } from './json.js';
 import { readTagged } from './tagged.js';
 import { patterns } from './vocabulary.js';
@@ -52,16 +53,18 @@ function readForm(text: string): JsonReading & { structured: boolean } {
   }
   const tagsAreInJson = json && readTagged(json.prose).notes.length === 0;
   if (json && (tagged.notes.length === 0 || tagsAreInJson)) return { ...json, structured: true };
-  return { ...tagged, malformed: false, structured: tagged.notes.length > 0 };
+  const structured =
+    !tagged.notes.every(raisesNothing) || (tagged.notes.length > 0 && addsNothing(tagged.prose));
+  return { ...tagged, malformed: false, structured };
 }
 
-const saysAllClear = (text: string) =>
-  text.length <= reading.allClearLength &&
-  patterns.allClear.test(text) &&
-  !patterns.exception.test(text);
-
-const raisesNothing = ({ text }: RaisedNote) =>
-  patterns.emptyNote.test(text) || patterns.withdrawn.test(text);
+function raisesNothing({ text }: RaisedNote): boolean {
+  const [first = '', ...rest] = text.split('. ');
+  return (
+    (patterns.emptyNote.test(first) && addsNothing(rest.join('. '))) ||
+    patterns.withdrawn.test(text)
+  );
+}
 
 // Only in the first person: "Cannot read the file when …" may well be a finding.
 const admitsNotReading = ({ text }: RaisedNote) =>

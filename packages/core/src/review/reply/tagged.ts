@@ -1,6 +1,7 @@
 import { noteIdPattern, type RaisedNote } from '../notes.js';
 import { reviewRules } from '../rules.js';
 import type { Severity } from '../schema.js';
+import { severityFirst } from './records.js';
 import { tagsOn, undressed } from './tags.js';
 import { patterns } from './vocabulary.js';
 
@@ -49,6 +50,9 @@ function finish({ severity, lines }: Draft): RaisedNote {
   };
 }
 
+const isEmptied = ({ lines }: Draft) =>
+  lines.length <= 3 && patterns.emptyNote.test(lines.join(' ').slice(0, 200));
+
 function fileNamedOn(line: string): string {
   const bare = undressed(line);
   return fileField.test(bare) ? bare.replace(fileField, '').replaceAll('`', '') : '';
@@ -87,12 +91,16 @@ export function readTagged(reply: string): TaggedReading {
     }
   }
 
-  for (const line of reply.split('\n')) {
+  for (const line of severityFirst(reply)) {
     const [, mark, info] = fenceMark.exec(line) ?? [];
     // A quotation that a note introduces is its evidence, like a code block.
     quoting = quotation.test(line) && (quoting || (introduces && current !== undefined));
     if (fence || mark || quoting || !line.trim()) keep(line);
-    else readLine(line);
+    else {
+      readLine(line);
+      // What follows "Blockers: none" is no blocker.
+      if (current && isEmptied(current)) current = undefined;
+    }
     if (!fence) fence = mark;
     else if (mark?.startsWith(fence) && !info?.trim()) fence = undefined;
     afterBlank = line.trim() === '';

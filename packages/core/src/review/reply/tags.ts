@@ -34,9 +34,12 @@ const sectionHeading = pattern(`${opener}(${severityWord})s(?: \\(\\d+\\))?${mar
 const afterTag = pattern(
   `^(?:[*_\`]{1,3}(?=[\\s:：]|$))?\\s{0,9}(?:${separator}|\\.(?=\\s))?(?:[*_]{1,3}(?=\\s|$))?`,
 );
-const laterTag = pattern(`(?<=[.!?:;。：—–-][*_]{0,2}\\s{0,3})[*_]{0,2}${bracketed}`, 'g');
+const laterTag = pattern(
+  `(?<=[.!?:;。：—–-][*_]{0,2}\\s{0,3})[*_]{0,2}${bracketed}|(?<=[.!?;] |(?:\\b0|none), )[*_]{0,2}${severityWord}s?[*_]{0,2}:`,
+  'g',
+);
 const closingTag = pattern(
-  `\\s[*_]{0,2}[\\[(](?:severity: ?)?(${severityWord})[\\])][*_]{0,2}\\.?$`,
+  `\\s(?:[*_]{0,2}[\\[(](?:severity: ?)?(${severityWord})[\\])]|(?:[—–]|--?|severity:) [*_]{0,2}(${severityWord}))[*_]{0,2}\\.?$`,
 );
 const placeBeforeTag = pattern(
   `^${marks}([\\w./-]{1,200}\\.\\w{1,8}(?::\\d{1,7}){0,2})${marks}[\\s:—–-]{1,4}(?=[*_\\[]|${severityWord}:)`,
@@ -78,7 +81,7 @@ function tagInTableRow(line: string): Tag | undefined {
 
 function tagAtEnd(line: string): Tag | undefined {
   const match = closingTag.exec(withoutCode(line));
-  const severity = severityNamed(match?.[1] ?? '');
+  const severity = severityNamed(match?.[1] ?? match?.[2] ?? '');
   // "I withdraw the earlier [CONCERN]." speaks of a tag and sets none.
   const before = line.slice(0, match?.index);
   const isMention = /\b(an?|the|my|no|that|earlier|previous|held|as)$/i.test(before.slice(-12));
@@ -87,7 +90,9 @@ function tagAtEnd(line: string): Tag | undefined {
 
 /** The notes that start on this line, and the text before the first of them. */
 export function tagsOn(line: string): { before: string; tags: Tag[] } {
-  const bare = undressed(line).replace(/^(\*{0,2})\\\[(\w{1,12})\\\]/, '$1[$2]');
+  const bare = undressed(line)
+    .replace(/^["“](\[[^"“”]*)["”],?$/, '$1')
+    .replace(/^(\*{0,2})\\\[(\w{1,12})\\\]/, '$1[$2]');
   const row = tagInTableRow(bare);
   if (row) return { before: '', tags: [row] };
 

@@ -9,6 +9,9 @@ const whole = (source: string) => new RegExp(source, 'iu');
 export const patterns = {
   allClear: anyOf(...reading.allClear),
   exception: anyOf(...reading.exceptions),
+  remainder: whole(reading.remainder),
+  approval: anyOf(...reading.approval),
+  negation: whole(reading.negation),
   couldNotRead: anyOf(...reading.couldNotRead),
   emptyNote: whole(reading.emptyNote),
   withdrawn: whole(reading.withdrawn),
