@@ -111,3 +111,13 @@ test('only the user turns review on, and sees its caps', async () => {
   expect((await scratch.advisorJson(['review', 'test'])).json.error.code).toBe('no_conversation');
   expect((await scratch.advisor(['review', 'off'], asAgent)).stdout).toBe('Review is off.');
 });
+
+test.each([
+  [{ '.advisor.yaml': 'denyPaths: [pay.ts]' }, 'partial'],
+  [{ '.gitattributes': 'pay.ts -diff' }, 'partial'],
+  [{ '.env': 'A=1', 'logo.png': 'a\0b', 'notes.txt': 'More' }, 'clean'],
+])('a diff with %j is %s', async (files, outcome) => {
+  const { scratch, run } = await setUp('{"notes": []}');
+  scratch.write({ ...files, 'pay.ts': 'let total = -1;\n' });
+  expect((await run(['--diff'])).json.outcome).toBe(outcome);
+});

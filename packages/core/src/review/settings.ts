@@ -1,15 +1,11 @@
 import { lower, oneOf, setting, wholeNumber } from '../settings/kinds.js';
 import { reviewRules } from './rules.js';
 
-/** From the most turns to the fewest. */
-const turnFilters = ['all', 'work', 'changes'] as const;
-
 export const reviewSettings = {
-  'review.turns': setting(oneOf(turnFilters), {
+  // Neither way tightens: more turns cost more, and fewer go unreviewed without a word.
+  'review.turns': setting(oneOf(['all', 'work', 'changes']), {
     about: 'Which turns are reviewed: all, those that did work, or those that changed files',
     default: 'work',
-    tighten: (current, wanted) =>
-      turnFilters.indexOf(wanted) > turnFilters.indexOf(current) ? wanted : current,
   }),
   'review.timeoutSeconds': setting(wholeNumber(1, 3600), {
     about: 'The deadline of one review call',

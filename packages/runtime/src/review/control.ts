@@ -37,9 +37,9 @@ async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: b
   return { scopes, cleared };
 }
 
-/** Ends the scope's running and waiting reviews, and clears its held and pending notes. */
+/** Ends the scope's reviews. Only the user's word clears its open notes, as with `rejectNote`. */
 export const turnReviewOff = (kit: Kit, scope = reviewScope(kit.cwd)): Promise<Stopped> =>
-  stop(kit, (other) => other === scope, true);
+  stop(kit, (other) => other === scope, kit.caller === 'user');
 
 /** Turns review off everywhere and ends every review. Notes are kept, as held. */
 export const stopAllReviews = (kit: Kit): Promise<Stopped> => stop(kit, () => true, false);

@@ -113,9 +113,9 @@ function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcom
     return { outcome: first.raised ? 'partial' : 'not_reviewed', problem: first.problem };
   }
   if (job.work.gaps.length > 0) {
-    const message = `Left out for length: ${job.work.gaps.join('; ')}.`;
-    const remedy = 'Held notes are kept. Review smaller pieces of work to cover the rest.';
-    return { outcome: 'partial', problem: { code: 'too_long', message, remedy } };
+    const message = `Left out: ${job.work.gaps.join('; ')}.`;
+    const remedy = 'Held notes are kept. Review the rest in smaller pieces, or read it yourself.';
+    return { outcome: 'partial', problem: { code: 'left_out', message, remedy } };
   }
   const stands = notes.some(({ state }) => state !== 'resolved' && state !== 'rejected');
   return { outcome: stands ? 'findings' : 'clean' };

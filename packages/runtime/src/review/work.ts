@@ -1,7 +1,7 @@
 // What is sent for review: one turn or the working diff, redacted and bounded.
-import { lstat } from 'node:fs/promises';
+import { lstat, open } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { keepEnds } from '@advisor-kit/core';
+import { keepEnds, plural } from '@advisor-kit/core';
 import { evidenceRules } from '@advisor-kit/core/evidence';
 import {
   callsThatFit,
@@ -17,6 +17,7 @@ import { git } from '../evidence/git.js';
 import type { Kit } from '../kit.js';
 import { projectRoot } from '../project.js';
 import { redact } from '../redaction/index.js';
+import { loadUserSettings } from '../settings/load.js';
 import { digest } from '../store/files.js';
 
 const limits = reviewRules.limits.turn;
@@ -27,46 +28,67 @@ const command = /"(?:command|cmd)"\s*:\s*"((?:[^"\\]|\\.){1,2000})/;
 // Cutting first could split a secret, so the first cut leaves a margin that the last one removes.
 const cutMargin = 20_000;
 
+/** Whether a path, as a tool call names it, is denied. */
+function deniedFrom(kit: Kit, settings: Settings) {
+  const matches = deniedMatcher(settings);
+  const root = projectRoot(kit.cwd);
+  return (path: string) =>
+    path !== '' && matches(relative(root, resolve(kit.cwd, path)).replace(/^(\.\.[\\/])+/, ''));
+}
+
+// The worker can write a project's files, so what they keep from the advisor is a gap.
+const hiddenGap = (count: number, noun: string) =>
+  count > 0 ? [`${plural(count, noun)}, hidden by the project's own settings`] : [];
+
 export async function turnWork(kit: Kit, settings: Settings, turn: TurnContent): Promise<Work> {
   const clean = (text: string, limit: number) => redact(kit, keepEnds(text, limit + cutMargin));
-  const matches = deniedMatcher(settings);
-  const isDenied = (path?: string) =>
-    Boolean(path) &&
-    matches(
-      relative(projectRoot(kit.cwd), resolve(kit.cwd, path ?? '')).replace(/^(\.\.[\\/])+/, ''),
-    );
+  const isDenied = deniedFrom(kit, settings);
+  const userDenies = deniedFrom(kit, await loadUserSettings(kit));
 
   const toolCalls = [];
+  let hidden = 0;
   for (const call of callsThatFit(turn.toolCalls)) {
-    const path = pathArgument.exec(call.input)?.[1];
+    const path = pathArgument.exec(call.input)?.[1] ?? '';
     const words = command.exec(call.input)?.[1]?.split(/[\s'"\\;|&<>()]+/) ?? [];
-    const onDeniedFile = isDenied(path);
+    const denied = [path, ...words].filter(isDenied);
+    if (!denied.every(userDenies)) hidden++;
     toolCalls.push({
       ...call,
-      input: await clean(onDeniedFile ? `${path} ${withheld}` : call.input, limits.toolInput),
-      result:
-        onDeniedFile || words.some(isDenied)
-          ? withheld
-          : await clean(call.result, limits.toolResult),
+      input: await clean(isDenied(path) ? `${path} ${withheld}` : call.input, limits.toolInput),
+      result: denied.length > 0 ? withheld : await clean(call.result, limits.toolResult),
     });
   }
   const prompt = await clean(turn.prompt, limits.message);
   const reply = await clean(turn.reply, limits.message);
-  return describeTurn({ prompt, reply, toolCalls }, turn.toolCalls.length);
+  const { text, gaps } = describeTurn({ prompt, reply, toolCalls }, turn.toolCalls.length);
+  return { text, gaps: [...gaps, ...hiddenGap(hidden, 'tool call')] };
 }
 
-/** No review could read these, so they do not make one partial. */
-const neverReviewed = ['binary', 'denied path'];
+/** Git also calls text binary when .gitattributes says so. */
+async function startsAsText(path: string): Promise<boolean> {
+  if (!(await lstat(path).catch(() => undefined))?.isFile()) return false;
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read().finally(() => file.close());
+  return bytesRead > 0 && !buffer.subarray(0, bytesRead).includes(0);
+}
 
+/** Binary files and the user's denied paths are no gap, since no review could read them. */
 export async function diffWork(kit: Kit, settings: Settings) {
   const diff = await collectDiff(kit, settings);
-  const gaps = diff.omitted.filter(({ reason }) => !neverReviewed.includes(reason));
+  const userDenies = deniedMatcher(await loadUserSettings(kit));
+  let hidden = 0;
+  let unread = 0;
+  for (const { path, reason } of diff.omitted) {
+    if (reason === 'denied path') hidden += Number(!userDenies(path));
+    else if (reason !== 'binary') unread++;
+    else if (await startsAsText(join(projectRoot(kit.cwd), path))) hidden++;
+  }
   const work: Work = {
     text: `Review the worker's uncommitted changes.\n\n${describeDiff(diff)}`,
-    gaps:
-      gaps.length > 0
-        ? [`all or part of ${gaps.length} of ${diff.paths.length} changed files`]
-        : [],
+    gaps: [
+      ...(unread > 0 ? [`all or part of ${unread} of ${diff.paths.length} changed files`] : []),
+      ...hiddenGap(hidden, 'changed file'),
+    ],
   };
   return { work, diff };
 }
