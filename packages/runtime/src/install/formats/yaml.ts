@@ -1,9 +1,10 @@
 // The library keeps comments but not indentation, so lines are spliced in wherever that can be done.
 import { isCollection, isMap, isNode, parseDocument, stringify } from 'yaml';
+import { repeatedKey } from '../../repeated-key.js';
 import { valueAt } from '../tree.js';
 import { type Format, insertAt, likeIn, nest, type Place } from './format.js';
 
-const read = (text: string) => parseDocument(text, { logLevel: 'silent' });
+const read = (text: string) => parseDocument(text, { logLevel: 'silent', uniqueKeys: false });
 const lineStart = (text: string, offset: number) =>
   offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 const nextLine = (text: string, offset: number) =>
@@ -60,6 +61,8 @@ export const format: Format = {
   parse(text) {
     const document = read(text);
     if (document.errors[0]) throw document.errors[0];
+    const twice = repeatedKey(document);
+    if (twice) throw new Error(twice.message);
     return document.toJS();
   },
   put: (text, place, value, wanted) => [
