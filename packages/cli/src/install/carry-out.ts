@@ -100,7 +100,7 @@ export async function carryOut(
   const steps = planned.flatMap(({ nextSteps }) => nextSteps.map((step) => `\n  - ${step}`));
   const closing =
     verb === 'install'
-      ? `Next:${steps.join('')}\n  - Run \`advisor doctor\` to check. No model is called until you or your agent ask for advice.`
+      ? `Next:${steps.join('')}\n  - Run \`advisor doctor\` to check.`
       : `Your settings and journal stay in ${kit.home}.`;
   const done = count > 0 ? `Changed ${plural(count, 'file')}. ${closing}` : '';
   return report(true, planned, asks ? '' : shown, done);
