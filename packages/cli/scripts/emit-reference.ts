@@ -41,9 +41,9 @@ function commandSection(operation: Operation): string {
 
 function settingsTable(): string {
   const rows = settingKeys.map((key) => {
-    const { about, default: value, tighten, agentMaySet } = settingOf(key);
+    const { about, default: value, tighten } = settingOf(key);
     const shown = JSON.stringify(value).replaceAll('"', '');
-    const others = tighten ? 'tighten' : agentMaySet ? 'agent' : 'no';
+    const others = tighten ? 'yes' : 'no';
     return [
       `\`${key}\``,
       /^(null|\[\]|\{\})$/.test(shown) ? 'none' : `\`${shown}\``,
@@ -51,7 +51,7 @@ function settingsTable(): string {
       about,
     ];
   });
-  return table([['Key', 'Default', 'Others', 'Meaning'], ...rows]);
+  return table([['Key', 'Default', 'Tighten', 'Meaning'], ...rows]);
 }
 
 function fill(page: string, content: string): void {

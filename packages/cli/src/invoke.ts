@@ -9,11 +9,19 @@ import {
   oneLine,
   stoppedByRule,
 } from '@advisor-kit/core';
+import type { Choice } from '@advisor-kit/core/models';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
 
 export const flagOf = (field: string): string =>
   `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+async function keepToUsersBackend(operation: Operation, { via, model }: Choice, kit: Kit) {
+  if (kit.caller === 'user' || !('via' in operation.input.shape) || !(via || model)) return;
+  const { refuseOtherBackend } = await import('@advisor-kit/runtime/advisor');
+  const { loadUserSettings } = await import('@advisor-kit/runtime/settings');
+  refuseOtherBackend(await loadUserSettings(kit), { via, model });
+}
 
 /** Checks the input and who gives it, then runs the operation. */
 export async function invoke(
@@ -30,7 +38,10 @@ export async function invoke(
     );
   }
   const parsed = operation.input.safeParse(given);
-  if (parsed.success) return operation.run(parsed.data, kit);
+  if (parsed.success) {
+    await keepToUsersBackend(operation, parsed.data, kit);
+    return operation.run(parsed.data, kit);
+  }
 
   const [issue] = parsed.error.issues;
   const field = String(issue?.path[0] ?? 'input');

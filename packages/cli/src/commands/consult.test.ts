@@ -102,3 +102,11 @@ test('only the user can lift a usage limit', async () => {
   await ask();
   expect(model.requests).toHaveLength(2);
 });
+
+test("an agent cannot move the code off the user's backend", async () => {
+  const { scratch } = await setUp();
+  const asAgent = (...args) => scratch.advisorJson(args, { env: { CLAUDECODE: '1' } });
+  expect((await asAgent('consult', 'Why?', '--via', 'codex')).json.error.code).toBe('user_only');
+  expect((await asAgent('config', 'set', 'via', 'codex')).json.error.code).toBe('user_only');
+  expect((await asAgent('consult', 'Why?', '--via', 'api', '--model', 'big')).exitCode).toBe(0);
+});

@@ -40,15 +40,12 @@ const { day, run, fallback } = budgetRules;
 export const generalSettings = {
   via: optionalSetting(oneOf(backendIds), {
     about: 'The backend. Setting it turns off pairing and fallback',
-    agentMaySet: true,
   }),
   model: optionalSetting(identifier, {
     about: "The advisor's model. Setting it turns off fallback",
-    agentMaySet: true,
   }),
   effort: optionalSetting(identifier, {
     about: "The advisor's reasoning effort",
-    agentMaySet: true,
   }),
   baseUrl: optionalSetting(endpoint, { about: 'The endpoint of the api backend' }),
   tools: setting(oneOf(['read', 'none']), {

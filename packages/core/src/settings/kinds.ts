@@ -18,8 +18,6 @@ export interface Setting<T> extends Kind<T> {
    * result is widening. Without this, only the user can set the key.
    */
   tighten?(current: T, wanted: T): T;
-  /** The key widens nothing, so an agent may set it. A project file still may not. */
-  agentMaySet?: boolean;
 }
 
 type Details<T> = Omit<Setting<T>, keyof Kind<T>>;

@@ -1,3 +1,4 @@
+import { stoppedByRule } from '@advisor-kit/core';
 import {
   type Choice,
   mergeChoices,
@@ -32,6 +33,18 @@ export const configuredChoice = (settings: Settings): Choice => ({
   effort: settings.effort ?? undefined,
   baseUrl: settings.baseUrl ?? undefined,
 });
+
+/** A user who set a backend has chosen who sees the code, so an agent's flags stay on it. */
+export function refuseOtherBackend(settings: Settings, flags: Choice): void {
+  if (!settings.via && !settings.baseUrl) return;
+  const viaWith = (choice: Choice) => mergeChoices(configuredChoice(settings), choice).via;
+  if (viaWith(flags) === viaWith({})) return;
+  throw stoppedByRule(
+    'user_only',
+    `The user's config names the ${viaWith({})} backend, and an agent may not choose another.`,
+    'Leave out --via and --model, or ask the user to run the command in their own terminal.',
+  );
+}
 
 /** Applies the pairing rules to this machine as it is now. Spends nothing. */
 export async function chooseAdvisor(

@@ -4,7 +4,6 @@ import {
   defaultSettings,
   isSettingKey,
   type SettingKey,
-  settingOf,
   suggestKey,
   tightened,
 } from '@advisor-kit/core/settings';
@@ -20,7 +19,7 @@ export function requireSettingKey(key: string): SettingKey {
 }
 
 async function refuseWidening(kit: Kit, key: SettingKey, value: unknown): Promise<void> {
-  if (kit.caller === 'user' || settingOf(key).agentMaySet) return;
+  if (kit.caller === 'user') return;
   if (isDeepStrictEqual(tightened(await loadUserSettings(kit), key, value), value)) return;
   throw stoppedByRule(
     'user_only',
