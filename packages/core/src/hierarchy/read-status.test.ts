@@ -81,6 +81,22 @@ test.each([
   expect(() => readStatus(message)).toThrow('No status');
 });
 
+test.each([
+  ['I ran the job (status: done) but its output is wrong.\n\nBLOCKED: wrong output', 'BLOCKED'],
+  ['BLOCKED: cannot finish. Job status: done', 'BLOCKED'],
+  ['Status: BLOCKED\n\nThe migration status: done', 'BLOCKED'],
+  ['Added the `status: blocked` state.\n\nDONE', 'DONE'],
+  ['DONE: rows now get status: blocked', 'DONE'],
+  ['The tests pass, so my status is DONE.', 'DONE'],
+  ['{"summary": "Wrote it", "status": "done"}', 'DONE'],
+  ['It answers:\n{"status": "done"}\nBLOCKED: no row is written', 'BLOCKED'],
+  ['DONE, but with concerns: flaky', 'DONE_WITH_CONCERNS'],
+  ['Needs more context: which database?', 'NEEDS_CONTEXT'],
+])("finds the executor's own status in %j", (message, status) => {
+  expect(readStatus(message).status).toBe(status);
+});
+
 test('does not guess between two', () => {
+  expect(() => readStatus('Result: done\n\nBLOCKED: no key')).toThrow('both DONE and BLOCKED');
   expect(() => readStatus('BLOCKED: no key\nDONE: the docs')).toThrow('both BLOCKED and DONE');
 });

@@ -19,10 +19,11 @@ interface Candidate {
 }
 
 const statusWords =
-  /(?<![a-z0-9])(?:done[\\_ ,(-]{1,4}with[\\_ -]{1,2}concerns?|needs?[\\_ -]{1,2}context|blocked|done)(?![a-z0-9])/gi;
+  /(?<![a-z0-9])(?:done[\\_ ,(-]{1,4}(?:but )?with[\\_ -]{1,2}concerns?|needs?[\\_ -]{1,2}(?:more )?context|blocked|done)(?![a-z0-9])/gi;
 const dressing = '[^\\p{L}\\p{N}\\n]';
 const labelBefore =
   /\b(?:status(?: is)?|(?:result|outcome|verdict|report)(?=[*_"`]{0,3}:))[^\p{L}\p{N}]{1,12}$/iu;
+const ownLabel = /(?:(?:my|final|overall|(?:sub)?task) ){1,2}$/i;
 const sentenceBefore = new RegExp(`(?:\\n|[.!—–] )${dressing}{0,12}$`, 'u');
 const stopAfter = /^[*_`"'\])]{0,4} {0,2}(?:$|[\n:.!(—–]|- |\p{Extended_Pictographic})/u;
 const nextOnMenu = /^[*_` ]{0,4}(?:[/|,]|or )[*_` ]{0,4}(?:DONE|NEEDS|BLOCKED)/;
@@ -36,9 +37,16 @@ function statusOf(words: string): Status {
 
 function weigh(words: string, before: string, after: string): number {
   if (nextOnMenu.test(after) || after.startsWith('?')) return 0;
-  if (labelBefore.test(before)) return 3;
+  const isMarked = words === words.toUpperCase() || words.includes('_');
+  const label = labelBefore.exec(before);
+  // A label in JSON or inside a sentence may be about anything, such as a job or a column.
+  if (label && /^\w+":/.test(label[0])) return 1;
+  if (label && sentenceBefore.test(before.slice(0, label.index).replace(ownLabel, ''))) {
+    return /^status/i.test(label[0]) ? 3 : 2;
+  }
+  if (label) return isMarked || stopAfter.test(after) ? 1 : 0;
   if (!sentenceBefore.test(before)) return 0;
-  if (words === words.toUpperCase() || words.includes('_')) return 2;
+  if (isMarked) return 2;
   return stopAfter.test(after) ? 1 : 0;
 }
 
