@@ -1,6 +1,6 @@
 export * from './agents.js';
 export * from './hooks.js';
-export { listPlans, requirePlan } from './ledger.js';
+export { requirePlan } from './ledger.js';
 export * from './render.js';
 export * from './report.js';
 export * from './start.js';

@@ -56,7 +56,7 @@ export function readSubtaskName(name: string): { key: string; index: number } | 
 }
 
 /** This project's plans, the most recently active last. */
-export async function listPlans(kit: Kit): Promise<Plan[]> {
+async function listPlans(kit: Kit): Promise<Plan[]> {
   const project = projectRoot(kit.cwd);
   return (await plans.list(kit))
     .filter((plan) => plan.project === project)

@@ -20,7 +20,10 @@ const reportOf = (text): Report => ({
   needsYou: [{ about: 'task 1', text, details: [text], command: text }],
   tasks: [{ id: '1', title: text, state: 'parked', remarks: [text], spans: [{ from: at, to }] }],
   plans: [
-    { id: text, tasks: [{ id: text, title: text, state: 'done', tier: 'FAST', concerns: [text] }] },
+    {
+      id: text,
+      tasks: [{ id: text, title: text, state: 'done', tier: 'FAST', did: text, concerns: [text] }],
+    },
   ],
   commits: one({ hash: 'abc1234', subject: text }),
   checks: { passed: [{ command: text, count: 1 }], failed: one({ task: '1', text, output: text }) },

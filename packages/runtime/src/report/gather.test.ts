@@ -1,6 +1,6 @@
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { startPlan } from '../hierarchy/index.js';
+import { reportTask, startPlan } from '../hierarchy/index.js';
 import { record } from '../journal/write.js';
 import { createKit } from '../kit.js';
 import { startLead, stopLead } from '../lead/index.js';
@@ -35,7 +35,7 @@ test.each(['supervisor_restarted', 'waiter_replaced'])(
     const report = await gatherReport(kit);
 
     const text = toTerminal(report);
-    expect(text).toMatch(/Events\n {2}✗ 23:30 {2}restart +A new one took over\.\n.* from 22:00\./);
+    expect(text).toMatch(/Events\n {2}✗ 23:30 {2}restart +A new one took over\.\n.* since 22:00\./);
     expect(text).toContain('None. Reviews: 1 clean, 45 with findings.');
     expect(toPage(report)).toContain('title="23:30 restart"');
     for (const render of [toTerminal, toMarkdown, toPage]) {
@@ -59,6 +59,21 @@ test('opens with a plan whose executors stopped reporting', async () => {
   pass(60);
   expect((await gatherReport(kit)).needsYou).toMatchObject([
     { about: 'silent plan', text: expect.stringMatching(/22:00.*Still out: a$/) },
+  ]);
+});
+
+test("outside a repository, tells every project's plans and where to answer them", async () => {
+  const { scratch, kit, plan } = setUp();
+  await plan();
+  await reportTask(kit, { plan: 'p', task: 'a', status: 'BLOCKED' });
+  await reportTask(kit, { plan: 'p', task: 'a', status: 'BLOCKED: which?' });
+  const outside = { ...kit, cwd: scratch.home };
+  const [{ command }] = (await gatherReport(outside)).needsYou;
+
+  const run = await scratch.run('sh', ['-c', `${command} --done`], { cwd: scratch.home });
+  expect(run.exitCode).toBe(0);
+  expect((await gatherReport(outside)).plans).toMatchObject([
+    { tasks: [{ state: 'done', did: "Closed on the user's word: YOUR ANSWER" }] },
   ]);
 });
 

@@ -1,6 +1,6 @@
 import { formatLocalTime, plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
-import { listPlans } from '../hierarchy/ledger.js';
+import { type Plan, plans as storedPlans } from '../hierarchy/ledger.js';
 import { viewOf } from '../hierarchy/view.js';
 import { type JournalEntry, readJournal } from '../journal/index.js';
 import type { Kit } from '../kit.js';
@@ -48,6 +48,20 @@ async function readReviews(kit: Kit, { project }: Scope) {
   };
 }
 
+async function readPlans(kit: Kit, { project, from, to }: Scope): Promise<Plan[]> {
+  return (await storedPlans.list(kit))
+    .filter((plan) => !project || plan.project === project)
+    .filter(({ startedAt, updatedAt }) => updatedAt >= from && startedAt <= to)
+    .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+}
+
+const outlineOfPlan = (plan: Plan) => ({
+  id: plan.id,
+  tasks: viewOf(plan).tasks.map(({ id, title, state, tier, note, concerns }) => {
+    return { id, title, state, tier, did: state === 'done' ? note : '', concerns };
+  }),
+});
+
 async function caveatsOf(kit: Kit, { lead, from }: Scope, own: JournalEntry[]): Promise<string[]> {
   if (!lead) return [];
   const uncommitted = await countUncommitted(kit);
@@ -88,30 +102,19 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}): Pr
   const entries = await readEntries(kit, scope);
   const own = entries.filter(({ run }) => lead && run === lead.id);
   const reviews = await readReviews(kit, scope);
-  const plans = (await listPlans(kit)).filter(
-    ({ startedAt, updatedAt }) => updatedAt >= from && startedAt <= to,
-  );
+  const plans = await readPlans(kit, scope);
 
   const standing = await redacted(kit, {
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
       ...(lead ? needsOfLead(lead, own.at(-1)?.at ?? from, kit.now()) : []),
-      ...plans.flatMap((plan) => needsOfPlan(plan, kit.now())),
+      ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
       ...needsOfNotes(reviews.notes),
       ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
     ],
     tasks: lead ? tasksOf(lead, own, to) : [],
-    plans: plans.map((plan) => ({
-      id: plan.id,
-      tasks: viewOf(plan).tasks.map(({ id, title, state, tier, concerns }) => ({
-        id,
-        title,
-        state,
-        tier,
-        concerns,
-      })),
-    })),
+    plans: plans.map(outlineOfPlan),
     commits: await readCommits(kit, { from, to, startCommit: lead?.startCommit }),
     notes: reviews.notes,
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],

@@ -2,8 +2,10 @@ import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { shellWord } from '@advisor-kit/core/launch';
 import { reportRules } from '@advisor-kit/core/report';
 import type { Plan } from '../hierarchy/ledger.js';
-import { type PlanView, viewOf } from '../hierarchy/view.js';
+import { viewOf } from '../hierarchy/view.js';
+import type { Kit } from '../kit.js';
 import type { LeadView } from '../lead/index.js';
+import { projectRoot } from '../project.js';
 import type { Need, Report } from './report.js';
 
 function parkedTasks({ id: lead, tasks, endedAt }: LeadView): Need[] {
@@ -79,23 +81,23 @@ export const needsOfOtherLead = ({ id, state, goal, tasks, unattended }: LeadVie
       ]
     : [];
 
-const escalations = ({ plan, tasks }: PlanView): Need[] =>
-  tasks
-    .filter(({ state }) => state === 'escalated')
+export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
+  const { state, tasks, dispatch } = viewOf(plan);
+  // A plan's id means something only in its own project.
+  const enter = projectRoot(kit.cwd) === plan.project ? '' : `cd ${shellWord(plan.project)} && `;
+  const commandOf = (words: string) => `${enter}advisor plan ${words} --plan ${shellWord(plan.id)}`;
+  const escalations = tasks
+    .filter((task) => task.state === 'escalated')
     .map(({ id, title, note }) => ({
       about: 'plan task',
       text: note,
       details: [`Task ${id}: ${title}`],
-      command: `advisor plan answer ${shellWord(id)} 'YOUR ANSWER' --plan ${shellWord(plan)}`,
+      command: commandOf(`answer ${shellWord(id)} 'YOUR ANSWER'`),
     }));
-
-export function needsOfPlan(plan: Plan, now: Date): Need[] {
-  const view = viewOf(plan);
-  if (view.state !== 'running' || !isLongAgo(plan.updatedAt, now)) return escalations(view);
-  const out = oneLine(view.dispatch.map(({ task }) => task).join(', '), 200);
+  if (state !== 'running' || !isLongAgo(plan.updatedAt, kit.now())) return escalations;
+  const out = oneLine(dispatch.map(({ task }) => task).join(', '), 200);
   const text = `No executor has reported since ${formatLocalTime(plan.updatedAt)}. Still out: ${out}`;
-  const command = `advisor plan status --plan ${shellWord(plan.id)}`;
-  return [...escalations(view), { about: 'silent plan', text, command }];
+  return [...escalations, { about: 'silent plan', text, command: commandOf('status') }];
 }
 
 export const needsOfNotes = (notes: Report['notes']): Need[] =>

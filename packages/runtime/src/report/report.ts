@@ -49,7 +49,7 @@ export interface Moment {
   event: string;
   text: string;
   tone: Tone;
-  /** For a driver's restart: the lead's last record before it. */
+  /** For a driver's restart: the lead's last record before it, unless that was moments ago. */
   silentSince?: string;
 }
 
@@ -76,7 +76,14 @@ export interface Report {
   tasks: ReportTask[];
   plans: {
     id: string;
-    tasks: { id: string; title: string; state: string; tier: string; concerns: string[] }[];
+    tasks: {
+      id: string;
+      title: string;
+      state: string;
+      tier: string;
+      did: string;
+      concerns: string[];
+    }[];
   }[];
   /** Null when git could not tell. */
   commits: Newest<{ hash: string; at: string; subject: string }> | null;

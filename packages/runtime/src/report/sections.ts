@@ -94,11 +94,11 @@ const tasks: Writer = (report) => ({
 const plans: Writer = (report) =>
   report.plans.map((plan) => ({
     title: `Plan ${plan.id}`,
-    rows: plan.tasks.map(({ id, title, state, tier, concerns }) => ({
+    rows: plan.tasks.map(({ id, title, state, tier, did, concerns }) => ({
       tone: toneOf(state),
       label: state,
       text: `${id}: ${title} (${tier})`,
-      details: concerns.map((concern) => `Concern: ${concern}`),
+      details: [...(did ? [did] : []), ...concerns.map((concern) => `Concern: ${concern}`)],
     })),
   }));
 
@@ -179,7 +179,7 @@ const events: Writer = (report, medium) => ({
     label: `${mode === 'lead' ? '' : `${mode} `}${event.replaceAll('_', ' ')}`,
     text,
     details: silentSince
-      ? [`The last record before it is from ${clockOf(report)(silentSince)}.`]
+      ? [`Nothing had been recorded since ${clockOf(report)(silentSince)}.`]
       : [],
   })),
 });

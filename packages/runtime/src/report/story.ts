@@ -94,7 +94,8 @@ export function eventsIn(entries: JournalEntry[]): Report['events'] {
   for (const entry of entries) {
     const { at, mode, event, text, run } = entry;
     if (isRestart(entry)) {
-      const silentSince = lastRecord.get(run);
+      const last = lastRecord.get(run) ?? at;
+      const silentSince = Date.parse(at) - Date.parse(last) >= 60_000 ? last : undefined;
       moments.push({ at, mode, event: 'restart', text, tone: 'bad', silentSince });
     } else if (isEvent(entry)) moments.push({ at, mode, event, text, tone: toneOf(event) });
     lastRecord.set(run, at);
