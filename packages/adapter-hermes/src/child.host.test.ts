@@ -25,7 +25,7 @@ test('registering starts nothing, and matches the manifest', async () => {
   expect(await hermes.evaluate('list(ctx.hooks)')).toEqual(declared);
   expect(processesIn(scratch)).toHaveLength(1);
   const shipped = readdirSync(hermesPlugin).filter((name) => !/^(\w+\.py|__pycache__)$/.test(name));
-  expect(shipped.sort()).toEqual(['README.md', 'plugin.yaml']);
+  expect(shipped.sort()).toEqual(['README.md', 'after-install.md', 'plugin.yaml']);
 });
 
 test.each([

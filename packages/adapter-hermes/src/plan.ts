@@ -32,7 +32,7 @@ async function planStart(
   isLive: boolean,
 ) {
   const found = await readStart(hermesHome(kit));
-  const caps = describeReviewCaps(settings);
+  const caps = describeReviewCaps(settings).replace(/^/gm, '    ');
   if (isLive && !(askedFor && found?.review === false)) {
     const step = `Restart Hermes. Review stays on or off as it was: /advisor shows which.\n${caps}`;
     return { start: found, step };

@@ -138,7 +138,10 @@ const handlers: Record<string, Handler> = {
     await addNotes(kit, { host, session }, [note], { source: 'test', scope: scopeOf(home) });
     return 'The test note is queued. It starts a turn if Hermes allows that, or else joins your next message.';
   },
-  reject: async ({ kit }, [id = '']) => `Rejected ${(await rejectNote(kit, id)).id}.`,
+  async reject({ kit }, [id]) {
+    if (!id) return 'Name the note: /advisor reject ID. /advisor status lists the open ones.';
+    return `Rejected ${(await rejectNote(kit, id)).id}.`;
+  },
 };
 
 export async function runSlashCommand(context: Context): Promise<string> {

@@ -109,6 +109,8 @@ test('only the user turns review on, and sees its caps', async () => {
   expect(stdout).toMatch(/150 calls.*\$10/);
   expect(stderr).toContain('advisor install');
   expect((await scratch.advisorJson(['review', 'test'])).json.error.code).toBe('no_conversation');
+  const elsewhere = await scratch.advisor(['review', 'off'], { cwd: scratch.home });
+  expect(elsewhere.stdout).toMatch(/already off here.\nIt is still on in .*advisor stop/);
   expect((await scratch.advisor(['review', 'off'], asAgent)).stdout).toBe('Review is off.');
 });
 

@@ -92,8 +92,14 @@ const off = defineOperation({
   command: 'review off',
   summary: 'Stop reviewing turns in this repository, and clear its open notes',
   input: z.object({}),
-  run: async (_, kit) => ({ on: false, ...(await turnReviewOff(kit)) }),
-  render: describeStopped,
+  async run(_, kit) {
+    const stopped = await turnReviewOff(kit);
+    return { on: false, ...stopped, stillOn: (await reviewStatus(kit)).on };
+  },
+  render: ({ stillOn, ...stopped }) =>
+    stillOn.length === 0
+      ? describeStopped(stopped)
+      : `${describeStopped(stopped)}\nIt is still on in ${stillOn.join(', ')}. \`advisor stop\` ends it everywhere.`,
 });
 
 const test = defineOperation({

@@ -31,3 +31,11 @@ test('an agent that turns review off clears no held note', async () => {
   await turnReviewOff({ ...kit, caller: 'agent' });
   expect(await conversationStatus(kit, conversation)).toMatchObject({ notes: [{ state: 'held' }] });
 });
+
+test('a broken project file leaves no earlier "clean" in the status', async () => {
+  const { scratch, kit, turn, submit } = await reviewedProject();
+  await turn(clean);
+  scratch.write({ '.advisor.yaml': 'denyPaths: [' });
+  await expect(submit()).rejects.toThrow('.advisor.yaml');
+  expect((await conversationStatus(kit, conversation))?.last?.outcome).toBe('not_reviewed');
+});

@@ -1,3 +1,4 @@
+import { messageOf } from '@advisor-kit/core';
 import type { Worker } from '@advisor-kit/core/models';
 import {
   didNothing,
@@ -49,6 +50,12 @@ function reasonToSkip(kit: Kit, settings: Settings, state: ReviewState, turn: Tu
   return settings['review.turns'] !== 'all' && didNothing(turn) ? 'idle' : undefined;
 }
 
+/** Otherwise status would go on showing the outcome of an earlier turn. */
+const unreviewed = (state: ReviewState, at: string, reason: string): ReviewState => ({
+  ...state,
+  last: { outcome: 'not_reviewed', at, reason },
+});
+
 const roundsNotice = ({ notes }: ReviewState) =>
   [
     `Not reviewed: ${skips.rounds}. Review goes on with your next message.`,
@@ -68,7 +75,12 @@ export async function submitTurn(
 ): Promise<Submission> {
   const snapshot = { id: turn.id, at: kit.now().toISOString() };
   if (!(await reviewIsOn(kit, scope))) return { queued: false, reason: 'off' };
-  const settings = await loadSettings(kit);
+  const settings = await loadSettings(kit).catch(async (error) => {
+    await changeState(kit, conversation, (state) =>
+      unreviewed({ ...state, scope }, snapshot.at, messageOf(error)),
+    );
+    throw error;
+  });
   const onlyChanges = settings['review.turns'] === 'changes';
   const tree = onlyChanges ? await treeFingerprint(kit) : undefined;
   let reason = undefined as keyof typeof skips | undefined;
@@ -85,7 +97,11 @@ export async function submitTurn(
     reason = reasonToSkip(kit, settings, state, turn) ?? (unchanged ? 'unchanged' : undefined);
     const seen = { scope, cwd: kit.cwd, lastTurnAt: snapshot.at, tree: tree?.id };
     const next = { ...counted(state, turn), ...seen };
-    if (reason) return reason === 'rounds' ? withNotice(next, roundsNotice(next)) : next;
+    if (reason === 'rounds') {
+      const capped = unreviewed(next, snapshot.at, `The last turn was skipped: ${skips.rounds}.`);
+      return withNotice(capped, roundsNotice(next));
+    }
+    if (reason) return next;
 
     replaced = state.waiting !== undefined;
     const work = await turnWork(kit, settings, turn);
