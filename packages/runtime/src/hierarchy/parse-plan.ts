@@ -1,5 +1,6 @@
 import { badInput, oneLine } from '@advisor-kit/core';
-import { type Document, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { LineCounter, parseDocument } from 'yaml';
+import { repeatedKey } from '../repeated-key.js';
 
 /** Models wrap a plan in a code block and people in prose; both go, and line numbers stay. */
 function withoutWrapping(text: string): string {
@@ -22,22 +23,6 @@ const withoutJsonComments = (text: string) =>
     /"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'|(?<=^|[\s,[{])(\/\/.*|\/\*[\s\S]*?(?:\*\/|$))/g,
     (all, comment) => (comment ? all.replace(/[^\n]/g, '') : all),
   );
-
-/** The library's own check compares every pair of keys, which takes a minute on a large map. */
-function repeatedKey(document: Document) {
-  let found: { pos: [number]; message: string } | undefined;
-  visit(document, {
-    Map(_, { items }) {
-      const seen = new Set<unknown>();
-      for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
-        if (seen.has(value))
-          found ??= { pos: [range?.[0] ?? 0], message: `"${value}" is given twice` };
-        seen.add(value);
-      }
-    },
-  });
-  return found;
-}
 
 /** JSON or YAML, with every scalar left as text: task 1.10 is not task 1.1. */
 export function parsePlan(text: string, source: string): unknown {
