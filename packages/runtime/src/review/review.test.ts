@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import { expect, test } from 'vitest';
 import { clean, conversation, reviewedProject } from './fixtures/reviewed.js';
-import { describeReviewStatus, markDelivered, rejectNote, reviewStatus } from './index.js';
+import {
+  conversationStatus,
+  describeReviewStatus,
+  markDelivered,
+  rejectNote,
+  reviewStatus,
+} from './index.js';
 
 const quoting = (severity) =>
   JSON.stringify({
@@ -124,7 +130,7 @@ test('a rejected note stays rejected, and only the user rejects a held one', asy
 });
 
 test('an advisor that rewords one blocker forever cannot keep the worker running', async () => {
-  const { script, submit, drain, deliver, notices, turn } = await reviewedProject();
+  const { kit, script, submit, drain, deliver, notices, turn } = await reviewedProject();
   let startedBy = 'user';
   let turns = 0;
   do {
@@ -135,6 +141,7 @@ test('an advisor that rewords one blocker forever cannot keep the worker running
   } while (turns < 20 && (await deliver()));
   expect(turns).toBe(4);
   expect(await notices()).toContain('Not reviewed: advice has started');
+  expect((await conversationStatus(kit, conversation))?.last?.outcome).toBe('not_reviewed');
   await turn();
   expect(await deliver()).toContain('Wording 4.');
 });
