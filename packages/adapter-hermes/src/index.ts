@@ -10,6 +10,7 @@ const pluginSource = fileURLToPath(new URL('../plugin', import.meta.url));
 export const adapter: Adapter = {
   host,
   name: 'Hermes',
+  ownModelRoute: true,
   operations: async () => (await import('./operations.js')).operations,
   detect: (kit) => findProgram(kit, 'hermes') !== undefined || existsSync(hermesHome(kit)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context, pluginSource),

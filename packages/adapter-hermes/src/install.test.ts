@@ -26,7 +26,9 @@ test('install enables the plugin in the active profile, and uninstall restores i
   const { path } = JSON.parse(read('plugins/advisor-kit/launcher.json'));
   const greeting = (await scratch.run(path, ['hermes', 'serve'])).stdout;
   expect(JSON.parse(greeting)).toEqual({ type: 'hello', protocol: hermesRules.protocol });
-  expect((await scratch.advisor(['doctor'])).stdout).toContain('"advisor" is enabled too');
+  const doctor = await scratch.advisor(['doctor']);
+  expect(doctor.stdout).toContain('"advisor" is enabled too');
+  expect(doctor.stdout).toMatch(/backend codex\n {2}warn {2}program/);
 
   await scratch.advisor(['uninstall', 'hermes', '--yes']);
   expect(read('config.yaml')).toBe(config);

@@ -20,9 +20,9 @@ import {
 } from '@advisor-kit/runtime/review';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import * as z from 'zod';
+import { hookHosts } from '../adapters.js';
 import { renderConversation, renderReview } from './review-text.js';
 
-const hookHosts = ['claude-code', 'codex'];
 const isRule = /^(budget_|review_suspended|nothing_to_review)/;
 
 const run = defineOperation({

@@ -13,9 +13,10 @@ import {
   limitedUntil,
 } from '@advisor-kit/runtime/advisor';
 import { codexHome } from '@advisor-kit/runtime/backends';
-import { readConfig, valueAt } from '@advisor-kit/runtime/install';
+import { listInstalled, readConfig, valueAt } from '@advisor-kit/runtime/install';
 import { findProgram, runProcess } from '@advisor-kit/runtime/process';
 import { loadSettings } from '@advisor-kit/runtime/settings';
+import { findAdapter } from '../adapters.js';
 import { attempt, programTimeoutMs, type Section } from './section.js';
 
 /** `codex login status` knows nothing of a provider that the user has defined. */
@@ -75,6 +76,12 @@ async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<
   return { name, state: 'ok', detail };
 }
 
+async function needsBackend(kit: Kit): Promise<boolean> {
+  const hosts = await listInstalled(kit);
+  const adapters = await Promise.all(hosts.map((host) => findAdapter(kit, host)));
+  return hosts.length === 0 || adapters.some((adapter) => !adapter?.ownModelRoute);
+}
+
 async function checkVendor(kit: Kit, settings: Settings, via: VendorId): Promise<Check[]> {
   const program = findProgram(kit, via);
   // A backend that the settings never reach cannot break anything.
@@ -83,7 +90,8 @@ async function checkVendor(kit: Kit, settings: Settings, via: VendorId): Promise
     const hasSpare = !settings.via && vendorIds.some((other) => findProgram(kit, other));
     const detail = `not on PATH${hasSpare ? ', so an advisor may share its worker’s model family' : ''}`;
     const fix = `Run \`${modelRules.vendors[via].install}\`, then \`advisor install\`.`;
-    return inUse ? [{ name: 'program', state: hasSpare ? 'warn' : 'fail', detail, fix }] : [];
+    const state = hasSpare || !(await needsBackend(kit)) ? 'warn' : 'fail';
+    return inUse ? [{ name: 'program', state, detail, fix }] : [];
   }
   const login = await attempt(kit, 'login', () => checkLogin(kit, via, program));
   return [

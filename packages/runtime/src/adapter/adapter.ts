@@ -43,6 +43,8 @@ export interface Adapter {
   plan(kit: Kit, context: InstallContext): Promise<InstallPlan>;
   /** What only this host can tell. `doctor` itself checks that the plan's edits are in place. */
   checks(kit: Kit): Promise<Check[]>;
+  /** The host calls the advisor's model itself, so its users need no backend. */
+  ownModelRoute?: boolean;
   hooks?: readonly HookRow[];
   /** Reads the `_meta` of an MCP call. Undefined when the call is not this host's. */
   toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined;
