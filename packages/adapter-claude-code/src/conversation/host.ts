@@ -1,5 +1,6 @@
 import { type HookHost, hookLeadHost } from '@advisor-kit/runtime/hooks';
 import { host } from '../places.js';
+import { findOpen } from './current-session.js';
 import { rewakeMessage } from './rows.js';
 
 const closingTag = '</system-reminder>';
@@ -9,6 +10,7 @@ export const claudeCode: HookHost = {
   // `claude -p` would wait for a waiter before it exits.
   isHeadless: ({ env }) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
   checks: async (kit) => (await import('../checks.js')).checks(kit),
+  findOpen: ({ env }, session) => findOpen(env, session),
   continueWith: (additionalContext) => ({
     hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
   }),

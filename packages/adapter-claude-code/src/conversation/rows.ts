@@ -23,11 +23,23 @@ const waiter = (id: string, event: string) =>
     rewakeSummary: 'A message from the advisor',
   });
 
+/** An idle conversation runs no other hook, so this is how a command in a terminal reaches it. */
+const watch = (id: string, event: string): HookRow => ({
+  id,
+  event,
+  gates: [{ always: true }],
+  options: { timeout: timeoutSeconds.prompt },
+  load: async () => (await import('./watch-marker.js')).watchMarker,
+});
+
 export const conversationRows: readonly HookRow[] = [
   row('open', 'SessionStart', 'onSessionStart', { timeout: timeoutSeconds.prompt }),
   row('prompt', 'UserPromptSubmit', 'onPrompt', { timeout: timeoutSeconds.prompt }),
   row('stop', 'Stop', 'onStop', { timeout: timeoutSeconds.stop, statusMessage: 'advisor-kit' }),
   row('close', 'SessionEnd', 'onSessionEnd', { timeout: timeoutSeconds.closing }),
+  watch('watch-open', 'SessionStart'),
+  watch('watch-moved', 'CwdChanged'),
+  waiter('wait-marker', 'FileChanged'),
   waiter('wait-open', 'SessionStart'),
   waiter('wait-prompt', 'UserPromptSubmit'),
   waiter('wait-stop', 'Stop'),

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { failed, oneLine } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
@@ -19,6 +20,8 @@ export const codex: HookHost = {
   host,
   isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
   checks: async (kit) => (await import('../checks.js')).checks(kit),
+  findOpen: ({ env }, session) =>
+    existsSync(join(codexHome(env), 'thread-writer-locks', `${session}.lock`)) ? {} : undefined,
   continueWith: block,
   refuse: block,
   unwrap: (prompt) => prompt,

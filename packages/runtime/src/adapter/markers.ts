@@ -7,9 +7,14 @@ import { makePrivateFolder } from '../store/files.js';
 
 type Home = Pick<Kit, 'home'>;
 
-export async function setMarker({ home }: Home, marker: string, key: string): Promise<void> {
+/** The marker's path, in a folder that exists. */
+export async function placeForMarker({ home }: Home, marker: string, key: string): Promise<string> {
   await makePrivateFolder(markerFolder(home, marker));
-  await writeFile(markerPath(home, marker, key), '', { mode: 0o600 });
+  return markerPath(home, marker, key);
+}
+
+export async function setMarker(kit: Home, marker: string, key: string): Promise<void> {
+  await writeFile(await placeForMarker(kit, marker, key), '', { mode: 0o600 });
 }
 
 export const clearMarker = ({ home }: Home, marker: string, key: string): Promise<void> =>

@@ -12,6 +12,8 @@ export interface HookHost {
   isHeadless(kit: Kit, process: HostProcess): boolean;
   /** The adapter's findings for `advisor doctor`, which a new lead's user needs too. */
   checks?(kit: Kit): Promise<Check[]>;
+  /** Finds an open conversation, even before its first prompt. `cwd` is where it was opened. */
+  findOpen?(kit: Kit, session: string): { cwd?: string } | undefined;
   /** The Stop hook's answer that gives the worker this text. */
   continueWith(text: string): Output;
   /** The prompt hook's answer that shows this text and starts no turn. */

@@ -1,7 +1,8 @@
 // `advisor lead start --session`, for a host whose hooks do the driving.
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '@advisor-kit/core';
-import { conversationMarker } from '@advisor-kit/core/hooks';
+import { conversationMarker, hookRules } from '@advisor-kit/core/hooks';
 import { launcherPath, setMarker } from '../adapter/index.js';
 import type { Kit } from '../kit.js';
 import { type LeadHost, type LeadView, listLeads, unknownHost } from '../lead/index.js';
@@ -11,6 +12,10 @@ import { type Context, ensureWaiter, isActive, lastTurnOf } from './context.js';
 import type { HookHost } from './host.js';
 import { changeSession, waiterLock } from './session.js';
 import { ring } from './tend.js';
+
+const startPollMs = 100;
+const needsUser =
+  'Nothing moves yet: the conversation could not be woken from here. Type `advisor lead resume` in it.';
 
 const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView): Context => ({
   kit,
@@ -23,16 +28,34 @@ const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView): C
 const isInside = ({ worker }: Kit, host: HookHost, session: string) =>
   worker.host === host.host && worker.session === session;
 
+/** The host watches the marker, and starts a waiter when it is written. */
+async function callWaiter({ kit, session }: Context): Promise<boolean> {
+  await setMarker(kit, conversationMarker, session);
+  const deadline = performance.now() + hookRules.graceSeconds * 1000;
+  while (performance.now() < deadline && !kit.signal.aborted) {
+    if (await lockHolder(kit, waiterLock(session))) return true;
+    await sleep(startPollMs);
+  }
+  return false;
+}
+
 /** Sees to it that a waiter runs, or says what the user has to do for that. */
 async function getGoing(context: Context): Promise<string | undefined> {
   const { kit, host, session } = context;
+  if (context.conversation.host === unknownHost) return needsUser;
   if (isInside(kit, host, session)) return void (await ensureWaiter(context));
   const waiter = await lockHolder(kit, waiterLock(session));
-  const needsUser = 'To set it going, type `advisor lead resume` in the conversation.';
-  if (!host.enqueue) return waiter ? undefined : needsUser;
-  if (!waiter) await ring(context);
+  if (!host.enqueue) return waiter || (await callWaiter(context)) ? undefined : needsUser;
+  const last = await lastTurnOf(context);
+  try {
+    if (!waiter) await ring(context);
+  } catch (error) {
+    // Without its daemon, Codex has no queue for a conversation until the first prompt.
+    if (last) throw error;
+    return needsUser;
+  }
   // The host's queue stands still after Esc, until the user submits something.
-  return (await lastTurnOf(context))?.turn.ending === 'interrupted' ? needsUser : undefined;
+  return last?.turn.ending === 'interrupted' ? needsUser : undefined;
 }
 
 /** A host skips hooks that it does not trust without a word, and the lead would never move. */
@@ -54,16 +77,17 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const { model, effort, family } = kit.worker;
       if (isInside(kit, host, session)) return { ...target, worker: { model, effort, family } };
       const transcript = await findTranscript(kit.env, host.host, session);
-      return transcript ? { ...target, cwd: await folderOf(transcript) } : undefined;
+      const open = host.findOpen?.(kit, session);
+      if (!transcript && !open) return undefined;
+      // The transcript's folder follows the worker's every `cd`, and checks must not.
+      return { ...target, cwd: open?.cwd ?? (transcript && (await folderOf(transcript))) };
     },
 
     async launch(kit, lead) {
       const context = contextOf(kit, host, lead);
       const { session, conversation } = context;
       await setMarker(kit, conversationMarker, session);
-      if (conversation.host === unknownHost) {
-        return `No conversation has the id ${session} yet, so check it. The lead begins when one that has it ends a turn.`;
-      }
+      if (conversation.host === unknownHost) return undefined;
       if (!existsSync(launcherPath(kit, host.host, 'hook'))) {
         throw failed(
           'hooks_missing',
@@ -74,7 +98,13 @@ export function hookLeadHost(host: HookHost): LeadHost {
       // An Esc from before this lead must not pause it.
       const last = await lastTurnOf(context);
       const recorded = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
-      await changeSession(kit, session, { recorded, told: undefined, failure: undefined });
+      const unused = !last && !isInside(kit, host, session) && { opened: true };
+      await changeSession(kit, session, {
+        recorded,
+        told: undefined,
+        failure: undefined,
+        ...unused,
+      });
       const advice = await getGoing(context);
       const takesOver = `The lead of session ${session} takes over when this turn ends.`;
       const lines = [kit.caller === 'agent' ? takesOver : advice, ...(await obstacles(kit, host))];

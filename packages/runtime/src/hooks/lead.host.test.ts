@@ -11,11 +11,8 @@ test("/clear ends Claude Code's waiter, and the next lead binds to the new conve
   await terminal.submit('Lead this');
   await waitFor(() => rig.worker.requests.length === 2);
   terminal.keys('Escape');
-  await terminal.waitFor('Interrupted');
-  await terminal.submit('advisor lead pause');
   await terminal.waitFor('The lead is paused');
   await waitFor(() => rig.waiters().length === 1);
-  terminal.keys('C-u');
   await terminal.submit('/clear');
   await waitFor(() => rig.waiters().length === 0);
 

@@ -11,11 +11,13 @@ const question = 'Should invoices show prices in euros or in dollars?';
 
 test('Claude Code gets through a night of twelve tasks', async () => {
   const list = numbers.map((number) => `- [ ] Build widget ${number}\n`).join('');
-  const rig = await useRig('claude', { 'TASKS.md': list });
+  const rig = await useRig('claude', { 'TASKS.md': list, 'docs/notes.md': '' });
+  const { project } = rig.scratch;
   const pending = new Set(['outage', 'kill']);
   let task = 0;
 
-  rig.workerSays('Ready.');
+  // The lead and its checks belong to the project, wherever the worker happens to stand.
+  rig.workerSays(shellStep('cd docs'), 'Ready.');
   rig.fallback.worker = (request) => {
     const told = heard(request);
     if (told.includes('tool_result')) {
@@ -28,7 +30,7 @@ test('Claude Code gets through a night of twelve tasks', async () => {
       return { usageLimit: { resetsAt: new Date(Date.now() + 8000) } };
     }
     const damage = task === falselyDone ? '; touch broken' : '';
-    return shellStep(`echo ${task} >> built.txt${damage}`)(request);
+    return shellStep(`cd ${project}; echo ${task} >> built.txt${damage}`)(request);
   };
   rig.fallback.advisor = async () => {
     if (task === 0) return verdict('probe');
@@ -49,12 +51,12 @@ test('Claude Code gets through a night of twelve tasks', async () => {
   await terminal.waitFor('Ready.');
   const terms = ['--tasks', 'TASKS.md', '--check', 'test ! -e broken', '--session', rig.session()];
   const started = await rig.scratch.advisor(['lead', 'start', '--goal', 'Widgets', ...terms]);
-  expect(started.stdout).toContain('type `advisor lead resume` in the conversation');
-  await terminal.submit('advisor lead resume');
+  expect(started.exitCode).toBe(0);
+  expect(await rig.lead()).toMatchObject({ cwd: project });
   await terminal.waitFor(/The lead holds\. Nothing else can move.*euros/, { timeoutMs: 240_000 });
 
   const others = numbers.filter((number) => number !== parked);
-  const built = readFileSync(join(rig.scratch.project, 'built.txt'), 'utf8');
+  const built = readFileSync(join(project, 'built.txt'), 'utf8');
   expect(built.trim().split('\n').map(Number)).toEqual(others);
   expect((await rig.lead()).tasks).toMatchObject(
     numbers.map((id) =>

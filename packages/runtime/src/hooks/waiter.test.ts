@@ -40,6 +40,17 @@ test('a wake-up that a pause overtook is refused, and sent after the resume', as
   expect(host.model.requests).toHaveLength(1);
 });
 
+test.each([
+  ['advisor lead pause', 'paused'],
+  ['/advisor-kit:advisor-lead pause', 'paused'],
+  ['$advisor-lead stop', 'stopped'],
+])('%s, typed in the conversation, acts at once and reaches no model', async (typed, state) => {
+  const host = await reopened();
+
+  expect((await host.submit(typed))?.refused).toContain(state);
+  expect(await host.lead()).toMatchObject({ state });
+});
+
 test("notes whose wake-up the user overtook arrive once, with the user's prompt", async () => {
   const host = await usePlayedHost(nit);
   await turnReviewOn(host.kit);
