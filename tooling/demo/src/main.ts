@@ -49,12 +49,14 @@ async function watch({ scratch, leadState }: Stage, program: Program, signal: Ab
 async function run(program: Program): Promise<number> {
   console.log(introduction(program));
   const cancel = new AbortController();
+  // Before the temporary home exists, so that Ctrl-C never leaves it behind.
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => cancel.abort());
   const [stage] = await Promise.all([
     setStage(program, isWatched ? 1500 : 0),
-    sleep(isWatched ? readingMs : 0),
+    sleep(isWatched ? readingMs : 0, 0, { signal: cancel.signal }).catch(() => {}),
   ]);
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => cancel.abort());
   try {
+    if (cancel.signal.aborted) return 1;
     await watch(stage, program, cancel.signal);
     console.log(`\n$ advisor report\n${(await stage.scratch.advisor(['report'])).stdout}`);
     const isDone = (await stage.leadState()) === 'done';
