@@ -86,6 +86,26 @@ test.each([
   expect(await claude('❯ ', { footer })).toMatchObject({ state: 'idle', background });
 });
 
+describe('in a pane that a split has narrowed', () => {
+  test.each([
+    ['claude/background-agent-40', { background: '1 background agent' }, '● Started it.'],
+    ['claude/background-shell-20', { background: '1 shell still running' }, '● Started it.'],
+    ['claude/working-40', { state: 'working' }, '❯ hang'],
+    ['codex/finished-20', { state: 'idle' }, '• Done.'],
+    ['codex/interrupted-20', { state: 'interrupted' }, 'something went wrong'],
+  ])('%s is read through its wrapped rows', async (file, expected, lastRow) => {
+    const screen = await readScreen(file.split('/')[0], fixture(`${file}.ansi`));
+    expect(screen).toMatchObject(expected);
+    expect(screen.history.at(-1)?.trim()).toBe(lastRow);
+  });
+
+  test('a long spinner is work, and a note under a finished turn is not', async () => {
+    const stateOf = async (...rows) => (await claude('❯ ', { above: rows.join('\r\n') })).state;
+    expect(await stateOf('✢ Rewriting the error', '  handling… (3s)')).toBe('working');
+    expect(await stateOf('✻ Worked for 3s', '  ⎿  Next: the…')).toBe('idle');
+  });
+});
+
 test('a usage limit keeps the words that say when it resets', async () => {
   const notice = async (kind) =>
     (await readScreen(kind, fixture(`${kind}/usage-limit-120.ansi`))).notice;

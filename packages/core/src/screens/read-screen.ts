@@ -1,4 +1,5 @@
 import { findInputBox, type InputBox, type Row } from './input-box.js';
+import { passageAt } from './passage.js';
 import { matchesAny, patternOf, screenProfile } from './profiles.js';
 import type { ScreenProfile, Signs } from './schema.js';
 
@@ -41,22 +42,33 @@ function withoutBox(state: ScreenState, history: string[], reason = reasons[stat
   return { state, ready: false, reason, ...nothing, notice: null, effort: null, history };
 }
 
-/** The first sign that shows: its matching words, and its row with the rows that it wraps onto. */
+/** The first sign that shows: its matching words, and the passage that holds them. */
 function findSign(signs: Signs, regions: Record<keyof Signs, string[]>) {
   for (const region of ['turn', 'footer'] as const) {
     for (const [at, row] of regions[region].entries()) {
-      const words = signs[region].map((source) => patternOf(source).exec(row)?.[0]).find(Boolean);
-      if (!words) continue;
-      const rest = regions[region].slice(at, at + 6);
-      const end = rest.indexOf('');
-      return { words, passage: rest.slice(0, end < 0 ? undefined : end).join(' ') };
+      const passage = passageAt(regions[region], at).text;
+      const words = signs[region]
+        .map((source) => (patternOf(source).exec(row) ?? patternOf(source).exec(passage))?.[0])
+        .find(Boolean);
+      if (words) return { words, passage };
     }
   }
   return undefined;
 }
 
+function withoutChrome({ chrome }: ScreenProfile, rows: string[]): string[] {
+  let chromeEnd = 0;
+  return rows.filter((_, at) => {
+    const { text, end } = passageAt(rows, at);
+    if (matchesAny(chrome, text)) chromeEnd = end;
+    return at >= chromeEnd;
+  });
+}
+
 function rowsAbove(profile: ScreenProfile, { above }: InputBox): string[] {
-  const hasHint = profile.hintAboveBox && above.at(-1)?.startsWith('   ');
+  // A hint that is cut to fit has lost its indent.
+  const isCut = above.at(-2) === '' && /^ .*…$/.test(above.at(-1) ?? '');
+  const hasHint = profile.hintAboveBox && (isCut || above.at(-1)?.startsWith('   '));
   return hasHint ? above.slice(0, -1) : above;
 }
 
@@ -78,7 +90,7 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
   const state = signed ?? 'idle';
   const awaitsPrompt = state === 'idle' || state === 'interrupted';
   const passage = signed && signed !== 'working' ? signOf(signed)?.passage : undefined;
-  const history = above.filter((row) => !matchesAny(profile.chrome, row));
+  const history = withoutChrome(profile, above);
   return {
     state,
     ready: awaitsPrompt && box.draft === '',

@@ -39,6 +39,7 @@ const profile = z.strictObject({
 
 export const rulesSchema = z.strictObject({
   maxFooterRows: z.int().positive(),
+  passage: z.strictObject({ maxRows: z.int().positive(), start: pattern }),
   profiles: z.record(z.string(), profile),
 });
 
