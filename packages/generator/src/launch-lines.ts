@@ -1,7 +1,7 @@
 import { launchCommand } from '@advisor-kit/core/launch';
 import { modelRules, vendorIds } from '@advisor-kit/core/models';
 import { secretRules } from '@advisor-kit/core/secrets';
-import type { Settings } from '@advisor-kit/core/settings';
+import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 
 /** The command that starts each vendor as a read-only advisor, for people without the kit. */
 export const launchLines = (settings: Settings, form: 'headless' | 'interactive') =>
@@ -13,7 +13,7 @@ export const launchLines = (settings: Settings, form: 'headless' | 'interactive'
       model: modelRules.vendors[vendor].model,
       effort: modelRules.defaultEffort,
       tools: settings.tools,
-      web: settings.web,
+      web: mayUseWeb(settings, form),
       denyPaths: [...secretRules.denyPaths, ...settings.denyPaths],
     }),
   }));

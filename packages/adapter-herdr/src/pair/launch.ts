@@ -3,7 +3,7 @@ import { advisorRules } from '@advisor-kit/core/advisor';
 import { herdrRules } from '@advisor-kit/core/herdr';
 import { launchPlan, withoutAgentMarks } from '@advisor-kit/core/launch';
 import { modelRules } from '@advisor-kit/core/models';
-import type { Settings } from '@advisor-kit/core/settings';
+import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
 import { deniedGlobs } from '@advisor-kit/runtime/evidence';
 import { findProgram, runProcess } from '@advisor-kit/runtime/process';
@@ -29,7 +29,7 @@ export interface Launch {
 
 export const limitsOf = (settings: Settings) => ({
   tools: settings.tools,
-  web: settings['herdr.web'],
+  web: mayUseWeb(settings, 'interactive'),
   denyPaths: deniedGlobs(settings),
 });
 

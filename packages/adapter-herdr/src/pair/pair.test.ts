@@ -24,13 +24,20 @@ describe('a new advisor', () => {
     expect(new Set(unnamed.map(({ method }) => method))).toEqual(new Set(['ping', 'agent.list']));
   });
 
-  test("has Codex's MCP servers off, and no web when the user says so", async () => {
-    const { pair, newest, scratch } = await usePairing();
-    scratch.configure('herdr:\n  web: false\n');
+  test("has Codex's MCP servers off, and the web", async () => {
+    const { pair, newest } = await usePairing();
     await pair();
-    expect(newest().argv).toEqual(
-      expect.arrayContaining(['mcp_servers={my-server={enabled=false}}', 'web_search=disabled']),
-    );
+    expect(newest().argv).toContain('mcp_servers={my-server={enabled=false}}');
+    expect(newest().argv).not.toContain('web_search=disabled');
+  });
+
+  test.each(['user', 'project'])('has no web once the %s turns it off', async (who) => {
+    const { pair, newest, scratch } = await usePairing();
+    await pair();
+    if (who === 'user') scratch.configure('web: false\n');
+    else scratch.write({ '.advisor.yaml': 'web: false\n' });
+    await pair();
+    expect(newest().argv).toContain('web_search=disabled');
   });
 
   test("is named after an unnamed worker's folder, and never takes a name in use", async () => {

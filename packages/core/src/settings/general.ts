@@ -53,9 +53,8 @@ export const generalSettings = {
     default: 'read',
     tighten: only('none'),
   }),
-  web: setting(yesOrNo, {
-    about: 'Whether a claude or codex advisor may search the web',
-    default: false,
+  web: optionalSetting(yesOrNo, {
+    about: 'Whether a claude or codex advisor may search the web. Unset, only a Herdr pane may',
     tighten: only(false),
   }),
   denyPaths: setting(listOf(text(500), 200), {

@@ -22,3 +22,7 @@ export function tightened(settings: Settings, key: SettingKey, wanted: unknown):
   const result = settingOf(key).tighten?.(settings[key], wanted);
   return Array.isArray(result) || result === wanted ? result : undefined;
 }
+
+/** Unless the user or the project has said, only an advisor in a pane, in plain sight, may. */
+export const mayUseWeb = ({ web }: Settings, form: 'headless' | 'interactive'): boolean =>
+  web ?? form === 'interactive';

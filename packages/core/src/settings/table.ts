@@ -1,4 +1,3 @@
-import { herdrSettings } from '../herdr/settings.js';
 import { leadSettings } from '../lead/settings.js';
 import { reviewSettings } from '../review/settings.js';
 import { generalSettings } from './general.js';
@@ -8,7 +7,6 @@ export const settingsTable = {
   ...generalSettings,
   ...leadSettings,
   ...reviewSettings,
-  ...herdrSettings,
 };
 
 export type SettingKey = keyof typeof settingsTable;

@@ -12,7 +12,7 @@ import {
 } from '@advisor-kit/core';
 import { composeBrief } from '@advisor-kit/core/advisor';
 import type { Pairing } from '@advisor-kit/core/models';
-import type { Settings } from '@advisor-kit/core/settings';
+import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { Backend, BackendRequest, BackendSession } from '../backends/backend.js';
 import { findProgram, loadBackend } from '../backends/index.js';
 import { type CallAccount, type Reservation, reserveCall } from '../budget/reserve.js';
@@ -88,7 +88,7 @@ async function requestFor(
     prompt: await redact(kit, call.prompt),
     session: call.session ?? 'none',
     tools: call.tools ?? settings.tools,
-    web: settings.web,
+    web: mayUseWeb(settings, 'headless'),
     denyPaths: deniedGlobs(settings),
     timeoutMs: call.timeoutMs,
     maxToolCalls: call.maxToolCalls,
