@@ -55,7 +55,7 @@ profiles:
           '(?<=^✻ Waiting for )\d+ .{1,60}(?= to finish)',
         ]
     # Rows that are not part of the conversation.
-    chrome: ["^[·✢✳✶✻✽*] ", "^  ⎿ +Tip: "]
+    chrome: ["^[·✢✳✶✻✽*] ", "^  ⎿ +Tip: ", "^※ recap: "]
     # A right-aligned hint may sit on the row above the box.
     hintAboveBox: true
     # The reasoning effort, in that hint or in the footer.

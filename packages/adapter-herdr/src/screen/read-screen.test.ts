@@ -106,6 +106,11 @@ describe('in a pane that a split has narrowed', () => {
   });
 });
 
+test('the recap that Claude Code adds while the user is away moves no conversation', async () => {
+  const above = '● Done.\r\n\r\n※ recap: The parser is done.\r\n  (turn off recaps in /config)';
+  expect((await claude('❯ ', { above })).history).toEqual(['● Done.']);
+});
+
 test('a usage limit keeps the words that say when it resets', async () => {
   const notice = async (kind) =>
     (await readScreen(kind, fixture(`${kind}/usage-limit-120.ansi`))).notice;
