@@ -45,6 +45,11 @@ test('the split is beside the worker, its shell sees no goal, and a mute one is 
     notices: [expect.stringContaining('not started')],
   });
   expect((await start(pane)).json.error.code).toBe('lead_exists');
+
+  // The plugin says so before it asks for a goal.
+  const env = { HERDR_ENV: '1', ADVISOR_WORKER_PANE: pane.id };
+  const asked = await scratch.advisor(['herdr', 'plugin-pane'], { env });
+  expect([asked.stdout, asked.stderr]).toEqual(['', expect.stringContaining('already has a lead')]);
 });
 
 test("a pane that cannot be led, or is not the calling agent's, starts nothing", async () => {

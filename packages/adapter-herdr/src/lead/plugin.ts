@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { badInput, formatCount, messageOf } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/lead';
 import type { Kit } from '@advisor-kit/runtime';
-import { type LeadView, listLeads, startLead } from '@advisor-kit/runtime/lead';
+import { type LeadView, listLeads, requireFree, startLead } from '@advisor-kit/runtime/lead';
 import { ignoreHerdrError } from '../client/client.js';
 import { connect } from '../client/connect.js';
 import { locate } from './locate.js';
@@ -52,7 +52,8 @@ export async function leadFromGoalPane(kit: Kit): Promise<LeadView> {
   const herdr = await connect(kit);
   const pane = required(kit, workerVariable);
   // Refuses a pane that cannot be led before the user has typed anything.
-  await locate(kit, herdr, pane);
+  const { conversation, aliases = [] } = await locate(kit, herdr, pane);
+  await requireFree(kit, [conversation.session, ...aliases]);
   const goal = await askForGoal(kit, pane);
   const { goal: limit } = leadRules.limits;
   if (!goal || goal.length > limit) {

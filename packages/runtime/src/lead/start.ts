@@ -55,7 +55,7 @@ export function refuseRaisedLimits(kit: Kit, wanted: Partial<Limits>, current: L
   );
 }
 
-async function requireFree(kit: Kit, names: readonly string[], own?: string): Promise<void> {
+export async function requireFree(kit: Kit, names: readonly string[], own?: string): Promise<void> {
   for (const name of names) {
     const desk = await desks.read(kit, await keyOf(kit, name));
     const lead = desk?.lead;
