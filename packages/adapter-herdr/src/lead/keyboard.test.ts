@@ -155,6 +155,15 @@ test('a suggestion that comes a moment after the turn is accepted with Right', a
   expect([agent.inputs, agent.submitted[1]]).toEqual([['key:right', 'key:enter'], 'run the tests']);
 });
 
+test('a suggestion that comes while the advisor thinks is typed over, and costs no call', async () => {
+  const { agent, advisor, untilState } = await thinking('claude', ({ agent }) =>
+    agent.set({ suggestion: 'run the tests' }),
+  );
+  await untilState('held');
+  expect(agent.submitted.slice(1)).toEqual([expect.stringMatching(/^\[advisor\].*Use JSON\.$/s)]);
+  expect([agent.inputs.includes('key:right'), advisor.requests.length]).toEqual([false, 2]);
+});
+
 test('a risky offer is held although the advisor says go', async () => {
   const { agent, advisor, start, untilState, lead } = await useLedWorld();
   advisor.script = () => verdict('trigger', 'go');
