@@ -29,6 +29,8 @@ const enter = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const leave = '\x1b[?7h\x1b[?25h\x1b[?1049l';
 const interrupt = '\x03';
 const keptNotices = 20;
+/** Herdr takes this from a pane that leaves the alternate screen. */
+const scrollbarColumns = 1;
 
 /** Takes the whole terminal until `close`, which leaves the last page in the scrollback. */
 export function terminalDisplay(options: TerminalOptions): Display & { close(): void } {
@@ -44,9 +46,10 @@ export function terminalDisplay(options: TerminalOptions): Display & { close(): 
     return shown?.lead.state === 'leading' ? 'p pause · s stop' : 'r resume · s stop';
   }
 
-  function rows(hint: string): string[] {
+  function rows(hint: string, margin = 0): string[] {
     const scene = shown && { ...shown, notices, keys: hint };
-    return scene ? page(scene, output.columns || 80, output.rows || 24).map(styled) : notices;
+    const columns = (output.columns || 80) - margin;
+    return scene ? page(scene, columns, output.rows || 24).map(styled) : notices;
   }
 
   const draw = () => void output.write(`\x1b[H\x1b[2K${rows(keys()).join('\r\n\x1b[2K')}\x1b[J`);
@@ -78,7 +81,7 @@ export function terminalDisplay(options: TerminalOptions): Display & { close(): 
     bell: () => void output.write('\x07'),
     close() {
       input?.off('data', onKey).setRawMode(false).pause();
-      output.off('resize', draw).write(`${leave}${rows('').join('\n')}\n\n`);
+      output.off('resize', draw).write(`${leave}${rows('', scrollbarColumns).join('\n')}\n\n`);
     },
   };
 }
