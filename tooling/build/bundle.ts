@@ -1,11 +1,14 @@
 // Bundles the current package's entry points into dist/, with no runtime dependencies.
-// A `.cts` entry becomes one CommonJS file, which Node starts faster than a module.
+// A `--commonjs` entry becomes one CommonJS file, which Node starts faster than a module.
 import { rmSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
 import { thirdPartyNotices } from './notices.js';
 
-const entries = process.argv.slice(2);
-const isCommonJs = (entry: string) => entry.endsWith('.cts');
+const { positionals: modules, values } = parseArgs({
+  allowPositionals: true,
+  options: { commonjs: { type: 'string', multiple: true, default: [] } },
+});
 const shared: BuildOptions = {
   bundle: true,
   platform: 'node',
@@ -23,7 +26,7 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   ...shared,
   metafile: true,
-  entryPoints: entries.filter((entry) => !isCommonJs(entry)),
+  entryPoints: modules,
   format: 'esm',
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
@@ -35,8 +38,9 @@ const { metafile } = await build({
 });
 await build({
   ...shared,
-  entryPoints: entries.filter(isCommonJs),
+  entryPoints: values.commonjs,
   format: 'cjs',
+  minifyIdentifiers: true,
   outExtension: { '.js': '.cjs' },
 });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
