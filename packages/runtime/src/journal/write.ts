@@ -1,4 +1,5 @@
-import { open, rm, stat } from 'node:fs/promises';
+import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { rm, stat } from 'node:fs/promises';
 import { keepEnds, messageOf } from '@advisor-kit/core';
 import { storageRules } from '@advisor-kit/core/storage';
 import type { Kit } from '../kit.js';
@@ -36,15 +37,15 @@ async function segmentWithRoom(kit: Kit): Promise<string> {
   return segmentPath(kit, newest + 1);
 }
 
-async function appendLine(path: string, line: string): Promise<void> {
-  const file = await open(path, 'a+', 0o600);
+function appendLine(path: string, line: string): void {
+  const file = openSync(path, 'a+', 0o600);
   try {
     // A crash may have left half a line, which must not swallow this one.
-    const { size } = await file.stat();
-    const { buffer } = await file.read(Buffer.from([newline]), 0, 1, Math.max(0, size - 1));
-    await file.appendFile(`${buffer[0] === newline ? '' : '\n'}${line}\n`);
+    const last = Buffer.from([newline]);
+    readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1));
+    appendFileSync(file, `${last[0] === newline ? '' : '\n'}${line}\n`);
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

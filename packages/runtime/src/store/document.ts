@@ -1,4 +1,5 @@
-import { readdir, readFile, rename, rm } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { failed } from '@advisor-kit/core';
 import type { ZodType } from 'zod';
@@ -31,6 +32,9 @@ export interface Documents<T> {
   remove(kit: StoreKit, id: string): Promise<void>;
   list(kit: StoreKit): Promise<T[]>;
 }
+
+/** A small file is read sooner in one call than in four trips through the thread pool. */
+const readNow = async (path: string) => readFileSync(path, 'utf8');
 
 const damaged = Symbol('damaged');
 
@@ -67,7 +71,7 @@ export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
     withLock(kit, `${format.name}/${file}`, work);
 
   async function load(path: string) {
-    const text = await unlessMissing(readFile(path, 'utf8'));
+    const text = await unlessMissing(readNow(path));
     return text === undefined ? undefined : decode(format, path, text);
   }
 

@@ -1,12 +1,14 @@
 // A lock is a folder that holds one file named after its owner. Renaming a folder into place is
 // atomic, and removing a dead owner's file cannot remove its successor's. Lock libraries judge by
 // age instead, which loses a live owner's lock after a laptop's sleep and delays every recovery.
-import { mkdir, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+// Its file calls are synchronous: each takes microseconds, and a step makes hundreds, which would
+// each wait for a turn in the thread pool on a busy machine.
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCodeOf, stoppedByRule } from '@advisor-kit/core';
 import type { Kit } from '../kit.js';
-import { makePrivateFolder, safeName, unlessMissing } from './files.js';
+import { safeName } from './files.js';
 import { identifyProcess, isRunning, type ProcessIdentity } from './process-identity.js';
 
 export interface Lock {
@@ -18,47 +20,58 @@ type Home = Pick<Kit, 'home'>;
 const defaultWaitMs = 60_000;
 const takenCodes = new Set(['ENOTEMPTY', 'EEXIST', 'EPERM']);
 const lockPath = ({ home }: Home, name: string) => join(home, 'locks', safeName(name));
-const removeIfEmpty = (folder: string) => rmdir(folder).catch(() => {});
 
-async function owners(path: string): Promise<(ProcessIdentity & { file: string })[]> {
-  return ((await unlessMissing(readdir(path))) ?? []).map((file) => {
-    const [pid, birth = ''] = file.split('-');
-    return { pid: Number(pid), birth, file };
-  });
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It is gone, or has a new owner.
+  }
+}
+
+function owners(path: string): (ProcessIdentity & { file: string })[] {
+  try {
+    return readdirSync(path).map((file) => {
+      const [pid, birth = ''] = file.split('-');
+      return { pid: Number(pid), birth, file };
+    });
+  } catch (error) {
+    if (errorCodeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
 }
 
 /** The living process that holds the lock, if any. */
 export async function lockHolder(kit: Home, name: string): Promise<ProcessIdentity | undefined> {
-  const owner = (await owners(lockPath(kit, name))).find(isRunning);
+  const owner = owners(lockPath(kit, name)).find(isRunning);
   return owner && { pid: owner.pid, birth: owner.birth };
 }
 
 /** Takes the lock unless a living process holds it. */
 export async function tryLock(kit: Home, name: string): Promise<Lock | undefined> {
   const path = lockPath(kit, name);
-  for (const owner of await owners(path)) {
+  for (const owner of owners(path)) {
     if (isRunning(owner)) return undefined;
-    await rm(join(path, owner.file), { force: true });
+    rmSync(join(path, owner.file), { force: true });
   }
-  await removeIfEmpty(path);
+  removeIfEmpty(path);
 
   const { pid, birth } = identifyProcess();
   const file = `${pid}-${birth}-${Math.random().toString(36).slice(2)}`;
   const staging = join(dirname(path), `.${file}`);
-  await makePrivateFolder(dirname(path));
-  await mkdir(staging, { mode: 0o700 });
-  await writeFile(join(staging, file), '', { mode: 0o600 });
+  mkdirSync(staging, { recursive: true, mode: 0o700 });
+  writeFileSync(join(staging, file), '', { mode: 0o600 });
   try {
-    await rename(staging, path);
+    renameSync(staging, path);
   } catch (error) {
-    await rm(staging, { recursive: true, force: true });
+    rmSync(staging, { recursive: true, force: true });
     if (takenCodes.has(errorCodeOf(error) ?? '')) return undefined;
     throw error;
   }
   return {
     async release() {
-      await rm(join(path, file), { force: true });
-      await removeIfEmpty(path);
+      rmSync(join(path, file), { force: true });
+      removeIfEmpty(path);
     },
   };
 }
