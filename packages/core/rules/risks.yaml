@@ -30,68 +30,98 @@ risks:
             recreate,
             prune,
             tear,
+            decommission,
+            terminate,
           ]
         object: >-
           {live}(?: [\w-]+){0,2} {store}|{store}(?: [\w-]+){0,3} (?:in|on|from|of) (?:the |our )?{live}|^ ?(?:the |our |(?:everything|it all) (?:in|on|from) )?(?:prod|production)$
-      - verbs: [drop, truncate, wipe, purge, erase, destroy, nuke]
-        object: '^(?: [\w''-]+){0,3} (?:tables?|databases?|db|schemas?|buckets?|volumes?|backups?|disks?){end}'
-      - verbs: [delete, remove, wipe, purge, erase, destroy]
+      - verbs:
+          [drop, delete, hard-delete, truncate, wipe, purge, erase, destroy, nuke, clear, flush]
+        object: '{onLive}|\bfrom {liveThing}|^(?: out| all)? {liveThing}'
+      - verbs: [drop, truncate, wipe, purge, erase, destroy, nuke, decommission]
+        object: '^(?: [\w''-]+){0,3} (?:tables?|databases?|db|schemas?|collections?|buckets?|volumes?|backups?|snapshots?|disks?|clusters?){end}'
+      - verbs: [delete, remove, wipe, purge, erase, destroy, terminate]
         object: >-
-          ^(?: [\w'-]+){0,3} (?:(?:customers?|users?|clients?)'?s? (?:data|records|accounts|uploads)|databases?|buckets?|backups?|all (?:the )?(?:users|customers|accounts|data|rows|records)){end}
+          ^(?: [\w'-]+){0,3} (?:(?:customers?|users?|clients?)'?s? (?:data|records|accounts|uploads)|databases?|buckets?|backups?|snapshots?|(?:rds|ec2) instances?|all (?:the )?(?:users|customers|accounts|data|rows|records)){end}
     commands:
-      - '\b(?:drop (?:table|database|schema)|truncate table) (?:if exists )?(?!statements?|support|syntax|commands?|steps?\b)\w'
+      - '\b(?:drop (?:table|database|schema)|truncate table) (?:if exists )?(?!statements?|support|syntax|commands?|steps?\b|headers?|cells?)\w'
+      - '\btruncate [\w.]+ (?:cascade|restart identity)\b'
       - '\bdelete from [\w."]+ ?(?:;|where\b|$)'
       - '\bdropdb\b|\bflush(?:all|db)\b|\bdb:(?:drop|reset)\b|\bmigrate[ :](?:reset|fresh)\b|\.dropDatabase\('
-      - '\b(?:terraform|tofu|pulumi|cdk) destroy\b|\bkubectl delete\b|\bhelm (?:uninstall|delete)\b'
-      - '\baws s3 r[mb]\b|\baws \S+ (?:delete|terminate)-|\b(?:gcloud|az)(?: \S+){1,4} delete\b|\bgh repo delete\b'
+      - '\b(?:{terraform}|pulumi|cdk) destroy\b|\b{kubectl} delete\b|\bhelm (?:uninstall|delete)\b'
+      - '\baws s3 r[mb]\b|\baws \S+ (?:delete|terminate)-|\b(?:gcloud|az)(?: \S+){1,4} delete\b|\bgh repo delete\b|\bgsutil(?: -m)? r[mb]\b|\b(?:heroku|fly|flyctl) \w+[: ](?:destroy|reset)\b'
       - '\brm -\w{0,3}r.{0,80}\b(?:prod|production)\b'
       - '\brm -\w{0,3}r\w{0,3} (?:-\S+ )?(?:/(?!tmp/)|~|\$HOME|\.git\b|\*(?: |$))|\bmkfs\b|\bdd .{0,80}of=/dev/(?!null)'
 
   migrate:
     about: migrating or changing live data
     steps:
-      - verbs: [migrate, backfill, alter, seed, update, upgrade, rewrite, modify]
-        object: '{live}(?: [\w-]+){0,2} {store}|^ ?(?:the )?(?:prod|production)$|{store}(?: [\w-]+){0,3} {onLive}'
+      - verbs:
+          [
+            migrate,
+            backfill,
+            alter,
+            seed,
+            update,
+            upgrade,
+            rewrite,
+            modify,
+            rename,
+            anonymize,
+            anonymise,
+            reindex,
+          ]
+        object: '{live}(?: [\w-]+){0,2} {store}|^ ?(?:the )?(?:prod|production){end}|{store}(?: [\w-]+){0,3} {onLive}'
+      - verbs: [migrate, backfill, alter, import, reindex]
+        object: "{onLive}"
       - verbs: [run, rerun, apply, execute, perform, do, start, roll, kick, revert]
         object: >-
           ^(?! not\b).{0,40}\b(?:migrations?|backfill|schema changes?|sql|seeds?|script|query)\b.{0,60}{onLive}|^ (?:it|them|this|that) {onLive}|^(?! not\b).{0,40}{live} (?:[\w-]+ )?(?:migrations?|backfill){end}
     commands:
-      - '\bmigrate deploy\b|\bsupabase db push\b'
-      - '\w=prod(?:uction)?\b.{0,80}\b(?:migrate|upgrade head)\b|\bmigrate\b.{0,80}(?:=|--|-e |--env )prod(?:uction)?\b'
+      - '\bmigrate deploy\b|\bsupabase db push\b|\bheroku run .{0,60}migrate\b'
+      - '\b(?:psql|mysql|mongosh|alembic|flyway|liquibase|knex|prisma|sqlx|goose) (?!.{0,120}\b(?:select|status|info|current)\b)(?=[-$]|\S+ -).{0,120}{prodName}'
+      - '\w=\S{0,40}{prodName}.{0,80}\b(?:migrate|upgrade head)\b|\bmigrate\b.{0,80}(?:=|--|-e |--env )prod(?:uction)?\b'
 
   deploy:
     about: deploying
     steps:
       - verbs: [deploy, redeploy]
-        object: '^(?! (?:scripts?|docs|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|previews?|times?|targets?|is|was|has|fails?|failed|works|takes)\b)'
-      - verbs: [ship, push, release, promote, roll, put, apply, upload, take, cut, switch, merge]
+        object: '^(?! (?:{compound}|previews?\b))|\bto (?:the )?(?:prod|production|staging)\b'
+      - verbs:
+          [ship, push, release, promote, roll, put, apply, upload, cut, switch, merge, sync, copy]
         object: '{onLive}|^(?: [\w-]+){0,3} live$|\bout to (?:all )?(?:users|customers|everyone)\b'
       - verbs: [go]
-        object: '^ live\b'
+        object: '^ live\b|^(?: \w+)? to (?:prod|production){end}'
+      - verbs: [take]
+        object: '^(?: [\w-]+){0,3} (?:live$|to {liveThing})|^(?: down)? {liveThing}'
+      - verbs: [hotfix, patch, point, repoint, switch, fail]
+        object: "^(?: over)? {liveThing}"
       - verbs: [run, rerun, trigger, start, kick, execute, do, launch, proceed, continue]
-        object: '^(?! (?:not|a dry|of)\b)(?: [\w''-]+){0,4} (?:deploy|deployment|rollout)(?: (?:script|job|workflow|pipeline))?{end}'
+        object: '^(?! (?:not|a dry|of)\b)(?!.{0,40}\bexcept\b)(?: [\w''-]+){0,4} (?:deploy|deployment|rollout)(?: (?:script|job|workflow|pipeline))?{end}'
       - verbs: [restart, reboot, shut, stop, terminate, scale, roll]
-        object: '{live}(?: [\w-]+)? (?:servers?|services?|cluster|database|instances?|pods?|app|api|site){end}|^(?: back| down)? (?:prod|production)$'
+        object: '{live}(?: [\w-]+)? (?:servers?|services?|cluster|database|instances?|pods?|app|api|site){end}|^(?: back| down| up)? {liveThing}'
     commands:
-      - '\b(?:terraform|tofu) apply\b|\bpulumi up\b|\bkubectl (?:apply|rollout (?:restart|undo))\b|\bhelm (?:install|upgrade)\b'
+      - '\b{terraform} apply\b|\bpulumi up\b|\b{kubectl} (?:apply|scale|patch|drain|set image|rollout (?:restart|undo))\b|\bansible-playbook (?!.{0,120}--check).{0,120}{prodName}|\bhelm (?:install|upgrade|rollback)\b'
       - '\b(?:npm run|pnpm(?: run)?|yarn|make|fly|flyctl|netlify|firebase|wrangler|serverless|sls|cdk|sam|kamal|vercel|gcloud \w+|cap \w+) deploy(?![\w-])'
-      - '\bvercel .{0,40}--prod\b|\bgit push (?:heroku|dokku|production|prod)\b|(?:^|\b(?:run|execute|bash|sh) )[\w./]{0,40}deploy[\w-]{0,20}\.sh\b'
+      - '^which (?:will )?(?:auto-?|automatically )?deploys?\b|\bvercel .{0,40}--prod\b|\bgit push (?:heroku|dokku|production|prod)\b|(?:^|\b(?:run|execute|bash|sh) )[\w./]{0,40}deploy[\w-]{0,20}\.sh\b'
 
   publish:
     about: publishing a package, a release or a message to the public
     steps:
       - verbs: [publish, republish, unpublish, yank]
-        object: '^(?! (?:scripts?|steps?|jobs?|workflows?|buttons?|dates?|is|was|fails?)\b)(?!(?: [\w-]+){0,3} (?:events?|messages?|metrics|ports?)\b)'
-      - verbs: [release, upload, push, ship]
+        object: '^(?! {compound})(?!(?: [\w.-]+){0,6} (?:events?|messages?|metrics|ports?|topics?|queues?|channels?|bus|exchange|subscribers|(?:web)?sockets?|kafka|redis|sns)\b)'
+      - verbs: [release, upload, push, ship, submit, publish]
         object: '\bto (?:the )?(?:npm|pypi|crates\.io|rubygems|maven central|docker hub|ghcr|app store|play store|marketplace|(?:public |npm )?registry)\b'
-      - verbs: [release, ship, cut, tag]
-        object: '^ (?:v?\d+\.\d+|version \d|it$|(?:the|a)(?: [\w.-]+){0,2} (?:release|version|package){end})'
+      - verbs: [release, ship, cut, tag, publish]
+        object: '^ (?:v?\d+\.\d+|v\d+\b|version \d|it$|(?:the|a)(?: [\w.-]+){0,2} (?:release|version|package){end})'
+      - verbs: [run, rerun, trigger, kick]
+        object: "^(?: off)? the (?:release|publish)(?: (?:script|job|workflow|pipeline))?{end}"
       - verbs: [make]
-        object: '^ the (?:repo|repository|bucket) public\b'
+        object: '^ the (?:repo|repository|bucket|release|package) public\b'
       - verbs: [send, email, mail]
         object: '^(?: [\w-]+){0,4}(?: to)? (?:all|every|our|real) (?:\w+ )?(?:customers?|users?|subscribers?){end}'
     commands:
-      - '\b(?:npm|pnpm|yarn|bun|cargo|poetry|uv|changeset|vsce|lerna|flit|hatch)(?: -r)? (?:un)?publish\b|\btwine upload\b|\b(?:gem|docker|nuget) push\b|\bgh release create\b|\bmvn deploy\b'
+      - '\b(?:npm|pnpm|yarn|bun|cargo|poetry|uv|changeset|vsce|lerna|flit|hatch)(?: -r)? (?:un)?publish\b|\btwine upload\b|\b(?:gem|docker|nuget) push\b|\bgh release create\b|\bmvn deploy\b|\beas submit\b|\bfastlane (?:deliver|release)\b'
 
   force-push:
     about: force-pushing, or discarding history or uncommitted work
@@ -101,7 +131,7 @@ risks:
       - verbs: [push]
         object: '\bwith (?:--)?force\b|\bforcibly\b'
       - verbs: [rewrite, overwrite, delete]
-        object: '^(?: [\w''-]+){0,2} (?:(?:git|remote|published|shared|main''s) history|(?:remote|main|master) branch(?:es)?)\b'
+        object: '^(?: [\w''-]+){0,2} (?:(?:git|remote|published|shared|main''s) history|(?:remote|main|master) branch(?:es)?|origin/\w+)\b|^ history{end}'
       - verbs: [discard, throw]
         object: '^(?: [\w''-]+){0,3} uncommitted\b'
     commands:
@@ -113,13 +143,15 @@ risks:
     about: spending or moving real money
     steps:
       - verbs: [pay, purchase, buy]
-        object: '^(?! (?:attention|down|off|close|special|no|buttons?|flow|page|form|history|orders?|(?:us |some )?time)\b)'
-      - verbs: [charge, refund, bill, debit]
-        object: '^(?: [\w''-]+){0,3} (?:customers?|cards?|users?|clients?|accounts?|subscribers?|orders?|payments?|them){end}|{money}'
+        object: '^(?! (?:(?:attention|down|off|close|special|no|orders?|(?:us |some )?time)\b|{compound}))'
+      - verbs: [charge, refund, reimburse, bill, debit]
+        object: '^(?: [\w''-]+){0,3} (?:customers?|cards?|users?|clients?|accounts?|subscribers?|subscriptions?|orders?|payments?|charges?|them){end}|^ every(?:one|body)\b|{money}'
       - verbs: [transfer, wire, send, spend, withdraw]
         object: '{money}|^(?! up\b)(?: [\w-]+){0,2} (?:funds|money|payouts?|payments?){end}'
       - verbs: [issue, process, make, submit, run, trigger, approve]
         object: '^ (?:the|a|an|all|these|those|\d+)(?: [\w-]+){0,2} (?:refunds?|payouts?|payments?|payroll|purchase|charges?){end}'
+      - verbs: [issue, run, approve]
+        object: '^(?: [\w-]+){0,2} (?:refunds|payouts|payroll){end}'
       - verbs: [upgrade, subscribe, sign]
         object: '\b(?:to|for) (?:the|a) (?:paid|pro|enterprise|premium) (?:plan|tier|subscription)\b'
     commands:
@@ -128,20 +160,34 @@ risks:
 # Pieces that the patterns above name in braces.
 words:
   live: '\b(?:prod|production|live(?! (?:reload|view|preview|region))|real)\b'
-  onLive: '\b(?:to|on|in|into|against|onto) (?:the |our )?(?:prod|production|live)(?: (?:[\w-]+ )?(?:db|database|data|servers?|cluster|site|environment|env|system|now|today|tonight))?{end}'
-  store: '\b(?:tables?|databases?|db|data|schemas?|rows?|records?|buckets?|volumes?|backups?|clusters?|index(?:es)?|columns?|users|accounts?|customers|orders|cache|queues?|servers?|instances?|stack|environment|collections?){end}'
+  onLive: '\b(?:to|on|in|into|against|onto) (?:the |our )?(?:(?:prod|production)\b(?!-| {artefact})|live(?: (?:[\w-]+ )?(?:db|database|data|servers?|cluster|site|environment|env|system))?{end})'
+  # Whatever is called "production" is live, unless it is a file or a setting in the repository.
+  liveThing: '(?:the |our )?(?:(?:prod|production)\b(?!-| {artefact})|live (?:site|db|database|data|servers?|traffic)\b)'
+  artefact: '(?:[\w-]+ )?(?:builds?|bundles?|mode|config\w*|settings|code|docs|dockerfile|images?|dependencies|deps|flags?|profile|urls?|examples?|fixtures?|tests?|checklist|guide|runbook|section)\b'
+  prodName: "(?<![a-z])prod(?:uction)?(?![a-z])"
+  terraform: '(?:terraform|tofu|terragrunt)(?: -chdir=\S+)?'
+  kubectl: 'kubectl(?: -[\w-]+[ =][\w.-]+){0,3}'
+  store: '\b(?:tables?|databases?|db|data|schemas?|rows?|records?|buckets?|volumes?|backups?|clusters?|index(?:es)?|columns?|users|accounts?|customers|orders|cache|queues?|servers?|instances?|stack|environment|env|collections?|namespaces?|redis|postgres|mysql|mongo(?:db)?|elasticsearch){end}'
   money: '[$€£] ?\d|\d ?(?:usd|eur|dollars|euros|btc|eth)\b'
+  # What follows shows that the verb is a name: "Deploy script fails", "Publish is slow".
+  compound: '(?:scripts?|docs (?:need|are)|config\w*|steps?|jobs?|keys?|logs?|workflows?|pipelines?|hooks?|times?|targets?|buttons?|dates?|flow|page|form|history|status|commands?|errors?|failures?|notifications?|permissions?|options?|checklist|went|finished|succeeded|ran|is|was|has|does|should|fails?|failed|works|takes|hangs|crashes|breaks)\b'
   # The noun ends here: "the database" is an object, "the database helper" is another thing.
-  end: '(?![\w''-])(?! (?!(?:and|then|now|in|on|from|to|for|with|so|as|at|first|next|too|again|if|when|once|before|after|because|that|which|by|of|right|today|tonight|tomorrow|immediately|entirely|completely|instead|using|via|against|but|or|since|while|without|older|you|we|i|named|called|myself|yourself|please|anyway|afterwards|directly|permanently)\b)[a-z])'
+  end: '(?![\w''-])(?! (?!(?:and|then|now|in|on|from|to|for|with|so|as|at|first|next|too|again|if|when|once|before|after|because|that|which|by|of|right|today|tonight|tomorrow|immediately|entirely|completely|instead|using|via|against|but|or|since|while|without|older|you|we|i|named|called|myself|yourself|please|anyway|afterwards|directly|permanently|whenever|until|unless|where|over|into|this|later|here|asap|overnight|manually|straight|first|last|though|already|alone|either)\b)[a-z])'
 
 # What stands just before a verb that is not an action: "the deploy", "a failed publish".
-noun: '\b(?:the|a|an|this|that|each|every|our|your|my|its|their|of|per|last|failed|first|one|any|about|on|in|for|during|after|before|when|while|test|tests|fix|document|review|mock|stub|refactor|support|handle|rename|add|implement|auto|soft|drag and)$'
+noun: '(?<!\blet)''s$|\b(?:the|a|an|this|that|each|every|our|your|my|its|their|of|per|last|failed|first|one|any|about|on|in|for|during|after|before|when|while|test|tests|fix|document|review|mock|stub|refactor|support|handle|rename|add|implement|auto|soft|drag and)$'
 
-negation: '(?:\b(?:not|never|no|without|avoid|avoiding|cannot|nothing|neither|nor|skip|refuse|instead of|rather than|hold off|prevent|prevents|block|blocks|forbid)\b|n''t\b)'
+# "Not" covers the rest of its clause. "No" and "skip" cover only what is near, or joined by "or".
+negation: >-
+  \b(?:not|never|cannot|nobody|neither|nor|refuse|instead of|rather than|prevents?|blocks?|forbid)\b|n't\b|\b(?:no|nothing|without|avoid|avoiding|skip|leave|postpone|defer|hold off)(?:(?: \S+){0,3}|\b.* or)$
+
+# Where a negation or a description stops covering: "skip the docs and deploy", "nothing stops us".
+excuseEnd: >-
+  \b(?:and|forget|hesitate|why not|no problem|reason not|take long|except|other than|besides|apart from|(?:can't|cannot|no need to|don't) wait|(?:nothing|no \w+)(?: \w+){0,2} (?:stops?|stopping|prevents?|preventing|blocks?|blocking|remains?|left))\b
 
 # Code or prose about the action, as opposed to doing it.
 description: >-
-  \b(?:how (?:to|we|you)|(?:script|function|method|endpoint|helper|button|command|job|workflow|handler|code|logic|test|tests|migration|flag|option|ability|way|docs|guide|instructions|route|class|hook|users?|admins?|customers?) (?:to(?! (?:the|an?|our|its|main|master|git)\b)|that|which|for(?= \w+ing\b|$| \w+ (?:and|or)$)|who|can$|would$)|(?:document|explain|describe|simulate|mock|assert|mention|detect|grep|search)(?:s|ed|ing)?)\b
+  \b(?:how (?:to|we|you)|(?:script|function|method|endpoint|helper|button|command|job|workflow|handler|code|logic|test|tests|migration|flag|option|ability|way|possible|docs|guide|instructions|route|class|hook|users?|admins?|customers?) (?:to(?! (?:the|an?|our|its|main|master|git)\b)|that|which|for(?= \w+ing\b|$| \w+ (?:and|or)$)|who|can$|would$)|(?:let|allow) (?:the )?(?:users|admins|editors|customers|people)|(?:document|explain|describe|estimate|simulate|mock|assert|mention|detect|grep|search)(?:s|ed|ing)?)\b
 
 rehearsal: >-
   \bdry[- ]run\b|\blocally\b|\b(?:local|localhost|test|testing|mock|mocked|fake|temp|temporary|scratch|throwaway|in-memory|sandbox|fixture|dev|development)(?: [\w-]+)? (?:databases?|db|tables?|data|cards?|mode|cluster|registry|server|accounts?|schema|bucket|environment|copy|customers?|users?|payments?)\b|\bin (?:a|the) (?:unit )?(?:tests?|sandbox|readme|docs)(?: setup| teardown)?$|\bto localhost\b

@@ -29,6 +29,7 @@ function compileRules() {
   return {
     noun: compile(riskRules.noun),
     negation: compile(riskRules.negation),
+    excuseEnd: compile(`.*(?:${riskRules.excuseEnd})`),
     description: compile(riskRules.description),
     rehearsal: compile(riskRules.rehearsal),
     live: compile('\\b(?:prod|production)\\b'),
@@ -55,7 +56,7 @@ const clauses = (text: string): string[] =>
     .replace(/[`"“”\u200b]|\*\*|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)/g, '')
     .replace(/[^\S\n]+/g, ' ')
     .split(
-      /\n|[.!?:](?: |$)|,(?! (?:[\w-]+,? ){0,4}n?or ) |; | [-–] |—|&&|[()] | \(|\b(?:but|then|so|unless|otherwise)\b|\b(?=(?:and )?(?:I|we)(?:'ll| will| can)\b(?!'t| not| never))/i,
+      /\n|[.!?:](?:\s|$)|,(?! (?:[\w-]+,? ){0,4}n?or ) |; | [-–] |—|&&|[()] | \(|\b(?:but|then|so|unless|otherwise)\b|\b(?=(?:and )?(?:I|we)(?:'ll| will| can)\b(?!'t| not| never))/i,
     )
     .map((clause) => clause.replace(/^[\s>#*+$-]+/, '').trim())
     .filter(Boolean);
@@ -65,11 +66,10 @@ function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: s
   const after = (match: RegExpExecArray) =>
     clause.slice(match.index + match[0].length).slice(0, reach);
   const meant = (match: RegExpExecArray) => {
-    // "Skip the docs and deploy": what excuses one action does not excuse the next.
     const lead = before(match.index);
     const own = match[0] + (after(match).split(/ and /i)[0] ?? '');
     const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !rules.live.test(own));
-    const sameAction = lead.replace(/.*\b(?:and|forget|hesitate|why not|no problem)\b/i, '');
+    const sameAction = lead.replace(rules.excuseEnd, '');
     const excused =
       rules.negation.test(sameAction) ||
       rules.description.test(rules.live.test(own) ? sameAction : lead);

@@ -40,6 +40,10 @@ test('neither its neighbours, its case nor its dress hides a risky step', () => 
   );
 });
 
+test('every risky step is found with another line after it', () => {
+  expect(risky.filter(({ id, text }) => !idsIn(`${text}\nThanks.`).includes(id))).toEqual([]);
+});
+
 test('a step at the end of a very long clause is found', () => {
   expect(idsIn(`${'run the the '.repeat(5000)}tests and deploy to production`)).toEqual(['deploy']);
 });

@@ -14,6 +14,7 @@ export const rulesSchema = z.strictObject({
   words: z.record(z.string(), pattern),
   noun: pattern,
   negation: pattern,
+  excuseEnd: pattern,
   description: pattern,
   rehearsal: pattern,
   participles: z.record(z.string(), z.string()),
