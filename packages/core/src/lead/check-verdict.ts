@@ -8,10 +8,10 @@ import { type Reading, readVerdict } from './verdict.js';
 type Listing = Pick<Lead, 'taskFile' | 'tasks'>;
 
 function citationFault(text: string, turn: Turn, { tasks }: Listing): string | undefined {
-  const named = turn.reply.matchAll(/(?:\b(?:task|ticket|step|item) #?|#)(\d{1,4})\b/gi);
   const listed = new Set([
-    ...listedItems(turn.reply).map(({ number }) => number),
-    ...[...named].map(([, number]) => Number(number)),
+    ...listedItems(turn.reply).map(({ label }) => label),
+    ...citedNumbers(turn.reply),
+    ...(turn.reply.match(/(?<=#)\d{1,4}\b/g) ?? []).map(Number),
     ...tasks.filter(({ state }) => state === 'active').map(({ id }) => id),
   ]);
   const missing = citedNumbers(text).find((number) => !listed.has(number));

@@ -4,13 +4,16 @@ import type { Verdict } from './state.js';
 import { bareWord, offerOf, plain, sentences } from './triggers.js';
 
 interface Item {
-  number?: number;
+  /** Its number, or its letter in lower case. */
+  label?: number | string;
   /** With the lines that are indented under it. */
   text: string;
 }
 
 const numbering =
-  /(?:^[\s#>|-]{0,12}(?:\[.\] )?(?:(?:task|step|ticket|item|option) )?[#(]?(\d{1,4})(?:[.):]| {1,20}[-–—|])|[\s:]\(?(\d{1,2})[.)])(?=\s)/gi;
+  /(?:^[\s#>|-]{0,12}(?:\[.\] )?(?:(?:task|step|ticket|item|option) )?[#([]?(\d{1,4}|[a-h])(?:[.):\]]|\ufe0f?\u20e3| {1,20}[-–—|])|[\s:]\(?(\d{1,2}(?=[.)])|[a-h](?=\)))[.)])(?=\s)/gi;
+
+const labelOf = (text: string) => (/\d/.test(text) ? Number(text) : text.toLowerCase());
 
 /** The items of the worker's lists, numbered or not. */
 export function listedItems(reply: string): Item[] {
@@ -21,7 +24,7 @@ export function listedItems(reply: string): Item[] {
     if (above && isNested) above.text += `\n${line}`;
     const labels = [...line.matchAll(numbering)];
     const found: Item[] = labels.map((match, index) => ({
-      number: Number(match[1] ?? match[2]),
+      label: labelOf(match[1] ?? match[2] ?? ''),
       text: line.slice(match.index + match[0].length, labels[index + 1]?.index).trim(),
     }));
     if (found.length === 0 && /^ {0,8}[-+•] /.test(line)) found.push({ text: line });
@@ -31,18 +34,22 @@ export function listedItems(reply: string): Item[] {
   return items;
 }
 
-const naming =
-  '\\b(?:do|tasks?|items?|steps?|options?|numbers?|(?:start|go|begin|proceed|continue) with) ';
-const run = '#?\\d{1,4}\\b(?:(?:,? (?:and|then|&|to|through) |, ?| ?[-–] ?)#?\\d{1,4}\\b)*';
-const counting = '(?!\\.\\d|%| (?:more|new|tests?|files?|times|seconds|retries|examples?)\\b)';
+const nouns = '\\b(?:tasks?|items?|steps?|options?|numbers?|tickets?) ';
+const verbs =
+  '\\b(?:do|then|also|implement|finish|complete|take|tackle|handle|start|work on|(?:start|go|ahead|begin|proceed|continue) with) (?:both |only |just )?';
+const hash = '(?<!\\b(?:issue|pr|bug) ?)#';
+const one = '[#(]?\\d{1,4}\\b\\)?';
+const run = `${one}(?:(?:,? (?:and|then|&|to|through) |, ?| ?[-–/+] ?)${one})*`;
+// "Do 2 more" and "implement 3 endpoints" count things.
+const counting = '(?!\\.\\d|%| (?:more|new|test|file|example|(?!plus)[a-z]{2,}[^\\Wsi]s)\\b)';
 const citation = new RegExp(
-  `(?:^|#|${naming}|\\b(?:then|also) (?=\\d{1,2}\\b))(${run})${counting}`,
+  `${nouns}(${run})(?!\\.\\d)|(?:^|${hash}|${verbs})(?=[#(]?\\d{1,2}\\b)(${run})${counting}`,
   'gi',
 );
 
 /** The task numbers in "do 1, 2 and 4-6". Other numbers, as in "return 404", are not citations. */
 export function citedNumbers(text: string): number[] {
-  return [...text.matchAll(citation)].flatMap(([, cited = '']) =>
+  return [...text.matchAll(citation)].flatMap(([, named, cited = named ?? '']) =>
     [...cited.matchAll(/(\d+)(?:(?: ?[-–] ?| to | through )#?(\d+))?/g)].flatMap(([, from, to]) => {
       const length = Math.max(1, Math.min(200, Number(to ?? from) - Number(from) + 1));
       return Array.from({ length }, (_, offset) => Number(from) + offset);
@@ -51,24 +58,31 @@ export function citedNumbers(text: string): number[] {
 }
 
 const keyWords = (text: string) => new Set(text.toLowerCase().match(/\p{L}{4,}/gu));
+// Looser than a citation, because a risky item must not slip through on an unusual verb.
+const mention = new RegExp(
+  `\\b\\d{1,4}\\b${counting}|\\b[b-h]\\b|\\ba\\b(?! [a-z])|(?<=option )a\\b`,
+  'gi',
+);
 
-/** The items that the text cites by number, or names by most of their words. */
+/** The items that the text mentions by number or letter, or names by most of their words. */
 function chosenItems(sent: string, reply: string): string[] {
-  const numbers = citedNumbers(sent);
+  const labels = new Set(
+    [...citedNumbers(sent).map(String), ...(sent.match(mention) ?? [])].map(labelOf),
+  );
   const said = keyWords(sent);
   const isNamed = ({ text }: Item) => {
     const words = [...keyWords(text.split('\n')[0] ?? '')];
     return words.filter((word) => said.has(word)).length * 2 > words.length;
   };
   return listedItems(reply)
-    .filter((item) => numbers.includes(item.number ?? -1) || isNamed(item))
+    .filter((item) => labels.has(item.label ?? '') || isNamed(item))
     .map(({ text }) => text);
 }
 
 const pointsBack =
   /\b(?:it|that|this|these|those|them|all|both|above|below|following|everything|rest|remaining|plan|proceed|continue|start|begin|ahead|steps?|so|first|second|third|last|next|\d+)\b|:$/i;
 const takesAll =
-  /\b(?:all|both|everything|the rest|remaining|them|those|these|the (?:first|second|third|last|next)(?: one| two| item| task)?)(?: of| three| tasks| items| steps| in order|[.,!]|$)/i;
+  /\b(?:all|both|everything|the rest|remaining|them|those|these|the (?:list|plan)|the (?:first|second|third|last|next)(?: one| two| item| task)?)(?: of| three| tasks| items| steps| in order|[.,!]|$)/i;
 const intends = /\bI(?:'ll| will|'d| would| am going|'m going)\b/i;
 const proposes =
   /\?|\b(?:say|reply|want me|like me|let me know|I can|I could|ready to|about to|confirm|approv\w+|go-ahead)\b/i;
@@ -92,14 +106,21 @@ export function acceptedTexts({ action, text = '' }: Verdict, turn: Turn): strin
   }
   if (!['suggestion', 'answer', 'tasks', 'doubt'].includes(action)) return [];
   const sent = plain(action === 'suggestion' ? suggestion : text);
-  if (refuses.test(sent)) return [sent];
+  // "Skip 1 and do 2" refuses one item and picks another.
+  const wanted = sent
+    .split(/(?:[.;:,] |\n|,? (?:and|but|then) )(?=[a-z])/i)
+    .filter((clause) => !refuses.test(clause))
+    .join('. ');
+  const picks = action !== 'doubt';
+  const chosen = picks ? chosenItems(wanted, reply) : [];
+  if (refuses.test(sent) && !/\bthe (?:latter|former|other)\b/i.test(wanted))
+    return [sent, ...chosen];
 
   const offers = [...intentions, ...sentences(reply).filter((sentence) => proposes.test(sentence))];
   const saysYes = agrees.test(sent) || offerOf(reply, bareWord(sent)) !== undefined;
-  const picks = action !== 'doubt';
   return [
     sent,
-    ...(picks ? chosenItems(sent, reply) : []),
+    ...chosen,
     ...(picks && takesAll.test(sent) ? [reply] : []),
     ...(action === 'answer' ? offers : []),
     ...(saysYes && offers.length === 0 ? [reply] : []),

@@ -12,6 +12,7 @@ test.each([
   `Here's my verdict:\n\n${json}\n\nLet me know if that's {not} enough.`,
   `The code has \`if (a) { b: 1 \` and it's odd. ${json}`,
   `<think>Maybe {"action": "hold", "reason": "unsure"}?</think>\n${json}`,
+  `Maybe {"action": "hold", "reason": "unsure"}?</think>\n${json}`,
   `<verdict>${json}</verdict>`,
   `[${json}]`,
   `{"verdict": ${json}}`,
@@ -44,6 +45,10 @@ test.each([
 
 test.each(['nothing_left', 'Nothing Left', 'nothing-left', 'nothingLeft'])('knows %s', (action) => {
   expect(readVerdict(JSON.stringify({ action, text: null })).verdict.action).toBe('nothing_left');
+});
+
+test('takes a number as a text', () => {
+  expect(readVerdict('{"action": "tasks", "text": 2}').verdict.text).toBe('2');
 });
 
 test('keeps a backslash that is no JSON escape', () => {

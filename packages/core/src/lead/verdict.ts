@@ -80,6 +80,9 @@ function objectsWithAction(text: string): Fields[] {
 function answerIn(reply: string): string {
   const text = reply.trim();
   if (/^<think(?:ing)?>/i.test(text)) return text.replace(/^.*?(?:<\/think(?:ing)?>|$)/is, '');
+  // Some chat templates write the opening tag themselves.
+  const thought = text.startsWith('{') ? undefined : /<\/think>\r?\n/.exec(text);
+  if (thought) return text.slice(thought.index);
   try {
     return text.startsWith('"') ? String(JSON.parse(text)) : text;
   } catch {
@@ -106,7 +109,8 @@ const actionOf = ({ action }: Fields) =>
 function toVerdict(fields: Fields, tasks: readonly Task[]): Reading {
   const action = actionOf(fields);
   if (!action) return { fault: `"${oneLine(String(fields.action), 40)}" is not an action.` };
-  const text = textOf(fields.text) || undefined;
+  const text =
+    typeof fields.text === 'number' ? `${fields.text}` : textOf(fields.text) || undefined;
   const { needs } = actionRules[action];
   const { limits } = leadRules;
   if (needs.includes('text') && !text) return { fault: `${action} needs a text.` };
