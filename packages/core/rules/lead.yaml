@@ -60,6 +60,12 @@ listBrief: >-
   The user has left a task list, which the kit hands out one task at a time. Never hand out one of
   its tasks yourself: when none is in hand, choose probe.
 
+# Asked once when the advisor holds although other tasks of the list can move.
+holdQuestion: >-
+  A hold stops the whole list until the user is back, and other tasks can move. If only the task in
+  hand needs the user, park it. If none is in hand, choose probe. Hold again only if every task must
+  wait.
+
 format: >-
   Reply with one JSON object and nothing else: {"action": "...", "text": "...", "reason": "..."}.
   The reason is one sentence for the user. Leave out "text" where the action has none.
@@ -133,6 +139,13 @@ limits:
   rememberedTurns: 200
   rememberedToolCalls: 500
   rememberedDecisions: 20
+
+# How a task file marks items that have no box. A section is a heading, or a line such as "Done:".
+taskFile:
+  doneSection: '^\W*(done|completed?|finished|shipped)\W*$'
+  noteSection: >-
+    ^\W*(notes?|context|background|constraints|rules|conventions|guidelines|references|links|out of scope|non-goals|definition of done)\W*$
+  doneTitle: '^(DONE\b|\[(done|DONE)\]|~~.+~~\W*(\(|[Dd]one|DONE))|(\([Dd]one\)|\bDONE|[✅✔✓]\ufe0f?)$'
 
 # For flagging tests that a run deleted or switched off.
 tests:

@@ -9,6 +9,6 @@ export { leadRules } from './rules.js';
 export * from './state.js';
 export * from './step.js';
 export * from './task-file.js';
-export { blockedIds, isUnfinished, syncTasks } from './tasks.js';
+export { blockedIds, isUnfinished, othersCanMove, syncTasks } from './tasks.js';
 export * from './test-flags.js';
 export * from './turns.js';

@@ -19,6 +19,12 @@ export const rulesSchema = z.strictObject({
     'nothing_left',
   ),
   listActions: actions('finished', 'park'),
+  holdQuestion: z.string(),
+  taskFile: z.strictObject({
+    doneSection: z.string(),
+    noteSection: z.string(),
+    doneTitle: z.string(),
+  }),
   listBrief: z.string(),
   format: z.string(),
   listFormat: z.string(),

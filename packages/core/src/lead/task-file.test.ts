@@ -88,10 +88,29 @@ test.each([
   ['- Parser\n- ~~Docs~~\n- ✅ Tests\n- Lexer', ['Parser', 'x Docs', 'x Tests', 'Lexer']],
   ['# A\n- [x] Parser\n# B\n- [ ] Docs\n\n- Lexer', ['x Parser', 'Docs', 'Lexer']],
   ['- [ ] Parser\n- [?] Docs\n- [~] Lexer', ['Parser', '[?] Docs', 'Lexer']],
+  ['## Todo\n- Parser\n\n## Done\n- Docs\n\n## Notes\n- use pnpm', ['Parser', 'x Docs']],
+  ['Done:\n- Docs\n\n**Context**\n- use pnpm\n\nTonight:\n- Parser', ['x Docs', 'Parser']],
+  ['## Done\n- [ ] Parser\n## Notes\n- [ ] Docs', ['Parser', 'Docs']],
+  [
+    '- Docs (done)\n- DONE Lexer\n- ~~Tests~~ (in 4f2a)\n- ~~Redis~~ SQLite\n- Get it done',
+    ['x Docs (done)', 'x DONE Lexer', 'x ~~Tests~~ (in 4f2a)', '~~Redis~~ SQLite', 'Get it done'],
+  ],
+  [
+    '- **[x]** Docs\n- `[x]` Lexer\n- (x) Tests\n- ( ) Parser',
+    ['x Docs', 'x Lexer', 'x Tests', 'Parser'],
+  ],
+  ['| Task | Done |\n|---|---|\n| Parser | [ ] |\n| Docs | [x] |', ['Parser', 'x Docs']],
+  ['TODO: Parser\nTask 2: Docs', ['Parser', 'Docs']],
   ['```\nnever closed\n- [ ] Parser', ['Parser']],
   ['<!-- never closed\n- [ ] Parser', ['Parser']],
 ])('reads %j', (text, wanted) => {
   expect(titles(text)).toEqual(wanted);
+});
+
+test('a heading replaces the one of its own level, in a file without a title too', () => {
+  const text = '## API\n- [ ] A\n#### Auth\n- [ ] B\n#### Mail\n- [ ] C\n## UI\n- [ ] D';
+  const places = parseTaskFile(text).map(({ under }) => under.join(' > '));
+  expect(places).toEqual(['API', 'API > Auth', 'API > Mail', 'UI']);
 });
 
 function synced(...versions) {

@@ -18,6 +18,8 @@ interface Item {
   title: string;
   box?: 'open' | 'ticked';
   headings: string[];
+  /** The nearest heading or label above it. */
+  section: string;
   parent?: Item;
   /** Items of one unbroken list share this. */
   list: number;
@@ -26,12 +28,30 @@ interface Item {
 }
 
 const marker =
-  /^(?:[-*+](?=[ []|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ [\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )) */iu;
+  /^(?:[-*+](?=[ []|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ [\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )|(?:todo|(?:task|step) \d{1,4}):(?= )) */iu;
 const checkbox =
   /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?) */u;
 const isRule = (text: string) => /^[-*_= ]{3,}$/.test(text);
 
-function readItem(text: string): Pick<Item, 'title' | 'box'> | undefined {
+const doneSection = new RegExp(leadRules.taskFile.doneSection, 'i');
+const noteSection = new RegExp(leadRules.taskFile.noteSection, 'i');
+const doneTitle = new RegExp(leadRules.taskFile.doneTitle, 'u');
+const isDone = ({ title, section }: Item) =>
+  doneTitle.test(title.slice(0, 500)) || doneSection.test(section);
+
+/** A box in bold, in code or in round brackets, and a table row with a box, as "[ ] title". */
+function withPlainBox(line: string): string {
+  const text = line
+    .replace(/^(.{0,8}?)(\*\*|`)(\[.?\])\2/, '$1$3')
+    .replace(/^([-*+] )\(([ xX])\) /, '$1[$2] ');
+  if (!text.startsWith('|')) return text;
+  const cells = text.split('|').flatMap((cell) => cell.trim() || []);
+  const box = cells.find((cell) => checkbox.test(cell));
+  return box ? [box, ...cells.filter((cell) => cell !== box)].join(' ') : text;
+}
+
+function readItem(line: string): Pick<Item, 'title' | 'box'> | undefined {
+  const text = withPlainBox(line);
   const bullet = marker.exec(text)?.[0] ?? '';
   let rest = text.slice(bullet.length);
   // "- 1. [ ] task" has two markers.
@@ -83,10 +103,17 @@ function readLines(source: string): Line[] {
 
 function readItems(source: string): Item[] {
   const items: Item[] = [];
-  let headings: string[] = [];
+  /** By level, with gaps where a level is skipped. */
+  const levels: string[] = [];
+  let section = '';
   let open: Item[] = [];
   let list = 0;
   let before = '';
+  const enter = (level: number, heading: string) => {
+    levels.length = level - 1;
+    levels.push(heading);
+    section = heading.slice(0, 100);
+  };
 
   for (const { raw: line, isCode } of readLines(source)) {
     const text = line.trimStart();
@@ -103,18 +130,20 @@ function readItems(source: string): Item[] {
       // One space is a slip of the hand, not nesting. A heading with a box holds all below it.
       const depth = hashes ? level.length * 2 - 20 : indent;
       open = open.filter((above) => above.indent + 1 < depth);
-      const entry = { ...item, indent: depth, headings, parent: open.at(-1), list, lines: [line] };
+      const place = { headings: levels.filter(Boolean), section, parent: open.at(-1), list };
+      const entry = { ...item, ...place, indent: depth, lines: [line] };
       items.push(entry);
       open.push(entry);
     } else if (hashes || isRule(text)) {
       const underlined = !hashes && previous && open.length === 0;
-      if (hashes) headings = [...headings.slice(0, level.length - 1), text.slice(hashes.length)];
-      else if (underlined) headings = [...headings.slice(0, text[0] === '=' ? 0 : 1), previous];
+      if (hashes) enter(level.length, text.slice(hashes.length));
+      else if (underlined) enter(text[0] === '=' ? 1 : 2, previous);
       open = [];
       list++;
     } else if (text) {
       if (!previous || text.endsWith(':')) open = open.filter((above) => above.indent < indent);
       if (open.length === 0) list++;
+      if (open.length === 0 && /^[^.]{1,40}(?::|\*\*)$/.test(text)) section = text;
       open.at(-1)?.lines.push(line);
     }
   }
@@ -132,7 +161,10 @@ export function parseTaskFile(source: string): TaskEntry[] {
   const boxedLists = new Set(boxed.filter(({ parent }) => !parent).map(({ list }) => list));
   const isTask = (item: Item) =>
     item.box !== undefined ||
-    (!item.parent && !groups.has(item) && (boxed.length === 0 || boxedLists.has(item.list)));
+    (!item.parent &&
+      !groups.has(item) &&
+      !noteSection.test(item.section) &&
+      (boxed.length === 0 || boxedLists.has(item.list)));
 
   const entries: TaskEntry[] = [];
   const places = new Map<Item, number>();
@@ -146,7 +178,7 @@ export function parseTaskFile(source: string): TaskEntry[] {
         title: item.title,
         under: [...item.headings, ...above.map(({ title }) => title)],
         details: item.lines.slice(1).join('\n'),
-        ticked: item.box === 'ticked',
+        ticked: item.box ? item.box === 'ticked' : isDone(item),
         parent,
       });
     } else {

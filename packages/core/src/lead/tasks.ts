@@ -29,6 +29,11 @@ export function nextTask(tasks: readonly Task[]): Task | undefined {
   return free.find(({ state }) => state === 'active') ?? free.find(({ state }) => state === 'open');
 }
 
+/** Whether a task could move if the one in hand were parked. */
+export const othersCanMove = (tasks: readonly Task[]): boolean =>
+  nextTask(tasks.map((it) => (it.state === 'active' ? { ...it, state: 'parked' } : it))) !==
+  undefined;
+
 const words = (title: string) => title.toLowerCase().replace(/\s+/g, ' ');
 type Named = Pick<TaskEntry, 'title' | 'under'>;
 

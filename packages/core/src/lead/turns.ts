@@ -97,7 +97,9 @@ export function onTurnEnd(step: Step, turn: Turn, toolDigests: readonly string[]
   const { desk } = step;
   if (desk.seenTurns.includes(turn.id)) return;
   desk.seenTurns = [...desk.seenTurns, turn.id].slice(-limits.rememberedTurns);
-  const newest = turn.startedBy === 'kit' && !desk.message?.answered ? desk.message : undefined;
+  // Without a transcript the prompt is unknown. The message must count, or no turn limit would bind.
+  const followsUs = turn.startedBy === 'kit' || (turn.startedBy === 'host' && !turn.prompt);
+  const newest = followsUs && !desk.message?.answered ? desk.message : undefined;
   const message = messageIn(desk, turn.prompt) ?? newest;
   if (message) settle(step, message.id, 'delivered');
   closeMessages(step);

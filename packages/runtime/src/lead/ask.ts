@@ -12,6 +12,7 @@ import {
   leadRules,
   limitsOf,
   note,
+  othersCanMove,
   retryPrompt,
   type Verdict,
 } from '@advisor-kit/core/lead';
@@ -40,7 +41,10 @@ function runCapsOf(lead: Lead, settings: Settings) {
   return { tokens, dollars, calls: Math.max(settings['budget.run.calls'], raised) };
 }
 
-/** One call, and one more if the reply fails its check or the look at the code ran too long. */
+/**
+ * One call, and one more if the reply fails its check, the look at the code ran too long, or a hold
+ * would keep other tasks waiting. Such a hold stands unless the second call gives a verdict.
+ */
 export async function askForVerdict(
   kit: Kit,
   settings: Settings,
@@ -57,25 +61,33 @@ export async function askForVerdict(
     maxToolCalls: settings['lead.maxToolCalls'],
   };
   let again: { prompt: string; tools?: 'none' } | undefined;
+  let held: Asked | undefined;
   for (;;) {
     const result = await askAdvisor(kit, settings, { ...call, prompt: first, ...again });
     const { advisor } = result;
     const code = result.ok ? undefined : result.failure.code;
     if (!result.ok && (again || (code !== 'tool_limit' && code !== 'empty_reply'))) {
-      return { advisor, failure: result.failure };
+      return held ?? { advisor, failure: result.failure };
     }
     const reading = result.ok
       ? checkedVerdict(result.text, turn, lead)
       : { fault: result.failure.message };
-    if ('verdict' in reading) return { advisor, verdict: reading.verdict };
+    if ('verdict' in reading) {
+      const asked = { advisor, verdict: reading.verdict };
+      if (again || asked.verdict.action !== 'hold' || !othersCanMove(lead.tasks)) return asked;
+      held = asked;
+    }
 
-    const { fault } = reading;
+    const fault =
+      'fault' in reading
+        ? reading.fault
+        : `It was a hold: "${reading.verdict.reason}" ${leadRules.holdQuestion}`;
     const data = { turn: turn.id, reply: result.ok ? oneLine(result.text, 500) : undefined };
     await record(kit, { mode: 'lead', run: lead.id, event: 'verdict_refused', text: fault, data });
     if (again) {
       const message = `The advisor twice gave no valid verdict. ${fault}`;
       const remedy = 'Reply to the worker yourself, or ask again with `advisor lead resume`.';
-      return { advisor, failure: { code: 'bad_verdict', message, remedy } };
+      return held ?? { advisor, failure: { code: 'bad_verdict', message, remedy } };
     }
     again = { prompt: retryPrompt(first, fault), ...(code === 'tool_limit' && { tools: 'none' }) };
   }

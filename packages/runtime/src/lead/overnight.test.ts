@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
-import { advance, endTurn, hasChanged, nudge } from '../dispatch/index.js';
+import { advance, claimMessage, endTurn, hasChanged, nudge } from '../dispatch/index.js';
 import { conversation as c, hooks, useWorld, verdict } from './fixtures/world.js';
 import { answerLead, resumeLead } from './index.js';
 
@@ -96,6 +96,37 @@ test('tasks that depend on a parked one wait, and a task added to the file wakes
   expect(await deliver()).toBeUndefined();
   expect(await play('Done.', finished(4))).toContain('own answer: This.');
   expect(await states()).toEqual(['finished', 'active', 'open', 'parked']);
+});
+
+test('a hold that would keep other tasks waiting is asked about once', async () => {
+  const { play, states, calls, view } = await useList(['A', 'B']);
+  const parks = verdict('park', 'Which price?', { task: 1 });
+  expect(await play('Which price?', [verdict('hold'), parks])).toContain('Task 2: B');
+  expect(JSON.stringify(calls[1])).toContain('other tasks can move');
+  expect(await states()).toEqual(['parked', 'active']);
+
+  expect(await play('Which name?', verdict('hold'))).toBeUndefined();
+  expect([calls.length, (await view()).hold.cause]).toEqual([3, 'advisor']);
+});
+
+test.each([
+  ['is confirmed', verdict('hold')],
+  ['gets no valid second verdict', 'Hmm.'],
+  ['gets no second reply', { usageLimit: { resetsAt: new Date(0) } }],
+])('a hold that %s stands, with its reason', async (_, second) => {
+  const { play, calls, view } = await useList(['A', 'B']);
+  expect(await play('May I?', [verdict('hold'), second])).toBeUndefined();
+  expect((await view()).hold).toEqual({ cause: 'advisor', reason: 'because hold' });
+  expect(calls).toHaveLength(2);
+});
+
+test('a message counts as sent when the next turn has no readable prompt', async () => {
+  const { kit, turn, script, states, view } = await useList(['A', 'B', 'C']);
+  script(finished(undefined));
+  const { message } = await endTurn(kit, c, turn('Done.'), hooks);
+  await claimMessage(kit, c, message.id);
+  await endTurn(kit, c, turn('Done.', { startedBy: 'host', prompt: '' }), hooks);
+  expect([(await view()).turns, ...(await states())]).toEqual([2, 'finished', 'finished', 'open']);
 });
 
 test('a risky task or offer is parked instead of held, until its kind is allowed', async () => {
