@@ -1,19 +1,9 @@
-import { addSpend, formatSpend, noSpend, oneLine, type Spend } from '@advisor-kit/core';
+import { formatSpend, oneLine } from '@advisor-kit/core';
 import { formatLimits } from '@advisor-kit/core/lead';
-import type { Kit } from '@advisor-kit/runtime';
-import { readDaySpend } from '@advisor-kit/runtime/budget';
-import { type LeadView, listLeads } from '@advisor-kit/runtime/lead';
+import type { LeadView } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
-import { describeReviewStatus, reviewStatus } from '@advisor-kit/runtime/review';
+import { describeReviewStatus, readStatus } from '@advisor-kit/runtime/status';
 import * as z from 'zod';
-
-async function readStatus(kit: Kit) {
-  const today: Record<string, Spend> = {};
-  for (const { mode, spend } of await readDaySpend(kit)) {
-    today[mode] = addSpend(today[mode] ?? noSpend, spend);
-  }
-  return { leads: await listLeads(kit), review: await reviewStatus(kit), today };
-}
 
 function taskLines({ id, tasks }: LeadView): string[][] {
   const counts = new Map<string, number>();
