@@ -36,3 +36,6 @@ export async function installedAdapters(kit: Kit): Promise<Adapter[]> {
   const found = await Promise.all(hosts.map((host) => findAdapter(kit, host)));
   return found.filter((adapter) => adapter !== undefined);
 }
+
+/** The hosts that lead and review through hooks. */
+export const hookHosts = ['claude-code', 'codex'];

@@ -1,14 +1,5 @@
 // What both doors, the command line and MCP, do around an operation.
-import {
-  type AdvisorError,
-  badInput,
-  errorCodeOf,
-  failed,
-  isAdvisorError,
-  messageOf,
-  oneLine,
-  stoppedByRule,
-} from '@advisor-kit/core';
+import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/models';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
@@ -51,25 +42,5 @@ export async function invoke(
     'bad_input',
     `${name} ${oneLine(cause, 300)}.`,
     `See \`advisor ${operation.command} --help\`.`,
-  );
-}
-
-/** Tells the expected from the machine's faults and from our own. */
-export function explain(error: unknown, kit: Kit): AdvisorError {
-  if (isAdvisorError(error)) return error;
-  if (kit.signal.aborted) return failed('cancelled', 'Cancelled.', 'Run it again when ready.');
-  if (/^E[A-Z]+$/.test(errorCodeOf(error) ?? '')) {
-    return failed(
-      'system_error',
-      messageOf(error),
-      kit.env.CODEX_SANDBOX_NETWORK_DISABLED || kit.env.CODEX_SANDBOX
-        ? 'This shell is inside the Codex sandbox. Use the advisor-kit MCP tools instead.'
-        : 'Check that path, its permissions and the free space. ADVISOR_HOME moves the state.',
-    );
-  }
-  return failed(
-    'internal_error',
-    `advisor-kit hit a bug: ${(kit.env.ADVISOR_DEBUG && (error as Error)?.stack) || messageOf(error)}`,
-    'Please report it, with the output of the same command under ADVISOR_DEBUG=1.',
   );
 }

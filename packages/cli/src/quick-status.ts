@@ -2,12 +2,18 @@
 // Keep the imports static: the bundler would wrap each module in a function that is parsed twice.
 import './command-line/no-jit.js';
 import { realpathSync } from 'node:fs';
+import { exitCodes } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
 import { runCommandLine } from './command-line/run.js';
 import { status } from './commands/status.js';
 
 const [, bin = '', ...args] = process.argv;
-const request = async () => ({ operation: status, input: {} });
 
-void runCommandLine(args, [process.execPath, realpathSync(bin)], request).then((exitCode) => {
+async function execute(_: string[], kit: Kit) {
+  const json = await status.run({}, kit);
+  return { json, text: status.render(json), exitCode: exitCodes.done };
+}
+
+void runCommandLine(args, [process.execPath, realpathSync(bin)], execute).then((exitCode) => {
   process.exitCode = exitCode;
 });

@@ -1,28 +1,13 @@
-import { errorCodeOf, exitCodes, plainText } from '@advisor-kit/core';
+import { errorCodeOf, plainText } from '@advisor-kit/core';
 import { createKit, type Kit } from '@advisor-kit/runtime';
-import { explain, invoke } from '../invoke.js';
+import { explain } from '../explain.js';
 import { abortOnSignals } from '../signals.js';
-import type { Request } from './parse.js';
 import { createStatusLine } from './status-line.js';
 
-interface Outcome {
+export interface Outcome {
   json: object;
   text: string;
   exitCode: number;
-}
-
-type Parse = (args: string[], kit: Kit) => Promise<Request>;
-
-async function execute(args: string[], kit: Kit, parse: Parse): Promise<Outcome> {
-  const request = await parse(args, kit);
-  if (!('operation' in request)) {
-    const text = 'help' in request ? request.help : request.version;
-    return { json: request, text, exitCode: exitCodes.done };
-  }
-  const { operation, input } = request;
-  const output = await invoke(operation, input, kit);
-  const exitCode = operation.exitCode?.(output) ?? exitCodes.done;
-  return { json: output, text: operation.render(output), exitCode };
 }
 
 function print(stream: NodeJS.WriteStream, text: string): void {
@@ -36,7 +21,7 @@ function print(stream: NodeJS.WriteStream, text: string): void {
 export async function runCommandLine(
   args: string[],
   command: string[],
-  parse: Parse,
+  execute: (args: string[], kit: Kit) => Promise<Outcome>,
 ): Promise<number> {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const json = flags.includes('--json');
@@ -45,7 +30,7 @@ export async function runCommandLine(
   const kit = createKit({ command, signal: abortOnSignals(), progress, warn, json });
 
   try {
-    const outcome = await execute(args, kit, parse).finally(clear);
+    const outcome = await execute(args, kit).finally(clear);
     print(process.stdout, json ? JSON.stringify(outcome.json) : plainText(outcome.text));
     return outcome.exitCode;
   } catch (error) {

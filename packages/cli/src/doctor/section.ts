@@ -1,6 +1,6 @@
 import type { Kit } from '@advisor-kit/runtime';
 import type { Check } from '@advisor-kit/runtime/adapter';
-import { explain } from '../invoke.js';
+import { explain } from '../explain.js';
 
 export interface Section {
   subject: string;

@@ -2,7 +2,7 @@ import { plainText } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import type { Kit } from '@advisor-kit/runtime';
 import type { HookPayload, HookResult, HookRow } from '@advisor-kit/runtime/adapter';
-import { explain } from '../invoke.js';
+import { explain } from '../explain.js';
 
 const text = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
 

@@ -5,7 +5,8 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { findAdapter } from '../adapters.js';
 import { commandGroups } from '../commands/index.js';
-import { explain, invoke } from '../invoke.js';
+import { explain } from '../explain.js';
+import { invoke } from '../invoke.js';
 
 /** Of every command group whose package is installed. */
 export async function allOperations(kit: Kit): Promise<Operation[]> {

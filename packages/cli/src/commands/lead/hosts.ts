@@ -11,15 +11,13 @@ import {
   noLead,
   unknownHost,
 } from '@advisor-kit/runtime/lead';
-import { adapterPackage, findAdapter, requireAdapter } from '../../adapters.js';
+import { adapterPackage, findAdapter, hookHosts, requireAdapter } from '../../adapters.js';
 
 interface Named {
   lead?: string;
   pane?: string;
   session?: string;
 }
-
-const hookHosts = ['claude-code', 'codex'];
 
 async function leadHosts(kit: Kit, hosts: readonly string[]): Promise<LeadHost[]> {
   const found = await Promise.all(hosts.map(async (it) => (await findAdapter(kit, it))?.lead?.()));

@@ -1,0 +1,17 @@
+import { exitCodes } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import { invoke } from '../invoke.js';
+import { parseCommandLine } from './parse.js';
+import type { Outcome } from './run.js';
+
+export async function execute(args: string[], kit: Kit): Promise<Outcome> {
+  const request = await parseCommandLine(args, kit);
+  if (!('operation' in request)) {
+    const text = 'help' in request ? request.help : request.version;
+    return { json: request, text, exitCode: exitCodes.done };
+  }
+  const { operation, input } = request;
+  const output = await invoke(operation, input, kit);
+  const exitCode = operation.exitCode?.(output) ?? exitCodes.done;
+  return { json: output, text: operation.render(output), exitCode };
+}

@@ -1,0 +1,28 @@
+import {
+  type AdvisorError,
+  errorCodeOf,
+  failed,
+  isAdvisorError,
+  messageOf,
+} from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+
+/** Tells the expected from the machine's faults and from our own. */
+export function explain(error: unknown, kit: Kit): AdvisorError {
+  if (isAdvisorError(error)) return error;
+  if (kit.signal.aborted) return failed('cancelled', 'Cancelled.', 'Run it again when ready.');
+  if (/^E[A-Z]+$/.test(errorCodeOf(error) ?? '')) {
+    return failed(
+      'system_error',
+      messageOf(error),
+      kit.env.CODEX_SANDBOX_NETWORK_DISABLED || kit.env.CODEX_SANDBOX
+        ? 'This shell is inside the Codex sandbox. Use the advisor-kit MCP tools instead.'
+        : 'Check that path, its permissions and the free space. ADVISOR_HOME moves the state.',
+    );
+  }
+  return failed(
+    'internal_error',
+    `advisor-kit hit a bug: ${(kit.env.ADVISOR_DEBUG && (error as Error)?.stack) || messageOf(error)}`,
+    'Please report it, with the output of the same command under ADVISOR_DEBUG=1.',
+  );
+}
