@@ -6,6 +6,8 @@ import { herdrRules } from './rules.js';
 export type PeerKind = keyof typeof herdrRules.peer.kinds;
 export const peerKinds = Object.keys(herdrRules.peer.kinds) as [PeerKind, ...PeerKind[]];
 
+export const defaultSession = 'default';
+
 export interface Envelope {
   session: string;
   from: string;
@@ -24,8 +26,10 @@ export function formatEnvelope({ session, from, to, task, kind }: Envelope): str
 
 /** The envelope, the body and, where a report is due, the command that returns it. */
 export function peerMessage(envelope: Envelope, body: string): string {
-  const { from, to, task, kind } = envelope;
-  const flags = Object.entries({ from: to, to: from, task, kind: 'report' }).map(
+  const { session, from, to, task, kind } = envelope;
+  // Pane ids repeat across sessions, and Codex's tools may have inherited another session's socket.
+  const server = session === defaultSession ? {} : { session };
+  const flags = Object.entries({ ...server, from: to, to: from, task, kind: 'report' }).map(
     ([name, value]) => `--${name} ${shellWord(envelopeWord(value))}`,
   );
   const returnPath = `${herdrRules.peer.returnPath} \`advisor herdr send REPORT ${flags.join(' ')}\``;

@@ -62,6 +62,14 @@ test('no task name or body can change another field of the envelope', () => {
   );
 });
 
+test.each([
+  ['default', 'REPORT --from w1:p2 --to w1:p1'],
+  ['night', 'REPORT --session night --from w1:p2 --to w1:p1'],
+])('the return path leads back within the %s session', (session, command) => {
+  const envelope = { session, from: 'w1:p1', to: 'w1:p2', task: 'parser', kind: 'task' };
+  expect(peerMessage(envelope, 'Review it.')).toContain(command);
+});
+
 test.each(['hello', '[herdr peer session=a from=b to=c task=d kind=order]', '[herdr peer from=b]'])(
   '%j is no envelope',
   (text) => expect(() => parseEnvelope(text)).toThrow('does not start with a peer envelope'),
