@@ -23,8 +23,10 @@ function describeLead(lead: LeadView): string {
   const { advisor, conversation } = lead;
   const fallback = advisor?.fallback ? ", a fallback from the worker's own family" : '';
   const dead = `Its supervisor is not running. To restart it: advisor lead resume ${lead.id}`;
+  const asleep = `Nothing is running that could wake its worker. If that is idle: advisor lead resume ${lead.id}`;
   const rows = [
     ['Warning', lead.unattended ? dead : ''],
+    ['Warning', lead.withoutWaiter ? asleep : ''],
     ['Goal', oneLine(lead.goal, 200)],
     ['Worker', `${conversation.host} ${conversation.session} in ${lead.cwd}`],
     ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],

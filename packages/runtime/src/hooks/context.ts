@@ -2,13 +2,13 @@ import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import type { HookPayload, HookResult } from '../adapter/index.js';
 import { isOurPrompt, recordTurn } from '../dispatch/index.js';
 import type { Kit } from '../kit.js';
-import { findLead, type LeadView } from '../lead/index.js';
+import { findLead, type LeadView, waiterLock } from '../lead/index.js';
 import { reviewIsOn, submitTurn } from '../review/index.js';
 import { lockHolder } from '../store/lock.js';
 import { findTranscript, type LastTurn, readLastTurn } from '../transcripts/index.js';
 import type { HookFlow, HookHost } from './host.js';
 import { findHostProcess } from './host-process.js';
-import { changeSession, readSession, waiterLock } from './session.js';
+import { changeSession, readSession } from './session.js';
 
 export interface Context {
   kit: Kit;

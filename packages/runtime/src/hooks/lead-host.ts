@@ -5,12 +5,12 @@ import { failed } from '@advisor-kit/core';
 import { conversationMarker, hookRules } from '@advisor-kit/core/hooks';
 import { launcherPath, setMarker } from '../adapter/index.js';
 import type { Kit } from '../kit.js';
-import { type LeadHost, type LeadView, listLeads, unknownHost } from '../lead/index.js';
+import { type LeadHost, type LeadView, listLeads, unknownHost, waiterLock } from '../lead/index.js';
 import { lockHolder } from '../store/lock.js';
 import { findTranscript, folderOf } from '../transcripts/index.js';
 import { type Context, ensureWaiter, isActive, lastTurnOf } from './context.js';
 import type { HookHost } from './host.js';
-import { changeSession, waiterLock } from './session.js';
+import { changeSession } from './session.js';
 import { ring } from './tend.js';
 
 const startPollMs = 100;

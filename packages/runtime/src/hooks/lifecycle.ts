@@ -1,9 +1,9 @@
 import { holdForDriver, interrupted, releaseDriverHold } from '../dispatch/index.js';
-import { findLead } from '../lead/index.js';
+import { findLead, waiterLock } from '../lead/index.js';
 import { lockHolder } from '../store/lock.js';
 import { flow, isActive, isAdvised } from './context.js';
 import { showing, takeNews } from './news.js';
-import { changeSession, readSession, sessions, waiterLock } from './session.js';
+import { changeSession, readSession, sessions } from './session.js';
 
 const closed = {
   cause: 'closed',

@@ -58,5 +58,4 @@ export async function changeSession(
 export const promptMark = (prompt: string): string =>
   digest(prompt.trim().slice(0, 40).split('\n')[0]?.trim() ?? '');
 
-export const waiterLock = (session: string) => `waiter/${session}`;
 export const stopHookLock = (session: string) => `stop-hook/${session}`;

@@ -35,8 +35,10 @@ test.each(programs)(
     expect(rig.heard()).toEqual([expect.stringContaining('Build the widget')]);
 
     await waitFor(() => rig.waiters().length === 1);
+    await waitFor(async () => !(await rig.lead()).withoutWaiter);
     for (const { pid } of rig.waiters()) process.kill(pid, 'SIGKILL');
     await waitFor(() => rig.waiters().length === 0);
+    expect((await rig.scratch.advisor(['status'])).stdout).toContain('could wake its worker');
     await rig.scratch.advisor(['lead', 'answer', 'Blue']);
     await terminal.waitFor('A size is needed');
     expect(rig.heard().slice(1)).toEqual([expect.stringContaining('Blue')]);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { pauseLead } from '../lead/index.js';
 import { turnReviewOn } from '../review/index.js';
 import { usePlayedHost } from './fixtures/played-host.js';
-import { type HookHost, onSessionStart, onWait } from './index.js';
+import { type HookHost, onSessionEnd, onSessionStart, onWait } from './index.js';
 
 const answer = () => JSON.stringify({ action: 'answer', text: 'By hand.', reason: 'Simple.' });
 const nit = () => JSON.stringify({ notes: [{ severity: 'nit', text: 'Rename tmp to total.' }] });
@@ -112,6 +112,20 @@ test('a queue that fails holds the lead with the cause, and keeps its message', 
     pending: { text: expect.stringContaining('By hand.') },
   });
   expect((await host.submit('Hello?'))?.systemMessage).toContain('No such thread.');
+});
+
+test('a lead shows that it has no waiter, unless its conversation is closed', async () => {
+  const host = await reopened();
+  await host.submit('The worker is busy');
+  expect(await host.lead()).toMatchObject({ state: 'leading', withoutWaiter: true });
+  await host.call(onSessionEnd);
+  expect(await host.lead()).toMatchObject({ state: 'held', withoutWaiter: false });
+
+  await host.call(onSessionStart, { source: 'resume' });
+  await host.submit('The worker is busy again');
+  void host.call(onWait);
+  await waitFor(async () => (await host.lead())?.withoutWaiter === false);
+  expect(await host.lead()).toMatchObject({ state: 'leading' });
 });
 
 test('a waiter ends when its host does', async () => {

@@ -7,7 +7,7 @@ import * as z from 'zod';
 import type { HookResult } from '../adapter/index.js';
 import { conversationFiles, hasChanged } from '../dispatch/index.js';
 import { record } from '../journal/write.js';
-import { findLead } from '../lead/index.js';
+import { findLead, waiterLock } from '../lead/index.js';
 import { reviewStatePath } from '../review/index.js';
 import { reviewScope, switches } from '../review/switch.js';
 import { tryLock } from '../store/lock.js';
@@ -15,7 +15,7 @@ import { stampOf } from '../store/watch.js';
 import { type Context, flow, isActive, isAdvised, transcriptOf } from './context.js';
 import { findHostProcess, untilHostEnds } from './host-process.js';
 import { addNotices } from './news.js';
-import { changeSession, sessions, waiterLock } from './session.js';
+import { changeSession, sessions } from './session.js';
 import { ring, tend } from './tend.js';
 
 const handedHost = z.object({ pid: z.number(), birth: z.string() });

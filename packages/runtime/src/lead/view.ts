@@ -47,6 +47,8 @@ export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
   thinking: boolean;
   /** The lead is active in Herdr, and no supervisor runs for it. */
   unattended: boolean;
+  /** Hooks drive the lead, and no waiter runs. A busy worker is still led, and an idle one is not. */
+  withoutWaiter: boolean;
   spend: Spend;
 }
 
@@ -60,6 +62,15 @@ const isUnattended = async (kit: Kit, lead: Lead) =>
   isActive(lead) &&
   !(await lockHolder(kit, supervisorLock(lead.id)));
 
+/** Held by the process that wakes a conversation's idle worker, for as long as it runs. */
+export const waiterLock = (session: string): string => `waiter/${session}`;
+
+const lacksWaiter = async (kit: Kit, lead: Lead, { session }: Conversation) =>
+  lead.driver.kind === 'hooks' &&
+  isActive(lead) &&
+  lead.hold?.cause !== 'closed' &&
+  !(await lockHolder(kit, waiterLock(session)));
+
 export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Promise<LeadView> {
   const blocked = blockedIds(lead.tasks);
   const fields = Object.fromEntries(shown.map((name) => [name, lead[name]]));
@@ -71,6 +82,7 @@ export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Pr
     pending: isWaiting && message.from === 'lead' ? message : undefined,
     thinking: lead.state === 'leading' && lead.open !== undefined,
     unattended: await isUnattended(kit, lead),
+    withoutWaiter: await lacksWaiter(kit, lead, conversation),
     spend: totalSpend(await readRunSpend(kit, lead.id)),
   };
 }
