@@ -145,7 +145,7 @@ taskFile:
   doneSection: '^\W*(done|completed?|finished|shipped)\W*$'
   noteSection: >-
     ^\W*(notes?|context|background|constraints|rules|conventions|guidelines|references|links|out of scope|non-goals|definition of done)\W*$
-  doneTitle: '^(DONE\b|\[(done|DONE)\]|~~.+~~\W*(\(|[Dd]one|DONE))|(\([Dd]one\)|\bDONE|[✅✔✓]\ufe0f?)$'
+  doneTitle: '^(DONE\b|\[(done|DONE)\]|~~.+~~\W*(\(|[Dd]one|DONE))|(\([Dd]one\)|[-–—:] DONE|[✅✔✓]\ufe0f?)$'
 
 # For flagging tests that a run deleted or switched off.
 tests:

@@ -100,6 +100,7 @@ test.each([
     ['x Docs', 'x Lexer', 'x Tests', 'Parser'],
   ],
   ['| Task | Done |\n|---|---|\n| Parser | [ ] |\n| Docs | [x] |', ['Parser', 'x Docs']],
+  ['- Docs - DONE\n- Mark orders as DONE', ['x Docs - DONE', 'Mark orders as DONE']],
   ['TODO: Parser\nTask 2: Docs', ['Parser', 'Docs']],
   ['```\nnever closed\n- [ ] Parser', ['Parser']],
   ['<!-- never closed\n- [ ] Parser', ['Parser']],
