@@ -6,7 +6,9 @@ import { useLiveLead } from './fixtures/live-lead.js';
 const numbers = Array.from({ length: 12 }, (_, at) => at + 1);
 const [parked, falselyDone, outOfQuota, killed] = [3, 5, 7, 9];
 
-test.each(serverKinds)('a night of twelve tasks on the %s server', async (kind) => {
+const long = { timeout: 900_000 };
+
+test.each(serverKinds)('a night of twelve tasks on the %s server', long, async (kind) => {
   const { scratch, worker, advisor, pane, lead, until } = await useLiveLead(kind, 'claude');
   scratch.write({ 'TASKS.md': numbers.map((number) => `- [ ] Widget ${number}\n`).join('') });
   const built: number[] = [];
@@ -39,7 +41,9 @@ test.each(serverKinds)('a night of twelve tasks on the %s server', async (kind) 
 
   const terms = ['--tasks', 'TASKS.md', '--check', 'grep good result'];
   await scratch.advisor(['lead', 'start', '--pane', pane, '--goal', 'Widgets', ...terms]);
-  await until(() => !mishaps.has('outage'));
+  await until(() => !mishaps.has('outage'), 240_000);
+  // Claude Code goes on by itself, but only a minute or more after the reset.
+  await until(() => built.includes(outOfQuota), 240_000);
   await until(() => !mishaps.has('kill'));
   await until(async () => (await lead()).unattended);
   await scratch.advisor(['lead', 'resume']);
