@@ -19,7 +19,7 @@ timeoutSeconds: { stop: 21600, waiter: 2000000, prompt: 30, closing: 3 }
 # How often a waiter looks at a few file stamps, and at whether its host still runs.
 pollMs: 500
 
-# How long a Stop hook waits for the host to write the turn's last message to the transcript.
+# How long a host may take to write a turn's last message, or an Esc, to the transcript.
 flushSeconds: 5
 
 # How long a host may take to run its Stop hook, or to act on its answer, before the waiter steps in.

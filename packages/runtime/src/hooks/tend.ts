@@ -144,6 +144,10 @@ export async function tend(context: Context, memory: Memory): Promise<Pass> {
     const isLate = state.opened || hasWaited(memory, last.turn.id, hookRules.graceSeconds);
     if (!isLate) return { again: true };
     if (isActive(lead)) await recordEnd(context, last.turn);
+  } else if (lead?.thinking && !state.opened) {
+    // Its Stop hook has died. If Esc killed it, the transcript may not say so yet.
+    const subject = `abandoned ${last?.turn.id}`;
+    if (!hasWaited(memory, subject, hookRules.flushSeconds)) return { again: true };
   }
 
   const next = await advance(kit, conversation, byHooks);

@@ -3,8 +3,10 @@ import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { pauseLead } from '../lead/index.js';
 import { turnReviewOn } from '../review/index.js';
+import { flow, lastTurnOf, recordEnd } from './context.js';
 import { usePlayedHost } from './fixtures/played-host.js';
 import { type HookHost, onSessionEnd, onSessionStart, onWait } from './index.js';
+import { tend } from './tend.js';
 
 const answer = () => JSON.stringify({ action: 'answer', text: 'By hand.', reason: 'Simple.' });
 const nit = () => JSON.stringify({ notes: [{ severity: 'nit', text: 'Rename tmp to total.' }] });
@@ -81,6 +83,22 @@ test('Esc pauses the lead, and the user is told without a model call', async () 
 
   expect(await host.call(onWait)).toEqual({ block: hookRules.doorbell });
   expect((await host.submit(hookRules.doorbell))?.refused).toContain('You interrupted the worker');
+  expect(host.model.requests).toEqual([]);
+});
+
+test('a step that Esc killed is not taken up before the transcript shows the Esc', async () => {
+  const host = await usePlayedHost(answer);
+  await host.startLead();
+  host.write('user', 'Write a parser');
+  host.write('assistant', 'Which lexer?');
+  const memory = {};
+  const look = () => host.call(flow((context) => tend(context, memory)));
+  await host.call(flow(async (context) => recordEnd(context, (await lastTurnOf(context)).turn)));
+
+  expect(await look()).toEqual({ again: true });
+  host.write('user', '[Request interrupted by user]');
+  await look();
+  expect(await host.lead()).toMatchObject({ state: 'paused' });
   expect(host.model.requests).toEqual([]);
 });
 
