@@ -39,5 +39,7 @@ test('Codex installs the repository as a plugin and offers its skills', async ()
   await succeeds('codex', ['plugin', 'marketplace', 'add', clone]);
   await succeeds('codex', ['plugin', 'add', 'advisor-kit@advisor-kit']);
   await succeeds('codex', ['exec', '-'], 'Hello');
-  for (const skill of skills) expect(model.requests[0].raw).toContain(`advisor-kit:${skill}`);
+  const offered = skills.filter((skill) => model.requests[0].raw.includes(`advisor-kit:${skill}`));
+  // Only the user may start a hierarchy, so the model is not told of that skill.
+  expect(offered).toEqual(skills.filter((skill) => skill !== 'advisor-hierarchy'));
 });
