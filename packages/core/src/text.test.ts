@@ -46,6 +46,7 @@ test('an unknown price is never shown as zero', () => {
   expect(formatSpend({ ...spend, dollars: 2, unpricedCalls: 1 })).toContain(
     '$2.00 + 1 call of unknown cost',
   );
+  expect(formatSpend({ ...spend, tokens: 0 })).toBe('3 calls, tokens unknown, cost unknown');
   expect(priced(unknownUsage, { input: 1, output: 1 }).costUsd).toBeNull();
 });
 

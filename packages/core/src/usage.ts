@@ -70,5 +70,8 @@ export function formatSpendCost({ calls, dollars, unpricedCalls }: Spend): strin
   return `${formatDollars(dollars)} + ${plural(unpricedCalls, 'call')} of unknown cost`;
 }
 
-export const formatSpend = (spend: Spend): string =>
-  `${plural(spend.calls, 'call')}, ${plural(spend.tokens, 'token')}, ${formatSpendCost(spend)}`;
+export function formatSpend(spend: Spend): string {
+  const uncounted = spend.tokens === 0 && spend.unpricedCalls > 0;
+  const tokens = uncounted ? 'tokens unknown' : plural(spend.tokens, 'token');
+  return `${plural(spend.calls, 'call')}, ${tokens}, ${formatSpendCost(spend)}`;
+}
