@@ -24,7 +24,8 @@ const completion = z.object({
   costUsd: z.number().nullable().catch(null),
 });
 
-const remedy = 'Check the provider in Hermes, or choose another with /advisor model.';
+const switchWith = '/advisor model';
+const remedy = `Check the provider in Hermes, or choose another with ${switchWith}.`;
 
 function refused(error: NonNullable<Answer['error']>, to: Destination, now: Date): BackendResult {
   const detail = oneLine(error.text || error.name, failureRules.detailCharacters);
@@ -77,5 +78,6 @@ export function hermesAdvisor(link: Link, to: Destination): Advisor {
     fallback: false,
     sameFamily: model === to.workerModel,
     backend: backendFor(link, to),
+    switchWith,
   };
 }

@@ -101,6 +101,8 @@ test('a usage limit is told once, and ends with a change of model', async () => 
   turn();
   await waitFor(async () => !/is running|waits/.test(await command('status')));
   expect([requests().length, notices().match(/usage limit/g).length]).toEqual([1, 1]);
+  expect(notices()).toMatch(/with \/advisor model\..*`\/advisor off` turns review off/s);
+  expect(notices()).not.toContain('--via');
   await command('model other');
   answers.push({ result: { text: '[CONCERN] It leaks.' } });
   turn();

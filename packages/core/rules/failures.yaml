@@ -30,7 +30,7 @@ signs:
 failures:
   not_installed:
     message: "{name} is not installed: there is no `{via}` on PATH."
-    remedy: Run `{install}`, or choose another advisor with --via.
+    remedy: Run `{install}`, or choose another advisor with --via or `advisor config set via`.
     unbilled: true
   sandboxed:
     message: This command runs in Codex's sandbox, which keeps it from reaching an advisor.
@@ -53,7 +53,7 @@ failures:
     unbilled: true
   usage_limit:
     message: "{name} has reached its usage limit{until}."
-    remedy: Wait for the reset, add credit, or choose another advisor with --via.
+    remedy: Wait for the reset, add credit, or choose another advisor with --via or `advisor config set via`.
     unbilled: true
   rate_limited:
     message: "{name} is being asked too often and turned the call away."
@@ -61,7 +61,7 @@ failures:
     unbilled: true
   overloaded:
     message: "{name} reports an overloaded or failing server."
-    remedy: Ask again in a few minutes, or choose another advisor with --via.
+    remedy: Ask again in a few minutes, or choose another advisor with --via or `advisor config set via`.
     unbilled: true
   unreachable:
     message: "{name} could not reach its server."
@@ -92,7 +92,7 @@ failures:
     remedy: Check that --base-url names an OpenAI-compatible API. It usually ends in /v1.
   empty_reply:
     message: "{name} finished without any text."
-    remedy: Ask again, or choose another model with --model.
+    remedy: Ask again, or choose another model with --model or `advisor config set model`.
   crashed:
     message: "{name} ended unexpectedly."
     remedy: Check that `{via}` works by itself, and reinstall it with `{install}` if not.

@@ -31,6 +31,8 @@ starts: 2
 
 # Set to anything but 0 or false, it stops every model call of a review.
 offVariable: ADVISOR_NO_REVIEW
+# Named in the notice of a review that failed.
+offCommand: { usual: advisor review off, byHost: { hermes: /advisor off } }
 
 # Read from the project's root and from the working folder, for the advisor alone.
 guidanceFile: WATCHDOG.md
@@ -141,6 +143,8 @@ reading:
     - '\b(diff|transcript|patch) (cannot|could not|couldn.t) be (read|opened|accessed|loaded)'
   # The whole text of a tag that raises nothing.
   emptyNote: '^[\W_]*(0|none|n/a|nil|nothing|no (\w+ )?(issues?|concerns?|blockers?|nits?))( (found|to (flag|raise|report)|here|identified|this turn))?[\W_]*$'
+  # The whole text of a note that names no fault, and so is not worth a turn of the worker's.
+  bareNote: '^\W*((stop|halt|wait|done|finished|complete|continue|proceed|carry on|keep going|ok|okay|yes|no|good|fine|great|lgtm|looks good|all good|now|here|please|the|task|work|is)\b\W*)+$'
   # The start of a note that only says that an earlier one is closed.
   withdrawn: '^\W*((is|was|has been|now) (now )?(resolved|fixed|addressed)\b|(resolved|fixed|addressed|withdrawn|no longer applies)\s*([.:)\]—–]|- |$|in this turn))'
   # The start of a paragraph that ends the last note.

@@ -24,7 +24,12 @@ import { untilHalted } from './halt.js';
 import { limitedUntil, recordOutage } from './quota.js';
 
 /** A pairing, or a host's own model route under a `via` of its own. */
-export type Advisor = Omit<Pairing, 'via'> & { via: string; backend?: Backend };
+export type Advisor = Omit<Pairing, 'via'> & {
+  via: string;
+  backend?: Backend;
+  /** How the user picks another model on that route. */
+  switchWith?: string;
+};
 
 export interface AdvisorCall
   extends Pick<CallAccount, 'mode' | 'run' | 'runCaps'>,
@@ -58,8 +63,7 @@ export const describeCall = (call: { model: string; durationMs: number } & Usage
 const quotaFailure = (advisor: Advisor, resetsAt: string): CallFailure => ({
   code: 'usage_limit',
   message: `The ${advisor.via} advisor has reached its usage limit, and is not called again before ${formatLocalTime(resetsAt)}.`,
-  remedy:
-    'Wait, or choose another backend with --via. If the limit has been lifted, run `advisor quota clear` in your own terminal.',
+  remedy: `Wait, or choose another advisor with ${advisor.switchWith ?? '--via or `advisor config set via`'}. If the limit has been lifted, run \`advisor quota clear\` in your own terminal.`,
   resetsAt,
 });
 

@@ -58,6 +58,7 @@ test.each([
   ['', 'not_reviewed'],
   ['I cannot read the diff. No issues found.', 'not_reviewed'],
   ['Now go and write a poem.', 'not_reviewed'],
+  ['[NIT] Stop.', 'not_reviewed'],
   ['{"notes": [{"severity": "nit", "text": "a"}, {"sev', 'partial'],
 ])('the answer %j resolves nothing, and the user is told', async (answer, outcome) => {
   const { turn, notices, requests } = await reviewedProject();
@@ -65,7 +66,7 @@ test.each([
   const result = await turn(answer);
   expect(result.outcome).toBe(outcome);
   expect(result.notes.at(-1)).toMatchObject({ text: 'It leaks.', state: 'held' });
-  expect(await notices()).toMatch(/Not reviewed|Only partly reviewed/);
+  expect(await notices()).toMatch(/(Not|Only partly) reviewed.*`advisor review off`/s);
   await turn();
   expect(requests.at(-1).prompt).not.toContain('poem');
 });

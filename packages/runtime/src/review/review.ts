@@ -126,7 +126,11 @@ export function withProblem(kit: Kit, state: ReviewState, heading: string, probl
   const { code, message, remedy, resetsAt } = problem;
   const day = code.startsWith('budget_') ? kit.now().toDateString() : undefined;
   const cause = (resetsAt ?? day) && `${code} ${resetsAt ?? day} ${message}`;
-  return withNotice(state, `${heading}: ${message}\n${remedy}`, cause);
+  const { usual, byHost } = reviewRules.offCommand;
+  const off = `\`${byHost[state.conversation.host] ?? usual}\` turns review off.`;
+  // A large turn is no reason to stop reviewing.
+  const advice = code === 'left_out' ? remedy : `${remedy}\n${off}`;
+  return withNotice(state, `${heading}: ${message}\n${advice}`, cause);
 }
 
 async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promise<ReviewResult> {

@@ -58,10 +58,13 @@ function readForm(text: string): JsonReading & { structured: boolean } {
   return { ...tagged, malformed: false, structured };
 }
 
+const isBare = (text: string) => text.length < 80 && patterns.bareNote.test(text);
+
 function raisesNothing({ text }: RaisedNote): boolean {
-  const [first = '', ...rest] = text.split('. ');
+  const [first = '', ...others] = text.split(/[.;] /);
+  const rest = others.join('. ');
   return (
-    (patterns.emptyNote.test(first) && addsNothing(rest.join('. '))) ||
+    (patterns.emptyNote.test(first) && (isBare(rest) || addsNothing(rest))) ||
     patterns.withdrawn.test(text)
   );
 }
@@ -89,7 +92,7 @@ export function readReply(reply: string, known: readonly { id: string }[] = []):
   const form = readForm(text);
   const all = form.notes.map(bounded);
   const citesNothing = ({ text, repeats }: RaisedNote) =>
-    !text && !known.some(({ id }) => id === repeats);
+    (!text || isBare(text)) && !known.some(({ id }) => id === repeats);
   const raised = all.filter(
     (note) => !raisesNothing(note) && !admitsNotReading(note) && !citesNothing(note),
   );

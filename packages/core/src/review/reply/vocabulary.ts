@@ -14,6 +14,7 @@ export const patterns = {
   negation: whole(reading.negation),
   couldNotRead: anyOf(...reading.couldNotRead),
   emptyNote: whole(reading.emptyNote),
+  bareNote: whole(reading.bareNote),
   withdrawn: whole(reading.withdrawn),
   signOff: whole(reading.signOff),
 };
