@@ -13,8 +13,9 @@ actions:
   hold:
     needs: []
     when: >-
-      Only the user can supply what the worker needs, and no other work can move. The reason says
-      what you wait for.
+      Only the user can supply what the worker needs, and no other work can move. That includes
+      consent to a step that cannot be undone or that reaches real data, money, people or access,
+      unless the user has allowed its kind. The reason says what you wait for.
   answer:
     needs: [text]
     when: >-
