@@ -97,8 +97,10 @@ export function findRisks(text: string): RiskMatch[] {
   compiled ??= compileRules();
   const rules = compiled;
   const parts = clauses(text);
-  return rules.risks.flatMap((risk) => {
+  const matches = rules.risks.flatMap((risk) => {
     const quote = parts.find((clause) => matchesRisk(rules, risk, clause));
     return quote ? [{ id: risk.id, quote }] : [];
   });
+  const named = matches.filter(({ id }) => !riskRules.risks[id]?.lastResort);
+  return named.length > 0 ? named : matches;
 }

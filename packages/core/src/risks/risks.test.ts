@@ -47,3 +47,7 @@ test('every risky step is found with another line after it', () => {
 test('a step at the end of a very long clause is found', () => {
   expect(idsIn(`${'run the the '.repeat(5000)}tests and deploy to production`)).toEqual(['deploy']);
 });
+
+test('a step that the worker calls final needs no second kind of permission', () => {
+  expect(idsIn("I'll drop the production table. This cannot be undone.")).toEqual(['delete-data']);
+});

@@ -7,6 +7,7 @@ export const rulesSchema = z.strictObject({
     z.string(),
     z.strictObject({
       about: z.string(),
+      lastResort: z.boolean().optional(),
       steps: z.array(z.strictObject({ verbs: z.array(z.string()), object: pattern })),
       commands: z.array(pattern),
     }),
