@@ -2,8 +2,8 @@ export interface Figure {
   name: string;
   value: number;
   unit: string;
-  /** The most that the value may be. */
-  target: number;
+  /** The most that the value may be. Without one, the figure is only reported. */
+  target?: number;
   /** The same figure for another tool, which `source` names. */
   baseline?: { value: number; source: string };
 }

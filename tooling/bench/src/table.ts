@@ -1,6 +1,7 @@
 import type { Figure } from './figure.js';
 
-export const meetsTarget = ({ value, target }: Figure): boolean => value <= target;
+export const meetsTarget = ({ value, target }: Figure): boolean =>
+  value <= (target ?? Number.POSITIVE_INFINITY);
 
 const amount = (value: number, unit: string) =>
   `${value.toLocaleString('en-US', value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })} ${unit}`.trim();
@@ -11,6 +12,7 @@ export function formatTable(figures: readonly (Figure & { topic: string })[]): s
   const rows = figures.map((figure) => {
     const { topic, name, value, unit, target, baseline } = figure;
     const other = baseline ? `${amount(baseline.value, unit)} (${baseline.source})` : '';
+    if (target === undefined) return [topic, name, amount(value, unit), '', other, ''];
     const result = meetsTarget(figure) ? 'met' : 'MISSED';
     return [topic, name, amount(value, unit), amount(target, unit), other, result];
   });

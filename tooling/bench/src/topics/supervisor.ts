@@ -34,7 +34,8 @@ async function callsInAnHour(scratch: Scratch, model: ScriptedModel): Promise<Fi
   const { state } = await supervise(createPost(kit, herdr, lead, display), createAlarm(herdr));
   if (state !== 'leading') throw new Error(`The hour ended with the lead ${state}.`);
   const name = 'herdr: model calls in an hour of waiting (virtual clock)';
-  return { name, value: model.requests.length, unit: 'calls', target: 0 };
+  const baseline = { value: 33, source: 'the original herdr-advisor' };
+  return { name, value: model.requests.length, unit: 'calls', target: 0, baseline };
 }
 
 const ps = (field: string, pid: number) =>
