@@ -85,7 +85,9 @@ failures:
   rejected:
     message: "{name} rejected the request."
     remedy: Check that your account has this model and effort, and that the question fits it.
-    apiRemedy: Check --base-url (it usually ends in /v1), --model and --effort.
+    apiRemedy: >-
+      If the prompt does not fit the model, send less or raise the server's context size. Otherwise
+      check --base-url (it usually ends in /v1), --model and --effort.
     unbilled: true
   bad_reply:
     message: "{name} sent a reply that cannot be used."

@@ -39,3 +39,8 @@ test.each([
 ])('reads Retry-After: %s', (header, time) => {
   expect(retryTimeIn(header, now)).toEqual(time);
 });
+
+test('a prompt that does not fit a local model is told how to fit', () => {
+  const detail = 'status 400: request (29094 tokens) exceeds the available context size';
+  expect(describeFailure('api', { code: 'rejected', detail }).remedy).toContain('send less');
+});
