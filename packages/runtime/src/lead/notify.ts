@@ -1,11 +1,18 @@
-import { messageOf, oneLine } from '@advisor-kit/core';
+import { messageOf, oneLine, plural } from '@advisor-kit/core';
 import { type Lead, type LeadEvent, leadRules } from '@advisor-kit/core/lead';
 import { record } from '../journal/write.js';
 import type { Kit } from '../kit.js';
 import { redact } from '../redaction/index.js';
 import { loadUserSettings } from '../settings/load.js';
 
-const notable = new Set(['hold', 'task_parked', 'done', 'stopped']);
+const halts = new Set(['hold', 'done', 'stopped']);
+
+/** A hold on parked tasks repeats their questions, and each of those has had its own notice. */
+function withoutQuestions(event: LeadEvent, { tasks }: Lead): LeadEvent {
+  if (event.data?.cause !== 'parked') return event;
+  const parked = tasks.filter(({ state }) => state === 'parked');
+  return { ...event, text: `Nothing else can move: ${plural(parked.length, 'task')} parked.` };
+}
 
 /** The text reaches the command through its environment and stdin, never through its line. */
 async function runCommand(kit: Kit, command: string, lead: Lead, { event, text }: LeadEvent) {
@@ -30,10 +37,9 @@ async function runCommand(kit: Kit, command: string, lead: Lead, { event, text }
 
 /** Runs the user's notify command for holds, parked tasks and endings. A failure stops nothing. */
 export async function notify(kit: Kit, lead: Lead, events: readonly LeadEvent[]): Promise<void> {
-  const all = events.filter(({ event }) => notable.has(event));
-  // A hold on parked tasks repeats their questions, so one notice serves both.
-  const last = all.at(-1);
-  const told = last && last.event !== 'task_parked' ? [last] : all;
+  const told = events.filter(({ event }) => event === 'task_parked');
+  const halt = events.findLast(({ event }) => halts.has(event));
+  if (halt) told.push(withoutQuestions(halt, lead));
   if (told.length === 0) return;
   try {
     const { notify: command } = await loadUserSettings(kit);
