@@ -11,7 +11,7 @@ import { withLock } from '../store/lock.js';
 import { withGuidance } from './guidance.js';
 import { type Reviewing, type ReviewResult, review } from './review.js';
 import { type Change, changeState, newState, runOf } from './state.js';
-import { reviewScope } from './switch.js';
+import { worktreeOf } from './switch.js';
 import { readTranscript } from './transcript.js';
 import { diffWork, turnWork } from './work.js';
 
@@ -82,8 +82,9 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
   kit.progress('Reading the work');
   const { id, work, omitted, isEmpty } = await gather(kit, settings, request.transcript);
 
-  // Two projects may well both have a session called "main".
-  const session = `${request.session}@${digest(reviewScope(kit.cwd)).slice(0, 8)}`;
+  // Two worktrees may both have a session called "main", and one's silence would resolve the
+  // other's notes.
+  const session = `${request.session}@${digest(worktreeOf(kit.cwd)).slice(0, 8)}`;
   const conversation = { host: 'command', session };
   const run = request.session === undefined ? undefined : runOf(conversation);
   const change = run ? (apply: Change) => changeState(kit, conversation, apply) : inMemory(kit);

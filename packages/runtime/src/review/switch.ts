@@ -31,9 +31,12 @@ function attempt<T>(read: () => T): T | undefined {
   }
 }
 
+export const worktreeOf = (cwd: string): string =>
+  projectRoot(attempt(() => realpathSync(cwd)) ?? cwd);
+
 /** The repository's main folder, which all its worktrees share; outside git, the folder itself. */
 export function reviewScope(cwd: string): string {
-  const root = projectRoot(attempt(() => realpathSync(cwd)) ?? cwd);
+  const root = worktreeOf(cwd);
   const common = attempt(() => {
     const link = readFileSync(join(root, '.git'), 'utf8');
     const gitFolder = resolve(root, link.replace(/^gitdir:/, '').trim());
