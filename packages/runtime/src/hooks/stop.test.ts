@@ -64,6 +64,30 @@ test('a blocker that is reworded for ever cannot keep the worker running', async
   expect(output?.systemMessage).toContain('Not reviewed');
 });
 
+test('without a transcript the cap is still reached, and the user gets the open notes', async () => {
+  let round = 0;
+  const notes = () => [
+    { severity: 'blocker', text: `Fault number ${round} breaks the build.` },
+    ...(round === reviewRules.furtherRounds ? [{ severity: 'concern', text: 'It leaks.' }] : []),
+  ];
+  // A second look confirms the blocker alone, so the concern stays held.
+  const answer = ({ userText }) => {
+    const isSecondLook = userText.includes(`Fault number ${round}`);
+    return JSON.stringify({ notes: notes().slice(0, isSecondLook ? 1 : 2) });
+  };
+  const host = await usePlayedHost(answer, headless);
+  await turnReviewOn(host.kit);
+  const payload = { transcript_path: null, last_assistant_message: 'Fixed:\n```\nlock()\n```' };
+  const stop = async (stop_hook_active: boolean) =>
+    (await host.call(onStop, { ...payload, stop_hook_active }))?.output;
+  let output = await stop(false);
+  while (output?.sent && ++round < 9) output = await stop(true);
+
+  expect(round).toBe(reviewRules.furtherRounds + 1);
+  expect(output?.systemMessage).toMatch(/Not reviewed: advice has started.*\n.*It leaks\./);
+  expect(host.model.requests).toHaveLength(2 * round);
+});
+
 test('a reviewer that is out of quota lets the worker stop, and is reported once', async () => {
   const resetsAt = new Date(Date.now() + 3_600_000);
   const host = await usePlayedHost(() => ({ usageLimit: { resetsAt } }), headless);
