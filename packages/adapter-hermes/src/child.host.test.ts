@@ -52,6 +52,28 @@ test('a child that reads nothing holds up neither a hook nor the exit', async ()
   await waitFor(() => processesIn(scratch).length === 0);
 });
 
+test('every hook returns while the child hangs, whatever the size of the history', async () => {
+  const stub = await useStub();
+  const { hermes } = stub;
+  await statusShows(hermes, 'Review is on');
+  const { pid } = await childOf(stub);
+  process.kill(pid, 'SIGSTOP');
+
+  const history = Array(200).fill({ role: 'assistant', content: 'x'.repeat(10_000) });
+  // Only the last turn is sent, so it takes a long one to fill the pipe.
+  for (const user_message of ['x '.repeat(1_000_000), 'Add search']) {
+    const { reply, hookMs } = await hermes.turn({ history, user_message });
+    expect(reply).toBe('Done.');
+    // Far above any real cost: it only catches a hook that waits and then gives up.
+    expect(Math.max(...hookMs)).toBeLessThan(10_000);
+  }
+  expect(hermes.calls).toEqual([]);
+
+  process.kill(pid, 'SIGCONT');
+  await waitFor(() => hermes.calls.some(({ prompt }) => prompt.includes('Add search')));
+  expect((await childOf(stub)).pid).toBe(pid);
+});
+
 test('a killed child is restarted, and its review goes on', async () => {
   const stub = await useStub();
   const { hermes } = stub;
