@@ -1,0 +1,49 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+
+async function installed() {
+  const scratch = useScratch();
+  const install = () => scratch.advisor(['install', 'claude-code', '--yes']);
+  await install();
+  return {
+    ...scratch,
+    install,
+    launcher: join(scratch.advisorHome, 'hosts/claude-code/hook'),
+    hookEntry: async () =>
+      (await scratch.advisorJson(['doctor'])).json.checks.find(({ name }) => name === 'hook entry'),
+  };
+}
+
+test.each([
+  ['has lost the kit', /^entry=.*/m, 'entry=/moved', 'no longer at /moved'],
+  ['reads another home', /^export ADVISOR_HOME=.*/m, '$&-other', 'no answer'],
+])('the hook entry check fails for a hook that %s, until install', async (_, line, edit, why) => {
+  const { launcher, hookEntry, install, advisorHome } = await installed();
+  writeFileSync(launcher, readFileSync(launcher, 'utf8').replace(line, edit));
+  expect(await hookEntry()).toMatchObject({
+    subject: 'host claude-code',
+    state: 'fail',
+    detail: expect.stringContaining(why),
+    fix: 'Run `advisor install claude-code`.',
+  });
+
+  await install();
+  expect(await hookEntry()).toMatchObject({
+    state: 'ok',
+    detail: expect.stringContaining(advisorHome),
+  });
+});
+
+test("an installed hook uses the install's state, whatever ADVISOR_HOME its host has", async () => {
+  const { launcher, run, advisor, advisorJson, root, project } = await installed();
+  await advisor(['review', 'on']);
+  const env = { ADVISOR_HOME: join(root, 'other') };
+  const stop = { session_id: 'one', cwd: project, last_assistant_message: '```\nlock()\n```' };
+  expect((await run(launcher, ['stop'], { env, input: JSON.stringify(stop) })).exitCode).toBe(0);
+
+  const { conversations } = (await advisorJson(['review', 'notes'])).json;
+  expect(conversations).toMatchObject([{ id: 'claude-code:one' }]);
+  expect(existsSync(env.ADVISOR_HOME)).toBe(false);
+});
