@@ -2,7 +2,7 @@ import { fenced, keepEnds, oneLine, plural } from '../text.js';
 import type { ToolCall, Turn } from '../turn/index.js';
 import { reviewRules } from './rules.js';
 
-export type TurnContent = Pick<Turn, 'prompt' | 'reply' | 'toolCalls'>;
+export type TurnContent = Pick<Turn, 'prompt' | 'reply' | 'toolCalls' | 'toolCallsUnknown'>;
 
 /** What the advisor is to review, and what of it had to be left out. */
 export interface Work {
@@ -12,7 +12,8 @@ export interface Work {
 
 const limits = reviewRules.limits.turn;
 
-export const didNothing = ({ toolCalls, reply }: TurnContent): boolean =>
+export const didNothing = ({ toolCalls, toolCallsUnknown, reply }: TurnContent): boolean =>
+  !toolCallsUnknown &&
   toolCalls.length === 0 &&
   reply.trim().length < reviewRules.idleReplyLength &&
   !reply.includes('```');

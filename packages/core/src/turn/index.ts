@@ -24,6 +24,8 @@ export interface Turn {
   /** The worker's last message. */
   reply: string;
   toolCalls: ToolCall[];
+  /** The host left no transcript of the turn, so an empty `toolCalls` says nothing. */
+  toolCallsUnknown?: boolean;
   ending: 'finished' | 'interrupted' | 'usage_limit' | 'error';
   /** ISO time, for a usage limit that names one. */
   resetsAt?: string;

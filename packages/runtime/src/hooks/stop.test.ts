@@ -64,6 +64,13 @@ test('a blocker that is reworded for ever cannot keep the worker running', async
   expect(output?.systemMessage).toContain('Not reviewed');
 });
 
+test('a turn without a transcript is neither skipped as idle nor called clean', async () => {
+  const host = await usePlayedHost(() => '{"notes": []}', headless);
+  await turnReviewOn(host.kit);
+  const stop = await host.call(onStop, { transcript_path: null, last_assistant_message: 'Done.' });
+  expect(stop?.output?.systemMessage).toMatch(/Only partly reviewed: .*did not record/);
+});
+
 test('without a transcript the cap is still reached, and the user gets the open notes', async () => {
   let round = 0;
   const notes = () => [

@@ -48,7 +48,7 @@ async function finishedTurn(context: Context): Promise<Turn> {
   if (turn) return { ...turn, ...seen };
   const id = `unwritten/${kit.now().toISOString()}`;
   const startedBy = payload.stop_hook_active ? 'host' : 'user';
-  return { id, startedBy, prompt: '', toolCalls: [], ...seen };
+  return { id, startedBy, prompt: '', toolCalls: [], toolCallsUnknown: true, ...seen };
 }
 
 /** Claude Code reports a prompt when it is queued, which may be a turn before it is read. */

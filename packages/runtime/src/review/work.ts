@@ -61,7 +61,8 @@ export async function turnWork(kit: Kit, settings: Settings, turn: TurnContent):
   const prompt = await clean(turn.prompt, limits.message);
   const reply = await clean(turn.reply, limits.message);
   const { text, gaps } = describeTurn({ prompt, reply, toolCalls }, turn.toolCalls.length);
-  return { text, gaps: [...gaps, ...hiddenGap(hidden, 'tool call')] };
+  const unknown = turn.toolCallsUnknown ? ['its tool calls, which the host did not record'] : [];
+  return { text, gaps: [...gaps, ...unknown, ...hiddenGap(hidden, 'tool call')] };
 }
 
 /** Git also calls text binary when .gitattributes says so. */
