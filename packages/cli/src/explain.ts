@@ -5,6 +5,7 @@ import {
   isAdvisorError,
   messageOf,
 } from '@advisor-kit/core';
+import { inCodexSandbox } from '@advisor-kit/core/failures';
 import type { Kit } from '@advisor-kit/runtime';
 
 /** Tells the expected from the machine's faults and from our own. */
@@ -15,7 +16,7 @@ export function explain(error: unknown, kit: Kit): AdvisorError {
     return failed(
       'system_error',
       messageOf(error),
-      kit.env.CODEX_SANDBOX_NETWORK_DISABLED || kit.env.CODEX_SANDBOX
+      inCodexSandbox(kit.env)
         ? 'This shell is inside the Codex sandbox. Use the advisor-kit MCP tools instead.'
         : 'Check that path, its permissions and the free space. ADVISOR_HOME moves the state.',
     );

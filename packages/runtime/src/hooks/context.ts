@@ -1,3 +1,4 @@
+import { isActive as hasNotEnded } from '@advisor-kit/core/lead';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import type { HookPayload, HookResult } from '../adapter/index.js';
 import { isOurPrompt, recordTurn } from '../dispatch/index.js';
@@ -32,8 +33,7 @@ export const flow =
     return run({ kit, host, conversation: { host: host.host, session }, session, payload });
   };
 
-export const isActive = (lead?: LeadView): lead is LeadView =>
-  lead !== undefined && lead.state !== 'done' && lead.state !== 'stopped';
+export const isActive = (lead?: LeadView): lead is LeadView => hasNotEnded(lead);
 
 /** Whether a lead or a review is on for this conversation. */
 export async function isAdvised({ kit, conversation }: Context): Promise<boolean> {

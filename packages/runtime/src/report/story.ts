@@ -3,6 +3,7 @@ import { plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import type { JournalEntry } from '../journal/index.js';
 import type { LeadView } from '../lead/index.js';
+import { outcomes } from '../review/state.js';
 import { cutTo } from './cut.js';
 import type { Moment, Newest, Report, ReportTask, Tone } from './report.js';
 
@@ -50,7 +51,7 @@ export function decisionsIn(entries: JournalEntry[]): Report['decisions'] {
   );
 }
 
-const reviewOutcomes = ['clean', 'findings', 'partial', 'not_reviewed', 'skipped'];
+const reviewOutcomes = [...outcomes, 'skipped'];
 
 export function reviewsIn(entries: JournalEntry[]): Report['reviews'] {
   const reviews = entries.filter(({ mode }) => mode === 'review');
