@@ -9,13 +9,18 @@ export type Span = readonly [number, number];
 const withTerms = (pattern: string) =>
   pattern.replace(/[A-Z]+/g, (word) => secretRules.terms[word] ?? word);
 
+let compiled: RegExp[] | undefined;
+
 export function patternSpans(text: string): Span[] {
-  return Object.values(secretRules.patterns).flatMap(({ pattern, ignoreCase }) => {
-    return [...text.matchAll(new RegExp(withTerms(pattern), ignoreCase ? 'dgi' : 'dg'))].map(
+  compiled ??= Object.values(secretRules.patterns).map(
+    ({ pattern, ignoreCase }) => new RegExp(withTerms(pattern), ignoreCase ? 'dgi' : 'dg'),
+  );
+  return compiled.flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(
       (match): Span =>
         match.indices?.groups?.secret ?? [match.index, match.index + match[0].length],
-    );
-  });
+    ),
+  );
 }
 
 /** Where the values of the environment's secret variables appear in the text. */

@@ -76,8 +76,9 @@ export async function scopeOf(
   const now = kit.now();
   const here = projectRoot(kit.cwd);
   const from = readSince(since ?? `${reportRules.defaultHours}h`, now);
-  const latest = since === undefined ? await latestLead(kit, leads, here, from) : undefined;
-  const lead = run === undefined ? latest : requireLead(leads, run);
+  const named = run === undefined ? undefined : requireLead(leads, run);
+  const lead =
+    since === undefined ? (named ?? (await latestLead(kit, leads, here, from))) : undefined;
   if (lead) {
     const to = lead.endedAt ?? now.toISOString();
     return { lead, project: projectRoot(lead.cwd), from: lead.startedAt, to };
