@@ -1,2 +1,2 @@
-export * from './kit.js';
-export * from './project.js';
+export * from './platform/kit.js';
+export * from './platform/project.js';

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { test } from 'vitest';
@@ -8,11 +8,9 @@ const packages = join(repositoryRoot, 'packages');
 
 function entryPoints(folder) {
   const { name, exports } = JSON.parse(readFileSync(join(packages, folder, 'package.json')));
-  const dist = join(packages, folder, 'dist');
-  const topics = exports['./*'] ? readdirSync(dist) : [];
-  return [...(exports['.'] ? [''] : []), ...topics]
-    .map((topic) => [topic ? `${name}/${topic}` : name, join(dist, topic, 'index.js')])
-    .filter(([, path]) => existsSync(path));
+  return Object.entries(exports)
+    .filter(([, targets]) => targets.default)
+    .map(([key, targets]) => [join(name, key), join(packages, folder, targets.default)]);
 }
 
 test('every export of the built packages is still there', async () => {

@@ -9,7 +9,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test, vi } from 'vitest';
 
 const formats = vi.hoisted(() => new Map());
-vi.mock('../../../packages/runtime/src/store/document.js', async (original) => {
+vi.mock('../../../packages/runtime/src/platform/store/document.js', async (original) => {
   const real = await original();
   function defineDocuments(format) {
     formats.set(format.name, real.defineDocuments(format));

@@ -3,7 +3,7 @@ import { oneLine } from '@advisor-kit/core';
 import { redact } from '@advisor-kit/runtime/redaction';
 import { digest } from '@advisor-kit/runtime/store';
 import { ignoreHerdrError } from '../client/client.js';
-import { type Post, save } from './post.js';
+import { type Post, save } from './supervision.js';
 
 const source = 'advisor-kit';
 const ownAgent = 'advisor';

@@ -3,7 +3,7 @@
 import { supervisorRules } from '@advisor-kit/core/supervisor';
 import { holdForDriver, releaseDriverHold } from '@advisor-kit/runtime/dispatch';
 import { ignoreHerdrError } from '../client/client.js';
-import { conversationOf, lasted, type Post } from './post.js';
+import { conversationOf, lasted, type Post } from './supervision.js';
 import type { Activity } from './watch/follow.js';
 import type { Reading } from './watch/reading.js';
 

@@ -5,7 +5,7 @@ import { modelRules, vendorIds } from '@advisor-kit/core/models';
 import type { Turn } from '@advisor-kit/core/turn';
 import { launcherPath } from '@advisor-kit/runtime/adapter';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
-import { conversationOf, type Post } from './post.js';
+import { conversationOf, type Post } from './supervision.js';
 import { hostOfKind } from './watch/transcripts.js';
 
 const loadReview = () => import('@advisor-kit/runtime/review');

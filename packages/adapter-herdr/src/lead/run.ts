@@ -11,9 +11,9 @@ import {
 import { tryLock } from '@advisor-kit/runtime/store';
 import { connect } from '../client/connect.js';
 import { createAlarm } from './alarm.js';
-import { createPost, type Display } from './post.js';
 import { recordOf } from './record.js';
 import { supervise } from './supervise.js';
+import { createPost, type Display } from './supervision.js';
 import { plainDisplay } from './view/plain.js';
 import { type Control, terminalDisplay } from './view/terminal.js';
 

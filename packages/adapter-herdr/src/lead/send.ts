@@ -12,7 +12,7 @@ import type { Look } from '../client/tracking.js';
 import { checkDelivery, deliver } from '../delivery/deliver.js';
 import { lettersOf } from '../delivery/proof.js';
 import type { Delivery } from '../delivery/types.js';
-import { conversationOf, lasted, type Post, save } from './post.js';
+import { conversationOf, lasted, type Post, save } from './supervision.js';
 import { judge } from './watch/judge.js';
 import { openingOf, type Reading, readingOf } from './watch/reading.js';
 

@@ -17,9 +17,9 @@ import { forgetDelivery } from '../delivery/deliver.js';
 import type { Alarm } from './alarm.js';
 import { alert, markPanes } from './alerts.js';
 import { describeActivity, mindObstacle, withDraft } from './obstacles.js';
-import { byHerdr, conversationOf, type Post, save } from './post.js';
 import { drainReviews, showUnsentNotes } from './reviews.js';
 import { recover, send, senderOf } from './send.js';
+import { byHerdr, conversationOf, type Post, save } from './supervision.js';
 import { findWorker } from './watch/find-worker.js';
 import { follow } from './watch/follow.js';
 

@@ -1,5 +1,5 @@
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Kit } from '../kit.js';
+import type { Kit } from '../platform/kit.js';
 import { type AdvisorCall, type CallResult, callAdvisor } from './call.js';
 import { type AdvisorWish, chooseAdvisor } from './choose.js';
 

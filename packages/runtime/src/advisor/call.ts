@@ -13,13 +13,13 @@ import {
 import { composeBrief } from '@advisor-kit/core/advisor';
 import type { Pairing } from '@advisor-kit/core/models';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
-import type { Backend, BackendRequest, BackendSession } from '../backends/backend.js';
-import { findProgram, loadBackend } from '../backends/index.js';
-import { type CallAccount, type Reservation, reserveCall } from '../budget/reserve.js';
-import { deniedGlobs } from '../evidence/denied-paths.js';
-import { record } from '../journal/write.js';
-import type { Kit } from '../kit.js';
-import { redact } from '../redaction/index.js';
+import { record } from '../platform/journal/write.js';
+import type { Kit } from '../platform/kit.js';
+import { redact } from '../platform/redaction/index.js';
+import { deniedGlobs } from '../workspace/denied-paths.js';
+import type { Backend, BackendRequest, BackendSession } from './backends/backend.js';
+import { findProgram, loadBackend } from './backends/index.js';
+import { type CallAccount, type Reservation, reserveCall } from './budget/reserve.js';
 import { untilHalted } from './halt.js';
 import { limitedUntil, recordOutage } from './quota.js';
 

@@ -9,8 +9,8 @@ import {
   type Worker,
 } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
-import { findProgram, readCatalog } from '../backends/index.js';
-import type { Kit } from '../kit.js';
+import type { Kit } from '../platform/kit.js';
+import { findProgram, readCatalog } from './backends/index.js';
 import { limitedUntil } from './quota.js';
 
 export interface AdvisorWish {

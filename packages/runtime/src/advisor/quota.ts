@@ -1,9 +1,9 @@
 import { stoppedByRule } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import * as z from 'zod';
-import type { Kit } from '../kit.js';
-import { defineDocuments } from '../store/document.js';
-import { digest } from '../store/files.js';
+import type { Kit } from '../platform/kit.js';
+import { defineDocuments } from '../platform/store/document.js';
+import { digest } from '../platform/store/files.js';
 
 type Account = { via: string; baseUrl?: string };
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readlink, rm, rmdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import type { Edit } from '../adapter/plan.js';
-import type { Kit } from '../kit.js';
-import { withLock } from '../store/lock.js';
+import type { Edit } from '../agents/plan.js';
+import type { Kit } from '../platform/kit.js';
+import { withLock } from '../platform/store/lock.js';
 import { type Change, type Prepared, prepare, type Step } from './prepare.js';
 import { type FileRecord, receipts } from './receipt.js';
 

@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { badInput, formatCount, messageOf, oneLine } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install';
-import type { EntryEdit } from '../adapter/plan.js';
-import { unlessMissing } from '../store/files.js';
+import type { EntryEdit } from '../agents/plan.js';
+import { unlessMissing } from '../platform/store/files.js';
 import { loadFormat } from './formats/index.js';
 
 export const byteOrderMark = '\ufeff';

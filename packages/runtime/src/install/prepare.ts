@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Edit } from '../adapter/plan.js';
-import type { Kit } from '../kit.js';
+import type { Edit } from '../agents/plan.js';
+import type { Kit } from '../platform/kit.js';
 import { describeParseError, readExactly, unusable } from './config-file.js';
 import { loadFormat } from './formats/index.js';
 import type { Outcome } from './outcome.js';

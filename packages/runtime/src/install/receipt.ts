@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineDocuments } from '../store/document.js';
+import { defineDocuments } from '../platform/store/document.js';
 
 const entry = z.object({
   at: z.array(z.string()),

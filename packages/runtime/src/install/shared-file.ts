@@ -1,4 +1,4 @@
-import type { EntryEdit } from '../adapter/plan.js';
+import type { EntryEdit } from '../agents/plan.js';
 import { byteOrderMark, withoutMark } from './config-file.js';
 import { addEntry, locate, removeEntry } from './entries.js';
 import type { Entry, Format } from './formats/format.js';

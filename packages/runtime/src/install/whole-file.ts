@@ -1,5 +1,5 @@
-import type { FileEdit } from '../adapter/plan.js';
-import { digest } from '../store/files.js';
+import type { FileEdit } from '../agents/plan.js';
+import { digest } from '../platform/store/files.js';
 import type { Outcome } from './outcome.js';
 import type { WholeFileRecord } from './receipt.js';
 

@@ -1,6 +1,6 @@
 import { reportRules } from '@advisor-kit/core/report';
-import { git } from '../evidence/git.js';
-import type { Kit } from '../kit.js';
+import type { Kit } from '../platform/kit.js';
+import { git } from '../workspace/git.js';
 import type { Report } from './report.js';
 
 const wholeSecond = (at: string) => `@${Math.floor(Date.parse(at) / 1000)} +0000`;

@@ -1,9 +1,9 @@
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { reportTask, startPlan } from '../hierarchy/index.js';
-import { record } from '../journal/write.js';
-import { createKit } from '../kit.js';
-import { startLead, stopLead } from '../lead/index.js';
+import { startLead, stopLead } from '../conversation/lead/index.js';
+import { reportTask, startPlan } from '../modes/hierarchy/index.js';
+import { record } from '../platform/journal/write.js';
+import { createKit } from '../platform/kit.js';
 import { gatherReport, toMarkdown, toPage, toTerminal } from './index.js';
 
 const conversation = { host: 'claude-code', session: 'night' };

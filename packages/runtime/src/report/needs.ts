@@ -1,11 +1,11 @@
 import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { shellWord } from '@advisor-kit/core/launch';
 import { reportRules } from '@advisor-kit/core/report';
-import type { Plan } from '../hierarchy/ledger.js';
-import { viewOf } from '../hierarchy/view.js';
-import type { Kit } from '../kit.js';
-import type { LeadView } from '../lead/index.js';
-import { projectRoot } from '../project.js';
+import type { LeadView } from '../conversation/lead/index.js';
+import type { Plan } from '../modes/hierarchy/ledger.js';
+import { viewOf } from '../modes/hierarchy/view.js';
+import type { Kit } from '../platform/kit.js';
+import { projectRoot } from '../platform/project.js';
 import type { Need, Report } from './report.js';
 
 function parkedTasks({ id: lead, tasks, endedAt }: LeadView): Need[] {

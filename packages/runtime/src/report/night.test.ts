@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { advance, claimMessage, settleMessage } from '../dispatch/index.js';
-import { pauseLead, stopLead } from '../lead/index.js';
+import { advance, claimMessage, settleMessage } from '../conversation/index.js';
+import { pauseLead, stopLead } from '../conversation/lead/index.js';
 import { playNight, projectFiles, question, titles } from './fixtures/night.js';
 import { gatherReport, toPage, toTerminal } from './index.js';
 

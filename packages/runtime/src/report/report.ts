@@ -1,5 +1,5 @@
 import type { Spend } from '@advisor-kit/core';
-import type { SpendLine } from '../budget/ledger.js';
+import type { SpendLine } from '../advisor/budget/ledger.js';
 
 export type Tone = 'good' | 'bad' | 'attention' | 'plain';
 

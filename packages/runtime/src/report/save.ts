@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { badInput } from '@advisor-kit/core';
-import type { Kit } from '../kit.js';
-import { readUserFile, unlessMissing, writePrivateFile } from '../store/files.js';
+import type { Kit } from '../platform/kit.js';
+import { readUserFile, unlessMissing, writePrivateFile } from '../platform/store/files.js';
 import { signature } from './report.js';
 
 const largestReport = 100_000_000;

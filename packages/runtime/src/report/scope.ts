@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
-import { readJournal } from '../journal/index.js';
-import type { Kit } from '../kit.js';
-import type { LeadView } from '../lead/index.js';
-import { projectRoot } from '../project.js';
+import type { LeadView } from '../conversation/lead/index.js';
+import { readJournal } from '../platform/journal/index.js';
+import type { Kit } from '../platform/kit.js';
+import { projectRoot } from '../platform/project.js';
 
 export interface ReportRequest {
   run?: string;

@@ -6,9 +6,9 @@ import {
   type SpendLine,
   totalSpend,
   withSpend,
-} from '../budget/ledger.js';
-import type { JournalEntry } from '../journal/index.js';
-import type { Kit } from '../kit.js';
+} from '../advisor/budget/ledger.js';
+import type { JournalEntry } from '../platform/journal/index.js';
+import type { Kit } from '../platform/kit.js';
 import type { Report } from './report.js';
 
 function summed(lines: SpendLine[], covers: string): Report['spend'] {

@@ -1,9 +1,9 @@
 // What the journal's entries say. Their `data` may come from any version, so none of it is trusted.
 import { plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
-import type { JournalEntry } from '../journal/index.js';
-import type { LeadView } from '../lead/index.js';
-import { outcomes } from '../review/state.js';
+import type { LeadView } from '../conversation/lead/index.js';
+import { outcomes } from '../modes/review/state.js';
+import type { JournalEntry } from '../platform/journal/index.js';
 import { cutTo } from './cut.js';
 import type { Moment, Newest, Report, ReportTask, Tone } from './report.js';
 

@@ -10,8 +10,8 @@ import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
 import { connect } from '../../../../packages/adapter-herdr/src/client/connect.js';
 import { createAlarm } from '../../../../packages/adapter-herdr/src/lead/alarm.js';
 import { locate } from '../../../../packages/adapter-herdr/src/lead/locate.js';
-import { createPost } from '../../../../packages/adapter-herdr/src/lead/post.js';
 import { supervise } from '../../../../packages/adapter-herdr/src/lead/supervise.js';
+import { createPost } from '../../../../packages/adapter-herdr/src/lead/supervision.js';
 import { type Figure, type Measure, median } from '../figure.js';
 
 const turns = 5;

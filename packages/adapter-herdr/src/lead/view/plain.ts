@@ -1,5 +1,5 @@
 import { oneLine } from '@advisor-kit/core';
-import type { Display } from '../post.js';
+import type { Display } from '../supervision.js';
 import { clockTime } from './page.js';
 
 /** One line for each decision, change of state and notice, for a pipe or a file. */

@@ -1,6 +1,6 @@
 import type { ReadStream, WriteStream } from 'node:tty';
 import { isActive } from '@advisor-kit/core/lead';
-import type { Display } from '../post.js';
+import type { Display } from '../supervision.js';
 import { clockTime, page, type Row, type Scene, type Tone } from './page.js';
 
 export type Control = 'pause' | 'resume' | 'stop';

@@ -1,8 +1,8 @@
 import { updateDriver } from '@advisor-kit/runtime/lead';
 import { ignoreHerdrError } from '../../client/client.js';
 import { findAgent, type Look } from '../../client/tracking.js';
-import { type Post, save } from '../post.js';
 import { paneNames } from '../record.js';
+import { type Post, save } from '../supervision.js';
 import { isUnchanged } from './judge.js';
 import { type Reading, readingOf } from './reading.js';
 

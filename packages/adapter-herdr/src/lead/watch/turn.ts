@@ -2,7 +2,7 @@ import type { Turn } from '@advisor-kit/core/turn';
 import { isOurPrompt } from '@advisor-kit/runtime/dispatch';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
 import { wholeReply } from '../../pair/answer.js';
-import { conversationOf, type Post } from '../post.js';
+import { conversationOf, type Post } from '../supervision.js';
 import { starterOf } from './judge.js';
 import { opensWith, type Reading } from './reading.js';
 import { resetTimeOnScreen } from './reset-time.js';

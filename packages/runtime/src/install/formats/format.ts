@@ -1,4 +1,4 @@
-import type { EntryEdit } from '../../adapter/plan.js';
+import type { EntryEdit } from '../../agents/plan.js';
 
 export type Entry = Pick<EntryEdit, 'at' | 'action' | 'value'>;
 export type Place = (string | number)[];

@@ -1,4 +1,4 @@
-import type { EntryEdit } from '../../adapter/plan.js';
+import type { EntryEdit } from '../../agents/plan.js';
 import type { Format } from './format.js';
 
 const loaders = {

@@ -1,6 +1,6 @@
 // The library keeps comments but not indentation, so lines are spliced in wherever that can be done.
 import { isCollection, isMap, isNode, parseDocument, stringify } from 'yaml';
-import { repeatedKey } from '../../repeated-key.js';
+import { repeatedKey } from '../../platform/repeated-key.js';
 import { valueAt } from '../tree.js';
 import { type Format, insertAt, likeIn, nest, type Place } from './format.js';
 

@@ -1,0 +1,44 @@
+import type { Kit } from '../platform/kit.js';
+import type { Gate, HookPayload } from './hook-conditions.js';
+import { launcherPath, shellQuote } from './launchers.js';
+import type { Json } from './plan.js';
+
+export interface HookResult {
+  /** Printed as JSON. Whatever the handler gave `kit.warn` is added to its `systemMessage`. */
+  output?: Record<string, unknown>;
+  /** Printed on standard error, with exit code 2: a denial, or the text of an `asyncRewake`. */
+  block?: string;
+}
+
+/** `kit.cwd` and `kit.worker` come from the payload, and the caller is an `agent`. */
+export type HookHandler = (payload: HookPayload, kit: Kit) => Promise<HookResult | undefined>;
+
+/** One hook: what install tells the host, and what runs when the host calls. */
+export interface HookRow {
+  /** Kebab-case, and part of the command line. */
+  id: string;
+  /** The host's name for it, such as `Stop`. None for a row that only the kit starts. */
+  event?: string;
+  matcher?: string;
+  /** Written into the hook's definition. Codex asks for trust again after any change here. */
+  options?: {
+    timeout?: number;
+    asyncRewake?: boolean;
+    async?: boolean;
+    statusMessage?: string;
+    rewakeMessage?: string;
+    rewakeSummary?: string;
+  };
+  /** The handler runs when any of these opens. Until then, nothing is loaded. */
+  gates: readonly Gate[];
+  /** A failure denies the action. Any other hook's failure is reported and lets the worker go on. */
+  failClosed?: boolean;
+  load(): Promise<HookHandler>;
+}
+
+/** A row in the format that Claude Code and Codex share: an item of `hooks.EVENT`. */
+export function hookDefinition(kit: Pick<Kit, 'home'>, host: string, row: HookRow): Json {
+  const command = `${shellQuote(launcherPath(kit, host, 'hook'))} ${row.id}`;
+  const hooks = [{ type: 'command', command, ...row.options }];
+  return row.matcher === undefined ? { hooks } : { matcher: row.matcher, hooks };
+}

@@ -1,0 +1,6 @@
+export * from './adapter.js';
+export type { Gate, HookPayload } from './hook-conditions.js';
+export * from './hooks.js';
+export * from './launchers.js';
+export * from './markers.js';
+export * from './plan.js';

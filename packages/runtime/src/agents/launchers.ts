@@ -1,0 +1,94 @@
+// A host's config names only these small scripts. An upgrade rewrites them and leaves the config
+// alone, so Codex keeps its trust, and they carry what a host strips from the environment.
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { failed } from '@advisor-kit/core';
+import { installRules } from '@advisor-kit/core/install';
+import { vendorIds } from '@advisor-kit/core/models';
+import type { Kit } from '../platform/kit.js';
+import { findProgram } from '../platform/process/find-program.js';
+import { type GateTable, rawPattern } from './hook-conditions.js';
+import type { HookRow } from './hooks.js';
+import type { FileEdit } from './plan.js';
+
+export const shellQuote = (text: string): string =>
+  /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** `advisor` is the command itself, and `hook` the fast entry. */
+export const launcherPath = (kit: Pick<Kit, 'home'>, host: string, name: 'advisor' | 'hook') =>
+  join(kit.home, 'hosts', host, name);
+
+/** Known to every hook launcher and to no host. `doctor` sends it through the whole chain. */
+export const probeHook: HookRow = {
+  id: 'probe',
+  event: 'Probe',
+  gates: [{ marker: 'probe', for: 'session_id' }],
+  load: async () => async (payload) => ({ output: { answered: payload.session_id } }),
+};
+
+/** Only the folders that matter, so that another shell's PATH does not look like an upgrade. */
+function programFolders(kit: Kit, node: string): string[] {
+  const found = [...vendorIds, 'git'].flatMap((name) => findProgram(kit, name) ?? []);
+  return [...new Set([...found, node].map((program) => dirname(program)))];
+}
+
+function preamble(kit: Kit, node: string): string[] {
+  const recorded = installRules.recordedPaths.flatMap((name) => {
+    const path = kit.env[name] && resolve(kit.cwd, kit.env[name]);
+    return path ? [`[ -n "$${name}" ] || export ${name}=${shellQuote(path)}`] : [];
+  });
+  return [
+    '#!/bin/sh',
+    '# Written by `advisor install`, which also brings it up to date.',
+    `export ADVISOR_HOME=${shellQuote(kit.home)}`,
+    `export PATH="\${PATH:+$PATH:}"${shellQuote(programFolders(kit, node).join(delimiter))}`,
+    ...recorded,
+  ];
+}
+
+/** A guard has to hold even when Node or the kit is gone, so the shell itself denies. */
+function denials(rows: readonly HookRow[]): string[] {
+  return rows
+    .filter((row) => row.failClosed)
+    .flatMap(({ id, gates }) =>
+      gates.flatMap((gate) => {
+        if (!('field' in gate)) return [];
+        const pattern = rawPattern(gate);
+        return `[ "$1" = ${id} ] && grep -Eq ${shellQuote(pattern)} && echo "$gone" >&2 && exit 2`;
+      }),
+    );
+}
+
+function script(path: string, lines: string[]): FileEdit {
+  return { kind: 'file', path, content: `${lines.join('\n')}\n`, executable: true };
+}
+
+/** The `advisor` launcher and, for a host with hooks, the `hook` launcher. */
+export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] = []): FileEdit[] {
+  if (process.platform === 'win32') {
+    throw failed(
+      'unsupported_system',
+      'Installing into a host needs a POSIX shell, which Windows lacks.',
+      'Run the host and `advisor install` inside WSL.',
+    );
+  }
+  const [node = '', bin = ''] = kit.command;
+  const start = (entry: string, ...args: string[]) => [
+    ...preamble(kit, node),
+    `node=${shellQuote(node)}`,
+    // Upgrading Node often removes the old folder.
+    '[ -x "$node" ] || node=$(command -v node)',
+    `entry=${shellQuote(entry)}`,
+    `[ -x "$node" ] && [ -f "$entry" ] && exec "$node" "$entry" ${[...args, '"$@"'].join(' ')}`,
+    `gone="advisor-kit is no longer at $entry, or Node is gone. Run advisor install again."`,
+  ];
+  const giveUp = ['echo "$gone" >&2', 'exit 1'];
+  const advisor = script(launcherPath(kit, host, 'advisor'), [...start(bin), ...giveUp]);
+  if (rows.length === 0) return [advisor];
+
+  const hookEntry = resolve(bin, '../../dist/hook.cjs');
+  const table: GateTable = Object.fromEntries(
+    [...rows, probeHook].map(({ id, gates, failClosed }) => [id, { gates, failClosed }]),
+  );
+  const hook = start(hookEntry, host, shellQuote(JSON.stringify(table)));
+  return [advisor, script(launcherPath(kit, host, 'hook'), [...hook, ...denials(rows), ...giveUp])];
+}

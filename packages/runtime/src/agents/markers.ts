@@ -1,0 +1,24 @@
+// Empty files that open a hook's gate. They are hints: the stored state decides what happens.
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import type { Kit } from '../platform/kit.js';
+import { makePrivateFolder } from '../platform/store/files.js';
+import { markerFolder, markerPath } from './hook-conditions.js';
+
+type Home = Pick<Kit, 'home'>;
+
+/** The marker's path, in a folder that exists. */
+export async function placeForMarker({ home }: Home, marker: string, key: string): Promise<string> {
+  await makePrivateFolder(markerFolder(home, marker));
+  return markerPath(home, marker, key);
+}
+
+export async function setMarker(kit: Home, marker: string, key: string): Promise<void> {
+  await writeFile(await placeForMarker(kit, marker, key), '', { mode: 0o600 });
+}
+
+export const clearMarker = ({ home }: Home, marker: string, key: string): Promise<void> =>
+  rm(markerPath(home, marker, key), { force: true });
+
+export const hasMarker = ({ home }: Home, marker: string, key: string): boolean =>
+  existsSync(markerPath(home, marker, key));

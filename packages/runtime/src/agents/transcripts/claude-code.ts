@@ -1,0 +1,126 @@
+import * as z from 'zod';
+import { parseAs } from '../../advisor/backends/host-files.js';
+import { type Entry, maybe, maybeText, type Reader, textOf } from './entry.js';
+
+const block = z.object({
+  type: z.string(),
+  id: maybeText,
+  name: maybeText,
+  text: maybeText,
+  input: maybe(z.unknown()),
+  tool_use_id: maybeText,
+  content: maybe(z.unknown()),
+  is_error: maybe(z.boolean()),
+});
+
+const rowSchema = z.object({
+  type: z.string(),
+  uuid: z.string(),
+  subtype: maybeText,
+  timestamp: maybeText,
+  content: maybeText,
+  isSidechain: maybe(z.boolean()),
+  isMeta: maybe(z.boolean()),
+  isCompactSummary: maybe(z.boolean()),
+  isApiErrorMessage: maybe(z.boolean()),
+  error: maybeText,
+  effort: maybeText,
+  turnOrigin: maybeText,
+  origin: maybe(z.object({ kind: z.string() })),
+  quotaLimits: maybe(z.object({ resetsAt: z.number() })),
+  message: maybe(
+    z.object({
+      id: maybeText,
+      model: maybeText,
+      stop_reason: maybeText,
+      content: z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(block)]),
+    }),
+  ),
+  attachment: maybe(
+    z.object({
+      type: z.string(),
+      hookEvent: maybeText,
+      commandMode: maybeText,
+      content: maybe(z.unknown()),
+      prompt: maybe(z.unknown()),
+    }),
+  ),
+});
+
+type Row = z.infer<typeof rowSchema>;
+const blocksOf = (row: Row): z.infer<typeof block>[] => row.message?.content ?? [];
+
+// Most of a transcript is copies of requests, which are not worth parsing.
+const bookkeeping = /^\{"type":"api-request/;
+// Commands such as /model and `!ls` leave user rows that no model answers.
+const localExchange = /^<(?:command-name|local-command-|bash-)/;
+// The host wraps a paste of several lines, which the screen shows bare.
+const pasteTags =
+  /(?:^\n\n)?<pasted_content id="\w{1,40}">\n?|\n?<\/pasted_content id="\w{1,40}">\n?/g;
+
+function userEntries(row: Row): Entry[] {
+  const results = blocksOf(row).filter(({ type }) => type === 'tool_result');
+  if (results.length > 0) {
+    return results.map(({ tool_use_id = '', content, is_error = false }) => ({
+      kind: 'result',
+      id: tool_use_id,
+      text: textOf(content),
+      failed: is_error,
+    }));
+  }
+  const text = textOf(blocksOf(row)).replace(pasteTags, '');
+  if (text.startsWith('[Request interrupted by user')) {
+    return [{ kind: 'end', ending: 'interrupted', id: row.uuid }];
+  }
+  if (row.isCompactSummary || localExchange.test(text)) return [];
+  if (row.isMeta && !row.turnOrigin && !text.startsWith('Stop hook feedback')) return [];
+  const byHost = row.isMeta || (row.origin && row.origin.kind !== 'human');
+  return [{ kind: 'prompt', id: row.uuid, text, by: byHost ? 'host' : 'user' }];
+}
+
+function assistantEntries(row: Row): Entry[] {
+  const { uuid: id, message } = row;
+  if (row.isApiErrorMessage) {
+    const ending = row.error === 'rate_limit' ? 'usage_limit' : 'error';
+    const reset = (row.quotaLimits?.resetsAt ?? 0) * 1000;
+    // A reset that had passed when the request failed says nothing about when to try again.
+    const resetsAt = reset > Date.parse(row.timestamp ?? '') ? new Date(reset) : undefined;
+    return [{ kind: 'end', ending, id, text: textOf(blocksOf(row)), resetsAt }];
+  }
+  // Reopening a conversation that was cut off adds a reply that no model wrote.
+  if (!message || message.model === '<synthetic>') return [];
+
+  const entries = blocksOf(row).flatMap(({ type, text = '', ...call }): Entry[] => {
+    if (type === 'text') return [{ kind: 'text', id, message: message.id ?? id, text }];
+    if (type !== 'tool_use') return [];
+    const input = JSON.stringify(call.input ?? {});
+    return [{ kind: 'call', id: call.id ?? id, name: call.name ?? 'tool', input }];
+  });
+  if (message.stop_reason === 'end_turn' && entries.length > 0) {
+    entries.push({ kind: 'end', ending: 'finished' });
+  }
+  return [...entries, { kind: 'worker', worker: { model: message.model, effort: row.effort } }];
+}
+
+function entriesOf(row: Row): Entry[] {
+  if (row.type === 'user') return userEntries(row);
+  if (row.type === 'assistant') return assistantEntries(row);
+  if (row.subtype === 'turn_duration') return [{ kind: 'end', ending: 'finished' }];
+  // Esc during the wait for a usage limit's reset.
+  if (row.content?.startsWith('Automatic continue cancelled')) {
+    return [{ kind: 'end', ending: 'interrupted', id: row.uuid }];
+  }
+  const { type, hookEvent, commandMode, content, prompt } = row.attachment ?? {};
+  if (type === 'hook_additional_context' && hookEvent === 'Stop') {
+    return [{ kind: 'prompt', id: row.uuid, text: textOf(content), by: 'host' }];
+  }
+  const typed = type === 'queued_command' && commandMode === 'prompt';
+  return typed ? [{ kind: 'aside', text: textOf(prompt) }] : [];
+}
+
+export const readClaudeCode: Reader = async function* (rows) {
+  for await (const line of rows) {
+    const row = bookkeeping.test(line) ? undefined : parseAs(rowSchema, line);
+    if (row && !row.isSidechain) yield* entriesOf(row).reverse();
+  }
+};

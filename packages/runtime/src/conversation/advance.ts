@@ -1,0 +1,161 @@
+import { isAdvisorError, messageOf } from '@advisor-kit/core';
+import {
+  type Desk,
+  enqueue,
+  hold,
+  isActive,
+  type Lead,
+  type Message,
+  sendable,
+  withNotes,
+} from '@advisor-kit/core/lead';
+import type { Conversation, Turn } from '@advisor-kit/core/turn';
+import { refreshing } from '../modes/lead/refresh.js';
+import { pendingNotes } from '../modes/review/outbox.js';
+import { reviewStatePath } from '../modes/review/state.js';
+import type { Kit } from '../platform/kit.js';
+import { loadSettings } from '../platform/settings/load.js';
+import { isRunning } from '../platform/store/process-identity.js';
+import { stampOf, tick } from '../platform/store/watch.js';
+import { changeDesk, changeLead } from './change.js';
+import { type Driving, recordTurn, standsDown } from './events.js';
+import { aliases, desks, keyOf, readDesk } from './store.js';
+
+type Answer =
+  | { kind: 'deliver'; message: Message }
+  /** Claimed and never settled, by this process or a dead one. Never send it again unverified. */
+  | { kind: 'verify'; message: Message }
+  /** `until`: when the answer changes by itself. */
+  | { kind: 'wait'; on: 'worker' | 'user' | 'time'; reason: string; until?: string }
+  /** No lead is active, and no note waits. */
+  | { kind: 'idle' }
+  /** The other kind of driver leads this conversation. */
+  | { kind: 'stand_down' };
+
+/** `watch` is for `waitForChange`: how things stood when this answer was given. */
+export type Next = Answer & { watch: { files: Record<string, string>; sender?: Message['claim'] } };
+
+function waiting({ state, hold: held, reason }: Lead): Answer {
+  if (state === 'leading') return { kind: 'wait', on: 'worker', reason };
+  const until = state === 'held' ? held?.until : undefined;
+  return { kind: 'wait', on: until ? 'time' : 'user', reason, until };
+}
+
+/** Does one piece of whatever is due. False when nothing was. */
+async function work(caller: Kit, conversation: Conversation, lead: Lead): Promise<boolean> {
+  const kit = { ...caller, cwd: lead.cwd };
+  try {
+    const settings = await loadSettings(kit);
+    const refresh = await refreshing(kit, settings, lead);
+    if ((await changeLead(kit, conversation, refresh)).changed) return true;
+    if (lead.state !== 'leading' || !lead.open) return false;
+    const { think } = await import('./lead/think.js');
+    await think(kit, settings, conversation, lead.id);
+    return true;
+  } catch (error) {
+    if (kit.signal.aborted) return false;
+    const why = isAdvisorError(error)
+      ? { cause: error.code, reason: `${error.message} ${error.remedy}` }
+      : { cause: 'internal_error', reason: `The lead's step failed: ${messageOf(error)}` };
+    const { changed } = await changeLead(kit, conversation, (step) => {
+      const isDue = step.lead.state === 'held' && step.lead.hold?.until;
+      if (step.lead.state === 'leading' || isDue) hold(step, why);
+    });
+    return changed;
+  }
+}
+
+async function queueNotes(kit: Kit, conversation: Conversation): Promise<boolean> {
+  const notes = await pendingNotes(kit, conversation);
+  if (!notes) return false;
+  const { changed } = await changeDesk(
+    kit,
+    conversation,
+    (step) => {
+      const { lead, message, quiet } = step.desk;
+      const busy = message?.state === 'pending' || message?.state === 'claimed';
+      if (!isActive(lead) && !busy && !quiet) enqueue(step, { from: 'review', text: notes.text });
+    },
+    { create: true },
+  );
+  return changed;
+}
+
+/** Undefined when something was done, so that the state must be read again. */
+async function answerFor(
+  kit: Kit,
+  conversation: Conversation,
+  desk: Desk | undefined,
+  driving: Driving,
+): Promise<Answer | undefined> {
+  if (standsDown(desk, driving)) return { kind: 'stand_down' };
+  const { lead, message } = desk ?? {};
+  if (message?.state === 'claimed' && message.claim) {
+    const { claim } = message;
+    return claim.pid !== process.pid && isRunning(claim)
+      ? { kind: 'wait', on: 'worker', reason: 'A message is on its way to the worker.' }
+      : { kind: 'verify', message: withNotes(message) };
+  }
+  const led = lead && isActive(lead) ? lead : undefined;
+  // The supervisor ends with its lead, and notes alone are then the hooks' to deliver.
+  if (!led && driving.driver === 'herdr') return { kind: 'idle' };
+  if (!kit.signal.aborted) {
+    if (await (led ? work(kit, conversation, led) : queueNotes(kit, conversation)))
+      return undefined;
+  }
+  const ready = desk && !kit.signal.aborted && sendable(desk);
+  if (ready) return { kind: 'deliver', message: ready };
+  return led ? waiting(led) : { kind: 'idle' };
+}
+
+/**
+ * Does whatever is due, and says what the driver does next. It is slow only when a stored turn
+ * needs its verdict or its checks; `kit.signal` cancels that, and leaves the turn for a later call.
+ * Without new input it calls no model, so call it as often as you like.
+ */
+export async function advance(
+  kit: Kit,
+  conversation: Conversation,
+  driving: Driving,
+): Promise<Next> {
+  for (;;) {
+    // Each file is stamped before it is read, so that no change falls between the two.
+    const files: Record<string, string> = {};
+    const watch = (path: string) => Object.assign(files, { [path]: stampOf([path]) });
+    watch(aliases.path(kit, conversation.session));
+    watch(desks.path(kit, await keyOf(kit, conversation.session)));
+    const desk = await readDesk(kit, conversation);
+    if (!isActive(desk?.lead)) watch(reviewStatePath(kit, conversation));
+    else if (desk?.lead?.taskFile) watch(desk.lead.taskFile);
+
+    const answer = await answerFor(kit, conversation, desk, driving);
+    const sender = desk?.message?.state === 'claimed' ? desk.message.claim : undefined;
+    if (answer) return { ...answer, watch: { files, sender } };
+  }
+}
+
+/** `recordTurn`, then `advance`. */
+export async function endTurn(
+  kit: Kit,
+  conversation: Conversation,
+  turn: Turn,
+  driving: Driving,
+): Promise<Next> {
+  await recordTurn(kit, conversation, turn, driving);
+  return advance(kit, conversation, driving);
+}
+
+/** Whether `advance` may now answer otherwise than it did. A few `stat` calls. */
+export function hasChanged(kit: Kit, next: Next): boolean {
+  const { files, sender } = next.watch;
+  return (
+    (next.kind === 'wait' && next.until !== undefined && new Date(next.until) <= kit.now()) ||
+    (sender !== undefined && !isRunning(sender)) ||
+    Object.entries(files).some(([path, stamp]) => stampOf([path]) !== stamp)
+  );
+}
+
+/** Sleeps until `hasChanged`, or until `kit.signal` aborts. */
+export async function waitForChange(kit: Kit, _: Conversation, next: Next): Promise<void> {
+  while (!kit.signal.aborted && !hasChanged(kit, next)) await tick(kit.signal);
+}

@@ -1,0 +1,123 @@
+// What a driver tells the dispatcher. All of these are quick, and call no model.
+import {
+  type Desk,
+  type Driver,
+  driverHold,
+  driverRelease,
+  dropPending,
+  hasOutstanding,
+  isActive,
+  isOurs,
+  leadRules,
+  onTurnEnd,
+  onTurnStart,
+  pause,
+  promptWorker,
+  windowOf,
+  withLead,
+} from '@advisor-kit/core/lead';
+import type { Conversation, Turn } from '@advisor-kit/core/turn';
+import { rereadTasks } from '../modes/lead/refresh.js';
+import { riskFinder } from '../modes/lead/risks.js';
+import type { Kit } from '../platform/kit.js';
+import { redact } from '../platform/redaction/index.js';
+import { loadSettings } from '../platform/settings/load.js';
+import { digest } from '../platform/store/files.js';
+import { changeDesk, changeLead } from './change.js';
+import { readDesk } from './store.js';
+
+export interface Driving {
+  driver: Driver['kind'];
+}
+
+export const standsDown = (desk: Desk | undefined, { driver }: Driving): boolean =>
+  isActive(desk?.lead) && desk?.lead?.driver.kind !== driver;
+
+/** For `Turn.startedBy`. Ask before `recordTurn`: a bare word is ours only until its turn ends. */
+export const isOurPrompt = async (kit: Kit, conversation: Conversation, prompt: string) =>
+  isOurs(await readDesk(kit, conversation), prompt);
+
+/**
+ * The worker has begun a turn: a step under way is cancelled, the pending message is dropped, and a
+ * prompt of ours counts as delivered. Returns whose prompt it was.
+ */
+export async function turnStarted(
+  kit: Kit,
+  conversation: Conversation,
+  { prompt, ...driving }: Driving & { prompt?: string },
+): Promise<'kit' | 'user'> {
+  const { result } = await changeDesk(kit, conversation, (step) =>
+    standsDown(step.desk, driving) ? undefined : onTurnStart(step, prompt),
+  );
+  return result ?? (prompt && (await isOurPrompt(kit, conversation, prompt)) ? 'kit' : 'user');
+}
+
+/**
+ * Stores a turn that has ended, redacted and bounded, for `advance` to judge. A turn id that was
+ * seen before changes nothing. An interrupted turn pauses the lead, and a usage limit holds it
+ * until the reset.
+ */
+export async function recordTurn(
+  kit: Kit,
+  conversation: Conversation,
+  turn: Turn,
+  driving: Driving,
+): Promise<void> {
+  const desk = await readDesk(kit, conversation);
+  if (!desk || standsDown(desk, driving) || desk.seenTurns.includes(turn.id)) return;
+  const bounded = await windowOf(turn, (text) => redact(kit, text));
+  const tools = turn.toolCalls
+    .slice(-leadRules.limits.rememberedToolCalls)
+    .map(({ name, input }) => digest(`${name} ${input}`).slice(0, 12));
+  await changeDesk(kit, conversation, (step) => {
+    if (!standsDown(step.desk, driving)) onTurnEnd(step, bounded, tools);
+  });
+}
+
+/** Esc, where there is no turn to report. The lead pauses, and its pending message is kept. */
+export async function interrupted(kit: Kit, conversation: Conversation): Promise<void> {
+  await changeDesk(kit, conversation, (step) => {
+    const led = withLead(step);
+    step.desk.quiet = true;
+    if (led) pause(led, 'user', 'You interrupted the worker.');
+    else dropPending(step, 'The user interrupted the worker.');
+  });
+}
+
+/**
+ * The worker is idle and has no finished turn to report: a fresh pane, or a conversation reopened
+ * after it died in mid-turn. Queues the task in hand or "carry on", unless the lead is not leading
+ * or has a step or a message outstanding.
+ */
+export async function nudge(kit: Kit, conversation: Conversation): Promise<void> {
+  const lead = (await readDesk(kit, conversation))?.lead;
+  if (lead?.state !== 'leading') return;
+  const settings = await loadSettings({ ...kit, cwd: lead.cwd });
+  const takeTasks = await rereadTasks(lead);
+  await changeLead(kit, conversation, (step) => {
+    if (!takeTasks(step) || step.lead.state !== 'leading' || hasOutstanding(step)) return;
+    promptWorker(step, riskFinder(settings), leadRules.say.carryOn);
+  });
+}
+
+/**
+ * A hold for what only the driver can see, such as a draft, a dialog or a lost pane. The pending
+ * message is kept. It lifts on `releaseDriverHold`, `lead resume` or the next turn's end. Repeating
+ * it with the same cause notifies nobody again.
+ */
+export async function holdForDriver(
+  kit: Kit,
+  conversation: Conversation,
+  why: { cause: string; reason: string },
+): Promise<void> {
+  await changeLead(kit, conversation, (step) => driverHold(step, why));
+}
+
+/** Lifts the driver's own hold, or only one with that cause. */
+export async function releaseDriverHold(
+  kit: Kit,
+  conversation: Conversation,
+  cause?: string,
+): Promise<void> {
+  await changeLead(kit, conversation, (step) => driverRelease(step, cause));
+}

@@ -1,0 +1,195 @@
+import { randomBytes } from 'node:crypto';
+import { badInput, stoppedByRule } from '@advisor-kit/core';
+import {
+  type Desk,
+  dropPending,
+  formatLimit,
+  inKitTurn,
+  isActive,
+  isUnfinished,
+  type Lead,
+  type LeadEvent,
+  type Limits,
+  leadRules,
+  limitNames,
+  limitsOf,
+  note,
+  syncTasks,
+} from '@advisor-kit/core/lead';
+import type { Choice } from '@advisor-kit/core/models';
+import type { Settings } from '@advisor-kit/core/settings';
+import type { Conversation } from '@advisor-kit/core/turn';
+import { chooseAdvisor } from '../../advisor/choose.js';
+import { noteAdvisor, wishOf } from '../../modes/lead/ask.js';
+import { readTaskList } from '../../modes/lead/task-list.js';
+import { headCommit, readTree } from '../../modes/lead/tree.js';
+import type { Kit } from '../../platform/kit.js';
+import { loadSettings } from '../../platform/settings/load.js';
+import { withLock } from '../../platform/store/lock.js';
+import { resolveFileArgument } from '../../workspace/files.js';
+import { announce, changeLead } from '../change.js';
+import { aliases, desks, emptyDesk, keyOf, pastLeads } from '../store.js';
+import type { LeadTarget } from './host.js';
+import { endedBefore, type LeadView, viewOf } from './view.js';
+
+export interface LeadRequest extends LeadTarget {
+  goal: string;
+  constraints?: string[];
+  /** Like `checks` and `choice.baseUrl`, only ever from the user's own typing. */
+  allow?: string[];
+  checks?: string[];
+  taskFile?: string;
+  limits?: Partial<Limits>;
+  choice?: Choice;
+}
+
+const oneAtATime = <T>(kit: Kit, work: () => Promise<T>) => withLock(kit, 'leads', work);
+
+export function refuseRaisedLimits(kit: Kit, wanted: Partial<Limits>, current: Limits): void {
+  const raised = limitNames.find((name) => (wanted[name] ?? 0) > current[name]);
+  if (!raised || kit.caller === 'user') return;
+  throw stoppedByRule(
+    'user_only',
+    `Only the user may raise the limit of ${formatLimit(raised, current[raised])}.`,
+    'Leave it out, or ask the user to run the command in their own terminal.',
+  );
+}
+
+export async function requireFree(kit: Kit, names: readonly string[], own?: string): Promise<void> {
+  for (const name of names) {
+    const desk = await desks.read(kit, await keyOf(kit, name));
+    const lead = desk?.lead;
+    if (!desk || !lead || lead.id === own) continue;
+    if (isActive(lead)) {
+      throw stoppedByRule(
+        'lead_exists',
+        `This worker already has a lead, ${lead.id}, which is ${lead.state}.`,
+        `See \`advisor status\`, or end it with \`advisor lead stop ${lead.id}\`.`,
+      );
+    }
+    // Otherwise a led worker could renew its own limits by stopping and starting.
+    if (!own && kit.caller === 'agent' && inKitTurn(desk) && desk.conversation.session === name) {
+      throw stoppedByRule(
+        'user_only',
+        'A turn that a lead started cannot start another lead.',
+        'End your turn, and leave the next lead to the user.',
+      );
+    }
+  }
+}
+
+async function pointAt(kit: Kit, session: string, names: readonly string[]): Promise<void> {
+  for (const name of names.filter((it) => it !== session)) {
+    await aliases.update(kit, name, (old) => (old?.session === session ? old : { name, session }));
+  }
+}
+
+async function forgetOldLeads(kit: Kit): Promise<void> {
+  const isOld = (lead: Lead) => endedBefore(kit, lead, leadRules.endedDays.kept);
+  for (const { lead } of await pastLeads.list(kit)) {
+    if (isOld(lead)) await pastLeads.remove(kit, lead.id);
+  }
+  for (const { lead, conversation } of await desks.list(kit)) {
+    if (lead && isOld(lead)) await desks.remove(kit, conversation.session);
+  }
+  for (const { name, session } of await aliases.list(kit)) {
+    if (!(await desks.read(kit, session))) await aliases.remove(kit, name);
+  }
+}
+
+async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Promise<Lead> {
+  const { goal, constraints = [], allow = [], limits = {}, choice = {}, driver } = request;
+  return {
+    id: `lead-${randomBytes(3).toString('hex')}`,
+    cwd: kit.cwd,
+    goal,
+    constraints,
+    allow,
+    checks: request.checks ?? settings.checks,
+    limits,
+    caps: limitsOf({ limits }, settings),
+    choice,
+    worker: request.worker ?? {},
+    driver,
+    startedAt: kit.now().toISOString(),
+    startCommit: await headCommit(kit),
+    tree: (await readTree(kit))?.all,
+    state: 'leading',
+    reason: "Waiting for the worker's turn to end.",
+    epoch: 0,
+    turns: 0,
+    stalledTurns: 0,
+    retries: 0,
+    failedChecks: 0,
+    seenTools: [],
+    said: [],
+    nothingLeft: [],
+    testFlags: [],
+    tasks: [],
+    decisions: [],
+  };
+}
+
+/** Stores a lead for one worker. Driving it is the host's part: see `LeadHost.launch`. */
+export async function startLead(caller: Kit, request: LeadRequest): Promise<LeadView> {
+  const { conversation } = request;
+  const kit = { ...caller, cwd: request.cwd ?? caller.cwd };
+  const settings = await loadSettings(kit);
+  refuseRaisedLimits(kit, request.limits ?? {}, limitsOf({ limits: {} }, settings));
+  const taskFile = request.taskFile && (await resolveFileArgument(caller, request.taskFile));
+  const entries = taskFile ? await readTaskList(taskFile) : [];
+  const lead = { ...(await newLead(kit, settings, request)), taskFile };
+  const advisor = await chooseAdvisor(kit, settings, wishOf(lead, conversation.host));
+  const events: LeadEvent[] = [];
+
+  async function install(old: Desk | undefined): Promise<Desk> {
+    const { seenTurns: _, ...kept } = old ?? {};
+    const desk = { ...emptyDesk(conversation), ...structuredClone(kept), conversation, lead };
+    const step = { desk, lead, now: kit.now(), events };
+    dropPending({ ...step, events: [] }, 'A lead has started.');
+    const { goal, constraints, allow, checks, startCommit, caps, driver } = lead;
+    const facts = { constraints, allow, checks, taskFile, startCommit, caps, conversation };
+    note(step, 'started', goal, { ...facts, driver: driver.kind });
+    noteAdvisor(step, advisor);
+    syncTasks(step, entries);
+    if (taskFile && !lead.tasks.some(isUnfinished)) {
+      throw badInput('no_tasks', `Every task in ${taskFile} is ticked.`, 'Add one, or untick one.');
+    }
+    const past = old?.lead && { conversation: old.conversation, lead: old.lead };
+    if (past) await pastLeads.update(kit, past.lead.id, () => past);
+    return desk;
+  }
+
+  const desk = await oneAtATime(kit, async () => {
+    await requireFree(kit, [conversation.session, ...(request.aliases ?? [])]);
+    await forgetOldLeads(kit);
+    await aliases.remove(kit, conversation.session);
+    await pointAt(kit, conversation.session, request.aliases ?? []);
+    return desks.update(kit, conversation.session, install);
+  });
+  await announce(kit, desk, events);
+  return viewOf(kit, { ...desk, lead });
+}
+
+/**
+ * What a driver learns later: a pane that moved, the session behind it, the worker's model or
+ * folder. Throws `lead_exists` when a new alias belongs to a worker that another lead drives.
+ */
+export async function updateDriver(
+  kit: Kit,
+  conversation: Conversation,
+  news: Pick<LeadTarget, 'aliases' | 'worker' | 'cwd'> & { record?: Record<string, unknown> },
+): Promise<void> {
+  const { result: id } = await changeLead(kit, conversation, ({ lead }) => {
+    lead.driver.record = news.record ?? lead.driver.record;
+    lead.cwd = news.cwd ?? lead.cwd;
+    lead.worker = { ...lead.worker, ...JSON.parse(JSON.stringify(news.worker ?? {})) };
+    return lead.id;
+  });
+  const names = news.aliases ?? [];
+  if (!id || names.length === 0) return;
+  await oneAtATime(kit, async () => {
+    await requireFree(kit, names, id);
+    await pointAt(kit, await keyOf(kit, conversation.session), names);
+  });
+}

@@ -1,0 +1,110 @@
+import type { Spend } from '@advisor-kit/core';
+import {
+  blockedIds,
+  type Desk,
+  isActive,
+  type Lead,
+  leadRules,
+  type Message,
+  type Task,
+} from '@advisor-kit/core/lead';
+import type { Conversation } from '@advisor-kit/core/turn';
+import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
+import type { Kit } from '../../platform/kit.js';
+import { lockHolder } from '../../platform/store/lock.js';
+import { desks, pastLeads, readDesk } from '../store.js';
+
+const shown = [
+  'id',
+  'state',
+  'reason',
+  'hold',
+  'goal',
+  'constraints',
+  'allow',
+  'checks',
+  'taskFile',
+  'cwd',
+  'driver',
+  'advisor',
+  'startedAt',
+  'startCommit',
+  'endedAt',
+  'turns',
+  'caps',
+  'decisions',
+  'testFlags',
+] as const;
+
+/** A snapshot for views. Its texts come from workers and models: pass them through `plainText`. */
+export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
+  conversation: Conversation;
+  /** `blocked`: open, but waiting for a parked task. */
+  tasks: (Task & { blocked: boolean })[];
+  /** The message that has not reached the worker yet. */
+  pending?: Message;
+  /** A turn awaits the advisor's verdict, or the checks. */
+  thinking: boolean;
+  /** The lead is active in Herdr, and no supervisor runs for it. */
+  unattended: boolean;
+  /** Hooks drive the lead, and no waiter runs. A busy worker is still led, and an idle one is not. */
+  withoutWaiter: boolean;
+  spend: Spend;
+}
+
+type Led = Pick<Desk, 'conversation' | 'message'> & { lead: Lead };
+
+/** Held by a lead's Herdr supervisor for as long as it runs. */
+export const supervisorLock = (id: string): string => `supervisor/${id}`;
+
+const isUnattended = async (kit: Kit, lead: Lead) =>
+  lead.driver.kind === 'herdr' &&
+  isActive(lead) &&
+  !(await lockHolder(kit, supervisorLock(lead.id)));
+
+/** Held by the process that wakes a conversation's idle worker, for as long as it runs. */
+export const waiterLock = (session: string): string => `waiter/${session}`;
+
+const lacksWaiter = async (kit: Kit, lead: Lead, { session }: Conversation) =>
+  lead.driver.kind === 'hooks' &&
+  isActive(lead) &&
+  lead.hold?.cause !== 'closed' &&
+  !(await lockHolder(kit, waiterLock(session)));
+
+export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Promise<LeadView> {
+  const blocked = blockedIds(lead.tasks);
+  const fields = Object.fromEntries(shown.map((name) => [name, lead[name]]));
+  const isWaiting = message?.state === 'pending' || message?.state === 'claimed';
+  return {
+    ...(fields as Pick<Lead, (typeof shown)[number]>),
+    conversation,
+    tasks: lead.tasks.map((it) => ({ ...it, blocked: it.state === 'open' && blocked.has(it.id) })),
+    pending: isWaiting && message.from === 'lead' ? message : undefined,
+    thinking: lead.state === 'leading' && lead.open !== undefined,
+    unattended: await isUnattended(kit, lead),
+    withoutWaiter: await lacksWaiter(kit, lead, conversation),
+    spend: totalSpend(await readRunSpend(kit, lead.id)),
+  };
+}
+
+/** The conversation's newest lead, ended or not. */
+export async function findLead(
+  kit: Kit,
+  conversation: Conversation,
+): Promise<LeadView | undefined> {
+  const desk = await readDesk(kit, conversation);
+  return desk?.lead && viewOf(kit, { ...desk, lead: desk.lead });
+}
+
+export const endedBefore = (kit: Kit, { endedAt }: Lead, days: number): boolean =>
+  endedAt !== undefined && kit.now().getTime() - Date.parse(endedAt) > days * 86_400_000;
+
+/** Active and lately ended leads, oldest first. With `all`, every lead that is still stored. */
+export async function listLeads(kit: Kit, { all = false } = {}): Promise<LeadView[]> {
+  const current = (await desks.list(kit)).flatMap(({ lead, ...desk }) =>
+    lead && (all || !endedBefore(kit, lead, leadRules.endedDays.listed)) ? [{ ...desk, lead }] : [],
+  );
+  const leads: Led[] = [...(all ? await pastLeads.list(kit) : []), ...current];
+  const views = await Promise.all(leads.map((led) => viewOf(kit, led)));
+  return views.sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+}

@@ -1,0 +1,43 @@
+// Where a conversation's lead and outbox are stored, and how its other names lead there.
+import { type Desk, deskSchema, leadSchema } from '@advisor-kit/core/lead';
+import type { Conversation } from '@advisor-kit/core/turn';
+import * as z from 'zod';
+import type { Kit } from '../platform/kit.js';
+import { defineDocuments } from '../platform/store/document.js';
+
+/** Keyed by session id alone, because `lead start --session` may not know the host. */
+export const desks = defineDocuments({ name: 'conversations', version: 1, schema: deskSchema });
+
+/** A pane's key, or a session id learned later, pointing at the session that keys the desk. */
+export const aliases = defineDocuments({
+  name: 'conversation-names',
+  version: 1,
+  schema: z.object({ name: z.string(), session: z.string() }),
+});
+
+/** Ended leads whose conversation has since had another. */
+export const pastLeads = defineDocuments({
+  name: 'past-leads',
+  version: 1,
+  schema: z.object({ conversation: deskSchema.shape.conversation, lead: leadSchema }),
+});
+
+export const unknownHost = 'unknown';
+
+export const keyOf = async (kit: Kit, name: string): Promise<string> =>
+  (await aliases.read(kit, name))?.session ?? name;
+
+export const readDesk = async (kit: Kit, { session }: Conversation): Promise<Desk | undefined> =>
+  desks.read(kit, await keyOf(kit, session));
+
+export const emptyDesk = ({ host, session }: Conversation): Desk => ({
+  conversation: { host, session },
+  messages: 0,
+  seenTurns: [],
+});
+
+/** If none of these files exists, the session has never had a lead or a message. */
+export const conversationFiles = (kit: Pick<Kit, 'home'>, session: string): string[] => [
+  desks.path(kit, session),
+  aliases.path(kit, session),
+];

@@ -1,0 +1,107 @@
+// The lead's step runs inside the Stop hook: there the host shows that it is busy, Esc cancels it,
+// and the answer continues the turn without touching the input box.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { oneLine } from '@advisor-kit/core';
+import { hookRules } from '@advisor-kit/core/hooks';
+import type { Turn } from '@advisor-kit/core/turn';
+import { readLastTurn } from '../../agents/transcripts/index.js';
+import { advance, claimMessage, settleMessage } from '../../conversation/index.js';
+import { findLead, updateDriver } from '../../conversation/lead/index.js';
+import { runReviews } from '../../modes/review/index.js';
+import { tryLock } from '../../platform/store/lock.js';
+import {
+  byHooks,
+  type Context,
+  ensureWaiter,
+  flow,
+  isAdvised,
+  recordEnd,
+  transcriptOf,
+} from './context.js';
+import { findHostProcess, untilHostEnds } from './host-process.js';
+import { showing, takeNews } from './news.js';
+import { changeSession, promptMark, readSession, stopHookLock } from './session.js';
+
+const flushPollMs = 25;
+const tail = (text: string) => text.slice(-2000).replace(/\s/g, '').slice(-200);
+
+function backgroundOf({ background_tasks: tasks }: Context['payload']): string[] | undefined {
+  if (!Array.isArray(tasks) || tasks.length === 0) return undefined;
+  return tasks.map((task) => oneLine(String(task?.description ?? JSON.stringify(task)), 200));
+}
+
+/** The hook can run before the host has written the turn's last rows. */
+async function finishedTurn(context: Context): Promise<Turn> {
+  const { kit, host, session, payload } = context;
+  const reply = String(payload.last_assistant_message ?? '');
+  const seen = { reply, ending: 'finished' as const, background: backgroundOf(payload) };
+  const { recorded } = await readSession(kit, session);
+  const path = await transcriptOf(context);
+  const deadline = performance.now() + hookRules.flushSeconds * 1000;
+  let turn: Turn | undefined;
+  while (path && performance.now() < deadline) {
+    const last = (await readLastTurn(host.host, path))?.turn;
+    turn = last?.id === recorded ? undefined : last;
+    if (turn && tail(turn.reply).endsWith(tail(reply))) break;
+    await sleep(flushPollMs);
+  }
+  if (turn) return { ...turn, ...seen };
+  const id = `unwritten/${kit.now().toISOString()}`;
+  const startedBy = payload.stop_hook_active ? 'host' : 'user';
+  return { id, startedBy, prompt: '', toolCalls: [], toolCallsUnknown: true, ...seen };
+}
+
+/** Claude Code reports a prompt when it is queued, which may be a turn before it is read. */
+const showsPrompt = ({ prompt }: Turn, mark: string) =>
+  prompt === '' || prompt.split('\n').some((line) => promptMark(line) === mark);
+
+/** The message for the worker, unless the user has one of their own on the way. */
+async function step(context: Context, isHeadless: boolean) {
+  const { kit, host, conversation, session } = context;
+  const input = await host.lastInput?.(kit, session);
+  const { handed } = await readSession(kit, session);
+  const turn = await finishedTurn(context);
+  const { model, effort, family } = kit.worker;
+  await updateDriver(kit, conversation, { worker: { model, effort, family } });
+  await recordEnd(context, turn);
+  const { awaited } = await changeSession(kit, session, { awaited: undefined, opened: false });
+  if (isHeadless) await runReviews(kit, conversation);
+  else if (awaited && !showsPrompt(turn, awaited)) return undefined;
+
+  let next = await advance(kit, conversation, byHooks);
+  if (next.kind === 'verify' && next.message.id === handed) {
+    // An earlier Stop hook's answer, which this turn shows no sign of.
+    await settleMessage(kit, conversation, handed, 'unsent');
+    next = await advance(kit, conversation, byHooks);
+  }
+  const userSpoke =
+    (await readSession(kit, session)).awaited !== undefined ||
+    input !== (await host.lastInput?.(kit, session));
+  if (next.kind !== 'deliver' || userSpoke || kit.signal.aborted) return undefined;
+  const message = await claimMessage(kit, conversation, next.message.id);
+  if (message) await changeSession(kit, session, { handed: message.id });
+  return message;
+}
+
+export const onStop = flow(async (given) => {
+  if (!(await isAdvised(given))) return showing(await takeNews(given));
+  const hostProcess = findHostProcess();
+  const context = { ...given, kit: untilHostEnds(given.kit, hostProcess) };
+  const { kit, host, conversation, session } = context;
+  const lock = await tryLock(kit, stopHookLock(session));
+  if (!lock) return undefined;
+  try {
+    await ensureWaiter(context);
+    const message = await step(context, host.isHeadless(kit, hostProcess));
+    if (kit.signal.aborted) return undefined;
+    const news = await takeNews(context, { remind: true });
+    if (!message) return showing(news, news.length > 0 ? host.alert : undefined);
+    const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : undefined;
+    return showing([...news, ...(why ? [why] : [])], host.continueWith(message.text));
+  } catch (error) {
+    if (kit.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    await lock.release();
+  }
+});

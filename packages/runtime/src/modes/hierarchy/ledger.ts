@@ -1,0 +1,80 @@
+import { badInput, oneLine } from '@advisor-kit/core';
+import * as z from 'zod';
+import type { Kit } from '../../platform/kit.js';
+import { projectRoot } from '../../platform/project.js';
+import { defineDocuments } from '../../platform/store/document.js';
+import { digest } from '../../platform/store/files.js';
+
+const texts = z.array(z.string());
+const tier = z.enum(['FAST', 'CAPABLE', 'APEX']);
+const task = z.object({
+  id: z.string(),
+  title: z.string(),
+  needs: texts,
+  files: texts,
+  mechanical: z.boolean(),
+  details: z.string(),
+  state: z.enum(['waiting', 'running', 'done', 'escalated']),
+  tier,
+  attempt: z.number(),
+  rounds: z.object({ blocked: z.number(), context: z.number(), fix: z.number() }),
+  answers: z.number(),
+  consults: z.number(),
+  briefing: texts,
+  note: z.string(),
+  concerns: texts,
+});
+
+const schema = z.object({
+  id: z.string(),
+  project: z.string(),
+  startedAt: z.string(),
+  updatedAt: z.string(),
+  tiers: z.record(tier, z.string()),
+  tasks: z.array(task),
+  /** The work tree at the start: its commit, and a stamp of each file that differed from it. */
+  base: z.object({ commit: z.string(), stamps: z.record(z.string(), z.string()) }).nullable(),
+  /** As of the latest report. Null where git cannot tell. */
+  filesChanged: texts.nullable(),
+});
+
+export type Plan = z.infer<typeof schema>;
+
+export const plans = defineDocuments({ name: 'plans', version: 1, schema });
+
+/** Two projects may each have a plan of the same id. */
+export const planKey = (project: string, id: string): string =>
+  digest(`${project}\n${id}`).slice(0, 12);
+
+/** Spelled so that every host accepts it as a subagent's name. */
+export const subtaskName = ({ project, id }: Plan, index: number): string =>
+  `ah_${planKey(project, id)}_${index + 1}`;
+
+export function readSubtaskName(name: string): { key: string; index: number } | undefined {
+  const [, key, place] = /^ah_([0-9a-f]{12})_(\d+)$/.exec(name) ?? [];
+  return key ? { key, index: Number(place) - 1 } : undefined;
+}
+
+/** This project's plans, the most recently active last. */
+async function listPlans(kit: Kit): Promise<Plan[]> {
+  const project = projectRoot(kit.cwd);
+  return (await plans.list(kit))
+    .filter((plan) => plan.project === project)
+    .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
+}
+
+/** The plan of that id, or else the most recently active one. */
+export async function requirePlan(kit: Kit, id?: string): Promise<Plan> {
+  const project = projectRoot(kit.cwd);
+  const plan =
+    id === undefined ? (await listPlans(kit)).at(-1) : await plans.read(kit, planKey(project, id));
+  if (plan) return plan;
+  const others = (await listPlans(kit)).map((it) => it.id).reverse();
+  throw badInput(
+    'unknown_plan',
+    `${project} has no plan${id === undefined ? '' : ` "${id}"`}.`,
+    others.length > 0
+      ? `Its plans are: ${oneLine(others.join(', '), 300)}`
+      : 'Start one with `advisor plan start FILE --plan ID`, or run this in the project that has it.',
+  );
+}

@@ -1,0 +1,51 @@
+import { isAdvisorError, noSpend } from '@advisor-kit/core';
+import {
+  hold,
+  type Lead,
+  type LeadStep,
+  limitsOf,
+  reachedLimit,
+  syncTasks,
+  wake,
+} from '@advisor-kit/core/lead';
+import type { Settings } from '@advisor-kit/core/settings';
+import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
+import type { Kit } from '../../platform/kit.js';
+import { riskFinder } from './risks.js';
+import { readTaskList } from './task-list.js';
+
+/** Rereads the task file, and returns the edit that takes it in: false when it cannot be read. */
+export async function rereadTasks({ taskFile }: Lead): Promise<(step: LeadStep) => boolean> {
+  if (!taskFile) return () => true;
+  try {
+    const entries = await readTaskList(taskFile);
+    return (step) => {
+      syncTasks(step, entries);
+      return true;
+    };
+  } catch (error) {
+    if (!isAdvisorError(error)) throw error;
+    const why = { cause: 'task_file', reason: `${error.message} ${error.remedy}` };
+    return (step) => {
+      if (step.lead.state === 'leading') hold(step, why);
+      return false;
+    };
+  }
+}
+
+/** The edit that needs no model: the task file, holds whose time has come, and the limits. */
+export async function refreshing(kit: Kit, settings: Settings, known: Lead) {
+  const takeTasks = await rereadTasks(known);
+  const spend = totalSpend(await readRunSpend(kit, known.id));
+  return (step: LeadStep): void => {
+    const { lead, desk, now } = step;
+    if (lead.id !== known.id) return;
+    lead.caps = limitsOf(lead, settings);
+    if (takeTasks(step)) wake(step, riskFinder(settings));
+    const needsCall = lead.open !== undefined && !lead.open.verdict;
+    if (lead.state !== 'leading' || (!needsCall && desk.message?.state !== 'pending')) return;
+    // A message that is paid for already is not held back for its cost.
+    const reason = reachedLimit(lead, needsCall ? spend : noSpend, now);
+    if (reason) hold(step, { cause: 'limit', reason });
+  };
+}

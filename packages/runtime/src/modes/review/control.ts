@@ -1,0 +1,99 @@
+// What the user does to reviews from outside a turn.
+import { badInput, oneLine, plural, stoppedByRule } from '@advisor-kit/core';
+import { isOpen, type Note, reviewRules, withState } from '@advisor-kit/core/review';
+import { type Conversation, conversationId } from '@advisor-kit/core/turn';
+import { record } from '../../platform/journal/write.js';
+import type { Kit } from '../../platform/kit.js';
+import { changeState, type ReviewState, reviewStates, runOf } from './state.js';
+import { reviewScope, switches } from './switch.js';
+
+export interface Stopped {
+  /** Where review was on. */
+  scopes: string[];
+  /** The open notes that were cleared. The journal keeps their text. */
+  cleared: number;
+}
+
+const dayMs = 86_400_000;
+
+async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: boolean) {
+  const scopes = (await switches.list(kit)).map(({ scope }) => scope).filter(covers);
+  for (const scope of scopes) await switches.remove(kit, scope);
+
+  let cleared = 0;
+  function stopped(state: ReviewState): ReviewState {
+    const quiet = { ...state, running: undefined, waiting: undefined, notices: [], told: [] };
+    const pending = state.notes.filter((note) => note.state === 'pending').map(({ id }) => id);
+    if (!clearsNotes) return { ...quiet, notes: withState(state.notes, pending, 'held') };
+    cleared += state.notes.filter(isOpen).length;
+    return { ...quiet, last: undefined, notes: state.notes.filter((note) => !isOpen(note)) };
+  }
+  for (const { conversation, scope } of await reviewStates.list(kit)) {
+    if (covers(scope)) await changeState(kit, conversation, stopped);
+  }
+  for (const scope of scopes) {
+    await record(kit, { mode: 'review', event: 'off', text: `Review is off in ${scope}` });
+  }
+  return { scopes, cleared };
+}
+
+/** Ends the scope's reviews. Only the user's word clears its open notes, as with `rejectNote`. */
+export const turnReviewOff = (kit: Kit, scope = reviewScope(kit.cwd)): Promise<Stopped> =>
+  stop(kit, (other) => other === scope, kit.caller === 'user');
+
+/** Turns review off everywhere and ends every review. Notes are kept, as held. */
+export const stopAllReviews = (kit: Kit): Promise<Stopped> => stop(kit, () => true, false);
+
+export async function forgetOldConversations(kit: Kit): Promise<void> {
+  const oldest = kit.now().getTime() - reviewRules.limits.keptDays * dayMs;
+  for (const { conversation, lastTurnAt, notes } of await reviewStates.list(kit)) {
+    const matters = notes.some(({ state }) => state === 'held' || state === 'rejected');
+    if (!matters && Date.parse(lastTurnAt) < oldest) {
+      await reviewStates.remove(kit, conversationId(conversation));
+    }
+  }
+}
+
+/** The user's word that a note is wrong. It is never delivered or held again. */
+export async function rejectNote(kit: Kit, typed: string): Promise<Note> {
+  const id = `n-${typed.toLowerCase().replace(/^\W*(n-?)?|\W*$/g, '')}`;
+  const find = (state: ReviewState) => state.notes.find((note) => note.id === id);
+  const owner = (await reviewStates.list(kit)).find(find);
+  const note = owner && find(owner);
+  if (!owner || !note) {
+    throw badInput(
+      'unknown_note',
+      `There is no note ${oneLine(typed, 40)}.`,
+      '`advisor review notes` lists the open notes with their ids.',
+    );
+  }
+  if (kit.caller !== 'user' && note.state === 'held') {
+    throw stoppedByRule(
+      'user_only',
+      "Only the user may reject a held note, and this command comes from an agent's shell.",
+      `Ask the user to run \`advisor review reject ${id}\` in their own terminal.`,
+    );
+  }
+  const { conversation } = owner;
+  await changeState(kit, conversation, (state) => ({
+    ...state,
+    notes: withState(state.notes, [id], 'rejected'),
+  }));
+  const text = `${id}: ${note.text}`;
+  await record(kit, { mode: 'review', run: runOf(conversation), event: 'rejected', text });
+  return { ...note, state: 'rejected' };
+}
+
+/** The conversation that last finished a turn under the scope. */
+export async function latestConversation(
+  kit: Kit,
+  scope = reviewScope(kit.cwd),
+): Promise<Conversation | undefined> {
+  const inScope = (await reviewStates.list(kit)).filter((state) => state.scope === scope);
+  return inScope.sort((a, b) => a.lastTurnAt.localeCompare(b.lastTurnAt)).at(-1)?.conversation;
+}
+
+export function describeStopped({ scopes, cleared }: Stopped): string {
+  const state = scopes.length > 0 ? 'Review is off.' : 'Review was already off here.';
+  return cleared > 0 ? `${state} Cleared ${plural(cleared, 'open note')}.` : state;
+}

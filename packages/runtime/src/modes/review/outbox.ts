@@ -1,0 +1,67 @@
+// What waits for the worker (notes) and for the user (notices).
+import { adviceMessage, reviewRules, withState } from '@advisor-kit/core/review';
+import type { Conversation } from '@advisor-kit/core/turn';
+import { record } from '../../platform/journal/write.js';
+import type { Kit } from '../../platform/kit.js';
+import { loadSettings } from '../../platform/settings/load.js';
+import { changeState, type ReviewState, readState, runOf } from './state.js';
+
+export interface Delivery {
+  /** False when the notes travel with a message that is sent anyway: the user's, or the lead's. */
+  startsTurn?: boolean;
+}
+
+async function currentNotes(kit: Kit, { cwd, notes }: ReviewState) {
+  if (!notes.some(({ state, quote }) => state === 'pending' && quote)) return notes;
+  const { staleIds } = await import('./code.js');
+  const there = { ...kit, cwd, warn: () => {} };
+  return withState(notes, await staleIds(there, await loadSettings(there), notes), 'held');
+}
+
+/**
+ * The pending notes as one labelled, bounded message, blockers first. Changes nothing. Leaves out
+ * notes whose quoted code has changed. Advice may start no turn past the round cap or after Esc.
+ */
+export async function pendingNotes(
+  kit: Kit,
+  conversation: Conversation,
+  { startsTurn = true }: Delivery = {},
+): Promise<{ ids: string[]; text: string } | undefined> {
+  const state = await readState(kit, conversation);
+  if (!state) return undefined;
+  const mayStartTurn = !state.interrupted && state.rounds <= reviewRules.furtherRounds;
+  return startsTurn && !mayStartTurn ? undefined : adviceMessage(await currentNotes(kit, state));
+}
+
+/** Safe to repeat. Returns the ids that were still pending, so it also serves as a claim. */
+export async function markDelivered(
+  kit: Kit,
+  conversation: Conversation,
+  ids: readonly string[],
+  { startsTurn = true }: Delivery = {},
+): Promise<string[]> {
+  let claimed: string[] = [];
+  await changeState(kit, conversation, (state) => {
+    const pending = state.notes.filter((note) => note.state === 'pending');
+    claimed = pending.map(({ id }) => id).filter((id) => ids.includes(id));
+    if (claimed.length === 0) return state;
+    const round = startsTurn ? { rounds: state.rounds + 1, adviceStartedTurn: true } : {};
+    return { ...state, ...round, notes: withState(state.notes, claimed, 'delivered') };
+  });
+  if (claimed.length > 0) {
+    const text = `Delivered ${claimed.join(', ')}`;
+    await record(kit, { mode: 'review', run: runOf(conversation), event: 'delivered', text });
+  }
+  return claimed;
+}
+
+/** What the user must be told, each thing once: newly held notes, and what was not reviewed. */
+export async function takeNotices(kit: Kit, conversation: Conversation): Promise<string[]> {
+  let notices = (await readState(kit, conversation))?.notices ?? [];
+  if (notices.length === 0) return [];
+  await changeState(kit, conversation, (state) => {
+    notices = state.notices;
+    return { ...state, notices: [] };
+  });
+  return notices;
+}

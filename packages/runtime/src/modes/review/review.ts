@@ -1,0 +1,191 @@
+// One review: a look, and a second one at new blockers.
+import { randomBytes } from 'node:crypto';
+import { addUsage, noUsage, type Usage } from '@advisor-kit/core';
+import type { Choice } from '@advisor-kit/core/models';
+import {
+  applyReview,
+  bySeverity,
+  describeNotesByState,
+  type Note,
+  noteHeadline,
+  readReply,
+  reviewBrief,
+  reviewPrompt,
+  reviewRules,
+  withState,
+} from '@advisor-kit/core/review';
+import type { Settings } from '@advisor-kit/core/settings';
+import { askAdvisor } from '../../advisor/ask.js';
+import { type Advisor, type CallFailure, callAdvisor } from '../../advisor/call.js';
+import { record } from '../../platform/journal/write.js';
+import type { Kit } from '../../platform/kit.js';
+import { codeNow, staleIds } from './code.js';
+import { type Change, type Job, type Outcome, type ReviewState, withNotice } from './state.js';
+
+export interface Reviewing {
+  kit: Kit;
+  settings: Settings;
+  job: Job;
+  /** Applies a change to the conversation's state, wherever that is kept. */
+  change(change: Change): Promise<ReviewState>;
+  run?: string;
+  choice?: Choice;
+  advisor?: Advisor;
+}
+
+export interface ReviewResult {
+  outcome: Outcome;
+  /** What this review raised or resolved, and what is still held. */
+  notes: Note[];
+  /** Why the outcome is `not_reviewed` or `partial`. */
+  problem?: CallFailure;
+  /** A second look that failed, or an advisor that is a fallback. */
+  warnings: string[];
+  usage: Usage & { model: string; durationMs: number };
+}
+
+interface Look {
+  touched: string[];
+  raised: boolean;
+  problem?: CallFailure;
+  call: { advisor: Advisor; usage: Usage; durationMs: number };
+}
+
+export const newNoteId = (): string => `n-${randomBytes(3).toString('hex')}`;
+
+const noSecondLook = 'No second look, so the blocker stays held';
+const retry = 'Held notes are kept. If it happens again, choose another model for the advisor.';
+
+async function ask(reviewing: Reviewing, prompt: string) {
+  const { kit, settings, job, run, choice, advisor } = reviewing;
+  const call = {
+    mode: 'review',
+    run,
+    brief: reviewBrief,
+    prompt,
+    timeoutMs: settings['review.timeoutSeconds'] * 1000,
+    maxToolCalls: settings['review.maxToolCalls'],
+  };
+  if (advisor) return callAdvisor(kit, settings, advisor, call);
+  const wish = { choice, worker: job.worker, defaultEffort: reviewRules.defaultEffort };
+  return askAdvisor(kit, settings, { ...call, ...wish });
+}
+
+async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLook: boolean) {
+  const { kit, settings, job } = reviewing;
+  const snapshot = secondLook ? { ...job.snapshot, at: kit.now().toISOString() } : job.snapshot;
+  const shown = [];
+  for (const note of held.toSorted(bySeverity).slice(0, reviewRules.limits.heldPerReview)) {
+    shown.push({ note, code: await codeNow(kit, settings, note) });
+  }
+  const call = await ask(
+    reviewing,
+    reviewPrompt({ work: job.work.text, shown, notes, secondLook }),
+  );
+  const result: Look = { touched: [], raised: false, call };
+  if (!call.ok) return { ...result, problem: call.failure };
+
+  const reply = readReply(call.text, notes);
+  const review = {
+    raised: reply.notes,
+    shown: shown.map(({ note }) => note.id),
+    // A second look has all that the first one had, so it can withdraw what that one raised.
+    complete: !reply.flaw && (secondLook || job.work.gaps.length === 0),
+    secondLook,
+    snapshot,
+    newId: newNoteId,
+  };
+  await reviewing.change((state) => {
+    const applied = applyReview(state.notes, review);
+    result.touched = applied.touched;
+    const wasHeld = (id: string) => state.notes.some((it) => it.id === id && it.state === 'held');
+    const newlyHeld = applied.notes.filter((it) => it.state === 'held' && !wasHeld(it.id));
+    const next = { ...state, notes: applied.notes };
+    if (newlyHeld.length === 0) return next;
+    return withNotice(next, describeNotesByState(newlyHeld, noteHeadline));
+  });
+  const problem = reply.flaw && { ...reply.flaw, remedy: retry };
+  return { ...result, raised: reply.notes.length > 0, problem };
+}
+
+function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcome' | 'problem'> {
+  if (first.problem) {
+    return { outcome: first.raised ? 'partial' : 'not_reviewed', problem: first.problem };
+  }
+  if (job.work.gaps.length > 0) {
+    const message = `Left out: ${job.work.gaps.join('; ')}.`;
+    const remedy = 'Held notes are kept. Review the rest in smaller pieces, or read it yourself.';
+    return { outcome: 'partial', problem: { code: 'left_out', message, remedy } };
+  }
+  const stands = notes.some(({ state }) => state !== 'resolved' && state !== 'rejected');
+  return { outcome: stands ? 'findings' : 'clean' };
+}
+
+/** One notice is enough for a cause that lasts: a quota outage, or a day's used-up budget. */
+export function withProblem(kit: Kit, state: ReviewState, heading: string, problem: CallFailure) {
+  const { code, message, remedy, resetsAt } = problem;
+  const day = code.startsWith('budget_') ? kit.now().toDateString() : undefined;
+  const cause = (resetsAt ?? day) && `${code} ${resetsAt ?? day} ${message}`;
+  const { usual, byHost } = reviewRules.offCommand;
+  const off = `\`${byHost[state.conversation.host] ?? usual}\` turns review off.`;
+  // A large turn is no reason to stop reviewing.
+  const advice = code === 'left_out' ? remedy : `${remedy}\n${off}`;
+  return withNotice(state, `${heading}: ${message}\n${advice}`, cause);
+}
+
+async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promise<ReviewResult> {
+  const { kit, job, run } = reviewing;
+  const touched = [...new Set([...first.touched, ...(second?.touched ?? [])])];
+  const relevant = ({ notes }: ReviewState) => [
+    ...touched.flatMap((id) => notes.filter((note) => note.id === id)),
+    ...notes.filter(({ id, state }) => state === 'held' && !touched.includes(id)),
+  ];
+  const { advisor } = (second ?? first).call;
+
+  const final = await reviewing.change((state) => {
+    const { outcome, problem } = judge(job, first, relevant(state));
+    const last = { outcome, at: kit.now().toISOString(), reason: problem?.message };
+    let next: ReviewState = { ...state, last, running: undefined };
+    const heading = outcome === 'partial' ? 'Only partly reviewed' : 'Not reviewed';
+    if (problem) next = withProblem(kit, next, heading, problem);
+    if (second?.problem) next = withProblem(kit, next, noSecondLook, second.problem);
+    return advisor.fallback ? withNotice(next, advisor.reason, advisor.reason) : next;
+  });
+
+  const notes = relevant(final);
+  const verdict = judge(job, first, notes);
+  await record(kit, {
+    mode: 'review',
+    run,
+    event: verdict.outcome,
+    text: verdict.problem?.message ?? (notes.map(noteHeadline).join('\n') || 'Nothing to raise.'),
+    data: { snapshot: job.snapshot, notes },
+  });
+  const usage = addUsage(first.call.usage, second?.call.usage ?? noUsage);
+  const durationMs = first.call.durationMs + (second?.call.durationMs ?? 0);
+  const warnings = [
+    ...(second?.problem ? [`${noSecondLook}: ${second.problem.message}`] : []),
+    ...(advisor.fallback ? [advisor.reason] : []),
+  ];
+  return { ...verdict, notes, warnings, usage: { ...usage, model: advisor.model, durationMs } };
+}
+
+export async function review(reviewing: Reviewing): Promise<ReviewResult> {
+  const { kit, settings, change } = reviewing;
+  const { notes } = await change(async (state) => {
+    const stale = await staleIds(kit, settings, state.notes);
+    return stale.length > 0 ? { ...state, notes: withState(state.notes, stale, 'held') } : state;
+  });
+  const held = notes.filter(({ state }) => state === 'held');
+  kit.progress('The advisor is reviewing');
+  const first = await look(reviewing, notes, held, false);
+
+  const after = (await change((state) => state)).notes;
+  const blockers = after.filter(
+    ({ id, state, severity }) =>
+      state === 'held' && severity === 'blocker' && first.touched.includes(id),
+  );
+  if (blockers.length === 0) return conclude(reviewing, first);
+  kit.progress('The advisor is taking a second look at a blocker');
+  return conclude(reviewing, first, await look(reviewing, after, blockers, true));
+}

@@ -1,0 +1,109 @@
+import { type Note, noteStates, reviewRules, severities } from '@advisor-kit/core/review';
+import { type Conversation, conversationId } from '@advisor-kit/core/turn';
+import * as z from 'zod';
+import type { Kit } from '../../platform/kit.js';
+import { defineDocuments } from '../../platform/store/document.js';
+
+const snapshot = z.object({ id: z.string(), at: z.string() });
+
+const note: z.ZodType<Note> = z.object({
+  id: z.string(),
+  severity: z.enum(severities),
+  text: z.string(),
+  file: z.string().optional(),
+  quote: z.string().optional(),
+  state: z.enum(noteStates),
+  snapshot,
+});
+
+/** A turn that waits for its review, already redacted and cut to size. */
+const job = z.object({
+  snapshot,
+  work: z.object({ text: z.string(), gaps: z.array(z.string()) }),
+  worker: z.object({
+    model: z.string().optional(),
+    effort: z.string().optional(),
+    family: z.string().optional(),
+  }),
+  starts: z.number(),
+});
+
+export const outcomes = ['clean', 'findings', 'partial', 'not_reviewed'] as const;
+
+const state = z.object({
+  conversation: z.object({ host: z.string(), session: z.string() }),
+  /** The switch that governs it. Empty for `review run`. */
+  scope: z.string(),
+  cwd: z.string(),
+  lastTurnAt: z.string(),
+  notes: z.array(note),
+  running: job.optional(),
+  waiting: job.optional(),
+  recentTurns: z.array(z.string()),
+  /** What git showed at the last turn, kept only where review is limited to changes. */
+  tree: z.string().optional(),
+  /** Turns that advice has started since the user's last own turn. */
+  rounds: z.number(),
+  adviceStartedTurn: z.boolean(),
+  interrupted: z.boolean(),
+  notices: z.array(z.string()),
+  /** Lasting causes, such as a quota outage, that the user has been told of. */
+  told: z.array(z.string()),
+  last: z
+    .object({ outcome: z.enum(outcomes), at: z.string(), reason: z.string().optional() })
+    .optional(),
+});
+
+export type Job = z.infer<typeof job>;
+export type ReviewState = z.infer<typeof state>;
+export type Outcome = (typeof outcomes)[number];
+
+export const reviewStates = defineDocuments({ name: 'reviews', version: 1, schema: state });
+
+export const newState = (kit: Kit, conversation: Conversation): ReviewState => ({
+  conversation,
+  scope: '',
+  cwd: kit.cwd,
+  lastTurnAt: kit.now().toISOString(),
+  notes: [],
+  recentTurns: [],
+  rounds: 0,
+  adviceStartedTurn: false,
+  interrupted: false,
+  notices: [],
+  told: [],
+});
+
+/** Names the conversation in the budget and the journal, and its reviewer's lock. */
+export const runOf = (conversation: Conversation): string =>
+  `review:${conversationId(conversation)}`;
+
+/** Changes whenever notes become pending or a notice is added. Missing before the first turn. */
+export const reviewStatePath = (kit: Pick<Kit, 'home'>, conversation: Conversation): string =>
+  reviewStates.path(kit, conversationId(conversation));
+
+export const readState = (kit: Kit, conversation: Conversation) =>
+  reviewStates.read(kit, conversationId(conversation));
+
+export type Change = (state: ReviewState) => ReviewState | Promise<ReviewState>;
+
+/** Returning the same state writes nothing, and creates no file. */
+export async function changeState(kit: Kit, conversation: Conversation, change: Change) {
+  const fresh = newState(kit, conversation);
+  const stored = await reviewStates.update(kit, conversationId(conversation), async (current) => {
+    const next = await change(current ?? fresh);
+    return next === (current ?? fresh) ? current : next;
+  });
+  return stored ?? fresh;
+}
+
+/** Adds something for the user to see. With a `cause`, only if they have not been told of it. */
+export function withNotice(current: ReviewState, text: string, cause?: string): ReviewState {
+  if (cause && current.told.includes(cause)) return current;
+  const { notices } = reviewRules.limits;
+  return {
+    ...current,
+    notices: [...current.notices, text].slice(-notices),
+    told: cause ? [...current.told, cause].slice(-notices) : current.told,
+  };
+}

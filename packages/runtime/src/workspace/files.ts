@@ -1,0 +1,62 @@
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/evidence';
+import type { Settings } from '@advisor-kit/core/settings';
+import type { Kit } from '../platform/kit.js';
+import { projectRoot } from '../platform/project.js';
+import { redact } from '../platform/redaction/index.js';
+import { readUserFile } from '../platform/store/files.js';
+import { deniedMatcher } from './denied-paths.js';
+
+function pathWithin(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path);
+  return inner.split(sep)[0] === '..' || isAbsolute(inner) ? undefined : inner;
+}
+
+const missing = (given: string) =>
+  badInput(
+    'file_not_found',
+    `There is no file ${oneLine(given, 200)}.`,
+    'Check the path; a relative one starts at the working folder.',
+  );
+
+/** The real path of a file argument, which must exist and stay inside `kit.workspace`. */
+export async function resolveFileArgument(kit: Kit, given: string): Promise<string> {
+  const path = await realpath(resolve(kit.cwd, given)).catch(() => {
+    throw missing(given);
+  });
+  if (kit.workspace && pathWithin(await realpath(kit.workspace), path) === undefined) {
+    throw stoppedByRule(
+      'outside_workspace',
+      `${oneLine(given, 200)} is outside the workspace ${kit.workspace}.`,
+      'Name a file inside the workspace.',
+    );
+  }
+  return path;
+}
+
+/** A file's redacted text, under its path from the project's root. */
+export async function readAttachment(
+  kit: Kit,
+  settings: Settings,
+  given: string,
+): Promise<{ path: string; text: string }> {
+  const real = await resolveFileArgument(kit, given);
+  const root = await realpath(projectRoot(kit.cwd));
+  const fromRoot = (path: string) => pathWithin(root, path) ?? path;
+  const path = fromRoot(resolve(await realpath(kit.cwd), given));
+  if ([path, fromRoot(real)].some(deniedMatcher(settings))) {
+    throw stoppedByRule(
+      'denied_path',
+      `${oneLine(given, 200)} is a denied path, so it is never sent to the advisor.`,
+      'Leave it out, and describe what matters about it without its secrets.',
+    );
+  }
+  const text = await readUserFile(real, evidenceRules.files.bytes);
+  if (text === undefined) throw missing(given);
+  if (text.includes('\0')) {
+    throw badInput('binary_file', `${oneLine(given, 200)} is not text.`, 'Attach text files only.');
+  }
+  return { path, text: await redact(kit, text) };
+}
