@@ -1,11 +1,11 @@
-// The hook entry: `hook.cjs HOST GATES ID`. Hosts run it at every turn end, and Codex at every tool
-// call, so it loads built-ins only until a gate opens.
-import type { GateTable } from '@advisor-kit/runtime/gate';
+// The hook entry: `hook.cjs HOST CONDITIONS ID`. Hosts run it at every turn end, and Codex at every tool
+// call, so it loads built-ins only until one of the row's conditions is met.
+import type { ConditionTable } from '@advisor-kit/runtime/gate';
 
-const gate: typeof import('@advisor-kit/runtime/gate') = require('@advisor-kit/runtime/gate');
+const conditions: typeof import('@advisor-kit/runtime/gate') = require('@advisor-kit/runtime/gate');
 const input: typeof import('./hooks/read-input.js') = require('./hooks/read-input.js');
 
-type Row = GateTable[string];
+type Row = ConditionTable[string];
 
 const [host = '', table = '{}', id = ''] = process.argv.slice(2);
 const home = process.env.ADVISOR_HOME ?? '';
@@ -13,7 +13,7 @@ const home = process.env.ADVISOR_HOME ?? '';
 function report(row: Row | undefined, text: string, cause: string): void {
   const message = `The advisor-kit hook ${id} failed: ${cause}. Run \`advisor doctor\`.`;
   const isGuarded = (row?.failClosed ? row.gates : []).some(
-    (it) => 'field' in it && new RegExp(gate.rawPattern(it)).test(text),
+    (it) => 'field' in it && new RegExp(conditions.rawPattern(it)).test(text),
   );
   if (isGuarded) process.stderr.write(`${message}\n`);
   else process.stdout.write(`${JSON.stringify({ systemMessage: message })}\n`);
@@ -22,13 +22,13 @@ function report(row: Row | undefined, text: string, cause: string): void {
 
 async function main(): Promise<void> {
   const { text, payload } = await input.readInput();
-  const row = (JSON.parse(table) as GateTable)[id];
+  const row = (JSON.parse(table) as ConditionTable)[id];
   try {
     if (!row) throw new Error('it is not part of this install');
     if (!payload) {
       const cause = `its input is not a JSON object of at most ${input.maxInputMegabytes} MB`;
       if (text.trim()) report(row, text, cause);
-    } else if (row.gates.some((it) => gate.isOpen(it, payload, home))) {
+    } else if (row.gates.some((it) => conditions.isOpen(it, payload, home))) {
       const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
       const { runHook }: typeof import('./run-hook.js') = await import(url.href);
       await runHook(host, id, payload);

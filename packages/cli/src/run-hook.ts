@@ -1,4 +1,4 @@
-// What the hook entry loads once a gate has opened.
+// What the hook entry loads once a condition is met.
 import { fileURLToPath } from 'node:url';
 import { createKit } from '@advisor-kit/runtime';
 import { type HookPayload, probeHook } from '@advisor-kit/runtime/adapter';

@@ -1,5 +1,5 @@
 import { subagentRules } from '@advisor-kit/core/subagent';
-import type { Gate, HookRow } from '@advisor-kit/runtime/adapter';
+import type { HookCondition, HookRow } from '@advisor-kit/runtime/adapter';
 import { toolName } from '../places.js';
 
 /** Set for a conversation that has spawned an advisor. */
@@ -9,7 +9,7 @@ export const spawnedMarker = 'codex-subagent';
 export const statusTool = toolName('codex_status');
 
 const oneOf = [subagentRules.name];
-const statusCall: Gate = { field: 'tool_name', oneOf: [statusTool] };
+const statusCall: HookCondition = { field: 'tool_name', oneOf: [statusTool] };
 
 export const subagentHooks: HookRow[] = [
   {

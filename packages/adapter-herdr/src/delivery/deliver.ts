@@ -96,7 +96,7 @@ async function start(herdr: Herdr, target: TrackedAgent, message: Message): Prom
   const attempt: Attempt = {
     id: message.receipt?.id ?? '',
     at: herdr.clock.now(),
-    mark: markOf(look, message.text, await message.witness?.()),
+    mark: markOf(look, message.text, await message.countInTranscript?.()),
     seen: false,
     stirred: false,
     retyped: false,

@@ -47,7 +47,8 @@ const holdsText = ({ target, message }: Sending, { screen }: Look) =>
 export async function observe(sending: Sending): Promise<Look | undefined> {
   const { attempt, message } = sending;
   const { witnessed } = attempt.mark;
-  const inTranscript = witnessed !== undefined && ((await message.witness?.()) ?? 0) > witnessed;
+  const inTranscript =
+    witnessed !== undefined && ((await message.countInTranscript?.()) ?? 0) > witnessed;
   const look = await sending.target.tryLook();
   const holds = look !== undefined && holdsText(sending, look);
   const leftBox = attempt.seen && look?.screen.draft === '';

@@ -59,8 +59,11 @@ describe('a stalled delivery', () => {
   test('the transcript is proof where the screen gives none', async () => {
     const { send, agent } = await createWorld();
     agent.respond = () => ({ silentMs: 1e9 });
-    const witness = async () => agent.submitted.length;
-    expect(await send('Hello', { witness })).toEqual({ outcome: 'delivered', proof: 'transcript' });
+    const countInTranscript = async () => agent.submitted.length;
+    expect(await send('Hello', { countInTranscript })).toEqual({
+      outcome: 'delivered',
+      proof: 'transcript',
+    });
   });
 
   test('a lost paste is pasted once more, and submitted only after it shows', async () => {

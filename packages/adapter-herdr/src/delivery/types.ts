@@ -20,7 +20,7 @@ export interface Message {
   /** Asked under the pane's lock. One more look follows, so it may take its time. */
   stillWanted?(look: Look): boolean | Promise<boolean>;
   /** A count that rises when the text reaches the agent's transcript. Undefined if unknown. */
-  witness?(): Promise<number | undefined>;
+  countInTranscript?(): Promise<number | undefined>;
 }
 
 export type Delivery =

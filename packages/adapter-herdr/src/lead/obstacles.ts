@@ -3,7 +3,7 @@
 import { supervisorRules } from '@advisor-kit/core/supervisor';
 import { holdForDriver, releaseDriverHold } from '@advisor-kit/runtime/dispatch';
 import { ignoreHerdrError } from '../client/client.js';
-import { conversationOf, lasted, type Post } from './supervision.js';
+import { conversationOf, lasted, type Supervision } from './supervision.js';
 import type { Activity } from './watch/follow.js';
 import type { Reading } from './watch/reading.js';
 
@@ -39,12 +39,12 @@ const remedies: Record<Obstacle, (pane: string) => string> = {
 };
 
 /** A draft is in the way only of a message that waits. */
-export const withDraft = ({ lead }: Post, activity: Activity, reading?: Reading) =>
+export const withDraft = ({ lead }: Supervision, activity: Activity, reading?: Reading) =>
   activity === 'ready' && reading?.screen.draft && lead.pending ? 'draft' : activity;
 
 export const describeActivity = (activity: Activity | Obstacle): string => sentences[activity];
 
-async function reasonFor({ herdr, worker }: Post, obstacle: Obstacle): Promise<string> {
+async function reasonFor({ herdr, worker }: Supervision, obstacle: Obstacle): Promise<string> {
   const { pane } = worker.identity;
   // Prose can trip Herdr's rules for dialogs, so the user is told which one matched.
   const rule =
@@ -54,15 +54,18 @@ async function reasonFor({ herdr, worker }: Post, obstacle: Obstacle): Promise<s
     .join(' ');
 }
 
-export async function mindObstacle(post: Post, activity: Activity | Obstacle): Promise<void> {
-  const { kit, lead } = post;
+export async function mindObstacle(
+  supervision: Supervision,
+  activity: Activity | Obstacle,
+): Promise<void> {
+  const { kit, lead } = supervision;
   const held = lead.hold?.byDriver ? lead.hold.cause : undefined;
-  const waited = lasted(post, 'obstacle', activity);
+  const waited = lasted(supervision, 'obstacle', activity);
   if (isObstacle(held) && held !== activity && activity !== 'settling') {
-    await releaseDriverHold(kit, conversationOf(post), held);
+    await releaseDriverHold(kit, conversationOf(supervision), held);
   }
   if (!isObstacle(activity) || lead.state !== 'leading') return;
   if (waited < patienceSeconds[activity] * 1000) return;
-  const reason = await reasonFor(post, activity);
-  await holdForDriver(kit, conversationOf(post), { cause: activity, reason });
+  const reason = await reasonFor(supervision, activity);
+  await holdForDriver(kit, conversationOf(supervision), { cause: activity, reason });
 }

@@ -5,7 +5,7 @@ import { modelRules, vendorIds } from '@advisor-kit/core/models';
 import type { Turn } from '@advisor-kit/core/turn';
 import { launcherPath } from '@advisor-kit/runtime/adapter';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
-import { conversationOf, type Post } from './supervision.js';
+import { conversationOf, type Supervision } from './supervision.js';
 import { hostOfKind } from './watch/transcripts.js';
 
 const loadReview = () => import('@advisor-kit/runtime/review');
@@ -22,22 +22,26 @@ export function familyOf(kind: string): string | undefined {
  * The host's hooks submit turns too. From the transcript both give a turn the same id, so it counts
  * once. A turn known only from the screen has another id, and is left to the hooks if there are any.
  */
-export async function submitForReview(post: Post, turn: Turn, written?: LastTurn): Promise<void> {
-  const { kit, record } = post;
+export async function submitForReview(
+  supervision: Supervision,
+  turn: Turn,
+  written?: LastTurn,
+): Promise<void> {
+  const { kit, record } = supervision;
   const { kind } = record.identity;
   if (!written && existsSync(launcherPath(kit, hostOfKind[kind] ?? kind, 'hook'))) return;
   const worker = { family: familyOf(kind), ...written?.worker };
   const toolCalls = written ? turn.toolCalls : [unseenCalls];
   const { submitTurn } = await loadReview();
-  await submitTurn(kit, conversationOf(post), { ...turn, toolCalls }, { worker }).catch(
+  await submitTurn(kit, conversationOf(supervision), { ...turn, toolCalls }, { worker }).catch(
     (error: unknown) => kit.warn(`Not reviewed: ${messageOf(error)}`),
   );
 }
 
 /** Reviews what is queued, and shows the user what came of it. Never rejects. */
-export async function drainReviews(post: Post): Promise<void> {
-  const { kit } = post;
-  const conversation = conversationOf(post);
+export async function drainReviews(supervision: Supervision): Promise<void> {
+  const { kit } = supervision;
+  const conversation = conversationOf(supervision);
   try {
     const { runReviews, takeNotices } = await loadReview();
     const onChange = async () => {
@@ -51,8 +55,11 @@ export async function drainReviews(post: Post): Promise<void> {
 }
 
 /** The lead has ended, and with it the messages that notes could join. */
-export async function showUnsentNotes(post: Post): Promise<void> {
+export async function showUnsentNotes(supervision: Supervision): Promise<void> {
   const { pendingNotes } = await loadReview();
-  const notes = await pendingNotes(post.kit, conversationOf(post), { startsTurn: false });
-  if (notes) post.kit.warn('Review has notes that the worker has not had: `advisor review notes`.');
+  const notes = await pendingNotes(supervision.kit, conversationOf(supervision), {
+    startsTurn: false,
+  });
+  if (notes)
+    supervision.kit.warn('Review has notes that the worker has not had: `advisor review notes`.');
 }

@@ -13,7 +13,7 @@ import { connect } from '../client/connect.js';
 import { createAlarm } from './alarm.js';
 import { recordOf } from './record.js';
 import { supervise } from './supervise.js';
-import { createPost, type Display } from './supervision.js';
+import { type Display, startSupervision } from './supervision.js';
 import { plainDisplay } from './view/plain.js';
 import { type Control, terminalDisplay } from './view/terminal.js';
 
@@ -41,13 +41,13 @@ export async function runSupervisor(kit: Kit, lead: LeadView): Promise<LeadView>
   }
   const alarm = createAlarm(herdr);
   const display = openDisplay(kit, (verb) => {
-    controls[verb](post.kit, lead.conversation).then(alarm.ring, (error: unknown) =>
+    controls[verb](supervision.kit, lead.conversation).then(alarm.ring, (error: unknown) =>
       display.notice(isAdvisorError(error) ? `${error.message} ${error.remedy}` : messageOf(error)),
     );
   });
-  const post = createPost(kit, herdr, lead, display);
+  const supervision = startSupervision(kit, herdr, lead, display);
   try {
-    return await supervise(post, alarm);
+    return await supervise(supervision, alarm);
   } finally {
     display.close?.();
     await lock.release();

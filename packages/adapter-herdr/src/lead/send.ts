@@ -12,7 +12,7 @@ import type { Look } from '../client/tracking.js';
 import { checkDelivery, deliver } from '../delivery/deliver.js';
 import { lettersOf } from '../delivery/proof.js';
 import type { Delivery } from '../delivery/types.js';
-import { conversationOf, lasted, type Post, save } from './supervision.js';
+import { conversationOf, lasted, type Supervision, save } from './supervision.js';
 import { judge } from './watch/judge.js';
 import { openingOf, type Reading, readingOf } from './watch/reading.js';
 
@@ -21,20 +21,24 @@ const endedStates = ['interrupted', 'usage_limit', 'error'] as const;
 /** Refusals that no look at the screen explains, and that waiting may not clear. */
 const unexplained = new Set(['refused', 'frozen', 'blocked', 'locked']);
 
-export const senderOf = ({ lead }: Post): string => `lead ${lead.id}`;
+export const senderOf = ({ lead }: Supervision): string => `lead ${lead.id}`;
 
 /** The verdict is about the handled turn, so any other end of the conversation makes it stale. */
-async function isStillWanted(post: Post, { id }: Message, look: Look): Promise<boolean> {
-  const lead = await findLead(post.kit, post.lead.conversation);
-  if (lead?.id !== post.lead.id || lead.state !== 'leading' || lead.pending?.id !== id)
+async function isStillWanted(
+  supervision: Supervision,
+  { id }: Message,
+  look: Look,
+): Promise<boolean> {
+  const lead = await findLead(supervision.kit, supervision.lead.conversation);
+  if (lead?.id !== supervision.lead.id || lead.state !== 'leading' || lead.pending?.id !== id)
     return false;
   const reading = readingOf(look);
-  const last = (await post.transcripts.bound(reading, post.record))?.last;
-  return !reading.scrolled && judge(post.record.cursor, reading, last) === 'known';
+  const last = (await supervision.transcripts.bound(reading, supervision.record))?.last;
+  return !reading.scrolled && judge(supervision.record.cursor, reading, last) === 'known';
 }
 
 /** Counts 1 once the transcript's newest turn is a later one that this text began. */
-function witnessOf({ record, transcripts }: Post, text: string) {
+function counterOf({ record, transcripts }: Supervision, text: string) {
   const { session, cursor } = record;
   if (!session || !cursor.handled?.turn) return undefined;
   return async () => {
@@ -44,26 +48,30 @@ function witnessOf({ record, transcripts }: Post, text: string) {
   };
 }
 
-const outgoing = (post: Post, message: Message, suggestion: boolean) => ({
+const outgoing = (supervision: Supervision, message: Message, suggestion: boolean) => ({
   text: message.text,
   suggestion,
-  receipt: { sender: senderOf(post), id: message.id },
+  receipt: { sender: senderOf(supervision), id: message.id },
   // The notice of the handled turn stays on screen after the lead goes on.
-  accept: endedStates.filter((state) => state === post.record.cursor.handled?.state),
+  accept: endedStates.filter((state) => state === supervision.record.cursor.handled?.state),
   waitMs: 0,
-  stillWanted: (look: Look) => isStillWanted(post, message, look),
-  witness: witnessOf(post, message.text),
+  stillWanted: (look: Look) => isStillWanted(supervision, message, look),
+  countInTranscript: counterOf(supervision, message.text),
 });
 
-async function settle(post: Post, { id, text }: Message, delivery: Delivery): Promise<void> {
-  const { kit, record } = post;
-  const conversation = conversationOf(post);
+async function settle(
+  supervision: Supervision,
+  { id, text }: Message,
+  delivery: Delivery,
+): Promise<void> {
+  const { kit, record } = supervision;
+  const conversation = conversationOf(supervision);
   if (delivery.outcome === 'delivered') {
     const begun = { by: 'kit' as const, prompt: openingOf(text) };
-    await save(post, { cursor: { ...record.cursor, begun } });
+    await save(supervision, { cursor: { ...record.cursor, begun } });
     await settleMessage(kit, conversation, id, 'delivered');
     if (delivery.warning) kit.warn(delivery.warning);
-    post.refusals = 0;
+    supervision.refusals = 0;
     return;
   }
   const { code, message, remedy } = delivery.problem;
@@ -72,45 +80,57 @@ async function settle(post: Post, { id, text }: Message, delivery: Delivery): Pr
     return;
   }
   await settleMessage(kit, conversation, id, 'unsent');
-  if (!unexplained.has(code) || ++post.refusals < rules.refusals) return;
-  post.refusals = 0;
+  if (!unexplained.has(code) || ++supervision.refusals < rules.refusals) return;
+  supervision.refusals = 0;
   const reason = `The worker takes no message. ${message} Look at pane ${record.identity.pane}, then run \`advisor lead resume\`.`;
   await holdForDriver(kit, conversation, { cause: 'refused', reason });
 }
 
-async function attempt(post: Post, message: Message, suggestion: boolean): Promise<void> {
+async function attempt(
+  supervision: Supervision,
+  message: Message,
+  suggestion: boolean,
+): Promise<void> {
   const delivery = await deliver(
-    post.herdr,
-    post.worker,
-    outgoing(post, message, suggestion),
+    supervision.herdr,
+    supervision.worker,
+    outgoing(supervision, message, suggestion),
   ).catch((problem: unknown): Delivery => {
     if (!isAdvisorError(problem) || problem.code !== 'agent_gone') throw problem;
     return { outcome: 'not_sent', problem };
   });
-  await settle(post, message, delivery);
+  await settle(supervision, message, delivery);
 }
 
-function mustWait(post: Post, { id }: Message, { screen }: Reading): boolean {
-  const waited = lasted(post, 'message', `${id} ${post.refusals}`);
-  if (post.refusals > 0) return waited < rules.refusalPauseSeconds * 1000;
+function mustWait(supervision: Supervision, { id }: Message, { screen }: Reading): boolean {
+  const waited = lasted(supervision, 'message', `${id} ${supervision.refusals}`);
+  if (supervision.refusals > 0) return waited < rules.refusalPauseSeconds * 1000;
   const goesOn =
     screen.state === 'usage_limit' && continuesItself.test(screen.history.at(-1) ?? '');
   return goesOn && waited < rules.continuesItselfSeconds * 1000;
 }
 
-export async function send(post: Post, pending: Message, reading: Reading): Promise<void> {
-  if (mustWait(post, pending, reading)) return;
-  const message = await claimMessage(post.kit, conversationOf(post), pending.id);
+export async function send(
+  supervision: Supervision,
+  pending: Message,
+  reading: Reading,
+): Promise<void> {
+  if (mustWait(supervision, pending, reading)) return;
+  const message = await claimMessage(supervision.kit, conversationOf(supervision), pending.id);
   if (!message) return;
   // A suggestion that the user's keys have dismissed is still the step that was chosen.
   const onScreen = message.kind === 'suggestion' && reading.screen.suggestion === message.text;
-  await attempt(post, message, onScreen);
+  await attempt(supervision, message, onScreen);
 }
 
 /** Finishes what a supervisor left half done. The receipt knows which keys were pressed. */
-export async function recover(post: Post, message: Message): Promise<void> {
+export async function recover(supervision: Supervision, message: Message): Promise<void> {
   const suggestion = message.kind === 'suggestion';
-  const outcome = await checkDelivery(post.herdr, post.worker, outgoing(post, message, suggestion));
-  if (outcome !== 'not_sent') return attempt(post, message, suggestion);
-  await settleMessage(post.kit, conversationOf(post), message.id, 'unsent');
+  const outcome = await checkDelivery(
+    supervision.herdr,
+    supervision.worker,
+    outgoing(supervision, message, suggestion),
+  );
+  if (outcome !== 'not_sent') return attempt(supervision, message, suggestion);
+  await settleMessage(supervision.kit, conversationOf(supervision), message.id, 'unsent');
 }

@@ -19,12 +19,12 @@ import { alert, markPanes } from './alerts.js';
 import { describeActivity, mindObstacle, withDraft } from './obstacles.js';
 import { drainReviews, showUnsentNotes } from './reviews.js';
 import { recover, send, senderOf } from './send.js';
-import { byHerdr, conversationOf, type Post, save } from './supervision.js';
+import { byHerdr, conversationOf, type Supervision, save } from './supervision.js';
 import { findWorker } from './watch/find-worker.js';
 import { follow } from './watch/follow.js';
 
 interface Loop {
-  post: Post;
+  supervision: Supervision;
   alarm: Alarm;
   /** The dispatcher's last answer, which stands until `hasChanged`. */
   next?: Next;
@@ -34,76 +34,84 @@ interface Loop {
   reviews: Promise<unknown>;
 }
 
-const isCurrent = ({ post, next }: Loop) => next !== undefined && !hasChanged(post.kit, next);
+const isCurrent = ({ supervision, next }: Loop) =>
+  next !== undefined && !hasChanged(supervision.kit, next);
 
 /** Rereads the lead. False once it has ended, or another has taken its place. */
-async function reread(post: Post): Promise<boolean> {
-  const lead = await findLead(post.kit, post.lead.conversation);
-  post.lead = lead?.id === post.lead.id ? lead : { ...post.lead, state: 'stopped' };
-  return isActive(post.lead);
+async function reread(supervision: Supervision): Promise<boolean> {
+  const lead = await findLead(supervision.kit, supervision.lead.conversation);
+  supervision.lead =
+    lead?.id === supervision.lead.id ? lead : { ...supervision.lead, state: 'stopped' };
+  return isActive(supervision.lead);
 }
 
 /** Lets the dispatcher think, and cancels that as soon as the worker starts another turn. */
-function think(post: Post): Promise<Next | undefined> {
-  const { kit, worker, lead } = post;
+function think(supervision: Supervision): Promise<Next | undefined> {
+  const { kit, worker, lead } = supervision;
   const hasMoved = async () =>
     lead.thinking && (await worker.tryLook())?.screen.state === 'working';
   return abortWhen(kit, hasMoved, async (signal) => {
-    const next = await advance({ ...kit, signal }, conversationOf(post), byHerdr);
+    const next = await advance({ ...kit, signal }, conversationOf(supervision), byHerdr);
     return signal.aborted ? undefined : next;
   });
 }
 
 function startReviews(loop: Loop): void {
-  const { count } = loop.post.record.cursor;
+  const { count } = loop.supervision.record.cursor;
   if (loop.reviewed === count) return;
   loop.reviewed = count;
-  loop.reviews = Promise.all([loop.reviews, drainReviews(loop.post)]).then(() => {});
+  loop.reviews = Promise.all([loop.reviews, drainReviews(loop.supervision)]).then(() => {});
 }
 
 async function publish(loop: Loop, activity: string): Promise<void> {
-  const { post } = loop;
-  post.display.show(post.lead, activity);
-  await alert(post);
-  const mark = `${post.lead.state} ${post.worker.identity.terminal}`;
-  if (loop.marked !== mark) await markPanes(post, post.lead.state);
+  const { supervision } = loop;
+  supervision.display.show(supervision.lead, activity);
+  await alert(supervision);
+  const mark = `${supervision.lead.state} ${supervision.worker.identity.terminal}`;
+  if (loop.marked !== mark) await markPanes(supervision, supervision.lead.state);
   loop.marked = mark;
 }
 
 /** One look and what follows from it. Returns how long to sleep. */
 async function pass(loop: Loop): Promise<number> {
-  const { post, alarm } = loop;
-  const reading = await findWorker(post);
+  const { supervision, alarm } = loop;
+  const reading = await findWorker(supervision);
   if (reading) alarm.listenTo(reading.agent.pane_id);
-  if (reading && post.lead.pending?.state === 'claimed') {
-    await recover(post, withNotes(post.lead.pending));
+  if (reading && supervision.lead.pending?.state === 'claimed') {
+    await recover(supervision, withNotes(supervision.lead.pending));
     return rules.settlingPollMilliseconds;
   }
-  const seen = await follow(post, reading);
+  const seen = await follow(supervision, reading);
   startReviews(loop);
-  if (!isCurrent(loop)) await reread(post);
-  const activity = withDraft(post, seen, reading);
-  await mindObstacle(post, activity);
+  if (!isCurrent(loop)) await reread(supervision);
+  const activity = withDraft(supervision, seen, reading);
+  await mindObstacle(supervision, activity);
   await publish(loop, describeActivity(activity));
   if (activity === 'settling') return rules.settlingPollMilliseconds;
 
   if (!isCurrent(loop)) {
-    loop.next = await think(post);
-    await reread(post);
+    loop.next = await think(supervision);
+    await reread(supervision);
     return rules.settlingPollMilliseconds;
   }
   // Notes that a hook was sending when the lead began. They are never sent twice.
   if (loop.next?.kind === 'verify' && loop.next.message.from === 'review') {
-    await settleMessage(post.kit, conversationOf(post), loop.next.message.id, 'unconfirmed');
+    await settleMessage(
+      supervision.kit,
+      conversationOf(supervision),
+      loop.next.message.id,
+      'unconfirmed',
+    );
   }
   if (activity !== 'ready' || !reading) return rules.pollMilliseconds;
-  if (loop.next?.kind === 'deliver') await send(post, loop.next.message, reading);
+  if (loop.next?.kind === 'deliver') await send(supervision, loop.next.message, reading);
   // An idle worker, and nothing under way that would move it.
-  else if (post.lead.state === 'leading') await nudge(post.kit, conversationOf(post));
+  else if (supervision.lead.state === 'leading')
+    await nudge(supervision.kit, conversationOf(supervision));
   return isCurrent(loop) ? rules.pollMilliseconds : rules.settlingPollMilliseconds;
 }
 
-async function holdForFault({ kit, lead }: Post, error: unknown): Promise<number> {
+async function holdForFault({ kit, lead }: Supervision, error: unknown): Promise<number> {
   const why = isAdvisorError(error)
     ? { cause: error.code, reason: `${error.message} ${error.remedy}` }
     : { cause: 'supervisor_error', reason: `The supervisor failed: ${messageOf(error)}` };
@@ -112,43 +120,51 @@ async function holdForFault({ kit, lead }: Post, error: unknown): Promise<number
 }
 
 async function runUntilEnd(loop: Loop): Promise<void> {
-  const { post, alarm } = loop;
-  const { signal } = post.kit;
-  while (!signal.aborted && (isCurrent(loop) ? isActive(post.lead) : await reread(post))) {
+  const { supervision, alarm } = loop;
+  const { signal } = supervision.kit;
+  while (
+    !signal.aborted &&
+    (isCurrent(loop) ? isActive(supervision.lead) : await reread(supervision))
+  ) {
     const pause = await pass(loop).catch(async (error: unknown) => {
       if (signal.aborted) return 0;
-      const pause = await holdForFault(post, error);
-      if (await reread(post)) await publish(loop, '');
+      const pause = await holdForFault(supervision, error);
+      if (await reread(supervision)) await publish(loop, '');
       return pause;
     });
     await alarm.sleep(pause);
   }
 }
 
-async function noteArrival(post: Post): Promise<void> {
-  if (!post.record.supervised) return save(post, { supervised: true });
+async function noteArrival(supervision: Supervision): Promise<void> {
+  if (!supervision.record.supervised) return save(supervision, { supervised: true });
   const text = 'A new supervisor took over from one that had ended.';
-  await record(post.kit, { mode: 'lead', run: post.lead.id, event: 'supervisor_restarted', text });
+  await record(supervision.kit, {
+    mode: 'lead',
+    run: supervision.lead.id,
+    event: 'supervisor_restarted',
+    text,
+  });
 }
 
 /** Drives the lead until it ends or `kit.signal` aborts. The caller holds the supervisor's lock. */
-export async function supervise(post: Post, alarm: Alarm): Promise<LeadView> {
-  const loop: Loop = { post, alarm, reviews: Promise.resolve() };
+export async function supervise(supervision: Supervision, alarm: Alarm): Promise<LeadView> {
+  const loop: Loop = { supervision, alarm, reviews: Promise.resolve() };
   try {
-    await noteArrival(post);
+    await noteArrival(supervision);
     await runUntilEnd(loop);
   } finally {
     alarm.close();
   }
-  await markPanes(post, undefined);
-  if (isActive(post.lead)) {
+  await markPanes(supervision, undefined);
+  if (isActive(supervision.lead)) {
     await loop.reviews;
-    return post.lead;
+    return supervision.lead;
   }
-  post.display.show(post.lead, '');
-  await alert(post);
-  await forgetDelivery(post.herdr, senderOf(post));
+  supervision.display.show(supervision.lead, '');
+  await alert(supervision);
+  await forgetDelivery(supervision.herdr, senderOf(supervision));
   await loop.reviews;
-  await showUnsentNotes(post);
-  return post.lead;
+  await showUnsentNotes(supervision);
+  return supervision.lead;
 }

@@ -18,7 +18,7 @@ export interface Display {
   bell(): void;
 }
 
-export interface Post {
+export interface Supervision {
   kit: Kit;
   herdr: Herdr;
   display: Display;
@@ -32,7 +32,12 @@ export interface Post {
   refusals: number;
 }
 
-export function createPost(kit: Kit, herdr: Herdr, lead: LeadView, display: Display): Post {
+export function startSupervision(
+  kit: Kit,
+  herdr: Herdr,
+  lead: LeadView,
+  display: Display,
+): Supervision {
   const record = recordOf(lead);
   return {
     kit: { ...kit, cwd: lead.cwd, warn: display.notice, progress() {} },
@@ -48,20 +53,23 @@ export function createPost(kit: Kit, herdr: Herdr, lead: LeadView, display: Disp
 }
 
 /** The host's own session where it is known, so that review's notes are the ones its hooks see. */
-export function conversationOf({ lead, record: { session, identity } }: Post): Conversation {
+export function conversationOf({ lead, record: { session, identity } }: Supervision): Conversation {
   const host = hostOfKind[identity.kind];
   return session && host ? { host, session } : lead.conversation;
 }
 
-export async function save(post: Post, change: Partial<SupervisorRecord>): Promise<void> {
-  const record = JSON.parse(JSON.stringify({ ...post.record, ...change }));
-  if (isDeepStrictEqual(record, post.record)) return;
-  await updateDriver(post.kit, post.lead.conversation, { record });
-  post.record = record;
+export async function save(
+  supervision: Supervision,
+  change: Partial<SupervisorRecord>,
+): Promise<void> {
+  const record = JSON.parse(JSON.stringify({ ...supervision.record, ...change }));
+  if (isDeepStrictEqual(record, supervision.record)) return;
+  await updateDriver(supervision.kit, supervision.lead.conversation, { record });
+  supervision.record = record;
 }
 
 /** Milliseconds for which `subject` has had this value. */
-export function lasted({ timers, herdr }: Post, subject: string, value: string): number {
+export function lasted({ timers, herdr }: Supervision, subject: string, value: string): number {
   const now = herdr.clock.now();
   const timer = timers.get(subject);
   if (timer?.value === value) return now - timer.since;

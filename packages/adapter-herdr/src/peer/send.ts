@@ -18,8 +18,8 @@ import { findAgent, type TrackedAgent } from '../client/tracking.js';
 import { deliver, forgetDelivery } from '../delivery/deliver.js';
 import { senderKey } from '../delivery/follow-up.js';
 import type { Proof } from '../delivery/proof.js';
+import { transcriptCounter } from '../delivery/transcript-count.js';
 import type { Delivery, Message } from '../delivery/types.js';
-import { transcriptWitness } from '../delivery/witness.js';
 import { isAdvisorPane } from '../pair/pairs.js';
 import { noteSent } from './outbox.js';
 
@@ -90,7 +90,7 @@ export async function sendPeer(kit: Kit, herdr: Herdr, request: PeerRequest): Pr
   const delivery = await deliver(herdr, target, {
     text,
     receipt,
-    witness: transcriptWitness(kit.env, target, text),
+    countInTranscript: transcriptCounter(kit.env, target, text),
     accept: acceptedStates(kit, request),
     unprofiled: request.allowUnprofiled,
     waitMs: request.wait === undefined ? undefined : request.wait * 1000,

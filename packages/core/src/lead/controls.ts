@@ -24,10 +24,10 @@ export function pause(step: LeadStep, by: Caller, why: string): void {
 }
 
 /** Whether something is under way that will move the lead on without a new prompt. */
-export const hasOutstanding = ({ lead, desk: { message } }: LeadStep): boolean =>
+export const hasOutstanding = ({ lead, stored: { message } }: LeadStep): boolean =>
   lead.open !== undefined || message?.state === 'pending' || message?.state === 'claimed';
 
-const isWorking = ({ desk: { message, quiet } }: LeadStep) =>
+const isWorking = ({ stored: { message, quiet } }: LeadStep) =>
   message?.state === 'delivered' && !message.answered && !quiet;
 
 function reopen(step: LeadStep, task: Task): void {

@@ -1,6 +1,6 @@
 import { advisorRules } from '../advisor/index.js';
 import { leadRules } from './rules.js';
-import type { Desk, Message } from './state.js';
+import type { Message, StoredConversation } from './state.js';
 import { goOn, hold, isActive, note, type Step, withLead } from './step.js';
 import { changeTask } from './tasks.js';
 
@@ -18,7 +18,7 @@ export const withNotes = (message: Message): Message =>
     : message;
 
 /** The message that a driver may claim now. */
-export function sendable({ message, lead, quiet }: Desk): Message | undefined {
+export function sendable({ message, lead, quiet }: StoredConversation): Message | undefined {
   if (message?.state !== 'pending') return undefined;
   const wanted = message.from === 'lead' ? lead?.state === 'leading' : !isActive(lead) && !quiet;
   return wanted ? message : undefined;
@@ -30,7 +30,7 @@ export function claim(
   by: { pid: number; birth: string },
   notes: Message['notes'],
 ): Message | undefined {
-  const message = sendable(step.desk);
+  const message = sendable(step.stored);
   if (message?.id !== id) return undefined;
   message.state = 'claimed';
   message.claim = { ...by, at: step.now.toISOString() };
@@ -56,11 +56,11 @@ const settlesFrom: Record<Delivery, Message['state'][]> = {
 };
 
 export function settle(step: Step, id: string, outcome: Delivery, reason?: string): void {
-  const { desk } = step;
-  const message = [desk.message, desk.previous].find((it) => it?.id === id);
+  const { stored } = step;
+  const message = [stored.message, stored.previous].find((it) => it?.id === id);
   if (!message || !settlesFrom[outcome].includes(message.state)) return;
   if (outcome === 'unsent') {
-    const state = message.answered || message !== desk.message ? 'dropped' : 'pending';
+    const state = message.answered || message !== stored.message ? 'dropped' : 'pending';
     Object.assign(message, { state, claim: undefined, notes: undefined });
     return;
   }
@@ -101,15 +101,18 @@ function carries(prompt: string, message: Message): boolean {
 }
 
 /** The message, handed over and not yet answered, that this prompt carries. */
-export const messageIn = ({ message, previous }: Desk, prompt: string): Message | undefined =>
+export const messageIn = (
+  { message, previous }: StoredConversation,
+  prompt: string,
+): Message | undefined =>
   [message, previous].find((it) => it?.claim && !it.answered && carries(prompt, it));
 
 const labels = [advisorRules.label, leadRules.label, leadRules.userLabel];
 
-export const isOurs = (desk: Desk | undefined, prompt: string): boolean =>
+export const isOurs = (stored: StoredConversation | undefined, prompt: string): boolean =>
   labels.some((label) => prompt.includes(label)) ||
-  (desk !== undefined && messageIn(desk, prompt) !== undefined);
+  (stored !== undefined && messageIn(stored, prompt) !== undefined);
 
 /** Whether the worker is, as far as we know, in a turn that the kit started. */
-export const inKitTurn = ({ message }: Desk): boolean =>
+export const inKitTurn = ({ message }: StoredConversation): boolean =>
   message?.claim !== undefined && message.state !== 'dropped' && !message.answered;

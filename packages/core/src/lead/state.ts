@@ -139,7 +139,7 @@ const message = z.object({
 });
 
 export const leadSchema = lead;
-export const deskSchema = z.object({
+export const conversationSchema = z.object({
   conversation: z.object({ host: text, session: text }),
   lead: lead.optional(),
   /** The newest message. An older one can never be sent. */
@@ -153,7 +153,7 @@ export const deskSchema = z.object({
 });
 
 /** All that the dispatcher knows of one conversation. */
-export type Desk = z.infer<typeof deskSchema>;
+export type StoredConversation = z.infer<typeof conversationSchema>;
 export type Lead = z.infer<typeof lead>;
 export type Message = z.infer<typeof message>;
 export type Verdict = z.infer<typeof verdict>;

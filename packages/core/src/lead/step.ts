@@ -2,7 +2,7 @@
 // copy in one write, then journals the events.
 import { oneLine } from '../text.js';
 import { leadRules } from './rules.js';
-import type { Desk, Hold, Lead, Message } from './state.js';
+import type { Hold, Lead, Message, StoredConversation } from './state.js';
 
 export interface LeadEvent {
   event: string;
@@ -11,7 +11,7 @@ export interface LeadEvent {
 }
 
 export interface Step {
-  desk: Desk;
+  stored: StoredConversation;
   now: Date;
   events: LeadEvent[];
 }
@@ -23,7 +23,7 @@ export const isActive = (lead: Pick<Lead, 'state'> | undefined): boolean =>
 
 /** The step with its lead, unless there is none or it has ended. */
 export function withLead(step: Step): LeadStep | undefined {
-  const { lead } = step.desk;
+  const { lead } = step.stored;
   return lead && isActive(lead) ? { ...step, lead } : undefined;
 }
 
@@ -35,7 +35,7 @@ export const minutesAfter = (now: Date, minutes: number): string =>
   new Date(now.getTime() + minutes * 60_000).toISOString();
 
 export function dropPending(step: Step, reason: string): void {
-  const { message } = step.desk;
+  const { message } = step.stored;
   if (message?.state !== 'pending') return;
   message.state = 'dropped';
   note(step, 'message_dropped', reason, { message: message.id, text: message.text });
@@ -44,12 +44,12 @@ export function dropPending(step: Step, reason: string): void {
 type Outgoing = Pick<Message, 'text'> & Partial<Pick<Message, 'kind' | 'bare' | 'task' | 'from'>>;
 
 export function enqueue(step: Step, outgoing: Outgoing): void {
-  const { desk } = step;
+  const { stored } = step;
   dropPending(step, 'A newer message replaced it.');
-  if (desk.message && desk.message.state !== 'dropped') desk.previous = desk.message;
-  desk.messages += 1;
-  desk.message = {
-    id: `m${desk.messages}`,
+  if (stored.message && stored.message.state !== 'dropped') stored.previous = stored.message;
+  stored.messages += 1;
+  stored.message = {
+    id: `m${stored.messages}`,
     kind: 'text',
     bare: false,
     from: 'lead',

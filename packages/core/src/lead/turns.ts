@@ -27,16 +27,17 @@ function overtake(step: Step, reason: string): void {
   led.lead.open = undefined;
 }
 
-function closeMessages({ desk }: Step): void {
-  for (const message of [desk.message, desk.previous]) if (message?.claim) message.answered = true;
+function closeMessages({ stored }: Step): void {
+  for (const message of [stored.message, stored.previous])
+    if (message?.claim) message.answered = true;
 }
 
 export function onTurnStart(step: Step, prompt: string | undefined): 'kit' | 'user' {
-  const ours = prompt !== undefined && isOurs(step.desk, prompt);
-  const message = prompt === undefined ? undefined : messageIn(step.desk, prompt);
+  const ours = prompt !== undefined && isOurs(step.stored, prompt);
+  const message = prompt === undefined ? undefined : messageIn(step.stored, prompt);
   if (message) settle(step, message.id, 'delivered');
-  else if (prompt !== undefined && !ours && step.desk.message?.state === 'delivered') {
-    step.desk.message.answered = true;
+  else if (prompt !== undefined && !ours && step.stored.message?.state === 'delivered') {
+    step.stored.message.answered = true;
   }
   overtake(step, 'The worker started another turn first.');
   return ours ? 'kit' : 'user';
@@ -94,17 +95,17 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
 
 /** Takes in a turn that has ended. One that was seen before changes nothing. */
 export function onTurnEnd(step: Step, turn: Turn, toolDigests: readonly string[]): void {
-  const { desk } = step;
-  if (desk.seenTurns.includes(turn.id)) return;
-  desk.seenTurns = [...desk.seenTurns, turn.id].slice(-limits.rememberedTurns);
+  const { stored } = step;
+  if (stored.seenTurns.includes(turn.id)) return;
+  stored.seenTurns = [...stored.seenTurns, turn.id].slice(-limits.rememberedTurns);
   // Without a transcript the prompt is unknown. The message must count, or no turn limit would bind.
   const followsUs = turn.startedBy === 'kit' || (turn.startedBy === 'host' && !turn.prompt);
-  const newest = followsUs && !desk.message?.answered ? desk.message : undefined;
-  const message = messageIn(desk, turn.prompt) ?? newest;
+  const newest = followsUs && !stored.message?.answered ? stored.message : undefined;
+  const message = messageIn(stored, turn.prompt) ?? newest;
   if (message) settle(step, message.id, 'delivered');
   closeMessages(step);
   overtake(step, 'The worker ended another turn first.');
-  desk.quiet = turn.ending !== 'finished';
+  stored.quiet = turn.ending !== 'finished';
 
   const led = withLead(step);
   if (!led) return;

@@ -11,7 +11,7 @@ export interface HookPayload {
   [field: string]: unknown;
 }
 
-export type Gate =
+export type HookCondition =
   /** The marker is set for this payload field's value or, without `for`, for anything. */
   | { marker: string; for?: string }
   /** The store holds a document of this family. */
@@ -21,15 +21,18 @@ export type Gate =
   | { always: true };
 
 /** By hook id. The launcher passes it to the entry as an argument. */
-export type GateTable = Record<string, { gates: readonly Gate[]; failClosed?: boolean }>;
+export type ConditionTable = Record<
+  string,
+  { gates: readonly HookCondition[]; failClosed?: boolean }
+>;
 
-/** Finds a field gate in a payload that cannot be parsed. Written for both RegExp and `grep -E`. */
+/** Finds a field condition in a payload that cannot be parsed. Written for both RegExp and `grep -E`. */
 export const rawPattern = ({ field, oneOf }: { field: string; oneOf: readonly string[] }): string =>
   `"${field}": ?"(${oneOf.join('|')})"`;
 
 export const markerFolder = (home: string, marker: string): string => join(home, 'markers', marker);
 
-/** Hashed by hand, as loading `node:crypto` would cost more than the rest of a closed gate. */
+/** Hashed by hand, as loading `node:crypto` would cost more than the rest of an idle hook. */
 export function markerPath(home: string, marker: string, key: string): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
@@ -42,11 +45,12 @@ const fieldOf = (payload: HookPayload, field: string): unknown =>
 
 const hasFiles = (folder: string) => existsSync(folder) && readdirSync(folder).length > 0;
 
-export function isOpen(gate: Gate, payload: HookPayload, home: string): boolean {
-  if ('always' in gate) return true;
-  if ('field' in gate) return gate.oneOf.includes(fieldOf(payload, gate.field) as string);
-  if ('stored' in gate) return hasFiles(join(home, 'state', gate.stored));
-  if (gate.for === undefined) return hasFiles(markerFolder(home, gate.marker));
-  const key = fieldOf(payload, gate.for);
-  return typeof key === 'string' && existsSync(markerPath(home, gate.marker, key));
+export function isOpen(condition: HookCondition, payload: HookPayload, home: string): boolean {
+  if ('always' in condition) return true;
+  if ('field' in condition)
+    return condition.oneOf.includes(fieldOf(payload, condition.field) as string);
+  if ('stored' in condition) return hasFiles(join(home, 'state', condition.stored));
+  if (condition.for === undefined) return hasFiles(markerFolder(home, condition.marker));
+  const key = fieldOf(payload, condition.for);
+  return typeof key === 'string' && existsSync(markerPath(home, condition.marker, key));
 }

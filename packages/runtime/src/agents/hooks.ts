@@ -1,5 +1,5 @@
 import type { Kit } from '../platform/kit.js';
-import type { Gate, HookPayload } from './hook-conditions.js';
+import type { HookCondition, HookPayload } from './hook-conditions.js';
 import { launcherPath, shellQuote } from './launchers.js';
 import type { Json } from './plan.js';
 
@@ -30,7 +30,7 @@ export interface HookRow {
     rewakeSummary?: string;
   };
   /** The handler runs when any of these opens. Until then, nothing is loaded. */
-  gates: readonly Gate[];
+  gates: readonly HookCondition[];
   /** A failure denies the action. Any other hook's failure is reported and lets the worker go on. */
   failClosed?: boolean;
   load(): Promise<HookHandler>;

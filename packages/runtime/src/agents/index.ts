@@ -1,5 +1,5 @@
 export * from './adapter.js';
-export type { Gate, HookPayload } from './hook-conditions.js';
+export type { HookCondition, HookPayload } from './hook-conditions.js';
 export * from './hooks.js';
 export * from './launchers.js';
 export * from './markers.js';

@@ -6,7 +6,7 @@ import { installRules } from '@advisor-kit/core/install';
 import { vendorIds } from '@advisor-kit/core/models';
 import type { Kit } from '../platform/kit.js';
 import { findProgram } from '../platform/process/find-program.js';
-import { type GateTable, rawPattern } from './hook-conditions.js';
+import { type ConditionTable, rawPattern } from './hook-conditions.js';
 import type { HookRow } from './hooks.js';
 import type { FileEdit } from './plan.js';
 
@@ -50,9 +50,9 @@ function denials(rows: readonly HookRow[]): string[] {
   return rows
     .filter((row) => row.failClosed)
     .flatMap(({ id, gates }) =>
-      gates.flatMap((gate) => {
-        if (!('field' in gate)) return [];
-        const pattern = rawPattern(gate);
+      gates.flatMap((condition) => {
+        if (!('field' in condition)) return [];
+        const pattern = rawPattern(condition);
         return `[ "$1" = ${id} ] && grep -Eq ${shellQuote(pattern)} && echo "$gone" >&2 && exit 2`;
       }),
     );
@@ -86,7 +86,7 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
   if (rows.length === 0) return [advisor];
 
   const hookEntry = resolve(bin, '../../dist/hook.cjs');
-  const table: GateTable = Object.fromEntries(
+  const table: ConditionTable = Object.fromEntries(
     [...rows, probeHook].map(({ id, gates, failClosed }) => [id, { gates, failClosed }]),
   );
   const hook = start(hookEntry, host, shellQuote(JSON.stringify(table)));

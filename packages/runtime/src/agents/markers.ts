@@ -1,4 +1,4 @@
-// Empty files that open a hook's gate. They are hints: the stored state decides what happens.
+// Empty files that meet a hook's condition. They are hints: the stored state decides what happens.
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import type { Kit } from '../platform/kit.js';

@@ -1,11 +1,11 @@
 import { isAdvisorError, messageOf } from '@advisor-kit/core';
 import {
-  type Desk,
   enqueue,
   hold,
   isActive,
   type Lead,
   type Message,
+  type StoredConversation,
   sendable,
   withNotes,
 } from '@advisor-kit/core/lead';
@@ -17,9 +17,9 @@ import type { Kit } from '../platform/kit.js';
 import { loadSettings } from '../platform/settings/load.js';
 import { isRunning } from '../platform/store/process-identity.js';
 import { stampOf, tick } from '../platform/store/watch.js';
-import { changeDesk, changeLead } from './change.js';
+import { changeConversation, changeLead } from './change.js';
 import { type Driving, recordTurn, standsDown } from './events.js';
-import { aliases, desks, keyOf, readDesk } from './store.js';
+import { aliases, conversations, keyOf, readConversation } from './store.js';
 
 type Answer =
   | { kind: 'deliver'; message: Message }
@@ -68,11 +68,11 @@ async function work(caller: Kit, conversation: Conversation, lead: Lead): Promis
 async function queueNotes(kit: Kit, conversation: Conversation): Promise<boolean> {
   const notes = await pendingNotes(kit, conversation);
   if (!notes) return false;
-  const { changed } = await changeDesk(
+  const { changed } = await changeConversation(
     kit,
     conversation,
     (step) => {
-      const { lead, message, quiet } = step.desk;
+      const { lead, message, quiet } = step.stored;
       const busy = message?.state === 'pending' || message?.state === 'claimed';
       if (!isActive(lead) && !busy && !quiet) enqueue(step, { from: 'review', text: notes.text });
     },
@@ -85,11 +85,11 @@ async function queueNotes(kit: Kit, conversation: Conversation): Promise<boolean
 async function answerFor(
   kit: Kit,
   conversation: Conversation,
-  desk: Desk | undefined,
+  stored: StoredConversation | undefined,
   driving: Driving,
 ): Promise<Answer | undefined> {
-  if (standsDown(desk, driving)) return { kind: 'stand_down' };
-  const { lead, message } = desk ?? {};
+  if (standsDown(stored, driving)) return { kind: 'stand_down' };
+  const { lead, message } = stored ?? {};
   if (message?.state === 'claimed' && message.claim) {
     const { claim } = message;
     return claim.pid !== process.pid && isRunning(claim)
@@ -103,7 +103,7 @@ async function answerFor(
     if (await (led ? work(kit, conversation, led) : queueNotes(kit, conversation)))
       return undefined;
   }
-  const ready = desk && !kit.signal.aborted && sendable(desk);
+  const ready = stored && !kit.signal.aborted && sendable(stored);
   if (ready) return { kind: 'deliver', message: ready };
   return led ? waiting(led) : { kind: 'idle' };
 }
@@ -123,13 +123,13 @@ export async function advance(
     const files: Record<string, string> = {};
     const watch = (path: string) => Object.assign(files, { [path]: stampOf([path]) });
     watch(aliases.path(kit, conversation.session));
-    watch(desks.path(kit, await keyOf(kit, conversation.session)));
-    const desk = await readDesk(kit, conversation);
-    if (!isActive(desk?.lead)) watch(reviewStatePath(kit, conversation));
-    else if (desk?.lead?.taskFile) watch(desk.lead.taskFile);
+    watch(conversations.path(kit, await keyOf(kit, conversation.session)));
+    const stored = await readConversation(kit, conversation);
+    if (!isActive(stored?.lead)) watch(reviewStatePath(kit, conversation));
+    else if (stored?.lead?.taskFile) watch(stored.lead.taskFile);
 
-    const answer = await answerFor(kit, conversation, desk, driving);
-    const sender = desk?.message?.state === 'claimed' ? desk.message.claim : undefined;
+    const answer = await answerFor(kit, conversation, stored, driving);
+    const sender = stored?.message?.state === 'claimed' ? stored.message.claim : undefined;
     if (answer) return { ...answer, watch: { files, sender } };
   }
 }

@@ -1,6 +1,5 @@
 // What a driver tells the dispatcher. All of these are quick, and call no model.
 import {
-  type Desk,
   type Driver,
   driverHold,
   driverRelease,
@@ -13,6 +12,7 @@ import {
   onTurnStart,
   pause,
   promptWorker,
+  type StoredConversation,
   windowOf,
   withLead,
 } from '@advisor-kit/core/lead';
@@ -23,19 +23,19 @@ import type { Kit } from '../platform/kit.js';
 import { redact } from '../platform/redaction/index.js';
 import { loadSettings } from '../platform/settings/load.js';
 import { digest } from '../platform/store/files.js';
-import { changeDesk, changeLead } from './change.js';
-import { readDesk } from './store.js';
+import { changeConversation, changeLead } from './change.js';
+import { readConversation } from './store.js';
 
 export interface Driving {
   driver: Driver['kind'];
 }
 
-export const standsDown = (desk: Desk | undefined, { driver }: Driving): boolean =>
-  isActive(desk?.lead) && desk?.lead?.driver.kind !== driver;
+export const standsDown = (stored: StoredConversation | undefined, { driver }: Driving): boolean =>
+  isActive(stored?.lead) && stored?.lead?.driver.kind !== driver;
 
 /** For `Turn.startedBy`. Ask before `recordTurn`: a bare word is ours only until its turn ends. */
 export const isOurPrompt = async (kit: Kit, conversation: Conversation, prompt: string) =>
-  isOurs(await readDesk(kit, conversation), prompt);
+  isOurs(await readConversation(kit, conversation), prompt);
 
 /**
  * The worker has begun a turn: a step under way is cancelled, the pending message is dropped, and a
@@ -46,8 +46,8 @@ export async function turnStarted(
   conversation: Conversation,
   { prompt, ...driving }: Driving & { prompt?: string },
 ): Promise<'kit' | 'user'> {
-  const { result } = await changeDesk(kit, conversation, (step) =>
-    standsDown(step.desk, driving) ? undefined : onTurnStart(step, prompt),
+  const { result } = await changeConversation(kit, conversation, (step) =>
+    standsDown(step.stored, driving) ? undefined : onTurnStart(step, prompt),
   );
   return result ?? (prompt && (await isOurPrompt(kit, conversation, prompt)) ? 'kit' : 'user');
 }
@@ -63,22 +63,22 @@ export async function recordTurn(
   turn: Turn,
   driving: Driving,
 ): Promise<void> {
-  const desk = await readDesk(kit, conversation);
-  if (!desk || standsDown(desk, driving) || desk.seenTurns.includes(turn.id)) return;
+  const stored = await readConversation(kit, conversation);
+  if (!stored || standsDown(stored, driving) || stored.seenTurns.includes(turn.id)) return;
   const bounded = await windowOf(turn, (text) => redact(kit, text));
   const tools = turn.toolCalls
     .slice(-leadRules.limits.rememberedToolCalls)
     .map(({ name, input }) => digest(`${name} ${input}`).slice(0, 12));
-  await changeDesk(kit, conversation, (step) => {
-    if (!standsDown(step.desk, driving)) onTurnEnd(step, bounded, tools);
+  await changeConversation(kit, conversation, (step) => {
+    if (!standsDown(step.stored, driving)) onTurnEnd(step, bounded, tools);
   });
 }
 
 /** Esc, where there is no turn to report. The lead pauses, and its pending message is kept. */
 export async function interrupted(kit: Kit, conversation: Conversation): Promise<void> {
-  await changeDesk(kit, conversation, (step) => {
+  await changeConversation(kit, conversation, (step) => {
     const led = withLead(step);
-    step.desk.quiet = true;
+    step.stored.quiet = true;
     if (led) pause(led, 'user', 'You interrupted the worker.');
     else dropPending(step, 'The user interrupted the worker.');
   });
@@ -90,7 +90,7 @@ export async function interrupted(kit: Kit, conversation: Conversation): Promise
  * or has a step or a message outstanding.
  */
 export async function nudge(kit: Kit, conversation: Conversation): Promise<void> {
-  const lead = (await readDesk(kit, conversation))?.lead;
+  const lead = (await readConversation(kit, conversation))?.lead;
   if (lead?.state !== 'leading') return;
   const settings = await loadSettings({ ...kit, cwd: lead.cwd });
   const takeTasks = await rereadTasks(lead);

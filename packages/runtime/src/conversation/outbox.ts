@@ -3,8 +3,8 @@ import type { Conversation } from '@advisor-kit/core/turn';
 import { pendingNotes } from '../modes/review/outbox.js';
 import type { Kit } from '../platform/kit.js';
 import { identifyProcess } from '../platform/store/process-identity.js';
-import { changeDesk } from './change.js';
-import { readDesk } from './store.js';
+import { changeConversation } from './change.js';
+import { readConversation } from './store.js';
 
 /**
  * Call this before the first keystroke, and send the text that it returns: review's notes join a
@@ -15,12 +15,12 @@ export async function claimMessage(
   conversation: Conversation,
   id: string,
 ): Promise<Message | undefined> {
-  const desk = await readDesk(kit, conversation);
-  const message = desk && sendable(desk);
+  const stored = await readConversation(kit, conversation);
+  const message = stored && sendable(stored);
   if (message?.id !== id || kit.signal.aborted) return undefined;
   const startsTurn = message.from === 'review';
   const notes = message.bare ? undefined : await pendingNotes(kit, conversation, { startsTurn });
-  const { result } = await changeDesk(kit, conversation, (step) => {
+  const { result } = await changeConversation(kit, conversation, (step) => {
     if (notes || !startsTurn) return claim(step, id, identifyProcess(), notes);
     settle(step, id, 'dropped');
     return undefined;
@@ -36,5 +36,5 @@ export async function settleMessage(
   outcome: Delivery,
   reason?: string,
 ): Promise<void> {
-  await changeDesk(kit, conversation, (step) => settle(step, id, outcome, reason));
+  await changeConversation(kit, conversation, (step) => settle(step, id, outcome, reason));
 }

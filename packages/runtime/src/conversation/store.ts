@@ -1,14 +1,18 @@
 // Where a conversation's lead and outbox are stored, and how its other names lead there.
-import { type Desk, deskSchema, leadSchema } from '@advisor-kit/core/lead';
+import { conversationSchema, leadSchema, type StoredConversation } from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import type { Kit } from '../platform/kit.js';
 import { defineDocuments } from '../platform/store/document.js';
 
 /** Keyed by session id alone, because `lead start --session` may not know the host. */
-export const desks = defineDocuments({ name: 'conversations', version: 1, schema: deskSchema });
+export const conversations = defineDocuments({
+  name: 'conversations',
+  version: 1,
+  schema: conversationSchema,
+});
 
-/** A pane's key, or a session id learned later, pointing at the session that keys the desk. */
+/** A pane's key, or a session id learned later, pointing at the session that keys the conversation. */
 export const aliases = defineDocuments({
   name: 'conversation-names',
   version: 1,
@@ -19,7 +23,7 @@ export const aliases = defineDocuments({
 export const pastLeads = defineDocuments({
   name: 'past-leads',
   version: 1,
-  schema: z.object({ conversation: deskSchema.shape.conversation, lead: leadSchema }),
+  schema: z.object({ conversation: conversationSchema.shape.conversation, lead: leadSchema }),
 });
 
 export const unknownHost = 'unknown';
@@ -27,10 +31,12 @@ export const unknownHost = 'unknown';
 export const keyOf = async (kit: Kit, name: string): Promise<string> =>
   (await aliases.read(kit, name))?.session ?? name;
 
-export const readDesk = async (kit: Kit, { session }: Conversation): Promise<Desk | undefined> =>
-  desks.read(kit, await keyOf(kit, session));
+export const readConversation = async (
+  kit: Kit,
+  { session }: Conversation,
+): Promise<StoredConversation | undefined> => conversations.read(kit, await keyOf(kit, session));
 
-export const emptyDesk = ({ host, session }: Conversation): Desk => ({
+export const emptyConversation = ({ host, session }: Conversation): StoredConversation => ({
   conversation: { host, session },
   messages: 0,
   seenTurns: [],
@@ -38,6 +44,6 @@ export const emptyDesk = ({ host, session }: Conversation): Desk => ({
 
 /** If none of these files exists, the session has never had a lead or a message. */
 export const conversationFiles = (kit: Pick<Kit, 'home'>, session: string): string[] => [
-  desks.path(kit, session),
+  conversations.path(kit, session),
   aliases.path(kit, session),
 ];

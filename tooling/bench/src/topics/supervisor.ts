@@ -11,7 +11,7 @@ import { connect } from '../../../../packages/adapter-herdr/src/client/connect.j
 import { createAlarm } from '../../../../packages/adapter-herdr/src/lead/alarm.js';
 import { locate } from '../../../../packages/adapter-herdr/src/lead/locate.js';
 import { supervise } from '../../../../packages/adapter-herdr/src/lead/supervise.js';
-import { createPost } from '../../../../packages/adapter-herdr/src/lead/supervision.js';
+import { startSupervision } from '../../../../packages/adapter-herdr/src/lead/supervision.js';
 import { type Figure, type Measure, median } from '../figure.js';
 
 const turns = 5;
@@ -31,7 +31,10 @@ async function callsInAnHour(scratch: Scratch, model: ScriptedModel): Promise<Fi
   const lead = await startLead(kit, { ...(await locate(kit, herdr, pane.id)), goal: 'Wait' });
   clock.after(3_600_000, () => hour.abort());
   const display = { show() {}, notice() {}, bell() {} };
-  const { state } = await supervise(createPost(kit, herdr, lead, display), createAlarm(herdr));
+  const { state } = await supervise(
+    startSupervision(kit, herdr, lead, display),
+    createAlarm(herdr),
+  );
   if (state !== 'leading') throw new Error(`The hour ended with the lead ${state}.`);
   const name = 'herdr: model calls in an hour of waiting (virtual clock)';
   const baseline = { value: 33, source: 'the original herdr-advisor' };

@@ -7,7 +7,7 @@ import { holdForDriver, interrupted, recordTurn, turnStarted } from '@advisor-ki
 import { pauseLead, updateDriver } from '@advisor-kit/runtime/lead';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
 import { submitForReview } from '../reviews.js';
-import { byHerdr, conversationOf, lasted, type Post, save } from '../supervision.js';
+import { byHerdr, conversationOf, lasted, type Supervision, save } from '../supervision.js';
 import { type Finding, isUnchanged, judge, past, starterOf } from './judge.js';
 import { openingOf, type Reading } from './reading.js';
 import { endedTurn } from './turn.js';
@@ -33,52 +33,54 @@ const anotherConversation = 'The worker has left the conversation that was led.'
 const searchAfterPromptMs = 5000;
 
 /** The transcript's last turn, if it is the one on screen. Binding its session stands hooks down. */
-async function lastTurnOf(post: Post, reading: Reading, search: boolean) {
-  const { kit, lead, record, transcripts } = post;
+async function lastTurnOf(supervision: Supervision, reading: Reading, search: boolean) {
+  const { kit, lead, record, transcripts } = supervision;
   const bound = await transcripts.bound(reading, record);
   const match = bound ?? (search ? await transcripts.search(reading, record) : undefined);
   if (match && match.session !== record.session) {
     if (record.session) await pauseLead(kit, lead.conversation, anotherConversation);
     const news = { aliases: [match.session], worker: match.last.worker };
     await updateDriver(kit, lead.conversation, news);
-    await save(post, { session: match.session });
+    await save(supervision, { session: match.session });
   }
   return match?.last;
 }
 
-async function onWorking(post: Post, reading: Reading): Promise<void> {
-  const { kit, record } = post;
+async function onWorking(supervision: Supervision, reading: Reading): Promise<void> {
+  const { kit, record } = supervision;
   const { cursor } = record;
   const { prompt } = reading;
   const by = starterOf(cursor, reading);
   // The spinner can show a moment before the prompt does.
   if (!cursor.begun || (cursor.begun.by === 'host' && by === 'user' && prompt !== undefined)) {
     const begun = { by, prompt: prompt === undefined ? undefined : openingOf(prompt) };
-    await save(post, { cursor: { ...cursor, begun } });
-    await turnStarted(kit, conversationOf(post), { ...byHerdr, prompt });
+    await save(supervision, { cursor: { ...cursor, begun } });
+    await turnStarted(kit, conversationOf(supervision), { ...byHerdr, prompt });
   }
-  const isNew = lasted(post, 'turn', String(cursor.count)) <= searchAfterPromptMs;
-  if (!record.session && isNew) await lastTurnOf(post, reading, true);
+  const isNew = lasted(supervision, 'turn', String(cursor.count)) <= searchAfterPromptMs;
+  if (!record.session && isNew) await lastTurnOf(supervision, reading, true);
 }
 
-async function onEnded(post: Post, reading: Reading, last?: LastTurn): Promise<void> {
-  const { kit, record } = post;
+async function onEnded(supervision: Supervision, reading: Reading, last?: LastTurn): Promise<void> {
+  const { kit, record } = supervision;
   const { handled, begun } = record.cursor;
   const written = last?.ended && last.turn.id !== handled?.turn ? last : undefined;
-  const turn = await endedTurn(post, reading, written);
+  const turn = await endedTurn(supervision, reading, written);
   // Starting a lead answers an Esc or an error that came before it.
   const isSpent = !handled && !begun && ['interrupted', 'error'].includes(turn.ending);
   if (!isSpent) {
-    await recordTurn(kit, conversationOf(post), turn, byHerdr);
-    await submitForReview(post, turn, written);
+    await recordTurn(kit, conversationOf(supervision), turn, byHerdr);
+    await submitForReview(supervision, turn, written);
   }
-  await save(post, { cursor: { ...past(record.cursor, reading, written?.turn.id), lost: 0 } });
+  await save(supervision, {
+    cursor: { ...past(record.cursor, reading, written?.turn.id), lost: 0 },
+  });
 }
 
 /** With no turn to give, the lead has nothing outstanding, so the work in hand is sent again. */
-async function onUnanswered(post: Post, reading: Reading): Promise<void> {
-  const { kit, record } = post;
-  const conversation = conversationOf(post);
+async function onUnanswered(supervision: Supervision, reading: Reading): Promise<void> {
+  const { kit, record } = supervision;
+  const conversation = conversationOf(supervision);
   const lost = record.cursor.lost + (record.cursor.begun ? 1 : 0);
   const givesUp = lost > rules.resends;
   if (record.cursor.handled) await turnStarted(kit, conversation, byHerdr);
@@ -86,16 +88,22 @@ async function onUnanswered(post: Post, reading: Reading): Promise<void> {
     const reason = `The worker went idle with no reply to ${plural(lost, 'prompt')} in a row. Look at pane ${reading.agent.pane_id}, then run \`advisor lead resume\`.`;
     await holdForDriver(kit, conversation, { cause: 'no_reply', reason });
   }
-  await save(post, { cursor: { ...past(record.cursor, reading), lost: givesUp ? 0 : lost } });
+  await save(supervision, {
+    cursor: { ...past(record.cursor, reading), lost: givesUp ? 0 : lost },
+  });
 }
 
-async function onUserBreak(post: Post, reading: Reading, finding: Finding): Promise<void> {
-  const { kit, record } = post;
-  const conversation = conversationOf(post);
+async function onUserBreak(
+  supervision: Supervision,
+  reading: Reading,
+  finding: Finding,
+): Promise<void> {
+  const { kit, record } = supervision;
+  const conversation = conversationOf(supervision);
   if (finding === 'cleared') await pauseLead(kit, conversation, anotherConversation);
   await turnStarted(kit, conversation, byHerdr);
   await interrupted(kit, conversation);
-  await save(post, { cursor: past(record.cursor, reading) });
+  await save(supervision, { cursor: past(record.cursor, reading) });
 }
 
 function hindrance({ agent, screen, scrolled }: Reading): Activity | undefined {
@@ -112,11 +120,15 @@ function settleMs({ agent, screen }: Reading): number {
   return maySuggest && !screen.suggestion ? rules.suggestionMilliseconds : rules.settleMilliseconds;
 }
 
-async function atRest(post: Post, reading: Reading, stillMs: number): Promise<Activity> {
-  const { cursor } = post.record;
+async function atRest(
+  supervision: Supervision,
+  reading: Reading,
+  stillMs: number,
+): Promise<Activity> {
+  const { cursor } = supervision.record;
   const isNews = cursor.begun !== undefined || !isUnchanged(cursor, reading);
   if (isNews && stillMs < settleMs(reading)) return 'settling';
-  const last = await lastTurnOf(post, reading, isNews);
+  const last = await lastTurnOf(supervision, reading, isNews);
   let finding = judge(cursor, reading, last);
   if (finding === 'known') return 'ready';
   if (finding === 'elsewhere') return 'scrolled';
@@ -136,19 +148,26 @@ async function atRest(post: Post, reading: Reading, stillMs: number): Promise<Ac
     reading.screen.state === 'idle' && resumingWork.test(reading.screen.background ?? '');
   if (resumes && stillMs < rules.resumingWorkMinutes * 60_000) return 'background';
 
-  if (finding === 'ended') await onEnded(post, reading, last);
-  else if (finding === 'unanswered') await onUnanswered(post, reading);
-  else await onUserBreak(post, reading, finding);
+  if (finding === 'ended') await onEnded(supervision, reading, last);
+  else if (finding === 'unanswered') await onUnanswered(supervision, reading);
+  else await onUserBreak(supervision, reading, finding);
   return 'ready';
 }
 
-export async function follow(post: Post, reading: Reading | undefined): Promise<Activity> {
+export async function follow(
+  supervision: Supervision,
+  reading: Reading | undefined,
+): Promise<Activity> {
   const { state, history = [] } = reading?.screen ?? {};
   const busy = state === 'working' ? 'working' : reading ? hindrance(reading) : 'gone';
-  const stillMs = lasted(post, 'screen', `${busy} ${state} ${reading?.ending} ${history.length}`);
+  const stillMs = lasted(
+    supervision,
+    'screen',
+    `${busy} ${state} ${reading?.ending} ${history.length}`,
+  );
   if (!reading) return 'gone';
-  if (busy === 'working') await onWorking(post, reading);
+  if (busy === 'working') await onWorking(supervision, reading);
   // Output that keeps coming is work, whatever else the screen shows.
   if (busy === 'status' && stillMs < rules.silenceSeconds * 1000) return 'working';
-  return busy ?? atRest(post, reading, stillMs);
+  return busy ?? atRest(supervision, reading, stillMs);
 }

@@ -2,7 +2,7 @@ import type { Turn } from '@advisor-kit/core/turn';
 import { isOurPrompt } from '@advisor-kit/runtime/dispatch';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
 import { wholeReply } from '../../pair/answer.js';
-import { conversationOf, type Post } from '../supervision.js';
+import { conversationOf, type Supervision } from '../supervision.js';
 import { starterOf } from './judge.js';
 import { opensWith, type Reading } from './reading.js';
 import { resetTimeOnScreen } from './reset-time.js';
@@ -10,7 +10,7 @@ import { resetTimeOnScreen } from './reset-time.js';
 const endings = ['interrupted', 'usage_limit', 'error'] as const;
 
 /** The screen shows no tool calls that can be relied on, so this turn has none. */
-async function turnOnScreen({ herdr, record }: Post, reading: Reading): Promise<Turn> {
+async function turnOnScreen({ herdr, record }: Supervision, reading: Reading): Promise<Turn> {
   const { cursor, identity } = record;
   const { screen, prompt = '' } = reading;
   const ending = endings.find((it) => it === screen.state) ?? 'finished';
@@ -28,14 +28,19 @@ async function turnOnScreen({ herdr, record }: Post, reading: Reading): Promise<
 }
 
 /** The turn that has just ended, from the transcript where there is one, and from the screen. */
-export async function endedTurn(post: Post, reading: Reading, last?: LastTurn): Promise<Turn> {
-  const { kit, record } = post;
+export async function endedTurn(
+  supervision: Supervision,
+  reading: Reading,
+  last?: LastTurn,
+): Promise<Turn> {
+  const { kit, record } = supervision;
   const { suggestion, background, notice } = reading.screen;
-  const turn = last?.turn ?? (await turnOnScreen(post, reading));
+  const turn = last?.turn ?? (await turnOnScreen(supervision, reading));
   const { by, prompt: sent } = record.cursor.begun ?? {};
   const isOurs =
     (by === 'kit' && (!turn.prompt || !sent || opensWith(turn.prompt, sent))) ||
-    (turn.startedBy !== 'host' && (await isOurPrompt(kit, conversationOf(post), turn.prompt)));
+    (turn.startedBy !== 'host' &&
+      (await isOurPrompt(kit, conversationOf(supervision), turn.prompt)));
   const reset = turn.ending === 'usage_limit' && resetTimeOnScreen(notice ?? '', kit.now());
   return {
     ...turn,

@@ -20,8 +20,8 @@ import { riskFinder } from '../../modes/lead/risks.js';
 import { stopAllReviews } from '../../modes/review/control.js';
 import type { Kit } from '../../platform/kit.js';
 import { loadSettings } from '../../platform/settings/load.js';
-import { changeDesk, changeLead } from '../change.js';
-import { desks, readDesk } from '../store.js';
+import { changeConversation, changeLead } from '../change.js';
+import { conversations, readConversation } from '../store.js';
 import { refuseRaisedLimits } from './start.js';
 import { findLead, type LeadView } from './view.js';
 
@@ -41,7 +41,7 @@ async function editToGoOn(
   conversation: Conversation,
   change: (step: LeadStep, find: RiskFinder, settings: Settings) => void,
 ): Promise<LeadView> {
-  const lead = (await readDesk(kit, conversation))?.lead;
+  const lead = (await readConversation(kit, conversation))?.lead;
   if (!lead || !isActive(lead)) throw noLead();
   const settings = await loadSettings({ ...kit, cwd: lead.cwd });
   const takeTasks = await rereadTasks(lead);
@@ -89,13 +89,13 @@ export const answerLead = (kit: Kit, conversation: Conversation, text: string, t
 /** Ends every lead and review, every queued message and every call in flight. */
 export async function stopEverything(kit: Kit): Promise<{ leads: string[]; review: string[] }> {
   const { scopes } = await stopAllReviews(kit);
-  const all = await desks.list(kit);
+  const all = await conversations.list(kit);
   const reason = `${who(kit)} stopped everything.`;
   // Side by side, so that one lead's notify command cannot keep another running.
   await Promise.all(
     all.map(async ({ conversation }) => {
       await changeLead(kit, conversation, (step) => end(step, 'stopped', reason));
-      await changeDesk(kit, conversation, (step) => dropPending(step, reason));
+      await changeConversation(kit, conversation, (step) => dropPending(step, reason));
     }),
   );
   await haltCalls(kit);

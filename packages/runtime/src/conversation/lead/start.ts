@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { badInput, stoppedByRule } from '@advisor-kit/core';
 import {
-  type Desk,
   dropPending,
   formatLimit,
   inKitTurn,
@@ -14,6 +13,7 @@ import {
   limitNames,
   limitsOf,
   note,
+  type StoredConversation,
   syncTasks,
 } from '@advisor-kit/core/lead';
 import type { Choice } from '@advisor-kit/core/models';
@@ -28,7 +28,7 @@ import { loadSettings } from '../../platform/settings/load.js';
 import { withLock } from '../../platform/store/lock.js';
 import { resolveFileArgument } from '../../workspace/files.js';
 import { announce, changeLead } from '../change.js';
-import { aliases, desks, emptyDesk, keyOf, pastLeads } from '../store.js';
+import { aliases, conversations, emptyConversation, keyOf, pastLeads } from '../store.js';
 import type { LeadTarget } from './host.js';
 import { endedBefore, type LeadView, viewOf } from './view.js';
 
@@ -57,9 +57,9 @@ export function refuseRaisedLimits(kit: Kit, wanted: Partial<Limits>, current: L
 
 export async function requireFree(kit: Kit, names: readonly string[], own?: string): Promise<void> {
   for (const name of names) {
-    const desk = await desks.read(kit, await keyOf(kit, name));
-    const lead = desk?.lead;
-    if (!desk || !lead || lead.id === own) continue;
+    const stored = await conversations.read(kit, await keyOf(kit, name));
+    const lead = stored?.lead;
+    if (!stored || !lead || lead.id === own) continue;
     if (isActive(lead)) {
       throw stoppedByRule(
         'lead_exists',
@@ -68,7 +68,12 @@ export async function requireFree(kit: Kit, names: readonly string[], own?: stri
       );
     }
     // Otherwise a led worker could renew its own limits by stopping and starting.
-    if (!own && kit.caller === 'agent' && inKitTurn(desk) && desk.conversation.session === name) {
+    if (
+      !own &&
+      kit.caller === 'agent' &&
+      inKitTurn(stored) &&
+      stored.conversation.session === name
+    ) {
       throw stoppedByRule(
         'user_only',
         'A turn that a lead started cannot start another lead.',
@@ -89,11 +94,11 @@ async function forgetOldLeads(kit: Kit): Promise<void> {
   for (const { lead } of await pastLeads.list(kit)) {
     if (isOld(lead)) await pastLeads.remove(kit, lead.id);
   }
-  for (const { lead, conversation } of await desks.list(kit)) {
-    if (lead && isOld(lead)) await desks.remove(kit, conversation.session);
+  for (const { lead, conversation } of await conversations.list(kit)) {
+    if (lead && isOld(lead)) await conversations.remove(kit, conversation.session);
   }
   for (const { name, session } of await aliases.list(kit)) {
-    if (!(await desks.read(kit, session))) await aliases.remove(kit, name);
+    if (!(await conversations.read(kit, session))) await aliases.remove(kit, name);
   }
 }
 
@@ -142,10 +147,15 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
   const advisor = await chooseAdvisor(kit, settings, wishOf(lead, conversation.host));
   const events: LeadEvent[] = [];
 
-  async function install(old: Desk | undefined): Promise<Desk> {
+  async function install(old: StoredConversation | undefined): Promise<StoredConversation> {
     const { seenTurns: _, ...kept } = old ?? {};
-    const desk = { ...emptyDesk(conversation), ...structuredClone(kept), conversation, lead };
-    const step = { desk, lead, now: kit.now(), events };
+    const stored = {
+      ...emptyConversation(conversation),
+      ...structuredClone(kept),
+      conversation,
+      lead,
+    };
+    const step = { stored, lead, now: kit.now(), events };
     dropPending({ ...step, events: [] }, 'A lead has started.');
     const { goal, constraints, allow, checks, startCommit, caps, driver } = lead;
     const facts = { constraints, allow, checks, taskFile, startCommit, caps, conversation };
@@ -157,18 +167,18 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
     }
     const past = old?.lead && { conversation: old.conversation, lead: old.lead };
     if (past) await pastLeads.update(kit, past.lead.id, () => past);
-    return desk;
+    return stored;
   }
 
-  const desk = await oneAtATime(kit, async () => {
+  const stored = await oneAtATime(kit, async () => {
     await requireFree(kit, [conversation.session, ...(request.aliases ?? [])]);
     await forgetOldLeads(kit);
     await aliases.remove(kit, conversation.session);
     await pointAt(kit, conversation.session, request.aliases ?? []);
-    return desks.update(kit, conversation.session, install);
+    return conversations.update(kit, conversation.session, install);
   });
-  await announce(kit, desk, events);
-  return viewOf(kit, { ...desk, lead });
+  await announce(kit, stored, events);
+  return viewOf(kit, { ...stored, lead });
 }
 
 /**

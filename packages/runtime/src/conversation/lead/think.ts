@@ -20,7 +20,7 @@ import type { Kit } from '../../platform/kit.js';
 import { withLock } from '../../platform/store/lock.js';
 import { abortWhen } from '../../platform/store/watch.js';
 import { changeLead } from '../change.js';
-import { readDesk } from '../store.js';
+import { readConversation } from '../store.js';
 
 interface Thinking {
   /** Works in the lead's folder, and aborts when the step goes stale. */
@@ -74,12 +74,12 @@ async function carryOut({ kit, settings, lead, open: { verdict }, commit }: Thin
 /** Takes the open turn one stage on: to its verdict, or from its verdict to what follows. */
 export async function think(kit: Kit, settings: Settings, conversation: Conversation, id: string) {
   async function stage(): Promise<void> {
-    const desk = await readDesk(kit, conversation);
-    const lead = desk?.lead;
-    if (!desk || lead?.id !== id || lead.state !== 'leading' || !lead.open) return;
+    const stored = await readConversation(kit, conversation);
+    const lead = stored?.lead;
+    if (!stored || lead?.id !== id || lead.state !== 'leading' || !lead.open) return;
     const { open } = lead;
     const isCurrent = (now: Lead | undefined) => now?.id === id && now.epoch === lead.epoch;
-    const isStale = async () => !isCurrent((await readDesk(kit, conversation))?.lead);
+    const isStale = async () => !isCurrent((await readConversation(kit, conversation))?.lead);
 
     await abortWhen(kit, isStale, async (signal) => {
       const commit = async (edit: (step: LeadStep) => void) => {
@@ -87,7 +87,7 @@ export async function think(kit: Kit, settings: Settings, conversation: Conversa
         await changeLead(kit, conversation, (step) => isCurrent(step.lead) && edit(step));
       };
       const thinking = { kit: { ...kit, signal }, settings, lead, open, commit };
-      await (open.verdict ? carryOut(thinking) : getVerdict(thinking, desk.conversation.host));
+      await (open.verdict ? carryOut(thinking) : getVerdict(thinking, stored.conversation.host));
     });
   }
   // A second driver process waits here, then finds the work done.

@@ -1,18 +1,18 @@
 import type { Spend } from '@advisor-kit/core';
 import {
   blockedIds,
-  type Desk,
   isActive,
   type Lead,
   leadRules,
   type Message,
+  type StoredConversation,
   type Task,
 } from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
 import type { Kit } from '../../platform/kit.js';
 import { lockHolder } from '../../platform/store/lock.js';
-import { desks, pastLeads, readDesk } from '../store.js';
+import { conversations, pastLeads, readConversation } from '../store.js';
 
 const shown = [
   'id',
@@ -52,7 +52,7 @@ export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
   spend: Spend;
 }
 
-type Led = Pick<Desk, 'conversation' | 'message'> & { lead: Lead };
+type Led = Pick<StoredConversation, 'conversation' | 'message'> & { lead: Lead };
 
 /** Held by a lead's Herdr supervisor for as long as it runs. */
 export const supervisorLock = (id: string): string => `supervisor/${id}`;
@@ -92,8 +92,8 @@ export async function findLead(
   kit: Kit,
   conversation: Conversation,
 ): Promise<LeadView | undefined> {
-  const desk = await readDesk(kit, conversation);
-  return desk?.lead && viewOf(kit, { ...desk, lead: desk.lead });
+  const stored = await readConversation(kit, conversation);
+  return stored?.lead && viewOf(kit, { ...stored, lead: stored.lead });
 }
 
 export const endedBefore = (kit: Kit, { endedAt }: Lead, days: number): boolean =>
@@ -101,8 +101,10 @@ export const endedBefore = (kit: Kit, { endedAt }: Lead, days: number): boolean 
 
 /** Active and lately ended leads, oldest first. With `all`, every lead that is still stored. */
 export async function listLeads(kit: Kit, { all = false } = {}): Promise<LeadView[]> {
-  const current = (await desks.list(kit)).flatMap(({ lead, ...desk }) =>
-    lead && (all || !endedBefore(kit, lead, leadRules.endedDays.listed)) ? [{ ...desk, lead }] : [],
+  const current = (await conversations.list(kit)).flatMap(({ lead, ...stored }) =>
+    lead && (all || !endedBefore(kit, lead, leadRules.endedDays.listed))
+      ? [{ ...stored, lead }]
+      : [],
   );
   const leads: Led[] = [...(all ? await pastLeads.list(kit) : []), ...current];
   const views = await Promise.all(leads.map((led) => viewOf(kit, led)));

@@ -1,6 +1,6 @@
 import { waitFor } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
-import { desks } from '../../conversation/store.js';
+import { conversations } from '../../conversation/store.js';
 import { gated, programs, useRig, verdict } from './fixtures/rig.js';
 
 test("/clear ends Claude Code's waiter, and the next lead binds to the new conversation", async () => {
@@ -135,11 +135,15 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     const { until } = (await rig.lead()).hold;
     expect(Math.abs(Date.parse(until) - resetsAt.getTime())).toBeLessThan(65_000);
 
-    await desks.update({ home: rig.scratch.advisorHome, warn() {} }, rig.session(), (desk) => {
-      const copy = structuredClone(desk);
-      if (copy?.lead?.hold) copy.lead.hold.until = new Date().toISOString();
-      return copy;
-    });
+    await conversations.update(
+      { home: rig.scratch.advisorHome, warn() {} },
+      rig.session(),
+      (stored) => {
+        const copy = structuredClone(stored);
+        if (copy?.lead?.hold) copy.lead.hold.until = new Date().toISOString();
+        return copy;
+      },
+    );
     await terminal.waitFor('The lead holds. Chose hold');
     expect(rig.heard().slice(2)).toEqual([expect.stringContaining('Carry on with the goal')]);
     expect(rig.advisor.requests).toHaveLength(1);

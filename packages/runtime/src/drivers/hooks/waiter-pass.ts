@@ -125,7 +125,7 @@ async function deliver(context: Context, offered: Message, turn?: string): Promi
   });
 }
 
-export async function tend(context: Context, memory: Memory): Promise<Pass> {
+export async function doWhatIsDue(context: Context, memory: Memory): Promise<Pass> {
   const { kit, conversation } = context;
   await runReviews(kit, conversation);
   if (await inStopHook(context)) return { again: true };

@@ -6,7 +6,7 @@ import { turnReviewOn } from '../../modes/review/index.js';
 import { flow, lastTurnOf, recordEnd } from './context.js';
 import { usePlayedHost } from './fixtures/played-host.js';
 import { type HookHost, onSessionEnd, onSessionStart, onWait } from './index.js';
-import { tend } from './waiter-pass.js';
+import { doWhatIsDue } from './waiter-pass.js';
 
 const answer = () => JSON.stringify({ action: 'answer', text: 'By hand.', reason: 'Simple.' });
 const nit = () => JSON.stringify({ notes: [{ severity: 'nit', text: 'Rename tmp to total.' }] });
@@ -92,7 +92,7 @@ test('a step that Esc killed is not taken up before the transcript shows the Esc
   host.write('user', 'Write a parser');
   host.write('assistant', 'Which lexer?');
   const memory = {};
-  const look = () => host.call(flow((context) => tend(context, memory)));
+  const look = () => host.call(flow((context) => doWhatIsDue(context, memory)));
   await host.call(flow(async (context) => recordEnd(context, (await lastTurnOf(context)).turn)));
 
   expect(await look()).toEqual({ again: true });

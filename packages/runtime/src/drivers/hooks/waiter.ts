@@ -16,7 +16,7 @@ import { type Context, flow, isActive, isAdvised, transcriptOf } from './context
 import { findHostProcess, untilHostEnds } from './host-process.js';
 import { addNotices } from './news.js';
 import { changeSession, sessions } from './session.js';
-import { ring, tend } from './waiter-pass.js';
+import { doWhatIsDue, ring } from './waiter-pass.js';
 
 const handedHost = z.object({ pid: z.number(), birth: z.string() });
 
@@ -39,7 +39,7 @@ async function serve(context: Context, warnings: string[]): Promise<HookResult |
     const files = await watchedFiles(context);
     const stamp = stampOf(files);
     await addNotices(context, warnings.splice(0));
-    const { exit, block, again, next } = await tend(context, memory);
+    const { exit, block, again, next } = await doWhatIsDue(context, memory);
     if (exit) return block === undefined ? undefined : { block };
     const isDue = () => again || stampOf(files) !== stamp || (next && hasChanged(kit, next));
     do await sleep(hookRules.pollMs);

@@ -38,12 +38,12 @@ export async function refreshing(kit: Kit, settings: Settings, known: Lead) {
   const takeTasks = await rereadTasks(known);
   const spend = totalSpend(await readRunSpend(kit, known.id));
   return (step: LeadStep): void => {
-    const { lead, desk, now } = step;
+    const { lead, stored, now } = step;
     if (lead.id !== known.id) return;
     lead.caps = limitsOf(lead, settings);
     if (takeTasks(step)) wake(step, riskFinder(settings));
     const needsCall = lead.open !== undefined && !lead.open.verdict;
-    if (lead.state !== 'leading' || (!needsCall && desk.message?.state !== 'pending')) return;
+    if (lead.state !== 'leading' || (!needsCall && stored.message?.state !== 'pending')) return;
     // A message that is paid for already is not held back for its cost.
     const reason = reachedLimit(lead, needsCall ? spend : noSpend, now);
     if (reason) hold(step, { cause: 'limit', reason });

@@ -14,11 +14,11 @@ const hosts: Record<string, TranscriptHost> = { claude: 'claude-code', codex: 'c
  * Counts 1 while the text is the transcript's latest prompt. Herdr can have another pane's
  * conversation on record, so use this only for text that names its receiver.
  */
-export function transcriptWitness(
+export function transcriptCounter(
   env: Env,
   target: TrackedAgent,
   text: string,
-): Message['witness'] {
+): Message['countInTranscript'] {
   const host = hosts[target.identity.kind];
   const { conversation } = target.identity;
   if (!host || !conversation) return undefined;
