@@ -7,7 +7,17 @@ export interface Conversation {
 
 export const conversationId = ({ host, session }: Conversation): string => `${host}:${session}`;
 
+export const toolKinds = ['shell', 'edit', 'read', 'agent', 'question', 'other'] as const;
+
+/** The adapter types a call once, so that no mode reads `name` or `input` to learn what it does. */
 export interface ToolCall {
+  id?: string;
+  /** Missing on a call that no adapter has typed, such as one in a user's transcript file. */
+  kind?: (typeof toolKinds)[number];
+  /** The script of a `shell` call. */
+  command?: string;
+  /** The files that an `edit` or `read` call names, as it wrote them. */
+  paths?: string[];
   name: string;
   input: string;
   result: string;
@@ -20,6 +30,8 @@ export interface Turn {
   id: string;
   /** `kit`: by a message of ours. `host`: by a background task or the host's own retry. */
   startedBy: 'user' | 'kit' | 'host';
+  /** Where the host says that the worker was when the turn ended. */
+  cwd?: string;
   prompt: string;
   /** The worker's last message. */
   reply: string;
