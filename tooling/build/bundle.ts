@@ -1,22 +1,36 @@
-// Bundles the current package's entry points into dist/, with no runtime dependencies.
-// A `--commonjs` entry becomes one CommonJS file, which Node starts faster than a module.
-import { rmSync, writeFileSync } from 'node:fs';
+// Bundles the current package's entry points into dist/. Other workspace packages are always
+// bundled in, and so is every library that the package does not list under `dependencies`.
+//
+//   --library        the entry points are src/public/*.ts, kept readable and with declarations
+//   --declarations   ship declarations for the named entry points
+//   --commonjs FILE  becomes one CommonJS file, which Node starts faster than a module
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
+import { shipDeclarations } from './declarations.js';
 import { thirdPartyNotices } from './notices.js';
 
-const { positionals: modules, values } = parseArgs({
+const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { commonjs: { type: 'string', multiple: true, default: [] } },
+  options: {
+    library: { type: 'boolean', default: false },
+    declarations: { type: 'boolean', default: false },
+    commonjs: { type: 'string', multiple: true, default: [] },
+  },
 });
+const modules = values.library
+  ? readdirSync('src/public').map((file) => `src/public/${file}`)
+  : positionals;
+const { dependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
 const shared: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
   outdir: 'dist',
   entryNames: '[name]',
-  minifyWhitespace: true,
-  minifySyntax: true,
+  external: Object.keys(dependencies).filter((name) => !name.startsWith('@advisor-kit/')),
+  minifyWhitespace: !values.library,
+  minifySyntax: !values.library,
   conditions: ['advisor-kit-source'],
   mainFields: ['module', 'main'],
   logLevel: 'warning',
@@ -44,3 +58,4 @@ await build({
   outExtension: { '.js': '.cjs' },
 });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
+if (values.library || values.declarations) shipDeclarations(modules);

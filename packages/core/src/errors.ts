@@ -23,9 +23,16 @@ export class AdvisorError extends Error implements Problem {
     this.remedy = problem.remedy;
     this.exitCode = exitCode;
   }
+
+  /** Each package's bundle has its own copy of this class, and `instanceof` must hold across them. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore-start lint/complexity/noThisInStatic: a subclass keeps the ordinary test
+    if (this === AdvisorError) return isAdvisorError(value);
+    return Function.prototype[Symbol.hasInstance].call(this, value);
+    // biome-ignore-end lint/complexity/noThisInStatic: as above
+  }
 }
 
-/** Use this instead of `instanceof`: each adapter's bundle has its own copy of the class. */
 export function isAdvisorError(error: unknown): error is AdvisorError {
   return error instanceof Error && error.name === 'AdvisorError';
 }

@@ -1,0 +1,1 @@
+export { advisorRules, agentMarkIn, composeBrief, labelled } from '../advisor/index.js';

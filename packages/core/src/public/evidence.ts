@@ -1,0 +1,1 @@
+export { describeOmissions, diffRank, evidenceRules, type Omission } from '../evidence/index.js';

@@ -1,0 +1,15 @@
+export {
+  advisorName,
+  choicesIn,
+  defaultSession,
+  type Envelope,
+  envelopeWord,
+  formatEnvelope,
+  herdrRules,
+  isSupportedHerdr,
+  type PeerKind,
+  parseEnvelope,
+  peerKinds,
+  peerMessage,
+  typeable,
+} from '../herdr/index.js';

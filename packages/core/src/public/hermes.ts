@@ -1,0 +1,1 @@
+export { hermesRules } from '../hermes/index.js';

@@ -1,0 +1,1 @@
+export { conversationGates, conversationMarker, hookRules } from '../hooks/index.js';

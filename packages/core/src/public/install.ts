@@ -1,0 +1,1 @@
+export { installRules } from '../install/index.js';

@@ -1,0 +1,18 @@
+export {
+  type BackendId,
+  backendIds,
+  type CatalogModel,
+  type Choice,
+  effortAbove,
+  mergeChoices,
+  modelRules,
+  type Pairing,
+  type PairingInput,
+  pair,
+  type VendorId,
+  type VendorState,
+  vendorIds,
+  vendorOfFamily,
+  vendorOfModel,
+  type Worker,
+} from '../models/index.js';

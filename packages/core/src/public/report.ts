@@ -1,0 +1,1 @@
+export { reportRules } from '../report/index.js';

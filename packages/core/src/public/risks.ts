@@ -1,0 +1,1 @@
+export { customRisk, findRisks, type RiskMatch, riskIds, riskRules } from '../risks/index.js';

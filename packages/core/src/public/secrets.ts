@@ -1,0 +1,7 @@
+export {
+  environmentSpans,
+  patternSpans,
+  type Span,
+  secretRules,
+  withoutSpans,
+} from '../secrets/index.js';

@@ -1,0 +1,1 @@
+export { storageRules } from '../storage/index.js';

@@ -1,0 +1,1 @@
+export { subagentBrief, subagentRules, subagentToolList } from '../subagent/index.js';

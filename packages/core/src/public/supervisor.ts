@@ -1,0 +1,1 @@
+export { supervisorRules } from '../supervisor/index.js';

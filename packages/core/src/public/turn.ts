@@ -1,0 +1,1 @@
+export { type Conversation, conversationId, type ToolCall, type Turn } from '../turn/index.js';

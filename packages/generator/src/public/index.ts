@@ -1,0 +1,1 @@
+export { type RenderOptions, renderSkills, type Skill, writeSkills } from '../index.js';

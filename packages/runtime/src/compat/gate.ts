@@ -1,0 +1,6 @@
+import type { ConditionTable, HookCondition } from '../agents/hook-conditions.js';
+
+/** @deprecated Use `HookRow['gates'][number]`. */
+export type Gate = HookCondition;
+/** @deprecated Only the kit's own launchers pass this table. */
+export type GateTable = ConditionTable;

@@ -1,0 +1,11 @@
+export {
+  collectDiff,
+  deniedGlobs,
+  deniedMatcher,
+  describeDiff,
+  type GitResult,
+  git,
+  readAttachment,
+  resolveFileArgument,
+  type WorkingDiff,
+} from '../workspace/index.js';

@@ -1,0 +1,8 @@
+export {
+  type HookPayload,
+  isOpen,
+  markerFolder,
+  markerPath,
+  rawPattern,
+} from '../agents/hook-conditions.js';
+export type { Gate, GateTable } from '../compat/gate.js';

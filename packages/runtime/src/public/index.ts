@@ -1,0 +1,1 @@
+export { createKit, type Env, type Kit, projectRoot, userHome } from '../index.js';

@@ -1,0 +1,7 @@
+export {
+  type JournalEntry,
+  type JournalEvent,
+  type JournalQuery,
+  readJournal,
+  record,
+} from '../platform/journal/index.js';

@@ -1,0 +1,1 @@
+export { defineOperation, type Operation } from '../platform/operation.js';

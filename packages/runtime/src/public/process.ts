@@ -1,0 +1,6 @@
+export {
+  findProgram,
+  type RunOptions,
+  type RunResult,
+  runProcess,
+} from '../platform/process/index.js';

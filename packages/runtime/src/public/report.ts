@@ -1,0 +1,8 @@
+export {
+  gatherReport,
+  type Report,
+  saveReport,
+  toMarkdown,
+  toPage,
+  toTerminal,
+} from '../report/index.js';

@@ -1,0 +1,7 @@
+export {
+  configPath,
+  loadSettings,
+  loadUserSettings,
+  requireSettingKey,
+  saveSetting,
+} from '../platform/settings/index.js';

@@ -1,0 +1,1 @@
+export { describeReviewStatus, readStatus } from '../report/status.js';
