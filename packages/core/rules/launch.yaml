@@ -134,6 +134,15 @@ capabilities:
       # The JSON lines omit refused calls and the tokens of a failed turn. This log has both.
       env: { RUST_LOG: "error,codex_otel.trace_safe=info", NO_COLOR: "1" }
 
+  # The reply's shape. Claude Code takes the JSON Schema itself, and Codex a file that holds it.
+  schema:
+    claude:
+      headless: [--json-schema, "{schema}"]
+
+  schemaFile:
+    codex:
+      headless: [--output-schema, "{schemaFile}"]
+
   keepNothing:
     claude:
       headless: [--no-session-persistence]

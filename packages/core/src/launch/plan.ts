@@ -23,6 +23,9 @@ export interface LaunchOptions {
   mcpServers?: readonly string[];
   /** Headless only: speak JSON lines. */
   events?: boolean;
+  /** Headless only: the reply's JSON Schema, as text and as a file that holds that text. */
+  schema?: string;
+  schemaFile?: string;
   /** Headless only: store no conversation. */
   keepNothing?: boolean;
   /** Headless only: the conversation to continue. */
@@ -50,7 +53,15 @@ const always: Capability[] = [
   'promptIsText',
   'model',
 ];
-const onRequest = ['effort', 'brief', 'briefFile', 'events', 'keepNothing'] as const;
+const onRequest = [
+  'effort',
+  'brief',
+  'briefFile',
+  'events',
+  'schema',
+  'schemaFile',
+  'keepNothing',
+] as const;
 
 const capabilitiesFor = (options: LaunchOptions): Capability[] => [
   ...always,
@@ -68,6 +79,8 @@ function fillerFor(options: LaunchOptions) {
     brief,
     briefFile,
     resume,
+    schema: options.schema,
+    schemaFile: options.schemaFile,
     permissions: codexPermissions(denyPaths, options.secretPaths),
     servers: inlineToml(Object.fromEntries(mcpServers.map((name) => [name, { enabled: false }]))),
   };

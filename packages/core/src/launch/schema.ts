@@ -40,6 +40,8 @@ const capability = z.enum([
   'brief',
   'briefFile',
   'events',
+  'schema',
+  'schemaFile',
   'keepNothing',
   'resume',
   'promptOnStdin',

@@ -13,6 +13,7 @@ import {
 import { composeBrief } from '@advisor-kit/core/advisor';
 import type { Pairing } from '@advisor-kit/core/models';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
+import type { ZodType } from 'zod';
 import { record } from '../platform/journal/write.js';
 import type { Kit } from '../platform/kit.js';
 import { redact } from '../platform/redaction/index.js';
@@ -21,6 +22,7 @@ import type { Backend, BackendRequest, BackendSession } from './backends/backend
 import { findProgram, loadBackend } from './backends/index.js';
 import { type CallAccount, type Reservation, reserveCall } from './budget/reserve.js';
 import { untilHalted } from './halt.js';
+import { portableSchema } from './portable-schema.js';
 import { limitedUntil, recordOutage } from './quota.js';
 
 /** A pairing, or a host's own model route under a `via` of its own. */
@@ -36,6 +38,8 @@ export interface AdvisorCall
     Pick<BackendRequest, 'prompt' | 'timeoutMs' | 'maxToolCalls'> {
   /** The mode's part of the system prompt. */
   brief: string;
+  /** An object that the reply should fit. Not every server obeys, so check the reply's text. */
+  schema?: ZodType;
   session?: BackendRequest['session'];
   /** Can only take tools away. */
   tools?: 'none';
@@ -90,6 +94,7 @@ async function requestFor(
     baseUrl,
     brief: await redact(kit, brief),
     prompt: await redact(kit, call.prompt),
+    schema: call.schema && portableSchema(call.schema),
     session: call.session ?? 'none',
     tools: call.tools ?? settings.tools,
     web: mayUseWeb(settings, 'headless'),

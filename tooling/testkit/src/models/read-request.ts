@@ -50,6 +50,7 @@ const withoutReminders = (text: string) =>
 
 function sideOf(body: Json, userText: string): ModelRequest['side'] {
   if (userText.startsWith('[SUGGESTION MODE')) return 'suggestion';
+  if (userText.startsWith('[structured-output-enforce]')) return 'reminder';
   const schema = (body.output_config?.format ?? body.text?.format)?.schema;
   if (schema?.properties?.title) return 'title';
   return body.max_tokens === 1 ? 'other' : undefined;

@@ -21,7 +21,7 @@ export interface ModelRequest {
   /** Whether the system text holds the advisor's role. */
   fromAdvisor: boolean;
   /** Set for what a host asks outside its main loop. */
-  side: 'title' | 'suggestion' | 'other' | undefined;
+  side: 'title' | 'suggestion' | 'reminder' | 'other' | undefined;
   bytes: number;
   path: string;
   headers: IncomingHttpHeaders;

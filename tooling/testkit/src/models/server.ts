@@ -29,7 +29,11 @@ const protocols: [string, Protocol][] = [
   ['/chat/completions', 'chat'],
 ];
 
-const quietSides: Script = ({ side }) => (side === 'title' ? '{"title":"Scripted run"}' : '');
+const quietSides: Script = ({ side }) => {
+  // Claude Code reminds a model that gave plain text for a schema. The earlier text then stands.
+  if (side === 'reminder') return { text: 'As above.', usage: { input: 0, output: 0 } };
+  return side === 'title' ? '{"title":"Scripted run"}' : '';
+};
 
 function sendJson(out: ServerResponse, reply: { status: number; headers?: object; body: Json }) {
   out.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });

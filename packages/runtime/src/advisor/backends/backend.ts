@@ -16,6 +16,8 @@ export interface BackendRequest {
   /** The system prompt. */
   brief: string;
   prompt: string;
+  /** The JSON Schema that the reply should fit. The reply is text all the same. */
+  schema?: Record<string, unknown>;
   /** `none` keeps nothing; `new` starts a conversation that can be resumed with its session. */
   session: 'none' | 'new' | BackendSession;
   tools: 'read' | 'none';

@@ -184,3 +184,29 @@ respect_system_proxy = false
     expect(model.requests[0].headers.authorization).toBe('Bearer stored-key');
   });
 });
+
+describe('a schema', () => {
+  const schema = {
+    type: 'object',
+    properties: { ok: { type: 'boolean' } },
+    required: ['ok'],
+    additionalProperties: false,
+  };
+
+  test('reaches Claude Code as a tool that no limit counts, and plain text still stands', async () => {
+    const structured = { calls: [{ name: 'StructuredOutput', input: { ok: true } }] };
+    const { scratch, model } = await setUp('claude', inOrder(structured, '{"ok": false}'));
+    const request = { schema, tools: 'none', maxToolCalls: 0 };
+    expect(await ask(scratch, 'claude', request)).toMatchObject({ text: '{"ok":true}' });
+    expect(await ask(scratch, 'claude', request)).toMatchObject({ text: '{"ok": false}' });
+    expect(model.requests).toHaveLength(2);
+    expect(model.requests[0].body.tools).toMatchObject([{ input_schema: schema }]);
+  });
+
+  test('reaches Codex on a first and on a resumed call', async () => {
+    const { scratch, model } = await setUp('codex', () => '{"ok":true}');
+    const { session } = await ask(scratch, 'codex', { schema });
+    expect(await ask(scratch, 'codex', { schema, session })).toMatchObject({ text: '{"ok":true}' });
+    expect(model.requests.map(({ body }) => body.text.format.schema)).toEqual([schema, schema]);
+  });
+});

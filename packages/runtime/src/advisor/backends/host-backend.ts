@@ -74,10 +74,18 @@ function causeOfExit(run: RunResult, stray: string[]): Cause {
   return known ?? { code: 'crashed', detail: [status, words.join(' ')].filter(Boolean).join(': ') };
 }
 
-function launchOf({ host, request, session, extras }: Call, briefFile: string): LaunchPlan {
+/** Also writes the files that the plan names into `folder`. */
+function launchOf({ host, request, session, extras }: Call, folder: string): LaunchPlan {
+  const fileWith = (name: string, text: string) => {
+    writeFileSync(join(folder, name), text, { mode: 0o600 });
+    return join(folder, name);
+  };
+  const schema = request.schema && JSON.stringify(request.schema);
   const { model, effort, tools, web, denyPaths } = request;
   const plan = launchPlan({
-    ...{ model, effort, tools, web, denyPaths, briefFile },
+    ...{ model, effort, tools, web, denyPaths, schema },
+    briefFile: fileWith('brief.md', request.brief),
+    schemaFile: schema && fileWith('schema.json', schema),
     vendor: host.vendor,
     form: 'headless',
     events: true,
@@ -113,11 +121,11 @@ async function follow(kit: Kit, call: Call, plan: LaunchPlan, reader: TurnReader
   return { run, stray };
 }
 
-async function runTurn(kit: Kit, call: Call, briefFile: string): Promise<BackendResult> {
+async function runTurn(kit: Kit, call: Call, folder: string): Promise<BackendResult> {
   const { host, request } = call;
   const { timeoutMs, maxToolCalls } = request;
   const reader = host.reader(kit, call.session?.totals);
-  const { run, stray } = await follow(kit, call, launchOf(call, briefFile), reader);
+  const { run, stray } = await follow(kit, call, launchOf(call, folder), reader);
 
   const { text, cause, usage, sessionId, totals = usage } = reader.turn();
   const fail = (why: Cause) => failedCall(kit, host.vendor, why, usage);
@@ -134,12 +142,10 @@ async function runTurn(kit: Kit, call: Call, briefFile: string): Promise<Backend
   return { ok: true, text, usage, ...kept };
 }
 
-async function withBriefFile<T>(brief: string, use: (path: string) => Promise<T>): Promise<T> {
+async function withFolder<T>(use: (path: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'advisor-brief-'));
   try {
-    const path = join(folder, 'brief.md');
-    writeFileSync(path, brief, { mode: 0o600 });
-    return await use(path);
+    return await use(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -160,7 +166,7 @@ export const hostBackend =
       return fail({ code: 'bad_settings', detail: messageOf(error) });
     }
     const call = { host, program, request, session, extras };
-    return withBriefFile(request.brief, (path) => runTurn(kit, call, path)).catch((error) =>
+    return withFolder((path) => runTurn(kit, call, path)).catch((error) =>
       fail({ code: 'crashed', detail: messageOf(error) }),
     );
   };

@@ -56,6 +56,12 @@ export const askApi: Backend = async (kit, request) => {
   const body = {
     model: request.model,
     ...(request.effort && { reasoning_effort: request.effort }),
+    ...(request.schema && {
+      response_format: {
+        type: 'json_schema',
+        json_schema: { name: 'reply', strict: true, schema: request.schema },
+      },
+    }),
     messages: [{ role: 'system', content: request.brief }, ...messages],
   };
   const deadline = AbortSignal.timeout(Math.ceil(Math.min(request.timeoutMs, 2 ** 31 - 1)));

@@ -25,7 +25,7 @@ const assistantEvent = z.object({
   error: text,
   message: z.object({
     id: z.string(),
-    content: z.array(z.object({ type: z.string(), text })),
+    content: z.array(z.object({ type: z.string(), text, name: text })),
     usage: z.object({
       input_tokens: count,
       cache_read_input_tokens: count,
@@ -40,6 +40,7 @@ const resultEvent = z.object({
   is_error: z.boolean(),
   session_id: text,
   result: text,
+  structured_output: z.unknown().optional(),
   errors: z.array(z.string()).catch([]),
   api_error: text,
   api_error_status: z.number().nullable().catch(null),
@@ -50,12 +51,19 @@ const resultEvent = z.object({
 const event = z.discriminatedUnion('type', [
   assistantEvent,
   resultEvent,
-  z.object({ type: z.literal('user'), isSynthetic: z.boolean().optional() }),
+  z.object({
+    type: z.literal('user'),
+    isSynthetic: z.boolean().optional(),
+    message: z.unknown().optional(),
+  }),
   z.object({
     type: z.literal('rate_limit_event'),
     rate_limit_info: z.object({ status: text, resetsAt: z.number().optional() }),
   }),
 ]);
+
+/** With `--json-schema` the answer is a call to this tool, and a model that forgets is reminded. */
+const answerTool = 'StructuredOutput';
 
 const sum = ([first, ...rest]: Usage[]) => (first ? rest.reduce(addUsage, first) : unknownUsage);
 
@@ -91,6 +99,7 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
   let toolCalls = 0;
   let answer = '';
   let continued = false;
+  let beforeReminder = '';
   let error: string | undefined;
   let resetsAt: Date | undefined;
   let result: z.infer<typeof resultEvent> | undefined;
@@ -101,12 +110,17 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
     } else if (next.type === 'assistant') {
       const { id, content } = next.message;
       messages.set(id, usageOfMessage(next.message));
-      toolCalls += content.filter(({ type }) => type.endsWith('tool_use')).length;
+      toolCalls += content.filter(
+        ({ type, name }) => type.endsWith('tool_use') && name !== answerTool,
+      ).length;
       answer += content.map((block) => block.text ?? '').join('');
       error = next.error;
     } else if (next.type === 'user') {
       // After a cut stream the host asks for the rest, and its result holds only that rest.
-      continued = next.isSynthetic === true;
+      const isReminder =
+        next.isSynthetic && JSON.stringify(next.message ?? '').includes(answerTool);
+      if (isReminder) beforeReminder = answer;
+      continued = next.isSynthetic === true && !isReminder;
       if (!continued) answer = '';
     } else if (next.rate_limit_info.status === 'rejected' && next.rate_limit_info.resetsAt) {
       resetsAt = new Date(next.rate_limit_info.resetsAt * 1000);
@@ -127,7 +141,9 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
       const own = result.model_usage_since_last_result;
       const usage = own ? usageOfModels(own) : usageSince(totals, before);
       if (result.is_error) return { usage, cause: causeOf(result, error, resetsAt) };
-      const text = continued ? answer : (result.result ?? '');
+      const text = result.structured_output
+        ? JSON.stringify(result.structured_output)
+        : beforeReminder || (continued ? answer : (result.result ?? ''));
       return { usage, totals, text, sessionId: result.session_id };
     },
   };
