@@ -1,4 +1,3 @@
-import { readSync } from 'node:fs';
 import type { HookPayload } from '@advisor-kit/runtime/gate';
 
 export interface Input {
@@ -20,28 +19,11 @@ function decode(chunks: Buffer[]): Input {
   }
 }
 
-/**
- * What the host has written already, which is nearly always everything. `process.stdin` would add
- * a fifth to Node's start-up, and no public call makes a plain read non-blocking. Where this
- * binding is gone, the stream does all the work.
- */
-function readWaiting(): Buffer[] {
-  try {
-    const { binding } = process as unknown as {
-      binding(name: string): { Pipe: new (type: number) => { open(fd: number): number } };
-    };
-    if (new (binding('pipe_wrap').Pipe)(0).open(0) !== 0) return [];
-    const buffer = Buffer.allocUnsafe(chunkBytes);
-    return [buffer.subarray(0, readSync(0, buffer))];
-  } catch {
-    return [];
-  }
-}
-
 /** Some hosts never close the pipe, so a complete object or a silence ends the reading too. */
-function readRest(chunks: Buffer[]): Promise<Input> {
+export function readInput(): Promise<Input> {
   return new Promise((resolve) => {
     const { stdin } = process;
+    const chunks: Buffer[] = [];
     let bytes = 0;
     const finish = (input = decode(chunks)) => {
       clearTimeout(timer);
@@ -63,10 +45,4 @@ function readRest(chunks: Buffer[]): Promise<Input> {
       if (input?.payload || bytes > maxInputMegabytes * 1e6) finish(input);
     });
   });
-}
-
-export async function readInput(): Promise<Input> {
-  const chunks = readWaiting();
-  const input = decode(chunks);
-  return input.payload ? input : readRest(chunks);
 }
