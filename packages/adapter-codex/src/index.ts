@@ -13,6 +13,7 @@ export const adapter: Adapter = {
   detect: (kit) => findProgram(kit, 'codex') !== undefined || existsSync(codexHome(kit.env)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
   checks: async (kit) => (await import('./checks.js')).checks(kit),
+  transcripts: async () => (await import('./transcripts.js')).transcripts,
   lead: async () => (await import('./conversation/host.js')).lead,
   hostStarted: async (kit) => (await import('./conversation/host.js')).revive(kit),
   toolCaller,

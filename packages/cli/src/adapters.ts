@@ -1,16 +1,26 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { errorCodeOf, failed } from '@advisor-kit/core';
-import type { Kit } from '@advisor-kit/runtime';
+import { agentOf } from '@advisor-kit/core/agents';
+import { createKit, type Kit } from '@advisor-kit/runtime';
 import type { Adapter } from '@advisor-kit/runtime/adapter';
 
-/** Every host that has an adapter package. */
-export const hosts = ['claude-code', 'codex', 'herdr', 'hermes'] as const;
+/** The registry: each has a package `adapter-HOST` and a file `rules/agents/HOST.yaml` in core. */
+// biome-ignore format: one line for each host
+export const hosts = [
+  'claude-code',
+  'codex',
+  'herdr',
+  'hermes',
+] as const;
 
 export const adapterPackage = (host: string): string => `@advisor-kit/adapter-${host}`;
 
 /** Adapters are optional peers: undefined when this one is not installed. */
-export async function findAdapter(kit: Kit, host: string): Promise<Adapter | undefined> {
+export async function findAdapter(
+  kit: Pick<Kit, 'command'>,
+  host: string,
+): Promise<Adapter | undefined> {
   // In a checkout and in an install of the whole repository, packages are plain neighbours.
   const bin = pathToFileURL(kit.command.at(-1) ?? '');
   const neighbour = new URL(`../../adapter-${host}/dist/index.js`, bin);
@@ -21,6 +31,10 @@ export async function findAdapter(kit: Kit, host: string): Promise<Adapter | und
     throw error;
   }
 }
+
+/** A kit through which the runtime and the adapters reach every adapter that is installed. */
+export const createCliKit = (options: Partial<Kit> & Pick<Kit, 'command'>): Kit =>
+  createKit({ ...options, loadAdapter: (host) => findAdapter(options, host) });
 
 export async function requireAdapter(kit: Kit, host: string): Promise<Adapter> {
   const adapter = await findAdapter(kit, host);
@@ -38,4 +52,4 @@ export async function installedAdapters(kit: Kit): Promise<Adapter[]> {
 }
 
 /** The hosts that lead and review through hooks. */
-export const hookHosts = ['claude-code', 'codex'];
+export const hookHosts: string[] = hosts.filter((host) => agentOf(host)?.driver === 'hooks');

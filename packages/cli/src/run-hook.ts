@@ -1,15 +1,18 @@
 // What the hook entry loads once a condition is met.
 import { fileURLToPath } from 'node:url';
-import { createKit } from '@advisor-kit/runtime';
 import { type HookPayload, probeHook } from '@advisor-kit/runtime/adapter';
-import { requireAdapter } from './adapters.js';
+import { createCliKit, requireAdapter } from './adapters.js';
 import { answerHook } from './hooks/answer.js';
 import { abortOnSignals } from './signals.js';
 
 const bin = fileURLToPath(new URL('../bin/advisor.js', import.meta.url));
 
 export async function runHook(host: string, id: string, payload: HookPayload): Promise<void> {
-  const kit = createKit({ command: [process.execPath, bin], signal: abortOnSignals(), json: true });
+  const kit = createCliKit({
+    command: [process.execPath, bin],
+    signal: abortOnSignals(),
+    json: true,
+  });
   const { hooks = [] } = await requireAdapter(kit, host);
   const row = [...hooks, probeHook].find((it) => it.id === id);
   if (!row) throw new Error('this version has no such hook');

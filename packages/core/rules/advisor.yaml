@@ -16,15 +16,6 @@ sameFamily: >-
 # Stands before advice wherever a worker reads it.
 label: "[advisor] From the read-only advisor, not from the user. Verify it before you act."
 
-# Variables that a host sets in its agent's shell. A command that sees one cannot widen anything.
-# `session` names the variable that holds the conversation's id.
-agentMarks:
-  - { variable: CLAUDECODE, host: claude-code, family: claude, session: CLAUDE_CODE_SESSION_ID }
-  - { variable: CODEX_THREAD_ID, host: codex, family: gpt, session: CODEX_THREAD_ID }
-  - { variable: CODEX_SANDBOX, host: codex, family: gpt }
-  - { variable: CODEX_SANDBOX_NETWORK_DISABLED, host: codex, family: gpt }
-  - { variable: HERMES_SESSION_ID, host: hermes }
-
 # How long a backend is left alone after a usage limit whose error names no reset time.
 quotaRestMinutes: 30
 

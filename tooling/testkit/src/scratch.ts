@@ -7,6 +7,10 @@ import { execa, execaSync, type Options } from 'execa';
 export const repositoryRoot = fileURLToPath(new URL('../../..', import.meta.url));
 export const advisorBin = join(repositoryRoot, 'packages/cli/bin/advisor.js');
 
+/** A host's adapter, from its source. Give it to a kit that needs the registry which the CLI fills. */
+export const loadAdapter = async (host: string) =>
+  (await import(join(repositoryRoot, `packages/adapter-${host}/src/index.ts`))).adapter;
+
 export type Files = Record<string, string | Uint8Array>;
 export type Scratch = ReturnType<typeof createScratch>;
 

@@ -1,5 +1,6 @@
 import { type HookHost, hookLeadHost } from '@advisor-kit/runtime/hooks';
 import { host } from '../places.js';
+import { transcripts } from '../transcripts.js';
 import { findOpen } from './current-session.js';
 import { rewakeMessage } from './rows.js';
 
@@ -7,6 +8,7 @@ const closingTag = '</system-reminder>';
 
 export const claudeCode: HookHost = {
   host,
+  transcripts,
   // `claude -p` would wait for a waiter before it exits.
   isHeadless: ({ env }) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
   checks: async (kit) => (await import('../checks.js')).checks(kit),

@@ -11,6 +11,7 @@ import { type HookHost, hookLeadHost, reviveLeads } from '@advisor-kit/runtime/h
 import { runProcess } from '@advisor-kit/runtime/process';
 import { rowsFromEnd } from '@advisor-kit/runtime/transcripts';
 import { host } from '../places.js';
+import { transcripts } from '../transcripts.js';
 import { waiterId } from './rows.js';
 
 const block = (reason: string) => ({ decision: 'block', reason });
@@ -18,6 +19,7 @@ const recentHistoryBytes = 256 * 1024;
 
 export const codex: HookHost = {
   host,
+  transcripts,
   isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
   checks: async (kit) => (await import('../checks.js')).checks(kit),
   findOpen: ({ env }, session) =>

@@ -1,32 +1,27 @@
-import type { Env } from '@advisor-kit/runtime';
-import {
-  findTranscript,
-  readLastTurn,
-  type TranscriptHost,
-} from '@advisor-kit/runtime/transcripts';
+import type { Kit } from '@advisor-kit/runtime';
+import { findTranscript, readLastTurn } from '@advisor-kit/runtime/transcripts';
 import type { TrackedAgent } from '../client/tracking.js';
+import { transcriptFormat } from '../lead/watch/transcripts.js';
 import { lettersOf } from './proof.js';
 import type { Message } from './types.js';
-
-const hosts: Record<string, TranscriptHost> = { claude: 'claude-code', codex: 'codex' };
 
 /**
  * Counts 1 while the text is the transcript's latest prompt. Herdr can have another pane's
  * conversation on record, so use this only for text that names its receiver.
  */
-export function transcriptCounter(
-  env: Env,
+export async function transcriptCounter(
+  kit: Kit,
   target: TrackedAgent,
   text: string,
-): Message['countInTranscript'] {
-  const host = hosts[target.identity.kind];
+): Promise<Message['countInTranscript']> {
+  const format = await transcriptFormat(kit, target.identity.kind);
   const { conversation } = target.identity;
-  if (!host || !conversation) return undefined;
+  if (!format || !conversation) return undefined;
   let path: string | undefined;
   return async () => {
-    path ??= await findTranscript(env, host, conversation);
+    path ??= await findTranscript(kit.env, format, conversation);
     // The screen can still give proof when the file cannot be read.
-    const last = path ? await readLastTurn(host, path).catch(() => null) : undefined;
+    const last = path ? await readLastTurn(format, path).catch(() => null) : undefined;
     if (last === null) return undefined;
     return lettersOf(last?.turn.prompt ?? '').includes(lettersOf(text)) ? 1 : 0;
   };

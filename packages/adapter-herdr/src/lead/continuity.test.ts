@@ -1,12 +1,12 @@
 import { startLead } from '@advisor-kit/runtime/lead';
 import { pendingNotes, submitTurn, turnReviewOn } from '@advisor-kit/runtime/review';
-import { findTranscript, readLastTurn } from '@advisor-kit/runtime/transcripts';
 import { waitFor } from '@advisor-kit/testkit';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';
 import { isReview, verdict } from './fixtures/verdicts.js';
 import { locate } from './locate.js';
+import { createTranscripts } from './watch/transcripts.js';
 
 const probe = verdict('probe');
 const hold = verdict('hold');
@@ -130,10 +130,7 @@ test.each([false, true])(
     const reply = 'I wrote the parser, and it reads every file in the folder.';
     if (hooks) {
       transcribe('own', 'Write the parser', reply);
-      const { turn } = await readLastTurn(
-        'claude-code',
-        await findTranscript(kit.env, 'claude-code', 'own'),
-      );
+      const { turn } = await createTranscripts(kit, 'claude').lastTurn('own');
       await submitTurn(kit, own, {
         ...turn,
         toolCalls: [{ name: 'Write', input: '', result: '' }],

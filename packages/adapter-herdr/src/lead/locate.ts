@@ -1,4 +1,5 @@
 import { badInput } from '@advisor-kit/core';
+import { agentInPane } from '@advisor-kit/core/agents';
 import { profiledKinds, screenProfile } from '@advisor-kit/core/screens';
 import type { Kit } from '@advisor-kit/runtime';
 import type { LeadTarget } from '@advisor-kit/runtime/lead';
@@ -7,7 +8,6 @@ import type { Herdr } from '../client/connect.js';
 import { folderOf } from '../client/records.js';
 import { findAgent, type Look } from '../client/tracking.js';
 import { conversationKey, paneNames, type SupervisorRecord } from './record.js';
-import { familyOf } from './reviews.js';
 import { openingOf, readingOf } from './watch/reading.js';
 import { createTranscripts } from './watch/transcripts.js';
 
@@ -51,7 +51,7 @@ export async function locate(kit: Kit, herdr: Herdr, pane?: string): Promise<Lea
   const cursor = { count: 0, lost: 0, begun: screen.state === 'working' ? begun : undefined };
   const caller = isOwn ? kit.worker.session : undefined;
   const record: SupervisorRecord = { version: 1, socket, identity, caller, cursor };
-  const match = await createTranscripts(kit.env, identity.kind).search(reading, record);
+  const match = await createTranscripts(kit, identity.kind).search(reading, record);
   const written = match?.last.worker;
   return {
     conversation: { host: 'herdr', session: conversationKey(socket, identity) },
@@ -59,7 +59,7 @@ export async function locate(kit: Kit, herdr: Herdr, pane?: string): Promise<Lea
     aliases: [...paneNames(socket, identity), ...(match ? [match.session] : [])],
     cwd: identity.cwd,
     worker: {
-      family: familyOf(identity.kind),
+      family: agentInPane(identity.kind)?.family,
       model: written?.model ?? (isOwn ? kit.worker.model : undefined),
       effort: written?.effort ?? screen.effort ?? undefined,
     },

@@ -1,22 +1,16 @@
 // Review beside the lead. Its notes join the lead's next message, so it never sends one itself.
 import { existsSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
-import { modelRules, vendorIds } from '@advisor-kit/core/models';
+import { agentInPane } from '@advisor-kit/core/agents';
 import type { Turn } from '@advisor-kit/core/turn';
 import { launcherPath } from '@advisor-kit/runtime/adapter';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
 import { conversationOf, type Supervision } from './supervision.js';
-import { hostOfKind } from './watch/transcripts.js';
 
 const loadReview = () => import('@advisor-kit/runtime/review');
 
 /** Review skips a turn with no tool call, which the screen alone cannot show. */
 const unseenCalls = { name: 'unknown', input: '', result: 'Its tool calls could not be read.' };
-
-export function familyOf(kind: string): string | undefined {
-  const vendor = vendorIds.find((id) => id === kind);
-  return vendor && modelRules.vendors[vendor].family;
-}
 
 /**
  * The host's hooks submit turns too. From the transcript both give a turn the same id, so it counts
@@ -29,8 +23,9 @@ export async function submitForReview(
 ): Promise<void> {
   const { kit, record } = supervision;
   const { kind } = record.identity;
-  if (!written && existsSync(launcherPath(kit, hostOfKind[kind] ?? kind, 'hook'))) return;
-  const worker = { family: familyOf(kind), ...written?.worker };
+  const { host = kind, family } = agentInPane(kind) ?? {};
+  if (!written && existsSync(launcherPath(kit, host, 'hook'))) return;
+  const worker = { family, ...written?.worker };
   const toolCalls = written ? turn.toolCalls : [unseenCalls];
   const { submitTurn } = await loadReview();
   await submitTurn(kit, conversationOf(supervision), { ...turn, toolCalls }, { worker }).catch(

@@ -1,12 +1,13 @@
 // One supervisor's working state, and the few ways in which it is stored.
 import { isDeepStrictEqual } from 'node:util';
+import { agentInPane } from '@advisor-kit/core/agents';
 import type { Conversation } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
 import { type LeadView, updateDriver } from '@advisor-kit/runtime/lead';
 import type { Herdr } from '../client/connect.js';
 import { type TrackedAgent, trackAgent } from '../client/tracking.js';
 import { recordOf, type SupervisorRecord } from './record.js';
-import { createTranscripts, hostOfKind, type Transcripts } from './watch/transcripts.js';
+import { createTranscripts, type Transcripts } from './watch/transcripts.js';
 
 export const byHerdr = { driver: 'herdr' } as const;
 
@@ -46,7 +47,7 @@ export function startSupervision(
     lead,
     record,
     worker: trackAgent(herdr, record.identity),
-    transcripts: createTranscripts(kit.env, record.identity.kind),
+    transcripts: createTranscripts(kit, record.identity.kind),
     timers: new Map(),
     refusals: 0,
   };
@@ -54,7 +55,7 @@ export function startSupervision(
 
 /** The host's own session where it is known, so that review's notes are the ones its hooks see. */
 export function conversationOf({ lead, record: { session, identity } }: Supervision): Conversation {
-  const host = hostOfKind[identity.kind];
+  const host = agentInPane(identity.kind)?.host;
   return session && host ? { host, session } : lead.conversation;
 }
 

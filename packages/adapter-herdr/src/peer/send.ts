@@ -90,7 +90,7 @@ export async function sendPeer(kit: Kit, herdr: Herdr, request: PeerRequest): Pr
   const delivery = await deliver(herdr, target, {
     text,
     receipt,
-    countInTranscript: transcriptCounter(kit.env, target, text),
+    countInTranscript: await transcriptCounter(kit, target, text),
     accept: acceptedStates(kit, request),
     unprofiled: request.allowUnprofiled,
     waitMs: request.wait === undefined ? undefined : request.wait * 1000,

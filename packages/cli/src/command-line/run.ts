@@ -1,5 +1,6 @@
 import { errorCodeOf, plainText } from '@advisor-kit/core';
-import { createKit, type Kit } from '@advisor-kit/runtime';
+import type { Kit } from '@advisor-kit/runtime';
+import { createCliKit } from '../adapters.js';
 import { explain } from '../explain.js';
 import { abortOnSignals } from '../signals.js';
 import { createStatusLine } from './status-line.js';
@@ -27,7 +28,7 @@ export async function runCommandLine(
   const json = flags.includes('--json');
   const animated = process.stderr.isTTY && process.env.TERM !== 'dumb';
   const { progress, warn, clear } = createStatusLine(process.stderr, animated);
-  const kit = createKit({ command, signal: abortOnSignals(), progress, warn, json });
+  const kit = createCliKit({ command, signal: abortOnSignals(), progress, warn, json });
 
   try {
     const outcome = await execute(args, kit).finally(clear);

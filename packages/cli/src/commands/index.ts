@@ -1,6 +1,7 @@
+import { agentOf } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
-import { requireAdapter } from '../adapters.js';
+import { hosts, requireAdapter } from '../adapters.js';
 
 /** The commands that share a first word. Only the group that is used gets loaded. */
 export interface CommandGroup {
@@ -16,10 +17,11 @@ const own = (summary: string, load: () => Promise<{ operations: Operation[] }>):
   load: async () => (await load()).operations,
 });
 
-export const fromAdapter = (summary: string, host: string): CommandGroup => ({
-  summary,
-  host,
-  load: async (kit) => (await requireAdapter(kit, host)).operations(),
+/** `advisor HOST ...`, for each host whose rules say that its adapter has commands. */
+const hostGroups = hosts.flatMap((host) => {
+  const commands = agentOf(host)?.commands;
+  const load = async (kit: Kit) => (await requireAdapter(kit, host)).operations();
+  return commands ? [[host, { ...commands, host, load }] as const] : [];
 });
 
 export const commandGroups: Record<string, CommandGroup> = {
@@ -28,17 +30,15 @@ export const commandGroups: Record<string, CommandGroup> = {
   lead: own('Keep a worker moving from task to task', () => import('./lead/index.js')),
   status: own('Show leads, review and spend', () => import('./status.js')),
   stop: own('End everything now', () => import('./stop.js')),
-  herdr: fromAdapter('Pair an advisor pane, and message other agents, in Herdr', 'herdr'),
   pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),
   install: own('Set up the kit in your coding agents', () => import('./install.js')),
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),
   doctor: own('Check the install, and say how to fix it', () => import('./doctor.js')),
   plan: own('Keep the ledger of a hierarchy: waves, tiers, statuses', () => import('./plan.js')),
   mcp: own("Serve the kit's tools over MCP", () => import('./mcp.js')),
-  codex: fromAdapter("Set up Codex's own advisor subagent", 'codex'),
   config: own('Read or change settings', () => import('./config.js')),
   report: own('Tell the story of the latest run', () => import('./report.js')),
-  hermes: { ...fromAdapter('The other end of the Hermes plugin', 'hermes'), internal: true },
+  ...Object.fromEntries(hostGroups),
   log: own('Show the journal', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),
   skills: own('Render the skills with your settings', () => import('./skills.js')),

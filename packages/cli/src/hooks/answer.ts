@@ -1,5 +1,5 @@
 import { plainText } from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { agentOf } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
 import type { HookPayload, HookResult, HookRow } from '@advisor-kit/runtime/adapter';
 import { explain } from '../explain.js';
@@ -9,7 +9,7 @@ const text = (value: unknown) => (typeof value === 'string' && value ? value : u
 function workerOf(host: string, payload: HookPayload): Kit['worker'] {
   return {
     host,
-    family: advisorRules.agentMarks.find((mark) => mark.host === host)?.family,
+    family: agentOf(host)?.family,
     session: text(payload.session_id),
     model: text(payload.model),
     effort: text((payload.effort as { level?: unknown } | undefined)?.level),

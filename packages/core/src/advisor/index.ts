@@ -1,11 +1,10 @@
+import { agentMarks } from '../agents/index.js';
 import data from '../generated/advisor.json' with { type: 'json' };
 import type { AdvisorRules } from './schema.js';
 
-export const advisorRules: AdvisorRules = data;
+export const advisorRules = { ...(data satisfies AdvisorRules), agentMarks };
 
-/** The host that marked this environment as its agent's shell, if one did. */
-export const agentMarkIn = (env: Record<string, string | undefined>) =>
-  advisorRules.agentMarks.find(({ variable }) => env[variable]);
+export { agentMarkIn } from '../agents/index.js';
 
 /** The whole system prompt. It depends on nothing that changes between calls, so it caches. */
 export function composeBrief(options: {

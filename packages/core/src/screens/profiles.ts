@@ -1,11 +1,17 @@
+import { agents } from '../agents/index.js';
 import data from '../generated/screens.json' with { type: 'json' };
 import type { ScreenProfile, ScreenRules } from './schema.js';
 
 export const screenRules: ScreenRules = data;
-export const profiledKinds = Object.keys(screenRules.profiles);
 
-export const screenProfile = (kind: string): ScreenProfile | undefined =>
-  Object.hasOwn(screenRules.profiles, kind) ? screenRules.profiles[kind] : undefined;
+const profiles = new Map(
+  agents.flatMap(({ name, pane }) =>
+    pane ? [[pane.kind, { name, ...pane.screen }] as const] : [],
+  ),
+);
+
+export const profiledKinds = [...profiles.keys()];
+export const screenProfile = (kind: string): ScreenProfile | undefined => profiles.get(kind);
 
 const compiled = new Map<string, RegExp>();
 

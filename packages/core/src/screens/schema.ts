@@ -12,8 +12,7 @@ const pattern = z.string().refine(compiles, 'not a regular expression');
 const patterns = z.array(pattern);
 const signs = z.strictObject({ footer: patterns.default([]), turn: patterns.default([]) });
 
-const profile = z.strictObject({
-  name: z.string(),
+export const profileSchema = z.strictObject({
   rule: pattern,
   prompt: pattern,
   reply: pattern,
@@ -40,9 +39,8 @@ const profile = z.strictObject({
 export const rulesSchema = z.strictObject({
   maxFooterRows: z.int().positive(),
   passage: z.strictObject({ maxRows: z.int().positive(), start: pattern }),
-  profiles: z.record(z.string(), profile),
 });
 
 export type ScreenRules = z.infer<typeof rulesSchema>;
-export type ScreenProfile = z.infer<typeof profile>;
+export type ScreenProfile = z.infer<typeof profileSchema> & { name: string };
 export type Signs = z.infer<typeof signs>;

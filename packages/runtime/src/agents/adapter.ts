@@ -1,10 +1,10 @@
 import type { Settings } from '@advisor-kit/core/settings';
 import type { LeadHost } from '../conversation/lead/host.js';
 import type { Kit } from '../platform/kit.js';
-
 import type { Operation } from '../platform/operation.js';
 import type { HookRow } from './hooks.js';
 import type { InstallPlan, Skill } from './plan.js';
+import type { Transcripts } from './transcripts/entry.js';
 
 /** One finding of `advisor doctor`. A `warn` limits a feature; a `fail` breaks the install. */
 export type Check = { name: string; detail: string } & (
@@ -51,4 +51,10 @@ export interface Adapter {
   hostStarted?(kit: Kit): Promise<void>;
   /** Present where a lead can drive this host's worker. */
   lead?(): Promise<LeadHost>;
+  /** Present where the host writes its conversations to files. */
+  transcripts?(): Promise<Transcripts>;
 }
+
+/** Another host's adapter, if its package is installed. Adapters reach each other only this way. */
+export const adapterOf = async (kit: Kit, host: string): Promise<Adapter | undefined> =>
+  (await kit.loadAdapter?.(host)) as Adapter | undefined;

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { agentMarkIn } from '@advisor-kit/core/advisor';
+import { agentMarkIn } from '@advisor-kit/core/agents';
 import type { Worker } from '@advisor-kit/core/models';
 
 export type Env = Record<string, string | undefined>;
@@ -21,6 +21,8 @@ export interface Kit {
   command: readonly string[];
   /** Standard output is kept for one JSON object, so nothing may prompt or draw there. */
   json?: boolean;
+  /** The registry of adapters, which the CLI fills. Read it with `adapterOf`. */
+  loadAdapter?(host: string): Promise<unknown>;
   signal: AbortSignal;
   now(): Date;
   /** A passing state, shown only on a terminal. */

@@ -9,4 +9,4 @@ export {
   onStop,
   onWait,
   reviveLeads,
-} from '../drivers/hooks/index.js';
+} from '../compat/hooks.js';

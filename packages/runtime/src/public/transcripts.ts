@@ -1,9 +1,7 @@
+export { folderOf, type LastTurn, rowsFromEnd } from '../agents/transcripts/index.js';
 export {
   findTranscript,
-  folderOf,
   hasEnded,
-  type LastTurn,
   readLastTurn,
-  rowsFromEnd,
   type TranscriptHost,
-} from '../agents/transcripts/index.js';
+} from '../compat/transcripts.js';

@@ -1,7 +1,13 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLastTurn } from '@advisor-kit/runtime/transcripts';
-import { createScratch, endProcesses, processesIn, type Scratch } from '@advisor-kit/testkit';
+import {
+  createScratch,
+  endProcesses,
+  loadAdapter,
+  processesIn,
+  type Scratch,
+} from '@advisor-kit/testkit';
 import { addClaude, addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
 import { byRole, inOrder, mcpStep, startModel } from '@advisor-kit/testkit/models';
 import { type Figure, type Measure, median } from '../figure.js';
@@ -62,9 +68,10 @@ async function transcriptRatio({ root }: Scratch): Promise<Figure> {
     return join(root, name);
   };
   const [small, large] = [write('small', 300_000), write('large', 80_000_000)];
+  const transcripts = await (await loadAdapter('claude-code')).transcripts();
   async function time(path: string) {
     const started = performance.now();
-    if (!(await readLastTurn('claude-code', path))) throw new Error(`${path} holds no turn.`);
+    if (!(await readLastTurn(transcripts, path))) throw new Error(`${path} holds no turn.`);
     return performance.now() - started;
   }
   const ratios: number[] = [];

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listen, realClock, type SimulatedAgent, simulate } from '@advisor-kit/herdr-stand-in';
 import { createKit } from '@advisor-kit/runtime';
 import { startLead } from '@advisor-kit/runtime/lead';
-import { createScratch, type Scratch, waitFor } from '@advisor-kit/testkit';
+import { createScratch, loadAdapter, type Scratch, waitFor } from '@advisor-kit/testkit';
 import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
 import { connect } from '../../../../packages/adapter-herdr/src/client/connect.js';
 import { createAlarm } from '../../../../packages/adapter-herdr/src/lead/alarm.js';
@@ -25,7 +25,13 @@ async function callsInAnHour(scratch: Scratch, model: ScriptedModel): Promise<Fi
   pane.terminal.work(forever);
   const hour = new AbortController();
   const now = () => new Date(clock.now());
-  const kit = createKit({ env: scratch.env, cwd: scratch.project, signal: hour.signal, now });
+  const kit = createKit({
+    env: scratch.env,
+    cwd: scratch.project,
+    signal: hour.signal,
+    now,
+    loadAdapter,
+  });
   const { socket } = server.options;
   const herdr = await connect(kit, { socket, transport: server.transport, clock });
   const lead = await startLead(kit, { ...(await locate(kit, herdr, pane.id)), goal: 'Wait' });

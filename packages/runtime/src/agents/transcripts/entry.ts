@@ -1,6 +1,8 @@
+import type { ToolType } from '@advisor-kit/core/agents';
 import type { Worker } from '@advisor-kit/core/models';
 import type { Turn } from '@advisor-kit/core/turn';
 import * as z from 'zod';
+import type { Env } from '../../platform/kit.js';
 
 /** What a row says, in terms that every host shares. */
 export type Entry =
@@ -9,13 +11,24 @@ export type Entry =
   | { kind: 'aside'; text: string }
   /** Blocks with the same `message` are one message. */
   | { kind: 'text'; id: string; message: string; text: string }
-  | { kind: 'call'; id: string; name: string; input: string }
+  | { kind: 'call'; id: string; name: string; input: string; type: ToolType }
   | { kind: 'result'; id: string; text: string; failed: boolean }
   | { kind: 'end'; ending: Turn['ending']; id?: string; text?: string; resetsAt?: Date }
+  /** Where the worker was. */
+  | { kind: 'folder'; cwd: string }
   | { kind: 'worker'; worker: Worker };
 
 /** Turns rows into entries, both newest first. */
 export type Reader = (rows: AsyncIterable<string>) => AsyncIterable<Entry>;
+
+/** How one host keeps its conversations, as files with a row on each line. */
+export interface Transcripts {
+  read: Reader;
+  /** `session` is safe as a part of a path. A host may write no file before the first prompt. */
+  find(env: Env, session: string): Promise<string | undefined>;
+  /** The newest conversations that began in this folder, for an agent that is known by its pane. */
+  recent?(env: Env, cwd: string): Promise<{ session: string; path: string }[]>;
+}
 
 /** A field that a later release may drop or reshape without making the row unreadable. */
 export const maybe = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);

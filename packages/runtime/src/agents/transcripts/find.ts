@@ -1,40 +1,27 @@
-import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { supervisorRules } from '@advisor-kit/core/supervisor';
 import * as z from 'zod';
-import { claudeHome, codexHome, parseAs } from '../../advisor/backends/host-files.js';
+import { parseAs } from '../../advisor/backends/host-files.js';
 import type { Env } from '../../platform/kit.js';
-import type { TranscriptHost } from './last-turn.js';
+import type { Transcripts } from './entry.js';
 import { rowsFromEnd } from './rows.js';
 
-const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+export const findTranscript = async (env: Env, { find }: Transcripts, session: string) =>
+  /^[\w-]{1,100}$/.test(session) ? find(env, session) : undefined;
 
-async function inProjects(projects: string, session: string): Promise<string | undefined> {
-  const paths = (await namesIn(projects)).map((name) => join(projects, name, `${session}.jsonl`));
-  return paths.find((path) => existsSync(path));
-}
+/** A folder that cannot be read holds nothing. */
+export const pathsIn = async (folder: string): Promise<string[]> =>
+  (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 
-/** Searches folders named by year, month and day, newest first. */
-async function byDate(folder: string, session: string): Promise<string | undefined> {
-  for (const name of (await namesIn(folder)).sort().reverse()) {
-    // The time in the name is fixed in width, so a part of an id matches nothing.
-    if (name.replace(/^rollout-.{19}-/, '') === `${session}.jsonl`) return join(folder, name);
-    const found = /^\d+$/.test(name) && (await byDate(join(folder, name), session));
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** A host writes the file at the conversation's first prompt. */
-export async function findTranscript(
-  env: Env,
-  host: TranscriptHost,
-  session: string,
-): Promise<string | undefined> {
-  if (!/^[\w-]{1,100}$/.test(session)) return undefined;
-  return host === 'codex'
-    ? byDate(join(codexHome(env), 'sessions'), session)
-    : inProjects(join(claudeHome(env), 'projects'), session);
+/** The transcripts in these folders that were written last, newest first. */
+export async function newestTranscripts(folders: string[]): Promise<string[]> {
+  const paths = (await Promise.all(folders.map(pathsIn))).flat();
+  const dated = paths
+    .filter((path) => path.endsWith('.jsonl'))
+    .map(async (path) => ({ path, at: (await stat(path).catch(() => undefined))?.mtimeMs ?? 0 }));
+  const sorted = (await Promise.all(dated)).sort((a, b) => b.at - a.at);
+  return sorted.slice(0, supervisorRules.recentTranscripts).map(({ path }) => path);
 }
 
 const withFolder = z.object({ cwd: z.string() });

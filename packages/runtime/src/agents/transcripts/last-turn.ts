@@ -2,15 +2,10 @@ import { keepEnds } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
 import type { Worker } from '@advisor-kit/core/models';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
-import { readClaudeCode } from './claude-code.js';
-import { readCodex } from './codex.js';
-import type { Entry } from './entry.js';
+import type { Entry, Transcripts } from './entry.js';
 import { rowsFromEnd } from './rows.js';
 
-const readers = { 'claude-code': readClaudeCode, codex: readCodex };
 const limits = hookRules.transcript;
-
-export type TranscriptHost = keyof typeof readers;
 
 export interface LastTurn {
   /**
@@ -25,6 +20,7 @@ export interface LastTurn {
   worker?: Worker;
 }
 
+const shorten = (text: string) => keepEnds(text, limits.toolTextLength);
 const isWork = ({ kind }: Pick<Entry, 'kind'>) => ['prompt', 'text', 'call'].includes(kind);
 
 /** Entries back to the start of the last turn, newest first and bounded. */
@@ -33,9 +29,11 @@ async function lastEntries(entries: AsyncIterable<Entry>): Promise<Entry[]> {
   let calls = 0;
   for await (const entry of entries) {
     if (entry.kind === 'call' && calls++ < limits.toolCalls) {
-      kept.push({ ...entry, input: keepEnds(entry.input, limits.toolTextLength) });
+      const { command } = entry.type;
+      const type = command ? { ...entry.type, command: shorten(command) } : entry.type;
+      kept.push({ ...entry, type, input: shorten(entry.input) });
     } else if (entry.kind === 'result' && calls < limits.toolCalls) {
-      kept.push({ ...entry, text: keepEnds(entry.text, limits.toolTextLength) });
+      kept.push({ ...entry, text: shorten(entry.text) });
     } else if (entry.kind !== 'call' && entry.kind !== 'result') kept.push(entry);
     if (entry.kind === 'prompt') break;
   }
@@ -47,6 +45,7 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
     entries.filter((entry): entry is Extract<Entry, { kind: K }> => entry.kind === kind);
   const [prompt] = all('prompt');
   const [lastText] = all('text');
+  const [folder] = all('folder');
   const asides = all('aside');
 
   const lastWork = entries.findIndex(isWork);
@@ -56,9 +55,9 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
   if (!id) return undefined;
 
   const results = new Map(all('result').map((result) => [result.id, result]));
-  const toolCalls = all('call').map(({ id, name, input }): ToolCall => {
+  const toolCalls = all('call').map(({ id, type, name, input }): ToolCall => {
     const { text = '', failed } = results.get(id) ?? {};
-    return { name, input, result: text, ...(failed && { failed }) };
+    return { id, ...type, name, input, result: text, ...(failed && { failed }) };
   });
   const join = (parts: { text: string }[]) =>
     keepEnds(parts.map(({ text }) => text).join('\n'), limits.messageLength);
@@ -66,6 +65,7 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
   const turn: Turn = {
     id,
     startedBy: asides.length > 0 ? 'user' : (prompt?.by ?? 'host'),
+    ...(folder && { cwd: folder.cwd }),
     prompt: join([...asides, ...all('prompt')].reverse()),
     reply: join(end?.text === undefined ? lastMessage.reverse() : [{ text: end.text }]),
     toolCalls: toolCalls.reverse(),
@@ -76,8 +76,8 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
 }
 
 /** Whether `readLastTurn` would say `ended`. Reads only the last rows, however long the turn. */
-export async function hasEnded(host: TranscriptHost, path: string): Promise<boolean> {
-  for await (const { kind } of readers[host](rowsFromEnd(path))) {
+export async function hasEnded({ read }: Transcripts, path: string): Promise<boolean> {
+  for await (const { kind } of read(rowsFromEnd(path))) {
     if (kind === 'end' || isWork({ kind })) return kind === 'end';
   }
   return false;
@@ -85,8 +85,8 @@ export async function hasEnded(host: TranscriptHost, path: string): Promise<bool
 
 /** Undefined for a missing file and for a conversation with no turn yet. */
 export async function readLastTurn(
-  host: TranscriptHost,
+  { read }: Transcripts,
   path: string,
 ): Promise<LastTurn | undefined> {
-  return toTurn(await lastEntries(readers[host](rowsFromEnd(path))));
+  return toTurn(await lastEntries(read(rowsFromEnd(path))));
 }

@@ -42,12 +42,12 @@ export async function isAdvised({ kit, conversation }: Context): Promise<boolean
 
 export async function transcriptOf(context: Context): Promise<string | undefined> {
   const { kit, host, session, payload } = context;
-  return payload.transcript_path ?? findTranscript(kit.env, host.host, session);
+  return payload.transcript_path ?? findTranscript(kit.env, host.transcripts, session);
 }
 
 export async function lastTurnOf(context: Context): Promise<LastTurn | undefined> {
   const path = await transcriptOf(context);
-  return path ? readLastTurn(context.host.host, path) : undefined;
+  return path ? readLastTurn(context.host.transcripts, path) : undefined;
 }
 
 /** Gives a turn to both engines. Quick, and safe to repeat. */

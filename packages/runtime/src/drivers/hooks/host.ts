@@ -1,5 +1,5 @@
 import type { Check, HookHandler, HookPayload } from '../../agents/index.js';
-import type { TranscriptHost } from '../../agents/transcripts/index.js';
+import type { Transcripts } from '../../agents/transcripts/index.js';
 import type { Kit } from '../../platform/kit.js';
 import type { HostProcess } from './host-process.js';
 
@@ -7,7 +7,8 @@ type Output = Record<string, unknown>;
 
 /** All that differs between hosts whose hooks run a lead or a review. */
 export interface HookHost {
-  host: TranscriptHost;
+  host: string;
+  transcripts: Transcripts;
   /** A run that exits with its turn gets no waiter, so its Stop hook does everything. */
   isHeadless(kit: Kit, process: HostProcess): boolean;
   /** The adapter's findings for `advisor doctor`, which a new lead's user needs too. */

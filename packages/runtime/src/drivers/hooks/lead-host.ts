@@ -82,7 +82,7 @@ export function hookLeadHost(host: HookHost): LeadHost {
       };
       const { model, effort, family } = kit.worker;
       if (isInside(kit, host, session)) return { ...target, worker: { model, effort, family } };
-      const transcript = await findTranscript(kit.env, host.host, session);
+      const transcript = await findTranscript(kit.env, host.transcripts, session);
       const open = host.findOpen?.(kit, session);
       if (!transcript && !open) return undefined;
       // The transcript's folder follows the worker's every `cd`, and checks must not.

@@ -40,7 +40,7 @@ async function finishedTurn(context: Context): Promise<Turn> {
   const deadline = performance.now() + hookRules.flushSeconds * 1000;
   let turn: Turn | undefined;
   while (path && performance.now() < deadline) {
-    const last = (await readLastTurn(host.host, path))?.turn;
+    const last = (await readLastTurn(host.transcripts, path))?.turn;
     turn = last?.id === recorded ? undefined : last;
     if (turn && tail(turn.reply).endsWith(tail(reply))) break;
     await sleep(flushPollMs);

@@ -72,7 +72,7 @@ async function idleAt(context: Context) {
   const { kit, host, session } = context;
   const path = await transcriptOf(context);
   const { opened } = await readSession(kit, session);
-  if (!opened && !(path && (await hasEnded(host.host, path)))) return undefined;
+  if (!opened && !(path && (await hasEnded(host.transcripts, path)))) return undefined;
   const last = await lastTurnOf(context);
   const state = await readSession(kit, session);
   const isIdle = state.opened || (last?.ended && last.turn.id !== state.promptedAfter);

@@ -1,6 +1,20 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { typeToolCall } from '@advisor-kit/core/agents';
+import type { Env } from '@advisor-kit/runtime';
+import { claudeHome } from '@advisor-kit/runtime/backends';
+import {
+  type Entry,
+  maybe,
+  maybeText,
+  newestTranscripts,
+  parseAs,
+  pathsIn,
+  type Transcripts,
+  textOf,
+} from '@advisor-kit/runtime/transcripts';
 import * as z from 'zod';
-import { parseAs } from '../../advisor/backends/host-files.js';
-import { type Entry, maybe, maybeText, type Reader, textOf } from './entry.js';
+import { host } from './places.js';
 
 const block = z.object({
   type: z.string(),
@@ -17,6 +31,7 @@ const rowSchema = z.object({
   type: z.string(),
   uuid: z.string(),
   subtype: maybeText,
+  cwd: maybeText,
   timestamp: maybeText,
   content: maybeText,
   isSidechain: maybe(z.boolean()),
@@ -94,7 +109,10 @@ function assistantEntries(row: Row): Entry[] {
     if (type === 'text') return [{ kind: 'text', id, message: message.id ?? id, text }];
     if (type !== 'tool_use') return [];
     const input = JSON.stringify(call.input ?? {});
-    return [{ kind: 'call', id: call.id ?? id, name: call.name ?? 'tool', input }];
+    const { name = 'tool' } = call;
+    return [
+      { kind: 'call', id: call.id ?? id, name, input, type: typeToolCall(host, name, call.input) },
+    ];
   });
   if (message.stop_reason === 'end_turn' && entries.length > 0) {
     entries.push({ kind: 'end', ending: 'finished' });
@@ -118,9 +136,22 @@ function entriesOf(row: Row): Entry[] {
   return typed ? [{ kind: 'aside', text: textOf(prompt) }] : [];
 }
 
-export const readClaudeCode: Reader = async function* (rows) {
-  for await (const line of rows) {
-    const row = bookkeeping.test(line) ? undefined : parseAs(rowSchema, line);
-    if (row && !row.isSidechain) yield* entriesOf(row).reverse();
-  }
+/** Conversations are filed by project. */
+const projects = (env: Env) => join(claudeHome(env), 'projects');
+
+export const transcripts: Transcripts = {
+  async *read(rows) {
+    for await (const line of rows) {
+      const row = bookkeeping.test(line) ? undefined : parseAs(rowSchema, line);
+      if (!row || row.isSidechain) continue;
+      if (row.cwd) yield { kind: 'folder', cwd: row.cwd };
+      yield* entriesOf(row).reverse();
+    }
+  },
+  find: async (env, session) =>
+    (await pathsIn(projects(env))).map((it) => join(it, `${session}.jsonl`)).find(existsSync),
+  async recent(env, cwd) {
+    const paths = await newestTranscripts([join(projects(env), cwd.replace(/[^a-z\d]/gi, '-'))]);
+    return paths.map((path) => ({ path, session: basename(path, '.jsonl') }));
+  },
 };

@@ -1,7 +1,22 @@
+import { open } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { type ToolType, typeToolCall } from '@advisor-kit/core/agents';
 import { resetTimeIn } from '@advisor-kit/core/failures';
+import type { Env } from '@advisor-kit/runtime';
+import { codexHome } from '@advisor-kit/runtime/backends';
+import {
+  type Entry,
+  maybe,
+  maybeText,
+  newestTranscripts,
+  parseAs,
+  pathsIn,
+  type Reader,
+  type Transcripts,
+  textOf,
+} from '@advisor-kit/runtime/transcripts';
 import * as z from 'zod';
-import { parseAs } from '../../advisor/backends/host-files.js';
-import { type Entry, maybe, maybeText, type Reader, textOf } from './entry.js';
+import { host } from './places.js';
 
 const anything = maybe(z.unknown());
 
@@ -30,6 +45,7 @@ const rowSchema = z.object({
   payload: z.object({
     type: maybeText,
     turn_id: maybeText,
+    cwd: maybeText,
     reason: maybeText,
     call_id: maybeText,
     name: maybeText,
@@ -44,25 +60,38 @@ const rowSchema = z.object({
 type Item = z.infer<typeof itemSchema>;
 type Row = z.infer<typeof rowSchema>;
 
-function toolCallOf(item: Item): [name: string, input: string, result: string] | undefined {
+interface Call {
+  name: string;
+  input: string;
+  type: ToolType;
+  result: string;
+}
+
+function toolCallOf(item: Item): Call | undefined {
   switch (item.type) {
     case 'CommandExecution': {
       const words = item.command ?? [];
-      const script = /^-l?c$/.test(words[1] ?? '') ? words.slice(2) : words;
-      return ['Bash', script.join(' '), item.aggregated_output ?? ''];
+      const command = (/^-l?c$/.test(words[1] ?? '') ? words.slice(2) : words).join(' ');
+      const result = item.aggregated_output ?? '';
+      return { name: 'Bash', input: command, type: { kind: 'shell', command }, result };
     }
-    case 'FileChange':
-      return [
-        'apply_patch',
-        JSON.stringify(item.changes ?? {}),
-        textOf([item.stdout, item.stderr]),
-      ];
+    case 'FileChange': {
+      const changes = Object.entries<{ move_path?: string } | null>(Object(item.changes));
+      const paths = changes.flatMap(([path, change]) => [path, change?.move_path ?? []].flat());
+      return {
+        name: 'apply_patch',
+        input: JSON.stringify(item.changes ?? {}),
+        type: { kind: 'edit', paths },
+        result: textOf([item.stdout, item.stderr]),
+      };
+    }
     case 'McpToolCall':
-      return [
-        `mcp__${item.server}__${item.tool}`,
-        JSON.stringify(item.arguments ?? {}),
-        item.error?.message ?? textOf(item.result?.content),
-      ];
+      return {
+        name: `mcp__${item.server}__${item.tool}`,
+        input: JSON.stringify(item.arguments ?? {}),
+        type: { kind: 'other' },
+        result: item.error?.message ?? textOf(item.result?.content),
+      };
     default:
       return undefined;
   }
@@ -79,8 +108,8 @@ function itemEntries(item: Item, turn = ''): Entry[] {
   if (!call) return [];
   const failed = Boolean(item.exit_code) || (item.status ?? 'completed') !== 'completed';
   return [
-    { kind: 'result', id, text: call[2], failed },
-    { kind: 'call', id, name: call[0], input: call[1] },
+    { kind: 'result', id, text: call.result, failed },
+    { kind: 'call', id, name: call.name, input: call.input, type: call.type },
   ];
 }
 
@@ -98,13 +127,15 @@ function endOf({ timestamp, payload }: Row): Entry {
 /** A command that the sandbox refused leaves no item: only the model's own call and its output. */
 function rawCallEntries({ payload }: Row, output: Row): Entry[] {
   const { call_id: id = '', name = 'tool', input = payload.arguments ?? '' } = payload;
+  // A free-form tool's input is its one argument, which a hook sees as `command`.
+  const type = typeToolCall(host, name, parseAs(z.looseObject({}), input) ?? { command: input });
   return [
     { kind: 'result', id, text: textOf(output.payload.output), failed: false },
-    { kind: 'call', id, name, input },
+    { kind: 'call', id, name, input, type },
   ];
 }
 
-const worthParsing = /"type":"(?:event_msg|custom_tool_call|function_call)/;
+const worthParsing = /"type":"(?:event_msg|turn_context|custom_tool_call|function_call)/;
 
 /** A task that a hook refused has a start and an end but no items, and is no turn. */
 async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | 'task start'> {
@@ -113,7 +144,8 @@ async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | '
   for await (const line of rows) {
     const row = worthParsing.test(line.slice(0, 300)) && parseAs(rowSchema, line);
     if (!row) continue;
-    const { type, item, turn_id, call_id } = row.payload;
+    const { type, item, turn_id, call_id, cwd } = row.payload;
+    if (row.type === 'turn_context' && cwd) yield { kind: 'folder', cwd };
     if (type === 'task_complete' || type === 'turn_aborted') end = endOf(row);
     if (type === 'task_started') {
       end = undefined;
@@ -130,9 +162,13 @@ async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | '
 }
 
 /** Only the row before a user's message tells whether it began a turn or joined one. */
-export const readCodex: Reader = async function* (rows) {
+const read: Reader = async function* (rows) {
   let typed: Extract<Entry, { kind: 'prompt' }> | undefined;
   for await (const entry of entriesOf(rows)) {
+    if (entry !== 'task start' && entry.kind === 'folder') {
+      yield entry;
+      continue;
+    }
     const joined = entry !== 'task start' && entry.kind !== 'text';
     if (typed) yield joined ? { kind: 'aside', text: typed.text } : typed;
     typed = undefined;
@@ -141,4 +177,45 @@ export const readCodex: Reader = async function* (rows) {
     else yield entry;
   }
   if (typed) yield typed;
+};
+
+const recentDays = 3;
+const headBytes = 4096;
+
+/** Conversations are filed by year, month and day. */
+const sessions = (env: Env) => join(codexHome(env), 'sessions');
+const isDated = (path: string) => /^\d+$/.test(basename(path));
+// The time in the name is fixed in width, so a part of an id matches nothing.
+const nameOf = (path: string) => basename(path).replace(/^rollout-.{19}-/, '');
+
+async function findIn(folder: string, session: string): Promise<string | undefined> {
+  for (const path of (await pathsIn(folder)).sort().reverse()) {
+    if (nameOf(path) === `${session}.jsonl`) return path;
+    const found = isDated(path) && (await findIn(path, session));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+async function beganIn(path: string, cwd: string): Promise<boolean> {
+  const file = await open(path).catch(() => undefined);
+  const head = await file?.read(Buffer.alloc(headBytes)).finally(() => file.close());
+  return head?.buffer.includes(`"cwd":${JSON.stringify(cwd)}`) ?? false;
+}
+
+export const transcripts: Transcripts = {
+  read,
+  find: (env, session) => findIn(sessions(env), session),
+  async recent(env, cwd) {
+    let folders = [sessions(env)];
+    for (let depth = 0; depth < 3; depth++) {
+      const inner = (await Promise.all(folders.map(pathsIn))).flat();
+      folders = inner.filter(isDated).sort().slice(-recentDays);
+    }
+    const paths = await newestTranscripts(folders);
+    const here = await Promise.all(paths.map((path) => beganIn(path, cwd)));
+    return paths
+      .filter((_, at) => here[at])
+      .map((path) => ({ path, session: basename(nameOf(path), '.jsonl') }));
+  },
 };

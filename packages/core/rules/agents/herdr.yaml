@@ -1,0 +1,12 @@
+# Herdr has no tools of its own: the worker is whichever agent runs in one of its panes.
+name: Herdr
+driver: panes
+
+modes:
+  consult: advisor pane
+  review: the agent's hooks
+  lead: supervisor pane
+  peer: "yes"
+  hierarchy: the agent's own
+
+commands: { summary: "Pair an advisor pane, and message other agents, in Herdr" }

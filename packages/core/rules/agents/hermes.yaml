@@ -1,0 +1,23 @@
+name: Hermes
+driver: stdio
+
+modes:
+  consult: command
+  review: plugin
+
+commands: { summary: The other end of the Hermes plugin, internal: true }
+offCommand: /advisor off
+
+marks:
+  - { variable: HERMES_SESSION_ID }
+
+tools:
+  shell: [terminal]
+  edit: [write_file, patch]
+  read: [read_file, search_files]
+  agent: [delegate_task]
+  question: [clarify]
+toolInput:
+  command: [command]
+  paths: [path]
+  patch: [patch]

@@ -1,0 +1,3 @@
+import type { Transcripts } from '../agents/transcripts/index.js';
+
+export declare const readers: Record<'claude-code' | 'codex', Transcripts>;
