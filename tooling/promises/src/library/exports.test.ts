@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { test } from 'vitest';
-import { expectPromisesKept } from './promised.js';
+import { expectPromisesKept } from '../promised.js';
 
 const packages = join(repositoryRoot, 'packages');
 

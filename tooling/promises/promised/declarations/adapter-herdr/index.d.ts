@@ -1,0 +1,2 @@
+import type { Adapter } from '../runtime/adapter/index.js';
+export declare const adapter: Adapter;

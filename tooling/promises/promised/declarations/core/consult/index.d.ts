@@ -1,0 +1,4 @@
+export * from './allowance.js';
+export * from './prompt.js';
+export * from './rules.js';
+export type { FieldName, Moment } from './schema.js';

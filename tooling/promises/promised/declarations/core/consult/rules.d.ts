@@ -1,0 +1,2 @@
+import type { ConsultRules } from './schema.js';
+export declare const consultRules: ConsultRules;

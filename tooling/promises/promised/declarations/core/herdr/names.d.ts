@@ -1,0 +1,1 @@
+export declare function advisorName(worker: string, taken: readonly string[]): string;

@@ -1,0 +1,2 @@
+import type { HerdrRules } from './schema.js';
+export declare const herdrRules: HerdrRules;

@@ -1,0 +1,1 @@
+export declare function typeable(text: string): string;

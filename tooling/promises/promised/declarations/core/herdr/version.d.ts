@@ -1,0 +1,1 @@
+export declare function isSupportedHerdr(version: string): boolean;

@@ -1,0 +1,2 @@
+import type { HermesRules } from './schema.js';
+export declare const hermesRules: HermesRules;

@@ -1,0 +1,5 @@
+import type { PlannedTask } from './task.js';
+export declare function readPlan(plan: unknown): {
+    tasks: PlannedTask[];
+    notices: string[];
+};

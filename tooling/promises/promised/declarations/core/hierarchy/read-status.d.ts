@@ -1,0 +1,7 @@
+import type { Status } from './schema.js';
+export interface StatusReport {
+    status: Status;
+    detail: string;
+    summary: string;
+}
+export declare function readStatus(message: string): StatusReport;

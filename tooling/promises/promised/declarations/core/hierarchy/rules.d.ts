@@ -1,0 +1,2 @@
+import type { HierarchyRules } from './schema.js';
+export declare const hierarchyRules: HierarchyRules;

@@ -1,0 +1,2 @@
+import type { InstallRules } from './schema.js';
+export declare const installRules: InstallRules;

@@ -1,0 +1,2 @@
+import type { LaunchRules } from './schema.js';
+export declare const launchRules: LaunchRules;

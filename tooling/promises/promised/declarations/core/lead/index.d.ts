@@ -1,0 +1,14 @@
+export * from './check-verdict.js';
+export * from './controls.js';
+export * from './decide.js';
+export { prompt as promptWorker, type RiskFinder } from './hand-out.js';
+export * from './limits.js';
+export * from './outbox.js';
+export { leadBrief, leadPrompt, retryPrompt, windowOf } from './prompt.js';
+export { leadRules } from './rules.js';
+export * from './state.js';
+export * from './step.js';
+export * from './task-file.js';
+export { blockedIds, isUnfinished, othersCanMove, syncTasks } from './tasks.js';
+export * from './test-flags.js';
+export * from './turns.js';

@@ -1,0 +1,632 @@
+import * as z from 'zod';
+declare const verdict: z.ZodObject<{
+    action: z.ZodEnum<{
+        answer: "answer";
+        doubt: "doubt";
+        finished: "finished";
+        hold: "hold";
+        nothing_left: "nothing_left";
+        park: "park";
+        probe: "probe";
+        suggestion: "suggestion";
+        tasks: "tasks";
+        trigger: "trigger";
+    }>;
+    text: z.ZodOptional<z.ZodString>;
+    reason: z.ZodString;
+    task: z.ZodOptional<z.ZodNumber>;
+    blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+}, z.core.$strip>;
+declare const task: z.ZodObject<{
+    id: z.ZodNumber;
+    title: z.ZodString;
+    under: z.ZodArray<z.ZodString>;
+    details: z.ZodString;
+    parent: z.ZodOptional<z.ZodNumber>;
+    state: z.ZodEnum<{
+        active: "active";
+        finished: "finished";
+        open: "open";
+        parked: "parked";
+        removed: "removed";
+        ticked: "ticked";
+    }>;
+    question: z.ZodOptional<z.ZodString>;
+    blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+    risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+    answer: z.ZodOptional<z.ZodString>;
+    failedChecks: z.ZodOptional<z.ZodNumber>;
+    checked: z.ZodOptional<z.ZodBoolean>;
+}, z.core.$strip>;
+declare const hold: z.ZodObject<{
+    cause: z.ZodString;
+    reason: z.ZodString;
+    until: z.ZodOptional<z.ZodString>;
+    risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+    byDriver: z.ZodOptional<z.ZodBoolean>;
+}, z.core.$strip>;
+declare const limits: z.ZodObject<{
+    turns: z.ZodNumber;
+    hours: z.ZodNumber;
+    tokens: z.ZodNumber;
+    dollars: z.ZodNumber;
+}, z.core.$strip>;
+declare const lead: z.ZodObject<{
+    id: z.ZodString;
+    cwd: z.ZodString;
+    goal: z.ZodString;
+    constraints: z.ZodArray<z.ZodString>;
+    allow: z.ZodArray<z.ZodString>;
+    checks: z.ZodArray<z.ZodString>;
+    taskFile: z.ZodOptional<z.ZodString>;
+    limits: z.ZodObject<{
+        turns: z.ZodOptional<z.ZodNumber>;
+        hours: z.ZodOptional<z.ZodNumber>;
+        tokens: z.ZodOptional<z.ZodNumber>;
+        dollars: z.ZodOptional<z.ZodNumber>;
+    }, z.core.$strip>;
+    caps: z.ZodObject<{
+        turns: z.ZodNumber;
+        hours: z.ZodNumber;
+        tokens: z.ZodNumber;
+        dollars: z.ZodNumber;
+    }, z.core.$strip>;
+    choice: z.ZodObject<{
+        via: z.ZodOptional<z.ZodEnum<{
+            api: "api";
+            claude: "claude";
+            codex: "codex";
+        }>>;
+        model: z.ZodOptional<z.ZodString>;
+        effort: z.ZodOptional<z.ZodString>;
+        baseUrl: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>;
+    worker: z.ZodObject<{
+        model: z.ZodOptional<z.ZodString>;
+        effort: z.ZodOptional<z.ZodString>;
+        family: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>;
+    driver: z.ZodObject<{
+        kind: z.ZodEnum<{
+            herdr: "herdr";
+            hooks: "hooks";
+        }>;
+        record: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>;
+    }, z.core.$strip>;
+    startedAt: z.ZodString;
+    startCommit: z.ZodOptional<z.ZodString>;
+    endedAt: z.ZodOptional<z.ZodString>;
+    state: z.ZodEnum<{
+        done: "done";
+        held: "held";
+        leading: "leading";
+        paused: "paused";
+        stopped: "stopped";
+    }>;
+    reason: z.ZodString;
+    hold: z.ZodOptional<z.ZodObject<{
+        cause: z.ZodString;
+        reason: z.ZodString;
+        until: z.ZodOptional<z.ZodString>;
+        risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        byDriver: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strip>>;
+    pausedBy: z.ZodOptional<z.ZodEnum<{
+        agent: "agent";
+        user: "user";
+    }>>;
+    epoch: z.ZodNumber;
+    open: z.ZodOptional<z.ZodObject<{
+        turn: z.ZodObject<{
+            id: z.ZodString;
+            startedBy: z.ZodEnum<{
+                host: "host";
+                kit: "kit";
+                user: "user";
+            }>;
+            prompt: z.ZodString;
+            reply: z.ZodString;
+            toolCalls: z.ZodArray<z.ZodObject<{
+                name: z.ZodString;
+                input: z.ZodString;
+                result: z.ZodString;
+                failed: z.ZodOptional<z.ZodBoolean>;
+            }, z.core.$strip>>;
+            ending: z.ZodEnum<{
+                error: "error";
+                finished: "finished";
+                interrupted: "interrupted";
+                usage_limit: "usage_limit";
+            }>;
+            resetsAt: z.ZodOptional<z.ZodString>;
+            suggestion: z.ZodOptional<z.ZodString>;
+            background: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        }, z.core.$strip>;
+        newTools: z.ZodBoolean;
+        verdict: z.ZodOptional<z.ZodObject<{
+            action: z.ZodEnum<{
+                answer: "answer";
+                doubt: "doubt";
+                finished: "finished";
+                hold: "hold";
+                nothing_left: "nothing_left";
+                park: "park";
+                probe: "probe";
+                suggestion: "suggestion";
+                tasks: "tasks";
+                trigger: "trigger";
+            }>;
+            text: z.ZodOptional<z.ZodString>;
+            reason: z.ZodString;
+            task: z.ZodOptional<z.ZodNumber>;
+            blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        }, z.core.$strip>>;
+    }, z.core.$strip>>;
+    weighed: z.ZodOptional<z.ZodString>;
+    advisor: z.ZodOptional<z.ZodObject<{
+        via: z.ZodString;
+        model: z.ZodString;
+        fallback: z.ZodBoolean;
+    }, z.core.$strip>>;
+    turns: z.ZodNumber;
+    stalledTurns: z.ZodNumber;
+    retries: z.ZodNumber;
+    failedChecks: z.ZodNumber;
+    tree: z.ZodOptional<z.ZodString>;
+    checkedTree: z.ZodOptional<z.ZodString>;
+    seenTools: z.ZodArray<z.ZodString>;
+    said: z.ZodArray<z.ZodString>;
+    nothingLeft: z.ZodArray<z.ZodString>;
+    testFlags: z.ZodArray<z.ZodString>;
+    tasks: z.ZodArray<z.ZodObject<{
+        id: z.ZodNumber;
+        title: z.ZodString;
+        under: z.ZodArray<z.ZodString>;
+        details: z.ZodString;
+        parent: z.ZodOptional<z.ZodNumber>;
+        state: z.ZodEnum<{
+            active: "active";
+            finished: "finished";
+            open: "open";
+            parked: "parked";
+            removed: "removed";
+            ticked: "ticked";
+        }>;
+        question: z.ZodOptional<z.ZodString>;
+        blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        answer: z.ZodOptional<z.ZodString>;
+        failedChecks: z.ZodOptional<z.ZodNumber>;
+        checked: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strip>>;
+    decisions: z.ZodArray<z.ZodObject<{
+        at: z.ZodString;
+        action: z.ZodString;
+        text: z.ZodOptional<z.ZodString>;
+        reason: z.ZodString;
+    }, z.core.$strip>>;
+}, z.core.$strip>;
+declare const message: z.ZodObject<{
+    id: z.ZodString;
+    kind: z.ZodEnum<{
+        suggestion: "suggestion";
+        text: "text";
+    }>;
+    text: z.ZodString;
+    bare: z.ZodBoolean;
+    from: z.ZodEnum<{
+        lead: "lead";
+        review: "review";
+    }>;
+    state: z.ZodEnum<{
+        claimed: "claimed";
+        delivered: "delivered";
+        dropped: "dropped";
+        pending: "pending";
+        unconfirmed: "unconfirmed";
+    }>;
+    at: z.ZodString;
+    task: z.ZodOptional<z.ZodNumber>;
+    notes: z.ZodOptional<z.ZodObject<{
+        ids: z.ZodArray<z.ZodString>;
+        text: z.ZodString;
+    }, z.core.$strip>>;
+    claim: z.ZodOptional<z.ZodObject<{
+        pid: z.ZodNumber;
+        birth: z.ZodString;
+        at: z.ZodString;
+    }, z.core.$strip>>;
+    answered: z.ZodOptional<z.ZodBoolean>;
+}, z.core.$strip>;
+export declare const leadSchema: z.ZodObject<{
+    id: z.ZodString;
+    cwd: z.ZodString;
+    goal: z.ZodString;
+    constraints: z.ZodArray<z.ZodString>;
+    allow: z.ZodArray<z.ZodString>;
+    checks: z.ZodArray<z.ZodString>;
+    taskFile: z.ZodOptional<z.ZodString>;
+    limits: z.ZodObject<{
+        turns: z.ZodOptional<z.ZodNumber>;
+        hours: z.ZodOptional<z.ZodNumber>;
+        tokens: z.ZodOptional<z.ZodNumber>;
+        dollars: z.ZodOptional<z.ZodNumber>;
+    }, z.core.$strip>;
+    caps: z.ZodObject<{
+        turns: z.ZodNumber;
+        hours: z.ZodNumber;
+        tokens: z.ZodNumber;
+        dollars: z.ZodNumber;
+    }, z.core.$strip>;
+    choice: z.ZodObject<{
+        via: z.ZodOptional<z.ZodEnum<{
+            api: "api";
+            claude: "claude";
+            codex: "codex";
+        }>>;
+        model: z.ZodOptional<z.ZodString>;
+        effort: z.ZodOptional<z.ZodString>;
+        baseUrl: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>;
+    worker: z.ZodObject<{
+        model: z.ZodOptional<z.ZodString>;
+        effort: z.ZodOptional<z.ZodString>;
+        family: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>;
+    driver: z.ZodObject<{
+        kind: z.ZodEnum<{
+            herdr: "herdr";
+            hooks: "hooks";
+        }>;
+        record: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>;
+    }, z.core.$strip>;
+    startedAt: z.ZodString;
+    startCommit: z.ZodOptional<z.ZodString>;
+    endedAt: z.ZodOptional<z.ZodString>;
+    state: z.ZodEnum<{
+        done: "done";
+        held: "held";
+        leading: "leading";
+        paused: "paused";
+        stopped: "stopped";
+    }>;
+    reason: z.ZodString;
+    hold: z.ZodOptional<z.ZodObject<{
+        cause: z.ZodString;
+        reason: z.ZodString;
+        until: z.ZodOptional<z.ZodString>;
+        risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        byDriver: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strip>>;
+    pausedBy: z.ZodOptional<z.ZodEnum<{
+        agent: "agent";
+        user: "user";
+    }>>;
+    epoch: z.ZodNumber;
+    open: z.ZodOptional<z.ZodObject<{
+        turn: z.ZodObject<{
+            id: z.ZodString;
+            startedBy: z.ZodEnum<{
+                host: "host";
+                kit: "kit";
+                user: "user";
+            }>;
+            prompt: z.ZodString;
+            reply: z.ZodString;
+            toolCalls: z.ZodArray<z.ZodObject<{
+                name: z.ZodString;
+                input: z.ZodString;
+                result: z.ZodString;
+                failed: z.ZodOptional<z.ZodBoolean>;
+            }, z.core.$strip>>;
+            ending: z.ZodEnum<{
+                error: "error";
+                finished: "finished";
+                interrupted: "interrupted";
+                usage_limit: "usage_limit";
+            }>;
+            resetsAt: z.ZodOptional<z.ZodString>;
+            suggestion: z.ZodOptional<z.ZodString>;
+            background: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        }, z.core.$strip>;
+        newTools: z.ZodBoolean;
+        verdict: z.ZodOptional<z.ZodObject<{
+            action: z.ZodEnum<{
+                answer: "answer";
+                doubt: "doubt";
+                finished: "finished";
+                hold: "hold";
+                nothing_left: "nothing_left";
+                park: "park";
+                probe: "probe";
+                suggestion: "suggestion";
+                tasks: "tasks";
+                trigger: "trigger";
+            }>;
+            text: z.ZodOptional<z.ZodString>;
+            reason: z.ZodString;
+            task: z.ZodOptional<z.ZodNumber>;
+            blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        }, z.core.$strip>>;
+    }, z.core.$strip>>;
+    weighed: z.ZodOptional<z.ZodString>;
+    advisor: z.ZodOptional<z.ZodObject<{
+        via: z.ZodString;
+        model: z.ZodString;
+        fallback: z.ZodBoolean;
+    }, z.core.$strip>>;
+    turns: z.ZodNumber;
+    stalledTurns: z.ZodNumber;
+    retries: z.ZodNumber;
+    failedChecks: z.ZodNumber;
+    tree: z.ZodOptional<z.ZodString>;
+    checkedTree: z.ZodOptional<z.ZodString>;
+    seenTools: z.ZodArray<z.ZodString>;
+    said: z.ZodArray<z.ZodString>;
+    nothingLeft: z.ZodArray<z.ZodString>;
+    testFlags: z.ZodArray<z.ZodString>;
+    tasks: z.ZodArray<z.ZodObject<{
+        id: z.ZodNumber;
+        title: z.ZodString;
+        under: z.ZodArray<z.ZodString>;
+        details: z.ZodString;
+        parent: z.ZodOptional<z.ZodNumber>;
+        state: z.ZodEnum<{
+            active: "active";
+            finished: "finished";
+            open: "open";
+            parked: "parked";
+            removed: "removed";
+            ticked: "ticked";
+        }>;
+        question: z.ZodOptional<z.ZodString>;
+        blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        answer: z.ZodOptional<z.ZodString>;
+        failedChecks: z.ZodOptional<z.ZodNumber>;
+        checked: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strip>>;
+    decisions: z.ZodArray<z.ZodObject<{
+        at: z.ZodString;
+        action: z.ZodString;
+        text: z.ZodOptional<z.ZodString>;
+        reason: z.ZodString;
+    }, z.core.$strip>>;
+}, z.core.$strip>;
+export declare const deskSchema: z.ZodObject<{
+    conversation: z.ZodObject<{
+        host: z.ZodString;
+        session: z.ZodString;
+    }, z.core.$strip>;
+    lead: z.ZodOptional<z.ZodObject<{
+        id: z.ZodString;
+        cwd: z.ZodString;
+        goal: z.ZodString;
+        constraints: z.ZodArray<z.ZodString>;
+        allow: z.ZodArray<z.ZodString>;
+        checks: z.ZodArray<z.ZodString>;
+        taskFile: z.ZodOptional<z.ZodString>;
+        limits: z.ZodObject<{
+            turns: z.ZodOptional<z.ZodNumber>;
+            hours: z.ZodOptional<z.ZodNumber>;
+            tokens: z.ZodOptional<z.ZodNumber>;
+            dollars: z.ZodOptional<z.ZodNumber>;
+        }, z.core.$strip>;
+        caps: z.ZodObject<{
+            turns: z.ZodNumber;
+            hours: z.ZodNumber;
+            tokens: z.ZodNumber;
+            dollars: z.ZodNumber;
+        }, z.core.$strip>;
+        choice: z.ZodObject<{
+            via: z.ZodOptional<z.ZodEnum<{
+                api: "api";
+                claude: "claude";
+                codex: "codex";
+            }>>;
+            model: z.ZodOptional<z.ZodString>;
+            effort: z.ZodOptional<z.ZodString>;
+            baseUrl: z.ZodOptional<z.ZodString>;
+        }, z.core.$strip>;
+        worker: z.ZodObject<{
+            model: z.ZodOptional<z.ZodString>;
+            effort: z.ZodOptional<z.ZodString>;
+            family: z.ZodOptional<z.ZodString>;
+        }, z.core.$strip>;
+        driver: z.ZodObject<{
+            kind: z.ZodEnum<{
+                herdr: "herdr";
+                hooks: "hooks";
+            }>;
+            record: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>;
+        }, z.core.$strip>;
+        startedAt: z.ZodString;
+        startCommit: z.ZodOptional<z.ZodString>;
+        endedAt: z.ZodOptional<z.ZodString>;
+        state: z.ZodEnum<{
+            done: "done";
+            held: "held";
+            leading: "leading";
+            paused: "paused";
+            stopped: "stopped";
+        }>;
+        reason: z.ZodString;
+        hold: z.ZodOptional<z.ZodObject<{
+            cause: z.ZodString;
+            reason: z.ZodString;
+            until: z.ZodOptional<z.ZodString>;
+            risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+            byDriver: z.ZodOptional<z.ZodBoolean>;
+        }, z.core.$strip>>;
+        pausedBy: z.ZodOptional<z.ZodEnum<{
+            agent: "agent";
+            user: "user";
+        }>>;
+        epoch: z.ZodNumber;
+        open: z.ZodOptional<z.ZodObject<{
+            turn: z.ZodObject<{
+                id: z.ZodString;
+                startedBy: z.ZodEnum<{
+                    host: "host";
+                    kit: "kit";
+                    user: "user";
+                }>;
+                prompt: z.ZodString;
+                reply: z.ZodString;
+                toolCalls: z.ZodArray<z.ZodObject<{
+                    name: z.ZodString;
+                    input: z.ZodString;
+                    result: z.ZodString;
+                    failed: z.ZodOptional<z.ZodBoolean>;
+                }, z.core.$strip>>;
+                ending: z.ZodEnum<{
+                    error: "error";
+                    finished: "finished";
+                    interrupted: "interrupted";
+                    usage_limit: "usage_limit";
+                }>;
+                resetsAt: z.ZodOptional<z.ZodString>;
+                suggestion: z.ZodOptional<z.ZodString>;
+                background: z.ZodOptional<z.ZodArray<z.ZodString>>;
+            }, z.core.$strip>;
+            newTools: z.ZodBoolean;
+            verdict: z.ZodOptional<z.ZodObject<{
+                action: z.ZodEnum<{
+                    answer: "answer";
+                    doubt: "doubt";
+                    finished: "finished";
+                    hold: "hold";
+                    nothing_left: "nothing_left";
+                    park: "park";
+                    probe: "probe";
+                    suggestion: "suggestion";
+                    tasks: "tasks";
+                    trigger: "trigger";
+                }>;
+                text: z.ZodOptional<z.ZodString>;
+                reason: z.ZodString;
+                task: z.ZodOptional<z.ZodNumber>;
+                blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+            }, z.core.$strip>>;
+        }, z.core.$strip>>;
+        weighed: z.ZodOptional<z.ZodString>;
+        advisor: z.ZodOptional<z.ZodObject<{
+            via: z.ZodString;
+            model: z.ZodString;
+            fallback: z.ZodBoolean;
+        }, z.core.$strip>>;
+        turns: z.ZodNumber;
+        stalledTurns: z.ZodNumber;
+        retries: z.ZodNumber;
+        failedChecks: z.ZodNumber;
+        tree: z.ZodOptional<z.ZodString>;
+        checkedTree: z.ZodOptional<z.ZodString>;
+        seenTools: z.ZodArray<z.ZodString>;
+        said: z.ZodArray<z.ZodString>;
+        nothingLeft: z.ZodArray<z.ZodString>;
+        testFlags: z.ZodArray<z.ZodString>;
+        tasks: z.ZodArray<z.ZodObject<{
+            id: z.ZodNumber;
+            title: z.ZodString;
+            under: z.ZodArray<z.ZodString>;
+            details: z.ZodString;
+            parent: z.ZodOptional<z.ZodNumber>;
+            state: z.ZodEnum<{
+                active: "active";
+                finished: "finished";
+                open: "open";
+                parked: "parked";
+                removed: "removed";
+                ticked: "ticked";
+            }>;
+            question: z.ZodOptional<z.ZodString>;
+            blocks: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+            risks: z.ZodOptional<z.ZodArray<z.ZodString>>;
+            answer: z.ZodOptional<z.ZodString>;
+            failedChecks: z.ZodOptional<z.ZodNumber>;
+            checked: z.ZodOptional<z.ZodBoolean>;
+        }, z.core.$strip>>;
+        decisions: z.ZodArray<z.ZodObject<{
+            at: z.ZodString;
+            action: z.ZodString;
+            text: z.ZodOptional<z.ZodString>;
+            reason: z.ZodString;
+        }, z.core.$strip>>;
+    }, z.core.$strip>>;
+    message: z.ZodOptional<z.ZodObject<{
+        id: z.ZodString;
+        kind: z.ZodEnum<{
+            suggestion: "suggestion";
+            text: "text";
+        }>;
+        text: z.ZodString;
+        bare: z.ZodBoolean;
+        from: z.ZodEnum<{
+            lead: "lead";
+            review: "review";
+        }>;
+        state: z.ZodEnum<{
+            claimed: "claimed";
+            delivered: "delivered";
+            dropped: "dropped";
+            pending: "pending";
+            unconfirmed: "unconfirmed";
+        }>;
+        at: z.ZodString;
+        task: z.ZodOptional<z.ZodNumber>;
+        notes: z.ZodOptional<z.ZodObject<{
+            ids: z.ZodArray<z.ZodString>;
+            text: z.ZodString;
+        }, z.core.$strip>>;
+        claim: z.ZodOptional<z.ZodObject<{
+            pid: z.ZodNumber;
+            birth: z.ZodString;
+            at: z.ZodString;
+        }, z.core.$strip>>;
+        answered: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strip>>;
+    previous: z.ZodOptional<z.ZodObject<{
+        id: z.ZodString;
+        kind: z.ZodEnum<{
+            suggestion: "suggestion";
+            text: "text";
+        }>;
+        text: z.ZodString;
+        bare: z.ZodBoolean;
+        from: z.ZodEnum<{
+            lead: "lead";
+            review: "review";
+        }>;
+        state: z.ZodEnum<{
+            claimed: "claimed";
+            delivered: "delivered";
+            dropped: "dropped";
+            pending: "pending";
+            unconfirmed: "unconfirmed";
+        }>;
+        at: z.ZodString;
+        task: z.ZodOptional<z.ZodNumber>;
+        notes: z.ZodOptional<z.ZodObject<{
+            ids: z.ZodArray<z.ZodString>;
+            text: z.ZodString;
+        }, z.core.$strip>>;
+        claim: z.ZodOptional<z.ZodObject<{
+            pid: z.ZodNumber;
+            birth: z.ZodString;
+            at: z.ZodString;
+        }, z.core.$strip>>;
+        answered: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strip>>;
+    messages: z.ZodNumber;
+    seenTurns: z.ZodArray<z.ZodString>;
+    quiet: z.ZodOptional<z.ZodBoolean>;
+}, z.core.$strip>;
+export type Desk = z.infer<typeof deskSchema>;
+export type Lead = z.infer<typeof lead>;
+export type Message = z.infer<typeof message>;
+export type Verdict = z.infer<typeof verdict>;
+export type Task = z.infer<typeof task>;
+export type Hold = z.infer<typeof hold>;
+export type Limits = z.infer<typeof limits>;
+export type Driver = Lead['driver'];
+export {};

@@ -1,0 +1,3 @@
+export * from './pairing.js';
+export type { VendorId } from './schema.js';
+export * from './vendors.js';

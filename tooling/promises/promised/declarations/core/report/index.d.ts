@@ -1,0 +1,2 @@
+import type { ReportRules } from './schema.js';
+export declare const reportRules: ReportRules;

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+declare const signs: z.ZodObject<{
+    footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+    turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+}, z.core.$strict>;
+declare const profile: z.ZodObject<{
+    name: z.ZodString;
+    rule: z.ZodString;
+    prompt: z.ZodString;
+    reply: z.ZodString;
+    queued: z.ZodOptional<z.ZodString>;
+    wrapMargin: z.ZodInt;
+    suggests: z.ZodBoolean;
+    greyGhosts: z.ZodBoolean;
+    placeholders: z.ZodArray<z.ZodString>;
+    pasteChip: z.ZodString;
+    signs: z.ZodObject<{
+        dialog: z.ZodObject<{
+            footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        }, z.core.$strict>;
+        working: z.ZodObject<{
+            footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        }, z.core.$strict>;
+        usage_limit: z.ZodObject<{
+            footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        }, z.core.$strict>;
+        interrupted: z.ZodObject<{
+            footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        }, z.core.$strict>;
+        error: z.ZodObject<{
+            footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        }, z.core.$strict>;
+    }, z.core.$strict>;
+    background: z.ZodObject<{
+        footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+    }, z.core.$strict>;
+    chrome: z.ZodArray<z.ZodString>;
+    hintAboveBox: z.ZodBoolean;
+    effort: z.ZodString;
+    dialogs: z.ZodArray<z.ZodString>;
+}, z.core.$strict>;
+export declare const rulesSchema: z.ZodObject<{
+    maxFooterRows: z.ZodInt;
+    passage: z.ZodObject<{
+        maxRows: z.ZodInt;
+        start: z.ZodString;
+    }, z.core.$strict>;
+    profiles: z.ZodRecord<z.ZodString, z.ZodObject<{
+        name: z.ZodString;
+        rule: z.ZodString;
+        prompt: z.ZodString;
+        reply: z.ZodString;
+        queued: z.ZodOptional<z.ZodString>;
+        wrapMargin: z.ZodInt;
+        suggests: z.ZodBoolean;
+        greyGhosts: z.ZodBoolean;
+        placeholders: z.ZodArray<z.ZodString>;
+        pasteChip: z.ZodString;
+        signs: z.ZodObject<{
+            dialog: z.ZodObject<{
+                footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+                turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            }, z.core.$strict>;
+            working: z.ZodObject<{
+                footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+                turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            }, z.core.$strict>;
+            usage_limit: z.ZodObject<{
+                footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+                turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            }, z.core.$strict>;
+            interrupted: z.ZodObject<{
+                footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+                turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            }, z.core.$strict>;
+            error: z.ZodObject<{
+                footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+                turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            }, z.core.$strict>;
+        }, z.core.$strict>;
+        background: z.ZodObject<{
+            footer: z.ZodDefault<z.ZodArray<z.ZodString>>;
+            turn: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        }, z.core.$strict>;
+        chrome: z.ZodArray<z.ZodString>;
+        hintAboveBox: z.ZodBoolean;
+        effort: z.ZodString;
+        dialogs: z.ZodArray<z.ZodString>;
+    }, z.core.$strict>>;
+}, z.core.$strict>;
+export type ScreenRules = z.infer<typeof rulesSchema>;
+export type ScreenProfile = z.infer<typeof profile>;
+export type Signs = z.infer<typeof signs>;
+export {};

@@ -1,0 +1,3 @@
+export * from './keys.js';
+export * from './kinds.js';
+export * from './table.js';

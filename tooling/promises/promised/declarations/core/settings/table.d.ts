@@ -1,0 +1,38 @@
+export declare const settingsTable: {
+    riskyPatterns: import("./kinds.js").Setting<string[]>;
+    checks: import("./kinds.js").Setting<string[]>;
+    notify: import("./kinds.js").Setting<string | null>;
+    'lead.maxTurns': import("./kinds.js").Setting<number>;
+    'lead.maxHours': import("./kinds.js").Setting<number>;
+    'lead.timeoutSeconds': import("./kinds.js").Setting<number>;
+    'lead.maxToolCalls': import("./kinds.js").Setting<number>;
+    'lead.checkTimeoutSeconds': import("./kinds.js").Setting<number>;
+    'lead.checkRetries': import("./kinds.js").Setting<number>;
+    'review.turns': import("./kinds.js").Setting<"all" | "changes" | "work">;
+    'review.timeoutSeconds': import("./kinds.js").Setting<number>;
+    'review.maxToolCalls': import("./kinds.js").Setting<number>;
+    via: import("./kinds.js").Setting<"api" | "claude" | "codex" | null>;
+    model: import("./kinds.js").Setting<string | null>;
+    effort: import("./kinds.js").Setting<string | null>;
+    baseUrl: import("./kinds.js").Setting<string | null>;
+    tools: import("./kinds.js").Setting<"none" | "read">;
+    web: import("./kinds.js").Setting<boolean | null>;
+    denyPaths: import("./kinds.js").Setting<string[]>;
+    guidance: import("./kinds.js").Setting<string[]>;
+    prices: import("./kinds.js").Setting<Record<string, import("../usage.js").Price>>;
+    'budget.day.calls': import("./kinds.js").Setting<number>;
+    'budget.day.tokens': import("./kinds.js").Setting<number>;
+    'budget.day.dollars': import("./kinds.js").Setting<number>;
+    'budget.run.calls': import("./kinds.js").Setting<number>;
+    'budget.run.tokens': import("./kinds.js").Setting<number>;
+    'budget.run.dollars': import("./kinds.js").Setting<number>;
+    'budget.fallback.calls': import("./kinds.js").Setting<number>;
+    'consult.timeoutSeconds': import("./kinds.js").Setting<number>;
+    'consult.maxToolCalls': import("./kinds.js").Setting<number>;
+};
+export type SettingKey = keyof typeof settingsTable;
+export type Settings = {
+    readonly [Key in SettingKey]: (typeof settingsTable)[Key]['default'];
+};
+export declare const settingKeys: SettingKey[];
+export declare const defaultSettings: Settings;

@@ -1,0 +1,2 @@
+import type { StorageRules } from './schema.js';
+export declare const storageRules: StorageRules;

@@ -1,0 +1,2 @@
+import type { SupervisorRules } from './schema.js';
+export declare const supervisorRules: SupervisorRules;

@@ -1,0 +1,31 @@
+import * as z from 'zod';
+export declare const rulesSchema: z.ZodObject<{
+    pollMilliseconds: z.ZodInt;
+    settlingPollMilliseconds: z.ZodInt;
+    resubscribeSeconds: z.ZodInt;
+    settleMilliseconds: z.ZodInt;
+    suggestionMilliseconds: z.ZodInt;
+    silenceSeconds: z.ZodInt;
+    resends: z.ZodInt;
+    resumingWork: z.ZodString;
+    resumingWorkMinutes: z.ZodInt;
+    continuesItself: z.ZodString;
+    continuesItselfSeconds: z.ZodInt;
+    undatedResetHours: z.ZodInt;
+    greeting: z.ZodString;
+    scrolled: z.ZodString;
+    recentTranscripts: z.ZodInt;
+    patienceSeconds: z.ZodRecord<z.ZodEnum<{
+        blocked: "blocked";
+        dialog: "dialog";
+        draft: "draft";
+        gone: "gone";
+        scrolled: "scrolled";
+        status: "status";
+        unrecognised: "unrecognised";
+    }>, z.ZodInt>;
+    refusals: z.ZodInt;
+    refusalPauseSeconds: z.ZodInt;
+    startSeconds: z.ZodInt;
+}, z.core.$strict>;
+export type SupervisorRules = z.infer<typeof rulesSchema>;

@@ -1,0 +1,2 @@
+export * from './consult.js';
+export type { Question } from './sections.js';

@@ -1,0 +1,1 @@
+export declare const onPrompt: import("./host.js").HookFlow;

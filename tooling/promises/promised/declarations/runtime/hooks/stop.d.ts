@@ -1,0 +1,1 @@
+export declare const onStop: import("./host.js").HookFlow;

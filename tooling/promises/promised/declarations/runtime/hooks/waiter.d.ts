@@ -1,0 +1,1 @@
+export declare const onWait: import("./host.js").HookFlow;

@@ -1,0 +1,1 @@
+export declare function projectRoot(cwd: string): string;

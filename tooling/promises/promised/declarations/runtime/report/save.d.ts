@@ -1,0 +1,2 @@
+import type { Kit } from '../kit.js';
+export declare function saveReport(kit: Kit, file: string, content: string): Promise<string>;
