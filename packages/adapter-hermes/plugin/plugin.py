@@ -36,7 +36,7 @@ class Plugin:
             offer = conversation.offer if hermes.takes_context(event) else None
             if offer:
                 self._mark_delivered(conversation, offer["ids"], starts_turn=False)
-            self._tell(conversation, "open")
+            self._tell(conversation, "open", lambda: {"prompt": event.get("user_message") or ""})
         return {"context": offer["text"]} if offer else None
 
     def turn_finished(self, **event: Any) -> None:

@@ -1,16 +1,19 @@
-// Feeds the plugin's events to the review engine, and offers the plugin what the engine has.
+// The stdio driver: gives the plugin's events to the conversation, and offers it what comes out.
 import { isAdvisorError, messageOf, plainText } from '@advisor-kit/core';
 import { hermesRules } from '@advisor-kit/core/hermes';
-import { contentText, isAdviceMessage, turnFrom } from '@advisor-kit/core/review';
+import { contentText, turnFrom } from '@advisor-kit/core/review';
 import type { Turn } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
 import {
-  markDelivered,
-  pendingNotes,
-  runReviews,
-  submitTurn,
-  takeNotices,
-} from '@advisor-kit/runtime/review';
+  advance,
+  confirmOffer,
+  handle,
+  type Offer,
+  offerMessage,
+  takeNews,
+  type WorkerEvent,
+} from '@advisor-kit/runtime/dispatch';
+import { runReviews } from '@advisor-kit/runtime/review';
 import { host, scopeOf } from './places.js';
 import { claimInherited, openProfile } from './profile.js';
 import type { ConversationEvent, Incoming, Link } from './protocol.js';
@@ -21,11 +24,21 @@ type Place = Pick<ConversationEvent, 'session' | 'event' | 'home' | 'cwd' | 'mod
 export const explain = (error: unknown): string =>
   isAdvisorError(error) ? `${error.message}\n${error.remedy}` : messageOf(error);
 
-function toTurn({ id, ending, prompt, reply, messages }: Incoming<'turn'>): Turn {
-  const content = turnFrom(prompt, messages);
+const byStdio = { driver: 'stdio' } as const;
+
+function toEvent(event: Incoming<'open' | 'turn'>): WorkerEvent {
+  if (event.type === 'open') {
+    const { prompt } = event;
+    return prompt === undefined
+      ? { type: 'opened' }
+      : { type: 'turn_started', prompt: contentText(prompt) };
+  }
+  const { id, ending, home, model, cwd } = event;
+  const content = turnFrom(event.prompt, event.messages);
   const byHost = hermesRules.hostPrompts.some((start) => content.prompt.startsWith(start));
-  const startedBy = isAdviceMessage(content.prompt) ? 'kit' : byHost ? 'host' : 'user';
-  return { ...content, reply: content.reply || contentText(reply), id, ending, startedBy };
+  const reply = content.reply || contentText(event.reply);
+  const turn: Turn = { ...content, reply, id, cwd, ending, startedBy: byHost ? 'host' : 'user' };
+  return { type: 'turn_ended', turn, worker: { model }, reviewScope: scopeOf(home) };
 }
 
 export function createConversations(base: Kit, link: Link) {
@@ -61,12 +74,12 @@ export function createConversations(base: Kit, link: Link) {
     const place = latest.get(session);
     if (!place) return;
     const [kit, conversation] = [kitFor(place), { host, session }];
-    let message = { ids: [] as string[], text: '', mayStartTurn: false };
+    let message: Offer = { ids: [], text: '', mayStartTurn: false };
     try {
-      for (const notice of await takeNotices(kit, conversation)) tell(session, notice);
-      const alone = await pendingNotes(kit, conversation);
-      const notes = alone ?? (await pendingNotes(kit, conversation, { startsTurn: false }));
-      if (notes) message = { ...notes, mayStartTurn: alone !== undefined };
+      const next = await advance(kit, conversation, byStdio);
+      const ready = next.kind === 'deliver' ? next.message : undefined;
+      for (const notice of await takeNews(kit, conversation, byStdio)) tell(session, notice);
+      message = (await offerMessage(kit, conversation, ready)) ?? message;
     } catch (error) {
       warn(session, explain(error));
     }
@@ -97,11 +110,8 @@ export function createConversations(base: Kit, link: Link) {
     try {
       await openProfile(kit, home);
       await claimInherited(kit, home, conversation);
-      if (event.type === 'delivered') await markDelivered(kit, conversation, event.ids, event);
-      if (event.type === 'turn') {
-        const options = { scope: scopeOf(home), worker: { model } };
-        await submitTurn(kit, conversation, toTurn(event), options);
-      }
+      if (event.type === 'delivered') await confirmOffer(kit, conversation, event);
+      else await handle(kit, conversation, toEvent(event), byStdio);
       startReviews(place);
     } catch (error) {
       if (event.type === 'turn') tell(session, `Not reviewed: ${explain(error)}`);

@@ -8,7 +8,8 @@ const about = { ...place, session: z.string(), event: z.number(), model: z.strin
 const hostError = z.object({ name: z.string(), text: z.string(), status: z.unknown() });
 
 export const incoming = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('open'), ...about }),
+  /** With a prompt, a turn has started. */
+  z.object({ type: z.literal('open'), ...about, prompt: z.unknown().optional() }),
   z.object({
     type: z.literal('turn'),
     ...about,

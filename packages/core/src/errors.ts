@@ -50,3 +50,7 @@ export const messageOf = (error: unknown): string =>
 /** The `code` of a system error, such as ENOENT. */
 export const errorCodeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error ? String(error.code) : undefined;
+
+/** An error as one line for the user, with its remedy where it has one. */
+export const explained = (error: unknown): string =>
+  isAdvisorError(error) ? `${error.message} ${error.remedy}` : messageOf(error);

@@ -4,33 +4,26 @@ import { messageOf } from '@advisor-kit/core';
 import { agentInPane } from '@advisor-kit/core/agents';
 import type { Turn } from '@advisor-kit/core/turn';
 import { launcherPath } from '@advisor-kit/runtime/adapter';
+import type { TurnEnded } from '@advisor-kit/runtime/dispatch';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
 import { conversationOf, type Supervision } from './supervision.js';
 
 const loadReview = () => import('@advisor-kit/runtime/review');
 
-/** Review skips a turn with no tool call, which the screen alone cannot show. */
-const unseenCalls = { name: 'unknown', input: '', result: 'Its tool calls could not be read.' };
-
 /**
  * The host's hooks submit turns too. From the transcript both give a turn the same id, so it counts
  * once. A turn known only from the screen has another id, and is left to the hooks if there are any.
  */
-export async function submitForReview(
-  supervision: Supervision,
-  turn: Turn,
-  written?: LastTurn,
-): Promise<void> {
-  const { kit, record } = supervision;
+export function endingOf({ kit, record }: Supervision, turn: Turn, written?: LastTurn): TurnEnded {
   const { kind } = record.identity;
   const { host = kind, family } = agentInPane(kind) ?? {};
-  if (!written && existsSync(launcherPath(kit, host, 'hook'))) return;
-  const worker = { family, ...written?.worker };
-  const toolCalls = written ? turn.toolCalls : [unseenCalls];
-  const { submitTurn } = await loadReview();
-  await submitTurn(kit, conversationOf(supervision), { ...turn, toolCalls }, { worker }).catch(
-    (error: unknown) => kit.warn(`Not reviewed: ${messageOf(error)}`),
-  );
+  return {
+    type: 'turn_ended',
+    turn,
+    worker: { family, ...written?.worker },
+    reviewedElsewhere: !written && existsSync(launcherPath(kit, host, 'hook')),
+    promptIsStale: turn.startedBy === 'host',
+  };
 }
 
 /** Reviews what is queued, and shows the user what came of it. Never rejects. */

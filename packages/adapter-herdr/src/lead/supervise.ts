@@ -1,6 +1,5 @@
 // The supervisor's loop: look at the worker, tell the dispatcher, and do what it says.
-import { isAdvisorError, messageOf } from '@advisor-kit/core';
-import { isActive, withNotes } from '@advisor-kit/core/lead';
+import { faultHold, isActive, withNotes } from '@advisor-kit/core/lead';
 import { supervisorRules as rules } from '@advisor-kit/core/supervisor';
 import {
   advance,
@@ -112,9 +111,7 @@ async function pass(loop: Loop): Promise<number> {
 }
 
 async function holdForFault({ kit, lead }: Supervision, error: unknown): Promise<number> {
-  const why = isAdvisorError(error)
-    ? { cause: error.code, reason: `${error.message} ${error.remedy}` }
-    : { cause: 'supervisor_error', reason: `The supervisor failed: ${messageOf(error)}` };
+  const why = faultHold(error, 'supervisor_error', 'The supervisor failed');
   await holdForDriver(kit, lead.conversation, why);
   return rules.pollMilliseconds;
 }

@@ -9,7 +9,7 @@ import { type TrackedAgent, trackAgent } from '../client/tracking.js';
 import { recordOf, type SupervisorRecord } from './record.js';
 import { createTranscripts, type Transcripts } from './watch/transcripts.js';
 
-export const byHerdr = { driver: 'herdr' } as const;
+export const byHerdr = { driver: 'herdr', leadOnly: true } as const;
 
 /** Whatever shows the lead to the user. */
 export interface Display {

@@ -1,6 +1,7 @@
 // What people and the clock do to a lead.
 import { badInput, stoppedByRule } from '../errors.js';
 import { handOut, prompt, type RiskFinder } from './hand-out.js';
+import type { HoldCause } from './hold-causes.js';
 import { leadRules } from './rules.js';
 import type { Hold, Task } from './state.js';
 import { enqueue, goOn, hold, type LeadStep, note } from './step.js';
@@ -139,7 +140,7 @@ export function driverHold(step: LeadStep, why: Pick<Hold, 'cause' | 'reason'>):
   if (state === 'leading' || replaces) hold(step, { ...why, byDriver: true });
 }
 
-export function driverRelease(step: LeadStep, cause: string | undefined): void {
+export function driverRelease(step: LeadStep, cause: HoldCause | undefined): void {
   const { lead } = step;
   if (!lead.hold?.byDriver || (cause !== undefined && cause !== lead.hold.cause)) return;
   if (lead.state === 'held') goOn(step, 'The way to the worker is clear again.');

@@ -2,6 +2,7 @@ export * from './check-verdict.js';
 export * from './controls.js';
 export * from './decide.js';
 export { prompt as promptWorker, type RiskFinder } from './hand-out.js';
+export * from './hold-causes.js';
 export * from './limits.js';
 export * from './outbox.js';
 export { leadBrief, leadPrompt, retryPrompt, windowOf } from './prompt.js';

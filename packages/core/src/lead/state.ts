@@ -2,6 +2,7 @@
 // the message that it sends are written together or not at all.
 import * as z from 'zod';
 import { backendIds } from '../models/vendors.js';
+import type { HoldCause } from './hold-causes.js';
 import { actionNames } from './rules.js';
 
 const text = z.string();
@@ -54,7 +55,7 @@ const task = z.object({
 });
 
 const hold = z.object({
-  cause: text,
+  cause: text as z.ZodType<string> as z.ZodType<HoldCause>,
   reason: text,
   /** Set where the hold lifts by itself. */
   until: maybeText,
@@ -84,7 +85,7 @@ const lead = z.object({
   }),
   worker: z.object({ model: maybeText, effort: maybeText, family: maybeText }),
   driver: z.object({
-    kind: z.enum(['hooks', 'herdr']),
+    kind: z.enum(['hooks', 'herdr', 'stdio', 'headless']),
     record: z.record(text, z.unknown()).optional(),
   }),
   startedAt: text,
@@ -152,7 +153,7 @@ export const conversationSchema = z.object({
   quiet: z.boolean().optional(),
 });
 
-/** All that the dispatcher knows of one conversation. */
+/** All that is stored of one conversation. */
 export type StoredConversation = z.infer<typeof conversationSchema>;
 export type Lead = z.infer<typeof lead>;
 export type Message = z.infer<typeof message>;

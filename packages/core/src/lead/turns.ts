@@ -2,9 +2,10 @@ import { advisorRules } from '../advisor/index.js';
 import { formatLocalTime, oneLine, plural } from '../text.js';
 import type { Turn } from '../turn/index.js';
 import { pause } from './controls.js';
+import type { HoldCause } from './hold-causes.js';
 import { isOurs, messageIn, settle } from './outbox.js';
 import { leadRules } from './rules.js';
-import type { Hold } from './state.js';
+import type { Hold, Lead } from './state.js';
 import {
   dropPending,
   goOn,
@@ -44,7 +45,7 @@ export function onTurnStart(step: Step, prompt: string | undefined): 'kit' | 'us
 }
 
 /** A hold that lifts by itself after a wait, while waits are left. */
-export function holdAndRetry(step: LeadStep, cause: string, what: string): void {
+export function holdAndRetry(step: LeadStep, cause: HoldCause, what: string): void {
   const minutes = retryMinutes[step.lead.retries++];
   const until = minutes === undefined ? undefined : minutesAfter(step.now, minutes);
   const then = until
@@ -91,6 +92,16 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
     const detail = turn.reply ? ` (${oneLine(turn.reply, 200)})` : '';
     holdAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
   }
+}
+
+/** What the host leaves unsaid this time stays as it was. */
+export function learnWorker({ lead }: LeadStep, { model, effort, family }: Lead['worker']): void {
+  const known = lead.worker;
+  lead.worker = {
+    model: model ?? known.model,
+    effort: effort ?? known.effort,
+    family: family ?? known.family,
+  };
 }
 
 /** Takes in a turn that has ended. One that was seen before changes nothing. */

@@ -1,6 +1,6 @@
-import { isAdvisorError, messageOf } from '@advisor-kit/core';
 import {
   enqueue,
+  faultHold,
   hold,
   isActive,
   type Lead,
@@ -17,7 +17,7 @@ import type { Kit } from '../platform/kit.js';
 import { loadSettings } from '../platform/settings/load.js';
 import { isRunning } from '../platform/store/process-identity.js';
 import { stampOf, tick } from '../platform/store/watch.js';
-import { changeConversation, changeLead } from './change.js';
+import { changeConversation, changeLead, wouldChange } from './change.js';
 import { type Driving, recordTurn, standsDown } from './events.js';
 import { aliases, conversations, keyOf, readConversation } from './store.js';
 
@@ -42,21 +42,25 @@ function waiting({ state, hold: held, reason }: Lead): Answer {
 }
 
 /** Does one piece of whatever is due. False when nothing was. */
-async function work(caller: Kit, conversation: Conversation, lead: Lead): Promise<boolean> {
+async function work(
+  caller: Kit,
+  conversation: Conversation,
+  stored: StoredConversation,
+  lead: Lead,
+): Promise<boolean> {
   const kit = { ...caller, cwd: lead.cwd };
   try {
     const settings = await loadSettings(kit);
     const refresh = await refreshing(kit, settings, lead);
-    if ((await changeLead(kit, conversation, refresh)).changed) return true;
+    const isDue = wouldChange(kit, stored, refresh);
+    if (isDue && (await changeLead(kit, conversation, refresh)).changed) return true;
     if (lead.state !== 'leading' || !lead.open) return false;
     const { think } = await import('./lead/think.js');
     await think(kit, settings, conversation, lead.id);
     return true;
   } catch (error) {
     if (kit.signal.aborted) return false;
-    const why = isAdvisorError(error)
-      ? { cause: error.code, reason: `${error.message} ${error.remedy}` }
-      : { cause: 'internal_error', reason: `The lead's step failed: ${messageOf(error)}` };
+    const why = faultHold(error, 'internal_error', "The lead's step failed");
     const { changed } = await changeLead(kit, conversation, (step) => {
       const isDue = step.lead.state === 'held' && step.lead.hold?.until;
       if (step.lead.state === 'leading' || isDue) hold(step, why);
@@ -97,10 +101,11 @@ async function answerFor(
       : { kind: 'verify', message: withNotes(message) };
   }
   const led = lead && isActive(lead) ? lead : undefined;
-  // The supervisor ends with its lead, and notes alone are then the hooks' to deliver.
-  if (!led && driving.driver === 'herdr') return { kind: 'idle' };
+  if (!led && driving.leadOnly) return { kind: 'idle' };
   if (!kit.signal.aborted) {
-    if (await (led ? work(kit, conversation, led) : queueNotes(kit, conversation)))
+    if (
+      await (stored && led ? work(kit, conversation, stored, led) : queueNotes(kit, conversation))
+    )
       return undefined;
   }
   const ready = stored && !kit.signal.aborted && sendable(stored);

@@ -49,6 +49,16 @@ export async function announce(
   await notify(there, lead, events);
 }
 
+const differs = (stored: StoredConversation, old: StoredConversation | undefined) =>
+  !isDeepStrictEqual(JSON.parse(JSON.stringify(stored)), old);
+
+/** Tries an edit on a copy, so that one which changes nothing need not take the lock. */
+export function wouldChange(kit: Kit, old: StoredConversation, edit: (step: LeadStep) => void) {
+  const step = withLead({ stored: structuredClone(old), now: kit.now(), events: [] });
+  if (step) edit(step);
+  return step !== undefined && differs(step.stored, old);
+}
+
 /** Applies one step to a conversation in one locked write, then journals it and notifies. */
 export async function changeConversation<T>(
   kit: Kit,
@@ -69,7 +79,7 @@ export async function changeConversation<T>(
       wasLed = withLead(step) !== undefined;
       if (stored.conversation.host === unknownHost) stored.conversation.host = conversation.host;
       outcome.result = edit(step);
-      outcome.changed = !isDeepStrictEqual(JSON.parse(JSON.stringify(stored)), old);
+      outcome.changed = differs(stored, old);
       if (!outcome.changed) return old;
       await markNotes(kit, conversation, old, stored);
       return stored;

@@ -1,13 +1,15 @@
-// What a driver tells the dispatcher. All of these are quick, and call no model.
+// What each event does to the stored conversation. All of these are quick, and call no model.
 import {
   type Driver,
   driverHold,
   driverRelease,
   dropPending,
+  type HoldCause,
   hasOutstanding,
   isActive,
   isOurs,
   leadRules,
+  learnWorker,
   onTurnEnd,
   onTurnStart,
   pause,
@@ -16,6 +18,7 @@ import {
   windowOf,
   withLead,
 } from '@advisor-kit/core/lead';
+import type { Worker } from '@advisor-kit/core/models';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import { rereadTasks } from '../modes/lead/refresh.js';
 import { riskFinder } from '../modes/lead/risks.js';
@@ -28,6 +31,8 @@ import { readConversation } from './store.js';
 
 export interface Driving {
   driver: Driver['kind'];
+  /** It ends with its lead, so notes alone are another driver's to deliver. */
+  leadOnly?: boolean;
 }
 
 export const standsDown = (stored: StoredConversation | undefined, { driver }: Driving): boolean =>
@@ -61,7 +66,7 @@ export async function recordTurn(
   kit: Kit,
   conversation: Conversation,
   turn: Turn,
-  driving: Driving,
+  { worker, ...driving }: Driving & { worker?: Worker },
 ): Promise<void> {
   const stored = await readConversation(kit, conversation);
   if (!stored || standsDown(stored, driving) || stored.seenTurns.includes(turn.id)) return;
@@ -70,7 +75,10 @@ export async function recordTurn(
     .slice(-leadRules.limits.rememberedToolCalls)
     .map(({ name, input }) => digest(`${name} ${input}`).slice(0, 12));
   await changeConversation(kit, conversation, (step) => {
-    if (!standsDown(step.stored, driving)) onTurnEnd(step, bounded, tools);
+    if (standsDown(step.stored, driving)) return;
+    const led = withLead(step);
+    if (led && worker) learnWorker(led, worker);
+    onTurnEnd(step, bounded, tools);
   });
 }
 
@@ -108,7 +116,7 @@ export async function nudge(kit: Kit, conversation: Conversation): Promise<void>
 export async function holdForDriver(
   kit: Kit,
   conversation: Conversation,
-  why: { cause: string; reason: string },
+  why: { cause: HoldCause; reason: string },
 ): Promise<void> {
   await changeLead(kit, conversation, (step) => driverHold(step, why));
 }
@@ -117,7 +125,7 @@ export async function holdForDriver(
 export async function releaseDriverHold(
   kit: Kit,
   conversation: Conversation,
-  cause?: string,
+  cause?: HoldCause,
 ): Promise<void> {
   await changeLead(kit, conversation, (step) => driverRelease(step, cause));
 }

@@ -1,5 +1,5 @@
-// The one owner of a conversation's turn ends and outbox. A driver (hooks, or the Herdr supervisor)
-// reports what the worker does, calls `advance`, and does what that returns:
+// The one loop of a conversation. A driver gives `handle` each event, shows `takeNews` to the user,
+// calls `advance`, and does what that returns:
 //
 //   deliver  once the worker is idle: `claimMessage`, send what it returns, `settleMessage`
 //   verify   look for the message in the transcript or on screen, then `settleMessage`
@@ -9,5 +9,7 @@
 export type { Delivery, Message } from '@advisor-kit/core/lead';
 export * from './advance.js';
 export * from './events.js';
+export * from './handle.js';
+export * from './news.js';
 export * from './outbox.js';
 export { conversationFiles } from './store.js';

@@ -1,6 +1,13 @@
-import { claim, type Delivery, type Message, sendable, settle } from '@advisor-kit/core/lead';
+import {
+  claim,
+  type Delivery,
+  type Message,
+  sendable,
+  settle,
+  withNotes,
+} from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
-import { pendingNotes } from '../modes/review/outbox.js';
+import { markDelivered, pendingNotes } from '../modes/review/outbox.js';
 import type { Kit } from '../platform/kit.js';
 import { identifyProcess } from '../platform/store/process-identity.js';
 import { changeConversation } from './change.js';
@@ -37,4 +44,54 @@ export async function settleMessage(
   reason?: string,
 ): Promise<void> {
   await changeConversation(kit, conversation, (step) => settle(step, id, outcome, reason));
+}
+
+/** Notes that may start no turn of their own travel with the user's prompt. This claims them. */
+export async function notesForPrompt(kit: Kit, conversation: Conversation) {
+  const along = { startsTurn: false };
+  const notes = await pendingNotes(kit, conversation, along);
+  const claimed = notes && (await markDelivered(kit, conversation, notes.ids, along));
+  return claimed?.length ? notes?.text : undefined;
+}
+
+export interface Offer {
+  /** Of the message and of the notes in it. */
+  ids: string[];
+  text: string;
+  /** Otherwise it can only join a prompt of the user's. */
+  mayStartTurn: boolean;
+}
+
+/**
+ * What waits for the worker, unclaimed, for a host that takes it in its own time and says so
+ * afterwards. Such a host has to remember the ids, so that it takes nothing twice.
+ */
+export async function offerMessage(
+  kit: Kit,
+  conversation: Conversation,
+  message: Message | undefined,
+): Promise<Offer | undefined> {
+  const startsTurn = message?.from === 'review';
+  const notes = message?.bare ? undefined : await pendingNotes(kit, conversation, { startsTurn });
+  if (!message) return notes && { ...notes, mayStartTurn: false };
+  if (startsTurn && !notes) return offerMessage(kit, conversation, undefined);
+  const text = startsTurn && notes ? notes.text : withNotes({ ...message, notes }).text;
+  return { ids: [message.id, ...(notes?.ids ?? [])], text, mayStartTurn: true };
+}
+
+/** The host has taken an offer, as a turn of its own or along with a prompt. Safe to repeat. */
+export async function confirmOffer(
+  kit: Kit,
+  conversation: Conversation,
+  { ids, startsTurn }: { ids: string[]; startsTurn: boolean },
+): Promise<void> {
+  const message = (await readConversation(kit, conversation))?.message;
+  await markDelivered(kit, conversation, ids, {
+    startsTurn: startsTurn && message?.from !== 'lead',
+  });
+  if (!message || !ids.includes(message.id)) return;
+  await changeConversation(kit, conversation, (step) => {
+    claim(step, message.id, identifyProcess(), undefined);
+    settle(step, message.id, 'delivered');
+  });
 }

@@ -5,10 +5,13 @@ import * as z from 'zod';
 import type { Kit } from '../platform/kit.js';
 import { defineDocuments } from '../platform/store/document.js';
 
+/** It only adds optional fields, which 0.1.0 would drop if it took the file for its own. */
+const secondVersion = { version: 2, migrations: { 1: (data: unknown) => data } };
+
 /** Keyed by session id alone, because `lead start --session` may not know the host. */
 export const conversations = defineDocuments({
   name: 'conversations',
-  version: 1,
+  ...secondVersion,
   schema: conversationSchema,
 });
 
@@ -22,7 +25,7 @@ export const aliases = defineDocuments({
 /** Ended leads whose conversation has since had another. */
 export const pastLeads = defineDocuments({
   name: 'past-leads',
-  version: 1,
+  ...secondVersion,
   schema: z.object({ conversation: conversationSchema.shape.conversation, lead: leadSchema }),
 });
 

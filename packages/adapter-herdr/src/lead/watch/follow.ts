@@ -3,10 +3,10 @@
 import { plural } from '@advisor-kit/core';
 import { screenProfile } from '@advisor-kit/core/screens';
 import { supervisorRules as rules } from '@advisor-kit/core/supervisor';
-import { holdForDriver, interrupted, recordTurn, turnStarted } from '@advisor-kit/runtime/dispatch';
+import { handle, holdForDriver, type WorkerEvent } from '@advisor-kit/runtime/dispatch';
 import { pauseLead, updateDriver } from '@advisor-kit/runtime/lead';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
-import { submitForReview } from '../reviews.js';
+import { endingOf } from '../reviews.js';
 import { byHerdr, conversationOf, lasted, type Supervision, save } from '../supervision.js';
 import { type Finding, isUnchanged, judge, past, starterOf } from './judge.js';
 import { openingOf, type Reading } from './reading.js';
@@ -32,6 +32,9 @@ const anotherConversation = 'The worker has left the conversation that was led.'
 /** A host writes its transcript soon after it shows a prompt. */
 const searchAfterPromptMs = 5000;
 
+const report = (supervision: Supervision, event: WorkerEvent) =>
+  handle(supervision.kit, conversationOf(supervision), event, byHerdr);
+
 /** The transcript's last turn, if it is the one on screen. Binding its session stands hooks down. */
 async function lastTurnOf(supervision: Supervision, reading: Reading, search: boolean) {
   const { kit, lead, record, transcripts } = supervision;
@@ -47,7 +50,7 @@ async function lastTurnOf(supervision: Supervision, reading: Reading, search: bo
 }
 
 async function onWorking(supervision: Supervision, reading: Reading): Promise<void> {
-  const { kit, record } = supervision;
+  const { record } = supervision;
   const { cursor } = record;
   const { prompt } = reading;
   const by = starterOf(cursor, reading);
@@ -55,23 +58,20 @@ async function onWorking(supervision: Supervision, reading: Reading): Promise<vo
   if (!cursor.begun || (cursor.begun.by === 'host' && by === 'user' && prompt !== undefined)) {
     const begun = { by, prompt: prompt === undefined ? undefined : openingOf(prompt) };
     await save(supervision, { cursor: { ...cursor, begun } });
-    await turnStarted(kit, conversationOf(supervision), { ...byHerdr, prompt });
+    await report(supervision, { type: 'turn_started', prompt });
   }
   const isNew = lasted(supervision, 'turn', String(cursor.count)) <= searchAfterPromptMs;
   if (!record.session && isNew) await lastTurnOf(supervision, reading, true);
 }
 
 async function onEnded(supervision: Supervision, reading: Reading, last?: LastTurn): Promise<void> {
-  const { kit, record } = supervision;
+  const { record } = supervision;
   const { handled, begun } = record.cursor;
   const written = last?.ended && last.turn.id !== handled?.turn ? last : undefined;
   const turn = await endedTurn(supervision, reading, written);
   // Starting a lead answers an Esc or an error that came before it.
   const isSpent = !handled && !begun && ['interrupted', 'error'].includes(turn.ending);
-  if (!isSpent) {
-    await recordTurn(kit, conversationOf(supervision), turn, byHerdr);
-    await submitForReview(supervision, turn, written);
-  }
+  if (!isSpent) await report(supervision, endingOf(supervision, turn, written));
   await save(supervision, {
     cursor: { ...past(record.cursor, reading, written?.turn.id), lost: 0 },
   });
@@ -83,7 +83,7 @@ async function onUnanswered(supervision: Supervision, reading: Reading): Promise
   const conversation = conversationOf(supervision);
   const lost = record.cursor.lost + (record.cursor.begun ? 1 : 0);
   const givesUp = lost > rules.resends;
-  if (record.cursor.handled) await turnStarted(kit, conversation, byHerdr);
+  if (record.cursor.handled) await report(supervision, { type: 'turn_started' });
   if (givesUp) {
     const reason = `The worker went idle with no reply to ${plural(lost, 'prompt')} in a row. Look at pane ${reading.agent.pane_id}, then run \`advisor lead resume\`.`;
     await holdForDriver(kit, conversation, { cause: 'no_reply', reason });
@@ -101,8 +101,8 @@ async function onUserBreak(
   const { kit, record } = supervision;
   const conversation = conversationOf(supervision);
   if (finding === 'cleared') await pauseLead(kit, conversation, anotherConversation);
-  await turnStarted(kit, conversation, byHerdr);
-  await interrupted(kit, conversation);
+  await report(supervision, { type: 'turn_started' });
+  await report(supervision, { type: 'interrupted' });
   await save(supervision, { cursor: past(record.cursor, reading) });
 }
 

@@ -1,8 +1,7 @@
 import type { Turn } from '@advisor-kit/core/turn';
-import { isOurPrompt } from '@advisor-kit/runtime/dispatch';
 import type { LastTurn } from '@advisor-kit/runtime/transcripts';
 import { wholeReply } from '../../pair/answer.js';
-import { conversationOf, type Supervision } from '../supervision.js';
+import type { Supervision } from '../supervision.js';
 import { starterOf } from './judge.js';
 import { opensWith, type Reading } from './reading.js';
 import { resetTimeOnScreen } from './reset-time.js';
@@ -23,6 +22,7 @@ async function turnOnScreen({ herdr, record }: Supervision, reading: Reading): P
         ? await wholeReply(herdr, identity.kind, reading)
         : (screen.notice ?? ''),
     toolCalls: [],
+    toolCallsUnknown: true,
     ending,
   };
 }
@@ -37,10 +37,7 @@ export async function endedTurn(
   const { suggestion, background, notice } = reading.screen;
   const turn = last?.turn ?? (await turnOnScreen(supervision, reading));
   const { by, prompt: sent } = record.cursor.begun ?? {};
-  const isOurs =
-    (by === 'kit' && (!turn.prompt || !sent || opensWith(turn.prompt, sent))) ||
-    (turn.startedBy !== 'host' &&
-      (await isOurPrompt(kit, conversationOf(supervision), turn.prompt)));
+  const isOurs = by === 'kit' && (!turn.prompt || !sent || opensWith(turn.prompt, sent));
   const reset = turn.ending === 'usage_limit' && resetTimeOnScreen(notice ?? '', kit.now());
   return {
     ...turn,

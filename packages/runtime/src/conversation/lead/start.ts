@@ -10,6 +10,7 @@ import {
   type LeadEvent,
   type Limits,
   leadRules,
+  learnWorker,
   limitNames,
   limitsOf,
   note,
@@ -190,10 +191,11 @@ export async function updateDriver(
   conversation: Conversation,
   news: Pick<LeadTarget, 'aliases' | 'worker' | 'cwd'> & { record?: Record<string, unknown> },
 ): Promise<void> {
-  const { result: id } = await changeLead(kit, conversation, ({ lead }) => {
+  const { result: id } = await changeLead(kit, conversation, (step) => {
+    const { lead } = step;
     lead.driver.record = news.record ?? lead.driver.record;
     lead.cwd = news.cwd ?? lead.cwd;
-    lead.worker = { ...lead.worker, ...JSON.parse(JSON.stringify(news.worker ?? {})) };
+    learnWorker(step, news.worker ?? {});
     return lead.id;
   });
   const names = news.aliases ?? [];

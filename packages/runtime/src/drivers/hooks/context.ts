@@ -2,9 +2,9 @@ import { isActive as hasNotEnded } from '@advisor-kit/core/lead';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import type { HookPayload, HookResult } from '../../agents/index.js';
 import { findTranscript, type LastTurn, readLastTurn } from '../../agents/transcripts/index.js';
-import { isOurPrompt, recordTurn } from '../../conversation/index.js';
+import { handle } from '../../conversation/index.js';
 import { findLead, type LeadView, waiterLock } from '../../conversation/lead/index.js';
-import { reviewIsOn, submitTurn } from '../../modes/review/index.js';
+import { reviewIsOn } from '../../modes/review/index.js';
 import type { Kit } from '../../platform/kit.js';
 import { lockHolder } from '../../platform/store/lock.js';
 import type { HookFlow, HookHost } from './host.js';
@@ -50,13 +50,10 @@ export async function lastTurnOf(context: Context): Promise<LastTurn | undefined
   return path ? readLastTurn(context.host.transcripts, path) : undefined;
 }
 
-/** Gives a turn to both engines. Quick, and safe to repeat. */
-export async function recordEnd(context: Context, seen: Turn): Promise<void> {
+/** Gives a turn to the conversation. Quick, and safe to repeat. */
+export async function recordEnd(context: Context, turn: Turn): Promise<void> {
   const { kit, conversation, session } = context;
-  const isOurs = await isOurPrompt(kit, conversation, seen.prompt);
-  const turn: Turn = isOurs ? { ...seen, startedBy: 'kit' } : seen;
-  await recordTurn(kit, conversation, turn, byHooks);
-  await submitTurn(kit, conversation, turn);
+  await handle(kit, conversation, { type: 'turn_ended', turn, worker: kit.worker }, byHooks);
   await changeSession(kit, session, { recorded: turn.id, handed: undefined });
 }
 

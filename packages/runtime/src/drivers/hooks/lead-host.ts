@@ -107,7 +107,6 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const unused = !last && !isInside(kit, host, session) && { opened: true };
       await changeSession(kit, session, {
         recorded,
-        told: undefined,
         failure: undefined,
         ...unused,
       });

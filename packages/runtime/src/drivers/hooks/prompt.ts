@@ -1,12 +1,12 @@
 // Every wake-up passes this hook on its way in, which makes it the last look: one that has gone
 // stale is refused here, and a refusal is also the only way to show an idle user a line.
-import { isAdvisorError } from '@advisor-kit/core';
+import { explained, isAdvisorError } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
 import type { HookResult } from '../../agents/index.js';
 import type { LastTurn } from '../../agents/transcripts/index.js';
-import { settleMessage, turnStarted } from '../../conversation/index.js';
+import { handle, notesForPrompt, settleMessage } from '../../conversation/index.js';
 import { findLead, pauseLead, resumeLead, stopLead } from '../../conversation/lead/index.js';
-import { markDelivered, pendingNotes, reviewIsOn } from '../../modes/review/index.js';
+import { reviewIsOn } from '../../modes/review/index.js';
 import {
   byHooks,
   type Context,
@@ -17,7 +17,7 @@ import {
   lastTurnOf,
   recordIfCutShort,
 } from './context.js';
-import { asText, showing, takeNews } from './news.js';
+import { asText, collectNews, showing } from './news.js';
 import { changeSession, promptMark, readSession, type Session } from './session.js';
 
 type Wake = Session['wakes'][number];
@@ -49,10 +49,10 @@ async function control(context: Context, verb: keyof typeof controls): Promise<H
     () => [],
     (error: unknown) => {
       if (!isAdvisorError(error)) throw error;
-      return [`${error.message} ${error.remedy}`];
+      return [explained(error)];
     },
   );
-  return refuse(context, [...lines, ...(await takeNews(context))], await allIsWell(context));
+  return refuse(context, [...lines, ...(await collectNews(context))], await allIsWell(context));
 }
 
 async function isStillWanted({ kit, conversation }: Context, wake: Wake): Promise<boolean> {
@@ -85,16 +85,7 @@ async function admit(context: Context, prompt: string, after: string | undefined
   for (const { id } of wakes) {
     await settleMessage(kit, conversation, id, 'dropped', 'Another prompt came first.');
   }
-  return turnStarted(kit, conversation, { ...byHooks, prompt });
-}
-
-/** Notes that may start no turn of their own travel with the user's prompt. */
-async function notesForPrompt({ kit, conversation }: Context): Promise<HookResult['output']> {
-  const along = { startsTurn: false };
-  const notes = await pendingNotes(kit, conversation, along);
-  if (!notes || (await markDelivered(kit, conversation, notes.ids, along)).length === 0) return;
-  const hookSpecificOutput = { hookEventName: 'UserPromptSubmit', additionalContext: notes.text };
-  return { hookSpecificOutput };
+  return (await handle(kit, conversation, { type: 'turn_started', prompt }, byHooks)).startedBy;
 }
 
 async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' | undefined) {
@@ -102,7 +93,7 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
   const last = await lastTurnOf(context);
   await recordIfCutShort(context, last);
   if (wake === 'doorbell') {
-    const news = await takeNews(context, { answersDoorbell: true });
+    const news = await collectNews(context, { answersDoorbell: true });
     return refuse(context, news, await allIsWell(context));
   }
   if (wake) {
@@ -113,7 +104,7 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
   if (wake && !(await isStillWanted(context, wake))) {
     await settleMessage(kit, conversation, wake.id, 'unsent');
     const late = 'A message from the advisor came too late, and was left out.';
-    return refuse(context, await takeNews(context), late);
+    return refuse(context, await collectNews(context), late);
   }
   if (await isNeedlessRetry(context, prompt, last)) {
     return refuse(context, [], 'The lead has dealt with the usage limit already.');
@@ -124,13 +115,14 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
   const author = await admit(context, prompt, last?.turn.id, wake !== undefined);
   if (!wake) {
     // A message that a Herdr supervisor typed carries its notes already.
-    const notes = author === 'user' ? await notesForPrompt(context) : undefined;
-    return showing(await takeNews(context), notes);
+    const notes = author === 'user' ? await notesForPrompt(kit, conversation) : undefined;
+    const hookSpecificOutput = { hookEventName: 'UserPromptSubmit', additionalContext: notes };
+    return showing(await collectNews(context), notes ? { hookSpecificOutput } : undefined);
   }
   await settleMessage(kit, conversation, wake.id, 'delivered');
   // A queued message shows as a prompt. One that a waiter's exit carried would not show at all.
   const shown = context.host.enqueue ? [] : [wake.text];
-  return showing([...(await takeNews(context)), ...shown]);
+  return showing([...(await collectNews(context)), ...shown]);
 }
 
 export const onPrompt = flow(async (context) => {
@@ -141,7 +133,7 @@ export const onPrompt = flow(async (context) => {
   const { wakes } = await readSession(kit, session);
   const wake = says(hookRules.doorbell) ? 'doorbell' : wakes.findLast(({ text }) => says(text));
   const advised = await isAdvised(context);
-  if (!advised && !wake) return showing(await takeNews(context));
+  if (!advised && !wake) return showing(await collectNews(context));
   const result = await answer(context, prompt, wake);
   if (advised) await ensureWaiter(context);
   return result;

@@ -13,7 +13,7 @@ const schema = z.object({
   awaited: z.string().optional(),
   /** The message that a Stop hook answered with, until the transcript shows it. */
   handed: z.string().optional(),
-  /** The last turn that the engines were given. */
+  /** The last turn that the conversation was given. */
   recorded: z.string().optional(),
   /** Messages handed to the host's queue that the prompt hook has not seen yet. */
   wakes: z.array(
@@ -21,9 +21,9 @@ const schema = z.object({
   ),
   /** A doorbell is on its way. */
   rung: z.boolean().optional(),
-  /** For the user, at the next hook that can show them. */
+  /** Left by 0.1.0, and shown with the next news. New ones go to the conversation's queue. */
   notices: z.array(z.string()),
-  /** The lead's state as the user was last told it. */
+  /** Left by 0.1.0, and not read. */
   told: z.string().optional(),
   /** A lead's waiter has started and not said goodbye, so the next one knows that it was killed. */
   served: z.boolean().optional(),
@@ -46,10 +46,16 @@ export async function changeSession(
   session: string,
   change: Partial<Session> | ((current: Session) => Partial<Session>),
 ): Promise<Session> {
-  let before = empty;
+  const changed = (current: Session) => ({
+    ...current,
+    ...(typeof change === 'function' ? change(current) : change),
+  });
+  let before = await readSession(kit, session);
+  // Most changes change nothing, and those need no lock.
+  if (JSON.stringify(changed(before)) === JSON.stringify(before)) return before;
   await sessions.update(kit, session, (current = empty) => {
     before = current;
-    return { ...current, ...(typeof change === 'function' ? change(current) : change) };
+    return changed(current);
   });
   return before;
 }

@@ -6,7 +6,7 @@ import { hookRules } from '@advisor-kit/core/hooks';
 import type { Turn } from '@advisor-kit/core/turn';
 import { readLastTurn } from '../../agents/transcripts/index.js';
 import { advance, claimMessage, settleMessage } from '../../conversation/index.js';
-import { findLead, updateDriver } from '../../conversation/lead/index.js';
+import { findLead } from '../../conversation/lead/index.js';
 import { runReviews } from '../../modes/review/index.js';
 import { tryLock } from '../../platform/store/lock.js';
 import {
@@ -19,7 +19,7 @@ import {
   transcriptOf,
 } from './context.js';
 import { findHostProcess, untilHostEnds } from './host-process.js';
-import { showing, takeNews } from './news.js';
+import { collectNews, showing } from './news.js';
 import { changeSession, promptMark, readSession, stopHookLock } from './session.js';
 
 const flushPollMs = 25;
@@ -61,8 +61,6 @@ async function step(context: Context, isHeadless: boolean) {
   const input = await host.lastInput?.(kit, session);
   const { handed } = await readSession(kit, session);
   const turn = await finishedTurn(context);
-  const { model, effort, family } = kit.worker;
-  await updateDriver(kit, conversation, { worker: { model, effort, family } });
   await recordEnd(context, turn);
   const { awaited } = await changeSession(kit, session, { awaited: undefined, opened: false });
   if (isHeadless) await runReviews(kit, conversation);
@@ -84,7 +82,7 @@ async function step(context: Context, isHeadless: boolean) {
 }
 
 export const onStop = flow(async (given) => {
-  if (!(await isAdvised(given))) return showing(await takeNews(given));
+  if (!(await isAdvised(given))) return showing(await collectNews(given));
   const hostProcess = findHostProcess();
   const context = { ...given, kit: untilHostEnds(given.kit, hostProcess) };
   const { kit, host, conversation, session } = context;
@@ -94,7 +92,7 @@ export const onStop = flow(async (given) => {
     await ensureWaiter(context);
     const message = await step(context, host.isHeadless(kit, hostProcess));
     if (kit.signal.aborted) return undefined;
-    const news = await takeNews(context, { remind: true });
+    const news = await collectNews(context, { remind: true });
     if (!message) return showing(news, news.length > 0 ? host.alert : undefined);
     const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : undefined;
     return showing([...news, ...(why ? [why] : [])], host.continueWith(message.text));

@@ -6,6 +6,7 @@ import { hasEnded } from '../../agents/transcripts/index.js';
 import {
   advance,
   claimMessage,
+  hasNews,
   holdForDriver,
   isOurPrompt,
   type Next,
@@ -25,7 +26,6 @@ import {
   recordIfCutShort,
   transcriptOf,
 } from './context.js';
-import { hasNews } from './news.js';
 import { changeSession, readSession, stopHookLock } from './session.js';
 
 export interface Pass {
@@ -157,6 +157,6 @@ export async function doWhatIsDue(context: Context, memory: Memory): Promise<Pas
   if (next.kind === 'wait' && next.on === 'worker' && (await idleAt(context))) {
     await nudge(kit, conversation);
   }
-  const rung = (await hasNews(context)) ? await ring(context) : {};
+  const rung = (await hasNews(kit, conversation, byHooks)) ? await ring(context) : {};
   return { next, exit: !(await isAdvised(context)), ...rung };
 }

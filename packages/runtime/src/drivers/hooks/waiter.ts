@@ -10,11 +10,11 @@ import { findLead, waiterLock } from '../../conversation/lead/index.js';
 import { reviewStatePath } from '../../modes/review/index.js';
 import { reviewScope, switches } from '../../modes/review/switch.js';
 import { record } from '../../platform/journal/write.js';
+import { addNotices, noticesPath } from '../../platform/notices.js';
 import { tryLock } from '../../platform/store/lock.js';
 import { stampOf } from '../../platform/store/watch.js';
 import { type Context, flow, isActive, isAdvised, transcriptOf } from './context.js';
 import { findHostProcess, untilHostEnds } from './host-process.js';
-import { addNotices } from './news.js';
 import { changeSession, sessions } from './session.js';
 import { doWhatIsDue, ring } from './waiter-pass.js';
 
@@ -27,6 +27,7 @@ async function watchedFiles(context: Context): Promise<string[]> {
     ...(transcript ? [transcript] : []),
     ...conversationFiles(kit, session),
     sessions.path(kit, session),
+    noticesPath(kit, conversation),
     reviewStatePath(kit, conversation),
     switches.path(kit, reviewScope(kit.cwd)),
   ];
@@ -38,7 +39,7 @@ async function serve(context: Context, warnings: string[]): Promise<HookResult |
   while (!kit.signal.aborted) {
     const files = await watchedFiles(context);
     const stamp = stampOf(files);
-    await addNotices(context, warnings.splice(0));
+    await addNotices(kit, context.conversation, warnings.splice(0));
     const { exit, block, again, next } = await doWhatIsDue(context, memory);
     if (exit) return block === undefined ? undefined : { block };
     const isDue = () => again || stampOf(files) !== stamp || (next && hasChanged(kit, next));
@@ -55,7 +56,7 @@ async function reportFailure(context: Context, error: unknown): Promise<HookResu
   const { failure } = await changeSession(kit, session, { failure: text });
   if (failure === text) return undefined;
   await record(kit, { mode: 'lead', event: 'waiter_failed', run: session, text });
-  await addNotices(context, [text]);
+  await addNotices(kit, context.conversation, [text]);
   const { block } = await ring(context).catch(() => ({ block: undefined }));
   return block === undefined ? undefined : { block };
 }

@@ -2,6 +2,7 @@ import { oneLine } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import {
   checkedVerdict,
+  failureCause,
   hold,
   holdAndRetry,
   holdForQuota,
@@ -103,7 +104,8 @@ export function noteAdvisor(step: LeadStep, { via, model, fallback, reason }: Ad
 
 export function holdForFailure(step: LeadStep, failure: CallFailure): void {
   const { code, message, remedy, resetsAt } = failure;
-  const cause = code === 'bad_verdict' || code.startsWith('budget_') ? code : `advisor_${code}`;
+  const isOwn = code === 'bad_verdict' || code.startsWith('budget_');
+  const cause = failureCause(isOwn ? code : `advisor_${code}`);
   if (code === 'usage_limit' || code === 'budget_fallback') holdForQuota(step, 'advisor', resetsAt);
   else if (leadRules.passingFailures.includes(code)) holdAndRetry(step, cause, message);
   else hold(step, { cause, reason: `${message} ${remedy}` });

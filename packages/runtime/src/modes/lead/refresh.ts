@@ -25,7 +25,7 @@ export async function rereadTasks({ taskFile }: Lead): Promise<(step: LeadStep) 
     };
   } catch (error) {
     if (!isAdvisorError(error)) throw error;
-    const why = { cause: 'task_file', reason: `${error.message} ${error.remedy}` };
+    const why = { cause: 'task_file' as const, reason: `${error.message} ${error.remedy}` };
     return (step) => {
       if (step.lead.state === 'leading') hold(step, why);
       return false;

@@ -4,6 +4,8 @@ import { isOpen, type Note, reviewRules, withState } from '@advisor-kit/core/rev
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import { record } from '../../platform/journal/write.js';
 import type { Kit } from '../../platform/kit.js';
+import { forgetNotices } from '../../platform/notices.js';
+import { takeNotices } from './outbox.js';
 import { changeState, type ReviewState, reviewStates, runOf } from './state.js';
 import { reviewScope, switches } from './switch.js';
 
@@ -29,7 +31,9 @@ async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: b
     return { ...quiet, last: undefined, notes: state.notes.filter((note) => !isOpen(note)) };
   }
   for (const { conversation, scope } of await reviewStates.list(kit)) {
-    if (covers(scope)) await changeState(kit, conversation, stopped);
+    if (!covers(scope)) continue;
+    await changeState(kit, conversation, stopped);
+    await takeNotices(kit, conversation);
   }
   for (const scope of scopes) {
     await record(kit, { mode: 'review', event: 'off', text: `Review is off in ${scope}` });
@@ -50,6 +54,7 @@ export async function forgetOldConversations(kit: Kit): Promise<void> {
     const matters = notes.some(({ state }) => state === 'held' || state === 'rejected');
     if (!matters && Date.parse(lastTurnAt) < oldest) {
       await reviewStates.remove(kit, conversationId(conversation));
+      await forgetNotices(kit, conversation);
     }
   }
 }

@@ -3,6 +3,7 @@ import { adviceMessage, reviewRules, withState } from '@advisor-kit/core/review'
 import type { Conversation } from '@advisor-kit/core/turn';
 import { record } from '../../platform/journal/write.js';
 import type { Kit } from '../../platform/kit.js';
+import { changeNotices, readNotices } from '../../platform/notices.js';
 import { loadSettings } from '../../platform/settings/load.js';
 import { changeState, type ReviewState, readState, runOf } from './state.js';
 
@@ -55,13 +56,15 @@ export async function markDelivered(
   return claimed;
 }
 
-/** What the user must be told, each thing once: newly held notes, and what was not reviewed. */
+/** Moves notices that an earlier release kept with the review to the conversation's queue. */
+export async function passOnNotices(kit: Kit, conversation: Conversation): Promise<void> {
+  const isKept = (await readState(kit, conversation))?.notices.length;
+  if (isKept) await changeState(kit, conversation, (state) => state);
+}
+
+/** Empties the conversation's queue: newly held notes, what was not reviewed, and the like. */
 export async function takeNotices(kit: Kit, conversation: Conversation): Promise<string[]> {
-  let notices = (await readState(kit, conversation))?.notices ?? [];
-  if (notices.length === 0) return [];
-  await changeState(kit, conversation, (state) => {
-    notices = state.notices;
-    return { ...state, notices: [] };
-  });
-  return notices;
+  await passOnNotices(kit, conversation);
+  if ((await readNotices(kit, conversation)).lines.length === 0) return [];
+  return (await changeNotices(kit, conversation, (queue) => ({ ...queue, lines: [] }))).lines;
 }

@@ -2,6 +2,7 @@ import { type Note, noteStates, reviewRules, severities } from '@advisor-kit/cor
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import type { Kit } from '../../platform/kit.js';
+import { addNotices } from '../../platform/notices.js';
 import { defineDocuments } from '../../platform/store/document.js';
 
 const snapshot = z.object({ id: z.string(), at: z.string() });
@@ -46,6 +47,7 @@ const state = z.object({
   rounds: z.number(),
   adviceStartedTurn: z.boolean(),
   interrupted: z.boolean(),
+  /** Raised by the change in hand. Storing the state moves them to the conversation's queue. */
   notices: z.array(z.string()),
   /** Lasting causes, such as a quota outage, that the user has been told of. */
   told: z.array(z.string()),
@@ -58,7 +60,13 @@ export type Job = z.infer<typeof job>;
 export type ReviewState = z.infer<typeof state>;
 export type Outcome = (typeof outcomes)[number];
 
-export const reviewStates = defineDocuments({ name: 'reviews', version: 1, schema: state });
+export const reviewStates = defineDocuments({
+  name: 'reviews',
+  version: 2,
+  // Version 2 only adds optional fields.
+  migrations: { 1: (data) => data },
+  schema: state,
+});
 
 export const newState = (kit: Kit, conversation: Conversation): ReviewState => ({
   conversation,
@@ -78,7 +86,7 @@ export const newState = (kit: Kit, conversation: Conversation): ReviewState => (
 export const runOf = (conversation: Conversation): string =>
   `review:${conversationId(conversation)}`;
 
-/** Changes whenever notes become pending or a notice is added. Missing before the first turn. */
+/** Changes whenever notes become pending. Missing before the first turn. */
 export const reviewStatePath = (kit: Pick<Kit, 'home'>, conversation: Conversation): string =>
   reviewStates.path(kit, conversationId(conversation));
 
@@ -92,7 +100,10 @@ export async function changeState(kit: Kit, conversation: Conversation, change: 
   const fresh = newState(kit, conversation);
   const stored = await reviewStates.update(kit, conversationId(conversation), async (current) => {
     const next = await change(current ?? fresh);
-    return next === (current ?? fresh) ? current : next;
+    if (next.notices.length === 0) return next === (current ?? fresh) ? current : next;
+    // The result of `review run` itself tells what its notices would.
+    if (next.scope !== '') await addNotices(kit, conversation, next.notices);
+    return { ...next, notices: [] };
   });
   return stored ?? fresh;
 }

@@ -1,0 +1,102 @@
+// The one door through which a driver tells what its worker does, and every mode hears of it.
+import { explained } from '@advisor-kit/core';
+import type { Worker } from '@advisor-kit/core/models';
+import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
+import type { Kit } from '../platform/kit.js';
+import { addNotices } from '../platform/notices.js';
+import {
+  type Driving,
+  holdForDriver,
+  interrupted,
+  isOurPrompt,
+  recordTurn,
+  releaseDriverHold,
+  standsDown,
+  turnStarted,
+} from './events.js';
+import { readConversation } from './store.js';
+
+export type WorkerEvent =
+  /** The host has opened the conversation, or opened it again. */
+  | { type: 'opened' }
+  | { type: 'turn_started'; prompt?: string }
+  | { type: 'tool_requested'; call: ToolCall }
+  | { type: 'tool_finished'; call: ToolCall }
+  /** `reason` says what the user is asked, and where. */
+  | { type: 'waiting_for_user'; reason: string }
+  | TurnEnded
+  /** Esc, where there is no turn to report. */
+  | { type: 'interrupted' }
+  | { type: 'closed' };
+
+export interface TurnEnded {
+  type: 'turn_ended';
+  turn: Turn;
+  worker?: Worker;
+  /** The switch that governs its review, where that is not the repository's. */
+  reviewScope?: string;
+  /** Another driver sees this turn too, under another id, and has it reviewed. */
+  reviewedElsewhere?: boolean;
+  /** The prompt was read from a screen and belongs to an earlier turn. */
+  promptIsStale?: boolean;
+}
+
+export interface Handled {
+  /** Whose prompt began the turn. */
+  startedBy?: Turn['startedBy'];
+}
+
+const closed = {
+  cause: 'closed',
+  reason: 'Its conversation is closed. It goes on when you reopen that.',
+} as const;
+
+async function turnEnded(kit: Kit, conversation: Conversation, event: TurnEnded, driving: Driving) {
+  const isOurs = !event.promptIsStale && (await isOurPrompt(kit, conversation, event.turn.prompt));
+  const turn: Turn = isOurs ? { ...event.turn, startedBy: 'kit' } : event.turn;
+  await recordTurn(kit, conversation, turn, { ...driving, worker: event.worker });
+  if (!event.reviewedElsewhere) {
+    const { submitTurn } = await import('../modes/review/submit.js');
+    const options = { scope: event.reviewScope, worker: event.worker };
+    await submitTurn(kit, conversation, turn, options).catch((error: unknown) =>
+      addNotices(kit, conversation, [`Not reviewed: ${explained(error)}`]),
+    );
+  }
+  return { startedBy: turn.startedBy };
+}
+
+/** Quick, safe to repeat, and calls no model. `advance` then does what the event has made due. */
+export async function handle(
+  kit: Kit,
+  conversation: Conversation,
+  event: WorkerEvent,
+  driving: Driving,
+): Promise<Handled> {
+  if (event.type === 'turn_ended') return turnEnded(kit, conversation, event, driving);
+  if (event.type === 'turn_started') {
+    const { prompt } = event;
+    return { startedBy: await turnStarted(kit, conversation, { ...driving, prompt }) };
+  }
+  const stored = await readConversation(kit, conversation);
+  if (!stored || standsDown(stored, driving)) return {};
+  switch (event.type) {
+    case 'opened':
+      await releaseDriverHold(kit, conversation, closed.cause);
+      break;
+    case 'closed':
+      await holdForDriver(kit, conversation, closed);
+      break;
+    case 'interrupted':
+      await interrupted(kit, conversation);
+      break;
+    case 'waiting_for_user':
+      await holdForDriver(kit, conversation, { cause: 'dialog', reason: event.reason });
+      break;
+    case 'tool_requested':
+    case 'tool_finished':
+      if (stored.lead?.hold?.cause === 'dialog')
+        await releaseDriverHold(kit, conversation, 'dialog');
+      break;
+  }
+  return {};
+}
