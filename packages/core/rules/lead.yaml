@@ -69,9 +69,11 @@ holdQuestion: >-
 
 format: >-
   Reply with one JSON object and nothing else: {"action": "...", "text": "...", "reason": "..."}.
-  The reason is one sentence for the user. Leave out "text" where the action has none.
+  The reason is one sentence for the user. A field that does not apply is left out, or null.
 
-listFormat: 'finished and park add "task": NUMBER, and park adds "blocks": [NUMBER, ...].'
+listFormat: >-
+  finished and park are about the task in hand. park may name another as "task": NUMBER, and adds
+  "blocks": [NUMBER, ...].
 
 # What code says to the worker. `probe` goes bare, and the rest under `label`.
 probe: what's next

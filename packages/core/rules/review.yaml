@@ -52,18 +52,19 @@ brief: >-
 
 replyFormat: |-
   Reply with one JSON object and nothing else:
-  {"notes": [{"severity": "nit|concern|blocker", "text": "the fault and its fix", "file": "path", "quote": "the exact code", "repeats": "id"}]}
-  "file", "quote" and "repeats" are optional. With nothing to raise, reply {"notes": []}.
-  If you could not read what you were asked to review, reply {"notes": [], "unreviewed": "why"}.
+  {"notes": [{"severity": "nit|concern|blocker", "text": "the fault and its fix", "file": "its path", "quote": "the faulty code, copied exactly", "line": 12, "repeats": "id"}], "readAll": true, "unreviewed": null}
+  "file", "quote", "line" and "repeats" may be null. With nothing to raise, "notes" is [].
+  If you could not read all that you were asked to review, "readAll" is false and "unreviewed" says why.
 
 headings:
   held: >-
     Held notes, which the worker has not seen. Raise again each one that still applies, with its id
     in "repeats". One that you leave out is closed as resolved.
   secondLook: >-
-    Second look. You have just raised the blockers below, and the worker has not seen them. Check
-    each against the evidence again. Raise again each one that stands, with its id in "repeats",
-    and leave out the others. Raise nothing else.
+    Second look. Check each note below against the evidence again, and raise nothing new. This time
+    reply with one JSON object that answers for every id:
+    {"answers": [{"id": "its id", "reason": "one sentence", "stands": true}]}
+    "stands" is false for a note that is wrong or no longer applies.
   closed: "Already delivered to the worker, or rejected by the user. Do not raise these again:"
   advice: "Review notes. Fix what is right, and say briefly why you leave anything else:"
 
@@ -88,7 +89,8 @@ limits:
   notices: 20
   keptDays: 30
 
-# How a reply is read where it is not the JSON that was asked for. Patterns ignore case.
+# How a reply is read where it is not the JSON that was asked for. Patterns ignore case. These are
+# the last resort: to learn something new from a reply, add a field to its format instead.
 reading:
   listKeys: [notes, findings, issues, comments, advice, advisories, items, results]
   textKeys:
@@ -136,11 +138,13 @@ reading:
     - '\b(pass(es|ed|ing)?|green|correct(ly)?|match(es)?|cover(s|ed)|verified|resolved|addressed|fixed|good|fine|solid|sound|clean|minimal|straightforward|appropriate(ly)?|proper(ly)?|consistent|ready|as (asked|requested|intended|expected)|(what|that) (was|the user) (asked|requested)|well|nice|great|ship it|approved?|proceed|carry on|keep going|let me know|thanks?|from me|this turn|reviewed)\b'
     - '\b(korrekt|gut|bestanden|correct[aeo]s?|corret[ao]|bon(ne)?|bien|passent|pasan)\b|коррект|хорошо|正确|正確|通过|良好|正し|適切'
   negation: '\b(not|never|no longer|only (because|when|if|on|for)|without|nicht|pas)\b|n.t\b|不|не '
+  # Beside an empty list of notes without "readAll", this or a negation leaves the review in doubt.
+  setback: '\b(cannot|unable|fail(ed|ure)|denied|blocked|refused|error|no such|no access|truncated)\b'
   couldNotRead:
     - '(\bI|\bwe|^|[.,:] )( ?(am|was|were|.m))? ?(wasn.t able to|cannot|can.?t|can not|could not|couldn.t|unable to|not able to|failed to|did not|didn.t|do not|don.t) (\w+ )?(read|access|see|open|view|load|retrieve|receive|review|inspect|access to) (the |your |this |that |a )?(\w+ )?(diff|transcript|turn|input|patch|changes|files?|code|repository)\b'
     - '\bno (diff|transcript|turn|input|patch|code) (was |has been |is )?(provided|attached|included|supplied|given|available)'
     - '\b(diff|transcript|patch) (is|was|appears|seems)( to be)? (empty|missing|unreadable|unavailable|inaccessible|not (provided|attached|available))'
-    - '\b(diff|transcript|patch) (cannot|could not|couldn.t) be (read|opened|accessed|loaded)'
+    - '\b(diff|transcript|patch)( \w+)? (cannot|could not|couldn.t) be (read|opened|accessed|loaded)'
   # The whole text of a tag that raises nothing.
   emptyNote: '^[\W_]*(0|none|n/a|nil|nothing|no (\w+ )?(issues?|concerns?|blockers?|nits?))( (found|to (flag|raise|report)|here|identified|this turn))?[\W_]*$'
   # The whole text of a note that names no fault, and so is not worth a turn of the worker's.

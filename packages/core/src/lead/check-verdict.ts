@@ -25,6 +25,9 @@ function listFault({ action, task, blocks = [] }: Verdict, lead: Listing): strin
   if (!isUnfinished(named) || named.state === 'parked') {
     return `Task ${task} is ${named.state} already.`;
   }
+  if (action === 'finished' && named.state !== 'active') {
+    return `Task ${task} is not in hand, so it cannot be finished. Leave "task" out to mean the task in hand.`;
+  }
   const unknown = blocks.some((blocked) => !lead.tasks.some(({ id }) => id === blocked));
   return unknown ? `"blocks" may hold only numbers of tasks in the user's list.` : undefined;
 }

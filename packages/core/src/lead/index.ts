@@ -13,3 +13,4 @@ export * from './task-file.js';
 export { blockedIds, isUnfinished, othersCanMove, syncTasks } from './tasks.js';
 export * from './test-flags.js';
 export * from './turns.js';
+export { verdictReplySchema } from './verdict.js';

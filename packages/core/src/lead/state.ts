@@ -2,6 +2,7 @@
 // the message that it sends are written together or not at all.
 import * as z from 'zod';
 import { backendIds } from '../models/vendors.js';
+import { raisedNoteSchema } from '../review/reply/shapes.js';
 import type { HoldCause } from './hold-causes.js';
 import { actionNames } from './rules.js';
 
@@ -31,6 +32,12 @@ const verdict = z.object({
   reason: text,
   task: maybeCount,
   blocks: z.array(count).optional(),
+  /** As in a review, so that one call both judges and reviews. */
+  notes: z.array(raisedNoteSchema).optional(),
+  /** The kind of irreversible step that the verdict would set off. */
+  risk: maybeText,
+  /** The weakened-test flags that the task really calls for. */
+  accepts: z.array(z.object({ flag: text, reason: text })).optional(),
 });
 
 const task = z.object({

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkedVerdict } from './check-verdict.js';
 import { readVerdict } from './verdict.js';
 
 const json = '{"action": "answer", "text": "Use a {map}.", "reason": "It is faster."}';
@@ -97,4 +98,51 @@ test('any text survives any prose around it, and no reply throws', () => {
 test('a text may speak of a closing think tag', () => {
   const text = 'Strip everything up to </think> first.';
   expect(readVerdict(JSON.stringify({ action: 'answer', text })).verdict.text).toBe(text);
+});
+
+test.each([
+  '{"action": "answer" "text": "Use a {map}." "reason": "It is faster."}',
+  '{ /* it\'s {a} question */ "action": "answer", "text": "Use a {map}.", "reason": "It is faster."}',
+  `{"action": "hold", "reason": "unsure"}</think>${json}`,
+  json.replace(/}$/, ', "task": null, "notes": null, "risk": null, "accepts": []}'),
+])('reads what a review would: %j', (reply) => {
+  expect(readVerdict(reply)).toEqual(wanted);
+});
+
+test('no part of a verdict passes for one', () => {
+  const whole = JSON.stringify({ action: 'probe', notes: [{ severity: 'nit', text: 'a' }], x: 1 });
+  for (let end = 0; end < whole.length; end++) {
+    expect(readVerdict(whole.slice(0, end))).toHaveProperty('fault');
+  }
+});
+
+test('reads notes, a risk and the accepted flags', () => {
+  const notes = [{ severity: 'Blocker', text: 'It leaks.', file: 'a.ts', quote: null }, 7];
+  const accepts = [{ flag: 'a.test.ts was deleted', reason: 'The task says so.' }, { flag: 'b' }];
+  const reply = JSON.stringify({ action: 'finished', notes, risk: 'Force push', accepts });
+  expect(readVerdict(reply).verdict).toMatchObject({
+    notes: [{ severity: 'blocker', text: 'It leaks.', file: 'a.ts' }],
+    risk: 'force-push',
+    accepts: [accepts[0]],
+  });
+});
+
+test.each([
+  ['none', undefined],
+  [false, undefined],
+  ['wiping the disk', 'irreversible'],
+  [true, 'irreversible'],
+])('the risk %j is %s', (risk, kind) => {
+  expect(readVerdict(JSON.stringify({ action: 'probe', risk })).verdict.risk).toBe(kind);
+});
+
+test('a task that was never handed out cannot be finished', () => {
+  const tasks = [
+    { id: 1, title: 'Add login', state: 'active' },
+    { id: 2, title: 'Add logout', state: 'open' },
+  ];
+  const check = (reply) => checkedVerdict(JSON.stringify(reply), {}, { taskFile: 'a', tasks });
+  expect(check({ action: 'finished', task: 2 }).fault).toContain('not in hand');
+  expect(check({ action: 'finished', task: null }).verdict.task).toBe(1);
+  expect(check({ action: 'park', task: 2 }).verdict.task).toBe(2);
 });

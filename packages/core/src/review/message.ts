@@ -4,8 +4,8 @@ import type { Note } from './notes.js';
 import { bySeverity, reviewRules } from './rules.js';
 
 /** One note for any reader. Later lines are indented, so that its text cannot pose as a note. */
-export function describeNote({ id, severity, text, file }: Note): string {
-  const place = file ? `\nFile: ${oneLine(file, 300)}` : '';
+export function describeNote({ id, severity, text, file, line }: Note): string {
+  const place = file ? `\nFile: ${oneLine(file, 300)}${line ? `:${line}` : ''}` : '';
   const body = `${plainText(text)}${place}`.replaceAll('\n', '\n  ');
   return `- [${severity.toUpperCase()}] (${id}) ${body}`;
 }
@@ -36,11 +36,16 @@ export function adviceMessage(notes: readonly Note[]): { text: string; ids: stri
 export const isAdviceMessage = (prompt: string): boolean =>
   prompt.trimStart().startsWith(advisorRules.label);
 
-const stateHeadings: Record<Note['state'], string> = {
+const groupOf = ({ state, unfounded, accepted }: Note) =>
+  accepted ? 'accepted' : unfounded && state === 'resolved' ? 'unfounded' : state;
+
+const stateHeadings: Record<ReturnType<typeof groupOf>, string> = {
   delivered: 'Notes:',
   pending: 'Waiting for delivery:',
   held: 'Held until a later review confirms it:',
+  unfounded: 'Unfounded, since the file or the code that it names exists nowhere:',
   resolved: 'Resolved:',
+  accepted: 'Raised again, but accepted by the user:',
   rejected: 'Raised again, but rejected by the user:',
 };
 
@@ -48,7 +53,7 @@ const stateHeadings: Record<Note['state'], string> = {
 export const describeNotesByState = (notes: readonly Note[], describe = describeNote): string =>
   Object.entries(stateHeadings)
     .flatMap(([state, heading]) => {
-      const group = notes.filter((note) => note.state === state).sort(bySeverity);
+      const group = notes.filter((note) => groupOf(note) === state).sort(bySeverity);
       return group.length > 0 ? [heading, ...group.map(describe)] : [];
     })
     .join('\n');

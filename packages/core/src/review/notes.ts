@@ -7,7 +7,11 @@ export interface RaisedNote {
   text: string;
   file?: string;
   quote?: string;
+  /** As raised, the model's guess. Once stored, where code found the quote. */
+  line?: number;
   repeats?: string;
+  /** Set by code: its file or its quote exists nowhere. Such a note is shown, and closed. */
+  unfounded?: boolean;
 }
 
 export const noteStates = ['held', 'pending', 'delivered', 'resolved', 'rejected'] as const;
@@ -23,11 +27,16 @@ export interface Note extends Omit<RaisedNote, 'repeats'> {
   /** `pending` is ready for the worker, and waits only for a safe moment. */
   state: (typeof noteStates)[number];
   snapshot: Snapshot;
+  /** Resolved by the user's word, and so never raised again. */
+  accepted?: boolean;
 }
 
 export const noteIdPattern = 'n-[0-9a-f]{6}';
 
 export const isOpen = ({ state }: Note): boolean => state === 'held' || state === 'pending';
+
+export const isDismissed = ({ state, accepted }: Note): boolean =>
+  state === 'rejected' || accepted === true;
 
 const filler = new RegExp(reviewRules.reading.filler, 'giu');
 
@@ -37,16 +46,33 @@ export function normalisedWords(text: string): string {
   return (plain.match(/[\p{L}\p{M}\p{N}]+|!=+|[<>=+&|%]+|-(?=\d)/gu) ?? [plain.trim()]).join(' ');
 }
 
-function findSame(notes: readonly Note[], raised: RaisedNote): Note | undefined {
+/** What a note's id is made from. Models reword from run to run, and the quoted code stays. */
+export const noteKey = ({ file, quote, text }: RaisedNote): string =>
+  `${file ?? ''}\n${normalisedWords(quote ?? text)}`;
+
+const inSameFile = (a: RaisedNote, b: RaisedNote) => !a.file || !b.file || a.file === b.file;
+
+/** By its id, its words or, since models reword, the code that a serious note quotes. */
+export const isSameNote = (note: Note, raised: RaisedNote): boolean =>
+  note.id === raised.repeats ||
+  (inSameFile(note, raised) &&
+    (normalisedWords(note.text) === normalisedWords(raised.text) ||
+      (Boolean(note.quote) && note.quote === raised.quote && isHeldAtFirst(raised.severity))));
+
+function findSame(notes: readonly Note[], raised: RaisedNote, awaited: readonly string[]) {
   const cited = notes.find(({ id }) => id === raised.repeats);
   const words = normalisedWords(cited?.text ?? raised.text);
-  const hasSameWords = ({ text, file }: Note) =>
-    (!file || !raised.file || file === raised.file) && normalisedWords(text) === words;
+  const hasSameWords = (note: Note) =>
+    inSameFile(note, raised) && normalisedWords(note.text) === words;
   // A delivered nit that turns out to be serious is news to the worker.
   const isOutgrown = ({ state, severity }: Note) =>
     state === 'delivered' && !isHeldAtFirst(severity) && isHeldAtFirst(raised.severity);
   const current = notes.filter((note) => !raised.text || !isOutgrown(note));
-  return current.find((note) => note === cited) ?? current.findLast(hasSameWords);
+  return (
+    current.find((note) => note === cited) ??
+    current.findLast(hasSameWords) ??
+    current.find((note) => awaited.includes(note.id) && isSameNote(note, raised))
+  );
 }
 
 export interface Review {
@@ -58,7 +84,8 @@ export interface Review {
   /** A second look judges the blockers that it was shown, and confirms nothing else. */
   secondLook: boolean;
   snapshot: Snapshot;
-  newId(): string;
+  /** An id for the note that none of `taken` has. */
+  newId(raised: RaisedNote, taken: readonly Note[]): string;
 }
 
 export interface Applied {
@@ -67,31 +94,38 @@ export interface Applied {
   touched: string[];
 }
 
-function afterRaising(known: Note | undefined, raised: RaisedNote, review: Review) {
-  const { severity, text, file = known?.file, quote = known?.quote } = raised;
-  const seen = { file, quote, snapshot: review.snapshot };
+function afterRaising(known: Note | undefined, raised: RaisedNote, review: Review, all: Note[]) {
+  const { severity, text, unfounded } = raised;
+  const isPlaced = known && !known.unfounded && (unfounded || !(raised.file ?? raised.quote));
+  const { file = known?.file, quote = known?.quote, line } = isPlaced ? known : raised;
+  const seen = { file, quote, line, snapshot: review.snapshot };
   if (known?.state === 'held') {
     const worst = bySeverity(known, raised) < 0 ? known.severity : severity;
     return { ...known, ...seen, severity: worst, state: 'pending' } satisfies Note;
   }
-  if (known && known.state !== 'resolved') return known;
-  const state = isHeldAtFirst(severity) ? 'held' : 'pending';
-  const note = { id: known?.id ?? review.newId(), severity, text: known?.text ?? text };
-  return note.text ? ({ ...note, ...seen, state } satisfies Note) : undefined;
+  if (known && (known.state !== 'resolved' || known.accepted)) return known;
+  if (!known && !text) return undefined;
+  const id = known?.id ?? review.newId(raised, all);
+  const note = { id, severity, text: known?.text ?? text, ...seen };
+  if (unfounded) return { ...note, state: 'resolved', unfounded } satisfies Note;
+  return { ...note, state: isHeldAtFirst(severity) ? 'held' : 'pending' } satisfies Note;
 }
 
 /** Hold and reconfirm: what one reply does to a conversation's notes. */
 export function applyReview(before: readonly Note[], review: Review): Applied {
   const notes = new Map(before.map((note) => [note.id, note]));
   const touched = new Set<string>();
+  // The user's word on a note holds for any wording of it.
+  const dismissed = before.filter(isDismissed).map(({ id }) => id);
+  const awaited = () => [...review.shown, ...dismissed].filter((id) => !touched.has(id));
 
   for (const raised of review.raised) {
-    const known = findSame([...notes.values()], raised);
+    const known = findSame([...notes.values()], raised, awaited());
     // Saying a thing twice in one reply does not confirm it.
     if (known && touched.has(known.id)) continue;
     const isJudged = known ? review.shown.includes(known.id) : raised.severity === 'blocker';
     if (review.secondLook && !isJudged) continue;
-    const note = afterRaising(known, raised, review);
+    const note = afterRaising(known, raised, review, [...notes.values()]);
     if (!note) continue;
     notes.set(note.id, note);
     touched.add(note.id);
@@ -110,7 +144,7 @@ const forgottenFirst: Note['state'][] = ['resolved', 'delivered', 'pending', 'he
 
 function withinLimit(notes: Note[]): Note[] {
   const excess = Math.max(0, notes.length - reviewRules.limits.keptNotes);
-  const rank = ({ state }: Note) => forgottenFirst.indexOf(state);
+  const rank = ({ state, accepted }: Note) => forgottenFirst.indexOf(accepted ? 'rejected' : state);
   const forgotten = notes.toSorted((a, b) => rank(a) - rank(b) || bySeverity(b, a));
   const gone = new Set(forgotten.slice(0, excess));
   return notes.filter((note) => !gone.has(note));

@@ -32,7 +32,7 @@ export function reviewPrompt(parts: {
   secondLook: boolean;
 }): string {
   const closed = parts.notes
-    .filter(({ state }) => state !== 'held' && state !== 'resolved')
+    .filter(({ state, accepted }) => accepted || (state !== 'held' && state !== 'resolved'))
     .slice(-limits.closedPerReview);
   const section = (heading: string, lines: string[]) =>
     lines.length > 0 ? [[heading, ...lines].join('\n')] : [];

@@ -50,6 +50,7 @@ export const rulesSchema = z.strictObject({
     remainder: pattern,
     approval: z.array(pattern),
     negation: pattern,
+    setback: pattern,
     couldNotRead: z.array(pattern),
     emptyNote: pattern,
     bareNote: pattern,

@@ -24,3 +24,7 @@ export function saysAllClear(text: string): boolean {
 export const addsNothing = (prose: string): boolean =>
   saysAllClear(prose) ||
   (!patterns.exception.test(prose) && sentences(prose.replace(/^#.*/gm, '')).every(approves));
+
+/** Whether prose beside an empty list of notes says that something did not work. */
+export const reportsSetback = (prose: string): boolean =>
+  sentences(prose).some((sentence) => patterns.setback.test(sentence) && !approves(sentence));

@@ -1,8 +1,9 @@
+import { answerIn } from '../../reply/index.js';
 import { keepEnds, oneLine, plainText } from '../../text.js';
-import { noteIdPattern, type RaisedNote } from '../notes.js';
-import { bySeverity, reviewRules } from '../rules.js';
-import { addsNothing, saysAllClear } from './all-clear.js';
-import { type JsonReading, readJson } from './json.js';
+import { isSameNote, type Note, noteIdPattern, type RaisedNote } from '../notes.js';
+import { bySeverity, isHeldAtFirst, reviewRules } from '../rules.js';
+import { addsNothing, reportsSetback, saysAllClear } from './all-clear.js';
+import { type JsonReading, notesIn, readJson } from './json.js';
 import { readTagged } from './tagged.js';
 import { patterns } from './vocabulary.js';
 
@@ -12,28 +13,9 @@ export interface Reply {
   flaw?: { code: 'empty_reply' | 'unreadable_reply' | 'cut_off' | 'not_read'; message: string };
 }
 
-const { limits, reading } = reviewRules;
-const thinkingTag = `(?:${reading.thinkingTags.join('|')})>`;
-const thinkingStart = new RegExp(`^[ \\t]{0,8}<${thinkingTag}`, 'im');
-const thinkingEnd = new RegExp(`(?<!\`)</${thinkingTag}(?!\`)`, 'i');
-const loneThinkingEnd = new RegExp(`^</${thinkingTag}|</${thinkingTag}$`, 'im');
+const { limits } = reviewRules;
 const fenceLine = /^(?:```|~~~)\w*$/m;
 const noteId = new RegExp(noteIdPattern, 'i');
-
-/** Some servers drop the opening tag, so a closing one alone also ends the thinking. */
-function withoutThinking(reply: string): { text: string; unfinished: boolean } {
-  let text = '';
-  let rest = reply;
-  const lone = thinkingStart.test(rest) ? null : loneThinkingEnd.exec(rest);
-  if (lone) rest = rest.slice(lone.index + lone[0].length);
-  for (let start = thinkingStart.exec(rest); start; start = thinkingStart.exec(rest)) {
-    text += rest.slice(0, start.index);
-    const end = thinkingEnd.exec(rest.slice(start.index));
-    if (!end) return { text: text.trim(), unfinished: true };
-    rest = rest.slice(start.index + end.index + end[0].length);
-  }
-  return { text: (text + rest).trim(), unfinished: false };
-}
 
 /** A lone code block with no note around it holds the review itself. */
 function unwrapped(text: string): string {
@@ -43,7 +25,7 @@ function unwrapped(text: string): string {
 }
 
 /** Whichever form the reply takes first counts, since a note may quote the other form. */
-function readForm(text: string): JsonReading & { structured: boolean } {
+function readForm(text: string): JsonReading & { structured: boolean; outside?: string } {
   const body = unwrapped(text);
   const json = readJson(body);
   const startsAsJson = /^(```\w*\s*)?(\{|\[\s*[{"\]])/.test(body);
@@ -73,11 +55,12 @@ function raisesNothing({ text }: RaisedNote): boolean {
 const admitsNotReading = ({ text }: RaisedNote) =>
   /^I\b/.test(text) && patterns.couldNotRead.test(text.slice(0, 80));
 
-const bounded = ({ severity, text, file, quote, repeats }: RaisedNote): RaisedNote => ({
+const bounded = ({ severity, text, file, quote, line, repeats }: RaisedNote): RaisedNote => ({
   severity,
   text: keepEnds(plainText(text), limits.noteText),
   file: file && oneLine(file, 300),
   quote: quote && plainText(quote).slice(0, limits.quote),
+  line,
   repeats: noteId.exec(repeats ?? '')?.[0].toLowerCase(),
 });
 
@@ -86,9 +69,28 @@ function mostSerious(notes: RaisedNote[]): RaisedNote[] {
   return notes.filter((note) => kept.has(note));
 }
 
-/** Reads the JSON that was asked for, or tagged text however a model dresses it. */
-export function readReply(reply: string, known: readonly { id: string }[] = []): Reply {
-  const { text, unfinished } = withoutThinking(plainText(reply.slice(0, limits.reply)));
+/** The notes that another kind of reply carries in a field, held to the limits of a review's. */
+export const readNotes = (value: unknown): RaisedNote[] =>
+  mostSerious(
+    notesIn([value ?? []].flat())
+      .flatMap((note) => (note ? bounded(note) : []))
+      .filter(
+        (note) => (note.repeats || (note.text && !isBare(note.text))) && !raisesNothing(note),
+      ),
+  );
+
+/** The advisor's field decides. Only a reply without it is judged by the words around its JSON. */
+function admissionIn(form: ReturnType<typeof readForm>): string | undefined {
+  const { readAll, unreviewed, notes, prose, outside = '' } = form;
+  if (unreviewed && !patterns.emptyNote.test(unreviewed)) return unreviewed;
+  if (readAll === false) return 'it gave no reason';
+  if (patterns.couldNotRead.test(prose)) return prose;
+  const isSilent = !readAll && notes.length === 0 && !form.answers;
+  return isSilent && reportsSetback(outside) ? outside : notes.find(admitsNotReading)?.text;
+}
+
+function read(reply: string, known: readonly { id: string }[]) {
+  const { text, unfinished } = answerIn(reply.slice(0, limits.reply));
   const form = readForm(text);
   const all = form.notes.map(bounded);
   const citesNothing = ({ text, repeats }: RaisedNote) =>
@@ -97,25 +99,60 @@ export function readReply(reply: string, known: readonly { id: string }[] = []):
     (note) => !raisesNothing(note) && !admitsNotReading(note) && !citesNothing(note),
   );
   const notes = mostSerious(raised);
-  const flawed = (code: NonNullable<Reply['flaw']>['code'], message: string): Reply => ({
-    notes,
-    flaw: { code, message },
-  });
 
-  const admission =
-    form.unreviewed ??
-    all.find(admitsNotReading)?.text ??
-    (patterns.couldNotRead.test(form.prose) ? form.prose : undefined);
-  if (admission) {
-    return flawed('not_read', `The advisor could not read its input: "${oneLine(admission, 200)}"`);
+  function findFlaw(): Reply['flaw'] {
+    const admission = admissionIn(form);
+    if (admission) {
+      const message = `The advisor could not read its input: "${oneLine(admission, 200)}"`;
+      return { code: 'not_read', message };
+    }
+    if (unfinished || form.cutOff || reply.length > limits.reply || notes.length < raised.length) {
+      return { code: 'cut_off', message: "The advisor's reply was cut off." };
+    }
+    if (!text) return { code: 'empty_reply', message: "The advisor's reply was empty." };
+    const isReview = !form.malformed && (form.structured || saysAllClear(text));
+    return isReview && !all.some(citesNothing) ? undefined : notAReview(text);
   }
-  if (unfinished || form.cutOff || reply.length > limits.reply || notes.length < raised.length) {
-    return flawed('cut_off', "The advisor's reply was cut off.");
+  return { notes, flaw: findFlaw(), answers: form.answers, isSilent: form.notes.length === 0 };
+}
+
+const notAReview = (text: string): Reply['flaw'] => ({
+  code: 'unreadable_reply',
+  message: `The advisor's reply is not a review: "${oneLine(text, 200)}"`,
+});
+
+/** Reads the JSON that was asked for, or tagged text however a model dresses it. */
+export function readReply(reply: string, known: readonly { id: string }[] = []): Reply {
+  const { notes, answers, isSilent, ...found } = read(reply, known);
+  const flaw = found.flaw ?? (answers?.length && isSilent ? notAReview(reply) : undefined);
+  return flaw ? { notes, flaw } : { notes };
+}
+
+/**
+ * Whether each shown note stands. One that the reply leaves in doubt is missing from `stands`.
+ * A reply in the form of a review answers by what it raises again.
+ */
+export function readSecondLook(reply: string, shown: readonly Note[]) {
+  const { notes, answers, flaw } = read(reply, shown);
+  const [only] = notes;
+  // Asked about one note and told to raise nothing else, a model that raises one means that one.
+  const rewords = ({ file }: Note) =>
+    shown.length === 1 &&
+    notes.length === 1 &&
+    only !== undefined &&
+    isHeldAtFirst(only.severity) &&
+    (!file || !only.file || file === only.file);
+  const hasStranger = notes.some(
+    (raised) => isHeldAtFirst(raised.severity) && !shown.some((note) => isSameNote(note, raised)),
+  );
+  const stands = new Map<string, boolean>();
+  for (const note of shown) {
+    const answer = answers?.findLast(({ id }) => id === note.id);
+    const isRaised = !answer && (notes.some((it) => isSameNote(note, it)) || rewords(note));
+    if (answer?.stands || isRaised) stands.set(note.id, true);
+    else if (!flaw && (answer || (!answers && !hasStranger))) stands.set(note.id, false);
   }
-  if (!text) return flawed('empty_reply', "The advisor's reply was empty.");
-  if (form.malformed || all.some(citesNothing) || !(form.structured || saysAllClear(text))) {
-    const message = `The advisor's reply is not a review: "${oneLine(text, 200)}"`;
-    return flawed('unreadable_reply', message);
-  }
-  return { notes };
+  const open = shown.filter(({ id }) => !stands.has(id)).map(({ id }) => id);
+  const message = `The advisor gave no answer for ${open.join(', ')}.`;
+  return { stands, flaw: open.length > 0 ? (flaw ?? { code: 'unanswered', message }) : undefined };
 }

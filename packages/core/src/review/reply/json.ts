@@ -1,4 +1,4 @@
-import { jsonrepair } from 'jsonrepair';
+import { type Fields, fieldsOf, firstText, flagOf, nextJson, textOf } from '../../reply/index.js';
 import type { RaisedNote } from '../notes.js';
 import { reviewRules } from '../rules.js';
 import type { Severity } from '../schema.js';
@@ -10,8 +10,11 @@ export interface JsonReading {
   cutOff: boolean;
   /** Something stood where a note belongs and was not one. */
   malformed: boolean;
-  /** The advisor's own word that it reviewed nothing. */
+  /** The advisor's own word on whether it read all its input, and on why not. */
+  readAll?: boolean;
   unreviewed?: string;
+  /** A second look's answers: whether the note of each id stands. */
+  answers?: { id: string; stands: boolean }[];
   /** What the reply says beside its notes. */
   prose: string;
 }
@@ -19,107 +22,81 @@ export interface JsonReading {
 const { listKeys, textKeys, severityKeys } = reviewRules.reading;
 const deepest = 8;
 
-/** Where the value at `start` ends, and where the last object inside it does. */
-function scan(text: string, start: number): { end?: number; lastObjectEnd?: number } {
-  let depth = 0;
-  let quote = '';
-  let lastObjectEnd: number | undefined;
-  for (let at = start; at < text.length; at++) {
-    const character = text.charAt(at);
-    if (quote) {
-      if (character === '\\') at++;
-      else if (character === quote) quote = '';
-    } else if (character === '"' || character === "'") quote = character;
-    else if (character === '{' || character === '[') depth++;
-    else if (character === '}' || character === ']') {
-      if (--depth === 0) return { end: at + 1 };
-      if (character === '}') lastObjectEnd = at + 1;
-    }
-  }
-  return { lastObjectEnd };
-}
-
-function parseLoosely(text: string): unknown {
-  for (const repair of [String, jsonrepair]) {
-    try {
-      return JSON.parse(repair(text));
-    } catch {}
-  }
-  return undefined;
-}
-
-const textOf = (value: unknown) => (typeof value === 'string' && value.trim()) || undefined;
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-const lowerKeys = (record: Record<string, unknown>) =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key.toLowerCase(), value]));
-const firstText = (record: Record<string, unknown>, keys: string[]) =>
-  keys.map((key) => textOf(record[key])).find(Boolean);
-
-function noteFrom(record: Record<string, unknown>, implied?: Severity): RaisedNote | undefined {
-  const named = severityKeys.map((key) => severityNamed(textOf(record[key]) ?? '')).find(Boolean);
-  const text = [record.title, firstText(record, textKeys), record.fix, record.suggestion]
+function noteFrom(fields: Fields, implied?: Severity): RaisedNote | undefined {
+  const named = severityKeys.map((key) => severityNamed(textOf(fields[key]) ?? '')).find(Boolean);
+  const text = [fields.title, firstText(fields, textKeys), fields.fix, fields.suggestion]
     .map(textOf)
     .filter(Boolean)
     .join('\n');
-  const repeats = textOf([record.repeats].flat()[0]) ?? textOf(record.id);
+  const repeats = textOf([fields.repeats].flat()[0]) ?? textOf(fields.id);
   if (!text && !repeats) return undefined;
-  const place = { file: firstText(record, ['file', 'path']), quote: textOf(record.quote) };
+  const place = { file: firstText(fields, ['file', 'path']), quote: textOf(fields.quote) };
+  const line = Number(/^\d{1,7}\b/.exec(`${fields.line}`)?.[0]) || undefined;
   // An unknown severity is held, so it neither interrupts the worker nor gets lost.
-  return { severity: named ?? implied ?? 'concern', text, ...place, repeats };
+  return { severity: named ?? implied ?? 'concern', text, ...place, line, repeats };
 }
 
-function addItem(reading: JsonReading, item: unknown, implied?: Severity): void {
-  const text = textOf(item);
-  const tagged = text ? readTagged(text).notes : [];
-  const record = isRecord(item) ? lowerKeys(item) : { text };
-  const notes = tagged.length > 0 ? tagged : [noteFrom(record, implied)];
-  for (const note of notes) {
+/** The notes of a JSON list. An item that is no note gives undefined. */
+export const notesIn = (items: unknown[], implied?: Severity): (RaisedNote | undefined)[] =>
+  items.flatMap((item) => {
+    const text = textOf(item);
+    const tagged = text ? readTagged(text).notes : [];
+    return tagged.length > 0 ? tagged : [noteFrom(fieldsOf(item) ?? { text }, implied)];
+  });
+
+function addNotes(reading: JsonReading, items: unknown[], implied?: Severity): true {
+  for (const note of notesIn(items, implied)) {
     if (note) reading.notes.push(note);
     else reading.malformed = true;
   }
+  return true;
 }
 
-const hasSeverity = (value: unknown) =>
-  isRecord(value) && Object.keys(value).some((key) => /^(severity|repeats)$/i.test(key));
-
-/** Adds the value's notes, and says whether it was a review at all. */
-function collect(reading: JsonReading, value: unknown, depth = 0): boolean {
-  if (Array.isArray(value) || hasSeverity(value)) {
-    for (const item of [value].flat()) addItem(reading, item);
-    return true;
+function addAnswers(reading: JsonReading, items: unknown[]): true {
+  reading.answers ??= [];
+  for (const fields of items.map(fieldsOf)) {
+    const [id, stands] = [textOf(fields?.id), flagOf(fields?.stands)];
+    if (id && stands !== undefined) reading.answers.push({ id: id.toLowerCase(), stands });
   }
-  if (!isRecord(value) || depth > deepest) return false;
+  return true;
+}
+
+/** Adds what the value holds, and says whether it was a review at all. */
+function collect(reading: JsonReading, value: unknown, depth = 0): boolean {
+  const fields = fieldsOf(value);
+  if (Array.isArray(value) || (fields && ('severity' in fields || 'repeats' in fields))) {
+    return addNotes(reading, [value].flat());
+  }
+  if (!fields || depth > deepest) return false;
   let found = false;
-  for (const [key, inner] of Object.entries(lowerKeys(value))) {
+  for (const [key, inner] of Object.entries(fields)) {
     const implied = severityNamed(key);
     if (Array.isArray(inner) && (implied || listKeys.includes(key))) {
-      for (const item of inner) addItem(reading, item, implied);
-      found = true;
-    } else if (key === 'unreviewed' || key === 'error') {
+      found = addNotes(reading, inner, implied);
+    } else if (Array.isArray(inner) && key === 'answers') found = addAnswers(reading, inner);
+    else if (/^read_?all$/.test(key)) reading.readAll ??= flagOf(inner);
+    else if (key === 'unreviewed' || key === 'error') {
       reading.unreviewed ??= inner === true ? 'it gave no reason' : textOf(inner);
-    } else if (isRecord(inner)) found = collect(reading, inner, depth + 1) || found;
+    } else if (fieldsOf(inner)) found = collect(reading, inner, depth + 1) || found;
     else reading.prose += `\n${textOf(inner) ?? ''}`;
   }
   return found;
 }
 
 /** Every JSON value in the text that holds notes. Undefined when there is none. */
-export function readJson(text: string): JsonReading | undefined {
+export function readJson(text: string): (JsonReading & { outside: string }) | undefined {
   const reading: JsonReading = { notes: [], cutOff: false, malformed: false, prose: '' };
-  const opening = /(?:\[\s{0,200})?\{\s{0,200}["']?\w{1,40}["']?\s{0,9}:|^\[\s{0,200}(?:\]$|")/gm;
   let found = false;
+  let outside = '';
   let from = 0;
-  for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const { end, lastObjectEnd } = scan(text, match.index);
-    const value = parseLoosely(text.slice(match.index, end ?? lastObjectEnd ?? match.index));
-    reading.prose += `\n${text.slice(from, match.index)}`;
-    reading.cutOff = end === undefined;
-    found = collect(reading, value) || found;
-    if (value === undefined && !reading.cutOff) reading.malformed = true;
-    from = end ?? text.length;
-    opening.lastIndex = from;
+  for (let json = nextJson(text); json; json = nextJson(text, from)) {
+    outside += `${text.slice(from, json.start)}\n`;
+    reading.cutOff = json.end === undefined;
+    found = collect(reading, json.value) || found;
+    if (json.value === undefined && !reading.cutOff) reading.malformed = true;
+    from = json.end ?? text.length;
   }
-  reading.prose += `\n${text.slice(from)}`;
-  return found || reading.cutOff || reading.unreviewed ? reading : undefined;
+  outside += text.slice(from);
+  const isReview = found || reading.cutOff || reading.unreviewed || reading.readAll === false;
+  return isReview ? { ...reading, outside, prose: `${reading.prose}\n${outside}` } : undefined;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readReply, reviewRules, severities } from '../index.js';
+import { readReply, readSecondLook, reviewRules, severities } from '../index.js';
 
 const cases = readFileSync(new URL('../fixtures/reviewer-replies.jsonl', import.meta.url), 'utf8')
   .trim()
@@ -89,6 +89,13 @@ test.each([
   ['{"review": {"findings": [{"severity": "odd", "text": "a"}]}}', ['concern|a']],
   ['{"blockers": ["a"], "concerns": [], "nits": ["b"]}', ['blocker|a', 'nit|b']],
   ['{"notes": ["[NIT] a"]}', ['nit|a']],
+  ['[BLOCKER] a draft</think>[NIT] Rename it.', ['nit|Rename it.']],
+  ['{"notes": [{"severity": "nit", "text": "Cut at a</think>b"}]}', ['nit|Cut at a</think>b']],
+  ['{ // it\'s small\n"notes": [{"severity": "nit" "text": "Use \\d"}]}', ['nit|Use \\d']],
+  [
+    '{"notes": [{"severity": "nit", "text": "a", "file": null, "x": 1}], "readAll": true}',
+    ['nit|a'],
+  ],
 ])('reads %j', (reply, notes) => {
   expect(short(reply)).toEqual(notes);
   expect(readReply(reply).flaw).toBeUndefined();
@@ -109,6 +116,9 @@ test.each([
   '{"notes": [{"severity": "nit", "text": "No issue; continue."}]}',
   '[]',
   '```json\n{"notes": []}\n```',
+  'Here is my review:\n{"notes": []}',
+  'The change renames a variable. I did not find any issues.\n{"notes": []}',
+  'It does not change behaviour.\n{"notes": [], "readAll": true, "unreviewed": null}',
   'Rien à signaler.',
   '没有发现问题。',
 ])('%j is clean', (reply) => {
@@ -129,6 +139,11 @@ test.each([
   ['{"notes": [], "unreviewed": "the sandbox refused"}', 'not_read'],
   ['{"notes": [], "summary": "I could not see the diff."}', 'not_read'],
   ['[NIT] I could not read the diff.', 'not_read'],
+  ['{"notes": [], "readAll": false, "unreviewed": null}', 'not_read'],
+  ['The diff file could not be opened.\n{"notes": []}', 'not_read'],
+  ['{"notes": []}\nPermission denied: /tmp/change.txt', 'not_read'],
+  ['Die Datei ließ sich nicht öffnen.\n{"notes": []}', 'not_read'],
+  ['{"answers": [{"id": "n-00aa11", "stands": true}]}', 'unreadable_reply'],
   ['The password is logged in plain text.', 'unreadable_reply'],
   ['Looks good, but the password is logged.', 'unreadable_reply'],
   ['This does not look good.', 'unreadable_reply'],
@@ -244,3 +259,28 @@ test.each(['[', ' ', '`', '*', '{"a":', '. [NIT]', '<think>', '\n', 'no ', '|', 
     expect(readReply(`[NIT] x${piece.repeat(1_000_000 / piece.length)}x`).flaw).toBeDefined();
   },
 );
+
+describe('a second look', () => {
+  const a = { id: 'n-00000a', severity: 'blocker', text: 'It leaks.', quote: 'open(f)' };
+  const b = { id: 'n-00000b', severity: 'blocker', text: 'It hangs.' };
+  const answers = (...stands) => ({
+    answers: stands.map((it, at) => ({ id: [a, b][at].id, stands: it })),
+  });
+  const reworded = { severity: 'blocker', text: 'The handle stays open.' };
+
+  test.each([
+    [answers(true, false), [a, b], [true, false]],
+    [answers('false'), [a, b], [false, undefined]],
+    [answers(), [a], [undefined]],
+    [{ notes: [] }, [a, b], [false, false]],
+    [{ notes: [], readAll: false }, [a], [undefined]],
+    [{ notes: [{ repeats: b.id }] }, [a, b], [false, true]],
+    [{ notes: [reworded] }, [a], [true]],
+    [{ notes: [reworded] }, [a, b], [undefined, undefined]],
+    [{ notes: [{ ...reworded, quote: a.quote }] }, [a, b], [true, false]],
+  ])('reads %j', (reply, shown, wanted) => {
+    const { stands, flaw } = readSecondLook(JSON.stringify(reply), shown);
+    expect(shown.map(({ id }) => stands.get(id))).toEqual(wanted);
+    expect(flaw !== undefined).toBe(wanted.includes(undefined));
+  });
+});

@@ -12,6 +12,7 @@ export const patterns = {
   remainder: whole(reading.remainder),
   approval: anyOf(...reading.approval),
   negation: whole(reading.negation),
+  setback: anyOf(reading.negation, reading.setback),
   couldNotRead: anyOf(...reading.couldNotRead),
   emptyNote: whole(reading.emptyNote),
   bareNote: whole(reading.bareNote),

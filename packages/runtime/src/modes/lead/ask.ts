@@ -16,6 +16,7 @@ import {
   othersCanMove,
   retryPrompt,
   type Verdict,
+  verdictReplySchema,
 } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
@@ -58,6 +59,7 @@ export async function askForVerdict(
     run: lead.id,
     runCaps: runCapsOf(lead, settings),
     brief: leadBrief(lead.taskFile !== undefined),
+    schema: verdictReplySchema,
     timeoutMs: settings['lead.timeoutSeconds'] * 1000,
     maxToolCalls: settings['lead.maxToolCalls'],
   };

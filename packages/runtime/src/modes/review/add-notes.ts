@@ -19,7 +19,12 @@ export async function addNotes(
   const added: Note[] = [];
   for (const note of given.slice(-keptNotes)) {
     const text = keepEnds(await redact(kit, note.text), noteText);
-    added.push({ ...note, id: newNoteId(), text, snapshot });
+    added.push({
+      ...note,
+      id: newNoteId({ ...note, text: `${snapshot.at} ${text}` }, added),
+      text,
+      snapshot,
+    });
   }
   await changeState(kit, conversation, (state) => ({
     ...state,

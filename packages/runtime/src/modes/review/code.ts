@@ -2,18 +2,28 @@
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isAdvisorError, keepEnds } from '@advisor-kit/core';
-import { type Note, reviewRules } from '@advisor-kit/core/review';
+import {
+  holdsQuote,
+  lineOfQuote,
+  mentionsPath,
+  type Note,
+  namedFile,
+  numbered,
+  type RaisedNote,
+  reviewRules,
+} from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { readAttachment } from '../../workspace/files.js';
+import { git } from '../../workspace/git.js';
 
 const modifiedAt = async (path: string) => (await stat(path).catch(() => undefined))?.mtimeMs;
 const squeezed = (text: string) => text.replace(/\s+/g, '');
 
 /** Models name files from the working folder or from the root, and add line numbers. */
 async function locate(kit: Kit, file: string): Promise<string> {
-  const name = file.replace(/(:\d+(-\d+)?){1,2}$/, '');
+  const name = namedFile(file).path;
   const near = resolve(kit.cwd, name);
   return (await modifiedAt(near)) === undefined ? resolve(projectRoot(kit.cwd), name) : near;
 }
@@ -45,6 +55,39 @@ export async function codeNow(kit: Kit, settings: Settings, { file, quote }: Not
   if ((await modifiedAt(path)) === undefined) return '(There is no such file.)';
   const text = await readProjectFile(kit, settings, path);
   return text === undefined ? undefined : around(text, quote);
+}
+
+async function isInRepository(kit: Kit, quote: string): Promise<boolean> {
+  const [longest = ''] = quote.split('\n').sort((a, b) => b.length - a.length);
+  return (await git(kit, ['grep', '-qF', '--untracked', '-e', longest.trim()])).ok;
+}
+
+/**
+ * The note with the line where its quote is in the working tree, or marked as unfounded: its file
+ * or its quote is in neither the evidence nor the repository.
+ */
+export async function placeNote(
+  kit: Kit,
+  settings: Settings,
+  evidence: { text: string; at: string },
+  note: RaisedNote,
+): Promise<RaisedNote> {
+  const { path: file, line: suffix } = note.file ? namedFile(note.file) : {};
+  const path = file && (await locate(kit, file));
+  const changedAt = path ? await modifiedAt(path) : undefined;
+  const exists = path && changedAt !== undefined;
+  const text = (exists && (await readProjectFile(kit, settings, path))) || '';
+  const { quote } = note;
+  const line = quote ? lineOfQuote(numbered(text), quote, note.line ?? suffix) : undefined;
+  const hasFile = !file || exists || mentionsPath(evidence.text, file);
+  const mayHaveGone = Math.floor(changedAt ?? 0) > Date.parse(evidence.at);
+  const hasQuote =
+    !quote ||
+    line ||
+    mayHaveGone ||
+    holdsQuote(evidence.text, quote) ||
+    (await isInRepository(kit, quote));
+  return { ...note, file, line, ...(!(hasFile && hasQuote) && { unfounded: true }) };
 }
 
 /**

@@ -1,4 +1,5 @@
 export * from './add-notes.js';
+export { placeNote } from './code.js';
 export * from './control.js';
 export * from './on-request.js';
 export * from './outbox.js';

@@ -225,3 +225,39 @@ test('a turn too large to send whole is partial, and resolves nothing', async ()
   expect(await drain()).toMatchObject([{ outcome: 'partial', notes: [{ state: 'held' }] }]);
   expect(requests[1].prompt.length).toBeLessThan(100_000);
 });
+
+test('a second look that rewords its blocker confirms it, and leaves no twin', async () => {
+  const { turn, requests } = await reviewedProject();
+  const { notes } = await turn('[BLOCKER] It drops rows.', '[BLOCKER] Rows get lost.');
+  expect(notes).toMatchObject([{ text: 'It drops rows.', state: 'pending' }]);
+  expect(requests[0].schema.required).toContain('readAll');
+  expect(requests[1].schema.properties.answers.items.properties.id.enum).toEqual([notes[0].id]);
+});
+
+test.each([
+  { file: 'path', quote: 'the exact code' },
+  { file: 'path' },
+  { file: 'pay.ts', quote: 'refund(order)' },
+  { file: 'lost.ts', quote: 'price * 100' },
+])('a blocker at %j is unfounded, and starts no turn', async (place) => {
+  const { turn, deliver, notices, requests } = await reviewedProject();
+  const notes = [{ severity: 'blocker', text: 'It breaks.', ...place }];
+  expect(await turn(JSON.stringify({ notes }))).toMatchObject({
+    outcome: 'findings',
+    notes: [{ unfounded: true }],
+  });
+  expect(await notices()).toMatch(/Unfounded.*\n.*It breaks/);
+  expect(await deliver()).toBeUndefined();
+  expect(requests).toHaveLength(1);
+});
+
+test('a note gets its line from its quote, and the same id in any words', async () => {
+  const found = [];
+  for (const text of ['Cents are wrong.', 'The sum is off.']) {
+    const { scratch, turn } = await reviewedProject();
+    scratch.write({ 'pay.ts': '// Cents\n\nconst total = price * 100;\n' });
+    const note = { severity: 'nit', text, file: './pay.ts:9', quote: '+ price*100', line: 40 };
+    found.push(...(await turn(JSON.stringify({ notes: [note] }))).notes);
+  }
+  expect(found).toMatchObject([{ file: 'pay.ts', line: 3 }, { id: found[0].id }]);
+});

@@ -1,25 +1,32 @@
 // One review: a look, and a second one at new blockers.
-import { randomBytes } from 'node:crypto';
 import { addUsage, noUsage, type Usage } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/models';
 import {
   applyReview,
   bySeverity,
   describeNotesByState,
+  isDismissed,
   type Note,
   noteHeadline,
+  noteKey,
+  type RaisedNote,
   readReply,
+  readSecondLook,
   reviewBrief,
   reviewPrompt,
+  reviewReplySchema,
   reviewRules,
+  secondLookSchema,
   withState,
 } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
+import type { ZodType } from 'zod';
 import { askAdvisor } from '../../advisor/ask.js';
 import { type Advisor, type CallFailure, callAdvisor } from '../../advisor/call.js';
 import { record } from '../../platform/journal/write.js';
 import type { Kit } from '../../platform/kit.js';
-import { codeNow, staleIds } from './code.js';
+import { digest } from '../../platform/store/files.js';
+import { codeNow, placeNote, staleIds } from './code.js';
 import { type Change, type Job, type Outcome, type ReviewState, withNotice } from './state.js';
 
 export interface Reviewing {
@@ -51,18 +58,25 @@ interface Look {
   call: { advisor: Advisor; usage: Usage; durationMs: number };
 }
 
-export const newNoteId = (): string => `n-${randomBytes(3).toString('hex')}`;
+/** The same note gets the same id in every run. A second note on the same code gets the next. */
+export function newNoteId(raised: RaisedNote, taken: readonly Note[] = []): string {
+  for (let count = 0; ; count++) {
+    const id = `n-${digest(`${count} ${noteKey(raised)}`).slice(0, 6)}`;
+    if (!taken.some((note) => note.id === id)) return id;
+  }
+}
 
 const noSecondLook = 'No second look, so the blocker stays held';
 const retry = 'Held notes are kept. If it happens again, choose another model for the advisor.';
 
-async function ask(reviewing: Reviewing, prompt: string) {
+async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
   const { kit, settings, job, run, choice, advisor } = reviewing;
   const call = {
     mode: 'review',
     run,
     brief: reviewBrief,
     prompt,
+    schema,
     timeoutMs: settings['review.timeoutSeconds'] * 1000,
     maxToolCalls: settings['review.maxToolCalls'],
   };
@@ -71,41 +85,56 @@ async function ask(reviewing: Reviewing, prompt: string) {
   return askAdvisor(kit, settings, { ...call, ...wish });
 }
 
+async function readFirstLook(reviewing: Reviewing, text: string, notes: Note[], shown: Note[]) {
+  const { kit, settings, job } = reviewing;
+  const { flaw, ...reply } = readReply(text, notes);
+  const evidence = { text: job.work.text, at: job.snapshot.at };
+  const raised: RaisedNote[] = [];
+  for (const note of reply.notes) raised.push(await placeNote(kit, settings, evidence, note));
+  const complete = !flaw && job.work.gaps.length === 0;
+  return { raised, shown: shown.map(({ id }) => id), complete, flaw };
+}
+
+/** A second look has all that the first one had, so it can withdraw what that one raised. */
+function readAnswers(text: string, shown: Note[]) {
+  const { stands, flaw } = readSecondLook(text, shown);
+  const raised = shown.filter(({ id }) => stands.get(id)).map((it) => ({ ...it, repeats: it.id }));
+  return { raised, shown: [...stands.keys()], complete: true, flaw };
+}
+
 async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLook: boolean) {
   const { kit, settings, job } = reviewing;
   const snapshot = secondLook ? { ...job.snapshot, at: kit.now().toISOString() } : job.snapshot;
+  const asked = held.toSorted(bySeverity).slice(0, reviewRules.limits.heldPerReview);
   const shown = [];
-  for (const note of held.toSorted(bySeverity).slice(0, reviewRules.limits.heldPerReview)) {
-    shown.push({ note, code: await codeNow(kit, settings, note) });
-  }
-  const call = await ask(
-    reviewing,
-    reviewPrompt({ work: job.work.text, shown, notes, secondLook }),
-  );
+  for (const note of asked) shown.push({ note, code: await codeNow(kit, settings, note) });
+  const prompt = reviewPrompt({ work: job.work.text, shown, notes, secondLook });
+  const schema = secondLook ? secondLookSchema(asked.map(({ id }) => id)) : reviewReplySchema;
+  const call = await ask(reviewing, prompt, schema);
   const result: Look = { touched: [], raised: false, call };
   if (!call.ok) return { ...result, problem: call.failure };
 
-  const reply = readReply(call.text, notes);
-  const review = {
-    raised: reply.notes,
-    shown: shown.map(({ note }) => note.id),
-    // A second look has all that the first one had, so it can withdraw what that one raised.
-    complete: !reply.flaw && (secondLook || job.work.gaps.length === 0),
-    secondLook,
-    snapshot,
-    newId: newNoteId,
-  };
+  const { flaw, ...reply } = secondLook
+    ? readAnswers(call.text, asked)
+    : await readFirstLook(reviewing, call.text, notes, asked);
+  const review = { ...reply, secondLook, snapshot, newId: newNoteId };
   await reviewing.change((state) => {
     const applied = applyReview(state.notes, review);
     result.touched = applied.touched;
     const wasHeld = (id: string) => state.notes.some((it) => it.id === id && it.state === 'held');
-    const newlyHeld = applied.notes.filter((it) => it.state === 'held' && !wasHeld(it.id));
+    // The worker gets neither kind, so the user is shown them.
+    const kept = applied.notes.filter(
+      ({ id, state, unfounded }) =>
+        applied.touched.includes(id) && (unfounded || (state === 'held' && !wasHeld(id))),
+    );
     const next = { ...state, notes: applied.notes };
-    if (newlyHeld.length === 0) return next;
-    return withNotice(next, describeNotesByState(newlyHeld, noteHeadline));
+    return kept.length > 0 ? withNotice(next, describeNotesByState(kept, noteHeadline)) : next;
   });
-  const problem = reply.flaw && { ...reply.flaw, remedy: retry };
-  return { ...result, raised: reply.notes.length > 0, problem };
+  return {
+    ...result,
+    raised: reply.raised.length > 0,
+    problem: flaw && { ...flaw, remedy: retry },
+  };
 }
 
 function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcome' | 'problem'> {
@@ -117,7 +146,9 @@ function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcom
     const remedy = 'Held notes are kept. Review the rest in smaller pieces, or read it yourself.';
     return { outcome: 'partial', problem: { code: 'left_out', message, remedy } };
   }
-  const stands = notes.some(({ state }) => state !== 'resolved' && state !== 'rejected');
+  const stands = notes.some(
+    (note) => !isDismissed(note) && (note.state !== 'resolved' || note.unfounded),
+  );
   return { outcome: stands ? 'findings' : 'clean' };
 }
 

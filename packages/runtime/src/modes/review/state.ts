@@ -13,6 +13,9 @@ const note: z.ZodType<Note> = z.object({
   text: z.string(),
   file: z.string().optional(),
   quote: z.string().optional(),
+  line: z.number().optional(),
+  unfounded: z.boolean().optional(),
+  accepted: z.boolean().optional(),
   state: z.enum(noteStates),
   snapshot,
 });
