@@ -11,7 +11,7 @@ import {
   helpOf,
   placeholderOf,
 } from '../src/command-line/fields.js';
-import { allOperations } from '../src/mcp/tools.js';
+import { allOperations } from '../src/commands/index.js';
 
 const marker = '<!-- `pnpm build` writes everything below this line. -->';
 

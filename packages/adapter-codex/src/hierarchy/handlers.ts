@@ -7,7 +7,7 @@ import {
   markAdvisor,
   toolArgument,
 } from '@advisor-kit/runtime/hierarchy';
-import { guardMarker } from './rows.js';
+import { guardMarker } from '../places.js';
 
 const { advisor } = hierarchyRules;
 

@@ -1,11 +1,9 @@
 import { hierarchyRules } from '@advisor-kit/core/hierarchy';
 import type { HookRow } from '@advisor-kit/runtime/adapter';
+import { guardMarker } from '../places.js';
 
 const { advisor, executor } = hierarchyRules;
 const handlers = () => import('./handlers.js');
-
-/** Set for a conversation once the guard has run in it, which proves that Codex trusts it. */
-export const guardMarker = 'hierarchy-guard';
 
 export const hierarchyHooks: readonly HookRow[] = [
   {

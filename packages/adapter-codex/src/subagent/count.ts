@@ -6,7 +6,7 @@ import { type HookHandler, type HookPayload, setMarker } from '@advisor-kit/runt
 import { reserveCall } from '@advisor-kit/runtime/budget';
 import { record } from '@advisor-kit/runtime/journal';
 import { loadSettings } from '@advisor-kit/runtime/settings';
-import { spawnedMarker, statusTool } from './hooks.js';
+import { spawnedMarker, statusTool } from '../places.js';
 import { sign } from './proof.js';
 import { noSubagents, type Subagents, subagents } from './state.js';
 

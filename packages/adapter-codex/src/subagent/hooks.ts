@@ -1,12 +1,6 @@
 import { subagentRules } from '@advisor-kit/core/subagent';
 import type { HookCondition, HookRow } from '@advisor-kit/runtime/adapter';
-import { toolName } from '../places.js';
-
-/** Set for a conversation that has spawned an advisor. */
-export const spawnedMarker = 'codex-subagent';
-
-/** Both tool hooks see this call and sign for it, which proves that they run in this conversation. */
-export const statusTool = toolName('codex_status');
+import { spawnedMarker, statusTool } from '../places.js';
 
 const oneOf = [subagentRules.name];
 const statusCall: HookCondition = { field: 'tool_name', oneOf: [statusTool] };

@@ -2,10 +2,10 @@ import { failed } from '@advisor-kit/core';
 import { inCodexSandbox } from '@advisor-kit/core/failures';
 import { herdrRules, isSupportedHerdr } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
-import { fileLedger, type Ledger } from '../delivery/ledger.js';
 import { sessionOf, socketPath } from './address.js';
 import { type Client, createClient, herdrCodeOf } from './client.js';
 import { type Clock, systemClock } from './clock.js';
+import { fileLedger, type Ledger } from './ledger.js';
 import { socketTransport, type Transport } from './transport.js';
 
 /** One Herdr server, and the side effects that work with it needs. */

@@ -3,6 +3,7 @@ import { herdrRules, typeable } from '@advisor-kit/core/herdr';
 import { screenProfile } from '@advisor-kit/core/screens';
 import { herdrCodeOf, ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
+import type { Attempt } from '../client/ledger.js';
 import type { Look, TrackedAgent } from '../client/tracking.js';
 import {
   followUp,
@@ -13,7 +14,6 @@ import {
   type Sending,
   senderKey,
 } from './follow-up.js';
-import type { Attempt } from './ledger.js';
 import { historyMoved, markOf, tookPrompt } from './proof.js';
 import { lastingObstacles, notReady, obstacleTo } from './readiness.js';
 import type { Delivery, Message } from './types.js';

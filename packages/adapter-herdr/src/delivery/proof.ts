@@ -1,8 +1,8 @@
 // Herdr's status moves for many reasons, and sometimes not at all, so by itself it proves nothing.
 import { type Exchange, exchangesIn, queuedIn, screenProfile } from '@advisor-kit/core/screens';
 import { digest } from '@advisor-kit/runtime/store';
+import type { Attempt, Mark } from '../client/ledger.js';
 import type { Look } from '../client/tracking.js';
-import type { Attempt, Mark } from './ledger.js';
 
 export type Proof = NonNullable<Attempt['proof']>;
 

@@ -1,9 +1,16 @@
+import { agentInPane } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
+import { adapterOf } from '@advisor-kit/runtime/adapter';
 import { findTranscript, readLastTurn } from '@advisor-kit/runtime/transcripts';
 import type { TrackedAgent } from '../client/tracking.js';
-import { transcriptFormat } from '../lead/watch/transcripts.js';
 import { lettersOf } from './proof.js';
 import type { Message } from './types.js';
+
+/** How the agent in a pane keeps its conversations. Unknown unless its adapter is installed. */
+export async function transcriptFormat(kit: Kit, kind: string) {
+  const host = agentInPane(kind)?.host;
+  return host === undefined ? undefined : (await adapterOf(kit, host))?.transcripts?.();
+}
 
 /**
  * Counts 1 while the text is the transcript's latest prompt. Herdr can have another pane's

@@ -1,7 +1,7 @@
 import { agentOf } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
-import { hosts, requireAdapter } from '../adapters.js';
+import { findAdapter, hosts, requireAdapter } from '../adapters.js';
 
 /** The commands that share a first word. Only the group that is used gets loaded. */
 export interface CommandGroup {
@@ -35,7 +35,9 @@ export const commandGroups: Record<string, CommandGroup> = {
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),
   doctor: own('Check the install, and say how to fix it', () => import('./doctor.js')),
   plan: own('Keep the ledger of a hierarchy: waves, tiers, statuses', () => import('./plan.js')),
-  mcp: own("Serve the kit's tools over MCP", () => import('./mcp.js')),
+  mcp: own("Serve the kit's tools over MCP", async () => ({
+    operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
+  })),
   config: own('Read or change settings', () => import('./config.js')),
   report: own('Tell the story of the latest run', () => import('./report.js')),
   ...Object.fromEntries(hostGroups),
@@ -43,3 +45,11 @@ export const commandGroups: Record<string, CommandGroup> = {
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),
   skills: own('Render the skills with your settings', () => import('./skills.js')),
 };
+
+/** Of every command group whose package is installed. */
+export async function allOperations(kit: Kit): Promise<Operation[]> {
+  const groups = Object.values(commandGroups).map(async ({ host, load }) =>
+    host && !(await findAdapter(kit, host)) ? [] : load(kit),
+  );
+  return (await Promise.all(groups)).flat();
+}

@@ -2,8 +2,9 @@ import { messageOf } from '@advisor-kit/core';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
 import { hosts, installedAdapters, requireAdapter } from '../adapters.js';
+import type { ListOperations } from '../mcp/serve.js';
 
-export const operations = [
+export const mcpCommand = (allOperations: ListOperations) =>
   defineOperation({
     command: 'mcp',
     summary: "Serve the kit's tools over MCP, on standard input and output",
@@ -16,9 +17,8 @@ export const operations = [
       const started =
         host &&
         adapters[0]?.hostStarted?.(kit).catch((error: unknown) => kit.warn(messageOf(error)));
-      await Promise.all([serve(kit, adapters), started]);
+      await Promise.all([serve(kit, adapters, allOperations), started]);
       return {};
     },
     render: () => '',
-  }),
-];
+  });

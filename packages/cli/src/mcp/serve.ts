@@ -6,7 +6,9 @@ import type { Operation } from '@advisor-kit/runtime/operation';
 import { INVALID_PARAMS, ProtocolError, Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../version.js';
-import { allOperations, callTool, describeTool } from './tools.js';
+import { callTool, describeTool } from './tools.js';
+
+export type ListOperations = (kit: Kit) => Promise<Operation[]>;
 
 const rootsTimeoutMs = 5000;
 
@@ -25,7 +27,12 @@ function identify(adapters: Adapter[], meta: Record<string, unknown>, kit: Kit) 
   );
 }
 
-function createServer(kit: Kit, adapters: Adapter[], calls: Set<Promise<unknown>>): Server {
+function createServer(
+  kit: Kit,
+  adapters: Adapter[],
+  allOperations: ListOperations,
+  calls: Set<Promise<unknown>>,
+): Server {
   const server = new Server(
     { name: installRules.serverName, version },
     { capabilities: { tools: {} } },
@@ -58,12 +65,16 @@ function createServer(kit: Kit, adapters: Adapter[], calls: Set<Promise<unknown>
 }
 
 /** Serves until the client goes or a signal comes, then ends the calls that are still running. */
-export async function serve(base: Kit, adapters: Adapter[]): Promise<void> {
+export async function serve(
+  base: Kit,
+  adapters: Adapter[],
+  allOperations: ListOperations,
+): Promise<void> {
   const closing = new AbortController();
   const kit = { ...base, signal: AbortSignal.any([base.signal, closing.signal]) };
   const calls = new Set<Promise<unknown>>();
   const transport = new StdioServerTransport();
-  const handle = serveStdio(() => createServer(kit, adapters, calls), {
+  const handle = serveStdio(() => createServer(kit, adapters, allOperations, calls), {
     transport,
     onerror: (error) => kit.warn(`advisor mcp: ${error.message}`),
   });

@@ -2,8 +2,9 @@ import { renderSkills } from '@advisor-kit/generator';
 import { createKit } from '@advisor-kit/runtime';
 import { advisorBin } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
+import { allOperations } from '../commands/index.js';
 import { flagOf } from '../invoke.js';
-import { allOperations, describeTool } from './tools.js';
+import { describeTool } from './tools.js';
 
 /** Commands that a skill may name although they are no tool: it tells the user to run them. */
 const userCommands = ['config set', 'doctor', 'install'];

@@ -3,18 +3,8 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { findAdapter } from '../adapters.js';
-import { commandGroups } from '../commands/index.js';
 import { explain } from '../explain.js';
 import { invoke } from '../invoke.js';
-
-/** Of every command group whose package is installed. */
-export async function allOperations(kit: Kit): Promise<Operation[]> {
-  const groups = Object.values(commandGroups).map(async ({ host, load }) =>
-    host && !(await findAdapter(kit, host)) ? [] : load(kit),
-  );
-  return (await Promise.all(groups)).flat();
-}
 
 const openFields = ({ input, userOnly = [] }: Operation) =>
   Object.entries(input.shape).filter(([name]) => !userOnly.includes(name));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { profileSchema } from '../screens/schema.js';
+import { profileSchema } from './screen-schema.js';
 
 const words = z.array(z.string()).default([]);
 const how = z.string().optional();

@@ -1,6 +1,6 @@
 // The one reader of the advisor's replies: what is the answer, and which JSON it holds.
 import { jsonrepair } from 'jsonrepair';
-import { reviewRules } from '../review/rules.js';
+import reviewRules from '../generated/review.json' with { type: 'json' };
 import { plainText } from '../text.js';
 
 /** An object's keys in lower case. Keys that nobody asks for are ignored. */

@@ -1,5 +1,5 @@
+import type { ScreenProfile } from '../agents/screen-schema.js';
 import { matchesAny, patternOf, screenRules } from './profiles.js';
-import type { ScreenProfile } from './schema.js';
 
 /** One row of a terminal, without trailing blanks. */
 export interface Row {

@@ -1,6 +1,7 @@
 import { agents } from '../agents/index.js';
+import type { ScreenProfile } from '../agents/screen-schema.js';
 import data from '../generated/screens.json' with { type: 'json' };
-import type { ScreenProfile, ScreenRules } from './schema.js';
+import type { ScreenRules } from './schema.js';
 
 export const screenRules: ScreenRules = data;
 

@@ -1,7 +1,7 @@
+import type { ScreenProfile, Signs } from '../agents/screen-schema.js';
 import { findInputBox, type InputBox, type Row } from './input-box.js';
 import { passageAt } from './passage.js';
 import { matchesAny, patternOf, screenProfile } from './profiles.js';
-import type { ScreenProfile, Signs } from './schema.js';
 
 /** In order of precedence. */
 const signedStates = ['dialog', 'working', 'usage_limit', 'interrupted', 'error'] as const;

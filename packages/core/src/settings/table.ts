@@ -1,8 +1,8 @@
-import { leadSettings } from '../lead/settings.js';
-import { reviewSettings } from '../review/settings.js';
 import { generalSettings } from './general.js';
+import { leadSettings } from './lead.js';
+import { reviewSettings } from './review.js';
 
-/** Every config key. A mode keeps its own keys in its own folder and adds them here. */
+/** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
 export const settingsTable = {
   ...generalSettings,
   ...leadSettings,

@@ -1,7 +1,5 @@
 import type { Kit } from '../platform/kit.js';
 import type { HookCondition, HookPayload } from './hook-conditions.js';
-import { launcherPath, shellQuote } from './launchers.js';
-import type { Json } from './plan.js';
 
 export interface HookResult {
   /** Printed as JSON. Whatever the handler gave `kit.warn` is added to its `systemMessage`. */
@@ -34,11 +32,4 @@ export interface HookRow {
   /** A failure denies the action. Any other hook's failure is reported and lets the worker go on. */
   failClosed?: boolean;
   load(): Promise<HookHandler>;
-}
-
-/** A row in the format that Claude Code and Codex share: an item of `hooks.EVENT`. */
-export function hookDefinition(kit: Pick<Kit, 'home'>, host: string, row: HookRow): Json {
-  const command = `${shellQuote(launcherPath(kit, host, 'hook'))} ${row.id}`;
-  const hooks = [{ type: 'command', command, ...row.options }];
-  return row.matcher === undefined ? { hooks } : { matcher: row.matcher, hooks };
 }

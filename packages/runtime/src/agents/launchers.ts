@@ -8,7 +8,7 @@ import type { Kit } from '../platform/kit.js';
 import { findProgram } from '../platform/process/find-program.js';
 import { type ConditionTable, rawPattern } from './hook-conditions.js';
 import type { HookRow } from './hooks.js';
-import type { FileEdit } from './plan.js';
+import type { FileEdit, Json } from './plan.js';
 
 export const shellQuote = (text: string): string =>
   /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
@@ -91,4 +91,11 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
   );
   const hook = start(hookEntry, host, shellQuote(JSON.stringify(table)));
   return [advisor, script(launcherPath(kit, host, 'hook'), [...hook, ...denials(rows), ...giveUp])];
+}
+
+/** A row in the format that Claude Code and Codex share: an item of `hooks.EVENT`. */
+export function hookDefinition(kit: Pick<Kit, 'home'>, host: string, row: HookRow): Json {
+  const command = `${shellQuote(launcherPath(kit, host, 'hook'))} ${row.id}`;
+  const hooks = [{ type: 'command', command, ...row.options }];
+  return row.matcher === undefined ? { hooks } : { matcher: row.matcher, hooks };
 }

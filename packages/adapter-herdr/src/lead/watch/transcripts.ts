@@ -1,9 +1,8 @@
 // Finds the worker's transcript: the one whose last turn is on the screen.
-import { agentInPane } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
-import { adapterOf } from '@advisor-kit/runtime/adapter';
 import { stampOf } from '@advisor-kit/runtime/store';
 import { findTranscript, type LastTurn, readLastTurn } from '@advisor-kit/runtime/transcripts';
+import { transcriptFormat } from '../../delivery/transcript-count.js';
 import type { SupervisorRecord } from '../record.js';
 import { agrees } from './agreement.js';
 import type { Reading } from './reading.js';
@@ -14,12 +13,6 @@ export interface Match {
 }
 
 export type Transcripts = ReturnType<typeof createTranscripts>;
-
-/** How the agent in a pane keeps its conversations. Unknown unless its adapter is installed. */
-export async function transcriptFormat(kit: Kit, kind: string) {
-  const host = agentInPane(kind)?.host;
-  return host === undefined ? undefined : (await adapterOf(kit, host))?.transcripts?.();
-}
 
 export function createTranscripts(kit: Kit, kind: string) {
   let loading: ReturnType<typeof transcriptFormat> | undefined;

@@ -1,5 +1,5 @@
-import { lower, oneOf, setting, wholeNumber } from '../settings/kinds.js';
-import { reviewRules } from './rules.js';
+import reviewRules from '../generated/review.json' with { type: 'json' };
+import { lower, oneOf, setting, wholeNumber } from './kinds.js';
 
 export const reviewSettings = {
   // Neither way tightens: more turns cost more, and fewer go unreviewed without a word.

@@ -1,3 +1,4 @@
+import leadRules from '../generated/lead.json' with { type: 'json' };
 import {
   append,
   decimal,
@@ -7,8 +8,7 @@ import {
   setting,
   text,
   wholeNumber,
-} from '../settings/kinds.js';
-import { leadRules } from './rules.js';
+} from './kinds.js';
 
 const { limits, checks } = leadRules;
 
