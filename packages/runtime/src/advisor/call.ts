@@ -14,7 +14,7 @@ import { composeBrief } from '@advisor-kit/core/advisor';
 import type { Pairing } from '@advisor-kit/core/models';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { ZodType } from 'zod';
-import { record } from '../platform/journal/write.js';
+import { record } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import { redact } from '../platform/redaction/index.js';
 import { deniedGlobs } from '../workspace/denied-paths.js';

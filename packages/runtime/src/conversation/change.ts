@@ -8,7 +8,7 @@ import {
 } from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { markDelivered } from '../modes/review/outbox.js';
-import { record } from '../platform/journal/write.js';
+import { record } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import { notify } from './lead/notify.js';
 import { conversations, emptyConversation, keyOf, unknownHost } from './store.js';

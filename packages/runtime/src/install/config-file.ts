@@ -3,7 +3,16 @@ import { badInput, formatCount, messageOf, oneLine } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install';
 import type { EntryEdit } from '../agents/plan.js';
 import { unlessMissing } from '../platform/store/files.js';
-import { loadFormat } from './formats/index.js';
+import type { Format } from './formats/format.js';
+
+const loaders = {
+  json: () => import('./formats/json.js'),
+  toml: () => import('./formats/toml.js'),
+  yaml: () => import('./formats/yaml.js'),
+};
+
+export const loadFormat = async (kind: EntryEdit['kind']): Promise<Format> =>
+  (await loaders[kind]()).format;
 
 export const byteOrderMark = '\ufeff';
 

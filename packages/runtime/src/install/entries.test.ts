@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { stringify as toToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { stringify as toYaml } from 'yaml';
+import { loadFormat } from './config-file.js';
 import { addEntry, locate, removeEntry } from './entries.js';
-import { loadFormat } from './formats/index.js';
 
 const item = { at: ['plugins', 'enabled'], action: 'add', value: 'advisor-kit' };
 const table = {

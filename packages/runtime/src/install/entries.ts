@@ -1,7 +1,7 @@
 // Adds one entry to a config's text and takes it out again. Every result is parsed and compared
 // with the data that is wanted, so a library's slip can fail an edit but never damage a file.
 import type { Attempt, Entry, Format, Place } from './formats/format.js';
-import { changed, isEmpty, isTable, same, valueAt } from './tree.js';
+import { changed, isEmpty, isTable, same, valueAt } from './formats/format.js';
 
 export interface Undo {
   /** The text that the edit put at `offset`, and the text that stood there. */

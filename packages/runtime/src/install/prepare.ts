@@ -1,13 +1,39 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Edit } from '../agents/plan.js';
+import type { Edit, FileEdit } from '../agents/plan.js';
 import type { Kit } from '../platform/kit.js';
-import { describeParseError, readExactly, unusable } from './config-file.js';
-import { loadFormat } from './formats/index.js';
-import type { Outcome } from './outcome.js';
-import { type FileRecord, type Receipt, receipts } from './receipt.js';
+import { digest } from '../platform/store/files.js';
+import { describeParseError, loadFormat, readExactly, unusable } from './config-file.js';
+import {
+  type FileRecord,
+  type Outcome,
+  type Receipt,
+  receipts,
+  type WholeFileRecord,
+} from './receipt.js';
 import { reviseSharedFile } from './shared-file.js';
-import { reviseWholeFile } from './whole-file.js';
+
+/** Without an edit, this undoes the record. */
+function reviseWholeFile(
+  before: string | undefined,
+  edit: FileEdit | undefined,
+  record: WholeFileRecord | undefined,
+  ownedByKit: boolean,
+): Outcome {
+  const isOurs = before === undefined || ownedByKit || record?.written.includes(digest(before));
+  if (record && !isOurs && before !== edit?.content && before !== record.previous) {
+    return { after: before, record: edit && record, kept: true, details: [] };
+  }
+  if (!edit) return { after: record?.previous, details: [] };
+
+  const previous = record ? record.previous : isOurs ? undefined : before;
+  const replaces = !record && previous !== undefined && previous !== edit.content;
+  return {
+    after: edit.content,
+    record: { kind: 'file', path: edit.path, written: [digest(edit.content)], previous },
+    details: replaces ? ['replaces your file until you uninstall'] : [],
+  };
+}
 
 export interface Change {
   path: string;

@@ -47,3 +47,14 @@ export type FileRecord = WholeFileRecord | SharedFileRecord;
 export type Receipt = z.infer<typeof schema>;
 
 export const receipts = defineDocuments({ name: 'installs', version: 1, schema });
+
+/** What one file should become. */
+export interface Outcome {
+  /** Undefined when it should not exist. */
+  after: string | undefined;
+  /** Undefined when nothing of ours stays in it. */
+  record?: FileRecord;
+  /** The user has edited our file, so it stays as it is. */
+  kept?: boolean;
+  details: string[];
+}

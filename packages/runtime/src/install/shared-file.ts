@@ -2,9 +2,8 @@ import type { EntryEdit } from '../agents/plan.js';
 import { byteOrderMark, withoutMark } from './config-file.js';
 import { addEntry, locate, removeEntry } from './entries.js';
 import type { Entry, Format } from './formats/format.js';
-import type { Outcome } from './outcome.js';
-import type { SharedFileRecord } from './receipt.js';
-import { same, valueAt } from './tree.js';
+import { same, valueAt } from './formats/format.js';
+import type { Outcome, SharedFileRecord } from './receipt.js';
 
 type Made = SharedFileRecord['entries'][number];
 

@@ -4,4 +4,4 @@ export {
   type JournalQuery,
   readJournal,
   record,
-} from '../platform/journal/index.js';
+} from '../platform/journal.js';

@@ -2,7 +2,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { startLead, stopLead } from '../conversation/lead/index.js';
 import { reportTask, startPlan } from '../modes/hierarchy/index.js';
-import { record } from '../platform/journal/write.js';
+import { record } from '../platform/journal.js';
 import { createKit } from '../platform/kit.js';
 import { gatherReport, toMarkdown, toPage, toTerminal } from './index.js';
 

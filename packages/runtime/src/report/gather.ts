@@ -4,7 +4,7 @@ import { type LeadView, listLeads } from '../conversation/lead/view.js';
 import { type Plan, plans as storedPlans } from '../modes/hierarchy/ledger.js';
 import { viewOf } from '../modes/hierarchy/view.js';
 import { reviewStatus } from '../modes/review/status.js';
-import { type JournalEntry, readJournal } from '../platform/journal/index.js';
+import { type JournalEntry, readJournal } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import { projectRoot } from '../platform/project.js';
 import { redact } from '../platform/redaction/index.js';

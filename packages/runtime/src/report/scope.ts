@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import type { LeadView } from '../conversation/lead/index.js';
-import { readJournal } from '../platform/journal/index.js';
+import { readJournal } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import { projectRoot } from '../platform/project.js';
 

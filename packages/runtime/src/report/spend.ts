@@ -7,7 +7,7 @@ import {
   totalSpend,
   withSpend,
 } from '../advisor/budget/ledger.js';
-import type { JournalEntry } from '../platform/journal/index.js';
+import type { JournalEntry } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import type { Report } from './report.js';
 

@@ -3,7 +3,7 @@ import { plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import type { LeadView } from '../conversation/lead/index.js';
 import { outcomes } from '../modes/review/state.js';
-import type { JournalEntry } from '../platform/journal/index.js';
+import type { JournalEntry } from '../platform/journal.js';
 import { cutTo } from './cut.js';
 import type { Moment, Newest, Report, ReportTask, Tone } from './report.js';
 

@@ -1,6 +1,6 @@
 import { messageOf, oneLine, plural } from '@advisor-kit/core';
 import { type Lead, type LeadEvent, leadRules } from '@advisor-kit/core/lead';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { redact } from '../../platform/redaction/index.js';
 import { loadUserSettings } from '../../platform/settings/load.js';

@@ -9,7 +9,7 @@ import { conversationFiles, hasChanged } from '../../conversation/index.js';
 import { findLead, waiterLock } from '../../conversation/lead/index.js';
 import { reviewStatePath } from '../../modes/review/index.js';
 import { reviewScope, switches } from '../../modes/review/switch.js';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import { addNotices, noticesPath } from '../../platform/notices.js';
 import { tryLock } from '../../platform/store/lock.js';
 import { stampOf } from '../../platform/store/watch.js';

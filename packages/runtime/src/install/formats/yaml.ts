@@ -1,8 +1,7 @@
 // The library keeps comments but not indentation, so lines are spliced in wherever that can be done.
 import { isCollection, isMap, isNode, parseDocument, stringify } from 'yaml';
 import { repeatedKey } from '../../platform/repeated-key.js';
-import { valueAt } from '../tree.js';
-import { type Format, insertAt, likeIn, nest, type Place } from './format.js';
+import { type Format, insertAt, likeIn, nest, type Place, valueAt } from './format.js';
 
 const read = (text: string) => parseDocument(text, { logLevel: 'silent', uniqueKeys: false });
 const lineStart = (text: string, offset: number) =>

@@ -3,7 +3,7 @@ import { callsLeft, defaultMoment, type Moment, refuseConsult } from '@advisor-k
 import type { Omission } from '@advisor-kit/core/evidence';
 import type { Pairing } from '@advisor-kit/core/models';
 import type { AdvisorWish } from '../../advisor/choose.js';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { loadSettings } from '../../platform/settings/load.js';

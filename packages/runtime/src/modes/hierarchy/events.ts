@@ -1,4 +1,4 @@
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import type { Plan } from './ledger.js';
 

@@ -23,7 +23,7 @@ import type { Turn } from '@advisor-kit/core/turn';
 import { askAdvisor } from '../../advisor/ask.js';
 import type { Advisor, CallFailure } from '../../advisor/call.js';
 import type { AdvisorWish } from '../../advisor/choose.js';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 
 export type Asked = { advisor: Advisor } & ({ verdict: Verdict } | { failure: CallFailure });

@@ -1,7 +1,7 @@
 import { formatDuration, keepEnds, oneLine, plainText } from '@advisor-kit/core';
 import { type CheckOutcome, type Lead, leadRules } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { type RunResult, runProcess } from '../../platform/process/run.js';
 import { redact } from '../../platform/redaction/index.js';

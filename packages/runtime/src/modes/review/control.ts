@@ -2,7 +2,7 @@
 import { badInput, oneLine, plural, stoppedByRule } from '@advisor-kit/core';
 import { isOpen, type Note, reviewRules, withState } from '@advisor-kit/core/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { forgetNotices } from '../../platform/notices.js';
 import { takeNotices } from './outbox.js';

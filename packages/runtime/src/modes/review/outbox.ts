@@ -1,7 +1,7 @@
 // What waits for the worker (notes) and for the user (notices).
 import { adviceMessage, reviewRules, withState } from '@advisor-kit/core/review';
 import type { Conversation } from '@advisor-kit/core/turn';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { changeNotices, readNotices } from '../../platform/notices.js';
 import { loadSettings } from '../../platform/settings/load.js';

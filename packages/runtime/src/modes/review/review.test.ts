@@ -2,7 +2,7 @@ import { mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import { expect, test } from 'vitest';
-import { readJournal } from '../../platform/journal/index.js';
+import { readJournal } from '../../platform/journal.js';
 import { clean, conversation, reviewedProject } from './fixtures/reviewed.js';
 import {
   conversationStatus,

@@ -23,7 +23,7 @@ import type { Settings } from '@advisor-kit/core/settings';
 import type { ZodType } from 'zod';
 import { askAdvisor } from '../../advisor/ask.js';
 import { type Advisor, type CallFailure, callAdvisor } from '../../advisor/call.js';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { digest } from '../../platform/store/files.js';
 import { codeNow, placeNote, staleIds } from './code.js';

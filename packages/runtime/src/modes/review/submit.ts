@@ -10,7 +10,7 @@ import {
 } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
-import { record } from '../../platform/journal/write.js';
+import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { loadSettings } from '../../platform/settings/load.js';
 import { changeState, type ReviewState, runOf, withNotice } from './state.js';

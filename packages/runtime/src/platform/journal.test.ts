@@ -2,9 +2,8 @@ import { appendFileSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs'
 import { storageRules } from '@advisor-kit/core/storage';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { createKit } from '../kit.js';
-import { journalFolder, listSegments, segmentPath } from './entry.js';
-import { readJournal, record } from './index.js';
+import { journalFolder, listSegments, readJournal, record, segmentPath } from './journal.js';
+import { createKit } from './kit.js';
 
 function setUp() {
   const { env, project } = useScratch();
