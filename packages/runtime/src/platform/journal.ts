@@ -29,8 +29,8 @@ export interface JournalEntry extends JournalEvent {
   project: string;
 }
 
-const journalFolder = (kit: Pick<Kit, 'home'>) => join(kit.home, 'journal');
-const segmentPath = (kit: Pick<Kit, 'home'>, segment: number) =>
+export const journalFolder = (kit: Pick<Kit, 'home'>) => join(kit.home, 'journal');
+export const segmentPath = (kit: Pick<Kit, 'home'>, segment: number) =>
   join(journalFolder(kit), `${String(segment).padStart(6, '0')}.jsonl`);
 
 /** The segments' numbers, newest first. */
