@@ -6,7 +6,7 @@ import { acceptedTexts } from './offers.js';
 import { leadRules } from './rules.js';
 import type { Lead, Task, Verdict } from './state.js';
 import { end, enqueue, hold, type LeadStep, note, remember, tell } from './step.js';
-import { changeTask, isUnfinished } from './tasks.js';
+import { changeTask, isUnfinished, taskName } from './tasks.js';
 import { bareWord } from './triggers.js';
 
 /** What came of the user's check commands. `unstable`: the tree kept changing under them. */
@@ -66,7 +66,7 @@ function sendBack(step: LeadStep, facts: Facts, task?: Task): boolean {
     hold(step, { cause: 'check_unstable', reason: `The check ${what}.` });
   } else if (failures <= facts.checkRetries) {
     lead.reason = `The check ${what}, and the worker is asked to fix it.`;
-    const subject = task && `Task ${task.id}: ${task.title}`;
+    const subject = task && `${taskName(task)}: ${task.title}`;
     tell(step, [subject, say.checkFailed, `${what}:\n${fenced(checks.output)}`], task?.id);
   } else if (task) moveOn(step, facts, park(step, task, { question: gaveUp }));
   else hold(step, { cause: 'check_failed', reason: gaveUp });
@@ -83,7 +83,11 @@ function onListVerdict(step: LeadStep, verdict: Verdict, facts: Facts): void {
   } else if (!sendBack(step, facts, task)) {
     Object.assign(lead, { stalledTurns: 0, said: [] });
     if (task) changeTask(step, Object.assign(task, { checked: !!facts.checks }), 'finished');
-    moveOn(step, facts, `Task ${verdict.task} is finished${facts.checks ? ' and checked' : ''}.`);
+    moveOn(
+      step,
+      facts,
+      `${task ? taskName(task) : 'The task'} is finished${facts.checks ? ' and checked' : ''}.`,
+    );
   }
 }
 

@@ -4,7 +4,7 @@ import { goalSections, taskText } from './prompt.js';
 import { leadRules } from './rules.js';
 import type { Task } from './state.js';
 import { goOn, hold, type LeadStep, tell } from './step.js';
-import { changeTask, isUnfinished, nextTask } from './tasks.js';
+import { changeTask, isUnfinished, nextTask, taskName } from './tasks.js';
 
 /** Finds every risky step in a text, allowed or not. */
 export type RiskFinder = (text: string) => RiskMatch[];
@@ -30,7 +30,7 @@ export function park(
   Object.assign(task, { question, blocks, risks, answer: undefined });
   changeTask(step, task, 'parked');
   step.lead.stalledTurns = 0;
-  return `Task ${task.id} ${say.parked}`;
+  return `${taskName(task)} ${say.parked}`;
 }
 
 /** A task that the user has answered on is theirs to give, whatever it says. */

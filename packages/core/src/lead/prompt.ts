@@ -4,7 +4,7 @@ import { fenced, keepEnds, oneLine } from '../text.js';
 import type { ToolCall, Turn } from '../turn/index.js';
 import { leadRules } from './rules.js';
 import type { Lead, Task } from './state.js';
-import { blockedIds, isUnfinished } from './tasks.js';
+import { blockedIds, isUnfinished, taskName } from './tasks.js';
 
 const { window } = leadRules;
 const bullets = (lines: readonly string[]) => lines.map((line) => `- ${line}`).join('\n');
@@ -27,8 +27,12 @@ export const goalSections = ({ goal, constraints }: Lead): string[] => [
   ...section("The user's constraints:", bullets(constraints)),
 ];
 
-export const taskText = ({ id, title, under, details }: Task): string =>
-  [`Task ${id}: ${title}`, details, under.length > 0 && `(Listed under: ${under.join(' > ')})`]
+export const taskText = ({ id, label, title, under, details }: Task): string =>
+  [
+    `${taskName({ id, label })}: ${title}`,
+    details,
+    under.length > 0 && `(Listed under: ${under.join(' > ')})`,
+  ]
     .filter(Boolean)
     .join('\n');
 
@@ -41,8 +45,8 @@ function taskSections({ tasks, taskFile }: Lead): string[] {
     ...finished.slice(-window.finishedTasks),
     ...unfinished.slice(0, window.openTasks),
   ];
-  const line = ({ id, state, title }: Task) =>
-    `${id} [${state === 'open' && blocked.has(id) ? 'blocked' : state}] ${oneLine(title, 160)}`;
+  const line = ({ id, label, state, title }: Task) =>
+    `${taskName({ id, label }).replace('Task ', '')} [${state === 'open' && blocked.has(id) ? 'blocked' : state}] ${oneLine(title, 160)}`;
   const inHand = tasks.find(({ state }) => state === 'active');
   const answer = inHand?.answer ? `\nThe user's answer on it: ${inHand.answer}` : '';
   return [

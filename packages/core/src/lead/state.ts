@@ -48,6 +48,10 @@ const task = z.object({
   under: texts,
   details: text,
   parent: maybeCount,
+  /** The file's own number for it. */
+  label: maybeText,
+  /** The tasks that the file says must come first. */
+  dependsOn: z.array(count).optional(),
   /** `active`: the worker has it. `ticked`: crossed off in the file, not by the lead. */
   state: z.enum(['open', 'active', 'parked', 'finished', 'ticked', 'removed']),
   question: maybeText,

@@ -6,6 +6,7 @@ import { riskIds } from '../risks/index.js';
 import { oneLine } from '../text.js';
 import { actionNames, actionRules, leadRules } from './rules.js';
 import type { Task, Verdict } from './state.js';
+import { taskNamed } from './tasks.js';
 
 /** A verdict, or the sentence that tells the advisor what was wrong with its reply. */
 export type Reading = { verdict: Verdict } | { fault: string };
@@ -37,16 +38,6 @@ function objectsWithAction(text: string): Fields[] {
 }
 
 const isNull = (value: unknown) => /^(null|none|false|no|n\/a|)$/i.test(`${value ?? ''}`.trim());
-
-/** 3, "3", "#3", "task 3" or the task's title. */
-function taskId(value: unknown, tasks: readonly Task[]): number | undefined {
-  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const name = String(value).trim().toLowerCase();
-  const titled = tasks.filter(({ title }) => title.toLowerCase() === name);
-  const digits = /^(?:task|t)?[ #-]{0,2}(\d{1,6})(?:$|[.:)] )/.exec(name)?.[1];
-  if (digits) return Number(digits);
-  return (titled.find(({ state }) => state === 'active') ?? titled[0])?.id;
-}
 
 const bare = (name: string) => name.toLowerCase().replace(/[ _-]/g, '');
 const oneOf = <Name extends string>(names: readonly Name[], value: unknown) =>
@@ -85,8 +76,8 @@ function toVerdict(fields: Fields, tasks: readonly Task[]): Reading {
   if (!needs.includes('task')) return { verdict };
 
   const inHand = tasks.find(({ state }) => state === 'active')?.id;
-  const task = isNull(fields.task) ? inHand : taskId(fields.task, tasks);
-  const blocks = [fields.blocks ?? []].flat().map((value) => taskId(value, tasks) ?? 0);
+  const task = isNull(fields.task) ? inHand : taskNamed(fields.task, tasks);
+  const blocks = [fields.blocks ?? []].flat().map((value) => taskNamed(value, tasks, true) ?? 0);
   return { verdict: { ...verdict, task, ...(action === 'park' && { blocks }) } };
 }
 

@@ -64,15 +64,14 @@ export {
   messageIn,
   minutesAfter,
   othersCanMove,
-  parseTaskFile,
   type RiskFinder,
   reachedLimit,
   readChanges,
   retryPrompt,
   sendable,
   type Task,
-  type TaskEntry,
   type Verdict,
   windowOf,
   withNotes,
 } from '../lead/index.js';
+export { parseTaskFile, type TaskEntry } from '../task-file/index.js';

@@ -15,3 +15,16 @@ export function repeatedKey(document: Document) {
   });
   return found;
 }
+
+/** YAML takes the "!" of `! grep TODO` or `!keep` for a tag, and drops it without a word. */
+export function droppedMark(document: Document) {
+  let found: { pos: [number]; message: string } | undefined;
+  visit(document, {
+    Scalar(_, { tag, range }) {
+      if (!tag?.startsWith('!')) return;
+      const message = 'YAML drops a leading "!", so put quotes around the whole value';
+      found ??= { pos: [range?.[0] ?? 0], message };
+    },
+  });
+  return found;
+}

@@ -62,6 +62,16 @@ test('a parked question is shown as text, answered from the terminal, and the le
   expect(await states()).toEqual(['stopped']);
 });
 
+test('a dry run shows how the list is read, and starts nothing', async () => {
+  const { advisor, write, states } = await setUp();
+  write({ 'PLAN.md': '2. [ ] Parser\n3. [ ] Docs (after task 2)\n4. [ ]* Fuzz it\n' });
+  const { stdout, exitCode } = await advisor([...start, '--tasks', 'PLAN.md', '--dry-run']);
+  expect(exitCode).toBe(0);
+  expect(stdout).toContain('Task 2 (3 in the file): Docs (after task 2) (line 2, after 1)');
+  expect(stdout).toContain('Line 3, marked as optional: Fuzz it');
+  expect(await states()).toEqual([]);
+});
+
 test('with several leads the user names one, and an agent reaches only its own', async () => {
   const { advisorJson, states } = await setUp();
   const { json: first } = await advisorJson([...start, '--session', 'one']);

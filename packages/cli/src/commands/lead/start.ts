@@ -1,4 +1,4 @@
-import { exitCodes, messageOf, oneLine, plural } from '@advisor-kit/core';
+import { badInput, exitCodes, messageOf, oneLine, plural } from '@advisor-kit/core';
 import { formatCaps } from '@advisor-kit/core/budget';
 import { formatLimits, isActive, isUnfinished, leadRules } from '@advisor-kit/core/lead';
 import type { Kit } from '@advisor-kit/runtime';
@@ -8,6 +8,9 @@ import {
   findLead,
   type LeadHost,
   type LeadView,
+  leftOutNotice,
+  previewTasks,
+  renderTaskPreview,
   startLead,
   stopLead,
   unknownHost,
@@ -35,6 +38,7 @@ const input = z.object({
     .max(limits.commands)
     .optional()
     .describe('a command that must pass before work counts as finished'),
+  dryRun: z.boolean().optional().describe('show how the task list is read, and start nothing'),
   ...termFlags,
   foreground: z.boolean().optional().describe('run the Herdr supervisor here, until the lead ends'),
   ...choiceInput,
@@ -61,6 +65,11 @@ async function launch(kit: Kit, hosts: LeadHost[], lead: LeadView, foreground: b
 
 async function run(flags: z.output<typeof input>, kit: Kit) {
   const { via, model, effort, baseUrl } = flags;
+  const list = flags.tasks ? await previewTasks(kit, flags.tasks) : undefined;
+  if (flags.dryRun) {
+    if (list) return { dryRun: true, ...list };
+    throw badInput('no_tasks', '--dry-run shows how a task list is read.', 'Add --tasks FILE.');
+  }
   const target = await locateWorker(kit, flags);
   const hosts = await driversOf(kit, target);
   const isOwn = target.conversation.session === kit.worker.session;
@@ -82,10 +91,12 @@ async function run(flags: z.output<typeof input>, kit: Kit) {
   });
   const dayCaps = capsOf(await loadSettings({ ...kit, cwd: started.cwd, warn() {} }), 'day');
   const notices = await launch(kit, hosts, started, flags.foreground ?? false);
+  if (list) notices.unshift(...leftOutNotice(list));
   return { ...((await findLead(kit, started.conversation)) ?? started), dayCaps, notices };
 }
 
 function render(lead: Awaited<ReturnType<typeof run>>): string {
+  if ('dryRun' in lead) return `${renderTaskPreview(lead)}\nNothing was started.`;
   const { id, state, advisor, tasks, checks, allow } = lead;
   if (!isActive(lead)) return `${id} is ${state}. ${lead.reason}`;
   const lines = [
@@ -111,5 +122,6 @@ export const start = defineOperation({
   tool: { name: 'lead_start', readOnly: true },
   run,
   render,
-  exitCode: ({ state }) => (state === 'held' ? exitCodes.stoppedByRule : exitCodes.done),
+  exitCode: (lead) =>
+    'state' in lead && lead.state === 'held' ? exitCodes.stoppedByRule : exitCodes.done,
 });

@@ -1,3 +1,9 @@
+export {
+  leftOutNotice,
+  previewTasks,
+  renderTaskPreview,
+  type TaskPreview,
+} from '../../modes/lead/task-list.js';
 export { unknownHost } from '../store.js';
 export * from './control.js';
 export type * from './host.js';

@@ -244,3 +244,15 @@ test('deleted and newly skipped tests are flagged, committed or not', async () =
   ]);
   expect((await view()).reason).toContain('a.test.js lost 1 test');
 });
+
+test("a verdict that uses the file's own number finishes the task in hand", async () => {
+  const { play, states, first } = await useList(['2. Parser', '3. Docs']);
+  expect(first).toContain('Task 1 (2 in the file): 2. Parser');
+  expect(await play('Task 2 is done.', finished(2))).toContain('Task 2 (3 in the file): 3. Docs');
+  expect(await states()).toEqual(['finished', 'active']);
+});
+
+test('a check of several lines fails at its first failing line', async () => {
+  const { play } = await useList(['Parser'], { checks: ['test -e missing\necho fine'] });
+  expect(await play('Done.', finished(1))).toContain('failed with exit code 1');
+});

@@ -1,6 +1,6 @@
 import { badInput, oneLine } from '@advisor-kit/core';
 import { LineCounter, parseDocument } from 'yaml';
-import { repeatedKey } from '../../platform/repeated-key.js';
+import { droppedMark, repeatedKey } from '../../platform/repeated-key.js';
 
 /** Models wrap a plan in a code block and people in prose; both go, and line numbers stay. */
 function withoutWrapping(text: string): string {
@@ -39,7 +39,7 @@ export function parsePlan(text: string, source: string): unknown {
   });
   const remedy =
     'Write the plan as JSON or YAML, and quote any value that holds ": " or starts with a symbol.';
-  const error = document.errors[0] ?? repeatedKey(document);
+  const error = document.errors[0] ?? repeatedKey(document) ?? droppedMark(document);
   if (error) {
     const { line } = lineCounter.linePos(error.pos[0]);
     throw badInput('bad_plan', `${source}, line ${line}: ${oneLine(error.message, 200)}.`, remedy);

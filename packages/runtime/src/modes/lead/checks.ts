@@ -26,7 +26,9 @@ async function runOnce({ kit, settings, lead, task }: Checking, tree: string | u
   const timeoutMs = settings['lead.checkTimeoutSeconds'] * 1000;
   for (const line of lead.checks) {
     const started = performance.now();
-    const run = await runProcess(kit, line, [], { shell: true, timeoutMs });
+    // As in CI, a script of several lines fails at its first failing line.
+    const script = line.includes('\n') ? `set -e\n${line}` : line;
+    const run = await runProcess(kit, script, [], { shell: true, timeoutMs });
     const durationMs = Math.round(performance.now() - started);
     const passed = run.exitCode === 0;
     const command = await redact(kit, line);

@@ -1,11 +1,14 @@
-import { badInput, formatCount } from '@advisor-kit/core';
-import { leadRules, parseTaskFile, type TaskEntry } from '@advisor-kit/core/lead';
+import { badInput, formatCount, oneLine, plural } from '@advisor-kit/core';
+import { leadRules, taskName } from '@advisor-kit/core/lead';
+import type { LeftOut, TaskEntry, TaskList } from '@advisor-kit/core/task-file';
+import type { Kit } from '../../platform/kit.js';
 import { readUserFile } from '../../platform/store/files.js';
+import { resolveFileArgument } from '../../workspace/files.js';
 
 const { limits } = leadRules;
 
 /** An empty list is refused, so that a file caught in the middle of a save cannot end a run. */
-export async function readTaskList(path: string): Promise<TaskEntry[]> {
+async function readWhole(path: string): Promise<TaskList> {
   const text = await readUserFile(path, limits.taskFileBytes);
   if (text === undefined) {
     throw badInput('file_not_found', `The task file ${path} is gone.`, 'Put it back.');
@@ -17,11 +20,13 @@ export async function readTaskList(path: string): Promise<TaskEntry[]> {
       'Save it as UTF-8 text.',
     );
   }
-  const entries = parseTaskFile(text);
+  const list = (await import('@advisor-kit/core/task-file')).readTaskFile(text);
+  const { entries, leftOut } = list;
   if (entries.length === 0) {
+    const first = leftOut.find(({ skipped }) => skipped);
     throw badInput(
       'no_tasks',
-      `The task file ${path} lists no tasks.`,
+      `The task file ${path} lists no tasks.${first ? ` Line ${first.line} is left out: ${first.why}.` : ''}`,
       'Write one on each line, as in "- [ ] Add a login page".',
     );
   }
@@ -32,5 +37,61 @@ export async function readTaskList(path: string): Promise<TaskEntry[]> {
       'Split the file.',
     );
   }
-  return entries;
+  return list;
+}
+
+export const readTaskList = async (path: string): Promise<TaskEntry[]> =>
+  (await readWhole(path)).entries;
+
+/** How a list is read, with the numbers that a new lead gives its tasks. */
+export interface TaskPreview {
+  taskFile: string;
+  tasks: (Omit<TaskEntry, 'ticked'> & { id: number; state: 'open' | 'ticked' })[];
+  leftOut: LeftOut[];
+}
+
+export async function previewTasks(kit: Kit, file: string): Promise<TaskPreview> {
+  const taskFile = await resolveFileArgument(kit, file);
+  const { entries, leftOut } = await readWhole(taskFile);
+  const tasks = entries.map(({ ticked, parent, dependsOn = [], ...entry }, at) => ({
+    id: at + 1,
+    ...entry,
+    state: ticked ? ('ticked' as const) : ('open' as const),
+    parent: parent === undefined ? undefined : parent + 1,
+    dependsOn: dependsOn.map((index) => index + 1),
+  }));
+  return { taskFile, tasks, leftOut };
+}
+
+export function renderTaskPreview({ taskFile, tasks, leftOut }: TaskPreview): string {
+  const open = tasks.filter(({ state }) => state === 'open').length;
+  const taskLines = tasks.map((task) => {
+    const { state, title, line, details, parent, dependsOn = [] } = task;
+    const facts = [
+      `line ${line}`,
+      details && `${plural(details.split('\n').length, 'line')} of details`,
+      parent && `part of ${parent}`,
+      dependsOn.length > 0 && `after ${dependsOn.join(' and ')}`,
+    ];
+    const box = state === 'open' ? '[ ]' : '[x]';
+    return `  ${box} ${taskName(task)}: ${oneLine(title, 70)} (${facts.filter(Boolean).join(', ')})`;
+  });
+  const leftLines = leftOut.map(
+    ({ line, why, text }) => `  Line ${line}, ${why}: ${oneLine(text, 70)}`,
+  );
+  return [
+    `${taskFile} has ${plural(open, 'open task')} and ${formatCount(tasks.length - open)} ticked.`,
+    ...taskLines,
+    ...(leftLines.length > 0 ? ['Left out:', ...leftLines] : []),
+  ].join('\n');
+}
+
+/** One sentence for the start of a lead, if something that looks like a task is left out. */
+export function leftOutNotice({ leftOut }: Pick<TaskList, 'leftOut'>): string[] {
+  const skipped = leftOut.filter((it) => it.skipped);
+  const some = skipped.slice(0, 3).map(({ line, why }) => `line ${line} (${why})`);
+  const count = plural(skipped.length, 'item');
+  return some.length > 0
+    ? [`Left out: ${count}, as at ${some.join(', ')}. --dry-run lists all.`]
+    : [];
 }

@@ -1,5 +1,6 @@
 import { type SettingKey, settingOf } from '@advisor-kit/core/settings';
 import { type Document, isMap, isNode, parseDocument } from 'yaml';
+import { droppedMark } from '../repeated-key.js';
 import { type ConfigFile, configVersion } from './parse.js';
 
 /** What the user typed after `config set KEY`: a list or map where the key takes one. */
@@ -7,7 +8,7 @@ export function readTyped(key: SettingKey, typed: string): unknown {
   if (!settingOf(key).structured || !/^\s*(\[.*\]|\{.*\})\s*$/s.test(typed)) return typed;
   const document = parseDocument(typed, { schema: 'failsafe' });
   try {
-    return document.errors.length > 0 ? null : document.toJS();
+    return document.errors.length > 0 || droppedMark(document) ? null : document.toJS();
   } catch {
     return null;
   }

@@ -7,7 +7,7 @@ import {
   suggestKey,
 } from '@advisor-kit/core/settings';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import { repeatedKey } from '../repeated-key.js';
+import { droppedMark, repeatedKey } from '../repeated-key.js';
 
 export const configVersion = 1;
 
@@ -66,9 +66,9 @@ export function parseConfig(text: string, file: string): ConfigFile {
   const fault = (where: string, cause: string, remedy: string) =>
     badInput('bad_config', `${where}: ${cause}`, remedy);
   const syntaxRemedy =
-    'Write "key: value", indent with spaces, and put quotes around a value that starts with * or [.';
+    'Write "key: value", indent with spaces, and put quotes around a value that starts with *, ! or [.';
 
-  const [error] = document.errors;
+  const error = document.errors[0] ?? droppedMark(document);
   if (error) throw fault(at(error.pos[0]), oneLine(error.message, 200), syntaxRemedy);
   const twice = repeatedKey(document);
   if (twice) {

@@ -53,6 +53,13 @@ test.each([
   });
 });
 
+test.each(['checks:\n  - ! grep -r TODO src', 'web: true\ndenyPaths: !keep'])(
+  'a leading "!" is never dropped from %j',
+  (text) => {
+    expect(() => parseConfig(text, 'f')).toThrow(/^f, line 2: .*quotes/);
+  },
+);
+
 test('any text is either read or refused with a line', () => {
   const unit = fc.constantFrom(
     ...'budget|day|model|web|: |\n|  |- |[|]|{|*a|&a |#|"|1|?'.split('|'),

@@ -1,0 +1,8 @@
+// Loads a Markdown parser: import it only where a task file is read.
+export {
+  type LeftOut,
+  parseTaskFile,
+  readTaskFile,
+  type TaskEntry,
+  type TaskList,
+} from './read.js';
