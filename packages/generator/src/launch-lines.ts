@@ -1,6 +1,6 @@
 import { launchCommand } from '@advisor-kit/core/launch';
 import { modelRules, vendorIds } from '@advisor-kit/core/models';
-import { secretRules } from '@advisor-kit/core/secrets';
+import { deniedGlobsWith } from '@advisor-kit/core/secrets';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 
 /** The command that starts each vendor as a read-only advisor, for people without the kit. */
@@ -14,6 +14,6 @@ export const launchLines = (settings: Settings, form: 'headless' | 'interactive'
       effort: modelRules.defaultEffort,
       tools: settings.tools,
       web: mayUseWeb(settings, form),
-      denyPaths: [...secretRules.denyPaths, ...settings.denyPaths],
+      denyPaths: deniedGlobsWith(settings.denyPaths),
     }),
   }));

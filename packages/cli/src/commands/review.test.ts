@@ -116,7 +116,7 @@ test('only the user turns review on, and sees its caps', async () => {
 
 test.each([
   [{ '.advisor.yaml': 'denyPaths: [pay.ts]' }, 'partial'],
-  [{ '.gitattributes': 'pay.ts -diff' }, 'partial'],
+  [{ 'hidden.ts': '// \0' }, 'partial'],
   [{ '.env': 'A=1', 'logo.png': 'a\0b', 'notes.txt': 'More' }, 'clean'],
 ])('a diff with %j is %s', async (files, outcome) => {
   const { scratch, run } = await setUp('{"notes": []}');

@@ -13,6 +13,15 @@ export const rulesSchema = z.strictObject({
     gitTimeoutSeconds: count,
     later: z.string(),
     last: z.string(),
+    binary: z.string(),
+  }),
+  change: z.strictObject({ files: count, bytes: count, patchBytes: count }),
+  snapshot: z.strictObject({
+    files: count,
+    bytes: count,
+    nestedRepositories: count,
+    plainFolderListing: count,
+    keptDays: count,
   }),
 });
 

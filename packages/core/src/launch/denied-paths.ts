@@ -1,12 +1,6 @@
+import { withoutBraces } from '../secrets/index.js';
 import { inlineToml } from './quoting.js';
 import { launchRules } from './rules.js';
-
-/** Neither host knows `{a,b}`. */
-function withoutBraces(glob: string): string[] {
-  const [, before = '', choices, after = ''] = /^([^{]*)\{([^{}]*)\}(.*)$/.exec(glob) ?? [];
-  if (choices === undefined) return [glob];
-  return choices.split(',').flatMap((choice) => withoutBraces(before + choice + after));
-}
 
 /** As in .gitignore, a bare name matches at any depth. An exception (`!`) stays denied. */
 function anchored(globs: readonly string[]): string[] {

@@ -3,6 +3,40 @@ import type { SecretRules } from './schema.js';
 
 export const secretRules: SecretRules = data;
 
+/** Neither .gitignore nor a host knows `{a,b}`. */
+export function withoutBraces(glob: string): string[] {
+  const [, before = '', choices, after = ''] = /^([^{]*)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
+  if (choices === undefined) return [glob];
+  return choices.split(',').flatMap((choice) => withoutBraces(before + choice + after));
+}
+
+/** People also write a list on one line. A name may hold a comma, so the whole counts as well. */
+function entriesOf(text: string): string[] {
+  const lines = text.split('\n');
+  return lines.flatMap((line) => (line.includes(',') ? [line, ...line.split(',')] : line));
+}
+
+/** The `denyPaths` setting as lines of a .gitignore. It may also use `{a,b}` and a leading `./`. */
+export const plainPatterns = (denyPaths: readonly string[]): string[] =>
+  denyPaths
+    .flatMap(withoutBraces)
+    .flatMap(entriesOf)
+    .map((pattern) => pattern.trim().replace(/^(!?)\.\//, '$1/'));
+
+/** A bare name matches at any depth, and a folder covers what it holds. */
+function globsOf(pattern: string): string[] {
+  const trimmed = pattern.replace(/\/+$/, '');
+  if (trimmed === '' || /^[!#]/.test(trimmed)) return [];
+  const glob = trimmed.includes('/') ? trimmed.replace(/^\//, '') : `**/${trimmed}`;
+  return glob.endsWith('/**') ? [glob] : [glob, `${glob}/**`];
+}
+
+/** The one list that a host is given. No host knows exceptions, so what `!` names stays denied. */
+export const deniedGlobsWith = (denyPaths: readonly string[]): string[] => [
+  ...secretRules.denyPaths,
+  ...plainPatterns(denyPaths).flatMap(globsOf),
+];
+
 /** From the first index up to, and without, the second. */
 export type Span = readonly [number, number];
 

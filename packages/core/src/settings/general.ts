@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { budgetRules } from '../budget/index.js';
 import { consultRules } from '../consult/rules.js';
 import { backendIds } from '../models/vendors.js';
+import { plainPatterns } from '../secrets/index.js';
 import type { Price } from '../usage.js';
 import {
   append,
@@ -37,6 +38,12 @@ const tokens = wholeNumber(0, 1_000_000_000_000);
 const dollars = decimal(1_000_000);
 const { day, run, fallback } = budgetRules;
 
+function withoutExceptions(entry: string): string[] {
+  const patterns = plainPatterns([entry]);
+  const denying = patterns.filter((pattern) => !pattern.startsWith('!'));
+  return denying.length === patterns.length ? [entry] : denying.filter((it) => !it.includes('!'));
+}
+
 export const generalSettings = {
   via: optionalSetting(oneOf(backendIds), {
     about: 'The backend. Setting it turns off pairing and fallback',
@@ -58,9 +65,10 @@ export const generalSettings = {
     tighten: only(false),
   }),
   denyPaths: setting(listOf(text(500), 200), {
-    about: 'Globs that the advisor never gets, beside the built-in ones',
+    about: 'Paths that the advisor never gets, as in .gitignore, beside the built-in ones',
     default: [],
-    tighten: append,
+    // An exception widens, so only the user can make one.
+    tighten: (current, wanted) => append(current, wanted.flatMap(withoutExceptions)),
   }),
   guidance: setting(listOf(text(20_000), 50), {
     about: "Text added to the advisor's brief",

@@ -1,29 +1,24 @@
-import { secretRules } from '@advisor-kit/core/secrets';
+import { deniedGlobsWith, plainPatterns, secretRules } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
-import picomatch from 'picomatch';
+import ignore from 'ignore';
 
-/** As in .gitignore: a bare name matches at any depth, and a folder covers what it holds. */
-function expand(pattern: string): string[] {
-  const trimmed = pattern.replace(/\/+$/, '');
-  const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
-  return glob.endsWith('/**') ? [glob] : [glob, `${glob}/**`];
-}
+/** Globs from the project's root, for a host that keeps its own tools from them. */
+export const deniedGlobs = (settings: Settings): string[] => deniedGlobsWith(settings.denyPaths);
 
-/** Globs from the project's root. */
-export const deniedGlobs = (settings: Settings): string[] => [
-  ...secretRules.denyPaths,
-  ...settings.denyPaths.flatMap(expand).filter(Boolean),
-];
-
-/** Tests a path from the project's root, or an absolute one outside it. */
+/**
+ * Tests a path from the project's root, or one outside it, as .gitignore would, in any letter case.
+ * The built-in list stands apart, so that no `!` lifts it.
+ */
 export function deniedMatcher(settings: Settings): (path: string) => boolean {
-  const matches = picomatch(deniedGlobs(settings), { dot: true, nocase: true, nonegate: true });
-  // A glob's `*` stops at a line break, which a file name may hold.
-  return (path) =>
-    matches(
-      path
-        .replace(/[\r\n]/g, '_')
-        .replaceAll('\\', '/')
-        .replace(/^\//, ''),
-    );
+  const lists = [secretRules.denyPaths, plainPatterns(settings.denyPaths)].map((patterns) =>
+    ignore({ allowRelativePaths: true }).add(patterns),
+  );
+  return (path) => {
+    // A pattern's `*` stops at a line break, which a file name may hold.
+    const plain = path
+      .replace(/[\r\n\u2028\u2029]/g, '_')
+      .replaceAll('\\', '/')
+      .replace(/^(\.{0,2}\/)+/, '');
+    return plain !== '' && lists.some((list) => list.ignores(plain));
+  };
 }

@@ -33,12 +33,15 @@ test('copes with odd entries, lists what it left out, and leaves the index alone
   execFileSync('mkfifo', [at('pipe')]);
   writeFileSync(Buffer.concat([Buffer.from(at('bad')), Buffer.from([0xff])]), 'x');
   scratch.git('init', '--quiet', 'nested');
+  scratch.write({ 'nested/inner.ts': 'inside\n' });
   const index = readFileSync(at('.git/index'));
 
   const diff = await collectDiff(kit, { ...defaultSettings, denyPaths: ['private/'] });
   for (const part of ['+two', '-bye', 'odd name', 'empty.ts', 'a link to', 'first', 'last']) {
     expect(diff.patch).toContain(part);
   }
+  expect(diff.patch).toContain('b/nested/inner.ts');
+  expect(diff.patch).toContain('b/bad\ufffd');
   expect(Object.fromEntries(diff.omitted.map(({ path, reason }) => [path, reason]))).toEqual({
     'logo.png': 'binary',
     'blob.bin': 'binary',
@@ -46,8 +49,6 @@ test('copes with odd entries, lists what it left out, and leaves the index alone
     'long.ts': 'its middle, for length',
     'sub/.env.local': 'denied path',
     'private/notes.txt': 'denied path',
-    'nested/': 'another repository',
-    'bad\ufffd': 'unreadable',
   });
   expect(describeDiff(diff)).not.toContain('plain-canary');
   expect(readFileSync(at('.git/index'))).toEqual(index);

@@ -1,18 +1,13 @@
 import { realpath } from 'node:fs/promises';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
 import { evidenceRules } from '@advisor-kit/core/evidence';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../platform/kit.js';
-import { projectRoot } from '../platform/project.js';
+import { pathWithin, projectRoot } from '../platform/project.js';
 import { redact } from '../platform/redaction/index.js';
 import { readUserFile } from '../platform/store/files.js';
 import { deniedMatcher } from './denied-paths.js';
-
-function pathWithin(folder: string, path: string): string | undefined {
-  const inner = relative(folder, path);
-  return inner.split(sep)[0] === '..' || isAbsolute(inner) ? undefined : inner;
-}
 
 const missing = (given: string) =>
   badInput(

@@ -1,7 +1,7 @@
 // What is sent for review: one turn or the working diff, redacted and bounded.
-import { lstat, open } from 'node:fs/promises';
+import { lstat } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { keepEnds, plural } from '@advisor-kit/core';
+import { keepEnds } from '@advisor-kit/core';
 import { evidenceRules } from '@advisor-kit/core/evidence';
 import {
   callsThatFit,
@@ -17,8 +17,13 @@ import { redact } from '../../platform/redaction/index.js';
 import { loadUserSettings } from '../../platform/settings/load.js';
 import { digest } from '../../platform/store/files.js';
 import { deniedMatcher } from '../../workspace/denied-paths.js';
-import { collectDiff, describeDiff } from '../../workspace/diff.js';
 import { git } from '../../workspace/git.js';
+import {
+  hiddenGap,
+  showChange,
+  uncommittedChange,
+  uncommittedHeading,
+} from '../../workspace/show-change.js';
 
 const limits = reviewRules.limits.turn;
 const withheld = '(Withheld: this call touches a denied path.)';
@@ -35,10 +40,6 @@ function deniedFrom(kit: Kit, settings: Settings) {
   return (path: string) =>
     path !== '' && matches(relative(root, resolve(kit.cwd, path)).replace(/^(\.\.[\\/])+/, ''));
 }
-
-// The worker can write a project's files, so what they keep from the advisor is a gap.
-const hiddenGap = (count: number, noun: string) =>
-  count > 0 ? [`${plural(count, noun)}, hidden by the project's own settings`] : [];
 
 export async function turnWork(kit: Kit, settings: Settings, turn: TurnContent): Promise<Work> {
   const clean = (text: string, limit: number) => redact(kit, keepEnds(text, limit + cutMargin));
@@ -65,33 +66,14 @@ export async function turnWork(kit: Kit, settings: Settings, turn: TurnContent):
   return { text, gaps: [...gaps, ...unknown, ...hiddenGap(hidden, 'tool call')] };
 }
 
-/** Git also calls text binary when .gitattributes says so. */
-async function startsAsText(path: string): Promise<boolean> {
-  if (!(await lstat(path).catch(() => undefined))?.isFile()) return false;
-  const file = await open(path);
-  const { buffer, bytesRead } = await file.read().finally(() => file.close());
-  return bytesRead > 0 && !buffer.subarray(0, bytesRead).includes(0);
-}
-
-/** Binary files and the user's denied paths are no gap, since no review could read them. */
 export async function diffWork(kit: Kit, settings: Settings) {
-  const diff = await collectDiff(kit, settings);
-  const userDenies = deniedMatcher(await loadUserSettings(kit));
-  let hidden = 0;
-  let unread = 0;
-  for (const { path, reason } of diff.omitted) {
-    if (reason === 'denied path') hidden += Number(!userDenies(path));
-    else if (reason !== 'binary') unread++;
-    else if (await startsAsText(join(projectRoot(kit.cwd), path))) hidden++;
-  }
+  const { base, change } = await uncommittedChange(kit, settings);
+  const { text, gaps, patch, omitted } = await showChange(kit, change);
   const work: Work = {
-    text: `Review the worker's uncommitted changes.\n\n${describeDiff(diff)}`,
-    gaps: [
-      ...(unread > 0 ? [`all or part of ${unread} of ${diff.paths.length} changed files`] : []),
-      ...hiddenGap(hidden, 'changed file'),
-    ],
+    text: `Review the worker's uncommitted changes.\n\n${uncommittedHeading(base)}\n${text}`,
+    gaps,
   };
-  return { work, diff };
+  return { work, diff: { base, patch, omitted } };
 }
 
 /** Differs whenever HEAD or an uncommitted file does. Undefined outside git. */

@@ -1,0 +1,210 @@
+// The typed change between two snapshots, or in a patch.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput, formatCount, messageOf, oneLine } from '@advisor-kit/core';
+import {
+  type Change,
+  type ChangedFile,
+  diffRank,
+  evidenceRules,
+  hasBinaryName,
+  type Snapshot,
+} from '@advisor-kit/core/evidence';
+import type { Settings } from '@advisor-kit/core/settings';
+import { parsePatch, type StructuredPatch } from 'diff';
+import type { Kit } from '../platform/kit.js';
+import { deniedMatcher } from './denied-paths.js';
+import { asText, gitBytes } from './git.js';
+import { openRepository, type Repository } from './repository.js';
+import { linkMode, stampReasonOf } from './snapshot.js';
+
+const limits = evidenceRules.change;
+
+/** A changed file before its lines are read. */
+interface Entry {
+  file: ChangedFile;
+  repository: Repository;
+  /** The blobs on each side where the file exists. */
+  ids: [string | undefined, string | undefined];
+  bytes: number;
+}
+
+const statusOrder = { modified: 0, renamed: 0, added: 1, deleted: 2 };
+
+/** Source before data, edits before new files, and small before large. A bare move says least. */
+function inOrderOfWorth<T extends { file: ChangedFile; bytes: number }>(items: T[]): T[] {
+  const ranked = items.map((item) => {
+    const { path, status } = item.file;
+    const onlyMoved = status === 'renamed' && item.bytes === 0;
+    return { item, rank: diffRank(path) * 4 + (onlyMoved ? 3 : statusOrder[status]) };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank || a.item.bytes - b.item.bytes).map((it) => it.item);
+}
+
+function withholdDenied(settings: Settings, files: ChangedFile[]): void {
+  const isDenied = deniedMatcher(settings);
+  for (const file of files) {
+    if (!isDenied(file.path) && !isDenied(file.oldPath ?? '')) continue;
+    file.unread = 'denied path';
+    file.hunks = [];
+  }
+}
+
+const makeTree = async ({ ours }: Repository, lines = '') =>
+  (await gitBytes(ours, ['mktree', '--missing'], lines)).trim();
+
+async function measure({ both }: Repository, entries: Entry[]): Promise<void> {
+  const edited = entries.filter(({ file, ids }) => !file.unread && ids[0] !== ids[1]);
+  if (edited.length === 0) return;
+  const asked = edited.flatMap(({ ids }) => ids.filter(Boolean)).join('\n');
+  const answer = await gitBytes(both, ['cat-file', '--batch-check'], `${asked}\n`);
+  const sizes = new Map([...answer.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id, n]) => [id, n]));
+  for (const entry of edited) {
+    entry.bytes = Math.max(1, ...entry.ids.map((id) => (id ? Number(sizes.get(id)) : 0)));
+    if (entry.bytes > evidenceRules.diff.readBytes) entry.file.unread = 'too large';
+    else if (Number.isNaN(entry.bytes))
+      Object.assign(entry, { bytes: 0 }).file.unread = 'unreadable';
+  }
+}
+
+const rawLine = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0/g;
+
+/** `prefix` leads from the top of the work tree to this repository. */
+async function listEntries(
+  kit: Kit,
+  repository: Repository,
+  trees: Entry['ids'],
+  prefix = '',
+): Promise<Entry[]> {
+  const sides = await Promise.all(trees.map((tree) => tree ?? makeTree(repository)));
+  const compare = ['diff-tree', '-r', '-z', '-M', '-l2000', '--ignore-submodules=none', ...sides];
+  const raw = asText(await gitBytes(repository.both, compare));
+  const own: Entry[] = [];
+  const nested: Entry[][] = [];
+  for (const [, modeBefore, modeAfter, before, after, from, path = ''] of raw.matchAll(rawLine)) {
+    const [oldMode, mode] = [modeBefore, modeAfter].map((it) => (Number(it) ? it : undefined));
+    const ids: Entry['ids'] = [oldMode && before, mode && after];
+    const status = from ? 'renamed' : !oldMode ? 'added' : !mode ? 'deleted' : 'modified';
+    const oldPath = from && prefix + from;
+    const file: ChangedFile = { path: prefix + path, status, oldPath, oldMode, mode, hunks: [] };
+    if ([oldMode, mode].includes(linkMode) && ids[0] !== ids[1]) {
+      const stamped = ids.map((id) => id && stampReasonOf(id)).findLast(Boolean);
+      const folder = join(repository.root, path);
+      const inner =
+        !stamped &&
+        existsSync(join(folder, '.git')) &&
+        (await openRepository(kit, folder, true)
+          .then((it) => listEntries(kit, it, ids, `${file.path}/`))
+          .catch(() => undefined));
+      if (inner) {
+        nested.push(inner);
+        continue;
+      }
+      file.unread = stamped || 'another repository';
+    }
+    own.push({ file, repository, ids, bytes: 0 });
+  }
+  await measure(repository, own);
+  return [own, ...nested].flat();
+}
+
+/**
+ * Git compares two flat trees that hold only these files, each named by its place in the list. So
+ * one call reads them all, and no name has to pass through a command line or a patch's quoting.
+ */
+async function readHunks(repository: Repository, entries: Entry[], context: number) {
+  const side = (n: 0 | 1) =>
+    entries.map(({ ids }, place) => (ids[n] ? `100644 blob ${ids[n]}\t${place}\n` : '')).join('');
+  const trees = await Promise.all([makeTree(repository, side(0)), makeTree(repository, side(1))]);
+  const compare = ['diff-tree', '-p', '--no-renames', `-U${context}`, ...trees];
+  for (const patch of parsePatch(asText(await gitBytes(repository.both, compare)))) {
+    const file = entries[Number(pathsIn(patch).path)]?.file;
+    if (file) Object.assign(file, contentOf(patch));
+  }
+}
+
+/** Committed or not, and inside nested repositories too. Without `from`, every file is new. */
+export async function changeBetween(
+  kit: Kit,
+  settings: Settings,
+  from: Snapshot | undefined,
+  to: Snapshot,
+  { context = 3 }: { context?: number } = {},
+): Promise<Change> {
+  if (from?.tree === to.tree) return { files: [] };
+  const top = await openRepository(kit, to.root);
+  const entries = inOrderOfWorth(await listEntries(kit, top, [from?.tree, to.tree]));
+  const files = entries.map(({ file }) => file);
+  for (const file of files) if (file.unread && hasBinaryName(file.path)) file.unread = 'binary';
+  withholdDenied(settings, files);
+
+  const room = { ...limits };
+  const toRead = entries.filter(({ file, bytes }) => {
+    if (file.unread || bytes === 0) return false;
+    room.bytes -= bytes;
+    if (room.files-- < 1 || room.bytes < 0) file.unread = 'no room';
+    return !file.unread;
+  });
+  for (const repository of new Set(toRead.map((entry) => entry.repository))) {
+    const own = toRead.filter((entry) => entry.repository === repository);
+    await readHunks(repository, own, context);
+  }
+  return { files };
+}
+
+function pathsIn({ oldFileName = '', newFileName = '', isCreate, isDelete }: StructuredPatch) {
+  const before = isCreate || oldFileName === '/dev/null' ? undefined : oldFileName;
+  const after = isDelete || newFileName === '/dev/null' ? undefined : newFileName;
+  // `git diff` starts the two sides with a/ and b/, or with other letters if it is told to.
+  const hasPrefixes = /^[a-z]\//.test(after ?? before ?? '') && before?.[0] !== after?.[0];
+  const bare = (name: string) => (hasPrefixes ? name.slice(2) : name);
+  return { path: bare(after ?? before ?? ''), oldPath: before && bare(before), isGone: !after };
+}
+
+const contentOf = ({ hunks, isBinary }: StructuredPatch): Pick<ChangedFile, 'hunks' | 'unread'> =>
+  isBinary ? { hunks: [], unread: 'binary' } : { hunks };
+
+function fileIn(patch: StructuredPatch): ChangedFile {
+  const { path, oldPath, isGone } = pathsIn(patch);
+  const isNew = !oldPath || patch.isCopy;
+  const status = isGone ? 'deleted' : isNew ? 'added' : patch.isRename ? 'renamed' : 'modified';
+  const { oldMode, newMode: mode } = patch;
+  const moved = oldPath !== path && { oldPath };
+  const file: ChangedFile = { path, status, ...moved, oldMode, mode, ...contentOf(patch) };
+  const isLink = file.hunks[0]?.lines.every((line) => /^[+-]Subproject commit /.test(line));
+  return isLink ? { ...file, hunks: [], unread: 'another repository' } : file;
+}
+
+/** The change in the output of `git diff`, `git format-patch` or `diff -u`. */
+export function readPatch(settings: Settings, text: string): Change {
+  const refusal = (why: string) =>
+    badInput(
+      'bad_patch',
+      `The patch ${why}`,
+      'Pass the whole output of `git diff`, without colour.',
+    );
+  if (text.length > limits.patchBytes) {
+    throw refusal(`is longer than ${formatCount(limits.patchBytes)} characters.`);
+  }
+  let patches: StructuredPatch[];
+  try {
+    // The parser knows only git's shorter way to say that a file is binary.
+    const marked = text.replace(/^GIT binary patch$/gm, 'Binary files differ');
+    patches = parsePatch(marked.replaceAll('\r\n', '\n'));
+  } catch (error) {
+    throw refusal(`cannot be read: ${oneLine(messageOf(error), 200)}`);
+  }
+  const files = patches.filter((it) => it.newFileName || it.hunks.length > 0).map(fileIn);
+  if (text.trim() && (files.length === 0 || files.some(({ path }) => !path))) {
+    throw refusal('does not name the files that it changes.');
+  }
+  // Outside a git patch, such a line stands between two files, where the parser skips it.
+  for (const [, path = ''] of text.matchAll(
+    /^Binary files (?!a\/|\/dev\/null).* and (.*) differ\r?$/gm,
+  )) {
+    files.push({ path, status: 'modified', hunks: [], unread: 'binary' });
+  }
+  withholdDenied(settings, files);
+  const sized = files.map((file) => ({ file, bytes: file.hunks.flatMap((it) => it.lines).length }));
+  return { files: inOrderOfWorth(sized).map(({ file }) => file) };
+}

@@ -1,0 +1,121 @@
+// A change as the advisor reads it: redacted, bounded, and with a gap for what is left out.
+import { fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
+import {
+  type Change,
+  describeOmissions,
+  type Evidence,
+  evidenceRules,
+  hasBinaryName,
+  type Omission,
+  patchOf,
+} from '@advisor-kit/core/evidence';
+import type { Settings } from '@advisor-kit/core/settings';
+import type { Kit } from '../platform/kit.js';
+import { redact } from '../platform/redaction/index.js';
+import { loadUserSettings } from '../platform/settings/load.js';
+import { changeBetween } from './change.js';
+import { deniedMatcher } from './denied-paths.js';
+import { commitSnapshot, takeSnapshot } from './snapshot.js';
+
+const limits = evidenceRules.diff;
+
+export interface ShownChange extends Evidence {
+  /** The diff alone. `text` is this in a code block, with the names of what is left out. */
+  patch: string;
+  /** The files that `patch` holds. */
+  paths: string[];
+  omitted: Omission[];
+}
+
+/** The worker can write a project's settings, so what they keep from the advisor is a gap. */
+export const hiddenGap = (count: number, noun: string): string[] =>
+  count > 0 ? [`${plural(count, noun)}, hidden by the project's own settings`] : [];
+
+/** Pictures and the like, and the user's own denied paths, are no gap: no review could read them. */
+async function gapsIn(kit: Kit, { files }: Change, omitted: Omission[]): Promise<string[]> {
+  const denied = files.filter(({ unread }) => unread === 'denied path');
+  const userDenies = denied.length > 0 ? deniedMatcher(await loadUserSettings(kit)) : () => true;
+  const hidden = denied.filter(({ path, oldPath = '' }) => ![path, oldPath].some(userDenies));
+  const unread = omitted.filter(
+    ({ path, reason }) => reason !== 'denied path' && !(reason === 'binary' && hasBinaryName(path)),
+  );
+  const some = `all or part of ${unread.length} of ${files.length} changed files`;
+  return [...(unread.length > 0 ? [some] : []), ...hiddenGap(hidden.length, 'changed file')];
+}
+
+export function describePatch(patch: string, omitted: readonly Omission[]): string {
+  if (omitted.length === 0) return patch ? fenced(patch) : 'none.';
+  return `${patch ? fenced(patch) : 'none shown.'}\n\n${describeOmissions(omitted)}`;
+}
+
+/** Cuts one file's patch at line ends, and names the file again at the top of each piece. */
+function piecesOf(patch: string, length: number): string[] {
+  const heading = `${oneLine(patch.slice(0, patch.indexOf('\n')), length / 4)} (continued)\n`;
+  const pieces: string[] = [];
+  let rest = patch;
+  while (rest.length > length) {
+    const lineEnd = rest.lastIndexOf('\n', length - 1) + 1;
+    const end = lineEnd > length / 2 ? lineEnd : length;
+    pieces.push(rest.slice(0, end));
+    rest = heading + rest.slice(end);
+  }
+  return [...pieces, rest];
+}
+
+/**
+ * A change in at most `maxParts` parts, each with at most `maxLength` characters of diff. There is
+ * always one. The last names what is left out of them all, and carries the gaps.
+ */
+export async function showChangeInParts(
+  kit: Kit,
+  change: Change,
+  { maxLength = limits.total, maxParts }: { maxLength?: number; maxParts: number },
+): Promise<[ShownChange, ...ShownChange[]]> {
+  let last: ShownChange = { patch: '', paths: [], omitted: [], text: '', gaps: [] };
+  const parts: [ShownChange, ...ShownChange[]] = [last];
+  const omitted: Omission[] = [];
+  const perFile = maxParts > 1 ? maxLength : Math.min(limits.perFile, Math.ceil(maxLength / 2));
+  const fits = (length: number) => last.patch.length + length <= maxLength;
+  const hasRoom = (length: number) => fits(length) || parts.length < maxParts;
+  let redacted = 0;
+
+  async function add(path: string, raw: string, isEdited: boolean): Promise<string | undefined> {
+    if (!hasRoom(Math.min(raw.length, perFile))) return 'no room';
+    if (isEdited && ++redacted > limits.files * maxParts) return 'no room';
+    const whole = await redact(kit, raw);
+    const pieces = maxParts > 1 ? piecesOf(whole, maxLength) : [keepEnds(whole, perFile)];
+    for (const [index, piece] of pieces.entries()) {
+      if (!hasRoom(piece.length)) return index > 0 ? 'its end, for length' : 'no room';
+      if (!fits(piece.length)) {
+        last = { ...last, patch: '', paths: [] };
+        parts.push(last);
+      }
+      last.patch += piece;
+      last.paths.push(path);
+    }
+    return maxParts === 1 && whole.length > perFile ? 'its middle, for length' : undefined;
+  }
+
+  for (const file of change.files) {
+    kit.signal.throwIfAborted();
+    const reason = file.unread ?? (await add(file.path, patchOf(file), file.hunks.length > 0));
+    if (reason) omitted.push({ path: file.path, reason });
+  }
+  Object.assign(last, { omitted, gaps: await gapsIn(kit, change, omitted) });
+  for (const part of parts) part.text = describePatch(part.patch, part.omitted);
+  return parts;
+}
+
+/** A change in one piece, where a long file keeps its two ends. */
+export const showChange = async (kit: Kit, change: Change, maxLength?: number) =>
+  (await showChangeInParts(kit, change, { maxLength, maxParts: 1 }))[0];
+
+export const uncommittedHeading = (commit: string | null | undefined): string =>
+  `Uncommitted changes, against ${commit ? `commit ${oneLine(commit.slice(0, 12))}` : 'an empty repository'}:`;
+
+/** The work tree against HEAD, untracked files included. Refuses a folder outside git. */
+export async function uncommittedChange(kit: Kit, settings: Settings, context?: number) {
+  const head = await commitSnapshot(kit, 'HEAD');
+  const now = await takeSnapshot(kit, settings);
+  return { base: head?.commit, change: await changeBetween(kit, settings, head, now, { context }) };
+}
