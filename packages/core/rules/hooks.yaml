@@ -30,3 +30,11 @@ wakeSeconds: 60
 
 # Sent only so that the prompt hook runs. That hook refuses it, so no model reads it.
 doorbell: "[advisor] A status line for the user. It needs no reply."
+
+# Follows notes that reopen a headless run.
+answerAgain: >-
+  A script reads your last message. After you have dealt with this, give your whole answer again, in
+  the form that was asked for.
+
+# Killed waiters of one conversation that are replaced by themselves.
+replacedWaiters: 5

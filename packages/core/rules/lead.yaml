@@ -105,7 +105,7 @@ notifySeconds: 15
 
 # Failures of the advisor that may pass, and the waits before each further try. A worker's turn that
 # ends in an error gets the same waits.
-passingFailures: [rate_limited, overloaded, unreachable, dropped, busy]
+passingFailures: [timeout, rate_limited, overloaded, unreachable, dropped, busy]
 retryMinutes: [1, 5, 15]
 # Added to a quota's reset time, because clocks differ.
 resetMarginSeconds: 2

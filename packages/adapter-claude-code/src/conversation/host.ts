@@ -10,7 +10,10 @@ export const claudeCode: HookHost = {
   host,
   transcripts,
   // `claude -p` would wait for a waiter before it exits.
-  isHeadless: ({ env }) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
+  isHeadless: ({ env }, { args }) =>
+    env.CLAUDE_CODE_SESSION_ATTENDED === '0' ||
+    env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true ||
+    args.some((arg) => arg === '-p' || arg === '--print'),
   checks: async (kit) => (await import('../checks.js')).checks(kit),
   findOpen: ({ env }, session) => findOpen(env, session),
   continueWith: (additionalContext) => ({

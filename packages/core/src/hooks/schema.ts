@@ -16,6 +16,8 @@ export const rulesSchema = z.strictObject({
   graceSeconds: count,
   wakeSeconds: count,
   doorbell: z.string(),
+  answerAgain: z.string(),
+  replacedWaiters: z.int().positive(),
 });
 
 export type HookRules = z.infer<typeof rulesSchema>;

@@ -3,8 +3,8 @@ import { badInput, stoppedByRule } from '../errors.js';
 import { handOut, prompt, type RiskFinder } from './hand-out.js';
 import type { HoldCause } from './hold-causes.js';
 import { leadRules } from './rules.js';
-import type { Hold, Task } from './state.js';
-import { enqueue, goOn, hold, type LeadStep, note } from './step.js';
+import type { Hold, StoredConversation, Task } from './state.js';
+import { enqueue, goOn, hold, type LeadStep, note, withLead } from './step.js';
 import { changeTask, isUnfinished } from './tasks.js';
 
 export type Caller = 'user' | 'agent';
@@ -146,3 +146,22 @@ export function driverRelease(step: LeadStep, cause: HoldCause | undefined): voi
   if (lead.state === 'held') goOn(step, 'The way to the worker is clear again.');
   else lead.hold = undefined;
 }
+
+// Far enough that no step or message of the lost file can be taken for a new one.
+const pastAnyLost = 1_000_000;
+
+/** A backup in place of a damaged conversation. What was under way is unknown, so it is dropped. */
+export function restored(backup: StoredConversation, now: Date): StoredConversation {
+  const { message: _, previous: __, ...stored } = structuredClone(backup);
+  stored.messages += pastAnyLost;
+  const step = withLead({ stored, now, events: [] });
+  if (!step) return stored;
+  Object.assign(step.lead, { epoch: step.lead.epoch + pastAnyLost, open: undefined });
+  if (step.lead.state === 'leading') {
+    hold(step, { cause: 'damaged_state', reason: restoredNotice, until: now.toISOString() });
+  }
+  return stored;
+}
+
+export const restoredNotice =
+  "The lead's state file was damaged or lost, so the lead goes on from its last backup.";

@@ -6,6 +6,7 @@ type RuleCause =
   | 'bad_verdict'
   | 'check_failed'
   | 'check_unstable'
+  | 'damaged_state'
   | 'limit'
   | 'no_progress'
   | 'parked'

@@ -64,6 +64,12 @@ export function holdForQuota(step: LeadStep, who: 'worker' | 'advisor', resetsAt
   hold(step, { cause: `${who}_quota`, reason, until });
 }
 
+/** The day's caps start again at local midnight. */
+export function holdUntilMidnight(step: LeadStep, cause: HoldCause, what: string): void {
+  const until = new Date(new Date(step.now).setHours(24, 0, 0, 0)).toISOString();
+  hold(step, { cause, reason: `${what} The lead goes on at ${formatLocalTime(until)}.`, until });
+}
+
 /** A limit outlasts any turn. A wait for the clock or the screen ends with any; the rest need the user's. */
 function isLiftedBy(held: Hold, turn: Turn): boolean {
   if (held.cause === 'limit') return false;

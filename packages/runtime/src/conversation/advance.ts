@@ -1,7 +1,9 @@
+import { isShortage } from '@advisor-kit/core';
 import {
   enqueue,
   faultHold,
   hold,
+  holdAndRetry,
   isActive,
   type Lead,
   type Message,
@@ -63,7 +65,9 @@ async function work(
     const why = faultHold(error, 'internal_error', "The lead's step failed");
     const { changed } = await changeLead(kit, conversation, (step) => {
       const isDue = step.lead.state === 'held' && step.lead.hold?.until;
-      if (step.lead.state === 'leading' || isDue) hold(step, why);
+      if (step.lead.state !== 'leading' && !isDue) return;
+      if (isShortage(error)) holdAndRetry(step, why.cause, `${why.reason}.`);
+      else hold(step, why);
     });
     return changed;
   }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type LeadEvent,
   type LeadStep,
+  restoredNotice,
   type Step,
   type StoredConversation,
   withLead,
@@ -11,7 +12,14 @@ import { markDelivered } from '../modes/review/outbox.js';
 import { record } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import { notify } from './lead/notify.js';
-import { conversations, emptyConversation, keyOf, unknownHost } from './store.js';
+import {
+  backups,
+  conversations,
+  emptyConversation,
+  keyOf,
+  readBackup,
+  unknownHost,
+} from './store.js';
 
 export interface Changed<T> {
   /** Undefined when there was nothing to apply the edit to. */
@@ -36,6 +44,12 @@ async function markNotes(
     const startsTurn = message.from === 'review';
     await markDelivered(kit, conversation, message.notes.ids, { startsTurn });
   }
+}
+
+const isMilestone = ({ event }: LeadEvent) => !/^(?:turn$|decision$|message_)/.test(event);
+
+export async function backUp(kit: Kit, stored: StoredConversation): Promise<void> {
+  if (stored.lead) await backups.update(kit, stored.conversation.session, () => stored);
 }
 
 export async function announce(
@@ -69,22 +83,22 @@ export async function changeConversation<T>(
   const events: LeadEvent[] = [];
   const outcome: Changed<T> = { result: undefined, changed: false };
   let wasLed = false;
-  const saved = await conversations.update(
-    kit,
-    await keyOf(kit, conversation.session),
-    async (old) => {
-      if (!old && !create) return undefined;
-      const stored = structuredClone(old ?? emptyConversation(conversation));
-      const step = { stored, now: kit.now(), events };
-      wasLed = withLead(step) !== undefined;
-      if (stored.conversation.host === unknownHost) stored.conversation.host = conversation.host;
-      outcome.result = edit(step);
-      outcome.changed = differs(stored, old);
-      if (!outcome.changed) return old;
-      await markNotes(kit, conversation, old, stored);
-      return stored;
-    },
-  );
+  const key = await keyOf(kit, conversation.session);
+  const saved = await conversations.update(kit, key, async (old) => {
+    const known = old ?? (await readBackup(kit, key));
+    if (!known && !create) return undefined;
+    if (known && !old) events.push({ event: 'state_restored', text: restoredNotice });
+    const stored = structuredClone(known ?? emptyConversation(conversation));
+    const step = { stored, now: kit.now(), events };
+    wasLed = withLead(step) !== undefined;
+    if (stored.conversation.host === unknownHost) stored.conversation.host = conversation.host;
+    outcome.result = edit(step);
+    outcome.changed = differs(stored, old);
+    if (!outcome.changed) return old;
+    await markNotes(kit, conversation, old, stored);
+    if (events.some(isMilestone)) await backUp(kit, stored);
+    return stored;
+  });
   // Without a lead the only messages are notes, which review journals itself.
   if (saved && wasLed) await announce(kit, saved, events);
   return outcome;

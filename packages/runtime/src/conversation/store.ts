@@ -1,5 +1,10 @@
 // Where a conversation's lead and outbox are stored, and how its other names lead there.
-import { conversationSchema, leadSchema, type StoredConversation } from '@advisor-kit/core/lead';
+import {
+  conversationSchema,
+  leadSchema,
+  restored,
+  type StoredConversation,
+} from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import type { Kit } from '../platform/kit.js';
@@ -29,15 +34,33 @@ export const pastLeads = defineDocuments({
   schema: z.object({ conversation: conversationSchema.shape.conversation, lead: leadSchema }),
 });
 
+/** A conversation with a lead, as of its last milestone. It stands in for a damaged one. */
+export const backups = defineDocuments({
+  name: 'conversation-backups',
+  version: 1,
+  schema: conversationSchema,
+});
+
 export const unknownHost = 'unknown';
 
 export const keyOf = async (kit: Kit, name: string): Promise<string> =>
   (await aliases.read(kit, name))?.session ?? name;
 
-export const readConversation = async (
-  kit: Kit,
-  { session }: Conversation,
-): Promise<StoredConversation | undefined> => conversations.read(kit, await keyOf(kit, session));
+export async function readBackup(kit: Kit, key: string): Promise<StoredConversation | undefined> {
+  const backup = await backups.read(kit, key);
+  return backup && restored(backup, kit.now());
+}
+
+export async function readConversation(kit: Kit, { session }: Conversation) {
+  const key = await keyOf(kit, session);
+  return (await conversations.read(kit, key)) ?? readBackup(kit, key);
+}
+
+export async function listConversations(kit: Kit): Promise<StoredConversation[]> {
+  const whole = await conversations.list(kit);
+  const lost = await backups.list(kit, { missingFrom: conversations });
+  return [...whole, ...lost.map((backup) => restored(backup, kit.now()))];
+}
 
 export const emptyConversation = ({ host, session }: Conversation): StoredConversation => ({
   conversation: { host, session },

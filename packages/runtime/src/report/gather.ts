@@ -108,7 +108,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}): Pr
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
-      ...(lead ? needsOfLead(lead, own.at(-1)?.at ?? from, kit.now()) : []),
+      ...(lead ? needsOfLead(lead, own.at(-1), kit.now()) : []),
       ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
       ...needsOfNotes(reviews.notes),
       ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),

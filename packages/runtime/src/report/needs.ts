@@ -8,6 +8,9 @@ import type { Kit } from '../platform/kit.js';
 import { projectRoot } from '../platform/project.js';
 import type { Need, Report } from './report.js';
 
+/** What the lead last wrote to the journal. */
+type LastEntry = { at: string; event: string; text: string } | undefined;
+
 function parkedTasks({ id: lead, tasks, endedAt }: LeadView): Need[] {
   return tasks
     .filter(({ state }) => state === 'parked')
@@ -44,7 +47,8 @@ function leftUndone({ state, tasks }: LeadView): Need[] {
   return [{ about: state, text: `It ended with ${plural(undone.length, 'task')} to do: ${ids}` }];
 }
 
-function standstill(lead: LeadView, lastSign: string, now: Date): Need[] {
+function standstill(lead: LeadView, last: LastEntry, now: Date): Need[] {
+  const lastSign = last?.at ?? lead.startedAt;
   const { id, state, hold } = lead;
   if (lead.endedAt) return leftUndone(lead);
   // Parked tasks speak for themselves, and a timed hold lifts by itself while its driver lives.
@@ -55,15 +59,21 @@ function standstill(lead: LeadView, lastSign: string, now: Date): Need[] {
     const text = `The lead's supervisor is not running, so nothing moves. Its last record is from ${since}.`;
     return [{ about: 'stalled', text, command: `advisor lead resume ${id}` }];
   }
+  if (lead.withoutWaiter && hold?.until) {
+    const text = `${lead.reason} Nothing is running that could wake its worker then.`;
+    return [{ about: 'stalled', text, command: `advisor lead resume ${id}` }];
+  }
+  if (last?.event === 'stalled') {
+    return [{ about: 'stalled', text: last.text, command: `advisor lead resume ${id}` }];
+  }
   if (!isLongAgo(hold?.until ?? lastSign, now)) return [];
   const text = `The lead has recorded nothing since ${since}. The worker may be in a long turn, or its conversation may be closed.`;
   return [{ about: 'silent', text, command: 'advisor status' }];
 }
 
-/** `lastSign` is when the lead last wrote to the journal. */
-export const needsOfLead = (lead: LeadView, lastSign: string, now: Date): Need[] => [
+export const needsOfLead = (lead: LeadView, last: LastEntry, now: Date): Need[] => [
   ...parkedTasks(lead),
-  ...standstill(lead, lastSign, now),
+  ...standstill(lead, last, now),
   ...lead.testFlags.map((text) => ({ about: 'tests', text })),
 ];
 

@@ -1,34 +1,15 @@
-import { exitCodes, messageOf } from '@advisor-kit/core';
+import { exitCodes } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/lead';
-import type { Kit } from '@advisor-kit/runtime';
-import {
-  answerLead,
-  type LeadView,
-  pauseLead,
-  resumeLead,
-  stopLead,
-} from '@advisor-kit/runtime/lead';
+import { answerLead, pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
-import { chooseLead, driversOf } from './hosts.js';
+import { chooseLead } from './hosts.js';
 import { limitsIn, termFlags, whichLead } from './input.js';
 import { start } from './start.js';
-
-type Outcome = LeadView & { notices?: string[] };
+import { type Outcome, replaceWaiter, wake } from './wake.js';
 
 const render = ({ id, state, reason, notices = [] }: Outcome) =>
   [`${id} is ${state}. ${reason}`, ...notices].join('\n');
-
-/** The change is stored by now, so a driver that cannot be woken is a notice, not a failure. */
-async function wake(kit: Kit, lead: LeadView): Promise<Outcome> {
-  try {
-    const hosts = await driversOf(kit, lead);
-    const notices = await Promise.all(hosts.map((host) => host.wake?.(kit, lead)));
-    return { ...lead, notices: [...new Set(notices)].filter((notice) => notice !== undefined) };
-  } catch (error) {
-    return { ...lead, notices: [`The worker could not be reached: ${messageOf(error)}`] };
-  }
-}
 
 export const operations = [
   start,
@@ -71,6 +52,7 @@ export const operations = [
     },
     render: (lead) => `Your answer is kept for the worker.\n${render(lead)}`,
   }),
+  replaceWaiter,
   defineOperation({
     command: 'lead stop',
     summary: 'End the lead, and drop what it has not sent',

@@ -1,4 +1,6 @@
-import { badInput } from '@advisor-kit/core';
+import { rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { badInput, explained } from '@advisor-kit/core';
 import {
   answer,
   dropPending,
@@ -18,10 +20,12 @@ import { haltCalls } from '../../advisor/halt.js';
 import { refreshing, rereadTasks } from '../../modes/lead/refresh.js';
 import { riskFinder } from '../../modes/lead/risks.js';
 import { stopAllReviews } from '../../modes/review/control.js';
+import { switches } from '../../modes/review/switch.js';
 import type { Kit } from '../../platform/kit.js';
 import { loadSettings } from '../../platform/settings/load.js';
+import { unlessMissing } from '../../platform/store/files.js';
 import { changeConversation, changeLead } from '../change.js';
-import { conversations, readConversation } from '../store.js';
+import { backups, conversations, listConversations, readConversation } from '../store.js';
 import { refuseRaisedLimits } from './start.js';
 import { findLead, type LeadView } from './view.js';
 
@@ -86,19 +90,38 @@ export const resumeLead = (
 export const answerLead = (kit: Kit, conversation: Conversation, text: string, task?: number) =>
   editToGoOn(kit, conversation, (step, find) => answer(step, kit.caller, { text, task }, find));
 
+/** Renaming needs no lock, no room on the disk and no readable file. */
+async function setAsideAll(kit: Kit, error: unknown): Promise<void> {
+  const stamp = `stopped-${kit.now().getTime()}`;
+  for (const documents of [backups, conversations, switches]) {
+    const folder = dirname(documents.path(kit, ''));
+    await unlessMissing(rename(folder, `${folder}.${stamp}`));
+  }
+  kit.warn(
+    `The stop could not be recorded: ${explained(error)}\nSo the state of every lead and review was set aside, as ${join(kit.home, 'state', `*.${stamp}`)}.`,
+  );
+}
+
 /** Ends every lead and review, every queued message and every call in flight. */
 export async function stopEverything(kit: Kit): Promise<{ leads: string[]; review: string[] }> {
-  const { scopes } = await stopAllReviews(kit);
-  const all = await conversations.list(kit);
+  const stopped = { leads: [] as string[], review: [] as string[] };
   const reason = `${who(kit)} stopped everything.`;
-  // Side by side, so that one lead's notify command cannot keep another running.
-  await Promise.all(
-    all.map(async ({ conversation }) => {
-      await changeLead(kit, conversation, (step) => end(step, 'stopped', reason));
-      await changeConversation(kit, conversation, (step) => dropPending(step, reason));
-    }),
+  try {
+    const all = await listConversations(kit);
+    stopped.leads = all.flatMap(({ lead }) => (lead && isActive(lead) ? [lead.id] : []));
+    stopped.review = (await stopAllReviews(kit)).scopes;
+    // Side by side, so that one lead's notify command cannot keep another running.
+    await Promise.all(
+      all.map(async ({ conversation }) => {
+        await changeLead(kit, conversation, (step) => end(step, 'stopped', reason));
+        await changeConversation(kit, conversation, (step) => dropPending(step, reason));
+      }),
+    );
+  } catch (error) {
+    await setAsideAll(kit, error);
+  }
+  await haltCalls(kit).catch((error: unknown) =>
+    kit.warn(`A consult in flight may run to its end: ${explained(error)}`),
   );
-  await haltCalls(kit);
-  const leads = all.flatMap(({ lead }) => (lead && isActive(lead) ? [lead.id] : []));
-  return { leads, review: scopes };
+  return stopped;
 }

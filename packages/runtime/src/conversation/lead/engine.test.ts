@@ -89,15 +89,28 @@ test('a verdict that fails its check is asked for again once, and is never sent'
   expect([calls.length, sent.length]).toEqual([4, 1]);
 });
 
-test('an advisor that hangs ends in a hold, and resume asks again', async () => {
-  const { play, view, kit, script, deliver, scratch } = await useWorld({
+test('an advisor that hangs ends in a hold, and is asked again a minute later', async () => {
+  const { play, view, passMinutes, script, deliver, scratch } = await useWorld({
     files: { '.advisor.yaml': 'lead: {timeoutSeconds: 1}' },
   });
   await play('Done.', { hang: true });
   expect((await view()).hold).toMatchObject({ cause: 'advisor_timeout' });
   scratch.write({ '.advisor.yaml': '' });
   script(verdict('probe'));
-  await resumeLead(kit, conversation);
+  expect(await deliver()).toBeUndefined();
+  passMinutes(1);
+  expect(await deliver()).toBe(probe);
+});
+
+test("the day's cap lifts at midnight", async () => {
+  const { play, view, deliver, passMinutes } = await useWorld({
+    config: 'budget: {day: {calls: 1}}\nlead: {maxHours: 30}',
+  });
+  await play('Done.', verdict('probe'));
+  expect(await play('Done again.')).toBeUndefined();
+  const { cause, until } = (await view()).hold;
+  expect([cause, new Date(until).getHours()]).toEqual(['budget_day', 0]);
+  passMinutes(Math.ceil((Date.parse(until) - Date.now()) / 60_000));
   expect(await deliver()).toBe(probe);
 });
 

@@ -7,5 +7,6 @@ export {
 export { unknownHost } from '../store.js';
 export * from './control.js';
 export type * from './host.js';
+export { tellOfStall } from './notify.js';
 export { type LeadRequest, requireFree, startLead, updateDriver } from './start.js';
 export { findLead, type LeadView, listLeads, supervisorLock, waiterLock } from './view.js';

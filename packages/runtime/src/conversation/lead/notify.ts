@@ -5,17 +5,20 @@ import type { Kit } from '../../platform/kit.js';
 import { redact } from '../../platform/redaction/index.js';
 import { loadUserSettings } from '../../platform/settings/load.js';
 
+type Notified = Pick<Lead, 'id' | 'cwd' | 'tasks'>;
+
+const toldAlways = new Set(['task_parked', 'state_restored', 'stalled', 'waiter_killed']);
 const halts = new Set(['hold', 'done', 'stopped']);
 
 /** A hold on parked tasks repeats their questions, and each of those has had its own notice. */
-function withoutQuestions(event: LeadEvent, { tasks }: Lead): LeadEvent {
+function withoutQuestions(event: LeadEvent, { tasks }: Notified): LeadEvent {
   if (event.data?.cause !== 'parked') return event;
   const parked = tasks.filter(({ state }) => state === 'parked');
   return { ...event, text: `Nothing else can move: ${plural(parked.length, 'task')} parked.` };
 }
 
 /** The text reaches the command through its environment and stdin, never through its line. */
-async function runCommand(kit: Kit, command: string, lead: Lead, { event, text }: LeadEvent) {
+async function runCommand(kit: Kit, command: string, lead: Notified, { event, text }: LeadEvent) {
   const { runProcess } = await import('../../platform/process/run.js');
   const message = oneLine(await redact(kit, text), 1000);
   const env = {
@@ -36,8 +39,12 @@ async function runCommand(kit: Kit, command: string, lead: Lead, { event, text }
 }
 
 /** Runs the user's notify command for holds, parked tasks and endings. A failure stops nothing. */
-export async function notify(kit: Kit, lead: Lead, events: readonly LeadEvent[]): Promise<void> {
-  const told = events.filter(({ event }) => event === 'task_parked');
+export async function notify(
+  kit: Kit,
+  lead: Notified,
+  events: readonly LeadEvent[],
+): Promise<void> {
+  const told = events.filter(({ event }) => toldAlways.has(event));
   const halt = events.findLast(({ event }) => halts.has(event));
   if (halt) told.push(withoutQuestions(halt, lead));
   if (told.length === 0) return;
@@ -49,4 +56,15 @@ export async function notify(kit: Kit, lead: Lead, events: readonly LeadEvent[])
     kit.warn(text);
     await record(kit, { mode: 'lead', run: lead.id, event: 'notify_failed', text });
   }
+}
+
+/** For a lead that cannot move and cannot even be held. It needs no room on the disk. */
+export async function tellOfStall(
+  kit: Kit,
+  lead: Notified,
+  text: string,
+  event: 'stalled' | 'waiter_killed' = 'stalled',
+): Promise<void> {
+  await record({ ...kit, cwd: lead.cwd }, { mode: 'lead', run: lead.id, event, text });
+  await notify(kit, lead, [{ event, text }]);
 }

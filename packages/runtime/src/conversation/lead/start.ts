@@ -25,11 +25,22 @@ import { noteAdvisor, wishOf } from '../../modes/lead/ask.js';
 import { readTaskList } from '../../modes/lead/task-list.js';
 import { headCommit, readTree } from '../../modes/lead/tree.js';
 import type { Kit } from '../../platform/kit.js';
+import { forgetNotices } from '../../platform/notices.js';
 import { loadSettings } from '../../platform/settings/load.js';
 import { withLock } from '../../platform/store/lock.js';
 import { resolveFileArgument } from '../../workspace/files.js';
-import { announce, changeLead } from '../change.js';
-import { aliases, conversations, emptyConversation, keyOf, pastLeads } from '../store.js';
+import { announce, backUp, changeLead } from '../change.js';
+import {
+  aliases,
+  backups,
+  conversations,
+  emptyConversation,
+  keyOf,
+  listConversations,
+  pastLeads,
+  readConversation,
+  unknownHost,
+} from '../store.js';
 import type { LeadTarget } from './host.js';
 import { endedBefore, type LeadView, viewOf } from './view.js';
 
@@ -58,7 +69,7 @@ export function refuseRaisedLimits(kit: Kit, wanted: Partial<Limits>, current: L
 
 export async function requireFree(kit: Kit, names: readonly string[], own?: string): Promise<void> {
   for (const name of names) {
-    const stored = await conversations.read(kit, await keyOf(kit, name));
+    const stored = await readConversation(kit, { host: unknownHost, session: name });
     const lead = stored?.lead;
     if (!stored || !lead || lead.id === own) continue;
     if (isActive(lead)) {
@@ -95,8 +106,11 @@ async function forgetOldLeads(kit: Kit): Promise<void> {
   for (const { lead } of await pastLeads.list(kit)) {
     if (isOld(lead)) await pastLeads.remove(kit, lead.id);
   }
-  for (const { lead, conversation } of await conversations.list(kit)) {
-    if (lead && isOld(lead)) await conversations.remove(kit, conversation.session);
+  for (const { lead, conversation } of await listConversations(kit)) {
+    if (!lead || !isOld(lead)) continue;
+    await backups.remove(kit, conversation.session);
+    await conversations.remove(kit, conversation.session);
+    await forgetNotices(kit, conversation);
   }
   for (const { name, session } of await aliases.list(kit)) {
     if (!(await conversations.read(kit, session))) await aliases.remove(kit, name);
@@ -168,6 +182,7 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
     }
     const past = old?.lead && { conversation: old.conversation, lead: old.lead };
     if (past) await pastLeads.update(kit, past.lead.id, () => past);
+    await backUp(kit, stored);
     return stored;
   }
 

@@ -12,7 +12,7 @@ import type { Conversation } from '@advisor-kit/core/turn';
 import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
 import type { Kit } from '../../platform/kit.js';
 import { lockHolder } from '../../platform/store/lock.js';
-import { conversations, pastLeads, readConversation } from '../store.js';
+import { listConversations, pastLeads, readConversation } from '../store.js';
 
 const shown = [
   'id',
@@ -101,7 +101,7 @@ export const endedBefore = (kit: Kit, { endedAt }: Lead, days: number): boolean 
 
 /** Active and lately ended leads, oldest first. With `all`, every lead that is still stored. */
 export async function listLeads(kit: Kit, { all = false } = {}): Promise<LeadView[]> {
-  const current = (await conversations.list(kit)).flatMap(({ lead, ...stored }) =>
+  const current = (await listConversations(kit)).flatMap(({ lead, ...stored }) =>
     lead && (all || !endedBefore(kit, lead, leadRules.endedDays.listed))
       ? [{ ...stored, lead }]
       : [],

@@ -1,9 +1,10 @@
+import { messageOf } from '@advisor-kit/core';
 import { isActive as hasNotEnded } from '@advisor-kit/core/lead';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import type { HookPayload, HookResult } from '../../agents/index.js';
 import { findTranscript, type LastTurn, readLastTurn } from '../../agents/transcripts/index.js';
 import { handle } from '../../conversation/index.js';
-import { findLead, type LeadView, waiterLock } from '../../conversation/lead/index.js';
+import { findLead, type LeadView, tellOfStall, waiterLock } from '../../conversation/lead/index.js';
 import { reviewIsOn } from '../../modes/review/index.js';
 import type { Kit } from '../../platform/kit.js';
 import { lockHolder } from '../../platform/store/lock.js';
@@ -77,4 +78,14 @@ export async function ensureWaiter({ kit, host, session, payload }: Context): Pr
   if (host.isHeadless(kit, { ...hostProcess, args })) return;
   const { cwd = kit.cwd, transcript_path, model = kit.worker.model } = payload;
   await host.startWaiter(kit, { session_id: session, cwd, transcript_path, model, hostProcess });
+}
+
+/** Whether the message waits in the host's own queue. */
+export const isQueued = async ({ kit, session }: Context, id: string): Promise<boolean> =>
+  (await readSession(kit, session)).wakes.some((wake) => wake.id === id);
+
+export async function tellOfShortage({ kit, conversation }: Context, error: unknown) {
+  const lead = await findLead(kit, conversation);
+  const text = `The lead cannot store its state, and goes on when it can: ${messageOf(error)}`;
+  if (isActive(lead)) await tellOfStall(kit, lead, text);
 }

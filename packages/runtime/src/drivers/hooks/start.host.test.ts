@@ -36,9 +36,12 @@ test.each(programs)(
 
     await waitFor(() => rig.waiters().length === 1);
     await waitFor(async () => !(await rig.lead()).withoutWaiter);
-    for (const { pid } of rig.waiters()) process.kill(pid, 'SIGKILL');
-    await waitFor(() => rig.waiters().length === 0);
-    expect((await rig.scratch.advisor(['status'])).stdout).toContain('could wake its worker');
+    const [killed] = rig.waiters();
+    process.kill(killed.pid, 'SIGKILL');
+    await waitFor(() => rig.waiters().some(({ pid }) => pid !== killed.pid));
+    await waitFor(async () =>
+      (await rig.scratch.advisor(['log'])).stdout.includes('Another one is'),
+    );
     await rig.scratch.advisor(['lead', 'answer', 'Blue']);
     await terminal.waitFor('A size is needed');
     expect(rig.heard().slice(1)).toEqual([expect.stringContaining('Blue')]);

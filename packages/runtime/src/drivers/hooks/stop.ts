@@ -1,21 +1,24 @@
 // The lead's step runs inside the Stop hook: there the host shows that it is busy, Esc cancels it,
 // and the answer continues the turn without touching the input box.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { oneLine } from '@advisor-kit/core';
+import { isShortage, oneLine } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
 import type { Turn } from '@advisor-kit/core/turn';
 import { readLastTurn } from '../../agents/transcripts/index.js';
 import { advance, claimMessage, settleMessage } from '../../conversation/index.js';
 import { findLead } from '../../conversation/lead/index.js';
-import { runReviews } from '../../modes/review/index.js';
-import { tryLock } from '../../platform/store/lock.js';
+import { conversationStatus, runReviews } from '../../modes/review/index.js';
+import { type Lock, tryLock } from '../../platform/store/lock.js';
 import {
   byHooks,
   type Context,
   ensureWaiter,
   flow,
+  isActive,
   isAdvised,
+  isQueued,
   recordEnd,
+  tellOfShortage,
   transcriptOf,
 } from './context.js';
 import { findHostProcess, untilHostEnds } from './host-process.js';
@@ -55,21 +58,29 @@ async function finishedTurn(context: Context): Promise<Turn> {
 const showsPrompt = ({ prompt }: Turn, mark: string) =>
   prompt === '' || prompt.split('\n').some((line) => promptMark(line) === mark);
 
+/** A script reads the last reply of a headless run, so only a lead or a blocker may cause another. */
+async function mayReopenScript({ kit, conversation }: Context): Promise<boolean> {
+  if (isActive(await findLead(kit, conversation))) return true;
+  const notes = (await conversationStatus(kit, conversation))?.notes ?? [];
+  return notes.some(({ state, severity }) => state === 'pending' && severity === 'blocker');
+}
+
 /** The message for the worker, unless the user has one of their own on the way. */
 async function step(context: Context, isHeadless: boolean) {
   const { kit, host, conversation, session } = context;
   const input = await host.lastInput?.(kit, session);
-  const { handed } = await readSession(kit, session);
   const turn = await finishedTurn(context);
   await recordEnd(context, turn);
   const { awaited } = await changeSession(kit, session, { awaited: undefined, opened: false });
   if (isHeadless) await runReviews(kit, conversation);
   else if (awaited && !showsPrompt(turn, awaited)) return undefined;
 
+  if (isHeadless && !(await mayReopenScript(context))) return undefined;
+
   let next = await advance(kit, conversation, byHooks);
-  if (next.kind === 'verify' && next.message.id === handed) {
-    // An earlier Stop hook's answer, which this turn shows no sign of.
-    await settleMessage(kit, conversation, handed, 'unsent');
+  if (next.kind === 'verify' && (isHeadless || !(await isQueued(context, next.message.id)))) {
+    // An earlier Stop hook claimed it, and this turn shows no sign of it.
+    await settleMessage(kit, conversation, next.message.id, 'unsent');
     next = await advance(kit, conversation, byHooks);
   }
   const userSpoke =
@@ -78,7 +89,8 @@ async function step(context: Context, isHeadless: boolean) {
   if (next.kind !== 'deliver' || userSpoke || kit.signal.aborted) return undefined;
   const message = await claimMessage(kit, conversation, next.message.id);
   if (message) await changeSession(kit, session, { handed: message.id });
-  return message;
+  if (!isHeadless || message?.from !== 'review') return message;
+  return { ...message, text: `${message.text}\n\n${hookRules.answerAgain}` };
 }
 
 export const onStop = flow(async (given) => {
@@ -86,9 +98,10 @@ export const onStop = flow(async (given) => {
   const hostProcess = findHostProcess();
   const context = { ...given, kit: untilHostEnds(given.kit, hostProcess) };
   const { kit, host, conversation, session } = context;
-  const lock = await tryLock(kit, stopHookLock(session));
-  if (!lock) return undefined;
+  let lock: Lock | undefined;
   try {
+    lock = await tryLock(kit, stopHookLock(session));
+    if (!lock) return undefined;
     await ensureWaiter(context);
     const message = await step(context, host.isHeadless(kit, hostProcess));
     if (kit.signal.aborted) return undefined;
@@ -98,8 +111,9 @@ export const onStop = flow(async (given) => {
     return showing([...news, ...(why ? [why] : [])], host.continueWith(message.text));
   } catch (error) {
     if (kit.signal.aborted) return undefined;
+    if (isShortage(error)) await tellOfShortage(context, error);
     throw error;
   } finally {
-    await lock.release();
+    await lock?.release();
   }
 });

@@ -21,6 +21,7 @@ import {
   type Context,
   isActive,
   isAdvised,
+  isQueued,
   lastTurnOf,
   recordEnd,
   recordIfCutShort,
@@ -94,12 +95,12 @@ async function confirmHanded(context: Context): Promise<void> {
 
 /** The worker is idle, and a message that was handed over has left no trace. */
 async function verify(context: Context, { id }: Message, memory: Memory): Promise<Pass> {
-  const { kit, conversation, session } = context;
-  const isQueued = (await readSession(kit, session)).wakes.some((wake) => wake.id === id);
-  const seconds = isQueued ? hookRules.wakeSeconds : hookRules.graceSeconds;
-  if (!hasWaited(memory, `${id} ${isQueued}`, seconds)) return { again: true };
+  const { kit, conversation } = context;
+  const queued = await isQueued(context, id);
+  const seconds = queued ? hookRules.wakeSeconds : hookRules.graceSeconds;
+  if (!hasWaited(memory, `${id} ${queued}`, seconds)) return { again: true };
   const reason = 'the host has not taken it from its queue. Any message of yours moves it on.';
-  if (isQueued) await settleMessage(kit, conversation, id, 'unconfirmed', reason);
+  if (queued) await settleMessage(kit, conversation, id, 'unconfirmed', reason);
   else await settleMessage(kit, conversation, id, 'unsent');
   return { again: true };
 }

@@ -6,6 +6,7 @@ import {
   hold,
   holdAndRetry,
   holdForQuota,
+  holdUntilMidnight,
   type Lead,
   type LeadStep,
   leadBrief,
@@ -109,6 +110,7 @@ export function holdForFailure(step: LeadStep, failure: CallFailure): void {
   const isOwn = code === 'bad_verdict' || code.startsWith('budget_');
   const cause = failureCause(isOwn ? code : `advisor_${code}`);
   if (code === 'usage_limit' || code === 'budget_fallback') holdForQuota(step, 'advisor', resetsAt);
+  else if (code === 'budget_day') holdUntilMidnight(step, cause, `${message} ${remedy}`);
   else if (leadRules.passingFailures.includes(code)) holdAndRetry(step, cause, message);
   else hold(step, { cause, reason: `${message} ${remedy}` });
 }

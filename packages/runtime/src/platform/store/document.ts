@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { failed } from '@advisor-kit/core';
 import type { ZodType } from 'zod';
 import type { Kit } from '../kit.js';
@@ -30,7 +30,8 @@ export interface Documents<T> {
     change: (current: T | undefined) => R | Promise<R>,
   ): Promise<R>;
   remove(kit: StoreKit, id: string): Promise<void>;
-  list(kit: StoreKit): Promise<T[]>;
+  /** With `missingFrom`, only those whose id has no file in that other family. */
+  list(kit: StoreKit, only?: { missingFrom: Pick<Documents<unknown>, 'path'> }): Promise<T[]>;
 }
 
 /** A small file is read sooner in one call than in four trips through the thread pool. */
@@ -107,9 +108,10 @@ export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
         return next;
       }),
     remove: (kit, id) => locked(kit, fileOf(id), () => rm(path(kit, id), { force: true })),
-    async list(kit) {
+    async list(kit, only) {
       const values: T[] = [];
       for (const file of ((await unlessMissing(readdir(folder(kit)))) ?? []).sort()) {
+        if (only && existsSync(join(dirname(only.missingFrom.path(kit, '')), file))) continue;
         const value = file.endsWith('.json') ? await readFileNamed(kit, file) : undefined;
         if (value !== undefined) values.push(value);
       }
