@@ -34,7 +34,7 @@ export const segmentPath = (kit: Pick<Kit, 'home'>, segment: number) =>
   join(journalFolder(kit), `${String(segment).padStart(6, '0')}.jsonl`);
 
 /** The segments' numbers, newest first. */
-async function listSegments(kit: Pick<Kit, 'home'>): Promise<number[]> {
+export async function listSegments(kit: Pick<Kit, 'home'>): Promise<number[]> {
   const files = (await unlessMissing(readdir(journalFolder(kit)))) ?? [];
   return files
     .filter((file) => /^\d+\.jsonl$/.test(file))
