@@ -204,6 +204,9 @@ importers:
       '@decimalturn/toml-patch':
         specifier: 3.3.0
         version: 3.3.0
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
       '@secretlint/core':
         specifier: 12.0.0
         version: 12.0.0
@@ -222,6 +225,9 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
+      fast-wrap-ansi:
+        specifier: 0.2.4
+        version: 0.2.4
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
@@ -630,6 +636,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -2092,6 +2107,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@exodus/bytes@1.16.0': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:

@@ -1,3 +1,4 @@
+import { wrapAnsi } from 'fast-wrap-ansi';
 import { outlineOf } from './outline.js';
 import type { Report } from './report.js';
 import type { Row, Section } from './sections.js';
@@ -8,17 +9,8 @@ const marks = { good: '✓', bad: '✗', attention: '!', plain: '·' };
 
 /** A long word, such as a path, stays whole so that it can be copied. */
 function wrap(text: string, lead: string, indent = ' '.repeat(lead.length)): string[] {
-  const [first = '', ...words] = text.split(' ');
-  const lines: string[] = [];
-  let line = lead + first;
-  for (const word of words) {
-    if (line.length + 1 + word.length <= width) line += ` ${word}`;
-    else {
-      lines.push(line);
-      line = indent + word;
-    }
-  }
-  return [...lines, line.trimEnd()];
+  const lines = wrapAnsi(text, width - lead.length).split('\n');
+  return lines.map((line, index) => `${index === 0 ? lead : indent}${line}`.trimEnd());
 }
 
 type Columns = Record<'time' | 'label', number>;

@@ -1,8 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { constants } from 'node:fs';
 import { mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { badInput, errorCodeOf, formatCount, messageOf } from '@advisor-kit/core';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 export const digest = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 24);
@@ -31,16 +33,9 @@ export async function writePrivateFile(path: string, content: string | Buffer): 
   await writeAtomically(path, content, { mode: 0o600 });
 }
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a mark, else Windows-1252. */
-export function decodeText(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
-}
+/** Text as editors save it, by the web's standard: a byte order mark overrides the named encoding. */
+export const decodeText = (bytes: Uint8Array): string =>
+  legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 
 /** Reads a file that a person wrote. Undefined when it is missing; refused past `maxBytes`. */
 export async function readUserFile(path: string, maxBytes: number): Promise<string | undefined> {
