@@ -8,6 +8,9 @@ const packages = resolve('..');
 const tsc = join(import.meta.dirname, '../../node_modules/typescript/bin/tsc');
 const specifiers = /(?<=\b(?:from |import ?\(?)["'])(?:\.|@advisor-kit\/)[^"']*/g;
 
+/** A type that was released wider than our own code uses it says so: `@publishedAs string`. */
+const widened = /@publishedAs (\w+) (\*\/\s+export type \w+ = )[^;]+/g;
+
 /** A source file without its extension, such as `core/src/lead/index`. */
 type Module = string;
 const moduleAt = (path: string): Module => relative(packages, path).replace(/\.[jt]s$/, '');
@@ -46,6 +49,6 @@ export function shipDeclarations(entryPoints: readonly string[]): void {
       return link(folder, target);
     });
     mkdirSync(folder, { recursive: true });
-    writeFileSync(`${shipped(module)}.d.ts`, text);
+    writeFileSync(`${shipped(module)}.d.ts`, text.replace(widened, '$2$1'));
   }
 }

@@ -34,6 +34,7 @@ type DriverCause =
 /** A failure, under its own code. Only `failureCause` makes one, so a misspelt cause is an error. */
 type FailureCause = string & { readonly failure: true };
 
+/** Closed for our own code. A user's driver may hold for any cause. @publishedAs string */
 export type HoldCause = RuleCause | DriverCause | 'advisor_quota' | FailureCause;
 
 export const failureCause = (code: string): HoldCause => code as FailureCause;
