@@ -1,4 +1,4 @@
-// In 0.1.0 a step named its stored conversation `desk`.
+// In 0.1.0 a step named its stored conversation `desk`, and a hold's cause was any word.
 import * as inner from '../lead/index.js';
 
 /** @deprecated Read a lead with `findLead`. */
@@ -39,9 +39,13 @@ export const applyVerdict = onLeadStep(inner.applyVerdict);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
 export const claim = onStep(inner.claim);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
-export const driverHold = onLeadStep(inner.driverHold);
+export const driverHold = onLeadStep((step, why: Pick<inner.Hold, 'cause' | 'reason'>) =>
+  inner.driverHold(step, why as inner.NewHold),
+);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
-export const driverRelease = onLeadStep(inner.driverRelease);
+export const driverRelease = onLeadStep((step, cause: string | undefined) =>
+  inner.driverRelease(step, cause as inner.HoldCause),
+);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
 export const dropPending = onStep(inner.dropPending);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
@@ -53,9 +57,11 @@ export const goOn = onLeadStep(inner.goOn);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
 export const hasOutstanding = onLeadStep(inner.hasOutstanding);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
-export const hold = onLeadStep(inner.hold);
+export const hold = onLeadStep((step, why: inner.Hold) => inner.hold(step, why as inner.NewHold));
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
-export const holdAndRetry = onLeadStep(inner.holdAndRetry);
+export const holdAndRetry = onLeadStep((step, cause: string, what: string) =>
+  inner.holdAndRetry(step, cause as inner.HoldCause, what),
+);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */
 export const holdForQuota = onLeadStep(inner.holdForQuota);
 /** @deprecated Drive a lead through `@advisor-kit/runtime/lead`. */

@@ -3,7 +3,7 @@ import { badInput, stoppedByRule } from '../errors.js';
 import { handOut, prompt, type RiskFinder } from './hand-out.js';
 import type { HoldCause } from './hold-causes.js';
 import { leadRules } from './rules.js';
-import type { Hold, StoredConversation, Task } from './state.js';
+import type { NewHold, StoredConversation, Task } from './state.js';
 import { enqueue, goOn, hold, type LeadStep, note, withLead } from './step.js';
 import { changeTask, isUnfinished } from './tasks.js';
 
@@ -134,7 +134,7 @@ export function answer(
 }
 
 /** Never replaces a pause or a hold of the lead's own, and repeats no notice. */
-export function driverHold(step: LeadStep, why: Pick<Hold, 'cause' | 'reason'>): void {
+export function driverHold(step: LeadStep, why: Pick<NewHold, 'cause' | 'reason'>): void {
   const { state, hold: held } = step.lead;
   const replaces = state === 'held' && held?.byDriver && held.cause !== why.cause;
   if (state === 'leading' || replaces) hold(step, { ...why, byDriver: true });

@@ -66,7 +66,8 @@ const task = z.object({
 });
 
 const hold = z.object({
-  cause: text as z.ZodType<string> as z.ZodType<HoldCause>,
+  /** Made as a `HoldCause`. Programs written for 0.1.0 may store any word. */
+  cause: text,
   reason: text,
   /** Set where the hold lifts by itself. */
   until: maybeText,
@@ -171,5 +172,6 @@ export type Message = z.infer<typeof message>;
 export type Verdict = z.infer<typeof verdict>;
 export type Task = z.infer<typeof task>;
 export type Hold = z.infer<typeof hold>;
+export type NewHold = Hold & { cause: HoldCause };
 export type Limits = z.infer<typeof limits>;
 export type Driver = Lead['driver'];

@@ -2,7 +2,7 @@
 // copy in one write, then journals the events.
 import { oneLine } from '../text.js';
 import { leadRules } from './rules.js';
-import type { Hold, Lead, Message, StoredConversation } from './state.js';
+import type { Lead, Message, NewHold, StoredConversation } from './state.js';
 
 export interface LeadEvent {
   event: string;
@@ -64,7 +64,7 @@ export function tell(step: Step, paragraphs: (string | undefined)[], task?: numb
   enqueue(step, { text: [leadRules.label, ...paragraphs].filter(Boolean).join('\n\n'), task });
 }
 
-export function hold(step: LeadStep, why: Hold): void {
+export function hold(step: LeadStep, why: NewHold): void {
   Object.assign(step.lead, { state: 'held', reason: why.reason, hold: why });
   note(step, 'hold', why.reason, why);
 }
