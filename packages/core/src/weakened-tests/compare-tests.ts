@@ -1,0 +1,156 @@
+// Compares the tests of a whole change at once, so that one that moves to another file is no loss.
+import { type Assertion, rules, type Test, without } from './read-tests.js';
+import type { FlagKind } from './schema.js';
+
+export interface Finding {
+  kind: FlagKind;
+  path: string;
+  line?: number;
+  /** The test's name, or the script's line. */
+  subject: string;
+  how?: string;
+}
+
+const vague = rules.assertions.vague.map((source) => new RegExp(source));
+const negated = new RegExp(rules.assertions.negated);
+const trivial = new RegExp(rules.assertions.trivial);
+
+const isTrivial = ({ bare }: Assertion) => trivial.test(bare.replaceAll(' ', ''));
+const sharpness = ({ bare }: Assertion) =>
+  vague.findIndex((it) => it.test(bare)) + 1 || vague.length + 1;
+const keyOf = ({ key }: Assertion) => key;
+
+/** From 0 to 1. */
+const likeness = (a: string[], b: string[]) =>
+  (2 * (a.length - without(a, b).length)) / (a.length + b.length || 1);
+
+function mostAlike<T>(
+  words: string[],
+  items: Iterable<T>,
+  wordsOf: (item: T) => string[],
+  least: number,
+) {
+  let best: { item?: T; score: number } = { score: least };
+  let tries = rules.limits.renames;
+  for (const item of items) {
+    const score = likeness(words, wordsOf(item));
+    if (score > best.score) best = { item, score };
+    if (--tries === 0) break;
+  }
+  return best.item;
+}
+
+/** Each test as it is now, by its place and name, its body, its name, or a body much like it. */
+function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string): Map<Test, Test> {
+  const pairs = new Map<Test, Test>();
+  const left = new Set(after);
+  const unpaired = () => before.filter((test) => !pairs.has(test));
+  const pair = (old: Test, now?: Test) => now && left.delete(now) && pairs.set(old, now);
+  const keys = [
+    ({ path, name, words }: Test) => [movedTo(path), name, ...words].join('\n'),
+    ({ path, name }: Test) => `${movedTo(path)}\n${name}`,
+    ({ path, name, words }: Test) => (name === undefined ? path : words.join('\n')),
+    ({ path, name }: Test) => name ?? path,
+  ];
+  for (const key of keys) {
+    const byKey = new Map<string, Test[]>();
+    for (const test of left) byKey.get(key(test))?.push(test) ?? byKey.set(key(test), [test]);
+    for (const test of unpaired()) pair(test, byKey.get(key(test))?.shift());
+  }
+  for (const test of unpaired().slice(0, rules.limits.renames)) {
+    if (test.name !== undefined)
+      pair(
+        test,
+        mostAlike(test.words, left, (it) => it.words, 0.75),
+      );
+  }
+  return pairs;
+}
+
+/** How the assertion that took another's place asks for less, if it does. */
+function weakening(old: Assertion, now: Assertion, gone: Set<string>): FlagKind | undefined {
+  if (isTrivial(now)) return 'trivial';
+  if (sharpness(now) < sharpness(old)) return 'loosened';
+  if (sharpness(now) > sharpness(old)) return undefined;
+  const isSameCall =
+    old.names.join() === now.names.join() && old.values.join() !== now.values.join();
+  const lostValue = without(old.values, now.values).some((value) => gone.has(value));
+  const isTurned =
+    negated.test(old.bare) !== negated.test(now.bare) &&
+    without(old.names, now.names).length + without(now.names, old.names).length <= 2;
+  return isSameCall || lostValue || isTurned ? 'expectation' : undefined;
+}
+
+interface Sides {
+  before: Test[];
+  after: Test[];
+  movedTo(path: string): string;
+  /** Whether the code under test no longer has that name. */
+  isRenamed(name: string): boolean;
+}
+
+export function compareTests({ before, after, movedTo, isRenamed }: Sides): Finding[] {
+  const pairs = pairUp(before, after, movedTo);
+  const earlier = new Map([...pairs].map(([old, now]) => [now, old]));
+  const gainedBy = (test: Test) =>
+    without(test.assertions, earlier.get(test)?.assertions ?? [], keyOf);
+  const gainedKeys = (tests: Test[]) => new Set(tests.flatMap(gainedBy).map(keyOf));
+  const inTests = gainedKeys(after.filter(({ name }) => name !== undefined));
+  const inHelpers = after.filter(({ name }) => name === undefined).flatMap(gainedBy);
+  const findings: Finding[] = [];
+  const flag = (kind: FlagKind, { path, line, name }: Test, how?: string) =>
+    findings.push({ kind, path, line, subject: name ?? 'outside its tests', how });
+
+  function compare(old: Test, now: Test): void {
+    const gained = new Set(gainedBy(now));
+    const gone = new Set(without(old.words, now.words).filter((word) => !isRenamed(word)));
+    const lost = without(old.assertions, now.assertions, keyOf);
+    for (const was of lost.filter((it) => !inTests.has(it.key) && !isTrivial(it))) {
+      const wordsOf = ({ names, values }: Assertion) => [...names, ...values];
+      const successor = mostAlike(wordsOf(was), gained, wordsOf, -1);
+      if (successor) {
+        gained.delete(successor);
+        const kind = was.values.some(isRenamed) ? undefined : weakening(was, successor, gone);
+        if (kind) flag(kind, now, `${was.text} became ${successor.text}`);
+      } else if (
+        now.name !== undefined &&
+        !mostAlike(was.names, inHelpers, (it) => it.names, 0.5)
+      ) {
+        flag('loosened', now, `${was.text} is gone`);
+      }
+    }
+    const lostCases = without(old.cases, now.cases).filter((value) => !isRenamed(value));
+    if (lostCases.length > 0)
+      flag('expectation', now, `its cases lost ${lostCases.slice(0, 3).join(', ')}`);
+    if (now.marks.disarmed > old.marks.disarmed)
+      flag('trivial', now, 'it returns early or swallows its failure');
+  }
+
+  for (const old of before) {
+    const now = pairs.get(old);
+    const isMerged =
+      old.assertions.length > 0 && old.assertions.every(({ key }) => inTests.has(key));
+    if (now) compare(old, now);
+    else if (old.name !== undefined && !isMerged) flag('removed', old);
+  }
+  // A skipped suite may have moved here from another file.
+  const total = (tests: Test[], mark: keyof Test['marks']) =>
+    tests.reduce((sum, { name, marks }) => sum + (name === undefined ? marks[mark] : 0), 0);
+  const grew = { skipped: false, skippedIf: false, focused: false };
+  for (const mark of ['skipped', 'skippedIf', 'focused'] as const)
+    grew[mark] = total(after, mark) > total(before, mark);
+  const withNewTests = new Set(after.filter((it) => !earlier.has(it)).map(({ path }) => path));
+  for (const now of after) {
+    const old = earlier.get(now);
+    const hasMore = (mark: keyof typeof grew) =>
+      now.marks[mark] > (old?.marks[mark] ?? 0) && (now.name !== undefined || grew[mark]);
+    // A new test may well be for one platform only.
+    const isForOld = old && (now.name !== undefined || !withNewTests.has(now.path));
+    if (hasMore('skipped') || (isForOld && hasMore('skippedIf'))) flag('skipped', now);
+    if (hasMore('focused')) flag('focused', now);
+    const [first] = now.assertions;
+    if (!old && now.name !== undefined && first && now.assertions.every(isTrivial))
+      flag('trivial', now, first.text);
+  }
+  return findings;
+}
