@@ -14,6 +14,7 @@ export const adapter: Adapter = {
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
   checks: async (kit) => (await import('./checks.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
+  headless: async () => (await import('./headless/worker.js')).headless,
   lead: async () => (await import('./conversation/host.js')).lead,
   toolCaller(meta, { env }) {
     if (!('claudecode/toolUseId' in meta)) return undefined;

@@ -11,6 +11,8 @@ const timeoutMs = 60_000;
 const args = ['app-server', '--disable', 'plugins', '--disable', 'apps'];
 
 const hook = z.object({
+  key: z.string().catch(''),
+  currentHash: z.string().catch(''),
   command: z.string().nullish(),
   enabled: z.boolean(),
   trustStatus: z.string(),
@@ -18,6 +20,11 @@ const hook = z.object({
 const listing = z.object({
   id: z.literal(2),
   result: z.object({ data: z.array(z.object({ hooks: z.array(hook) })) }),
+});
+const text = z.string().nullish();
+const settings = z.object({
+  id: z.literal(3),
+  result: z.object({ config: z.object({ model: text, default_permissions: text }) }),
 });
 const warning = z.object({
   method: z.literal('configWarning'),
@@ -39,19 +46,21 @@ function parseLine(line: string): unknown {
   }
 }
 
-async function converse(kit: Kit, program: string) {
+async function converse(kit: Kit, program: string, overrides: readonly string[]) {
   const requests = [
     { id: 1, method: 'initialize', params: { clientInfo: { name: 'advisor-kit', version: '1' } } },
     { method: 'initialized' },
     { id: 2, method: 'hooks/list', params: { cwds: [kit.cwd] } },
+    { id: 3, method: 'config/read', params: { cwd: kit.cwd } },
   ];
   const answered = new AbortController();
   const signal = AbortSignal.any([kit.signal, answered.signal]);
   const messages: unknown[] = [];
+  const awaited = new Set<unknown>([2, 3]);
   const { stderr } = await runProcess(
     { ...kit, signal, env: withoutAgentMarks(kit.env) },
     program,
-    args,
+    [...args, ...overrides],
     {
       timeoutMs,
       input: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),
@@ -59,18 +68,18 @@ async function converse(kit: Kit, program: string) {
       onLine(line) {
         const message = parseLine(line) as { id?: unknown } | undefined;
         messages.push(message);
-        if (message?.id === 2) answered.abort();
+        if (awaited.delete(message?.id) && awaited.size === 0) answered.abort();
       },
     },
   );
   return { messages, complaint: oneLine(stderr.trim().split('\n').at(-1) ?? '', 300) };
 }
 
-/** Calls no model. */
-export async function askCodex(kit: Kit): Promise<CodexView> {
+/** What Codex would load in `kit.cwd`, given these arguments. Calls no model. */
+export async function readSetup(kit: Kit, overrides: readonly string[] = []) {
   const program = findProgram(kit, 'codex');
   if (!program) throw failed('not_installed', 'codex is not on PATH.', 'Add its folder to PATH.');
-  const { messages, complaint } = await converse(kit, program);
+  const { messages, complaint } = await converse(kit, program, overrides);
   const [answer] = messages.flatMap((message) => listing.safeParse(message).data ?? []);
   if (!answer) {
     throw failed(
@@ -79,10 +88,21 @@ export async function askCodex(kit: Kit): Promise<CodexView> {
       'Check that `codex` starts in your own terminal, and is up to date.',
     );
   }
-  const hooks = answer.result.data.flatMap((it) => it.hooks);
+  const [read] = messages.flatMap((message) => settings.safeParse(message).data ?? []);
+  return {
+    hooks: answer.result.data.flatMap((it) => it.hooks),
+    config: read?.result.config,
+    warnings: messages.flatMap((it) => warning.safeParse(it).data?.params.summary ?? []),
+  };
+}
+
+export type CodexSetup = Awaited<ReturnType<typeof readSetup>>;
+
+export async function askCodex(kit: Kit): Promise<CodexView> {
+  const { hooks, warnings } = await readSetup(kit);
   const launcher = shellQuote(launcherPath(kit, host, 'hook'));
   return {
-    warnings: messages.flatMap((it) => warning.safeParse(it).data?.params.summary ?? []),
+    warnings,
     hookState(id) {
       const found = hooks.find(({ command }) => command === `${launcher} ${id}`);
       if (!found) return 'absent';

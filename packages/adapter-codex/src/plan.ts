@@ -26,18 +26,28 @@ function providerVariables(config: unknown): string[] {
     .filter((name) => typeof name === 'string');
 }
 
-async function serverEdit(kit: Kit): Promise<Edit> {
-  const { serverName, forwardedVariables, startTimeoutSeconds, toolTimeoutSeconds } = installRules;
+export async function serverSettings(kit: Kit) {
+  const { forwardedVariables, startTimeoutSeconds, toolTimeoutSeconds } = installRules;
   const path = configPath(kit);
   const variables = [...forwardedVariables, ...providerVariables(await readConfig('toml', path))];
-  const value = {
+  return {
     command: launcherPath(kit, host, 'advisor'),
     args: ['mcp', '--host', host],
     startup_timeout_sec: startTimeoutSeconds,
     tool_timeout_sec: toolTimeoutSeconds,
     env_vars: [...new Set(variables)],
   };
-  return { kind: 'toml', path, at: ['mcp_servers', serverName], action: 'set', value };
+}
+
+async function serverEdit(kit: Kit): Promise<Edit> {
+  const at = ['mcp_servers', installRules.serverName];
+  return {
+    kind: 'toml',
+    path: configPath(kit),
+    at,
+    action: 'set',
+    value: await serverSettings(kit),
+  };
 }
 
 export async function plan(kit: Kit, context: InstallContext): Promise<InstallPlan> {

@@ -61,6 +61,14 @@ listBrief: >-
   The user has left a task list, which the kit hands out one task at a time. Never hand out one of
   its tasks yourself: when none is in hand, choose probe.
 
+reviewBrief: >-
+  Your verdict is also the review of the task's change. Add what is wrong with it as "notes":
+  [{"severity": "blocker" or "concern" or "nit", "text": "...", "file": "...", "quote": "..."}], with
+  the quote copied from the code. A blocker is wrong, unsafe or missing work, and a concern is likely
+  to cause trouble. Both go back to the worker. Raise nothing that you cannot point to. If the task
+  itself calls for a test that is listed as weakened, add "accepts": [{"flag": "...", "reason":
+  "..."}].
+
 # Asked once when the advisor holds although other tasks of the list can move.
 holdQuestion: >-
   A hold stops the whole list until the user is back, and other tasks can move. If only the task in
@@ -87,6 +95,41 @@ say:
   parked: waits for the user. Leave it, and keep the project in working order.
   oneTask: Do this task alone, then say how it went and end your turn.
   checkFailed: This is not finished yet, because a check fails. Fix the cause without weakening a test.
+  notes: The task is not finished yet. Put these right, or say why one is mistaken.
+  weakened: >-
+    Your change weakens these tests, and the task does not call for that. Restore them, and make the
+    code pass.
+  goalIsTask: That goal is your task.
+  inRun: >-
+    You work in a git worktree of your own, and nobody is watching. Do not commit, push or switch
+    branches: your work is committed for you once it has been checked and reviewed. If you need a
+    decision, end your turn with the question.
+  keptAt: "The work of an earlier try is not in the tree. If it helps, it is in"
+
+# How often notes or weakened tests send one try at a task back. After that, a blocker or a weakened
+# test parks it, and a concern is left to the user.
+reviewRounds: 2
+
+sameFailure:
+  # The lines of a check's output that tell one failure from another.
+  lines: "fail|error|not ok|assert|exception|panic|[✗✖×]"
+  markLength: 600
+  # A run rolls each task back, so it takes this many in a row to show one cause.
+  tasksInRun: 3
+
+# What differs in `advisor run`, where nobody watches and each task ends in a commit.
+run:
+  brief: >-
+    The kit hands the user's tasks to the worker one at a time, and has run the user's checks on
+    this turn's work. If you call the task finished, the change that you are shown is committed. A
+    task whose change is empty is finished only if the project already does what it asks.
+  format: >-
+    finished adds "subject": one line for the commit, in the style of the latest subjects.
+  # Turns that one try at a task may take, and how often a worker that fails is started again.
+  taskTurns: 10
+  errorRetries: 1
+  # Failures of the worker that no task is to blame for, and no wait cures.
+  userFailures: [auth, not_installed, incompatible, bad_settings]
 
 # "Nothing left" answers in a row that end the run.
 stopAfter: 2
@@ -123,6 +166,9 @@ window:
   decisionText: 200
   openTasks: 40
   finishedTasks: 3
+  # For the worker.
+  earlierTasks: 8
+  answers: 3
 
 # Characters, or counts of items.
 limits:
@@ -142,6 +188,7 @@ limits:
   rememberedTurns: 200
   rememberedToolCalls: 500
   rememberedDecisions: 20
+  taskNotes: 20
 
 # How a task file is read. A section is a heading, a parent item or a line such as "Done:".
 taskFile:

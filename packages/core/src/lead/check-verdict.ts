@@ -19,7 +19,7 @@ function citationFault(text: string, turn: Turn, { tasks }: Listing): string | u
 }
 
 function listFault({ action, task, blocks = [] }: Verdict, lead: Listing): string | undefined {
-  if (!lead.taskFile) return `${action} needs the user's task list, and there is none.`;
+  if (lead.tasks.length === 0) return `${action} needs the user's task list, and there is none.`;
   const named = lead.tasks.find(({ id }) => id === task);
   if (!named) return `${action} needs "task": the number of a task in the user's list.`;
   if (!isUnfinished(named) || named.state === 'parked') {

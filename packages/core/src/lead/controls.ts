@@ -32,14 +32,25 @@ const isWorking = ({ stored: { message, quiet } }: LeadStep) =>
   message?.state === 'delivered' && !message.answered && !quiet;
 
 function reopen(step: LeadStep, task: Task): void {
-  Object.assign(task, { blocks: undefined, risks: undefined, failedChecks: 0 });
+  const fresh = { failedChecks: 0, rounds: undefined, cause: undefined, failure: undefined };
+  Object.assign(task, { blocks: undefined, risks: undefined, ...fresh });
   changeTask(step, task, 'open');
+}
+
+/** Reopens every parked task but those that need consent. `resume` then sets them going. */
+export function retryParked(step: LeadStep): void {
+  const { lead } = step;
+  for (const task of lead.tasks.filter(({ state, risks }) => state === 'parked' && !risks)) {
+    task.model = undefined;
+    reopen(step, task);
+  }
 }
 
 const waitsForUser = new Set(['advisor', 'risk']);
 
 function restart(step: LeadStep, find: RiskFinder, reason: string): void {
   const held = step.lead.hold;
+  if (held?.cause === 'same_failure') step.lead.failing = undefined;
   goOn(step, reason);
   if (hasOutstanding(step) || isWorking(step)) return;
   prompt(step, find, waitsForUser.has(held?.cause ?? '') ? say.notApproved : say.carryOn);
@@ -114,7 +125,7 @@ export function answer(
   }
   const asked = waitsForUser.has(lead.hold?.cause ?? '') && id === undefined;
   const task = asked ? undefined : parkedTask(step, id);
-  if (!task && (!lead.hold || lead.hold.cause === 'limit')) {
+  if (!task && (lead.run || !lead.hold || lead.hold.cause === 'limit')) {
     throw badInput(
       'nothing_to_answer',
       'The lead has no open question.',
@@ -125,7 +136,9 @@ export function answer(
   if (task) {
     task.answer = text;
     reopen(step, task);
-    wake(step, find);
+    if (lead.hold?.cause === 'same_failure' && lead.state === 'held')
+      restart(step, find, 'You answered.');
+    else wake(step, find);
     return;
   }
   Object.assign(lead, { open: undefined, stalledTurns: 0, failedChecks: 0, nothingLeft: [] });

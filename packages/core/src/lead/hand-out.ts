@@ -2,14 +2,14 @@ import type { RiskMatch } from '../risks/index.js';
 import { oneLine, plural } from '../text.js';
 import { goalSections, taskText } from './prompt.js';
 import { leadRules } from './rules.js';
-import type { Task } from './state.js';
-import { goOn, hold, type LeadStep, tell } from './step.js';
-import { changeTask, isUnfinished, nextTask, taskName } from './tasks.js';
+import type { Lead, Task } from './state.js';
+import { commandToGoOn, end, goOn, hold, type LeadStep, tell } from './step.js';
+import { changeTask, inHand, isUnfinished, nextTask, taskName } from './tasks.js';
 
 /** Finds every risky step in a text, allowed or not. */
 export type RiskFinder = (text: string) => RiskMatch[];
 
-const { say } = leadRules;
+const { say, window } = leadRules;
 
 /** What the user has to approve in these texts, if anything. */
 export function riskIn({ lead }: LeadStep, texts: readonly string[], find: RiskFinder) {
@@ -17,17 +17,22 @@ export function riskIn({ lead }: LeadStep, texts: readonly string[], find: RiskF
   const risks = [...new Set(matches.map(({ id }) => id))];
   const flags = risks.map((id) => `--allow ${id}`).join(' ');
   const quote = oneLine(matches[0]?.quote ?? '', 160);
-  const reason = `"${quote}" is a risky step, which needs you. To permit its kind: advisor lead resume ${flags}`;
+  const reason = `"${quote}" is a risky step, which needs you. To permit its kind: ${commandToGoOn(lead)} ${flags}`;
   return risks.length > 0 ? { risks, reason } : undefined;
 }
+
+const answerText = ({ question, answer }: Task) =>
+  answer && `You needed the user for this task: ${question}\nThe user's own answer: ${answer}`;
 
 export function park(
   step: LeadStep,
   task: Task,
-  why: Pick<Task, 'question' | 'blocks' | 'risks'>,
+  why: Pick<Task, 'question' | 'blocks' | 'risks' | 'cause' | 'failure'>,
 ): string {
-  const { question, blocks, risks } = why;
-  Object.assign(task, { question, blocks, risks, answer: undefined });
+  const { question, blocks, risks, failure, cause = risks ? 'risk' : 'question' } = why;
+  const answered = answerText(task);
+  if (answered) task.answers = [...(task.answers ?? []), answered].slice(-window.answers);
+  Object.assign(task, { question, blocks, risks, cause, failure, answer: undefined });
   changeTask(step, task, 'parked');
   step.lead.stalledTurns = 0;
   return `${taskName(task)} ${say.parked}`;
@@ -44,23 +49,55 @@ function nextSafeTask(step: LeadStep, find: RiskFinder): Task | undefined {
   }
 }
 
+/** All that a fresh context learns of the tasks before its own. */
+function earlierTasks({ tasks }: Lead): string | undefined {
+  const lines = tasks.flatMap((task) => {
+    const name = `- ${taskName(task)}, ${oneLine(task.title, 100)}:`;
+    if (task.state === 'parked') return `${name} not done, and none of its work is here.`;
+    return task.commit ? `${name} done, in ${oneLine(task.files?.join(', ') ?? '', 160)}` : [];
+  });
+  const shown = lines.slice(-window.earlierTasks);
+  return shown.length > 0 ? `The latest tasks before yours:\n${shown.join('\n')}` : undefined;
+}
+
+function earlierTry({ lastTry, refs }: Task): string | undefined {
+  const kept = refs?.length ? `${say.keptAt} \`git show ${refs.at(-1)}\`` : undefined;
+  const failed = lastTry && `An earlier try at this task failed. ${lastTry}`;
+  return [failed, kept].filter(Boolean).join('\n');
+}
+
+/** The task with all that the worker needs for it, since its context may be new or compacted. */
+export function briefing(lead: Lead, task: Task): (string | undefined)[] {
+  const { run, checks } = lead;
+  const isGoal = run && !lead.taskFile;
+  const checked = checks.map((check) => `\`${oneLine(check, 300)}\``).join(', ');
+  return [
+    ...goalSections(lead),
+    run && earlierTasks(lead),
+    `${task.state === 'active' ? 'Still open: ' : ''}${isGoal ? say.goalIsTask : taskText(task)}`,
+    run && earlierTry(task),
+    ...(task.answers ?? []),
+    answerText(task),
+    run && checked && `These must pass afterwards: ${checked}`,
+    run && say.inRun,
+    say.oneTask,
+  ];
+}
+
+/** A run's driver first commits or rolls back the work on a task that has left the worker's hands. */
+export const hasWorkToClose = ({ run, tasks }: Lead): boolean =>
+  run?.work !== undefined &&
+  (run.work.passed !== undefined || run.work.task !== inHand({ tasks })?.id);
+
 /** Sends the task in hand or the next that can move. False when there is none. */
 export function handOut(step: LeadStep, find: RiskFinder, opening?: string): boolean {
+  const { lead } = step;
+  if (hasWorkToClose(lead)) return true;
   const task = nextSafeTask(step, find);
   if (!task) return false;
   goOn(step, `The worker has task ${task.id}: ${oneLine(task.title, 120)}`);
-  const answer = `You needed the user for this task: ${task.question}\nThe user's own answer: ${task.answer}`;
-  tell(
-    step,
-    [
-      opening,
-      ...(step.lead.turns === 0 ? goalSections(step.lead) : []),
-      task.state === 'active' ? `Still open: ${taskText(task)}` : taskText(task),
-      task.answer && answer,
-      say.oneTask,
-    ],
-    task.id,
-  );
+  const isNews = !lead.run || task.state === 'active';
+  tell(step, [isNews ? opening : undefined, ...briefing(lead, task)], task.id);
   return true;
 }
 
@@ -74,11 +111,33 @@ export function holdForParked(step: LeadStep): void {
   hold(step, { cause: 'parked', reason: [count, ...questions, ...more].join(' ') });
 }
 
+export function finish(step: LeadStep, summary: string, isChecked: boolean): void {
+  const { testFlags } = step.lead;
+  const checked = isChecked ? 'The checks pass.' : 'No check command was set.';
+  const flags =
+    testFlags.length > 0 ? ` Look at the tests: ${testFlags.slice(0, 5).join('; ')}.` : '';
+  end(step, 'done', `${summary} ${checked}${flags}`);
+}
+
+/** Hands out the next task. With none, the lead holds for the parked ones, or ends. */
+export function moveOn(step: LeadStep, find: RiskFinder, opening?: string): void {
+  const { lead } = step;
+  if (handOut(step, find, opening)) return;
+  const finished = lead.tasks.filter(({ state }) => state === 'finished');
+  const unchanged = finished.filter((task) => task.unchanged).length;
+  const idle = unchanged > 0 ? `, ${unchanged} of them with no change` : '';
+  const summary = `The list is worked through: ${plural(finished.length, 'task')} finished${idle}.`;
+  if (lead.tasks.some(isUnfinished)) holdForParked(step);
+  else if (lead.run?.redStart) end(step, 'done', `${summary} The checks were not seen to pass.`);
+  else finish(step, summary, lead.checks.length > 0);
+}
+
 /** Gets an idle worker going when there is no turn for the advisor to judge. */
 export function prompt(step: LeadStep, find: RiskFinder, words: string): void {
   const { lead } = step;
-  const inHand = lead.tasks.some(({ state }) => state === 'active');
-  if (handOut(step, find, inHand ? words : undefined)) return;
-  if (lead.tasks.some(isUnfinished)) holdForParked(step);
+  const opening = inHand(lead) ? words : undefined;
+  if (lead.run) moveOn(step, find, opening);
+  else if (handOut(step, find, opening)) return;
+  else if (lead.tasks.some(isUnfinished)) holdForParked(step);
   else tell(step, [words, ...goalSections(lead)]);
 }

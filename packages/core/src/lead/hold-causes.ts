@@ -12,6 +12,7 @@ type RuleCause =
   | 'parked'
   | 'repeating'
   | 'risk'
+  | 'same_failure'
   | 'task_file'
   | 'undelivered'
   | 'worker_error'

@@ -1,7 +1,8 @@
 export * from './check-verdict.js';
 export * from './controls.js';
 export * from './decide.js';
-export { prompt as promptWorker, type RiskFinder } from './hand-out.js';
+export { type Facts, type FailedCheck, keepChecks, noteLine } from './finishing.js';
+export { hasWorkToClose, prompt as promptWorker, type RiskFinder } from './hand-out.js';
 export * from './hold-causes.js';
 export * from './limits.js';
 export * from './outbox.js';
@@ -9,7 +10,16 @@ export { leadBrief, leadPrompt, retryPrompt, windowOf } from './prompt.js';
 export { leadRules } from './rules.js';
 export * from './state.js';
 export * from './step.js';
-export { blockedIds, isUnfinished, nextTask, othersCanMove, syncTasks, taskName } from './tasks.js';
+export type { CheckOutcome, Run } from './task-record.js';
+export {
+  blockedIds,
+  inHand,
+  isUnfinished,
+  nextTask,
+  othersCanMove,
+  syncTasks,
+  taskName,
+} from './tasks.js';
 export * from './test-flags.js';
 export * from './turns.js';
 export { verdictReplySchema } from './verdict.js';

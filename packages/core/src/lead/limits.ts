@@ -2,6 +2,7 @@ import type { Settings } from '../settings/table.js';
 import { formatDollars, plural } from '../text.js';
 import type { Spend } from '../usage.js';
 import type { Lead, Limits } from './state.js';
+import { commandToGoOn } from './step.js';
 
 export const limitsOf = ({ limits }: Pick<Lead, 'limits'>, settings: Settings): Limits => ({
   turns: limits.turns ?? settings['lead.maxTurns'],
@@ -23,11 +24,11 @@ export const formatLimits = (limits: Limits): string =>
 /** The reason to hold, once the run has used up one of its limits. */
 export function reachedLimit(lead: Lead, spend: Spend, now: Date) {
   const limits = lead.caps;
-  const hours = (now.getTime() - Date.parse(lead.startedAt)) / 3_600_000;
+  const hours = (now.getTime() - Date.parse(lead.run?.since ?? lead.startedAt)) / 3_600_000;
   const used = { turns: lead.turns, hours, tokens: spend.tokens, dollars: spend.dollars };
   const name = limitNames.find(
     (it) => used[it] >= limits[it] && (used[it] > 0 || it !== 'dollars'),
   );
   if (!name) return undefined;
-  return `The run has reached its limit of ${formatLimit(name, limits[name])}. To go on: advisor lead resume --max-${name} N`;
+  return `The run has reached its limit of ${formatLimit(name, limits[name])}. To go on: ${commandToGoOn(lead)} --max-${name} N`;
 }

@@ -5,6 +5,7 @@ import { backendIds } from '../models/vendors.js';
 import { raisedNoteSchema } from '../review/reply/shapes.js';
 import type { HoldCause } from './hold-causes.js';
 import { actionNames } from './rules.js';
+import { checkOutcome, runRecord, taskRecord } from './task-record.js';
 
 const text = z.string();
 const maybeText = text.optional();
@@ -33,11 +34,13 @@ const verdict = z.object({
   task: maybeCount,
   blocks: z.array(count).optional(),
   /** As in a review, so that one call both judges and reviews. */
-  notes: z.array(raisedNoteSchema).optional(),
+  notes: z.array(raisedNoteSchema.extend({ unfounded: z.boolean().optional() })).optional(),
   /** The kind of irreversible step that the verdict would set off. */
   risk: maybeText,
   /** The weakened-test flags that the task really calls for. */
   accepts: z.array(z.object({ flag: text, reason: text })).optional(),
+  /** For the commit of a run's task. */
+  subject: maybeText,
 });
 
 const task = z.object({
@@ -63,6 +66,7 @@ const task = z.object({
   failedChecks: maybeCount,
   /** Whether check commands passed when it was finished. */
   checked: z.boolean().optional(),
+  ...taskRecord,
 });
 
 const hold = z.object({
@@ -100,6 +104,7 @@ const lead = z.object({
     kind: z.enum(['hooks', 'herdr', 'stdio', 'headless']),
     record: z.record(text, z.unknown()).optional(),
   }),
+  run: runRecord.optional(),
   startedAt: text,
   startCommit: maybeText,
   endedAt: maybeText,
@@ -111,7 +116,14 @@ const lead = z.object({
   /** Raised whenever a step under way loses its ground. */
   epoch: count,
   /** The turn that awaits a step. Its verdict is kept, so that no crash pays for it twice. */
-  open: z.object({ turn, newTools: z.boolean(), verdict: verdict.optional() }).optional(),
+  open: z
+    .object({
+      turn,
+      newTools: z.boolean(),
+      checks: checkOutcome.optional(),
+      verdict: verdict.optional(),
+    })
+    .optional(),
   /** The last turn that was weighed for progress. */
   weighed: maybeText,
   advisor: z.object({ via: text, model: text, fallback: z.boolean() }).optional(),
@@ -129,6 +141,8 @@ const lead = z.object({
   /** The worker's answers of "nothing left", in a row. */
   nothingLeft: texts,
   testFlags: texts,
+  /** The latest tasks that failed in one way, with no pass since. */
+  failing: z.object({ mark: text, tasks: z.array(count) }).optional(),
   tasks: z.array(task),
   decisions: z.array(z.object({ at: text, action: text, text: maybeText, reason: text })),
 });

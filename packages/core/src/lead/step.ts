@@ -27,6 +27,10 @@ export function withLead(step: Step): LeadStep | undefined {
   return lead && isActive(lead) ? { ...step, lead } : undefined;
 }
 
+/** What the user types to get a lead moving again. A run needs its process back. */
+export const commandToGoOn = ({ run }: Pick<Lead, 'run'>): string =>
+  run ? 'advisor run --resume' : 'advisor lead resume';
+
 export function note(step: Step, event: string, text: string, data?: LeadEvent['data']): void {
   step.events.push({ event, text, data });
 }

@@ -4,6 +4,9 @@ import { oneLine } from '../text.js';
 import type { Task } from './state.js';
 import { type LeadStep, note } from './step.js';
 
+export const inHand = ({ tasks }: { tasks: readonly Task[] }): Task | undefined =>
+  tasks.find(({ state }) => state === 'active');
+
 export const isUnfinished = ({ state }: Task): boolean =>
   state === 'open' || state === 'active' || state === 'parked';
 
@@ -36,9 +39,9 @@ export function taskNamed(
 
 export function changeTask(step: LeadStep, task: Task, state: Task['state']): void {
   task.state = state;
-  const { id, title, question, blocks, risks, checked } = task;
+  const { id, title, question, blocks, risks, checked, cause, unchanged } = task;
   const asked = state === 'parked' ? `: ${question}` : '';
-  const data = { task: id, title, state, question, blocks, risks, checked };
+  const data = { task: id, title, state, question, blocks, risks, checked, cause, unchanged };
   note(step, `task_${state}`, `Task ${id} (${oneLine(title, 80)}) is ${state}${asked}`, data);
 }
 

@@ -5,8 +5,10 @@ import { pause } from './controls.js';
 import type { HoldCause } from './hold-causes.js';
 import { isOurs, messageIn, settle } from './outbox.js';
 import { leadRules } from './rules.js';
+import { giveUpIfStalled, onWorkerError } from './setbacks.js';
 import type { Hold, Lead } from './state.js';
 import {
+  commandToGoOn,
   dropPending,
   goOn,
   hold,
@@ -50,7 +52,7 @@ export function holdAndRetry(step: LeadStep, cause: HoldCause, what: string): vo
   const until = minutes === undefined ? undefined : minutesAfter(step.now, minutes);
   const then = until
     ? `The lead tries again at ${formatLocalTime(until)}.`
-    : `That was try ${step.lead.retries}; \`advisor lead resume\` makes another.`;
+    : `That was try ${step.lead.retries}; \`${commandToGoOn(step.lead)}\` makes another.`;
   hold(step, { cause, reason: `${what} ${then}`, until });
 }
 
@@ -94,7 +96,7 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
   } else if (turn.ending === 'interrupted') pause(step, 'user', 'You interrupted the worker.');
   else if (lead.state !== 'leading') return;
   else if (turn.ending === 'usage_limit') holdForQuota(step, 'worker', turn.resetsAt);
-  else {
+  else if (!onWorkerError(step, turn)) {
     const detail = turn.reply ? ` (${oneLine(turn.reply, 200)})` : '';
     holdAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
   }
@@ -145,7 +147,8 @@ export function weighProgress(step: LeadStep, tree: string | undefined): void {
 /** Applied after the verdict, because a turn that finishes a task or the goal is no stall. */
 export function holdIfStalled(step: LeadStep): void {
   const { lead } = step;
-  if (lead.state !== 'leading' || lead.stalledTurns < stallTurns) return;
+  if (lead.run) giveUpIfStalled(step);
+  if (lead.run || lead.state !== 'leading' || lead.stalledTurns < stallTurns) return;
   const reason = `The worker makes no progress: ${plural(lead.stalledTurns, 'turn')} changed no file, finished no task and made no new tool call.`;
   dropPending(step, 'The worker makes no progress.');
   hold(step, { cause: 'no_progress', reason });

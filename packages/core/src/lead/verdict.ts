@@ -21,6 +21,7 @@ export const verdictReplySchema = z.object({
   notes: z.array(raisedNoteSchema).optional(),
   risk: z.enum(riskIds).optional(),
   accepts: z.array(z.object({ flag: z.string(), reason: z.string() })).optional(),
+  subject: z.string().optional(),
 });
 
 const maxCandidates = 200;
@@ -45,7 +46,7 @@ const oneOf = <Name extends string>(names: readonly Name[], value: unknown) =>
 const actionOf = ({ action }: Fields) => oneOf(actionNames, action);
 
 /** The fields that any verdict may carry. Each is left out when it says nothing. */
-function extrasOf({ notes, risk, accepts }: Fields): Partial<Verdict> {
+function extrasOf({ notes, risk, accepts, subject }: Fields): Partial<Verdict> {
   const raised = readNotes(notes);
   const limit = leadRules.limits.reason;
   const accepted = [accepts].flat().flatMap((item) => {
@@ -58,6 +59,7 @@ function extrasOf({ notes, risk, accepts }: Fields): Partial<Verdict> {
     // A risk under a name of the advisor's own must still hold.
     ...(!isNull(risk) && { risk: oneOf(riskIds, [risk].flat()[0]) ?? 'irreversible' }),
     ...(accepted.length > 0 && { accepts: accepted }),
+    ...(textOf(subject) && { subject: oneLine(textOf(subject) ?? '', limit) }),
   };
 }
 

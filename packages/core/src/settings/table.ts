@@ -3,12 +3,14 @@ import { generalSettings } from './general.js';
 import type { Setting } from './kinds.js';
 import { leadSettings } from './lead.js';
 import { reviewSettings } from './review.js';
+import { runSettings } from './run.js';
 
 /** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
 export const settingsTable = {
   ...generalSettings,
   ...leadSettings,
   ...reviewSettings,
+  ...runSettings,
 };
 
 export type SettingKey = keyof typeof settingsTable;

@@ -39,6 +39,8 @@ export interface Turn {
   /** The host left no transcript of the turn, so an empty `toolCalls` says nothing. */
   toolCallsUnknown?: boolean;
   ending: 'finished' | 'interrupted' | 'usage_limit' | 'error';
+  /** The failure code of an `error`, where the driver can tell. */
+  failure?: string;
   /** ISO time, for a usage limit that names one. */
   resetsAt?: string;
   /** The next prompt that the host suggests on screen. Never a placeholder. */

@@ -2,6 +2,7 @@ import type { Settings } from '@advisor-kit/core/settings';
 import type { LeadHost } from '../conversation/lead/host.js';
 import type { Kit } from '../platform/kit.js';
 import type { Operation } from '../platform/operation.js';
+import type { HeadlessHost } from './headless.js';
 import type { HookRow } from './hooks.js';
 import type { InstallPlan, Skill } from './plan.js';
 import type { Transcripts } from './transcripts/entry.js';
@@ -51,6 +52,8 @@ export interface Adapter {
   hostStarted?(kit: Kit): Promise<void>;
   /** Present where a lead can drive this host's worker. */
   lead?(): Promise<LeadHost>;
+  /** Present where `advisor run` can start this host's worker. */
+  headless?(): Promise<HeadlessHost>;
   /** Present where the host writes its conversations to files. */
   transcripts?(): Promise<Transcripts>;
 }

@@ -1,4 +1,5 @@
 export * from './adapter.js';
+export * from './headless.js';
 export type { HookCondition, HookPayload } from './hook-conditions.js';
 export * from './hooks.js';
 export * from './launchers.js';

@@ -94,8 +94,11 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
 }
 
 /** A row in the format that Claude Code and Codex share: an item of `hooks.EVENT`. */
-export function hookDefinition(kit: Pick<Kit, 'home'>, host: string, row: HookRow): Json {
-  const command = `${shellQuote(launcherPath(kit, host, 'hook'))} ${row.id}`;
+export const hookDefinition = (kit: Pick<Kit, 'home'>, host: string, row: HookRow): Json =>
+  definitionOf(shellQuote(launcherPath(kit, host, 'hook')), row);
+
+export function definitionOf(launcher: string, row: HookRow): Json {
+  const command = `${launcher} ${row.id}`;
   const hooks = [{ type: 'command', command, ...row.options }];
   return row.matcher === undefined ? { hooks } : { matcher: row.matcher, hooks };
 }

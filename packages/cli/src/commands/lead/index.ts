@@ -25,13 +25,17 @@ export const operations = [
   defineOperation({
     command: 'lead resume',
     summary: 'Go on after a pause or a hold. An agent can lift only its own pause',
-    input: z.object({ ...whichLead, ...termFlags }),
+    input: z.object({
+      ...whichLead,
+      ...termFlags,
+      retry: z.boolean().optional().describe('try every parked task again'),
+    }),
     positionals: ['lead'],
-    userOnly: ['allow'],
+    userOnly: ['allow', 'retry'],
     tool: { name: 'lead_resume', readOnly: true },
     async run(flags, kit) {
       const { conversation } = await chooseLead(kit, flags);
-      const terms = { allow: flags.allow, limits: limitsIn(flags) };
+      const terms = { allow: flags.allow, limits: limitsIn(flags), retry: flags.retry };
       return wake(kit, await resumeLead(kit, conversation, terms));
     },
     render,

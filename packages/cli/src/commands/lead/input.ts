@@ -1,3 +1,4 @@
+import { leadRules } from '@advisor-kit/core/lead';
 import { riskIds } from '@advisor-kit/core/risks';
 import * as z from 'zod';
 
@@ -11,6 +12,24 @@ export const workerFlags = {
 export const whichLead = {
   lead: name.describe('its id in `advisor status`; needed only when several are active'),
   ...workerFlags,
+};
+
+const { limits } = leadRules;
+export const text = (limit: number) => z.string().trim().min(1).max(limit);
+
+export const briefFlags = {
+  constraint: z
+    .array(text(limits.constraint))
+    .max(limits.constraints)
+    .optional()
+    .describe('something that the user requires or forbids'),
+  tasks: text(4096).optional().describe('a Markdown checklist to work through'),
+  check: z
+    .array(text(limits.command))
+    .max(limits.commands)
+    .optional()
+    .describe('a command that must pass before work counts as finished'),
+  dryRun: z.boolean().optional().describe('show how the task list is read, and start nothing'),
 };
 
 const risk = z.string().trim().toLowerCase().pipe(z.enum(riskIds));

@@ -19,26 +19,14 @@ import { defineOperation } from '@advisor-kit/runtime/operation';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import * as z from 'zod';
 import { driversOf, locateWorker } from './hosts.js';
-import { limitsIn, termFlags, workerFlags } from './input.js';
+import { briefFlags, limitsIn, termFlags, text, workerFlags } from './input.js';
 
 const { limits } = leadRules;
-const text = (limit: number) => z.string().trim().min(1).max(limit);
 
 const input = z.object({
   goal: text(limits.goal).describe('the outcome that the user wants'),
   ...workerFlags,
-  constraint: z
-    .array(text(limits.constraint))
-    .max(limits.constraints)
-    .optional()
-    .describe('something that the user requires or forbids'),
-  tasks: text(4096).optional().describe('a Markdown checklist to work through'),
-  check: z
-    .array(text(limits.command))
-    .max(limits.commands)
-    .optional()
-    .describe('a command that must pass before work counts as finished'),
-  dryRun: z.boolean().optional().describe('show how the task list is read, and start nothing'),
+  ...briefFlags,
   ...termFlags,
   foreground: z.boolean().optional().describe('run the Herdr supervisor here, until the lead ends'),
   ...choiceInput,

@@ -2,7 +2,7 @@
 import { messageOf } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
 import type { Kit } from '@advisor-kit/runtime';
-import { handle } from '@advisor-kit/runtime/dispatch';
+import { handle, holdForDriver } from '@advisor-kit/runtime/dispatch';
 import { readJournal } from '@advisor-kit/runtime/journal';
 import { findLead, type LeadView, tellOfStall, unknownHost } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
@@ -14,6 +14,11 @@ export type Outcome = LeadView & { notices?: string[] };
 
 /** The change is stored by now, so a driver that cannot be woken is a notice, not a failure. */
 export async function wake(kit: Kit, lead: LeadView): Promise<Outcome> {
+  if (lead.run) {
+    const reason = `Its process has ended. To go on: advisor run --resume ${lead.id}`;
+    if (lead.unattended) await holdForDriver(kit, lead.conversation, { cause: 'closed', reason });
+    return (await findLead(kit, lead.conversation)) ?? lead;
+  }
   try {
     const hosts = await driversOf(kit, lead);
     const notices = await Promise.all(hosts.map((host) => host.wake?.(kit, lead)));

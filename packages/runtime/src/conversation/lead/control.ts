@@ -13,6 +13,7 @@ import {
   pause,
   type RiskFinder,
   resume,
+  retryParked,
 } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
@@ -74,7 +75,11 @@ export const stopLead = (kit: Kit, conversation: Conversation, reason?: string) 
 export const resumeLead = (
   kit: Kit,
   conversation: Conversation,
-  { allow = [], limits = {} }: { allow?: string[]; limits?: Partial<Limits> } = {},
+  {
+    allow = [],
+    limits = {},
+    retry,
+  }: { allow?: string[]; limits?: Partial<Limits>; retry?: boolean } = {},
 ) =>
   editToGoOn(kit, conversation, (step, find, settings) => {
     refuseRaisedLimits(kit, limits, limitsOf(step.lead, settings));
@@ -83,6 +88,7 @@ export const resumeLead = (
     if (allow.length + given.length > 0) {
       note(step, 'terms_changed', `${who(kit)} changed the lead's terms.`, { allow, limits });
     }
+    if (retry) retryParked(step);
     resume(step, kit.caller, allow, find);
   });
 

@@ -7,7 +7,13 @@ import { loadUserSettings } from '../../platform/settings/load.js';
 
 type Notified = Pick<Lead, 'id' | 'cwd' | 'tasks'>;
 
-const toldAlways = new Set(['task_parked', 'state_restored', 'stalled', 'waiter_killed']);
+const toldAlways = new Set([
+  'task_parked',
+  'state_restored',
+  'stalled',
+  'waiter_killed',
+  'overage',
+]);
 const halts = new Set(['hold', 'done', 'stopped']);
 
 /** A hold on parked tasks repeats their questions, and each of those has had its own notice. */

@@ -53,6 +53,8 @@ export interface LeadRequest extends LeadTarget {
   taskFile?: string;
   limits?: Partial<Limits>;
   choice?: Choice;
+  /** A run is known by its conversation's name. Without a task file, its goal is its one task. */
+  run?: Lead['run'];
 }
 
 const oneAtATime = <T>(kit: Kit, work: () => Promise<T>) => withLock(kit, 'leads', work);
@@ -120,7 +122,7 @@ async function forgetOldLeads(kit: Kit): Promise<void> {
 async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Promise<Lead> {
   const { goal, constraints = [], allow = [], limits = {}, choice = {}, driver } = request;
   return {
-    id: `lead-${randomBytes(3).toString('hex')}`,
+    id: request.run ? request.conversation.session : `lead-${randomBytes(3).toString('hex')}`,
     cwd: kit.cwd,
     goal,
     constraints,
@@ -131,6 +133,7 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
     choice,
     worker: request.worker ?? {},
     driver,
+    run: request.run,
     startedAt: kit.now().toISOString(),
     startCommit: await headCommit(kit),
     tree: (await readTree(kit))?.all,
@@ -150,6 +153,11 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
   };
 }
 
+function goalAsTask({ goal, run }: LeadRequest) {
+  const [title = '', ...rest] = goal.split('\n');
+  return run ? [{ title, details: rest.join('\n'), under: [], ticked: false }] : [];
+}
+
 /** Stores a lead for one worker. Driving it is the host's part: see `LeadHost.launch`. */
 export async function startLead(caller: Kit, request: LeadRequest): Promise<LeadView> {
   const { conversation } = request;
@@ -157,7 +165,7 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
   const settings = await loadSettings(kit);
   refuseRaisedLimits(kit, request.limits ?? {}, limitsOf({ limits: {} }, settings));
   const taskFile = request.taskFile && (await resolveFileArgument(caller, request.taskFile));
-  const entries = taskFile ? await readTaskList(taskFile) : [];
+  const entries = taskFile ? await readTaskList(taskFile) : goalAsTask(request);
   const lead = { ...(await newLead(kit, settings, request)), taskFile };
   const advisor = await chooseAdvisor(kit, settings, wishOf(lead, conversation.host));
   const events: LeadEvent[] = [];
@@ -174,7 +182,7 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
     dropPending({ ...step, events: [] }, 'A lead has started.');
     const { goal, constraints, allow, checks, startCommit, caps, driver } = lead;
     const facts = { constraints, allow, checks, taskFile, startCommit, caps, conversation };
-    note(step, 'started', goal, { ...facts, driver: driver.kind });
+    note(step, 'started', goal, { ...facts, driver: driver.kind, branch: lead.run?.branch });
     noteAdvisor(step, advisor);
     syncTasks(step, entries);
     if (taskFile && !lead.tasks.some(isUnfinished)) {

@@ -26,6 +26,7 @@ const shown = [
   'taskFile',
   'cwd',
   'driver',
+  'run',
   'advisor',
   'startedAt',
   'startCommit',
@@ -45,7 +46,7 @@ export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
   pending?: Message;
   /** A turn awaits the advisor's verdict, or the checks. */
   thinking: boolean;
-  /** The lead is active in Herdr, and no supervisor runs for it. */
+  /** The lead needs a Herdr supervisor or a run's process, and has none. */
   unattended: boolean;
   /** Hooks drive the lead, and no waiter runs. A busy worker is still led, and an idle one is not. */
   withoutWaiter: boolean;
@@ -54,12 +55,15 @@ export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
 
 type Led = Pick<StoredConversation, 'conversation' | 'message'> & { lead: Lead };
 
-/** Held by a lead's Herdr supervisor for as long as it runs. */
+/** Held by a lead's Herdr supervisor, or by `advisor run`, for as long as it runs. */
 export const supervisorLock = (id: string): string => `supervisor/${id}`;
 
+/** A run's process ends when it needs the user, and not before. */
+const isRunning = ({ run, state, hold }: Lead) =>
+  run !== undefined && (state === 'leading' || (state === 'held' && hold?.until !== undefined));
+
 const isUnattended = async (kit: Kit, lead: Lead) =>
-  lead.driver.kind === 'herdr' &&
-  isActive(lead) &&
+  (lead.driver.kind === 'herdr' ? isActive(lead) : isRunning(lead)) &&
   !(await lockHolder(kit, supervisorLock(lead.id)));
 
 /** Held by the process that wakes a conversation's idle worker, for as long as it runs. */

@@ -44,8 +44,8 @@ export async function refreshing(kit: Kit, settings: Settings, known: Lead) {
     if (takeTasks(step)) wake(step, riskFinder(settings));
     const needsCall = lead.open !== undefined && !lead.open.verdict;
     if (lead.state !== 'leading' || (!needsCall && stored.message?.state !== 'pending')) return;
-    // A message that is paid for already is not held back for its cost.
-    const reason = reachedLimit(lead, needsCall ? spend : noSpend, now);
+    // A message that is paid for already is not held back for its cost. A run pays for the turn too.
+    const reason = reachedLimit(lead, needsCall || lead.run ? spend : noSpend, now);
     if (reason) hold(step, { cause: 'limit', reason });
   };
 }

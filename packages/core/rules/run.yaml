@@ -1,0 +1,57 @@
+# `advisor run`: a lead whose worker the kit starts itself. Its decisions are in lead.yaml.
+
+branchPrefix: advisor/
+refPrefix: refs/advisor/
+
+# The hooks that a run brings along: those of an adapter whose ids start so.
+hooks: [guard, watch]
+
+# Defaults of the settings under `run`. A worker prints nothing while one command runs.
+silenceSeconds: 1800
+turnSeconds: 7200
+setupSeconds: 1800
+
+# How long a worker that has answered may take to exit, and one that is only proved to start.
+exitSeconds: 5
+proofSeconds: 120
+# How long a run waits for a task file that cannot be read, as in the middle of a save.
+taskFileSeconds: 30
+# How long a lock of git's may outlive a killed run before it counts as left behind.
+staleLockSeconds: 2
+
+# A red start needs --red-start, unless the goal or the first task plainly asks for green checks.
+greenIsTheJob: >-
+  \b(make|get)\b.{0,60}\b(tests?|checks?|suite|specs?|build|lint|ci)\b.{0,40}\b(pass|passing|green)\b|\b(fix|repair)\b.{0,20}\b((failing|broken|red)\b.{0,20}\b(tests?|checks?|suite|specs?|build|ci)\b|(test|lint|type|build) (failures?|errors?)|the (tests|build|checks)\b)
+
+# Suggested where no check or setup is given: the first whose file is there.
+suggestedChecks:
+  - { file: pnpm-lock.yaml, check: pnpm test, setup: pnpm install }
+  - { file: yarn.lock, check: yarn test, setup: yarn install }
+  - { file: package-lock.json, check: npm test, setup: npm ci }
+  - { file: package.json, check: npm test, setup: npm install }
+  - { file: Cargo.toml, check: cargo test }
+  - { file: go.mod, check: go test ./... }
+  - { file: uv.lock, check: uv run pytest, setup: uv sync }
+  - { file: pyproject.toml, check: pytest }
+  - { file: pytest.ini, check: pytest }
+  - { file: pom.xml, check: mvn test }
+  - { file: gradlew, check: ./gradlew test }
+  - { file: Makefile, check: make test }
+
+commit:
+  subjectLength: 72
+  # The repository's style is read from this many of its latest subjects.
+  styleSubjects: 12
+  conventional: '^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: '
+  # For a repository with such subjects, where the advisor proposes none. The first match wins.
+  types:
+    - { type: fix, pattern: '^(fix|repair|correct|prevent)\b|\bbug\b' }
+    - { type: docs, pattern: '^document\b|\b(readme|docs|documentation|changelog)\b' }
+    - { type: test, pattern: '^(test|cover)\b|^(add|write) (\w+ )?tests?\b' }
+    - { type: refactor, pattern: '^(refactor|rename|extract|move|simplify|split)\b' }
+    - { type: chore, pattern: '^(bump|upgrade|remove|delete|clean)\b' }
+    - { type: feat, pattern: "" }
+
+limits:
+  files: 200
+  models: 4

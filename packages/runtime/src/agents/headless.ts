@@ -1,0 +1,90 @@
+// How `advisor run` starts a host's worker: the optional `headless` member of an adapter.
+import type { Usage } from '@advisor-kit/core';
+import type { Cause } from '@advisor-kit/core/failures';
+import type { ToolCall } from '@advisor-kit/core/turn';
+import type { Kit } from '../platform/kit.js';
+import type { HookRow } from './hooks.js';
+import { definitionOf } from './launchers.js';
+import type { Json } from './plan.js';
+
+/** What the run brings along, so that it needs no install. */
+export interface Equipment {
+  /** The top of the user's own checkout, and of the run's. */
+  project: string;
+  worktree: string;
+  /** Each of these rows is run as `hookCommand ID`. */
+  rows: readonly HookRow[];
+  hookCommand: string;
+  /** Runs at every prompt, from the same source as the rows. Exit code 2 refuses the prompt. */
+  promptHook: string;
+  /** The MCP server, of which the worker may call `consult`. */
+  server: { command: string; args: string[] };
+}
+
+export interface WorkerTurn {
+  prompt: string;
+  /** The conversation to go on with, and the running totals that it last reported. */
+  session?: string;
+  totals?: Usage;
+  model?: string;
+  /** What is left of the run's dollars, for a host that can stop in mid-turn. */
+  dollars?: number;
+}
+
+export type WorkerEvent =
+  | { type: 'session'; session: string; model?: string }
+  /** A call is told when it starts, and again under the same id with its result. */
+  | { type: 'tool'; call: ToolCall & { id: string }; ran: boolean }
+  /** The plan's allowance is used up, and the work goes on at a price. */
+  | { type: 'overage' }
+  /** The host has ended the turn at `dollars`. */
+  | { type: 'over_budget' };
+
+export interface WorkerOutcome {
+  /** The worker's last message. Undefined unless the turn has ended well. */
+  text?: string;
+  cause?: Cause;
+  usage: Usage;
+  totals?: Usage;
+}
+
+export interface WorkerProcess {
+  program: string;
+  args: string[];
+  /** Added to the environment. */
+  env?: Record<string, string>;
+  input: string;
+  /** Takes one line of standard output. */
+  read(line: string): WorkerEvent[];
+  /** Whether the turn is over, so that only the exit is left. */
+  hasEnded(): boolean;
+  /** How things stand so far. */
+  outcome(): WorkerOutcome;
+}
+
+export interface HeadlessWorker {
+  /** Sentences for the user. Each must be true of the real program, on this machine. */
+  mayDo: string[];
+  sandboxed: boolean;
+  start(turn: WorkerTurn): WorkerProcess;
+}
+
+export interface HeadlessHost {
+  /** On PATH, and as typed after `--worker`. */
+  program: string;
+  /** The project's own settings, as git pathspecs. Those that are not committed are copied. */
+  projectFiles: readonly string[];
+  /** Works in `kit.cwd`, inside the worktree. Calls no model, and writes no setting of the user's. */
+  prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker>;
+}
+
+/** The run's hooks by event, in the format that `hookDefinition` writes for an install. */
+export function hookTable({ rows, hookCommand, promptHook }: Equipment, promptEvent: string) {
+  const table: Record<string, Json[]> = {
+    [promptEvent]: [{ hooks: [{ type: 'command', command: promptHook }] }],
+  };
+  for (const row of rows) {
+    if (row.event) table[row.event] = [...(table[row.event] ?? []), definitionOf(hookCommand, row)];
+  }
+  return table;
+}

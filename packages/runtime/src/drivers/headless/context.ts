@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { failed } from '@advisor-kit/core';
+import { isRun, type RunLead, type RunStep } from '@advisor-kit/core/run';
+import type { Settings } from '@advisor-kit/core/settings';
+import type { Conversation } from '@advisor-kit/core/turn';
+import { changeConversation } from '../../conversation/change.js';
+import { readConversation } from '../../conversation/store.js';
+import type { Kit } from '../../platform/kit.js';
+import { projectRoot } from '../../platform/project.js';
+import type { Place } from './worktree.js';
+
+/** One run. `kit` works in the user's own folder, whose settings and journal are the run's. */
+export interface Running {
+  kit: Kit;
+  settings: Settings;
+  conversation: Conversation;
+}
+
+export const byHeadless = { driver: 'headless', leadOnly: true } as const;
+
+export async function readRun({ kit, conversation }: Omit<Running, 'settings'>): Promise<RunLead> {
+  const lead = (await readConversation(kit, conversation))?.lead;
+  if (isRun(lead)) return lead;
+  throw failed(
+    'run_lost',
+    `What was stored of ${conversation.session} is gone.`,
+    'Its commits are on its branch: see `git branch --list` and `git worktree list`.',
+  );
+}
+
+/** Also when the lead has ended: its tree is put in order all the same. */
+export async function changeRun<T>({ kit, conversation }: Running, edit: (step: RunStep) => T) {
+  const { result } = await changeConversation(kit, conversation, (step) => {
+    const { lead } = step.stored;
+    return isRun(lead) ? edit({ ...step, lead }) : undefined;
+  });
+  return result;
+}
+
+export function placeOf(kit: Kit, { id, cwd, run }: RunLead): Place {
+  const { branch, worktree, head } = run;
+  return {
+    kit,
+    branch,
+    worktree,
+    head,
+    project: projectRoot(cwd),
+    files: join(kit.home, 'runs', id),
+  };
+}

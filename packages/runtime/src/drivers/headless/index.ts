@@ -1,0 +1,2 @@
+export { suggestionsFor } from './prepare.js';
+export * from './run.js';

@@ -1,0 +1,274 @@
+// `advisor run`: starts a run or takes one up again, and drives it for as long as it can move.
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import { badInput, explained, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { end, faultHold, hold, isActive, isUnfinished, note } from '@advisor-kit/core/lead';
+import { type RunLead, runRules } from '@advisor-kit/core/run';
+import type { Adapter } from '../../agents/adapter.js';
+import type { HeadlessHost, HeadlessWorker } from '../../agents/headless.js';
+import {
+  type LeadRequest,
+  type LeadView,
+  listLeads,
+  resumeLead,
+  startLead,
+  supervisorLock,
+} from '../../conversation/lead/index.js';
+import type { Kit } from '../../platform/kit.js';
+import { pathWithin, projectRoot, realPath } from '../../platform/project.js';
+import { loadSettings } from '../../platform/settings/load.js';
+import { makePrivateFolder } from '../../platform/store/files.js';
+import { tryLock } from '../../platform/store/lock.js';
+import { changeRun, placeOf, type Running, readRun } from './context.js';
+import { drive } from './drive.js';
+import { equip } from './equip.js';
+import { prepareTree, runSetup } from './prepare.js';
+import * as tree from './worktree.js';
+
+/** What the user may say at the start, and again at a resume. */
+export interface RunTerms
+  extends Pick<LeadRequest, 'constraints' | 'allow' | 'checks' | 'limits' | 'choice'> {
+  setup?: string;
+  models?: string[];
+  redStart?: boolean;
+}
+
+export interface RunRequest extends RunTerms, Pick<LeadRequest, 'goal' | 'taskFile'> {
+  branch?: string;
+}
+
+export interface RunWorker {
+  adapter: Adapter;
+  host: HeadlessHost;
+}
+
+export interface RunWatcher {
+  /** The tree is ready and the guard is proved. Nothing has been spent since the start or resume. */
+  onReady(lead: RunLead, worker: HeadlessWorker): Promise<void>;
+}
+
+export type RunView = LeadView & Pick<RunLead, 'run'>;
+
+/** Variables that a git hook or alias leaves, with which git would work on the user's checkout. */
+function withOwnGit(kit: Kit): Kit {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...env } = kit.env;
+  return { ...kit, env };
+}
+
+async function startingPoint(kit: Kit, project: string, branch: string): Promise<string> {
+  const git = (...args: string[]) => tree.ask(kit, project, ...args);
+  if (!existsSync(join(project, '.git'))) {
+    throw badInput(
+      'no_repository',
+      `${kit.cwd} is not in a git repository, and a run works on a branch.`,
+      'Run this inside one, or start one with `git init` and a first commit.',
+    );
+  }
+  const head = await git('rev-parse', '--verify', '--quiet', 'HEAD^{commit}');
+  if (!head)
+    throw badInput(
+      'no_commit',
+      'This repository has no commit to start from.',
+      'Make a first one, then start again.',
+    );
+  if (!(await git('var', 'GIT_AUTHOR_IDENT'))) {
+    throw badInput(
+      'no_identity',
+      'Git does not know who you are, so it could not commit.',
+      'Set user.name and user.email with `git config --global`.',
+    );
+  }
+  if ((await git('check-ref-format', '--branch', branch)) !== branch) {
+    throw badInput(
+      'bad_branch',
+      `"${oneLine(branch, 100)}" is not a name that git allows for a branch.`,
+      'Choose another with --branch.',
+    );
+  }
+  const taken = (await git('for-each-ref', '--format=%(refname:strip=2)', 'refs/heads/'))?.split(
+    '\n',
+  );
+  const clash = taken?.find(
+    (it) => `${it}/`.startsWith(`${branch}/`) || branch.startsWith(`${it}/`),
+  );
+  if (clash) {
+    throw badInput(
+      'branch_exists',
+      `The branch ${clash} exists already, and a run makes a new one.`,
+      'Name another with --branch, or go on with an earlier run: advisor run --resume',
+    );
+  }
+  return head;
+}
+
+/** The task file is read from the user's checkout, so it need not be committed. */
+export async function hasUncommittedWork(kit: Kit, { cwd, taskFile }: RunLead): Promise<boolean> {
+  const project = projectRoot(cwd);
+  const list = taskFile && pathWithin(realPath(project), realPath(taskFile));
+  const status = await tree.ask(withOwnGit(kit), project, 'status', '--porcelain', '-z');
+  return status?.split('\0').some((line) => line && line.replace(/^..? /, '') !== list) ?? false;
+}
+
+/** A run that nothing drives must not look as if it were leading. */
+async function leave(running: Running, error: unknown): Promise<void> {
+  const again = 'To go on: advisor run --resume';
+  await changeRun(running, (step) => {
+    const { state, hold: held } = step.lead;
+    if (running.kit.signal.aborted && (state === 'leading' || held?.until)) {
+      step.lead.epoch += 1;
+      Object.assign(step.lead, {
+        state: 'paused',
+        pausedBy: 'user',
+        hold: undefined,
+        reason: `The run was interrupted. ${again}`,
+      });
+      note(step, 'paused', step.lead.reason, { by: 'user' });
+    } else if (error && isActive(step.lead))
+      hold(step, faultHold(error, 'internal_error', 'The run failed'));
+  });
+  const place = placeOf(running.kit, await readRun(running));
+  if (!tree.isInTurn(place)) await rm(place.files, { recursive: true, force: true });
+}
+
+async function holding(running: Running, id: string, work: () => Promise<void>): Promise<void> {
+  const lock = await tryLock(running.kit, supervisorLock(id));
+  if (!lock)
+    throw stoppedByRule(
+      'run_active',
+      `${id} is running in another terminal.`,
+      `Watch it with \`advisor status\`, or end it with \`advisor lead stop ${id}\`.`,
+    );
+  try {
+    await work();
+    await leave(running, undefined);
+  } catch (error) {
+    await leave(running, error);
+    if (!running.kit.signal.aborted) throw error;
+  } finally {
+    await lock.release();
+  }
+}
+
+async function getReady(running: Running, { adapter, host }: RunWorker) {
+  const lead = await prepareTree(running, host);
+  running.kit.progress(`Proving that ${adapter.name} runs the guard`);
+  return { lead, equipped: await equip(placeOf(running.kit, lead), lead, adapter, host) };
+}
+
+/** Returns the run's id once it has ended, needs the user, or was interrupted. */
+export async function startRun(
+  caller: Kit,
+  worker: RunWorker,
+  request: RunRequest,
+  watcher: RunWatcher,
+): Promise<string> {
+  const kit = withOwnGit(caller);
+  const id = `run-${randomBytes(3).toString('hex')}`;
+  const {
+    branch = `${runRules.branchPrefix}${id}`,
+    setup,
+    models = [],
+    redStart = false,
+  } = request;
+  const project = projectRoot(kit.cwd);
+  const head = await startingPoint(kit, project, branch);
+  await makePrivateFolder(kit.home);
+  const worktree = join(realPath(kit.home), 'worktrees', `${basename(project)}-${id}`);
+  const folder = join(worktree, relative(project, kit.cwd));
+  const since = kit.now().toISOString();
+  const conversation = { host: worker.adapter.host, session: id };
+  await startLead(kit, {
+    ...request,
+    conversation,
+    driver: { kind: 'headless' },
+    worker: { model: models[0] },
+    run: { branch, worktree, folder, head, setup, models, redStart, ready: false, since },
+  });
+
+  const running = { kit, settings: await loadSettings({ ...kit, warn() {} }), conversation };
+  await holding(running, id, async () => {
+    const { lead, equipped } = await getReady(running, worker).catch(async (error: unknown) => {
+      // A run that was refused leaves no branch and no worktree.
+      await changeRun(running, (step) => {
+        step.lead.run.ready = false;
+        step.lead.run.refused = true;
+        const why = kit.signal.aborted ? 'It was interrupted.' : oneLine(explained(error), 600);
+        end(step, 'stopped', `The run did not start. ${why}`);
+      });
+      await tree.removeUnused(placeOf(kit, await readRun(running)));
+      throw error;
+    });
+    await watcher.onReady(lead, equipped.worker);
+    await drive(running, equipped, worker.adapter.name);
+  });
+  return id;
+}
+
+/** The named run, else this repository's latest that has work left, else its latest. */
+export async function findRun(kit: Kit, name?: string): Promise<RunView> {
+  const runs = (await listLeads(kit, { all: true })).filter(
+    (lead): lead is RunView => lead.run !== undefined,
+  );
+  const isHere = ({ cwd, run }: RunView) =>
+    !run.refused && [projectRoot(cwd), run.worktree].includes(projectRoot(kit.cwd));
+  const isNamed = (it: RunView) =>
+    it.id === name || it.id === `run-${name}` || (it.run.branch === name && isHere(it));
+  const found = runs.filter(name ? isNamed : isHere);
+  const chosen = found.findLast(({ tasks }) => tasks.some(isUnfinished)) ?? found.at(-1);
+  if (chosen) return chosen;
+  const known = runs
+    .filter(isHere)
+    .slice(-5)
+    .map(({ id }) => id);
+  throw badInput(
+    'no_run',
+    name ? `No run is called ${oneLine(name, 100)}.` : 'This repository has no run to resume.',
+    known.length > 0
+      ? `Name one of these: ${known.join(', ')}.`
+      : 'Start one with `advisor run --tasks FILE`.',
+  );
+}
+
+function takeTerms({ lead }: { lead: RunLead }, terms: RunTerms): void {
+  const given = <T extends object>(values: T) =>
+    Object.fromEntries(Object.entries(values).filter(([, it]) => it !== undefined));
+  const { setup, models, redStart, checks, constraints = [] } = terms;
+  Object.assign(lead.run, given({ setup, models, redStart }));
+  Object.assign(lead.choice, given(terms.choice ?? {}));
+  lead.constraints = [...new Set([...lead.constraints, ...constraints])];
+  if (models) for (const task of lead.tasks) task.model = undefined;
+  if (!checks) return;
+  // No pass of the earlier checks speaks for these.
+  Object.assign(lead, { checks, open: undefined });
+  Object.assign(lead.run.work ?? {}, { passed: undefined });
+  lead.run.recheck = !lead.run.redStart;
+}
+
+export async function resumeRun(
+  caller: Kit,
+  worker: RunWorker,
+  view: RunView,
+  terms: RunTerms & { retry?: boolean },
+  watcher: RunWatcher,
+): Promise<void> {
+  const kit = withOwnGit({ ...caller, cwd: view.cwd });
+  const { conversation, id } = view;
+  const running = { kit, settings: await loadSettings(kit), conversation };
+  await holding(running, id, async () => {
+    const wasReady = view.run.ready && tree.hasWorktree(view.run);
+    await changeRun(running, (step) => {
+      const { lead } = step;
+      takeTerms(step, terms);
+      Object.assign(lead.run, { since: step.now.toISOString(), refused: undefined });
+      if (!isActive(lead))
+        Object.assign(lead, { state: 'paused', pausedBy: 'user', endedAt: undefined });
+    });
+    const { lead, equipped } = await getReady(running, worker);
+    if (terms.setup && wasReady) await runSetup(running, lead);
+    await resumeLead(kit, conversation, terms);
+    await watcher.onReady(await readRun(running), equipped.worker);
+    await drive(running, equipped, worker.adapter.name);
+  });
+}
