@@ -1,9 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const conditions = ['advisor-kit-source', 'node'];
 const ignored = ['**/node_modules/**', '**/dist/**'];
 
+// These tests often wait for a process, the disk or a timer, so their scripts in package.json ask
+// for four workers. A number set here could not be overridden on the command line.
 const withoutHosts = {
   setupFiles: ['tooling/config/seed-properties.ts'],
   testTimeout: 120_000,
@@ -14,8 +15,6 @@ export default defineConfig({
   resolve: { conditions },
   ssr: { resolve: { conditions } },
   test: {
-    // Tests often wait for a process, the disk or a timer, and the default is one worker on two cores.
-    maxWorkers: availableParallelism() + 2,
     // Node loads the built bundles as they are. Transforming them would take seconds.
     server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
     projects: [
@@ -45,9 +44,6 @@ export default defineConfig({
           exclude: ignored,
           testTimeout: 300_000,
           hookTimeout: 600_000,
-          // A real host needs a core to itself. Another count of workers needs a group of its own.
-          maxWorkers: Math.max(1, availableParallelism() - 1),
-          sequence: { groupOrder: 1 },
         },
       },
     ],

@@ -1,6 +1,6 @@
 // What a plan says of order, where it names tasks: "(depends on T012, T014-T016)" in a task, or
 // "T008 blocks T009" in a note. Anything vaguer is left to the advisor.
-import { leadRules } from '../lead/rules.js';
+import leadRules from '../generated/lead.json' with { type: 'json' };
 
 const { needs, blocks } = leadRules.taskFile;
 const name = String.raw`(?:[a-z]{1,5}-?)?\d{1,4}(?:\.\d{1,4}){0,3}[a-z]?\b`;

@@ -1,4 +1,4 @@
-import { leadRules } from '../lead/rules.js';
+import leadRules from '../generated/lead.json' with { type: 'json' };
 import { keepEnds, oneLine } from '../text.js';
 import { type Block, readBlocks } from './blocks.js';
 import { readDependencies } from './dependencies.js';
