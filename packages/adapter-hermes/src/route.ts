@@ -1,6 +1,7 @@
 // The advisor as Hermes reaches it: the plugin makes the call, so no key leaves Hermes.
 import { formatDuration, noUsage, oneLine, unknownUsage } from '@advisor-kit/core';
-import { failureRules, recogniseFailure, resetTimeIn } from '@advisor-kit/core/failures';
+import { causeIn, failureRules } from '@advisor-kit/core/failures';
+import { sharesFamily } from '@advisor-kit/core/models';
 import type { Advisor } from '@advisor-kit/runtime/advisor';
 import type { Backend, BackendResult } from '@advisor-kit/runtime/backends';
 import * as z from 'zod';
@@ -18,6 +19,7 @@ export interface Destination extends Route {
 const tokens = z.number().nonnegative().catch(0);
 const completion = z.object({
   text: z.string(),
+  model: z.string().optional().catch(undefined),
   inputTokens: tokens,
   cachedInputTokens: tokens,
   outputTokens: tokens,
@@ -34,12 +36,18 @@ function refused(error: NonNullable<Answer['error']>, to: Destination, now: Date
     const failure = { code: 'rejected' as const, message, remedy: trustRemedy(to.home, to) };
     return { ok: false, usage: noUsage, failure };
   }
-  const code = recogniseFailure(`status ${error.status} ${detail}`) ?? 'crashed';
-  const resetsAt = resetTimeIn(detail, now)?.toISOString();
+  const cause = causeIn(`status ${error.status} ${error.text || error.name}`, now, 'crashed');
+  const { code } = cause;
+  const resetsAt = cause.resetsAt?.toISOString();
   return {
     ok: false,
     usage: failureRules.failures[code].unbilled ? noUsage : unknownUsage,
-    failure: { code, message: `Hermes's call to the model failed. (${detail})`, remedy, resetsAt },
+    failure: {
+      code,
+      message: `Hermes's call to the model failed. (${detail})`,
+      remedy: (code === 'rejected' && cause.remedy) || remedy,
+      resetsAt,
+    },
   };
 }
 
@@ -55,8 +63,8 @@ const backendFor =
     const answer = await link.ask({ method: 'complete', ...request }, timeoutMs, kit.signal);
     if (answer?.error) return refused(answer.error, to, kit.now());
     if (answer) {
-      const { text, ...usage } = completion.parse(answer.result);
-      return { ok: true, text, usage };
+      const { text, model: answered, ...usage } = completion.parse(answer.result);
+      return { ok: true, text, usage, model: answered };
     }
     const message = kit.signal.aborted
       ? failureRules.failures.cancelled.message
@@ -76,7 +84,7 @@ export function hermesAdvisor(link: Link, to: Destination): Advisor {
     reason: "Hermes's own model route.",
     explicit: true,
     fallback: false,
-    sameFamily: model === to.workerModel,
+    sameFamily: !to.model || sharesFamily({ model: to.workerModel }, model),
     backend: backendFor(link, to),
     switchWith,
   };

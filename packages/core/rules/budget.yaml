@@ -6,3 +6,6 @@ run: { calls: 150, tokens: 5000000, dollars: 10 }
 
 # Per day. A fallback advisor spends the allowance that the worker needs.
 fallback: { calls: 40 }
+
+# For one reply from the `api` backend, thinking included.
+outputTokens: 16000

@@ -187,7 +187,7 @@ environment:
   set: { ADVISOR_KIT_ADVISOR: "1" }
   # The calling agent's marks, and keys that are not the advisor's. A final * matches any ending.
   removed:
-    - ADVISOR_API_KEY
+    - ADVISOR_API_*
     - CLAUDECODE
     - CLAUDE_CODE_CHILD_SESSION
     - CLAUDE_CODE_ENTRYPOINT
@@ -208,10 +208,13 @@ environment:
 
 limits:
   # One reply from the `api` backend, and one of a host's own files or listings.
-  replyBytes: 4000000
+  replyBytes: 32000000
   hostFileBytes: 16000000
   # An `api` conversation past this is replaced rather than resent.
   historyCharacters: 2000000
+  # One result of an `api` advisor's tools, and the files that one search reads.
+  toolCharacters: 16000
+  searchedFiles: 50
   # How long a host that has answered may take to save its conversation and exit.
   exitSeconds: 5
   catalogHours: 24

@@ -1,22 +1,45 @@
 # Model families, and who advises whom.
 
+# A model belongs to the first family whose pattern matches its id, case aside. `tiers` are the
+# words that rank a family's models, best first. A model with none of them ranks as the first.
+families:
+  claude:
+    pattern: &claude "(^|[/.:])claude|^(fable|opus|sonnet|haiku)\\b"
+    tiers: [fable, opus, sonnet, haiku]
+  gpt:
+    pattern: &gpt "(^|[/.:])((chat)?gpt|codex|o[1-9]\\b)"
+    tiers: [astra, sol, luna, mini, nano]
+  gemini: { pattern: "gemini|gemma", tiers: [pro, flash, lite] }
+  deepseek: { pattern: deepseek }
+  qwen: { pattern: "qwen|qwq" }
+  llama: { pattern: "(?<!o)llama(?!\\.cpp)" }
+  mistral: { pattern: "(mi[sx]|code|dev|magi)s?tral" }
+  grok: { pattern: grok }
+  kimi: { pattern: kimi }
+  glm: { pattern: "\\bglm" }
+
+# The programs that serve as backends, and the family that each reaches on its own account.
 vendors:
   claude:
     name: Claude Code
     family: claude
-    # A model id belongs to the family when this matches it, case aside.
-    modelPattern: "(^|[/.:])claude|^(fable|opus|sonnet|haiku)\\b"
+    modelPattern: *claude
     # Used when the vendor's own catalog cannot be read.
     model: claude-fable-5-1[1m]
+    # Tried in turn when that model and those in the catalog have each reached a limit of their own.
+    stepDown: [opus, sonnet]
     efforts: [low, medium, high, xhigh, max]
     # Efforts that a worker may run at but an advisor never gets, and the rung each counts as.
     skippedEfforts: {}
     install: npm install -g @anthropic-ai/claude-code
     login: claude auth login
+    loginHint: >-
+      Claude Code hides your shell's CLAUDE_CODE_OAUTH_TOKEN from hooks and tools. If that is your
+      log-in, put it under "env" in Claude Code's settings.json.
   codex:
     name: Codex
     family: gpt
-    modelPattern: "(^|[/.:])((chat)?gpt|codex|o[1-9]\\b)"
+    modelPattern: *gpt
     model: gpt-6-astra
     efforts: [low, medium, high, xhigh, max]
     # `ultra` sends less effort than `max` and turns on delegation.

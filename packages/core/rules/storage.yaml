@@ -9,3 +9,12 @@ journal:
   # Within one entry, a longer text keeps its two ends and a longer list its start.
   textLength: 8000
   listLength: 100
+
+# Days that a file under state/ is kept after its last change. The first call of a day deletes
+# what is older. A consult's file holds its questions, attachments and advice.
+keptDays:
+  consults: 3
+  spend-days: 90
+  spend-runs: 90
+  quota: 90
+  track-records: 30

@@ -7,8 +7,10 @@ export interface Usage {
   /** The part of `inputTokens` that was read from the cache. */
   cachedInputTokens: number;
   outputTokens: number;
-  /** Null when the price is unknown, which is never the same as free. */
+  /** What is billed. Null when the price is unknown, which is never the same as free. */
   costUsd: number | null;
+  /** Present when a subscription pays: what the call would have cost otherwise, if that is known. */
+  listPriceUsd?: number | null;
 }
 
 /** Dollars per million tokens. */
@@ -37,11 +39,26 @@ export const noSpend: Spend = { calls: 0, tokens: 0, dollars: 0, unpricedCalls: 
 
 export const totalTokens = (usage: Usage): number => usage.inputTokens + usage.outputTokens;
 
-export const addUsage = (a: Usage, b: Usage): Usage => ({
-  inputTokens: a.inputTokens + b.inputTokens,
-  cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
-  outputTokens: a.outputTokens + b.outputTokens,
-  costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+const addDollars = (a: number | null, b: number | null) =>
+  a === null || b === null ? null : a + b;
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const [listA = 0, listB = 0] = [a.listPriceUsd, b.listPriceUsd];
+  const isCovered = a.listPriceUsd !== undefined || b.listPriceUsd !== undefined;
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costUsd: addDollars(a.costUsd, b.costUsd),
+    ...(isCovered && { listPriceUsd: addDollars(listA, listB) }),
+  };
+}
+
+/** The same call when a subscription pays for it, so that nothing is billed. */
+export const onSubscription = (usage: Usage): Usage => ({
+  ...usage,
+  costUsd: 0,
+  listPriceUsd: usage.costUsd,
 });
 
 export const addSpend = (a: Spend, b: Spend): Spend => ({
@@ -63,6 +80,11 @@ export function priced(usage: Usage, price: Price | undefined): Usage {
 
 export const formatCost = (costUsd: number | null): string =>
   costUsd === null ? 'cost unknown' : formatDollars(costUsd);
+
+export function formatUsageCost({ costUsd, listPriceUsd }: Usage): string {
+  if (listPriceUsd === undefined || costUsd !== 0) return formatCost(costUsd);
+  return `on your subscription${listPriceUsd ? ` (list price ${formatDollars(listPriceUsd)})` : ''}`;
+}
 
 export function formatSpendCost({ calls, dollars, unpricedCalls }: Spend): string {
   if (unpricedCalls === 0) return formatDollars(dollars);

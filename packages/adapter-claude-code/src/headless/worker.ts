@@ -107,7 +107,7 @@ async function prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker> 
       'Your deny rules hold, and whatever else would ask you is refused.',
     ],
     start({ prompt, session, totals, model, dollars }) {
-      const reader = readClaudeTurn(totals);
+      const reader = readClaudeTurn(totals, () => new Date());
       const events = eventReader();
       return {
         program: findProgram(kit, program) ?? program,

@@ -10,6 +10,7 @@ export const rulesSchema = z.strictObject({
   day: caps,
   run: caps,
   fallback: caps.pick({ calls: true }),
+  outputTokens: z.int().positive(),
 });
 
 export type BudgetRules = z.infer<typeof rulesSchema>;

@@ -2,8 +2,33 @@ const minute = 60_000;
 const spokenTime =
   /try again at (?:([a-z]{3}) (\d{1,2})(?:st|nd|rd|th), (\d{4}) )?(\d{1,2}:\d\d [AP]M)/i;
 
-/** The time in Codex's limit message, which is local and leaves out today's date. */
+const unitMs: Record<string, number> = {
+  ms: 1,
+  s: 1000,
+  m: minute,
+  h: 60 * minute,
+  d: 1440 * minute,
+};
+const spokenDelay =
+  /(?:retry|try again) (?:in|after) ((?:[\d.]{1,20} ?(?:ms|[smhd][a-z]{0,6}) ?){1,4})/i;
+
+/** The milliseconds in "retry in 1.2s", "try again in 6m0s" or "retry after 20 seconds". */
+export function delayIn(message: string): number | undefined {
+  const parts = spokenDelay
+    .exec(message)?.[1]
+    ?.toLowerCase()
+    .matchAll(/([\d.]+) ?(ms|[smhd])/g);
+  const total = [...(parts ?? [])].reduce(
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (unitMs[unit] ?? 0),
+    0,
+  );
+  return total > 0 ? Math.ceil(total) : undefined;
+}
+
+/** A delay, or the time in Codex's limit message, which is local and leaves out today's date. */
 export function resetTimeIn(message: string, now: Date): Date | undefined {
+  const delay = delayIn(message);
+  if (delay) return new Date(now.getTime() + delay);
   const [, month, day, year, clock] = spokenTime.exec(message) ?? [];
   if (!clock) return undefined;
   const time = Date.parse(`${month ? `${month} ${day} ${year}` : now.toDateString()} ${clock}`);

@@ -17,12 +17,40 @@ const code = z.enum([
   'rejected',
   'bad_reply',
   'empty_reply',
+  'cut_reply',
+  'cut_prompt',
   'crashed',
   'cancelled',
 ]);
 
+const count = z.int().positive();
+const optionalPart = z.enum([
+  'schema',
+  'tools',
+  'stream_options',
+  'stream',
+  'max_tokens',
+  'max_completion_tokens',
+]);
+
 export const rulesSchema = z.strictObject({
-  signs: z.array(z.strictObject({ code, pattern: z.string() })),
+  signs: z.array(
+    z.strictObject({
+      code,
+      pattern: z.string(),
+      remedy: z.string().optional(),
+      modelOnly: z.literal(true).optional(),
+    }),
+  ),
+  shortWaitSeconds: count,
+  optionalParts: z.record(optionalPart, z.string()),
+  refusalDays: count,
+  recurring: z.strictObject({
+    times: count,
+    exceptModes: z.array(z.string()),
+    restMinutes: z.strictObject({ first: count, longest: count }),
+    codes: z.array(code),
+  }),
   failures: z.record(
     code,
     z.strictObject({
@@ -39,3 +67,4 @@ export const rulesSchema = z.strictObject({
 
 export type FailureRules = z.infer<typeof rulesSchema>;
 export type FailureCode = z.infer<typeof code>;
+export type OptionalPart = z.infer<typeof optionalPart>;

@@ -30,6 +30,8 @@ export interface LaunchOptions {
   keepNothing?: boolean;
   /** Headless only: the conversation to continue. */
   resume?: string;
+  /** For Claude Code: variables that must not apply, even where its own settings give them. */
+  blanked?: readonly string[];
   /** Placed where the host still reads options. */
   extraArgs?: readonly string[];
 }
@@ -97,7 +99,10 @@ function claudeArgs(grants: Grant[], options: LaunchOptions, fill: (text: string
   const permissions = grants.flatMap(({ settings }) => Object.entries(settings?.permissions ?? {}));
   const deny = claudeDenyRules(options.denyPaths ?? []);
   const settings = {
-    env: Object.fromEntries(variables.map(([name, value]) => [name, fill(value)])),
+    env: Object.fromEntries([
+      ...variables.map(([name, value]) => [name, fill(value)]),
+      ...(options.blanked ?? []).map((name) => [name, '']),
+    ]),
     permissions: { ...Object.fromEntries(permissions), ...(deny.length > 0 && { deny }) },
   };
   const tools = grants.flatMap((grant) => grant.tools ?? []);

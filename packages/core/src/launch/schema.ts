@@ -57,6 +57,8 @@ export const rulesSchema = z.strictObject({
     replyBytes: count,
     hostFileBytes: count,
     historyCharacters: count,
+    toolCharacters: count,
+    searchedFiles: count,
     exitSeconds: count,
     catalogHours: count,
     catalogSeconds: count,

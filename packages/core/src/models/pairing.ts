@@ -1,5 +1,6 @@
 import { badInput } from '../errors.js';
 import { formatLocalTime } from '../text.js';
+import { familyOfModel, sharesFamily } from './families.js';
 import type { VendorId } from './schema.js';
 import {
   type BackendId,
@@ -35,7 +36,12 @@ export interface VendorState {
   installed: boolean;
   /** ISO time, present while the vendor is out of quota. */
   limitedUntil?: string;
+  /** Why it cannot be used although it is installed, such as "is not logged in". */
+  unusable?: string;
+  /** The best model that can be called now. */
   top?: CatalogModel;
+  /** A better one that has reached a limit of its own. */
+  closed?: { model: string; until: string };
 }
 
 export interface Pairing {
@@ -45,6 +51,8 @@ export interface Pairing {
   effort: string | null;
   baseUrl?: string;
   reason: string;
+  /** Something has changed the usual pairing, so the user should hear the reason. */
+  unusual?: true;
   explicit: boolean;
   fallback: boolean;
   sameFamily: boolean;
@@ -84,13 +92,15 @@ function tableVendor(worker: Worker): VendorId {
   return (own && modelRules.pairing[modelRules.vendors[own].family]) ?? modelRules.pairing.other;
 }
 
-function obstacle(vendor: VendorId, { installed, limitedUntil }: VendorState): string | undefined {
+function obstacle(vendor: VendorId, state: VendorState): string | undefined {
+  const { installed, unusable, limitedUntil } = state;
   const { name } = modelRules.vendors[vendor];
   if (!installed) return `${name} is not installed`;
+  if (unusable) return `${name} ${unusable}`;
   return limitedUntil && `${name} is out of quota until ${formatLocalTime(limitedUntil)}`;
 }
 
-function effortFor(vendor: VendorId, input: PairingInput): string {
+function effortFor(vendor: VendorId, input: PairingInput, sameFamily: boolean): string {
   const { efforts, name } = modelRules.vendors[vendor];
   const chosen = input.choice.effort;
   if (chosen && !efforts.includes(chosen)) {
@@ -101,22 +111,19 @@ function effortFor(vendor: VendorId, input: PairingInput): string {
     );
   }
   if (chosen) return chosen;
-  const wanted =
-    vendorOfWorker(input.worker) === vendor
-      ? effortAbove(vendor, input.worker.effort)
-      : (input.defaultEffort ?? modelRules.defaultEffort);
+  const wanted = sameFamily
+    ? effortAbove(vendor, input.worker.effort)
+    : (input.defaultEffort ?? modelRules.defaultEffort);
   const accepted = input.choice.model ? undefined : input.vendors[vendor].top?.efforts;
   const upToWanted = efforts.slice(0, efforts.indexOf(wanted) + 1);
   return upToWanted.findLast((effort) => accepted?.includes(effort)) ?? wanted;
 }
 
 function onVendor(via: VendorId, input: PairingInput) {
-  return {
-    via,
-    model: input.choice.model ?? input.vendors[via].top?.model ?? modelRules.vendors[via].model,
-    effort: effortFor(via, input),
-    sameFamily: vendorOfWorker(input.worker) === via,
-  };
+  const vendor = modelRules.vendors[via];
+  const model = input.choice.model ?? input.vendors[via].top?.model ?? vendor.model;
+  const sameFamily = sharesFamily(input.worker, model);
+  return { via, model, effort: effortFor(via, input, sameFamily), sameFamily };
 }
 
 function onEndpoint({ choice, worker }: PairingInput) {
@@ -128,13 +135,32 @@ function onEndpoint({ choice, worker }: PairingInput) {
       'Pass --base-url and --model, or set baseUrl and model with `advisor config set`.',
     );
   }
-  const own = vendorOfWorker(worker);
-  const sameFamily = model === worker.model || (own !== undefined && own === vendorOfModel(model));
+  const sameFamily = sharesFamily(worker, model);
   return { via: 'api' as const, model, baseUrl, effort: choice.effort ?? null, sameFamily };
+}
+
+function usualReason(name: string, worker: Worker, advisor: ReturnType<typeof onVendor>): string {
+  if (advisor.sameFamily) {
+    return `${name} is set up with a model of the worker's own family, which shares its blind spots.`;
+  }
+  if (!worker.model && !worker.family) {
+    return `${name} is the usual advisor. The worker's model is not known, and may be of the same family.`;
+  }
+  return familyOfModel(advisor.model)
+    ? `${name} gives this worker a view from another model family.`
+    : `${name} advises with the model of your own provider, whose family is not known.`;
 }
 
 /** Picks the advisor. With no vendor usable it names the usual one, whose call then says why. */
 export function pair(input: PairingInput): Pairing {
+  const pairing = pairBackend(input);
+  const closed = pairing.via !== 'api' && !input.choice.model && input.vendors[pairing.via].closed;
+  if (!closed) return pairing;
+  const step = `${closed.model} has reached its limit until ${formatLocalTime(closed.until)}, so ${pairing.model} stands in.`;
+  return { ...pairing, reason: `${pairing.reason} ${step}`, unusual: true };
+}
+
+function pairBackend(input: PairingInput): Pairing {
   const { worker, choice, vendors } = input;
   const preferred = tableVendor(worker);
   const chosen = impliedBackend(choice) ?? (choice.model ? preferred : undefined);
@@ -158,13 +184,18 @@ export function pair(input: PairingInput): Pairing {
       ? " It is of the worker's own family, so it shares the worker's blind spots and allowance."
       : '';
     const reason = `${problem}, so ${modelRules.vendors[spare].name} advises instead.${caveat}`;
-    return { ...advisor, reason, explicit: false, fallback: true };
+    // To have one vendor is an ordinary set-up.
+    const unusual = vendors[preferred].installed ? { unusual: true as const } : {};
+    return { ...advisor, reason, ...unusual, explicit: false, fallback: true };
   }
 
   // A vendor that only has to wait for its quota is a better answer than one that is missing.
-  const via = [preferred, ...vendorIds].find((id) => vendors[id].installed) ?? preferred;
+  const present = [preferred, ...vendorIds].filter((id) => vendors[id].installed);
+  const via = present.find((id) => !vendors[id].unusable) ?? present[0] ?? preferred;
+  const advisor = onVendor(via, input);
   const reason = problem
     ? `No advisor is ready: ${vendorIds.map((id) => obstacle(id, vendors[id])).join(', and ')}.`
-    : `${modelRules.vendors[via].name} gives this worker a view from another model family.`;
-  return { ...onVendor(via, input), reason, explicit: false, fallback: via !== preferred };
+    : usualReason(modelRules.vendors[via].name, worker, advisor);
+  const unusual = problem ? { unusual: true as const } : {};
+  return { ...advisor, reason, ...unusual, explicit: false, fallback: via !== preferred };
 }

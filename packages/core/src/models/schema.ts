@@ -5,14 +5,20 @@ const vendor = z.strictObject({
   family: z.string(),
   modelPattern: z.string(),
   model: z.string(),
+  stepDown: z.array(z.string()).optional(),
   efforts: z.array(z.string()).nonempty(),
   skippedEfforts: z.record(z.string(), z.string()),
   install: z.string(),
   login: z.string(),
+  loginHint: z.string().optional(),
 });
 const vendorId = z.enum(['claude', 'codex']);
 
 export const rulesSchema = z.strictObject({
+  families: z.record(
+    z.string(),
+    z.strictObject({ pattern: z.string(), tiers: z.array(z.string()).optional() }),
+  ),
   vendors: z.record(vendorId, vendor),
   pairing: z.object({ other: vendorId }).catchall(vendorId),
   defaultEffort: z.string(),

@@ -55,8 +55,13 @@ export const generalSettings = {
     about: "The advisor's reasoning effort",
   }),
   baseUrl: optionalSetting(endpoint, { about: 'The endpoint of the api backend' }),
+  maxOutputTokens: cap(
+    wholeNumber(1, 1_000_000),
+    'The most that the api backend lets a model write in one reply, thinking included',
+    budgetRules.outputTokens,
+  ),
   tools: setting(oneOf(['read', 'none']), {
-    about: 'Whether a claude or codex advisor may read files for itself',
+    about: 'Whether the advisor may read files for itself',
     default: 'read',
     tighten: only('none'),
   }),

@@ -4,6 +4,7 @@ const count = z.int().positive();
 
 export const rulesSchema = z.strictObject({
   configBytes: count,
+  keptDays: z.record(z.string(), count),
   journal: z.strictObject({
     segmentBytes: count,
     segments: count,

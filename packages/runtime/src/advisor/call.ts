@@ -1,9 +1,10 @@
 import {
-  formatCost,
   formatDuration,
   formatLocalTime,
+  formatUsageCost,
   isAdvisorError,
   noUsage,
+  oneLine,
   type Problem,
   plural,
   priced,
@@ -11,7 +12,8 @@ import {
   type Usage,
 } from '@advisor-kit/core';
 import { composeBrief } from '@advisor-kit/core/advisor';
-import type { Pairing } from '@advisor-kit/core/models';
+import { describeFailure, type Failure } from '@advisor-kit/core/failures';
+import { isDowngrade, type Pairing } from '@advisor-kit/core/models';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { ZodType } from 'zod';
 import { record } from '../platform/journal.js';
@@ -24,6 +26,8 @@ import { type CallAccount, type Reservation, reserveCall } from './budget/reserv
 import { untilHalted } from './halt.js';
 import { portableSchema } from './portable-schema.js';
 import { limitedUntil, recordOutage } from './quota.js';
+import { recordAnswer, recordFailure, restsOf } from './track-record.js';
+import { wholeAnswer } from './whole-answer.js';
 
 /** A pairing, or a host's own model route under a `via` of its own. */
 export type Advisor = Omit<Pairing, 'via'> & {
@@ -43,11 +47,15 @@ export interface AdvisorCall
   session?: BackendRequest['session'];
   /** Can only take tools away. */
   tools?: 'none';
+  /** A reply that fails this is still returned, but counts as a failure that keeps coming back. */
+  isUsable?(text: string): boolean;
+  /** The user has just asked for this very call, so it neither heeds a rest nor leads to one. */
+  byHand?: boolean;
 }
 
 /** A backend's failure, or `budget_day`, `budget_run` or `budget_fallback`. */
 export interface CallFailure extends Problem {
-  /** Always set for `usage_limit`. No call is made before then. */
+  /** Always set for `usage_limit`, a day's cap and a model that rests. No call is made before then. */
   resetsAt?: string;
 }
 
@@ -61,15 +69,21 @@ export const describeCall = (call: { model: string; durationMs: number } & Usage
     call.model,
     formatDuration(call.durationMs),
     plural(totalTokens(call), 'token'),
-    formatCost(call.costUsd),
+    formatUsageCost(call),
   ].join(' · ');
 
-const quotaFailure = (advisor: Advisor, resetsAt: string): CallFailure => ({
-  code: 'usage_limit',
-  message: `The ${advisor.via} advisor has reached its usage limit, and is not called again before ${formatLocalTime(resetsAt)}.`,
-  remedy: `Wait, or choose another advisor with ${advisor.switchWith ?? '--via or `advisor config set via`'}. If the limit has been lifted, run \`advisor quota clear\` in your own terminal.`,
-  resetsAt,
-});
+function quotaFailure(advisor: Advisor, resetsAt: string, met?: Failure): CallFailure {
+  const closed = `The ${advisor.via} advisor has reached its usage limit, and ${advisor.model} is not called again before ${formatLocalTime(resetsAt)}.`;
+  // The provider's own words end a failure's message, in brackets.
+  const words = /\(.*\)$/.exec(met?.message ?? '')?.[0];
+  const usual = `Wait, or choose another advisor with ${advisor.switchWith ?? '--via or `advisor config set via`'}.`;
+  return {
+    code: 'usage_limit',
+    message: words ? `${closed} ${words}` : closed,
+    remedy: `${met?.modelOnly ? met.remedy : usual} If the limit has been lifted, run \`advisor quota clear\` in your own terminal.`,
+    resetsAt,
+  };
+}
 
 /** Nothing is reserved for a program that is not there: its backend only has to say so. */
 async function reserve(kit: Kit, settings: Settings, advisor: Advisor, call: AdvisorCall) {
@@ -99,9 +113,55 @@ async function requestFor(
     tools: call.tools ?? settings.tools,
     web: mayUseWeb(settings, 'headless'),
     denyPaths: deniedGlobs(settings),
+    fileTools:
+      advisor.via === 'api' ? (await import('./file-tools.js')).fileTools(settings) : undefined,
+    maxOutputTokens: settings.maxOutputTokens,
     timeoutMs: call.timeoutMs,
     maxToolCalls: call.maxToolCalls,
   };
+}
+
+async function failureOf(
+  kit: Kit,
+  advisor: Advisor,
+  { mode, byHand }: AdvisorCall,
+  raw: Failure,
+): Promise<CallFailure> {
+  const failure = { ...raw, message: await redact(kit, raw.message) };
+  if (failure.code !== 'usage_limit')
+    return (!byHand && (await recordFailure(kit, advisor, mode, failure))) || failure;
+  // An endpoint does not say whose limit it is, and its other models cost nothing to try.
+  const modelOnly = failure.modelOnly || advisor.via === 'api';
+  return quotaFailure(
+    advisor,
+    await recordOutage(kit, advisor, failure.resetsAt, { modelOnly }),
+    failure,
+  );
+}
+
+/** A reply that its mode cannot read has cost as much as any other. */
+async function recordReply(kit: Kit, advisor: Advisor, call: AdvisorCall, text: string) {
+  if (call.isUsable?.(text) ?? true) return recordAnswer(kit, advisor, call.mode);
+  const { remedy } = describeFailure('api', { code: 'empty_reply' });
+  const problem = { code: 'bad_reply', message: 'Its replies cannot be read.', remedy };
+  const rest = !call.byHand && (await recordFailure(kit, advisor, call.mode, problem));
+  if (rest) kit.warn(`${rest.message} ${rest.remedy}`);
+}
+
+/**
+ * A provider that answers with a lesser model has usually reached a limit on the better one. So
+ * the pairing leaves that model alone for a while, unless the user chose it.
+ */
+async function whoAnswered(
+  kit: Kit,
+  advisor: Advisor,
+  model: string | undefined,
+): Promise<Advisor> {
+  if (!model || !isDowngrade(advisor.model, model)) return advisor;
+  const reason = `${advisor.model} was asked, but the lesser ${oneLine(model, 100)} answered. That often means a usage limit.`;
+  if (!advisor.explicit) await recordOutage(kit, advisor, undefined, { modelOnly: true });
+  kit.warn(reason);
+  return { ...advisor, model: oneLine(model, 100), reason };
 }
 
 async function attempt(
@@ -113,6 +173,8 @@ async function attempt(
   const unmade = { advisor, usage: noUsage, durationMs: 0 };
   const until = await limitedUntil(kit, advisor);
   if (until) return { ...unmade, ok: false, failure: quotaFailure(advisor, until) };
+  const rest = !call.byHand && (await restsOf(kit, advisor))[call.mode];
+  if (rest) return { ...unmade, ok: false, failure: rest };
 
   const request = await requestFor(kit, settings, advisor, call);
   const backend = advisor.backend ?? (await loadBackend(advisor.via as Pairing['via']));
@@ -122,26 +184,35 @@ async function attempt(
   } catch (error) {
     if (!isAdvisorError(error)) throw error;
     const { code, message, remedy } = error;
-    return { ...unmade, ok: false, failure: { code, message, remedy } };
+    const midnight = new Date(new Date(kit.now()).setHours(24, 0, 0, 0)).toISOString();
+    const lifts = ['budget_day', 'budget_fallback'].includes(code) && { resetsAt: midnight };
+    return { ...unmade, ok: false, failure: { code, message, remedy, ...lifts } };
   }
 
   const started = performance.now();
-  const result = await untilHalted(kit, (haltable) => backend(haltable, request));
+  const result = await untilHalted(kit, (haltable) =>
+    wholeAnswer(haltable, advisor, backend, request),
+  );
   const usage = priced(result.usage, settings.prices[advisor.model]);
   const made = { advisor, usage, durationMs: Math.round(performance.now() - started) };
   await reservation?.settle(usage);
-  if (result.ok) return { ...result, ...made, text: await redact(kit, result.text) };
+  if (!result.ok)
+    return {
+      ...made,
+      ok: false,
+      failure: await failureOf(kit, advisor, call, result.failure),
+    };
 
-  const failure =
-    result.failure.code === 'usage_limit'
-      ? quotaFailure(advisor, await recordOutage(kit, advisor, result.failure.resetsAt))
-      : { ...result.failure, message: await redact(kit, result.failure.message) };
-  return { ...made, ok: false, failure };
+  const { model, ...answer } = result;
+  const text = await redact(kit, answer.text);
+  await recordReply(kit, advisor, call, text);
+  return { ...answer, ...made, text, advisor: await whoAnswered(kit, advisor, model) };
 }
 
 /**
- * The only way to a model: one attempt, kept from a backend that is out of quota, redacted,
- * counted against the budget and journalled. A failure is a result.
+ * The only way to a model: one call, kept from a model that is out of quota or keeps failing,
+ * redacted, counted against the budget and journalled. The result is a whole answer without its
+ * thinking, or a named failure.
  */
 export async function callAdvisor(
   kit: Kit,
@@ -150,7 +221,7 @@ export async function callAdvisor(
   call: AdvisorCall,
 ): Promise<CallResult> {
   const result = await attempt(kit, settings, advisor, call);
-  const { via, model, effort, fallback } = advisor;
+  const { via, model, effort, fallback } = result.advisor;
   const facts = { via, model, effort, fallback, durationMs: result.durationMs, ...result.usage };
   await record(kit, {
     mode: call.mode,

@@ -2,6 +2,7 @@ import { stoppedByRule } from '@advisor-kit/core';
 import {
   type Choice,
   mergeChoices,
+  modelRules,
   type Pairing,
   pair,
   type VendorId,
@@ -10,6 +11,7 @@ import {
 } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../platform/kit.js';
+import { isLoggedOut, readAccount } from './backends/account.js';
 import { findProgram, readCatalog } from './backends/index.js';
 import { limitedUntil } from './quota.js';
 
@@ -20,12 +22,34 @@ export interface AdvisorWish {
   worker?: Worker;
   /** The mode's own default. */
   defaultEffort?: string;
+  /** A vendor that has just refused its log-in. */
+  refused?: string;
 }
 
 const vendorState = async (kit: Kit, via: VendorId): Promise<VendorState> => ({
   installed: findProgram(kit, via) !== undefined,
   limitedUntil: await limitedUntil(kit, { via }),
 });
+
+/** The log-in, and the best model that the provider serves and that has quota left. */
+async function closerLook(kit: Kit, via: VendorId, choice: Choice): Promise<Partial<VendorState>> {
+  const account = await readAccount(kit, via);
+  // The user's own choice stands either way, and its call will say what is wrong.
+  if (!choice.via && (await isLoggedOut(kit, via, account))) {
+    return { unusable: account.lacks ? `lacks the variable ${account.lacks}` : 'is not logged in' };
+  }
+  const { model, stepDown = [] } = modelRules.vendors[via];
+  const ranked = account.model
+    ? [{ model: account.model }]
+    : [...((await readCatalog(kit, via)) ?? [{ model }]), ...stepDown.map((model) => ({ model }))];
+  let closed: VendorState['closed'];
+  for (const top of ranked) {
+    const until = await limitedUntil(kit, { via, model: top.model });
+    if (!until) return { top, closed };
+    closed ??= { model: top.model, until };
+  }
+  return { top: ranked[0], limitedUntil: closed?.until };
+}
 
 export const configuredChoice = (settings: Settings): Choice => ({
   via: settings.via ?? undefined,
@@ -62,12 +86,14 @@ export async function chooseAdvisor(
     claude: await vendorState(kit, 'claude'),
     codex: await vendorState(kit, 'codex'),
   };
-  const input = { worker, choice, vendors, defaultEffort: wish.defaultEffort };
-  const pairing = pair(input);
-  if (pairing.via === 'api' || choice.model) return pairing;
-
-  // Reading a catalog can start a program, so only the chosen vendor's is read.
-  const [top] = (await readCatalog(kit, pairing.via)) ?? [];
-  const chosen = { ...vendors[pairing.via], top };
-  return pair({ ...input, vendors: { ...vendors, [pairing.via]: chosen } });
+  const looked = new Set<VendorId>();
+  for (;;) {
+    const pairing = pair({ worker, choice, vendors, defaultEffort: wish.defaultEffort });
+    const { via } = pairing;
+    if (via === 'api' || choice.model || looked.has(via)) return pairing;
+    // A closer look can start a program, so only a vendor that would be chosen gets one.
+    looked.add(via);
+    const refusal = via === wish.refused && { unusable: 'has refused its log-in' };
+    vendors[via] = { ...vendors[via], ...(await closerLook(kit, via, choice)), ...refusal };
+  }
 }

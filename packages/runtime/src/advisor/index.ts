@@ -4,3 +4,5 @@ export * from './choice-input.js';
 export * from './choose.js';
 export { haltCalls } from './halt.js';
 export * from './quota.js';
+export * from './terms.js';
+export { pairingNews, refusedParts, restsOf } from './track-record.js';

@@ -1,11 +1,13 @@
 import { stoppedByRule } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
+import { tierOfModel } from '@advisor-kit/core/models';
 import * as z from 'zod';
 import type { Kit } from '../platform/kit.js';
 import { defineDocuments } from '../platform/store/document.js';
 import { digest } from '../platform/store/files.js';
+import { forgetTrackRecords } from './track-record.js';
 
-type Account = { via: string; baseUrl?: string };
+type Account = { via: string; baseUrl?: string; model?: string };
 
 const outages = defineDocuments({
   name: 'quota',
@@ -14,23 +16,39 @@ const outages = defineDocuments({
 });
 const idOf = ({ via, baseUrl }: Account) => (baseUrl ? `${via}-${digest(baseUrl)}` : via);
 
-/** When the backend's quota returns, while it is known to be out. */
+/** Claude Code's plans limit a tier, whichever of its ids or aliases is asked for. */
+function modelIdOf(account: Account): string {
+  const { via, model = '' } = account;
+  return `${idOf(account)} ${(via === 'claude' && tierOfModel(model)) || model}`;
+}
+
+/** When the quota returns, while that of the whole backend or of the named model is out. */
 export async function limitedUntil(kit: Kit, account: Account): Promise<string | undefined> {
-  const until = (await outages.read(kit, idOf(account)))?.until;
+  const ids = [idOf(account), ...(account.model ? [modelIdOf(account)] : [])];
+  const known = await Promise.all(ids.map((id) => outages.read(kit, id)));
+  const until = known
+    .flatMap((outage) => outage?.until ?? [])
+    .sort()
+    .at(-1);
   return until && new Date(until) > kit.now() ? until : undefined;
 }
 
-/** Keeps calls away from the backend until the reset, and returns that time. */
-export async function recordOutage(kit: Kit, account: Account, resetsAt?: string): Promise<string> {
+/** Keeps calls away from the backend, or from one model, until the reset, and returns that time. */
+export async function recordOutage(
+  kit: Kit,
+  account: Account,
+  resetsAt?: string,
+  { modelOnly = false } = {},
+): Promise<string> {
   const now = kit.now().getTime();
   const reset = Date.parse(resetsAt ?? '');
   const until = new Date(reset > now ? reset : now + advisorRules.quotaRestMinutes * 60_000);
-  const id = idOf(account);
+  const id = modelOnly ? modelIdOf(account) : idOf(account);
   await outages.update(kit, id, () => ({ id, until: until.toISOString() }));
   return until.toISOString();
 }
 
-/** For a user who has bought more quota or changed accounts. Returns how many still applied. */
+/** For a user who has bought quota or mended a fault. Returns how many limits and rests applied. */
 export async function forgetOutages(kit: Kit): Promise<number> {
   if (kit.caller !== 'user') {
     throw stoppedByRule(
@@ -41,5 +59,6 @@ export async function forgetOutages(kit: Kit): Promise<number> {
   }
   const recorded = await outages.list(kit);
   for (const { id } of recorded) await outages.remove(kit, id);
-  return recorded.filter(({ until }) => new Date(until) > kit.now()).length;
+  const limits = recorded.filter(({ until }) => new Date(until) > kit.now());
+  return limits.length + (await forgetTrackRecords(kit));
 }

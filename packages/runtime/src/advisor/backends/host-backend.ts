@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { formatDuration, messageOf, plural, type Usage } from '@advisor-kit/core';
+import { formatDuration, messageOf, onSubscription, plural, type Usage } from '@advisor-kit/core';
 import { type Cause, recogniseFailure } from '@advisor-kit/core/failures';
 import {
   type LaunchPlan,
@@ -21,6 +21,8 @@ export interface Turn {
   sessionId?: string;
   /** Set once the turn has completed. */
   text?: string;
+  /** The model that answered, where the host says. */
+  model?: string;
   /** The error that ended the turn, or the one that the host is still retrying. */
   cause?: Cause;
   usage: Usage;
@@ -36,9 +38,12 @@ export interface TurnReader {
 }
 
 interface Extras {
-  args: string[];
-  env: Record<string, string>;
-  secretPaths: string[];
+  args?: string[];
+  env?: Record<string, string>;
+  secretPaths?: string[];
+  blanked?: string[];
+  /** For a host whose own output does not say so. */
+  subscription?: boolean;
 }
 
 /** All that differs between the command-line programs. */
@@ -92,6 +97,7 @@ function launchOf({ host, request, session, extras }: Call, folder: string): Lau
     keepNothing: request.session === 'none',
     resume: session?.id,
     secretPaths: extras?.secretPaths,
+    blanked: extras?.blanked,
     extraArgs: extras?.args,
   });
   return { ...plan, env: { ...extras?.env, ...plan.env } };
@@ -109,8 +115,14 @@ async function follow(kit: Kit, call: Call, plan: LaunchPlan, reader: TurnReader
     input: call.host.input(prompt),
     timeoutMs,
     onLine(line, stream) {
+      const callsBefore = reader.toolCalls();
       if (!reader.read(line, stream) && !noise.test(line)) stray.push(line.slice(0, 1000));
       if (stray.length > strayLinesKept) stray.shift();
+      if (reader.toolCalls() > callsBefore) {
+        kit.progress(
+          `The advisor looks at the code: ${plural(reader.toolCalls(), 'tool call')} so far`,
+        );
+      }
       if (reader.toolCalls() > maxToolCalls) stop.abort();
       if (reader.hasAnswered()) {
         lingering ??= setTimeout(() => stop.abort(), launchRules.limits.exitSeconds * 1000);
@@ -127,7 +139,8 @@ async function runTurn(kit: Kit, call: Call, folder: string): Promise<BackendRes
   const reader = host.reader(kit, call.session?.totals);
   const { run, stray } = await follow(kit, call, launchOf(call, folder), reader);
 
-  const { text, cause, usage, sessionId, totals = usage } = reader.turn();
+  const { text, model, cause, usage: used, sessionId, totals = used } = reader.turn();
+  const usage = call.extras?.subscription ? onSubscription(used) : used;
   const fail = (why: Cause) => failedCall(kit, host.vendor, why, usage);
   if (kit.signal.aborted) return fail({ code: 'cancelled' });
   if (reader.toolCalls() > maxToolCalls) {
@@ -139,7 +152,8 @@ async function runTurn(kit: Kit, call: Call, folder: string): Promise<BackendRes
   }
   if (!text.trim()) return fail({ code: 'empty_reply' });
   const kept = request.session !== 'none' && { session: { version: 1, id: sessionId, totals } };
-  return { ok: true, text, usage, ...kept };
+  const other = model && !request.model.startsWith(model) && { model };
+  return { ok: true, text, usage, ...other, ...kept };
 }
 
 async function withFolder<T>(use: (path: string) => Promise<T>): Promise<T> {

@@ -20,3 +20,6 @@ export function parseAs<T>(schema: ZodType<T>, text: string | undefined): T | un
     return undefined;
   }
 }
+
+export const readHostJson = async <T>(schema: ZodType<T>, path: string): Promise<T | undefined> =>
+  parseAs(schema, await readHostFile(path).catch(() => undefined));

@@ -1,8 +1,17 @@
-import { noSpend, type Spend, stoppedByRule, totalTokens, type Usage } from '@advisor-kit/core';
+import { existsSync } from 'node:fs';
+import {
+  messageOf,
+  noSpend,
+  type Spend,
+  stoppedByRule,
+  totalTokens,
+  type Usage,
+} from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import { type Caps, formatMeasure, reachedCap } from '@advisor-kit/core/budget';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../../platform/kit.js';
+import { pruneState } from '../../platform/store/prune.js';
 import {
   dayLedgers,
   dayOf,
@@ -38,7 +47,10 @@ export const capsOf = (settings: Settings, scope: 'day' | 'run'): Caps => ({
 const scopes = {
   day: { owner: "Today's budget", wait: 'Wait until midnight, or raise' },
   run: { owner: "This run's budget", wait: 'To go on, raise' },
-  fallback: { owner: "Today's budget for a fallback advisor", wait: 'Wait, or raise' },
+  fallback: {
+    owner: "Today's budget for a fallback advisor",
+    wait: 'Wait until midnight, or raise',
+  },
 };
 
 function requireRoom(scope: keyof typeof scopes, lines: SpendLine[], caps: Partial<Caps>): void {
@@ -74,6 +86,11 @@ export async function reserveCall(
   const add = (ledger: Ledger, spend: Spend) => withSpend(ledger, { mode, model, fallback, spend });
   const oneCall = { ...noSpend, calls: 1, unpricedCalls: 1 };
 
+  if (!existsSync(dayLedgers.path(kit, day))) {
+    await pruneState(kit).catch((error) =>
+      kit.warn(`Old state could not be deleted: ${messageOf(error)}`),
+    );
+  }
   await dayLedgers.update(kit, day, async (today = emptyLedger) => {
     requireRoom('day', today.lines, capsOf(settings, 'day'));
     if (fallback) {

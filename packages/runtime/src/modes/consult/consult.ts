@@ -3,6 +3,7 @@ import { callsLeft, defaultMoment, type Moment, refuseConsult } from '@advisor-k
 import type { Omission } from '@advisor-kit/core/evidence';
 import type { Pairing } from '@advisor-kit/core/models';
 import type { AdvisorWish } from '../../advisor/choose.js';
+import { pairingNews } from '../../advisor/track-record.js';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
@@ -12,7 +13,7 @@ import { withLock } from '../../platform/store/lock.js';
 import { type Answer, type Consultation, converse } from './conversation.js';
 import { earlierAdvice } from './messages.js';
 import { gatherMaterial, type Question } from './sections.js';
-import { newTask, openTask, tasks } from './task.js';
+import { newTask, openTask, type Task, tasks } from './task.js';
 
 export interface ConsultRequest extends Question, AdvisorWish {
   task?: string;
@@ -51,7 +52,7 @@ async function consultOnTask(
   // Counted first, so that a crash cannot give a call back. A consult without advice does.
   const counted = { ...task, used: [...task.used, moment], usedAt: kit.now().toISOString() };
   await tasks.update(kit, run, () => counted);
-  let next = task;
+  let next: Task = { ...task, usedAt: task.usedAt ?? counted.usedAt };
   try {
     const answer = await converse({ ...consultation, moment }, counted);
     next = answer.task;
@@ -81,7 +82,8 @@ export async function consult(kit: Kit, request: ConsultRequest): Promise<Consul
     : await converse({ ...consultation, moment: request.moment ?? 'plan' }, newTask);
 
   const { advice, advisor, repeated = false } = outcome;
-  if (advisor.fallback) kit.warn(advisor.reason);
+  const news = await pairingNews(kit, advisor);
+  if (news) kit.warn(news);
   if (!repeated) {
     const data = { advice };
     await record(kit, { mode: 'consult', event: 'advice', run, text: material.question, data });

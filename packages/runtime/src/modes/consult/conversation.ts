@@ -12,6 +12,7 @@ import {
 import { consultRules, type Moment } from '@advisor-kit/core/consult';
 import type { Pairing } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
+import { askInTurn } from '../../advisor/ask.js';
 import { type CallFailure, type CallResult, callAdvisor } from '../../advisor/call.js';
 import { type AdvisorWish, chooseAdvisor } from '../../advisor/choose.js';
 import type { Kit } from '../../platform/kit.js';
@@ -58,6 +59,7 @@ function createCaller({ kit, settings, run }: Consultation) {
       prompt,
       session: resumed?.session ?? (run ? 'new' : 'none'),
       timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())),
+      byHand: kit.caller === 'user',
       maxToolCalls: settings['consult.maxToolCalls'],
     });
     if (result.ok || totalTokens(result.usage) > 0) usage = addUsage(usage, result.usage);
@@ -92,16 +94,29 @@ export async function converse(consultation: Consultation, task: Task): Promise<
     if (!result.ok) throw errorOf(result.failure);
     const reached = { advisor, session: result.session, configured: configuredIn(settings) };
     const next = { ...withExchange(from, material, result.text), ...reached };
-    return { task: next, advisor, advice: result.text, usage: used() };
+    return {
+      task: next,
+      advisor: { ...advisor, model: result.advisor.model },
+      advice: result.text,
+      usage: used(),
+    };
   };
 
-  let advisor = keptAdvisor(task, consultation) ?? (await choose());
+  const kept = keptAdvisor(task, consultation);
+  let advisor = kept ?? (await choose());
   if (canResume(task, advisor)) {
-    const result = await call(advisor, deltaPrompt(task, moment, material), task);
+    const delta = deltaPrompt(task, moment, material);
+    let result = await call(advisor, delta, task);
+    if (!result.ok && outOfReach.includes(result.failure.code) && !advisor.explicit) {
+      const closed = advisor;
+      advisor = await choose();
+      // Another model of the same vendor can go on with the conversation.
+      if (advisor.model !== closed.model && canResume(task, advisor))
+        result = await call(advisor, delta, task);
+    }
     if (result.ok) return answer(task, advisor, result);
-    const { code } = result.failure;
-    if (outOfReach.includes(code) && !advisor.explicit) advisor = await choose();
-    if (code !== 'session_lost' && canResume(task, advisor)) throw errorOf(result.failure);
+    if (result.failure.code !== 'session_lost' && canResume(task, advisor))
+      throw errorOf(result.failure);
   }
 
   const replacements = task.replacements + (task.advisor ? 1 : 0);
@@ -114,13 +129,12 @@ export async function converse(consultation: Consultation, task: Task): Promise<
   }
   if (task.advisor) kit.warn("This task's advisor is replaced by one that starts from a summary.");
   const prompt = openingPrompt(task, moment, material);
-  let result = await call(advisor, prompt);
-  if (!result.ok && result.failure.code === 'usage_limit' && !advisor.explicit) {
-    const spare = await choose();
-    if (spare.via !== advisor.via) {
-      advisor = spare;
-      result = await call(advisor, prompt);
-    }
-  }
-  return answer({ ...task, replacements, seen: {}, cwd: kit.cwd }, advisor, result);
+  // A task that keeps a chosen advisor must not be led away from it by the usual pairing.
+  const among = kept?.explicit
+    ? { ...wish, choice: { via: kept.via, model: kept.model, baseUrl: kept.baseUrl } }
+    : wish;
+  const { asked, result } = await askInTurn(kit, settings, among, advisor, (it) =>
+    call(it, prompt),
+  );
+  return answer({ ...task, replacements, seen: {}, cwd: kit.cwd }, asked, result);
 }

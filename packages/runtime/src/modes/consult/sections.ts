@@ -33,7 +33,7 @@ function requireFit(sections: readonly Section[]): void {
   throw badInput(
     'question_too_large',
     `The question and its files pass the limit of ${formatCount(consultRules.limits.prompt)} characters.`,
-    'Attach fewer files: a claude or codex advisor can read the others itself.',
+    'Attach fewer files: the advisor can read the others itself.',
   );
 }
 

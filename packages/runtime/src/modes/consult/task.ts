@@ -1,5 +1,6 @@
 import { consultRules } from '@advisor-kit/core/consult';
 import * as z from 'zod';
+import { runLedgers } from '../../advisor/budget/ledger.js';
 import type { Kit } from '../../platform/kit.js';
 import { defineDocuments } from '../../platform/store/document.js';
 
@@ -48,9 +49,11 @@ export const newTask: Task = {
 
 const dayMs = 86_400_000;
 
-/** A name that has lain idle belongs to new work, which must not inherit a spent allowance. */
+/** A name that has lain idle belongs to new work, which must not inherit an allowance or a budget. */
 export async function openTask(kit: Kit, run: string): Promise<Task> {
   const task = await tasks.read(kit, run);
   const idleMs = task?.usedAt ? kit.now().getTime() - Date.parse(task.usedAt) : 0;
-  return task && idleMs < consultRules.idleDays * dayMs ? task : newTask;
+  if (task && idleMs < consultRules.idleDays * dayMs) return task;
+  await runLedgers.remove(kit, run);
+  return newTask;
 }

@@ -23,6 +23,7 @@ import type { Settings } from '@advisor-kit/core/settings';
 import type { ZodType } from 'zod';
 import { askAdvisor } from '../../advisor/ask.js';
 import { type Advisor, type CallFailure, callAdvisor } from '../../advisor/call.js';
+import { pairingNews } from '../../advisor/track-record.js';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { digest } from '../../platform/store/files.js';
@@ -46,7 +47,7 @@ export interface ReviewResult {
   notes: Note[];
   /** Why the outcome is `not_reviewed` or `partial`. */
   problem?: CallFailure;
-  /** A second look that failed, or an advisor that is a fallback. */
+  /** A second look that failed, or why the advisor is not the usual one. */
   warnings: string[];
   usage: Usage & { model: string; durationMs: number };
 }
@@ -152,11 +153,11 @@ function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcom
   return { outcome: stands ? 'findings' : 'clean' };
 }
 
-/** One notice is enough for a cause that lasts: a quota outage, or a day's used-up budget. */
+/** One notice is enough for a cause that lasts: a quota outage, a model's rest or a used-up budget. */
 export function withProblem(kit: Kit, state: ReviewState, heading: string, problem: CallFailure) {
   const { code, message, remedy, resetsAt } = problem;
   const day = code.startsWith('budget_') ? kit.now().toDateString() : undefined;
-  const cause = (resetsAt ?? day) && `${code} ${resetsAt ?? day} ${message}`;
+  const cause = (resetsAt ?? day) && `${code} ${resetsAt ?? `${day} ${message}`}`;
   const { usual, byHost } = reviewRules.offCommand;
   const off = `\`${byHost[state.conversation.host] ?? usual}\` turns review off.`;
   // A large turn is no reason to stop reviewing.
@@ -172,6 +173,7 @@ async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promi
     ...notes.filter(({ id, state }) => state === 'held' && !touched.includes(id)),
   ];
   const { advisor } = (second ?? first).call;
+  const news = await pairingNews(kit, advisor);
 
   const final = await reviewing.change((state) => {
     const { outcome, problem } = judge(job, first, relevant(state));
@@ -180,7 +182,7 @@ async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promi
     const heading = outcome === 'partial' ? 'Only partly reviewed' : 'Not reviewed';
     if (problem) next = withProblem(kit, next, heading, problem);
     if (second?.problem) next = withProblem(kit, next, noSecondLook, second.problem);
-    return advisor.fallback ? withNotice(next, advisor.reason, advisor.reason) : next;
+    return news ? withNotice(next, news) : next;
   });
 
   const notes = relevant(final);
@@ -196,7 +198,7 @@ async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promi
   const durationMs = first.call.durationMs + (second?.call.durationMs ?? 0);
   const warnings = [
     ...(second?.problem ? [`${noSecondLook}: ${second.problem.message}`] : []),
-    ...(advisor.fallback ? [advisor.reason] : []),
+    ...(news ? [news] : []),
   ];
   return { ...verdict, notes, warnings, usage: { ...usage, model: advisor.model, durationMs } };
 }

@@ -15,12 +15,19 @@ const ask = (baseUrl, request = {}, kit = {}) =>
     requestFor('api', { baseUrl, ...request }),
   );
 
-async function serve(body) {
-  const text = typeof body === 'string' ? body : JSON.stringify(body);
-  const server = createServer((request, out) => request.resume().on('end', () => out.end(text)));
+async function listen(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   return `http://127.0.0.1:${server.address().port}`;
+}
+
+function serve(body, status = 200) {
+  const text = typeof body === 'string' ? body : JSON.stringify(body);
+  return listen(
+    createServer((request, out) =>
+      request.resume().on('end', () => out.writeHead(status).end(text)),
+    ),
+  );
 }
 
 test('sends the brief, the key and no tools, and reports usage with no price', async () => {
@@ -127,16 +134,94 @@ test.each([
   expect((await ask(await serve(body))).failure.code).toBe(code);
 });
 
-test('reads text parts and a stated cost, and warns of a reply that was cut', async () => {
+test('reads text parts, and adds the cost at the provider to that of a gateway', async () => {
   const content = [{ type: 'thinking' }, { type: 'text', text: 'Yes' }];
-  const url = await serve({
-    choices: [{ message: { content }, finish_reason: 'length' }],
-    usage: { prompt_tokens: 5, completion_tokens: 2, prompt_tokens_details: null, cost: 0.01 },
-  });
-  const warn = vi.fn();
+  const costOf = async (more) => {
+    const usage = { prompt_tokens: 5, completion_tokens: 2, prompt_tokens_details: null, ...more };
+    const result = await ask(await serve({ choices: [{ message: { content } }], usage }));
+    expect(result.text).toBe('Yes');
+    return result.usage.costUsd;
+  };
+  const cost_details = { upstream_inference_cost: 0.5 };
 
-  expect(await ask(url, {}, { warn })).toMatchObject({ text: 'Yes', usage: { costUsd: 0.01 } });
-  expect(warn).toHaveBeenCalledWith(expect.stringContaining('cut short'));
+  expect(await costOf({ cost: 0.25 })).toBe(0.25);
+  expect(await costOf({ cost: 0, cost_details })).toBe(0.5);
+  expect(await costOf({ cost: 0.25, cost_details, is_byok: true })).toBe(0.75);
+  expect(await costOf({ cost: 0.5, cost_details, is_byok: false })).toBe(0.5);
+});
+
+const events = (...chunks) => chunks.map((it) => `data: ${JSON.stringify(it)}\n\n`).join('');
+const chunk = (content, finish_reason) => ({ choices: [{ delta: { content }, finish_reason }] });
+
+test.each(['length', 'content_filter', 'insufficient_system_resource'])(
+  'a reply that ends by %s is not whole, streamed or not',
+  async (finish_reason) => {
+    const whole = { choices: [{ message: { content: 'It is safe to' }, finish_reason }] };
+    for (const body of [whole, events(chunk('It is'), chunk(' safe to', finish_reason))]) {
+      expect((await ask(await serve(body))).failure).toMatchObject({
+        code: 'cut_reply',
+        message: expect.stringContaining(finish_reason),
+      });
+    }
+  },
+);
+
+test.each([
+  [{ text: 'Yes.' }, `: waiting\n\n${events(chunk('Ye'), chunk('s.', 'stop'), { choices: [] })}`],
+  [{ text: 'Yes.' }, `${events(chunk('Ye'), chunk('s.'))}data: [DONE]`],
+  [{ failure: { code: 'dropped' } }, events(chunk('Ye'))],
+  [{ failure: { code: 'dropped' } }, `${events(chunk('Ye'))}data: {"cho`],
+  [
+    { failure: { code: 'overloaded' } },
+    events(chunk('Ye'), { error: { code: 502, message: 'Up' } }),
+  ],
+  [{ failure: { code: 'empty_reply' } }, { choices: [{ message: { refusal: 'I cannot.' } }] }],
+])('reads %j from a stream or a refusal', async (expected, body) => {
+  expect(await ask(await serve(body))).toMatchObject(expected);
+});
+
+test.each([{ detail: 'Own words' }, [{ error: { message: 'Own words' } }], 'Own words'])(
+  'keeps the words of the error %j',
+  async (body) => {
+    expect((await ask(await serve(body, 400))).failure.message).toContain('Own words');
+  },
+);
+
+test("sends the user's headers, and none that are meant for OpenAI", async () => {
+  vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'x-other: canary');
+  vi.stubEnv('OPENAI_ORG_ID', 'canary');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const model = await useModel(() => ({ error: { status: 401, message: `Bad ${key}` } }));
+  const env = { ADVISOR_API_HEADERS: `API-Key: ${key}\r\n\nx-team:a: b` };
+  const { failure } = await ask(model.baseUrl, {}, { env });
+
+  const [{ headers }] = model.requests;
+  expect(headers).toMatchObject({ 'api-key': key, 'x-team': 'a: b' });
+  expect(JSON.stringify(headers)).not.toMatch(/canary|authorization/);
+  expect(failure.message).toContain('Bad [key]');
+  const broken = await ask(model.baseUrl, {}, { env: { ADVISOR_API_HEADERS: key } });
+  expect(broken.failure.message).toMatch(/ADVISOR_API_HEADERS holds a line that is no header\)$/);
+});
+
+test('goes through the proxy, except where NO_PROXY or a local address says otherwise', async () => {
+  const model = await useModel(() => 'Direct.');
+  const seen = [];
+  const proxy = createServer((request, out) => {
+    seen.push(request.url);
+    request.resume().on('end', () => out.end(events(chunk('By proxy.', 'stop'))));
+  }).on('connect', (request, socket) => {
+    seen.push(`CONNECT ${request.url}`);
+    socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+  });
+  const address = await listen(proxy);
+  const through = (env, url = model.baseUrl) => ask(url, {}, { env });
+
+  expect((await through({ HTTP_PROXY: address, NO_PROXY: 'other.test' })).text).toBe('By proxy.');
+  expect((await through({ HTTP_PROXY: address, no_proxy: '127.0.0.1' })).text).toBe('Direct.');
+  expect((await through({ HTTP_PROXY: address })).text).toBe('Direct.');
+  const secure = await through({ HTTPS_PROXY: address }, model.baseUrl.replace('http', 'https'));
+  expect(secure.failure.message).toContain('407');
+  expect(seen).toEqual([`${model.baseUrl}/chat/completions`, `CONNECT ${new URL(model.url).host}`]);
 });
 
 test('refuses a bad address, key or conversation before any request', async () => {

@@ -1,4 +1,5 @@
 import { hostBackend } from '../host-backend.js';
+import { readClaudeAccount } from './account.js';
 import { readClaudeTurn } from './events.js';
 
 export const askClaude = hostBackend({
@@ -6,5 +7,6 @@ export const askClaude = hostBackend({
   // `client_composed` keeps a prompt that starts with a slash from running as a command.
   input: (content) =>
     `${JSON.stringify({ type: 'user', client_composed: true, message: { role: 'user', content } })}\n`,
-  reader: (_kit, before) => readClaudeTurn(before),
+  reader: ({ now }, before) => readClaudeTurn(before, now),
+  extras: async (kit) => ({ blanked: (await readClaudeAccount(kit)).declined }),
 });

@@ -1,5 +1,5 @@
-import { addUsage, type Usage, unknownUsage } from '@advisor-kit/core';
-import { type Cause, recogniseFailure } from '@advisor-kit/core/failures';
+import { addUsage, onSubscription, type Usage, unknownUsage } from '@advisor-kit/core';
+import { type Cause, causeIn } from '@advisor-kit/core/failures';
 import * as z from 'zod';
 import type { TurnReader } from '../host-backend.js';
 import { parseAs } from '../host-files.js';
@@ -25,6 +25,7 @@ const assistantEvent = z.object({
   error: text,
   message: z.object({
     id: z.string(),
+    model: text,
     content: z.array(z.object({ type: z.string(), text, name: text })),
     usage: z.object({
       input_tokens: count,
@@ -39,6 +40,7 @@ const resultEvent = z.object({
   type: z.literal('result'),
   is_error: z.boolean(),
   session_id: text,
+  stop_reason: text,
   result: text,
   structured_output: z.unknown().optional(),
   errors: z.array(z.string()).catch([]),
@@ -47,6 +49,15 @@ const resultEvent = z.object({
   modelUsage: usageByModel.catch({}),
   model_usage_since_last_result: usageByModel.optional().catch(undefined),
 });
+
+/** Sent only under a subscription. Past its allowance, "overage" is billed at list prices. */
+const planLimit = z.object({
+  status: text,
+  resetsAt: z.number().optional(),
+  rateLimitType: text,
+  isUsingOverage: z.boolean().catch(false),
+});
+type PlanLimit = z.infer<typeof planLimit>;
 
 const event = z.discriminatedUnion('type', [
   assistantEvent,
@@ -58,7 +69,7 @@ const event = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: text, resetsAt: z.number().optional() }),
+    rate_limit_info: planLimit,
   }),
 ]);
 
@@ -87,13 +98,26 @@ const usageOfMessage = ({ usage }: z.infer<typeof assistantEvent>['message']): U
   costUsd: null,
 });
 
-function causeOf(result: z.infer<typeof resultEvent>, error = '', resetsAt?: Date): Cause {
+function causeOf(
+  result: z.infer<typeof resultEvent>,
+  error = '',
+  limit: PlanLimit | undefined,
+  now: Date,
+): Cause {
   const detail = result.result ?? result.errors.join(' ');
-  const report = `status ${result.api_error_status} ${result.api_error} ${error} ${detail}`;
-  return { code: recogniseFailure(report) ?? 'crashed', detail, resetsAt };
+  const reached = limit?.status === 'rejected' ? limit : undefined;
+  const report = `status ${result.api_error_status} ${result.api_error} ${error} ${reached?.rateLimitType} ${detail}`;
+  const cause = causeIn(report, now, 'crashed');
+  return {
+    ...cause,
+    detail,
+    ...(reached?.resetsAt && { resetsAt: new Date(reached.resetsAt * 1000) }),
+  };
 }
 
-export function readClaudeTurn(before: Usage | undefined): TurnReader {
+const cutEndings = ['max_tokens', 'refusal', 'model_context_window_exceeded'];
+
+export function readClaudeTurn(before: Usage | undefined, now: () => Date): TurnReader {
   // A message arrives as one event for each block, all with the same usage.
   const messages = new Map<string, Usage>();
   let toolCalls = 0;
@@ -101,7 +125,8 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
   let continued = false;
   let beforeReminder = '';
   let error: string | undefined;
-  let resetsAt: Date | undefined;
+  let model: string | undefined;
+  let limit: PlanLimit | undefined;
   let result: z.infer<typeof resultEvent> | undefined;
 
   function take(next: z.infer<typeof event>): void {
@@ -115,6 +140,7 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
       ).length;
       answer += content.map((block) => block.text ?? '').join('');
       error = next.error;
+      model = next.message.model;
     } else if (next.type === 'user') {
       // After a cut stream the host asks for the rest, and its result holds only that rest.
       const isReminder =
@@ -122,10 +148,12 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
       if (isReminder) beforeReminder = answer;
       continued = next.isSynthetic === true && !isReminder;
       if (!continued) answer = '';
-    } else if (next.rate_limit_info.status === 'rejected' && next.rate_limit_info.resetsAt) {
-      resetsAt = new Date(next.rate_limit_info.resetsAt * 1000);
+    } else {
+      limit = next.rate_limit_info;
     }
   }
+
+  const billed = (usage: Usage) => (limit && !limit.isUsingOverage ? onSubscription(usage) : usage);
 
   return {
     read(line, stream) {
@@ -136,15 +164,21 @@ export function readClaudeTurn(before: Usage | undefined): TurnReader {
     toolCalls: () => toolCalls,
     hasAnswered: () => result !== undefined,
     turn() {
-      if (!result) return { usage: sum([...messages.values()]) };
+      if (!result) return { usage: billed(sum([...messages.values()])) };
       const totals = usageOfModels(result.modelUsage);
       const own = result.model_usage_since_last_result;
-      const usage = own ? usageOfModels(own) : usageSince(totals, before);
-      if (result.is_error) return { usage, cause: causeOf(result, error, resetsAt) };
+      const usage = billed(own ? usageOfModels(own) : usageSince(totals, before));
+      if (result.is_error) return { usage, cause: causeOf(result, error, limit, now()) };
+      if (cutEndings.includes(result.stop_reason ?? '')) {
+        return {
+          usage,
+          cause: { code: 'cut_reply', detail: `stop_reason: ${result.stop_reason}` },
+        };
+      }
       const text = result.structured_output
         ? JSON.stringify(result.structured_output)
         : beforeReminder || (continued ? answer : (result.result ?? ''));
-      return { usage, totals, text, sessionId: result.session_id };
+      return { usage, totals, text, model, sessionId: result.session_id };
     },
   };
 }

@@ -1,23 +1,12 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { carriedCodexSettings, launchRules } from '@advisor-kit/core/launch';
-import { parse, TomlError } from 'smol-toml';
 import { type Env, type Kit, userHome } from '../../../platform/kit.js';
 import type { Backend, BackendRequest } from '../backend.js';
 import { type Host, hostBackend } from '../host-backend.js';
-import { codexHome, readHostFile } from '../host-files.js';
+import { codexHome } from '../host-files.js';
+import { readCodexAccount, readCodexConfig } from './account.js';
 import { readCodexTurn } from './events.js';
 import { codexSecretPaths } from './secret-paths.js';
-
-async function readConfig(env: Env): Promise<Record<string, unknown>> {
-  const path = join(codexHome(env), 'config.toml');
-  try {
-    return parse((await readHostFile(path)) ?? '', { integersAsBigInt: 'asNeeded' });
-  } catch (error) {
-    // The parser's own message quotes the file, which may hold a key.
-    if (error instanceof TomlError) throw new Error(`${path}:${error.line} is not valid TOML`);
-    throw error;
-  }
-}
 
 function locate(env: Env, path: string): string {
   const expanded = path.replace(/^~(?=[\\/]|$)/, () => userHome(env));
@@ -32,8 +21,13 @@ const codexHost = (request: BackendRequest, unknownKeys: string[]): Host => ({
   reader: ({ now }, before) => readCodexTurn(before, now),
   async extras(kit) {
     const options = { unknownKeys, locate: (path: string) => locate(kit.env, path) };
-    const carried = carriedCodexSettings(await readConfig(kit.env), options);
-    return { ...carried, secretPaths: await codexSecretPaths(kit, request.denyPaths) };
+    const carried = carriedCodexSettings(await readCodexConfig(kit.env), options);
+    const { subscription } = await readCodexAccount(kit);
+    return {
+      ...carried,
+      subscription,
+      secretPaths: await codexSecretPaths(kit, request.denyPaths),
+    };
   },
 });
 

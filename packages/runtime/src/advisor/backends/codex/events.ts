@@ -1,5 +1,5 @@
 import { addUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core';
-import { type Cause, recogniseFailure, resetTimeIn } from '@advisor-kit/core/failures';
+import { type Cause, causeIn } from '@advisor-kit/core/failures';
 import * as z from 'zod';
 import type { Turn, TurnReader } from '../host-backend.js';
 import { parseAs } from '../host-files.js';
@@ -10,7 +10,12 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
   z.object({
     type: z.enum(['item.started', 'item.completed']),
-    item: z.object({ id: z.string(), type: z.string(), text: z.string().optional() }),
+    item: z.object({
+      id: z.string(),
+      type: z.string(),
+      text: z.string().optional(),
+      message: z.string().optional(),
+    }),
   }),
   z.object({
     type: z.literal('turn.completed'),
@@ -55,11 +60,7 @@ export function readCodexTurn(before: Usage | undefined, now: () => Date): TurnR
   const turn: Omit<Turn, 'usage'> = {};
   let answer = '';
 
-  const causeOf = (detail: string): Cause => ({
-    code: recogniseFailure(detail) ?? 'rejected',
-    detail,
-    resetsAt: resetTimeIn(detail, now()),
-  });
+  const causeOf = (detail: string): Cause => ({ ...causeIn(detail, now(), 'rejected'), detail });
 
   function take(next: z.infer<typeof event>): void {
     if (next.type === 'thread.started') {
@@ -79,6 +80,7 @@ export function readCodexTurn(before: Usage | undefined, now: () => Date): TurnR
     } else {
       turn.cause = undefined;
       if (toolItems.includes(next.item.type)) tools.add(next.item.id);
+      turn.model = /^model rerouted: \S+ -> (\S+)/.exec(next.item.message ?? '')?.[1] ?? turn.model;
       if (next.item.type === 'agent_message') answer = next.item.text ?? '';
     }
   }
