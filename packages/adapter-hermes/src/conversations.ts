@@ -31,7 +31,7 @@ function toEvent(event: Incoming<'open' | 'turn'>): WorkerEvent {
     const { prompt } = event;
     return prompt === undefined
       ? { type: 'opened' }
-      : { type: 'turn_started', prompt: contentText(prompt) };
+      : { type: 'turn_started', prompt: contentText(prompt), reviewScope: scopeOf(event.home) };
   }
   const { id, ending, home, model, cwd } = event;
   const content = turnFrom(event.prompt, event.messages);

@@ -1,5 +1,7 @@
 # Files and changes that the advisor is shown.
 files: { count: 50, bytes: 500000 }
+# What a project tells its agents. The lead's advisor is shown those that exist.
+instructionFiles: [AGENTS.md, CLAUDE.md]
 diff:
   # Characters, in all and for one file. A longer file keeps its two ends.
   total: 200000
@@ -24,5 +26,7 @@ snapshot:
   nestedRepositories: 200
   # A folder outside git gets a snapshot only if the names of its files fit in this many bytes.
   plainFolderListing: 200000
+  # The worker waits for the snapshot at the start of a turn. Past this, the last turn's end serves.
+  turnStartSeconds: 5
   # A copy is deleted when no snapshot has held it for this long.
   keptDays: 14

@@ -166,6 +166,9 @@ window:
   decisionText: 200
   openTasks: 40
   finishedTasks: 3
+  parkedTasks: 10
+  change: 48000
+  instructions: 12000
   # For the worker.
   earlierTasks: 8
   answers: 3

@@ -24,6 +24,13 @@ denyPaths:
   - "**/*.p12"
   - "**/*.pfx"
 
+# The fields in which a call that no adapter has typed may name a denied path. The empty name stands
+# for arguments that are no JSON.
+toolCalls:
+  pathFields: "(path|file|filename|directory|dir|glob)s?$"
+  commandFields: "^(command|commands|cmd|script|code|args|argv|input|)$"
+  longestName: 500
+
 # The value of a variable with such a name is removed wherever it appears.
 environment:
   namePattern: "(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$"

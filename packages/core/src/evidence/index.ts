@@ -25,6 +25,16 @@ export interface Snapshot {
   commit?: string;
 }
 
+/** Where a worker is. */
+export interface Place {
+  /** The folder in which it was first seen. */
+  start: string;
+  /** That folder, in the worktree where it now works. */
+  folder: string;
+  /** Only its edits show that it has moved. */
+  byEdits?: boolean;
+}
+
 export interface Hunk {
   oldStart: number;
   oldLines: number;

@@ -4,6 +4,7 @@ const count = z.int().positive();
 
 export const rulesSchema = z.strictObject({
   files: z.strictObject({ count, bytes: count }),
+  instructionFiles: z.array(z.string()),
   diff: z.strictObject({
     total: count,
     perFile: count,
@@ -21,6 +22,7 @@ export const rulesSchema = z.strictObject({
     bytes: count,
     nestedRepositories: count,
     plainFolderListing: count,
+    turnStartSeconds: count,
     keptDays: count,
   }),
 });

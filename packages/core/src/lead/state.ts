@@ -21,6 +21,7 @@ const turn = z.object({
   toolCalls: z.array(
     z.object({ name: text, input: text, result: text, failed: z.boolean().optional() }),
   ),
+  toolCallsUnknown: z.boolean().optional(),
   ending: z.enum(['finished', 'interrupted', 'usage_limit', 'error']),
   resetsAt: maybeText,
   suggestion: maybeText,
@@ -81,6 +82,9 @@ const hold = z.object({
 
 const limits = z.object({ turns: count, hours: count, tokens: count, dollars: count });
 
+export const snapshotSchema = z.object({ root: text, tree: text, commit: maybeText });
+export const placeSchema = z.object({ start: text, folder: text, byEdits: z.boolean().optional() });
+
 const lead = z.object({
   id: text,
   cwd: text,
@@ -107,6 +111,11 @@ const lead = z.object({
   run: runRecord.optional(),
   startedAt: text,
   startCommit: maybeText,
+  place: placeSchema.optional(),
+  /** The files as they were when the task in hand, or else the lead, began. */
+  taskBase: snapshotSchema.optional(),
+  /** How the checks last ended, in words for the advisor. */
+  lastCheck: maybeText,
   endedAt: maybeText,
 
   state: z.enum(['leading', 'held', 'paused', 'done', 'stopped']),
@@ -122,6 +131,8 @@ const lead = z.object({
       newTools: z.boolean(),
       checks: checkOutcome.optional(),
       verdict: verdict.optional(),
+      /** What changed and was not shown with it. */
+      gaps: texts.optional(),
     })
     .optional(),
   /** The last turn that was weighed for progress. */

@@ -32,6 +32,7 @@ export {
   weighProgress,
   withLead,
 } from '../compat/lead.js';
+export { windowOf } from '../compat/window.js';
 export {
   blockedIds,
   type Caller,
@@ -71,7 +72,6 @@ export {
   sendable,
   type Task,
   type Verdict,
-  windowOf,
   withNotes,
 } from '../lead/index.js';
 export { parseTaskFile, type TaskEntry } from '../task-file/index.js';

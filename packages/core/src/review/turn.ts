@@ -2,7 +2,7 @@ import { fenced, keepEnds, oneLine, plural } from '../text.js';
 import type { ToolCall, Turn } from '../turn/index.js';
 import { reviewRules } from './rules.js';
 
-export type TurnContent = Pick<Turn, 'prompt' | 'reply' | 'toolCalls' | 'toolCallsUnknown'>;
+export type TurnContent = Pick<Turn, 'prompt' | 'reply' | 'toolCalls' | 'toolCallsUnknown' | 'cwd'>;
 
 /** What the advisor is to review, and what of it had to be left out. */
 export interface Work {
@@ -18,8 +18,15 @@ export const didNothing = ({ toolCalls, toolCallsUnknown, reply }: TurnContent):
   reply.trim().length < reviewRules.idleReplyLength &&
   !reply.includes('```');
 
-export const usedEditingTool = ({ toolCalls }: TurnContent): boolean =>
-  toolCalls.some(({ name }) => reviewRules.editingTools.includes(name.toLowerCase()));
+const isEdit = ({ kind, name }: ToolCall) =>
+  kind ? kind === 'edit' : reviewRules.editingTools.includes(name.toLowerCase());
+
+export const usedEditingTool = ({ toolCalls }: TurnContent): boolean => toolCalls.some(isEdit);
+
+/** Whether files may have changed in a way that the turn's own record does not spell out. */
+export const mayChangeUnseen = ({ toolCalls, toolCallsUnknown }: TurnContent): boolean =>
+  toolCallsUnknown === true ||
+  toolCalls.some((call) => call.kind !== 'read' && call.kind !== 'question' && !isEdit(call));
 
 /** The first and the last calls of a turn that has too many. */
 export function callsThatFit(calls: readonly ToolCall[]): ToolCall[] {

@@ -1,7 +1,7 @@
-import data from '../generated/secrets.json' with { type: 'json' };
-import type { SecretRules } from './schema.js';
+import { secretRules } from './rules.js';
 
-export const secretRules: SecretRules = data;
+export { namesIn, withoutDeniedLines } from './tool-calls.js';
+export { secretRules };
 
 /** Neither .gitignore nor a host knows `{a,b}`. */
 export function withoutBraces(glob: string): string[] {

@@ -15,7 +15,6 @@ import {
   pause,
   promptWorker,
   type StoredConversation,
-  windowOf,
   withLead,
 } from '@advisor-kit/core/lead';
 import type { Worker } from '@advisor-kit/core/models';
@@ -23,7 +22,6 @@ import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import { rereadTasks } from '../modes/lead/refresh.js';
 import { riskFinder } from '../modes/lead/risks.js';
 import type { Kit } from '../platform/kit.js';
-import { redact } from '../platform/redaction/index.js';
 import { loadSettings } from '../platform/settings/load.js';
 import { digest } from '../platform/store/files.js';
 import { changeConversation, changeLead } from './change.js';
@@ -70,7 +68,9 @@ export async function recordTurn(
 ): Promise<void> {
   const stored = await readConversation(kit, conversation);
   if (!stored || standsDown(stored, driving) || stored.seenTurns.includes(turn.id)) return;
-  const bounded = await windowOf(turn, (text) => redact(kit, text));
+  const { takeInTurn } = await import('../modes/lead/evidence.js');
+  const lead = isActive(stored.lead) ? stored.lead : undefined;
+  const { turn: bounded, place } = await takeInTurn(kit, lead, turn);
   const tools = turn.toolCalls
     .slice(-leadRules.limits.rememberedToolCalls)
     .map(({ name, input }) => digest(`${name} ${input}`).slice(0, 12));
@@ -78,6 +78,7 @@ export async function recordTurn(
     if (standsDown(step.stored, driving)) return;
     const led = withLead(step);
     if (led && worker) learnWorker(led, worker);
+    if (led && place) led.lead.place = place;
     onTurnEnd(step, bounded, tools);
   });
 }

@@ -19,7 +19,8 @@ import { readConversation } from './store.js';
 export type WorkerEvent =
   /** The host has opened the conversation, or opened it again. */
   | { type: 'opened' }
-  | { type: 'turn_started'; prompt?: string }
+  /** `isLate`: the worker may have changed files already. */
+  | { type: 'turn_started'; prompt?: string; reviewScope?: string; isLate?: boolean }
   | { type: 'tool_requested'; call: ToolCall }
   | { type: 'tool_finished'; call: ToolCall }
   /** `reason` says what the user is asked, and where. */
@@ -74,8 +75,12 @@ export async function handle(
 ): Promise<Handled> {
   if (event.type === 'turn_ended') return turnEnded(kit, conversation, event, driving);
   if (event.type === 'turn_started') {
-    const { prompt } = event;
-    return { startedBy: await turnStarted(kit, conversation, { ...driving, prompt }) };
+    const startedBy = await turnStarted(kit, conversation, { ...driving, prompt: event.prompt });
+    if (!event.isLate) {
+      const { beginTurn } = await import('../modes/review/submit.js');
+      await beginTurn(kit, conversation, event.reviewScope);
+    }
+    return { startedBy };
   }
   const stored = await readConversation(kit, conversation);
   if (!stored || standsDown(stored, driving)) return {};

@@ -149,7 +149,7 @@ async function treeOfFiles(walk: Walk, repository: Repository): Promise<string> 
 export async function takeSnapshot(kit: Kit, settings: Settings): Promise<Snapshot> {
   const root = workRoot(kit);
   const holdsUserHome = pathWithin(root, realPath(userHome(kit.env))) !== undefined;
-  if (holdsUserHome && !existsSync(join(root, '.git'))) {
+  if (holdsUserHome && !isInRepository(kit)) {
     throw unreadableChange(`${root} is no git repository, and holds your home folder`);
   }
   const repository = await openRepository(kit, root);
@@ -162,10 +162,11 @@ export async function takeSnapshot(kit: Kit, settings: Settings): Promise<Snapsh
   return { root, tree, commit };
 }
 
+export const isInRepository = (kit: Kit): boolean => existsSync(join(workRoot(kit), '.git'));
+
 /** Refuses a folder outside git, for what needs commits or an index. */
 export function requireRepository(kit: Kit): string {
-  const root = workRoot(kit);
-  if (existsSync(join(root, '.git'))) return root;
+  if (isInRepository(kit)) return workRoot(kit);
   throw badInput('no_diff', `${kit.cwd} is not in a git repository.`, 'Run this inside one.');
 }
 

@@ -12,6 +12,9 @@ import { type Finding, isUnchanged, judge, past, starterOf } from './judge.js';
 import { openingOf, type Reading } from './reading.js';
 import { endedTurn } from './turn.js';
 
+/** A screen shows a turn only once it is under way. */
+const turnStarted = { type: 'turn_started', isLate: true } as const;
+
 export type Activity =
   /** At a prompt, with nothing new to report. Only then may anything be sent. */
   | 'ready'
@@ -58,7 +61,7 @@ async function onWorking(supervision: Supervision, reading: Reading): Promise<vo
   if (!cursor.begun || (cursor.begun.by === 'host' && by === 'user' && prompt !== undefined)) {
     const begun = { by, prompt: prompt === undefined ? undefined : openingOf(prompt) };
     await save(supervision, { cursor: { ...cursor, begun } });
-    await report(supervision, { type: 'turn_started', prompt });
+    await report(supervision, { ...turnStarted, prompt });
   }
   const isNew = lasted(supervision, 'turn', String(cursor.count)) <= searchAfterPromptMs;
   if (!record.session && isNew) await lastTurnOf(supervision, reading, true);
@@ -83,7 +86,7 @@ async function onUnanswered(supervision: Supervision, reading: Reading): Promise
   const conversation = conversationOf(supervision);
   const lost = record.cursor.lost + (record.cursor.begun ? 1 : 0);
   const givesUp = lost > rules.resends;
-  if (record.cursor.handled) await report(supervision, { type: 'turn_started' });
+  if (record.cursor.handled) await report(supervision, turnStarted);
   if (givesUp) {
     const reason = `The worker went idle with no reply to ${plural(lost, 'prompt')} in a row. Look at pane ${reading.agent.pane_id}, then run \`advisor lead resume\`.`;
     await holdForDriver(kit, conversation, { cause: 'no_reply', reason });
@@ -101,7 +104,7 @@ async function onUserBreak(
   const { kit, record } = supervision;
   const conversation = conversationOf(supervision);
   if (finding === 'cleared') await pauseLead(kit, conversation, anotherConversation);
-  await report(supervision, { type: 'turn_started' });
+  await report(supervision, turnStarted);
   await report(supervision, { type: 'interrupted' });
   await save(supervision, { cursor: past(record.cursor, reading) });
 }

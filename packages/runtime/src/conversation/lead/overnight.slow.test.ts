@@ -180,14 +180,14 @@ test('without a list the goal is checked at the second answer, and a check has a
   });
 });
 
-test('a pass counts for the tree that it ran on, and for no other', async () => {
+test('a pass counts for one finish, and for no other', async () => {
   const { play, runs, scratch } = await useList(['A', 'B', 'C'], { checks: [countRun] });
   await play('Done.', finished(1));
   await play('Nothing to change.', finished(2));
-  expect(runs()).toBe(1);
+  expect(runs()).toBe(2);
   scratch.write({ 'new.txt': '' });
   await play('Done.', finished(3));
-  expect(runs()).toBe(2);
+  expect(runs()).toBe(3);
 });
 
 test.each([
@@ -239,8 +239,8 @@ test('deleted and newly skipped tests are flagged, committed or not', async () =
   expect((await events('tests_flagged'))[0].data.flags).toEqual([
     'a.test.js lost 1 test',
     'b c.test.js has 1 new skip',
-    'tests/test_c.py was deleted',
     'new.test.js has 1 new skip',
+    'tests/test_c.py was deleted',
   ]);
   expect((await view()).reason).toContain('a.test.js lost 1 test');
 });

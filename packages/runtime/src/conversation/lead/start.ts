@@ -23,7 +23,6 @@ import type { Conversation } from '@advisor-kit/core/turn';
 import { chooseAdvisor } from '../../advisor/choose.js';
 import { noteAdvisor, wishOf } from '../../modes/lead/ask.js';
 import { readTaskList } from '../../modes/lead/task-list.js';
-import { headCommit, readTree } from '../../modes/lead/tree.js';
 import type { Kit } from '../../platform/kit.js';
 import { forgetNotices } from '../../platform/notices.js';
 import { loadSettings } from '../../platform/settings/load.js';
@@ -121,6 +120,8 @@ async function forgetOldLeads(kit: Kit): Promise<void> {
 
 async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Promise<Lead> {
   const { goal, constraints = [], allow = [], limits = {}, choice = {}, driver } = request;
+  const { progressMark, snapshotIfAble } = await import('../../workspace/follow.js');
+  const taskBase = await snapshotIfAble(kit, settings);
   return {
     id: request.run ? request.conversation.session : `lead-${randomBytes(3).toString('hex')}`,
     cwd: kit.cwd,
@@ -135,8 +136,9 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
     driver,
     run: request.run,
     startedAt: kit.now().toISOString(),
-    startCommit: await headCommit(kit),
-    tree: (await readTree(kit))?.all,
+    startCommit: taskBase?.commit,
+    taskBase,
+    tree: progressMark(taskBase),
     state: 'leading',
     reason: "Waiting for the worker's turn to end.",
     epoch: 0,

@@ -4,26 +4,30 @@ import {
   applyVerdict,
   claimsFinished,
   holdIfStalled,
+  inHand,
   keepVerdict,
   type Lead,
   type LeadStep,
   note,
+  taskName,
   weighProgress,
 } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { askForVerdict, holdForFailure, noteAdvisor } from '../../modes/lead/ask.js';
+import { describeChecks, runChecks } from '../../modes/lead/checks.js';
+import { gatherEvidence, weakenedTests, workFolder } from '../../modes/lead/evidence.js';
 import { rereadTasks } from '../../modes/lead/refresh.js';
 import { riskFinder } from '../../modes/lead/risks.js';
-import { readTree, weakenedTests } from '../../modes/lead/tree.js';
 import type { Kit } from '../../platform/kit.js';
 import { withLock } from '../../platform/store/lock.js';
 import { abortWhen } from '../../platform/store/watch.js';
+import { progressMark, snapshotIfAble } from '../../workspace/follow.js';
 import { changeLead } from '../change.js';
 import { readConversation } from '../store.js';
 
 interface Thinking {
-  /** Works in the lead's folder, and aborts when the step goes stale. */
+  /** Works in the worker's worktree, and aborts when the step goes stale. */
   kit: Kit;
   settings: Settings;
   lead: Lead;
@@ -32,14 +36,14 @@ interface Thinking {
 }
 
 async function getVerdict({ kit, settings, lead, open, commit }: Thinking, host: string) {
-  const [asked, tree] = await Promise.all([
-    askForVerdict(kit, settings, { lead, turn: open.turn, host }),
-    readTree(kit),
-  ]);
+  const { evidence, now, from } = await gatherEvidence(kit, settings, lead);
+  const asked = await askForVerdict(kit, settings, { lead, turn: open.turn, host, evidence });
   if (asked.advisor.fallback && !lead.advisor?.fallback) kit.warn(asked.advisor.reason);
   await commit((step) => {
     noteAdvisor(step, asked.advisor);
-    weighProgress(step, tree?.all);
+    weighProgress(step, progressMark(now));
+    step.lead.taskBase = from ?? step.lead.taskBase;
+    if (step.lead.open) step.lead.open.gaps = evidence.gaps;
     if ('verdict' in asked) keepVerdict(step, asked.verdict);
     else holdForFailure(step, asked.failure);
   });
@@ -51,22 +55,29 @@ function flag(step: LeadStep, flags: string[], task: number | undefined): void {
   if (fresh.length > 0) note(step, 'tests_flagged', fresh.join('; '), { task, flags: fresh });
 }
 
-async function carryOut({ kit, settings, lead, open: { verdict }, commit }: Thinking) {
+async function carryOut({ kit, settings, lead, open: { verdict, gaps = [] }, commit }: Thinking) {
   const finishing = verdict !== undefined && claimsFinished(lead, verdict);
   const task = verdict?.task;
   const checks =
     finishing && lead.checks.length > 0
-      ? await (await import('../../modes/lead/checks.js')).runChecks({ kit, settings, lead, task })
+      ? await runChecks({ kit, settings, lead, task })
       : undefined;
-  const flags = finishing ? await weakenedTests(kit, lead.startCommit) : undefined;
+  const flags = finishing ? await weakenedTests(kit, settings, lead) : undefined;
+  const now = inHand(lead) && (await snapshotIfAble(kit, settings));
   const takeTasks = await rereadTasks(lead);
   await commit((step) => {
     if (!takeTasks(step) || step.lead.state !== 'leading') return;
     // The list changed under the step so that it now ends the run: it must be checked first.
     if (verdict && !finishing && claimsFinished(step.lead, verdict)) return;
     if (flags) flag(step, flags, task);
+    if (finishing && gaps.length > 0) {
+      note(step, 'not_shown', `The advisor did not see ${gaps.join('; ')}.`, { task, gaps });
+    }
+    const held = inHand(step.lead);
+    if (checks) step.lead.lastCheck = describeChecks(checks, held ? taskName(held) : 'the goal');
     const checkRetries = settings['lead.checkRetries'];
     applyVerdict(step, { findRisks: riskFinder(settings), checkRetries, checks });
+    if (held && held.state !== 'active') step.lead.taskBase = now;
     holdIfStalled(step);
   });
 }
@@ -86,7 +97,8 @@ export async function think(kit: Kit, settings: Settings, conversation: Conversa
         if (signal.aborted) return;
         await changeLead(kit, conversation, (step) => isCurrent(step.lead) && edit(step));
       };
-      const thinking = { kit: { ...kit, signal }, settings, lead, open, commit };
+      const there = { ...kit, cwd: workFolder(lead), signal };
+      const thinking = { kit: there, settings, lead, open, commit };
       await (open.verdict ? carryOut(thinking) : getVerdict(thinking, stored.conversation.host));
     });
   }

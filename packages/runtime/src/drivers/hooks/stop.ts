@@ -37,7 +37,12 @@ function backgroundOf({ background_tasks: tasks }: Context['payload']): string[]
 async function finishedTurn(context: Context): Promise<Turn> {
   const { kit, host, session, payload } = context;
   const reply = String(payload.last_assistant_message ?? '');
-  const seen = { reply, ending: 'finished' as const, background: backgroundOf(payload) };
+  const seen = {
+    reply,
+    cwd: kit.cwd,
+    ending: 'finished' as const,
+    background: backgroundOf(payload),
+  };
   const { recorded } = await readSession(kit, session);
   const path = await transcriptOf(context);
   const deadline = performance.now() + hookRules.flushSeconds * 1000;

@@ -8,6 +8,7 @@ import {
   holdForQuota,
   holdUntilMidnight,
   type Lead,
+  type LeadEvidence,
   type LeadStep,
   leadBrief,
   leadPrompt,
@@ -51,9 +52,9 @@ function runCapsOf(lead: Lead, settings: Settings) {
 export async function askForVerdict(
   kit: Kit,
   settings: Settings,
-  { lead, turn, host }: { lead: Lead; turn: Turn; host: string },
+  { lead, turn, host, evidence }: { lead: Lead; turn: Turn; host: string; evidence: LeadEvidence },
 ): Promise<Asked> {
-  const first = leadPrompt(lead, turn);
+  const first = leadPrompt(lead, turn, evidence);
   const call = {
     ...wishOf(lead, host),
     mode: 'lead',

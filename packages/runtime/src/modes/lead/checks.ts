@@ -1,11 +1,14 @@
-import { formatDuration, keepEnds, oneLine, plainText } from '@advisor-kit/core';
+import { fenced, formatDuration, keepEnds, oneLine, plainText } from '@advisor-kit/core';
+import type { Snapshot } from '@advisor-kit/core/evidence';
 import { type CheckOutcome, type Lead, leadRules } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { type RunResult, runProcess } from '../../platform/process/run.js';
 import { redact } from '../../platform/redaction/index.js';
-import { readTree } from './tree.js';
+import { changeBetween } from '../../workspace/change.js';
+import { snapshotIfAble } from '../../workspace/follow.js';
+import { git } from '../../workspace/git.js';
 
 interface Checking {
   kit: Kit;
@@ -50,23 +53,39 @@ async function runOnce({ kit, settings, lead, task }: Checking, tree: string | u
   return undefined;
 }
 
+async function changesTrackedFile({ kit, settings }: Checking, before: Snapshot, after: Snapshot) {
+  const { files } = await changeBetween(kit, settings, before, after);
+  const listing = await git(kit, ['ls-files', '-z', '--recurse-submodules']);
+  const tracked = new Set(listing.ok ? String(listing.stdout).split('\0') : []);
+  return files.some(({ path, oldPath = path }) => tracked.has(path) || tracked.has(oldPath));
+}
+
 /**
  * A pass counts only for the tree that it ran on, so a tree that changed meanwhile is checked
  * again. The second run forgives untracked files, since checks often write their own reports.
  */
 export async function runChecks(checking: Checking): Promise<CheckOutcome> {
-  const { kit, lead } = checking;
-  let before = await readTree(kit);
-  if (before && before.all === lead.checkedTree) return { result: 'passed', tree: before.all };
-  for (const part of ['all', 'tracked'] as const) {
-    const failure = await runOnce(checking, before?.all);
+  const { kit, settings, lead } = checking;
+  let before = await snapshotIfAble(kit, settings);
+  for (const isSecond of [false, true]) {
+    const failure = await runOnce(checking, before?.tree);
     if (failure) return failure;
-    const after = await readTree(kit);
-    if (after?.[part] === before?.[part]) return { result: 'passed', tree: after?.all };
+    const after = await snapshotIfAble(kit, settings);
+    const stands =
+      after?.tree === before?.tree ||
+      (isSecond && before && after && !(await changesTrackedFile(checking, before, after)));
+    if (stands) return { result: 'passed', tree: after?.tree };
     before = after;
   }
   const summary =
     'passed, but tracked files changed while it ran, twice, so the pass does not count';
   const command = await redact(kit, lead.checks.join(' && '));
   return { result: 'unstable', command, summary, output: '' };
+}
+
+/** For the advisor's next prompt. */
+export function describeChecks(outcome: CheckOutcome, subject: string): string {
+  if (outcome.result === 'passed') return `They passed for ${subject}.`;
+  const { command, summary, output } = outcome;
+  return `For ${subject}, \`${oneLine(command, 200)}\` ${summary}:\n${fenced(output)}`;
 }

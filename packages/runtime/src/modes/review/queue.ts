@@ -11,6 +11,7 @@ import {
   type Change,
   changeState,
   type Job,
+  owing,
   type ReviewState,
   readState,
   runOf,
@@ -32,7 +33,11 @@ function notReviewed(kit: Kit, state: ReviewState, error: unknown): ReviewState 
     ? error
     : { code: 'crashed', message: messageOf(error), remedy: 'Held notes are kept.' };
   const last = { outcome: 'not_reviewed' as const, at: kit.now().toISOString() };
-  const ended = { ...state, running: undefined, last: { ...last, reason: problem.message } };
+  const ended = {
+    ...owing(state, state.running?.from),
+    running: undefined,
+    last: { ...last, reason: problem.message },
+  };
   return withProblem(kit, ended, 'Not reviewed', problem);
 }
 
@@ -107,6 +112,9 @@ export async function runReviews(
       const state = await changeState(kit, conversation, (current) => startNext(kit, current));
       const result = state.running && (await runJob(kit, state, state.running, options));
       if (result) results.push(result);
+      if (result?.outcome === 'not_reviewed') {
+        await changeState(kit, conversation, (current) => owing(current, state.running?.from));
+      }
       if (!state.running) await options.onChange?.();
     } finally {
       await lock.release();

@@ -1,3 +1,4 @@
+import { placeSchema, snapshotSchema } from '@advisor-kit/core/lead';
 import { type Note, noteStates, reviewRules, severities } from '@advisor-kit/core/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
@@ -20,6 +21,9 @@ const note: z.ZodType<Note> = z.object({
   snapshot,
 });
 
+/** The files at one moment. */
+const baseline = z.object({ at: z.string(), files: snapshotSchema });
+
 /** A turn that waits for its review, already redacted and cut to size. */
 const job = z.object({
   snapshot,
@@ -30,6 +34,8 @@ const job = z.object({
     family: z.string().optional(),
   }),
   starts: z.number(),
+  /** Where its change starts. */
+  from: baseline.optional(),
 });
 
 export const outcomes = ['clean', 'findings', 'partial', 'not_reviewed'] as const;
@@ -44,8 +50,15 @@ const state = z.object({
   running: job.optional(),
   waiting: job.optional(),
   recentTurns: z.array(z.string()),
-  /** What git showed at the last turn, kept only where review is limited to changes. */
+  /** Written by 0.1.0 alone. */
   tree: z.string().optional(),
+  place: placeSchema.optional(),
+  /** The start of the turn under way, or else the end of the last. */
+  baseline: baseline.optional(),
+  /** A turn or its background work may be changing files, so the baseline must not move. */
+  working: z.boolean().optional(),
+  /** The start of the oldest change that has had no review. The next review takes it in. */
+  owed: baseline.optional(),
   /** Turns that advice has started since the user's last own turn. */
   rounds: z.number(),
   adviceStartedTurn: z.boolean(),
@@ -59,6 +72,7 @@ const state = z.object({
     .optional(),
 });
 
+export type Baseline = z.infer<typeof baseline>;
 export type Job = z.infer<typeof job>;
 export type ReviewState = z.infer<typeof state>;
 export type Outcome = (typeof outcomes)[number];
@@ -109,6 +123,13 @@ export async function changeState(kit: Kit, conversation: Conversation, change: 
     return { ...next, notices: [] };
   });
   return stored ?? fresh;
+}
+
+/** Keeps a change that got no review for the next one. */
+export function owing(current: ReviewState, from: Baseline | undefined): ReviewState {
+  return !from || (current.owed && current.owed.at <= from.at)
+    ? current
+    : { ...current, owed: from };
 }
 
 /** Adds something for the user to see. With a `cause`, only if they have not been told of it. */

@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
+import { evidenceRules, type Place } from '@advisor-kit/core/evidence';
 import type { Worker } from '@advisor-kit/core/models';
 import {
   didNothing,
   isOpen,
+  mayChangeUnseen,
   noteHeadline,
   reviewRules,
   reviewsAreSuspended,
@@ -12,10 +15,13 @@ import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
+import { projectRoot, sameFolderAt } from '../../platform/project.js';
 import { loadSettings } from '../../platform/settings/load.js';
-import { changeState, type ReviewState, runOf, withNotice } from './state.js';
-import { reviewIsOn, reviewScope } from './switch.js';
-import { treeFingerprint, turnWork } from './work.js';
+import { followWorker, type Progress, progressSince } from '../../workspace/follow.js';
+import { takeSnapshot } from '../../workspace/snapshot.js';
+import { type Baseline, changeState, owing, type ReviewState, runOf, withNotice } from './state.js';
+import { reviewIsOn, reviewScope, switches } from './switch.js';
+import { turnWork } from './work.js';
 
 const skips = {
   off: 'review is off',
@@ -42,12 +48,20 @@ function counted(state: ReviewState, turn: Turn): ReviewState {
   };
 }
 
-function reasonToSkip(kit: Kit, settings: Settings, state: ReviewState, turn: Turn) {
+function reasonToSkip(
+  kit: Kit,
+  settings: Settings,
+  state: ReviewState,
+  turn: Turn,
+  changed: boolean,
+) {
   if (reviewsAreSuspended(kit.env)) return 'suspended';
   if (turn.ending !== 'finished') return 'unfinished';
   const byAdvice = turn.startedBy !== 'user' && state.adviceStartedTurn;
   if (byAdvice && state.rounds > reviewRules.furtherRounds) return 'rounds';
-  return settings['review.turns'] !== 'all' && didNothing(turn) ? 'idle' : undefined;
+  if (changed || settings['review.turns'] === 'all') return undefined;
+  if (didNothing(turn)) return 'idle';
+  return settings['review.turns'] === 'changes' && !usedEditingTool(turn) ? 'unchanged' : undefined;
 }
 
 /** Otherwise status would go on showing the outcome of an earlier turn. */
@@ -62,9 +76,56 @@ const roundsNotice = ({ notes }: ReviewState) =>
     ...notes.filter(isOpen).map(noteHeadline),
   ].join('\n');
 
+/** A conversation that is reopened in another project starts afresh there. */
+function placeAfter(
+  kit: Kit,
+  { place }: ReviewState,
+  turn: Pick<Turn, 'cwd' | 'toolCalls'>,
+): Place {
+  const goesOn = place && existsSync(place.start) && sameFolderAt(place.start, kit.cwd);
+  const last = goesOn ? place : { start: kit.cwd, folder: kit.cwd };
+  return followWorker(last, { ...turn, cwd: turn.cwd ?? kit.cwd });
+}
+
+/** What changed while review was off is not to be reviewed. */
+const takenSince = (since: string, baseline?: Baseline) =>
+  baseline && baseline.at >= since ? baseline : undefined;
+
+/** In this turn alone: what an earlier one left unreviewed earns no call of its own. */
+function hasChanged(turn: Turn, { now, change, gaps }: Progress, baseline?: Baseline): boolean {
+  if (now && baseline) return now.tree !== baseline.files.tree;
+  return change.files.length > 0 || (gaps.length > 0 && mayChangeUnseen(turn));
+}
+
+const lastCommit = (at: string, { now }: Progress): Baseline | undefined =>
+  now?.commit ? { at, files: { ...now, tree: now.commit } } : undefined;
+
 /**
- * Records a turn's end, and queues its review in place of any that still waits. Quick, and safe to
- * repeat. Submit interrupted turns too: advice then starts no turn until the user's next one.
+ * Notes how the files stand before the worker touches them, so that the user's own edits between
+ * two turns are not taken for its work. Never rejects: the last turn's end then serves.
+ */
+export async function beginTurn(
+  kit: Kit,
+  conversation: Conversation,
+  scope = reviewScope(kit.cwd),
+) {
+  const { since } = (await switches.read(kit, scope).catch(() => undefined)) ?? {};
+  if (!since || reviewsAreSuspended(kit.env)) return;
+  await changeState(kit, conversation, async (state) => {
+    if (state.working && takenSince(since, state.baseline)) return state;
+    const place = placeAfter(kit, state, { toolCalls: [] });
+    const patience = AbortSignal.timeout(evidenceRules.snapshot.turnStartSeconds * 1000);
+    const there = { ...kit, cwd: place.folder, signal: AbortSignal.any([kit.signal, patience]) };
+    const at = kit.now().toISOString();
+    const files = await takeSnapshot(there, await loadSettings({ ...there, warn() {} }));
+    return { ...state, scope, place, baseline: { at, files }, working: true };
+  }).catch(() => {});
+}
+
+/**
+ * Records a turn's end, and queues its review in place of any that still waits, whose change it
+ * takes over. Quick, and safe to repeat. Submit interrupted turns too: advice then starts no turn
+ * until the user's next one.
  * Call `runReviews` when the turn is `queued`.
  */
 export async function submitTurn(
@@ -81,34 +142,47 @@ export async function submitTurn(
     );
     throw error;
   });
-  const onlyChanges = settings['review.turns'] === 'changes';
-  const tree = onlyChanges ? await treeFingerprint(kit) : undefined;
   let reason = undefined as keyof typeof skips | undefined;
   let replaced = false as boolean;
 
   await changeState(kit, conversation, async (state) => {
     if (state.recentTurns.includes(turn.id)) reason = 'seen';
     // Asked again under the lock, or a `review off` in between would leave this turn queued.
-    if (!(await reviewIsOn(kit, scope))) reason = 'off';
-    if (reason) return state;
+    const { since } = (await switches.read(kit, scope)) ?? {};
+    if (!since) reason = 'off';
+    if (reason || !since) return state;
 
-    const treeChanged = state.tree === undefined ? tree?.dirty : tree?.id !== state.tree;
-    const unchanged = onlyChanges && !treeChanged && !usedEditingTool(turn);
-    reason = reasonToSkip(kit, settings, state, turn) ?? (unchanged ? 'unchanged' : undefined);
-    const seen = { scope, cwd: kit.cwd, lastTurnAt: snapshot.at, tree: tree?.id };
-    const next = { ...counted(state, turn), ...seen };
-    if (reason === 'rounds') {
-      const capped = unreviewed(next, snapshot.at, `The last turn was skipped: ${skips.rounds}.`);
-      return withNotice(capped, roundsNotice(next));
+    const place = placeAfter(kit, state, turn);
+    const isThere = projectRoot(kit.cwd) === projectRoot(place.folder);
+    const there = isThere ? kit : { ...kit, cwd: place.folder };
+    const baseline = takenSince(since, state.baseline);
+    const [from] = [state.owed, state.waiting?.from, baseline]
+      .flatMap((it) => takenSince(since, it) ?? [])
+      .sort((a, b) => a.at.localeCompare(b.at));
+    const progress = await progressSince(there, settings, from?.files);
+    const changed = hasChanged(turn, progress, baseline);
+    reason = reasonToSkip(kit, settings, state, turn, changed);
+    const next: ReviewState = {
+      ...counted(state, turn),
+      ...{ scope, place, cwd: there.cwd, lastTurnAt: snapshot.at },
+      baseline: progress.now ? { at: snapshot.at, files: progress.now } : from,
+      working: Boolean(turn.background?.length) || !progress.now,
+    };
+    if (!reason) {
+      replaced = state.waiting !== undefined;
+      const work = await turnWork(there, settings, turn, progress);
+      return { ...next, owed: undefined, waiting: { snapshot, work, worker, starts: 0, from } };
     }
-    if (reason) return next;
-
-    replaced = state.waiting !== undefined;
-    const work = await turnWork(kit, settings, turn);
-    return { ...next, waiting: { snapshot, work, worker, starts: 0 } };
+    const owed = { ...next, owed: takenSince(since, next.owed) };
+    const kept = changed ? owing(owed, baseline ?? lastCommit(snapshot.at, progress)) : owed;
+    if (reason !== 'rounds') return kept;
+    const capped = unreviewed(kept, snapshot.at, `The last turn was skipped: ${skips.rounds}.`);
+    return withNotice(capped, roundsNotice(next));
   });
 
-  const skipped = replaced ? 'a newer turn took its place in the queue' : reason && skips[reason];
+  const skipped = replaced
+    ? 'a newer turn took its place in the queue, and its change with it'
+    : reason && skips[reason];
   if (skipped && reason !== 'seen') {
     const text = `A turn was not reviewed: ${skipped}.`;
     await record(kit, { mode: 'review', run: runOf(conversation), event: 'skipped', text });

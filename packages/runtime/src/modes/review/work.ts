@@ -1,69 +1,77 @@
-// What is sent for review: one turn or the working diff, redacted and bounded.
-import { lstat } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
-import { keepEnds } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/evidence';
+// What is sent for review: a turn with its change, redacted and bounded.
+import { resolve } from 'node:path';
 import {
   callsThatFit,
   describeTurn,
+  mayChangeUnseen,
   reviewRules,
   type TurnContent,
   type Work,
 } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
+import type { ToolCall } from '@advisor-kit/core/turn';
 import type { Kit } from '../../platform/kit.js';
-import { projectRoot } from '../../platform/project.js';
-import { redact } from '../../platform/redaction/index.js';
-import { loadUserSettings } from '../../platform/settings/load.js';
-import { digest } from '../../platform/store/files.js';
-import { deniedMatcher } from '../../workspace/denied-paths.js';
-import { git } from '../../workspace/git.js';
+import { pathWithin, projectRoot } from '../../platform/project.js';
+import type { Progress } from '../../workspace/follow.js';
 import {
-  hiddenGap,
+  type ShownChange,
   showChange,
   uncommittedChange,
   uncommittedHeading,
 } from '../../workspace/show-change.js';
+import { cleanText, cleanToolCalls } from '../../workspace/tool-calls.js';
 
 const limits = reviewRules.limits.turn;
-const withheld = '(Withheld: this call touches a denied path.)';
-const pathArgument = /"(?:file_?path|path|notebook_path)"\s*:\s*"([^"]{1,500})"/i;
-const command = /"(?:command|cmd)"\s*:\s*"((?:[^"\\]|\\.){1,2000})/;
 
-// Cutting first could split a secret, so the first cut leaves a margin that the last one removes.
-const cutMargin = 20_000;
-
-/** Whether a path, as a tool call names it, is denied. */
-function deniedFrom(kit: Kit, settings: Settings) {
-  const matches = deniedMatcher(settings);
+/** An edit that the change shows whole need not be paid for twice. */
+function withoutShownEdits(
+  kit: Kit,
+  { cwd = kit.cwd, toolCalls }: TurnContent,
+  shown: ShownChange,
+) {
   const root = projectRoot(kit.cwd);
-  return (path: string) =>
-    path !== '' && matches(relative(root, resolve(kit.cwd, path)).replace(/^(\.\.[\\/])+/, ''));
+  const cut = new Set(shown.omitted.map(({ path }) => path));
+  const whole = new Set<string | undefined>(shown.paths.filter((path) => !cut.has(path)));
+  return toolCalls.map((call): ToolCall => {
+    const { kind, paths = [], failed } = call;
+    const isShown = (path: string) => whole.has(pathWithin(root, resolve(cwd, path)));
+    if (kind !== 'edit' || failed || paths.length === 0 || !paths.every(isShown)) return call;
+    return { ...call, input: `${paths.join(', ')} (see the change below)` };
+  });
 }
 
-export async function turnWork(kit: Kit, settings: Settings, turn: TurnContent): Promise<Work> {
-  const clean = (text: string, limit: number) => redact(kit, keepEnds(text, limit + cutMargin));
-  const isDenied = deniedFrom(kit, settings);
-  const userDenies = deniedFrom(kit, await loadUserSettings(kit));
+/** Without `progress`, as for a user's transcript file, the turn's own record is all there is. */
+export async function turnWork(
+  kit: Kit,
+  settings: Settings,
+  turn: TurnContent,
+  progress?: Progress,
+): Promise<Work> {
+  const shown = progress?.now && (await showChange(kit, progress.change));
+  const calls = callsThatFit(shown ? withoutShownEdits(kit, turn, shown) : turn.toolCalls);
+  // `describeTurn` makes the last cut, and must see which inputs are too long.
+  const room = { input: limits.toolInput * 2, result: limits.toolResult };
+  const cleaned = await cleanToolCalls(kit, settings, { cwd: turn.cwd, toolCalls: calls }, room);
+  const prompt = await cleanText(kit, turn.prompt, limits.message);
+  const reply = await cleanText(kit, turn.reply, limits.message);
+  const told = describeTurn({ prompt, reply, toolCalls: cleaned.toolCalls }, turn.toolCalls.length);
 
-  const toolCalls = [];
-  let hidden = 0;
-  for (const call of callsThatFit(turn.toolCalls)) {
-    const path = pathArgument.exec(call.input)?.[1] ?? '';
-    const words = command.exec(call.input)?.[1]?.split(/[\s'"\\;|&<>()]+/) ?? [];
-    const denied = [path, ...words].filter(isDenied);
-    if (!denied.every(userDenies)) hidden++;
-    toolCalls.push({
-      ...call,
-      input: await clean(isDenied(path) ? `${path} ${withheld}` : call.input, limits.toolInput),
-      result: denied.length > 0 ? withheld : await clean(call.result, limits.toolResult),
-    });
-  }
-  const prompt = await clean(turn.prompt, limits.message);
-  const reply = await clean(turn.reply, limits.message);
-  const { text, gaps } = describeTurn({ prompt, reply, toolCalls }, turn.toolCalls.length);
-  const unknown = turn.toolCallsUnknown ? ['its tool calls, which the host did not record'] : [];
-  return { text, gaps: [...gaps, ...unknown, ...hiddenGap(hidden, 'tool call')] };
+  const isWhole = progress?.gaps.length === 0;
+  const unseen = [
+    ...(turn.toolCallsUnknown && !isWhole ? ['its tool calls, which the host did not record'] : []),
+    ...(mayChangeUnseen(turn) ? (progress?.gaps ?? []) : []),
+    ...cleaned.gaps,
+  ];
+  const text = [
+    told.text,
+    turn.toolCallsUnknown && 'Its tool calls are not known.',
+    shown && `What changed in the files, by any hand, and has not been reviewed:\n${shown.text}`,
+    unseen.length > 0 && `Not shown: ${unseen.join('; ')}.`,
+  ];
+  return {
+    text: text.filter(Boolean).join('\n\n'),
+    gaps: [...told.gaps, ...(shown?.gaps ?? []), ...unseen],
+  };
 }
 
 export async function diffWork(kit: Kit, settings: Settings) {
@@ -74,20 +82,4 @@ export async function diffWork(kit: Kit, settings: Settings) {
     gaps,
   };
   return { work, diff: { base, patch, omitted } };
-}
-
-/** Differs whenever HEAD or an uncommitted file does. Undefined outside git. */
-export async function treeFingerprint(kit: Kit) {
-  const status = await git(kit, ['status', '--porcelain', '-z', '--no-renames', '-uall']);
-  if (!status.ok) return undefined;
-  const head = await git(kit, ['rev-parse', '--verify', '--quiet', 'HEAD']);
-  const entries = String(status.stdout).split('\0').filter(Boolean);
-  const stamps = await Promise.all(
-    entries.slice(0, evidenceRules.diff.files * 10).map(async (entry) => {
-      const info = await lstat(join(projectRoot(kit.cwd), entry.slice(3))).catch(() => undefined);
-      return [info?.size, info?.mtimeMs];
-    }),
-  );
-  const id = digest(JSON.stringify([head.ok && String(head.stdout), entries, stamps]));
-  return { id, dirty: entries.length > 0 };
 }

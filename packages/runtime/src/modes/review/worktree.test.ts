@@ -39,8 +39,8 @@ test("a turn in a worktree is judged by that worktree's code, and keeps its note
 
   await turnInTree('second', concern);
   expect(requests.map(({ prompt }) => prompt.match(/inMain|inTree/g))).toEqual([
-    null,
-    null,
+    ['inTree'],
+    ['inMain'],
     ['inTree'],
   ]);
   expect((await pendingNotes(kit, there))?.text).toContain('Cents are wrong.');

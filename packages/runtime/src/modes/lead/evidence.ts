@@ -1,0 +1,132 @@
+// What the lead's advisor is shown of the work, beside the worker's own account of it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fenced, isAdvisorError, keepEnds, oneLine } from '@advisor-kit/core';
+import { type Change, evidenceRules, linesOf, type Snapshot } from '@advisor-kit/core/evidence';
+import {
+  flagTests,
+  isTestFile,
+  type Lead,
+  type LeadEvidence,
+  leadRules,
+} from '@advisor-kit/core/lead';
+import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
+import type { Turn } from '@advisor-kit/core/turn';
+import type { Kit } from '../../platform/kit.js';
+import { projectRoot } from '../../platform/project.js';
+import { loadSettings } from '../../platform/settings/load.js';
+import { changeBetween } from '../../workspace/change.js';
+import { readAttachment } from '../../workspace/files.js';
+import { folderOf, followWorker, progressSince } from '../../workspace/follow.js';
+import { showChange } from '../../workspace/show-change.js';
+import { commitSnapshot, isInRepository } from '../../workspace/snapshot.js';
+import { cleanText, cleanToolCalls } from '../../workspace/tool-calls.js';
+
+const { window } = leadRules;
+
+const placeOf = ({ cwd, place }: Lead) =>
+  place?.start === cwd ? place : { start: cwd, folder: cwd };
+
+/** Where the checks run and the advisor looks: the lead's folder, in the worker's worktree. */
+export const workFolder = (lead: Lead): string => folderOf(placeOf(lead));
+
+/** The part of a turn that is stored and shown to the advisor, and where it left the worker. */
+export async function takeInTurn(caller: Kit, lead: Lead | undefined, turn: Turn) {
+  const place = lead && followWorker(placeOf(lead), turn);
+  const kit = { ...caller, cwd: place?.folder ?? caller.cwd, warn() {} };
+  // Settings that cannot be read may deny anything. The next step holds, and says why.
+  const denyAll = { ...defaultSettings, denyPaths: ['*'] };
+  const settings = lead && (await loadSettings({ ...kit, cwd: lead.cwd }).catch(() => denyAll));
+  const calls = { cwd: turn.cwd, toolCalls: turn.toolCalls.slice(-window.toolCalls) };
+  const limits = { input: window.toolText, result: window.toolText };
+  const cleaned =
+    settings && (await cleanToolCalls(kit, settings, calls, limits).catch(() => undefined));
+  const background = (turn.background ?? []).slice(0, window.toolCalls);
+  const bounded: Turn = {
+    ...turn,
+    prompt: await cleanText(kit, turn.prompt, window.prompt),
+    reply: await cleanText(kit, turn.reply, window.reply),
+    toolCalls: cleaned?.toolCalls ?? [],
+    toolCallsUnknown: turn.toolCallsUnknown || !cleaned || undefined,
+    suggestion: turn.suggestion && (await cleanText(kit, turn.suggestion, window.prompt)),
+    background: await Promise.all(background.map((it) => cleanText(kit, it, window.toolText))),
+  };
+  return { turn: bounded, place };
+}
+
+/** One file is often a link to the other, or a copy of it. */
+async function readInstructions(kit: Kit, settings: Settings): Promise<string | undefined> {
+  const workspace = projectRoot(kit.cwd);
+  const paths = [...new Set([workspace, kit.cwd])]
+    .flatMap((folder) => evidenceRules.instructionFiles.map((name) => join(folder, name)))
+    .filter(existsSync);
+  const files = new Map<string, string>();
+  for (const given of paths) {
+    try {
+      const { path, text } = await readAttachment({ ...kit, workspace }, settings, given);
+      if (text.trim() && !files.has(text.trim())) files.set(text.trim(), path);
+    } catch (error) {
+      if (!isAdvisorError(error)) throw error;
+      files.set(`(Not shown. ${error.message})`, given);
+    }
+  }
+  const room = Math.floor(window.instructions / files.size);
+  const shown = [...files].map(
+    ([text, path]) => `${oneLine(path)}:\n${fenced(keepEnds(text, room))}`,
+  );
+  return shown.join('\n') || undefined;
+}
+
+/** A long task outgrows the window, and then what the last turn touched matters most. */
+async function newestFirst(kit: Kit, settings: Settings, lead: Lead, now: Snapshot, all: Change) {
+  const before = { root: now.root, tree: lead.tree?.split(' ')[0] ?? now.tree };
+  const last = await changeBetween(kit, settings, before, now).catch(() => all);
+  const touched = new Set(last.files.map(({ path }) => path));
+  const isOld = ({ path }: { path: string }) => Number(!touched.has(path));
+  return { files: all.files.toSorted((a, b) => isOld(a) - isOld(b)) };
+}
+
+/** Before the first commit there is nothing to start from, and every file is new. */
+const startOf = async (kit: Kit, { startCommit }: Lead) =>
+  startCommit && isInRepository(kit) ? commitSnapshot(kit, startCommit) : undefined;
+
+export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
+  // A lead that 0.1.0 started has only its commit.
+  const base = lead.taskBase ?? (await startOf(kit, lead).catch(() => undefined));
+  const [{ now, from, change, gaps }, instructions] = await Promise.all([
+    progressSince(kit, settings, base),
+    readInstructions(kit, settings),
+  ]);
+  let shown = await showChange(kit, change, window.change);
+  if (now && shown.omitted.some(({ reason }) => reason === 'no room')) {
+    shown = await showChange(
+      kit,
+      await newestFirst(kit, settings, lead, now, change),
+      window.change,
+    );
+  }
+  const evidence: LeadEvidence = {
+    text: now ? shown.text : 'unknown.',
+    gaps: [...gaps, ...shown.gaps],
+    commit: (from ?? now)?.commit,
+    instructions,
+  };
+  return { evidence, now, from };
+}
+
+/** The tests that were deleted or switched off since the lead began. */
+export async function weakenedTests(kit: Kit, settings: Settings, lead: Lead): Promise<string[]> {
+  const unread = ['the changes could not be read, so no test was compared'];
+  const start = await startOf(kit, lead).catch(() => undefined);
+  const { from, change } = await progressSince(kit, settings, start ?? lead.taskBase);
+  if (!from && lead.startCommit) return unread;
+  return flagTests(
+    change.files.map((file) => ({
+      path: isTestFile(file.path) ? file.path : (file.oldPath ?? file.path),
+      deleted:
+        file.status === 'deleted' || (isTestFile(file.oldPath ?? '') && !isTestFile(file.path)),
+      removed: linesOf(file, '-'),
+      added: linesOf(file, '+'),
+    })),
+  );
+}
