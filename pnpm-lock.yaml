@@ -173,6 +173,9 @@ importers:
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3
+      unbash:
+        specifier: 6.0.6
+        version: 6.0.6
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1740,6 +1743,10 @@ packages:
     engines: {node: '>=0.8.0'}
     hasBin: true
 
+  unbash@6.0.6:
+    resolution: {integrity: sha512-1PnNuUgmJofwJNBuwpzV2EbopxyF+Y2lx25oQQ/PnVHGXLrWKUOQKrZXK7es5eg1vPjprbpu7NBDSegtfryHdw==}
+    engines: {node: '>=14'}
+
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
@@ -3040,6 +3047,8 @@ snapshots:
 
   uglify-js@3.19.3:
     optional: true
+
+  unbash@6.0.6: {}
 
   undici-types@6.21.0: {}
 

@@ -1,5 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { generalSettings } from './general.js';
+import { guardSettings } from './guard.js';
 import type { Setting } from './kinds.js';
 import { leadSettings } from './lead.js';
 import { reviewSettings } from './review.js';
@@ -11,6 +12,7 @@ export const settingsTable = {
   ...leadSettings,
   ...reviewSettings,
   ...runSettings,
+  ...guardSettings,
 };
 
 export type SettingKey = keyof typeof settingsTable;

@@ -1,0 +1,166 @@
+// Reads a call's flags, and matches it against the patterns of the rules.
+import type { Call } from './model.js';
+import { guardRules } from './rules.js';
+
+const escaped = (text: string) => text.replace(/[.+^${}()|\\]/g, '\\$&');
+
+/** A shell glob as the source of a regular expression. */
+const globSource = (glob: string, any: string): string =>
+  glob.replace(/\[[!^]?[\w.-]+\]|\*+|[^*[]+|\[/g, (part) => {
+    if (part.startsWith('*')) return `${any}*`;
+    if (part === '[') return '\\[';
+    return part.startsWith('[') ? part.replace('[!', '[^') : escaped(part).replaceAll('?', any);
+  });
+
+/** Matches a whole text against any of the globs, in which `*` also crosses a slash. */
+export function globMatcher(globs: readonly string[], flags = ''): (text: string) => boolean {
+  let expression: RegExp | undefined;
+  return (text) => {
+    try {
+      expression ??= new RegExp(
+        `^(?:${globs.map((glob) => globSource(glob, '[^]')).join('|')})$`,
+        flags,
+      );
+    } catch {
+      // A range such as [z-a] matches nothing in a shell either.
+      return false;
+    }
+    return expression.test(text);
+  };
+}
+
+const expressions = new Map<string, RegExp>();
+
+/** A rule's regular expression, compiled on first use. */
+export function expressionOf(source: string, flags = 'i'): RegExp {
+  const known = expressions.get(flags + source) ?? new RegExp(source, flags);
+  expressions.set(flags + source, known);
+  return known;
+}
+
+export const isFlag = (word: string): boolean => word.length > 1 && word.startsWith('-');
+
+const beforeDashes = (args: readonly string[]) =>
+  args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+
+/** `names` are parted by spaces. A one-letter flag is also found in a cluster, such as `-rf`. */
+export function hasFlag(args: readonly string[], names: string): boolean {
+  return names.split(' ').some((name) =>
+    beforeDashes(args).some((arg) => {
+      if (name.endsWith('*')) return arg.startsWith(name.slice(0, -1));
+      if (arg === name || (arg.startsWith(`${name}=`) && !arg.endsWith('=false'))) return true;
+      return name.length === 2 && /^-[a-zA-Z0-9]{2,6}$/.test(arg) && arg.includes(name.charAt(1));
+    }),
+  );
+}
+
+/** The values of these flags, written as `-f x`, `-fx` or `--file=x`. */
+export function flagValues(args: readonly string[], names: string): string[] {
+  return args.flatMap((arg, index) =>
+    names.split(' ').flatMap((name) => {
+      if (arg === name) return args[index + 1] ?? [];
+      if (arg.startsWith(`${name}=`)) return arg.slice(name.length + 1);
+      return name.length === 2 && arg.startsWith(name) ? arg.slice(2) : [];
+    }),
+  );
+}
+
+/** The arguments that are neither a flag nor the value of one of the `valued` flags. */
+export function operandsOf(args: readonly string[], valued = ''): string[] {
+  const head = beforeDashes(args);
+  const names = valued.split(' ');
+  const operands = head.filter((arg, at) => !isFlag(arg) && !names.includes(head[at - 1] ?? ' '));
+  return [...operands, ...args.slice(head.length + 1)];
+}
+
+/** The arguments from the first operand on: flags after it are not this program's. */
+export function fromFirstOperand(args: readonly string[], valued = ''): string[] {
+  const names = valued.split(' ');
+  let at = 0;
+  for (let arg = args[0]; arg !== undefined && isFlag(arg); arg = args[at]) {
+    at += names.includes(arg) ? 2 : 1;
+    if (arg === '--') break;
+  }
+  return args.slice(at);
+}
+
+const withLists = (text: string) =>
+  text.includes('{')
+    ? text.replace(/\{(\w+)\}/g, (all, name) => guardRules.lists[name] ?? all)
+    : text;
+
+const isAmong = (word: string, choices: string) => `|${choices}|`.includes(`|${word}|`);
+
+export const isListed = (program: string, list: string): boolean =>
+  isAmong(program, guardRules.lists[list] ?? '');
+
+/** The name by which the rules know a program: `./node_modules/.bin/Vercel@latest` is `vercel`. */
+export function programName(path: string): string {
+  const name = /^@([\w-]+)\/cli\b/.exec(path)?.[1] ?? path.slice(path.lastIndexOf('/') + 1);
+  return name
+    .toLowerCase()
+    .replace(/@.*|\.(?:exe|cmd|sh)$|(?<=^python|^pypy)[\d.]+$|(?<=^mkfs)\..*/, '')
+    .replace(/(?<!^redis|^valkey)-cli$/, '');
+}
+
+export function namesProgram(pattern: string, program: string): boolean {
+  if (!pattern.startsWith('{') && !pattern.includes(program)) return false;
+  return isAmong(program, withLists(pattern.split(' ', 1)[0] ?? ''));
+}
+
+function fits(choices: string, word: string): boolean {
+  if (choices.includes('*')) return globMatcher(choices.split('|'), 'i')(word);
+  return isAmong(word.toLowerCase(), choices.toLowerCase());
+}
+
+function hasToken(token: string, args: readonly string[]): boolean {
+  if (!isFlag(token)) return args.some((arg) => fits(token.replace(/^~/, ''), arg));
+  return token.split('|').some((choice) => {
+    const [name = '', value] = choice.split('=');
+    if (value === undefined) return hasFlag(args, name);
+    return flagValues(args, name).some((given) => fits(value, given));
+  });
+}
+
+/**
+ * Finds the words among the operands, in order and with none between them. Which flags take a
+ * value is not known, so an operand that follows a flag may be passed over.
+ */
+function findWords(words: readonly string[], args: readonly string[], from: number): number {
+  const [word, ...rest] = words;
+  if (word === undefined) return from;
+  const skips = word === '...';
+  const [wanted = '*', ...later] = skips ? rest : words;
+  for (let at = from; at < args.length && args[at] !== '--'; at++) {
+    const arg = args[at] ?? '';
+    if (isFlag(arg)) continue;
+    const end = wanted !== '$' && fits(wanted, arg) ? findWords(later, args, at + 1) : -1;
+    if (end >= 0) return end;
+    if (!skips && !/^-[^=]+$/.test(args[at - 1] ?? '')) return -1;
+  }
+  return wanted === '$' ? args.length : -1;
+}
+
+/** Where the call's arguments go on after the pattern's words, or -1 if it does not match. */
+export function matchEnd(pattern: string, { program, args }: Pick<Call, 'program' | 'args'>) {
+  if (!namesProgram(pattern, program)) return -1;
+  const tokens = withLists(pattern).split(' ').slice(1);
+  const isWord = (token: string) => !/^[-!~]/.test(token);
+  const end = findWords(tokens.filter(isWord), args, 0);
+  const holds = (token: string) =>
+    token.startsWith('!') ? !hasToken(token.slice(1), args) : hasToken(token, args);
+  return end >= 0 && tokens.every((token) => isWord(token) || holds(token)) ? end : -1;
+}
+
+export const matches = (pattern: string, call: Call): boolean => matchEnd(pattern, call) >= 0;
+
+/** Whether the call's arguments or context say that its target is live, a test or local. */
+export function isMarked(call: Call, mark: 'live' | 'test' | 'local' | 'server'): boolean {
+  const onServer = call.shell.place === 'server';
+  if (mark === 'server' || onServer) return onServer && (mark === 'server' || mark === 'live');
+  // Words with spaces are messages, queries or code, not the name of a target.
+  const words = [...call.shell.context, ...call.args].filter((word) => !/\s/.test(word));
+  const says = (name: typeof mark) =>
+    words.some((word) => expressionOf(guardRules.marks[name]).test(word));
+  return mark === 'live' ? says('live') : says(mark) && !says('live');
+}

@@ -1,0 +1,224 @@
+// Follows a parsed script through its lists, pipes, branches, loops and redirections.
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+  type TestExpression,
+  type While,
+  type Word,
+} from 'unbash';
+import { testResult } from './builtins.js';
+import { followCommand } from './command.js';
+import { contentOf, judgePath, pathOf } from './losses.js';
+import {
+  type Call,
+  linesOf,
+  type Outcome,
+  type Shell,
+  type Stream,
+  subshell,
+  textOf,
+  unknown,
+} from './model.js';
+import { globMatcher, operandsOf } from './patterns.js';
+import { guardRules } from './rules.js';
+import { expandText, expandWord, type Substitute } from './words.js';
+
+const substitute: Substitute = (script, shell) => follow(script, subshell(shell));
+const wordsOf = (word: Word, shell: Shell) => expandWord(word, shell, substitute);
+const textIn = (word: Word, shell: Shell) => expandText(word, shell, substitute);
+
+/** Sets the variable, and returns the assignment as one word. */
+function assign({ name, value, append }: Assignment, shell: Shell): string {
+  const values =
+    value.type === 'ArrayValue'
+      ? value.elements.flatMap((word) => wordsOf(word, shell))
+      : [textIn(value, shell)];
+  shell.variables.set(name, [...((append && shell.variables.get(name)) || []), ...values]);
+  return `${name}=${values.join(' ')}`;
+}
+
+function inputOf(redirects: readonly Redirection[], shell: Shell, piped?: Stream) {
+  let input = piped;
+  for (const redirect of redirects) {
+    let text: string | undefined;
+    if (redirect.type === 'HereDoc') {
+      text = expandText(
+        { ...redirect.body, parts: redirect.body.parts, value: redirect.body.text },
+        shell,
+        substitute,
+      );
+    } else if (redirect.target && redirect.operator.startsWith('<')) {
+      const word = textIn(redirect.target, shell);
+      text = redirect.type === 'HereString' ? word : (contentOf(word, shell) ?? unknown);
+    }
+    if (text !== undefined) input = () => text;
+  }
+  return input;
+}
+
+/** Judges the files that a command's output replaces, and remembers what they then hold. */
+function redirectOutput(
+  redirects: readonly Redirection[],
+  words: readonly string[],
+  shell: Shell,
+  { output }: Outcome,
+): void {
+  const { written, filtered } = shell.inquiry;
+  for (const redirect of redirects) {
+    if (redirect.type !== 'Redirect' || !redirect.target) continue;
+    if (!redirect.operator.includes('>') || redirect.operator === '<>') continue;
+    const word = textIn(redirect.target, shell);
+    if (redirect.operator.endsWith('>>') || /^(?:\d+|-|\/dev\/null)$/.test(word)) continue;
+
+    const [path = '', ...args] = [...words.slice(0, 4), '>', word];
+    const call: Call = { program: '>', path, args, shell };
+    const file = pathOf(word, shell);
+    const named = words.slice(1).map((it) => pathOf(it.replace(/^[\w~^/-]*:/, ''), shell));
+    // The shell empties the file before the command can read it, and `git show` brings an old one.
+    const isEmptied =
+      words.length === 0 || /^(?::|true|echo(?: -n)? ?|cat \/dev\/null)$/.test(words.join(' '));
+    const isUndone = named.includes(file) && !/^(?:echo|printf)$/.test(path);
+    judgePath(call, word, isEmptied || isUndone ? 'empty' : 'rewrite');
+    for (const source of named) filtered.add(source);
+    if (output) written.set(file, output);
+  }
+}
+
+function followSimple(node: Command, shell: Shell, piped?: Stream): Outcome {
+  const own = node.name ? { ...shell, variables: new Map(shell.variables) } : shell;
+  const assigned = node.prefix.flatMap((it) => (it.type === 'Assignment' ? assign(it, own) : []));
+  const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((it) =>
+    it.type === 'Assignment' ? assign(it, shell) : wordsOf(it, shell),
+  );
+  const input = inputOf(node.redirects, shell, piped);
+  const [name = '', ...args] = words;
+  const body = shell.functions.get(name);
+  let outcome: Outcome = {};
+  if (name === 'export') shell.context = [...shell.context, ...args];
+  else if (body) {
+    const inner = subshell(shell);
+    outcome = follow(body, { ...inner, variables: inner.variables.set('@', args) }, input);
+  } else if (!/^(?:local|declare|readonly)$/.test(name)) {
+    outcome = followCommand([...assigned, ...words], assigned.length > 0 ? own : shell, input);
+  }
+  redirectOutput(node.redirects, words, shell, outcome);
+  return outcome;
+}
+
+function followWhile({ clause, body }: While, shell: Shell, input?: Stream): void {
+  const first = clause.commands[0]?.command;
+  const reads = first?.type === 'Command' && first.name?.value === 'read';
+  if (!reads) follow(clause, shell);
+  const names = reads
+    ? operandsOf(
+        first.args.map(({ text }) => text),
+        '-d',
+      )
+    : [];
+  for (const line of reads ? linesOf(input) : ['']) {
+    for (const name of names) shell.variables.set(name, [names.length > 1 ? unknown : line]);
+    follow(body, shell);
+  }
+}
+
+function testWords(test: TestExpression, shell: Shell): string[] {
+  if (test.type === 'TestUnary') return [test.operator, textIn(test.operand, shell)];
+  if (test.type === 'TestNot') return ['!', ...testWords(test.operand, shell)];
+  if (test.type !== 'TestBinary') return [unknown];
+  return [textIn(test.left, shell), test.operator, textIn(test.right, shell)];
+}
+
+function follow(node: SyntaxNode, shell: Shell, input?: Stream): Outcome {
+  if (++shell.inquiry.steps > guardRules.limits.steps) throw new Error('it runs too many commands');
+  switch (node.type) {
+    case 'Script':
+    case 'CompoundList': {
+      const outcomes = node.commands.map(({ command }) => follow(command, shell, input));
+      const output = () => outcomes.map((it) => textOf(it.output)).join('\n');
+      return { succeeds: outcomes.at(-1)?.succeeds, output };
+    }
+    case 'Command':
+      return followSimple(node, shell, input);
+    case 'Pipeline': {
+      let last: Outcome = { output: input };
+      for (const [at, command] of node.commands.entries()) {
+        const piped = at === 0 ? input : (last.output ?? (() => unknown));
+        last = follow(command, node.commands.length > 1 ? { ...shell } : shell, piped);
+      }
+      const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
+      return isNegated && last.succeeds !== undefined ? { succeeds: !last.succeeds } : last;
+    }
+    case 'AndOr': {
+      let last: Outcome = {};
+      for (const [at, command] of node.commands.entries()) {
+        const needs = node.operators[at - 1] === '&&';
+        if (at > 0 && last.succeeds === !needs) continue;
+        const wasSure = at === 0 || last.succeeds !== undefined;
+        const next = follow(command, shell, input);
+        last = wasSure ? next : { output: needs ? next.output : last.output };
+      }
+      return last;
+    }
+    case 'Redirected': {
+      const outcome = follow(node.command, shell, inputOf(node.redirects, shell, input));
+      redirectOutput(node.redirects, [unknown], shell, outcome);
+      return outcome;
+    }
+    case 'Subshell':
+      return follow(node.body, subshell(shell), input);
+    case 'BraceGroup':
+      return follow(node.body, shell, input);
+    case 'If':
+      for (const branch of [node, ...node.elif]) {
+        const { succeeds } = follow(branch.clause, shell, input);
+        if (succeeds !== false) follow(branch.then, shell, input);
+        if (succeeds) return {};
+      }
+      if (node.else) follow(node.else, shell, input);
+      return {};
+    case 'For':
+    case 'Select': {
+      const listed = node.wordlist?.flatMap((word) => wordsOf(word, shell));
+      for (const value of listed ?? shell.variables.get('@') ?? [unknown]) {
+        shell.variables.set(node.name.value, [value]);
+        follow(node.body, shell, input);
+      }
+      return {};
+    }
+    case 'While':
+      followWhile(node, shell, input);
+      return {};
+    case 'Case': {
+      const word = textIn(node.word, shell);
+      const chosen = node.items.find((it) =>
+        globMatcher(it.pattern.map(({ value }) => value))(word),
+      );
+      for (const item of node.items) {
+        if (item === chosen || word.includes(unknown)) follow(item.body, shell, input);
+      }
+      return {};
+    }
+    case 'Function':
+      shell.functions.set(node.name.value, node.body);
+      return {};
+    case 'TestCommand':
+      return { succeeds: testResult(testWords(node.expression, shell), { shell }) };
+    default:
+      forEachChild(node, (child) => follow(child, shell));
+      return {};
+  }
+}
+
+/** A shell runs the lines before a syntax error, so the parser's partial tree is followed too. */
+export function followScript(text: string, shell: Shell, input?: Stream): Outcome {
+  if (shell.depth > guardRules.limits.depth) throw new Error('its scripts nest too deeply');
+  const script = parse(text);
+  if (script.errors?.some(({ message }) => /nesting/i.test(message))) {
+    throw new Error('it nests too deeply');
+  }
+  return follow(script, shell, input);
+}

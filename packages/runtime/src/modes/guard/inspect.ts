@@ -1,0 +1,65 @@
+// Judges a command where it would run, within the deadline. The hook's fast path ends here, so
+// this imports neither zod, YAML nor the kit.
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { messageOf } from '@advisor-kit/core';
+import {
+  type Judgement,
+  judgeByLooks,
+  judgeCommand,
+  type OwnRules,
+  spellingsOf,
+} from '@advisor-kit/core/guard';
+import { guardRules } from '@advisor-kit/core/guard-rules';
+import { projectRoot } from '../../platform/project.js';
+import { type Place, readSmallFile, surroundingsOf } from './surroundings.js';
+
+export function inspectCommand(
+  command: string,
+  place: Place,
+  own?: OwnRules,
+  timeout = guardRules.limits.deadlineSeconds * 1000,
+): Judgement {
+  const judge = () => judgeCommand(command, surroundingsOf(place, Date.now() + timeout), own);
+  try {
+    // The only way to stop synchronous code, such as a regular expression, at a deadline.
+    return runInNewContext('judge()', { judge }, { timeout });
+  } catch (error) {
+    const isLate = (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    return judgeByLooks(command, isLate ? 'it ran out of time' : messageOf(error));
+  }
+}
+
+/** A host makes a conversation's transcript when it begins. Not every file system knows when. */
+export function startOf(transcript: unknown): number | undefined {
+  if (typeof transcript !== 'string') return undefined;
+  return statSync(transcript, { throwIfNoEntry: false })?.birthtimeMs || undefined;
+}
+
+/** Whether a `guard` setting may name one of the programs, told without reading it as YAML. */
+function mayHaveOwnRule(programs: readonly string[], home: string, cwd: string): boolean {
+  const files = [join(home, 'config.yaml')];
+  const root = projectRoot(cwd);
+  for (let folder = cwd; ; folder = dirname(folder)) {
+    files.push(join(folder, '.advisor.yaml'));
+    if (folder === root) break;
+  }
+  const sections = files
+    .flatMap(
+      (file) =>
+        readSmallFile(file)
+          ?.toLowerCase()
+          .split(/^(?=["']?\w)/m) ?? [],
+    )
+    .filter((section) => section.includes('guard'));
+  return sections.some((section) =>
+    programs.flatMap(spellingsOf).some((it) => section.includes(it)),
+  );
+}
+
+/** True for nearly every command. The rest is judged again by the kit, with the user's settings. */
+export function passesAtOnce(command: string, place: Place, home: string): boolean {
+  const { findings, programs, failure } = inspectCommand(command, place);
+  return findings.length === 0 && !failure && !mayHaveOwnRule(programs, home, place.cwd);
+}
