@@ -1,7 +1,19 @@
-import type { HookRow } from '@advisor-kit/runtime/adapter';
+import { guardRow, type HookRow } from '@advisor-kit/runtime/adapter';
 import { conversationRows } from './conversation/rows.js';
 import { hierarchyHooks } from './hierarchy/rows.js';
+import { host } from './places.js';
 import { subagentHooks } from './subagent/hooks.js';
 
+const guard = guardRow(host, 'PreToolUse', async () =>
+  (await import('@advisor-kit/runtime/hooks')).onCommand(
+    (await import('./conversation/host.js')).codex,
+  ),
+);
+
 /** Install writes these rows into `hooks.json`, and the hook entry routes by them. */
-export const hooks: readonly HookRow[] = [...subagentHooks, ...conversationRows, ...hierarchyHooks];
+export const hooks: readonly HookRow[] = [
+  ...subagentHooks,
+  ...conversationRows,
+  ...hierarchyHooks,
+  guard,
+];

@@ -21,7 +21,7 @@ function report(row: Row | undefined, text: string, cause: string): void {
 }
 
 async function main(): Promise<void> {
-  const { text, payload } = await input.readInput();
+  const { text, payload } = await (id === 'guard' ? input.readAtOnce() : input.readInput());
   const row = (JSON.parse(table) as ConditionTable)[id];
   try {
     if (!row) throw new Error('it is not part of this install');
@@ -29,9 +29,14 @@ async function main(): Promise<void> {
       const cause = `its input is not a JSON object of at most ${input.maxInputMegabytes} MB`;
       if (text.trim()) report(row, text, cause);
     } else if (row.gates.some((it) => conditions.isOpen(it, payload, home))) {
-      const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
-      const { runHook }: typeof import('./run-hook.js') = await import(url.href);
-      await runHook(host, id, payload);
+      const loadKit = async () => {
+        const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
+        const { runHook }: typeof import('./run-hook.js') = await import(url.href);
+        await runHook(host, id, payload);
+      };
+      if (id !== 'guard') return await loadKit();
+      const { guard }: typeof import('./quick-guard.js') = require(`${__dirname}/quick-guard.cjs`);
+      await guard(host, payload, home, loadKit);
     }
   } catch (error) {
     report(row, text, (error as Error).message);

@@ -78,6 +78,9 @@ holdQuestion: >-
 format: >-
   Reply with one JSON object and nothing else: {"action": "...", "text": "...", "reason": "..."}.
   The reason is one sentence for the user. A field that does not apply is left out, or null.
+  If your reply would set off a step that cannot be undone, add "risk" with its kind: delete-data,
+  migrate, deploy, publish, force-push, lose-work, pay, access or irreversible. Never approve a
+  step that the worker says needs the user's approval.
 
 listFormat: >-
   finished and park are about the task in hand. park may name another as "task": NUMBER, and adds

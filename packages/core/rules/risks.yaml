@@ -160,6 +160,11 @@ risks:
       - '\b(?:do|with|needs?) a force[- ]push\b'
       - '\bgit (?:reset --hard|clean -\w{0,3}f|filter-(?:branch|repo)|stash (?:clear|drop)|reflog expire|(?:checkout|restore)(?: --(?: \.|$)| \.)(?!\S)|worktree remove (?:--force|-f))'
 
+  lose-work:
+    # Only git can tell whether a step would, so the guard decides, and no pattern.
+    about: losing work or files that git has no copy of
+    steps: []
+    commands: []
   pay:
     about: spending or moving real money
     steps:
@@ -269,3 +274,7 @@ participles:
     tear: torn,
     shut: shut,
   }
+
+# The worker says that a step is the user's to approve, whatever the step is.
+needsApproval: >-
+  (?<!n't |not |never |nothing |no longer |no )\b(?:(?:needs?|requires?|awaits?|awaiting|pending|waiting (?:for|on))(?: to (?:get|have))? (?:(?:your|the user's|user|a human's|human|an?|explicit|manual|written|final) ){1,3}(?:approval|sign-?off|authori[sz]ation|permission|consent)|(?:needs?|requires?) (?:approval|sign-?off|your explicit \w+)|(?:need you|you(?:'ll| will)? (?:need|have)) to (?:approve|authori[sz]e|sign off)|you must (?:approve|authori[sz]e|sign off)|(?:must|has to|needs to) be (?:approved|authori[sz]ed|signed off)|(?:your|user) (?:approval|sign-?off|permission) is (?:needed|required)|without your (?:explicit )?(?:approval|sign-?off|authori[sz]ation|permission|consent))\b

@@ -1,4 +1,4 @@
-import { type HookHost, hookLeadHost } from '@advisor-kit/runtime/hooks';
+import { denyToolUse, type HookHost, hookLeadHost } from '@advisor-kit/runtime/hooks';
 import { host } from '../places.js';
 import { transcripts } from '../transcripts.js';
 import { findOpen } from './current-session.js';
@@ -24,6 +24,7 @@ export const claudeCode: HookHost = {
     reason,
     hookSpecificOutput: { hookEventName: 'UserPromptSubmit', suppressOriginalPrompt: true },
   }),
+  deny: denyToolUse,
   unwrap(prompt) {
     const start = prompt.indexOf(rewakeMessage);
     if (!prompt.startsWith('<task-notification>') || start < 0) return undefined;

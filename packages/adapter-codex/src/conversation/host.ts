@@ -7,7 +7,7 @@ import { hookRules } from '@advisor-kit/core/hooks';
 import type { Kit } from '@advisor-kit/runtime';
 import { launcherPath } from '@advisor-kit/runtime/adapter';
 import { codexHome, findProgram } from '@advisor-kit/runtime/backends';
-import { type HookHost, hookLeadHost, reviveLeads } from '@advisor-kit/runtime/hooks';
+import { denyToolUse, type HookHost, hookLeadHost, reviveLeads } from '@advisor-kit/runtime/hooks';
 import { runProcess } from '@advisor-kit/runtime/process';
 import { rowsFromEnd } from '@advisor-kit/runtime/transcripts';
 import { host } from '../places.js';
@@ -26,6 +26,7 @@ export const codex: HookHost = {
     existsSync(join(codexHome(env), 'thread-writer-locks', `${session}.lock`)) ? {} : undefined,
   continueWith: block,
   refuse: block,
+  deny: denyToolUse,
   unwrap: (prompt) => prompt,
 
   async enqueue(kit, session, text) {

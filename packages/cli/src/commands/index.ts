@@ -28,6 +28,7 @@ export const commandGroups: Record<string, CommandGroup> = {
   consult: own('Ask the advisor one question', () => import('./consult.js')),
   review: own('Review a diff, a transcript or every turn', () => import('./review.js')),
   lead: own('Keep a worker moving from task to task', () => import('./lead/index.js')),
+  guard: own('Hold destructive commands before they run', () => import('./guard.js')),
   status: own('Show leads, review and spend', () => import('./status.js')),
   stop: own('End everything now', () => import('./stop.js')),
   pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),

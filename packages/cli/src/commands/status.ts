@@ -2,7 +2,7 @@ import { formatSpend, oneLine } from '@advisor-kit/core';
 import { formatLimits } from '@advisor-kit/core/lead';
 import type { LeadView } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
-import { describeReviewStatus, readStatus } from '@advisor-kit/runtime/status';
+import { describeGuardStatus, describeReviewStatus, readStatus } from '@advisor-kit/runtime/status';
 import * as z from 'zod';
 
 function taskLines({ id, tasks }: LeadView): string[][] {
@@ -42,13 +42,14 @@ function describeLead(lead: LeadView): string {
   ].join('\n');
 }
 
-function render({ leads, review, today }: Awaited<ReturnType<typeof readStatus>>): string {
+function render({ leads, review, guard, today }: Awaited<ReturnType<typeof readStatus>>): string {
   const spend = Object.entries(today).map(
     ([mode, used]) => `  ${mode.padEnd(8)} ${formatSpend(used)}`,
   );
   return [
     ...(leads.length > 0 ? leads.map(describeLead) : ['No lead is active.']),
     describeReviewStatus(review),
+    ...describeGuardStatus(guard),
     spend.length > 0 ? ['Spent today:', ...spend].join('\n') : 'Nothing was spent today.',
   ].join('\n\n');
 }

@@ -1,3 +1,4 @@
+import { readSync } from 'node:fs';
 import type { HookPayload } from '@advisor-kit/runtime/gate';
 
 export interface Input {
@@ -20,10 +21,9 @@ function decode(chunks: Buffer[]): Input {
 }
 
 /** Some hosts never close the pipe, so a complete object or a silence ends the reading too. */
-export function readInput(): Promise<Input> {
+export function readInput(chunks: Buffer[] = []): Promise<Input> {
   return new Promise((resolve) => {
     const { stdin } = process;
-    const chunks: Buffer[] = [];
     let bytes = 0;
     const finish = (input = decode(chunks)) => {
       clearTimeout(timer);
@@ -45,4 +45,20 @@ export function readInput(): Promise<Input> {
       if (input?.payload || bytes > maxInputMegabytes * 1e6) finish(input);
     });
   });
+}
+
+/**
+ * For a hook that the host waits for, and so writes to at once. One plain read nearly always gets
+ * everything, and spares the stream, which adds a fifth to Node's start-up.
+ */
+export async function readAtOnce(): Promise<Input> {
+  const buffer = Buffer.allocUnsafe(chunkBytes);
+  const chunks: Buffer[] = [];
+  try {
+    chunks.push(buffer.subarray(0, readSync(0, buffer)));
+  } catch {
+    // A pipe that does not block has nothing yet.
+  }
+  const input = decode(chunks);
+  return input.payload ? input : readInput(chunks);
 }

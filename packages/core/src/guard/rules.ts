@@ -3,11 +3,11 @@ import type { GuardRules } from './schema.js';
 
 export const guardRules = data as GuardRules;
 
-/** Set for a session while it has a lead. */
-export const guardMarker = 'guard';
+/** One is set for each lead until it ends. */
+export const ledMarker = 'guard-led';
 
-/** An unguarded conversation's hook ends before it loads the judge. */
-export const guardGates = [
-  { marker: guardMarker, for: 'session_id' },
-  { stored: 'guard-on' },
-] as const;
+/** Set for a session whose last command was held. */
+export const heldMarker = 'guard-held';
+
+/** While there is no lead and the guard is off, its hook ends before it loads the judge. */
+export const guardGates = [{ marker: ledMarker }, { stored: 'guard-on' }] as const;

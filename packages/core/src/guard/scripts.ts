@@ -1,4 +1,5 @@
 // Commands that run a script: shells, interpreters, package scripts and Make targets.
+import { shellWord } from '../launch/quoting.js';
 import { judgeCode } from './inline-code.js';
 import { contentOf, pathOf } from './losses.js';
 import { type Call, hold, type Outcome, type Shell, subshell } from './model.js';
@@ -27,9 +28,6 @@ export function judgeName(call: Call, name: string): void {
   const instead = 'Read what it runs. Do a dry run if it has one, or leave it to the user.';
   hold(call, kind, `looks, by its name, as if it would ${does}`, instead);
 }
-
-export const quoted = (word: string): string =>
-  /^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 function withArguments(shell: Shell, name: string, args: readonly string[]): Shell {
   const inner = subshell(shell);
@@ -126,8 +124,7 @@ function packageCommand(call: Call): Outcome {
   const scripts = inWorkspace ? {} : scriptsOf(shell);
 
   if (typeof scripts[name] === 'string') {
-    const passed = extra.filter((arg) => arg !== '--').map(quoted);
-    const own = `${scripts[name]} ${passed.join(' ')}`;
+    const own = [scripts[name], ...extra.filter((arg) => arg !== '--').map(shellWord)].join(' ');
     for (const line of [scripts[`pre${name}`], own, scripts[`post${name}`]]) {
       if (typeof line === 'string') shell.inquiry.script(line, subshell(shell, { inFile: true }));
     }

@@ -46,7 +46,7 @@ export function retryParked(step: LeadStep): void {
   }
 }
 
-const waitsForUser = new Set(['advisor', 'risk']);
+const waitsForUser = new Set(['advisor', 'guard', 'risk']);
 
 function restart(step: LeadStep, find: RiskFinder, reason: string): void {
   const held = step.lead.hold;

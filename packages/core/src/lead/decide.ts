@@ -12,7 +12,7 @@ import {
   weighty,
 } from './finishing.js';
 import { finish, handOut, holdForParked, moveOn, park, riskIn } from './hand-out.js';
-import { acceptedTexts } from './offers.js';
+import { acceptedTexts, declaredRisks } from './offers.js';
 import { leadRules } from './rules.js';
 import type { Lead, Verdict } from './state.js';
 import { enqueue, hold, type LeadStep, note, remember } from './step.js';
@@ -36,7 +36,8 @@ function onListVerdict(step: LeadStep, verdict: Verdict, facts: Facts): void {
   if (task && verdict.action !== 'finished') {
     const question = oneLine(verdict.text ?? verdict.reason, leadRules.limits.reason);
     keepNotes(step, task, weighty(verdict), 'open');
-    moveOn(step, facts.findRisks, park(step, task, { question, blocks: verdict.blocks }));
+    const risks = verdict.risk && !lead.allow.includes(verdict.risk) ? [verdict.risk] : undefined;
+    moveOn(step, facts.findRisks, park(step, task, { question, blocks: verdict.blocks, risks }));
   } else if (task && (!lead.run || task.state === 'active')) finishTask(step, facts, task, verdict);
   else if (lead.run || !sendBack(step, facts)) moveOn(step, facts.findRisks);
 }
@@ -84,7 +85,12 @@ function sendAdvice(step: LeadStep, verdict: Verdict, facts: Facts): void {
 function onWork(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): void {
   const { lead } = step;
   const { action, text = '' } = verdict;
-  const risk = riskIn(step, acceptedTexts(verdict, turn), facts.findRisks);
+  const risk = riskIn(
+    step,
+    acceptedTexts(verdict, turn),
+    facts.findRisks,
+    declaredRisks(verdict, turn),
+  );
   if (risk) {
     const task = inHand(lead);
     const why = { question: risk.reason, risks: risk.risks };

@@ -12,8 +12,14 @@ export type RiskFinder = (text: string) => RiskMatch[];
 const { say, window } = leadRules;
 
 /** What the user has to approve in these texts, if anything. */
-export function riskIn({ lead }: LeadStep, texts: readonly string[], find: RiskFinder) {
-  const matches = [...new Set(texts)].flatMap(find).filter(({ id }) => !lead.allow.includes(id));
+export function riskIn(
+  { lead }: LeadStep,
+  texts: readonly string[],
+  find: RiskFinder,
+  declared: RiskMatch[] = [],
+) {
+  const found = [...[...new Set(texts)].flatMap(find), ...declared];
+  const matches = found.filter(({ id }) => !lead.allow.includes(id));
   const risks = [...new Set(matches.map(({ id }) => id))];
   const flags = risks.map((id) => `--allow ${id}`).join(' ');
   const quote = oneLine(matches[0]?.quote ?? '', 160);

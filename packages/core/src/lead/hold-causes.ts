@@ -7,6 +7,7 @@ type RuleCause =
   | 'check_failed'
   | 'check_unstable'
   | 'damaged_state'
+  | 'guard'
   | 'limit'
   | 'no_progress'
   | 'parked'

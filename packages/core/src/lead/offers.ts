@@ -1,4 +1,5 @@
 // What a verdict accepts of the worker's last message: "go" and "do 2" mean what the worker wrote.
+import { findApprovalRequest, findRisks, type RiskMatch } from '../risks/index.js';
 import type { Turn } from '../turn/index.js';
 import type { Verdict } from './state.js';
 import { bareWord, offerOf, plain, sentences } from './triggers.js';
@@ -126,4 +127,19 @@ export function acceptedTexts({ action, text = '' }: Verdict, turn: Turn): strin
     ...(saysYes && offers.length === 0 ? [reply] : []),
     ...(saysYes ? offers.flatMap((offer) => spelledOut(reply, offer)) : []),
   ];
+}
+
+/** The risks that no pattern has to find: the one that the advisor names, or that the worker does. */
+export function declaredRisks(verdict: Verdict, turn: Turn): RiskMatch[] {
+  const { action, risk, text, reason } = verdict;
+  const declared = risk ? [{ id: risk, quote: (action !== 'trigger' && text) || reason }] : [];
+  const request = findApprovalRequest(turn.reply);
+  const sent = plain(action === 'suggestion' ? (turn.suggestion ?? '') : (text ?? ''));
+  const saysYes = action === 'trigger' || (action === 'answer' && !refuses.test(sent));
+  const approves =
+    saysYes || agrees.test(sent) || acceptedTexts(verdict, turn).some(findApprovalRequest);
+  if (!request || !approves) return declared;
+  // The user's `--allow` of the step's kind is their approval.
+  const kinds = [...declared, ...findRisks(turn.reply)].map(({ id }) => id);
+  return (kinds.length > 0 ? kinds : ['irreversible']).map((id) => ({ id, quote: request }));
 }

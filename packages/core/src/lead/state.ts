@@ -135,6 +135,8 @@ const lead = z.object({
       gaps: texts.optional(),
     })
     .optional(),
+  /** Why the guard has given up on the turn under way. */
+  guarded: z.object({ reason: text, risk: text }).optional(),
   /** The last turn that was weighed for progress. */
   weighed: maybeText,
   advisor: z.object({ via: text, model: text, fallback: z.boolean() }).optional(),

@@ -83,7 +83,9 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
   const { lead } = step;
   if (turn.startedBy === 'user')
     Object.assign(lead, { stalledTurns: 0, said: [], failedChecks: 0 });
-  if (lead.hold && isLiftedBy(lead.hold, turn)) {
+  const { guarded } = lead;
+  lead.guarded = undefined;
+  if (lead.hold && !guarded && isLiftedBy(lead.hold, turn)) {
     if (lead.state === 'held') goOn(step, 'The worker has ended another turn.');
     else lead.hold = undefined;
   }
@@ -91,7 +93,9 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
     const newTools = toolDigests.some((digest) => !lead.seenTools.includes(digest));
     const seen = new Set([...lead.seenTools, ...toolDigests]);
     lead.seenTools = [...seen].slice(-limits.rememberedToolCalls);
-    lead.open = { turn, newTools };
+    const task = guarded && lead.tasks.find(({ state }) => state === 'active');
+    const verdict = task && ({ action: 'park', task: task.id, ...guarded } as const);
+    lead.open = { turn, newTools, verdict };
     if (lead.state === 'leading') lead.reason = "The advisor is reading the worker's turn.";
   } else if (turn.ending === 'interrupted') pause(step, 'user', 'You interrupted the worker.');
   else if (lead.state !== 'leading') return;
@@ -100,6 +104,17 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
     const detail = turn.reply ? ` (${oneLine(turn.reply, 200)})` : '';
     holdAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
   }
+}
+
+/**
+ * The worker keeps running into the guard. Its task is parked when the turn ends, with no call to
+ * the advisor. Without a task, the lead holds at once.
+ */
+export function giveUpOnTurn(step: LeadStep, why: NonNullable<Lead['guarded']>): void {
+  const { lead } = step;
+  lead.guarded = why;
+  const hasTask = lead.tasks.some(({ state }) => state === 'active');
+  if (!hasTask && lead.state === 'leading') hold(step, { cause: 'guard', reason: why.reason });
 }
 
 /** What the host leaves unsaid this time stays as it was. */

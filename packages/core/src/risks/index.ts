@@ -104,3 +104,9 @@ export function findRisks(text: string): RiskMatch[] {
   const named = matches.filter(({ id }) => !riskRules.risks[id]?.lastResort);
   return named.length > 0 ? named : matches;
 }
+
+/** The worker's own words that a step is the user's to approve. */
+export function findApprovalRequest(text: string): string | undefined {
+  const pattern = compile(riskRules.needsApproval);
+  return clauses(text).find((clause) => pattern.test(clause));
+}

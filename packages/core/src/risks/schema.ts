@@ -18,6 +18,7 @@ export const rulesSchema = z.strictObject({
   excuseEnd: pattern,
   description: pattern,
   rehearsal: pattern,
+  needsApproval: pattern,
   participles: z.record(z.string(), z.string()),
 });
 

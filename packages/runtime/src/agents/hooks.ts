@@ -1,3 +1,5 @@
+import { agentOf } from '@advisor-kit/core/agents';
+import { guardGates, guardRules } from '@advisor-kit/core/guard-rules';
 import type { Kit } from '../platform/kit.js';
 import type { HookCondition, HookPayload } from './hook-conditions.js';
 
@@ -33,3 +35,13 @@ export interface HookRow {
   failClosed?: boolean;
   load(): Promise<HookHandler>;
 }
+
+/** The hook that judges the agent's shell commands. The hook entry knows it by its id. */
+export const guardRow = (host: string, event: string, load: HookRow['load']): HookRow => ({
+  id: 'guard',
+  event,
+  matcher: agentOf(host)?.tools.shell.join('|'),
+  gates: guardGates,
+  options: { timeout: guardRules.limits.hookSeconds },
+  load,
+});

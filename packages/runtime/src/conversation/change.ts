@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { ledMarker } from '@advisor-kit/core/guard-rules';
 import {
+  isActive,
   type LeadEvent,
   type LeadStep,
   restoredNotice,
@@ -8,6 +10,7 @@ import {
   withLead,
 } from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
+import { clearMarker, hasMarker, setMarker } from '../agents/markers.js';
 import { markDelivered } from '../modes/review/outbox.js';
 import { record } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
@@ -58,6 +61,8 @@ export async function announce(
   events: LeadEvent[],
 ): Promise<void> {
   if (!lead) return;
+  if (!isActive(lead)) await clearMarker(kit, ledMarker, lead.id);
+  else if (!hasMarker(kit, ledMarker, lead.id)) await setMarker(kit, ledMarker, lead.id);
   const there = { ...kit, cwd: lead.cwd };
   for (const event of events) await record(there, { mode: 'lead', run: lead.id, ...event });
   await notify(there, lead, events);

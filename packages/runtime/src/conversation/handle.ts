@@ -21,7 +21,8 @@ export type WorkerEvent =
   | { type: 'opened' }
   /** `isLate`: the worker may have changed files already. */
   | { type: 'turn_started'; prompt?: string; reviewScope?: string; isLate?: boolean }
-  | { type: 'tool_requested'; call: ToolCall }
+  /** With `waits`, the host runs the call only if no `refusal` comes back. */
+  | { type: 'tool_requested'; call: ToolCall; waits?: { since?: number } }
   | { type: 'tool_finished'; call: ToolCall }
   /** `reason` says what the user is asked, and where. */
   | { type: 'waiting_for_user'; reason: string }
@@ -45,6 +46,8 @@ export interface TurnEnded {
 export interface Handled {
   /** Whose prompt began the turn. */
   startedBy?: Turn['startedBy'];
+  /** Why the requested call must not run, in words for the worker. */
+  refusal?: string;
 }
 
 const closed = {
@@ -74,6 +77,12 @@ export async function handle(
   driving: Driving,
 ): Promise<Handled> {
   if (event.type === 'turn_ended') return turnEnded(kit, conversation, event, driving);
+  if (event.type === 'tool_requested' && event.waits && event.call.command) {
+    const { guardCommand } = await import('./guard.js');
+    return {
+      refusal: await guardCommand(kit, conversation, event.call.command, event.waits.since),
+    };
+  }
   if (event.type === 'turn_started') {
     const startedBy = await turnStarted(kit, conversation, { ...driving, prompt: event.prompt });
     if (!event.isLate) {

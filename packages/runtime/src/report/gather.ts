@@ -1,6 +1,7 @@
 import { formatLocalTime, plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import { type LeadView, listLeads } from '../conversation/lead/view.js';
+import { guardStatus } from '../modes/guard/holds.js';
 import { type Plan, plans as storedPlans } from '../modes/hierarchy/ledger.js';
 import { viewOf } from '../modes/hierarchy/view.js';
 import { reviewStatus } from '../modes/review/status.js';
@@ -9,7 +10,7 @@ import type { Kit } from '../platform/kit.js';
 import { projectRoot } from '../platform/project.js';
 import { redact } from '../platform/redaction/index.js';
 import { countUncommitted, readCommits } from './commits.js';
-import { needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
+import { needsOfHolds, needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
 import type { Report } from './report.js';
 import { type ReportRequest, type Scope, scopeOf } from './scope.js';
 import { spendOfDays, spendOfRun } from './spend.js';
@@ -111,6 +112,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}): Pr
       ...(lead ? needsOfLead(lead, own.at(-1), kit.now()) : []),
       ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
       ...needsOfNotes(reviews.notes),
+      ...needsOfHolds((await guardStatus(kit)).holds, scope),
       ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
     ],
     tasks: lead ? tasksOf(lead, own, to) : [],

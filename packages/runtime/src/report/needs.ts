@@ -2,11 +2,13 @@ import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { shellWord } from '@advisor-kit/core/launch';
 import { reportRules } from '@advisor-kit/core/report';
 import type { LeadView } from '../conversation/lead/index.js';
+import type { GuardHold } from '../modes/guard/holds.js';
 import type { Plan } from '../modes/hierarchy/ledger.js';
 import { viewOf } from '../modes/hierarchy/view.js';
 import type { Kit } from '../platform/kit.js';
 import { projectRoot } from '../platform/project.js';
 import type { Need, Report } from './report.js';
+import type { Scope } from './scope.js';
 
 /** What the lead last wrote to the journal. */
 type LastEntry = { at: string; event: string; text: string } | undefined;
@@ -117,4 +119,15 @@ export const needsOfNotes = (notes: Report['notes']): Need[] =>
       about: 'blocker',
       text,
       details: [[`Review note ${id}`, file].filter(Boolean).join(' · ')],
+    }));
+
+export const needsOfHolds = (holds: readonly GuardHold[], { lead, project, from }: Scope): Need[] =>
+  holds
+    .filter((it) => it.state === 'held' && it.at >= from)
+    .filter((it) => (lead ? it.lead === lead.id : !project || projectRoot(it.cwd) === project))
+    .map(({ id, command, reason }) => ({
+      about: 'guard',
+      text: `A command was held: ${reason}`,
+      details: [`Command: ${command}`],
+      command: `advisor guard allow ${id}`,
     }));

@@ -3,9 +3,11 @@
 import { addSpend, noSpend, type Spend } from '@advisor-kit/core';
 import { readDaySpend } from '../advisor/budget/ledger.js';
 import { listLeads } from '../conversation/lead/view.js';
+import { guardStatus } from '../modes/guard/holds.js';
 import { reviewStatus } from '../modes/review/status.js';
 import type { Kit } from '../platform/kit.js';
 
+export { describeGuardStatus } from '../modes/guard/holds.js';
 export { describeReviewStatus } from '../modes/review/status.js';
 
 export async function readStatus(kit: Kit) {
@@ -13,5 +15,10 @@ export async function readStatus(kit: Kit) {
   for (const { mode, spend } of await readDaySpend(kit)) {
     today[mode] = addSpend(today[mode] ?? noSpend, spend);
   }
-  return { leads: await listLeads(kit), review: await reviewStatus(kit), today };
+  return {
+    leads: await listLeads(kit),
+    review: await reviewStatus(kit),
+    guard: await guardStatus(kit),
+    today,
+  };
 }

@@ -19,6 +19,8 @@ export interface HookHost {
   continueWith(text: string): Output;
   /** The prompt hook's answer that shows this text and starts no turn. */
   refuse(reason: string): Output;
+  /** The tool hook's answer that stops the call. Without one, the hook exits with code 2. */
+  deny?(reason: string): Output;
   /** What a prompt says, if it can be one of our wake-ups, without the host's wrapping. */
   unwrap(prompt: string): string | undefined;
   /** Whether the host itself wrote this prompt, to go on after a usage limit. */

@@ -1,3 +1,4 @@
+export { denyToolUse, onCommand } from './guard.js';
 export type { HookFlow, HookHost } from './host.js';
 export { hookLeadHost, reviveLeads } from './lead-host.js';
 export { onInterrupt, onSessionEnd, onSessionStart } from './lifecycle.js';

@@ -38,7 +38,7 @@ export function startOf(transcript: unknown): number | undefined {
 }
 
 /** Whether a `guard` setting may name one of the programs, told without reading it as YAML. */
-function mayHaveOwnRule(programs: readonly string[], home: string, cwd: string): boolean {
+export function mayHaveOwnRule(programs: readonly string[], home: string, cwd: string): boolean {
   const files = [join(home, 'config.yaml')];
   const root = projectRoot(cwd);
   for (let folder = cwd; ; folder = dirname(folder)) {
@@ -56,10 +56,4 @@ function mayHaveOwnRule(programs: readonly string[], home: string, cwd: string):
   return sections.some((section) =>
     programs.flatMap(spellingsOf).some((it) => section.includes(it)),
   );
-}
-
-/** True for nearly every command. The rest is judged again by the kit, with the user's settings. */
-export function passesAtOnce(command: string, place: Place, home: string): boolean {
-  const { findings, programs, failure } = inspectCommand(command, place);
-  return findings.length === 0 && !failure && !mayHaveOwnRule(programs, home, place.cwd);
 }

@@ -1,0 +1,41 @@
+// What the hook entry loads for the guard. Nearly every command passes here, without zod, YAML or
+// the kit. Whatever might be held is judged again by the kit, with the user's own settings.
+import { existsSync, rmSync } from 'node:fs';
+import { messageOf } from '@advisor-kit/core';
+import { typeToolCall } from '@advisor-kit/core/agents';
+import { guardRules, heldMarker } from '@advisor-kit/core/guard-rules';
+import { type HookPayload, markerPath } from '@advisor-kit/runtime/gate';
+import { inspectCommand, mayHaveOwnRule, startOf } from '@advisor-kit/runtime/guard-inspect';
+
+const { hookSeconds, deadlineSeconds } = guardRules.limits;
+
+export async function guard(
+  host: string,
+  payload: HookPayload,
+  home: string,
+  askKit: () => Promise<void>,
+): Promise<void> {
+  const { command } = typeToolCall(host, payload.tool_name, payload.tool_input);
+  if (!command) return;
+  const cwd = typeof payload.cwd === 'string' && payload.cwd ? payload.cwd : process.cwd();
+  const place = { cwd, env: process.env, since: startOf(payload.transcript_path) };
+  const { findings, programs, failure } = inspectCommand(command, place);
+  const [finding] = findings;
+  if (!finding && !failure && !mayHaveOwnRule(programs, home, cwd)) {
+    const marker = markerPath(home, heldMarker, String(payload.session_id));
+    if (existsSync(marker)) rmSync(marker, { force: true });
+    return;
+  }
+
+  // A host runs the command when its hook crashes or is late, so this one ends by itself.
+  const giveUp = (cause: string) => {
+    const fault = `The advisor-kit guard failed: ${cause}. Run \`advisor doctor\`.`;
+    if (finding) process.stderr.write(`Held: ${finding.reason} ${finding.instead}\n${fault}\n`);
+    else process.stdout.write(`${JSON.stringify({ systemMessage: fault })}\n`);
+    process.exit(finding ? 2 : 0);
+  };
+  const spareMs = (hookSeconds - 3 * deadlineSeconds) * 1000;
+  const timer = setTimeout(() => giveUp('it ran out of time'), spareMs);
+  await askKit().catch((error: unknown) => giveUp(messageOf(error)));
+  clearTimeout(timer);
+}

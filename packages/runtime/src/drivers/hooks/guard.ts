@@ -1,0 +1,35 @@
+import { typeToolCall } from '@advisor-kit/core/agents';
+import { handle } from '../../conversation/index.js';
+import { startOf } from '../../modes/guard/inspect.js';
+import { byHooks } from './context.js';
+import type { HookFlow } from './host.js';
+
+/** `HookHost.deny` for the hosts whose tool hook is called PreToolUse. */
+export const denyToolUse = (permissionDecisionReason: string) => ({
+  hookSpecificOutput: {
+    hookEventName: 'PreToolUse',
+    permissionDecision: 'deny',
+    permissionDecisionReason,
+  },
+});
+
+/**
+ * Judges a shell command, a subagent's too. One that may run gets no answer at all, because an
+ * "allow" would skip the permission prompt that the user counts on.
+ */
+export const onCommand: HookFlow =
+  ({ host, deny }) =>
+  async (payload, kit) => {
+    const name = String(payload.tool_name);
+    const call = { name, input: '', result: '', ...typeToolCall(host, name, payload.tool_input) };
+    const waits = { since: startOf(payload.transcript_path) };
+    const conversation = { host, session: String(payload.session_id) };
+    const { refusal } = await handle(
+      kit,
+      conversation,
+      { type: 'tool_requested', call, waits },
+      byHooks,
+    );
+    if (!refusal) return undefined;
+    return deny ? { output: deny(refusal) } : { block: refusal };
+  };

@@ -1,0 +1,2 @@
+export { checkCommand } from './check.js';
+export { allowHold, switchGuard } from './holds.js';
