@@ -35,7 +35,11 @@ async function main(): Promise<void> {
         await runHook(host, id, payload);
       };
       if (id !== 'guard') return await loadKit();
-      const { guard }: typeof import('./quick-guard.js') = require(`${__dirname}/quick-guard.cjs`);
+      const cached: typeof import('./hooks/require-cached.js') = require('./hooks/require-cached.js');
+      const { guard } = cached.requireCached<typeof import('./quick-guard.js')>(
+        `${__dirname}/quick-guard.cjs`,
+        `${home}/compiled`,
+      );
       await guard(host, payload, home, loadKit);
     }
   } catch (error) {

@@ -9,6 +9,15 @@ import { inspectCommand, mayHaveOwnRule, startOf } from '@advisor-kit/runtime/gu
 
 const { hookSeconds, deadlineSeconds } = guardRules.limits;
 
+/** Uses the syntax and the programs of most commands. Like any other, it is only judged. */
+export function warmUp(): void {
+  const sample = `cd . && A=1 npx tool run -x "$A/\${B:-b}" 'c' *.none 2>&1 | tail -5 >/tmp/out
+    for f in $(ls); do [ -f "$f" ] || echo "$f"; done; if git status; then npm run none; fi
+    python3 -c 'print(1)'; make none; rm -f none; find none -name x; cat <<END\nend\nEND`;
+  const { programs } = inspectCommand(sample, { cwd: '/', env: process.env });
+  mayHaveOwnRule(programs, '/', '/');
+}
+
 export async function guard(
   host: string,
   payload: HookPayload,

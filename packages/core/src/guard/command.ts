@@ -81,7 +81,12 @@ function followWrapper(call: Call): Outcome | undefined {
 function isDryRun({ args, shell }: Call): boolean {
   const asksForHelp = args[0] === 'help' || args.at(-1) === 'help' || args.at(-1) === '-h';
   const variables = shell.context.filter((word) => !isFlag(word));
-  return asksForHelp || [...args, ...variables].some((it) => expressionOf(marks.dryRun).test(it));
+  return (
+    asksForHelp ||
+    [...args.filter((it) => /^-|=/.test(it)), ...variables].some((it) =>
+      expressionOf(marks.dryRun).test(it),
+    )
+  );
 }
 
 /** Applies the table, and says whether it knows the program at all. */

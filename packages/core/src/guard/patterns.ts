@@ -104,13 +104,21 @@ export function programName(path: string): string {
 }
 
 export function namesProgram(pattern: string, program: string): boolean {
-  if (!pattern.startsWith('{') && !pattern.includes(program)) return false;
-  return isAmong(program, withLists(pattern.split(' ', 1)[0] ?? ''));
+  if (pattern.startsWith('{')) return isListed(program, pattern.slice(1, pattern.indexOf('}')));
+  return pattern.includes(program) && isAmong(program, pattern.split(' ', 1)[0] ?? '');
 }
 
 function fits(choices: string, word: string): boolean {
-  if (choices.includes('*')) return globMatcher(choices.split('|'), 'i')(word);
-  return isAmong(word.toLowerCase(), choices.toLowerCase());
+  const text = word.toLowerCase();
+  // Compiling a glob is dear, and its fixed parts rule out nearly every word.
+  return choices
+    .toLowerCase()
+    .split('|')
+    .some(
+      (glob) =>
+        glob.split('*').every((part) => text.includes(part)) &&
+        (glob === text || (glob.includes('*') && globMatcher([glob])(text))),
+    );
 }
 
 function hasToken(token: string, args: readonly string[]): boolean {

@@ -2,7 +2,7 @@
 // this imports neither zod, YAML nor the kit.
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { runInNewContext } from 'node:vm';
+import { runInThisContext } from 'node:vm';
 import { messageOf } from '@advisor-kit/core';
 import {
   type Judgement,
@@ -23,8 +23,10 @@ export function inspectCommand(
 ): Judgement {
   const judge = () => judgeCommand(command, surroundingsOf(place, Date.now() + timeout), own);
   try {
-    // The only way to stop synchronous code, such as a regular expression, at a deadline.
-    return runInNewContext('judge()', { judge }, { timeout });
+    // The only way to stop synchronous code, such as a regular expression, at a deadline. The
+    // script reaches `judge` through a global, as a context of its own would slow every command.
+    Object.assign(globalThis, { [Symbol.for('advisor-kit.judge')]: judge });
+    return runInThisContext("globalThis[Symbol.for('advisor-kit.judge')]()", { timeout });
   } catch (error) {
     const isLate = (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     return judgeByLooks(command, isLate ? 'it ran out of time' : messageOf(error));
