@@ -222,7 +222,7 @@ taskFile:
   needs: depends on|dependent on|dependencies|depends|blocked by|requires|needs|after
   blocks: blocks
 
-# For flagging tests that a run deleted or switched off.
+# Only for the deprecated `flagTests`. The kit itself goes by weakened-tests.yaml.
 tests:
   files: '(^|/)(tests?|__tests__|specs?)/|[._-](test|spec)s?\.\w+$|(^|/)test_[^/]*$|Tests?\.\w+$'
   declared: '^\s*((it|test)(\.\w+)*\s*\(|(async )?def test|func Test|#\[(\w+::)?test\]|@Test\b|it [''"])'

@@ -20,6 +20,5 @@ export {
   syncTasks,
   taskName,
 } from './tasks.js';
-export * from './test-flags.js';
 export * from './turns.js';
 export { verdictReplySchema } from './verdict.js';

@@ -32,6 +32,7 @@ export {
   weighProgress,
   withLead,
 } from '../compat/lead.js';
+export { type FileChange, flagTests, isTestFile, readChanges } from '../compat/test-flags.js';
 export { windowOf } from '../compat/window.js';
 export {
   blockedIds,
@@ -42,15 +43,12 @@ export {
   type Delivery,
   type Driver,
   type Facts,
-  type FileChange,
-  flagTests,
   formatLimit,
   formatLimits,
   type Hold,
   inKitTurn,
   isActive,
   isOurs,
-  isTestFile,
   isUnfinished,
   type Lead,
   type LeadEvent,
@@ -67,7 +65,6 @@ export {
   othersCanMove,
   type RiskFinder,
   reachedLimit,
-  readChanges,
   retryPrompt,
   sendable,
   type Task,

@@ -2,14 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fenced, isAdvisorError, keepEnds, oneLine } from '@advisor-kit/core';
-import { type Change, evidenceRules, linesOf, type Snapshot } from '@advisor-kit/core/evidence';
-import {
-  flagTests,
-  isTestFile,
-  type Lead,
-  type LeadEvidence,
-  leadRules,
-} from '@advisor-kit/core/lead';
+import { type Change, evidenceRules, type Snapshot } from '@advisor-kit/core/evidence';
+import { type Lead, type LeadEvidence, leadRules } from '@advisor-kit/core/lead';
 import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
 import type { Kit } from '../../platform/kit.js';
@@ -21,6 +15,7 @@ import { folderOf, followWorker, progressSince } from '../../workspace/follow.js
 import { showChange } from '../../workspace/show-change.js';
 import { commitSnapshot, isInRepository } from '../../workspace/snapshot.js';
 import { cleanText, cleanToolCalls } from '../../workspace/tool-calls.js';
+import { weakenedBetween } from '../../workspace/weakened-tests.js';
 
 const { window } = leadRules;
 
@@ -114,19 +109,11 @@ export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
   return { evidence, now, from };
 }
 
-/** The tests that were deleted or switched off since the lead began. */
+/** The tests that were weakened since the lead began. */
 export async function weakenedTests(kit: Kit, settings: Settings, lead: Lead): Promise<string[]> {
   const unread = ['the changes could not be read, so no test was compared'];
   const start = await startOf(kit, lead).catch(() => undefined);
-  const { from, change } = await progressSince(kit, settings, start ?? lead.taskBase);
-  if (!from && lead.startCommit) return unread;
-  return flagTests(
-    change.files.map((file) => ({
-      path: isTestFile(file.path) ? file.path : (file.oldPath ?? file.path),
-      deleted:
-        file.status === 'deleted' || (isTestFile(file.oldPath ?? '') && !isTestFile(file.path)),
-      removed: linesOf(file, '-'),
-      added: linesOf(file, '+'),
-    })),
-  );
+  const { from, now } = await progressSince(kit, settings, start ?? lead.taskBase);
+  if (!now || (!from && lead.startCommit)) return lead.startCommit ? unread : [];
+  return (await weakenedBetween(kit, settings, from, now)).map(({ text }) => text);
 }

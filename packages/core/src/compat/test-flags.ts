@@ -1,7 +1,7 @@
+import { leadRules } from '../lead/rules.js';
 import { plural } from '../text.js';
-import { leadRules } from './rules.js';
 
-/** One file's lines that a run took out and put in. */
+/** @deprecated One file's lines that a run took out and put in. */
 export interface FileChange {
   path: string;
   deleted: boolean;
@@ -9,7 +9,7 @@ export interface FileChange {
   added: string[];
 }
 
-/** Reads the output of `git diff`, made with the usual `a/` and `b/` prefixes. */
+/** @deprecated Reads the output of `git diff`, made with the usual `a/` and `b/` prefixes. */
 export function readChanges(diff: string): FileChange[] {
   return diff
     .split(/^diff --git /m)
@@ -25,9 +25,10 @@ export function readChanges(diff: string): FileChange[] {
     });
 }
 
+/** @deprecated The kit's own detector knows more kinds of file. */
 export const isTestFile = (path: string): boolean => new RegExp(leadRules.tests.files).test(path);
 
-/** Says which tests were deleted or switched off. It flags, and judges nothing. */
+/** @deprecated Counts deleted and skipped tests only. A lead's `testFlags` say more. */
 export function flagTests(changes: readonly FileChange[]): string[] {
   const declared = new RegExp(leadRules.tests.declared);
   const skipped = new RegExp(leadRules.tests.skipped);
