@@ -24,7 +24,7 @@ export function declareInput(command: Command, operation: Operation) {
   for (const field of positionals) command.addArgument(toArgument(field));
   for (const field of flags) command.addOption(toOption(field));
   return (): Record<string, unknown> => {
-    const { json: _, ...options } = command.opts();
+    const { json: _, ...options } = command.optsWithGlobals();
     const values = positionals.map(({ name }, index) => [name, command.processedArgs[index]]);
     return { ...options, ...Object.fromEntries(values) };
   };

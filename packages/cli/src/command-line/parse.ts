@@ -53,6 +53,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
       const command = second ? parent.command(second, { hidden: operation.internal }) : parent;
       const readInput = declareInput(command.description(operation.summary), operation);
       if (second) command.addOption(jsonOption());
+      if (second) parent.helpCommand(true);
       command.action(() => {
         request = { operation, input: readInput() };
       });

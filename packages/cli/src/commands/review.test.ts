@@ -38,7 +38,7 @@ test('a session holds a concern through a failed review, then delivers it', asyn
   });
   expect((await scratch.advisor(['review', 'notes'])).stdout).toContain('It leaks.');
   expect((await inSession()).json.notes).toMatchObject([{ ...held, state: 'delivered' }]);
-  expect((await run(transcript)).json.notes).toMatchObject([{ state: 'held' }]);
+  expect((await run(transcript)).json.notes).toMatchObject([{ state: 'delivered' }]);
 });
 
 test('the last turn is sent the same, however the transcript was saved', async () => {
@@ -72,15 +72,15 @@ test.each([
   expect(model.requests).toEqual([]);
 });
 
-test('a diff that is too large sends source first, and is partial', async () => {
+test('a diff that is too large for its parts sends source first, and is partial', async () => {
   const { scratch, model, run } = await setUp('{"notes": []}');
-  const bulk = Array.from({ length: 300 }, (_, at) => [`data/${at}.txt`, 'row\n'.repeat(5750)]);
+  scratch.configure(`via: api\nmodel: m\nbaseUrl: ${model.baseUrl}\nreview.partSize: 2000`);
+  const bulk = Array.from({ length: 60 }, (_, at) => [`data/${at}.txt`, 'row\n'.repeat(300)]);
   scratch.write({ ...Object.fromEntries(bulk), 'pay.ts': 'let total = -1;\n' });
-  const { json } = await run(['--diff']);
-  expect(json.outcome).toBe('partial');
-  expect(json.omitted.length).toBeGreaterThan(280);
+  const { json, exitCode } = await run(['--diff', '--fail-on=blocker']);
+  expect([json.outcome, exitCode, json.omitted.length]).toEqual(['partial', 1, 10]);
   expect(model.requests[0].userText).toMatch(/against commit[\s\S]{0,400}total = -1/);
-  expect(model.requests[0].bytes).toBeLessThan(400_000);
+  expect(model.requests).toHaveLength(50);
 });
 
 test('what was never sent is not called clean', async () => {

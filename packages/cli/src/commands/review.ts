@@ -1,18 +1,20 @@
-import { badInput, exitCodes, stoppedByRule } from '@advisor-kit/core';
-import { describeNote, reviewRules } from '@advisor-kit/core/review';
+import { formatSpend, stoppedByRule } from '@advisor-kit/core';
+import { describeNote, describeNotesByState, reviewRules } from '@advisor-kit/core/review';
 import { conversationId } from '@advisor-kit/core/turn';
-import { choiceInput, workerInput } from '@advisor-kit/runtime/advisor';
+import { choiceInput } from '@advisor-kit/runtime/advisor';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import {
+  acceptNote,
   addNotes,
+  describeLastReview,
   describeReviewCaps,
   describeReviewStatus,
   describeStopped,
   forgetOldConversations,
   latestConversation,
+  type ReviewedConversation,
   rejectNote,
   reviewIsOn,
-  reviewOnRequest,
   reviewStatus,
   testNote,
   turnReviewOff,
@@ -21,51 +23,7 @@ import {
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import * as z from 'zod';
 import { hookHosts } from '../adapters.js';
-import { renderConversation, renderReview } from './review-text.js';
-
-const isRule = /^(budget_|review_suspended|nothing_to_review)/;
-
-const run = defineOperation({
-  command: 'review run',
-  summary: 'Review the uncommitted changes, or the last turn of a transcript',
-  input: z.object({
-    diff: z.boolean().optional().describe('review the uncommitted changes'),
-    transcript: z
-      .string()
-      .min(1)
-      .max(4096)
-      .optional()
-      .describe('a JSON file with a list of Chat Completions messages'),
-    session: z
-      .string()
-      .trim()
-      .min(1)
-      .max(200)
-      .optional()
-      .describe('a name under which held notes are kept from run to run'),
-    ...choiceInput,
-    ...workerInput,
-  }),
-  userOnly: ['baseUrl'],
-  tool: { name: 'review_run', readOnly: true },
-  async run({ diff, transcript, session, workerModel, workerEffort, ...choice }, kit) {
-    if (Boolean(diff) === (transcript !== undefined)) {
-      throw badInput(
-        'bad_usage',
-        'Name one thing to review.',
-        'Pass either --diff or --transcript FILE.',
-      );
-    }
-    const worker = { model: workerModel, effort: workerEffort };
-    const result = await reviewOnRequest(kit, { transcript, session, choice, worker });
-    return { ...result, session: session ?? null };
-  },
-  render: renderReview,
-  exitCode({ outcome, problem }) {
-    if (outcome !== 'not_reviewed') return exitCodes.done;
-    return isRule.test(problem?.code ?? '') ? exitCodes.stoppedByRule : exitCodes.failed;
-  },
-});
+import { runOperations } from './review-run.js';
 
 const on = defineOperation({
   command: 'review on',
@@ -135,14 +93,34 @@ const test = defineOperation({
     ].join('\n'),
 });
 
+const oneNote = z.object({ note: z.string().trim().min(1).max(200).describe("the note's id") });
+
+const accept = defineOperation({
+  command: 'review accept',
+  summary: 'Close a note that is right, so that it fails no later review',
+  input: oneNote,
+  positionals: ['note'],
+  run: async ({ note }, kit) => ({ note: await acceptNote(kit, note) }),
+  render: ({ note }) => `Accepted:\n${describeNote(note)}`,
+});
+
 const reject = defineOperation({
   command: 'review reject',
   summary: 'Dismiss a note for good',
-  input: z.object({ note: z.string().trim().min(1).max(200).describe("the note's id") }),
+  input: oneNote,
   positionals: ['note'],
   run: async ({ note }, kit) => ({ note: await rejectNote(kit, note) }),
   render: ({ note }) => `Rejected:\n${describeNote(note)}`,
 });
+
+const renderConversation = (conversation: ReviewedConversation): string =>
+  [
+    `${conversation.id} in ${conversation.cwd} · ${formatSpend(conversation.spend)}`,
+    describeLastReview(conversation),
+    describeNotesByState(conversation.notes),
+  ]
+    .filter(Boolean)
+    .join('\n');
 
 const notes = defineOperation({
   command: 'review notes',
@@ -153,4 +131,4 @@ const notes = defineOperation({
     [describeReviewStatus(status), ...status.conversations.map(renderConversation)].join('\n\n'),
 });
 
-export const operations = [run, on, off, test, reject, notes];
+export const operations = [...runOperations, on, off, test, accept, reject, notes];

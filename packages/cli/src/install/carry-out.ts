@@ -1,12 +1,13 @@
 // What install and uninstall share: show the changes, ask once, make them.
-import { createInterface } from 'node:readline/promises';
-import { badInput, plainText, plural } from '@advisor-kit/core';
+
+import { badInput, plural } from '@advisor-kit/core';
 import { type Kit, userHome } from '@advisor-kit/runtime';
 import type { InstallPlan } from '@advisor-kit/runtime/adapter';
 import { apply, type Change, prepare } from '@advisor-kit/runtime/install';
 import { record } from '@advisor-kit/runtime/journal';
 import * as z from 'zod';
 import { hosts } from '../adapters.js';
+import { canAsk, confirm } from '../command-line/confirm.js';
 
 export const installInput = (help: string) =>
   z.object({
@@ -47,23 +48,15 @@ function describe(kit: Kit, planned: Report['hosts']): string {
     .join('\n\n');
 }
 
-async function confirm(kit: Kit, verb: string, changes: string): Promise<boolean> {
-  if (kit.json || !process.stdin.isTTY || !process.stdout.isTTY) {
+async function agrees(kit: Kit, verb: string, changes: string): Promise<boolean> {
+  if (!canAsk(kit)) {
     throw badInput(
       'needs_confirmation',
       `Nothing was changed: \`advisor ${verb}\` asks first, and ${kit.json ? '--json leaves no room' : 'there is no terminal'} to ask in.`,
       'Add --dry-run to see the changes, or --yes to make them.',
     );
   }
-  process.stdout.write(`${plainText(changes)}\n\n`);
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const answer = terminal.question('Make these changes? [y/N] ', { signal: kit.signal });
-  try {
-    return /^y(es)?$/i.test((await Promise.race([answer.catch(() => ''), closed])).trim());
-  } finally {
-    terminal.close();
-  }
+  return confirm(kit, changes, 'Make these changes?');
 }
 
 const report = (applied: boolean, planned: Report['hosts'], ...paragraphs: string[]): Report =>
@@ -87,7 +80,7 @@ export async function carryOut(
   const count = planned.flatMap(({ changes }) => changes.filter(isDue)).length;
   if (dryRun) return report(false, planned, shown, 'This was a dry run: nothing was changed.');
   const asks = !yes && count > 0;
-  if (asks && !(await confirm(kit, verb, shown))) {
+  if (asks && !(await agrees(kit, verb, shown))) {
     return report(false, planned, 'Nothing was changed.');
   }
 

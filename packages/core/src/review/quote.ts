@@ -7,7 +7,7 @@ const piecesOf = (quote: string): string[] =>
   quote
     .replace(/^```.*$/gm, '')
     .split('\n')
-    .flatMap((line) => line.replace(/^\s*(?:\d+[:|] ?)?[+-]?/, '').split(/\.{3}|…/))
+    .flatMap((line) => line.replace(/^\s*(?:\d+[:|] ?)?[+-]?/, '').split(/\.{3}|…|\[redacted\]/))
     .map(squeezed)
     .filter(Boolean);
 

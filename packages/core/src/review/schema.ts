@@ -22,6 +22,16 @@ export const rulesSchema = z.strictObject({
   brief: z.string(),
   replyFormat: z.string(),
   headings: z.record(z.enum(['held', 'secondLook', 'closed', 'advice']), z.string()),
+  onRequest: z.strictObject({
+    contextLines: count,
+    partSize: count,
+    defaultBranches: z.array(z.string()),
+    limits: z.record(z.enum(['parts', 'commits', 'intent']), count),
+    openings: z.record(
+      z.enum(['uncommitted', 'staged', 'committed', 'patch', 'intent', 'part']),
+      z.string(),
+    ),
+  }),
   testNote: z.string(),
   limits: z.strictObject({
     transcriptBytes: count,

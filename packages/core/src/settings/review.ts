@@ -12,6 +12,10 @@ export const reviewSettings = {
     default: reviewRules.timeoutSeconds,
     tighten: lower,
   }),
+  'review.partSize': setting(wholeNumber(2000, 1_000_000), {
+    about: 'Characters of diff in one call of `advisor review`; a larger change goes in parts',
+    default: reviewRules.onRequest.partSize,
+  }),
   'review.maxToolCalls': setting(wholeNumber(0, 1000), {
     about: 'Tool calls that the advisor may make in one review call',
     default: reviewRules.maxToolCalls,

@@ -1,12 +1,12 @@
 // What the user does to reviews from outside a turn.
 import { badInput, oneLine, plural, stoppedByRule } from '@advisor-kit/core';
-import { isOpen, type Note, reviewRules, withState } from '@advisor-kit/core/review';
+import { isDismissed, isOpen, type Note, reviewRules, withState } from '@advisor-kit/core/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { forgetNotices } from '../../platform/notices.js';
 import { takeNotices } from './outbox.js';
-import { changeState, type ReviewState, reviewStates, runOf } from './state.js';
+import { changeState, printedIn, type ReviewState, reviewStates, runOf } from './state.js';
 import { reviewScope, switches } from './switch.js';
 
 export interface Stopped {
@@ -51,7 +51,7 @@ export const stopAllReviews = (kit: Kit): Promise<Stopped> => stop(kit, () => tr
 export async function forgetOldConversations(kit: Kit): Promise<void> {
   const oldest = kit.now().getTime() - reviewRules.limits.keptDays * dayMs;
   for (const { conversation, lastTurnAt, notes } of await reviewStates.list(kit)) {
-    const matters = notes.some(({ state }) => state === 'held' || state === 'rejected');
+    const matters = notes.some((note) => note.state === 'held' || isDismissed(note));
     if (!matters && Date.parse(lastTurnAt) < oldest) {
       await reviewStates.remove(kit, conversationId(conversation));
       await forgetNotices(kit, conversation);
@@ -59,35 +59,52 @@ export async function forgetOldConversations(kit: Kit): Promise<void> {
   }
 }
 
-/** The user's word that a note is wrong. It is never delivered or held again. */
-export async function rejectNote(kit: Kit, typed: string): Promise<Note> {
+/** An id is made from the note, so several conversations may have it. This repository's go first. */
+async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Promise<Note> {
   const id = `n-${typed.toLowerCase().replace(/^\W*(n-?)?|\W*$/g, '')}`;
-  const find = (state: ReviewState) => state.notes.find((note) => note.id === id);
-  const owner = (await reviewStates.list(kit)).find(find);
-  const note = owner && find(owner);
-  if (!owner || !note) {
+  const all = (await reviewStates.list(kit)).flatMap(({ notes, conversation, cwd }) =>
+    notes.filter((note) => note.id === id).map((note) => ({ note, conversation, cwd })),
+  );
+  const here = all.filter(({ cwd }) => reviewScope(cwd) === reviewScope(kit.cwd));
+  const found = here.length > 0 ? here : all.slice(0, 1);
+  const note = found[0]?.note;
+  if (!note) {
     throw badInput(
       'unknown_note',
       `There is no note ${oneLine(typed, 40)}.`,
-      '`advisor review notes` lists the open notes with their ids.',
+      'A review prints each note with its id, and `advisor review notes` lists the open ones.',
     );
   }
-  if (kit.caller !== 'user' && note.state === 'held') {
+  const isPrinted = found.some(({ conversation }) => conversation.host === printedIn('').host);
+  if (kit.caller !== 'user' && (isPrinted || found.some((it) => it.note.state === 'held'))) {
     throw stoppedByRule(
       'user_only',
-      "Only the user may reject a held note, and this command comes from an agent's shell.",
-      `Ask the user to run \`advisor review reject ${id}\` in their own terminal.`,
+      `Only the user may ${verb} a note that is held or could fail a gate, and this command comes from an agent's shell.`,
+      `Ask the user to run \`advisor review ${verb} ${id}\` in their own terminal.`,
     );
   }
-  const { conversation } = owner;
-  await changeState(kit, conversation, (state) => ({
-    ...state,
-    notes: withState(state.notes, [id], 'rejected'),
-  }));
-  const text = `${id}: ${note.text}`;
-  await record(kit, { mode: 'review', run: runOf(conversation), event: 'rejected', text });
-  return { ...note, state: 'rejected' };
+  const closed = (it: Note): Note =>
+    verb === 'accept'
+      ? { ...it, state: 'resolved', accepted: true }
+      : { ...it, state: 'rejected', accepted: undefined };
+  for (const { conversation } of found) {
+    await changeState(kit, conversation, (state) => ({
+      ...state,
+      notes: state.notes.map((it) => (it.id === id ? closed(it) : it)),
+    }));
+    const text = `${id}: ${note.text}`;
+    await record(kit, { mode: 'review', run: runOf(conversation), event: `${verb}ed`, text });
+  }
+  return closed(note);
 }
+
+/** The user's word that a note is wrong. It is never delivered or held again. */
+export const rejectNote = (kit: Kit, typed: string): Promise<Note> =>
+  closeNote(kit, typed, 'reject');
+
+/** The user's word that a note is right, and dealt with or taken on. It is closed in the same way. */
+export const acceptNote = (kit: Kit, typed: string): Promise<Note> =>
+  closeNote(kit, typed, 'accept');
 
 /** The conversation that last finished a turn under the scope. */
 export async function latestConversation(

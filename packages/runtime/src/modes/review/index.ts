@@ -1,7 +1,7 @@
 export * from './add-notes.js';
 export { placeNote } from './code.js';
 export * from './control.js';
-export * from './on-request.js';
+export { type RequestedReview, type ReviewRequest, reviewOnRequest } from './on-request.js';
 export * from './outbox.js';
 export * from './queue.js';
 export type { ReviewResult } from './review.js';

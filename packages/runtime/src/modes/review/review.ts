@@ -1,5 +1,5 @@
-// One review: a look, and a second one at new blockers.
-import { addUsage, noUsage, type Usage } from '@advisor-kit/core';
+// One review: a look, and a second one at the serious notes that cannot wait.
+import { addUsage, noUsage, plural, type Usage } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/models';
 import {
   applyReview,
@@ -27,6 +27,7 @@ import { pairingNews } from '../../advisor/track-record.js';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { digest } from '../../platform/store/files.js';
+import type { ChangedCode } from './changed-code.js';
 import { codeNow, placeNote, staleIds } from './code.js';
 import { type Change, type Job, type Outcome, type ReviewState, withNotice } from './state.js';
 
@@ -39,6 +40,14 @@ export interface Reviewing {
   run?: string;
   choice?: Choice;
   advisor?: Advisor;
+  /** For the journal and the budget, where it is not `review`. */
+  mode?: string;
+  /** No later review will come, so concerns get their second look now, as blockers always do. */
+  atOnce?: boolean;
+  /** Whether the work holds the code of this held note. One that it does not hold stays as it is. */
+  covers?(note: Note): boolean;
+  /** Where the notes' code is found, if not in the working tree. */
+  code?: ChangedCode;
 }
 
 export interface ReviewResult {
@@ -47,6 +56,8 @@ export interface ReviewResult {
   notes: Note[];
   /** Why the outcome is `not_reviewed` or `partial`. */
   problem?: CallFailure;
+  /** Why a second look left a note held. */
+  unconfirmed?: CallFailure;
   /** A second look that failed, or why the advisor is not the usual one. */
   warnings: string[];
   usage: Usage & { model: string; durationMs: number };
@@ -67,13 +78,13 @@ export function newNoteId(raised: RaisedNote, taken: readonly Note[] = []): stri
   }
 }
 
-const noSecondLook = 'No second look, so the blocker stays held';
+const noSecondLook = 'No second look, so a note stays held';
 const retry = 'Held notes are kept. If it happens again, choose another model for the advisor.';
 
 async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
   const { kit, settings, job, run, choice, advisor } = reviewing;
   const call = {
-    mode: 'review',
+    mode: reviewing.mode ?? 'review',
     run,
     brief: reviewBrief,
     prompt,
@@ -87,11 +98,13 @@ async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
 }
 
 async function readFirstLook(reviewing: Reviewing, text: string, notes: Note[], shown: Note[]) {
-  const { kit, settings, job } = reviewing;
+  const { kit, settings, job, code } = reviewing;
   const { flaw, ...reply } = readReply(text, notes);
   const evidence = { text: job.work.text, at: job.snapshot.at };
   const raised: RaisedNote[] = [];
-  for (const note of reply.notes) raised.push(await placeNote(kit, settings, evidence, note));
+  for (const note of reply.notes) {
+    raised.push(await (code?.place(evidence, note) ?? placeNote(kit, settings, evidence, note)));
+  }
   const complete = !flaw && job.work.gaps.length === 0;
   return { raised, shown: shown.map(({ id }) => id), complete, flaw };
 }
@@ -108,7 +121,10 @@ async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLoo
   const snapshot = secondLook ? { ...job.snapshot, at: kit.now().toISOString() } : job.snapshot;
   const asked = held.toSorted(bySeverity).slice(0, reviewRules.limits.heldPerReview);
   const shown = [];
-  for (const note of asked) shown.push({ note, code: await codeNow(kit, settings, note) });
+  for (const note of asked) {
+    const code = await (reviewing.code?.excerpt(note) ?? codeNow(kit, settings, note));
+    shown.push({ note, code });
+  }
   const prompt = reviewPrompt({ work: job.work.text, shown, notes, secondLook });
   const schema = secondLook ? secondLookSchema(asked.map(({ id }) => id)) : reviewReplySchema;
   const call = await ask(reviewing, prompt, schema);
@@ -138,6 +154,12 @@ async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLoo
   };
 }
 
+/** Of a whole review. An unfounded note is no finding to act on, and no all-clear either. */
+export const outcomeOf = (notes: readonly Note[]): Outcome =>
+  notes.some((note) => !isDismissed(note) && (note.state !== 'resolved' || note.unfounded))
+    ? 'findings'
+    : 'clean';
+
 function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcome' | 'problem'> {
   if (first.problem) {
     return { outcome: first.raised ? 'partial' : 'not_reviewed', problem: first.problem };
@@ -147,10 +169,7 @@ function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcom
     const remedy = 'Held notes are kept. Review the rest in smaller pieces, or read it yourself.';
     return { outcome: 'partial', problem: { code: 'left_out', message, remedy } };
   }
-  const stands = notes.some(
-    (note) => !isDismissed(note) && (note.state !== 'resolved' || note.unfounded),
-  );
-  return { outcome: stands ? 'findings' : 'clean' };
+  return { outcome: outcomeOf(notes) };
 }
 
 /** One notice is enough for a cause that lasts: a quota outage, a model's rest or a used-up budget. */
@@ -165,14 +184,16 @@ export function withProblem(kit: Kit, state: ReviewState, heading: string, probl
   return withNotice(state, `${heading}: ${message}\n${advice}`, cause);
 }
 
-async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promise<ReviewResult> {
+async function conclude(reviewing: Reviewing, first: Look, later: Look[]): Promise<ReviewResult> {
   const { kit, job, run } = reviewing;
-  const touched = [...new Set([...first.touched, ...(second?.touched ?? [])])];
+  const looks = [first, ...later];
+  const unconfirmed = later.find(({ problem }) => problem)?.problem;
+  const touched = [...new Set(looks.flatMap((it) => it.touched))];
   const relevant = ({ notes }: ReviewState) => [
     ...touched.flatMap((id) => notes.filter((note) => note.id === id)),
     ...notes.filter(({ id, state }) => state === 'held' && !touched.includes(id)),
   ];
-  const { advisor } = (second ?? first).call;
+  const { advisor } = (later.at(-1) ?? first).call;
   const news = await pairingNews(kit, advisor);
 
   const final = await reviewing.change((state) => {
@@ -181,44 +202,54 @@ async function conclude(reviewing: Reviewing, first: Look, second?: Look): Promi
     let next: ReviewState = { ...state, last, running: undefined };
     const heading = outcome === 'partial' ? 'Only partly reviewed' : 'Not reviewed';
     if (problem) next = withProblem(kit, next, heading, problem);
-    if (second?.problem) next = withProblem(kit, next, noSecondLook, second.problem);
+    if (unconfirmed) next = withProblem(kit, next, noSecondLook, unconfirmed);
     return news ? withNotice(next, news) : next;
   });
 
   const notes = relevant(final);
   const verdict = judge(job, first, notes);
   await record(kit, {
-    mode: 'review',
+    mode: reviewing.mode ?? 'review',
     run,
     event: verdict.outcome,
     text: verdict.problem?.message ?? (notes.map(noteHeadline).join('\n') || 'Nothing to raise.'),
     data: { snapshot: job.snapshot, notes },
   });
-  const usage = addUsage(first.call.usage, second?.call.usage ?? noUsage);
-  const durationMs = first.call.durationMs + (second?.call.durationMs ?? 0);
+  const usage = looks.reduce((sum, { call }) => addUsage(sum, call.usage), noUsage);
+  const durationMs = looks.reduce((sum, { call }) => sum + call.durationMs, 0);
   const warnings = [
-    ...(second?.problem ? [`${noSecondLook}: ${second.problem.message}`] : []),
+    ...(unconfirmed ? [`${noSecondLook}: ${unconfirmed.message}`] : []),
     ...(news ? [news] : []),
   ];
-  return { ...verdict, notes, warnings, usage: { ...usage, model: advisor.model, durationMs } };
+  const spent = { ...usage, model: advisor.model, durationMs };
+  return { ...verdict, notes, unconfirmed, warnings, usage: spent };
+}
+
+/** As many calls as it takes to ask about every note, unless one fails. */
+async function lookAgain(reviewing: Reviewing, held: Note[]): Promise<Look[]> {
+  const { heldPerReview } = reviewRules.limits;
+  const looks: Look[] = [];
+  for (let at = 0; at < held.length && !looks.at(-1)?.problem; at += heldPerReview) {
+    reviewing.kit.progress(`The advisor is taking a second look at ${plural(held.length, 'note')}`);
+    looks.push(await look(reviewing, [], held.slice(at, at + heldPerReview), true));
+  }
+  return looks;
 }
 
 export async function review(reviewing: Reviewing): Promise<ReviewResult> {
-  const { kit, settings, change } = reviewing;
+  const { kit, settings, change, atOnce, covers = () => true } = reviewing;
   const { notes } = await change(async (state) => {
     const stale = await staleIds(kit, settings, state.notes);
     return stale.length > 0 ? { ...state, notes: withState(state.notes, stale, 'held') } : state;
   });
-  const held = notes.filter(({ state }) => state === 'held');
+  const held = notes.filter((note) => note.state === 'held' && covers(note));
   kit.progress('The advisor is reviewing');
   const first = await look(reviewing, notes, held, false);
 
   const after = (await change((state) => state)).notes;
-  const blockers = after.filter(
+  const urgent = after.filter(
     ({ id, state, severity }) =>
-      state === 'held' && severity === 'blocker' && first.touched.includes(id),
+      state === 'held' && (atOnce || severity === 'blocker') && first.touched.includes(id),
   );
-  if (blockers.length === 0) return conclude(reviewing, first);
-  kit.progress('The advisor is taking a second look at a blocker');
-  return conclude(reviewing, first, await look(reviewing, after, blockers, true));
+  return conclude(reviewing, first, await lookAgain(reviewing, urgent));
 }

@@ -99,6 +99,9 @@ export const newState = (kit: Kit, conversation: Conversation): ReviewState => (
   told: [],
 });
 
+/** Where the notes of a repository's stand-alone reviews are kept, so that they can be closed. */
+export const printedIn = (scope: string): Conversation => ({ host: 'printed', session: scope });
+
 /** Names the conversation in the budget and the journal, and its reviewer's lock. */
 export const runOf = (conversation: Conversation): string =>
   `review:${conversationId(conversation)}`;

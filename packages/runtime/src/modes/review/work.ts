@@ -13,12 +13,7 @@ import type { ToolCall } from '@advisor-kit/core/turn';
 import type { Kit } from '../../platform/kit.js';
 import { pathWithin, projectRoot } from '../../platform/project.js';
 import type { Progress } from '../../workspace/follow.js';
-import {
-  type ShownChange,
-  showChange,
-  uncommittedChange,
-  uncommittedHeading,
-} from '../../workspace/show-change.js';
+import { type ShownChange, showChange } from '../../workspace/show-change.js';
 import { cleanText, cleanToolCalls } from '../../workspace/tool-calls.js';
 
 const limits = reviewRules.limits.turn;
@@ -72,14 +67,4 @@ export async function turnWork(
     text: text.filter(Boolean).join('\n\n'),
     gaps: [...told.gaps, ...(shown?.gaps ?? []), ...unseen],
   };
-}
-
-export async function diffWork(kit: Kit, settings: Settings) {
-  const { base, change } = await uncommittedChange(kit, settings);
-  const { text, gaps, patch, omitted } = await showChange(kit, change);
-  const work: Work = {
-    text: `Review the worker's uncommitted changes.\n\n${uncommittedHeading(base)}\n${text}`,
-    gaps,
-  };
-  return { work, diff: { base, patch, omitted } };
 }

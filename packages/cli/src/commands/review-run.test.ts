@@ -1,0 +1,308 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { createKit } from '@advisor-kit/runtime';
+import { repositoryRoot } from '@advisor-kit/testkit';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import Ajv from 'ajv';
+import fc from 'fast-check';
+import MarkdownIt from 'markdown-it';
+import { describe, expect, test } from 'vitest';
+import { execute } from '../command-line/execute.js';
+import { formats } from './review-formats.js';
+
+const lines = (count: number, name = 'step') =>
+  Array.from({ length: count }, (_, at) => `${name}(${at + 1});\n`).join('');
+const faulty = `${lines(30)}dropTable();\n`;
+
+/** Raises a note on each added `dropTable()`, with a wrong line number, and stands by it. */
+function reviewer({ userText }, severity = 'blocker', stands = true) {
+  const [, held] = userText.split('Second look.');
+  if (held) {
+    return JSON.stringify({ answers: held.match(/n-\w{6}/g).map((id) => ({ id, stands })) });
+  }
+  const files = userText.split('diff --git a/').filter((it) => it.includes('\n+dropTable'));
+  const note = {
+    severity,
+    text: `It loses data, ${Math.random()}.`,
+    quote: 'dropTable();',
+    line: 2,
+  };
+  return JSON.stringify({ notes: files.map((it) => ({ ...note, file: it.split(' ')[0] })) });
+}
+
+async function setUp(script = reviewer, config = '') {
+  const scratch = useScratch({ 'pay.ts': lines(30) });
+  const model = await useModel((request) => script(request));
+  scratch.configure(`via: api\nmodel: reviewer\nbaseUrl: ${model.baseUrl}\n${config}`);
+  const progress = [];
+  const advisor = (command: string, more = {}) => {
+    const show = { progress: (text) => progress.push(text), warn: () => {} };
+    const kit = createKit({ env: scratch.env, cwd: scratch.project, ...show, ...more });
+    return execute(command.split(' '), kit);
+  };
+  function commit(files, message = 'Change it') {
+    scratch.write(files);
+    scratch.git('add', '--all');
+    scratch.git('commit', '--quiet', '--message', message);
+  }
+  return {
+    scratch,
+    model,
+    advisor,
+    commit,
+    progress,
+    prompt: () => model.requests.at(-1).userText,
+  };
+}
+
+test('a branch is reviewed from its merge base, with its messages and at its own lines', async () => {
+  const { scratch, model, advisor, commit, prompt } = await setUp();
+  scratch.git('switch', '--quiet', '--create', 'feature');
+  commit({ 'pay.ts': faulty }, 'Tidy the ledger');
+  scratch.git('switch', '--quiet', 'main');
+  commit({ 'other.ts': 'onlyOnMain();\n' });
+  scratch.git('switch', '--quiet', 'feature');
+
+  const bare = await advisor('review');
+  expect(bare.text).toMatch(/^Findings: 1 note on feature against main \(1 commit\)/);
+  expect(bare.text).toMatch(/pay\.ts:31\n[\s\S]*30 \| step\(30\);\n {2}> 31 \| dropTable/);
+  expect(bare.exitCode).toBe(0);
+  expect(model.requests[0].userText).toMatch(/Tidy the ledger[\s\S]*step\(11\)/);
+  expect(model.requests[0].userText).not.toContain('onlyOnMain');
+
+  scratch.write({ 'pay.ts': `mended();\n${lines(30)}` });
+  for (const source of ['--base main', '--commit HEAD']) {
+    expect(await advisor(`review run ${source} --fail-on concern`)).toMatchObject({
+      exitCode: 3,
+      json: { notes: [{ id: bare.json.notes[0].id, line: 31, state: 'delivered' }] },
+    });
+    expect(prompt()).not.toContain('mended');
+  }
+  expect((await advisor('review')).text).toMatch(/^Clean.*the uncommitted changes/);
+});
+
+test('the index and a patch are reviewed, and not the files on disk', async () => {
+  const { scratch, advisor } = await setUp();
+  scratch.write({ 'pay.ts': faulty });
+  const patch = `${scratch.git('diff')}\n`;
+  scratch.git('add', '--all');
+  scratch.write({ 'pay.ts': lines(30), '../a.patch': patch.replaceAll('\n', '\r\n') });
+  const found = { json: { notes: [{ file: 'pay.ts', line: 31 }] } };
+  expect(await advisor('review run --staged')).toMatchObject(found);
+  expect(await advisor('review run --patch ../a.patch')).toMatchObject(found);
+  expect(await scratch.advisorJson(['review', '--patch', '-'], { input: patch })).toMatchObject(
+    found,
+  );
+  await expect(advisor('review run --patch -', { workspace: scratch.project })).rejects.toThrow(
+    'piped',
+  );
+});
+
+test('what git lacks gets a remedy', async () => {
+  const { scratch, model, advisor, commit } = await setUp();
+  scratch.git('switch', '--quiet', '--create', 'feature');
+  commit({ 'pay.ts': faulty });
+  const cwd = join(scratch.root, 'shallow');
+  scratch.git(
+    'clone',
+    '--quiet',
+    '--depth=1',
+    '--no-single-branch',
+    `file://${scratch.project}`,
+    cwd,
+  );
+  for (const [flags, remedy, more] of [
+    ['--base mian', 'git branch'],
+    ['--commit main..feature', '--base A --head B'],
+    ['--base=--output=x', 'git branch'],
+    ['--base main --staged', 'Pass one of'],
+    ['--base main', 'origin/main', { cwd }],
+    ['--base origin/main', '--unshallow', { cwd }],
+    ['--commit HEAD', '--unshallow', { cwd }],
+    ['--head HEAD~1', '--unshallow', { cwd }],
+  ]) {
+    await expect(advisor(`review run ${flags}`, more)).rejects.toMatchObject({
+      exitCode: 2,
+      remedy: expect.stringContaining(remedy),
+    });
+  }
+  expect(model.requests).toEqual([]);
+});
+
+test('a large change is reviewed whole, in parts, until its budget ends', async () => {
+  const { scratch, model, advisor, progress } = await setUp(reviewer, 'review.partSize: 2000');
+  scratch.write({ 'a.ts': lines(100, 'a'), 'big.ts': `${lines(400, 'big')}dropTable();\n` });
+  const { json } = await advisor('review');
+  expect(json).toMatchObject({ outcome: 'findings', notes: [{ file: 'big.ts', line: 401 }] });
+  const sent = model.requests.slice(0, json.parts).map(({ userText }) => userText);
+  expect(sent.join('').match(/^\+\w+\(\d+\)/gm)).toHaveLength(500);
+  expect(progress).toContain(`Part 2 of ${json.parts}: The advisor is reviewing`);
+
+  scratch.write({ '.advisor.yaml': 'budget.run.calls: 1' });
+  expect(await advisor('review --fail-on blocker')).toMatchObject({
+    exitCode: 3,
+    json: { outcome: 'partial', problem: { code: 'budget_run' } },
+  });
+});
+
+const onSecondLook = (answer) => (request) =>
+  request.userText.includes('Second look.') ? answer : reviewer(request);
+
+test.each([
+  ['a concern below the bar', (it) => reviewer(it, 'concern'), 'blocker', 0, 0],
+  ['a concern at the bar', (it) => reviewer(it, 'concern'), 'concern', 3, 0],
+  ['a nit at the bar', (it) => reviewer(it, 'nit'), 'nit', 3, 0],
+  ['a withdrawn blocker', (it) => reviewer(it, 'blocker', false), 'nit', 0, 0],
+  ['an unfounded blocker', (it) => reviewer(it).replace('dropTable', 'nowhere'), 'nit', 0, 0],
+  ['a second look without an answer', onSecondLook('{"answers": []}'), 'blocker', 1, 0],
+  [
+    'a review that read only some',
+    () => '{"notes": ["[NIT] a"], "readAll": false}',
+    'blocker',
+    1,
+    0,
+  ],
+  ['no review', () => 'Hello.', 'blocker', 1, 1],
+])('the gate on %s', async (_, script, failOn, gated, plain) => {
+  const { scratch, advisor } = await setUp(script);
+  expect((await advisor(`review --fail-on ${failOn}`)).exitCode).toBe(0);
+  scratch.write({ 'pay.ts': faulty });
+  expect((await advisor(`review --fail-on ${failOn} run --diff`)).exitCode).toBe(gated);
+  expect((await advisor('review run --diff')).exitCode).toBe(plain);
+});
+
+test('a gate fails each time until the user accepts the note, and on what is hidden', async () => {
+  const { scratch, advisor } = await setUp();
+  scratch.write({ 'pay.ts': faulty });
+  const gate = async (more = '') => (await advisor(`review --fail-on blocker${more}`)).exitCode;
+  const [{ id }] = (await advisor('review')).json.notes;
+  expect([await gate(), await gate(' --session s'), await gate(' --session s')]).toEqual([3, 3, 3]);
+  for (const verb of ['accept', 'reject']) {
+    await expect(advisor(`review ${verb} ${id}`, { caller: 'agent' })).rejects.toThrow(
+      'Only the user',
+    );
+  }
+  await advisor(`review accept ${id}`);
+  expect([await gate(), await gate(' --session s')]).toEqual([0, 0]);
+
+  scratch.write({ '.advisor.yaml': 'denyPaths: [pay.ts, .advisor.yaml]' });
+  expect(await gate()).toBe(3);
+});
+
+test('the documented hook stops the faulty push and lets the others pass', async () => {
+  const { scratch, model, commit } = await setUp();
+  const [hook] = /^#!\/bin\/sh[^`]+/m.exec(
+    readFileSync(join(repositoryRoot, 'docs/review.md'), 'utf8'),
+  );
+  scratch.write({ '.git/hooks/pre-push': hook });
+  chmodSync(join(scratch.project, '.git/hooks/pre-push'), 0o755);
+  scratch.git('init', '--quiet', '--bare', '../remote.git');
+  scratch.git('remote', 'add', 'origin', '../remote.git');
+  async function push(...refs: string[]) {
+    model.requests.length = 0;
+    const { exitCode } = await scratch.run('git', ['push', 'origin', ...refs]);
+    return {
+      passed: exitCode === 0,
+      sent: model.requests[0]?.userText.match(/(?<=^diff --git a\/)\S+/gm),
+    };
+  }
+
+  expect(await push('main')).toEqual({ passed: true, sent: ['pay.ts'] });
+  scratch.git('switch', '--quiet', '--create', 'bad');
+  commit({ 'bad.ts': 'dropTable();\n' });
+  scratch.git('switch', '--quiet', 'main');
+  commit({ 'good.ts': 'save();\n' });
+  scratch.write({ 'pay.ts': faulty });
+  expect(await push('bad')).toEqual({ passed: false, sent: ['bad.ts'] });
+  expect(await push('main', 'main:copy')).toEqual({ passed: true, sent: ['good.ts'] });
+  expect(await push(':copy')).toEqual({ passed: true });
+  commit({});
+  expect(await push('main')).toEqual({ passed: false, sent: ['pay.ts'] });
+  expect(scratch.git('ls-remote', 'origin')).toMatch(/^\w+\trefs\/heads\/main$/);
+  expect(scratch.git('rev-parse', 'origin/main')).toBe(scratch.git('rev-parse', 'main~1'));
+});
+
+describe("a model's text stays text", () => {
+  const scraps = [
+    '\n',
+    '\r',
+    ' ',
+    '`',
+    '```',
+    '\\',
+    '%0A',
+    ',',
+    '::error::x',
+    '# ',
+    '- ',
+    '1. ',
+    '===',
+    '|',
+    '*a*',
+    '{0}',
+    '<b>',
+    '<!--',
+    '![a](http://a.test/b)',
+    '[a](1)',
+    'https://a.test',
+    '@all',
+    '&lt;',
+    '../',
+    '\x1b[2J',
+    'é',
+    '\ud800',
+  ];
+  const hostile = fc.string({ unit: fc.constantFrom(...scraps), maxLength: 12 });
+  const reviews = fc.tuple(hostile, hostile, fc.boolean()).map(([text, file, failed]) => ({
+    outcome: failed ? 'partial' : 'findings',
+    problem: failed ? { code: 'not_read', message: text, remedy: 'Retry.' } : undefined,
+    notes: [
+      { id: 'n-000001', severity: 'concern', state: 'delivered', text: `${text}x`, file, line: 3 },
+    ],
+    code: { 'n-000001': [{ line: 3, text }] },
+    omitted: [{ path: file, reason: 'binary' }],
+    subject: 'it',
+    usage: { durationMs: 0 },
+  }));
+  const forAny = (check) => fc.assert(fc.property(reviews, check), { numRuns: 300 });
+
+  test('in Markdown', () => {
+    const page = new MarkdownIt({ html: true, linkify: true });
+    forAny((review) => {
+      const html = page.render(formats.markdown(review));
+      expect(html.replace(/<\/?(p|code|pre|br)>/g, '').match(/<[^>]*>/g)).toEqual([
+        '<h2>',
+        '</h2>',
+        '<h3>',
+        '</h3>',
+      ]);
+    });
+  });
+
+  test('in GitHub annotations', () => {
+    forAny((review) => {
+      expect(formats.github(review).split(/[\r\n]/)).toEqual([
+        expect.stringMatching(/^::warning (file=[^,:]+,line=3,)?title=Advisor concern n-000001::/),
+        expect.stringMatching(/^::(notice|warning) title=Advisor::/),
+      ]);
+    });
+  });
+
+  test('in SARIF, which fits the published schema', () => {
+    const require = createRequire(import.meta.url);
+    const schema = require('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
+    const ajv = new Ajv({ schemaId: 'auto', format: 'full' });
+    const validate = ajv
+      .addMetaSchema(require('ajv/lib/refs/json-schema-draft-04.json'))
+      .compile(schema);
+    const errorsIn = (log) => (validate(log) ? [] : validate.errors);
+    expect(errorsIn({ version: '2.1.0', runs: [{}] })).not.toEqual([]);
+    forAny((review) => {
+      const log = JSON.parse(formats.sarif(review));
+      expect(errorsIn(log)).toEqual([]);
+      expect(log.runs[0].invocations[0].executionSuccessful).toBe(!review.problem);
+      expect(log.runs[0].results[0].message.text).not.toMatch(/(?<!\\)\]\(1|(?<!\{)\{0/);
+    });
+  });
+});
