@@ -26,7 +26,8 @@ const hostGroups = hosts.flatMap((host) => {
 
 export const commandGroups: Record<string, CommandGroup> = {
   consult: own('Ask the advisor one question', () => import('./consult.js')),
-  review: own('Review a diff, a transcript or every turn', () => import('./review.js')),
+  review: own('Review changes, a branch or every turn', () => import('./review.js')),
+  eval: own('Measure the advisor on your own past faults', () => import('./eval.js')),
   lead: own('Keep a worker moving from task to task', () => import('./lead/index.js')),
   guard: own('Hold destructive commands before they run', () => import('./guard.js')),
   status: own('Show leads, review and spend', () => import('./status.js')),
