@@ -18,13 +18,7 @@ const runtimeLayers = [
 ];
 
 /** Imports that break these rules and are still to be removed. */
-const known = new Set([
-  'adapter-claude-code: conversation/host.ts -> conversation/rows.ts',
-  'adapter-claude-code: conversation/host.ts -> checks.ts',
-  'adapter-codex: conversation/host.ts -> conversation/rows.ts',
-  'adapter-codex: conversation/host.ts -> checks.ts',
-  'runtime: agents/adapter.ts -> conversation/lead/host.ts',
-]);
+const known = new Set(['runtime: agents/adapter.ts -> conversation/lead/host.ts']);
 
 const folderOf = (file: string): string => file.split('/')[0] ?? file;
 

@@ -16,3 +16,6 @@ export const settingsPath = ({ env }: Kit): string => join(claudeHome(env), 'set
 /** One of our MCP tools, as permissions and agent files name it. */
 export const toolName = (tool: string): string =>
   `mcp__plugin_${serverName}_${serverName}__${tool}`;
+
+/** Stands before a wake-up, in place of Claude Code's words for a hook that failed. */
+export const rewakeMessage = 'advisor-kit, which the user turned on for this conversation, says:';

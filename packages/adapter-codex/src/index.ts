@@ -15,7 +15,7 @@ export const adapter: Adapter = {
   checks: async (kit) => (await import('./checks.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
   headless: async () => (await import('./headless/worker.js')).headless,
-  lead: async () => (await import('./conversation/host.js')).lead,
+  lead: async () => (await import('./conversation/host.js')).leadHost(adapter.checks),
   hostStarted: async (kit) => (await import('./conversation/host.js')).revive(kit),
   toolCaller,
 };

@@ -20,3 +20,6 @@ export const spawnedMarker = 'codex-subagent';
 
 /** Both tool hooks see this call and sign for it, which proves that they run in this conversation. */
 export const statusTool = toolName('codex_status');
+
+/** The row that only the kit starts. */
+export const waiterId = 'wait';

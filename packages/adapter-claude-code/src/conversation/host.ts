@@ -1,8 +1,7 @@
 import { denyToolUse, type HookHost, hookLeadHost } from '@advisor-kit/runtime/hooks';
-import { host } from '../places.js';
+import { host, rewakeMessage } from '../places.js';
 import { transcripts } from '../transcripts.js';
 import { findOpen } from './current-session.js';
-import { rewakeMessage } from './rows.js';
 
 const closingTag = '</system-reminder>';
 
@@ -14,7 +13,6 @@ export const claudeCode: HookHost = {
     env.CLAUDE_CODE_SESSION_ATTENDED === '0' ||
     env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true ||
     args.some((arg) => arg === '-p' || arg === '--print'),
-  checks: async (kit) => (await import('../checks.js')).checks(kit),
   findOpen: ({ env }, session) => findOpen(env, session),
   continueWith: (additionalContext) => ({
     hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
@@ -34,4 +32,4 @@ export const claudeCode: HookHost = {
   alert: { terminalSequence: '\x07' },
 };
 
-export const lead = hookLeadHost(claudeCode);
+export const leadHost = (checks: HookHost['checks']) => hookLeadHost({ ...claudeCode, checks });

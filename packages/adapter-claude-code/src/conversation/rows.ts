@@ -1,12 +1,10 @@
 import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
 import type { HookRow } from '@advisor-kit/runtime/adapter';
+import { rewakeMessage } from '../places.js';
 
 type Flow = 'onSessionStart' | 'onPrompt' | 'onStop' | 'onWait' | 'onSessionEnd';
 
 const { timeoutSeconds } = hookRules;
-
-/** Stands before a wake-up, in place of Claude Code's words for a hook that failed. */
-export const rewakeMessage = 'advisor-kit, which the user turned on for this conversation, says:';
 
 function row(id: string, event: string, flow: Flow, options: HookRow['options']): HookRow {
   const load = async () =>

@@ -10,9 +10,8 @@ import { codexHome, findProgram } from '@advisor-kit/runtime/backends';
 import { denyToolUse, type HookHost, hookLeadHost, reviveLeads } from '@advisor-kit/runtime/hooks';
 import { runProcess } from '@advisor-kit/runtime/process';
 import { rowsFromEnd } from '@advisor-kit/runtime/transcripts';
-import { host } from '../places.js';
+import { host, waiterId } from '../places.js';
 import { transcripts } from '../transcripts.js';
-import { waiterId } from './rows.js';
 
 const block = (reason: string) => ({ decision: 'block', reason });
 const recentHistoryBytes = 256 * 1024;
@@ -21,7 +20,6 @@ export const codex: HookHost = {
   host,
   transcripts,
   isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
-  checks: async (kit) => (await import('../checks.js')).checks(kit),
   findOpen: ({ env }, session) =>
     existsSync(join(codexHome(env), 'thread-writer-locks', `${session}.lock`)) ? {} : undefined,
   continueWith: block,
@@ -64,7 +62,7 @@ export const codex: HookHost = {
   },
 };
 
-export const lead = hookLeadHost(codex);
+export const leadHost = (checks: HookHost['checks']) => hookLeadHost({ ...codex, checks });
 
 /** Reopening a conversation runs no hook until its first prompt. */
 export const revive = (kit: Kit) => reviveLeads(kit, codex);

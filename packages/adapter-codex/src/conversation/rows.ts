@@ -1,11 +1,10 @@
 import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
 import type { HookRow } from '@advisor-kit/runtime/adapter';
+import { waiterId } from '../places.js';
 
 type Flow = 'onSessionStart' | 'onPrompt' | 'onStop' | 'onInterrupt' | 'onSessionEnd' | 'onWait';
 
 const { timeoutSeconds } = hookRules;
-
-export const waiterId = 'wait';
 
 function row(
   id: string,

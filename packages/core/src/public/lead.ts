@@ -32,6 +32,7 @@ export {
   weighProgress,
   withLead,
 } from '../compat/lead.js';
+export { parseTaskFile } from '../compat/task-file.js';
 export { type FileChange, flagTests, isTestFile, readChanges } from '../compat/test-flags.js';
 export { windowOf } from '../compat/window.js';
 export {
@@ -71,4 +72,4 @@ export {
   type Verdict,
   withNotes,
 } from '../lead/index.js';
-export { parseTaskFile, type TaskEntry } from '../task-file/index.js';
+export type { TaskEntry } from '../task-file/index.js';

@@ -1,7 +1,6 @@
 // Loads a Markdown parser: import it only where a task file is read.
 export {
   type LeftOut,
-  parseTaskFile,
   readTaskFile,
   type TaskEntry,
   type TaskList,

@@ -215,5 +215,3 @@ export function readTaskFile(source: string): TaskList {
   const order = readDependencies(labels, [...said, ...notes.map((text) => ({ text }))]);
   return { entries: entries.map((it, at) => ({ ...it, dependsOn: order[at] })), leftOut };
 }
-
-export const parseTaskFile = (source: string): TaskEntry[] => readTaskFile(source).entries;

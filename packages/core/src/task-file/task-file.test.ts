@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseTaskFile } from '../compat/task-file.js';
 import { taskText } from '../lead/prompt.js';
 import { blockedIds, nextTask, syncTasks, taskNamed } from '../lead/tasks.js';
-import { parseTaskFile, readTaskFile } from './read.js';
+import { readTaskFile } from './read.js';
 
 const titles = (text) => parseTaskFile(text).map((it) => (it.ticked ? `x ${it.title}` : it.title));
 
