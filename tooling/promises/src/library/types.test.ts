@@ -80,10 +80,8 @@ function useTodaysTypes(folder) {
     let text = readFileSync(file, 'utf8');
     for (const name of names) {
       const today = `export type ${name} = import('@advisor-kit/${from}').${name};`;
-      text = text.replace(
-        new RegExp(`^export (type|interface) ${name}\\b`, 'm'),
-        `${today}\n$1 Old${name}`,
-      );
+      const declaration = new RegExp(`^export (type|interface) ${name}\\b.*(\n[ }].*)*`, 'm');
+      text = text.replace(declaration, today);
     }
     writeFileSync(file, text);
   }
