@@ -39,15 +39,22 @@ environment:
 # Each of these words stands for its pattern in the patterns below.
 terms:
   # The end of a word that introduces a secret.
-  NAME: '(?:pass(?:word|wd|phrase)|[_-]pass|[_;]pwd|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|master|account|auth)[_-]?key)(?:_(?:base|\d|prod|production|staging|dev))?'
+  NAME: '(?:pass(?:word|wd|phrase)|[_-]pass|[_;]pwd|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|master|account|auth)[_-]?key)(?:_(?:base|\d|prod|production|staging|dev|test|local|live))?'
   # A whole value that is filled in later: `${name}`, `{{ name }}`, `<name>` or `%s`.
   PLACEHOLDER: '(?:bearer )?(?:\$?\{\{?[\w. ]{1,80}\}\}?|</?[a-z_|]{1,30}>|%s)(?![^\s"''`@&<])'
   # An unquoted value that is code: a call, an index, a well-known object's field, or a variable
   # with a telling name that ends an argument or statement.
   EXPRESSION: '[!*&]?(?:[\w.]{1,80}[(\[]|(?:process\.env|self|this|settings|config|args|options|var)\.[a-z_]|(?:[a-z]\w{0,30}\.|[a-z]{1,30}_){1,4}[a-z\d]{0,30}(?:token|secret|key|password)!?[,;)](?!\w)|(?:is|has)[a-z]{1,30}[,;)](?!\w)|[a-z]{1,30}\+\+;|uint8array\b)'
-  # Quoted text that is no secret: a version, an option of `fetch` or of a form, a message, or the
-  # code between two strings.
-  HARMLESS: '(?:[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}|include|same-origin|omit|text)["'']|password (?:is required|must )|[,)] | \+ '
+  # Quoted text that is no secret: a version, an option of `fetch` or of a form, a message, the code
+  # between two strings, a rule of validation, or a type.
+  HARMLESS: '(?:[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}|include|same-origin|omit|text)["'']|password (?:is required|must )|[,)] | \+ |(?:required|nullable|sometimes|confirmed|string|hashed|bail)["''|]|(?:optional|union)\[|(?<=: ")[\w.]{0,40}(?:(?:private|public)key(?:types)?|secretstr)"'
+  # After a name: whatever assigns to it, and the quote that may open its value.
+  ASSIGNS: '\\?["'']?[ \t]{0,32}(?:=>|:=|[:=])[ \t]{0,32}\\?["'']?'
+  # The two ends of a line, also in a diff, a numbered listing or a JSON string.
+  START: '(?:^|[\n"→]|\\n|\d[:\t])[+-]?[ \t]{0,16}'
+  FINISH: '(?=[ \t]{0,32}(?:\r?\n|$|#|\\[rn]|"\s?[,}]))'
+  # A word that is a value in every language, or a variable that is named for what it holds.
+  KEYWORD: '(?:[Nn]one|null|NULL|nil|undefined|[Tt]rue|[Ff]alse|yes|string|bytes|boolean|number|unknown|SecretStr|value|data|text|input|pass(?:word|wd|phrase)?|pwd|\w{1,30}(?:_(?:pass|pw|secret|key)|Pass|Pw|Secret|Key)[a-z]{0,6})\b'
 
 # The group `secret` is removed, or else the whole match. No pattern may be slow on long text:
 # each starts at a literal, and whatever can fail after a repeat has a bounded one before it.
@@ -69,7 +76,12 @@ patterns:
   cookie-header:
     pattern: '\b[Cc]ookie:[ \t]{0,8}(?<secret>[\w.-]{1,64}=[^\r\n"'']+)'
   url-password:
-    pattern: '://[^\s:/@]{0,128}:(?!PLACEHOLDER|\d{1,5}\?)(?<secret>[^\s/]{1,256})@'
+    pattern: '://(?!git@)[^\s:/"''?[]{0,128}:(?!PLACEHOLDER|\d{1,5}[?"''])(?<secret>[^\s/]{1,256})@'
+  url-password-with-slash:
+    pattern: '://(?!git@)[\w.%+@-]{0,128}:(?![$%{<]|(?:\d{1,5}|port|PORT)?[/?#])(?<secret>[^\s"''`]{1,128})(?<!/)@[\w-]'
+  # Go's address of a database.
+  dsn-password:
+    pattern: '(?<=\w):(?!PLACEHOLDER|//)(?<secret>[^\s"''`]{1,128})@(?:tcp|unix)\('
   url-token:
     pattern: "://(?<secret>[A-Za-z0-9]{32,256})@"
   # Also behind `]` or a type, as a default, and on the next line.
@@ -80,13 +92,23 @@ patterns:
   quoted-argument:
     pattern: '(?:(?:env|environ\.get|define)\(["'']\w{0,60}NAME["''], ?|setPassword\(|(?:with|encrypted|login) password |identified by )["''](?!PLACEHOLDER)(?<secret>[^\r\n"'']{4,200})["'']'
     ignoreCase: true
-  # `PASSWORD=x`, `--token=x`, `?api_key=x` and `${PASSWORD:-x}`, but not `token=token`.
+  # `PASSWORD=x`, `--token=x`, `?api_key=x` and `${PASSWORD:-x}`, but not `token=token` or
+  # `password=db_pass`.
   assigned-value:
-    pattern: '(?<name>NAME)(?:=|:-)(?!\k<name>\b|[=$>{]|(?:true|false|null|none)\b|PLACEHOLDER|EXPRESSION)(?<secret>[^\s"''`]{3,}[^\s"''`,;)}])'
+    pattern: '(?<name>NAME)(?:=|:-)(?!\k<name>\b|(?<=(?:^|[\s(,+])passw(?:or)?d=)[a-z]{1,20}_(?:pass(?:word|wd)?|pwd?)(?![^\s,)])|[=$>{]|(?:true|false|null|none)\b|PLACEHOLDER|EXPRESSION)(?<secret>[^\s"''`]{3,}[^\s"''`,;)}])'
     ignoreCase: true
   # In capitals it is a variable, whose value may look like code by chance.
   variable:
     pattern: '(?:PASSWORD|(?<![A-Z])PASS|SECRET)=(?![=$>{<]|true\b|false\b|%s|os\.|process\.)(?<secret>[^\s"''`]{6,})'
+  # `API_KEY_WEATHER=x`, unless the last word says that it holds something else.
+  suffixed-variable:
+    pattern: '(?:PASSWORD|PASSWD|SECRET|API_?KEY|_PASS|(?:ACCESS|API|AUTH|BOT|GITHUB)_TOKEN)(?:_[A-Z\d]{1,30}){1,3}(?<!_(?:FILE|PATH|DIR|UR[LI]|ID|ARN|N[A]ME|HEADER|FIELD|PARAM|ENV|VAR|TYPE|PREFIX|PATTERN|REGEX|RE|LABEL|ERROR|MESSAGE|ALGORITHM|TTL|EXPIRY|CHARS|MANAGER|PROVIDER|HOST))ASSIGNS(?![=$>{<[(/]|[\d._]{1,9}\b|0x|KEYWORD|PLACEHOLDER|EXPRESSION|[A-Z]{1,30}_[A-Z]|[a-z_./-]{0,40}(?:password|secret|token|key)[a-z_./-]{0,40}["''])(?<secret>[^\s"''`\\]{3,}[^\s"''`\\,;)}])(?! [a-z])'
+  # `pass` is an ordinary word too, so its value must be quoted, or hold a digit and end the line.
+  short-name:
+    pattern: '(?:(?<![\w-])(?:pass|pwd?)|[a-z](?:Pass|Pwd))ASSIGNS(?!PLACEHOLDER|HARMLESS|EXPRESSION|KEYWORD|[$/{])(?<secret>(?<=["''])[^\s"''\\]{4,200}(?=\\?["''])|(?=[^\s]{0,40}[a-zA-Z]\d)[\w!@#%^*+-]{6,200}(?:FINISH))'
+  uuid-key:
+    pattern: '[a-z_]key(?:ASSIGNS)(?<secret>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})'
+    ignoreCase: true
   # `password: x` and `password = x`, where a digit or symbol sets x apart from a name in code.
   spaced-value:
     pattern: 'NAME["'']?[ \t]{0,32}[:=][ \t]{1,32}(?![$={]|[\w.]{1,80}<|PLACEHOLDER|EXPRESSION)(?=[^\s"''`]{0,80}[\d!@#%^*+/-])(?<secret>[^\s"''`]{5,}[^\s"''`,;)}])'
@@ -95,6 +117,11 @@ patterns:
   password-line:
     pattern: 'pass(?:word|wd|phrase):[ \t]{1,32}(?!(?:string|boolean|number|unknown|undefined|SecretStr)\b)(?<secret>\w{6,200})[ \t]{0,32}(?=\r?\n|$|#)'
     ignoreCase: true
+  config-line:
+    pattern: '(?:[Pp]ass(?:word|wd|phrase)|PASSWORD|[Ss]ecret|api[_-]?[Kk]ey|[_.]pass)(?<=START(?!self\.|this\.)[\w.-]{1,80})(?:[ \t]{1,32}=|:)[ \t]{1,32}(?!KEYWORD)(?<secret>[A-Za-z]{4,200})FINISH'
+  # Formats that put only a space between the two: .netrc, Redis and a Dockerfile.
+  spaced-name:
+    pattern: '(?:\bmachine \S{1,100}\s{1,9}login \S{1,100}\s{1,9}password|\b(?:requirepass|masterauth)|\bENV \w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY))[ \t]{1,8}["'']?(?![$<{])(?<secret>[^\s"''\\]{4,200})["'']?FINISH'
   # A name and a value side by side, as in Kubernetes, ECS and .NET.
   named-value:
     pattern: 'NAME["'']?,?[\s+-]{1,40}["'']?value["'']?[:=][ \t]{0,8}["'']?(?!PLACEHOLDER|function\b)(?<secret>[^\s"'']{6,})'

@@ -62,6 +62,28 @@ test.each([
   `https://example.com/file?sv=1&sig=${canary}`,
   `https://example.com/api/webhooks/1234567890/${canary}`,
   `ya29.${canary}`,
+  'smtp://me@example.com:Canary@mail.example.com',
+  'postgres://app:Canary/x+y@db:5432/app',
+  'amqp://me@example.com:a/Canary@mq',
+  'dsn := "app:Canary@tcp(db:3306)/app"',
+  'DB_PASSWORD_TEST=Canary',
+  'API_KEY_OPENWEATHER=Canary',
+  '      API_KEY_OPENWEATHER: Canary',
+  '{"SMTP_PASS_EU": "Canary"}',
+  'db_password_test = "Canary"',
+  "auth: { user: 'me', pass: 'Canary' }",
+  '{"pass": "Canary"}',
+  '  pass: Canary2',
+  'dbPass = "Canary"',
+  'password = Canary',
+  '[client]\r\n+password = Canary\r\nhost = db',
+  '     3\tspring.datasource.password = Canary',
+  JSON.stringify({ content: '[db]\npassword = Canary\n' }),
+  'client_secret: Canary',
+  'spring.datasource.password=Canary_pass',
+  'machine example.com login me password Canary',
+  'requirepass Canary',
+  'ENV DB_PASSWORD Canary',
 ])('removes the secret from %j', async (text) => {
   const result = await clean(text);
   expect(result).not.toContain('Canary');
@@ -96,8 +118,31 @@ test.each([
   'f"postgresql://{user}:{password}@{host}"',
   '"jsonwebtoken": "^9.0.2",',
   'http://localhost:3000?email=a@example.com',
+  'http://localhost:5173/node_modules/@vite/client',
+  'git+ssh://git@example.com:team/repo.git@v1',
+  'fmt.Sprintf("%s:%s@tcp(%s)/app", user, password, host)',
+  'def sign(private_key: "_RSAPrivateKey") -> bytes:',
+  'password=db_pass',
+  'connect(user=db_user, password=db_pass)',
+  "'password' => 'required|min:8',",
+  '        self.password = password',
+  '    password = new_password',
+  'password = None',
+  'PASSWORD_MIN_LENGTH = 12',
+  'DB_PASSWORD_FILE=/run/secrets/db',
+  'API_KEY_HEADER = "X-Api-Key"',
+  'PASSWORD_RESET = "password_reset"',
+  '--- PASS: TestParse2 (0.00s)',
+  'return { pass: true, message };',
 ])('leaves %j as it is', async (text) => {
   expect(await clean(text)).toBe(text);
+});
+
+test('removes a key that is a UUID, and no other UUID', async () => {
+  const id = '01234567-89ab-cdef-0123-456789abcdef';
+  expect(await clean(`HEROKU_KEY=${id}\nREQUEST=${id}`)).toBe(
+    `HEROKU_KEY=[redacted]\nREQUEST=${id}`,
+  );
 });
 
 test('keeps the punctuation that ends an argument', async () => {
@@ -134,6 +179,8 @@ test.each([
   'key-a1',
   'curl mysql ',
   'token=a_a.',
+  'SECRET_A',
+  'pass:',
   '-----BEGIN PRIVATE KEY-----"',
   ' ',
 ])('gets through half a megabyte of %j', async (unit) => {
