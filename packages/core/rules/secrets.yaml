@@ -54,7 +54,7 @@ terms:
   START: '(?:^|[\n"→]|\\n|\d[:\t])[+-]?[ \t]{0,16}'
   FINISH: '(?=[ \t]{0,32}(?:\r?\n|$|#|\\[rn]|"\s?[,}]))'
   # A word that is a value in every language, or a variable that is named for what it holds.
-  KEYWORD: '(?:[Nn]one|null|NULL|nil|undefined|[Tt]rue|[Ff]alse|yes|string|bytes|boolean|number|unknown|SecretStr|value|data|text|input|pass(?:word|wd|phrase)?|pwd|\w{1,30}(?:_(?:pass|pw|secret|key)|Pass|Pw|Secret|Key)[a-z]{0,6})\b'
+  KEYWORD: '(?:[Nn]one|null|NULL|nil|undefined|[Tt]rue|[Ff]alse|yes|string|bytes|boolean|number|unknown|SecretStr|value|data|text|input|token|pass(?:word|wd|phrase)?|pwd|\w{1,30}(?:_(?:pass|pw|secret|key)|Pass|Pw|Secret|Key)[a-z]{0,6})\b'
 
 # The group `secret` is removed, or else the whole match. No pattern may be slow on long text:
 # each starts at a literal, and whatever can fail after a repeat has a bounded one before it.
