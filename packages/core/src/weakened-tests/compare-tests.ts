@@ -15,6 +15,9 @@ const vague = rules.assertions.vague.map((source) => new RegExp(source));
 const negated = new RegExp(rules.assertions.negated);
 const trivial = new RegExp(rules.assertions.trivial);
 
+/** Words in a body that is long enough to know a test by in another file. */
+const tellingLength = 4;
+
 const isTrivial = ({ bare }: Assertion) => trivial.test(bare.replaceAll(' ', ''));
 const sharpness = ({ bare }: Assertion) =>
   vague.findIndex((it) => it.test(bare)) + 1 || vague.length + 1;
@@ -49,7 +52,12 @@ function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string
   const keys = [
     ({ path, name, words }: Test) => [movedTo(path), name, ...words].join('\n'),
     ({ path, name }: Test) => `${movedTo(path)}\n${name}`,
-    ({ path, name, words }: Test) => (name === undefined ? path : words.join('\n')),
+    ({ path, name, words }: Test) =>
+      [
+        name === undefined || words.length < tellingLength ? movedTo(path) : '',
+        !name,
+        ...words,
+      ].join('\n'),
     ({ path, name }: Test) => name ?? path,
   ];
   for (const key of keys) {
@@ -58,7 +66,7 @@ function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string
     for (const test of unpaired()) pair(test, byKey.get(key(test))?.shift());
   }
   for (const test of unpaired().slice(0, rules.limits.renames)) {
-    if (test.name !== undefined)
+    if (test.words.length >= tellingLength)
       pair(
         test,
         mostAlike(test.words, left, (it) => it.words, 0.75),

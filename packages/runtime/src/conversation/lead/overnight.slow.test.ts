@@ -239,8 +239,8 @@ test('deleted and newly skipped tests are flagged, committed or not', async () =
   expect((await events('tests_flagged'))[0].data.flags).toEqual([
     'a.test.js lost 1 test',
     'b c.test.js has 1 new skip',
-    'new.test.js has 1 new skip',
     'tests/test_c.py was deleted',
+    'new.test.js has 1 new skip',
   ]);
   expect((await view()).reason).toContain('a.test.js lost 1 test');
 });
