@@ -26,7 +26,7 @@ import {
 } from '@advisor-kit/runtime/eval';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
-import { canAsk, confirm } from '../command-line/confirm.js';
+import { canAsk, confirm } from '../confirm.js';
 
 type Entrant = EvalReport['advisors'][number];
 

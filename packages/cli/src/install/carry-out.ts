@@ -7,7 +7,7 @@ import { apply, type Change, prepare } from '@advisor-kit/runtime/install';
 import { record } from '@advisor-kit/runtime/journal';
 import * as z from 'zod';
 import { hosts } from '../adapters.js';
-import { canAsk, confirm } from '../command-line/confirm.js';
+import { canAsk, confirm } from '../confirm.js';
 
 export const installInput = (help: string) =>
   z.object({
