@@ -1,4 +1,4 @@
-import { guardRow, type HookRow } from '@advisor-kit/runtime/adapter';
+import { guardRow, type HookRow, watchRows } from '@advisor-kit/runtime/adapter';
 import { conversationRows } from './conversation/rows.js';
 import { hierarchyHooks } from './hierarchy/rows.js';
 import { host } from './places.js';
@@ -10,10 +10,23 @@ const guard = guardRow(host, 'PreToolUse', async () =>
   ),
 );
 
+const watch = watchRows(
+  {
+    finished: 'PostToolUse',
+    dialog: 'PermissionRequest',
+    question: { event: 'PreToolUse', tool: 'request_user_input' },
+  },
+  async (flow) =>
+    (await import('@advisor-kit/runtime/hooks'))[flow](
+      (await import('./conversation/host.js')).codex,
+    ),
+);
+
 /** Install writes these rows into `hooks.json`, and the hook entry routes by them. */
 export const hooks: readonly HookRow[] = [
   ...subagentHooks,
   ...conversationRows,
   ...hierarchyHooks,
   guard,
+  ...watch,
 ];

@@ -21,7 +21,10 @@ function report(row: Row | undefined, text: string, cause: string): void {
 }
 
 async function main(): Promise<void> {
-  const { text, payload } = await (id === 'guard' ? input.readAtOnce() : input.readInput());
+  const isWatch = id.startsWith('watch-call');
+  const { text, payload } = await (id === 'guard' || isWatch
+    ? input.readAtOnce()
+    : input.readInput());
   const row = (JSON.parse(table) as ConditionTable)[id];
   try {
     if (!row) throw new Error('it is not part of this install');
@@ -34,6 +37,10 @@ async function main(): Promise<void> {
         const { runHook }: typeof import('./run-hook.js') = await import(url.href);
         await runHook(host, id, payload);
       };
+      if (isWatch) {
+        const quick: typeof import('./quick-watch.js') = require(`${__dirname}/quick-watch.cjs`);
+        return await quick.watch(host, payload, home, loadKit);
+      }
       if (id !== 'guard') return await loadKit();
       const cached: typeof import('./hooks/require-cached.js') = require('./hooks/require-cached.js');
       const { guard } = cached.requireCached<typeof import('./quick-guard.js')>(

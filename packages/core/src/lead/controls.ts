@@ -123,6 +123,13 @@ export function answer(
       'Ask the user to run `advisor lead answer` in their own terminal.',
     );
   }
+  if (id === undefined && (lead.hold?.cause === 'dialog' || lead.hold?.cause === 'blocked')) {
+    throw stoppedByRule(
+      'dialog_open',
+      'The worker waits at a dialog, which the kit never types into. Your answer was not sent.',
+      "Answer the dialog in the worker's window, or name a parked task with --task.",
+    );
+  }
   const asked = waitsForUser.has(lead.hold?.cause ?? '') && id === undefined;
   const task = asked ? undefined : parkedTask(step, id);
   if (!task && (lead.run || !lead.hold || lead.hold.cause === 'limit')) {

@@ -6,7 +6,14 @@ export { hasWorkToClose, prompt as promptWorker, type RiskFinder } from './hand-
 export * from './hold-causes.js';
 export * from './limits.js';
 export * from './outbox.js';
-export { type LeadEvidence, leadBrief, leadPrompt, retryPrompt } from './prompt.js';
+export {
+  goalSections,
+  type LeadEvidence,
+  leadBrief,
+  leadPrompt,
+  retryPrompt,
+  taskText,
+} from './prompt.js';
 export { leadRules } from './rules.js';
 export * from './state.js';
 export * from './step.js';

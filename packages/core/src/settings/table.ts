@@ -5,6 +5,7 @@ import type { Setting } from './kinds.js';
 import { leadSettings } from './lead.js';
 import { reviewSettings } from './review.js';
 import { runSettings } from './run.js';
+import { watchSettings } from './watch.js';
 
 /** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
 export const settingsTable = {
@@ -12,6 +13,7 @@ export const settingsTable = {
   ...leadSettings,
   ...reviewSettings,
   ...runSettings,
+  ...watchSettings,
   ...guardSettings,
 };
 

@@ -1,7 +1,7 @@
 // The one detector of weakened tests, for the watch, a finish and the report. It flags, and judges
 // nothing: a task may well call for a test to change.
 import { type Change, type ChangedFile, linesOf } from '../evidence/index.js';
-import { oneLine } from '../text.js';
+import { oneLine, shortHash } from '../text.js';
 import { compareTests, type Finding } from './compare-tests.js';
 import { languageOf, readTests, rules, without } from './read-tests.js';
 import type { FlagKind } from './schema.js';
@@ -129,12 +129,6 @@ function findingsIn({ files }: Change): Finding[] {
     ...compareScripts(read.filter(({ path }) => scriptFile.test(path))),
     ...files.flatMap(ofFile),
   ];
-}
-
-function shortHash(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const sign of text) hash = Math.imul(hash ^ (sign.codePointAt(0) ?? 0), 0x01000193);
-  return (hash >>> 8).toString(16).padStart(6, '0');
 }
 
 /** The hunks of `change` should hold whole files: a test that they cut off is not seen. */

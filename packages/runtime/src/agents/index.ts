@@ -5,3 +5,4 @@ export * from './hooks.js';
 export * from './launchers.js';
 export * from './markers.js';
 export * from './plan.js';
+export * from './watch-rows.js';

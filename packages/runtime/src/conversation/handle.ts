@@ -1,7 +1,9 @@
 // The one door through which a driver tells what its worker does, and every mode hears of it.
 import { explained } from '@advisor-kit/core';
+import { isActive } from '@advisor-kit/core/lead';
 import type { Worker } from '@advisor-kit/core/models';
 import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
+import { type Signal, watchRules } from '@advisor-kit/core/watch';
 import type { Kit } from '../platform/kit.js';
 import { addNotices } from '../platform/notices.js';
 import {
@@ -15,6 +17,7 @@ import {
   turnStarted,
 } from './events.js';
 import { readConversation } from './store.js';
+import { endWatch, tellOfDialog, trailIn, turnQuestionAway } from './watch.js';
 
 export type WorkerEvent =
   /** The host has opened the conversation, or opened it again. */
@@ -23,9 +26,10 @@ export type WorkerEvent =
   | { type: 'turn_started'; prompt?: string; reviewScope?: string; isLate?: boolean }
   /** With `waits`, the host runs the call only if no `refusal` comes back. */
   | { type: 'tool_requested'; call: ToolCall; waits?: { since?: number } }
-  | { type: 'tool_finished'; call: ToolCall }
+  /** `isNoted`: the hook entry has put it on the watch's trail already. */
+  | { type: 'tool_finished'; call: ToolCall; isNoted?: boolean }
   /** `reason` says what the user is asked, and where. */
-  | { type: 'waiting_for_user'; reason: string }
+  | { type: 'waiting_for_user'; reason: string; reviewScope?: string }
   | TurnEnded
   /** Esc, where there is no turn to report. */
   | { type: 'interrupted' }
@@ -48,6 +52,8 @@ export interface Handled {
   startedBy?: Turn['startedBy'];
   /** Why the requested call must not run, in words for the worker. */
   refusal?: string;
+  /** For `lookAt`, which the driver runs beside the worker. */
+  signals?: Signal[];
 }
 
 const closed = {
@@ -57,7 +63,8 @@ const closed = {
 
 async function turnEnded(kit: Kit, conversation: Conversation, event: TurnEnded, driving: Driving) {
   const isOurs = !event.promptIsStale && (await isOurPrompt(kit, conversation, event.turn.prompt));
-  const turn: Turn = isOurs ? { ...event.turn, startedBy: 'kit' } : event.turn;
+  const whole = await endWatch(kit, conversation, event.turn, driving);
+  const turn: Turn = isOurs ? { ...whole, startedBy: 'kit' } : whole;
   await recordTurn(kit, conversation, turn, { ...driving, worker: event.worker });
   if (!event.reviewedElsewhere) {
     const { submitTurn } = await import('../modes/review/submit.js');
@@ -83,6 +90,9 @@ export async function handle(
       refusal: await guardCommand(kit, conversation, event.call.command, event.waits.since),
     };
   }
+  if (event.type === 'tool_requested' && event.waits && event.call.kind === 'question') {
+    return { refusal: await turnQuestionAway(kit, conversation, event.call) };
+  }
   if (event.type === 'turn_started') {
     const startedBy = await turnStarted(kit, conversation, { ...driving, prompt: event.prompt });
     if (!event.isLate) {
@@ -92,7 +102,15 @@ export async function handle(
     return { startedBy };
   }
   const stored = await readConversation(kit, conversation);
-  if (!stored || standsDown(stored, driving)) return {};
+  const trail = trailIn(kit, conversation);
+  const signals =
+    event.type === 'tool_finished' && !event.isNoted ? trail.addStep(event.call) : undefined;
+  if (event.type === 'closed') trail.close();
+  if (event.type === 'interrupted') trail.endTurn();
+  if (event.type === 'waiting_for_user' && !isActive(stored?.lead)) {
+    await tellOfDialog(kit, conversation, event.reason, event.reviewScope);
+  }
+  if (!stored || standsDown(stored, driving)) return { signals };
   switch (event.type) {
     case 'opened':
       await releaseDriverHold(kit, conversation, closed.cause);
@@ -104,7 +122,10 @@ export async function handle(
       await interrupted(kit, conversation);
       break;
     case 'waiting_for_user':
-      await holdForDriver(kit, conversation, { cause: 'dialog', reason: event.reason });
+      await holdForDriver(kit, conversation, {
+        cause: 'dialog',
+        reason: `${event.reason} ${watchRules.say.dialog}`,
+      });
       break;
     case 'tool_requested':
     case 'tool_finished':
@@ -112,5 +133,5 @@ export async function handle(
         await releaseDriverHold(kit, conversation, 'dialog');
       break;
   }
-  return {};
+  return { signals };
 }

@@ -33,6 +33,8 @@ function parkedTasks({ id: lead, tasks, endedAt }: LeadView): Need[] {
 }
 
 function waitForUser({ id, state, hold, reason }: LeadView): Need {
+  // No command can answer a dialog.
+  if (state === 'held' && hold?.cause === 'dialog') return { about: state, text: reason };
   const isQuestion = state === 'held' && hold?.cause === 'advisor';
   const command = `advisor lead ${isQuestion ? "answer 'YOUR ANSWER' --lead" : 'resume'} ${id}`;
   const needsFlags = /advisor lead resume --/.test(reason);

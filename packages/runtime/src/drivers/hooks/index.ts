@@ -5,3 +5,4 @@ export { onInterrupt, onSessionEnd, onSessionStart } from './lifecycle.js';
 export { onPrompt } from './prompt.js';
 export { onStop } from './stop.js';
 export { onWait } from './waiter.js';
+export { onDialog, onLook, onQuestion, onToolFinished } from './watch.js';

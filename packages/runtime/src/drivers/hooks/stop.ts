@@ -7,6 +7,7 @@ import type { Turn } from '@advisor-kit/core/turn';
 import { readLastTurn } from '../../agents/transcripts/index.js';
 import { advance, claimMessage, settleMessage } from '../../conversation/index.js';
 import { findLead } from '../../conversation/lead/index.js';
+import { lastNotes } from '../../conversation/watch.js';
 import { conversationStatus, runReviews } from '../../modes/review/index.js';
 import { type Lock, tryLock } from '../../platform/store/lock.js';
 import {
@@ -75,8 +76,12 @@ async function step(context: Context, isHeadless: boolean) {
   const { kit, host, conversation, session } = context;
   const input = await host.lastInput?.(kit, session);
   const turn = await finishedTurn(context);
+  // A script reads the last reply of a headless run that no lead drives.
+  const mayGoOn = !isHeadless || isActive(await findLead(kit, conversation));
+  const notes = mayGoOn ? await lastNotes(kit, conversation) : undefined;
   await recordEnd(context, turn);
   const { awaited } = await changeSession(kit, session, { awaited: undefined, opened: false });
+  if (notes) return { from: 'watch', text: notes };
   if (isHeadless) await runReviews(kit, conversation);
   else if (awaited && !showsPrompt(turn, awaited)) return undefined;
 
@@ -112,7 +117,8 @@ export const onStop = flow(async (given) => {
     if (kit.signal.aborted) return undefined;
     const news = await collectNews(context, { remind: true });
     if (!message) return showing(news, news.length > 0 ? host.alert : undefined);
-    const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : undefined;
+    const shown = message.from === 'watch' ? message.text : undefined;
+    const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : shown;
     return showing([...news, ...(why ? [why] : [])], host.continueWith(message.text));
   } catch (error) {
     if (kit.signal.aborted) return undefined;

@@ -37,7 +37,7 @@ export function wishOf(lead: Pick<Lead, 'choice' | 'worker'>, host: string): Adv
   return { choice: lead.choice, worker: { ...lead.worker, family: lead.worker.family ?? family } };
 }
 
-function runCapsOf(lead: Lead, settings: Settings) {
+export function runCapsOf(lead: Lead, settings: Settings) {
   const { tokens, dollars } = limitsOf(lead, settings);
   // Only the user can set more turns than the config does, and those turns need their calls.
   const { turns = 0 } = lead.limits;

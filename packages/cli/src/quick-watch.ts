@@ -1,0 +1,53 @@
+// What the hook entry loads after a tool call. It notes the call, hands over a note that is ready,
+// and leaves any signal to another process, so that the worker never waits for git or the advisor.
+import type { ToolCall } from '@advisor-kit/core/turn';
+import type { HookPayload } from '@advisor-kit/runtime/gate';
+import { agentIn, callIn, trailOf } from '@advisor-kit/runtime/hook-call';
+
+const lookId = 'watch-look';
+const lookTable = JSON.stringify({ [lookId]: { gates: [{ always: true }] } });
+// Small enough for a pipe to take at once.
+const keptLength = 24_000;
+
+/** Without all of its input, nobody can tell whether a result is from a denied path. */
+const shortened = (call: ToolCall): ToolCall =>
+  call.input.length > keptLength
+    ? { name: call.name, input: '(Too long to show.)', result: '' }
+    : { ...call, result: call.result.slice(-keptLength) };
+
+export async function watch(
+  host: string,
+  payload: HookPayload,
+  home: string,
+  askKit: () => Promise<void>,
+): Promise<void> {
+  const { session_id, cwd, transcript_path, model, hook_event_name: hookEventName } = payload;
+  const trail = trailOf(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
+  const [call, agent] = [callIn(host, payload), agentIn(payload)];
+  const signals = trail.addStep(call, agent);
+  // A look that still waits for its turn will see these files too.
+  const isCovered = () =>
+    trail.looks().length > (signals.some(({ kind }) => kind === 'loop') ? 3 : 1);
+  if (signals.length > 0 && !isCovered()) {
+    const { spawn } = process.getBuiltinModule('node:child_process');
+    const child = spawn(process.execPath, [process.argv[1] ?? '', host, lookTable, lookId], {
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    if (!child.pid) throw await new Promise((resolve) => child.on('error', resolve));
+    trail.set('look', `${child.pid}`);
+    const sighting = { signals, call: shortened(call), agent };
+    child.stdin
+      .on('error', () => {})
+      .end(JSON.stringify({ session_id, cwd, transcript_path, model, sighting }));
+    child.unref();
+  }
+  if (trail.closesDialog(call, agent)) return askKit();
+  const note = trail.takeNotes(agent);
+  if (!note) return;
+  const output = {
+    hookSpecificOutput: { hookEventName, additionalContext: note },
+    systemMessage: note,
+  };
+  process.stdout.write(`${JSON.stringify(output)}\n`);
+}

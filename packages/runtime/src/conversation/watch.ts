@@ -1,0 +1,175 @@
+// The watch in a conversation: whether it applies, a look at a signal, and a worker that waits.
+import { explained, keepEnds, oneLine } from '@advisor-kit/core';
+import { goalSections, taskText } from '@advisor-kit/core/lead';
+import { reviewRules, reviewsAreSuspended } from '@advisor-kit/core/review';
+import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
+import { watchRules } from '@advisor-kit/core/watch';
+import { runCapsOf, wishOf } from '../modes/lead/ask.js';
+import { workFolder } from '../modes/lead/evidence.js';
+import { readState, runOf } from '../modes/review/state.js';
+import { reviewScope, switches } from '../modes/review/switch.js';
+import type { Sighting, Watcher } from '../modes/watch/look.js';
+import { type Trail, trailOf } from '../modes/watch/trail.js';
+import { record } from '../platform/journal.js';
+import type { Kit } from '../platform/kit.js';
+import { addNotices } from '../platform/notices.js';
+import { sameFolderAt } from '../platform/project.js';
+import { redact } from '../platform/redaction/index.js';
+import { loadSettings } from '../platform/settings/load.js';
+import { withLock } from '../platform/store/lock.js';
+import { abortWhen, tick } from '../platform/store/watch.js';
+import { type Driving, standsDown } from './events.js';
+import { notify } from './lead/notify.js';
+import { readConversation } from './store.js';
+
+const { say, limits } = watchRules;
+
+/** A run's worker has a new session for each task, so its trail goes by the run. */
+export const trailIn = (kit: Kit, { session }: Conversation): Trail =>
+  trailOf(kit.home, kit.env.ADVISOR_KIT_RUN ?? session);
+
+const reviewOf = async (kit: Kit, scope = reviewScope(kit.cwd)) =>
+  reviewsAreSuspended(kit.env) ? undefined : switches.read(kit, scope);
+
+/** Undefined where nothing watches: a lead that is paused or holds spends nothing. */
+async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
+  const lead = (await readConversation(kit, conversation))?.lead;
+  if (lead && (lead.state === 'leading' || lead.hold?.cause === 'dialog')) {
+    const settings = await loadSettings({ ...kit, cwd: lead.cwd });
+    const tasks = lead.tasks.filter(({ state }) => state === 'active').map(taskText);
+    const account = {
+      ...wishOf(lead, conversation.host),
+      run: lead.id,
+      runCaps: runCapsOf(lead, settings),
+    };
+    const watcher: Watcher = {
+      account,
+      base: lead.taskBase,
+      about: [...goalSections(lead), ...tasks],
+    };
+    return { settings, watcher, cwd: sameFolderAt(lead.cwd, kit.cwd) ?? workFolder(lead) };
+  }
+  const review = await reviewOf(kit, scope);
+  if (!review) return undefined;
+  const { choice } = review;
+  const account = {
+    choice,
+    worker: kit.worker,
+    defaultEffort: reviewRules.defaultEffort,
+    run: runOf(conversation),
+  };
+  const watcher: Watcher = {
+    account,
+    base: (await readState(kit, conversation))?.baseline?.files,
+    about: [],
+  };
+  return { settings: await loadSettings(kit), watcher, cwd: kit.cwd };
+}
+
+/**
+ * Slow: a driver runs it beside the worker, never in the way of a tool call. It ends with the turn,
+ * and its failure is told to the user.
+ */
+export async function lookAt(
+  kit: Kit,
+  conversation: Conversation,
+  sighting: Sighting,
+  scope?: string,
+): Promise<void> {
+  const trail = trailIn(kit, conversation);
+  let run = conversation.session;
+  async function inTurn(signal: AbortSignal): Promise<void> {
+    const found = trail.isRunning() && (await watcherOf(kit, conversation, scope));
+    if (!found) return;
+    run = found.watcher.account.run;
+    const { look } = await import('../modes/watch/look.js');
+    await look(
+      { ...kit, cwd: found.cwd, signal },
+      found.settings,
+      trail,
+      found.watcher,
+      sighting,
+    ).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  }
+  try {
+    const patience = { waitMs: 2000 * watchRules.timeoutSeconds, signal: kit.signal };
+    const inOrder = () =>
+      abortWhen(kit, async () => !trail.isRunning(), inTurn).finally(() =>
+        trail.clear('look', `${process.pid}`),
+      );
+    await withLock(kit, `watch/${conversation.session}`, inOrder, patience);
+  } catch (error) {
+    const text = `The watch could not look at the turn. ${explained(error)}`;
+    await record(kit, { mode: 'watch', run, event: 'failed', text });
+    await addNotices(kit, conversation, [text]);
+  }
+}
+
+/** For a driver that can keep a turn going: waits for a look under way, and takes what it says. */
+export async function lastNotes(kit: Kit, conversation: Conversation): Promise<string | undefined> {
+  const trail = trailIn(kit, conversation);
+  while (trail.looks().length > 0 && !kit.signal.aborted) await tick(kit.signal);
+  const notes = kit.signal.aborted ? undefined : trail.takeNotes();
+  // It stays one turn, so it gets no more calls.
+  if (notes) trail.set('reopened');
+  return notes;
+}
+
+/** The turn with the question that the worker was made to ask in words, whatever it then wrote. */
+export async function endWatch(
+  kit: Kit,
+  conversation: Conversation,
+  turn: Turn,
+  driving: Driving,
+): Promise<Turn> {
+  const trail = trailIn(kit, conversation);
+  if (trail.take('reopened') !== undefined) return turn;
+  const stored = await readConversation(kit, conversation);
+  const lead = stored?.lead;
+  const led = lead && !standsDown(stored, driving) ? trailOf(kit.home, lead.id) : undefined;
+  const question = led?.take('question');
+  const late = trail.takeNotes() ?? led?.takeNotes();
+  for (const it of [trail, led]) it?.endTurn();
+  if (late) {
+    const text = `The turn ended before the worker got this note: ${oneLine(late.slice(late.indexOf('\n')), limits.note)}`;
+    await record(kit, {
+      mode: 'watch',
+      run: lead?.id ?? runOf(conversation),
+      event: 'too_late',
+      text,
+    });
+    await addNotices(kit, conversation, [text]);
+  }
+  return question ? { ...turn, reply: `${turn.reply}\n\n${say.asked}\n${question}` } : turn;
+}
+
+/** Nobody answers a led worker's question dialog. Returns what the worker is told instead. */
+export async function turnQuestionAway(
+  kit: Kit,
+  conversation: Conversation,
+  call: ToolCall,
+): Promise<string | undefined> {
+  const lead = (await readConversation(kit, conversation))?.lead;
+  if (lead?.state !== 'leading') return undefined;
+  trailOf(kit.home, lead.id).set(
+    'question',
+    '',
+    keepEnds(await redact(kit, call.input), limits.question),
+  );
+  return say.askInReply;
+}
+
+/** A lead holds for a dialog, which tells the user. Under review alone, this does. */
+export async function tellOfDialog(
+  kit: Kit,
+  conversation: Conversation,
+  text: string,
+  scope?: string,
+): Promise<void> {
+  if (!(await reviewOf(kit, scope))) return;
+  const run = runOf(conversation);
+  await record(kit, { mode: 'watch', run, event: 'waiting', text });
+  await notify(kit, { id: run, cwd: kit.cwd, tasks: [] }, [{ event: 'waiting', text }]);
+}
