@@ -9,6 +9,11 @@ const { plugin, predecessor } = hermesRules;
 export const readPlugins = async (home: string): Promise<unknown> =>
   valueAt(await readConfig('yaml', configPath(home)), ['plugins']);
 
+export async function configuredModel(home: string): Promise<string | undefined> {
+  const model = valueAt(await readConfig('yaml', configPath(home)), ['model']);
+  return [model, valueAt(model, ['default'])].find((it) => typeof it === 'string');
+}
+
 export const isListed = (plugins: unknown, list: 'enabled' | 'disabled', name: string): boolean =>
   [valueAt(plugins, [list])].flat().includes(name);
 

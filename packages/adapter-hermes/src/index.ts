@@ -11,6 +11,7 @@ export const adapter: Adapter = {
   host,
   name: 'Hermes',
   ownModelRoute: true,
+  workerModel: async (kit) => (await import('./config.js')).configuredModel(hermesHome(kit)),
   operations: async () => (await import('./operations.js')).operations,
   detect: (kit) => findProgram(kit, 'hermes') !== undefined || existsSync(hermesHome(kit)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context, pluginSource),

@@ -12,7 +12,8 @@ import type { Kit } from '@advisor-kit/runtime';
 export function explain(error: unknown, kit: Kit): AdvisorError {
   if (isAdvisorError(error)) return error;
   if (kit.signal.aborted) return failed('cancelled', 'Cancelled.', 'Run it again when ready.');
-  if (/^E[A-Z]+$/.test(errorCodeOf(error) ?? '')) {
+  // Node has the second code for calls such as `os.uptime()`, which a sandbox may refuse.
+  if (/^(E[A-Z]+|ERR_SYSTEM_ERROR)$/.test(errorCodeOf(error) ?? '')) {
     return failed(
       'system_error',
       messageOf(error),

@@ -3,6 +3,7 @@ import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/models';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
+import { findAdapter } from './adapters.js';
 
 export const flagOf = (field: string): string =>
   `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -12,6 +13,15 @@ async function keepToUsersBackend(operation: Operation, { via, model }: Choice, 
   const { refuseOtherBackend } = await import('@advisor-kit/runtime/advisor');
   const { loadUserSettings } = await import('@advisor-kit/runtime/settings');
   refuseOtherBackend(await loadUserSettings(kit), { via, model });
+}
+
+/** Pairing needs the worker's family, which a host that runs any model does not give away. */
+async function withWorkerModel(operation: Operation, kit: Kit): Promise<Kit> {
+  const { host, model, family } = kit.worker;
+  if (!host || model || family || !('workerModel' in operation.input.shape)) return kit;
+  const adapter = await findAdapter(kit, host);
+  const configured = await adapter?.workerModel?.(kit).catch(() => undefined);
+  return { ...kit, worker: { ...kit.worker, model: configured } };
 }
 
 /** Checks the input and who gives it, then runs the operation. */
@@ -31,7 +41,7 @@ export async function invoke(
   const parsed = operation.input.safeParse(given);
   if (parsed.success) {
     await keepToUsersBackend(operation, parsed.data, kit);
-    return operation.run(parsed.data, kit);
+    return operation.run(parsed.data, await withWorkerModel(operation, kit));
   }
 
   const [issue] = parsed.error.issues;

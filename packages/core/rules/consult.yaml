@@ -13,6 +13,11 @@ replacements: 1
 # A task's name is free again after this long without advice: names such as "fix-tests" come back.
 idleDays: 3
 
+# Claude Code moves a call to the background after two minutes, and invites the worker to go on.
+waitNote: >-
+  It can take minutes. If your host moves the call to the background, wait for its result: do
+  nothing that depends on the advice, and do not ask again.
+
 timeoutSeconds: 300
 maxToolCalls: 30
 

@@ -13,5 +13,6 @@ export async function execute(args: string[], kit: Kit): Promise<Outcome> {
   const { operation, input } = request;
   const output = await invoke(operation, input, kit);
   const exitCode = operation.exitCode?.(output) ?? exitCodes.done;
-  return { json: output, text: operation.render(output), exitCode };
+  const reader = kit.caller === 'user' && process.stdout.isTTY ? 'person' : undefined;
+  return { json: output, text: operation.render(output, reader), exitCode };
 }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '@advisor-kit/testkit';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
@@ -109,4 +110,11 @@ test("an agent cannot move the code off the user's backend", async () => {
   expect((await asAgent('consult', 'Why?', '--via', 'codex')).json.error.code).toBe('user_only');
   expect((await asAgent('config', 'set', 'via', 'codex')).json.error.code).toBe('user_only');
   expect((await asAgent('consult', 'Why?', '--via', 'api', '--model', 'big')).exitCode).toBe(0);
+});
+
+test("a worker in Hermes is paired by Hermes's own model", async () => {
+  const scratch = useScratch();
+  writeFiles(scratch.home, { '.hermes/config.yaml': 'model:\n  default: openai/gpt-6-sol\n' });
+  const { json } = await scratch.advisorJson(['pairing'], { env: { HERMES_SESSION_ID: '1' } });
+  expect(json).toMatchObject({ via: 'claude', sameFamily: false });
 });

@@ -59,7 +59,7 @@ export const operations = [
     }),
     positionals: ['question'],
     userOnly: ['baseUrl'],
-    tool: { name: 'consult', readOnly: true },
+    tool: { name: 'consult', readOnly: true, note: consultRules.waitNote },
     run: ({ via, model, effort, baseUrl, workerModel, workerEffort, file, ...question }, kit) =>
       consult(kit, {
         ...question,
@@ -67,9 +67,9 @@ export const operations = [
         choice: { via, model, effort, baseUrl },
         worker: { model: workerModel, effort: workerEffort },
       }),
-    render: (result) =>
+    render: (result, reader) =>
       [
-        labelled(result.advice),
+        reader === 'person' ? result.advice : labelled(result.advice),
         ...(result.omitted.length > 0 ? [describeOmissions(result.omitted)] : []),
         closingLine(result),
       ].join('\n\n'),

@@ -6,9 +6,10 @@ import * as z from 'zod';
 export const operations = [
   defineOperation({
     command: 'quota clear',
-    summary: 'Forget recorded usage limits, after you bought more quota or changed accounts',
+    summary: 'Try every model again, after you bought quota, changed accounts or mended a fault',
     input: z.object({}),
     run: async (_, kit) => ({ cleared: await forgetOutages(kit) }),
-    render: ({ cleared }) => `Forgot ${plural(cleared, 'usage limit')}.`,
+    render: ({ cleared }) =>
+      `Forgot ${plural(cleared, 'usage limit')}. Every model may be called again.`,
   }),
 ];

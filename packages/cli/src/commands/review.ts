@@ -1,7 +1,8 @@
 import { formatSpend, stoppedByRule } from '@advisor-kit/core';
+import { agentOf } from '@advisor-kit/core/agents';
 import { describeNote, describeNotesByState, reviewRules } from '@advisor-kit/core/review';
 import { conversationId } from '@advisor-kit/core/turn';
-import { choiceInput } from '@advisor-kit/runtime/advisor';
+import { choiceInput, describeAdvisors } from '@advisor-kit/runtime/advisor';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import {
   acceptNote,
@@ -31,15 +32,21 @@ const on = defineOperation({
   input: z.object(choiceInput),
   userOnly: ['baseUrl'],
   async run(choice, kit) {
-    const caps = describeReviewCaps(await loadSettings(kit));
+    const settings = await loadSettings(kit);
     const { scope } = await turnReviewOn(kit, { choice });
     await forgetOldConversations(kit);
     const { listInstalled } = await import('@advisor-kit/runtime/install');
-    if (!(await listInstalled(kit)).some((host) => hookHosts.includes(host))) {
+    const hosts = (await listInstalled(kit)).filter((host) => hookHosts.includes(host));
+    if (hosts.length === 0) {
       kit.warn(
         `No turn is reviewed until you run \`advisor install\` for ${hookHosts.join(' or ')}.`,
       );
     }
+    const workers = (hosts.length > 0 ? hosts : hookHosts).flatMap((host) => agentOf(host) ?? []);
+    const caps = describeReviewCaps(
+      settings,
+      await describeAdvisors(kit, settings, choice, workers),
+    );
     return { on: true, scope, caps };
   },
   render: ({ scope, caps }) =>

@@ -21,7 +21,7 @@ function taskLines({ id, tasks }: LeadView): string[][] {
 
 function describeLead(lead: LeadView): string {
   const { advisor, conversation } = lead;
-  const fallback = advisor?.fallback ? ", a fallback from the worker's own family" : '';
+  const fallback = advisor?.fallback ? ', as a fallback' : '';
   const dead = `Its supervisor is not running. To restart it: advisor lead resume ${lead.id}`;
   const asleep = `Nothing is running that could wake its worker. If that is idle: advisor lead resume ${lead.id}`;
   const rows = [

@@ -1,58 +1,95 @@
-import { join } from 'node:path';
-import { formatLocalTime } from '@advisor-kit/core';
+import { formatLocalTime, oneLine } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install';
-import { withoutAgentMarks } from '@advisor-kit/core/launch';
-import { type BackendId, modelRules, type VendorId, vendorIds } from '@advisor-kit/core/models';
+import {
+  type BackendId,
+  backendIds,
+  mergeChoices,
+  modelRules,
+  type VendorId,
+} from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
-import { type Kit, userHome } from '@advisor-kit/runtime';
+import type { Kit } from '@advisor-kit/runtime';
 import type { Check } from '@advisor-kit/runtime/adapter';
 import {
   callAdvisor,
   chooseAdvisor,
+  configuredChoice,
   describeCall,
   limitedUntil,
+  refusedParts,
+  restsOf,
+  termsOf,
 } from '@advisor-kit/runtime/advisor';
-import { codexHome } from '@advisor-kit/runtime/backends';
-import { listInstalled, readConfig, valueAt } from '@advisor-kit/runtime/install';
-import { findProgram, runProcess } from '@advisor-kit/runtime/process';
+import { askLoginStatus, readAccount } from '@advisor-kit/runtime/backends';
+import { listInstalled } from '@advisor-kit/runtime/install';
+import { findProgram } from '@advisor-kit/runtime/process';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import { findAdapter } from '../adapters.js';
-import { attempt, programTimeoutMs, type Section } from './section.js';
+import { attempt, type Section } from './section.js';
 
-/** `codex login status` knows nothing of a provider that the user has defined. */
-async function codexProvider({ env }: Kit): Promise<Check | undefined> {
-  const config = await readConfig('toml', join(codexHome(env), 'config.toml'));
-  const id = valueAt(config, ['model_provider']);
-  const provider = (key: string) => valueAt(config, ['model_providers', String(id), key]);
-  if (typeof id !== 'string' || id === 'openai' || provider('requires_openai_auth'))
-    return undefined;
-  const key = provider('env_key');
-  if (typeof key !== 'string' || env[key]) {
-    return { name: 'login', state: 'ok', detail: `uses your provider ${id}` };
+async function checkLogin(kit: Kit, via: VendorId): Promise<Check> {
+  const name = 'login';
+  const account = await readAccount(kit, via);
+  const { login, loginHint } = modelRules.vendors[via];
+  if (account.lacks) {
+    const fix = `Export ${account.lacks} in the shell that starts your agent.`;
+    return { name, state: 'fail', detail: `your provider needs ${account.lacks}`, fix };
   }
-  const fix = `Export ${key} in the shell that starts your agent.`;
-  return { name: 'login', state: 'fail', detail: `your provider ${id} needs ${key}`, fix };
+  if (account.hidden) {
+    return {
+      name,
+      state: 'warn',
+      detail: `only through ${account.hidden} in this shell`,
+      fix: loginHint ?? '',
+    };
+  }
+  // The program's own status knows nothing of another provider, or of a key in a variable.
+  const status =
+    account.payer && !account.subscription ? undefined : await askLoginStatus(kit, via, account);
+  if (!status || status.exitCode === 0) {
+    const unused = account.declined?.map(
+      (variable) => `; ${variable} is not used, because you declined it`,
+    );
+    return { name, state: 'ok', detail: `logged in${unused?.join('') ?? ''}` };
+  }
+  const fault = /^error\b.*/im.exec(status.stderr)?.[0];
+  return {
+    name,
+    state: 'fail',
+    detail: fault ? oneLine(fault, 300) : 'not logged in',
+    fix: `Run \`${login}\`. ${loginHint ?? ''}`.trim(),
+  };
 }
 
-async function checkLogin(kit: Kit, via: VendorId, program: string): Promise<Check> {
-  const custom = via === 'codex' && (await codexProvider(kit));
-  if (custom) return custom;
-  const outside = { ...kit, cwd: userHome(kit.env), env: withoutAgentMarks(kit.env) };
-  const { exitCode } = await runProcess(outside, program, installRules.loginStatus[via], {
-    timeoutMs: programTimeoutMs,
-  });
-  if (exitCode === 0 || (via === 'codex' && kit.env.CODEX_API_KEY)) {
-    return { name: 'login', state: 'ok', detail: 'logged in' };
+/** The model that a call would go to, where, on whose bill, and what would keep it from there. */
+async function checkModel(kit: Kit, settings: Settings, via: BackendId): Promise<Check[]> {
+  const advisor = await chooseAdvisor(kit, settings, { choice: { via } });
+  const { endpoint, payer, capNotes } = await termsOf(kit, settings, advisor);
+  const refused = await refusedParts(kit, advisor);
+  const without =
+    refused.length > 0 ? `; asked without ${refused.join(', ')}, which it refuses` : '';
+  const checks: Check[] = [
+    {
+      name: 'endpoint',
+      state: 'ok',
+      detail: `${advisor.model} at ${endpoint ?? "the vendor's own address"}${without}`,
+    },
+    { name: 'payer', state: 'ok', detail: [`${payer}.`, ...capNotes].join(' ') },
+  ];
+  const until = await limitedUntil(kit, advisor);
+  if (until || advisor.unusual) {
+    const detail = until ? `used up until ${formatLocalTime(until)}` : advisor.reason;
+    checks.push({
+      name: 'quota',
+      state: 'warn',
+      detail,
+      fix: 'Wait, or run `advisor quota clear` if it has been lifted.',
+    });
   }
-  const fix = `Run \`${modelRules.vendors[via].login}\`.`;
-  return { name: 'login', state: 'fail', detail: 'not logged in', fix };
-}
-
-async function checkQuota(kit: Kit, via: VendorId): Promise<Check[]> {
-  const until = await limitedUntil(kit, { via });
-  if (!until) return [];
-  const fix = 'Wait, or run `advisor quota clear` if it has been lifted.';
-  return [{ name: 'quota', state: 'warn', detail: `used up until ${formatLocalTime(until)}`, fix }];
+  for (const [mode, rest] of Object.entries(await restsOf(kit, advisor))) {
+    if (rest) checks.push({ name: mode, state: 'warn', detail: rest.message, fix: rest.remedy });
+  }
+  return checks;
 }
 
 async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<Check> {
@@ -60,6 +97,7 @@ async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<
   const result = await callAdvisor(kit, settings, advisor, {
     ...installRules.liveCheck,
     mode: 'install',
+    byHand: true,
     tools: 'none',
     maxToolCalls: 0,
     timeoutMs: settings['consult.timeoutSeconds'] * 1000,
@@ -69,7 +107,7 @@ async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<
     return { name, state: 'fail', detail: result.failure.message, fix: result.failure.remedy };
   }
   const detail = describeCall({
-    model: advisor.model,
+    model: result.advisor.model,
     durationMs: result.durationMs,
     ...result.usage,
   });
@@ -84,40 +122,27 @@ async function needsBackend(kit: Kit): Promise<boolean> {
 
 async function checkVendor(kit: Kit, settings: Settings, via: VendorId): Promise<Check[]> {
   const program = findProgram(kit, via);
-  // A backend that the settings never reach cannot break anything.
-  const inUse = !settings.via || settings.via === via;
   if (!program) {
-    const hasSpare = !settings.via && vendorIds.some((other) => findProgram(kit, other));
-    const detail = `not on PATH${hasSpare ? ', so an advisor may share its worker’s model family' : ''}`;
+    if (settings.via && settings.via !== via) return [];
     const fix = `Run \`${modelRules.vendors[via].install}\`, then \`advisor install\`.`;
-    const state = hasSpare || !(await needsBackend(kit)) ? 'warn' : 'fail';
-    return inUse ? [{ name: 'program', state, detail, fix }] : [];
+    return [{ name: 'program', state: 'fail', detail: 'not on PATH', fix }];
   }
-  const login = await attempt(kit, 'login', () => checkLogin(kit, via, program));
-  return [
-    { name: 'program', state: 'ok', detail: program },
-    ...login.map((it): Check => (it.state === 'fail' && !inUse ? { ...it, state: 'warn' } : it)),
-    ...(await checkQuota(kit, via)),
-  ];
+  const login = await checkLogin(kit, via);
+  const model = login.state === 'fail' ? [] : await checkModel(kit, settings, via);
+  return [{ name: 'program', state: 'ok', detail: program }, login, ...model];
 }
 
-async function checkApi(kit: Kit, settings: Settings): Promise<Check[]> {
-  if (settings.via !== 'api' && !settings.baseUrl) return [];
-  const { model } = await chooseAdvisor(kit, settings, { choice: { via: 'api' } });
-  const key = kit.env.ADVISOR_API_KEY ? 'with' : 'without';
-  const detail = `${model} at ${settings.baseUrl}, ${key} ADVISOR_API_KEY`;
-  return [{ name: 'endpoint', state: 'ok', detail }];
+async function checkBackend(kit: Kit, settings: Settings, via: BackendId): Promise<Check[]> {
+  if (via !== 'api') return checkVendor(kit, settings, via);
+  return settings.via === 'api' || settings.baseUrl ? checkModel(kit, settings, via) : [];
 }
 
-async function backendSection(kit: Kit, settings: Settings, via: BackendId, live: boolean) {
-  const checks = await attempt(kit, 'settings', () =>
-    via === 'api' ? checkApi(kit, settings) : checkVendor(kit, settings, via),
-  );
-  const isReady = checks.length > 0 && checks.every(({ state }) => state === 'ok');
-  if (live && isReady)
-    checks.push(...(await attempt(kit, 'live call', () => checkLive(kit, settings, via))));
-  return { subject: `backend ${via}`, checks };
-}
+const works = (checks: Check[]) =>
+  checks.length > 0 && checks.every(({ state }) => state !== 'fail');
+
+/** A backend that does not work breaks nothing while another takes its calls. */
+const asSpare = (check: Check): Check =>
+  check.state === 'fail' ? { ...check, state: 'warn' } : check;
 
 export async function backendSections(kit: Kit, live: boolean): Promise<Section[]> {
   const faults = await attempt(kit, 'config', () =>
@@ -125,6 +150,25 @@ export async function backendSections(kit: Kit, live: boolean): Promise<Section[
   );
   if (faults.length > 0) return [{ subject: 'settings', checks: faults }];
   const settings = await loadSettings(kit);
-  const backends = [...vendorIds, 'api' as const];
-  return Promise.all(backends.map((via) => backendSection(kit, settings, via, live)));
+  const found = await Promise.all(
+    backendIds.map(async (via) => ({
+      via,
+      checks: await attempt(kit, 'settings', () => checkBackend(kit, settings, via)),
+    })),
+  );
+  const chosen = mergeChoices(configuredChoice(settings), {}).via;
+  const isCovered = found.some(({ checks }) => works(checks)) || !(await needsBackend(kit));
+  return Promise.all(
+    found.map(async ({ via, checks }) => {
+      const isNeeded = chosen ? chosen === via : !isCovered;
+      const call =
+        live && works(checks)
+          ? await attempt(kit, 'live call', () => checkLive(kit, settings, via))
+          : [];
+      return {
+        subject: `backend ${via}`,
+        checks: [...(isNeeded ? checks : checks.map(asSpare)), ...call],
+      };
+    }),
+  );
 }

@@ -100,3 +100,12 @@ test('the end of its input ends the server and a running advisor', async () => {
   expect((await server).exitCode).toBe(0);
   await waitFor(() => processesIn(scratch).length === 0);
 });
+
+test('consult reports progress, and tells a worker to wait for it', async () => {
+  const { client, consult } = await connect();
+  const steps = [];
+  await consult({}, { onprogress: ({ message }) => steps.push(message) });
+  expect(steps).toContain('Asking scripted through api');
+  const { tools } = await client.listTools();
+  expect(tools.find(({ name }) => name === 'consult').description).toMatch(/background, wait/);
+});

@@ -48,6 +48,7 @@ function createServer(
     if (!operation) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${params.name}.`);
     const caller = identify(adapters, mcpReq._meta ?? {}, kit);
     const cwd = caller?.cwd ?? (await firstRoot(server)) ?? kit.cwd;
+    let steps = 0;
     const call = callTool(operation, params.arguments ?? {}, {
       ...kit,
       cwd,
@@ -56,7 +57,13 @@ function createServer(
       worker: caller?.worker ?? kit.worker,
       signal: AbortSignal.any([kit.signal, mcpReq.signal]),
       json: true,
-      progress: () => {},
+      progress(message) {
+        const progressToken = mcpReq._meta?.progressToken;
+        if (progressToken === undefined || !message) return;
+        const params = { progressToken, progress: ++steps, message };
+        // A client that has gone ends the call by other means.
+        mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+      },
     });
     calls.add(call);
     return call.finally(() => calls.delete(call));

@@ -14,7 +14,7 @@ export function describeTool(operation: Operation): Tool {
   const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
   return {
     name: operation.tool?.name ?? '',
-    description: operation.summary,
+    description: [operation.summary, operation.tool?.note].filter(Boolean).join('. '),
     inputSchema: schema as Tool['inputSchema'],
     annotations: { readOnlyHint: operation.tool?.readOnly },
   };

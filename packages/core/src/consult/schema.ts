@@ -10,6 +10,7 @@ export const rulesSchema = z.strictObject({
   retriedFailures: z.array(z.string()),
   replacements: z.int().nonnegative(),
   idleDays: count,
+  waitNote: z.string(),
   timeoutSeconds: count,
   maxToolCalls: count,
   moments: z.record(moment, z.string()),

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { backendIds } from '../models/index.js';
-import { describeFailure, failureRules, resetTimeIn, retryTimeIn } from './index.js';
+import {
+  causeIn,
+  cutPrompt,
+  describeFailure,
+  failureRules,
+  resetTimeIn,
+  retryTimeIn,
+} from './index.js';
 
 test.each(backendIds)('each failure of %s has its own complete message and remedy', (via) => {
   const failures = Object.keys(failureRules.failures).map((code) =>
@@ -43,4 +50,31 @@ test.each([
 test('a prompt that does not fit a local model is told how to fit', () => {
   const detail = 'status 400: request (29094 tokens) exceeds the available context size';
   expect(describeFailure('api', { code: 'rejected', detail }).remedy).toContain('send less');
+});
+
+test.each([
+  ['Quota exceeded. Please retry in 1.2s.', 'rate_limited', 1200],
+  ['status 429: Rate limit reached. Please try again in 20ms.', 'rate_limited', 20],
+  ['Quota exceeded. Try again in 6m0s', 'usage_limit', 360_000],
+  ['usage limit. Retry after 2 hours 30 minutes.', 'usage_limit', 9_000_000],
+])('"%s" is a %s for %i ms', (report, code, ms) => {
+  expect(causeIn(report, new Date(0), 'crashed')).toMatchObject({ code, resetsAt: new Date(ms) });
+});
+
+test.each([
+  ["You've hit your Fable limit · resets 6pm. Switch to another model to continue.", true],
+  ['You’ve hit your usage limit for GPT-6-Spark. Switch to another model now, or wait.', true],
+  ["You've hit your 5-hour limit · resets 5:47am (UTC)", undefined],
+])('"%s" closes one model alone: %s', (report, modelOnly) => {
+  expect(causeIn(report, new Date(), 'crashed')).toMatchObject({ code: 'usage_limit', modelOnly });
+});
+
+test('a prompt counts as cut only when the count of tokens is too low for its words', () => {
+  const isCut = (text, inputTokens, cachedInputTokens = 0) =>
+    !!cutPrompt(text, { inputTokens, cachedInputTokens });
+  const words = 'word '.repeat(5000);
+  expect([2050, 3900, 4096].map((tokens) => isCut(words, tokens))).toEqual([true, true, true]);
+  expect([0, 100, 5000, 8192].map((tokens) => isCut(words, tokens))).not.toContain(true);
+  expect(isCut(words, 1500, 4000)).toBe(false);
+  expect(isCut(`${' '.repeat(90_000)}${'='.repeat(90_000)}`, 2050)).toBe(false);
 });

@@ -1,11 +1,12 @@
 // Who pays for an advisor, and which caps really bind it.
 import { type Caps, formatCaps } from '@advisor-kit/core/budget';
-import { familyOfModel, type Pairing } from '@advisor-kit/core/models';
+import { type Choice, familyOfModel, type Pairing } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../platform/kit.js';
 import { readAccount } from './backends/account.js';
 import type { Account } from './backends/backend.js';
 import { capsOf } from './budget/reserve.js';
+import { chooseAdvisor } from './choose.js';
 
 export interface Terms {
   /** Null for the vendor's own. */
@@ -13,7 +14,7 @@ export interface Terms {
   payer: string;
   dayCaps: Caps;
   /** What the figures alone would hide. */
-  notes: string[];
+  capNotes: string[];
 }
 
 function endpointAccount({ env }: Kit, endpoint: string | undefined): Account {
@@ -53,12 +54,32 @@ export async function termsOf(kit: Kit, settings: Settings, advisor: Pairing): P
     endpoint: account.endpoint ? plainAddress(account.endpoint) : null,
     payer: account.payer ?? `the account that \`${advisor.via}\` is logged in to`,
     dayCaps: { ...day, calls },
-    notes: [...(calls < day.calls ? [lowered] : []), ...dollarNote(settings, advisor, account)],
+    capNotes: [...(calls < day.calls ? [lowered] : []), ...dollarNote(settings, advisor, account)],
   };
 }
 
-export const describeTerms = ({ payer, dayCaps, notes }: Terms): string[] => [
+export const describeTerms = ({ payer, dayCaps, capNotes }: Terms): string[] => [
   `Caps for each day, all modes: ${formatCaps(dayCaps)}`,
   `Paid by: ${payer}`,
-  ...notes,
+  ...capNotes,
 ];
+
+/** The advisor and its terms for each of these workers, said once where they are the same. */
+export async function describeAdvisors(
+  kit: Kit,
+  settings: Settings,
+  choice: Choice,
+  workers: readonly { name: string; family?: string }[],
+): Promise<string[]> {
+  const names = new Map<string, string[]>();
+  for (const { name, family } of workers) {
+    const advisor = await chooseAdvisor(kit, settings, { choice, worker: { family } });
+    const lines = [
+      `${advisor.model} via ${advisor.via}`,
+      ...(advisor.fallback || advisor.unusual ? [advisor.reason] : []),
+      ...describeTerms(await termsOf(kit, settings, advisor)),
+    ].join('\n');
+    names.set(lines, [...(names.get(lines) ?? []), name]);
+  }
+  return [...names].map(([lines, served]) => `Advisor for ${served.join(' and ')}: ${lines}`);
+}

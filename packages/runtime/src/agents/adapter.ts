@@ -45,6 +45,8 @@ export interface Adapter {
   checks(kit: Kit): Promise<Check[]>;
   /** The host calls the advisor's model itself, so its users need no backend. */
   ownModelRoute?: boolean;
+  /** The model that the host is set up with, where its name does not tell the family. */
+  workerModel?(kit: Kit): Promise<string | undefined>;
   hooks?: readonly HookRow[];
   /** Reads the `_meta` of an MCP call. Undefined when the call is not this host's. */
   toolCaller?(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined;

@@ -20,13 +20,17 @@ export interface Operation<
   /** Fields that widen something: absent over MCP, and refused in an agent's shell. */
   userOnly?: readonly (keyof z.output<Input> & string)[];
   /** `readOnly` promises that the user's files stay as they are; Codex then asks no approval. */
-  tool?: { name: string; readOnly: boolean };
+  tool?: {
+    name: string;
+    readOnly: boolean /** Added to the summary, for an agent. */;
+    note?: string;
+  };
   /** Started by the kit or a host, so left out of help. */
   internal?: boolean;
   /** The output is what `--json` prints. Expected problems are thrown as `AdvisorError`. */
   run(input: z.output<Input>, kit: Kit): Promise<Output>;
-  /** For people and workers. The caller strips control characters. */
-  render(output: Output): string;
+  /** For people and workers. `reader` is set only at a user's own terminal. The caller strips control characters. */
+  render(output: Output, reader?: 'person'): string;
   exitCode?(output: Output): ExitCode;
 }
 

@@ -1,9 +1,14 @@
 import { badInput, exitCodes, messageOf, oneLine, plural } from '@advisor-kit/core';
-import { formatCaps } from '@advisor-kit/core/budget';
+import { agentOf } from '@advisor-kit/core/agents';
 import { formatLimits, isActive, isUnfinished, leadRules } from '@advisor-kit/core/lead';
 import type { Kit } from '@advisor-kit/runtime';
-import { choiceInput, workerInput } from '@advisor-kit/runtime/advisor';
-import { capsOf } from '@advisor-kit/runtime/budget';
+import {
+  choiceInput,
+  chooseAdvisor,
+  describeTerms,
+  termsOf,
+  workerInput,
+} from '@advisor-kit/runtime/advisor';
 import {
   findLead,
   type LeadHost,
@@ -62,6 +67,12 @@ async function run(flags: z.output<typeof input>, kit: Kit) {
   const hosts = await driversOf(kit, target);
   const isOwn = target.conversation.session === kit.worker.session;
   const known = { ...(isOwn && kit.worker), ...target.worker };
+  const choice = { via, model, effort, baseUrl };
+  const worker = {
+    model: flags.workerModel ?? known.model,
+    effort: flags.workerEffort ?? known.effort,
+    family: known.family ?? agentOf(target.conversation.host)?.family,
+  };
   const started = await startLead(kit, {
     ...target,
     goal: flags.goal,
@@ -70,17 +81,16 @@ async function run(flags: z.output<typeof input>, kit: Kit) {
     checks: flags.check,
     taskFile: flags.tasks,
     limits: limitsIn(flags),
-    choice: { via, model, effort, baseUrl },
-    worker: {
-      model: flags.workerModel ?? known.model,
-      effort: flags.workerEffort ?? known.effort,
-      family: known.family,
-    },
+    choice,
+    worker,
   });
-  const dayCaps = capsOf(await loadSettings({ ...kit, cwd: started.cwd, warn() {} }), 'day');
+  const settings = await loadSettings({ ...kit, cwd: started.cwd, warn() {} });
+  const advisor = await chooseAdvisor(kit, settings, { choice, worker });
+  const terms = await termsOf(kit, settings, advisor);
   const notices = await launch(kit, hosts, started, flags.foreground ?? false);
+  if (advisor.fallback || advisor.unusual) notices.unshift(advisor.reason);
   if (list) notices.unshift(...leftOutNotice(list));
-  return { ...((await findLead(kit, started.conversation)) ?? started), dayCaps, notices };
+  return { ...((await findLead(kit, started.conversation)) ?? started), ...terms, notices };
 }
 
 function render(lead: Awaited<ReturnType<typeof run>>): string {
@@ -96,7 +106,7 @@ function render(lead: Awaited<ReturnType<typeof run>>): string {
     `Checks: ${checks.map((check) => oneLine(check, 200)).join('; ') || 'none'}`,
     allow.length > 0 && `Allowed: ${allow.join(', ')}`,
     `Caps for this run: ${formatLimits(lead.caps)}`,
-    `Caps for each day, all modes: ${formatCaps(lead.dayCaps)}`,
+    ...describeTerms(lead),
     ...lead.notices,
   ];
   return lines.filter(Boolean).join('\n');

@@ -11,17 +11,22 @@ export const readAccount = async (kit: Kit, vendor: VendorId): Promise<Account> 
     ? (await import('./claude/account.js')).readClaudeAccount(kit)
     : (await import('./codex/account.js')).readCodexAccount(kit);
 
-/**
- * True only on evidence. A log-in may lie in the system's keychain, so where the settings show
- * none the program itself is asked.
- */
-export async function isLoggedOut(kit: Kit, vendor: VendorId, account: Account): Promise<boolean> {
-  if (account.lacks) return true;
-  const program = findProgram(kit, vendor);
-  if (account.payer || !program) return false;
-  const outside = { ...kit, cwd: userHome(kit.env), env: withoutAgentMarks(kit.env) };
-  const { stdout, stderr } = await runProcess(outside, program, installRules.loginStatus[vendor], {
+/** The program's own word on its log-in. It exits with 0 when it has one. */
+export function askLoginStatus(kit: Kit, vendor: VendorId, { declined = [] }: Account) {
+  const env = {
+    ...withoutAgentMarks(kit.env),
+    ...Object.fromEntries(declined.map((name) => [name, undefined])),
+  };
+  const outside = { ...kit, cwd: userHome(kit.env), env };
+  return runProcess(outside, findProgram(kit, vendor) ?? vendor, installRules.loginStatus[vendor], {
     timeoutMs: launchRules.limits.catalogSeconds * 1000,
   });
+}
+
+/** True only on evidence. Where the settings show no log-in, one may lie in the system's keychain. */
+export async function isLoggedOut(kit: Kit, vendor: VendorId, account: Account): Promise<boolean> {
+  if (account.lacks) return true;
+  if (account.payer || !findProgram(kit, vendor)) return false;
+  const { stdout, stderr } = await askLoginStatus(kit, vendor, account);
   return /not logged in|"loggedIn": *false/i.test(stdout + stderr);
 }

@@ -2,7 +2,7 @@ import type { BackendId } from '@advisor-kit/core/models';
 import type { Backend } from './backend.js';
 
 export { findProgram } from '../../platform/process/find-program.js';
-export { isLoggedOut, readAccount } from './account.js';
+export { askLoginStatus, readAccount } from './account.js';
 export type * from './backend.js';
 export { readCatalog } from './catalog.js';
 export { readClaudeTurn } from './claude/events.js';

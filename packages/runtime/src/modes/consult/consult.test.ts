@@ -185,3 +185,11 @@ test('warns once when call after call misses the prompt cache', async () => {
   for (const question of 'abcd') await ask(question).catch(() => {});
   expect(warnings).toEqual([expect.stringContaining('prompt cache')]);
 });
+
+test("an expired task does not inherit its run's budget", async () => {
+  const { ask, world } = setUp('budget.run.calls: 1');
+  await ask('one');
+  await expect(ask('two')).rejects.toMatchObject({ code: 'budget_run' });
+  world.time += 73 * hour;
+  expect(await ask('one')).toMatchObject({ advice: 'advice 2', repeated: false });
+});

@@ -110,8 +110,9 @@ export function holdForFailure(step: LeadStep, failure: CallFailure): void {
   const { code, message, remedy, resetsAt } = failure;
   const isOwn = code === 'bad_verdict' || code.startsWith('budget_');
   const cause = failureCause(isOwn ? code : `advisor_${code}`);
-  if (code === 'usage_limit' || code === 'budget_fallback') holdForQuota(step, 'advisor', resetsAt);
-  else if (code === 'budget_day') holdUntilMidnight(step, cause, `${message} ${remedy}`);
+  if (code === 'usage_limit') holdForQuota(step, 'advisor', resetsAt);
+  else if (code === 'budget_day' || code === 'budget_fallback')
+    holdUntilMidnight(step, cause, `${message} ${remedy}`);
   else if (leadRules.passingFailures.includes(code)) holdAndRetry(step, cause, message);
   else hold(step, { cause, reason: `${message} ${remedy}` });
 }

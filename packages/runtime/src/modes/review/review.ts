@@ -89,6 +89,10 @@ async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
     brief: reviewBrief,
     prompt,
     schema,
+    // Without a run, the user or their script has asked for this one review.
+    byHand: !run && kit.caller === 'user',
+    isUsable: (text: string) =>
+      schema !== reviewReplySchema || readReply(text).flaw?.code !== 'unreadable_reply',
     timeoutMs: settings['review.timeoutSeconds'] * 1000,
     maxToolCalls: settings['review.maxToolCalls'],
   };

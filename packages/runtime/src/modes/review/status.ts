@@ -78,11 +78,11 @@ export function describeReviewStatus({ on, suspended, conversations, today }: Re
   return `Review: ${parts.filter(Boolean).join(' · ')}`;
 }
 
-/** What to print when review is turned on. */
-export const describeReviewCaps = (settings: Settings): string =>
+/** What to print when review is turned on. `terms` replace the day's caps where the advisor is known. */
+export const describeReviewCaps = (settings: Settings, terms?: readonly string[]): string =>
   [
     `Caps for each conversation: ${formatCaps(capsOf(settings, 'run'))}`,
-    `Caps for each day, all modes: ${formatCaps(capsOf(settings, 'day'))}`,
+    ...(terms ?? [`Caps for each day, all modes: ${formatCaps(capsOf(settings, 'day'))}`]),
     `Each call: ${settings['review.timeoutSeconds']} s. Turns that advice starts earn ${plural(reviewRules.furtherRounds, 'more review')}.`,
   ].join('\n');
 

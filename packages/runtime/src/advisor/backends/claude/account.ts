@@ -29,7 +29,9 @@ function cloudIn(env: Env) {
   const isOn = ([id]: [string, string]) =>
     /^(1|true|yes|on)$/i.test(env[`CLAUDE_CODE_USE_${id}`] ?? '');
   const [id, name] = Object.entries(clouds).find(isOn) ?? [];
-  return name ? { name, url: env[`ANTHROPIC_${id}_BASE_URL`] } : undefined;
+  return name
+    ? { name, url: env[`ANTHROPIC_${id === 'MANTLE' ? 'BEDROCK_MANTLE' : id}_BASE_URL`] }
+    : undefined;
 }
 
 /** A provider of the user's own serves the models that they have named, and perhaps no others. */
