@@ -5,7 +5,7 @@ import type { HookPayload, HookResult } from '../../agents/index.js';
 import { findTranscript, type LastTurn, readLastTurn } from '../../agents/transcripts/index.js';
 import { handle } from '../../conversation/index.js';
 import { findLead, type LeadView, tellOfStall, waiterLock } from '../../conversation/lead/index.js';
-import { reviewIsOn } from '../../modes/review/index.js';
+import { reviewedFolder, reviewIsOn } from '../../modes/review/index.js';
 import type { Kit } from '../../platform/kit.js';
 import { lockHolder } from '../../platform/store/lock.js';
 import type { HookFlow, HookHost } from './host.js';
@@ -31,7 +31,9 @@ export const flow =
   async (payload, kit) => {
     const session = payload.session_id;
     if (typeof session !== 'string' || !session || payload.agent_id) return undefined;
-    return run({ kit, host, conversation: { host: host.host, session }, session, payload });
+    const conversation = { host: host.host, session };
+    const cwd = await reviewedFolder(kit, conversation);
+    return run({ kit: { ...kit, cwd }, host, conversation, session, payload });
   };
 
 export const isActive = (lead?: LeadView): lead is LeadView => hasNotEnded(lead);

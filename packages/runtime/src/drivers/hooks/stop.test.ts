@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { reviewRules } from '@advisor-kit/core/review';
-import { waitFor } from '@advisor-kit/testkit';
+import { waitFor, writeFiles } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { turnReviewOn } from '../../modes/review/index.js';
 import { lockHolder } from '../../platform/store/lock.js';
@@ -104,3 +106,19 @@ test('a reviewer that is out of quota lets the worker stop, and is reported once
   expect(await host.turn('Two')).toBeUndefined();
   expect(host.model.requests).toHaveLength(1);
 });
+
+test.each(['nested', '../elsewhere'])(
+  'a turn that ends in %s is still reviewed',
+  async (folder) => {
+    const host = await usePlayedHost(() => '{"notes": []}', headless);
+    await turnReviewOn(host.kit);
+    await host.submit('Build it');
+    const cwd = join(host.kit.cwd, folder);
+    writeFiles(host.kit.cwd, { 'a.ts': 'the bug\n' });
+    execFileSync('git', ['init', '--quiet', cwd]);
+    host.kit.cwd = cwd;
+    await host.turn('Build it', 'Done.', { cwd });
+
+    expect(host.model.requests[0]?.userText).toContain('+the bug');
+  },
+);

@@ -40,7 +40,7 @@ async function finishedTurn(context: Context): Promise<Turn> {
   const reply = String(payload.last_assistant_message ?? '');
   const seen = {
     reply,
-    cwd: kit.cwd,
+    cwd: payload.cwd ?? kit.cwd,
     ending: 'finished' as const,
     background: backgroundOf(payload),
   };

@@ -17,9 +17,17 @@ import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot, sameFolderAt } from '../../platform/project.js';
 import { loadSettings } from '../../platform/settings/load.js';
-import { followWorker, type Progress, progressSince } from '../../workspace/follow.js';
+import { folderOf, followWorker, type Progress, progressSince } from '../../workspace/follow.js';
 import { takeSnapshot } from '../../workspace/snapshot.js';
-import { type Baseline, changeState, owing, type ReviewState, runOf, withNotice } from './state.js';
+import {
+  type Baseline,
+  changeState,
+  owing,
+  type ReviewState,
+  readState,
+  runOf,
+  withNotice,
+} from './state.js';
 import { reviewIsOn, reviewScope, switches } from './switch.js';
 import { turnWork } from './work.js';
 
@@ -85,6 +93,19 @@ function placeAfter(
   const goesOn = place && existsSync(place.start) && sameFolderAt(place.start, kit.cwd);
   const last = goesOn ? place : { start: kit.cwd, folder: kit.cwd };
   return followWorker(last, { ...turn, cwd: turn.cwd ?? kit.cwd });
+}
+
+/**
+ * The folder whose review governs a conversation. A `cd` into a nested repository does not end
+ * that review, nor does one out of the project while a turn or its review is under way.
+ */
+export async function reviewedFolder(kit: Kit, conversation: Conversation): Promise<string> {
+  const state = await readState(kit, conversation).catch(() => undefined);
+  if (!state?.place || reviewScope(kit.cwd) === reviewScope(state.place.start)) return kit.cwd;
+  const folder = folderOf(state.place);
+  const isUnderWay = state.working || state.waiting || state.running;
+  const governed = sameFolderAt(folder, kit.cwd) ?? (isUnderWay ? folder : kit.cwd);
+  return existsSync(governed) && (await reviewIsOn(kit, state.scope)) ? governed : kit.cwd;
 }
 
 /** What changed while review was off is not to be reviewed. */
