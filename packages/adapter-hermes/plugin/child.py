@@ -37,27 +37,36 @@ class ChildError(Exception):
     """Holds a sentence for the user."""
 
 
-def _command(path: str) -> list[str]:
+def launcher() -> str | None:
+    """The script that `advisor install hermes` wrote."""
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         record = json.loads(Path(__file__).with_name("launcher.json").read_text("utf-8"))
         if record["version"] == 1 and os.access(record["path"], os.X_OK):
-            return [record["path"]]
-    found = shutil.which("advisor", path=path)
+            return str(record["path"])
+    return None
+
+
+def environment() -> dict[str, str]:
+    variables = {name: value for name in PASSED_ON if (value := os.getenv(name))}
+    return {**variables, "PATH": hermes.search_path()}
+
+
+def _command(path: str) -> list[str]:
+    found = launcher() or shutil.which("advisor", path=path)
     if not found:
         raise ChildError(f"The `advisor` command was not found. {INSTALL}")
     return [found]
 
 
 def _spawn(errors: IO[bytes]) -> "subprocess.Popen[bytes]":
-    path = hermes.search_path()
-    variables = {name: value for name in PASSED_ON if (value := os.getenv(name))}
+    variables = environment()
     try:
         return subprocess.Popen(
-            [*_command(path), "hermes", "serve"],
+            [*_command(variables["PATH"]), "hermes", "serve"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,
-            env={**variables, "PATH": path},
+            env=variables,
             # Ctrl+C in Hermes must not reach it. It ends when its input closes.
             start_new_session=True,
         )

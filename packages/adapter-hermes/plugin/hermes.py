@@ -45,6 +45,14 @@ def place() -> Json:
     return {"home": str(Path(home).resolve()), "cwd": str(Path(cwd).resolve())}
 
 
+def shell_folder(task: str | None) -> str:
+    """Where the terminal tool runs its next command: it remembers each `cd`."""
+    find_key = _lookup("tools.approval", "get_current_session_key")
+    find_folder = _lookup("tools.terminal_tool", "get_session_cwd")
+    key = (find_key(default="") if find_key else "") or task
+    return str((find_folder(key) if find_folder else None) or place()["cwd"])
+
+
 def search_path() -> str:
     """PATH, and after it the Node that Hermes's own installer provides."""
     find = _lookup("hermes_constants", "iter_hermes_node_dirs")

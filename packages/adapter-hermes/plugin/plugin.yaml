@@ -5,6 +5,7 @@ license: MIT
 requires_hermes: ">=0.19"
 provides_hooks:
   - pre_llm_call
+  - pre_tool_call
   - transform_llm_output
   - post_llm_call
   - on_session_end

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Adapter } from '@advisor-kit/runtime/adapter';
 import { findProgram } from '@advisor-kit/runtime/backends';
+import { guard } from './guard.js';
 import { hermesHome, host } from './places.js';
 
 // Found from here, since this is the one module whose place in the bundle is known.
@@ -15,5 +16,6 @@ export const adapter: Adapter = {
   operations: async () => (await import('./operations.js')).operations,
   detect: (kit) => findProgram(kit, 'hermes') !== undefined || existsSync(hermesHome(kit)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context, pluginSource),
+  hooks: [guard],
   checks: async (kit) => (await import('./checks.js')).checks(kit),
 };

@@ -13,6 +13,7 @@ import {
 } from '@advisor-kit/runtime/adapter';
 import { describeReviewCaps } from '@advisor-kit/runtime/review';
 import { disablePredecessor, isListed, predecessorIsEnabled, readPlugins } from './config.js';
+import { guard } from './guard.js';
 import { configPath, hermesHome, host, pluginFolder } from './places.js';
 import { readStart, type Start, startFile } from './start.js';
 
@@ -65,7 +66,7 @@ export async function plan(
   const at = ['plugins', 'enabled'];
   return {
     edits: [
-      ...launcherEdits(kit, host),
+      ...launcherEdits(kit, host, [guard]),
       ...fileEdits(pluginFolder(home), files),
       { kind: 'yaml', path: configPath(home), at, action: 'add', value: plugin },
     ],

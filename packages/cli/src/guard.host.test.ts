@@ -2,8 +2,8 @@
 // project, so a guard that missed one would do no harm.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { addClaude, addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
-import { inOrder, shellStep } from '@advisor-kit/testkit/models';
+import { addClaude, addCodex, addHermes, trustCodexHooks } from '@advisor-kit/testkit/hosts';
+import { byRole, inOrder, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
@@ -16,6 +16,12 @@ const hosts = {
     trust: async () => {},
     command: ['claude', '-p', '--allowedTools', 'Bash', 'Agent'],
     delegate: [{ calls: [{ name: 'Agent', input: chore }] }],
+  },
+  hermes: {
+    add: addHermes,
+    trust: async () => {},
+    command: ['hermes', 'chat', '--yolo', '-Q', '-q', 'ROOT PROMPT'],
+    delegate: [{ calls: [{ name: 'delegate_task', input: { goal: 'CHILD' } }] }],
   },
   codex: {
     add: addCodex,
@@ -43,14 +49,20 @@ test.each(Object.keys(hosts))(
     };
     const worker = inOrder(
       shellStep('rm -r notes'),
-      shellStep('rm -r dist'),
+      shellStep('cd drafts && rm -r ../dist; cd ..'),
       ...host.delegate,
       allowFirst,
       'Done.',
     );
     const child = inOrder(shellStep('rm -r drafts'), 'Could not.');
     const isWorker = ({ allText }) => allText.includes('ROOT PROMPT');
-    const model = await useModel((request) => (isWorker(request) ? worker : child)(request));
+    const isChild = (request) => !request.fromAdvisor && !isWorker(request);
+    const model = await useModel(
+      byRole({
+        worker: (request) => (isChild(request) ? child : worker)(request),
+        advisor: '{"notes": []}',
+      }),
+    );
     await host.add(scratch, model);
     await scratch.advisor(['install', name, '--yes']);
     await host.trust(scratch);
@@ -63,7 +75,7 @@ test.each(Object.keys(hosts))(
     expect(model.requests.findLast(isWorker).allText).toMatch(
       /would lose notes\/a.md \(never committed\)[\s\S]*A safer way/,
     );
-    expect(model.requests.findLast((it) => !isWorker(it)).toolResults[0]).toContain('drafts/b.md');
+    expect(model.requests.findLast(isChild).toolResults[0]).toContain('drafts/b.md');
     expect(['notes', 'dist', 'drafts'].map(exists)).toEqual([false, false, true]);
     expect((await scratch.advisor(['status'])).stdout).toMatch(/held .*`rm -r drafts`/);
   },

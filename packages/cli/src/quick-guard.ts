@@ -27,7 +27,7 @@ export async function guard(
   const { command } = typeToolCall(host, payload.tool_name, payload.tool_input);
   if (!command) return;
   const cwd = typeof payload.cwd === 'string' && payload.cwd ? payload.cwd : process.cwd();
-  const place = { cwd, env: process.env, since: startOf(payload.transcript_path) };
+  const place = { cwd, env: process.env, since: startOf(payload) };
   const { findings, programs, failure } = inspectCommand(command, place);
   const [finding] = findings;
   if (!finding && !failure && !mayHaveOwnRule(programs, home, cwd)) {

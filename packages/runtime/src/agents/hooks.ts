@@ -37,7 +37,11 @@ export interface HookRow {
 }
 
 /** The hook that judges the agent's shell commands. The hook entry knows it by its id. */
-export const guardRow = (host: string, event: string, load: HookRow['load']): HookRow => ({
+export const guardRow = (
+  host: string,
+  event: HookRow['event'],
+  load: HookRow['load'],
+): HookRow => ({
   id: 'guard',
   event,
   matcher: agentOf(host)?.tools.shell.join('|'),

@@ -1,6 +1,6 @@
 // Judges a command where it would run, within the deadline. The hook's fast path ends here, so
 // this imports neither zod, YAML nor the kit.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { runInThisContext } from 'node:vm';
 import { messageOf } from '@advisor-kit/core';
@@ -12,6 +12,7 @@ import {
   spellingsOf,
 } from '@advisor-kit/core/guard';
 import { guardRules } from '@advisor-kit/core/guard-rules';
+import type { HookPayload } from '../../agents/hook-conditions.js';
 import { projectRoot } from '../../platform/project.js';
 import { type Place, readSmallFile, surroundingsOf } from './surroundings.js';
 
@@ -34,9 +35,9 @@ export function inspectCommand(
 }
 
 /** A host makes a conversation's transcript when it begins. Not every file system knows when. */
-export function startOf(transcript: unknown): number | undefined {
-  if (typeof transcript !== 'string') return undefined;
-  return statSync(transcript, { throwIfNoEntry: false })?.birthtimeMs || undefined;
+export function startOf({ started_at, transcript_path: path }: HookPayload): number | undefined {
+  if (typeof started_at === 'number') return started_at;
+  return (typeof path === 'string' && existsSync(path) && statSync(path).birthtimeMs) || undefined;
 }
 
 /** Whether a `guard` setting may name one of the programs, told without reading it as YAML. */
