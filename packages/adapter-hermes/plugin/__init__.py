@@ -1,4 +1,7 @@
-"""Has advisor-kit review each finished turn. The rules live in the `advisor` command."""
+"""Gives the agent advisor-kit's advisor. The rules live in the `advisor` command."""
+
+import json
+from pathlib import Path
 
 from .guard import judge_command
 from .hermes import Context
@@ -14,9 +17,11 @@ def register(ctx: Context) -> None:
     ctx.register_hook("post_llm_call", plugin.turn_finished)
     ctx.register_hook("on_session_end", plugin.turn_ended)
     ctx.register_hook("on_session_finalize", plugin.conversation_closed)
+    schema = json.loads(Path(__file__).with_name("consult.json").read_text("utf-8"))
+    ctx.register_tool(name="consult", toolset="advisor", schema=schema, handler=plugin.consult)
     ctx.register_command(
         "advisor",
         plugin.command,
-        description="Review every turn with a second model",
-        args_hint="[status|on|off|model|provider|test|reject|help]",
+        description="Ask a second model, have it review each turn, or be led by it",
+        args_hint="[ask|lead|status|on|off|model|provider|test|reject|help]",
     )

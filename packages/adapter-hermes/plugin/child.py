@@ -26,7 +26,7 @@ QUEUE_LENGTH = 500
 
 # Hermes keeps provider keys in its environment, so the child gets only these.
 PASSED_ON = ["HOME", "USERPROFILE", "SYSTEMROOT", "LANG", "TZ", "TMPDIR", "XDG_CONFIG_HOME"]
-PASSED_ON += ["ADVISOR_HOME", "ADVISOR_NO_REVIEW", "ADVISOR_DEBUG"]
+PASSED_ON += ["ADVISOR_HOME", "ADVISOR_NO_REVIEW", "ADVISOR_DEBUG", "ADVISOR_API_KEY"]
 INSTALL = (
     "Install advisor-kit as the README of its repository says (it needs Node 20.19 or later), "
     "then run `advisor install hermes`."

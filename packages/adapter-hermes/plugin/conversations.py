@@ -25,6 +25,7 @@ class Conversation:
     offer: Json | None = None
     delivered: deque[str] = field(default_factory=lambda: deque(maxlen=200))
     notices: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_NOTICES))
+    shown: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_NOTICES))
 
 
 class Conversations:

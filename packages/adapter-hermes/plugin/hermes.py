@@ -1,7 +1,9 @@
 """All that the plugin knows about Hermes. What is not public API is looked up, never assumed."""
 
 import importlib
+import inspect
 import os
+import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +13,7 @@ Json = dict[str, Any]
 
 # Nobody reads these conversations, and none has a next turn for advice to join.
 UNATTENDED_PLATFORMS = ("subagent", "curator", "cron")
+SINGLE_QUERY_FLAGS = ("-q", "--query", "-z", "--oneshot")
 MESSAGE_FIELDS = ("role", "content", "name", "tool_calls", "tool_call_id")
 
 
@@ -24,6 +27,10 @@ class Context(Protocol):
 
     def register_command(
         self, name: str, handler: Callable[[str], str | None], description: str, args_hint: str
+    ) -> None: ...
+
+    def register_tool(
+        self, name: str, toolset: str, schema: Json, handler: Callable[..., str]
     ) -> None: ...
 
     def inject_message(self, content: str) -> bool: ...
@@ -92,6 +99,28 @@ def messages_since(prompt: object, history: Sequence[Mapping[str, Any]]) -> list
 def classic_cli(ctx: Context) -> Any:
     """The interactive command line, which alone can be sent a message. None anywhere else."""
     return getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
+
+
+def surface(ctx: Context, platform: str) -> str:
+    """A single query calls itself the command line too, but exits after one turn."""
+    is_once = any(word.split("=")[0] in SINGLE_QUERY_FLAGS for word in sys.argv[1:])
+    return "once" if platform == "cli" and is_once and not classic_cli(ctx) else platform
+
+
+def compressed_from(ctx: Context, session: str) -> str | None:
+    """The id that this conversation had, where compressing it made a new one."""
+    find = getattr(getattr(classic_cli(ctx), "_session_db", None), "get_session", None)
+    parent = (find(session) or {}).get("parent_session_id") if find else None
+    was_compressed = find and parent and (find(parent) or {}).get("end_reason") == "compression"
+    return str(parent) if was_compressed else None
+
+
+def open_stream() -> Callable[[str], object] | None:
+    """The API server drops a transformed reply that it has streamed. Hooks get no stream."""
+    frame = inspect.currentframe()
+    while frame and "agent" not in frame.f_locals:
+        frame = frame.f_back
+    return getattr(frame.f_locals["agent"], "stream_delta_callback", None) if frame else None
 
 
 def is_working(cli: Any) -> bool:

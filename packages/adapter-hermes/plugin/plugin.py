@@ -20,6 +20,13 @@ IDLE_CHECK_SECONDS = 0.1
 logger = logging.getLogger(__name__)
 
 
+def _drop_notices(message: Json, conversation: Conversation) -> None:
+    """Newer versions of Hermes store a reply as it was shown. Notices are not for the agent."""
+    if message.get("role") == "assistant" and isinstance(message.get("content"), str):
+        for shown in conversation.shown:
+            message["content"] = message["content"].removesuffix(shown)
+
+
 class Plugin:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
@@ -34,6 +41,9 @@ class Plugin:
         with self._conversations.lock:
             conversation = self._note(event, working=True)
             offer = conversation.offer if hermes.takes_context(event) else None
+            offer = None if offer and offer.get("needsOwnTurn") else offer
+            for message in event.get("conversation_history") or [] if conversation.shown else []:
+                _drop_notices(message, conversation)
             if offer:
                 self._mark_delivered(conversation, offer["ids"], starts_turn=False)
             self._tell(conversation, "open", lambda: {"prompt": event.get("user_message") or ""})
@@ -48,28 +58,43 @@ class Plugin:
         conversation = self._conversations.find(event.get("session_id"))
         if conversation and conversation.working and not hermes.is_internal_turn(event):
             self._end_turn(event, "interrupted" if event.get("interrupted") else "error")
+        is_last = hermes.surface(self._ctx, event.get("platform") or "") == "once"
+        if conversation and is_last and (notes := self._questions.ask("finish", conversation.id)):
+            self._show(conversation, notes)
 
     def conversation_closed(self, **event: Any) -> None:
         """Its review may still finish, but nothing more is sent to it."""
         if conversation := self._conversations.find(event.get("session_id")):
-            conversation.closed = True
+            with self._conversations.lock:
+                conversation.closed = True
+                self._tell(conversation, "closed")
 
     def add_notices(self, **event: Any) -> str | None:
         """Where nothing can be printed, the user's notices follow the agent's next reply."""
         conversation = self._conversations.find(event.get("session_id"))
-        if not conversation or not conversation.notices or hermes.is_internal_turn(event):
+        # Hermes's own turns also come here, and on a worker thread only `working` tells them apart.
+        if not conversation or not conversation.working or hermes.is_internal_turn(event):
             return None
         with self._conversations.lock:
-            parts = [event.get("response_text") or "", *conversation.notices]
+            notices = "".join(f"\n\n{notice}" for notice in conversation.notices)
             conversation.notices.clear()
-        return "\n\n".join(parts)
+        if not notices:
+            return None
+        if conversation.platform == "api_server" and (stream := hermes.open_stream()):
+            stream(notices)
+            return None
+        conversation.shown.append(notices)
+        return f"{event.get('response_text') or ''}{notices}"
 
     def command(self, arguments: str = "") -> str | None:
         with self._conversations.lock:
             conversation = self._on_screen()
             if conversation:
                 self._tell(conversation, "open")
-        return self._questions.command(arguments, conversation.id if conversation else None)
+        return self._questions.ask("command", conversation.id if conversation else None, arguments)
+
+    def consult(self, arguments: Json, **call: Any) -> str:
+        return self._questions.ask("consult", call.get("session_id") or None, arguments) or ""
 
     def _note(self, event: Json, *, working: bool) -> Conversation:
         conversation = self._conversations.touch(event.get("session_id"))
@@ -98,6 +123,9 @@ class Plugin:
         it.events += 1
         it.offer = None
         known = {"type": kind, "session": it.id, "event": it.events, "model": it.model}
+        known |= {"surface": hermes.surface(self._ctx, it.platform), "working": it.working}
+        if it.events == 1:
+            known["continues"] = hermes.compressed_from(self._ctx, it.id)
         context = it.context.copy()
         self._child.send(lambda: {**known, **context.run(hermes.place), **details()})
 
@@ -154,7 +182,9 @@ class Plugin:
             if it and it.platform != "cli":
                 it.notices.append(text)
                 return
-        print(text, file=sys.stderr, flush=True)
+        # `hermes -z` discards what is written to `sys.stderr`.
+        is_once = hermes.surface(self._ctx, "cli") == "once"
+        print(text, file=sys.__stderr__ if is_once else sys.stderr, flush=True)
 
     def _on_child_end(self, cause: str, restarts: bool) -> None:
         self._questions.fail_all(cause)

@@ -1,6 +1,6 @@
 name: advisor-kit
 version: 0.1.0
-description: A second model reviews each finished turn and sends notes back to the agent
+description: A second model answers the agent's hard questions, reviews its turns and leads it through a task list
 license: MIT
 requires_hermes: ">=0.19"
 provides_hooks:
@@ -10,4 +10,5 @@ provides_hooks:
   - post_llm_call
   - on_session_end
   - on_session_finalize
-provides_tools: []
+provides_tools:
+  - consult

@@ -20,7 +20,8 @@ class Questions:
         self._ctx = ctx
         self._child = child
         self._ids = itertools.count(1)
-        self._waiting: dict[int, queue.SimpleQueue[str]] = {}
+        # Each gets its reply, and before that perhaps how many more seconds to wait.
+        self._waiting: dict[int, queue.SimpleQueue[str | float]] = {}
         self._command_context = contextvars.Context()
         self._methods: dict[str, Callable[[Json], object]] = {
             "complete": lambda request: hermes.complete(ctx, request),
@@ -29,16 +30,19 @@ class Questions:
             "pick": self._open_picker,
         }
 
-    def command(self, arguments: str, session: str | None) -> str | None:
+    def ask(self, kind: str, session: str | None, arguments: object = None) -> str | None:
         number = next(self._ids)
-        reply = self._waiting[number] = queue.SimpleQueue()
+        replies = self._waiting[number] = queue.SimpleQueue()
         self._command_context = contextvars.copy_context()
-        message = {"type": "command", "id": number, "arguments": arguments, "session": session}
+        message = {"type": kind, "id": number, "arguments": arguments, "session": session}
         message.update(hermes.place())
         self._child.try_again()
         self._child.send(lambda: message)
         try:
-            return reply.get(timeout=COMMAND_SECONDS) or None
+            reply: str | float = 0.0
+            while not isinstance(reply, str):
+                reply = replies.get(timeout=COMMAND_SECONDS + reply)
+            return reply or None
         except queue.Empty:
             self._child.kill()
             return "`advisor` did not answer, so it is being restarted. Try again."
@@ -54,7 +58,7 @@ class Questions:
             context = (conversation.context if conversation else self._command_context).copy()
             threading.Thread(target=context.run, args=(self._answer, message), daemon=True).start()
         elif reply := self._waiting.get(message["id"]):
-            reply.put(message["text"])
+            reply.put(message["seconds" if message["type"] == "patience" else "text"])
 
     def _answer(self, request: Json) -> None:
         answer: Json = {"type": "answer", "id": request["id"]}
@@ -69,7 +73,7 @@ class Questions:
         def chosen(result: Any) -> str | None:
             if not result.success:
                 return str(result.error_message)
-            return self.command(f"model {result.new_model} {result.target_provider}", None)
+            return self.ask("command", None, f"model {result.new_model} {result.target_provider}")
 
         pick = getattr(self._ctx, "request_model_selection", None)
         current = {"current_provider": request["provider"], "current_model": request["model"]}

@@ -22,10 +22,10 @@ test('registering starts nothing, and matches the manifest', async () => {
   const { scratch, hermes } = await useStub();
   const manifest = readFileSync(join(hermesPlugin, 'plugin.yaml'), 'utf8');
   const declared = [...manifest.matchAll(/^ {2}- (\w+)$/gm)].map(([, hook]) => hook);
-  expect(await hermes.evaluate('list(ctx.hooks)')).toEqual(declared);
+  expect(await hermes.evaluate('[*ctx.hooks, *ctx.tools]')).toEqual(declared);
   expect(processesIn(scratch)).toHaveLength(1);
   const shipped = readdirSync(hermesPlugin).filter((name) => !/^(\w+\.py|__pycache__)$/.test(name));
-  expect(shipped.sort()).toEqual(['README.md', 'after-install.md', 'plugin.yaml']);
+  expect(shipped.sort()).toEqual(['README.md', 'after-install.md', 'consult.json', 'plugin.yaml']);
 });
 
 test.each([

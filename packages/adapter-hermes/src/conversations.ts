@@ -8,25 +8,46 @@ import {
   advance,
   confirmOffer,
   handle,
+  hasChanged,
+  type Next,
+  nudge,
   type Offer,
   offerMessage,
   takeNews,
   type WorkerEvent,
 } from '@advisor-kit/runtime/dispatch';
+import { updateDriver } from '@advisor-kit/runtime/lead';
 import { runReviews } from '@advisor-kit/runtime/review';
+import { listSession, unlistSession } from './lead.js';
 import { host, scopeOf } from './places.js';
 import { claimInherited, openProfile } from './profile.js';
 import type { ConversationEvent, Incoming, Link } from './protocol.js';
 import { hermesAdvisor } from './route.js';
 
-type Place = Pick<ConversationEvent, 'session' | 'event' | 'home' | 'cwd' | 'model'>;
+/** What this process knows of one conversation. */
+interface Known
+  extends Pick<
+    ConversationEvent,
+    'session' | 'event' | 'home' | 'cwd' | 'model' | 'surface' | 'working'
+  > {
+  /** The loop's last answer, which stands until `hasChanged`. */
+  next?: Next;
+  isAdvancing?: boolean;
+  isDue?: boolean;
+  hasOffer?: boolean;
+  isClosed?: boolean;
+}
+
+type Asker = Pick<Incoming<'command'>, 'cwd' | 'home' | 'session'>;
 
 export const explain = (error: unknown): string =>
   isAdvisorError(error) ? `${error.message}\n${error.remedy}` : messageOf(error);
 
 const byStdio = { driver: 'stdio' } as const;
+const noOffer: Offer = { ids: [], text: '', mayStartTurn: false };
 
-function toEvent(event: Incoming<'open' | 'turn'>): WorkerEvent {
+function toEvent(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
+  if (event.type === 'closed') return { type: 'closed' };
   if (event.type === 'open') {
     const { prompt } = event;
     return prompt === undefined
@@ -42,9 +63,9 @@ function toEvent(event: Incoming<'open' | 'turn'>): WorkerEvent {
 }
 
 export function createConversations(base: Kit, link: Link) {
-  const latest = new Map<string, Place>();
-  const offered = new Set<string>();
-  const reviews = new Map<Promise<unknown>, string>();
+  const known = new Map<string, Known>();
+  /** Reviews and steps that are under way, with their sessions. */
+  const running = new Map<Promise<unknown>, { session: string; isReview: boolean }>();
   const warned = new Set<string>();
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -57,10 +78,23 @@ export function createConversations(base: Kit, link: Link) {
     warned.add(text);
   }
 
-  const kitFor = ({ cwd, session }: { cwd: string; session: string | null }): Kit => ({
+  async function ownRoute({ home, session }: Asker) {
+    const profile = await openProfile({ ...base, warn: (text) => warn(session, text) }, home);
+    const workerModel = known.get(session ?? '')?.model ?? '';
+    const advisor = hermesAdvisor(link, { ...profile, home, session: session ?? '', workerModel });
+    return { advisor, outranksConfig: Boolean(profile.model || profile.provider) };
+  }
+
+  const kitFor = (asker: Asker): Kit => ({
     ...base,
-    cwd,
-    warn: (text) => warn(session, text),
+    cwd: asker.cwd,
+    worker: {
+      host,
+      session: asker.session ?? undefined,
+      model: known.get(asker.session ?? '')?.model || undefined,
+    },
+    hostAdvisor: () => ownRoute(asker),
+    warn: (text) => warn(asker.session, text),
   });
 
   /** One step at a time, so that an offer reflects every event before the one that it names. */
@@ -70,68 +104,129 @@ export function createConversations(base: Kit, link: Link) {
     return result;
   }
 
-  async function offer(session: string): Promise<void> {
-    const place = latest.get(session);
-    if (!place) return;
-    const [kit, conversation] = [kitFor(place), { host, session }];
-    let message: Offer = { ids: [], text: '', mayStartTurn: false };
+  function inBackground({ session }: Known, isReview: boolean, work: Promise<unknown>): void {
+    const settled = work
+      .catch((error) =>
+        isReview ? tell(session, `Not reviewed: ${explain(error)}`) : warn(session, explain(error)),
+      )
+      .finally(() => running.delete(settled));
+    running.set(settled, { session, isReview });
+  }
+
+  async function offer(it: Known): Promise<void> {
+    const { session } = it;
+    const [kit, conversation] = [kitFor(it), { host, session }];
+    let message = noOffer;
     try {
-      const next = await advance(kit, conversation, byStdio);
-      const ready = next.kind === 'deliver' ? next.message : undefined;
       for (const notice of await takeNews(kit, conversation, byStdio)) tell(session, notice);
-      message = (await offerMessage(kit, conversation, ready)) ?? message;
+      message = (await offerMessage(kit, conversation, byStdio)) ?? noOffer;
     } catch (error) {
       warn(session, explain(error));
     }
-    if (message.ids.length > 0) offered.add(session);
-    else offered.delete(session);
-    link.send({ type: 'offer', session, event: place.event, ...message });
+    it.hasOffer = message !== noOffer;
+    link.send({ type: 'offer', session, event: it.event, ...message });
   }
 
-  function startReviews(place: Place): void {
-    const { session, home } = place;
-    const kit = kitFor(place);
-    const advisor = async () => {
-      const workerModel = latest.get(session)?.model ?? '';
-      return hermesAdvisor(link, { ...(await openProfile(kit, home)), home, session, workerModel });
-    };
-    const onChange = () => inTurn(() => offer(session));
-    const running = runReviews(kit, { host, session }, { advisor, onChange })
-      .catch((error) => tell(session, `Not reviewed: ${explain(error)}`))
-      .finally(() => reviews.delete(running));
-    reviews.set(running, session);
+  /** A verdict or a check takes long, so this runs beside the queue of events, which can cancel it. */
+  async function advanceWhileDue(it: Known): Promise<void> {
+    const [kit, conversation] = [kitFor(it), { host, session: it.session }];
+    it.isAdvancing = true;
+    try {
+      while (it.isDue && !kit.signal.aborted) {
+        it.isDue = false;
+        const next = await advance(kit, conversation, byStdio);
+        it.next = next;
+        await inTurn(async () => {
+          const isIdle = !it.working && !it.isDue && !it.isClosed;
+          if (isIdle && next.kind === 'wait' && next.on === 'worker')
+            await nudge(kit, conversation);
+          await offer(it);
+        });
+      }
+    } finally {
+      it.isAdvancing = false;
+    }
+  }
+
+  function move(it: Known): void {
+    it.isDue = true;
+    if (!it.isAdvancing) inBackground(it, false, advanceWhileDue(it));
+  }
+
+  function startReviews(it: Known): void {
+    const advisor = async () => (await ownRoute(it)).advisor;
+    const onChange = () => inTurn(() => offer(it)).then(() => move(it));
+    const conversation = { host, session: it.session };
+    inBackground(it, true, runReviews(kitFor(it), conversation, { advisor, onChange }));
+  }
+
+  /** Compression gives a conversation a new id, and its lead must go with it. */
+  async function followCompression(kit: Kit, { session, continues }: ConversationEvent) {
+    const earlier = known.get(continues ?? '');
+    if (!earlier) return;
+    earlier.isClosed = true;
+    known.delete(earlier.session);
+    await unlistSession(kit, earlier.session);
+    await updateDriver(kit, { host, session: earlier.session }, { aliases: [session] });
   }
 
   async function apply(event: ConversationEvent): Promise<void> {
-    const { session, home, cwd, model } = event;
-    const place = { session, home, cwd, model, event: event.event };
-    const [kit, conversation] = [kitFor(place), { host, session }];
-    latest.set(session, place);
+    const { session, home, cwd, model, surface } = event;
+    // An injected message has begun a turn, although no hook has said so yet.
+    const working = event.working || (event.type === 'delivered' && event.startsTurn);
+    const isClosed = event.type === 'closed';
+    const facts = { session, home, cwd, model, surface, working, isClosed, event: event.event };
+    const it: Known = Object.assign(known.get(session) ?? {}, facts);
+    const [kit, conversation] = [kitFor(it), { host, session }];
+    known.set(session, it);
     try {
       await openProfile(kit, home);
       await claimInherited(kit, home, conversation);
+      await followCompression(kit, event);
+      await (isClosed ? unlistSession(kit, session) : listSession(kit, it));
       if (event.type === 'delivered') await confirmOffer(kit, conversation, event);
       else await handle(kit, conversation, toEvent(event), byStdio);
-      startReviews(place);
+      startReviews(it);
     } catch (error) {
       if (event.type === 'turn') tell(session, `Not reviewed: ${explain(error)}`);
       else warn(session, explain(error));
     }
-    await offer(session);
+    await offer(it);
+    move(it);
+  }
+
+  async function settled(): Promise<void> {
+    await queue;
+    while (running.size > 0) await Promise.all(running.keys());
   }
 
   return {
     kitFor,
     tell,
     handle: (event: ConversationEvent) => inTurn(() => apply(event)),
-    /** Renews the standing offers, and that of one more conversation. */
-    refresh: (session?: string | null) =>
+    /** Takes in what other processes have stored, and moves one more conversation in any case. */
+    refresh(session?: string | null): void {
+      for (const it of known.values()) {
+        const isStale = it.hasOffer || !it.next || hasChanged(base, it.next);
+        if (it.session === session || (isStale && !it.isClosed && !it.isAdvancing)) move(it);
+      }
+    },
+    /** A command may have withdrawn what was offered. */
+    renewOffers: () =>
       inTurn(async () => {
-        for (const id of new Set([...offered, session])) if (id) await offer(id);
+        for (const it of known.values()) if (it.hasOffer) await offer(it);
       }),
     /** Ends when every event so far is stored. */
     caughtUp: () => queue,
-    reviewsEnded: () => Promise.all(reviews.keys()),
-    underReview: () => new Set(reviews.values()),
+    settled,
+    underReview: () =>
+      new Set([...running.values()].filter((it) => it.isReview).map((it) => it.session)),
+    /** Hermes is going, so each lead holds until its conversation is opened again. */
+    async closeAll(): Promise<void> {
+      for (const it of known.values()) {
+        await handle(kitFor(it), { host, session: it.session }, { type: 'closed' }, byStdio);
+        await unlistSession(base, it.session);
+      }
+    },
   };
 }

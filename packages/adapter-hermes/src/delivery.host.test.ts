@@ -141,3 +141,65 @@ test('the picker is used where Hermes has one', async () => {
   const call = await waitFor(() => hermes.calls[0]);
   expect(call).toMatchObject({ model: 'MiniMax-M3', provider: 'custom:Local' });
 });
+
+test('a gateway and the TUI refuse a lead by name', async () => {
+  const { scratch, hermes } = await useStub();
+  await hermes.turn(chat('a'));
+  expect(await hermes.command('lead Ship it')).toContain('gateway cannot be led');
+  const start = await scratch.advisor(['lead', 'start', '--session', 'a', '--goal', 'Ship it']);
+  expect(start).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('telegram gateway') });
+  await hermes.turn({ platform: 'tui' });
+  expect(await hermes.command('lead Ship it')).toContain("Hermes's TUI cannot be led");
+});
+
+test('a lead follows its conversation through compression, and holds when Hermes ends', async () => {
+  const { scratch, hermes } = await useStub();
+  await hermes.evaluate("setattr(ctx._manager, '_cli_ref', ctx.cli)");
+  await hermes.command('off');
+  await hermes.command('lead Ship it');
+  const { injected } = await waitFor(() => hermes.injections[0]);
+  const sessions = { two: { parent_session_id: 'one' }, one: { end_reason: 'compression' } };
+  await hermes.evaluate(
+    "[setattr(ctx.cli, '_session_db', SimpleNamespace(get_session=sessions.get)), setattr(ctx.cli, 'session_id', 'two')]",
+    { sessions },
+  );
+  hermes.script.push('{"action": "answer", "text": "By hand.", "reason": "Simple."}');
+  await hermes.turn({ session_id: 'two', user_message: injected });
+
+  expect((await waitFor(() => hermes.injections[1])).injected).toContain('By hand.');
+  await hermes.exit();
+  expect((await scratch.advisor(['status'])).stdout).toContain('conversation is closed');
+});
+
+test("a notice is for the user alone, on a newer Hermes's threads and in a streamed reply", async () => {
+  const { hermes } = await useStub();
+  const failure = { raises: 'Error', text: 'no such model' };
+  const failed = async (calls) => {
+    await waitFor(() => hermes.calls.length === calls);
+    await waitFor(async () => !(await hermes.command('status')).includes('is running'));
+    await statusShows(hermes, 'not reviewed');
+  };
+  hermes.script.push(failure);
+  await hermes.turn(chat('a'), 'worker-1');
+  await failed(1);
+  const own = { ...chat('a'), user_message: 'Review the conversation above and save to memory' };
+  expect((await hermes.turn(own, 'worker-2')).reply).toBe('Done.');
+  const { reply } = await hermes.turn(chat('a'), 'worker-3');
+  expect(reply).toContain('no such model');
+
+  const event = { ...chat('a'), conversation_history: [{ role: 'assistant', content: reply }] };
+  const history = await hermes.evaluate("[hook('pre_llm_call', event), event][1]", { event });
+  expect(history.conversation_history[0].content).toBe('Done.');
+
+  await waitFor(() => hermes.calls.length === 2);
+  const api = { session_id: 'b', platform: 'api_server' };
+  hermes.script.push({ raises: 'Error', text: 'another failure' });
+  await hermes.turn(api);
+  await failed(3);
+  await hermes.startTurn(api);
+  const streamed = await hermes.evaluate(
+    "(lambda out: (lambda agent: [hook('transform_llm_output', event)['value'], out])(SimpleNamespace(stream_delta_callback=out.append)))([])",
+    { event: { ...api, response_text: 'Done.' } },
+  );
+  expect(streamed).toEqual([null, [expect.stringContaining('another failure')]]);
+});

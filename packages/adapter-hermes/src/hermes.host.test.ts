@@ -113,6 +113,7 @@ print(find('advisor')('${text}'))`);
   expect(existsSync(join(home, 'plugins/advisor-kit/plugin.yaml'))).toBe(true);
 
   script.push({ hang: true });
+  scratch.configure('review: { timeoutSeconds: 2 }');
   await command('model default');
   const once = await scratch.run('hermes', ['chat', '-q', 'task 1']);
   expect(once.stdout).toContain('Finished task 1');

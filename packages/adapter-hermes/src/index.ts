@@ -17,5 +17,7 @@ export const adapter: Adapter = {
   detect: (kit) => findProgram(kit, 'hermes') !== undefined || existsSync(hermesHome(kit)),
   plan: async (kit, context) => (await import('./plan.js')).plan(kit, context, pluginSource),
   hooks: [guard],
+  lead: async () => (await import('./lead.js')).leadHost,
+  uninstalled: async (kit) => (await import('./plan.js')).uninstalled(kit),
   checks: async (kit) => (await import('./checks.js')).checks(kit),
 };

@@ -4,9 +4,11 @@ import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { formatCount } from '@advisor-kit/core';
 import { budgetRules } from '@advisor-kit/core/budget';
+import { consultRules } from '@advisor-kit/core/consult';
 import { hermesRules } from '@advisor-kit/core/hermes';
 import { createKit } from '@advisor-kit/runtime';
 import { writeFiles } from '@advisor-kit/testkit';
+import { hermesPlugin } from '@advisor-kit/testkit/hosts';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { serve } from './serve.js';
@@ -103,4 +105,13 @@ test("the text that Hermes's own installer shows has the default caps", () => {
   for (const { calls, tokens, dollars } of [budgetRules.run, budgetRules.day]) {
     expect(text).toContain(`${calls} calls, ${formatCount(tokens)} tokens or $${dollars} `);
   }
+});
+
+test("the consult tool's fields are those of the rules", () => {
+  const { properties } = JSON.parse(
+    readFileSync(join(hermesPlugin, 'consult.json'), 'utf8'),
+  ).parameters;
+  for (const { name, about } of consultRules.fields)
+    expect(properties[name].description).toBe(about);
+  expect(properties.moment.enum).toEqual(Object.keys(consultRules.moments));
 });

@@ -10,11 +10,12 @@ import {
   jsonText,
   launcherEdits,
   launcherPath,
+  skillEdits,
 } from '@advisor-kit/runtime/adapter';
-import { describeReviewCaps } from '@advisor-kit/runtime/review';
+import { describeReviewCaps, turnReviewOff } from '@advisor-kit/runtime/review';
 import { disablePredecessor, isListed, predecessorIsEnabled, readPlugins } from './config.js';
 import { guard } from './guard.js';
-import { configPath, hermesHome, host, pluginFolder } from './places.js';
+import { configPath, hermesHome, host, pluginFolder, scopeOf } from './places.js';
 import { readStart, type Start, startFile } from './start.js';
 
 async function filesIn(folder: string): Promise<Record<string, string>> {
@@ -68,8 +69,17 @@ export async function plan(
     edits: [
       ...launcherEdits(kit, host, [guard]),
       ...fileEdits(pluginFolder(home), files),
+      ...skillEdits(
+        join(home, 'skills'),
+        context.skills.filter(({ name }) => name === 'executor-advisor'),
+      ),
       { kind: 'yaml', path: configPath(home), at, action: 'add', value: plugin },
     ],
     nextSteps: [step, ...(predecessorIsEnabled(plugins) ? [disablePredecessor] : [])],
   };
+}
+
+/** Its open notes stay, as they do whenever anyone but the user in Hermes turns review off. */
+export async function uninstalled(kit: Kit): Promise<void> {
+  await turnReviewOff({ ...kit, caller: 'agent' }, scopeOf(hermesHome(kit)));
 }

@@ -1,10 +1,22 @@
 // The lines of JSON that the plugin and this process exchange.
 import type { Writable } from 'node:stream';
+import type { Offer } from '@advisor-kit/runtime/dispatch';
 import * as z from 'zod';
 
 const place = { home: z.string(), cwd: z.string() };
 /** `event` numbers what the plugin has said of one conversation. */
-const about = { ...place, session: z.string(), event: z.number(), model: z.string() };
+const about = {
+  ...place,
+  session: z.string(),
+  event: z.number(),
+  model: z.string(),
+  /** `cli` for the classic command line, `once` for a single query, or Hermes's own word. */
+  surface: z.string().default(''),
+  working: z.boolean().default(false),
+  /** The id that the conversation had before Hermes compressed it. */
+  continues: z.string().nullish(),
+};
+const asked = { ...place, id: z.number(), session: z.string().nullable() };
 const hostError = z.object({ name: z.string(), text: z.string(), status: z.unknown() });
 
 export const incoming = z.discriminatedUnion('type', [
@@ -25,24 +37,23 @@ export const incoming = z.discriminatedUnion('type', [
     ids: z.array(z.string()),
     startsTurn: z.boolean(),
   }),
-  z.object({
-    type: z.literal('command'),
-    ...place,
-    id: z.number(),
-    arguments: z.string(),
-    session: z.string().nullable(),
-  }),
+  z.object({ type: z.literal('command'), ...asked, arguments: z.string() }),
   z.object({
     type: z.literal('answer'),
     id: z.number(),
     result: z.unknown().optional(),
     error: hostError.optional(),
   }),
+  z.object({ type: z.literal('closed'), ...about }),
+  /** The agent calls the consult tool. */
+  z.object({ type: z.literal('consult'), ...asked, arguments: z.record(z.string(), z.unknown()) }),
+  /** A single query waits for its review, since Hermes exits next. */
+  z.object({ type: z.literal('finish'), ...asked }),
   z.object({ type: z.literal('close') }),
 ]);
 
 export type Incoming<Type> = Extract<z.infer<typeof incoming>, { type: Type }>;
-export type ConversationEvent = Incoming<'open' | 'turn' | 'delivered'>;
+export type ConversationEvent = Incoming<'open' | 'turn' | 'delivered' | 'closed'>;
 export type Answer = Pick<Incoming<'answer'>, 'result' | 'error'>;
 
 type Request = { method: 'complete' | 'providers' | 'models' | 'pick' } & Record<string, unknown>;
@@ -50,15 +61,10 @@ type Request = { method: 'complete' | 'providers' | 'models' | 'pick' } & Record
 type Outgoing =
   | { type: 'hello'; protocol: number }
   /** What to deliver next, as of `event`. Without ids, there is nothing. */
-  | {
-      type: 'offer';
-      session: string;
-      event: number;
-      ids: string[];
-      text: string;
-      mayStartTurn: boolean;
-    }
+  | ({ type: 'offer'; session: string; event: number } & Offer)
   | { type: 'notice'; session: string | null; text: string }
+  /** How long the reply may take, where that is longer than a command's usual wait. */
+  | { type: 'patience'; id: number; seconds: number }
   | { type: 'reply'; id: number; text: string }
   | ({ type: 'request'; id: number } & Request);
 

@@ -73,7 +73,7 @@ const backendFor =
     return { ok: false, usage: unknownUsage, failure: { code, message, remedy } };
   };
 
-export function hermesAdvisor(link: Link, to: Destination): Advisor {
+export function describedAdvisor(to: Destination): Advisor {
   const model = to.model || to.workerModel || 'default';
   return {
     via: host,
@@ -85,7 +85,11 @@ export function hermesAdvisor(link: Link, to: Destination): Advisor {
     explicit: true,
     fallback: false,
     sameFamily: !to.model || sharesFamily({ model: to.workerModel }, model),
-    backend: backendFor(link, to),
     switchWith,
   };
 }
+
+export const hermesAdvisor = (link: Link, to: Destination): Advisor => ({
+  ...describedAdvisor(to),
+  backend: backendFor(link, to),
+});

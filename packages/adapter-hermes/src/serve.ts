@@ -3,10 +3,13 @@ import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine, plainText } from '@advisor-kit/core';
 import { hermesRules } from '@advisor-kit/core/hermes';
-import { reviewRules } from '@advisor-kit/core/review';
+import { describeNotesByState, reviewRules } from '@advisor-kit/core/review';
 import type { Kit } from '@advisor-kit/runtime';
-import { forgetOldConversations } from '@advisor-kit/runtime/review';
+import { conversationStatus, forgetOldConversations } from '@advisor-kit/runtime/review';
+import { loadSettings } from '@advisor-kit/runtime/settings';
 import { createConversations, explain } from './conversations.js';
+import { consultTool } from './kit-commands.js';
+import { host } from './places.js';
 import { createLink, type Incoming, incoming } from './protocol.js';
 import { runSlashCommand } from './slash-command.js';
 
@@ -25,12 +28,28 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
   const link = createLink(output);
   const conversations = createConversations(kit, link);
 
-  async function answerCommand(command: Incoming<'command'>): Promise<void> {
+  /** With no next turn, the user gets the notes that the agent would have had. */
+  async function finish({ id, session }: Incoming<'finish'>, asker: Kit): Promise<string> {
+    const seconds = (await loadSettings(asker))['review.timeoutSeconds'] * 2;
+    link.send({ type: 'patience', id, seconds });
+    await conversations.settled();
+    const notes = (await conversationStatus(asker, { host, session: session ?? '' }))?.notes ?? [];
+    return describeNotesByState(notes.filter(({ state }) => state === 'pending'));
+  }
+
+  async function replyTo(asked: Incoming<'command' | 'consult' | 'finish'>): Promise<string> {
     await conversations.caughtUp();
-    const context = { ...command, kit: conversations.kitFor(command), link };
-    const text = await runSlashCommand(context).catch(explain);
-    await conversations.refresh(command.session);
-    link.send({ type: 'reply', id: command.id, text: plainText(text) });
+    const asker = conversations.kitFor(asked);
+    if (asked.type === 'finish') return finish(asked, asker);
+    if (asked.type === 'consult') return consultTool({ ...asked, kit: asker, link });
+    return runSlashCommand({ ...asked, kit: asker, link });
+  }
+
+  async function answer(asked: Incoming<'command' | 'consult' | 'finish'>): Promise<void> {
+    const text = await replyTo(asked).catch(explain);
+    await conversations.renewOffers();
+    link.send({ type: 'reply', id: asked.id, text: plainText(text) });
+    conversations.refresh(asked.session);
   }
 
   function receive(line: string, onClose: () => void): void {
@@ -38,7 +57,7 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
       const message = parse(line);
       if (message.type === 'close') onClose();
       else if (message.type === 'answer') link.answered(message);
-      else if (message.type === 'command') void answerCommand(message);
+      else if (!('event' in message)) void answer(message);
       else void conversations.handle(message);
     } catch (error) {
       const cause = oneLine(explain(error), 200);
@@ -57,10 +76,11 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
 
   clearInterval(recheck);
   await conversations.caughtUp();
+  await conversations.closeAll().catch((error) => conversations.tell(null, explain(error)));
   const grace = sleep(hermesRules.closingGraceMs, undefined, { ref: false });
-  await Promise.race([conversations.reviewsEnded(), grace]);
+  await Promise.race([conversations.settled(), grace]);
   for (const session of conversations.underReview()) conversations.tell(session, unfinished);
   closing.abort();
-  await conversations.reviewsEnded();
+  await conversations.settled();
   input.destroy();
 }

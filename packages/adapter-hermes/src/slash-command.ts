@@ -16,6 +16,7 @@ import {
 } from '@advisor-kit/runtime/review';
 import * as z from 'zod';
 import { isTrusted, readPlugins, trustRemedy } from './config.js';
+import { ask, lead } from './kit-commands.js';
 import { host, scopeOf } from './places.js';
 import { changeProfile, describeRoute, openProfile, type Route, turnOn } from './profile.js';
 import type { Incoming, Link } from './protocol.js';
@@ -24,6 +25,9 @@ type Context = Incoming<'command'> & { kit: Kit; link: Link };
 type Handler = (context: Context, words: string[]) => Promise<string>;
 
 const help = `/advisor [status]               state, model, spend and this conversation's notes
+/advisor ask QUESTION [--diff]  ask the advisor yourself
+/advisor lead GOAL [FLAGS]      be led to a goal; takes --tasks FILE and --check "COMMAND"
+/advisor lead pause | resume | stop | status | answer TEXT
 /advisor on | off               review each turn of this profile; off also clears open notes
 /advisor model [NAME]           choose the advisor's model; "default" is the agent's own
 /advisor provider [NAME]        choose its provider; "default" is the agent's own
@@ -62,6 +66,7 @@ async function status(context: Context): Promise<string> {
   return [
     `Review is ${on.includes(scopeOf(home)) ? 'on' : 'off'}, with ${describeRoute(profile)}.`,
     suspended && `${reviewRules.offVariable} is set, so no model is called.`,
+    session !== null && `Session: ${session}`,
     `Today: ${formatSpend(today)}`,
     ...(await describeNotes(context, total)),
     session === null &&
@@ -73,11 +78,11 @@ async function status(context: Context): Promise<string> {
     .join('\n');
 }
 
-const ask = ({ kit, link }: Context, request: Parameters<Link['ask']>[0]) =>
+const askHermes = ({ kit, link }: Context, request: Parameters<Link['ask']>[0]) =>
   link.ask(request, hermesRules.listSeconds * 1000, kit.signal);
 
 async function list(context: Context, method: 'models' | 'providers', provider = '') {
-  const answer = await ask(context, { method, provider });
+  const answer = await askHermes(context, { method, provider });
   const choose = `Choose one with /advisor ${method.slice(0, -1)} NAME.`;
   if (!answer || answer.error) {
     const cause = oneLine(answer?.error?.text ?? 'it did not answer', 200);
@@ -111,8 +116,12 @@ async function choose({ kit, home }: Context, keys: (keyof Route)[], words: stri
   );
 }
 
+const afterFirstWord = (context: Context) => context.arguments.trim().replace(/^\S+\s*/, '');
+
 const handlers: Record<string, Handler> = {
   status,
+  ask: (context) => ask(context, afterFirstWord(context)),
+  lead: (context) => lead(context, afterFirstWord(context)),
   help: async () => help,
   on: ({ kit, home }) => turnOn(kit, home),
   async off({ kit, home }) {
@@ -122,7 +131,7 @@ const handlers: Record<string, Handler> = {
   async model(context, words) {
     if (words.length > 0) return choose(context, ['model', 'provider'], words);
     const { model, provider } = await openProfile(context.kit, context.home);
-    const picker = await ask(context, { method: 'pick', model, provider });
+    const picker = await askHermes(context, { method: 'pick', model, provider });
     return picker?.result ? '' : list(context, 'models', provider);
   },
   provider: (context, words) =>

@@ -53,3 +53,8 @@ export async function installedAdapters(kit: Kit): Promise<Adapter[]> {
 
 /** The hosts that lead and review through hooks. */
 export const hookHosts: string[] = hosts.filter((host) => agentOf(host)?.driver === 'hooks');
+
+/** The hosts whose workers are named by a session id. */
+export const sessionHosts: string[] = hosts.filter(
+  (host) => hookHosts.includes(host) || agentOf(host)?.driver === 'stdio',
+);

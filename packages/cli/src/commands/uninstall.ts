@@ -1,5 +1,6 @@
 import { type Change, listInstalled } from '@advisor-kit/runtime/install';
 import { defineOperation } from '@advisor-kit/runtime/operation';
+import { findAdapter, hosts } from '../adapters.js';
 import { carryOut, installInput } from '../install/carry-out.js';
 
 const isKept = ({ action }: Change) => action === 'keep';
@@ -18,6 +19,9 @@ export const operations = [
       const ordered = owners.toSorted((a, b) => Number(b.includes('/')) - Number(a.includes('/')));
       const jobs = ordered.map((host) => ({ host, edits: [], nextSteps: [] }));
       const report = await carryOut(kit, 'uninstall', jobs, options);
+      for (const host of report.applied ? hosts.filter((it) => owners.includes(it)) : []) {
+        await (await findAdapter(kit, host))?.uninstalled?.(kit);
+      }
       const parts = report.applied ? report.hosts.filter(({ host }) => host.includes('/')) : [];
       for (const { path } of parts.flatMap(({ changes }) => changes).filter(isKept)) {
         kit.warn(
@@ -26,6 +30,7 @@ export const operations = [
       }
       return report;
     },
-    render: ({ hosts, text }) => (hosts.length > 0 ? text : 'There is nothing to uninstall.'),
+    render: ({ hosts: undone, text }) =>
+      undone.length > 0 ? text : 'There is nothing to uninstall.',
   }),
 ];

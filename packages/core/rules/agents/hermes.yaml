@@ -2,14 +2,15 @@ name: Hermes
 driver: stdio
 
 modes:
-  consult: command
+  consult: tool, command
+  lead: plugin
   review: plugin
 
 commands: { summary: The other end of the Hermes plugin, internal: true }
 offCommand: /advisor off
 
 marks:
-  - { variable: HERMES_SESSION_ID }
+  - { variable: HERMES_SESSION_ID, session: HERMES_SESSION_ID }
 
 tools:
   shell: [terminal]

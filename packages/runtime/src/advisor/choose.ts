@@ -70,12 +70,23 @@ export function refuseOtherBackend(settings: Settings, flags: Choice): void {
   );
 }
 
+const namesOne = ({ via, model, baseUrl }: Choice = {}) => Boolean(via || model || baseUrl);
+
+/** The host's own route, where it has one and the user has named nothing that comes before it. */
+export async function hostAdvisorFor(kit: Kit, settings: Settings, { choice }: AdvisorWish) {
+  const own = namesOne(choice) ? undefined : await kit.hostAdvisor?.();
+  const isChosen = own && (own.outranksConfig || !namesOne(configuredChoice(settings)));
+  return isChosen ? (own.advisor as Pairing) : undefined;
+}
+
 /** Applies the pairing rules to this machine as it is now. Spends nothing. */
 export async function chooseAdvisor(
   kit: Kit,
   settings: Settings,
   wish: AdvisorWish = {},
 ): Promise<Pairing> {
+  const own = await hostAdvisorFor(kit, settings, wish);
+  if (own) return own;
   const choice = mergeChoices(configuredChoice(settings), wish.choice ?? {});
   const worker = {
     model: wish.worker?.model ?? kit.worker.model,

@@ -1,6 +1,6 @@
 // Who pays for an advisor, and which caps really bind it.
 import { type Caps, formatCaps } from '@advisor-kit/core/budget';
-import { type Choice, familyOfModel, type Pairing } from '@advisor-kit/core/models';
+import { type Choice, familyOfModel, type Pairing, vendorIds } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../platform/kit.js';
 import { readAccount } from './backends/account.js';
@@ -40,11 +40,14 @@ function dollarNote(settings: Settings, { via, model }: Pairing, account: Accoun
   ];
 }
 
+function accountOf(kit: Kit, { via, baseUrl }: Pairing): Account | Promise<Account> {
+  if (via === 'api') return endpointAccount(kit, baseUrl);
+  const isHostsOwn = !vendorIds.includes(via);
+  return isHostsOwn ? { payer: `the provider that ${via} uses` } : readAccount(kit, via);
+}
+
 export async function termsOf(kit: Kit, settings: Settings, advisor: Pairing): Promise<Terms> {
-  const account =
-    advisor.via === 'api'
-      ? endpointAccount(kit, advisor.baseUrl)
-      : await readAccount(kit, advisor.via);
+  const account = await accountOf(kit, advisor);
   const day = capsOf(settings, 'day');
   const calls = advisor.fallback
     ? Math.min(day.calls, settings['budget.fallback.calls'])

@@ -43,6 +43,8 @@ export interface Adapter {
   plan(kit: Kit, context: InstallContext): Promise<InstallPlan>;
   /** What only this host can tell. `doctor` itself checks that the plan's edits are in place. */
   checks(kit: Kit): Promise<Check[]>;
+  /** After an uninstall: switches off what the install switched on. */
+  uninstalled?(kit: Kit): Promise<void>;
   /** The host calls the advisor's model itself, so its users need no backend. */
   ownModelRoute?: boolean;
   /** The model that the host is set up with, where its name does not tell the family. */

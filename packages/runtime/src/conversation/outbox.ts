@@ -11,6 +11,7 @@ import { markDelivered, pendingNotes } from '../modes/review/outbox.js';
 import type { Kit } from '../platform/kit.js';
 import { identifyProcess } from '../platform/store/process-identity.js';
 import { changeConversation } from './change.js';
+import { type Driving, standsDown } from './events.js';
 import { readConversation } from './store.js';
 
 /**
@@ -60,6 +61,8 @@ export interface Offer {
   text: string;
   /** Otherwise it can only join a prompt of the user's. */
   mayStartTurn: boolean;
+  /** A step of the lead's is void once the user speaks. */
+  needsOwnTurn?: boolean;
 }
 
 /**
@@ -69,14 +72,20 @@ export interface Offer {
 export async function offerMessage(
   kit: Kit,
   conversation: Conversation,
-  message: Message | undefined,
+  driving: Driving,
 ): Promise<Offer | undefined> {
+  const stored = await readConversation(kit, conversation);
+  const message = stored && !standsDown(stored, driving) ? sendable(stored) : undefined;
   const startsTurn = message?.from === 'review';
   const notes = message?.bare ? undefined : await pendingNotes(kit, conversation, { startsTurn });
-  if (!message) return notes && { ...notes, mayStartTurn: false };
-  if (startsTurn && !notes) return offerMessage(kit, conversation, undefined);
-  const text = startsTurn && notes ? notes.text : withNotes({ ...message, notes }).text;
-  return { ids: [message.id, ...(notes?.ids ?? [])], text, mayStartTurn: true };
+  const ids = [...(message ? [message.id] : []), ...(notes?.ids ?? [])];
+  if (message?.from === 'lead') {
+    const { text } = withNotes({ ...message, notes });
+    return { ids, text, mayStartTurn: true, needsOwnTurn: true };
+  }
+  if (message && notes) return { ids, text: notes.text, mayStartTurn: true };
+  const along = message ? await pendingNotes(kit, conversation, { startsTurn: false }) : notes;
+  return along && { ...along, mayStartTurn: false };
 }
 
 /** The host has taken an offer, as a turn of its own or along with a prompt. Safe to repeat. */

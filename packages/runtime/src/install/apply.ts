@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readlink, rm, rmdir } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Edit } from '../agents/plan.js';
 import type { Kit } from '../platform/kit.js';
 import { withLock } from '../platform/store/lock.js';
@@ -45,6 +45,10 @@ export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<
     await receipts.update(kit, owner, () => ({ owner, folders, files: bothStates(prepared) }));
 
     for (const step of due) await write(step);
+    // Python caches the modules of a plugin beside them.
+    for (const { path } of due.filter((it) => it.after === undefined && it.path.endsWith('.py'))) {
+      await rm(join(dirname(path), '__pycache__'), { recursive: true, force: true });
+    }
     // `rmdir` refuses a folder that still holds something, which is what is wanted.
     for (const folder of folders.toSorted().reverse()) await rmdir(folder).catch(() => {});
 

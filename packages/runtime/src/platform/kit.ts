@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { agentMarkIn } from '@advisor-kit/core/agents';
-import type { Worker } from '@advisor-kit/core/models';
+import type { Pairing, Worker } from '@advisor-kit/core/models';
 
 export type Env = Record<string, string | undefined>;
 
@@ -23,6 +23,13 @@ export interface Kit {
   json?: boolean;
   /** The registry of adapters, which the CLI fills. Read it with `adapterOf`. */
   loadAdapter?(host: string): Promise<unknown>;
+  /** Runs an `advisor` command in this process, for a host whose own commands stand for the CLI's. */
+  execute?(args: string[], kit: Kit): Promise<{ text: string }>;
+  /** The host's own model route. It advises unless a flag, or the config before it, names another. */
+  hostAdvisor?(): Promise<{
+    advisor: Omit<Pairing, 'via'> & { via: string };
+    outranksConfig: boolean;
+  }>;
   signal: AbortSignal;
   now(): Date;
   /** A passing state, shown only on a terminal. */

@@ -11,7 +11,13 @@ import {
   noLead,
   unknownHost,
 } from '@advisor-kit/runtime/lead';
-import { adapterPackage, findAdapter, hookHosts, requireAdapter } from '../../adapters.js';
+import {
+  adapterPackage,
+  findAdapter,
+  hookHosts,
+  requireAdapter,
+  sessionHosts,
+} from '../../adapters.js';
 
 interface Named {
   lead?: string;
@@ -43,7 +49,7 @@ async function byPane(kit: Kit, pane: string | undefined): Promise<LeadTarget> {
 }
 
 async function bySession(kit: Kit, session: string): Promise<LeadTarget> {
-  for (const host of await leadHosts(kit, hookHosts)) {
+  for (const host of await leadHosts(kit, sessionHosts)) {
     const target = await host.locate(kit, { session });
     if (target) return target;
   }

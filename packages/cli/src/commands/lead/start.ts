@@ -85,7 +85,10 @@ async function run(flags: z.output<typeof input>, kit: Kit) {
     worker,
   });
   const settings = await loadSettings({ ...kit, cwd: started.cwd, warn() {} });
-  const advisor = await chooseAdvisor(kit, settings, { choice, worker });
+  const advisor = await chooseAdvisor({ ...kit, hostAdvisor: target.hostAdvisor }, settings, {
+    choice,
+    worker,
+  });
   const terms = await termsOf(kit, settings, advisor);
   const notices = await launch(kit, hosts, started, flags.foreground ?? false);
   if (advisor.fallback || advisor.unusual) notices.unshift(advisor.reason);

@@ -15,6 +15,8 @@ export interface LeadTarget {
   /** The worker's folder, where that is not the caller's. */
   cwd?: string;
   worker?: Worker;
+  /** Where the driver will have one, the lead starts without a backend of the user's. */
+  hostAdvisor?: Kit['hostAdvisor'];
 }
 
 export interface LeadHost {

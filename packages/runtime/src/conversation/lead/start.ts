@@ -163,7 +163,7 @@ function goalAsTask({ goal, run }: LeadRequest) {
 /** Stores a lead for one worker. Driving it is the host's part: see `LeadHost.launch`. */
 export async function startLead(caller: Kit, request: LeadRequest): Promise<LeadView> {
   const { conversation } = request;
-  const kit = { ...caller, cwd: request.cwd ?? caller.cwd };
+  const kit = { ...caller, cwd: request.cwd ?? caller.cwd, hostAdvisor: request.hostAdvisor };
   const settings = await loadSettings(kit);
   refuseRaisedLimits(kit, request.limits ?? {}, limitsOf({ limits: {} }, settings));
   const taskFile = request.taskFile && (await resolveFileArgument(caller, request.taskFile));

@@ -2,7 +2,7 @@ import { AdvisorError, exitCodes, noUsage, type Usage } from '@advisor-kit/core'
 import { callsLeft, defaultMoment, type Moment, refuseConsult } from '@advisor-kit/core/consult';
 import type { Omission } from '@advisor-kit/core/evidence';
 import type { Pairing } from '@advisor-kit/core/models';
-import type { AdvisorWish } from '../../advisor/choose.js';
+import { type AdvisorWish, hostAdvisorFor } from '../../advisor/choose.js';
 import { pairingNews } from '../../advisor/track-record.js';
 import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
@@ -39,7 +39,7 @@ async function consultOnTask(
   const { kit, run, material, wish } = consultation;
   const task = await openTask(kit, run);
   const advice = earlierAdvice(task, material);
-  const { advisor } = task;
+  const advisor = task.advisor ?? (await hostAdvisorFor(kit, consultation.settings, wish));
   const { via = advisor?.via, model = advisor?.model } = wish.choice ?? {};
   if (advice !== undefined && advisor && advisor.via === via && advisor.model === model) {
     return { task, advisor, advice, usage: noUsage, repeated: true };

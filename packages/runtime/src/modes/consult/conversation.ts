@@ -14,7 +14,7 @@ import type { Pairing } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import { askInTurn } from '../../advisor/ask.js';
 import { type CallFailure, type CallResult, callAdvisor } from '../../advisor/call.js';
-import { type AdvisorWish, chooseAdvisor } from '../../advisor/choose.js';
+import { type AdvisorWish, chooseAdvisor, hostAdvisorFor } from '../../advisor/choose.js';
 import type { Kit } from '../../platform/kit.js';
 import { digest } from '../../platform/store/files.js';
 import { deltaPrompt, openingPrompt, withExchange } from './messages.js';
@@ -89,6 +89,18 @@ const canResume = (task: Task, { via, baseUrl }: Pairing) =>
 export async function converse(consultation: Consultation, task: Task): Promise<Answer> {
   const { kit, settings, wish, moment, material } = consultation;
   const { call, used } = createCaller(consultation);
+  const own = await hostAdvisorFor(kit, settings, wish);
+  if (own) {
+    // A host's route keeps no conversation, so each call starts from the summary.
+    const result = await call(own, openingPrompt(task, moment, material));
+    if (!result.ok) throw errorOf(result.failure);
+    const next = withExchange(
+      { ...task, advisor: undefined, session: undefined },
+      material,
+      result.text,
+    );
+    return { task: next, advisor: own, advice: result.text, usage: used() };
+  }
   const choose = () => chooseAdvisor(kit, settings, wish);
   const answer = (from: Task, advisor: Pairing, result: CallResult): Answer => {
     if (!result.ok) throw errorOf(result.failure);
