@@ -17,9 +17,6 @@ const runtimeLayers = [
   ['public'],
 ];
 
-/** Imports that break these rules and are still to be removed. */
-const known = new Set(['runtime: agents/adapter.ts -> conversation/lead/host.ts']);
-
 const folderOf = (file: string): string => file.split('/')[0] ?? file;
 
 function importsIn(source: string): Import[] {
@@ -61,9 +58,7 @@ function goesUp(name: string, [from, to]: Import): boolean {
 }
 
 function faultsIn(name: string): string[] {
-  const imports = importsIn(`packages/${name}/src`).filter(
-    (it) => !known.has(`${name}: ${it.join(' -> ')}`),
-  );
+  const imports = importsIn(`packages/${name}/src`);
   const told = (path: Import[]) => path.map((it) => it.join(' -> ')).join(', ');
   return [
     ...circles(imports, (file) => file).map((it) => `a circle of files: ${told(it)}`),

@@ -29,3 +29,4 @@ export {
 } from './tasks.js';
 export * from './turns.js';
 export { verdictReplySchema } from './verdict.js';
+export * from './view.js';

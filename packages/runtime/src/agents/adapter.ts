@@ -1,9 +1,9 @@
 import type { Settings } from '@advisor-kit/core/settings';
-import type { LeadHost } from '../conversation/lead/host.js';
 import type { Kit } from '../platform/kit.js';
 import type { Operation } from '../platform/operation.js';
 import type { HeadlessHost } from './headless.js';
 import type { HookRow } from './hooks.js';
+import type { LeadHost } from './lead-host.js';
 import type { InstallPlan, Skill } from './plan.js';
 import type { Transcripts } from './transcripts/entry.js';
 

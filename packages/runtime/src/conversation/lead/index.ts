@@ -1,3 +1,4 @@
+export type * from '../../agents/lead-host.js';
 export {
   leftOutNotice,
   previewTasks,
@@ -6,7 +7,6 @@ export {
 } from '../../modes/lead/task-list.js';
 export { unknownHost } from '../store.js';
 export * from './control.js';
-export type * from './host.js';
 export { tellOfStall } from './notify.js';
 export { type LeadRequest, requireFree, startLead, updateDriver } from './start.js';
 export { findLead, type LeadView, listLeads, supervisorLock, waiterLock } from './view.js';

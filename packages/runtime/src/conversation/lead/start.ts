@@ -21,6 +21,7 @@ import type { Choice } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { chooseAdvisor } from '../../advisor/choose.js';
+import type { LeadTarget } from '../../agents/lead-host.js';
 import { noteAdvisor, wishOf } from '../../modes/lead/ask.js';
 import { readTaskList } from '../../modes/lead/task-list.js';
 import type { Kit } from '../../platform/kit.js';
@@ -40,7 +41,6 @@ import {
   readConversation,
   unknownHost,
 } from '../store.js';
-import type { LeadTarget } from './host.js';
 import { endedBefore, type LeadView, viewOf } from './view.js';
 
 export interface LeadRequest extends LeadTarget {

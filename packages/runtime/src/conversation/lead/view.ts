@@ -1,12 +1,11 @@
-import type { Spend } from '@advisor-kit/core';
 import {
   blockedIds,
   isActive,
   type Lead,
+  type LeadView,
   leadRules,
-  type Message,
   type StoredConversation,
-  type Task,
+  shownOfLead,
 } from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
@@ -14,44 +13,7 @@ import type { Kit } from '../../platform/kit.js';
 import { lockHolder } from '../../platform/store/lock.js';
 import { listConversations, pastLeads, readConversation } from '../store.js';
 
-const shown = [
-  'id',
-  'state',
-  'reason',
-  'hold',
-  'goal',
-  'constraints',
-  'allow',
-  'checks',
-  'taskFile',
-  'cwd',
-  'driver',
-  'run',
-  'advisor',
-  'startedAt',
-  'startCommit',
-  'endedAt',
-  'turns',
-  'caps',
-  'decisions',
-  'testFlags',
-] as const;
-
-/** A snapshot for views. Its texts come from workers and models: pass them through `plainText`. */
-export interface LeadView extends Pick<Lead, (typeof shown)[number]> {
-  conversation: Conversation;
-  /** `blocked`: open, but waiting for a parked task. */
-  tasks: (Task & { blocked: boolean })[];
-  /** The message that has not reached the worker yet. */
-  pending?: Message;
-  /** A turn awaits the advisor's verdict, or the checks. */
-  thinking: boolean;
-  /** The lead needs a Herdr supervisor or a run's process, and has none. */
-  unattended: boolean;
-  /** Hooks drive the lead, and no waiter runs. A busy worker is still led, and an idle one is not. */
-  withoutWaiter: boolean;
-  spend: Spend;
-}
+export type { LeadView };
 
 type Led = Pick<StoredConversation, 'conversation' | 'message'> & { lead: Lead };
 
@@ -77,10 +39,10 @@ const lacksWaiter = async (kit: Kit, lead: Lead, { session }: Conversation) =>
 
 export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Promise<LeadView> {
   const blocked = blockedIds(lead.tasks);
-  const fields = Object.fromEntries(shown.map((name) => [name, lead[name]]));
+  const fields = Object.fromEntries(shownOfLead.map((name) => [name, lead[name]]));
   const isWaiting = message?.state === 'pending' || message?.state === 'claimed';
   return {
-    ...(fields as Pick<Lead, (typeof shown)[number]>),
+    ...(fields as Pick<Lead, (typeof shownOfLead)[number]>),
     conversation,
     tasks: lead.tasks.map((it) => ({ ...it, blocked: it.state === 'open' && blocked.has(it.id) })),
     pending: isWaiting && message.from === 'lead' ? message : undefined,

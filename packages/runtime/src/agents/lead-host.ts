@@ -1,9 +1,8 @@
 // How `advisor lead start` reaches a host: the optional `lead` member of an adapter.
-import type { Driver } from '@advisor-kit/core/lead';
+import type { Driver, LeadView } from '@advisor-kit/core/lead';
 import type { Worker } from '@advisor-kit/core/models';
 import type { Conversation } from '@advisor-kit/core/turn';
-import type { Kit } from '../../platform/kit.js';
-import type { LeadView } from './view.js';
+import type { Kit } from '../platform/kit.js';
 
 /** The worker that a lead is for. */
 export interface LeadTarget {
@@ -21,7 +20,7 @@ export interface LeadTarget {
 
 export interface LeadHost {
   /**
-   * Finds the worker, and changes nothing. Herdr's adapter gets `pane`, or neither for the caller's
+   * Finds the worker, and changes nothing. An adapter of panes gets `pane`, or neither for the caller's
    * own pane. The others get `session`, and return undefined unless it is one of theirs.
    */
   locate(kit: Kit, wanted: { pane?: string; session?: string }): Promise<LeadTarget | undefined>;
