@@ -8,7 +8,8 @@ import { obstacleTo } from '../delivery/readiness.js';
 import { readScreen } from '../screen/read-screen.js';
 import { interrupt } from './interrupt.js';
 
-export type Answer = { text: string } | { problem: Problem; notice?: string | null };
+export type Answer =
+  { text: string; model?: string } | { problem: Problem; notice?: string | null };
 
 const cutMark = '[The start of this answer has scrolled out of reach.]';
 
@@ -68,7 +69,7 @@ export async function awaitAnswer(
     const rows = hasReply && isSettled(look) ? history.join('\n') : undefined;
     if (rows !== still?.rows) still = rows === undefined ? undefined : { rows, since: clock.now() };
     if (still && clock.now() - still.since >= herdrRules.pair.settleMilliseconds) {
-      return { text: await wholeReply(herdr, kind, look) };
+      return { text: await wholeReply(herdr, kind, look), model: look.screen.model };
     }
     if (clock.now() >= deadline)
       return timedOut(timeoutMs, await interrupt(herdr, advisor, prompt));

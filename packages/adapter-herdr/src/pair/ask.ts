@@ -8,7 +8,7 @@ import {
   type Usage,
   unknownUsage,
 } from '@advisor-kit/core';
-import { type FailureCode, resetTimeIn } from '@advisor-kit/core/failures';
+import { causeIn, type FailureCode } from '@advisor-kit/core/failures';
 import { herdrRules, typeable } from '@advisor-kit/core/herdr';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
@@ -76,13 +76,19 @@ function paneBackend(herdr: Herdr, { pair, advisor }: Paired): Backend {
       if (isAdvisorError(error)) return { problem: error };
       throw error;
     });
-    if ('text' in answer) return { ok: true, text: answer.text, usage: unknownUsage };
+    if ('text' in answer) return { ok: true, ...answer, usage: unknownUsage };
 
     const { code, message, remedy } = answer.problem;
     const limited = code === 'usage_limit';
     if (limited) await savePair(kit, { ...pair, briefed: true, limitNoted: true });
-    const resetsAt = resetTimeIn(answer.notice ?? '', kit.now())?.toISOString();
-    const failure = { code: code as FailureCode, message, remedy, resetsAt };
+    const { resetsAt, modelOnly } = causeIn(answer.notice ?? '', kit.now(), 'usage_limit');
+    const failure = {
+      code: code as FailureCode,
+      message,
+      remedy,
+      resetsAt: resetsAt?.toISOString(),
+      modelOnly,
+    };
     return { ok: false, failure, usage: limited ? noUsage : unknownUsage };
   };
 }
@@ -123,7 +129,7 @@ export async function askPane(kit: Kit, herdr: Herdr, request: AskRequest): Prom
 
     const { text: advice, usage, durationMs } = result;
     const { name, pairing } = paired.pair;
-    const { via, model, effort } = pairing;
+    const { via, model, effort } = { ...pairing, model: result.advisor.model };
     await record(kit, {
       mode: 'consult',
       event: 'advice',

@@ -1,7 +1,7 @@
 // The advisor that a worker has already, and whether it will still do.
 import { isAdvisorError } from '@advisor-kit/core';
 import { advisorName, choicesIn } from '@advisor-kit/core/herdr';
-import { modelRules, vendorIds } from '@advisor-kit/core/models';
+import { isDowngrade, modelRules, type Pairing, vendorIds } from '@advisor-kit/core/models';
 import type { Kit } from '@advisor-kit/runtime';
 import { shareProject } from '../client/caller.js';
 import { ignoreHerdrError } from '../client/client.js';
@@ -89,7 +89,7 @@ export const findExisting = async (kit: Kit, herdr: Herdr, worker: Worker) =>
   (await recorded(kit, herdr, worker)) ?? named(herdr, worker);
 
 export interface Wanted {
-  pairing: PanePairing;
+  pairing: PanePairing & Pick<Pairing, 'unusual'>;
   limits: string;
   /** What the user chose, by flag or config. */
   chosen: { model?: string; effort?: string };
@@ -104,13 +104,20 @@ function pairingObjection(has: PanePairing, wanted: Wanted): string | undefined 
     return 'you chose another';
   }
   if (has.via !== pairing.via && has.fallback) return 'the usual advisor is available again';
-  if (has.via !== pairing.via && pairing.fallback) return 'it is out of quota';
+  if (has.via !== pairing.via && pairing.fallback) return 'it is out of quota or logged out';
   const isAsWanted = has.via === pairing.via && has.effort === pairing.effort;
   if (!has.sameFamily || chosen.effort || isAsWanted) return undefined;
   const { efforts } = modelRules.vendors[has.via];
   const outranks =
     efforts.indexOf(has.effort ?? '') >= efforts.indexOf(wanted.effortAbove(has.via));
   return outranks ? undefined : "it is of the worker's family and does not outrank the worker";
+}
+
+/** A pane that the kit opened steps down when its model reaches a limit, and back up after it. */
+function modelObjection(has: PanePairing, wanted: Wanted['pairing']): string | undefined {
+  if (has.explicit || has.via !== wanted.via || has.model === wanted.model) return undefined;
+  if (wanted.unusual) return 'its model has reached a limit';
+  return isDowngrade(wanted.model, has.model) ? 'a better model is available' : undefined;
 }
 
 /** Why this advisor cannot be reused, if there is a reason. */
@@ -121,5 +128,8 @@ export function objectionTo({ pair, advisor, look }: Existing, worker: Worker, w
     return 'it was restarted without its read-only arguments';
   }
   if (pair.limits && pair.limits !== wanted.limits) return 'its limits have changed';
-  return pairingObjection(pair.pairing, wanted);
+  return (
+    (pair.limits && modelObjection(pair.pairing, wanted.pairing)) ||
+    pairingObjection(pair.pairing, wanted)
+  );
 }

@@ -1,5 +1,6 @@
 import { hasApiSchema, schemaViolations } from '@advisor-kit/herdr-stand-in';
 import { forgetOutages } from '@advisor-kit/runtime/advisor';
+import { writeFiles } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
 import { usePairing } from '../fixtures/pairing.js';
 
@@ -176,6 +177,22 @@ describe('an advisor that is there already', () => {
 
     await forgetOutages(kit);
     expect((await pair()).pair.pairing).toMatchObject({ via: 'codex', fallback: false });
+  });
+
+  test('is noticed when it shows a lesser model, and makes way until the limit is over', async () => {
+    const { ask, pair, kit, warnings } = await usePairing();
+    const models = [{ slug: 'gpt-7-astra' }, { slug: 'gpt-6-astra' }];
+    writeFiles(kit.env.HOME, { '.codex/models_cache.json': JSON.stringify({ models }) });
+
+    // The stand-in's footer always shows GPT-6-Astra.
+    expect((await ask('Which way?')).advisor.model).toBe('gpt-6-astra');
+    expect(warnings.join()).toMatch(/gpt-7-astra was asked, but the lesser gpt-6-astra answered/);
+    expect(await pair()).toMatchObject({
+      reused: false,
+      pair: { pairing: { model: 'gpt-6-astra' } },
+    });
+    await forgetOutages(kit);
+    expect((await pair()).pair.pairing.model).toBe('gpt-7-astra');
   });
 });
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { badInput, stoppedByRule } from '@advisor-kit/core';
-import { resetTimeIn } from '@advisor-kit/core/failures';
+import { causeIn } from '@advisor-kit/core/failures';
 import { advisorName, choicesIn, herdrRules } from '@advisor-kit/core/herdr';
 import { type Choice, effortAbove, mergeChoices, modelRules } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -103,8 +103,11 @@ async function whatIsWanted(
 /** The host's own notice is an error report. Recording it makes the pairing fall back. */
 async function noteUsageLimit(kit: Kit, { pair, look }: Existing): Promise<void> {
   if (look.screen.state !== 'usage_limit' || pair.limitNoted) return;
-  const resetsAt = resetTimeIn(look.screen.notice ?? '', kit.now())?.toISOString();
-  await recordOutage(kit, pair.pairing, resetsAt);
+  const { resetsAt, modelOnly } = causeIn(look.screen.notice ?? '', kit.now(), 'usage_limit');
+  // The model of a pane that the kit did not open may not be known.
+  await recordOutage(kit, pair.pairing, resetsAt?.toISOString(), {
+    modelOnly: modelOnly && !!pair.limits,
+  });
 }
 
 /** Closes a pane only if the kit opened it and nobody is using it. */

@@ -63,4 +63,5 @@ pane:
       - '^  \d+ background terminals? running'
     hintAboveBox: false
     effort: '(?<=^  \S{1,60} )(minimal|low|medium|high|xhigh|max|ultra)\b'
+    model: '(?<=^  )\S{1,60}(?= [a-z]{3,10} · )'
     dialogs: ['^› +\d+\. ', '\b(enter|esc)\b.{0,12}\b(confirm|continue|cancel)\b']

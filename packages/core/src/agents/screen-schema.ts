@@ -33,6 +33,7 @@ export const profileSchema = z.strictObject({
   chrome: patterns,
   hintAboveBox: z.boolean(),
   effort: pattern,
+  model: pattern.optional(),
   dialogs: patterns,
 });
 

@@ -23,6 +23,8 @@ export interface Screen {
   /** The words that show a usage limit, an interruption or an error. */
   notice: string | null;
   effort: string | null;
+  /** The model in use, where the screen shows it. */
+  model?: string;
   /** The conversation's rows, without spinners and hints. With no input box, every row. */
   history: string[];
 }
@@ -72,9 +74,9 @@ function rowsAbove(profile: ScreenProfile, { above }: InputBox): string[] {
   return hasHint ? above.slice(0, -1) : above;
 }
 
-function effortIn(profile: ScreenProfile, { above, footer }: InputBox): string | null {
+function wordsNearBox(profile: ScreenProfile, { above, footer }: InputBox, pattern: string) {
   const rows = [...footer, ...(profile.hintAboveBox ? above.slice(-1) : [])];
-  return rows.map((row) => patternOf(profile.effort).exec(row)?.[0]).find(Boolean) ?? null;
+  return rows.map((row) => patternOf(pattern).exec(row)?.[0]).find(Boolean);
 }
 
 function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
@@ -100,7 +102,8 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
     placeholder: box.placeholder,
     background: findSign(profile.background, since(-1))?.words ?? null,
     notice: passage?.replace(/\s+/g, ' ').replace(/^\W+/, '').trim() ?? null,
-    effort: effortIn(profile, box),
+    effort: wordsNearBox(profile, box, profile.effort) ?? null,
+    ...(profile.model && { model: wordsNearBox(profile, box, profile.model)?.toLowerCase() }),
     history: history.slice(0, history.findLastIndex(Boolean) + 1),
   };
 }
