@@ -140,6 +140,7 @@ def complete(ctx: Context, request: Json) -> Json:
     usage = getattr(result, "usage", None)
     return {
         "text": result.text or "",
+        "model": getattr(result, "model", None),
         "inputTokens": getattr(usage, "input_tokens", 0),
         "cachedInputTokens": getattr(usage, "cache_read_tokens", 0),
         "outputTokens": getattr(usage, "output_tokens", 0),

@@ -96,10 +96,11 @@ export async function equip(
 ): Promise<Equipped> {
   const { project, worktree, files } = place;
   const { rows, hookCommand, advisor } = await writeLaunchers(place, lead, adapter);
-  const { ADVISOR_API_KEY } = place.kit.env;
+  const { ADVISOR_API_KEY, ADVISOR_API_HEADERS } = place.kit.env;
   const env = {
     ...withoutAgentMarks(place.kit.env),
     ADVISOR_API_KEY,
+    ADVISOR_API_HEADERS,
     ...(await withoutPushes(place)),
   };
   const kit = { ...place.kit, cwd: lead.run.folder, env: { ...env, PWD: lead.run.folder } };
