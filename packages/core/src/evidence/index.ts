@@ -94,8 +94,10 @@ export function patchOf({
   else if (status === 'deleted') lines.push('deleted file');
   else if (oldMode !== mode) lines.push(`old mode ${oldMode}`, `new mode ${mode}`);
   if (status === 'renamed') lines.push(`rename from ${name(oldPath)}`, `rename to ${name(path)}`);
+  // A patch places an empty range at the line before it.
+  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
   const body = hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
     ...hunk.lines,
   ]);
   return `${[...lines, ...body].join('\n')}\n`;

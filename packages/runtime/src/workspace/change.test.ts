@@ -211,6 +211,7 @@ describe('a change', () => {
     const parts = await showChangeInParts(kit, change, { maxLength: 2000, maxParts: 9 });
     const shown = parts.flatMap(({ patch }) => patch.match(/(?<=^\+).*/gm));
     expect(shown).toEqual(['short', ...lines]);
+    expect(parts[0].patch).toContain('@@ -0,0 +1,1 @@\n+short');
     expect(Math.max(...parts.map(({ patch }) => patch.length))).toBeLessThanOrEqual(2000);
     expect(parts.flatMap(({ gaps }) => gaps)).toEqual([]);
     const few = await showChangeInParts(kit, change, { maxLength: 2000, maxParts: 2 });
