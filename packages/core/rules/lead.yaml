@@ -65,9 +65,7 @@ reviewBrief: >-
   Your verdict is also the review of the task's change. Add what is wrong with it as "notes":
   [{"severity": "blocker" or "concern" or "nit", "text": "...", "file": "...", "quote": "..."}], with
   the quote copied from the code. A blocker is wrong, unsafe or missing work, and a concern is likely
-  to cause trouble. Both go back to the worker. Raise nothing that you cannot point to. If the task
-  itself calls for a test that is listed as weakened, add "accepts": [{"flag": "...", "reason":
-  "..."}].
+  to cause trouble. Both go back to the worker. Raise nothing that you cannot point to.
 
 # Asked once when the advisor holds although other tasks of the list can move.
 holdQuestion: >-
@@ -127,7 +125,14 @@ run:
     this turn's work. If you call the task finished, the change that you are shown is committed. A
     task whose change is empty is finished only if the project already does what it asks.
   format: >-
-    finished adds "subject": one line for the commit, in the style of the latest subjects.
+    finished adds "subject": one line for the commit, in the style of the latest subjects. A test
+    that is listed as weakened sends the task back, unless the task itself calls for that and you add
+    "accepts": [{"flag": "ITS ID", "reason": "..."}].
+  park:
+    when: >-
+      Only the user can supply what the task needs, which includes consent to a step that cannot be
+      undone or that reaches real data, money, people or access. The text is the question for the
+      user, and "blocks" lists the tasks that depend on it. Its work is set aside until they answer.
   # Turns that one try at a task may take, and how often a worker that fails is started again.
   taskTurns: 10
   errorRetries: 1

@@ -10,7 +10,7 @@ import {
   type HeadlessWorker,
   hookTable,
 } from '@advisor-kit/runtime/adapter';
-import { readClaudeTurn } from '@advisor-kit/runtime/backends';
+import { readAccount, readClaudeTurn } from '@advisor-kit/runtime/backends';
 import { readConfig, valueAt } from '@advisor-kit/runtime/install';
 import { findProgram, runProcess } from '@advisor-kit/runtime/process';
 import { pluginId, settingsPath } from '../places.js';
@@ -98,7 +98,7 @@ async function prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker> 
   ];
 
   return {
-    sandboxed: !obstacle,
+    account: await readAccount(kit, program),
     mayDo: [
       'It edits files in the worktree and runs commands without asking.',
       obstacle

@@ -12,7 +12,7 @@ import {
   launcherPath,
   shellQuote,
 } from '@advisor-kit/runtime/adapter';
-import { readCodexTurn } from '@advisor-kit/runtime/backends';
+import { readAccount, readCodexTurn } from '@advisor-kit/runtime/backends';
 import { findProgram, runProcess } from '@advisor-kit/runtime/process';
 import { type CodexSetup, readSetup } from '../app-server.js';
 import { host } from '../places.js';
@@ -92,7 +92,7 @@ async function prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker> 
   ];
 
   return {
-    sandboxed,
+    account: await readAccount(kit, program),
     mayDo: [
       'It edits files in the worktree and runs commands without asking.',
       sandboxed

@@ -2,6 +2,8 @@ import { plural } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import { consultRules, type FieldName, type Moment } from '@advisor-kit/core/consult';
 import { describeOmissions, evidenceRules } from '@advisor-kit/core/evidence';
+import { runVariable } from '@advisor-kit/core/run';
+import type { Kit } from '@advisor-kit/runtime';
 import { choiceInput, describeCall, workerInput } from '@advisor-kit/runtime/advisor';
 import { type ConsultResult, consult } from '@advisor-kit/runtime/consult';
 import { defineOperation } from '@advisor-kit/runtime/operation';
@@ -19,6 +21,12 @@ function closingLine({ usage, task, repeated }: ConsultResult): string {
   const { routine, total } = task.callsLeft;
   const reserved = total > routine ? `, ${total - routine} for recovery only` : '';
   return `${call} · ${plural(total, 'call')} left${reserved}`;
+}
+
+/** The worker of `advisor run` asks the advisor that the user chose for the run. */
+async function choiceInRun(kit: Kit) {
+  const id = kit.env[runVariable];
+  return id ? (await import('@advisor-kit/runtime/headless')).choiceOfRun(kit, id) : undefined;
 }
 
 export const operations = [
@@ -60,11 +68,14 @@ export const operations = [
     positionals: ['question'],
     userOnly: ['baseUrl'],
     tool: { name: 'consult', readOnly: true, note: consultRules.waitNote },
-    run: ({ via, model, effort, baseUrl, workerModel, workerEffort, file, ...question }, kit) =>
+    run: async (
+      { via, model, effort, baseUrl, workerModel, workerEffort, file, ...question },
+      kit,
+    ) =>
       consult(kit, {
         ...question,
         files: file,
-        choice: { via, model, effort, baseUrl },
+        choice: (await choiceInRun(kit)) ?? { via, model, effort, baseUrl },
         worker: { model: workerModel, effort: workerEffort },
       }),
     render: (result, reader) =>

@@ -25,6 +25,10 @@ const hostGroups = hosts.flatMap((host) => {
 });
 
 export const commandGroups: Record<string, CommandGroup> = {
+  run: own(
+    'Work through tasks overnight, into a branch of checked commits',
+    () => import('./run/index.js'),
+  ),
   consult: own('Ask the advisor one question', () => import('./consult.js')),
   review: own('Review changes, a branch or every turn', () => import('./review.js')),
   eval: own('Measure the advisor on your own past faults', () => import('./eval.js')),

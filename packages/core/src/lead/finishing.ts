@@ -1,6 +1,7 @@
 // What stands between "finished" and done: the checks, the advisor's notes and weakened tests.
 import { labelled } from '../advisor/index.js';
 import { fenced, oneLine, plural } from '../text.js';
+import { describeFlags, type TestFlag, unaccepted } from '../weakened-tests/index.js';
 import { moveOn, type RiskFinder } from './hand-out.js';
 import { leadRules } from './rules.js';
 import { failureMark, giveUp, holdIfInherited, type Setback } from './setbacks.js';
@@ -17,7 +18,7 @@ export interface Facts {
   /** Of the task in hand, where that is known: whether any file changed for it. */
   changed?: boolean;
   /** The tests that a run's task has weakened. */
-  weakened?: string[];
+  weakened?: TestFlag[];
 }
 
 export type FailedCheck = Exclude<CheckOutcome, { result: 'passed' }>;
@@ -126,26 +127,28 @@ export function keepNotes(step: LeadStep, task: Task, notes: Notes, fate: 'sent'
   note(step, 'task_notes', text, { task: task.id, fate, notes: added });
 }
 
-/** An advisor may quote a flag whole, or name only its file. */
-function acceptance(flag: string, { accepts = [] }: Verdict) {
-  const [path = flag] = flag.split(/[ :]/);
-  const found = accepts.find((it) => it.flag.includes(path) || flag.startsWith(it.flag));
-  return found && { flag, reason: found.reason };
+/** The advisor names a flag by its id. An entry that has no id stands for the file that it names. */
+function acceptance(flag: TestFlag, all: readonly TestFlag[], { accepts = [] }: Verdict) {
+  const namesFile = (it: { flag: string }) =>
+    unaccepted(all, [it]).length === all.length && it.flag.includes(flag.path);
+  const found = accepts.find((it) => unaccepted([flag], [it]).length === 0 || namesFile(it));
+  return found && { flag: flag.text, reason: found.reason };
 }
 
 /** Returns false when neither a note nor a weakened test stands in the way. */
 function sendForReview(step: LeadStep, facts: Facts, task: Task, verdict: Verdict): boolean {
   const notes = weighty(verdict);
-  const flags = (facts.weakened ?? []).filter((flag) => !acceptance(flag, verdict));
+  const { weakened = [] } = facts;
+  const open = weakened.filter((flag) => !acceptance(flag, weakened, verdict));
+  const flags = open.map(({ text }) => text);
   if (notes.length + flags.length === 0) return false;
   const rounds = task.rounds ?? 0;
   if (rounds < reviewRounds) {
     task.rounds = rounds + 1;
     keepNotes(step, task, notes, 'sent');
-    const list = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n');
     const parts = [
-      ...(notes.length > 0 ? [say.notes, list(notes.map(noteLine))] : []),
-      ...(flags.length > 0 ? [say.weakened, list(flags)] : []),
+      ...(notes.length > 0 ? [say.notes, notes.map((it) => `- ${noteLine(it)}`).join('\n')] : []),
+      ...(flags.length > 0 ? [say.weakened, describeFlags(open)] : []),
     ];
     step.lead.reason = `${taskName(task)} goes back: ${notes[0] ? noteLine(notes[0]) : flags[0]}`;
     note(step, 'task_returned', step.lead.reason, { task: task.id, round: task.rounds, flags });
@@ -168,7 +171,7 @@ export function finishTask(step: LeadStep, facts: Facts, task: Task, verdict: Ve
   const { lead } = step;
   if (sendBack(step, facts, task) || sendForReview(step, facts, task, verdict)) return;
   keepNotes(step, task, verdict.notes?.filter(({ unfounded }) => !unfounded) ?? [], 'open');
-  const accepted = facts.weakened?.flatMap((flag) => acceptance(flag, verdict) ?? []);
+  const accepted = facts.weakened?.flatMap((flag, _, all) => acceptance(flag, all, verdict) ?? []);
   Object.assign(lead, { stalledTurns: 0, said: [] });
   Object.assign(task, { checked: !!facts.checks, summary: verdict.reason });
   task.accepted = accepted?.length ? accepted : undefined;

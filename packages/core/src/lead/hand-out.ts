@@ -130,7 +130,7 @@ export function moveOn(step: LeadStep, find: RiskFinder, opening?: string): void
   const { lead } = step;
   if (handOut(step, find, opening)) return;
   const finished = lead.tasks.filter(({ state }) => state === 'finished');
-  const unchanged = finished.filter((task) => task.unchanged).length;
+  const unchanged = lead.run ? finished.filter((task) => task.unchanged).length : 0;
   const idle = unchanged > 0 ? `, ${unchanged} of them with no change` : '';
   const summary = `The list is worked through: ${plural(finished.length, 'task')} finished${idle}.`;
   if (lead.tasks.some(isUnfinished)) holdForParked(step);

@@ -12,6 +12,7 @@ export {
   leadBrief,
   leadPrompt,
   retryPrompt,
+  runBrief,
   taskText,
 } from './prompt.js';
 export { leadRules } from './rules.js';

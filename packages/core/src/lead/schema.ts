@@ -61,6 +61,7 @@ export const rulesSchema = z.strictObject({
   run: z.strictObject({
     brief: z.string(),
     format: z.string(),
+    park: z.strictObject({ when: z.string() }),
     taskTurns: count,
     errorRetries: count,
     userFailures: z.array(z.string()),

@@ -133,6 +133,7 @@ const lead = z.object({
       verdict: verdict.optional(),
       /** What changed and was not shown with it. */
       gaps: texts.optional(),
+      flagged: z.boolean().optional(),
     })
     .optional(),
   /** Why the guard has given up on the turn under way. */

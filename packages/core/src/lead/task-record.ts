@@ -78,6 +78,8 @@ const work = z.object({
   tree: maybeText,
   files: texts,
   fileCount: count,
+  /** Changes that the turn made outside that tree. */
+  gaps: texts.optional(),
   /** Set once the task has passed, until the driver has made its commit. */
   passed: z.object({ subject: maybeText }).optional(),
 });

@@ -7,7 +7,7 @@ import { isActive, type LeadStep, note } from '../lead/step.js';
 import type { Run } from '../lead/task-record.js';
 import { changeTask, inHand, taskName } from '../lead/tasks.js';
 import { oneLine, plural } from '../text.js';
-import { addSpend, noSpend, type Spend } from '../usage.js';
+import { addSpend, noSpend, type Spend, type Usage } from '../usage.js';
 import { runRules } from './rules.js';
 
 export type RunLead = Lead & { run: Run };
@@ -53,12 +53,21 @@ export function beginTurn({ lead }: RunStep, message: Message) {
   return { prompt: parts.filter(Boolean).join('\n\n'), session, totals, model };
 }
 
+export function endTurn({ lead }: RunStep, turn: { totals?: Usage; isFinished: boolean }): void {
+  const { work } = lead.run;
+  if (!work) return;
+  work.totals = turn.totals ?? work.totals;
+  if (turn.isFinished)
+    Object.assign(work, { turns: work.turns + 1, errors: 0, unanswered: undefined });
+}
+
 export function keepStaged(
   { lead }: RunStep,
-  { tree, files }: { tree: string; files: string[] },
+  { tree, files, gaps }: { tree: string; files: string[]; gaps?: string[] },
 ): void {
   Object.assign(lead.run.work ?? {}, {
     tree,
+    gaps,
     files: files.slice(0, runRules.limits.files),
     fileCount: files.length,
   });
@@ -78,7 +87,7 @@ function close({ lead }: RunStep, task: Task, total: Spend): void {
   };
   Object.assign(task, { files: lead.run.work?.files, fileCount: lead.run.work?.fileCount });
   // The next task starts with a clean slate, as its worker does.
-  Object.assign(lead, { decisions: [], said: [], seenTools: [], stalledTurns: 0 });
+  Object.assign(lead, { open: undefined, decisions: [], said: [], seenTools: [], stalledTurns: 0 });
   lead.run.work = undefined;
 }
 

@@ -2,6 +2,7 @@
 import type { Usage } from '@advisor-kit/core';
 import type { Cause } from '@advisor-kit/core/failures';
 import type { ToolCall } from '@advisor-kit/core/turn';
+import type { Account } from '../advisor/backends/backend.js';
 import type { Kit } from '../platform/kit.js';
 import type { HookRow } from './hooks.js';
 import { definitionOf } from './launchers.js';
@@ -65,7 +66,7 @@ export interface WorkerProcess {
 export interface HeadlessWorker {
   /** Sentences for the user. Each must be true of the real program, on this machine. */
   mayDo: string[];
-  sandboxed: boolean;
+  account: Account;
   start(turn: WorkerTurn): WorkerProcess;
 }
 

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { failed } from '@advisor-kit/core';
 import { taskOutcomes } from '@advisor-kit/core/run';
 import type { Kit } from '@advisor-kit/runtime';
+import { chooseAdvisor, termsOf } from '@advisor-kit/runtime/advisor';
 import {
   findRun,
   hasUncommittedWork,
@@ -13,8 +14,9 @@ import {
   resumeRun,
   startRun,
 } from '@advisor-kit/runtime/headless';
-import { leftOutNotice, previewTasks } from '@advisor-kit/runtime/lead';
+import { leftOutNotice, previewTasks, wishOf } from '@advisor-kit/runtime/lead';
 import { findProgram } from '@advisor-kit/runtime/process';
+import { loadSettings } from '@advisor-kit/runtime/settings';
 import { installedAdapters } from '../../adapters.js';
 import { openLiveView } from './live-view.js';
 import { type Outcome, renderStart } from './text.js';
@@ -90,14 +92,24 @@ export async function night(
   const view = openLiveView(caller);
   const kit = { ...caller, progress: view.progress, warn: view.warn };
   const watcher: RunWatcher = {
-    async onReady(lead, { mayDo }) {
+    async onReady(lead, { mayDo, account }) {
+      const settings = await loadSettings({ ...kit, cwd: lead.cwd, warn() {} });
+      const advisor = await chooseAdvisor(kit, settings, wishOf(lead, worker.adapter.host));
+      const terms = await termsOf(kit, settings, advisor);
       const notices = [
         ...(!earlier && (await hasUncommittedWork(kit, lead))
           ? ['Your uncommitted work is not included, and stays as it is.']
           : []),
         ...(list ? leftOutNotice(list) : []),
       ];
-      view.print(renderStart(lead, { name: worker.adapter.name, mayDo }, notices));
+      view.print(
+        renderStart(
+          lead,
+          { name: worker.adapter.name, mayDo, payer: account.payer },
+          { ...advisor, ...terms },
+          notices,
+        ),
+      );
       view.follow({ host: worker.adapter.host, session: lead.id });
     },
   };

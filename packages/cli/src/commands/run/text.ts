@@ -1,8 +1,11 @@
 // What a run says before its first task and after its last.
 import { formatSpend, formatSpendCost, oneLine, plural, type Spend } from '@advisor-kit/core';
+import { formatCaps } from '@advisor-kit/core/budget';
 import { shellWord } from '@advisor-kit/core/launch';
 import { formatLimits, isUnfinished, type Lead, noteLine } from '@advisor-kit/core/lead';
+import type { Pairing } from '@advisor-kit/core/models';
 import type { RunLead, TaskOutcome } from '@advisor-kit/core/run';
+import type { Terms } from '@advisor-kit/runtime/advisor';
 import { suggestionsFor } from '@advisor-kit/runtime/headless';
 
 export interface Outcome extends Pick<Lead, 'id' | 'state' | 'reason' | 'checks' | 'startCommit'> {
@@ -30,17 +33,18 @@ function checkLines({ checks, cwd, run }: RunLead): string[] {
 
 export function renderStart(
   lead: RunLead,
-  worker: { name: string; mayDo: string[] },
+  worker: { name: string; mayDo: string[]; payer?: string },
+  advisor: Pairing & Terms,
   notices: string[],
 ): string {
-  const { id, run, advisor, allow, tasks } = lead;
+  const { id, run, allow, tasks } = lead;
   const models = run.models.length > 0 ? ` on ${run.models.join(', then ')}` : '';
   const rows = labelled([
     ['Branch', [`${run.branch}, from ${run.head.slice(0, 7)}, in ${run.worktree}`]],
     [
       'Worker',
       [
-        `${worker.name}${models}`,
+        `${worker.name}${models}${worker.payer ? `, paid by ${worker.payer}` : ''}`,
         ...worker.mayDo,
         `The guard holds destructive commands${allow.length > 0 ? `, except: ${allow.join(', ')}` : ''}. Nothing is pushed.`,
       ],
@@ -48,8 +52,9 @@ export function renderStart(
     [
       'Advisor',
       [
-        advisor &&
-          `${advisor.model} via ${advisor.via}${advisor.fallback ? ', as a fallback' : ''}`,
+        `${advisor.model} via ${advisor.via}, paid by ${advisor.payer}`,
+        advisor.fallback && advisor.reason,
+        ...advisor.capNotes,
       ],
     ],
     ['Checks', checkLines(lead)],
@@ -57,7 +62,7 @@ export function renderStart(
       'Caps',
       [
         `${formatLimits(lead.caps)}, for worker and advisor together`,
-        'Dollars count only what has a known price and is billed.',
+        `For the advisor in a day, all modes: ${formatCaps(advisor.dayCaps)}`,
       ],
     ],
     ['Note', notices],

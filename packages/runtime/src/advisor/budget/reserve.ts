@@ -9,6 +9,7 @@ import {
 } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import { type Caps, formatMeasure, reachedCap } from '@advisor-kit/core/budget';
+import { runVariable } from '@advisor-kit/core/run';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../../platform/kit.js';
 import { pruneState } from '../../platform/store/prune.js';
@@ -85,6 +86,12 @@ export async function reserveCall(
   const day = dayOf(kit.now());
   const add = (ledger: Ledger, spend: Spend) => withSpend(ledger, { mode, model, fallback, spend });
   const oneCall = { ...noSpend, calls: 1, unpricedCalls: 1 };
+  // A consult by the worker of `advisor run` has caps of its own, and counts toward the run's too.
+  const outer = kit.env[runVariable];
+  const addToOuter = async (spend: Spend) => {
+    if (outer && outer !== run)
+      await runLedgers.update(kit, outer, (it = emptyLedger) => add(it, spend));
+  };
 
   if (!existsSync(dayLedgers.path(kit, day))) {
     await pruneState(kit).catch((error) =>
@@ -110,6 +117,7 @@ export async function reserveCall(
     }
     return add(today, oneCall);
   });
+  await addToOuter(oneCall);
 
   return {
     async settle(usage) {
@@ -120,6 +128,7 @@ export async function reserveCall(
         unpricedCalls: usage.costUsd === null ? 0 : -1,
       };
       await dayLedgers.update(kit, day, (today = emptyLedger) => add(today, used));
+      await addToOuter(used);
       if (!run) return;
       await runLedgers.update(kit, run, (ledger = emptyLedger) =>
         withCacheUse(kit, add(ledger, used), usage),

@@ -1,4 +1,5 @@
 export type * from '../../agents/lead-host.js';
+export { wishOf } from '../../modes/lead/ask.js';
 export {
   leftOutNotice,
   previewTasks,

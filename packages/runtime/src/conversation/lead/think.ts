@@ -1,24 +1,34 @@
 // The slow part of a step. No lock on the state is held meanwhile, so each result is stored only if
 // the lead's epoch is still the one that the step began in.
+import { oneLine } from '@advisor-kit/core';
 import {
   applyVerdict,
   claimsFinished,
   holdIfStalled,
   inHand,
+  keepChecks,
   keepVerdict,
   type Lead,
   type LeadStep,
+  leadRules,
   note,
   taskName,
+  type Verdict,
   weighProgress,
 } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { askForVerdict, holdForFailure, noteAdvisor } from '../../modes/lead/ask.js';
 import { describeChecks, runChecks } from '../../modes/lead/checks.js';
-import { gatherEvidence, weakenedTests, workFolder } from '../../modes/lead/evidence.js';
+import {
+  gatherEvidence,
+  weakenedInRun,
+  weakenedTests,
+  workFolder,
+} from '../../modes/lead/evidence.js';
 import { rereadTasks } from '../../modes/lead/refresh.js';
 import { riskFinder } from '../../modes/lead/risks.js';
+import { placeNote } from '../../modes/review/code.js';
 import type { Kit } from '../../platform/kit.js';
 import { withLock } from '../../platform/store/lock.js';
 import { abortWhen } from '../../platform/store/watch.js';
@@ -35,15 +45,53 @@ interface Thinking {
   commit(edit: (step: LeadStep) => void): Promise<void>;
 }
 
-async function getVerdict({ kit, settings, lead, open, commit }: Thinking, host: string) {
+const factsOf = (settings: Settings) => ({
+  findRisks: riskFinder(settings),
+  checkRetries: settings['lead.checkRetries'],
+});
+
+const nameOfWork = (lead: Lead) => {
+  const task = inHand(lead);
+  return task ? taskName(task) : 'the goal';
+};
+
+/** A run's turn is checked before anyone is paid to read it. */
+async function checkFirst({ kit, settings, lead, commit }: Thinking) {
+  kit.progress(`Checks: ${oneLine(lead.checks.join('; '), 200)}`);
+  const checks = await runChecks({ kit, settings, lead, task: inHand(lead)?.id });
+  await commit((step) => {
+    step.lead.lastCheck = describeChecks(checks, nameOfWork(step.lead));
+    keepChecks(step, { ...factsOf(settings), checks });
+  });
+}
+
+/** Gives each note its line, or marks it as unfounded. */
+async function withPlacedNotes({ kit, settings }: Thinking, verdict: Verdict, shown: string) {
+  if (!verdict.notes) return verdict;
+  const evidence = { text: shown, at: kit.now().toISOString() };
+  const notes = verdict.notes.slice(0, leadRules.limits.taskNotes);
+  return {
+    ...verdict,
+    notes: await Promise.all(notes.map((it) => placeNote(kit, settings, evidence, it))),
+  };
+}
+
+async function getVerdict(thinking: Thinking, host: string) {
+  const { kit, settings, lead, open, commit } = thinking;
+  if (lead.run) kit.progress('The advisor is reading the change');
   const { evidence, now, from } = await gatherEvidence(kit, settings, lead);
   const asked = await askForVerdict(kit, settings, { lead, turn: open.turn, host, evidence });
+  const shown = `${evidence.text}\n${open.turn.reply}\n${lead.lastCheck ?? ''}`;
+  if ('verdict' in asked) asked.verdict = await withPlacedNotes(thinking, asked.verdict, shown);
   if (asked.advisor.fallback && !lead.advisor?.fallback) kit.warn(asked.advisor.reason);
   await commit((step) => {
     noteAdvisor(step, asked.advisor);
     weighProgress(step, progressMark(now));
     step.lead.taskBase = from ?? step.lead.taskBase;
-    if (step.lead.open) step.lead.open.gaps = evidence.gaps;
+    Object.assign(step.lead.open ?? {}, {
+      gaps: evidence.gaps,
+      flagged: evidence.weakened ? true : undefined,
+    });
     if ('verdict' in asked) keepVerdict(step, asked.verdict);
     else holdForFailure(step, asked.failure);
   });
@@ -55,15 +103,27 @@ function flag(step: LeadStep, flags: string[], task: number | undefined): void {
   if (fresh.length > 0) note(step, 'tests_flagged', fresh.join('; '), { task, flags: fresh });
 }
 
-async function carryOut({ kit, settings, lead, open: { verdict, gaps = [] }, commit }: Thinking) {
-  const finishing = verdict !== undefined && claimsFinished(lead, verdict);
-  const task = verdict?.task;
-  const checks =
-    finishing && lead.checks.length > 0
-      ? await runChecks({ kit, settings, lead, task })
-      : undefined;
+/** A run knows its checks and its change already. Any other lead finds them out at a finish. */
+async function findFacts({ kit, settings, lead, open }: Thinking, finishing: boolean) {
+  if (lead.run) {
+    const weakened = open.flagged ? await weakenedInRun(kit, settings, lead.run) : [];
+    return { checks: open.checks, weakened, changed: (lead.run.work?.fileCount ?? 0) > 0 };
+  }
+  const isChecked = finishing && lead.checks.length > 0;
+  const checks = isChecked
+    ? await runChecks({ kit, settings, lead, task: open.verdict?.task })
+    : undefined;
   const flags = finishing ? await weakenedTests(kit, settings, lead) : undefined;
   const now = inHand(lead) && (await snapshotIfAble(kit, settings));
+  return { checks, flags, now, changed: now && lead.taskBase && now.tree !== lead.taskBase.tree };
+}
+
+async function carryOut(thinking: Thinking) {
+  const { settings, lead, open, commit } = thinking;
+  const { verdict, gaps = [] } = open;
+  const finishing = verdict !== undefined && claimsFinished(lead, verdict);
+  const task = verdict?.task;
+  const { flags, now, ...facts } = await findFacts(thinking, finishing);
   const takeTasks = await rereadTasks(lead);
   await commit((step) => {
     if (!takeTasks(step) || step.lead.state !== 'leading') return;
@@ -74,15 +134,15 @@ async function carryOut({ kit, settings, lead, open: { verdict, gaps = [] }, com
       note(step, 'not_shown', `The advisor did not see ${gaps.join('; ')}.`, { task, gaps });
     }
     const held = inHand(step.lead);
-    if (checks) step.lead.lastCheck = describeChecks(checks, held ? taskName(held) : 'the goal');
-    const checkRetries = settings['lead.checkRetries'];
-    applyVerdict(step, { findRisks: riskFinder(settings), checkRetries, checks });
+    if (held && finishing) held.gaps = gaps.length > 0 ? gaps : undefined;
+    if (facts.checks) step.lead.lastCheck = describeChecks(facts.checks, nameOfWork(step.lead));
+    applyVerdict(step, { ...factsOf(settings), ...facts });
     if (held && held.state !== 'active') step.lead.taskBase = now;
     holdIfStalled(step);
   });
 }
 
-/** Takes the open turn one stage on: to its verdict, or from its verdict to what follows. */
+/** Takes the open turn one stage on: to a run's checks, to its verdict, or to what follows. */
 export async function think(kit: Kit, settings: Settings, conversation: Conversation, id: string) {
   async function stage(): Promise<void> {
     const stored = await readConversation(kit, conversation);
@@ -99,7 +159,9 @@ export async function think(kit: Kit, settings: Settings, conversation: Conversa
       };
       const there = { ...kit, cwd: workFolder(lead), signal };
       const thinking = { kit: there, settings, lead, open, commit };
-      await (open.verdict ? carryOut(thinking) : getVerdict(thinking, stored.conversation.host));
+      if (open.verdict) await carryOut(thinking);
+      else if (lead.run && lead.checks.length > 0 && !open.checks) await checkFirst(thinking);
+      else await getVerdict(thinking, stored.conversation.host);
     });
   }
   // A second driver process waits here, then finds the work done.

@@ -18,6 +18,7 @@ import {
 } from '@advisor-kit/core/run';
 import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
 import { runChecks } from '../../modes/lead/checks.js';
+import { latestSubjects } from '../../modes/lead/evidence.js';
 import { riskFinder } from '../../modes/lead/risks.js';
 import { record } from '../../platform/journal.js';
 import { redact } from '../../platform/redaction/index.js';
@@ -43,7 +44,7 @@ async function commit(
   task: Task,
 ): Promise<FailedCheck | undefined> {
   const place = placeOf(kit, lead);
-  const earlier = await tree.latestSubjects(place, lead.startCommit ?? place.head);
+  const earlier = await latestSubjects(kit, lead);
   const message = await redact(kit, commitMessage(lead, task, earlier));
   const timeoutMs = settings['lead.checkTimeoutSeconds'] * 1000;
   let run = await tree.commit(place, message, timeoutMs);

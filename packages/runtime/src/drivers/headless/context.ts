@@ -4,9 +4,9 @@ import { isRun, type RunLead, type RunStep } from '@advisor-kit/core/run';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { changeConversation } from '../../conversation/change.js';
-import { readConversation } from '../../conversation/store.js';
+import { readConversation, unknownHost } from '../../conversation/store.js';
 import type { Kit } from '../../platform/kit.js';
-import { projectRoot } from '../../platform/project.js';
+import { pathWithin, projectRoot, realPath } from '../../platform/project.js';
 import type { Place } from './worktree.js';
 
 /** One run. `kit` works in the user's own folder, whose settings and journal are the run's. */
@@ -47,4 +47,13 @@ export function placeOf(kit: Kit, { id, cwd, run }: RunLead): Place {
     project: projectRoot(cwd),
     files: join(kit.home, 'runs', id),
   };
+}
+
+/** The task file's path in the repository, if it lies in it. */
+export const taskFileIn = ({ cwd, taskFile }: RunLead): string | undefined =>
+  taskFile && pathWithin(realPath(projectRoot(cwd)), realPath(taskFile));
+
+/** For a consult by a run's worker: the advisor that the user chose for the run. */
+export async function choiceOfRun(kit: Kit, id: string) {
+  return (await readConversation(kit, { host: unknownHost, session: id }))?.lead?.choice;
 }

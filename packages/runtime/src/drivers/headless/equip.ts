@@ -16,6 +16,8 @@ import { ask, type Place } from './worktree.js';
 
 export interface Equipped {
   worker: HeadlessWorker;
+  /** The host's, as its makers write it. */
+  name: string;
   /** Works in the run's folder, with the worker's environment. */
   kit: Kit;
   forgetTraces(): Promise<void>;
@@ -76,7 +78,7 @@ async function writeLaunchers({ kit, files }: Place, lead: RunLead, adapter: Ada
 }
 
 /** The hook refuses this prompt, so where hooks run, no model is called. */
-async function proveHooks({ kit, worker, forgetTraces, hasFired }: Equipped, name: string) {
+async function proveHooks({ kit, name, worker, forgetTraces, hasFired }: Equipped) {
   await forgetTraces();
   const { program, args, env, input } = worker.start({ prompt: 'Reply "OK". Use no tool.' });
   const there = { ...kit, env: { ...kit.env, ...env, [proving]: '1' } };
@@ -103,7 +105,7 @@ export async function equip(
     ADVISOR_API_HEADERS,
     ...(await withoutPushes(place)),
   };
-  const kit = { ...place.kit, cwd: lead.run.folder, env: { ...env, PWD: lead.run.folder } };
+  const kit: Kit = { ...place.kit, cwd: lead.run.folder, env: { ...env, PWD: lead.run.folder } };
   const worker = await host.prepare(kit, {
     project,
     worktree,
@@ -112,9 +114,12 @@ export async function equip(
     promptHook: `${hookCommand} ${promptId}`,
     server: { command: advisor, args: ['mcp', '--host', adapter.host] },
   });
+  // Headless, a host would bill a key that the user has told it not to use.
+  for (const name of worker.account.declined ?? []) delete kit.env[name];
   const traces = join(files, 'fired');
   const equipped: Equipped = {
     worker,
+    name: adapter.name,
     kit,
     async forgetTraces() {
       await rm(traces, { recursive: true, force: true });
@@ -122,6 +127,6 @@ export async function equip(
     },
     hasFired: (hook) => existsSync(join(traces, hook)),
   };
-  await proveHooks(equipped, adapter.name);
+  await proveHooks(equipped);
   return equipped;
 }

@@ -10,7 +10,7 @@ import { runProcess } from '../../platform/process/run.js';
 import { redact } from '../../platform/redaction/index.js';
 import { checkTree } from './close.js';
 import { changeRun, placeOf, type Running, readRun } from './context.js';
-import { stageWork } from './drive.js';
+import { stageWork } from './deliver.js';
 import * as tree from './worktree.js';
 
 const shownOutput = 1500;

@@ -17,11 +17,11 @@ import {
   supervisorLock,
 } from '../../conversation/lead/index.js';
 import type { Kit } from '../../platform/kit.js';
-import { pathWithin, projectRoot, realPath } from '../../platform/project.js';
+import { projectRoot, realPath } from '../../platform/project.js';
 import { loadSettings } from '../../platform/settings/load.js';
 import { makePrivateFolder } from '../../platform/store/files.js';
 import { tryLock } from '../../platform/store/lock.js';
-import { changeRun, placeOf, type Running, readRun } from './context.js';
+import { changeRun, placeOf, type Running, readRun, taskFileIn } from './context.js';
 import { drive } from './drive.js';
 import { equip } from './equip.js';
 import { prepareTree, runSetup } from './prepare.js';
@@ -104,10 +104,10 @@ async function startingPoint(kit: Kit, project: string, branch: string): Promise
 }
 
 /** The task file is read from the user's checkout, so it need not be committed. */
-export async function hasUncommittedWork(kit: Kit, { cwd, taskFile }: RunLead): Promise<boolean> {
-  const project = projectRoot(cwd);
-  const list = taskFile && pathWithin(realPath(project), realPath(taskFile));
-  const status = await tree.ask(withOwnGit(kit), project, 'status', '--porcelain', '-z');
+export async function hasUncommittedWork(kit: Kit, lead: RunLead): Promise<boolean> {
+  const project = projectRoot(lead.cwd);
+  const list = taskFileIn(lead);
+  const status = await tree.ask(withOwnGit(kit), project, 'status', '--porcelain', '-z', '-uall');
   return status?.split('\0').some((line) => line && line.replace(/^..? /, '') !== list) ?? false;
 }
 
@@ -201,7 +201,7 @@ export async function startRun(
       throw error;
     });
     await watcher.onReady(lead, equipped.worker);
-    await drive(running, equipped, worker.adapter.name);
+    await drive(running, equipped);
   });
   return id;
 }
@@ -269,6 +269,6 @@ export async function resumeRun(
     if (terms.setup && wasReady) await runSetup(running, lead);
     await resumeLead(kit, conversation, terms);
     await watcher.onReady(await readRun(running), equipped.worker);
-    await drive(running, equipped, worker.adapter.name);
+    await drive(running, equipped);
   });
 }

@@ -175,15 +175,15 @@ export async function readStaged(place: Place): Promise<Staged> {
 }
 
 /** Stages what the worker did since `beginTurn`, however its turn ended. */
-export async function stageTurn(place: Place): Promise<Staged> {
+export async function stageTurn(place: Place): Promise<Staged & { gaps: string[] }> {
   const before = new Set(split(await readFile(beforeTurn(place), 'latin1')));
   await takeBackBranch(place);
   const added: string[] = [];
+  const nested: string[] = [];
   for (const name of split(await listUntracked(place)).filter((it) => !before.has(it))) {
     const path = join(place.worktree, asText(name));
     if (isMountPoint(path)) await rm(path, { force: true });
-    else if (!name.endsWith('/')) added.push(name);
-    else place.kit.warn(`${path} is a repository of its own, so it is in no commit.`);
+    else (name.endsWith('/') ? nested : added).push(name);
   }
   await git(place, ['add', '--update']);
   if (added.length > 0) {
@@ -193,8 +193,17 @@ export async function stageTurn(place: Place): Promise<Staged> {
       `${added.join('\0')}\0`,
     );
   }
+  // All else is staged by now, so what still differs lies inside a submodule.
+  if (existsSync(join(place.worktree, '.gitmodules'))) {
+    nested.push(
+      ...split(await git(place, ['diff', '--name-only', '-z', '--ignore-submodules=none'])),
+    );
+  }
   await forgetTurn(place);
-  return readStaged(place);
+  const gaps = nested.map(
+    (it) => `the changes in ${asText(it)}, a repository of its own, which no commit takes in`,
+  );
+  return { ...(await readStaged(place)), gaps };
 }
 
 /** Returns the tree to the last good commit. Untracked and ignored files stay. */
@@ -224,12 +233,6 @@ export async function rollBack(place: Place, ref: string, message: string): Prom
   }
   await resetTree(place);
   return isKept;
-}
-
-export async function latestSubjects({ kit, project }: Place, commit: string): Promise<string[]> {
-  const count = `--max-count=${runRules.commit.styleSubjects}`;
-  const args = ['log', '--no-merges', '--no-show-signature', '--format=%s', count, commit, '--'];
-  return (await ask(kit, project, ...args))?.split('\n') ?? [];
 }
 
 /**

@@ -2,6 +2,7 @@ import { oneLine } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import {
   checkedVerdict,
+  commandToGoOn,
   failureCause,
   hold,
   holdAndRetry,
@@ -17,6 +18,7 @@ import {
   note,
   othersCanMove,
   retryPrompt,
+  runBrief,
   type Verdict,
   verdictReplySchema,
 } from '@advisor-kit/core/lead';
@@ -42,7 +44,9 @@ export function runCapsOf(lead: Lead, settings: Settings) {
   // Only the user can set more turns than the config does, and those turns need their calls.
   const { turns = 0 } = lead.limits;
   const raised = turns > settings['lead.maxTurns'] ? (turns + 1) * callsPerTurn : 0;
-  return { tokens, dollars, calls: Math.max(settings['budget.run.calls'], raised) };
+  // A run's ledger counts each turn of its worker as a call too.
+  const workerCalls = lead.run ? lead.turns : 0;
+  return { tokens, dollars, calls: Math.max(settings['budget.run.calls'], raised) + workerCalls };
 }
 
 /**
@@ -60,7 +64,7 @@ export async function askForVerdict(
     mode: 'lead',
     run: lead.id,
     runCaps: runCapsOf(lead, settings),
-    brief: leadBrief(lead.taskFile !== undefined),
+    brief: lead.run ? runBrief() : leadBrief(lead.taskFile !== undefined),
     schema: verdictReplySchema,
     timeoutMs: settings['lead.timeoutSeconds'] * 1000,
     maxToolCalls: settings['lead.maxToolCalls'],
@@ -79,7 +83,8 @@ export async function askForVerdict(
       : { fault: result.failure.message };
     if ('verdict' in reading) {
       const asked = { advisor, verdict: reading.verdict };
-      if (again || asked.verdict.action !== 'hold' || !othersCanMove(lead.tasks)) return asked;
+      const stopsOthers = asked.verdict.action === 'hold' && !lead.run && othersCanMove(lead.tasks);
+      if (again || !stopsOthers) return asked;
       held = asked;
     }
 
@@ -91,7 +96,7 @@ export async function askForVerdict(
     await record(kit, { mode: 'lead', run: lead.id, event: 'verdict_refused', text: fault, data });
     if (again) {
       const message = `The advisor twice gave no valid verdict. ${fault}`;
-      const remedy = 'Reply to the worker yourself, or ask again with `advisor lead resume`.';
+      const remedy = `${lead.run ? 'Choose another advisor with --model' : 'Reply to the worker yourself'}, or ask again with \`${commandToGoOn(lead)}\`.`;
       return held ?? { advisor, failure: { code: 'bad_verdict', message, remedy } };
     }
     again = { prompt: retryPrompt(first, fault), ...(code === 'tool_limit' && { tools: 'none' }) };

@@ -3,15 +3,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fenced, isAdvisorError, keepEnds, oneLine } from '@advisor-kit/core';
 import { type Change, evidenceRules, type Snapshot } from '@advisor-kit/core/evidence';
-import { type Lead, type LeadEvidence, leadRules } from '@advisor-kit/core/lead';
+import { type Lead, type LeadEvidence, leadRules, type Run } from '@advisor-kit/core/lead';
+import { runRules } from '@advisor-kit/core/run';
 import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
+import { describeFlags } from '@advisor-kit/core/weakened-tests';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { loadSettings } from '../../platform/settings/load.js';
 import { changeBetween } from '../../workspace/change.js';
 import { readAttachment } from '../../workspace/files.js';
 import { folderOf, followWorker, progressSince } from '../../workspace/follow.js';
+import { gitAnswer, unreadableChange } from '../../workspace/git.js';
 import { showChange } from '../../workspace/show-change.js';
 import { commitSnapshot, isInRepository } from '../../workspace/snapshot.js';
 import { cleanText, cleanToolCalls } from '../../workspace/tool-calls.js';
@@ -23,7 +26,7 @@ const placeOf = ({ cwd, place }: Lead) =>
   place?.start === cwd ? place : { start: cwd, folder: cwd };
 
 /** Where the checks run and the advisor looks: the lead's folder, in the worker's worktree. */
-export const workFolder = (lead: Lead): string => folderOf(placeOf(lead));
+export const workFolder = (lead: Lead): string => lead.run?.folder ?? folderOf(placeOf(lead));
 
 /** The part of a turn that is stored and shown to the advisor, and where it left the worker. */
 export async function takeInTurn(caller: Kit, lead: Lead | undefined, turn: Turn) {
@@ -85,7 +88,56 @@ async function newestFirst(kit: Kit, settings: Settings, lead: Lead, now: Snapsh
 const startOf = async (kit: Kit, { startCommit }: Lead) =>
   startCommit && isInRepository(kit) ? commitSnapshot(kit, startCommit) : undefined;
 
+/** A run's change is what it would commit: the staged tree, against the last good commit. */
+async function endsOfWork(kit: Kit, { head, worktree, work }: Run) {
+  const from = await commitSnapshot(kit, head);
+  if (!from || !work?.tree) throw unreadableChange(`the work in ${worktree} is not known`);
+  return { from, now: { ...from, tree: work.tree } };
+}
+
+export async function weakenedInRun(kit: Kit, settings: Settings, run: Run) {
+  const { from, now } = await endsOfWork(kit, run);
+  return weakenedBetween(kit, settings, from, now);
+}
+
+/** From before the run, so that its own commits set no style. */
+export async function latestSubjects(kit: Kit, { startCommit = 'HEAD' }: Lead): Promise<string[]> {
+  const count = `--max-count=${runRules.commit.styleSubjects}`;
+  const args = [
+    'log',
+    '--no-merges',
+    '--no-show-signature',
+    '--format=%s',
+    count,
+    startCommit,
+    '--',
+  ];
+  return (await gitAnswer(kit, args))?.split('\n') ?? [];
+}
+
+async function evidenceOfRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
+  const { from, now } = await endsOfWork(kit, run);
+  const [change, flags, instructions, subjects] = await Promise.all([
+    changeBetween(kit, settings, from, now),
+    weakenedBetween(kit, settings, from, now),
+    readInstructions(kit, settings),
+    latestSubjects(kit, lead),
+  ]);
+  // This is the change's one review, so it gets a review's room.
+  const shown = await showChange(kit, change);
+  const evidence: LeadEvidence = {
+    text: shown.text,
+    gaps: [...(run.work?.gaps ?? []), ...shown.gaps],
+    commit: run.head,
+    instructions,
+    weakened: describeFlags(flags),
+    subjects,
+  };
+  return { evidence, now, from };
+}
+
 export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
+  if (lead.run) return evidenceOfRun(kit, settings, lead, lead.run);
   // A lead that 0.1.0 started has only its commit.
   const base = lead.taskBase ?? (await startOf(kit, lead).catch(() => undefined));
   const [{ now, from, change, gaps }, instructions] = await Promise.all([
