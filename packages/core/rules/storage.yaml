@@ -14,6 +14,8 @@ journal:
 # what is older. A consult's file holds its questions, attachments and advice.
 keptDays:
   consults: 3
+  plans: 90
+  plan-consults: 90
   spend-days: 90
   spend-runs: 90
   quota: 90

@@ -26,7 +26,13 @@ import { type CallAccount, type Reservation, reserveCall } from './budget/reserv
 import { untilHalted } from './halt.js';
 import { portableSchema } from './portable-schema.js';
 import { limitedUntil, recordOutage } from './quota.js';
-import { recordAnswer, recordFailure, restsOf } from './track-record.js';
+import {
+  downgradedUntil,
+  recordAnswer,
+  recordDowngrade,
+  recordFailure,
+  restsOf,
+} from './track-record.js';
 import { wholeAnswer } from './whole-answer.js';
 
 /** A pairing, or a host's own model route under a `via` of its own. */
@@ -148,10 +154,7 @@ async function recordReply(kit: Kit, advisor: Advisor, call: AdvisorCall, text: 
   if (rest) kit.warn(`${rest.message} ${rest.remedy}`);
 }
 
-/**
- * A provider that answers with a lesser model has usually reached a limit on the better one. So
- * the pairing leaves that model alone for a while, unless the user chose it.
- */
+/** A provider that answers with a lesser model has usually reached a limit on the better one. */
 async function whoAnswered(
   kit: Kit,
   advisor: Advisor,
@@ -159,8 +162,10 @@ async function whoAnswered(
 ): Promise<Advisor> {
   if (!model || !isDowngrade(advisor.model, model)) return advisor;
   const reason = `${advisor.model} was asked, but the lesser ${oneLine(model, 100)} answered. That often means a usage limit.`;
-  if (!advisor.explicit) await recordOutage(kit, advisor, undefined, { modelOnly: true });
-  kit.warn(reason);
+  if (!(await downgradedUntil(kit, advisor))) {
+    await recordDowngrade(kit, advisor);
+    kit.warn(reason);
+  }
   return { ...advisor, model: oneLine(model, 100), reason };
 }
 

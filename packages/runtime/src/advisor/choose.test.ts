@@ -156,3 +156,33 @@ test('a refused log-in hands the call to the other vendor', async () => {
     reason: expect.stringContaining('Codex has refused its log-in'),
   });
 });
+
+test('a model that was answered for by a lesser one is passed over, unless it is the only one', async () => {
+  const events = [
+    {
+      type: 'item.completed',
+      item: {
+        id: '1',
+        type: 'error',
+        message: 'model rerouted: gpt-7-astra -> gpt-6-luna (Limit)',
+      },
+    },
+    { type: 'item.completed', item: { id: '2', type: 'agent_message', text: 'Yes.' } },
+    { type: 'turn.completed', usage: {} },
+  ];
+  const says = { stdout: events.map((it) => `${JSON.stringify(it)}\n`).join('') };
+  const catalog = { models: [{ slug: 'gpt-7-astra' }, { slug: 'gpt-7-sol' }] };
+  const call = { mode: 'review', brief: '', prompt: '?', timeoutMs: 60_000, maxToolCalls: 0 };
+  for (const [files, next] of [
+    [{ '.codex/models_cache.json': JSON.stringify(catalog) }, 'gpt-7-sol'],
+    [house('gpt-7-astra'), 'gpt-7-astra'],
+  ]) {
+    const { kit, settings, choose } = await setUp({ files, says, programs: ['codex'] });
+    const warnings = [];
+    const warn = (text) => warnings.push(text);
+    expect((await askAdvisor({ ...kit, warn }, settings, call)).advisor.model).toBe('gpt-6-luna');
+    expect(warnings).toEqual([expect.stringContaining('gpt-7-astra was asked')]);
+    expect((await choose('claude')).model).toBe(next);
+    expect(await askAdvisor({ ...kit, warn }, settings, call)).toMatchObject({ ok: true });
+  }
+});

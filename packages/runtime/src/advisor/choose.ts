@@ -14,6 +14,7 @@ import type { Kit } from '../platform/kit.js';
 import { isLoggedOut, readAccount } from './backends/account.js';
 import { findProgram, readCatalog } from './backends/index.js';
 import { limitedUntil } from './quota.js';
+import { downgradedUntil } from './track-record.js';
 
 export interface AdvisorWish {
   /** From flags; the config fills in the rest. */
@@ -43,12 +44,16 @@ async function closerLook(kit: Kit, via: VendorId, choice: Choice): Promise<Part
     ? [{ model: account.model }]
     : [...((await readCatalog(kit, via)) ?? [{ model }]), ...stepDown.map((model) => ({ model }))];
   let closed: VendorState['closed'];
+  let lastResort: Partial<VendorState> | undefined;
   for (const top of ranked) {
-    const until = await limitedUntil(kit, { via, model: top.model });
+    const limited = await limitedUntil(kit, { via, model: top.model });
+    const until = limited ?? (await downgradedUntil(kit, { via, model: top.model }));
     if (!until) return { top, closed };
+    // A lesser model's answer is better than none.
+    if (!limited) lastResort ??= { top, closed };
     closed ??= { model: top.model, until };
   }
-  return { top: ranked[0], limitedUntil: closed?.until };
+  return lastResort ?? { top: ranked[0], limitedUntil: closed?.until };
 }
 
 export const configuredChoice = (settings: Settings): Choice => ({

@@ -1,6 +1,7 @@
 // What earlier calls have shown of one model at one address: what its server refuses, what keeps
 // failing, and what the user has been told.
 import { formatLocalTime, type Problem, plural } from '@advisor-kit/core';
+import { advisorRules } from '@advisor-kit/core/advisor';
 import { failureRules, type OptionalPart } from '@advisor-kit/core/failures';
 import type { Pairing } from '@advisor-kit/core/models';
 import * as z from 'zod';
@@ -23,6 +24,7 @@ const schema = z.object({
   refused: z.record(z.string(), z.iso.datetime()),
   /** By mode: a review that always times out says nothing about a consult. */
   failing: z.record(z.string(), streak),
+  downgradedUntil: z.iso.datetime().optional(),
   told: z.string().optional(),
 });
 type TrackRecord = z.infer<typeof schema>;
@@ -46,6 +48,17 @@ export async function refusedParts(kit: Kit, model: Model): Promise<OptionalPart
 export async function recordRefusals(kit: Kit, model: Model, parts: OptionalPart[]): Promise<void> {
   const added = Object.fromEntries(parts.map((part) => [part, kit.now().toISOString()]));
   await change(kit, model, ({ refused }) => ({ refused: { ...refused, ...added } }));
+}
+
+/** Until when a lesser model is expected to answer for this one. It may still be called. */
+export async function downgradedUntil(kit: Kit, model: Model): Promise<string | undefined> {
+  const until = (await read(kit, model)).downgradedUntil;
+  return until && new Date(until) > kit.now() ? until : undefined;
+}
+
+export async function recordDowngrade(kit: Kit, model: Model): Promise<void> {
+  const until = new Date(kit.now().getTime() + advisorRules.quotaRestMinutes * 60_000);
+  await change(kit, model, () => ({ downgradedUntil: until.toISOString() }));
 }
 
 export type Rest = Problem & { resetsAt: string };

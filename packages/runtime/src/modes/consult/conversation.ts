@@ -99,7 +99,12 @@ export async function converse(consultation: Consultation, task: Task): Promise<
       material,
       result.text,
     );
-    return { task: next, advisor: own, advice: result.text, usage: used() };
+    return {
+      task: next,
+      advisor: { ...own, model: result.advisor.model },
+      advice: result.text,
+      usage: used(),
+    };
   }
   const choose = () => chooseAdvisor(kit, settings, wish);
   const answer = (from: Task, advisor: Pairing, result: CallResult): Answer => {
