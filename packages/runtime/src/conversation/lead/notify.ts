@@ -11,6 +11,7 @@ const toldAlways = new Set([
   'task_parked',
   'state_restored',
   'stalled',
+  'waiting',
   'waiter_killed',
   'overage',
 ]);
