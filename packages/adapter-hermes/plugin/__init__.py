@@ -17,6 +17,9 @@ def register(ctx: Context) -> None:
     ctx.register_hook("post_llm_call", plugin.turn_finished)
     ctx.register_hook("on_session_end", plugin.turn_ended)
     ctx.register_hook("on_session_finalize", plugin.conversation_closed)
+    ctx.register_hook("transform_tool_result", plugin.watch.tool_finished)
+    ctx.register_hook("pre_approval_request", plugin.watch.approval_asked)
+    ctx.register_hook("post_approval_response", plugin.watch.approval_answered)
     schema = json.loads(Path(__file__).with_name("consult.json").read_text("utf-8"))
     ctx.register_tool(name="consult", toolset="advisor", schema=schema, handler=plugin.consult)
     ctx.register_command(

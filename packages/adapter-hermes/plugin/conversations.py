@@ -23,6 +23,8 @@ class Conversation:
     working: bool = False
     closed: bool = False
     offer: Json | None = None
+    # From the watch, for the turn's next tool result.
+    notes: list[str] = field(default_factory=list)
     delivered: deque[str] = field(default_factory=lambda: deque(maxlen=200))
     notices: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_NOTICES))
     shown: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_NOTICES))

@@ -14,6 +14,7 @@ from .child import Child
 from .conversations import Conversation, Conversations
 from .hermes import Context, Json
 from .questions import Questions
+from .watch import Watch
 
 IDLE_CHECK_SECONDS = 0.1
 
@@ -33,6 +34,7 @@ class Plugin:
         self._conversations = Conversations()
         self._child = Child(self._on_message, self._on_child_end)
         self._questions = Questions(ctx, self._child)
+        self.watch = Watch(self._conversations, self._child)
         self._last_failure = ""
 
     def turn_started(self, **event: Any) -> Json | None:
@@ -117,7 +119,13 @@ class Plugin:
             }
 
         with self._conversations.lock:
-            self._tell(self._note(event, working=False), "turn", turn)
+            conversation = self._note(event, working=False)
+            self._tell(conversation, "turn", turn)
+        self._show_late_notes(conversation)
+
+    def _show_late_notes(self, it: Conversation) -> None:
+        for note in [] if it.working else self.watch.take_notes(it):
+            self._show(it, f"The turn ended before the agent got this note: {note}")
 
     def _tell(self, it: Conversation, kind: str, details: Callable[[], Json] = dict) -> None:
         it.events += 1
@@ -146,6 +154,11 @@ class Plugin:
         conversation = self._conversations.find(message.get("session"))
         if message["type"] == "notice":
             self._show(conversation, message["text"])
+        elif message["type"] == "note":
+            if conversation and message["text"]:
+                with self._conversations.lock:
+                    conversation.notes.append(message["text"])
+                self._show_late_notes(conversation)
         elif message["type"] != "offer":
             self._questions.receive(message, conversation)
         elif conversation:

@@ -10,5 +10,8 @@ provides_hooks:
   - post_llm_call
   - on_session_end
   - on_session_finalize
+  - transform_tool_result
+  - pre_approval_request
+  - post_approval_response
 provides_tools:
   - consult

@@ -23,6 +23,7 @@ import { host, scopeOf } from './places.js';
 import { claimInherited, openProfile } from './profile.js';
 import type { ConversationEvent, Incoming, Link } from './protocol.js';
 import { hermesAdvisor } from './route.js';
+import { createWatch } from './watch.js';
 
 /** What this process knows of one conversation. */
 interface Known
@@ -67,6 +68,7 @@ export function createConversations(base: Kit, link: Link) {
   /** Reviews and steps that are under way, with their sessions. */
   const running = new Map<Promise<unknown>, { session: string; isReview: boolean }>();
   const warned = new Set<string>();
+  const watch = createWatch(link);
   let queue: Promise<unknown> = Promise.resolve();
 
   const tell = (session: string | null, text: string) =>
@@ -203,6 +205,11 @@ export function createConversations(base: Kit, link: Link) {
   return {
     kitFor,
     tell,
+    watch(message: Incoming<'tool' | 'approval'>): void {
+      inTurn(() => watch(kitFor(message), message)).catch((error) =>
+        warn(message.session, explain(error)),
+      );
+    },
     handle: (event: ConversationEvent) => inTurn(() => apply(event)),
     /** Takes in what other processes have stored, and moves one more conversation in any case. */
     refresh(session?: string | null): void {

@@ -108,3 +108,26 @@ test.each([['chat', '-q'], ['-z']])('`hermes %s` waits for a slow review', async
   expect(stderr).toContain('Rename it.');
   expect(stderr).not.toMatch(/not reviewed/i);
 });
+
+test('a reviewed Hermes hears of a loop in the same turn, and an approval prompt is told', async () => {
+  const heard = (request) =>
+    request.toolResults.some((it) => it.includes('Create the file first.'));
+  const { scratch, advised } = await setUp({
+    worker(request) {
+      const step = request.toolResults.length;
+      if (step < 3) return shellStep('cat missing.txt')(request);
+      return shellStep(heard(request) ? 'chmod 777 missing.txt' : `sleep 1; echo ${step}`)(request);
+    },
+    advisor: '{"note": "Create the file first."}',
+  });
+  const told = join(scratch.root, 'told');
+  await scratch.advisor(['config', 'set', 'notify', `echo "$ADVISOR_MESSAGE" >> ${told}`]);
+  const terminal = startTerminal(scratch, ['hermes'], { rows: 100, columns: 160 });
+  onTestFinished(terminal.stop);
+  await terminal.waitFor('❯');
+  await terminal.submit('Read the file');
+  await waitFor(() => existsSync(told) && readFileSync(told, 'utf8').includes('waits at a prompt'));
+  expect(advised().map(({ userText }) => userText)).toEqual([
+    expect.stringContaining('cat missing.txt'),
+  ]);
+});

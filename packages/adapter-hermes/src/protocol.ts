@@ -49,6 +49,17 @@ export const incoming = z.discriminatedUnion('type', [
   z.object({ type: z.literal('consult'), ...asked, arguments: z.record(z.string(), z.unknown()) }),
   /** A single query waits for its review, since Hermes exits next. */
   z.object({ type: z.literal('finish'), ...asked }),
+  z.object({
+    type: z.literal('tool'),
+    ...place,
+    session: z.string(),
+    name: z.string(),
+    input: z.unknown(),
+    result: z.string(),
+    failed: z.boolean(),
+  }),
+  /** An approval prompt has been open for a while, or is answered. */
+  z.object({ type: z.literal('approval'), ...place, session: z.string(), open: z.boolean() }),
   z.object({ type: z.literal('close') }),
 ]);
 
@@ -62,6 +73,8 @@ type Outgoing =
   | { type: 'hello'; protocol: number }
   /** What to deliver next, as of `event`. Without ids, there is nothing. */
   | ({ type: 'offer'; session: string; event: number } & Offer)
+  /** For the turn's next tool result, unless it is empty. */
+  | { type: 'note'; session: string; text: string }
   | { type: 'notice'; session: string | null; text: string }
   /** How long the reply may take, where that is longer than a command's usual wait. */
   | { type: 'patience'; id: number; seconds: number }

@@ -57,6 +57,7 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
       const message = parse(line);
       if (message.type === 'close') onClose();
       else if (message.type === 'answer') link.answered(message);
+      else if (message.type === 'tool' || message.type === 'approval') conversations.watch(message);
       else if (!('event' in message)) void answer(message);
       else void conversations.handle(message);
     } catch (error) {

@@ -13,3 +13,4 @@ export * from './handle.js';
 export * from './news.js';
 export * from './outbox.js';
 export { conversationFiles } from './store.js';
+export { lookAt, trailIn } from './watch.js';
