@@ -29,7 +29,8 @@ const matches = (name: Exclude<keyof EvalRules['history'], 'commits'>, text: str
   new RegExp(evalRules.history[name], 'i').test(text);
 
 export const namesFix = (subject: string): boolean => matches('fix', subject);
-export const isCosmetic = (subject: string): boolean => matches('cosmetic', subject);
+export const isCosmetic = (subject: string): boolean =>
+  matches('cosmetic', subject) || matches('release', subject);
 export const isSource = (path: string): boolean =>
   matches('source', path) && !matches('notSource', path) && diffRank(path) === 0;
 

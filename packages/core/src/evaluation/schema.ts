@@ -10,6 +10,7 @@ export const rulesSchema = z.strictObject({
     commits: count,
     fix: pattern,
     cosmetic: pattern,
+    release: pattern,
     source: pattern,
     notSource: pattern,
     hashComments: pattern,

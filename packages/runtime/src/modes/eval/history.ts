@@ -126,7 +126,10 @@ async function trace(history: History, fix: Commit) {
   // Where the lines come from several commits, nothing says which of them was at fault.
   const [first] = blamed;
   const origin = history.commits.get(first?.commit ?? '');
-  if (origin && !isCosmetic(origin.subject) && blamed.every((it) => it?.commit === origin.id)) {
+  const isSole = blamed.every((it) => it?.commit === origin?.id);
+  // A later edit beside the lines may be what made them wrong.
+  const isLatest = [...history.commits.keys()].find((id) => touched.includes(id)) === origin?.id;
+  if (origin && isSole && isLatest && !isCosmetic(origin.subject)) {
     const faults = blamed.flatMap((it) => (it ? { file: it.file, line: it.line } : []));
     options.unshift({ kind: 'introduced', commit: origin.id, fix: repair, faults });
   }
