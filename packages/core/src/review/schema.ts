@@ -32,6 +32,7 @@ export const rulesSchema = z.strictObject({
       z.string(),
     ),
   }),
+  beforeFinish: z.string(),
   testNote: z.string(),
   limits: z.strictObject({
     transcriptBytes: count,

@@ -16,6 +16,7 @@ import {
   type Verdict,
   weighProgress,
 } from '@advisor-kit/core/lead';
+import { reviewRules } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { askForVerdict, holdForFailure, noteAdvisor } from '../../modes/lead/ask.js';
@@ -28,6 +29,7 @@ import {
 } from '../../modes/lead/evidence.js';
 import { rereadTasks } from '../../modes/lead/refresh.js';
 import { riskFinder } from '../../modes/lead/risks.js';
+import { notesStand } from '../../modes/review/before-finish.js';
 import { placeNote } from '../../modes/review/code.js';
 import type { Kit } from '../../platform/kit.js';
 import { withLock } from '../../platform/store/lock.js';
@@ -76,13 +78,24 @@ async function withPlacedNotes({ kit, settings }: Thinking, verdict: Verdict, sh
   };
 }
 
-async function getVerdict(thinking: Thinking, host: string) {
+/** Takes the place of a finish. The notes themselves join its message in the outbox. */
+const notYet = ({ notes }: Verdict): Verdict => {
+  const { beforeFinish } = reviewRules;
+  return { action: 'doubt', text: beforeFinish, reason: beforeFinish, notes };
+};
+
+async function getVerdict(thinking: Thinking, conversation: Conversation) {
+  const { host } = conversation;
   const { kit, settings, lead, open, commit } = thinking;
   if (lead.run) kit.progress('The advisor is reading the change');
   const { evidence, now, from } = await gatherEvidence(kit, settings, lead);
   const asked = await askForVerdict(kit, settings, { lead, turn: open.turn, host, evidence });
   const shown = `${evidence.text}\n${open.turn.reply}\n${lead.lastCheck ?? ''}`;
   if ('verdict' in asked) asked.verdict = await withPlacedNotes(thinking, asked.verdict, shown);
+  if ('verdict' in asked && !lead.run && claimsFinished(lead, asked.verdict)) {
+    const look = { work: evidence, advisor: asked.advisor };
+    if (await notesStand(kit, settings, conversation, look)) asked.verdict = notYet(asked.verdict);
+  }
   if (asked.advisor.fallback && !lead.advisor?.fallback) kit.warn(asked.advisor.reason);
   await commit((step) => {
     noteAdvisor(step, asked.advisor);
@@ -161,7 +174,7 @@ export async function think(kit: Kit, settings: Settings, conversation: Conversa
       const thinking = { kit: there, settings, lead, open, commit };
       if (open.verdict) await carryOut(thinking);
       else if (lead.run && lead.checks.length > 0 && !open.checks) await checkFirst(thinking);
-      else await getVerdict(thinking, stored.conversation.host);
+      else await getVerdict(thinking, stored.conversation);
     });
   }
   // A second driver process waits here, then finds the work done.

@@ -78,7 +78,7 @@ export function newNoteId(raised: RaisedNote, taken: readonly Note[] = []): stri
   }
 }
 
-const noSecondLook = 'No second look, so a note stays held';
+export const noSecondLook = 'No second look, so a note stays held';
 const retry = 'Held notes are kept. If it happens again, choose another model for the advisor.';
 
 async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
@@ -89,8 +89,8 @@ async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
     brief: reviewBrief,
     prompt,
     schema,
-    // Without a run, the user or their script has asked for this one review.
-    byHand: !run && kit.caller === 'user',
+    // The user or their script has asked for this one review.
+    byHand: reviewing.atOnce && kit.caller === 'user',
     isUsable: (text: string) =>
       schema !== reviewReplySchema || readReply(text).flaw?.code !== 'unreadable_reply',
     timeoutMs: settings['review.timeoutSeconds'] * 1000,
@@ -230,7 +230,7 @@ async function conclude(reviewing: Reviewing, first: Look, later: Look[]): Promi
 }
 
 /** As many calls as it takes to ask about every note, unless one fails. */
-async function lookAgain(reviewing: Reviewing, held: Note[]): Promise<Look[]> {
+export async function lookAgain(reviewing: Reviewing, held: Note[]): Promise<Look[]> {
   const { heldPerReview } = reviewRules.limits;
   const looks: Look[] = [];
   for (let at = 0; at < held.length && !looks.at(-1)?.problem; at += heldPerReview) {
