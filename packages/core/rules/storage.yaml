@@ -19,4 +19,5 @@ keptDays:
   spend-days: 90
   spend-runs: 90
   quota: 90
+  evals: 90
   track-records: 30

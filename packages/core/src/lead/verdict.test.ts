@@ -52,6 +52,11 @@ test('takes a number as a text', () => {
   expect(readVerdict('{"action": "tasks", "text": 2}').verdict.text).toBe('2');
 });
 
+test('keeps straight quotes inside curly ones', () => {
+  const { verdict } = readVerdict('{“action”: “answer”, “text”: “Drop "a", not b”}');
+  expect(verdict.text).toBe('Drop "a", not b');
+});
+
 test('keeps a backslash that is no JSON escape', () => {
   expect(readVerdict('{"action":"answer","text":"Use \\d+"}').verdict.text).toBe('Use \\d+');
 });

@@ -1,5 +1,13 @@
 import * as z from 'zod';
-import { answerIn, type Fields, fieldsOf, firstText, nextJson, textOf } from '../reply/index.js';
+import {
+  answerIn,
+  type Fields,
+  fieldsOf,
+  firstText,
+  isNull,
+  nextJson,
+  textOf,
+} from '../reply/index.js';
 import { readNotes } from '../review/reply/index.js';
 import { raisedNoteSchema } from '../review/reply/shapes.js';
 import { riskIds } from '../risks/index.js';
@@ -37,8 +45,6 @@ function objectsWithAction(text: string): Fields[] {
   }
   return found;
 }
-
-const isNull = (value: unknown) => /^(null|none|false|no|n\/a|)$/i.test(`${value ?? ''}`.trim());
 
 const bare = (name: string) => name.toLowerCase().replace(/[ _-]/g, '');
 const oneOf = <Name extends string>(names: readonly Name[], value: unknown) =>

@@ -1,3 +1,4 @@
+export { isAdviceMessage } from '../compat/review.js';
 export {
   adviceMessage,
   applyReview,
@@ -10,7 +11,6 @@ export {
   describeNotesByState,
   describeTurn,
   didNothing,
-  isAdviceMessage,
   isChatMessage,
   isHeldAtFirst,
   isOpen,

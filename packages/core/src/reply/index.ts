@@ -37,9 +37,14 @@ function scan(text: string, start: number): { end?: number; lastObjectEnd?: numb
   return { lastObjectEnd };
 }
 
-// The library would drop the backslash of `\d`, which in advice is part of a pattern or a path.
+// The library would drop the backslash of `\d`, which in advice is part of a pattern or a path, and
+// would end a text in curly quotes at a straight one.
 const repaired = (source: string) =>
-  jsonrepair(source.replace(/(\\["'\\/nrt]|\\u[\da-fA-F]{4})|\\/g, (_, valid) => valid ?? '\\\\'));
+  jsonrepair(
+    source
+      .replace(/(\\["'\\/nrt]|\\u[\da-fA-F]{4})|\\/g, (_, valid) => valid ?? '\\\\')
+      .replace(/: ?“[^“”]*”/g, (text) => text.replace(/(?<!\\)"/g, '\\"')),
+  );
 
 function parse(source: string): unknown {
   for (const prepare of [String, repaired]) {
@@ -69,6 +74,10 @@ export const textOf = (value: unknown): string | undefined =>
 
 export const firstText = (fields: Fields, keys: readonly string[]): string | undefined =>
   keys.map((key) => textOf(fields[key])).find(Boolean);
+
+/** Missing, or one of the words that models write in place of null. */
+export const isNull = (value: unknown) =>
+  /^(null|none|false|no|n\/a|)$/i.test(`${value ?? ''}`.trim());
 
 /** A boolean, in quotes or not. */
 export const flagOf = (value: unknown): boolean | undefined =>

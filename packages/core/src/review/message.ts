@@ -1,4 +1,4 @@
-import { advisorRules, labelled } from '../advisor/index.js';
+import { labelled } from '../advisor/index.js';
 import { oneLine, plainText } from '../text.js';
 import type { Note } from './notes.js';
 import { bySeverity, reviewRules } from './rules.js';
@@ -31,10 +31,6 @@ export function adviceMessage(notes: readonly Note[]): { text: string; ids: stri
   if (rest > 0) text += `\n\n${rest} more will follow in a later message.`;
   return ids.length > 0 ? { text, ids } : undefined;
 }
-
-/** Whether a turn's prompt is a message of advice and nothing before it. */
-export const isAdviceMessage = (prompt: string): boolean =>
-  prompt.trimStart().startsWith(advisorRules.label);
 
 const groupOf = ({ state, unfounded, accepted }: Note) =>
   accepted ? 'accepted' : unfounded && state === 'resolved' ? 'unfounded' : state;

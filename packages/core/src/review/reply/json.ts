@@ -1,4 +1,12 @@
-import { type Fields, fieldsOf, firstText, flagOf, nextJson, textOf } from '../../reply/index.js';
+import {
+  type Fields,
+  fieldsOf,
+  firstText,
+  flagOf,
+  isNull,
+  nextJson,
+  textOf,
+} from '../../reply/index.js';
 import type { RaisedNote } from '../notes.js';
 import { reviewRules } from '../rules.js';
 import type { Severity } from '../schema.js';
@@ -30,10 +38,11 @@ function noteFrom(fields: Fields, implied?: Severity): RaisedNote | undefined {
     .join('\n');
   const repeats = textOf([fields.repeats].flat()[0]) ?? textOf(fields.id);
   if (!text && !repeats) return undefined;
-  const place = { file: firstText(fields, ['file', 'path']), quote: textOf(fields.quote) };
+  const given = [firstText(fields, ['file', 'path']), textOf(fields.quote)];
+  const [file, quote] = given.map((it) => (isNull(it) ? undefined : it));
   const line = Number(/^\d{1,7}\b/.exec(`${fields.line}`)?.[0]) || undefined;
   // An unknown severity is held, so it neither interrupts the worker nor gets lost.
-  return { severity: named ?? implied ?? 'concern', text, ...place, line, repeats };
+  return { severity: named ?? implied ?? 'concern', text, file, quote, line, repeats };
 }
 
 /** The notes of a JSON list. An item that is no note gives undefined. */
