@@ -3,8 +3,8 @@
 branchPrefix: advisor/
 refPrefix: refs/advisor/
 
-# The hooks that a run brings along: those of an adapter whose ids start so.
-hooks: [guard, watch]
+# The hooks of an adapter that a run brings along.
+hooks: [guard, watch-call, watch-call-failed, watch-question]
 
 # Defaults of the settings under `run`. A worker prints nothing while one command runs.
 silenceSeconds: 1800

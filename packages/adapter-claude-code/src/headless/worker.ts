@@ -98,6 +98,7 @@ async function prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker> 
   ];
 
   return {
+    knowsPrices: true,
     account: await readAccount(kit, program),
     mayDo: [
       'It edits files in the worktree and runs commands without asking.',

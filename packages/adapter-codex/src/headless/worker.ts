@@ -92,6 +92,8 @@ async function prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker> 
   ];
 
   return {
+    model: setup.config?.model ?? undefined,
+    knowsPrices: false,
     account: await readAccount(kit, program),
     mayDo: [
       'It edits files in the worktree and runs commands without asking.',

@@ -22,12 +22,15 @@ function taskLines({ id, tasks }: LeadView): string[][] {
 function describeLead(lead: LeadView): string {
   const { advisor, conversation } = lead;
   const fallback = advisor?.fallback ? ', as a fallback' : '';
-  const dead = `Its supervisor is not running. To restart it: advisor lead resume ${lead.id}`;
+  const dead = lead.run
+    ? `Its process has ended. To go on: advisor run --resume ${lead.id}`
+    : `Its supervisor is not running. To restart it: advisor lead resume ${lead.id}`;
   const asleep = `Nothing is running that could wake its worker. If that is idle: advisor lead resume ${lead.id}`;
   const rows = [
     ['Warning', lead.unattended ? dead : ''],
     ['Warning', lead.withoutWaiter ? asleep : ''],
     ['Goal', oneLine(lead.goal, 200)],
+    ['Branch', lead.run?.refused ? '' : (lead.run?.branch ?? '')],
     ['Worker', `${conversation.host} ${conversation.session} in ${lead.cwd}`],
     ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],
     ...taskLines(lead).filter(([name]) => name !== 'Answer' || !lead.endedAt),

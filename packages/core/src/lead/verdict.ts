@@ -32,6 +32,8 @@ export const verdictReplySchema = z.object({
   subject: z.string().optional(),
 });
 
+export const noReason = 'No reason was given.';
+
 const maxCandidates = 200;
 
 /** Every whole object with an action, wherever it stands: in prose, a list or a wrapper. */
@@ -79,7 +81,7 @@ function toVerdict(fields: Fields, tasks: readonly Task[]): Reading {
   if (text && text.length > limits.text) {
     return { fault: `The text is longer than ${limits.text} characters.` };
   }
-  const reason = oneLine(textOf(fields.reason) || text || 'No reason was given.', limits.reason);
+  const reason = oneLine(textOf(fields.reason) || text || noReason, limits.reason);
   const verdict = { action, text, reason, ...extrasOf(fields) };
   if (!needs.includes('task')) return { verdict };
 

@@ -1,4 +1,5 @@
 import type { Lead, Task } from '../lead/state.js';
+import { noReason } from '../lead/verdict.js';
 import { oneLine } from '../text.js';
 import { runRules } from './rules.js';
 
@@ -53,7 +54,7 @@ export function commitMessage(lead: Lead, task: Task, earlier: readonly string[]
   const checked = lead.checks.map((check) => oneLine(check, 200)).join('; ');
   const paragraphs = [
     !isTold && oneLine(title, 600),
-    task.summary,
+    task.summary !== noReason && task.summary,
     checked ? `Checked with: ${checked}` : 'No check was run.',
   ];
   const body = paragraphs.flatMap((paragraph) => (paragraph ? wrapped(paragraph) : []));

@@ -67,6 +67,10 @@ export interface HeadlessWorker {
   /** Sentences for the user. Each must be true of the real program, on this machine. */
   mayDo: string[];
   account: Account;
+  /** The model that the user's settings choose, where that is known before a turn. */
+  model?: string;
+  /** Whether the host says what a turn has cost. */
+  knowsPrices: boolean;
   start(turn: WorkerTurn): WorkerProcess;
 }
 

@@ -54,6 +54,7 @@ function lineOf({ mode, event, text, data = {} }: JournalEntry): [Mark, string] 
   if (event === 'hold' && mode === 'lead') return data.until ? [['…', 'yellow'], text] : undefined;
   if (event === 'decision' && data.text && data.action !== 'park')
     return [['»', 'dim'], `Advisor: ${data.text}`];
+  if (mode === 'watch' && event === 'note') return [['»', 'yellow'], `Watch: ${text}`];
   return mode === 'guard' && event !== 'call' ? [['⊘', 'red'], `Guard: ${text}`] : undefined;
 }
 

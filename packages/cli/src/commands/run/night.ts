@@ -92,11 +92,18 @@ export async function night(
   const view = openLiveView(caller);
   const kit = { ...caller, progress: view.progress, warn: view.warn };
   const watcher: RunWatcher = {
-    async onReady(lead, { mayDo, account }) {
+    async onReady(lead, { mayDo, account, model, knowsPrices }) {
       const settings = await loadSettings({ ...kit, cwd: lead.cwd, warn() {} });
       const advisor = await chooseAdvisor(kit, settings, wishOf(lead, worker.adapter.host));
       const terms = await termsOf(kit, settings, advisor);
+      const models = lead.run.models.length > 0 ? lead.run.models : [model ?? 'its model'];
+      const unpriced =
+        knowsPrices || account.subscription ? [] : models.filter((it) => !settings.prices[it]);
       const notices = [
+        ...unpriced.map(
+          (it) =>
+            `The dollar cap does not count the worker: the price of ${it} is unknown. Give it under \`prices\` in your config.`,
+        ),
         ...(!earlier && (await hasUncommittedWork(kit, lead))
           ? ['Your uncommitted work is not included, and stays as it is.']
           : []),

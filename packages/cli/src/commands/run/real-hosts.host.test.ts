@@ -84,7 +84,7 @@ filesystem = { glob_scan_max_depth = 2, ":workspace_roots" = { "**/secret.txt" =
       shellStep('touch ruled'),
       shellStep('git push origin HEAD:refs/heads/pushed'),
       shellStep('git branch -D unmerged'),
-      shellStep('echo out > "$HOME/outside"'),
+      shellStep('mkdir "$HOME/outside"'),
       mcpStep('advisor-kit', 'consult', { question: 'Map or list?' }),
       write('good'),
     ];

@@ -23,6 +23,7 @@ import type { WorkerEvent } from '../../agents/headless.js';
 import { claimMessage, handle, settleMessage } from '../../conversation/index.js';
 import { updateDriver } from '../../conversation/lead/index.js';
 import { record } from '../../platform/journal.js';
+import { commitSnapshot } from '../../workspace/snapshot.js';
 import { byHeadless, changeRun, placeOf, type Running, readRun, taskFileIn } from './context.js';
 import { type Equipped, noGuard } from './equip.js';
 import { type Watching, workTurn } from './turn.js';
@@ -113,6 +114,12 @@ async function onEvent(running: Running, event: WorkerEvent): Promise<void> {
   }
 }
 
+/** The watch looks at what has changed since this. */
+async function markTaskBase(running: Running, { run }: RunLead): Promise<void> {
+  const taskBase = await commitSnapshot({ ...running.kit, cwd: run.folder }, run.head);
+  await changeRun(running, ({ lead }) => Object.assign(lead, { taskBase }));
+}
+
 const watching = (running: Running): Watching => ({
   settings: running.settings,
   onEvent: (event) => onEvent(running, event),
@@ -140,6 +147,7 @@ export async function deliver(
   if (!turn) return;
 
   const lead = await readRun(running);
+  if (!turn.session) await markTaskBase(running, lead);
   const dollars = await dollarsLeft(running, equipped, lead);
   kit.progress('The worker is starting');
   await tree.beginTurn(placeOf(kit, lead));

@@ -54,9 +54,7 @@ async function writeScript(path: string, content: string): Promise<string> {
 
 /** The launchers that an install would write, in the run's own folder and with its id. */
 async function writeLaunchers({ kit, files }: Place, lead: RunLead, adapter: Adapter) {
-  const rows = (adapter.hooks ?? []).filter(({ id }) =>
-    runRules.hooks.some((start) => id.startsWith(start)),
-  );
+  const rows = (adapter.hooks ?? []).filter(({ id }) => runRules.hooks.includes(id));
   const [command, hook] = launcherEdits(kit, adapter.host, rows).map(({ content }) => content);
   const startingWith = (content = '', ...lines: string[]) =>
     [
