@@ -14,7 +14,8 @@ const markSchema = z.object({
   response: z.object({ length: z.number(), digest: z.string() }).optional(),
   /** Whether the text's last words were on screen already. */
   hadEnding: z.boolean(),
-  witnessed: z.number().optional(),
+  /** How often the transcript had the text already. Absent where it cannot be read. */
+  inTranscript: z.number().optional(),
 });
 
 const attemptSchema = z.object({
@@ -44,7 +45,17 @@ export interface Ledger {
   remove(key: string): Promise<void>;
 }
 
-const attempts = defineDocuments({ name: 'herdr-deliveries', version: 1, schema: attemptSchema });
+function fromVersion1(attempt: unknown): unknown {
+  const { witnessed, ...mark } = Object(Object(attempt).mark);
+  return { ...Object(attempt), mark: { ...mark, inTranscript: witnessed } };
+}
+
+const attempts = defineDocuments({
+  name: 'herdr-deliveries',
+  version: 2,
+  schema: attemptSchema,
+  migrations: { 1: fromVersion1 },
+});
 
 export function fileLedger(kit: Kit, socket: string): Ledger {
   const scoped = (key: string) => `herdr ${socket} ${key}`;

@@ -46,9 +46,9 @@ const holdsText = ({ target, message }: Sending, { screen }: Look) =>
 /** One look, with what it shows added to the attempt. */
 export async function observe(sending: Sending): Promise<Look | undefined> {
   const { attempt, message } = sending;
-  const { witnessed } = attempt.mark;
+  const before = attempt.mark.inTranscript;
   const inTranscript =
-    witnessed !== undefined && ((await message.countInTranscript?.()) ?? 0) > witnessed;
+    before !== undefined && ((await message.countInTranscript?.()) ?? 0) > before;
   const look = await sending.target.tryLook();
   const holds = look !== undefined && holdsText(sending, look);
   const leftBox = attempt.seen && look?.screen.draft === '';

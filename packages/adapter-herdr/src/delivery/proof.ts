@@ -44,7 +44,7 @@ function showsEnding({ screen }: Look, text: string): boolean {
   return ending.length === distinctLetters && lettersOf(screen.history).includes(ending);
 }
 
-export function markOf(look: Look, text: string, witnessed?: number): Mark {
+export function markOf(look: Look, text: string, inTranscript?: number): Mark {
   const exchanges = exchangesOf(look);
   const last = exchanges.at(-1);
   const response = last && echoes(last, text) ? lettersOf(last.response) : undefined;
@@ -57,7 +57,7 @@ export function markOf(look: Look, text: string, witnessed?: number): Mark {
     response:
       response === undefined ? undefined : { length: response.length, digest: digest(response) },
     hadEnding: showsEnding(look, text),
-    witnessed,
+    inTranscript,
   };
 }
 
