@@ -48,6 +48,7 @@ const rowSchema = z.object({
       id: maybeText,
       model: maybeText,
       stop_reason: maybeText,
+      usage: maybe(z.record(z.string(), z.unknown())),
       content: z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(block)]),
     }),
   ),
@@ -93,6 +94,14 @@ function userEntries(row: Row): Entry[] {
   return [{ kind: 'prompt', id: row.uuid, text, by: byHost ? 'host' : 'user' }];
 }
 
+/** Together they are all that the last request held and gave. No row says how much would fit. */
+const contextTokens = [
+  'input_tokens',
+  'cache_creation_input_tokens',
+  'cache_read_input_tokens',
+  'output_tokens',
+];
+
 function assistantEntries(row: Row): Entry[] {
   const { uuid: id, message } = row;
   if (row.isApiErrorMessage) {
@@ -117,6 +126,8 @@ function assistantEntries(row: Row): Entry[] {
   if (message.stop_reason === 'end_turn' && entries.length > 0) {
     entries.push({ kind: 'end', ending: 'finished' });
   }
+  const used = contextTokens.reduce((sum, name) => sum + (Number(message.usage?.[name]) || 0), 0);
+  if (used > 0) entries.push({ kind: 'context', context: { used } });
   return [...entries, { kind: 'worker', worker: { model: message.model, effort: row.effort } }];
 }
 

@@ -62,3 +62,19 @@ test('a transcript is found by its whole session id only', async () => {
   expect(await findTranscript(env, transcripts, 'cc-dd')).toBe(join(home, path));
   expect(await findTranscript(env, transcripts, 'dd')).toBeUndefined();
 });
+
+test('a turn has the size of its last request, and of the window', async () => {
+  const count = (total_tokens) => {
+    const info = { last_token_usage: { total_tokens }, model_context_window: 200_000 };
+    return JSON.stringify({
+      timestamp: '',
+      type: 'event_msg',
+      payload: { type: 'token_count', info },
+    });
+  };
+  const last = await read('"text":"next"', count(100), count(150_000));
+  expect(last).toMatchObject({
+    ended: true,
+    turn: { context: { used: 150_000, window: 200_000 } },
+  });
+});

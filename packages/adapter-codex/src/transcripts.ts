@@ -53,6 +53,12 @@ const rowSchema = z.object({
     arguments: maybeText,
     output: anything,
     item: maybe(itemSchema),
+    info: maybe(
+      z.object({
+        last_token_usage: z.object({ total_tokens: z.number() }),
+        model_context_window: maybe(z.number()),
+      }),
+    ),
     error: maybe(z.object({ message: z.string(), codex_error_info: anything })),
   }),
 });
@@ -144,8 +150,12 @@ async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | '
   for await (const line of rows) {
     const row = worthParsing.test(line.slice(0, 300)) && parseAs(rowSchema, line);
     if (!row) continue;
-    const { type, item, turn_id, call_id, cwd } = row.payload;
+    const { type, item, turn_id, call_id, cwd, info } = row.payload;
     if (row.type === 'turn_context' && cwd) yield { kind: 'folder', cwd };
+    if (info) {
+      const { last_token_usage: last, model_context_window: window } = info;
+      yield { kind: 'context', context: { used: last.total_tokens, window } };
+    }
     if (type === 'task_complete' || type === 'turn_aborted') end = endOf(row);
     if (type === 'task_started') {
       end = undefined;
@@ -165,7 +175,7 @@ async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | '
 const read: Reader = async function* (rows) {
   let typed: Extract<Entry, { kind: 'prompt' }> | undefined;
   for await (const entry of entriesOf(rows)) {
-    if (entry !== 'task start' && entry.kind === 'folder') {
+    if (entry !== 'task start' && (entry.kind === 'folder' || entry.kind === 'context')) {
       yield entry;
       continue;
     }

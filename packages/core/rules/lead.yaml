@@ -177,6 +177,10 @@ window:
   parkedTasks: 10
   change: 48000
   instructions: 12000
+  # The worker's latest consults, from this many hours before the lead began.
+  consults: 3
+  consultHours: 12
+  advice: 1200
   # For the worker.
   earlierTasks: 8
   answers: 3
@@ -199,6 +203,7 @@ limits:
   rememberedTurns: 200
   rememberedToolCalls: 500
   rememberedDecisions: 20
+  rememberedConsults: 20
   taskNotes: 20
 
 # How a task file is read. A section is a heading, a parent item or a line such as "Done:".

@@ -16,6 +16,7 @@ keptDays:
   consults: 3
   plans: 90
   plan-consults: 90
+  recent-advice: 3
   spend-days: 90
   spend-runs: 90
   quota: 90

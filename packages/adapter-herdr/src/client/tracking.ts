@@ -20,6 +20,10 @@ export const identitySchema = z.object({
 });
 export type Identity = z.infer<typeof identitySchema>;
 
+/** One of the names under which a lead knows its worker. */
+export const terminalName = (socket: string, { terminal }: Identity) =>
+  `terminal ${terminal} ${socket}`;
+
 export interface Look {
   agent: AgentRecord;
   screen: Screen;

@@ -3,7 +3,7 @@ import { failed } from '@advisor-kit/core';
 import type { LeadView } from '@advisor-kit/runtime/lead';
 import { digest } from '@advisor-kit/runtime/store';
 import * as z from 'zod';
-import { type Identity, identitySchema } from '../client/tracking.js';
+import { type Identity, identitySchema, terminalName } from '../client/tracking.js';
 
 /** How a prompt begins. Like every mark here it is a digest, so no screen text is stored. */
 const opening = z.object({ length: z.number(), digest: z.string() });
@@ -63,7 +63,7 @@ export const conversationKey = (socket: string, { pane, terminal, process }: Ide
   `${pane}@${digest(`${socket} ${terminal} ${process}`).slice(0, 6)}`;
 
 /** A restart keeps the first and a move keeps the second, so neither admits a second lead. */
-export const paneNames = (socket: string, { pane, terminal }: Identity): string[] => [
-  `pane ${pane} ${socket}`,
-  `terminal ${terminal} ${socket}`,
+export const paneNames = (socket: string, identity: Identity): string[] => [
+  `pane ${identity.pane} ${socket}`,
+  terminalName(socket, identity),
 ];

@@ -12,11 +12,11 @@ import { causeIn, type FailureCode } from '@advisor-kit/core/failures';
 import { herdrRules, typeable } from '@advisor-kit/core/herdr';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
-import { type CallResult, callAdvisor } from '@advisor-kit/runtime/advisor';
+import { type CallResult, callAdvisor, recordAdvice } from '@advisor-kit/runtime/advisor';
 import type { Backend } from '@advisor-kit/runtime/backends';
-import { record } from '@advisor-kit/runtime/journal';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import type { Herdr } from '../client/connect.js';
+import { terminalName } from '../client/tracking.js';
 import { deliver } from '../delivery/deliver.js';
 import { obstacleTo } from '../delivery/readiness.js';
 import { type Answer, awaitAnswer } from './answer.js';
@@ -130,12 +130,8 @@ export async function askPane(kit: Kit, herdr: Herdr, request: AskRequest): Prom
     const { text: advice, usage, durationMs } = result;
     const { name, pairing } = paired.pair;
     const { via, model, effort } = { ...pairing, model: result.advisor.model };
-    await record(kit, {
-      mode: 'consult',
-      event: 'advice',
-      text: request.question,
-      data: { advice },
-    });
+    const askedBy = terminalName(herdr.socket, worker.tracked.identity);
+    await recordAdvice(kit, { question: request.question, advice, askedBy });
     const advisor = { name, pane: paired.advisor.identity.pane, via, model, effort };
     return { advice, advisor, usage: { model, durationMs, ...usage } };
   });

@@ -28,6 +28,12 @@ export const claimsFinished = (lead: Lead, { action }: Verdict): boolean =>
     lead.nothingLeft.length + 1 >= stopAfter &&
     !lead.tasks.some(isUnfinished));
 
+const actions = Object.keys(leadRules.actions);
+
+/** Whether the advisor would have tried a suggested prompt before this verdict, had it seen one. */
+export const yieldsToSuggestion = ({ action }: Verdict): boolean =>
+  actions.indexOf(action) > actions.indexOf('suggestion');
+
 function onListVerdict(step: LeadStep, verdict: Verdict, facts: Facts): void {
   const { lead } = step;
   const task =

@@ -1,7 +1,7 @@
 // Each call stands alone. The brief and the goal come first and never change, so that a provider
 // can cache them; what follows is a window of fixed size.
 import type { Evidence } from '../evidence/index.js';
-import { fenced, oneLine } from '../text.js';
+import { fenced, formatCount, oneLine } from '../text.js';
 import type { ToolCall, Turn } from '../turn/index.js';
 import { leadRules } from './rules.js';
 import type { Lead, Task } from './state.js';
@@ -18,6 +18,8 @@ export interface LeadEvidence extends Evidence {
   /** In a run: the tests that the change weakens, and the repository's latest commit subjects. */
   weakened?: string;
   subjects?: string[];
+  /** What the worker has asked an advisor, oldest first. */
+  consults?: { question: string; advice: string }[];
 }
 
 const bullets = (lines: readonly string[]) => lines.map((line) => `- ${line}`).join('\n');
@@ -90,12 +92,25 @@ const toolLine = ({ name, input, result, failed }: ToolCall) =>
 
 const starters = { user: 'the user', kit: 'the lead', host: "the worker's host" };
 
+function contextSections({ context }: Turn): string[] {
+  if (!context) return [];
+  const { used, window: size } = context;
+  const holds = `The worker's context holds ${formatCount(used)} tokens`;
+  if (!size) return [`${holds}. Its host does not say how many fit.`];
+  const left = Math.max(0, Math.round((1 - used / size) * 100));
+  return [`${holds} of ${formatCount(size)}, so ${left}% is left.`];
+}
+
+const consultText = ({ question, advice }: { question: string; advice: string }) =>
+  `It asked: ${oneLine(question)}\n${fenced(advice)}`;
+
 function turnSections(turn: Turn): string[] {
   return [
     ...section(`The turn was started by ${starters[turn.startedBy]}:`, fenced(turn.prompt)),
     ...section('Its last tool calls:', bullets(turn.toolCalls.map(toolLine))),
     ...(turn.toolCallsUnknown ? ['Its tool calls are not known.'] : []),
     ...section('Still running in the background:', bullets(turn.background ?? [])),
+    ...contextSections(turn),
     `The worker's last message:\n${fenced(turn.reply)}`,
     turn.suggestion
       ? `The suggested prompt on screen:\n${fenced(turn.suggestion)}`
@@ -133,6 +148,10 @@ export function leadPrompt(lead: Lead, turn: Turn, evidence?: LeadEvidence): str
     ...section(
       "The repository's latest commit subjects:",
       bullets((evidence?.subjects ?? []).map((it) => oneLine(it, 120))),
+    ),
+    ...section(
+      'The advice from earlier consults on this work. The code may have moved on since.',
+      evidence?.consults?.slice(-window.consults).map(consultText).join('\n'),
     ),
     ...taskSections(lead),
     ...(evidence ? changeSections(lead, evidence) : []),

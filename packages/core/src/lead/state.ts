@@ -26,6 +26,7 @@ const turn = z.object({
   resetsAt: maybeText,
   suggestion: maybeText,
   background: texts.optional(),
+  context: z.object({ used: count, window: maybeCount }).optional(),
 });
 
 const verdict = z.object({

@@ -47,4 +47,6 @@ export interface Turn {
   suggestion?: string;
   /** Shells, tasks or subagents that are still running. */
   background?: string[];
+  /** Tokens in the worker's context at the end of the turn, and how many fit, where the host says. */
+  context?: { used: number; window?: number };
 }

@@ -49,6 +49,7 @@ async function work(
   conversation: Conversation,
   stored: StoredConversation,
   lead: Lead,
+  driving: Driving,
 ): Promise<boolean> {
   const kit = { ...caller, cwd: lead.cwd };
   try {
@@ -58,7 +59,7 @@ async function work(
     if (isDue && (await changeLead(kit, conversation, refresh)).changed) return true;
     if (lead.state !== 'leading' || !lead.open) return false;
     const { think } = await import('./lead/think.js');
-    await think(kit, settings, conversation, lead.id);
+    await think(kit, settings, conversation, lead.id, driving);
     return true;
   } catch (error) {
     if (kit.signal.aborted) return false;
@@ -108,7 +109,9 @@ async function answerFor(
   if (!led && driving.leadOnly) return { kind: 'idle' };
   if (!kit.signal.aborted) {
     if (
-      await (stored && led ? work(kit, conversation, stored, led) : queueNotes(kit, conversation))
+      await (stored && led
+        ? work(kit, conversation, stored, led, driving)
+        : queueNotes(kit, conversation))
     )
       return undefined;
   }

@@ -31,6 +31,8 @@ export interface Driving {
   driver: Driver['kind'];
   /** It ends with its lead, so notes alone are another driver's to deliver. */
   leadOnly?: boolean;
+  /** The prompt that the host suggests right now. One can appear long after the turn has ended. */
+  suggestion?(): Promise<string | undefined>;
 }
 
 export const standsDown = (stored: StoredConversation | undefined, { driver }: Driving): boolean =>

@@ -16,6 +16,7 @@ export type Entry =
   | { kind: 'end'; ending: Turn['ending']; id?: string; text?: string; resetsAt?: Date }
   /** Where the worker was. */
   | { kind: 'folder'; cwd: string }
+  | { kind: 'context'; context: NonNullable<Turn['context']> }
   | { kind: 'worker'; worker: Worker };
 
 /** Turns rows into entries, both newest first. */

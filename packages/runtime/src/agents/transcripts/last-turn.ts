@@ -46,6 +46,7 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
   const [prompt] = all('prompt');
   const [lastText] = all('text');
   const [folder] = all('folder');
+  const [size] = all('context');
   const asides = all('aside');
 
   const lastWork = entries.findIndex(isWork);
@@ -66,6 +67,7 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
     id,
     startedBy: asides.length > 0 ? 'user' : (prompt?.by ?? 'host'),
     ...(folder && { cwd: folder.cwd }),
+    ...(size && { context: size.context }),
     prompt: join([...asides, ...all('prompt')].reverse()),
     reply: join(end?.text === undefined ? lastMessage.reverse() : [{ text: end.text }]),
     toolCalls: toolCalls.reverse(),

@@ -15,10 +15,12 @@ import {
   taskName,
   type Verdict,
   weighProgress,
+  yieldsToSuggestion,
 } from '@advisor-kit/core/lead';
 import { reviewRules } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
+import { recentAdvice } from '../../advisor/recent-advice.js';
 import { askForVerdict, holdForFailure, noteAdvisor } from '../../modes/lead/ask.js';
 import { describeChecks, runChecks } from '../../modes/lead/checks.js';
 import {
@@ -35,8 +37,10 @@ import type { Kit } from '../../platform/kit.js';
 import { withLock } from '../../platform/store/lock.js';
 import { abortWhen } from '../../platform/store/watch.js';
 import { progressMark, snapshotIfAble } from '../../workspace/follow.js';
+import { cleanText } from '../../workspace/tool-calls.js';
 import { changeLead } from '../change.js';
-import { readConversation } from '../store.js';
+import type { Driving } from '../events.js';
+import { keyOf, readConversation } from '../store.js';
 
 interface Thinking {
   /** Works in the worker's worktree, and aborts when the step goes stale. */
@@ -84,11 +88,24 @@ const notYet = ({ notes }: Verdict): Verdict => {
   return { action: 'doubt', text: beforeFinish, reason: beforeFinish, notes };
 };
 
-async function getVerdict(thinking: Thinking, conversation: Conversation) {
+/** Leaves out what another worker in the same project is known to have asked. */
+async function consultsOf({ kit, lead }: Thinking, { session }: Conversation) {
+  const consults = await recentAdvice(kit, lead.startedAt);
+  const askers = await Promise.all(consults.map(({ askedBy }) => keyOf(kit, askedBy ?? session)));
+  return consults.filter((_, at) => askers[at] === session);
+}
+
+async function lateSuggestion({ kit, open }: Thinking, driving: Driving) {
+  const text = open.turn.suggestion ? undefined : await driving.suggestion?.();
+  return text && cleanText(kit, text, leadRules.window.prompt);
+}
+
+async function getVerdict(thinking: Thinking, conversation: Conversation, driving: Driving) {
   const { host } = conversation;
   const { kit, settings, lead, open, commit } = thinking;
   if (lead.run) kit.progress('The advisor is reading the change');
   const { evidence, now, from } = await gatherEvidence(kit, settings, lead);
+  evidence.consults = await consultsOf(thinking, conversation);
   const asked = await askForVerdict(kit, settings, { lead, turn: open.turn, host, evidence });
   const shown = `${evidence.text}\n${open.turn.reply}\n${lead.lastCheck ?? ''}`;
   if ('verdict' in asked) asked.verdict = await withPlacedNotes(thinking, asked.verdict, shown);
@@ -96,6 +113,8 @@ async function getVerdict(thinking: Thinking, conversation: Conversation) {
     const look = { work: evidence, advisor: asked.advisor };
     if (await notesStand(kit, settings, conversation, look)) asked.verdict = notYet(asked.verdict);
   }
+  const mayYield = 'verdict' in asked && yieldsToSuggestion(asked.verdict);
+  const suggestion = mayYield && (await lateSuggestion(thinking, driving));
   if (asked.advisor.fallback && !lead.advisor?.fallback) kit.warn(asked.advisor.reason);
   await commit((step) => {
     noteAdvisor(step, asked.advisor);
@@ -105,7 +124,11 @@ async function getVerdict(thinking: Thinking, conversation: Conversation) {
       gaps: evidence.gaps,
       flagged: evidence.weakened ? true : undefined,
     });
-    if ('verdict' in asked) keepVerdict(step, asked.verdict);
+    if (suggestion && step.lead.open) {
+      // With no verdict stored the turn is judged again, and only once, as it now has a suggestion.
+      step.lead.open.turn.suggestion = suggestion;
+      note(step, 'late_suggestion', `The worker now suggests "${suggestion}".`);
+    } else if ('verdict' in asked) keepVerdict(step, asked.verdict);
     else holdForFailure(step, asked.failure);
   });
 }
@@ -156,7 +179,13 @@ async function carryOut(thinking: Thinking) {
 }
 
 /** Takes the open turn one stage on: to a run's checks, to its verdict, or to what follows. */
-export async function think(kit: Kit, settings: Settings, conversation: Conversation, id: string) {
+export async function think(
+  kit: Kit,
+  settings: Settings,
+  conversation: Conversation,
+  id: string,
+  driving: Driving,
+) {
   async function stage(): Promise<void> {
     const stored = await readConversation(kit, conversation);
     const lead = stored?.lead;
@@ -174,7 +203,7 @@ export async function think(kit: Kit, settings: Settings, conversation: Conversa
       const thinking = { kit: there, settings, lead, open, commit };
       if (open.verdict) await carryOut(thinking);
       else if (lead.run && lead.checks.length > 0 && !open.checks) await checkFirst(thinking);
-      else await getVerdict(thinking, stored.conversation);
+      else await getVerdict(thinking, stored.conversation, driving);
     });
   }
   // A second driver process waits here, then finds the work done.

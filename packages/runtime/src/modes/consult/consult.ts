@@ -3,8 +3,8 @@ import { callsLeft, defaultMoment, type Moment, refuseConsult } from '@advisor-k
 import type { Omission } from '@advisor-kit/core/evidence';
 import type { Pairing } from '@advisor-kit/core/models';
 import { type AdvisorWish, hostAdvisorFor } from '../../advisor/choose.js';
+import { recordAdvice } from '../../advisor/recent-advice.js';
 import { pairingNews } from '../../advisor/track-record.js';
-import { record } from '../../platform/journal.js';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { loadSettings } from '../../platform/settings/load.js';
@@ -85,8 +85,8 @@ export async function consult(kit: Kit, request: ConsultRequest): Promise<Consul
   const news = await pairingNews(kit, advisor);
   if (news) kit.warn(news);
   if (!repeated) {
-    const data = { advice };
-    await record(kit, { mode: 'consult', event: 'advice', run, text: material.question, data });
+    const { question } = material;
+    await recordAdvice(kit, { question, advice, run, askedBy: kit.worker.session });
   }
   const durationMs = Math.round(performance.now() - started);
   return {

@@ -1,0 +1,55 @@
+// The latest consults of each project, so that a lead does not undo what an advisor has settled.
+import { keepEnds, messageOf } from '@advisor-kit/core';
+import { leadRules } from '@advisor-kit/core/lead';
+import * as z from 'zod';
+import { record } from '../platform/journal.js';
+import type { Kit } from '../platform/kit.js';
+import { projectRoot } from '../platform/project.js';
+import { redact } from '../platform/redaction/index.js';
+import { defineDocuments } from '../platform/store/document.js';
+
+const { window, limits } = leadRules;
+
+const consultSchema = z.object({
+  at: z.iso.datetime(),
+  question: z.string(),
+  advice: z.string(),
+  /** A name of the worker's conversation, where its host gives one. */
+  askedBy: z.string().optional(),
+});
+
+type Consult = z.infer<typeof consultSchema>;
+
+const recent = defineDocuments({
+  name: 'recent-advice',
+  version: 1,
+  schema: z.object({ consults: z.array(consultSchema) }),
+});
+
+/** Journals a consult, and keeps a short form of it. The advice is paid for, so this never throws. */
+export async function recordAdvice(
+  kit: Kit,
+  { question, advice, askedBy, run }: Omit<Consult, 'at'> & { run?: string },
+): Promise<void> {
+  await record(kit, { mode: 'consult', event: 'advice', run, text: question, data: { advice } });
+  try {
+    const consult = {
+      at: kit.now().toISOString(),
+      question: keepEnds(await redact(kit, question), window.toolText),
+      advice: keepEnds(await redact(kit, advice), window.advice),
+      askedBy,
+    };
+    await recent.update(kit, projectRoot(kit.cwd), (old) => ({
+      consults: [...(old?.consults ?? []), consult].slice(-limits.rememberedConsults),
+    }));
+  } catch (error) {
+    kit.warn(`A lead will not be shown this advice: ${messageOf(error)}`);
+  }
+}
+
+/** This project's consults that bear on a lead which began at `startedAt`, oldest first. */
+export async function recentAdvice(kit: Kit, startedAt: string): Promise<Consult[]> {
+  const since = Date.parse(startedAt) - window.consultHours * 3_600_000;
+  const { consults = [] } = (await recent.read(kit, projectRoot(kit.cwd))) ?? {};
+  return consults.filter(({ at }) => Date.parse(at) >= since);
+}
