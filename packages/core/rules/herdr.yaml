@@ -12,6 +12,11 @@ lookRows: 200
 deepReadRows: 1000
 maxScreenBytes: 2000000
 
+# A supervisor's pane is closed for the next one if it still ends with these words and a prompt.
+endedSupervisor:
+  lastWords: "(More: advisor report|See: advisor status|advisor lead resume lead-\\w+)$"
+  promptRows: 2
+
 delivery:
   maxCharacters: 32000
   # How long to wait for a busy target. Bounded, so that two peers cannot wait for each other.
@@ -47,6 +52,9 @@ peer:
   messagesPerHour: 60
   # What is kept of each pane's messages, for `herdr verify`.
   remembered: { messages: 200, characters: 1000 }
+  # What is kept of the messages that have had no report, for `herdr requests`.
+  openRequests: { days: 7, kept: 200, characters: 200 }
+  maxReportSeconds: 1800
 
 pair:
   suffix: -advisor

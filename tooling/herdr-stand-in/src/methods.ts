@@ -79,7 +79,8 @@ function prompt(session: Session, { target, text, wait }: Json) {
 
 function processInfo(session: Session, { pane_id }: Json) {
   const { id, agent, terminal, cwd } = session.pane(pane_id);
-  const { process: pid, argv } = agent ?? { process: terminal.shell, argv: ['bash'] };
+  const { process: pid, argv } = agent ??
+    terminal.foreground?.() ?? { process: terminal.shell, argv: ['bash'] };
   const process_info = {
     pane_id: id,
     shell_pid: terminal.shell,
@@ -88,11 +89,6 @@ function processInfo(session: Session, { pane_id }: Json) {
   };
   return { type: 'pane_process_info', process_info };
 }
-
-const remember = (field: 'metadata' | 'reported') => (session: Session, params: Json) => {
-  session.pane(params.pane_id)[field] = params;
-  return ok;
-};
 
 export const methods: Record<string, (session: Session, params: Json) => object> = {
   ping: ({ quirks }) => ({ type: 'pong', version: quirks.version, protocol: 20 }),
@@ -114,9 +110,9 @@ export const methods: Record<string, (session: Session, params: Json) => object>
     type: 'pane_list',
     panes: session.panes.map((pane) => session.paneInfo(pane)),
   }),
-  'pane.split'(session, { target_pane_id, cwd, env, focus }) {
+  'pane.split'(session, { target_pane_id, direction, cwd, env, focus }) {
     const target = session.pane(target_pane_id);
-    const pane = session.open(cwd ?? target.cwd, target.workspace, env);
+    const pane = session.split(target, direction, cwd ?? target.cwd, env);
     if (focus) session.focus(pane);
     return { type: 'pane_info', pane: session.paneInfo(pane) };
   },
@@ -126,8 +122,15 @@ export const methods: Record<string, (session: Session, params: Json) => object>
   'pane.send_input': (session, { pane_id, text, keys = [] }) =>
     press(session.pane(pane_id), keys, text),
   'pane.send_keys': (session, { pane_id, keys }) => press(session.pane(pane_id), keys),
-  'pane.report_metadata': remember('metadata'),
-  'pane.report_agent': remember('reported'),
+  'pane.report_metadata'(session, params) {
+    const expires = session.options.clock.now() + (params.ttl_ms ?? Number.POSITIVE_INFINITY);
+    session.pane(params.pane_id).metadata = { ...params, expires };
+    return ok;
+  },
+  'pane.report_agent'(session, params) {
+    session.pane(params.pane_id).reported = params;
+    return ok;
+  },
   'pane.release_agent'(session, { pane_id }) {
     session.pane(pane_id).reported = undefined;
     return ok;

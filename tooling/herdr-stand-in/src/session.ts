@@ -1,4 +1,5 @@
 import type { Clock } from './clock.js';
+import { type Layout, type Room, replaced, roomOf } from './layout.js';
 import type { Detected, PaneTerminal, TerminalRequest } from './terminal.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: the schema check judges messages, not the compiler
@@ -33,6 +34,8 @@ export interface Quirks {
   /** How long a started agent stays `launch_pending`. */
   launchMs: number;
   deepReadMs: number;
+  /** From 0.9 on, a Codex that no rule matches is `unknown` instead of idle. */
+  idleCodexIsUnknown: boolean;
 }
 
 export class Refusal extends Error {
@@ -50,6 +53,7 @@ export interface SessionOptions<T extends PaneTerminal> {
 }
 
 const eventBufferSize = 512;
+const window: Room = { columns: 176, rows: 50 };
 
 /** Herdr's model of panes and agents. */
 export class Session<T extends PaneTerminal = PaneTerminal> {
@@ -61,6 +65,7 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
     shellBusyMs: 0,
     launchMs: 3000,
     deepReadMs: 0,
+    idleCodexIsUnknown: false,
   };
   readonly panes: Pane<T>[] = [];
   readonly lifecycle: Json[] = [];
@@ -68,6 +73,8 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
   readonly subscribers = new Set<(event: Json) => void>();
   readonly openedAt = new Map<Pane, number>();
   focused: Pane | undefined;
+  /** One tree for each tab that has been split. */
+  #layouts: Layout<Pane>[] = [];
   #counts = { sequence: 0, terminal: 0, workspace: 0, panes: new Map<string, number>() };
 
   constructor(options: SessionOptions<T>) {
@@ -102,7 +109,24 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
     return pane;
   }
 
+  /** The new pane takes half of the target's room. */
+  split(target: Pane, direction: 'right' | 'down', cwd: string, env?: Record<string, string>) {
+    const pane = this.open(cwd, target.workspace, env);
+    if (!this.#layouts.some((tree) => roomOf(tree, target, window))) this.#layouts.push(target);
+    this.#replace(target, { direction, halves: [target, pane] });
+    return pane;
+  }
+
+  #replace(pane: Pane, other?: Layout<Pane>): void {
+    this.#layouts = this.#layouts.flatMap((tree) => replaced(tree, pane, other) ?? []);
+  }
+
+  /** What a pane has of its window. Its terminal is not resized. */
+  roomOf = (pane: Pane): Room =>
+    this.#layouts.map((tree) => roomOf(tree, pane, window)).find(Boolean) ?? window;
+
   async close(pane: Pane<T>): Promise<void> {
+    this.#replace(pane);
     this.panes.splice(this.panes.indexOf(pane), 1);
     this.announce('pane_closed', pane);
     await pane.terminal.close();
@@ -110,6 +134,7 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
 
   /** To a new workspace, which changes the pane's id and keeps its terminal's. */
   move(pane: Pane): void {
+    this.#replace(pane);
     const previous = {
       previous_pane_id: pane.id,
       previous_workspace_id: pane.workspace,
@@ -195,7 +220,15 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
   paneInfo(pane: Pane) {
     const { agent } = pane;
     const session = { source: `herdr:${agent?.kind}`, agent: agent?.kind, kind: 'id' };
+    const status = pane.unseen ? 'done' : (agent?.state ?? 'unknown');
+    const isUnknown =
+      this.quirks.idleCodexIsUnknown && agent?.kind === 'codex' && agent.state === 'idle';
+    const { tokens, title } =
+      this.options.clock.now() < pane.metadata?.expires ? pane.metadata : ({} as Json);
+    const shown = Object.entries(tokens ?? {}).filter(([, value]) => value !== null);
     return {
+      title,
+      tokens: shown.length > 0 ? Object.fromEntries(shown) : undefined,
       pane_id: pane.id,
       terminal_id: pane.terminalId,
       workspace_id: pane.workspace,
@@ -204,7 +237,7 @@ export class Session<T extends PaneTerminal = PaneTerminal> {
       cwd: pane.cwd,
       foreground_cwd: pane.cwd,
       agent: agent?.kind,
-      agent_status: pane.unseen ? 'done' : (agent?.state ?? 'unknown'),
+      agent_status: isUnknown ? 'unknown' : status,
       agent_session: agent?.conversation ? { ...session, value: agent.conversation } : undefined,
       revision: 0,
     };

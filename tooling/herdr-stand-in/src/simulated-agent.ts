@@ -95,7 +95,7 @@ export class SimulatedAgent implements PaneTerminal {
       ? this.draft.replaceAll(this.#collapsed, lookOf(kind).chip)
       : this.draft;
     const picture = { kind, history, draft, suggestion, background, overlay, working };
-    const rows = kind ? draw(picture) : ['$ '];
+    const rows = kind ? draw(picture) : [...history, '$ '];
     const text = rows.slice(deep ? 0 : -screenRows).join('\n');
     return ansi ? text : stripVTControlCharacters(text);
   }

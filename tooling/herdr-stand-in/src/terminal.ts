@@ -15,6 +15,8 @@ export interface Detected {
 export interface PaneTerminal {
   shell: number;
   detect(): Detected | undefined;
+  /** What runs in the foreground, agent or not. */
+  foreground?(): Pick<Detected, 'process' | 'argv'>;
   /** `deep` reaches rows that have scrolled off a full-screen agent. */
   read(options: { ansi: boolean; deep: boolean }): string;
   paste(text: string): void;

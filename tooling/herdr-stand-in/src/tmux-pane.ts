@@ -1,5 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { basename } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Scratch } from '@advisor-kit/testkit';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { type Detected, keyNames, type PaneTerminal, type TerminalRequest } from './terminal.js';
@@ -22,13 +23,28 @@ function stateOf(title: string, screen: string): Pick<Detected, 'state' | 'rule'
   return asks ? { state: 'blocked', rule: 'question' } : { state: 'idle' };
 }
 
-function foregroundOf(shell: number): Omit<Detected, 'state'> | undefined {
+function foregroundOf(shell: number) {
   const ps = (field: string, pid: number) =>
     execFileSync('ps', ['-ww', '-o', `${field}=`, '-p', String(pid)], { encoding: 'utf8' }).trim();
   const process = Number(ps('tpgid', shell));
-  const argv = ps('args', process).split(' ');
+  return { process, argv: ps('args', process).split(' ') };
+}
+
+function agentUnder(shell: number): Omit<Detected, 'state'> | undefined {
+  const { process, argv } = foregroundOf(shell);
   const kind = argv.slice(0, 2).find((word) => kinds.includes(basename(word)));
   return kind ? { kind: basename(kind), process, argv } : undefined;
+}
+
+/** As Herdr ends a pane: each signal goes to the shell's whole session, 250 ms apart. */
+async function hangUp(shell: number): Promise<void> {
+  for (const signal of ['HUP', 'TERM', 'KILL']) {
+    const listed = spawnSync('ps', ['-o', 'pid=', '-s', String(shell)], { encoding: 'utf8' });
+    const pids = listed.stdout.match(/\d+/g) ?? [];
+    if (pids.length === 0) return;
+    spawnSync('kill', ['-s', signal, ...pids]);
+    await delay(250);
+  }
 }
 
 /** A shell in a private tmux server, where the real interfaces run. */
@@ -37,7 +53,7 @@ export function openTmuxPane(scratch: Scratch, size: Size, request: TerminalRequ
   const terminal = startTerminal(scratch, ['bash', '--norc'], { ...size, cwd, env });
   const shell = Number(terminal.tmux('display-message', '-p', '#{pane_pid}'));
   let command = '';
-  let foreground: ReturnType<typeof foregroundOf>;
+  let foreground: ReturnType<typeof agentUnder>;
   let detected: Detected | undefined;
 
   function sample() {
@@ -45,7 +61,7 @@ export function openTmuxPane(scratch: Scratch, size: Size, request: TerminalRequ
     const [now = '', title = '', ...rows] = terminal
       .tmux(...ask, ';', 'capture-pane', '-p')
       .split('\n');
-    if (now !== command) foreground = foregroundOf(shell);
+    if (now !== command) foreground = agentUnder(shell);
     command = now;
     detected = foreground && { ...foreground, ...stateOf(title, rows.join('\n')) };
     changed();
@@ -61,13 +77,15 @@ export function openTmuxPane(scratch: Scratch, size: Size, request: TerminalRequ
   return {
     shell,
     detect: () => detected,
+    foreground: () => foregroundOf(shell),
     read: ({ ansi }) => terminal.capture({ ansi, history: true }),
     paste: terminal.paste,
     press: (key) => (key.length === 1 ? terminal.type(key) : terminal.keys(keyNames[key] ?? key)),
     launch: (argv) => terminal.type(`${argv.map(quoted).join(' ')}\r`),
-    close() {
+    async close() {
       clearInterval(timer);
-      return terminal.stop();
+      await hangUp(shell);
+      await terminal.stop();
     },
   };
 }

@@ -2,6 +2,14 @@ import type { Operation } from '@advisor-kit/runtime/operation';
 import { leadOperations } from '../lead/operations.js';
 import { inspect } from './inspect.js';
 import { ask, pair } from './pair.js';
-import { send, verify } from './peer.js';
+import { requests, send, verify } from './peer.js';
 
-export const operations: Operation[] = [pair, ask, send, verify, inspect, ...leadOperations];
+export const operations: Operation[] = [
+  pair,
+  ask,
+  send,
+  requests,
+  verify,
+  inspect,
+  ...leadOperations,
+];

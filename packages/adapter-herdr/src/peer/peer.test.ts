@@ -123,15 +123,19 @@ describe('verify', () => {
     expect((await verify(envelope)).checks).toMatchObject([{ name: 'origin', ok: false }]);
   });
 
-  test("falls back on the origin's screen, and scrolls it once and only when settled", async () => {
-    const { verify, agent, server } = await twoAgents();
-    const deepReads = () => server.requestsFor('pane.read').filter(({ format }) => !format);
-    agent.finish({ text: `I will hand over the parser.${'\nmore'.repeat(90)}` });
-    agent.work({ workMs: Number.POSITIVE_INFINITY });
-    expect([(await verify(envelope)).verified, deepReads().length]).toEqual([false, 0]);
-    agent.finish();
-    expect([(await verify(envelope)).verified, deepReads().length]).toEqual([true, 1]);
-  });
+  test.each(['claude', 'codex'])(
+    "falls back on %s's screen, and scrolls it once and only when settled",
+    async (kind) => {
+      const { verify, agent, server } = await twoAgents(kind);
+      server.quirks.idleCodexIsUnknown = true;
+      const deepReads = () => server.requestsFor('pane.read').filter(({ format }) => !format);
+      agent.finish({ text: `I will hand over the parser.${'\nmore'.repeat(90)}` });
+      agent.work({ workMs: Number.POSITIVE_INFINITY });
+      expect([(await verify(envelope)).verified, deepReads().length]).toEqual([false, 0]);
+      agent.finish();
+      expect([(await verify(envelope)).verified, deepReads().length]).toEqual([true, 1]);
+    },
+  );
 
   test('follows an origin that has moved', async () => {
     const { send, verify, server, pane } = await twoAgents();

@@ -22,6 +22,14 @@ import { transcriptCounter } from '../delivery/transcript-count.js';
 import type { Delivery, Message } from '../delivery/types.js';
 import { isAdvisorPane } from '../pair/pairs.js';
 import { noteSent } from './outbox.js';
+import {
+  awaitReply,
+  closeRequest,
+  handOver,
+  openRequest,
+  type Reply,
+  stopWaiting,
+} from './requests.js';
 
 export interface PeerRequest {
   text: string;
@@ -31,6 +39,8 @@ export interface PeerRequest {
   from?: string;
   /** Seconds. */
   wait?: number;
+  /** Seconds. */
+  awaitReport?: number;
   steer?: boolean;
   allowUnprofiled?: boolean;
 }
@@ -40,9 +50,13 @@ export interface PeerResult {
   outcome: Delivery['outcome'];
   envelope: string;
   to: string;
-  proof: Proof | null;
+  proof: Proof | typeof handedOver.proof | null;
+  /** What the peer sent back while the sender waited: its report, or a question of its own. */
+  reply?: Reply;
   error?: Problem;
 }
+
+const handedOver = { outcome: 'delivered', proof: 'awaited' } as const;
 
 async function addressed(kit: Kit, herdr: Herdr, request: PeerRequest, target: TrackedAgent) {
   const { pane: to, terminal } = target.identity;
@@ -58,7 +72,11 @@ async function addressed(kit: Kit, herdr: Herdr, request: PeerRequest, target: T
   }
   if (!origin.agent) kit.warn(`Pane ${origin.pane_id} runs no agent, so no report can reach it.`);
   const task = envelopeWord(await redact(kit, request.task));
-  return { session: herdr.session, from: origin.pane_id, to, task, kind: request.kind };
+  const from = { pane: origin.pane_id, terminal: origin.terminal_id };
+  return {
+    envelope: { session: herdr.session, from: from.pane, to, task, kind: request.kind },
+    exchange: { from, to: { pane: to, terminal }, task },
+  };
 }
 
 /** While an attempt is unconfirmed, the same message again only looks for proof of that one. */
@@ -77,16 +95,16 @@ const acceptedStates = (kit: Kit, { steer }: PeerRequest): Message['accept'] => 
   ...(steer ? (['working'] as const) : []),
 ];
 
-export async function sendPeer(kit: Kit, herdr: Herdr, request: PeerRequest): Promise<PeerResult> {
-  const body = (await redact(kit, plainText(request.text))).trim();
-  if (!body) throw badInput('empty_message', 'The message has no text.', 'Write a message.');
-  const target = await findAgent(herdr, request.to);
-  const envelope = await addressed(kit, herdr, request, target);
+interface Outgoing {
+  envelope: Envelope;
+  body: string;
+  target: TrackedAgent;
+}
+
+async function typeIn(kit: Kit, herdr: Herdr, request: PeerRequest, outgoing: Outgoing) {
+  const { envelope, body, target } = outgoing;
   const text = typeable(peerMessage(envelope, body));
   const receipt = await receiptFor(herdr, envelope, text);
-  const withdraw = await noteSent(kit, herdr, envelope, body);
-
-  kit.progress(`Delivering to ${envelope.to}`);
   const delivery = await deliver(herdr, target, {
     text,
     receipt,
@@ -95,23 +113,61 @@ export async function sendPeer(kit: Kit, herdr: Herdr, request: PeerRequest): Pr
     unprofiled: request.allowUnprofiled,
     waitMs: request.wait === undefined ? undefined : request.wait * 1000,
   });
+  if (delivery.outcome === 'delivered') await forgetDelivery(herdr, receipt.sender);
+  return delivery;
+}
+
+async function resultOf(
+  kit: Kit,
+  { envelope, body, target }: Outgoing,
+  delivery: Delivery | typeof handedOver,
+): Promise<PeerResult> {
   const { outcome } = delivery;
   const line = formatEnvelope(envelope);
-  const data = { ...envelope, ...delivery };
-  await record(kit, {
-    mode: 'peer',
-    event: outcome,
-    run: envelope.task,
-    text: `${line} ${body}`,
-    data,
-  });
-
+  const entry = { run: envelope.task, text: `${line} ${body}`, data: { ...envelope, ...delivery } };
+  await record(kit, { mode: 'peer', event: outcome, ...entry });
   const result = { outcome, envelope: line, to: target.identity.pane };
-  if (outcome === 'not_sent') await withdraw();
   if (outcome !== 'delivered') {
     return { delivered: false, ...result, proof: null, error: delivery.problem };
   }
-  await forgetDelivery(herdr, receipt.sender);
-  if (delivery.warning) kit.warn(delivery.warning);
+  if ('warning' in delivery && delivery.warning) kit.warn(delivery.warning);
   return { delivered: true, ...result, proof: delivery.proof };
+}
+
+export async function sendPeer(kit: Kit, herdr: Herdr, request: PeerRequest): Promise<PeerResult> {
+  const { kind, awaitReport: seconds } = request;
+  const { needsReport } = herdrRules.peer.kinds[kind];
+  if (seconds && !needsReport) {
+    throw badInput('bad_input', `A ${kind} gets no report.`, 'Leave out --await-report.');
+  }
+  const body = (await redact(kit, plainText(request.text))).trim();
+  if (!body) throw badInput('empty_message', 'The message has no text.', 'Write a message.');
+  const target = await findAgent(herdr, request.to);
+  const { envelope, exchange } = await addressed(kit, herdr, request, target);
+  const outgoing = { envelope, body, target };
+  // Refuses a message that is too long before anything is noted.
+  typeable(peerMessage(envelope, body));
+  const answered = { ...exchange, from: exchange.to, to: exchange.from };
+  const reply = { envelope: formatEnvelope(envelope), kind, text: body };
+  const notes: (() => Promise<unknown>)[] = [await noteSent(kit, herdr, envelope, body)];
+  let result: PeerResult | undefined;
+  try {
+    const waits = seconds !== undefined;
+    if (needsReport) notes.push(await openRequest(kit, herdr, exchange, { kind, body, waits }));
+    kit.progress(`Delivering to ${envelope.to}`);
+    const isTaken = await handOver(kit, herdr, answered, reply);
+    const delivery = isTaken ? handedOver : await typeIn(kit, herdr, request, outgoing);
+    if (delivery.outcome === 'not_sent') for (const withdraw of notes) await withdraw();
+    if (delivery.outcome === 'delivered' && !needsReport) await closeRequest(kit, herdr, answered);
+    result = await resultOf(kit, outgoing, delivery);
+    if (seconds && result.delivered) {
+      kit.progress(`Waiting for the report from ${envelope.to}`);
+      result.error = await awaitReply(kit, herdr, exchange, { peer: target, seconds });
+    }
+    return result;
+  } finally {
+    const taken = seconds ? await stopWaiting(kit, herdr, exchange) : undefined;
+    // A reply can come in the moment that the time runs out.
+    if (taken && result) Object.assign(result, { reply: taken, error: undefined });
+  }
 }

@@ -9,6 +9,7 @@ import { folderOf } from '../client/records.js';
 import { findAgent, type Look } from '../client/tracking.js';
 import { lettersOf } from '../delivery/proof.js';
 import { sentUnder } from './outbox.js';
+import { closeRequest } from './requests.js';
 
 interface Finding {
   name: 'origin' | 'recipient' | 'folder' | 'message';
@@ -64,7 +65,12 @@ function mentions(text: string, task: string): boolean {
 
 /** For a peer without the kit. Deep history is read once, and only from a settled agent. */
 async function screenFinding(herdr: Herdr, { agent, screen }: Look, task: string) {
-  const settled = ['idle', 'done'].includes(agent.agent_status) && screen.state !== 'working';
+  // Herdr 0.9 calls an idle Codex `unknown`. An input box with no spinner says more than that.
+  const isIdle =
+    agent.agent_status === 'unknown'
+      ? screen.draft !== null
+      : ['idle', 'done'].includes(agent.agent_status);
+  const settled = isIdle && screen.state !== 'working';
   const deep = () => herdr.client.deepRead(agent.pane_id).catch(ignoreHerdrError);
   const ok =
     mentions(screen.history.join('\n'), task) || (settled && mentions((await deep()) ?? '', task));
@@ -119,9 +125,16 @@ export async function verifyOrigin(
     },
     finding,
   ];
+  const verified = checks.every(({ ok }) => ok);
+  // A peer without the kit types its report, which the kit first sees here.
+  if (verified && envelope.kind === 'report') {
+    const from = { pane: envelope.to, terminal: '' };
+    const to = { pane: agent.pane_id, terminal: agent.terminal_id };
+    await closeRequest(kit, herdr, { from, to, task: envelope.task });
+  }
   const conversation = await redact(kit, screen.history.filter(Boolean).join('\n'));
   return {
-    verified: checks.every(({ ok }) => ok),
+    verified,
     envelope,
     checks,
     recorded: match?.opening ?? null,

@@ -13,6 +13,7 @@ export const rulesSchema = z.strictObject({
   lookRows: count,
   deepReadRows: count,
   maxScreenBytes: count,
+  endedSupervisor: z.strictObject({ lastWords: z.string(), promptRows: count }),
   delivery: z.strictObject({
     maxCharacters: count,
     waitSeconds: count,
@@ -32,6 +33,8 @@ export const rulesSchema = z.strictObject({
     maxTaskCharacters: count,
     returnPath: z.string(),
     messagesPerHour: count,
+    openRequests: z.strictObject({ days: count, kept: count, characters: count }),
+    maxReportSeconds: count,
     remembered: z.strictObject({ messages: count, characters: count }),
   }),
   pair: z.strictObject({
