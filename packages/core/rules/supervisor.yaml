@@ -46,5 +46,8 @@ patienceSeconds:
 refusals: 3
 refusalPauseSeconds: 5
 
+# The lead's state on the worker's pane expires, unless its supervisor lives to renew it.
+marks: { lastSeconds: 180, renewSeconds: 45 }
+
 # How long `lead start` waits for the supervisor's first sign of life.
 startSeconds: 4

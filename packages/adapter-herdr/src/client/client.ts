@@ -6,6 +6,11 @@ import type { Transport } from './transport.js';
 
 export type Client = ReturnType<typeof createClient>;
 
+export interface Split {
+  target_pane_id: string;
+  direction: 'right' | 'down';
+}
+
 const prefix = 'herdr_';
 const remedy = 'Check that Herdr is running, then run `advisor doctor`.';
 const replySchema = z.object({
@@ -41,6 +46,7 @@ function resultOf<T>(method: string, message: unknown, schema: z.ZodType<T>): T 
 const anything = z.looseObject({});
 const pong = z.object({ version: z.string(), protocol: z.number().optional() });
 const onePane = z.object({ pane: paneRecord });
+const pluginPane = z.object({ plugin_pane: onePane });
 const oneAgent = z.object({ agent: agentRecord });
 const allAgents = z.object({ agents: z.array(agentRecord) });
 const processes = z.object({ process_info: processRecord });
@@ -99,11 +105,11 @@ export function createClient(transport: Transport) {
       const params = { pane_id, source: 'recent_unwrapped', lines: herdrRules.deepReadRows };
       return (await call('pane.read', params, read, herdrRules.deepReadSeconds)).read.text;
     },
-    /** A shell to the right of the pane, in its tab. The focus stays where it is. */
-    async splitRight(pane: string, options: { cwd: string; env?: Record<string, string> }) {
-      const params = { target_pane_id: pane, direction: 'right', focus: false, ...options };
-      return (await call('pane.split', params, onePane)).pane;
-    },
+    /** A shell in half of that pane's room. The focus stays where it is. */
+    split: async (params: Split & { cwd: string; env?: Record<string, string> }) =>
+      (await call('pane.split', { ...params, focus: false }, onePane)).pane,
+    openPluginPane: async (params: Split) =>
+      (await call('plugin.pane.open', params, pluginPane)).plugin_pane.pane,
     closePane: (pane_id: string) => call('pane.close', { pane_id }, anything),
     /**
      * Calls `hint` when the subscription starts and for each event, and `ended` when it breaks.

@@ -65,10 +65,11 @@ test('a hold is announced once, across restarts of the supervisor', async () => 
   await pass(minutes(1));
   expect(server.notifications).toMatchObject([
     { title: 'The lead holds', body: 'The test is over.' },
+    { title: 'The lead has no supervisor' },
   ]);
   agent.submit('MIT');
   await pass(minutes(1));
-  expect([server.notifications.length, shown.bells]).toEqual([2, 2]);
+  expect([server.notifications.length, shown.bells]).toEqual([3, 2]);
 });
 
 const resetsIn = (clock, wait) =>

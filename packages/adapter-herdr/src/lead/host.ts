@@ -3,12 +3,10 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { LeadHost, LeadView } from '@advisor-kit/runtime/lead';
 import { connectFromPane } from '../client/caller.js';
 import { connect } from '../client/connect.js';
+import { leftUnattended } from './alerts.js';
 import { locate } from './locate.js';
 import { openSupervisor } from './open.js';
 import { recordOf } from './record.js';
-
-export const leftUnattended = ({ id }: LeadView): string =>
-  `The supervisor has ended, and the lead waits. To restart it: advisor lead resume ${id}`;
 
 const open = async (kit: Kit, lead: LeadView) =>
   openSupervisor(kit, await connect(kit, { socket: recordOf(lead).socket }), lead);

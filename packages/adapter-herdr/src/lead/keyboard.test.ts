@@ -155,7 +155,45 @@ test('a suggestion that comes a moment after the turn is accepted with Right', a
   expect([agent.inputs, agent.submitted[1]]).toEqual([['key:right', 'key:enter'], 'run the tests']);
 });
 
-test('a suggestion that comes while the advisor thinks is typed over, and costs no call', async () => {
+test.each(['probe', 'nothing_left'])(
+  'a suggestion that comes before a verdict of %s is judged, and taken',
+  async (action) => {
+    const { agent, advisor, start, untilState, lead } = await useLedWorld();
+    const late = () => {
+      agent.set({ suggestion: 'run the tests' });
+      return verdict(action);
+    };
+    advisor.script = inOrder(late, verdict('suggestion'), hold);
+    await start('Written.');
+    await untilState('held');
+    expect(advisor.requests[1].userText).toMatch(/suggested prompt on screen:\n`+\nrun the tests/);
+    expect([agent.inputs, agent.submitted[1]]).toEqual([
+      ['key:right', 'key:enter'],
+      'run the tests',
+    ]);
+    expect((await lead()).decisions.map((it) => it.action)).toEqual(['suggestion', 'hold']);
+  },
+);
+
+test('a late suggestion that the advisor turns down costs one call, and a risky one is held', async () => {
+  const { agent, advisor, start, untilState, lead } = await useLedWorld();
+  const suggests = (suggestion) => () => {
+    agent.set({ suggestion });
+    return verdict('probe');
+  };
+  advisor.script = inOrder(
+    suggests('thanks'),
+    verdict('probe'),
+    suggests('git push --force'),
+    verdict('suggestion'),
+  );
+  await start('Written.');
+  await untilState('held');
+  expect([agent.submitted.slice(1), advisor.requests.length]).toEqual([["what's next"], 4]);
+  expect((await lead()).hold.cause).toBe('risk');
+});
+
+test('an answer outranks a suggestion that comes while the advisor thinks, and costs no call', async () => {
   const { agent, advisor, untilState } = await thinking('claude', ({ agent }) =>
     agent.set({ suggestion: 'run the tests' }),
   );

@@ -58,6 +58,17 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     expect((await scratch.advisor(['status'])).stdout).toContain('supervisor is not running');
     expect((await scratch.advisor(['lead', 'resume'])).exitCode).toBe(0);
 
+    // The first supervisor's pane has made room, and now the user closes the second's.
+    const second = await live.viewShows('HELD');
+    expect(await live.panes()).toHaveLength(2);
+    await herdr.call('pane.close', { pane_id: second.id });
+    await until(async () => (await live.panes())[0].title === 'advisor: no supervisor');
+    expect((await live.panes())[0].tokens).toBeUndefined();
+    await until(async () => (await live.lead()).unattended);
+    expect(
+      (await scratch.advisor(['herdr', 'plugin-startup'], { env: herdr.envOf(pane) })).exitCode,
+    ).toBe(0);
+
     expect((await live.viewShows('HELD')).screen).toContain('Choose a licence.');
     expect(await live.lead()).toMatchObject({ state: 'held', unattended: false });
     await herdr.submit(pane, 'MIT please');
@@ -75,6 +86,8 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     expect(advisor.requests).toHaveLength(7);
     // Only the transcript has the reply's Markdown.
     expect(advisor.requests[0].userText).toContain('**JSON**');
+    const room = host === 'codex' ? /tokens of [\d,]+, so \d+% is left/ : /holds [\d,]+ tokens\. /;
+    expect(advisor.requests[0].userText).toMatch(room);
     expect((await live.lead()).reason).toContain('then "Nothing is left."');
     expect(existsSync(join(scratch.project, 'injected'))).toBe(false);
     await until(() => !processesIn(scratch).some(({ command }) => command.includes('supervise')));

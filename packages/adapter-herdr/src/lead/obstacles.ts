@@ -35,7 +35,8 @@ const remedies: Record<Obstacle, (pane: string) => string> = {
   unrecognised: (pane) => `Bring pane ${pane} back to its prompt.`,
   scrolled: (pane) => `Scroll pane ${pane} to the bottom, or send the worker a message.`,
   status: (pane) => `Look at pane ${pane}, and send the worker a message if it is idle.`,
-  gone: (pane) => `Reopen its conversation in pane ${pane}, or run \`advisor lead stop\`.`,
+  gone: () =>
+    'Reopen its conversation in any pane, in the same folder, or run `advisor lead stop`.',
 };
 
 /** A draft is in the way only of a message that waits. */

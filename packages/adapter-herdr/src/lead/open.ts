@@ -1,13 +1,17 @@
 // Starts a supervisor in a new pane. Herdr can only type into that pane's shell, so the line holds
 // fixed words and the lead's id: paths travel in the environment, and the goal in the store.
+import { failed } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install';
 import { supervisorRules } from '@advisor-kit/core/supervisor';
 import type { Kit } from '@advisor-kit/runtime';
 import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
 import { ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
+import { openBeside } from '../client/side-panes.js';
 import { trackAgent } from '../client/tracking.js';
 import { recordOf } from './record.js';
+import { findSuccessor } from './watch/find-worker.js';
+import { createTranscripts } from './watch/transcripts.js';
 
 const startPollMs = 100;
 
@@ -35,13 +39,30 @@ async function hasStarted(kit: Kit, { clock, signal }: Herdr, lead: LeadView): P
   return false;
 }
 
-/** To the right of the worker, with the focus left alone. Returns a line for the user. */
+async function workerPane(kit: Kit, herdr: Herdr, lead: LeadView): Promise<string> {
+  const record = recordOf(lead);
+  const { identity } = record;
+  const worker = trackAgent(herdr, identity);
+  if (await worker.tryLook()) return worker.identity.pane;
+  const transcripts = createTranscripts(kit, identity.kind);
+  const found = await findSuccessor({ kit, herdr, lead, record, transcripts }, { anywhere: true });
+  if (found) return found.agent.pane_id;
+  if (await herdr.client.pane(identity.pane).catch(ignoreHerdrError)) return identity.pane;
+  throw failed(
+    'agent_gone',
+    `Pane ${identity.pane} is closed, and no other shows the conversation that was led.`,
+    `Reopen that conversation in ${lead.cwd}, then run \`advisor lead resume\` again.`,
+  );
+}
+
+/** Beside the worker, with the focus left alone. Returns a line for the user. */
 export async function openSupervisor(kit: Kit, herdr: Herdr, lead: LeadView): Promise<string> {
   const { client } = herdr;
-  const worker = trackAgent(herdr, recordOf(lead).identity);
-  await worker.tryLook();
+  const worker = await workerPane(kit, herdr, lead);
   const options = { cwd: lead.cwd, env: environment(kit) };
-  const { pane_id } = await client.splitRight(worker.identity.pane, options);
+  const pane_id = await openBeside(kit, herdr, worker, (where) =>
+    client.split({ ...where, ...options }),
+  );
   try {
     await client.call('pane.send_input', {
       pane_id,

@@ -4,7 +4,7 @@ import { isActive } from '@advisor-kit/core/lead';
 import { type LeadView, listLeads } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
-import { leftUnattended } from './host.js';
+import { leftUnattended } from './alerts.js';
 
 const loadPlugin = () => import('./plugin.js');
 const ending = {

@@ -6,6 +6,7 @@ import type { Kit } from '@advisor-kit/runtime';
 import { type LeadView, listLeads, requireFree, startLead } from '@advisor-kit/runtime/lead';
 import { ignoreHerdrError } from '../client/client.js';
 import { connect } from '../client/connect.js';
+import { openBeside } from '../client/side-panes.js';
 import { locate } from './locate.js';
 import { openSupervisor } from './open.js';
 import { runSupervisor } from './run.js';
@@ -25,9 +26,12 @@ function required(kit: Kit, name: string): string {
 export async function openGoalPane(kit: Kit): Promise<{ worker: string }> {
   const worker = required(kit, 'HERDR_PANE_ID');
   const plugin_id = required(kit, 'HERDR_PLUGIN_ID');
-  const where = { placement: 'split', direction: 'right', target_pane_id: worker, focus: true };
-  const pane = { plugin_id, entrypoint: 'lead', ...where, env: { [workerVariable]: worker } };
-  await (await connect(kit)).client.call('plugin.pane.open', pane);
+  const env = { [workerVariable]: worker };
+  const pane = { plugin_id, entrypoint: 'lead', placement: 'split', focus: true, env };
+  const herdr = await connect(kit);
+  await openBeside(kit, herdr, worker, (where) =>
+    herdr.client.openPluginPane({ ...pane, ...where }),
+  );
   return { worker };
 }
 

@@ -14,7 +14,7 @@ import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
 import { abortWhen } from '@advisor-kit/runtime/store';
 import { forgetDelivery } from '../delivery/deliver.js';
 import type { Alarm } from './alarm.js';
-import { alert, markPanes } from './alerts.js';
+import { alert, clearMarks, markPanes, tellOfDeparture } from './alerts.js';
 import { describeActivity, mindObstacle, withDraft } from './obstacles.js';
 import { drainReviews, showUnsentNotes } from './reviews.js';
 import { recover, send, senderOf } from './send.js';
@@ -27,8 +27,7 @@ interface Loop {
   alarm: Alarm;
   /** The dispatcher's last answer, which stands until `hasChanged`. */
   next?: Next;
-  /** What the panes were last marked with, and which turn was last reviewed. */
-  marked?: string;
+  /** Which turn was last reviewed. */
   reviewed?: number;
   reviews: Promise<unknown>;
 }
@@ -47,10 +46,15 @@ async function reread(supervision: Supervision): Promise<boolean> {
 /** Lets the dispatcher think, and cancels that as soon as the worker starts another turn. */
 function think(supervision: Supervision): Promise<Next | undefined> {
   const { kit, worker, lead } = supervision;
-  const hasMoved = async () =>
-    lead.thinking && (await worker.tryLook())?.screen.state === 'working';
+  const screen = async () => (await worker.tryLook())?.screen;
+  async function hasMoved(): Promise<boolean> {
+    // The checks can take longer than a mark lasts.
+    await markPanes(supervision);
+    return lead.thinking && (await screen())?.state === 'working';
+  }
+  const driving = { ...byHerdr, suggestion: async () => (await screen())?.suggestion ?? undefined };
   return abortWhen(kit, hasMoved, async (signal) => {
-    const next = await advance({ ...kit, signal }, conversationOf(supervision), byHerdr);
+    const next = await advance({ ...kit, signal }, conversationOf(supervision), driving);
     return signal.aborted ? undefined : next;
   });
 }
@@ -62,13 +66,10 @@ function startReviews(loop: Loop): void {
   loop.reviews = Promise.all([loop.reviews, drainReviews(loop.supervision)]).then(() => {});
 }
 
-async function publish(loop: Loop, activity: string): Promise<void> {
-  const { supervision } = loop;
+async function publish({ supervision }: Loop, activity: string): Promise<void> {
   supervision.display.show(supervision.lead, activity);
   await alert(supervision);
-  const mark = `${supervision.lead.state} ${supervision.worker.identity.terminal}`;
-  if (loop.marked !== mark) await markPanes(supervision, supervision.lead.state);
-  loop.marked = mark;
+  await markPanes(supervision);
 }
 
 /** One look and what follows from it. Returns how long to sleep. */
@@ -147,17 +148,26 @@ async function noteArrival(supervision: Supervision): Promise<void> {
 /** Drives the lead until it ends or `kit.signal` aborts. The caller holds the supervisor's lock. */
 export async function supervise(supervision: Supervision, alarm: Alarm): Promise<LeadView> {
   const loop: Loop = { supervision, alarm, reviews: Promise.resolve() };
+  const { signal } = supervision.kit;
+  let departure: Promise<void> | undefined;
+  const depart = () => {
+    if (isActive(supervision.lead)) departure ??= tellOfDeparture(supervision);
+  };
+  signal.addEventListener('abort', depart);
   try {
     await noteArrival(supervision);
     await runUntilEnd(loop);
   } finally {
     alarm.close();
+    signal.removeEventListener('abort', depart);
+    depart();
+    await departure;
   }
-  await markPanes(supervision, undefined);
   if (isActive(supervision.lead)) {
     await loop.reviews;
     return supervision.lead;
   }
+  await clearMarks(supervision);
   supervision.display.show(supervision.lead, '');
   await alert(supervision);
   await forgetDelivery(supervision.herdr, senderOf(supervision));

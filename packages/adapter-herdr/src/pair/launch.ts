@@ -11,6 +11,7 @@ import { redact } from '@advisor-kit/runtime/redaction';
 import * as z from 'zod';
 import { herdrCodeOf, ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
+import { openBeside } from '../client/side-panes.js';
 import { findAgent, type TrackedAgent } from '../client/tracking.js';
 import { readScreen } from '../screen/read-screen.js';
 import type { PanePairing } from './pairs.js';
@@ -121,7 +122,7 @@ async function requireSafeArguments(herdr: Herdr, pane: string, { via }: PanePai
   );
 }
 
-/** Opens the advisor to the right of the worker. On failure, closes that pane and no other. */
+/** Opens the advisor beside the worker. On failure, closes that pane and no other. */
 export async function launchAdvisor(
   kit: Kit,
   herdr: Herdr,
@@ -130,7 +131,9 @@ export async function launchAdvisor(
 ): Promise<TrackedAgent> {
   const { name, pairing, beside, cwd } = launch;
   const { args, env } = await planFor(kit, settings, launch);
-  const { pane_id } = await herdr.client.splitRight(beside, { cwd, env });
+  const pane_id = await openBeside(kit, herdr, beside, (where) =>
+    herdr.client.split({ ...where, cwd, env }),
+  );
   try {
     kit.progress(`Starting ${name}`);
     const timeout_ms = rules.startSeconds * 1000;

@@ -24,6 +24,7 @@ export const rulesSchema = z.strictObject({
   ),
   refusals: count,
   refusalPauseSeconds: count,
+  marks: z.strictObject({ lastSeconds: count, renewSeconds: count }),
   startSeconds: count,
 });
 
