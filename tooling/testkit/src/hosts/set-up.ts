@@ -110,5 +110,30 @@ trust_level = "trusted"
   writeFiles(scratch.home, { '.codex/config.toml': config });
 }
 
+/** Puts the real Gemini CLI on the scratch PATH, with the project trusted. */
+export async function addGemini(scratch: Scratch, model: Endpoint, more: object = {}) {
+  await addProgram(scratch, 'gemini');
+  Object.assign(scratch.env, {
+    GEMINI_API_KEY: dummyKey,
+    GOOGLE_GEMINI_BASE_URL: model.url,
+    // It would start itself a second time, with a larger heap.
+    GEMINI_CLI_NO_RELAUNCH: 'true',
+  });
+  const settings = {
+    // With no model named, a further request would choose one for each prompt.
+    model: { name: 'gemini-2.5-pro' },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    privacy: { usageStatisticsEnabled: false },
+    telemetry: { enabled: false },
+    security: { auth: { selectedType: 'gemini-api-key' } },
+    tools: { useRipgrep: false },
+    ...more,
+  };
+  writeFiles(scratch.home, {
+    '.gemini/settings.json': `${JSON.stringify(settings, null, 2)}\n`,
+    '.gemini/trustedFolders.json': JSON.stringify({ [scratch.project]: 'TRUST_FOLDER' }),
+  });
+}
+
 export const addHost = (scratch: Scratch, host: 'claude' | 'codex', model: Endpoint) =>
   host === 'claude' ? addClaude(scratch, model) : addCodex(scratch, model);

@@ -31,7 +31,19 @@ function responsesEntry(item: Json): Entry {
   return { role, text: textOf(item.content) };
 }
 
+function geminiEntries({ role, parts }: Json): Entry[] {
+  const results = parts.flatMap((part: Json) => part.functionResponse?.response ?? []);
+  return [
+    ...results.map(({ output, error }: Json) => ({ role: 'tool', text: output ?? error })),
+    { role, text: textOf(parts) },
+  ];
+}
+
 function entriesOf(protocol: Protocol, body: Json): Entry[] {
+  if (protocol === 'gemini') {
+    const system = { role: 'system', text: textOf(body.systemInstruction?.parts) };
+    return [system, ...body.contents.flatMap(geminiEntries)];
+  }
   const system = { role: 'system', text: textOf(body.system ?? body.instructions) };
   if (protocol === 'messages') return [system, ...body.messages.flatMap(messagesEntries)];
   if (typeof body.input === 'string') return [system, { role: 'user', text: body.input }];
@@ -40,7 +52,9 @@ function entriesOf(protocol: Protocol, body: Json): Entry[] {
 
 const namesOf = (tools: Json[] = []): string[] =>
   tools.flatMap((tool) =>
-    tool.tools ? namesOf(tool.tools) : (tool.name ?? tool.function?.name ?? tool.type),
+    (tool.tools ?? tool.functionDeclarations)
+      ? namesOf(tool.tools ?? tool.functionDeclarations)
+      : (tool.name ?? tool.function?.name ?? tool.type),
   );
 
 /** A message that is nothing but reminders, such as a hook's feedback, is kept whole. */
@@ -53,7 +67,7 @@ function sideOf(body: Json, userText: string): ModelRequest['side'] {
   if (userText.startsWith('[structured-output-enforce]')) return 'reminder';
   const schema = (body.output_config?.format ?? body.text?.format)?.schema;
   if (schema?.properties?.title) return 'title';
-  return body.max_tokens === 1 ? 'other' : undefined;
+  return body.max_tokens === 1 || body.generationConfig?.responseJsonSchema ? 'other' : undefined;
 }
 
 export function readRequest(protocol: Protocol, http: IncomingMessage, raw: Buffer): ModelRequest {
@@ -67,7 +81,7 @@ export function readRequest(protocol: Protocol, http: IncomingMessage, raw: Buff
   const carried = Array.isArray(body.input) ? body.input.filter((item: Json) => item.tools) : [];
   return {
     protocol,
-    model: body.model,
+    model: body.model ?? /\/models\/([^:]+):/.exec(http.url ?? '')?.[1],
     effort: body.output_config?.effort ?? body.reasoning?.effort ?? body.reasoning_effort,
     system,
     userText,

@@ -116,7 +116,24 @@ const chat: Render = ({ model }, { text, calls = [] }, used) => {
   };
 };
 
-const renderers: Record<Protocol, Render> = { messages, responses, chat };
+const gemini: Render = ({ model }, { text, calls = [] }, used) => {
+  const parts = [
+    ...(text !== undefined || calls.length === 0 ? [{ text: text ?? '' }] : []),
+    ...calls.map(({ name, input = {} }) => ({ functionCall: { name, args: input } })),
+  ];
+  const usageMetadata = {
+    promptTokenCount: used.input,
+    cachedContentTokenCount: used.cached,
+    candidatesTokenCount: used.output,
+    totalTokenCount: used.input + used.output,
+    ...used.extra,
+  };
+  const candidates = [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }];
+  const whole = { responseId: newId('resp'), modelVersion: model, candidates, usageMetadata };
+  return { whole, events: [whole] };
+};
+
+const renderers: Record<Protocol, Render> = { messages, responses, chat, gemini };
 
 export const replyTo = (request: ModelRequest, step: Step): Reply =>
   renderers[request.protocol](request, step, { input: 100, cached: 0, output: 20, ...step.usage });

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 
-export type Protocol = 'messages' | 'responses' | 'chat';
+export type Protocol = 'messages' | 'responses' | 'chat' | 'gemini';
 
 // biome-ignore lint/suspicious/noExplicitAny: tests reach freely into other programs' JSON
 export type Json = any;

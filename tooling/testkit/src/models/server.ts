@@ -27,6 +27,8 @@ const protocols: [string, Protocol][] = [
   ['/messages', 'messages'],
   ['/responses', 'responses'],
   ['/chat/completions', 'chat'],
+  [':generateContent', 'gemini'],
+  [':streamGenerateContent', 'gemini'],
 ];
 
 const quietSides: Script = ({ side }) => {
@@ -60,7 +62,7 @@ function play(request: ModelRequest, step: Step, out: ServerResponse): void {
     return;
   }
   const { whole, events } = replyTo(request, step);
-  const { stream } = request.body;
+  const stream = request.body.stream ?? request.path.includes(':streamGenerateContent');
   const end = request.protocol === 'chat' ? ['data: [DONE]\n\n'] : [];
   const parts = stream ? [...events.map(frame), ...end] : [JSON.stringify(whole)];
   out.writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' });
@@ -68,7 +70,7 @@ function play(request: ModelRequest, step: Step, out: ServerResponse): void {
   else out.end(parts.join(''));
 }
 
-/** Serves Anthropic Messages, OpenAI Responses and Chat Completions on loopback. */
+/** Serves Anthropic Messages, OpenAI Responses, Chat Completions and Gemini on loopback. */
 export async function startModel(script: Script = () => 'OK'): Promise<ScriptedModel> {
   async function handle(http: IncomingMessage, out: ServerResponse): Promise<void> {
     const raw = await buffer(http);

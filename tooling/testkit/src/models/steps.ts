@@ -38,7 +38,7 @@ export const shellStep =
   (command: string, more: Record<string, unknown> = {}) =>
   ({ protocol, tools }: ModelRequest): Step => {
     if (protocol !== 'responses') {
-      const name = protocol === 'messages' ? 'Bash' : 'terminal';
+      const name = { messages: 'Bash', chat: 'terminal', gemini: 'run_shell_command' }[protocol];
       return { calls: [{ name, input: { command, ...more } }] };
     }
     // A login shell would replace the scratch PATH.
@@ -51,6 +51,7 @@ export const shellStep =
 export const mcpStep =
   (server: string, tool: string, input: Record<string, unknown> = {}) =>
   ({ protocol, tools }: ModelRequest): Step => {
+    if (protocol === 'gemini') return { calls: [{ name: `mcp_${server}_${tool}`, input }] };
     const name = `mcp__${server}__${tool}`;
     if (protocol !== 'responses') return { calls: [{ name, input }] };
     if (tools.includes('exec')) return callInCode(name.replace(/\W/g, '_'), input);

@@ -78,9 +78,13 @@ export function startTerminal(scratch: Scratch, command: string[], options: Term
   };
 }
 
-const prompts = { claude: /^❯\u00a0/m, codex: /Ask Codex to do anything[\s\S]* · [~/]/ };
+const prompts = {
+  claude: /^❯\u00a0/m,
+  codex: /Ask Codex to do anything[\s\S]* · [~/]/,
+  gemini: /Type your message/,
+};
 
-/** Starts a host that `addClaude` or `addCodex` has set up, and waits for its input box. */
+/** Starts a host that `addClaude`, `addCodex` or `addGemini` has set up, and waits for its input box. */
 export async function startHost(
   scratch: Scratch,
   host: keyof typeof prompts,
