@@ -81,6 +81,21 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/adapter-gemini-cli:
+    devDependencies:
+      '@advisor-kit/core':
+        specifier: workspace:*
+        version: link:../core
+      '@advisor-kit/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@advisor-kit/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/adapter-herdr:
     devDependencies:
       '@advisor-kit/core':
@@ -128,6 +143,9 @@ importers:
       '@advisor-kit/adapter-codex':
         specifier: workspace:*
         version: link:../adapter-codex
+      '@advisor-kit/adapter-gemini-cli':
+        specifier: workspace:*
+        version: link:../adapter-gemini-cli
       '@advisor-kit/adapter-herdr':
         specifier: workspace:*
         version: link:../adapter-herdr

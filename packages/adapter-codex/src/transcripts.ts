@@ -1,4 +1,3 @@
-import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type ToolType, typeToolCall } from '@advisor-kit/core/agents';
 import { resetTimeIn } from '@advisor-kit/core/failures';
@@ -6,6 +5,7 @@ import type { Env } from '@advisor-kit/runtime';
 import { codexHome } from '@advisor-kit/runtime/backends';
 import {
   type Entry,
+  headOf,
   maybe,
   maybeText,
   newestTranscripts,
@@ -190,7 +190,6 @@ const read: Reader = async function* (rows) {
 };
 
 const recentDays = 3;
-const headBytes = 4096;
 
 /** Conversations are filed by year, month and day. */
 const sessions = (env: Env) => join(codexHome(env), 'sessions');
@@ -207,12 +206,6 @@ async function findIn(folder: string, session: string): Promise<string | undefin
   return undefined;
 }
 
-async function beganIn(path: string, cwd: string): Promise<boolean> {
-  const file = await open(path).catch(() => undefined);
-  const head = await file?.read(Buffer.alloc(headBytes)).finally(() => file.close());
-  return head?.buffer.includes(`"cwd":${JSON.stringify(cwd)}`) ?? false;
-}
-
 export const transcripts: Transcripts = {
   read,
   find: (env, session) => findIn(sessions(env), session),
@@ -223,9 +216,9 @@ export const transcripts: Transcripts = {
       folders = inner.filter(isDated).sort().slice(-recentDays);
     }
     const paths = await newestTranscripts(folders);
-    const here = await Promise.all(paths.map((path) => beganIn(path, cwd)));
+    const heads = await Promise.all(paths.map(headOf));
     return paths
-      .filter((_, at) => here[at])
+      .filter((_, at) => heads[at]?.includes(`"cwd":${JSON.stringify(cwd)}`))
       .map((path) => ({ path, session: basename(nameOf(path), '.jsonl') }));
   },
 };

@@ -10,6 +10,7 @@ import type { Adapter } from '@advisor-kit/runtime/adapter';
 export const hosts = [
   'claude-code',
   'codex',
+  'gemini-cli',
   'herdr',
   'hermes',
 ] as const;

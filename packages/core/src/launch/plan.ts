@@ -1,3 +1,4 @@
+import { agentMarks } from '../agents/index.js';
 import type { VendorId } from '../models/schema.js';
 import { claudeDenyRules, codexPermissions } from './denied-paths.js';
 import { inlineToml, shellWord } from './quoting.js';
@@ -140,6 +141,7 @@ export function launchCommand(options: LaunchOptions): string {
 /** The environment without what ties it to the calling agent. */
 export function withoutAgentMarks(env: Env): Env {
   const isRemoved = (name: string) =>
+    agentMarks.some(({ variable }) => variable === name) ||
     launchRules.environment.removed.some((pattern) =>
       pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
     );

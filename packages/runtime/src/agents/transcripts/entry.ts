@@ -27,6 +27,8 @@ export interface Transcripts {
   read: Reader;
   /** `session` is safe as a part of a path. A host may write no file before the first prompt. */
   find(env: Env, session: string): Promise<string | undefined>;
+  /** The conversation's folder, for a host whose rows do not name it. */
+  folderOf?(path: string): Promise<string | undefined>;
   /** The newest conversations that began in this folder, for an agent that is known by its pane. */
   recent?(env: Env, cwd: string): Promise<{ session: string; path: string }[]>;
 }

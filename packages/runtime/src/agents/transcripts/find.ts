@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { supervisorRules } from '@advisor-kit/core/supervisor';
 import * as z from 'zod';
@@ -13,6 +13,15 @@ export const findTranscript = async (env: Env, { find }: Transcripts, session: s
 /** A folder that cannot be read holds nothing. */
 export const pathsIn = async (folder: string): Promise<string[]> =>
   (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
+
+const headBytes = 4096;
+
+/** The start of a file, where a host says whose conversation it is. Empty if it cannot be read. */
+export async function headOf(path: string): Promise<string> {
+  const file = await open(path).catch(() => undefined);
+  const head = await file?.read(Buffer.alloc(headBytes)).finally(() => file.close());
+  return head?.buffer.toString('utf8', 0, head.bytesRead) ?? '';
+}
 
 /** The transcripts in these folders that were written last, newest first. */
 export async function newestTranscripts(folders: string[]): Promise<string[]> {

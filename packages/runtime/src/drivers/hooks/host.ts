@@ -1,3 +1,4 @@
+import type { Turn } from '@advisor-kit/core/turn';
 import type { Check, HookHandler, HookPayload } from '../../agents/index.js';
 import type { Transcripts } from '../../agents/transcripts/index.js';
 import type { Kit } from '../../platform/kit.js';
@@ -11,6 +12,10 @@ export interface HookHost {
   transcripts: Transcripts;
   /** A run that exits with its turn gets no waiter, so its Stop hook does everything. */
   isHeadless(kit: Kit, process: HostProcess): boolean;
+  /** Nothing but a prompt starts a turn, so a typed `advisor lead resume` carries the next message. */
+  cannotWake?: boolean;
+  /** The turn that a Stop hook was called for, where the transcript is whole and the payload is not. */
+  endedTurn?(payload: HookPayload): Promise<Turn | undefined>;
   /** The adapter's findings for `advisor doctor`, which a new lead's user needs too. */
   checks?(kit: Kit): Promise<Check[]>;
   /** Finds an open conversation, even before its first prompt. `cwd` is where it was opened. */

@@ -50,6 +50,7 @@ async function getGoing(context: Context): Promise<string | undefined> {
   const { kit, host, session } = context;
   if (context.conversation.host === unknownHost) return needsUser;
   if (isInside(kit, host, session)) return void (await ensureWaiter(context));
+  if (host.cannotWake) return needsUser;
   const waiter = await lockHolder(kit, waiterLock(session));
   if (!host.enqueue) return waiter || (await callWaiter(context)) ? undefined : needsUser;
   const last = await lastTurnOf(context);
@@ -86,7 +87,11 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const open = host.findOpen?.(kit, session);
       if (!transcript && !open) return undefined;
       // The transcript's folder follows the worker's every `cd`, and checks must not.
-      return { ...target, cwd: open?.cwd ?? (transcript && (await folderOf(transcript))) };
+      return {
+        ...target,
+        cwd:
+          open?.cwd ?? (transcript && (await (host.transcripts.folderOf ?? folderOf)(transcript))),
+      };
     },
 
     async launch(kit, lead) {

@@ -4,7 +4,14 @@ import { explained, isAdvisorError } from '@advisor-kit/core';
 import { hookRules } from '@advisor-kit/core/hooks';
 import type { HookResult } from '../../agents/index.js';
 import type { LastTurn } from '../../agents/transcripts/index.js';
-import { handle, notesForPrompt, settleMessage } from '../../conversation/index.js';
+import {
+  advance,
+  claimMessage,
+  handle,
+  notesForPrompt,
+  nudge,
+  settleMessage,
+} from '../../conversation/index.js';
 import { findLead, pauseLead, resumeLead, stopLead } from '../../conversation/lead/index.js';
 import { reviewIsOn } from '../../modes/review/index.js';
 import {
@@ -43,6 +50,22 @@ async function allIsWell({ kit, conversation }: Context): Promise<string> {
   return lead.state === 'leading' ? 'The lead goes on.' : lead.reason;
 }
 
+const withContext = (additionalContext: string) => ({
+  hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext },
+});
+
+/** The lead's next message, for the prompt that is being submitted to carry. */
+async function takeMessage({ kit, conversation, session }: Context): Promise<string | undefined> {
+  await nudge(kit, conversation);
+  const next = await advance(kit, conversation, byHooks);
+  const message =
+    next.kind === 'deliver' && (await claimMessage(kit, conversation, next.message.id));
+  if (!message) return undefined;
+  await changeSession(kit, session, { handed: message.id });
+  await handle(kit, conversation, { type: 'turn_started', prompt: message.text }, byHooks);
+  return message.text;
+}
+
 /** The hook has seen the user type it, so it counts as theirs. */
 async function control(context: Context, verb: keyof typeof controls): Promise<HookResult> {
   const lines = await controls[verb]({ ...context.kit, caller: 'user' }, context.conversation).then(
@@ -52,6 +75,8 @@ async function control(context: Context, verb: keyof typeof controls): Promise<H
       return [explained(error)];
     },
   );
+  const text = verb === 'resume' && context.host.cannotWake && (await takeMessage(context));
+  if (text) return { ...showing([...(await collectNews(context)), text], withContext(text)) };
   return refuse(context, [...lines, ...(await collectNews(context))], await allIsWell(context));
 }
 
@@ -116,8 +141,7 @@ async function answer(context: Context, prompt: string, wake: Wake | 'doorbell' 
   if (!wake) {
     // A message that a Herdr supervisor typed carries its notes already.
     const notes = author === 'user' ? await notesForPrompt(kit, conversation) : undefined;
-    const hookSpecificOutput = { hookEventName: 'UserPromptSubmit', additionalContext: notes };
-    return showing(await collectNews(context), notes ? { hookSpecificOutput } : undefined);
+    return showing(await collectNews(context), notes ? withContext(notes) : undefined);
   }
   await settleMessage(kit, conversation, wake.id, 'delivered');
   // A queued message shows as a prompt. One that a waiter's exit carried would not show at all.

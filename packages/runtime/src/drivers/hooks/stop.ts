@@ -37,6 +37,8 @@ function backgroundOf({ background_tasks: tasks }: Context['payload']): string[]
 /** The hook can run before the host has written the turn's last rows. */
 async function finishedTurn(context: Context): Promise<Turn> {
   const { kit, host, session, payload } = context;
+  const ended = await host.endedTurn?.(payload);
+  if (ended) return ended;
   const reply = String(payload.last_assistant_message ?? '');
   const seen = {
     reply,

@@ -1,0 +1,31 @@
+import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
+import { installRules } from '@advisor-kit/core/install';
+import type { HookRow } from '@advisor-kit/runtime/adapter';
+
+const { timeoutSeconds } = hookRules;
+const handlers = async () => (await import('./conversation.js')).handlers;
+
+const row = (
+  id: keyof Awaited<ReturnType<typeof handlers>>,
+  event: string,
+  timeout: number,
+): HookRow => ({
+  id,
+  event,
+  gates,
+  options: { timeout },
+  load: async () => (await handlers())[id],
+});
+
+export const hooks: readonly HookRow[] = [
+  row('open', 'SessionStart', timeoutSeconds.prompt),
+  // A typed `advisor lead resume` takes the lead's step here, as no waiter can.
+  row('prompt', 'BeforeAgent', timeoutSeconds.stop),
+  row('stop', 'AfterAgent', timeoutSeconds.stop),
+  row('close', 'SessionEnd', timeoutSeconds.closing),
+  {
+    ...row('caller', 'BeforeTool', timeoutSeconds.prompt),
+    matcher: `^mcp_${installRules.serverName}_`,
+    gates: [{ always: true }],
+  },
+];

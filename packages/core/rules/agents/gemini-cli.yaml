@@ -1,0 +1,21 @@
+name: Gemini CLI
+family: gemini
+driver: hooks
+
+modes:
+  consult: tool, command
+  review: hooks
+  lead: hooks
+
+marks:
+  - { variable: GEMINI_CLI }
+
+tools:
+  shell: [run_shell_command]
+  edit: [write_file, replace]
+  read: [read_file, read_many_files, grep_search, glob, list_directory]
+  agent: [invoke_agent]
+  question: [ask_user, exit_plan_mode]
+toolInput:
+  command: [command]
+  paths: [file_path, dir_path, include]
