@@ -320,6 +320,21 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  tooling/conformance:
+    dependencies:
+      '@advisor-kit/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@advisor-kit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   tooling/demo:
     dependencies:
       '@advisor-kit/testkit':

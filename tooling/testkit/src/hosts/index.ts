@@ -5,3 +5,4 @@ export * from './set-up.js';
 export * from './shell-worker.js';
 export * from './stub-hermes.js';
 export * from './trust.js';
+export type * from './under-test.js';

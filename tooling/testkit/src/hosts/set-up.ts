@@ -110,8 +110,12 @@ trust_level = "trusted"
   writeFiles(scratch.home, { '.codex/config.toml': config });
 }
 
-/** Puts the real Gemini CLI on the scratch PATH, with the project trusted. */
-export async function addGemini(scratch: Scratch, model: Endpoint, more: object = {}) {
+/** Puts the real Gemini CLI on the scratch PATH, with the project trusted and `allow`'s tools too. */
+export async function addGemini(
+  scratch: Scratch,
+  model: Endpoint,
+  { allow = [] as string[] } = {},
+) {
   await addProgram(scratch, 'gemini');
   Object.assign(scratch.env, {
     GEMINI_API_KEY: dummyKey,
@@ -127,9 +131,11 @@ export async function addGemini(scratch: Scratch, model: Endpoint, more: object 
     telemetry: { enabled: false },
     security: { auth: { selectedType: 'gemini-api-key' } },
     tools: { useRipgrep: false },
-    ...more,
   };
+  const rule = (tool: string) =>
+    `[[rule]]\ntoolName = "${tool}"\ndecision = "allow"\npriority = 200\n`;
   writeFiles(scratch.home, {
+    '.gemini/policies/user.toml': allow.map(rule).join('\n'),
     '.gemini/settings.json': `${JSON.stringify(settings, null, 2)}\n`,
     '.gemini/trustedFolders.json': JSON.stringify({ [scratch.project]: 'TRUST_FOLDER' }),
   });

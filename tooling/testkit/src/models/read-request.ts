@@ -21,12 +21,13 @@ function messagesEntries(message: Json): Entry[] {
   const isReminder = message.role === 'user' && !withoutReminders(text) && results.length > 0;
   return [
     ...results.map((block) => ({ role: 'tool', text: textOf(block.content) })),
-    ...(text ? [{ role: isReminder ? 'reminder' : message.role, text }] : []),
+    { role: isReminder ? 'reminder' : message.role, text },
   ];
 }
 
 function responsesEntry(item: Json): Entry {
   if (item.type?.endsWith('_call_output')) return { role: 'tool', text: textOf(item.output) };
+  if (item.type?.endsWith('_call')) return { role: 'assistant', text: '' };
   const role = item.type === 'agent_message' ? 'user' : item.role;
   return { role, text: textOf(item.content) };
 }
@@ -72,7 +73,9 @@ function sideOf(body: Json, userText: string): ModelRequest['side'] {
 
 export function readRequest(protocol: Protocol, http: IncomingMessage, raw: Buffer): ModelRequest {
   const body = JSON.parse(raw.toString());
-  const entries = entriesOf(protocol, body).filter(({ role, text }) => text || role === 'tool');
+  const all = entriesOf(protocol, body);
+  const spoke = all.findLastIndex(({ role }) => role === 'assistant' || role === 'model');
+  const entries = all.filter(({ role, text }) => text || role === 'tool');
   const texts = (list: Entry[], ...roles: string[]) =>
     list.filter(({ role }) => roles.includes(role)).map(({ text }) => text);
   const latest = entries.findLastIndex(({ role }) => role === 'user');
@@ -85,6 +88,10 @@ export function readRequest(protocol: Protocol, http: IncomingMessage, raw: Buff
     effort: body.output_config?.effort ?? body.reasoning?.effort ?? body.reasoning_effort,
     system,
     userText,
+    heard: all
+      .slice(spoke + 1)
+      .map(({ text }) => text)
+      .join('\n'),
     allText: entries.map(({ text }) => text).join('\n'),
     tools: namesOf([...(body.tools ?? []), ...carried]),
     toolResults: texts(entries.slice(latest + 1), 'tool'),

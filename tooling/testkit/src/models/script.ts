@@ -13,6 +13,8 @@ export interface ModelRequest {
   system: string;
   /** The latest user message, without Claude Code's reminders. */
   userText: string;
+  /** All that came after the model's own last words or call, whichever role the host gave it. */
+  heard: string;
   /** Every message and tool result. */
   allText: string;
   tools: string[];

@@ -98,5 +98,13 @@ export async function startHost(
     await terminal.stop();
     throw error;
   }
-  return terminal;
+  if (host !== 'gemini') return terminal;
+  // Gemini CLI takes an Enter that comes soon after a paste for a part of it.
+  async function submit(text: string) {
+    await terminal.submit(text);
+    await waitFor(() => prompts.gemini.test(terminal.capture()) || terminal.keys('Enter'), {
+      intervalMs: 500,
+    });
+  }
+  return { ...terminal, submit };
 }

@@ -1,0 +1,10 @@
+import { join } from 'node:path';
+import { agents } from '@advisor-kit/core/agents';
+import { advisorBin, repositoryRoot } from '@advisor-kit/testkit';
+import { conforms } from './suite.js';
+
+for (const agent of agents) {
+  const fixture = `packages/adapter-${agent.host}/src/fixtures/conformance.ts`;
+  const { underTest } = await import(join(repositoryRoot, fixture));
+  conforms({ ...agent, underTest, bin: advisorBin });
+}
