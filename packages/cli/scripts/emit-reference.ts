@@ -1,9 +1,11 @@
 // Fills the generated parts of the manual from the definitions, so that they cannot drift.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { agentOf, type Mode } from '@advisor-kit/core/agents';
 import { settingKeys, settingOf } from '@advisor-kit/core/settings';
 import { createKit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
+import { hosts } from '../src/adapters.js';
 import {
   type Field,
   fieldsOf,
@@ -54,6 +56,35 @@ function settingsTable(): string {
   return table([['Key', 'Default', 'Tighten', 'Meaning'], ...rows]);
 }
 
+const modes: Record<Mode, [title: string, page: string, about: string]> = {
+  consult: ['Consult', 'consult', 'The worker asks one focused question'],
+  lead: ['Lead', 'lead', 'The advisor picks the next step after each turn'],
+  review: ['Review', 'review', 'The advisor raises notes after each turn'],
+  guard: ['Guard', 'guard', 'Code holds a destructive command before it runs'],
+  peer: ['Peer', 'herdr', 'Agents exchange messages, with proof of delivery'],
+  hierarchy: ['Hierarchy', 'hierarchy', 'Cheap models build a plan; the top one advises'],
+};
+
+function modesTable(): string {
+  const agents = hosts.flatMap((host) => agentOf(host) ?? []);
+  const offered = (Object.keys(modes) as Mode[]).filter((mode) =>
+    agents.some((it) => it.modes[mode]),
+  );
+  const rows = offered.map((mode) => {
+    const [title, page, about] = modes[mode];
+    return [`[${title}](docs/${page}.md)`, about, ...agents.map((it) => it.modes[mode] ?? 'no')];
+  });
+  return table([['Mode', 'What happens', ...agents.map(({ name }) => name)], ...rows]);
+}
+
+function fillBetween(page: string, name: string, content: string): void {
+  const [start, end] = [`<!-- ${name}: \`pnpm build\` writes this. -->`, `<!-- end of ${name} -->`];
+  const text = readFileSync(page, 'utf8');
+  const [from, to] = [text.indexOf(start), text.indexOf(end)];
+  if (from < 0 || to < from) throw new Error(`${page} has lost the markers ${start} and ${end}.`);
+  writeFileSync(page, `${text.slice(0, from)}${start}\n\n${content}\n\n${text.slice(to)}`);
+}
+
 function fill(page: string, content: string): void {
   const [written] = readFileSync(page, 'utf8').split(marker);
   writeFileSync(page, `${written}${marker}\n\n${content}\n`);
@@ -63,3 +94,4 @@ const kit = createKit({ command: [resolve('packages/cli/bin/advisor.js')] });
 const operations = (await allOperations(kit)).filter(({ internal }) => !internal);
 fill('docs/commands.md', operations.map(commandSection).join('\n\n'));
 fill('docs/configuration.md', settingsTable());
+fillBetween('README.md', 'modes', modesTable());

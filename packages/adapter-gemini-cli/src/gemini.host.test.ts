@@ -1,0 +1,93 @@
+// What is particular to the real Gemini CLI. The conformance suite covers the rest.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { processesIn, waitFor } from '@advisor-kit/testkit';
+import { addGemini } from '@advisor-kit/testkit/hosts';
+import { inOrder, mcpStep } from '@advisor-kit/testkit/models';
+import { startHost } from '@advisor-kit/testkit/terminal';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { expect, test } from 'vitest';
+
+const verdict = (action, text?) => JSON.stringify({ action, text, reason: `Chose ${action}.` });
+
+async function setUp(workerLines, advisorLines) {
+  const scratch = useScratch({ 'TASKS.md': '- [ ] Build the widget\n' });
+  const worker = await useModel(inOrder(...workerLines));
+  const advisor = await useModel(inOrder(...advisorLines));
+  await addGemini(scratch, worker, { allow: ['mcp_advisor-kit_lead_start'] });
+  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${advisor.baseUrl}\n`);
+  await scratch.advisor(['install', 'gemini-cli', '--yes']);
+  const lead = async () => (await scratch.advisorJson(['status'])).json.leads.at(-1);
+  return { scratch, worker, advisor, lead };
+}
+
+test('a lead from a terminal moves on a typed resume, pauses on Esc and holds on an error', async () => {
+  const { scratch, worker, advisor, lead } = await setUp(
+    ['Which colour?', 'Which size?', { error: { status: 400, message: 'no such model' } }],
+    [verdict('hold'), { hang: true }],
+  );
+  const terminal = await startHost(scratch, 'gemini', [], { rows: 100, columns: 200 });
+  await terminal.submit('/stats');
+  const [session] = /[0-9a-f]{8}-[0-9a-f-]{27}/.exec(await terminal.waitFor('Session ID'));
+  const start = ['lead', 'start', '--goal', 'Widgets', '--tasks', 'TASKS.md', '--session', session];
+  const started = await scratch.advisor(start, { cwd: scratch.project });
+  expect(started.stdout).toContain('Type `advisor lead resume`');
+
+  await terminal.submit('advisor lead resume');
+  await terminal.waitFor('The lead holds');
+  expect(await lead()).toMatchObject({ conversation: { host: 'gemini-cli', session } });
+  const answered = await scratch.advisor(['lead', 'answer', 'Blue']);
+  expect(answered.stdout).toContain('Type `advisor lead resume`');
+
+  await terminal.submit('advisor lead resume');
+  await waitFor(() => advisor.requests.length === 2);
+  terminal.keys('Escape');
+  await waitFor(async () => (await lead()).state === 'paused', { intervalMs: 500 });
+  await waitFor(() => !processesIn(scratch).some(({ command }) => command.includes('hook.cjs')));
+
+  await terminal.submit('advisor lead resume');
+  await terminal.waitFor('no such model');
+  await waitFor(async () => (await lead()).state === 'held', { intervalMs: 500 });
+  expect(worker.requests.map(({ heard }) => heard)).toEqual([
+    expect.stringContaining('Build the widget'),
+    expect.stringContaining('Blue'),
+    expect.stringContaining('Build the widget'),
+  ]);
+  expect(advisor.requests).toHaveLength(2);
+});
+
+test("a headless run is led, and its tools get the user's key and leave nothing behind", async () => {
+  const tool = (name, input) => mcpStep('advisor-kit', name, input);
+  const { scratch, advisor, lead } = await setUp(
+    [
+      tool('consult', { question: 'How?' }),
+      tool('lead_start', { goal: 'Parse' }),
+      'Which lexer?',
+      'Which size?',
+    ],
+    ['Simply.', verdict('answer', 'By hand.'), verdict('hold')],
+  );
+  const env = { ADVISOR_API_KEY: 'a-dummy-key' };
+  const { stdout } = await scratch.run('gemini', ['-p', 'Lead this'], { env });
+
+  expect(stdout).toContain('Which size?');
+  expect(advisor.requests[0].headers.authorization).toBe('Bearer a-dummy-key');
+  expect(await lead()).toMatchObject({ state: 'held', turns: 1 });
+  await waitFor(() => processesIn(scratch).length === 0);
+  expect(readdirSync(join(scratch.advisorHome, 'markers/gemini-caller'))).toEqual([]);
+});
+
+test('doctor notices an extension or hooks that the user has switched off', async () => {
+  const { scratch } = await setUp([], []);
+  await scratch.run('gemini', ['extensions', 'disable', 'advisor-kit']);
+  scratch.write({
+    [join(scratch.home, '.gemini/settings.json')]: '{"hooksConfig":{"enabled":false}}',
+  });
+  const { json } = await scratch.advisorJson(['doctor'], { cwd: scratch.home });
+  expect(
+    json.checks.filter(({ subject, state }) => subject === 'host gemini-cli' && state !== 'ok'),
+  ).toMatchObject([
+    { name: 'extension', state: 'fail' },
+    { name: 'hooks', state: 'warn' },
+  ]);
+});
