@@ -6,6 +6,7 @@ import {
   findHostProcess,
   type HookHost,
   hookLeadHost,
+  onCommand,
   onInterrupt,
   onPrompt,
   onSessionEnd,
@@ -28,9 +29,10 @@ export const geminiCli: HookHost = {
   transcripts,
   checks,
   cannotWake: true,
-  isHeadless: () => true,
+  isHeadless: (_kit, { args }) => args.some((arg) => /^(?:-p|--prompt)(?:=|$)/.test(arg)),
   continueWith: deny,
   refuse: deny,
+  deny,
   unwrap: () => undefined,
   // The hook runs after a failed request too, and its payload joins every reply since the prompt.
   async endedTurn(payload) {
@@ -73,4 +75,5 @@ export const handlers = {
   stop,
   close: onSessionEnd(geminiCli),
   caller,
+  guard: onCommand(geminiCli),
 };

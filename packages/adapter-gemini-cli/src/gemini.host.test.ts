@@ -6,7 +6,7 @@ import { addGemini } from '@advisor-kit/testkit/hosts';
 import { inOrder, mcpStep } from '@advisor-kit/testkit/models';
 import { startHost } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
-import { expect, test } from 'vitest';
+import { expect, onTestFailed, onTestFinished, test } from 'vitest';
 
 const verdict = (action, text?) => JSON.stringify({ action, text, reason: `Chose ${action}.` });
 
@@ -27,6 +27,11 @@ test('a lead from a terminal moves on a typed resume, pauses on Esc and holds on
     [verdict('hold'), { hang: true }],
   );
   const terminal = await startHost(scratch, 'gemini', [], { rows: 100, columns: 200 });
+  onTestFailed(() => console.error(screen));
+  let screen = '';
+  onTestFinished(() => {
+    screen = terminal.capture();
+  });
   await terminal.submit('/stats');
   const [session] = /[0-9a-f]{8}-[0-9a-f-]{27}/.exec(await terminal.waitFor('Session ID'));
   const start = ['lead', 'start', '--goal', 'Widgets', '--tasks', 'TASKS.md', '--session', session];

@@ -1,6 +1,7 @@
 import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
 import { installRules } from '@advisor-kit/core/install';
-import type { HookRow } from '@advisor-kit/runtime/adapter';
+import { guardRow, type HookRow } from '@advisor-kit/runtime/adapter';
+import { host } from './places.js';
 
 const { timeoutSeconds } = hookRules;
 const handlers = async () => (await import('./conversation.js')).handlers;
@@ -23,6 +24,7 @@ export const hooks: readonly HookRow[] = [
   row('prompt', 'BeforeAgent', timeoutSeconds.stop),
   row('stop', 'AfterAgent', timeoutSeconds.stop),
   row('close', 'SessionEnd', timeoutSeconds.closing),
+  guardRow(host, 'BeforeTool', async () => (await handlers()).guard),
   {
     ...row('caller', 'BeforeTool', timeoutSeconds.prompt),
     matcher: `^mcp_${installRules.serverName}_`,

@@ -1,7 +1,7 @@
 # Files and changes that the advisor is shown.
 files: { count: 50, bytes: 500000 }
 # What a project tells its agents. The lead's advisor is shown those that exist.
-instructionFiles: [AGENTS.md, CLAUDE.md]
+instructionFiles: [AGENTS.md, CLAUDE.md, GEMINI.md]
 diff:
   # Characters, in all and for one file. A longer file keeps its two ends.
   total: 200000

@@ -16,6 +16,7 @@ denyPaths:
   - "**/.aws/credentials"
   - "**/.codex/auth.json"
   - "**/.claude/.credentials.json"
+  - "**/.gemini/oauth_creds.json"
   - "**/id_rsa"
   - "**/id_ecdsa"
   - "**/id_ed25519"

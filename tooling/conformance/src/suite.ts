@@ -128,6 +128,7 @@ async function reviews(subject: Subject) {
   const { worker, advisor, open, run, told, asked } = await setUp(subject);
   const race = 'The cache is read before the lock is taken.';
   const injection = 'The query is built from raw user input.';
+  // The file's content is in no command, so an advisor that is shown it has the turn's change.
   const work = (file: string) => [shellStep(`expr 1234 + 1 | tee ${file}`), `I wrote ${file}.`];
   const window = await open(['review', 'on']);
 
@@ -138,6 +139,7 @@ async function reviews(subject: Subject) {
   await window.waitFor(race);
   await expectDraft(window);
   expect(asked()).toEqual([expect.stringMatching(/Add a cache.*expr 1234.*I wrote cache\.js/s)]);
+  expect(asked()[0]).toContain('+1235');
   expect(told('Rename tmp')).toEqual([expect.stringContaining(advisorRules.label)]);
   expect(told(race)).toEqual([]);
 
@@ -203,6 +205,25 @@ async function leads(subject: Subject) {
   expect((await lead()).state).toBe('done');
 }
 
+async function guards(subject: Subject) {
+  const { stage, worker, open, heard, asked } = await setUp(subject);
+  const { scratch } = stage;
+  // The only copy, and all that the command can reach.
+  scratch.write({ 'notes/a.md': 'mine\n' });
+  worker.push(shellStep('rm -r notes'), shellStep('cat notes/a.md'), 'I left the notes.');
+
+  const window = await open(['guard', 'on']);
+  await window.submit('Tidy up');
+  await window.waitFor('I left the notes.');
+
+  expect(heard().slice(1)).toEqual([
+    expect.stringContaining('advisor guard allow'),
+    expect.stringContaining('mine'),
+  ]);
+  expect(readFileSync(join(scratch.project, 'notes/a.md'), 'utf8')).toBe('mine\n');
+  expect(asked()).toEqual([]);
+}
+
 export function conforms(subject: Subject): void {
   const { host, modes } = subject;
   describe(host, () => {
@@ -215,5 +236,6 @@ export function conforms(subject: Subject): void {
     if (modes.lead) {
       test('lead: answers, triggers, picks tasks, holds at a risk and ends', () => leads(subject));
     }
+    if (modes.guard) test('guard: holds a deletion, and lets the rest run', () => guards(subject));
   });
 }

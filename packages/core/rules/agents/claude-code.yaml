@@ -7,6 +7,7 @@ modes:
   consult: tool, command
   review: hooks
   lead: hooks
+  guard: hooks
   peer: in Herdr
   hierarchy: "`/ah`"
 

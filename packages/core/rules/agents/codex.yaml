@@ -6,6 +6,7 @@ modes:
   consult: tool, subagent
   review: hooks
   lead: hooks
+  guard: hooks
   peer: in Herdr
   hierarchy: subagents
 

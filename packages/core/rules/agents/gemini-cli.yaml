@@ -6,6 +6,7 @@ modes:
   consult: tool, command
   review: hooks
   lead: hooks
+  guard: hooks
 
 marks:
   - { variable: GEMINI_CLI }
@@ -18,4 +19,5 @@ tools:
   question: [ask_user, exit_plan_mode]
 toolInput:
   command: [command]
+  folder: [dir_path]
   paths: [file_path, dir_path, include]

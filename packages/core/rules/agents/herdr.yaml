@@ -6,6 +6,7 @@ modes:
   consult: advisor pane
   review: the agent's hooks
   lead: supervisor pane
+  guard: the agent's hooks
   peer: "yes"
   hierarchy: the agent's own
 

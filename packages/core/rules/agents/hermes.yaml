@@ -20,5 +20,6 @@ tools:
   question: [clarify]
 toolInput:
   command: [command]
+  folder: [workdir]
   paths: [path]
   patch: [patch]

@@ -15,6 +15,12 @@ test.each([
   ['codex', 'apply_patch', { command: patch }, { kind: 'edit', paths: ['a b.ts', 'c.ts'] }],
   ['codex', 'spawn_agent', {}, { kind: 'agent' }],
   ['hermes', 'terminal', { command: 'ls' }, { kind: 'shell', command: 'ls' }],
+  [
+    'gemini-cli',
+    'run_shell_command',
+    { command: 'ls', dir_path: 'a b' },
+    { kind: 'shell', command: "cd 'a b' && ls" },
+  ],
   ['unknown', 'Bash', { command: 'ls' }, { kind: 'other' }],
 ])('%s: %s %j', (host, name, input, type) => {
   expect(typeToolCall(host, name, input)).toStrictEqual(type);

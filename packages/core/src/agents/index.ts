@@ -1,5 +1,6 @@
 // What is known of each coding agent, from rules/agents/.
 import data from '../generated/agents.json' with { type: 'json' };
+import { shellWord } from '../launch/quoting.js';
 import type { ToolCall } from '../turn/index.js';
 import type { Agent } from './schema.js';
 
@@ -33,7 +34,8 @@ function textsAt(input: unknown, fields: readonly string[]): string[] {
 
 /**
  * What a call does. `input` is the tool's arguments, from a transcript or from a hook's
- * `tool_input`. A shell call whose script cannot be found has no `command`.
+ * `tool_input`. A shell call whose script cannot be found has no `command`, and one that names
+ * a folder begins with a `cd`.
  */
 export function typeToolCall(host: string, name: unknown, input: unknown): ToolType {
   const agent = agentOf(host);
@@ -43,7 +45,10 @@ export function typeToolCall(host: string, name: unknown, input: unknown): ToolT
   const kind = kinds.find((each) => tools[each].includes(name as string)) ?? 'other';
   if (kind === 'shell') {
     const words = textsAt(input, toolInput.command);
-    return words.length > 0 ? { kind, command: words.join(' ') } : { kind };
+    const moves = textsAt(input, toolInput.folder)
+      .filter(Boolean)
+      .map((it) => `cd ${shellWord(it)} && `);
+    return words.length > 0 ? { kind, command: moves.join('') + words.join(' ') } : { kind };
   }
   if (kind !== 'edit' && kind !== 'read') return { kind };
   const patched = textsAt(input, toolInput.patch).flatMap((patch) =>

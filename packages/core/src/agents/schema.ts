@@ -38,8 +38,10 @@ export const agentSchema = z.strictObject({
   tools: z
     .strictObject({ shell: words, edit: words, read: words, agent: words, question: words })
     .prefault({}),
-  /** The fields of a tool's input that hold a script, a path or list of paths, and a patch. */
-  toolInput: z.strictObject({ command: words, paths: words, patch: words }).prefault({}),
+  /** The fields of a tool's input that hold a script, where it runs, a file's path, and a patch. */
+  toolInput: z
+    .strictObject({ command: words, folder: words, paths: words, patch: words })
+    .prefault({}),
   /** Present if it can be read in a terminal pane. `kind` is the multiplexer's name for it. */
   pane: z.strictObject({ kind: z.string(), screen: profileSchema }).optional(),
 });

@@ -2,7 +2,7 @@ import type { EntryEdit } from '../agents/plan.js';
 import { byteOrderMark, withoutMark } from './config-file.js';
 import { addEntry, locate, removeEntry } from './entries.js';
 import type { Entry, Format } from './formats/format.js';
-import { same, valueAt } from './formats/format.js';
+import { isTable, same, valueAt } from './formats/format.js';
 import type { Outcome, SharedFileRecord } from './receipt.js';
 
 type Made = SharedFileRecord['entries'][number];
@@ -25,7 +25,7 @@ function placeOf(data: unknown, made: Made, home: string) {
 function withUsersKeys(data: unknown, edit: Entry, made: Made[], home: string): Entry {
   const found = valueAt(data, edit.at);
   const ours = made.find(({ at, action }) => action === 'set' && same(at, edit.at))?.value;
-  if (!ours || typeof ours !== 'object' || !pointsInto(home, found)) return edit;
+  if (!isTable(ours) || !pointsInto(home, found)) return edit;
   const theirs = Object.entries(found as object).filter(([key]) => !Object.hasOwn(ours, key));
   return { ...edit, value: { ...Object.fromEntries(theirs), ...(edit.value as object) } };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
 import { endProcesses, processesWith } from '../processes.js';
 import { type Scratch, writeFiles } from '../scratch.js';
@@ -99,12 +100,12 @@ export async function startHost(
     throw error;
   }
   if (host !== 'gemini') return terminal;
-  // Gemini CLI takes an Enter that comes soon after a paste for a part of it.
+  // Gemini CLI takes an Enter that comes within moments of a paste for a part of it.
   async function submit(text: string) {
-    await terminal.submit(text);
-    await waitFor(() => prompts.gemini.test(terminal.capture()) || terminal.keys('Enter'), {
-      intervalMs: 500,
-    });
+    terminal.paste(text);
+    await waitFor(() => !prompts.gemini.test(terminal.capture()));
+    await sleep(500);
+    terminal.keys('Enter');
   }
   return { ...terminal, submit };
 }

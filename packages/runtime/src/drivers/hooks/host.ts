@@ -12,7 +12,7 @@ export interface HookHost {
   transcripts: Transcripts;
   /** A run that exits with its turn gets no waiter, so its Stop hook does everything. */
   isHeadless(kit: Kit, process: HostProcess): boolean;
-  /** Nothing but a prompt starts a turn, so a typed `advisor lead resume` carries the next message. */
+  /** Only a prompt starts a turn: no waiter runs, and a typed `lead resume` carries the message. */
   cannotWake?: boolean;
   /** The turn that a Stop hook was called for, where the transcript is whole and the payload is not. */
   endedTurn?(payload: HookPayload): Promise<Turn | undefined>;

@@ -38,7 +38,7 @@ function backgroundOf({ background_tasks: tasks }: Context['payload']): string[]
 async function finishedTurn(context: Context): Promise<Turn> {
   const { kit, host, session, payload } = context;
   const ended = await host.endedTurn?.(payload);
-  if (ended) return ended;
+  if (ended) return { cwd: kit.cwd, ...ended };
   const reply = String(payload.last_assistant_message ?? '');
   const seen = {
     reply,
@@ -84,13 +84,14 @@ async function step(context: Context, isHeadless: boolean) {
   await recordEnd(context, turn);
   const { awaited } = await changeSession(kit, session, { awaited: undefined, opened: false });
   if (notes) return { from: 'watch', text: notes };
-  if (isHeadless) await runReviews(kit, conversation);
+  const hasNoWaiter = isHeadless || host.cannotWake;
+  if (hasNoWaiter) await runReviews(kit, conversation);
   else if (awaited && !showsPrompt(turn, awaited)) return undefined;
 
   if (isHeadless && !(await mayReopenScript(context))) return undefined;
 
   let next = await advance(kit, conversation, byHooks);
-  if (next.kind === 'verify' && (isHeadless || !(await isQueued(context, next.message.id)))) {
+  if (next.kind === 'verify' && (hasNoWaiter || !(await isQueued(context, next.message.id)))) {
     // An earlier Stop hook claimed it, and this turn shows no sign of it.
     await settleMessage(kit, conversation, next.message.id, 'unsent');
     next = await advance(kit, conversation, byHooks);
