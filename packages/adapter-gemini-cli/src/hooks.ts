@@ -1,6 +1,6 @@
 import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
 import { installRules } from '@advisor-kit/core/install';
-import { guardRow, type HookRow } from '@advisor-kit/runtime/adapter';
+import { guardRow, type HookRow, watchRows } from '@advisor-kit/runtime/adapter';
 import { host } from './places.js';
 
 const { timeoutSeconds } = hookRules;
@@ -25,6 +25,13 @@ export const hooks: readonly HookRow[] = [
   row('stop', 'AfterAgent', timeoutSeconds.stop),
   row('close', 'SessionEnd', timeoutSeconds.closing),
   guardRow(host, 'BeforeTool', async () => (await handlers()).guard),
+  ...watchRows(
+    { finished: 'AfterTool', question: { event: 'BeforeTool', tool: '^ask_user$' } },
+    async (flow) =>
+      (await import('@advisor-kit/runtime/hooks'))[flow](
+        (await import('./conversation.js')).geminiCli,
+      ),
+  ),
   {
     ...row('caller', 'BeforeTool', timeoutSeconds.prompt),
     matcher: `^mcp_${installRules.serverName}_`,

@@ -68,3 +68,7 @@ export function formatLocalTime(time: Date | string): string {
   const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 19).replace('T', ' ');
 }
+
+/** One word for a POSIX shell. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -46,7 +46,7 @@ async function setUp({ host, underTest, bin }: Subject) {
     return JSON.parse(stdout);
   }
   const heard = () => model.requests.filter((it) => !it.fromAdvisor).map((it) => it.heard);
-  onTestFailed(() => console.error(heard().map((text) => text.slice(-500))));
+  onTestFailed(() => console.error(model.requests.map((it) => it.heard.slice(-700))));
   return {
     stage,
     worker,
@@ -144,19 +144,22 @@ async function reviews(subject: Subject) {
   expect(told(race)).toEqual([]);
 
   worker.push(...work('evict.js'));
-  advisor.push({ error: { status: 400, message: 'no such model' } });
+  // The request is made once more, without the reply's schema.
+  const refusal = { error: { status: 400, message: 'no such model' } };
+  advisor.push(refusal, refusal);
   await window.submit('Add eviction');
   await window.waitFor('Not reviewed');
   expect(JSON.stringify(await run('review', 'notes'))).toContain(race);
 
   const last = notes(['concern', race], ['blocker', injection]);
   worker.push(...work('search.js'), 'Noted.', 'Noted.');
-  advisor.push(last, last);
+  advisor.splice(0, advisor.length, last, last);
+  const before = asked().length;
   await window.submit('Add search');
   await waitFor(() => told(injection).length > 0 && told(race).length > 0);
   const counts = ['Rename tmp', race, injection, draft].map((text) => told(text).length);
   expect(counts).toEqual([1, 1, 1, 0]);
-  expect(asked()).toHaveLength(4);
+  expect(asked()).toHaveLength(before + 2);
 }
 
 async function leads(subject: Subject) {

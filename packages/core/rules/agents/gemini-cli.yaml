@@ -21,3 +21,4 @@ toolInput:
   command: [command]
   folder: [dir_path]
   paths: [file_path, dir_path, include]
+resultField: llmContent

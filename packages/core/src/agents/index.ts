@@ -1,6 +1,6 @@
 // What is known of each coding agent, from rules/agents/.
 import data from '../generated/agents.json' with { type: 'json' };
-import { shellWord } from '../launch/quoting.js';
+import { shellWord } from '../text.js';
 import type { ToolCall } from '../turn/index.js';
 import type { Agent } from './schema.js';
 

@@ -42,6 +42,8 @@ export const agentSchema = z.strictObject({
   toolInput: z
     .strictObject({ command: words, folder: words, paths: words, patch: words })
     .prefault({}),
+  /** The part of a hook's `tool_response` that the model is given, unless that is all of it. */
+  resultField: z.string().optional(),
   /** Present if it can be read in a terminal pane. `kind` is the multiplexer's name for it. */
   pane: z.strictObject({ kind: z.string(), screen: profileSchema }).optional(),
 });

@@ -1,5 +1,5 @@
 // Commands that run a script: shells, interpreters, package scripts and Make targets.
-import { shellWord } from '../launch/quoting.js';
+import { shellWord } from '../text.js';
 import { judgeCode } from './inline-code.js';
 import { contentOf, pathOf } from './losses.js';
 import { type Call, hold, type Outcome, type Shell, subshell } from './model.js';

@@ -1,7 +1,6 @@
 import { badInput } from '../errors.js';
 import data from '../generated/herdr.json' with { type: 'json' };
-import { shellWord } from '../launch/quoting.js';
-import { formatCount, oneLine, plainText } from '../text.js';
+import { formatCount, oneLine, plainText, shellWord } from '../text.js';
 import type { HerdrRules } from './schema.js';
 
 export const herdrRules: HerdrRules = data;

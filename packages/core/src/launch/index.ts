@@ -1,4 +1,5 @@
+export { shellWord } from '../text.js';
 export * from './codex-provider.js';
 export * from './plan.js';
-export { inlineToml, shellWord } from './quoting.js';
+export { inlineToml } from './quoting.js';
 export * from './rules.js';

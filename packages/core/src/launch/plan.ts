@@ -1,7 +1,8 @@
 import { agentMarks } from '../agents/index.js';
 import type { VendorId } from '../models/schema.js';
+import { shellWord } from '../text.js';
 import { claudeDenyRules, codexPermissions } from './denied-paths.js';
-import { inlineToml, shellWord } from './quoting.js';
+import { inlineToml } from './quoting.js';
 import { launchRules } from './rules.js';
 import type { Capability, Grant } from './schema.js';
 

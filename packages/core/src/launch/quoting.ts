@@ -14,7 +14,3 @@ export function inlineToml(value: unknown): string {
   const pairs = Object.entries(value).map(([name, item]) => `${key(name)}=${inlineToml(item)}`);
   return `{${pairs.join(',')}}`;
 }
-
-/** One word for a POSIX shell. */
-export const shellWord = (word: string): string =>
-  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,5 +1,5 @@
 // All that the hook entry loads to watch a tool call.
-import { typeToolCall } from '@advisor-kit/core/agents';
+import { agentOf, typeToolCall } from '@advisor-kit/core/agents';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import type { HookPayload } from '../../agents/hook-conditions.js';
 
@@ -16,11 +16,16 @@ const resultText = (value: unknown): string =>
         .join('\n')
     : String(value ?? '');
 
+function resultIn(host: string, { tool_response: response }: HookPayload): unknown {
+  const field = agentOf(host)?.resultField;
+  return field ? Object(response)[field] : response;
+}
+
 export const callIn = (host: string, payload: HookPayload): ToolCall => ({
   ...typeToolCall(host, payload.tool_name, payload.tool_input),
   name: String(payload.tool_name),
   input: asText(payload.tool_input),
-  result: resultText(payload.tool_response ?? payload.error),
+  result: resultText(resultIn(host, payload) ?? payload.error),
   failed: payload.error !== undefined,
 });
 
