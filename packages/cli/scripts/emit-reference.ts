@@ -17,9 +17,9 @@ import { allOperations } from '../src/commands/index.js';
 
 const marker = '<!-- `pnpm build` writes everything below this line. -->';
 
-const table = (rows: string[][]) =>
+const table = (rows: string[][], ruleUnder = (_heading: string) => '---') =>
   rows
-    .toSpliced(1, 0, rows[0]?.map(() => '---') ?? [])
+    .toSpliced(1, 0, rows[0]?.map(ruleUnder) ?? [])
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
     .join('\n');
 
@@ -74,7 +74,11 @@ function modesTable(): string {
     const [title, page, about] = modes[mode];
     return [`[${title}](docs/${page}.md)`, about, ...agents.map((it) => it.modes[mode] ?? 'no')];
   });
-  return table([['Mode', 'What happens', ...agents.map(({ name }) => name)], ...rows]);
+  const cells = [['Mode', 'What happens', ...agents.map(({ name }) => name)], ...rows];
+  // Padded as the formatter would, which checks the README and not the generated pages.
+  const width = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(width(column))));
+  return table(padded, (heading) => '-'.repeat(heading.length));
 }
 
 function fillBetween(page: string, name: string, content: string): void {
