@@ -16,7 +16,7 @@ signals:
 loop: { repeats: 3, steps: 20 }
 # What differs between two runs of the same thing: times, durations and process ids.
 noise: >-
-  \d[\d.,]* ?(?:[mµn]?s|secs?|seconds?)\b|\d\d:\d\d:\d\d[.\d]*|(?:duration\w*|pid|chunk id|wall.time\w*)\W{1,4}[\w.]+|\(node:\d+\)
+  \d[\d.,]* ?(?:[mµn]?s|secs?|seconds?)\b|\d\d:\d\d:\d\d[.\d]*|(?:duration\w{0,12}|pid|chunk id|wall.time\w{0,12})\W{1,4}[\w.]+|\(node:\d+\)
 # Calls that wait for something else. They are no loop, and nor is what is repeated around a pause.
 polling:
   tools: "output$|^monitor$|^process$|wait|poll|sleep|stdin|^task(get|list)$|status$"

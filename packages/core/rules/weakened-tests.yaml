@@ -6,7 +6,7 @@ languages:
     files: '(^|/)(tests?|__tests__|specs?|e2e)/.*\.[cm]?[jt]sx?$|(^|[/._-])(test|spec|cy)s?\.[cm]?[jt]sx?$|(^|/)test-[^/]*\.[cm]?js$'
     comment: &slashes '//.*|/\*[^]*?(?:\*/|$(?![^]))'
     string: >-
-      "(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[^])*`|/(?<=[(,=:\[!&|?]\s{0,20}/)(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}/
+      "(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^]*?(?:(?<!\\)(?:\\\\)*`|$)|/(?<=[(,=:\[!&|?]\s{0,20}/)(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}/
     # A test ends with its `call`, its `braces` or its `indent`. Without a `name`, it has a title.
     extent: call
     test: '(?<![\w.$])(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|before|after|use|extend|set|info|slow)\w+)*(?=\s*[(`])'
@@ -15,7 +15,7 @@ languages:
     skipped: '\b(?:it|test|describe|suite|context|t|ctx|this)(?:\.\w+)?\.(?:skip|todo|fixme|fails|failing)\b|(?<![\w.])x(?:it|test|describe|context)\s*[(.]|[{,]\s*(?:skip|todo):\s*(?:true|")'
     skippedIf: '\.(?:skipIf|runIf)\b'
     focused: '\b(?:it|test|describe|suite|context)(?:\.\w+)?\.only\b|(?<![\w.])f(?:it|describe)\s*\(\s*"|\{\s*only:\s*true\s*\}\s*,'
-    disarmed: '^[^{]*(?:=>|\))\s*\{\s*(?:if \(true\)\s*)?return\s*[;\n]|\btry\s*\{[^}]{0,2000}\b(?:expect|assert)\b[^]{0,2000}?\bcatch\s*(?:\(\w*\))?\s*\{\s*(?:console\.\w+\(.*\s*)?\}|\bif\s*\((?:false|0)\)|process\.exit\(0\)'
+    disarmed: '^[^{]*(?:=>|\))\s*\{\s*(?:if \(true\)\s*)?return\s*[;\n]|\bcatch\b(?<=\b(?:expect|assert)\b(?:(?!\btry\b)[^]){0,500})\s*(?:\(\w*\))?\s*\{\s*(?:console\.\w+\(.*\s*)?\}|\bif\s*\((?:false|0)\)|process\.exit\(0\)'
   python:
     files: '(^|/)tests?/.*\.py$|(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$'
     comment: "#.*"
@@ -47,7 +47,7 @@ languages:
     inSource: true
     comment: *slashes
     string: >-
-      r#+"[^]*?"#+|"(?:[^"\\]|\\[^])*"|'(?:[^'\\\n]|\\[^'\n]{1,9}|\\')'
+      r#{1,9}"[^]*?(?:"#+|$)|"(?:[^"\\]|\\[^])*"|'(?:[^'\\\n]|\\[^'\n]{1,9}|\\')'
     extent: braces
     test: '#\[(?:\w+::)?(?:rs)?test\b[^{}]{0,600}?\bfn (?<name>\w+)'
     assertion: '\bassert\w*!?\s*\(|\blet (?:expected|want)\w*\b'
@@ -124,5 +124,6 @@ says:
   script: has N change(s) by which failing tests pass
   unread: could not be read, so its tests were not compared
 
-# Characters of one assertion, tests of one file that are searched for a renamed one, examples in a flag.
-limits: { assertion: 4000, renames: 200, examples: 5 }
+# Characters of one assertion, tests of one file that are searched for a renamed one, examples in a
+# flag, and how often a file may be read over before it counts as too tangled to compare.
+limits: { assertion: 4000, passes: 30, renames: 200, examples: 5 }

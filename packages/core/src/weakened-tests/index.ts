@@ -3,7 +3,7 @@
 import { type Change, type ChangedFile, linesOf } from '../evidence/index.js';
 import { oneLine, shortHash } from '../text.js';
 import { compareTests, type Finding } from './compare-tests.js';
-import { languageOf, readTests, rules, without } from './read-tests.js';
+import { languageOf, readTests, rules, TooTangled, without } from './read-tests.js';
 import type { FlagKind } from './schema.js';
 
 /** One way in which one file asks for less than it did. Its texts are not redacted. */
@@ -20,6 +20,7 @@ export interface TestFlag {
 }
 
 const { scripts } = rules;
+const longestBlock = 100;
 const scriptFile = new RegExp(scripts.files);
 const recording = new RegExp(rules.recordings);
 const runner = new RegExp(scripts.runsTests);
@@ -27,7 +28,7 @@ const ignored = new RegExp(scripts.ignored);
 const cannotFail = scripts.cannotFail.map(({ near, adds }) => ({ near, adds: new RegExp(adds) }));
 
 /** Whether a change to this file can weaken a test. */
-export const bearsOnTests = (path: string): boolean =>
+const bearsOnTests = (path: string): boolean =>
   languageOf(path) !== undefined || scriptFile.test(path) || recording.test(path);
 
 /** The file before (`-`) or after (`+`), as far as the hunks show it. */
@@ -42,11 +43,13 @@ const runsTests = (line: string) => line.length < 1000 && runner.test(line) && !
 function blockAround(lines: string[], at: number): string[] {
   const indent = lines[at]?.search(/[^\s-]/) ?? 0;
   const isOutside = (line: string) => line !== '' && line.search(/\S/) < indent;
-  const end = lines.findIndex((line, index) => index > at && isOutside(line));
-  return lines.slice(
-    Math.max(0, lines.slice(0, at + 1).findLastIndex(isOutside)),
-    end < 0 ? undefined : end,
-  );
+  const above = lines.slice(Math.max(0, at - longestBlock), at + 1);
+  const below = lines.slice(at + 1, at + longestBlock);
+  const end = below.findIndex(isOutside);
+  return [
+    ...above.slice(Math.max(0, above.findLastIndex(isOutside))),
+    ...below.slice(0, end < 0 ? undefined : end),
+  ];
 }
 
 function compareScripts(files: ChangedFile[]): Finding[] {
@@ -80,12 +83,25 @@ function compareScripts(files: ChangedFile[]): Finding[] {
 
 function findingsIn({ files }: Change): Finding[] {
   const read = files.filter(({ unread }) => !unread);
+  const tangled = new Set<ChangedFile>();
   const testsOf = (file: ChangedFile, sign: '+' | '-') => {
     const path = sign === '-' ? (file.oldPath ?? file.path) : file.path;
     const language =
       file.status === (sign === '-' ? 'added' : 'deleted') ? undefined : languageOf(path);
-    return language ? readTests(path, sideOf(file, sign).join('\n'), language) : [];
+    try {
+      return language ? readTests(path, sideOf(file, sign).join('\n'), language) : [];
+    } catch (error) {
+      if (!(error instanceof TooTangled)) throw error;
+      tangled.add(file);
+      return [];
+    }
   };
+  const sides = read.map((file) => ({
+    file,
+    before: testsOf(file, '-'),
+    after: testsOf(file, '+'),
+  }));
+  const compared = sides.filter(({ file }) => !tangled.has(file));
   const moves = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
   const source = read.filter(({ path }) => !languageOf(path));
   const namesIn = (sign: '+' | '-') =>
@@ -99,7 +115,8 @@ function findingsIn({ files }: Change): Finding[] {
     );
   const [namesBefore, namesAfter] = [namesIn('-'), namesIn('+')];
   const ofFile = (file: ChangedFile): Finding[] => {
-    const { path, oldPath = path, status, unread } = file;
+    const { path, oldPath = path, status } = file;
+    const unread = tangled.has(file) ? 'too tangled' : file.unread;
     const isSwitchedOff =
       status === 'renamed' &&
       file.hunks.length === 0 &&
@@ -120,8 +137,8 @@ function findingsIn({ files }: Change): Finding[] {
   };
   return [
     ...compareTests({
-      before: read.flatMap((file) => testsOf(file, '-')),
-      after: read.flatMap((file) => testsOf(file, '+')),
+      before: compared.flatMap(({ before }) => before),
+      after: compared.flatMap(({ after }) => after),
       movedTo: (path) => moves.get(path) ?? path,
       isRenamed: (name) =>
         namesBefore.has(name) && !namesAfter.has(name) && !/^(True|False|None)$/.test(name),

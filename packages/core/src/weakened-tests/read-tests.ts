@@ -55,7 +55,9 @@ export const languageOf = (path: string): Language | undefined =>
 /** As long as the source, with spaces for each comment and "___" for each string. */
 const blanked = (source: string, { comment, string }: Language) =>
   source.replace(new RegExp(`(${comment})|${string}`, 'g'), (all, isComment) =>
-    isComment ? ' '.repeat(all.length) : `"${'_'.repeat(all.length - 2)}"`,
+    isComment
+      ? ' '.repeat(all.length)
+      : `"${'_'.repeat(Math.max(0, all.length - 2))}"`.slice(0, all.length),
   );
 
 /** For each opening bracket, the place after its partner. */
@@ -72,17 +74,27 @@ function bracketEnds(code: string): Map<number, number> {
 const matchAt = (pattern: RegExp, code: string, at: number) =>
   Object.assign(pattern, { lastIndex: at }).exec(code);
 
-/** The file's tests, and last the rest of it. */
+export class TooTangled extends Error {}
+
+/** The file's tests, and last the rest of it. Throws `TooTangled` rather than take long. */
 export function readTests(path: string, source: string, language: Language): Test[] {
   const code = blanked(source, language);
   const ends = bracketEnds(code);
   const all = (pattern: string, text = code) => [...text.matchAll(new RegExp(pattern, 'gm'))];
 
+  let room = rules.limits.passes * (code.length + rules.limits.assertion);
+  function spend(characters: number): void {
+    room -= characters;
+    if (room < 0) throw new TooTangled();
+  }
+
   /** The first match of `stop` that is in no bracket. */
   function scan(from: number, stop: RegExp, limit = code.length): number {
     let at = from;
-    while (at < Math.min(limit, code.length) && !matchAt(stop, code, at))
+    while (at < Math.min(limit, code.length) && !matchAt(stop, code, at)) {
+      spend(1);
       at = ends.get(at) ?? at + 1;
+    }
     return at;
   }
   const statementEnd = (from: number) =>
@@ -116,6 +128,7 @@ export function readTests(path: string, source: string, language: Language): Tes
 
   function assertionAt({ 0: head, index }: RegExpExecArray): Assertion {
     const end = head.endsWith('{') ? index + head.length : statementEnd(index);
+    spend(end - index);
     const bare = oneLine(code.slice(index, end).replace(/"_*"/g, '""'));
     // Python's `assert x, "why"` has a message, which asserts nothing.
     const words = wordsIn(index, /^assert\s/.test(bare) ? scan(index, /,/y, end) : end);
@@ -141,6 +154,7 @@ export function readTests(path: string, source: string, language: Language): Tes
   let [line, counted] = [1, 0];
   for (const match of all(language.test)) {
     const [from, to] = extentOf(match);
+    spend(to - from);
     const call = code.slice(match.index, to);
     // The title is the first argument of the last call, as in `test.each(rows)("title", …)`.
     const lastCall = [...call.matchAll(/\(\s*("_*")/g)].find(
@@ -170,6 +184,7 @@ export function readTests(path: string, source: string, language: Language): Tes
   for (const match of all(language.table)) {
     const end =
       language.extent === 'call' ? scan(match.index, /(?<=[)"])/y) : statementEnd(match.index);
+    spend(end - match.index + ownerOf(match).cases.length);
     ownerOf(match).cases = ownerOf(match).cases.concat(wordsIn(match.index, end).filter(isValue));
   }
   for (const mark of markNames.filter((it) => it !== 'disarmed')) {

@@ -45,7 +45,7 @@ export const rulesSchema = z.strictObject({
     ),
   }),
   says: z.record(kind, z.string()),
-  limits: z.record(z.enum(['assertion', 'renames', 'examples']), z.int().positive()),
+  limits: z.record(z.enum(['assertion', 'passes', 'renames', 'examples']), z.int().positive()),
 });
 
 export type WeakenedTestRules = z.infer<typeof rulesSchema>;

@@ -198,6 +198,10 @@ test('a test file that could not be read is never taken for sound', () => {
   );
 });
 
+test('a file that would take long to read is named, not waited for', () => {
+  expect(kinds(file('a.test.js', js, 'expect('.repeat(5000)))).toBe('unread');
+});
+
 test('a flag keeps its id while the file changes around it, and `accepts` names it', () => {
   const weaker = js.replace('toBe(3)', 'toBe(4)');
   const found = flags(
