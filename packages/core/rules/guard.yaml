@@ -9,7 +9,7 @@ limits:
   fileBytes: 262144
   # Commands followed for one line, loops included, and scripts within scripts.
   steps: 20000
-  depth: 12
+  depth: 24
   # Paths that one glob or one search stands for.
   paths: 2000
   deadlineSeconds: 5
@@ -28,7 +28,7 @@ looksRisky: >-
 marks:
   dryRun: "^(?:--?(?:dry-?run|dry_run|what-?if)(?!=(?:none|false|0))(?:=.*)?|--(?:help|pretend|noop|simulate|generate-cli-skeleton)|DRY_?RUN=(?:1|true))$"
   live: '(?<![a-z])(?:prod|production|prd|live|staging)(?![a-z])|\.rds\.amazonaws\.com'
-  test: "(?:^|[_=:/.-])(?:test|testing|e2e|tmp|temp|scratch)(?:db)?(?:$|[_:.?-])"
+  test: "^(?!/)(?:.*[$_=:/.{-])?(?:test|testing|e2e|tmp|temp|scratch)(?:db)?(?:$|[_:.?-])"
   local: 'localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|^:\d+|(?:^|=)(?:kind-|k3d-|minikube|docker-desktop)|^--local$'
 
 files:
@@ -87,9 +87,9 @@ aliases:
 lists:
   remove: delete|del|destroy|rm|remove|purge|terminate|drop|wipe|erase|teardown|nuke
   cloud: >-
-    gcloud|az|doctl|hcloud|linode|vultr|scw|oci|ibmcloud|civo|exo|openstack|eksctl|kops|fly|railway|render|vercel|netlify|wrangler|firebase|amplify|copilot|eb|cf|koyeb|northflank|supabase|neon|neonctl|pscale|turso|atlas|upstash|ccloud|confluent|databricks|snow|argocd|flux|velero|rancher|nomad|consul|vault|etcdctl|influx|stripe|auth0|doppler|infisical|modal|fastly|twilio|sanity|rpk|temporal|pinecone|cbt
+    gcloud|az|doctl|hcloud|linode|vultr|scw|oci|ibmcloud|civo|exo|openstack|eksctl|kops|fly|railway|render|vercel|netlify|wrangler|firebase|amplify|copilot|eb|cf|koyeb|northflank|supabase|neon|neonctl|pscale|turso|atlas|upstash|ccloud|confluent|databricks|snow|argocd|flux|velero|rancher|nomad|consul|vault|etcdctl|influx|stripe|auth0|doppler|infisical|modal|fastly|twilio|sanity|rpk|temporal|pinecone|cbt|openai|wandb|mlflow|algolia|contentful|prefect|airflow|sf|aliyun|kafkactl|pulsar-admin|cloudflared|sentry|ceph|rbd|lxc|incus|dokku|platform|upsun|terminus|tb|xata|nhost
   # Subcommands of those that touch only this machine.
-  ownSettings: "!config !configurations !components !extension !plugins !alias !auth !context !profile !emulators"
+  ownSettings: "!config !configurations !components !extension !plugins !alias !auth !context !profile !emulators !read !list !describe"
   node: npm|pnpm|yarn|bun
   rails: rails|rake
   http: curl|wget|gh|glab|az
@@ -100,7 +100,7 @@ lists:
     python|pypy|ipython|node|nodejs|tsx|ts-node|bun|deno|ruby|irb|perl|php|mongosh|mongo|rails|manage.py|artisan|flask
   # Their arguments are text, paths or names, whatever those say.
   plain: >-
-    echo|printf|cat|bat|less|more|head|tail|ls|tree|stat|file|wc|du|grep|egrep|rg|ag|ack|fd|sed|awk|jq|yq|diff|mkdir|touch|chmod|chown|which|whereis|type|man|tldr|info|help|apropos|history|ps|pgrep|id|groups|test|code|vim|nano|open|tar|zip|unzip|pytest|jest|vitest|mocha|rspec|phpunit|playwright|go|ruff|black|mypy|flake8|pylint|eslint|prettier|biome|shellcheck|yamllint|hadolint|tflint|tsc|pip|pip3|apt|apt-get|brew|conda|tmux|screen|unset|alias|basename|dirname|pushd|advisor
+    echo|printf|cat|bat|less|more|head|tail|ls|tree|stat|file|wc|du|grep|egrep|rg|ag|ack|fd|sed|awk|jq|yq|diff|mkdir|touch|chmod|chown|which|whereis|type|man|tldr|info|help|apropos|history|ps|pgrep|id|groups|test|code|vim|nano|open|tar|zip|unzip|pytest|jest|vitest|mocha|rspec|phpunit|playwright|go|ruff|black|mypy|flake8|pylint|eslint|prettier|biome|shellcheck|yamllint|hadolint|tflint|tsc|pip|pip3|apt|apt-get|brew|conda|tmux|screen|unset|alias|basename|dirname|pushd|advisor|nats|composer|ollama|cmake
 
 # Programs that run another command. It follows their flags, of which the `valued` take a value,
 # and that many `operands`. With `line` it is the value of that flag; with `dashes` it follows `--`.
@@ -108,8 +108,11 @@ wrappers:
   - { after: sudo|doas, valued: -u -g -p -C -D --user --group }
   - { after: env|cross-env, valued: -u -C --unset --chdir }
   - {
-      after: "command|builtin|exec|nohup|setsid|time|caffeinate|chronic|unbuffer|busybox|corepack|xvfb-run !-v !-V",
+      after: "command|builtin|exec|nohup|setsid|time|caffeinate|chronic|unbuffer|busybox|shx|corepack|xvfb-run !-v !-V",
     }
+  - { after: sshpass, valued: -p -f }
+  - { after: hyperfine|nodemon, line: -x --exec --prepare }
+  - { after: ansible, line: -a --args, place: server }
   - { after: nice|ionice|stdbuf, valued: -n -c }
   - { after: timeout|gtimeout|flock, valued: -s -k -w --signal --kill-after, operands: 1 }
   - { after: watch, valued: -n --interval }
@@ -159,8 +162,12 @@ commands:
       - hg revert|update -C|--clean|--no-backup
       - svn revert -R
       - dvc gc|destroy
+      - "{node} create|init ~--overwrite"
+      - rails new . -f|--force
+      - degit -f|--force
+      - git lfs prune -f|--force
   - kind: lose-work
-    does: erases a disk, or something that this machine keeps for the user
+    does: erases a disk, or takes away something that this machine keeps or runs
     instead: Ask the user to do it.
     match:
       - mkfs|mke2fs|wipefs|blkdiscard|lvremove|vgremove|mkswap ~/dev/*
@@ -178,14 +185,24 @@ commands:
       - vagrant destroy
       - virsh undefine|vol-delete
       - multipass delete|purge
+      - crontab ~-
+      - pass|gopass rm|delete
+      - security delete-*
+      - qm|pct destroy
+      - mdadm --zero-superblock|--create
+      - cryptsetup luksFormat|erase
+      - reboot|shutdown|poweroff|halt
   - kind: force-push
     does: rewrites the history of the whole repository
     instead: Make a new commit, or try it in a fresh clone.
     match:
       - git filter-branch|filter-repo !--analyze
       - git-filter-repo|bfg !--analyze
+      - java ~*bfg*.jar
       - git lfs migrate import|export
       - gh repo sync --force
+      - gh api ~*/git/refs/* ~force=true
+      - gh pr close -d|--delete-branch
 
   - kind: delete-data
     does: deletes a database, or what is in it
@@ -198,7 +215,20 @@ commands:
       - mongorestore|mongoimport --drop
       - redis-cli flushall|flushdb
       - redis-cli del|unlink ~*…*
+      - redis-cli eval ~*del*|*unlink*|*flush*
+      - curl -X=DELETE|--request=DELETE ~*:9200/*|*:6333/*|*:5984/*|*:7700/*|*:8983/*
+      - neo4j-admin ... load|import --overwrite-destination
+      - pgbackrest|wal-g ... restore|stanza-delete|delete
+      - firebase database:set|database:update|firestore:bulkdelete
+      - gcloud sql ... restore|import
+      - convex import --replace|--replace-all
+      - wp db import
+      - wp search-replace
+      - hasura migrate apply --down
+      - hasura migrate|metadata delete|clear
+      - phinx|sea-orm|edgedb|gel ... rollback|fresh|refresh|reset|wipe
       - sqlite-utils drop-table
+      - sqlite3 ~.restore*
       - prisma migrate reset
       - prisma db push --force-reset|--accept-data-loss
       - drizzle-kit push* --force
@@ -253,6 +283,7 @@ commands:
       - dotnet ef database update 0
       - sqlx|diesel migrate|migration revert|redo
       - goose|migrate|dbmate|node-pg-migrate|db-migrate|migrate-mongo ... down|down-to|rollback
+      - go run *migrat* ... down|drop|reset
   - kind: migrate
     does: changes a live database
     instead: Run it on a local database, and leave the live one to the user.
@@ -297,8 +328,8 @@ commands:
       - docker system|machine reset|rm
       - docker rm -v|--volumes
       - docker container rm -v|--volumes
-      - docker rm -f|--force ~…
-      - docker container rm -f|--force ~…
+      - docker rm ~…*
+      - docker container rm ~…*
       - docker stack|service|secret rm
       - colima|minikube delete
   - kind: delete-data
@@ -316,7 +347,13 @@ commands:
       - cdk|cdktf|sam|serverless|sst|azd|skaffold|helmfile|kamal|cloud-nuke|aws-nuke {remove}|down|aws|run
       - aws * delete*|terminate*|purge*|deregister*|remove*|batch-delete*|admin-delete*|schedule-key-deletion|close-account|release-address
       - aws s3 rm|rb
-      - aws s3 sync --delete ~s3://*
+      - aws s3 mv s3://* --recursive
+      - aws s3api put-bucket-lifecycle*|put-bucket-versioning
+      - aws * put-secret-value|update-secret|disable-key|rotate-secret|purge-queue
+      - aws ssm put-parameter --overwrite
+      - gcloud ... disable ~services|secrets|kms
+      - az ... delete-batch|purge
+      - aws s3 sync * s3://* --delete
       - gsutil rm|rb
       - gsutil rsync -d !-n
       - gcloud storage rsync --delete-unmatched-destination-objects
@@ -343,7 +380,8 @@ commands:
     match:
       - "{http} -X=DELETE|--request=DELETE|--method=DELETE|-m=DELETE"
       - http|https|xh DELETE
-      - curl ~*_delete_by_query*|*/purge_cache
+      - curl|http ~*_delete_by_query*|*/purge_cache
+      - curl -X=POST|-X=PUT|-d|--data|--json ~http*/delete*|http*/destroy*|http*/purge*|http*/truncate*|http*/wipe*|http*/reset|http*/drop*
       - curl|gh ~*mutation*delete*|*mutation*destroy*
 
   - kind: deploy
@@ -381,6 +419,19 @@ commands:
       - gh|glab pr|mr merge !--disable-auto
       - gh-pages|surge
       - mkdocs gh-deploy
+      - aws s3 sync * s3://*
+      - aws s3 cp * s3://* --recursive
+      - git subtree push
+      - curl -X=POST|-d|--data ~http*/deploy/*|http*/deploy|http*/deploys|http*/build_hooks/*|http*/deployments|http*/dispatches
+      - gh api -X=PUT|--method=PUT ~*/merge
+      - render deploys create
+      - doctl apps create-deployment|update
+      - kustomize|kapp|tk ... apply|deploy
+      - eksctl|kops ... upgrade|update|scale
+      - firebase hosting:disable|hosting:clone
+      - shopify theme push|publish
+      - wrangler secret put|bulk
+      - cast send
       - forge script|create --broadcast
   - kind: deploy
     does: changes something live
@@ -388,8 +439,13 @@ commands:
     only: [live]
     match:
       - kubectl delete|create|edit
+      - aws * update-*|modify-*|put-*|stop-*|disable-*|set-*|restore-*|start-instance-refresh
+      - gcloud|az ... update|patch|stop|reset|restart|restore|resize|update-traffic
+      - fly ... stop|restart|suspend|scale !show
+      - heroku restart|ps:restart|ps:stop
+      - docker compose up|down|restart -H|--context
       - redis-cli del|unlink|shutdown
-      - aws s3 sync|mv * s3://*
+      - aws s3 cp|mv * s3://*
   - kind: deploy
     does: changes what runs on a server
     instead: Look without changing it, and leave the change to the user.
@@ -400,7 +456,6 @@ commands:
       - systemctl|supervisorctl|pm2 restart|reload|stop|disable|delete
       - service * restart|stop
       - git pull|reset|checkout|clean
-      - reboot|shutdown|poweroff
 
   - kind: publish
     does: publishes or withdraws a package, an image or a release
@@ -417,7 +472,7 @@ commands:
       - gem push|yank
       - rake release
       - mvn ... deploy|deploy:*|release:perform
-      - gradle ... publish|*:publish|publishTo*|publishAll*|publishPlugins|jib !*Local
+      - gradle ... publish*|*:publish*|closeAndRelease*|jib !*Local
       - sbt publish|publishSigned
       - dotnet nuget push|delete
       - nuget|helm|oras|crane push|delete
@@ -431,12 +486,31 @@ commands:
       - eas submit|update
       - fastlane ... release|deploy|deliver|beta|supply|pilot|upload_*
       - huggingface|hf upload
+      - gh release edit --draft=false
+      - skopeo copy * docker://*
+      - buf|cabal|stack|conan|anaconda push|upload
+      - npm access set|grant|revoke
+
+  - kind: publish
+    does: sends a message to people
+    instead: Write the message to a file for the user to send.
+    except: [local]
+    match:
+      - mail|mailx|mutt -s
+      - sendmail|msmtp|swaks
+      - aws ses|sesv2|sns send-*|publish
+      - twilio *:messages:create|*:calls:create
+      - curl -X=POST|-d|--data|-F ~*hooks.slack.com/*|*/mail/send|*api.mailgun.net/*|*api.resend.com/emails*|*/actions/send
 
   - kind: access
     does: changes who or what can get in
     instead: Say what access is needed, and leave the change to the user.
     match:
       - gh repo edit --visibility
+      - gh secret set
+      - gh api -X=PUT|--method=PUT ~*/collaborators/*|*/protection
+      - iptables -F|--flush
+      - ufw reset|disable
       - gcloud ... set-iam-policy|add-iam-policy-binding|remove-iam-policy-binding
       - aws * put-bucket-policy|put-bucket-acl|attach-*-policy|detach-*-policy|authorize-security-group-*|revoke-security-group-*
       - npm owner add|rm
@@ -447,6 +521,7 @@ commands:
     instead: Use test mode.
     match:
       - stripe * create|pay|cancel|capture --live
+      - curl ~*api.stripe.com/* ~*sk_live_* -d|-X=POST
 
 # For a program or a script that no rule knows, its name and first words decide. Regular
 # expressions over those words, joined by spaces.
@@ -463,10 +538,15 @@ sql:
   destroys: >-
     ^(?:drop (?:table|database|schema|keyspace|owned|user|role|measurement|tablespace)\b|drop .* cascade$|truncate |alter table .* (?:drop (?!constraint|index|not null|default|foreign|primary|key|check)|delete where)|match .* detach delete|(?:with .*\) ?)?delete (?:\S+ )?from (?!\S+ where (?:\w+\.)?(?:id|uuid|email|name|key|username|version) ?= ?(?:\d+|'')$)|update \S+ (?:\w+ )?set (?!.* where (?!1 ?= ?1|true\b)))
   changes: "^(?:insert|update|delete|alter|drop|grant|revoke) "
+  # A query that writes such statements, for another client to run.
+  generates: "'(?:drop table|truncate)[^']*' *[|,]"
+  # The name of a file that can't be read.
+  fileName: drop|truncate|wipe|reset|purge|delete|teardown|backup|restore|dump
 
 # Regular expressions over inline Python, JavaScript, Ruby, PHP and Perl, without their strings.
 code:
-  deletes: '\b(?:rmtree|remove_tree|rm_rf|rm_r|rm_f|os\.remove|os\.unlink|File\.delete|Deno\.remove(?:Sync)?|rm|rmSync|rmdirSync|unlinkSync|removeSync|emptyDirSync|rimraf(?:\.sync)?|unlink)\('
+  deletes: '\b(?:rmtree|remove_tree|rm_rf|rm_r|rm_f|os\.remove|os\.unlink|File\.delete|Deno\.remove(?:Sync)?|rm|rmSync|rmdirSync|unlinkSync|remove_dir|remove_entry|removeSync|emptyDirSync|rimraf(?:\.sync)?|unlink)\('
+  walks: '\b(?:walk|listdir|scandir|iterdir|readdirSync)\('
   writes: '\b(?:open|writeFileSync|writeFile|write_text|file_put_contents|File\.write)\('
   runs: '\b(?:system|popen|execSync|exec|spawnSync|execFileSync|shell_exec|subprocess\.\w+)\('
   queries: '\b(?:execute|executescript|exec|query|raw|run|sql|statement|\$?executeRaw(?:Unsafe)?)\('

@@ -1,9 +1,9 @@
 // Harmless commands that decide where later ones act: what they print, and where they go.
 import { posix } from 'node:path';
-import { pathsAtRisk } from './file-commands.js';
-import { contentOf, pathOf } from './losses.js';
+import { contentOrName, pathOf } from './losses.js';
 import { type Call, linesOf, type Outcome, printing, textOf, unknown } from './model.js';
-import { flagValues, hasFlag, operandsOf } from './patterns.js';
+import { expressionMatcher, flagValues, hasFlag, operandsOf } from './patterns.js';
+import { pathsAtRisk } from './searches.js';
 
 /**
  * Only what is sure. A file that exists is taken to stay, but one that is missing may be made by
@@ -46,11 +46,14 @@ function grep(call: Call): Outcome {
       return [...files.map(({ word }) => word), `${starts[0]}/(other)`].join('\n');
     }
     if (paths.length > 0) return unknown;
-    // Only plain patterns are applied. With any other, every line may get through.
-    if (!/^(?:[\w\s/^$|-]|\\?\.)+$/.test(pattern)) return textOf(input);
-    const expression = new RegExp(pattern, hasFlag(args, '-i') ? 'i' : '');
+    const isExtended = call.program === 'rg' || hasFlag(args, '-E -P');
+    const source = isExtended
+      ? pattern
+      : pattern.replace(/\\?[|()+?]/g, (it) => (it.length > 1 ? it.slice(1) : `\\${it}`));
+    const isMatch = expressionMatcher(source, hasFlag(args, '-i') ? 'i' : '');
+    if (!isMatch || pattern.includes(unknown)) return textOf(input);
     const isKept = (line: string) =>
-      /…|\(other\)|\*/.test(line) || expression.test(line) !== hasFlag(args, '-v');
+      /…|\(other\)|\*/.test(line) || isMatch(line) !== hasFlag(args, '-v');
     return linesOf(input).filter(isKept).join('\n');
   };
   return { output };
@@ -89,7 +92,7 @@ export const builtins: Record<string, (call: Call) => Outcome> = {
     return {};
   },
   shift: ({ shell }) => {
-    shell.variables.set('@', [unknown]);
+    shell.variables.set('@', shell.variables.get('@')?.slice(1) ?? [unknown]);
     return {};
   },
   echo: ({ args }) =>
@@ -110,7 +113,7 @@ export const builtins: Record<string, (call: Call) => Outcome> = {
     const read = (file: string, at: number) => {
       if (file === '/dev/null') return '';
       const isWrittenSince = shell.inquiry.written.has(pathOf(file, shell));
-      return earlier[at]?.() ?? (isWrittenSince ? unknown : (contentOf(file, shell) ?? unknown));
+      return earlier[at]?.() ?? (isWrittenSince ? unknown : contentOrName(file, shell));
     };
     return { output: files.length > 0 ? () => files.map(read).join('\n') : input };
   },

@@ -1,13 +1,14 @@
 // Judges one simple command, whose words are already expanded.
 import { posix } from 'node:path';
 import { builtins } from './builtins.js';
-import { fileCommands } from './file-commands.js';
+import { fileCommands, judgeOutputFlags } from './file-commands.js';
 import { gitCommand } from './git-commands.js';
-import { sqlCommand } from './inline-code.js';
+import { sqlCommand, sqlOutput } from './inline-code.js';
 import { pathOf } from './losses.js';
 import {
   type Call,
   hold,
+  linesOf,
   type Outcome,
   type Shell,
   type Stream,
@@ -36,6 +37,8 @@ const handlers: Record<string, (call: Call) => Outcome | undefined> = {
   ...fileCommands,
   ...scriptCommands,
   git: gitCommand,
+  psql: sqlOutput,
+  mysql: sqlOutput,
 };
 
 const lookUp = <T>(table: Record<string, T>, key: string) =>
@@ -78,15 +81,14 @@ function followWrapper(call: Call): Outcome | undefined {
   return undefined;
 }
 
-function isDryRun({ args, shell }: Call): boolean {
-  const asksForHelp = args[0] === 'help' || args.at(-1) === 'help' || args.at(-1) === '-h';
-  const variables = shell.context.filter((word) => !isFlag(word));
-  return (
-    asksForHelp ||
-    [...args.filter((it) => /^-|=/.test(it)), ...variables].some((it) =>
-      expressionOf(marks.dryRun).test(it),
-    )
+function isDryRun({ args, shell, program }: Call): boolean {
+  const word = program === 'aws' ? args.at(-1) : args[0];
+  const asksForHelp =
+    (word === 'help' && !Object.hasOwn(fileCommands, program)) || args.at(-1) === '-h';
+  const settings = [...args, ...shell.context.filter((it) => !isFlag(it))].filter((it) =>
+    /^-|=/.test(it),
   );
+  return asksForHelp || settings.some((it) => expressionOf(marks.dryRun).test(it));
 }
 
 /** Applies the table, and says whether it knows the program at all. */
@@ -116,11 +118,16 @@ function judgeStranger(call: Call): void {
 }
 
 function judgeCall(call: Call): Outcome {
-  const { program, shell } = call;
+  const { program } = call;
   const wrapped = followWrapper(call);
   if (wrapped) return wrapped;
   if (!Object.hasOwn(builtins, program) && isDryRun(call)) return {};
 
+  if (!isListed(program, 'plain')) judgeOutputFlags(call);
+  if (program === 'redis-cli' && call.input) {
+    for (const line of linesOf(call.input))
+      applyRules({ ...call, args: [...call.args, ...line.split(' ')] });
+  }
   let isKnown = applyRules(call) || isListed(program, 'plain');
   for (const [list, judge] of [
     ['sql', sqlCommand],
@@ -135,7 +142,7 @@ function judgeCall(call: Call): Outcome {
   if (handler && !call.path.endsWith('.sh')) return handler(call) ?? {};
   if (program === 'source' || program === '.') {
     const [file = '', ...args] = call.args;
-    followScriptFile({ ...call, shell }, file, args);
+    followScriptFile(call, file, args);
   } else if (!isKnown || call.path.endsWith('.sh')) judgeStranger(call);
   return {};
 }

@@ -15,6 +15,7 @@ interface GitCall {
 
 type State = Unsaved['state'];
 const tracked: State[] = ['edited', 'staged'];
+const ownChanges = '(the uncommitted changes)';
 const sharedBranch = /^(?:main|master|trunk|prod|production|gh-pages)$/;
 
 function filesIn({ call, cwd, tree }: GitCall, states: State[], specs: readonly string[]) {
@@ -136,7 +137,7 @@ function stash(git: GitCall): void {
 
 function clean(git: GitCall): void {
   const { args, call, cwd, tree } = git;
-  if (hasFlag(args, '-n -i') || !hasFlag(args, '-f --force')) return;
+  if (hasFlag(args, '-n -i')) return;
   const specs = operandsOf(args, '-e --exclude');
   const states: State[] = hasFlag(args, '-X') ? [] : ['untracked'];
   if (hasFlag(args, '-x -X')) states.push('ignored');
@@ -231,6 +232,9 @@ export function gitCommand(call: Call): Outcome {
     case 'checkout-index':
       if (hasFlag(args, '-u -f --force') && !hasFlag(args, '-m --prefix')) discards(git, tracked);
       break;
+    case 'apply':
+      if (hasFlag(args, '-R --reverse') && call.input?.() === ownChanges) discards(git, tracked);
+      break;
     case 'clean':
       clean(git);
       break;
@@ -256,6 +260,7 @@ export function gitCommand(call: Call): Outcome {
       break;
     case 'diff':
       if (hasFlag(args, '--name-only')) return listing(git, tracked);
+      if (operandsOf(args).every((it) => it === 'HEAD')) return printing(ownChanges);
       break;
     case 'ls-files':
       if (hasFlag(args, '-d --deleted')) return printing('(other)');

@@ -1,7 +1,14 @@
 // SQL, and code in other languages, that a command carries. Strings and comments are never code.
 import { posix } from 'node:path';
-import { contentOf, isTemporary, judgePath, ownTreeOf, pathOf } from './losses.js';
-import { type Call, hold, subshell, unknown } from './model.js';
+import {
+  contentOrName,
+  isDisposable,
+  isTemporary,
+  judgePath,
+  ownTreeOf,
+  pathOf,
+} from './losses.js';
+import { type Call, hold, type Outcome, printing, subshell, unknown } from './model.js';
 import { expressionOf, flagValues, isMarked, operandsOf } from './patterns.js';
 import { guardRules } from './rules.js';
 import { expandGlob } from './words.js';
@@ -33,7 +40,10 @@ function judgeSql(call: Call, text: string): void {
       statement,
     );
   const isLive = isMarked(call, 'live');
-  const harmful = statements.filter((it) => expressionOf(sql.destroys).test(it));
+  const madeHere = statements.flatMap((it) => /^create temp\w* table (\w+)/i.exec(it)?.[1] ?? []);
+  const harmful = statements.filter(
+    (it) => expressionOf(sql.destroys).test(it) && !madeHere.includes(it.split(' ').at(-1) ?? ''),
+  );
   if (harmful.some((it) => isLive || !isScratch(it))) {
     hold(call, 'delete-data', 'deletes or overwrites data in a database', useTestDatabase);
   } else if (isLive && statements.some((it) => expressionOf(sql.changes).test(it))) {
@@ -55,9 +65,19 @@ export function sqlCommand(call: Call): void {
   const target = { ...call, args: args.filter((arg) => !files.includes(arg)) };
   if (isMarked(target, 'test')) return;
   const inline = args.map((arg) => arg.replace(/^--[\w-]+=|^-[ceQq](?=\w+ )/, ''));
-  const loaded = [...files.map((file) => contentOf(file, shell) ?? unknown), input?.() ?? ''];
+  const loaded = [...files.map((file) => contentOrName(file, shell)), input?.() ?? ''];
   for (const text of [...inline.filter((it) => /\s/.test(it)), ...loaded]) judgeSql(call, text);
-  if (loaded.includes(unknown) && /sql|mariadb/.test(program) && isMarked(target, 'live')) {
+  const unread = loaded.filter((text) => text.startsWith(unknown));
+  if (unread.length === 0 || !/sql|mariadb/.test(program)) return;
+  const isNew = shell.inquiry.programs.has('createdb');
+  if (!isNew && unread.some((name) => expressionOf(sql.fileName).test(name))) {
+    hold(
+      call,
+      'delete-data',
+      'runs a file that, by its name, replaces or deletes data',
+      useTestDatabase,
+    );
+  } else if (isMarked(target, 'live')) {
     hold(
       call,
       'migrate',
@@ -66,6 +86,12 @@ export function sqlCommand(call: Call): void {
     );
   }
 }
+
+/** What a query prints, where that is more SQL. */
+export const sqlOutput = ({ args }: Call): Outcome =>
+  args.some((arg) => expressionOf(sql.generates).test(arg))
+    ? printing(`drop table ${unknown}`)
+    : {};
 
 /** Code in which each string is replaced by `"N"`, its place in `strings`. */
 interface Code {
@@ -81,7 +107,9 @@ function readCode(source: string): Code {
     const value: string | undefined = long ?? short;
     return value === undefined ? '' : `"${strings.push(value.replace(/\\(["'])/g, '$1')) - 1}"`;
   });
-  return { text, strings };
+  // Ruby and Perl call without brackets.
+  const bare = /\b(rm_rf?|rmtree|unlink|system) +(?:glob +)?("\d+")/g;
+  return { text: text.replace(bare, '$1($2)'), strings };
 }
 
 /** The text up to the bracket that closes the call, or with `first` up to its first comma. */
@@ -135,9 +163,14 @@ export function judgeCode(call: Call, source: string): void {
       };
     });
 
+  // Code that walks a folder and deletes is taken to delete what is in it, unless it picks litter.
+  const picksLitter = strings.some((it) => isDisposable(it) || isDisposable(`a${it}`));
+  const walked = (picksLitter ? [] : callsOf(codeRules.walks)).flatMap(({ receiver, first }) =>
+    pathsIn(first.trim() ? first : receiver, code, call).filter((path) => path !== '.'),
+  );
   for (const { receiver, first } of callsOf(codeRules.deletes)) {
     const paths = pathsIn(/^\s*(?:missing_ok.*)?$/.test(first) ? receiver : first, code, call);
-    for (const path of paths) judgePath(call, path, 'delete');
+    for (const path of [...paths, ...walked]) judgePath(call, path, 'delete');
   }
   // A script that reads a file and writes it back is editing it.
   const edits = /\bread|\bload\b|\brequire\("\d+"\)(?!\.write)/.test(text);

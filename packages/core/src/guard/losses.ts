@@ -17,11 +17,12 @@ function namedIn(list: string): (path: string) => boolean {
   return (path) => path.split('/').some(isMatch);
 }
 
-const isDisposable = namedIn(files.disposable);
+export const isDisposable = namedIn(files.disposable);
 const isDisposableIfIgnored = namedIn(files.disposableIfIgnored);
 const isPrecious = namedIn(files.precious);
 const isSecret = namedIn(files.secret);
-const isBackup = namedIn(files.backup);
+export const isBackup = namedIn(files.backup);
+export const isIrreplaceable = (path: string): boolean => isSecret(path) || isPrecious(path);
 const isGenerated = namedIn('*.lock *-lock.* go.sum dist *.log');
 
 export const isWithin = (path: string, folder: string): boolean =>
@@ -38,6 +39,10 @@ export function contentOf(word: string, shell: Shell): string | undefined {
   const path = pathOf(word, shell);
   return written.get(path)?.() ?? (shell.place === 'here' ? around.read(path) : undefined);
 }
+
+/** A file that can't be read is unknown text, of which its name may still tell something. */
+export const contentOrName = (word: string, shell: Shell): string =>
+  contentOf(word, shell) ?? `${unknown}${posix.basename(word)}`;
 
 /** In a temporary folder or a cache, and not beside a project or a home that is kept there. */
 export function isTemporary(path: string, { inquiry }: Shell): boolean {
@@ -57,7 +62,7 @@ function matters({ path, state }: Unsaved, tree: string, { inquiry }: Shell): bo
   if ([...inquiry.copied].some((copy) => isWithin(path, copy))) return false;
   if (state === 'edited' || state === 'staged') return !isGenerated(name);
   if (isDisposable(name)) return false;
-  return state !== 'ignored' || !isDisposableIfIgnored(name) || isSecret(name) || isPrecious(name);
+  return state !== 'ignored' || !isDisposableIfIgnored(name) || isIrreplaceable(name);
 }
 
 /** Each file at or below `path` that holds work which git could not bring back. */
@@ -134,7 +139,7 @@ function judgeInTree(call: Call, path: string, tree: string, harm: Harm): void {
     const isTracked = state === 'edited' || state === 'staged';
     if (isOwnWork && facts.madeLately && !isTracked) return false;
     if (deletes(harm)) return true;
-    if (state === 'ignored') return isSecret(name) || isPrecious(name);
+    if (state === 'ignored') return isIrreplaceable(name);
     return !(isOwnWork && facts.changedLately && harm !== 'empty');
   });
   holdForFiles(call, lost, tree);
@@ -160,7 +165,8 @@ export function judgePath(call: Call, word: string, harm: Harm): void {
   }
   if (written.startsWith(unknown)) {
     const isHarmless = isDisposable(written.replace(/\/(?:tmp|temp|logs?)\b/g, ''));
-    if (!deletes(harm) || shell.inFile || isHarmless) return;
+    const isOneFile = harm === 'unlink' && word === unknown;
+    if (!deletes(harm) || shell.inFile || isHarmless || isOneFile) return;
     const does = 'deletes a path that is not known before it runs, and may be empty or wrong';
     hold(call, 'lose-work', does, 'Print the paths first, then write them out in the command.');
     return;

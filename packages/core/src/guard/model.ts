@@ -120,8 +120,12 @@ export const subshell = (shell: Shell, changes: Partial<Shell> = {}): Shell => (
 
 export const textOf = (stream: Stream | undefined): string => stream?.() ?? unknown;
 
+/** Unknown lines may be many, which two marks say. */
 export const linesOf = (stream: Stream | undefined): string[] =>
-  textOf(stream).split('\n').filter(Boolean);
+  textOf(stream)
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => (line === unknown ? unknown.repeat(2) : line));
 
 export const printing = (text: string): Outcome => ({ output: () => text });
 

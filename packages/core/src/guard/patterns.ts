@@ -29,6 +29,16 @@ export function globMatcher(globs: readonly string[], flags = ''): (text: string
   };
 }
 
+/** For a regular expression in a command. Undefined where JavaScript can't read it. */
+export function expressionMatcher(source: string, flags = '') {
+  try {
+    const expression = new RegExp(source, flags);
+    return (text: string) => expression.test(text);
+  } catch {
+    return undefined;
+  }
+}
+
 const expressions = new Map<string, RegExp>();
 
 /** A rule's regular expression, compiled on first use. */
@@ -54,13 +64,16 @@ export function hasFlag(args: readonly string[], names: string): boolean {
   );
 }
 
-/** The values of these flags, written as `-f x`, `-fx` or `--file=x`. */
+/** The values of these flags, written as `-f x`, `-fx`, `-qf x` or `--file=x`. */
 export function flagValues(args: readonly string[], names: string): string[] {
   return args.flatMap((arg, index) =>
     names.split(' ').flatMap((name) => {
       if (arg === name) return args[index + 1] ?? [];
       if (arg.startsWith(`${name}=`)) return arg.slice(name.length + 1);
-      return name.length === 2 && arg.startsWith(name) ? arg.slice(2) : [];
+      if (name.length !== 2) return [];
+      if (arg.startsWith(name)) return arg.slice(2);
+      const endsCluster = /^-[a-zA-Z]{2,6}$/.test(arg) && arg.endsWith(name.charAt(1));
+      return endsCluster ? (args[index + 1] ?? []) : [];
     }),
   );
 }

@@ -54,8 +54,8 @@ export const rulesSchema = z.strictObject({
     }),
   ),
   names: z.strictObject({ harmless: text, kinds: z.record(text, text) }),
-  sql: textsFor('destroys', 'changes'),
-  code: textsFor('deletes', 'writes', 'runs', 'queries', 'destroys'),
+  sql: textsFor('destroys', 'changes', 'generates', 'fileName'),
+  code: textsFor('deletes', 'walks', 'writes', 'runs', 'queries', 'destroys'),
 });
 
 export type GuardRules = z.infer<typeof rulesSchema>;

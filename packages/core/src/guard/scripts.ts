@@ -1,7 +1,7 @@
 // Commands that run a script: shells, interpreters, package scripts and Make targets.
 import { shellWord } from '../text.js';
 import { judgeCode } from './inline-code.js';
-import { contentOf, pathOf } from './losses.js';
+import { contentOf, isTemporary, ownTreeOf, pathOf } from './losses.js';
 import { type Call, hold, type Outcome, type Shell, subshell } from './model.js';
 import {
   expressionOf,
@@ -38,9 +38,13 @@ function withArguments(shell: Shell, name: string, args: readonly string[]): She
 /** Follows a shell script in a file. False if there is none to read. */
 export function followScriptFile(call: Call, file: string, args: readonly string[]): boolean {
   const { inquiry } = call.shell;
-  const text = contentOf(file, call.shell);
+  const path = pathOf(file, call.shell);
+  // An installed tool's own script, such as nvm.sh, is that tool's business.
+  const isOurs = ownTreeOf(path, call.shell) || isTemporary(path, call.shell);
+  const text =
+    isOurs && !/node_modules|venv\//.test(path) ? contentOf(file, call.shell) : undefined;
   if (text === undefined || text.includes('\0') || /^#!(?!.*sh\b)/.test(text)) return false;
-  const inFile = !inquiry.written.has(pathOf(file, call.shell));
+  const inFile = !inquiry.written.has(path);
   inquiry.script(text, { ...withArguments(call.shell, file, args), inFile });
   return true;
 }
@@ -79,7 +83,8 @@ export function codeCommand(call: Call): void {
   const flags = args.slice(0, args.length - rest.length);
   const [file, ...fileArgs] = rest[0] === 'run' ? fromFirstOperand(rest.slice(1)) : rest;
   const isInline =
-    hasFlag(flags, '-c -e -p -E --eval --print') || (program === 'php' && hasFlag(flags, '-r'));
+    hasFlag(flags, '-c -e -p -E --eval --print --check') ||
+    (program === 'php' && hasFlag(flags, '-r'));
 
   if (isInterpreter && !isInline && file && file !== '-' && file !== 'eval') {
     const written = shell.inquiry.written.get(pathOf(file, shell));

@@ -12,7 +12,7 @@ import {
 } from 'unbash';
 import { testResult } from './builtins.js';
 import { followCommand } from './command.js';
-import { contentOf, judgePath, pathOf } from './losses.js';
+import { contentOrName, judgePath, pathOf } from './losses.js';
 import {
   type Call,
   linesOf,
@@ -53,7 +53,7 @@ function inputOf(redirects: readonly Redirection[], shell: Shell, piped?: Stream
       );
     } else if (redirect.target && redirect.operator.startsWith('<')) {
       const word = textIn(redirect.target, shell);
-      text = redirect.type === 'HereString' ? word : (contentOf(word, shell) ?? unknown);
+      text = redirect.type === 'HereString' ? word : contentOrName(word, shell);
     }
     if (text !== undefined) input = () => text;
   }
@@ -103,7 +103,13 @@ function followSimple(node: Command, shell: Shell, piped?: Stream): Outcome {
     const inner = subshell(shell);
     outcome = follow(body, { ...inner, variables: inner.variables.set('@', args) }, input);
   } else if (!/^(?:local|declare|readonly)$/.test(name)) {
-    outcome = followCommand([...assigned, ...words], assigned.length > 0 ? own : shell, input);
+    // A variable's name can say what its value would, as in $PROD_DATABASE_URL.
+    const written = [...node.prefix.filter((it) => it.type === 'Assignment'), ...node.args];
+    const names = written.flatMap(({ text }) => /(?:^|=)"?\$\{?(\w+)\}?"?$/.exec(text)?.[1] ?? []);
+    const addresses = names.filter((it) => /URL|URI|DSN|HOST|DB/.test(it));
+    const context = [...shell.context, ...assigned, ...addresses];
+    const isPlain = context.length === shell.context.length;
+    outcome = followCommand(words, isPlain ? shell : { ...own, context }, input);
   }
   redirectOutput(node.redirects, words, shell, outcome);
   return outcome;
@@ -132,12 +138,22 @@ function testWords(test: TestExpression, shell: Shell): string[] {
   return [textIn(test.left, shell), test.operator, textIn(test.right, shell)];
 }
 
+/** A `cd` that fails, with no `&&` after it, leaves the next command where it was. */
+function followStatement(node: SyntaxNode, shell: Shell, input?: Stream): Outcome {
+  const { cwd, inquiry, place } = shell;
+  const outcome = follow(node, shell, input);
+  const nothingRan = inquiry.programs.size === 1 && node.type === 'Command' && place === 'here';
+  if (nothingRan && !shell.cwd.includes(unknown) && !inquiry.around.facts(shell.cwd))
+    shell.cwd = cwd;
+  return outcome;
+}
+
 function follow(node: SyntaxNode, shell: Shell, input?: Stream): Outcome {
   if (++shell.inquiry.steps > guardRules.limits.steps) throw new Error('it runs too many commands');
   switch (node.type) {
     case 'Script':
     case 'CompoundList': {
-      const outcomes = node.commands.map(({ command }) => follow(command, shell, input));
+      const outcomes = node.commands.map(({ command }) => followStatement(command, shell, input));
       const output = () => outcomes.map((it) => textOf(it.output)).join('\n');
       return { succeeds: outcomes.at(-1)?.succeeds, output };
     }

@@ -22,7 +22,9 @@ function variable(name: string, shell: Shell): readonly string[] | undefined {
   if (name === 'HOME') return [home];
   if (['$', '!', 'RANDOM'].includes(name)) return ['0'];
   const value = shell.place === 'here' && Object.hasOwn(env, name) ? env[name] : undefined;
-  if (value) return [value];
+  // A value that is no path may be a secret, which a reason would quote.
+  if (value && /^\/|^[\w.-]{0,20}$/.test(value) && !/KEY|TOKEN|SECRET|PASS/.test(name))
+    return [value];
   return name === 'TMPDIR' ? ['/tmp'] : undefined;
 }
 

@@ -8,6 +8,7 @@ export const pinnedPrograms = {
   claude: { name: '@anthropic-ai/claude-code', version: '2.1.358' },
   codex: { name: '@openai/codex', version: '0.177.3' },
   gemini: { name: '@google/gemini-cli', version: '0.72.0' },
+  'cc-safety-net': { name: 'cc-safety-net', version: '2.4.5' },
   verdaccio: { name: 'verdaccio', version: '6.8.0' },
   skills: { name: 'skills', version: '1.5.18' },
 };
