@@ -13,7 +13,7 @@ export async function checks(kit: Kit): Promise<Check[]> {
     found.push({ name: 'plugin', state: 'fail', detail: `is switched off in ${path}`, fix });
   }
   if (hooks.length > 0 && valueAt(settings, ['disableAllHooks']) === true) {
-    const detail = 'are all switched off, so no lead or review can run';
+    const detail = 'are all switched off, so no lead, review or guard can run';
     found.push({
       name: 'hooks',
       state: 'warn',

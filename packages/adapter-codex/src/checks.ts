@@ -16,7 +16,8 @@ function checkHooks(codex: CodexView): Check[] {
   const name = 'hooks';
   const found = (Object.keys(troubles) as (keyof typeof troubles)[]).flatMap((state): Check[] => {
     const { length } = hooks.filter(({ id }) => codex.hookState(id) === state);
-    const detail = `${length} of ${hooks.length} ${troubles[state]}, which Codex skips without a word`;
+    const unguarded = codex.hookState('guard') === state ? ', so the guard holds nothing' : '';
+    const detail = `${length} of ${hooks.length} ${troubles[state]}, which Codex skips without a word${unguarded}`;
     return length > 0 ? [{ name, state: 'fail', detail, fix: hookFixes[state] }] : [];
   });
   const detail = `Codex trusts all ${plural(hooks.length, 'hook')}`;

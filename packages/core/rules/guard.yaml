@@ -353,7 +353,7 @@ commands:
       - aws ssm put-parameter --overwrite
       - gcloud ... disable ~services|secrets|kms
       - az ... delete-batch|purge
-      - aws s3 sync * s3://* --delete
+      - aws s3 sync --delete !dist !./dist !build !./build !/tmp/*
       - gsutil rm|rb
       - gsutil rsync -d !-n
       - gcloud storage rsync --delete-unmatched-destination-objects
@@ -439,7 +439,7 @@ commands:
     only: [live]
     match:
       - kubectl delete|create|edit
-      - aws * update-*|modify-*|put-*|stop-*|disable-*|set-*|restore-*|start-instance-refresh
+      - aws * update-*|modify-*|put-*|stop-*|disable-*|set-*|restore-*|start-instance-refresh !update-kubeconfig !configure
       - gcloud|az ... update|patch|stop|reset|restart|restore|resize|update-traffic
       - fly ... stop|restart|suspend|scale !show
       - heroku restart|ps:restart|ps:stop
