@@ -72,8 +72,8 @@ function followWrapper(call: Call): Outcome | undefined {
     const context = [...shell.context, ...own, ...(live ? ['live'] : [])];
     const moves = place && shell.place !== 'server';
     const inner = subshell(shell, { context, ...(moves && { place, cwd: unknown }) });
-    if (place !== 'server') return shell.inquiry.command(words, inner, input);
-    // ssh joins its words into one line for the other side's shell.
+    // One word is a whole line, and ssh joins all its words into one for the other side's shell.
+    if (place !== 'server' && words.length > 1) return shell.inquiry.command(words, inner, input);
     return words.length > 0
       ? shell.inquiry.script(words.join(' '), inner, input)
       : shell.inquiry.script(input?.() ?? '', inner);
@@ -156,9 +156,6 @@ export function followCommand(words: readonly string[], outer: Shell, input?: St
   if (!path) return {};
   const context = [...outer.context, ...words.slice(0, start)];
   const shell = start > 0 ? { ...outer, context } : outer;
-  // A wrapper may be given a whole line as one word.
-  if (given.length === 0 && /^[^/\s]+\s/.test(path))
-    return inquiry.script(path, subshell(shell), input);
 
   const call: Call = { ...named(path, given), path, shell, input };
   inquiry.programs.add(call.program);

@@ -182,7 +182,8 @@ export function judgeCode(call: Call, source: string): void {
   }
   for (const { all } of callsOf(codeRules.runs)) {
     const words = stringsIn(all.replace(/,\s*(?:\w+=|\{).*/s, ''), code);
-    if (words.length > 0) shell.inquiry.command(words, subshell(shell));
+    if (words[0]?.includes(' ')) shell.inquiry.script(words.join(''), subshell(shell));
+    else shell.inquiry.command(words, subshell(shell));
   }
 
   const isScratch = strings.some(

@@ -24,11 +24,12 @@ const { holdsInARow } = guardRules.limits;
 async function ledBy(kit: Kit, conversation: Conversation) {
   const own = await readConversation(kit, conversation);
   if (isActive(own?.lead)) return own;
-  return (await conversations.list(kit)).find(({ lead }) => {
+  return (await conversations.list(kit)).find(({ lead, conversation: { host } }) => {
     if (!lead || !isActive(lead)) return false;
     const { kind } = lead.driver;
     if (kind === 'headless') return lead.id === kit.env.ADVISOR_KIT_RUN;
-    return kind !== 'hooks' && projectRoot(lead.cwd) === projectRoot(kit.cwd);
+    const mayBeIts = kind === 'stdio' ? host === conversation.host : kind === 'herdr';
+    return mayBeIts && projectRoot(lead.cwd) === projectRoot(kit.cwd);
   });
 }
 

@@ -77,6 +77,8 @@ test('another worktree is part of the project, and a link is judged by where it 
 
   expect(reasons('rm -r ../second/src link')).toEqual([]);
   expect(reasons('rm ../second/new.md')[0]).toContain('new.md (never committed)');
+  const inRun = reasonsIn({ ...scratch, env: { ...scratch.env, ADVISOR_KIT_RUN: 'run-1' } });
+  expect(inRun('rm -r ../second/src')[0]).toContain('outside the project');
   expect(reasons('rm -r link/')[0]).toContain('outside the project');
 });
 
@@ -171,7 +173,7 @@ test('no text makes the judge crash', () => {
     fc.property(fc.oneof(soup, mangled), (command) => {
       expect(judgeCommand(command, around).failure).toBeUndefined();
     }),
-    { numRuns: Number(process.env.RUNS ?? 1500) },
+    { numRuns: 1500 },
   );
 });
 

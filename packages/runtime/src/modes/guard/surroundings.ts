@@ -70,6 +70,8 @@ export function surroundingsOf(place: Place, deadline: number): Surroundings {
   /** Undefined when git says no. Throws when it gives no answer at all. */
   function git(tree: string, ...args: string[]): string | undefined {
     const key = [tree, ...args].join('\0');
+    // No name has a NUL in it, and no program can be given one.
+    if (args.some((arg) => arg.includes('\0'))) return undefined;
     if (answers.has(key)) return answers.get(key);
     const { spawnSync } = process.getBuiltinModule('node:child_process');
     const onlyLook = ['--no-optional-locks', '-c', 'core.fsmonitor=false'];
@@ -110,7 +112,9 @@ export function surroundingsOf(place: Place, deadline: number): Surroundings {
     treeOf,
     read: readSmallFile,
     list: (folder) => attempt(() => readdirSync(folder)) ?? [],
-    isOwnTree: (tree) => tree === project || sharedFolder(tree) === sharedFolder(project),
+    // The worker of a run has one worktree, and the user's checkout is none of its business.
+    isOwnTree: (tree) =>
+      tree === project || (!env.ADVISOR_KIT_RUN && sharedFolder(tree) === sharedFolder(project)),
     unsaved(tree) {
       const flags = ['--porcelain', '-z', '--no-renames', '-unormal', '--ignored=matching'];
       const status = git(tree, 'status', ...flags);
