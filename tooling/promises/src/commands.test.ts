@@ -7,7 +7,8 @@ import { expectPromisesKept } from './promised.js';
 
 async function commandLines(scratch, words) {
   const { stdout } = await scratch.advisor([...words, '--help']);
-  const [head, commands = ''] = stdout.split('\nCommands:\n');
+  const [head, ...sections] = stdout.split(/\n(?!Options:|Arguments:)(?=[A-Z][\w ]+:\n)/);
+  const commands = sections.filter((it) => !it.startsWith('Examples:')).join('\n');
   const name = ['advisor', ...words].join(' ');
   const flags = [...head.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)(?: <(.+?)>)?/gm)].flatMap(
     ([, flag, value]) => value?.split('|').map((it) => `${flag} ${it}`) ?? flag,

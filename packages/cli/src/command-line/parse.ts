@@ -2,9 +2,10 @@ import { badInput, oneLine } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/operation';
 import { Command, CommanderError, Option } from 'commander';
-import { commandGroups } from '../commands/index.js';
+import { commandGroups, operationsOf } from '../commands/index.js';
 import { version } from '../version.js';
 import { declareInput } from './flags.js';
+import { examplesOf, otherSection, placeOf, sectionOf } from './help.js';
 
 export type Request =
   { operation: Operation; input: Record<string, unknown> } | { help: string } | { version: string };
@@ -32,6 +33,7 @@ function createProgram(write: (text: string) => void): Command {
     .version(version)
     .addOption(jsonOption())
     .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
+    .addHelpText('after', examplesOf(''))
     .enablePositionalOptions()
     .exitOverride();
 }
@@ -44,11 +46,18 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
   });
   const [first = ''] = args.filter((arg) => !arg.startsWith('-') && arg !== 'help');
 
-  for (const [name, group] of Object.entries(commandGroups)) {
-    const parent = program.command(name, { hidden: group.internal }).description(group.summary);
-    parent.addOption(jsonOption());
-    if (name !== first) continue;
-    for (const operation of await group.load(kit)) {
+  const isCompleting = first === 'complete';
+  const names = [...Object.keys(commandGroups), ...(isCompleting ? [] : ['complete'])];
+  for (const name of names.sort((a, b) => placeOf(a) - placeOf(b))) {
+    const group = commandGroups[name];
+    const parent = program
+      .command(name, { hidden: group?.internal })
+      .description(group?.summary ?? 'Print the completion script for bash, zsh or fish')
+      .helpGroup(sectionOf(name))
+      .addHelpText('after', examplesOf(name))
+      .addOption(jsonOption());
+    if (!group || (name !== first && !isCompleting)) continue;
+    for (const operation of await (isCompleting ? operationsOf(group, kit) : group.load(kit))) {
       const [, second] = operation.command.split(' ');
       const command = second ? parent.command(second, { hidden: operation.internal }) : parent;
       const readInput = declareInput(command.description(operation.summary), operation);
@@ -59,6 +68,9 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
       });
     }
   }
+
+  program.commandsGroup(otherSection).helpCommand('help [command]', 'Show the help of a command');
+  if (isCompleting) (await import('@bomb.sh/tab/commander')).default(program);
 
   try {
     program.parse(args, { from: 'user' });
@@ -75,5 +87,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
       needsCommand ? printed.trimEnd() : `${hint}See \`advisor ${known}--help\`.`,
     );
   }
+  // The library has printed the completions itself.
+  if (isCompleting) return { help: '' };
   return request ?? { help: program.helpInformation().trimEnd() };
 }

@@ -25,37 +25,35 @@ const hostGroups = hosts.flatMap((host) => {
 });
 
 export const commandGroups: Record<string, CommandGroup> = {
-  run: own(
-    'Work through tasks overnight, into a branch of checked commits',
-    () => import('./run/index.js'),
-  ),
+  run: own('Turn a task list into a branch of checked commits', () => import('./run/index.js')),
   consult: own('Ask the advisor one question', () => import('./consult.js')),
   review: own('Review changes, a branch or every turn', () => import('./review.js')),
   eval: own('Measure the advisor on your own past faults', () => import('./eval.js')),
-  lead: own('Keep a worker moving from task to task', () => import('./lead/index.js')),
+  lead: own('Have the advisor keep an open session moving', () => import('./lead/index.js')),
   guard: own('Hold destructive commands before they run', () => import('./guard.js')),
-  status: own('Show leads, review and spend', () => import('./status.js')),
+  status: own('Show what is running and what it has cost', () => import('./status.js')),
   stop: own('End everything now', () => import('./stop.js')),
-  pairing: own('Show which advisor a worker gets, and why', () => import('./pairing.js')),
+  pairing: own('Show which advisor your agent gets, and why', () => import('./pairing.js')),
   install: own('Set up the kit in your coding agents', () => import('./install.js')),
   uninstall: own('Take the kit out of your coding agents', () => import('./uninstall.js')),
   doctor: own('Check the install, and say how to fix it', () => import('./doctor.js')),
-  plan: own('Keep the ledger of a hierarchy: waves, tiers, statuses', () => import('./plan.js')),
+  plan: own('Track a plan that cheaper models carry out', () => import('./plan.js')),
   mcp: own("Serve the kit's tools over MCP", async () => ({
     operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
   })),
   config: own('Read or change settings', () => import('./config.js')),
-  report: own('Tell the story of the latest run', () => import('./report.js')),
+  report: own('Report on the latest run', () => import('./report.js')),
   ...Object.fromEntries(hostGroups),
-  log: own('Show the journal', () => import('./log.js')),
+  log: own('Show what the kit has done, step by step', () => import('./log.js')),
   quota: own('Forget a recorded usage limit', () => import('./quota.js')),
   skills: own('Render the skills with your settings', () => import('./skills.js')),
 };
 
-/** Of every command group whose package is installed. */
+/** None where the group's package is not installed. */
+export const operationsOf = async ({ host, load }: CommandGroup, kit: Kit): Promise<Operation[]> =>
+  host && !(await findAdapter(kit, host)) ? [] : load(kit);
+
 export async function allOperations(kit: Kit): Promise<Operation[]> {
-  const groups = Object.values(commandGroups).map(async ({ host, load }) =>
-    host && !(await findAdapter(kit, host)) ? [] : load(kit),
-  );
+  const groups = Object.values(commandGroups).map((group) => operationsOf(group, kit));
   return (await Promise.all(groups)).flat();
 }

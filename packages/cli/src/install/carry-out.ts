@@ -93,7 +93,7 @@ export async function carryOut(
   const steps = planned.flatMap(({ nextSteps }) => nextSteps.map((step) => `\n  - ${step}`));
   const closing =
     verb === 'install'
-      ? `Next:${steps.join('')}\n  - Run \`advisor doctor\` to check.`
+      ? `Next:${steps.join('')}\n  - Run \`advisor doctor\` to check the install.\n  - Then, in a project, tell your agent: "Ask the advisor what could go wrong with my last commit."`
       : `Your settings and journal stay in ${kit.home}.`;
   const done = count > 0 ? `Changed ${plural(count, 'file')}. ${closing}` : '';
   return report(true, planned, asks ? '' : shown, done);
