@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { expectWorkingInstall, npmInstall } from './new-user.js';
+import { expectThreeJobs, expectWorkingInstall, npmInstall } from './new-user.js';
 import { cloneWorkTree } from './workspace.js';
 
 test('the repository installs into a project from a git URL', async () => {
@@ -24,4 +24,5 @@ test("the README's line installs it globally", async () => {
   const bin = await npmInstall(scratch, args, clone);
   rmSync(clone, { recursive: true });
   await expectWorkingInstall(scratch, bin, 'claude-code');
+  await expectThreeJobs(bin);
 });

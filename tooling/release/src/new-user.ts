@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scratch } from '@advisor-kit/testkit';
-import { addHost } from '@advisor-kit/testkit/hosts';
-import { useModel } from '@advisor-kit/testkit/vitest';
+import { addHost, addShellWorker } from '@advisor-kit/testkit/hosts';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { packageManagerEnv } from './workspace.js';
@@ -42,4 +42,24 @@ export async function expectWorkingInstall(scratch: Scratch, bin: string, host: 
   expect(readdirSync(join(scratch.advisorHome, 'hosts'))).toEqual([host]);
   expect(await advisor('consult', 'Ready?', '--via', via)).toMatchObject({ advice: 'Ship it.' });
   await advisor('uninstall', host, '--yes');
+}
+
+/** The README's three jobs, in a project of their own, with only the copy at `bin`. */
+export async function expectThreeJobs(bin: string) {
+  const scratch = useScratch({ 'TASKS.md': '- [ ] Add a greeting\n' });
+  rmSync(join(scratch.bin, 'advisor'));
+  const model = await useModel(({ system }) => {
+    if (system.includes('nothing_left')) return '{"action": "finished", "reason": "It greets."}';
+    return system.includes('"notes"') ? '{"notes": []}' : 'Ship it.';
+  });
+  scratch.configure(`model: scripted\nbaseUrl: ${model.baseUrl}`);
+  addShellWorker(scratch, 'echo hello > greeting.txt; echo Done.');
+  const advisor = async (...args: string[]) =>
+    JSON.parse(String((await scratch.run(bin, [...args, '--json'])).stdout));
+
+  const night = await advisor('run', '--tasks', 'TASKS.md', '--check', 'test -f TASKS.md');
+  expect(night).toMatchObject({ tasks: [{ state: 'done' }] });
+  expect(await advisor('review', '--commit', night.branch)).toMatchObject({ outcome: 'clean' });
+  expect(await advisor('consult', 'Ready?')).toMatchObject({ advice: 'Ship it.' });
+  expect(await advisor('guard', 'check', 'git push --force')).toMatchObject({ decision: 'hold' });
 }

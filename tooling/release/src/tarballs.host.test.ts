@@ -4,7 +4,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { execa } from 'execa';
 import { publint } from 'publint';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { expectWorkingInstall, npmInstall } from './new-user.js';
+import { expectThreeJobs, expectWorkingInstall, npmInstall } from './new-user.js';
 import { adapterHosts, packAll, packageFolders } from './workspace.js';
 
 const packed = createScratch();
@@ -28,7 +28,9 @@ test('the CLI and the adapters install globally from tarballs, with no registry'
   const scratch = useScratch();
   const chosen = ['cli', ...adapterHosts.map((host) => `adapter-${host}`)];
   const args = ['--global', '--offline', ...chosen.map((folder) => tarballs[folder])];
-  await expectWorkingInstall(scratch, await npmInstall(scratch, args), 'claude-code');
+  const bin = await npmInstall(scratch, args);
+  await expectWorkingInstall(scratch, bin, 'claude-code');
+  await expectThreeJobs(bin);
 });
 
 test('the libraries install from tarballs and can be imported', async () => {
