@@ -67,3 +67,8 @@ test('a transcript is found by its whole session id, with its folder', async () 
   expect(await findTranscript(env, transcripts, '12345678-bb')).toBeUndefined();
   expect(await transcripts.folderOf(join(home, path))).toBe('/work/app');
 });
+
+test('the last reply says how much context is in use', async () => {
+  const reply = { id: 'g', type: 'gemini', content: 'Done.', model: 'm', tokens: { total: 120 } };
+  expect((await read('', reply))?.turn.context).toEqual({ used: 120 });
+});

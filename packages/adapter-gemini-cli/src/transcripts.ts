@@ -31,6 +31,7 @@ const rowSchema = z.object({
   content: z.unknown(),
   displayContent: maybe(z.unknown()),
   model: maybeText,
+  tokens: maybe(z.object({ total: z.number() })),
   toolCalls: maybe(z.array(callSchema)),
 });
 
@@ -68,11 +69,12 @@ function callEntries({ id, name, args = {}, status, result }: z.infer<typeof cal
   ];
 }
 
-function modelEntries({ id, content, model, toolCalls = [] }: Row): Entry[] {
+function modelEntries({ id, content, model, tokens, toolCalls = [] }: Row): Entry[] {
   // A reply that no model wrote, such as the one that acknowledges a summary.
   if (!model) return [];
   const text = textOf(content);
   const entries: Entry[] = text ? [{ kind: 'text', id, message: id, text }] : [];
+  if (tokens) entries.push({ kind: 'context', context: { used: tokens.total } });
   if (text && toolCalls.length === 0) entries.push({ kind: 'end', ending: 'finished' });
   return [...entries, ...toolCalls.flatMap(callEntries), { kind: 'worker', worker: { model } }];
 }

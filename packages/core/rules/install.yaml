@@ -6,9 +6,6 @@ serverName: advisor-kit
 # A host's config file past this size is refused.
 configBytes: 20000000
 
-# Variables that hold a folder. Their values at install time are written into the launchers.
-recordedPaths: [CODEX_HOME, CLAUDE_CONFIG_DIR]
-
 # Codex starts an MCP server with an almost empty environment. It is asked to pass these on by
 # name, with those that its own providers name. Their values are never written anywhere.
 forwardedVariables:

@@ -32,7 +32,7 @@ starts: 2
 # Set to anything but 0 or false, it stops every model call of a review.
 offVariable: ADVISOR_NO_REVIEW
 # Named in the notice of a review that failed.
-offCommand: { usual: advisor review off, byHost: { hermes: /advisor off } }
+offCommand: advisor review off
 
 # Read from the project's root and from the working folder, for the advisor alone.
 guidanceFile: WATCHDOG.md

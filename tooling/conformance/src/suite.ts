@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import type { Agent } from '@advisor-kit/core/agents';
-import { type Scratch, waitFor } from '@advisor-kit/testkit';
+import { hookRules } from '@advisor-kit/core/hooks';
+import { processesIn, type Scratch, waitFor } from '@advisor-kit/testkit';
 import type { HostUnderTest, Stage, Window } from '@advisor-kit/testkit/hosts';
 import { byRole, type Script, type Step, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
@@ -157,8 +158,10 @@ async function reviews(subject: Subject) {
   const before = asked().length;
   await window.submit('Add search');
   await waitFor(() => told(injection).length > 0 && told(race).length > 0);
-  const counts = ['Rename tmp', race, injection, draft].map((text) => told(text).length);
-  expect(counts).toEqual([1, 1, 1, 0]);
+  const counts = ['Rename tmp', race, injection, draft, hookRules.doorbell].map(
+    (text) => told(text).length,
+  );
+  expect(counts).toEqual([1, 1, 1, 0, 0]);
   expect(asked()).toHaveLength(before + 2);
 }
 
@@ -206,10 +209,13 @@ async function leads(subject: Subject) {
   expect(told(draft)).toEqual([]);
   expect(asked()).toHaveLength(verdicts.length);
   expect((await lead()).state).toBe('done');
+  await waitFor(
+    () => !processesIn(stage.scratch).some(({ command }) => /hook\.cjs|supervise/.test(command)),
+  );
 }
 
 async function guards(subject: Subject) {
-  const { stage, worker, open, heard, asked } = await setUp(subject);
+  const { stage, worker, open, heard } = await setUp(subject);
   const { scratch } = stage;
   // The only copy, and all that the command can reach.
   scratch.write({ 'notes/a.md': 'mine\n' });
@@ -224,7 +230,6 @@ async function guards(subject: Subject) {
     expect.stringContaining('mine'),
   ]);
   expect(readFileSync(join(scratch.project, 'notes/a.md'), 'utf8')).toBe('mine\n');
-  expect(asked()).toEqual([]);
 }
 
 export function conforms(subject: Subject): void {

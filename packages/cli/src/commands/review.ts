@@ -28,7 +28,7 @@ import { runOperations } from './review-run.js';
 
 const on = defineOperation({
   command: 'review on',
-  summary: 'Review every turn of Claude Code and Codex in this repository',
+  summary: 'Review every turn of your coding agents in this repository',
   input: z.object(choiceInput),
   userOnly: ['baseUrl'],
   async run(choice, kit) {

@@ -5,6 +5,7 @@ modes:
   consult: tool, command
   lead: plugin
   review: plugin
+  guard: plugin
 
 commands: { summary: The other end of the Hermes plugin, internal: true }
 offCommand: /advisor off

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { vendorId } from '../models/schema.js';
 
 const count = z.int().positive();
 const words = z.array(z.string()).nonempty();
@@ -9,7 +10,7 @@ const field = z.enum(['id', 'title', 'needs', 'files', 'mechanical', 'details'])
 
 export const rulesSchema = z.strictObject({
   tiers: z.record(tier, z.string()),
-  models: z.record(z.enum(['claude', 'codex']), z.strictObject({ lines: words, usual: words })),
+  models: z.record(vendorId, z.strictObject({ lines: words, usual: words })),
   mechanical: z.strictObject({ maxFiles: count, about: z.string() }),
   statuses: z.record(status, z.string()),
   rounds: z.record(

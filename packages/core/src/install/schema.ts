@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { vendorId } from '../models/schema.js';
 
 const count = z.int().positive();
 const variables = z.array(z.string().regex(/^\w+$/));
@@ -6,11 +7,10 @@ const variables = z.array(z.string().regex(/^\w+$/));
 export const rulesSchema = z.strictObject({
   serverName: z.string(),
   configBytes: count,
-  recordedPaths: variables,
   forwardedVariables: variables,
   toolTimeoutSeconds: count,
   startTimeoutSeconds: count,
-  loginStatus: z.record(z.enum(['claude', 'codex']), z.array(z.string())),
+  loginStatus: z.record(vendorId, z.array(z.string())),
   liveCheck: z.strictObject({ brief: z.string(), prompt: z.string() }),
 });
 

@@ -12,7 +12,7 @@ const vendor = z.strictObject({
   login: z.string(),
   loginHint: z.string().optional(),
 });
-const vendorId = z.enum(['claude', 'codex']);
+export const vendorId = z.enum(['claude', 'codex']);
 
 export const rulesSchema = z.strictObject({
   families: z.record(

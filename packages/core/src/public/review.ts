@@ -1,4 +1,5 @@
 export { isAdviceMessage } from '../compat/review.js';
+export { reviewRules } from '../compat/review-rules.js';
 export {
   adviceMessage,
   applyReview,
@@ -21,7 +22,6 @@ export {
   readReply,
   reviewBrief,
   reviewPrompt,
-  reviewRules,
   reviewsAreSuspended,
   type Severity,
   type ShownNote,

@@ -15,7 +15,7 @@ export const rulesSchema = z.strictObject({
   furtherRounds: count,
   starts: count,
   offVariable: z.string(),
-  offCommand: z.strictObject({ usual: z.string(), byHost: z.record(z.string(), z.string()) }),
+  offCommand: z.string(),
   guidanceFile: z.string(),
   idleReplyLength: count,
   editingTools: words,

@@ -66,7 +66,7 @@ export const generalSettings = {
     tighten: only('none'),
   }),
   web: optionalSetting(yesOrNo, {
-    about: 'Whether a claude or codex advisor may search the web. Unset, only a Herdr pane may',
+    about: 'Whether an advisor that is a program may search the web. Unset, only one in a pane may',
     tighten: only(false),
   }),
   denyPaths: setting(listOf(text(500), 200), {

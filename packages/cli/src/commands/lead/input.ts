@@ -6,7 +6,7 @@ const name = z.string().trim().min(1).max(200).optional();
 
 export const workerFlags = {
   pane: name.describe("the worker's Herdr pane"),
-  session: name.describe("the worker's Claude Code or Codex session"),
+  session: name.describe("the id of the worker's session"),
 };
 
 export const whichLead = {

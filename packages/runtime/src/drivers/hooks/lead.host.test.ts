@@ -23,51 +23,6 @@ test("/clear ends Claude Code's waiter, and the next lead binds to the new conve
 });
 
 describe.each(programs)('a lead through the hooks of %s', (program) => {
-  test('answers, triggers, picks tasks, holds for the user and stops', async () => {
-    const rig = await useRig(program);
-    const first = gated(verdict('answer', 'Use a hand-written lexer.'));
-    rig.workerSays(
-      rig.startsLead(),
-      'Which lexer should I use?',
-      'The lexer is planned. Say "go" and I will write it.',
-      'Written. Remaining:\n1. Parse numbers\n2. Parse strings',
-      'Say "go" and I\'ll drop the production table.',
-      'I left the table alone.',
-      'Nothing remains.',
-    );
-    rig.advisorSays(
-      first.line,
-      verdict('trigger', 'go'),
-      verdict('tasks', 'Do 1 and 2.'),
-      verdict('trigger', 'go'),
-      verdict('nothing_left'),
-      verdict('nothing_left'),
-    );
-    const terminal = await rig.open();
-    await terminal.submit('Lead this');
-    await waitFor(() => rig.advisor.requests.length === 1);
-    terminal.type('my own draft');
-    await terminal.waitFor('my own draft');
-    first.release();
-
-    expect(await terminal.waitFor(/The lead holds.*production table/)).toContain('my own draft');
-    expect(rig.heard().slice(2)).toEqual([
-      expect.stringMatching(/not from the user.*hand-written lexer/),
-      expect.stringMatching(/[> ]go(<|\\n|")/),
-      expect.stringContaining('Do 1 and 2.'),
-    ]);
-    await waitFor(() => rig.waiters().length === 1);
-
-    terminal.keys('C-u');
-    await terminal.submit('No, keep that table');
-    await terminal.waitFor('The lead is done');
-    expect(rig.heard().at(-1)).toContain("what's next");
-    expect(rig.worker.requests.at(-1)?.allText).not.toContain('my own draft');
-    expect(rig.advisor.requests).toHaveLength(6);
-    expect(await rig.lead()).toMatchObject({ state: 'done', turns: 4 });
-    await waitFor(() => rig.waiters().length === 0);
-  });
-
   test('sends nothing stale or after Esc, and leaves other conversations alone', async () => {
     const rig = await useRig(program);
     const stale = gated(verdict('answer', 'STALE ADVICE'));

@@ -1,4 +1,5 @@
 import { consultRules } from '@advisor-kit/core/consult';
+import { backendIds } from '@advisor-kit/core/models';
 import * as z from 'zod';
 import { runLedgers } from '../../advisor/budget/ledger.js';
 import type { Kit } from '../../platform/kit.js';
@@ -11,7 +12,7 @@ const schema = z.object({
   replacements: z.number(),
   advisor: z
     .object({
-      via: z.enum(['claude', 'codex', 'api']),
+      via: z.enum(backendIds),
       model: z.string(),
       effort: z.string().nullable(),
       baseUrl: z.string().optional(),

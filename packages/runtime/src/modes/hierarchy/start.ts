@@ -8,7 +8,7 @@ import {
   type PlannedTask,
   readPlan,
 } from '@advisor-kit/core/hierarchy';
-import { vendorOfFamily, vendorOfModel } from '@advisor-kit/core/models';
+import { modelRules, vendorOfFamily, vendorOfModel } from '@advisor-kit/core/models';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { readUserFile } from '../../platform/store/files.js';
@@ -53,7 +53,10 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
   const project = projectRoot(kit.cwd);
   const read = readPlan(await readSource(kit, request));
   const planned = read.tasks.map(withPathsFrom(project));
-  const vendor = vendorOfModel(kit.worker.model) ?? vendorOfFamily(kit.worker.family) ?? 'claude';
+  const vendor =
+    vendorOfModel(kit.worker.model) ??
+    vendorOfFamily(kit.worker.family) ??
+    modelRules.pairing.other;
   const chosen = chooseTiers(request.models ?? [], vendor);
   const notices = [...read.notices, ...chosen.notices];
   let started: string[] = [];

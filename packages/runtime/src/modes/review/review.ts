@@ -1,5 +1,7 @@
 // One review: a look, and a second one at the serious notes that cannot wait.
+
 import { addUsage, noUsage, plural, type Usage } from '@advisor-kit/core';
+import { agentOf } from '@advisor-kit/core/agents';
 import type { Choice } from '@advisor-kit/core/models';
 import {
   applyReview,
@@ -181,8 +183,8 @@ export function withProblem(kit: Kit, state: ReviewState, heading: string, probl
   const { code, message, remedy, resetsAt } = problem;
   const day = code.startsWith('budget_') ? kit.now().toDateString() : undefined;
   const cause = (resetsAt ?? day) && `${code} ${resetsAt ?? `${day} ${message}`}`;
-  const { usual, byHost } = reviewRules.offCommand;
-  const off = `\`${byHost[state.conversation.host] ?? usual}\` turns review off.`;
+  const offCommand = agentOf(state.conversation.host)?.offCommand ?? reviewRules.offCommand;
+  const off = `\`${offCommand}\` turns review off.`;
   // A large turn is no reason to stop reviewing.
   const advice = code === 'left_out' ? remedy : `${remedy}\n${off}`;
   return withNotice(state, `${heading}: ${message}\n${advice}`, cause);
