@@ -11,7 +11,7 @@ const exempt = [
   /^\w+\/src\/(?:compat|public)\//,
   // The advisor's own backends, which start their vendors' programs.
   /^core\/src\/(?:failures|launch|models)\/|^runtime\/src\/advisor\//,
-  // The types of the rule files herdr.yaml and hermes.yaml.
+  // Only the types of the rule files herdr.yaml and hermes.yaml.
   /^core\/src\/(?:herdr|hermes)\/(?:index|schema)\.ts$/,
 ];
 

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { defaultSession } from '@advisor-kit/core/herdr';
 import { type Env, userHome } from '@advisor-kit/runtime';
+import { defaultSession } from '../conventions.js';
 
 export function configFolder(env: Env): string {
   const windows = process.platform === 'win32' ? env.APPDATA : undefined;

@@ -1,7 +1,8 @@
 import { failed } from '@advisor-kit/core';
 import { inCodexSandbox } from '@advisor-kit/core/failures';
-import { herdrRules, isSupportedHerdr } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
+import { isSupportedHerdr } from '../conventions.js';
 import { sessionOf, socketPath } from './address.js';
 import { type Client, createClient, herdrCodeOf } from './client.js';
 import { type Clock, systemClock } from './clock.js';

@@ -1,10 +1,11 @@
 import { messageOf, oneLine, type Problem } from '@advisor-kit/core';
-import { herdrRules, typeable } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import { screenProfile } from '@advisor-kit/core/screens';
 import { herdrCodeOf, ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
 import type { Attempt } from '../client/ledger.js';
 import type { Look, TrackedAgent } from '../client/tracking.js';
+import { typeable } from '../conventions.js';
 import {
   followUp,
   frozenKey,

@@ -1,9 +1,10 @@
 import { badInput, exitCodes, fenced, formatLocalTime } from '@advisor-kit/core';
-import { herdrRules, parseEnvelope, peerKinds } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
 import { connectFromPane } from '../client/caller.js';
 import { connect } from '../client/connect.js';
+import { parseEnvelope, peerKinds } from '../conventions.js';
 import { listRequests } from '../peer/requests.js';
 import { sendPeer } from '../peer/send.js';
 import { verifyOrigin } from '../peer/verify.js';

@@ -9,7 +9,7 @@ import {
   unknownUsage,
 } from '@advisor-kit/core';
 import { causeIn, type FailureCode } from '@advisor-kit/core/failures';
-import { herdrRules, typeable } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
 import { type CallResult, callAdvisor, recordAdvice } from '@advisor-kit/runtime/advisor';
@@ -17,6 +17,7 @@ import type { Backend } from '@advisor-kit/runtime/backends';
 import { loadSettings } from '@advisor-kit/runtime/settings';
 import type { Herdr } from '../client/connect.js';
 import { terminalName } from '../client/tracking.js';
+import { typeable } from '../conventions.js';
 import { deliver } from '../delivery/deliver.js';
 import { obstacleTo } from '../delivery/readiness.js';
 import { type Answer, awaitAnswer } from './answer.js';

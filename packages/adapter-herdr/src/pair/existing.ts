@@ -1,6 +1,5 @@
 // The advisor that a worker has already, and whether it will still do.
 import { isAdvisorError } from '@advisor-kit/core';
-import { advisorName, choicesIn } from '@advisor-kit/core/herdr';
 import { isDowngrade, modelRules, type Pairing, vendorIds } from '@advisor-kit/core/models';
 import type { Kit } from '@advisor-kit/runtime';
 import { shareProject } from '../client/caller.js';
@@ -14,6 +13,7 @@ import {
   type TrackedAgent,
   trackAgent,
 } from '../client/tracking.js';
+import { advisorName, choicesIn } from '../conventions.js';
 import { argumentsOf } from './launch.js';
 import { type Pair, type PanePairing, pairsOn, removePair } from './pairs.js';
 

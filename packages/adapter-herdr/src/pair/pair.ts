@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { badInput, stoppedByRule } from '@advisor-kit/core';
 import { causeIn } from '@advisor-kit/core/failures';
-import { advisorName, choicesIn, herdrRules } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import { type Choice, effortAbove, mergeChoices, modelRules } from '@advisor-kit/core/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
@@ -12,6 +12,7 @@ import { callerPane } from '../client/caller.js';
 import { ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
 import { findAgent, type TrackedAgent } from '../client/tracking.js';
+import { advisorName, choicesIn } from '../conventions.js';
 import {
   type Existing,
   findExisting,

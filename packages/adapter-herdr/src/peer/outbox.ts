@@ -1,9 +1,10 @@
 import { stoppedByRule } from '@advisor-kit/core';
-import { type Envelope, formatEnvelope, herdrRules } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
 import { defineDocuments } from '@advisor-kit/runtime/store';
 import * as z from 'zod';
 import type { Herdr } from '../client/connect.js';
+import { type Envelope, formatEnvelope } from '../conventions.js';
 
 const { messagesPerHour, remembered } = herdrRules.peer;
 const hour = 3_600_000;

@@ -1,6 +1,7 @@
-import { herdrRules, parseEnvelope } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import { writeFiles } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
+import { parseEnvelope } from '../conventions.js';
 import { useWorld } from '../fixtures/scratch-world.js';
 import { sendPeer } from './send.js';
 import { verifyOrigin } from './verify.js';

@@ -1,6 +1,6 @@
-import { parseEnvelope } from '@advisor-kit/core/herdr';
 import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
+import { parseEnvelope } from '../conventions.js';
 import { useWorld } from '../fixtures/scratch-world.js';
 import { listRequests, openRequest } from './requests.js';
 import { sendPeer } from './send.js';

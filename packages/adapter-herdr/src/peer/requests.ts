@@ -1,12 +1,13 @@
 // Messages that still need their report. A sender that waits for one is busy, so nothing can be
 // typed into its pane: the reply is left here, and becomes the output of the waiting command.
 import { formatDuration, isAdvisorError, oneLine, type Problem } from '@advisor-kit/core';
-import { type Envelope, herdrRules, peerKinds } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
 import { defineDocuments, identifyProcess, isRunning } from '@advisor-kit/runtime/store';
 import * as z from 'zod';
 import type { Herdr } from '../client/connect.js';
 import type { TrackedAgent } from '../client/tracking.js';
+import { type Envelope, peerKinds } from '../conventions.js';
 
 const { openRequests: rules } = herdrRules.peer;
 const { waitPollMilliseconds, stallSeconds } = herdrRules.delivery;

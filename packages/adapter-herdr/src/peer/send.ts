@@ -1,13 +1,5 @@
 import { badInput, type Problem, plainText, stoppedByRule } from '@advisor-kit/core';
-import {
-  type Envelope,
-  envelopeWord,
-  formatEnvelope,
-  herdrRules,
-  type PeerKind,
-  peerMessage,
-  typeable,
-} from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
 import { record } from '@advisor-kit/runtime/journal';
 import { redact } from '@advisor-kit/runtime/redaction';
@@ -15,6 +7,14 @@ import { digest } from '@advisor-kit/runtime/store';
 import { callerPane } from '../client/caller.js';
 import type { Herdr } from '../client/connect.js';
 import { findAgent, type TrackedAgent } from '../client/tracking.js';
+import {
+  type Envelope,
+  envelopeWord,
+  formatEnvelope,
+  type PeerKind,
+  peerMessage,
+  typeable,
+} from '../conventions.js';
 import { deliver, forgetDelivery } from '../delivery/deliver.js';
 import { senderKey } from '../delivery/follow-up.js';
 import type { Proof } from '../delivery/proof.js';

@@ -1,5 +1,4 @@
 import { formatLocalTime, isAdvisorError } from '@advisor-kit/core';
-import type { Envelope } from '@advisor-kit/core/herdr';
 import type { Kit } from '@advisor-kit/runtime';
 import { redact } from '@advisor-kit/runtime/redaction';
 import { callerPane, shareProject } from '../client/caller.js';
@@ -7,6 +6,7 @@ import { ignoreHerdrError } from '../client/client.js';
 import type { Herdr } from '../client/connect.js';
 import { folderOf } from '../client/records.js';
 import { findAgent, type Look } from '../client/tracking.js';
+import type { Envelope } from '../conventions.js';
 import { lettersOf } from '../delivery/proof.js';
 import { sentUnder } from './outbox.js';
 import { closeRequest } from './requests.js';

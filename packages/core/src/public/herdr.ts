@@ -5,11 +5,11 @@ export {
   type Envelope,
   envelopeWord,
   formatEnvelope,
-  herdrRules,
   isSupportedHerdr,
   type PeerKind,
   parseEnvelope,
   peerKinds,
   peerMessage,
   typeable,
-} from '../herdr/index.js';
+} from '../compat/herdr.js';
+export { herdrRules } from '../herdr/index.js';

@@ -8,7 +8,7 @@ import {
   peerKinds,
   peerMessage,
   typeable,
-} from './index.js';
+} from './conventions.js';
 
 const awkward = fc
   .array(
