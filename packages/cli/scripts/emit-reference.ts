@@ -57,12 +57,12 @@ function settingsTable(): string {
 }
 
 const modes: Record<Mode, [title: string, page: string, about: string]> = {
-  consult: ['Consult', 'consult', 'The worker asks one focused question'],
-  lead: ['Lead', 'lead', 'The advisor picks the next step after each turn'],
-  review: ['Review', 'review', 'The advisor raises notes after each turn'],
-  guard: ['Guard', 'guard', 'Code holds a destructive command before it runs'],
-  peer: ['Peer', 'herdr', 'Agents exchange messages, with proof of delivery'],
-  hierarchy: ['Hierarchy', 'hierarchy', 'Cheap models build a plan; the top one advises'],
+  consult: ['Consult', 'guides/consult', 'The worker asks one focused question'],
+  lead: ['Lead', 'guides/lead', 'The advisor picks the next step after each turn'],
+  review: ['Review', 'guides/review', 'The advisor raises notes after each turn'],
+  guard: ['Guard', 'guides/guard', 'Code holds a destructive command before it runs'],
+  peer: ['Peer', 'hosts/herdr', 'Agents exchange messages, with proof of delivery'],
+  hierarchy: ['Hierarchy', 'guides/hierarchy', 'Cheap models build a plan; the top one advises'],
 };
 
 function modesTable(): string {
@@ -96,6 +96,6 @@ function fill(page: string, content: string): void {
 
 const kit = createKit({ command: [resolve('packages/cli/bin/advisor.js')] });
 const operations = (await allOperations(kit)).filter(({ internal }) => !internal);
-fill('docs/commands.md', operations.map(commandSection).join('\n\n'));
-fill('docs/configuration.md', settingsTable());
+fill('docs/reference/commands.md', operations.map(commandSection).join('\n\n'));
+fill('docs/reference/configuration.md', settingsTable());
 fillBetween('README.md', 'modes', modesTable());

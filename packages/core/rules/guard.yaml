@@ -1,4 +1,4 @@
-# The guard, which holds a shell command that can't be taken back. docs/guard.md explains the
+# The guard, which holds a shell command that can't be taken back. docs/guides/guard.md explains the
 # patterns, in which users write their own rules too. `{name}` stands for one of the `lists`.
 # What depends on the state of the tree (rm, mv, redirects, most of git) is decided in code.
 

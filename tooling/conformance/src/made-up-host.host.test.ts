@@ -1,4 +1,4 @@
-// Adds a host to a copy of the source in the way that docs/adding-a-host.md says, and no other.
+// Adds a host to a copy of the source in the way that docs/contributing/adding-a-host.md says, and no other.
 import {
   cpSync,
   mkdtempSync,

@@ -64,7 +64,7 @@ export async function hermesCatalogEntry(cwd: string) {
     tier: 'community',
     category: 'general',
     requires_hermes,
-    docs_url: `${repo.href}/blob/${sha}/docs/hermes.md`,
+    docs_url: `${repo.href}/blob/${sha}/docs/hosts/hermes.md`,
     version,
     capabilities: { ...capabilities, provides_middleware: [], requires_env: [] },
   };

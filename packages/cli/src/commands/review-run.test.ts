@@ -193,7 +193,7 @@ test('a gate fails each time until the user accepts the note, and on what is hid
 test('the documented hook stops the faulty push and lets the others pass', async () => {
   const { scratch, model, commit } = await setUp();
   const [hook] = /^#!\/bin\/sh[^`]+/m.exec(
-    readFileSync(join(repositoryRoot, 'docs/review.md'), 'utf8'),
+    readFileSync(join(repositoryRoot, 'docs/guides/review.md'), 'utf8'),
   );
   scratch.write({ '.git/hooks/pre-push': hook });
   chmodSync(join(scratch.project, '.git/hooks/pre-push'), 0o755);

@@ -9,7 +9,7 @@ import { installBuiltPackages } from './installed-packages.js';
 const installed = installBuiltPackages();
 afterAll(() => rmSync(installed, { recursive: true }));
 
-const manual = readFileSync(join(repositoryRoot, 'docs/library.md'), 'utf8');
+const manual = readFileSync(join(repositoryRoot, 'docs/reference/library.md'), 'utf8');
 const blockIn = (language) => manual.split(`\`\`\`${language}\n`)[1].split('\n```')[0];
 
 /** Runs a program in a project with one uncommitted change, whose advisor gives these replies. */
