@@ -123,3 +123,12 @@ test('thirty long notes make a bounded message with the blocker first', () => {
   expect(text).toContain(`${31 - ids.length} more will follow`);
   expect(text).not.toContain('held back');
 });
+
+test('a quote confirms a reworded note, and a dismissal hides no graver one', () => {
+  const place = { file: 'a.ts', quote: 'open(f)' };
+  const reworded = { ...concern('It stays open.'), ...place };
+  expect(states([{ ...note('It leaks.'), ...place }], [reworded])).toEqual(['pending']);
+  const accepted = { ...note('It leaks.', 'resolved'), ...place, accepted: true };
+  expect(after([accepted], [reworded])).toEqual([accepted]);
+  expect(states([accepted], [{ ...reworded, severity: 'blocker' }])).toEqual(['resolved', 'held']);
+});

@@ -67,11 +67,14 @@ function findSame(notes: readonly Note[], raised: RaisedNote, awaited: readonly 
   // A delivered nit that turns out to be serious is news to the worker.
   const isOutgrown = ({ state, severity }: Note) =>
     state === 'delivered' && !isHeldAtFirst(severity) && isHeldAtFirst(raised.severity);
+  // A graver note on the code of a dismissed one may be another fault.
+  const isAwaited = (note: Note) =>
+    awaited.includes(note.id) && (!isDismissed(note) || bySeverity(note, raised) <= 0);
   const current = notes.filter((note) => !raised.text || !isOutgrown(note));
   return (
     current.find((note) => note === cited) ??
     current.findLast(hasSameWords) ??
-    current.find((note) => awaited.includes(note.id) && isSameNote(note, raised))
+    current.find((note) => isAwaited(note) && isSameNote(note, raised))
   );
 }
 
