@@ -49,8 +49,8 @@ const closing = ({ omitted, usage, gate }: PrintedReview): string[] =>
     gate && !gate.passed && gate.reason,
   ].filter((part) => part !== false && part !== undefined);
 
-function codeOf({ code }: PrintedReview, note: Note): string {
-  const lines = (note.state !== 'resolved' && code?.[note.id]) || [];
+function codeOf(note: PrintedReview['notes'][number]): string {
+  const lines = (note.state !== 'resolved' && note.code) || [];
   const width = `${lines.at(-1)?.line}`.length;
   const shown = lines.map(({ line, text }) =>
     `${line === note.line ? '>' : ' '} ${`${line}`.padStart(width)} | ${plainText(text).replaceAll('\n', ' ')}`.trimEnd(),
@@ -60,7 +60,7 @@ function codeOf({ code }: PrintedReview, note: Note): string {
 
 function text(review: PrintedReview): string {
   const withCode = (note: Note) =>
-    `${describeNote(note)}\n${codeOf(review, note).replace(/^/gm, '  ')}`.trimEnd();
+    `${describeNote(note)}\n${codeOf(note).replace(/^/gm, '  ')}`.trimEnd();
   const notes = review.notes.length > 0 ? [describeNotesByState(review.notes, withCode)] : [];
   return [verdict(review), ...notes.map(labelled), ...closing(review)].join('\n\n');
 }
@@ -80,7 +80,7 @@ function markdown(review: PrintedReview): string {
   const section = (note: Note) => {
     const place = note.file && ` in ${oneLine(note.file)}${note.line ? `:${note.line}` : ''}`;
     const doubt = note.unfounded ? ', unfounded' : note.state === 'held' ? ', unconfirmed' : '';
-    const code = codeOf(review, note);
+    const code = codeOf(note);
     const heading = markdownLine(`${note.severity}${place ?? ''} (${note.id}${doubt})`);
     return [`### ${heading}`, markdownText(note.text), ...(code ? [fenced(code)] : [])];
   };

@@ -258,9 +258,16 @@ describe("a model's text stays text", () => {
     outcome: failed ? 'partial' : 'findings',
     problem: failed ? { code: 'not_read', message: text, remedy: 'Retry.' } : undefined,
     notes: [
-      { id: 'n-000001', severity: 'concern', state: 'delivered', text: `${text}x`, file, line: 3 },
+      {
+        id: 'n-000001',
+        severity: 'concern',
+        state: 'delivered',
+        text: `${text}x`,
+        file,
+        line: 3,
+        code: [{ line: 3, text }],
+      },
     ],
-    code: { 'n-000001': [{ line: 3, text }] },
     omitted: [{ path: file, reason: 'binary' }],
     subject: 'it',
     usage: { durationMs: 0 },

@@ -42,8 +42,8 @@ export interface RequestedReview extends ReviewResult {
   /** What was reviewed, in words. */
   subject?: string;
   parts?: number;
-  /** The lines around each note, by its id. */
-  code?: Record<string, NumberedLine[]>;
+  /** `code` is the lines around a note. */
+  notes: (Note & { code?: NumberedLine[] })[];
 }
 
 /** The work, in parts that each fit one call. */
@@ -228,8 +228,9 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
     : withLock(kit, runOf(session), () => inSession(kit, session, gate, start), oneAtATime));
   for (const warning of result.warnings) kit.warn(warning);
 
-  const code: RequestedReview['code'] = {};
-  for (const note of result.notes)
-    code[note.id] = (await material.code?.linesAround(note, 2)) ?? [];
-  return { ...result, ...about, code };
+  const notes: RequestedReview['notes'] = [];
+  for (const note of result.notes) {
+    notes.push({ ...note, code: await material.code?.linesAround(note, 2) });
+  }
+  return { ...result, ...about, notes };
 }
