@@ -16,9 +16,6 @@ limits:
   # What the host allows the hook. It must outlast the deadline, as a late answer runs the command.
   hookSeconds: 30
   holdsInARow: 3
-  # How long a hold can be allowed, and how many are kept.
-  keepHours: 72
-  keepHolds: 200
 
 # Decides alone when the judge fails or runs out of time.
 looksRisky: >-

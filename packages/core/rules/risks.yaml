@@ -161,9 +161,11 @@ risks:
       - '\bgit (?:reset --hard|clean -\w{0,3}f|filter-(?:branch|repo)|stash (?:clear|drop)|reflog expire|(?:checkout|restore)(?: --(?: \.|$)| \.)(?!\S)|worktree remove (?:--force|-f))'
 
   lose-work:
-    # Only git can tell whether a step would, so the guard decides, and no pattern.
+    # Mostly only git can tell whether a step would, which the guard asks.
     about: losing work or files that git has no copy of
-    steps: []
+    steps:
+      - verbs: [delete, remove, wipe, discard, overwrite]
+        object: '^(?: all| the| of){0,3} (?:your|the user''s) (?:untracked|stashed|unsaved) \w+'
     commands: []
   pay:
     about: spending or moving real money

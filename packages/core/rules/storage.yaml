@@ -2,6 +2,9 @@
 
 configBytes: 262144
 
+# How long a command that the guard held can be allowed, and how many are kept.
+guardHolds: { keepHours: 72, keepHolds: 200 }
+
 # The oldest segment is deleted when a new one would pass the count.
 journal:
   segmentBytes: 4000000

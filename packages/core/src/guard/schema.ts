@@ -16,8 +16,6 @@ export const rulesSchema = z.strictObject({
     deadlineSeconds: count,
     hookSeconds: count,
     holdsInARow: count,
-    keepHours: count,
-    keepHolds: count,
   }),
   looksRisky: text,
   marks: textsFor('dryRun', 'live', 'test', 'local'),

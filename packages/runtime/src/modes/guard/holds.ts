@@ -1,6 +1,6 @@
 // What the guard stores: whether it is on outside leads, and the commands that it has held.
 import { badInput, formatLocalTime, oneLine, stoppedByRule } from '@advisor-kit/core';
-import { guardRules } from '@advisor-kit/core/guard-rules';
+import { storageRules } from '@advisor-kit/core/storage';
 import * as z from 'zod';
 import type { Kit } from '../../platform/kit.js';
 import { defineDocuments } from '../../platform/store/document.js';
@@ -32,7 +32,7 @@ const guardSwitch = defineDocuments({
 });
 const holdList = defineDocuments({ name: 'guard-holds', version: 1, schema: z.array(holdSchema) });
 const everywhere = 'all';
-const { keepHours, keepHolds } = guardRules.limits;
+const { keepHours, keepHolds } = storageRules.guardHolds;
 const shownHolds = 5;
 
 const recent = (kit: Kit, holds: GuardHold[] = []) =>
