@@ -91,19 +91,20 @@ test('review.maxToolCalls binds both looks, and passing it ends the review', asy
 });
 
 test('a new blocker gets one second look, which confirms or withdraws it', async () => {
-  const { turn, deliver, requests } = await reviewedProject();
+  const { turn, deliver, notices, requests } = await reviewedProject();
   await turn('[BLOCKER] It drops rows.', citing);
   expect(await deliver()).toMatch(/\[BLOCKER\].*It drops rows/);
   expect(await turn('[BLOCKER] It hangs.', clean)).toMatchObject({ outcome: 'clean' });
   expect(await deliver()).toBeUndefined();
   expect(requests).toHaveLength(4);
+  expect(await notices()).toBe('');
 });
 
 test('a blocker whose second look fails stays held', async () => {
   const { turn, notices } = await reviewedProject();
   const result = await turn('[BLOCKER] It hangs.', { code: 'overloaded' });
   expect(result).toMatchObject({ outcome: 'findings', notes: [{ state: 'held' }] });
-  expect(await notices()).toContain('No second look');
+  expect(await notices()).toMatch(/Held.*It hangs.*No second look/s);
 });
 
 test('a note whose code changed during the review is rechecked before delivery', async () => {

@@ -122,6 +122,13 @@ function readAnswers(text: string, shown: Note[]) {
   return { raised, shown: [...stands.keys()], complete: true, flaw };
 }
 
+/** Whether a note that was just raised gets its second look now, and so is not yet called held. */
+const isUrgent = ({ atOnce }: Reviewing, { state, severity }: Note) =>
+  state === 'held' && (atOnce || severity === 'blocker');
+
+const urgentNotes = (reviewing: Reviewing, { touched }: Look, notes: Note[]) =>
+  notes.filter((note) => touched.includes(note.id) && isUrgent(reviewing, note));
+
 async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLook: boolean) {
   const { kit, settings, job } = reviewing;
   const snapshot = secondLook ? { ...job.snapshot, at: kit.now().toISOString() } : job.snapshot;
@@ -146,9 +153,10 @@ async function look(reviewing: Reviewing, notes: Note[], held: Note[], secondLoo
     result.touched = applied.touched;
     const wasHeld = (id: string) => state.notes.some((it) => it.id === id && it.state === 'held');
     // The worker gets neither kind, so the user is shown them.
+    const isNewlyHeld = (note: Note) =>
+      note.state === 'held' && !wasHeld(note.id) && !isUrgent(reviewing, note);
     const kept = applied.notes.filter(
-      ({ id, state, unfounded }) =>
-        applied.touched.includes(id) && (unfounded || (state === 'held' && !wasHeld(id))),
+      (note) => applied.touched.includes(note.id) && (note.unfounded || isNewlyHeld(note)),
     );
     const next = { ...state, notes: applied.notes };
     return kept.length > 0 ? withNotice(next, describeNotesByState(kept, noteHeadline)) : next;
@@ -208,6 +216,8 @@ async function conclude(reviewing: Reviewing, first: Look, later: Look[]): Promi
     let next: ReviewState = { ...state, last, running: undefined };
     const heading = outcome === 'partial' ? 'Only partly reviewed' : 'Not reviewed';
     if (problem) next = withProblem(kit, next, heading, problem);
+    const left = urgentNotes(reviewing, first, state.notes);
+    if (left.length > 0) next = withNotice(next, describeNotesByState(left, noteHeadline));
     if (unconfirmed) next = withProblem(kit, next, noSecondLook, unconfirmed);
     return news ? withNotice(next, news) : next;
   });
@@ -243,7 +253,7 @@ export async function lookAgain(reviewing: Reviewing, held: Note[]): Promise<Loo
 }
 
 export async function review(reviewing: Reviewing): Promise<ReviewResult> {
-  const { kit, settings, change, atOnce, covers = () => true } = reviewing;
+  const { kit, settings, change, covers = () => true } = reviewing;
   const { notes } = await change(async (state) => {
     const stale = await staleIds(kit, settings, state.notes);
     return stale.length > 0 ? { ...state, notes: withState(state.notes, stale, 'held') } : state;
@@ -253,9 +263,6 @@ export async function review(reviewing: Reviewing): Promise<ReviewResult> {
   const first = await look(reviewing, notes, held, false);
 
   const after = (await change((state) => state)).notes;
-  const urgent = after.filter(
-    ({ id, state, severity }) =>
-      state === 'held' && (atOnce || severity === 'blocker') && first.touched.includes(id),
-  );
+  const urgent = urgentNotes(reviewing, first, after);
   return conclude(reviewing, first, await lookAgain(reviewing, urgent));
 }
