@@ -14,46 +14,69 @@ import {
   placeholderOf,
 } from '../src/command-line/fields.js';
 import { allOperations } from '../src/commands/index.js';
+import { flagOf } from '../src/invoke.js';
 
 const marker = '<!-- `pnpm build` writes everything below this line. -->';
 
-const table = (rows: string[][], ruleUnder = (_heading: string) => '---') =>
+const table = (rows: string[][]) =>
   rows
-    .toSpliced(1, 0, rows[0]?.map(ruleUnder) ?? [])
+    .toSpliced(1, 0, rows[0]?.map((heading) => '-'.repeat(heading.length)) ?? [])
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
     .join('\n');
 
-function commandSection(operation: Operation): string {
-  const { command, summary, tool, userOnly = [] } = operation;
+function inputsOf(operation: Operation) {
   const { positionals, flags } = fieldsOf(operation);
-  const row = (usage: string, help: string, { name }: Field) => [
-    `\`${usage}\``,
-    userOnly.includes(name) ? `${help}. **User only**` : help,
-  ];
-  const rows = [
-    ...positionals.map((field) => row(placeholderOf(field), field.help, field)),
-    ...flags.map((field) => row(flagUsage(field), helpOf(field), field)),
-  ];
+  const input = (field: Field, name: string, usage: string, help: string) => {
+    const mark = operation.userOnly?.includes(field.name) ? ' **User only**' : '';
+    return { name, line: `- \`${usage}\`${help && `: ${help}.`}${mark}` };
+  };
   return [
-    `## ${command}`,
-    `${summary}.${tool ? ` MCP tool: \`${tool.name}\`.` : ''}`,
-    ...(rows.length > 0 ? [table([['Input', 'Meaning'], ...rows])] : []),
-  ].join('\n\n');
+    ...positionals.map((it) => input(it, placeholderOf(it), placeholderOf(it), it.help)),
+    ...flags.map((it) => input(it, flagOf(it.name), flagUsage(it), helpOf(it))),
+  ];
 }
 
-function settingsTable(): string {
-  const rows = settingKeys.map((key) => {
-    const { about, default: value, tighten } = settingOf(key);
-    const shown = JSON.stringify(value).replaceAll('"', '');
-    const others = tighten ? 'yes' : 'no';
-    return [
-      `\`${key}\``,
-      /^(null|\[\]|\{\})$/.test(shown) ? 'none' : `\`${shown}\``,
-      others,
-      about,
-    ];
+/** An input is explained under the first command that has it. Later ones point there. */
+function commandSections(operations: Operation[]): string {
+  const explainedIn = new Map<string, string>();
+  const sections = operations.map((operation) => {
+    const { command, summary, tool } = operation;
+    const lines: string[] = [];
+    const shared = new Map<string, string[]>();
+    for (const { name, line } of inputsOf(operation)) {
+      const first = explainedIn.get(line);
+      if (first) {
+        shared.set(first, [...(shared.get(first) ?? []), `\`${name}\``]);
+      } else {
+        explainedIn.set(line, command);
+        lines.push(line);
+      }
+    }
+    for (const [first, names] of shared) {
+      lines.push(`- As in [${first}](#${first.replaceAll(' ', '-')}): ${names.join(', ')}.`);
+    }
+    const about = `${summary}.${tool ? ` Tool: \`${tool.name}\`.` : ''}`;
+    return [`## ${command}`, about, lines.join('\n')].filter(Boolean).join('\n\n');
   });
-  return table([['Key', 'Default', 'Tighten', 'Meaning'], ...rows]);
+  return sections.join('\n\n');
+}
+
+function settingsLists(): string {
+  const list = (canTighten: boolean) =>
+    settingKeys
+      .filter((key) => Boolean(settingOf(key).tighten) === canTighten)
+      .map((key) => {
+        const { about, default: value } = settingOf(key);
+        const shown = JSON.stringify(value).replaceAll('"', '');
+        return `- \`${key}\`${/^(null|\[\]|\{\})$/.test(shown) ? '' : ` (\`${shown}\`)`}: ${about}.`;
+      })
+      .join('\n');
+  return [
+    '## Keys that only you can set',
+    list(false),
+    '## Keys that a project or an agent may tighten',
+    list(true),
+  ].join('\n\n');
 }
 
 const modes: Record<Mode, [title: string, page: string, about: string]> = {
@@ -78,7 +101,7 @@ function modesTable(): string {
   // Padded as the formatter would, which checks the README and not the generated pages.
   const width = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
   const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(width(column))));
-  return table(padded, (heading) => '-'.repeat(heading.length));
+  return table(padded);
 }
 
 function fillBetween(page: string, name: string, content: string): void {
@@ -96,6 +119,6 @@ function fill(page: string, content: string): void {
 
 const kit = createKit({ command: [resolve('packages/cli/bin/advisor.js')] });
 const operations = (await allOperations(kit)).filter(({ internal }) => !internal);
-fill('docs/reference/commands.md', operations.map(commandSection).join('\n\n'));
-fill('docs/reference/configuration.md', settingsTable());
+fill('docs/reference/commands.md', commandSections(operations));
+fill('docs/reference/configuration.md', settingsLists());
 fillBetween('README.md', 'modes', modesTable());
