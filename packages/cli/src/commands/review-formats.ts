@@ -58,11 +58,12 @@ function codeOf(note: PrintedReview['notes'][number]): string {
   return shown.join('\n');
 }
 
-function text(review: PrintedReview): string {
+function text(review: PrintedReview, reader?: 'person'): string {
   const withCode = (note: Note) =>
     `${describeNote(note)}\n${codeOf(note).replace(/^/gm, '  ')}`.trimEnd();
   const notes = review.notes.length > 0 ? [describeNotesByState(review.notes, withCode)] : [];
-  return [verdict(review), ...notes.map(labelled), ...closing(review)].join('\n\n');
+  const shown = reader === 'person' ? notes : notes.map(labelled);
+  return [verdict(review), ...shown, ...closing(review)].join('\n\n');
 }
 
 /** Code spans stay. Addresses and mentions become code, since a page would link even escaped ones. */

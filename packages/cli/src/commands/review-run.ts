@@ -96,7 +96,7 @@ const operation = (command: string, summary: string, tool?: string) =>
       const gate = failOn && { failOn, passed: code === exitCodes.done, reason };
       return { ...result, session: given.session ?? null, format, gate };
     },
-    render: (review) => formats[review.format ?? 'text'](review),
+    render: (review, reader) => formats[review.format ?? 'text'](review, reader),
     exitCode,
   });
 

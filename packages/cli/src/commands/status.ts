@@ -19,8 +19,12 @@ function taskLines({ id, tasks }: LeadView): string[][] {
   ];
 }
 
+function describeWorker({ conversation: { host, session }, run, cwd }: LeadView): string {
+  return run ? `${host} in ${run.worktree}` : `${host} ${session} in ${cwd}`;
+}
+
 function describeLead(lead: LeadView): string {
-  const { advisor, conversation } = lead;
+  const { advisor } = lead;
   const fallback = advisor?.fallback ? ', as a fallback' : '';
   const dead = lead.run
     ? `Its process has ended. To go on: advisor run --resume ${lead.id}`
@@ -31,7 +35,7 @@ function describeLead(lead: LeadView): string {
     ['Warning', lead.withoutWaiter ? asleep : ''],
     ['Goal', oneLine(lead.goal, 200)],
     ['Branch', lead.run?.refused ? '' : (lead.run?.branch ?? '')],
-    ['Worker', `${conversation.host} ${conversation.session} in ${lead.cwd}`],
+    ['Worker', describeWorker(lead)],
     ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],
     ...taskLines(lead).filter(([name]) => name !== 'Answer' || !lead.endedAt),
     ['Tests', lead.testFlags.slice(0, 5).join('; ')],
@@ -50,16 +54,18 @@ function render({ leads, review, guard, today }: Awaited<ReturnType<typeof readS
     ([mode, used]) => `  ${mode.padEnd(8)} ${formatSpend(used)}`,
   );
   return [
-    ...(leads.length > 0 ? leads.map(describeLead) : ['No lead is active.']),
+    ...(leads.length > 0 ? leads.map(describeLead) : ['No run or lead is active.']),
     describeReviewStatus(review),
     ...describeGuardStatus(guard),
-    spend.length > 0 ? ['Spent today:', ...spend].join('\n') : 'Nothing was spent today.',
+    spend.length > 0
+      ? ["The advisor's use today:", ...spend].join('\n')
+      : 'The advisor has not been called today.',
   ].join('\n\n');
 }
 
 export const status = defineOperation({
   command: 'status',
-  summary: "Show each lead and what it waits for, review's state, and today's spend",
+  summary: "Show each run or lead and what it waits for, review's state, and today's spend",
   input: z.object({}),
   tool: { name: 'status', readOnly: true },
   run: (_, kit) => readStatus(kit),

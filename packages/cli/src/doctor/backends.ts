@@ -125,7 +125,7 @@ async function checkVendor(kit: Kit, settings: Settings, via: VendorId): Promise
   if (!program) {
     if (settings.via && settings.via !== via) return [];
     const fix = `Run \`${modelRules.vendors[via].install}\`, then \`advisor install\`.`;
-    return [{ name: 'program', state: 'fail', detail: 'not on PATH', fix }];
+    return [{ name: 'program', state: 'fail', detail: `\`${via}\` is not on PATH`, fix }];
   }
   const login = await checkLogin(kit, via);
   const model = login.state === 'fail' ? [] : await checkModel(kit, settings, via);
@@ -142,7 +142,9 @@ const works = (checks: Check[]) =>
 
 /** A backend that does not work breaks nothing while another takes its calls. */
 const asSpare = (check: Check): Check =>
-  check.state === 'fail' ? { ...check, state: 'warn' } : check;
+  check.state === 'fail'
+    ? { ...check, state: 'warn', detail: `${check.detail} (this backend is optional)` }
+    : check;
 
 export async function backendSections(kit: Kit, live: boolean): Promise<Section[]> {
   const faults = await attempt(kit, 'config', () =>

@@ -52,7 +52,7 @@ async function checkCommand(kit: Kit, host: string): Promise<Check[]> {
   if (!existsSync(path)) return [];
   const { stdout, complaint } = await launch(kit, path, ['--version']);
   return /^\d/.test(stdout)
-    ? [{ name: 'command', state: 'ok', detail: `version ${stdout.trim()} is at its recorded path` }]
+    ? [{ name: 'command', state: 'ok', detail: `the host can start advisor ${stdout.trim()}` }]
     : [{ name: 'command', state: 'fail', detail: complaint, fix: reinstall(host) }];
 }
 
@@ -68,7 +68,7 @@ async function checkHookEntry(kit: Kit, host: string): Promise<Check[]> {
     JSON.stringify({ session_id: session }),
   ).finally(() => clearMarker(kit, probeHook.id, session));
   return stdout.includes(session)
-    ? [{ name: 'hook entry', state: 'ok', detail: `answers, and reads the state in ${kit.home}` }]
+    ? [{ name: 'hook entry', state: 'ok', detail: `hooks can run, and they use ${kit.home}` }]
     : [{ name: 'hook entry', state: 'fail', detail: complaint, fix: reinstall(host) }];
 }
 
@@ -94,7 +94,11 @@ async function hostSection(kit: Kit, host: string, installed: boolean): Promise<
   }
   if (installed) return [{ subject, checks: await checkHost(kit, adapter) }];
   if (!(await adapter.detect(kit))) return [];
-  return only('warn', `${adapter.name} is here, but the kit is not in it`, reinstall(host));
+  return only(
+    'warn',
+    `${adapter.name} was found, but the kit is not set up in it`,
+    reinstall(host),
+  );
 }
 
 export async function hostSections(kit: Kit): Promise<Section[]> {

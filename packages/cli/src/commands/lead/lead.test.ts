@@ -46,7 +46,7 @@ test('a parked question is shown as text, answered from the terminal, and the le
   const conversation = { host: 'codex', session: 'one' };
   await endTurn(createKit({ env, cwd: project }), conversation, turn, { driver: 'hooks' });
   expect((await advisor(['status'])).stdout).toMatch(
-    /is held.*1\. Pick a licence: MIT or GPL\?.*Review: off.*lead +1 call/s,
+    /is held.*1\. Pick a licence: MIT or GPL\?.*Review of every turn: off.*lead +1 call/s,
   );
   expect((await advisor(['lead', 'resume'])).exitCode).toBe(3);
   expect((await advisorJson(['lead', 'answer', 'MIT'], asAgent('one'))).json.error.code).toBe(

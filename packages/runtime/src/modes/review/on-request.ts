@@ -77,7 +77,7 @@ export async function materialOf(
     const problem = {
       code: gaps.length > 0 ? 'nothing_readable' : 'nothing_to_review',
       message: `There is nothing ${omitted.length > 0 ? 'that the advisor could read' : 'to review'} in ${title}.`,
-      remedy: '`advisor review --help` lists what else can be reviewed.',
+      remedy: 'To review the last commit, run `advisor review --commit HEAD`.',
     };
     return { id, title, parts: [], omitted, problem };
   }

@@ -75,7 +75,7 @@ export function describeReviewStatus({ on, suspended, conversations, today }: Re
     failed > 0 && `last turn not reviewed in ${plural(failed, 'conversation')}`,
     today.calls > 0 && `today ${formatSpend(today)}`,
   ];
-  return `Review: ${parts.filter(Boolean).join(' · ')}`;
+  return `Review of every turn: ${parts.filter(Boolean).join(' · ')}`;
 }
 
 /** What to print when review is turned on. `terms` replace the day's caps where the advisor is known. */
