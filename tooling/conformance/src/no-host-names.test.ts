@@ -16,10 +16,7 @@ const exempt = [
 ];
 
 /** 0.1.0 stored this word as the kind of a driver. */
-const storedValues = [
-  'core/src/lead/state.ts: herdr',
-  'runtime/src/conversation/lead/view.ts: herdr',
-];
+const storedValues = ['core/src/lead/state.ts: herdr'];
 
 test('code in core and runtime names no host', () => {
   const packages = join(repositoryRoot, 'packages');

@@ -7,6 +7,9 @@ import type { HoldCause } from './hold-causes.js';
 import { actionNames } from './rules.js';
 import { checkOutcome, runRecord, taskRecord } from './task-record.js';
 
+/** The kind of driver that supervises a terminal pane, in the word that 0.1.0 stored for it. */
+export const paneDriver = 'herdr';
+
 const text = z.string();
 const maybeText = text.optional();
 const texts = z.array(text);
@@ -106,7 +109,7 @@ const lead = z.object({
   }),
   worker: z.object({ model: maybeText, effort: maybeText, family: maybeText }),
   driver: z.object({
-    kind: z.enum(['hooks', 'herdr', 'stdio', 'headless']),
+    kind: z.enum(['hooks', paneDriver, 'stdio', 'headless']),
     record: z.record(text, z.unknown()).optional(),
   }),
   run: runRecord.optional(),

@@ -2,7 +2,12 @@
 import { explained, oneLine } from '@advisor-kit/core';
 import type { Finding } from '@advisor-kit/core/guard';
 import { guardRules, heldMarker } from '@advisor-kit/core/guard-rules';
-import { giveUpOnTurn, isActive, type StoredConversation } from '@advisor-kit/core/lead';
+import {
+  giveUpOnTurn,
+  isActive,
+  paneDriver,
+  type StoredConversation,
+} from '@advisor-kit/core/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { clearMarker, hasMarker, setMarker } from '../agents/markers.js';
 import { checkCommand } from '../modes/guard/check.js';
@@ -28,7 +33,7 @@ async function ledBy(kit: Kit, conversation: Conversation) {
     if (!lead || !isActive(lead)) return false;
     const { kind } = lead.driver;
     if (kind === 'headless') return lead.id === kit.env.ADVISOR_KIT_RUN;
-    const mayBeIts = kind === 'stdio' ? host === conversation.host : kind === 'herdr';
+    const mayBeIts = kind === 'stdio' ? host === conversation.host : kind === paneDriver;
     return mayBeIts && projectRoot(lead.cwd) === projectRoot(kit.cwd);
   });
 }

@@ -4,6 +4,7 @@ import {
   type Lead,
   type LeadView,
   leadRules,
+  paneDriver,
   type StoredConversation,
   shownOfLead,
 } from '@advisor-kit/core/lead';
@@ -25,7 +26,7 @@ const isRunning = ({ run, state, hold }: Lead) =>
   run !== undefined && (state === 'leading' || (state === 'held' && hold?.until !== undefined));
 
 const isUnattended = async (kit: Kit, lead: Lead) =>
-  (lead.driver.kind === 'herdr' ? isActive(lead) : isRunning(lead)) &&
+  (lead.driver.kind === paneDriver ? isActive(lead) : isRunning(lead)) &&
   !(await lockHolder(kit, supervisorLock(lead.id)));
 
 /** Held by the process that wakes a conversation's idle worker, for as long as it runs. */
