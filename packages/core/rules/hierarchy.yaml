@@ -14,6 +14,8 @@ models:
   codex:
     lines: [nano, mini, luna, terra, sol, astra]
     usual: [gpt-6-luna, gpt-6.2-sol, gpt-6.3-astra]
+    # Executors at once. Codex runs four agents, and the master and an advisor are two of them.
+    atOnce: 2
 
 mechanical:
   maxFiles: 2
@@ -34,6 +36,9 @@ rounds:
 # Answers that an agent may pass on for one escalated task. The user's own are not counted.
 answers: 2
 
+# A plan with no report for this long counts as abandoned, and its master may edit again.
+abandonedMinutes: 120
+
 # `agent` is the name of the skill, and of the subagent in every host.
 executor:
   agent: hierarchy-executor
@@ -52,6 +57,8 @@ executor:
 advisor:
   agent: hierarchy-advisor
   words: 150
+  # How long an executor is held for an advisor that its host put in the background.
+  waitSeconds: 300
   # A hook tells each Codex executor this. An untrusted hook does not run, and guards nothing.
   guarded: The advisor's guard is on
 

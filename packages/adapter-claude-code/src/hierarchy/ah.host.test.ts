@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
 import { addClaude } from '@advisor-kit/testkit/hosts';
-import { eachTurn, type ModelRequest } from '@advisor-kit/testkit/models';
+import { eachTurn, inOrder, type ModelRequest, shellStep } from '@advisor-kit/testkit/models';
 import { startHost } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
@@ -56,6 +56,8 @@ function master({ toolResults, body }: ModelRequest) {
   return calls.length > 0 ? { calls } : (results.at(-1) ?? '');
 }
 
+const isAdvisor = ({ system }) => system.includes('# Advise an executor');
+
 async function installed(script) {
   const scratch = useScratch();
   const model = await useModel(script);
@@ -66,7 +68,6 @@ async function installed(script) {
 
 test('/ah runs five tasks in waves, with consults, an upgrade and an escalation', async () => {
   const executors = new Map<string, ModelRequest>();
-  const isAdvisor = ({ system }) => system.includes('# Advise an executor');
 
   async function executor(request: ModelRequest) {
     const [, subtask, tag = ''] = /Subtask: (\w+)\n\[(.*)\]/.exec(request.userText) ?? [];
@@ -137,6 +138,9 @@ test('/ah runs five tasks in waves, with consults, an upgrade and an escalation'
   expect(stdout).toContain('3 of 5 tasks done, 1 escalated, 1 parked');
   expect(stdout).toContain('rename needs the user. Blocked again: which flag is meant?');
   expect(stdout).toMatch(/Concerns\s+typo: the logo has it too\s+Files changed\s+parse.ts/);
+  expect(stdout).toMatch(/4 advisor runs on claude-fable\S+: 480 tokens, cost unknown/);
+  expect(stdout).toMatch(/2 executor runs on claude-haiku.*\n.*3 executor runs on claude-sonnet/);
+  expect(stdout).not.toContain('not measured');
 });
 
 test('the model can neither see nor start /ah', async () => {
@@ -153,12 +157,59 @@ test('the model can neither see nor start /ah', async () => {
   );
 });
 
-test('typing /ah in the terminal starts the master', async () => {
-  const { scratch, model } = await installed(() => 'Planning now.');
+test('in a window an executor waits for its advice, and all keep to their part', async () => {
+  const write = (file) => () => ({
+    calls: [{ name: 'Write', input: { file_path: join(scratch.project, file), content: 'text' } }],
+  });
+  const named = (type, ask) => (request) => ({
+    calls: [agentCall(type, 'sonnet', `Subtask: ${/ah_\w{12}_1/.exec(request.raw)}\n${ask}`)],
+  });
+  const lead = inOrder(
+    { calls: [kitCall('plan_start', { text: JSON.stringify([tasks[0]]) })] },
+    named('executor', 'Parse it'),
+    'Waiting.',
+    // Woken by the executor's result, which is no message from the user.
+    write('by-master.ts'),
+    { calls: [kitCall('plan_report', { task: 'parser', status: 'DONE' })] },
+    { calls: [kitCall('plan_start', { plan: 'left', text: JSON.stringify([tasks[1]]) })] },
+    'Stopping here.',
+    write('for-user.ts'),
+    'Written for you.',
+  );
+  const work = inOrder(
+    named('advisor', 'Fail'),
+    named('advisor', 'How?'),
+    write('other.ts'),
+    write('parse.ts'),
+    shellStep('touch stray.ts'),
+    'DONE',
+  );
+  const isExecutor = ({ system }) => system.includes('# Execute one subtask');
+  const { scratch, model } = await installed((request) => {
+    if (!isAdvisor(request)) return isExecutor(request) ? work(request) : lead(request);
+    if (request.userText.includes('Fail')) return { error: { status: 400 } };
+    return { text: '1. Split on the first colon.', delayMs: 3000 };
+  });
+  await scratch.advisor(['config', 'set', 'checks', 'test -f missing']);
   const terminal = await startHost(scratch, 'claude');
   await terminal.submit('/ah tidy the parser');
-  await terminal.waitFor('Planning now.');
+  await terminal.waitFor('Stopping here.');
+  await terminal.submit('Never mind the plan, write it yourself');
+  await terminal.waitFor('Written for you.');
   await terminal.stop();
 
   expect(model.requests[0]?.userText).toMatch(/# Lead a hierarchy[\s\S]*tidy the parser/);
+  const steps = model.requests.filter(isExecutor).map(({ raw }) => raw);
+  expect(steps).toHaveLength(6);
+  expect(steps[1]).toContain('Your advisor failed');
+  expect(steps[2]).toContain('Split on the first colon');
+  expect(steps[3]).toContain('may change only parse.ts');
+  const files = ['parse.ts', 'other.ts', 'by-master.ts', 'for-user.ts'];
+  expect(files.filter((file) => existsSync(join(scratch.project, file)))).toEqual([
+    'parse.ts',
+    'for-user.ts',
+  ]);
+  expect(model.requests.at(-1)?.allText).toMatch(
+    /executors make every change.*but the checks fail.*outside its files while it ran: stray.ts.*1 executor run on \S+: 720 tokens/s,
+  );
 });

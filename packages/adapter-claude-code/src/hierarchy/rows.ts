@@ -1,9 +1,15 @@
-import { hierarchyRules } from '@advisor-kit/core/hierarchy';
+import { agentOf } from '@advisor-kit/core/agents';
+import { hierarchyMarkers, hierarchyRules } from '@advisor-kit/core/hierarchy';
 import { installRules } from '@advisor-kit/core/install';
 import type { HookRow } from '@advisor-kit/runtime/adapter';
+import { host } from '../places.js';
 
 const { agent } = hierarchyRules.advisor;
-const agentTypes = [`${installRules.serverName}:${agent}`, agent];
+const typesOf = (name: string) => [`${installRules.serverName}:${name}`, name];
+const agentTypes = typesOf(agent);
+const executorTypes = typesOf(hierarchyRules.executor.agent);
+const isMaster = { marker: hierarchyMarkers.master, for: 'session_id' };
+const handlers = () => import('./handlers.js');
 const shared = () => import('@advisor-kit/runtime/hierarchy');
 
 export const hierarchyHooks: readonly HookRow[] = [
@@ -31,5 +37,32 @@ export const hierarchyHooks: readonly HookRow[] = [
     gates: ['to', 'recipient'].map((field) => ({ marker: agent, for: `tool_input.${field}` })),
     failClosed: true,
     load: async () => (await shared()).denyFollowUp,
+  },
+  {
+    id: 'plan-await-advice',
+    event: 'PostToolUse',
+    matcher: 'Agent|Task',
+    options: { timeout: hierarchyRules.advisor.waitSeconds + 30 },
+    gates: [{ field: 'tool_input.subagent_type', oneOf: agentTypes }],
+    load: async () => (await handlers()).awaitAdvice,
+  },
+  {
+    id: 'plan-agent-stop',
+    event: 'SubagentStop',
+    gates: [{ field: 'agent_type', oneOf: [...agentTypes, ...executorTypes] }],
+    load: async () => (await handlers()).agentStopped,
+  },
+  {
+    id: 'plan-edit',
+    event: 'PreToolUse',
+    matcher: agentOf(host)?.tools.edit.join('|'),
+    gates: [isMaster, { field: 'agent_type', oneOf: executorTypes }],
+    load: async () => (await handlers()).edit,
+  },
+  {
+    id: 'plan-prompt',
+    event: 'UserPromptSubmit',
+    gates: [isMaster],
+    load: async () => (await handlers()).prompted,
   },
 ];

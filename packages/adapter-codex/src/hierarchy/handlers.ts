@@ -1,12 +1,18 @@
+import type { Usage } from '@advisor-kit/core';
 import { hierarchyRules } from '@advisor-kit/core/hierarchy';
 import { type HookHandler, hasMarker, setMarker } from '@advisor-kit/runtime/adapter';
 import {
   admitConsult,
   denyFollowUp,
   denyTool,
+  freeMaster,
   markAdvisor,
+  recordRun,
+  refuseEdit,
   toolArgument,
 } from '@advisor-kit/runtime/hierarchy';
+import { parseAs, rowsFromEnd } from '@advisor-kit/runtime/transcripts';
+import * as z from 'zod';
 import { guardMarker } from '../places.js';
 
 const { advisor } = hierarchyRules;
@@ -41,4 +47,43 @@ export const followUp: HookHandler = async (payload, kit) => {
   const target = toolArgument(payload, 'target');
   const isAdvisor = isAdvisorName(target) || hasMarker(kit, advisor.agent, target);
   return isAdvisor ? denyFollowUp(payload, kit) : undefined;
+};
+
+/** In a subagent, `transcript_path` is the subagent's own. */
+export const edit: HookHandler = async (payload, kit) => {
+  const reason = await refuseEdit(kit, payload, String(payload.transcript_path));
+  return reason === undefined ? undefined : denyTool(reason);
+};
+
+export const prompted: HookHandler = async ({ agent_id }, kit) => {
+  if (!agent_id) await freeMaster(kit);
+  return undefined;
+};
+
+const total = z.object({
+  input_tokens: z.number(),
+  cached_input_tokens: z.number(),
+  output_tokens: z.number(),
+});
+const countSchema = z.object({
+  payload: z.object({ info: z.object({ total_token_usage: total }) }),
+});
+
+async function usageIn(transcript: string): Promise<Usage | undefined> {
+  for await (const row of rowsFromEnd(transcript)) {
+    const used = parseAs(countSchema, row)?.payload.info.total_token_usage;
+    if (!used) continue;
+    return {
+      inputTokens: used.input_tokens,
+      cachedInputTokens: used.cached_input_tokens,
+      outputTokens: used.output_tokens,
+      costUsd: null,
+    };
+  }
+  return undefined;
+}
+
+export const agentStopped: HookHandler = async (payload, kit) => {
+  await recordRun(kit, payload, await usageIn(String(payload.agent_transcript_path)));
+  return undefined;
 };

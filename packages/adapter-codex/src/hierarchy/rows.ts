@@ -1,8 +1,10 @@
-import { hierarchyRules } from '@advisor-kit/core/hierarchy';
+import { agentOf } from '@advisor-kit/core/agents';
+import { hierarchyMarkers, hierarchyRules } from '@advisor-kit/core/hierarchy';
 import type { HookRow } from '@advisor-kit/runtime/adapter';
-import { guardMarker } from '../places.js';
+import { guardMarker, host } from '../places.js';
 
 const { advisor, executor } = hierarchyRules;
+const isMaster = { marker: hierarchyMarkers.master, for: 'session_id' };
 const handlers = () => import('./handlers.js');
 
 export const hierarchyHooks: readonly HookRow[] = [
@@ -28,5 +30,24 @@ export const hierarchyHooks: readonly HookRow[] = [
     matcher: '.*(followup_task|send_input)$',
     gates: [{ marker: guardMarker, for: 'session_id' }],
     load: async () => (await handlers()).followUp,
+  },
+  {
+    id: 'plan-agent-stop',
+    event: 'SubagentStop',
+    gates: [{ field: 'agent_type', oneOf: [advisor.agent, executor.agent] }],
+    load: async () => (await handlers()).agentStopped,
+  },
+  {
+    id: 'plan-edit',
+    event: 'PreToolUse',
+    matcher: agentOf(host)?.tools.edit.join('|'),
+    gates: [isMaster, { field: 'agent_type', oneOf: [executor.agent] }],
+    load: async () => (await handlers()).edit,
+  },
+  {
+    id: 'plan-prompt',
+    event: 'UserPromptSubmit',
+    gates: [isMaster],
+    load: async () => (await handlers()).prompted,
   },
 ];

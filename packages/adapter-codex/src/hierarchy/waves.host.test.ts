@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
-import { inOrder, type ModelRequest, mcpStep, shellStep } from '@advisor-kit/testkit/models';
+import {
+  codeStep,
+  inOrder,
+  type ModelRequest,
+  mcpStep,
+  shellStep,
+} from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
@@ -15,6 +21,10 @@ const spawn = (type, task_name, model, message) =>
     fork_turns: 'none',
   });
 const kit = (tool, input) => mcpStep('advisor-kit', tool, { plan: 'p', ...input });
+const patch = (file) =>
+  codeStep(
+    `text(await tools.apply_patch(${JSON.stringify(`*** Begin Patch\n*** Add File: ${file}\n+text\n*** End Patch`)}))`,
+  );
 const isAdvisor = ({ system }) => system.includes('# Advise an executor');
 const isExecutor = ({ system }) =>
   !isAdvisor({ system }) && system.includes('# Execute one subtask');
@@ -42,7 +52,8 @@ async function installed(script) {
   const model = await useModel(script);
   await addCodex(scratch, model);
   expect((await scratch.advisor(['install', 'codex', '--yes'])).exitCode).toBe(0);
-  const run = (input) => scratch.run('codex', ['exec', '-s', 'workspace-write', '-'], { input });
+  const run = (input, ...more) =>
+    scratch.run('codex', ['exec', '-s', 'workspace-write', ...more, '-'], { input });
   return { scratch, model, run };
 }
 
@@ -60,6 +71,7 @@ test('Codex runs two waves, with an advisor that has no tools and three consults
         ) ?? [];
       yield spawn('executor', `${subtask}_try_1`, model, `Subtask: ${subtask} (${task})`);
       yield* until(`Finished ${task}`);
+      yield patch('by-master.ts');
       reply = yield kit('plan_report', { task, status: `Finished ${task}.\nDONE`, attempt: 1 });
     }
     return reply.toolResults.at(-1);
@@ -73,7 +85,9 @@ test('Codex runs two waves, with an advisor that has no tools and three consults
     }
     yield ask(4);
     yield call('followup_task', { target: `${subtask}_advice_1`, message: 'Question 5' });
-    yield shellStep('touch parse.ts');
+    yield patch('other.ts');
+    yield patch('parse.ts');
+    yield shellStep('touch stray.ts');
     return 'Finished parser.\nDONE';
   });
   const { scratch, model, run } = await installed((request) => {
@@ -84,6 +98,7 @@ test('Codex runs two waves, with an advisor that has no tools and three consults
     return `1. Advice ${/Question (\d)/.exec(request.raw)?.[1]}`;
   });
   await trustCodexHooks(scratch);
+  await scratch.advisor(['config', 'set', 'checks', 'test -f parse.ts']);
   const { stdout } = await run('$advisor-hierarchy add a parser');
 
   expect(model.requests[0]?.allText).toContain('# Lead a hierarchy');
@@ -93,13 +108,44 @@ test('Codex runs two waves, with an advisor that has no tools and three consults
   const parserSaw = executors.at(-2)?.allText;
   expect(parserSaw).toContain('has had its 3 consults');
   expect(parserSaw).toContain('An advisor answers once');
+  expect(parserSaw).toContain('may change only parse.ts');
+  expect(model.requests.at(-1)?.allText).toContain('executors make every change');
 
   const answers = model.requests.filter((it) => isAdvisor(it) && it.toolResults.length > 0);
   expect(answers.map(({ model, toolResults }) => [model, ...toolResults])).toEqual(
     Array(3).fill(['gpt-6.3-astra', expect.stringContaining('The advisor has no tools')]),
   );
-  expect(existsSync(join(scratch.project, 'advisor-was-here'))).toBe(false);
+  const refused = ['advisor-was-here', 'other.ts', 'by-master.ts'];
+  expect(refused.filter((file) => existsSync(join(scratch.project, file)))).toEqual([]);
+  expect(stdout).toMatch(/outside its files while it ran: stray.ts.*Checks.{1,6}Passed/s);
+  expect(stdout).toMatch(/3 advisor runs on gpt-6.3-astra: 720 tokens, cost unknown/);
+  expect(stdout).toMatch(/1 executor run on gpt-6-luna: 120 tokens/);
   expect(stdout).toMatch(/2 of 2 tasks done[\s\S]*3 consults[\s\S]*Files changed.{1,6}parse\.ts/s);
+});
+
+test('an executor that cannot spawn consults the kit, and a left plan locks nobody out', async () => {
+  const master = agent(function* () {
+    const tasks = ['a', 'b', 'c'].map((id) => ({ id, title: id, files: [id] }));
+    const { raw } = yield kit('plan_start', { text: JSON.stringify(tasks) });
+    const subtasks = raw.match(/ah_\w{12}_\d/g);
+    // Codex gives this model no tool that starts an agent.
+    yield spawn('executor', `${subtasks[0]}_try_1`, 'gpt-5.6-luna', `Subtask: ${subtasks[0]}`);
+    yield* until('Finished a');
+    yield `${subtasks.length} at once.`;
+    yield patch('for-user.ts');
+  });
+  const consult = mcpStep('advisor-kit', 'consult', { question: 'How?', task: 'ah_a' });
+  const executor = inOrder(consult, 'Finished a.\nDONE');
+  const { scratch, model, run } = await installed((request) => {
+    if (isExecutor(request)) return executor(request);
+    return request.fromAdvisor ? 'Split on the first colon.' : master(request);
+  });
+  await trustCodexHooks(scratch);
+  expect((await run('$advisor-hierarchy do three things')).stdout).toContain('2 at once.');
+  expect(model.requests.findLast(isExecutor)?.allText).toContain('Split on the first colon');
+
+  await run('Never mind the plan, write it yourself', 'resume', '--last');
+  expect(existsSync(join(scratch.project, 'for-user.ts'))).toBe(true);
 });
 
 test('the skill stays hidden until named, and untrusted hooks announce no guard', async () => {

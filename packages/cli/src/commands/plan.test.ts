@@ -66,6 +66,13 @@ test('runs a plan through an escalation to its closing report', async () => {
       parse.ts
       Planned but unchanged: README.md
 
+    Checks
+      None ran, so DONE is the executors' own word. The \`checks\` setting names commands.
+
+    Cost
+      4 runs not measured: cost unknown
+      The master's own turns are not counted.
+
     Next steps
       rename needs the user. Blocked again: which flag?
         Parked behind it: help

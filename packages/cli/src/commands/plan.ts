@@ -12,7 +12,7 @@ import {
 import { defineOperation } from '@advisor-kit/runtime/operation';
 import * as z from 'zod';
 
-const { limits, statuses } = hierarchyRules;
+const { limits, models, statuses } = hierarchyRules;
 const name = z
   .string()
   .trim()
@@ -41,6 +41,14 @@ export const operations = [
         .max(4000)
         .optional()
         .describe("the models that the host's subagents can use, with commas, in any order"),
+      atOnce: z
+        .int()
+        .min(1)
+        .max(limits.tasks)
+        .optional()
+        .describe(
+          `executors that may run together; by default ${models.codex.atOnce} in Codex, and else a whole wave`,
+        ),
     }),
     positionals: ['file'],
     tool: { name: 'plan_start', readOnly: true },
@@ -65,7 +73,11 @@ export const operations = [
       fix: z.boolean().optional().describe('the concern affects correctness, so have it fixed'),
     }),
     positionals: ['task', 'status'],
-    tool: { name: 'plan_report', readOnly: true },
+    tool: {
+      name: 'plan_report',
+      readOnly: true,
+      note: "A wave's last report runs the user's checks. If your host moves the call to the background, wait for its result.",
+    },
     run: (request, kit) => reportTask(kit, request),
     render: renderProgress,
   }),

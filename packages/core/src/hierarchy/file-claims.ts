@@ -16,6 +16,12 @@ function partsOf(file: string): string[] {
   return parts;
 }
 
+/** Whether `path` is one of these files, or lies in one of these folders. */
+export function covers(files: readonly string[], path: string): boolean {
+  const parts = path.normalize().toLowerCase().split(/[/\\]/);
+  return files.some((file) => partsOf(file).every((part, at) => part === parts[at]));
+}
+
 interface Folder {
   /** The groups that claim this very path, and those that claim it or anything below it. */
   here: Set<number>;

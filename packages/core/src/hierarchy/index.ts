@@ -1,3 +1,5 @@
+export { covers } from './file-claims.js';
+export { hierarchyMarkers } from './markers.js';
 export * from './outcome.js';
 export * from './progress.js';
 export * from './read-plan.js';

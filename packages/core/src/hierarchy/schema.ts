@@ -10,7 +10,10 @@ const field = z.enum(['id', 'title', 'needs', 'files', 'mechanical', 'details'])
 
 export const rulesSchema = z.strictObject({
   tiers: z.record(tier, z.string()),
-  models: z.record(vendorId, z.strictObject({ lines: words, usual: words })),
+  models: z.record(
+    vendorId,
+    z.strictObject({ lines: words, usual: words, atOnce: count.optional() }),
+  ),
   mechanical: z.strictObject({ maxFiles: count, about: z.string() }),
   statuses: z.record(status, z.string()),
   rounds: z.record(
@@ -18,6 +21,7 @@ export const rulesSchema = z.strictObject({
     z.strictObject({ limit: count, tier: tier.optional(), instruction: z.string() }),
   ),
   answers: count,
+  abandonedMinutes: count,
   executor: z.strictObject({
     agent: z.string(),
     attempts: count,
@@ -25,7 +29,12 @@ export const rulesSchema = z.strictObject({
     moments: words,
     fields: z.record(z.string(), z.string()),
   }),
-  advisor: z.strictObject({ agent: z.string(), words: count, guarded: z.string() }),
+  advisor: z.strictObject({
+    agent: z.string(),
+    words: count,
+    waitSeconds: count,
+    guarded: z.string(),
+  }),
   fields: z.record(field, words),
   limits: z.record(
     z.enum(['plan', 'tasks', 'files', 'id', 'title', 'message', 'note', 'changedFiles']),

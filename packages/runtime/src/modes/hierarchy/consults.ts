@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Kit } from '../../platform/kit.js';
 import { defineDocuments } from '../../platform/store/document.js';
 import { recordPlanEvent } from './events.js';
-import { plans, readSubtaskName } from './ledger.js';
+import { findSubtask, plans, readSubtaskName } from './ledger.js';
 
 export interface ConsultRequest {
   session: string;
@@ -23,9 +23,6 @@ const counts = defineDocuments({
 
 const limit = hierarchyRules.executor.consults;
 const usedUp = `This subtask has had its ${plural(limit, 'consult')}. Go on alone, or end with BLOCKED and the reason.`;
-
-const findSubtask = (text: string): string | undefined =>
-  /(?<![a-z0-9])ah_(?:[0-9a-f]{12}_\d{1,5}|[a-z0-9]{1,40})/.exec(text)?.[0];
 
 /** Undefined when no ledger has the subtask. */
 async function takeFromLedger(kit: Kit, subtask: string): Promise<boolean | undefined> {

@@ -1,4 +1,6 @@
 export * from './agents.js';
+export { type PlanCost, recordRun } from './cost.js';
+export { freeMaster, refuseEdit } from './edits.js';
 export * from './hooks.js';
 export { requirePlan } from './ledger.js';
 export * from './render.js';

@@ -1,9 +1,11 @@
+import { createReadStream } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { badInput, oneLine } from '@advisor-kit/core';
 import * as z from 'zod';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { defineDocuments } from '../../platform/store/document.js';
-import { digest } from '../../platform/store/files.js';
+import { digest, unlessMissing } from '../../platform/store/files.js';
 
 const texts = z.array(z.string());
 const tier = z.enum(['FAST', 'CAPABLE', 'APEX']);
@@ -25,6 +27,22 @@ const task = z.object({
   concerns: texts,
 });
 
+const checks = z.object({
+  /** `due` stays when the kit was ended while they ran. */
+  result: z.enum(['due', 'passed', 'failed']),
+  /** The command that failed and how, and the ends of its output. */
+  failure: z.string().optional(),
+  output: z.string().optional(),
+});
+
+const agentRun = z.object({
+  role: z.enum(['executor', 'advisor']),
+  model: z.string(),
+  tokens: z.number(),
+  /** Null without a price for the model. */
+  dollars: z.number().nullable(),
+});
+
 const schema = z.object({
   id: z.string(),
   project: z.string(),
@@ -36,11 +54,26 @@ const schema = z.object({
   base: z.object({ commit: z.string(), stamps: z.record(z.string(), z.string()) }).nullable(),
   /** As of the latest report. Null where git cannot tell. */
   filesChanged: texts.nullable(),
+  /** Where in the project the master stood, since it may give paths from there. */
+  folder: z.string().optional(),
+  /** The snapshot from which the running executors answer for changes. */
+  seen: z.string().optional(),
+  /** How many executors may run together. */
+  atOnce: z.number().optional(),
+  /** As of the last time that no executor ran. Missing where no check is configured. */
+  checks: checks.optional(),
+  /** By the host's id of each subagent that has ended. */
+  runs: z.record(z.string(), agentRun).optional(),
 });
 
 export type Plan = z.infer<typeof schema>;
 
-export const plans = defineDocuments({ name: 'plans', version: 1, schema });
+export const plans = defineDocuments({
+  name: 'plans',
+  version: 2,
+  schema,
+  migrations: { 1: (plan) => plan },
+});
 
 /** Two projects may each have a plan of the same id. */
 export const planKey = (project: string, id: string): string =>
@@ -53,6 +86,15 @@ export const subtaskName = ({ project, id }: Plan, index: number): string =>
 export function readSubtaskName(name: string): { key: string; index: number } | undefined {
   const [, key, place] = /^ah_([0-9a-f]{12})_(\d+)$/.exec(name) ?? [];
   return key ? { key, index: Number(place) - 1 } : undefined;
+}
+
+export const findSubtask = (words: string): string | undefined =>
+  /(?<![a-z0-9])ah_(?:[0-9a-f]{12}_\d{1,5}|[a-z0-9]{1,40})/.exec(words)?.[0];
+
+/** No hook says what a subagent was asked, but its transcript opens with its name or its brief. */
+export async function subtaskIn(transcript: string) {
+  const head = await unlessMissing(text(createReadStream(transcript, { end: 1_000_000 })));
+  return readSubtaskName(/ah_[0-9a-f]{12}_\d{1,5}/.exec(head ?? '')?.[0] ?? '');
 }
 
 /** This project's plans, the most recently active last. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { oneLine, plural } from '@advisor-kit/core';
+import { formatCost, oneLine, plural } from '@advisor-kit/core';
 import { shellWord } from '@advisor-kit/core/launch';
 import type { Dispatch, PlanView, TaskView } from './view.js';
 
@@ -20,7 +20,35 @@ function headline(view: PlanView): string {
     .filter(([count]) => count > 0)
     .map(([count, state]) => `, ${count} ${state}`);
   const done = `${inState(view, 'done').length} of ${plural(view.tasks.length, 'task')} done`;
-  return `Plan ${view.plan}: ${done}${counts.join('')}`;
+  const checks = { due: ', not checked', failed: ', but the checks fail', passed: '' };
+  return `Plan ${view.plan}: ${done}${counts.join('')}${checks[view.checks?.result ?? 'passed']}`;
+}
+
+function describeChecks({ checks, state }: PlanView): string[] {
+  const when = state === 'running' ? ' at the end of the last wave' : '';
+  if (!checks) {
+    return state === 'running'
+      ? []
+      : ["None ran, so DONE is the executors' own word. The `checks` setting names commands."];
+  }
+  if (checks.result === 'due') return ['They are still running, or were cut short.'];
+  if (checks.result === 'passed') return [`Passed${when}.`];
+  const output = (checks.output ?? '').split('\n').filter(Boolean);
+  return [`${checks.failure}${when}.`, ...output.map((line) => `  ${line}`)];
+}
+
+function describeCost({ cost }: PlanView): string[] {
+  if (!cost) return [];
+  return [
+    ...cost.measured.map(
+      ({ role, model, runs, tokens, dollars }) =>
+        `${plural(runs, `${role} run`)} on ${oneLine(model, 60)}: ${plural(tokens, 'token')}, ${formatCost(dollars)}`,
+    ),
+    ...(cost.unmeasuredRuns > 0
+      ? [`${plural(cost.unmeasuredRuns, 'run')} not measured: cost unknown`]
+      : []),
+    "The master's own turns are not counted.",
+  ];
 }
 
 function remarks({ state, behind, needs, attempt, consults }: TaskView): string {
@@ -72,8 +100,14 @@ function nextSteps(view: PlanView): string[] {
       `  advisor plan answer ${shellWord(id)} 'DECISION' --plan ${shellWord(view.plan)}`,
     ];
   });
+  const isUnsound = view.state === 'needs_user' && questions.length === 0;
   return [
     ...questions,
+    ...(isUnsound
+      ? [
+          'The work is not finished until the checks pass. Add a task that mends them, or mend them and repeat `advisor plan start`, which runs them again.',
+        ]
+      : []),
     ...(sent.size > 0 ? [lead, ...view.dispatch.flatMap(describeDispatch)] : []),
     ...(running.length > 0 ? [`Wait for ${idsOf(running)}.`] : []),
   ];
@@ -115,12 +149,16 @@ export function renderStatus(view: PlanView): string {
   const concerns = view.tasks.flatMap(({ id, concerns }) =>
     concerns.map((concern) => oneLine(`${id}: ${concern}`, noteLength)),
   );
+  const failure = view.checks?.failure ? [`The checks: ${view.checks.failure}`] : [];
+  const notices = view.notices.filter((it) => !concerns.includes(oneLine(it, noteLength)));
   return [
-    [headline(view), tierLine(view), ...view.notices].join('\n'),
+    [headline(view), tierLine(view), ...notices].join('\n'),
     drawWaves(view),
     ...section('What was done', orNone(done, 'Nothing yet')),
-    ...section('Concerns', orNone(concerns)),
+    ...section('Concerns', orNone([...failure, ...concerns])),
     ...section('Files changed', describeFiles(view)),
+    ...section('Checks', describeChecks(view)),
+    ...section('Cost', describeCost(view)),
     ...section('Next steps', orNone(nextSteps(view), 'Every task is done. Review the changes.')),
   ].join('\n\n');
 }
@@ -139,6 +177,7 @@ export const renderProgress = (view: PlanView): string =>
   view.state === 'running'
     ? [
         [headline(view), ...view.notices].join('\n'),
+        ...section('Checks', view.dispatch.length > 0 ? describeChecks(view) : []),
         ...section('Next steps', nextSteps(view)),
       ].join('\n\n')
     : renderStatus(view);

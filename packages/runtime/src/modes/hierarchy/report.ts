@@ -9,7 +9,9 @@ import {
 } from '@advisor-kit/core/hierarchy';
 import type { Kit } from '../../platform/kit.js';
 import { redact } from '../../platform/redaction/index.js';
-import { filesChangedSince } from './changed-files.js';
+import { changedSince, strayChanges } from './changed-files.js';
+import { checkPlan, dueChecks } from './checks.js';
+import { markMaster } from './edits.js';
 import { recordDispatch, recordPlanEvent } from './events.js';
 import { type Plan, planKey, plans, requirePlan } from './ledger.js';
 import { type PlanView, viewOf } from './view.js';
@@ -41,16 +43,32 @@ async function changeTask(
   const found = await requirePlan(kit, request.plan);
   let changed: Task | undefined;
   let started: string[] = [];
+  let stray: string | undefined;
+  let endsWave = false;
 
-  const plan = await plans.update(kit, planKey(found.project, found.id), async (stored = found) => {
+  let plan = await plans.update(kit, planKey(found.project, found.id), async (stored = found) => {
     const task = requireTask(stored, request.task);
-    const after = change(task);
+    let after = change(task);
     if (after === task) return stored;
-    const next = advance(stored.tasks.map((it) => (it === task ? after : it)));
+    stray = await strayChanges(kit, stored, task);
+    if (stray) after = { ...after, concerns: [...after.concerns, stray] };
+    const tasks = stored.tasks.map((it) => (it === task ? after : it));
+    const next = advance(tasks, stored.atOnce);
+    const hasAny = (state: Task['state']) => tasks.some((it) => it.state === state);
+    endsWave = after.state !== 'waiting' && !hasAny('running') && hasAny('done');
     changed = after;
     started = next.started;
-    const filesChanged = await filesChangedSince(kit, stored.base);
-    return { ...stored, tasks: next.tasks, filesChanged, updatedAt: kit.now().toISOString() };
+    const { files, tree } = await changedSince(kit, stored.base);
+    // An answer says nothing of what the executors that are still out have changed.
+    const keepsSeen = task.state !== 'running' && hasAny('running');
+    return {
+      ...stored,
+      tasks: next.tasks,
+      filesChanged: files,
+      seen: keepsSeen ? stored.seen : tree,
+      checks: endsWave ? await dueChecks(kit) : stored.checks,
+      updatedAt: kit.now().toISOString(),
+    };
   });
 
   if (!changed) {
@@ -58,8 +76,13 @@ async function changeTask(
   }
   const event = changed.state === 'waiting' ? 'retried' : changed.state;
   await recordPlanEvent(kit, plan, event, `${changed.id}: ${text}`, { task: changed.id });
+  const notices = stray ? [`${changed.id}: ${stray}`] : [];
+  for (const notice of notices)
+    await recordPlanEvent(kit, plan, 'strayed', notice, { task: changed.id });
+  if (endsWave && plan.checks) plan = await checkPlan(kit, plan);
   await recordDispatch(kit, plan, started);
-  return viewOf(plan, { started });
+  await markMaster(kit, plan);
+  return viewOf(plan, { started, notices });
 }
 
 const remedies = {
@@ -109,5 +132,8 @@ export async function answerTask(
     afterAnswer(task, answer),
   );
   if (answer.byAgent || view.dispatch.length === 0) return view;
-  return { ...view, notices: [`Now tell your agent to go on with plan "${view.plan}".`] };
+  return {
+    ...view,
+    notices: [...view.notices, `Now tell your agent to go on with plan "${view.plan}".`],
+  };
 }

@@ -12,8 +12,11 @@ import { modelRules, vendorOfFamily, vendorOfModel } from '@advisor-kit/core/mod
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { readUserFile } from '../../platform/store/files.js';
+import { pruneState } from '../../platform/store/prune.js';
 import { resolveFileArgument } from '../../workspace/files.js';
 import { takeBase } from './changed-files.js';
+import { checkPlan } from './checks.js';
+import { markMaster } from './edits.js';
 import { recordDispatch, recordPlanEvent } from './events.js';
 import { type Plan, planKey, plans } from './ledger.js';
 import { type PlanView, viewOf } from './view.js';
@@ -24,6 +27,8 @@ export interface StartRequest {
   /** The plan itself, for a worker that cannot write a file. */
   text?: string;
   models?: string[];
+  /** How many executors may run together. */
+  atOnce?: number;
 }
 
 async function readSource(kit: Kit, { file, text }: StartRequest): Promise<unknown> {
@@ -62,24 +67,33 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
   let started: string[] = [];
   let isNew = false;
 
-  const plan = await plans.update(kit, planKey(project, request.plan), async (stored) => {
-    const next = advance(mergeTasks(stored?.tasks ?? [], planned));
-    const now = kit.now().toISOString();
-    started = next.started;
-    isNew = !stored;
-    const tiers = stored && !request.models?.length ? stored.tiers : chosen.tiers;
-    const changes = { updatedAt: now, tiers, tasks: next.tasks };
-    if (stored) return { ...stored, ...changes } satisfies Plan;
-    const base = await takeBase(kit);
-    return {
-      id: request.plan,
-      project,
-      startedAt: now,
-      base,
-      filesChanged: base && [],
-      ...changes,
-    };
-  });
+  await pruneState(kit);
+  let plan = await plans.update(
+    kit,
+    planKey(project, request.plan),
+    async (stored): Promise<Plan> => {
+      const atOnce = request.atOnce ?? (stored ?? hierarchyRules.models[vendor]).atOnce;
+      const next = advance(mergeTasks(stored?.tasks ?? [], planned), atOnce);
+      const now = kit.now().toISOString();
+      started = next.started;
+      isNew = !stored;
+      const tiers = stored && !request.models?.length ? stored.tiers : chosen.tiers;
+      const changes = { updatedAt: now, tiers, atOnce, tasks: next.tasks };
+      if (stored?.tasks.some(({ state }) => state === 'running')) return { ...stored, ...changes };
+      const base = await takeBase(kit);
+      if (stored) return { ...stored, ...changes, seen: base?.commit };
+      return {
+        id: request.plan,
+        project,
+        startedAt: now,
+        base,
+        seen: base?.commit,
+        folder: relative(project, kit.cwd),
+        filesChanged: base && [],
+        ...changes,
+      };
+    },
+  );
 
   const kept = plan.tasks.length - planned.length;
   if (!isNew) notices.push('This plan had already started, and its progress is kept.');
@@ -93,6 +107,9 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
       `${plural(planned.length, 'task')}; ${tiers.join(', ')}`,
     );
   }
+  const isIdle = plan.tasks.every(({ state }) => state !== 'running');
+  if (isIdle && plan.checks && plan.checks.result !== 'passed') plan = await checkPlan(kit, plan);
   await recordDispatch(kit, plan, started);
+  await markMaster(kit, plan);
   return viewOf(plan, { notices, started: isNew ? started : undefined });
 }

@@ -1,4 +1,5 @@
 import { orderWaves, parkedBehind, type Task, type Tier } from '@advisor-kit/core/hierarchy';
+import { costOf, type PlanCost } from './cost.js';
 import { type Plan, subtaskName } from './ledger.js';
 
 export interface Dispatch {
@@ -36,12 +37,16 @@ export interface PlanView {
   escalated: string[];
   tasks: TaskView[];
   filesChanged: string[] | null;
+  /** As of the last time that no executor ran. Missing until then, and where none is configured. */
+  checks?: Plan['checks'];
+  cost?: PlanCost;
   notices: string[];
 }
 
-function stateOf(tasks: Task[]): PlanView['state'] {
+function stateOf({ tasks, checks }: Plan): PlanView['state'] {
   if (tasks.some(({ state }) => state === 'running')) return 'running';
-  return tasks.every(({ state }) => state === 'done') ? 'done' : 'needs_user';
+  const isSound = !checks || checks.result === 'passed';
+  return isSound && tasks.every(({ state }) => state === 'done') ? 'done' : 'needs_user';
 }
 
 export function viewOf(
@@ -58,7 +63,7 @@ export function viewOf(
   });
   return {
     plan: plan.id,
-    state: stateOf(plan.tasks),
+    state: stateOf(plan),
     tiers: plan.tiers,
     waves: orderWaves(plan.tasks).map((wave) => wave.map(({ id }) => id)),
     dispatch,
@@ -71,6 +76,8 @@ export function viewOf(
       behind: parked.get(task.id),
     })),
     filesChanged: plan.filesChanged,
+    checks: plan.checks,
+    cost: costOf(plan),
     notices,
   };
 }

@@ -13,7 +13,9 @@ import { git } from '../../workspace/git.js';
 interface Checking {
   kit: Kit;
   settings: Settings;
-  lead: Lead;
+  lead: Pick<Lead, 'id' | 'checks'>;
+  /** For the journal, where the caller is no lead. */
+  mode?: string;
   task: number | undefined;
 }
 
@@ -25,7 +27,10 @@ function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): 
 }
 
 /** Runs the commands in order, and returns the first failure. */
-async function runOnce({ kit, settings, lead, task }: Checking, tree: string | undefined) {
+async function runOnce(
+  { kit, settings, lead, task, mode = 'lead' }: Checking,
+  tree: string | undefined,
+) {
   const timeoutMs = settings['lead.checkTimeoutSeconds'] * 1000;
   for (const line of lead.checks) {
     const started = performance.now();
@@ -41,7 +46,7 @@ async function runOnce({ kit, settings, lead, task }: Checking, tree: string | u
     if (run.ending !== 'cancelled') {
       const { exitCode, ending } = run;
       await record(kit, {
-        mode: 'lead',
+        mode,
         run: lead.id,
         event: passed ? 'check_passed' : 'check_failed',
         text: `${oneLine(command, 200)} ${summary}`,
