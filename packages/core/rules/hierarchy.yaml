@@ -17,6 +17,9 @@ models:
     # Executors at once. Codex runs four agents, and the master and an advisor are two of them.
     atOnce: 2
 
+# Whose models a plan gets when it names none, and no known agent started it.
+usualVendor: claude
+
 mechanical:
   maxFiles: 2
   about: has an unambiguous specification and calls for no judgment

@@ -164,8 +164,9 @@ test("works outside git, on the calling host's models, and stores no secret", as
   });
   expect(json.tiers).toEqual({ FAST: 'gpt-6-luna', CAPABLE: 'gpt-6.2-sol', APEX: 'gpt-6.3-astra' });
 
+  scratch.write({ 'parse.ts': 'export {};' });
   const reply = await plan('report', 'parser', 'BLOCKED: PASSWORD=hunter2hunter2 is refused');
-  expect(reply.filesChanged).toBeNull();
+  expect(reply.filesChanged).toEqual(['parse.ts']);
   expect(reply.dispatch[0].briefing[0]).toMatch(/is refused$/);
   expect(JSON.stringify(reply)).not.toContain('hunter2');
 });

@@ -14,6 +14,7 @@ export const rulesSchema = z.strictObject({
     vendorId,
     z.strictObject({ lines: words, usual: words, atOnce: count.optional() }),
   ),
+  usualVendor: vendorId,
   mechanical: z.strictObject({ maxFiles: count, about: z.string() }),
   statuses: z.record(status, z.string()),
   rounds: z.record(

@@ -8,7 +8,7 @@ import {
   type PlannedTask,
   readPlan,
 } from '@advisor-kit/core/hierarchy';
-import { modelRules, vendorOfFamily, vendorOfModel } from '@advisor-kit/core/models';
+import { vendorOfFamily, vendorOfModel } from '@advisor-kit/core/models';
 import type { Kit } from '../../platform/kit.js';
 import { projectRoot } from '../../platform/project.js';
 import { readUserFile } from '../../platform/store/files.js';
@@ -61,7 +61,7 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
   const vendor =
     vendorOfModel(kit.worker.model) ??
     vendorOfFamily(kit.worker.family) ??
-    modelRules.pairing.other;
+    hierarchyRules.usualVendor;
   const chosen = chooseTiers(request.models ?? [], vendor);
   const notices = [...read.notices, ...chosen.notices];
   let started: string[] = [];
