@@ -108,6 +108,10 @@ export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
       details: [`Task ${id}: ${title}`],
       command: commandOf(`answer ${shellWord(id)} 'YOUR ANSWER'`),
     }));
+  if (state === 'needs_user' && escalations.length === 0) {
+    const text = `Every task reported done, but ${plan.checks?.failure ?? 'the checks did not end'}.`;
+    return [{ about: 'plan checks', text, command: commandOf('status') }];
+  }
   if (state !== 'running' || !isLongAgo(plan.updatedAt, kit.now())) return escalations;
   const out = oneLine(dispatch.map(({ task }) => task).join(', '), 200);
   const text = `No executor has reported since ${formatLocalTime(plan.updatedAt)}. Still out: ${out}`;

@@ -4,6 +4,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { createKit } from '../../platform/kit.js';
 import { writePrivateFile } from '../../platform/store/files.js';
+import { needsOfPlan } from '../../report/needs.js';
 import {
   answerTask,
   freeMaster,
@@ -41,7 +42,7 @@ const sent = ({ dispatch }) => dispatch.map((it) => it.task);
 test('checks run when a wave ends, and a plan that fails them is not done', async () => {
   const checks = ['echo ran >> runs.txt; echo no ok file; test -f ok'];
   const tasks = [task('a', ['a']), task('b', ['b']), task('c', ['c'], { needs: ['a'] })];
-  const { scratch, report, start } = await setUp(tasks, { config: { checks } });
+  const { scratch, kit, report, start } = await setUp(tasks, { config: { checks } });
   expect((await report('a')).checks).toBeUndefined();
   const between = await report('b');
   expect(sent(between)).toEqual(['c']);
@@ -52,6 +53,7 @@ test('checks run when a wave ends, and a plan that fails them is not done', asyn
   expect(renderProgress(last)).toMatch(
     /3 of 3 tasks done, but the checks fail.*Concerns\n {2}The checks: .*not finished/s,
   );
+  expect(needsOfPlan(kit, await requirePlan(kit))).toMatchObject([{ about: 'plan checks' }]);
   // The file that the checks wrote is blamed on nobody.
   expect(last.tasks.flatMap((it) => it.concerns)).toEqual([]);
 
