@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addClaude, addCodex } from '@advisor-kit/testkit/hosts';
 import { eachTurn, inOrder, shellStep } from '@advisor-kit/testkit/models';
+import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { renderSkills } from './index.js';
@@ -44,6 +45,21 @@ test("Codex's line does too, with the user's own provider", async () => {
   await askTwice(scratch, model, line(), ({ stderr }) =>
     line(`resume ${/session id: (\S+)/.exec(stderr)?.[1]}`),
   );
+});
+
+test.each([
+  ['claude', addClaude, /^❯\u00a0/m],
+  ['codex', addCodex, /Ask Codex/],
+])('the line for a pane opens %s, which answers and cannot write', async (program, add, prompt) => {
+  const scratch = useScratch();
+  await add(scratch, await useModel(advisor));
+  const line = blockIn('herdr-advisor', `ADVISOR_KIT_ADVISOR=1 ${program}`);
+  const terminal = startTerminal(scratch, ['sh', '-c', line]);
+  await terminal.waitFor(prompt);
+  await terminal.submit('First question');
+  await terminal.waitFor('Keep it small.');
+  await terminal.stop();
+  expect(existsSync(join(scratch.project, 'written'))).toBe(false);
 });
 
 test("a sandboxed Codex can tell that it is, and start the manual's subagent", async () => {
