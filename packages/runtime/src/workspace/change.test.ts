@@ -236,6 +236,33 @@ describe('a patch', () => {
     }
   });
 
+  const edit = (before, after) => `--- ${before}\n+++ ${after}\n@@ -1 +1 @@\n-a\n+canary\n`;
+
+  test.each([
+    ['Only in b/src: new.js', 'unreadable b/src/new.js'],
+    ['Binary files a/tool and b/tool differ', 'binary b/tool'],
+    ['Submodule lib 1234567..89abcde:\n  > More', 'another repository lib'],
+    ['* Unmerged path y.js', 'unreadable y.js'],
+  ])('that only says %j has a gap', async (line, named) => {
+    const change = readPatch(defaultSettings, `${edit('a/x.js', 'b/x.js')}${line}\n`);
+    expect(summary(change)).toContain(named);
+    expect((await showChange(setUp().kit, change)).gaps).toHaveLength(1);
+  });
+
+  test('of a merge is refused, and not read as empty', () => {
+    const text = 'diff --cc x\n--- a/x\n+++ b/x\n@@@ -1,1 -1,1 +1,1 @@@\n- a\n -b\n++c\n';
+    expect(() => readPatch(defaultSettings, text)).toThrow('combined diff');
+  });
+
+  test.each([
+    ['old/private/a', 'new/private/a'],
+    ['../before/private/a', './private/a'],
+    ['private/a', '/tmp/a'],
+  ])('between %s and %s keeps to the denied paths', (before, after) => {
+    const change = readPatch({ ...defaultSettings, denyPaths: ['/private/'] }, edit(before, after));
+    expect(change.files).toMatchObject([{ unread: 'denied path', hunks: [] }]);
+  });
+
   test.each(['Hello.', '--- a/x\n+++ b/x\n@@ -1,3 +1,3 @@\n-a\n', '@@ -1 +1 @@\n-a\n+b\n'])(
     'is refused when it is %j',
     (text) => expect(() => readPatch(defaultSettings, text)).toThrow('The patch'),

@@ -175,6 +175,34 @@ function fileIn(patch: StructuredPatch): ChangedFile {
   return isLink ? { ...file, hunks: [], unread: 'another repository' } : file;
 }
 
+/** `diff -r` starts each side with its own folder, which is no part of the project's paths. */
+function pathInBoth({ path, oldPath = path, status }: ChangedFile): string {
+  if (status !== 'modified') return path;
+  const [before, after] = [oldPath.split('/'), path.split('/')];
+  const last = after.findLastIndex((name, at) => name !== before.at(at - after.length));
+  return after.slice(last + 1).join('/');
+}
+
+/** Changes that a patch tells of in one line between two files, where the parser skips it. */
+function onlyNamedIn(text: string, read: ChangedFile[]): ChangedFile[] {
+  const lines = [
+    [/^Binary files .* and (?!\/dev\/null |"b\/)(.+) differ$/gm, 'binary'],
+    [/^Only in (.+?)\/?: (.+)$/gm, 'unreadable'],
+    [/^\* Unmerged path (.+)$/gm, 'unreadable'],
+    [
+      /^Submodule (.+) (?:[\da-f]{7,}\.{2,3}[\da-f]{7,}|contains \w+ content$)/gm,
+      'another repository',
+    ],
+  ] as const;
+  const known = new Set(read.flatMap(({ path }) => [path, `b/${path}`]));
+  return lines.flatMap(([pattern, unread]) =>
+    [...text.matchAll(pattern)]
+      .map(([, ...parts]) => parts.join('/'))
+      .filter((path) => path && !known.has(path))
+      .map((path): ChangedFile => ({ path, status: 'modified', hunks: [], unread })),
+  );
+}
+
 /** The change in the output of `git diff`, `git format-patch` or `diff -u`. */
 export function readPatch(settings: Settings, text: string): Change {
   const refusal = (why: string) =>
@@ -185,6 +213,14 @@ export function readPatch(settings: Settings, text: string): Change {
     );
   if (text.length > limits.patchBytes) {
     throw refusal(`is longer than ${formatCount(limits.patchBytes)} characters.`);
+  }
+  // The parser would skip every hunk of such a diff, and find nothing changed.
+  if (/^@{3,} -\d/m.test(text)) {
+    throw badInput(
+      'bad_patch',
+      'The patch is the combined diff of a merge, which cannot be read.',
+      'Compare with one side, as `git diff HEAD` and `git show --first-parent` do.',
+    );
   }
   let patches: StructuredPatch[];
   try {
@@ -198,11 +234,11 @@ export function readPatch(settings: Settings, text: string): Change {
   if (text.trim() && (files.length === 0 || files.some(({ path }) => !path))) {
     throw refusal('does not name the files that it changes.');
   }
-  // Outside a git patch, such a line stands between two files, where the parser skips it.
-  for (const [, path = ''] of text.matchAll(
-    /^Binary files (?!a\/|\/dev\/null).* and (.*) differ\r?$/gm,
-  )) {
-    files.push({ path, status: 'modified', hunks: [], unread: 'binary' });
+  files.push(...onlyNamedIn(text, files));
+  const isDenied = deniedMatcher(settings);
+  for (const file of files) {
+    const path = pathInBoth(file);
+    if (isDenied(path)) Object.assign(file, { path, oldPath: undefined });
   }
   withholdDenied(settings, files);
   const sized = files.map((file) => ({ file, bytes: file.hunks.flatMap((it) => it.lines).length }));
