@@ -1,6 +1,7 @@
 import { deniedGlobsWith, plainPatterns, secretRules } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
 import ignore from 'ignore';
+import { pathWithin, projectRoot, sameFolderAt } from '../platform/project.js';
 
 /** Globs from the project's root, for a host that keeps its own tools from them. */
 export const deniedGlobs = (settings: Settings): string[] => deniedGlobsWith(settings.denyPaths);
@@ -21,4 +22,10 @@ export function deniedMatcher(settings: Settings): (path: string) => boolean {
       .replace(/^(\.{0,2}\/)+/, '');
     return plain !== '' && lists.some((list) => list.ignores(plain));
   };
+}
+
+/** Hosts keep worktrees inside the project, and a pattern that starts at its root means theirs too. */
+export function pathInOtherWorktree(root: string, path: string): string | undefined {
+  const other = projectRoot(path) !== root && sameFolderAt(root, path);
+  return other ? pathWithin(other, path) : undefined;
 }

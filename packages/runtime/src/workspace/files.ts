@@ -7,7 +7,7 @@ import type { Kit } from '../platform/kit.js';
 import { pathWithin, projectRoot } from '../platform/project.js';
 import { redact } from '../platform/redaction/index.js';
 import { readUserFile } from '../platform/store/files.js';
-import { deniedMatcher } from './denied-paths.js';
+import { deniedMatcher, pathInOtherWorktree } from './denied-paths.js';
 
 const missing = (given: string) =>
   badInput(
@@ -41,7 +41,7 @@ export async function readAttachment(
   const root = await realpath(projectRoot(kit.cwd));
   const fromRoot = (path: string) => pathWithin(root, path) ?? path;
   const path = fromRoot(resolve(await realpath(kit.cwd), given));
-  if ([path, fromRoot(real)].some(deniedMatcher(settings))) {
+  if ([path, fromRoot(real), pathInOtherWorktree(root, real) ?? ''].some(deniedMatcher(settings))) {
     throw stoppedByRule(
       'denied_path',
       `${oneLine(given, 200)} is a denied path, so it is never sent to the advisor.`,

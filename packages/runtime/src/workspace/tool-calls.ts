@@ -1,6 +1,6 @@
 // The one step that a worker's words and tool calls pass before any mode stores or sends them.
 import { resolve } from 'node:path';
-import { keepEnds } from '@advisor-kit/core';
+import { keepEnds, plainText } from '@advisor-kit/core';
 import { namesIn, withoutDeniedLines } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
@@ -8,7 +8,7 @@ import { type Kit, userHome } from '../platform/kit.js';
 import { pathWithin, projectRoot, realPath } from '../platform/project.js';
 import { redact } from '../platform/redaction/index.js';
 import { loadUserSettings } from '../platform/settings/load.js';
-import { deniedMatcher } from './denied-paths.js';
+import { deniedMatcher, pathInOtherWorktree } from './denied-paths.js';
 import { hiddenGap } from './show-change.js';
 
 const withheld = '(Withheld: this call touches a denied path.)';
@@ -33,6 +33,7 @@ function deniedFrom(kit: Kit, settings: Settings, cwd = kit.cwd) {
     const spellings = [pathWithin(root, path), pathWithin(realRoot, real)];
     // Outside the project, a pattern that starts at its root may still mean another worktree's.
     if (spellings[1] === undefined) spellings.push(real, pathWithin(projectRoot(real), real));
+    else spellings.push(pathInOtherWorktree(realRoot, real));
     return spellings.some((it) => it && (matches(it) || matches(`${it}/`)));
   }
   return (name: string): boolean => {
@@ -40,6 +41,16 @@ function deniedFrom(kit: Kit, settings: Settings, cwd = kit.cwd) {
     answers.set(name, denied);
     return denied;
   };
+}
+
+/** What a check or a hook printed, redacted, and without the lines that it quotes from denied files. */
+export function cleanOutput(
+  kit: Kit,
+  settings: Settings,
+  { stdout, stderr }: { stdout: string; stderr: string },
+): Promise<string> {
+  const output = plainText(`${stdout}\n${stderr}`).trim();
+  return redact(kit, withoutDeniedLines(output, deniedFrom(kit, settings)));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { fenced, formatDuration, keepEnds, oneLine, plainText } from '@advisor-kit/core';
+import { fenced, formatDuration, keepEnds, oneLine } from '@advisor-kit/core';
 import type { Snapshot } from '@advisor-kit/core/evidence';
 import { type CheckOutcome, type Lead, leadRules } from '@advisor-kit/core/lead';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -9,6 +9,7 @@ import { redact } from '../../platform/redaction/index.js';
 import { changeBetween } from '../../workspace/change.js';
 import { snapshotIfAble } from '../../workspace/follow.js';
 import { git } from '../../workspace/git.js';
+import { cleanOutput } from '../../workspace/tool-calls.js';
 
 interface Checking {
   kit: Kit;
@@ -41,7 +42,7 @@ async function runOnce(
     const passed = run.exitCode === 0;
     const command = await redact(kit, line);
     const summary = summaryOf(run, timeoutMs);
-    const whole = passed ? '' : await redact(kit, plainText(`${run.stdout}\n${run.stderr}`).trim());
+    const whole = passed ? '' : await cleanOutput(kit, settings, run);
     const output = keepEnds(whole, leadRules.limits.checkOutput);
     if (run.ending !== 'cancelled') {
       const { exitCode, ending } = run;

@@ -186,8 +186,9 @@ async function patchText(kit: Kit, given: string): Promise<string> {
 async function patch(kit: Kit, settings: Settings, given: string): Promise<Subject> {
   const text = await patchText(kit, given);
   const change = readPatch(settings, text);
-  // `git format-patch` puts a commit's message between these two lines.
-  const messages = text.match(/(?<=^Subject: )(?:(?!---\r?$|diff ).*\r?\n){1,200}/gm) ?? [];
+  // `git format-patch` puts a commit's message between these two lines. Other tools go straight
+  // on to a file's heading, and no line of a file may pass as a message.
+  const messages = text.match(/(?<=^Subject: )(?:(?!---\s|diff ).*\r?\n){1,200}/gm) ?? [];
   const title = given === '-' ? 'the patch' : oneLine(given, 200);
   const opening = `${openings.patch}${await intent(kit, messages.join('\n'))}\n\nThe patch:`;
   return { title, id: title, opening, change };
