@@ -17,10 +17,12 @@ function formatOf(file = ''): Format {
   return /\.(?:md|markdown)$/i.test(file) ? 'markdown' : 'text';
 }
 
+const leadId = z.string().trim().min(1).max(100).optional();
+
 export const operations = [
   defineOperation({
     command: 'report',
-    summary: 'Tell the story of the latest lead, or of the last day when none ran',
+    summary: 'Tell the story of the latest run or lead, or of the last day when none ran',
     input: z.object({
       out: z
         .string()
@@ -32,7 +34,8 @@ export const operations = [
         .enum(Object.keys(forms) as Format[])
         .optional()
         .describe("by default text, or what --out's name ends in"),
-      run: z.string().trim().min(1).max(100).optional().describe("an earlier lead's id"),
+      id: leadId.describe('an earlier run or lead'),
+      run: leadId.describe('the same as the id'),
       since: z
         .string()
         .trim()
@@ -40,8 +43,9 @@ export const operations = [
         .optional()
         .describe('a period instead of a lead: 8h, 2d or a date'),
     }),
-    async run({ out, format = formatOf(out), ...request }, kit) {
-      const report = await gatherReport(kit, request);
+    positionals: ['id'],
+    async run({ out, format = formatOf(out), id, run = id, since }, kit) {
+      const report = await gatherReport(kit, { run, since, diffs: format === 'html' });
       const file = out && (await saveReport(kit, out, forms[format](report)));
       return { ...report, format, file };
     },

@@ -8,6 +8,8 @@ export const rulesSchema = z.strictObject({
   quietMinutes: count,
   rows: byMedium,
   commits: count,
+  files: byMedium,
+  diffs: z.strictObject({ tasks: count, perTask: count, total: count }),
   textLength: byMedium,
   outputLines: byMedium,
 });

@@ -1,28 +1,26 @@
+import { explained, plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import type { Kit } from '../platform/kit.js';
+import { loadSettings } from '../platform/settings/load.js';
 import { git } from '../workspace/git.js';
+import { uncommittedChange } from '../workspace/show-change.js';
+import { isInRepository } from '../workspace/snapshot.js';
 import type { Report } from './report.js';
+import type { Scope } from './scope.js';
 
 const wholeSecond = (at: string) => `@${Math.floor(Date.parse(at) / 1000)} +0000`;
 
 /**
- * Commits of the period on any local branch, since a worker may have made its own. `startCommit`
- * keeps out one that was made in the very second that the lead began.
+ * A run's own commits, or else those of the period on any local branch, since a worker may have
+ * made its own. `startCommit` keeps out one that was made in the very second that the lead began.
  */
-export async function readCommits(
-  kit: Kit,
-  { from, to, startCommit }: { from: string; to: string; startCommit?: string },
-): Promise<Report['commits']> {
+export async function readCommits(kit: Kit, { from, to, lead }: Scope): Promise<Report['commits']> {
+  const period = [`--since=${wholeSecond(from)}`, `--until=${wholeSecond(to)}`];
   const result = await git(kit, [
     ...['log', '--no-show-signature', '-z', '--format=%h %cI %s', '--date-order', '--reverse'],
-    ...[`--since=${wholeSecond(from)}`, `--until=${wholeSecond(to)}`],
-    ...[
-      '--ignore-missing',
-      '--branches',
-      'HEAD',
-      ...(startCommit ? [`^${startCommit}`] : []),
-      '--',
-    ],
+    ...(lead?.run ? [lead.run.head] : [...period, '--ignore-missing', '--branches', 'HEAD']),
+    ...(lead?.startCommit ? [`^${lead.startCommit}`] : []),
+    '--',
   ]).catch(() => undefined);
   if (!result?.ok) return null;
   const lines = result.stdout.toString().split('\0').filter(Boolean);
@@ -33,7 +31,14 @@ export async function readCommits(
   return { items, total: lines.length };
 }
 
-export async function countUncommitted(kit: Kit): Promise<number> {
-  const result = await git(kit, ['status', '--porcelain']).catch(() => undefined);
-  return result?.ok ? result.stdout.toString().split('\n').filter(Boolean).length : 0;
+/** What the commits leave out, if anything. Unlike `git status`, it runs no filter of the repository's. */
+export async function describeUncommitted(kit: Kit): Promise<string | undefined> {
+  if (!isInRepository(kit)) return undefined;
+  try {
+    const { change } = await uncommittedChange(kit, await loadSettings({ ...kit, warn() {} }));
+    if (change.files.length === 0) return undefined;
+    return `${plural(change.files.length, 'uncommitted change')} in the work tree. See git status`;
+  } catch (error) {
+    return `Uncommitted changes, if there are any. ${explained(error)}`;
+  }
 }

@@ -17,8 +17,40 @@ const reportOf = (text): Report => ({
   from: '2026-03-01T22:00:00.000Z',
   to,
   lead: { id: 'lead-1', state: 'held', reason: text, turns: 1, checks: [text] },
+  run: {
+    branch: text,
+    worktree: text,
+    head: 'abc1234',
+    next: [{ step: 'merge', text, commands: [text] }],
+  },
   needsYou: [{ about: 'task 1', text, details: [text], command: text }],
-  tasks: [{ id: '1', title: text, state: 'parked', remarks: [text], spans: [{ from: at, to }] }],
+  tasks: [
+    {
+      id: '1',
+      title: text,
+      state: 'parked',
+      remarks: [text],
+      spans: [{ from: at, to }],
+      work: {
+        commit: 'abc1234',
+        subject: text,
+        ref: text,
+        files: { items: [text], total: 1 },
+        checks: { passed: false, failed: 1 },
+        summary: text,
+        reason: text,
+        notes: [{ severity: 'nit', text, file: text, fate: 'open' }],
+        weakened: [{ flag: text, accepted: text }],
+        holds: [{ id: 'g', command: text, reason: text }],
+        watch: [text],
+        gaps: [text],
+        diff: {
+          patch: `+${text.replaceAll('\n', '')}\n`,
+          omitted: [{ path: text, reason: 'binary' }],
+        },
+      },
+    },
+  ],
   plans: [
     {
       id: text,
@@ -132,7 +164,7 @@ test('the page runs nothing and fetches nothing', () => {
 
 test('an unknown price is not shown as zero, and a long list says what it leaves out', () => {
   const decisions = { items: Array(1000).fill({ at, action: 'probe', reason: 'r' }), total: 1200 };
-  const report = { ...reportOf('word'), decisions };
+  const report = { ...reportOf('word'), run: undefined, decisions };
   expect(toTerminal(report)).toContain('1,160 earlier left out');
   for (const render of [toPage, toMarkdown])
     expect(render(report)).toContain('200 earlier left out');

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { startLead, stopLead } from '../conversation/lead/index.js';
@@ -89,4 +91,14 @@ test("prefers last night's work here to an old lead, or to another project's", a
   expect((await gatherReport(kit)).lead?.id).toBe(id);
   await plan();
   expect(await gatherReport(kit)).toMatchObject({ lead: null, plans: [{ id: 'p' }] });
+});
+
+test("counts uncommitted changes without running the repository's filters", async () => {
+  const { scratch, kit, lead } = setUp();
+  await lead();
+  scratch.git('config', 'filter.mine.clean', 'touch ../filtered; cat');
+  scratch.write({ '.gitattributes': '* filter=mine\n', 'README.md': 'howdy\n' });
+
+  expect((await gatherReport(kit)).caveats).toEqual([expect.stringMatching(/^2 uncommitted/)]);
+  expect(existsSync(join(scratch.root, 'filtered'))).toBe(false);
 });

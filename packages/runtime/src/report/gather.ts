@@ -1,4 +1,4 @@
-import { formatLocalTime, plural } from '@advisor-kit/core';
+import { formatLocalTime } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import { type LeadView, listLeads } from '../conversation/lead/view.js';
 import { guardStatus } from '../modes/guard/holds.js';
@@ -9,15 +9,17 @@ import { type JournalEntry, readJournal } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import { projectRoot } from '../platform/project.js';
 import { redact } from '../platform/redaction/index.js';
-import { countUncommitted, readCommits } from './commits.js';
+import { describeUncommitted, readCommits } from './commits.js';
 import { needsOfHolds, needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
 import type { Report } from './report.js';
+import { addDiffs, isRunView, isUnderWay, readRemains, runOf } from './run.js';
 import { type ReportRequest, type Scope, scopeOf } from './scope.js';
-import { spendOfDays, spendOfRun } from './spend.js';
+import { spendOfDays, spendOfLead } from './spend.js';
 import {
   checksIn,
   decisionsIn,
   eventsIn,
+  isToldWithTask,
   restartsIn,
   reviewsIn,
   tasksOf,
@@ -27,6 +29,8 @@ import {
 /** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
 async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {
   if (!lead) return readJournal(kit, { since: from, project });
+  // What the user did in their own checkout meanwhile is no part of a run.
+  if (lead.run) return readJournal(kit, { since: from, run: lead.id });
   // A driver may file its own trouble under the worker's session.
   const isBeside = ({ mode, run, project: where }: JournalEntry) =>
     mode === 'lead' ? run === lead.conversation.session : where === project;
@@ -65,13 +69,14 @@ const outlineOfPlan = (plan: Plan) => ({
 
 async function caveatsOf(kit: Kit, { lead, from }: Scope, own: JournalEntry[]): Promise<string[]> {
   if (!lead) return [];
-  const uncommitted = await countUncommitted(kit);
+  const inHand = lead.run?.work;
   const age = kit.now().getTime() - Date.parse(lead.endedAt ?? '');
   const caveats = [
     !own.some(({ event }) => event === 'started') &&
-      `The journal no longer reaches back to ${formatLocalTime(from)}, so early checks, decisions and events are missing.`,
-    uncommitted > 0 &&
-      `${plural(uncommitted, 'uncommitted change')} in the work tree. See git status`,
+      `The journal no longer reaches back to ${formatLocalTime(from)}, so early checks, holds, decisions and events are missing.`,
+    !lead.run && (await describeUncommitted(kit)),
+    inHand &&
+      `The work so far on task ${inHand.task}, which is uncommitted in ${lead.run?.worktree}`,
     age > reportRules.defaultHours * 3_600_000 &&
       `Whatever happened after this run. See advisor report --since ${reportRules.defaultHours}h`,
   ];
@@ -98,10 +103,19 @@ const summaryOf = ({ id, state, reason, turns, checks }: LeadView) => ({
 export async function gatherReport(caller: Kit, request: ReportRequest = {}): Promise<Report> {
   const leads = await listLeads(caller, { all: true });
   const scope = await scopeOf(caller, leads, request);
-  const { lead, from, to } = scope;
+  const { lead, from } = scope;
   const kit = { ...caller, cwd: scope.project ?? caller.cwd };
   const entries = await readEntries(kit, scope);
   const own = entries.filter(({ run }) => lead && run === lead.id);
+  // A run that waits for the user is over for now, however late its report is read.
+  const to = (isRunView(lead) && !isUnderWay(lead) && own.at(-1)?.at) || scope.to;
+  const remains = isRunView(lead) ? await readRemains(kit, lead) : undefined;
+  const tasks = lead ? tasksOf(lead, own, to, remains?.refs) : [];
+  // The worker found another way, so nothing waits for these.
+  const outlived = tasks.flatMap(({ work }) => (work?.summary === undefined ? [] : work.holds));
+  const holds = (await guardStatus(kit)).holds.filter(
+    ({ id }) => !outlived.some((it) => it.id === id),
+  );
   const reviews = await readReviews(kit, scope);
   const plans = await readPlans(kit, scope);
 
@@ -112,29 +126,31 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}): Pr
       ...(lead ? needsOfLead(lead, own.at(-1), kit.now()) : []),
       ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
       ...needsOfNotes(reviews.notes),
-      ...needsOfHolds((await guardStatus(kit)).holds, scope),
+      ...needsOfHolds(holds, scope),
       ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
     ],
-    tasks: lead ? tasksOf(lead, own, to) : [],
+    tasks,
     plans: plans.map(outlineOfPlan),
-    commits: await readCommits(kit, { from, to, startCommit: lead?.startCommit }),
+    commits: await readCommits(kit, scope),
     notes: reviews.notes,
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
   });
+  if (remains && request.diffs) await addDiffs(kit, standing.tasks, remains);
   return {
     version: 1,
     project: scope.project ?? null,
     from,
     to,
     ...standing,
+    run: remains && isRunView(lead) ? runOf(caller, lead, remains) : undefined,
     checks: checksIn(entries),
     reviews: reviewsIn(entries),
-    decisions: decisionsIn(entries),
+    decisions: decisionsIn(entries, new Set(leads.filter(isRunView).map(({ id }) => id))),
     waits: waitsIn(own, to),
     restarts: restartsIn(entries),
-    events: eventsIn(entries),
+    events: eventsIn(remains ? entries.filter((it) => !isToldWithTask(it)) : entries),
     spend: await (lead
-      ? spendOfRun(kit, lead.id, entries)
+      ? spendOfLead(kit, lead, entries)
       : spendOfDays(kit, new Date(from), new Date(to))),
   };
 }

@@ -1,7 +1,6 @@
 import { fenced } from '@advisor-kit/core';
 import { outlineOf } from './outline.js';
-import { type Report, signature } from './report.js';
-import type { Row, Section } from './sections.js';
+import { type Report, type Row, type Section, signature } from './report.js';
 
 /** Nothing in the text can become markup, a link or an image. */
 const inline = (text: string) => text.replace(/[\\`*_[\]<>&|#~$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
@@ -9,11 +8,11 @@ const inline = (text: string) => text.replace(/[\\`*_[\]<>&|#~$@]|:(?=\/\/)|(?<=
 /** At the start of a line, it cannot become a new block either. */
 const inert = (text: string) => inline(text).replace(/^[-+=]|(?<=^\d{1,9})[.)]/, '\\$&');
 
-function listItem({ time, label, text, details = [], code }: Row): string[] {
+function listItem({ time, label, text, details = [], findings = [], code }: Row): string[] {
   const block = code ? ['', ...fenced(code).split('\n'), ''] : [];
   return [
     `- ${time ? `${time} ` : ''}**${inline(label)}**: ${inline(text)}`,
-    ...details.map((detail) => `  - ${inert(detail)}`),
+    ...[...details, ...findings].map((detail) => `  - ${inert(detail)}`),
     ...block.map((line) => line && `  ${line}`),
   ];
 }

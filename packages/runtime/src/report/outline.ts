@@ -9,8 +9,10 @@ import {
   plural,
 } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
-import type { Report, ReportTask } from './report.js';
-import { type Medium, needs, type Section, storySections, taskStates } from './sections.js';
+import { totalSpend, workerMode } from '../advisor/budget/ledger.js';
+import type { Medium, Report, ReportTask, Section } from './report.js';
+import { nextSteps } from './run-sections.js';
+import { needs, storySections, taskStates } from './sections.js';
 
 interface Outline {
   title: string;
@@ -36,10 +38,17 @@ function setbacks({ checks, restarts, waits }: Report): string {
   return parts.length > 0 ? `On the way: ${parts.join(' · ')}` : '';
 }
 
+function spendFacts({ run, spend }: Report): string[] {
+  if (!run) return [`Advisor: ${formatSpend(spend.total)}`];
+  const of = (isWorker: boolean) =>
+    formatSpend(totalSpend(spend.lines.filter(({ mode }) => (mode === workerMode) === isWorker)));
+  return [`Worker: ${of(true)}`, `Advisor: ${of(false)}`];
+}
+
 function factsOf(report: Report): string[] {
-  const { project, from, to, lead, tasks, commits, spend, needsYou } = report;
+  const { project, from, to, lead, run, tasks, commits, needsYou } = report;
   const isWaiting = lead?.state === 'held' || lead?.state === 'paused';
-  const isToldBelow = isWaiting && needsYou.some(({ text }) => lead.reason.includes(text));
+  const isToldBelow = isWaiting && needsYou.some(({ text }) => run || lead.reason.includes(text));
   const [start, end] = [from, to].map((at) => formatLocalTime(at).slice(0, 16));
   const length = formatDuration(Date.parse(to) - Date.parse(from));
   const totals = [
@@ -50,25 +59,27 @@ function factsOf(report: Report): string[] {
   return [
     `${project ?? 'All projects'} · ${start} to ${end} (${length})`,
     lead ? `${lead.id} is ${lead.state}. ${isToldBelow ? 'It waits for you.' : lead.reason}` : '',
+    run ? `Branch: ${run.branch}` : '',
     totals.filter(Boolean).join(' · '),
     setbacks(report),
-    `Advisor: ${formatSpend(spend.total)}`,
+    ...spendFacts(report),
   ];
 }
 
 const cleaned = ({ title, rows, remark }: Section, length: number): Section => ({
   title: oneLine(title, length),
   remark,
-  rows: rows.map(({ label, text, details = [], code = '', ...row }) => ({
+  rows: rows.map(({ label, text, details = [], findings = [], code = '', ...row }) => ({
     ...row,
     label: oneLine(label, 40),
     text: oneLine(text, length),
     details: details.map((detail) => oneLine(detail, length)),
+    findings: findings.map((finding) => oneLine(finding, length)),
     code: keepEnds(plainText(code).trimEnd(), length),
   })),
 });
 
-/** No text in an outline has a control character, and only `code` has more than one line. */
+/** No text in an outline has a control character, and only `code` has more than one line, diffs aside. */
 export function outlineOf(report: Report, medium: Medium): Outline {
   const { textLength } = reportRules;
   return {
@@ -80,6 +91,8 @@ export function outlineOf(report: Report, medium: Medium): Outline {
       // Nobody can answer half a question.
       cleaned(needs(report), textLength.file),
       ...storySections(report, medium).map((section) => cleaned(section, textLength[medium])),
+      // Nor paste half a command.
+      ...(report.run?.next.length ? [cleaned(nextSteps(report), Number.POSITIVE_INFINITY)] : []),
     ],
   };
 }

@@ -1,4 +1,6 @@
 import type { Spend } from '@advisor-kit/core';
+import type { Omission } from '@advisor-kit/core/evidence';
+import type { Task } from '@advisor-kit/core/lead';
 import type { SpendLine } from '../advisor/budget/ledger.js';
 
 export type Tone = 'good' | 'bad' | 'attention' | 'plain';
@@ -16,6 +18,46 @@ export interface Need {
   command?: string;
 }
 
+export interface TaskDiff {
+  /** Redacted, and without denied paths. */
+  patch: string;
+  omitted: Omission[];
+  /** Why there is no patch. */
+  failure?: string;
+}
+
+/** What a run did for one task, over all its tries. */
+export interface TaskWork {
+  commit?: string;
+  subject?: string;
+  /** Where the last try that was rolled back is still kept. */
+  ref?: string;
+  files: Newest<string>;
+  /** Whether the checks passed on the finished work, and how often they failed on the way. */
+  checks: { passed: boolean; failed: number };
+  /** The advisor's reason for calling it finished. */
+  summary?: string;
+  /** Why it is parked. */
+  reason?: string;
+  notes: NonNullable<Task['notes']>;
+  /** `accepted` is the advisor's reason for letting it stand. */
+  weakened: { flag: string; accepted?: string }[];
+  holds: { id: string; command: string; reason: string }[];
+  watch: string[];
+  /** What changed and the advisor was not shown. */
+  gaps: string[];
+  /** Worker and advisor together. */
+  spend?: Spend;
+  /** Only where the request asks for diffs. */
+  diff?: TaskDiff;
+}
+
+export interface NextStep {
+  step: 'merge' | 'resume' | 'retry' | 'stop' | 'clean up';
+  text: string;
+  commands: string[];
+}
+
 export interface ReportTask {
   id: string;
   title: string;
@@ -23,6 +65,7 @@ export interface ReportTask {
   state:
     | 'checked'
     | 'unchecked'
+    | 'unchanged'
     | 'ticked'
     | 'active'
     | 'unfinished'
@@ -33,6 +76,7 @@ export interface ReportTask {
   remarks: string[];
   /** When the worker had it. */
   spans: { from: string; to: string }[];
+  work?: TaskWork;
 }
 
 export interface FailedCheck {
@@ -72,6 +116,8 @@ export interface Report {
   from: string;
   to: string;
   lead: { id: string; state: string; reason: string; turns: number; checks: string[] } | null;
+  /** Where the lead is one of `advisor run`. `head` is its last good commit. */
+  run?: { branch: string; worktree: string; base?: string; head: string; next: NextStep[] };
   needsYou: Need[];
   tasks: ReportTask[];
   plans: {
@@ -101,6 +147,28 @@ export interface Report {
   spend: { lines: SpendLine[]; total: Spend; covers: string };
   /** What this report could not see. */
   caveats: string[];
+}
+
+export type Medium = 'terminal' | 'file';
+
+export interface Row {
+  tone: Tone;
+  time?: string;
+  label: string;
+  text: string;
+  details?: string[];
+  /** Details that the reader should not miss. */
+  findings?: string[];
+  /** A command or a log: with `diff`, the only field that may hold line breaks. */
+  code?: string;
+  diff?: TaskDiff;
+}
+
+export interface Section {
+  title: string;
+  rows: Row[];
+  /** Why there are no rows, or what the rows leave out. A section with neither is not shown. */
+  remark?: string;
 }
 
 /** Opens a report in HTML or Markdown, so that the next may replace it. */

@@ -11,6 +11,8 @@ export interface ReportRequest {
   run?: string;
   /** A length such as `8h`, or a local date and time. */
   since?: string;
+  /** Adds the diff of each task of a run, which only the page shows. */
+  diffs?: boolean;
 }
 
 export interface Scope {
@@ -44,20 +46,22 @@ export function readSince(text: string, now: Date): string {
 }
 
 function requireLead(leads: LeadView[], id: string): LeadView {
-  const lead = leads.find((it) => it.id === id || it.id === `lead-${id}`);
+  const lead = leads.find((it) => [id, `lead-${id}`, `run-${id}`].includes(it.id));
   if (lead) return lead;
   const known = leads.map((it) => it.id).reverse();
   throw badInput(
     'unknown_run',
-    `No stored lead is called "${oneLine(id, 60)}".`,
-    known.length > 0 ? `The latest are: ${known.slice(0, 10).join(', ')}` : 'Leave out --run.',
+    `No stored run or lead is called "${oneLine(id, 60)}".`,
+    known.length > 0 ? `The latest are: ${known.slice(0, 10).join(', ')}` : 'Leave out the id.',
   );
 }
 
 /** Undefined when this project has newer work to tell than any lead of its own. */
 async function latestLead(kit: Kit, leads: LeadView[], project: string, since: string) {
   const isRecent = ({ endedAt }: LeadView) => endedAt === undefined || endedAt >= since;
-  const own = leads.filter(({ cwd }) => projectRoot(cwd) === project);
+  const own = leads.filter(
+    ({ cwd, run }) => projectRoot(cwd) === project || run?.worktree === project,
+  );
   const current = own.findLast(isRecent);
   if (current || leads.length === 0) return current;
   const work = await readJournal(kit, { project, since });
@@ -71,14 +75,15 @@ export async function scopeOf(
   { run, since }: ReportRequest,
 ): Promise<Scope> {
   if (run !== undefined && since !== undefined) {
-    throw badInput('bad_input', '--run and --since exclude each other.', 'Pass one of them.');
+    throw badInput('bad_input', 'An id and --since exclude each other.', 'Pass one of them.');
   }
   const now = kit.now();
   const here = projectRoot(kit.cwd);
   const from = readSince(since ?? `${reportRules.defaultHours}h`, now);
   const named = run === undefined ? undefined : requireLead(leads, run);
+  const started = leads.filter((it) => !it.run?.refused);
   const lead =
-    since === undefined ? (named ?? (await latestLead(kit, leads, here, from))) : undefined;
+    since === undefined ? (named ?? (await latestLead(kit, started, here, from))) : undefined;
   if (lead) {
     const to = lead.endedAt ?? now.toISOString();
     return { lead, project: projectRoot(lead.cwd), from: lead.startedAt, to };

@@ -1,32 +1,15 @@
 import { formatCount, formatLocalTime, formatSpend, plural } from '@advisor-kit/core';
 import { reportRules } from '@advisor-kit/core/report';
 import { cutTo } from './cut.js';
-import type { Newest, Report, ReportTask, Tone } from './report.js';
-
-export type Medium = keyof typeof reportRules.rows;
-
-export interface Row {
-  tone: Tone;
-  time?: string;
-  label: string;
-  text: string;
-  details?: string[];
-  /** A command or a log: the only field that may hold line breaks. */
-  code?: string;
-}
-
-export interface Section {
-  title: string;
-  rows: Row[];
-  /** Why there are no rows, or what the rows leave out. A section with neither is not shown. */
-  remark?: string;
-}
+import type { Medium, Newest, Report, ReportTask, Row, Section, Tone } from './report.js';
+import { describeWork } from './run-sections.js';
 
 type Writer = (report: Report, medium: Medium) => Section | Section[];
 
 export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone }> = {
   checked: { label: 'checked', tone: 'good' },
   unchecked: { label: 'finished unchecked', tone: 'plain' },
+  unchanged: { label: 'unchanged', tone: 'plain' },
   ticked: { label: 'ticked in file', tone: 'plain' },
   active: { label: 'in hand', tone: 'plain' },
   unfinished: { label: 'left unfinished', tone: 'attention' },
@@ -82,12 +65,12 @@ export const needs = ({ needsYou }: Report): Section => ({
   remark: ifEmpty(needsYou, 'Nothing.'),
 });
 
-const tasks: Writer = (report) => ({
+const tasks: Writer = (report, medium) => ({
   title: 'Tasks',
-  rows: report.tasks.map(({ id, title, state, remarks }) => ({
-    ...taskStates[state],
-    text: `${id}. ${title}`,
-    details: remarks,
+  rows: report.tasks.map((task) => ({
+    ...taskStates[task.state],
+    text: `${task.id}. ${task.title}`,
+    ...describeWork(task, medium),
   })),
 });
 
@@ -184,14 +167,14 @@ const events: Writer = (report, medium) => ({
   })),
 });
 
-const spend: Writer = ({ spend: { lines, covers } }) => ({
+const spend: Writer = ({ run, spend: { lines, covers } }) => ({
   title: 'Spend',
   rows: lines.map((line) => ({
     tone: 'plain',
     label: line.mode,
     text: `${line.model}${line.fallback ? ' (fallback)' : ''}: ${formatSpend(line.spend)}`,
   })),
-  remark: `${ifEmpty(lines, 'None. ') ?? ''}${covers} The worker's own use is not counted.`,
+  remark: `${ifEmpty(lines, 'None. ') ?? ''}${covers}${run ? '' : " The worker's own use is not counted."}`,
 });
 
 const caveats: Writer = (report) => ({
@@ -199,8 +182,15 @@ const caveats: Writer = (report) => ({
   rows: report.caveats.map((text) => ({ tone: 'attention', label: 'gap', text })),
 });
 
-/** All that follows "Needs you". */
+/** A run's tasks tell its commits and verdicts, so those lists would say it all twice. */
+function repeatsTasks({ run, notes: open }: Report, medium: Medium): Writer[] {
+  if (!run) return [];
+  return [commits, ...(open.length > 0 ? [] : [notes]), ...(medium === 'file' ? [] : [decisions])];
+}
+
+/** All between "Needs you" and "What next". */
 export const storySections = (report: Report, medium: Medium): Section[] =>
   [tasks, plans, commits, checks, notes, decisions, events, spend, caveats]
+    .filter((write) => !repeatsTasks(report, medium).includes(write))
     .flatMap((write) => write(report, medium))
     .filter(({ rows, remark }) => rows.length > 0 || remark);

@@ -7,6 +7,7 @@ import {
   totalSpend,
   withSpend,
 } from '../advisor/budget/ledger.js';
+import type { LeadView } from '../conversation/lead/index.js';
 import type { JournalEntry } from '../platform/journal.js';
 import type { Kit } from '../platform/kit.js';
 import type { Report } from './report.js';
@@ -31,10 +32,12 @@ function callOf({ mode, event, data = {} }: JournalEntry): SpendLine[] {
 }
 
 /** The lead's ledger also counts calls that a crash cut short. Other modes' ledgers outlast the run. */
-export const spendOfRun = async (kit: Kit, run: string, entries: JournalEntry[]) =>
+export const spendOfLead = async (kit: Kit, { id, run }: LeadView, entries: JournalEntry[]) =>
   summed(
-    [...(await readRunSpend(kit, run)), ...entries.filter((it) => it.run !== run).flatMap(callOf)],
-    'Covers this lead, and other advisor calls in its project meanwhile.',
+    [...(await readRunSpend(kit, id)), ...entries.filter((it) => it.run !== id).flatMap(callOf)],
+    run
+      ? "Covers this run's worker and advisor. What a subscription pays for adds no dollars."
+      : 'Covers this lead, and other advisor calls in its project meanwhile.',
   );
 
 export async function spendOfDays(kit: Kit, from: Date, to: Date): Promise<Report['spend']> {

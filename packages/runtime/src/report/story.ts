@@ -5,7 +5,7 @@ import type { LeadView } from '../conversation/lead/index.js';
 import { outcomes } from '../modes/review/state.js';
 import type { JournalEntry } from '../platform/journal.js';
 import { cutTo } from './cut.js';
-import type { Moment, Newest, Report, ReportTask, Tone } from './report.js';
+import type { Moment, Newest, Report, ReportTask, TaskWork, Tone } from './report.js';
 
 const fieldOf = ({ data }: JournalEntry, name: string): string | undefined =>
   ['string', 'number'].includes(typeof data?.[name]) ? String(data?.[name]) : undefined;
@@ -35,9 +35,12 @@ export function checksIn(entries: JournalEntry[]): Report['checks'] {
   return { passed: [...passes].map(([command, count]) => ({ command, count })), failed };
 }
 
-export function decisionsIn(entries: JournalEntry[]): Report['decisions'] {
+/** In `runs`, the checks come before the verdict, so a later failure refutes nothing. */
+export function decisionsIn(entries: JournalEntry[], runs: Set<unknown>): Report['decisions'] {
   const steps = entries.filter((entry) => isLeads(entry, 'decision', 'check_failed'));
-  const refuted = new Set(steps.filter((_, index) => steps[index + 1]?.event === 'check_failed'));
+  const refuted = new Set(
+    steps.filter(({ run }, index) => steps[index + 1]?.event === 'check_failed' && !runs.has(run)),
+  );
   return newest(
     steps.filter(({ event }) => event === 'decision'),
     (entry) => ({
@@ -75,7 +78,7 @@ export const restartsIn = (entries: JournalEntry[]): string[] =>
 const toldElsewhere: Record<string, string[]> = {
   lead: [
     ...['started', 'decision', 'check_passed', 'check_failed', 'task_active', 'task_finished'],
-    ...['turn', 'message_delivered'],
+    ...['turn', 'message_delivered', 'worker_call'],
   ],
   review: ['clean', 'delivered'],
 };
@@ -83,9 +86,17 @@ const toldElsewhere: Record<string, string[]> = {
 const isEvent = ({ mode, event }: JournalEntry) =>
   event !== 'call' && !(Object.hasOwn(toldElsewhere, mode) && toldElsewhere[mode]?.includes(event));
 
+/** The report of a run tells these with their tasks. */
+export const isToldWithTask = ({ mode, event, data }: JournalEntry): boolean =>
+  (mode === 'lead' && /^task_(?!escalated|removed)|^tasks_added/.test(event)) ||
+  (mode === 'lead' && event === 'hold' && data?.cause === 'parked') ||
+  (mode === 'guard' && event === 'hold') ||
+  (mode === 'watch' && ['signal', 'note', 'no_note'].includes(event));
+
 function toneOf(event: string): Tone {
-  if (/failed|refused|unconfirmed|not_reviewed|not_sent/.test(event)) return 'bad';
-  if (/hold|paused|parked|flagged|escalated|stopped|partial/.test(event)) return 'attention';
+  if (/failed|refused|retried|unconfirmed|not_reviewed|not_sent/.test(event)) return 'bad';
+  if (/hold|overage|paused|parked|flagged|escalated|stopped|partial/.test(event))
+    return 'attention';
   return event === 'done' ? 'good' : 'plain';
 }
 
@@ -115,41 +126,100 @@ export function waitsIn(entries: JournalEntry[], end: string): Report['waits'] {
   const changes = entries.filter((it) =>
     isLeads(it, 'hold', 'paused', 'resumed', 'done', 'stopped'),
   );
-  return spansOf(changes, ['hold', 'paused'], end).slice(-reportRules.rows.file);
+  return spansOf(changes, ['hold', 'paused'], end)
+    .filter(({ from }) => from < end)
+    .slice(-reportRules.rows.file);
 }
 
 type LedTask = LeadView['tasks'][number];
 
-function stateOf({ state, checked, blocked }: LedTask, lead: LeadView): ReportTask['state'] {
+function stateOf(
+  { state, checked, unchanged, blocked }: LedTask,
+  lead: LeadView,
+): ReportTask['state'] {
   if (state === 'active' && lead.endedAt) return 'unfinished';
+  if (state === 'finished' && unchanged && lead.run) return 'unchanged';
   if (state === 'finished') return checked ? 'checked' : 'unchecked';
   return blocked ? 'blocked' : state;
 }
 
-function remarksOn(task: LedTask, entries: JournalEntry[]): string[] {
-  const failures = entries.filter(({ event }) => event === 'check_failed').length;
+const failuresIn = (entries: JournalEntry[]) =>
+  entries.filter((it) => isLeads(it, 'check_failed')).length;
+
+function remarksOn(task: LedTask, lead: LeadView, entries: JournalEntry[]): string[] {
+  const failures = failuresIn(entries);
   const remarks = [
-    failures > 0 &&
+    !lead.run &&
+      failures > 0 &&
       `Called finished too early: the checks failed ${failures === 1 ? 'once' : plural(failures, 'time')}.`,
-    task.answer && `You were asked: ${task.question} You answered: ${task.answer}`,
+    task.answer &&
+      `${task.question ? `You were asked: ${task.question} ` : ''}You answered: ${task.answer}`,
     task.blocked && 'Waits for a parked task.',
   ];
   return remarks.filter((remark) => typeof remark === 'string');
 }
 
-/** States come from the lead's own record; the journal adds only how each came about. */
-export function tasksOf(lead: LeadView, entries: JournalEntry[], end: string): ReportTask[] {
+function workOn(task: LedTask, entries: JournalEntry[], refs: Map<string, string>): TaskWork {
+  const { commit, files = [], fileCount = 0, notes = [], accepted = [], gaps = [], spend } = task;
+  const told = (mode: string, event: string) =>
+    entries.filter((it) => it.mode === mode && it.event === event);
+  const sentBack = told('lead', 'task_returned')
+    .flatMap(({ data }) => (Array.isArray(data?.flags) ? data.flags.map(String) : []))
+    .filter((flag) => !accepted.some((it) => it.flag === flag));
+  const holds = told('guard', 'hold').map((entry): [string, TaskWork['holds'][number]] => {
+    const id = fieldOf(entry, 'id') ?? '';
+    const reason = entry.text.replace(`${id}: `, '');
+    return [id, { id, command: fieldOf(entry, 'command') ?? '', reason }];
+  });
+  const committed = told('lead', 'task_committed').at(-1);
+  const isFinished = task.state === 'finished';
+  return {
+    commit,
+    subject: committed && fieldOf(committed, 'subject'),
+    ref: task.refs?.findLast((ref) => refs.has(ref)),
+    files: { items: files, total: fileCount },
+    checks: { passed: isFinished && task.checked === true, failed: failuresIn(entries) },
+    summary: isFinished ? task.summary : undefined,
+    reason: task.state === 'parked' ? task.question : undefined,
+    notes,
+    weakened: [
+      ...[...new Set(sentBack)].map((flag) => ({ flag })),
+      ...accepted.map(({ flag, reason }) => ({ flag, accepted: reason })),
+    ],
+    holds: [...new Map(holds).values()],
+    watch: [...new Set(told('watch', 'note').map(({ text }) => text))],
+    gaps,
+    spend,
+  };
+}
+
+/**
+ * States come from the lead's own record; the journal adds only how each came about. `refs` are
+ * those that git still has of a run.
+ */
+export function tasksOf(
+  lead: LeadView,
+  entries: JournalEntry[],
+  end: string,
+  refs?: Map<string, string>,
+): ReportTask[] {
   const byTask = new Map(lead.tasks.map(({ id }): [string, JournalEntry[]] => [String(id), []]));
-  for (const entry of entries) byTask.get(fieldOf(entry, 'task') ?? '')?.push(entry);
+  let inHand: string | undefined;
+  for (const entry of entries) {
+    if (isLeads(entry, 'task_active')) inHand = fieldOf(entry, 'task');
+    // The guard and the watch do not know which task the worker is on.
+    byTask.get((entry.mode === 'lead' ? fieldOf(entry, 'task') : inHand) ?? '')?.push(entry);
+  }
   return lead.tasks.map((task) => {
     const own = byTask.get(String(task.id)) ?? [];
-    const changes = own.filter(({ event }) => event.startsWith('task_'));
+    const changes = own.filter(({ event }) => /^task_(?!notes|returned)/.test(event));
     return {
       id: String(task.id),
       title: task.title,
       state: stateOf(task, lead),
-      remarks: remarksOn(task, own),
+      remarks: remarksOn(task, lead, own),
       spans: spansOf(changes, ['task_active'], end).map(({ from, to }) => ({ from, to })),
+      work: refs && workOn(task, own, refs),
     };
   });
 }

@@ -3,11 +3,13 @@ export const style = `
   color-scheme: light dark;
   --page: #fbfbfa; --text: #1d2125; --quiet: #596169; --line: #dfe2e5; --well: #eff1f2;
   --good: #1a7440; --bad: #bb2a2a; --attention: #8f5a00; --plain: #596169; --warm: #fff5e0;
+  --added: #d9f2e1; --removed: #fbe0de;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #15181b; --text: #e4e7ea; --quiet: #9ba4ad; --line: #30363c; --well: #20252a;
     --good: #5cc586; --bad: #ff8079; --attention: #e9b44c; --plain: #9ba4ad; --warm: #2a2314;
+    --added: #173524; --removed: #43211f;
   }
 }
 * { box-sizing: border-box; }
@@ -33,6 +35,14 @@ time { font-variant-numeric: tabular-nums; white-space: nowrap; }
 li time { margin-right: .6rem; }
 pre { margin: .4rem 0 .2rem; padding: .5rem .7rem; border-radius: 4px; background: var(--well); font-size: .85rem; white-space: pre-wrap; }
 .urgent pre { background: var(--page); user-select: all; }
+.finding { margin: .25rem 0; padding-left: .5rem; border-left: 3px solid var(--attention); font-size: .9rem; }
+.next pre { user-select: all; }
+summary { width: fit-content; color: var(--quiet); font-size: .9rem; cursor: pointer; }
+.diff { padding: 0; overflow: hidden; font-size: .8rem; tab-size: 4; }
+.diff span { display: block; padding: 0 .7rem 0 1.7rem; text-indent: -1rem; }
+.diff .file { background: var(--line); font-weight: 600; }
+.diff .place { color: var(--quiet); }
+.diff .added { background: var(--added); } .diff .removed { background: var(--removed); }
 .timeline { display: grid; grid-template-columns: 12rem minmax(0, 1fr); gap: .25rem 1rem; align-items: center; }
 .timeline > span { overflow: hidden; font-size: .85rem; text-overflow: ellipsis; white-space: nowrap; }
 .lane { position: relative; height: 1.1rem; border-radius: 3px; background: var(--well); }
@@ -45,7 +55,7 @@ pre { margin: .4rem 0 .2rem; padding: .5rem .7rem; border-radius: 4px; backgroun
   h1 { font-size: 1.3rem; }
   li { grid-template-columns: 5.5rem minmax(0, 1fr); column-gap: .5rem; }
   li time { display: block; }
-  .urgent li { grid-template-columns: minmax(0, 1fr); }
+  .urgent li, .next li, li:has(details) { grid-template-columns: minmax(0, 1fr); }
   .timeline { grid-template-columns: 7rem minmax(0, 1fr); column-gap: .5rem; }
   .axis time { font-size: .75rem; }
   .axis time:nth-child(even) { display: none; }

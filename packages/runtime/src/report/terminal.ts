@@ -1,7 +1,6 @@
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { outlineOf } from './outline.js';
-import type { Report } from './report.js';
-import type { Row, Section } from './sections.js';
+import type { Report, Row, Section } from './report.js';
 
 const width = 80;
 const widestLabel = 20;
@@ -15,12 +14,15 @@ function wrap(text: string, lead: string, indent = ' '.repeat(lead.length)): str
 
 type Columns = Record<'time' | 'label', number>;
 
-function drawRow({ tone, time = '', label, text, details = [], code }: Row, columns: Columns) {
+function drawRow(
+  { tone, time = '', label, text, details = [], findings = [], code }: Row,
+  columns: Columns,
+) {
   const start = `  ${marks[tone]} ${columns.time > 0 ? `${time.padEnd(columns.time)}  ` : ''}`;
   const indent = ' '.repeat(start.length + columns.label + 2);
   return [
     ...wrap(text, `${start}${label.padEnd(columns.label)}  `, indent),
-    ...details.flatMap((detail) => wrap(detail, indent)),
+    ...[...details, ...findings].flatMap((detail) => wrap(detail, indent)),
     ...(code ? code.split('\n').map((line) => `${indent}${time ? '│ ' : ''}${line}`) : []),
   ];
 }

@@ -21,6 +21,8 @@ export type Ledger = z.infer<typeof ledger>;
 
 export const dayLedgers = defineDocuments({ name: 'spend-days', version: 1, schema: ledger });
 export const runLedgers = defineDocuments({ name: 'spend-runs', version: 1, schema: ledger });
+/** In a run's ledger, the mode of the lines that are its worker's. */
+export const workerMode = 'worker';
 export const emptyLedger: Ledger = { lines: [], cacheMisses: 0 };
 
 /** Days turn at the user's own midnight. */

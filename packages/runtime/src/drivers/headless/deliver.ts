@@ -17,6 +17,7 @@ import {
   runLedgers,
   totalSpend,
   withSpend,
+  workerMode,
 } from '../../advisor/budget/ledger.js';
 import { describeCall } from '../../advisor/call.js';
 import type { WorkerEvent } from '../../agents/headless.js';
@@ -28,8 +29,6 @@ import { byHeadless, changeRun, placeOf, type Running, readRun, taskFileIn } fro
 import { type Equipped, noGuard } from './equip.js';
 import { type Watching, workTurn } from './turn.js';
 import * as tree from './worktree.js';
-
-const workerMode = 'worker';
 
 /** A long turn reads its whole context from the cache at every step, at next to no cost. */
 const countedTokens = (usage: Usage) =>

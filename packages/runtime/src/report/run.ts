@@ -1,0 +1,159 @@
+// What only `advisor run` leaves: work kept by task, and a branch to merge or clean up.
+import { explained, oneLine, plural } from '@advisor-kit/core';
+import { shellWord } from '@advisor-kit/core/launch';
+import { reportRules } from '@advisor-kit/core/report';
+import { runRules } from '@advisor-kit/core/run';
+import type { LeadView } from '../conversation/lead/index.js';
+import type { Kit } from '../platform/kit.js';
+import { projectRoot } from '../platform/project.js';
+import { loadSettings } from '../platform/settings/load.js';
+import { changeBetween } from '../workspace/change.js';
+import { gitAnswer } from '../workspace/git.js';
+import { showChange } from '../workspace/show-change.js';
+import type { NextStep, Report, ReportTask, TaskDiff } from './report.js';
+
+export type RunView = LeadView & Required<Pick<LeadView, 'run'>>;
+
+export const isRunView = (lead: LeadView | undefined): lead is RunView => lead?.run !== undefined;
+
+/** Its process lives, and works or waits for a time. */
+export const isUnderWay = ({ state, hold, unattended }: LeadView): boolean =>
+  !unattended && (state === 'leading' || (state === 'held' && hold?.until !== undefined));
+
+/** What git has of a run now. The user may have merged or removed any of it since. */
+export interface Remains {
+  tip?: string;
+  isMerged: boolean;
+  hasWorktree: boolean;
+  /** The commit under each ref that keeps a task's work. */
+  refs: Map<string, string>;
+}
+
+const refFolder = ({ id }: RunView) => `${runRules.refPrefix}${id}/`;
+
+export async function readRemains(kit: Kit, lead: RunView): Promise<Remains> {
+  const { branch, head, worktree } = lead.run;
+  const own = `refs/heads/${branch}`;
+  const [listing = '', merged, worktrees = ''] = await Promise.all([
+    gitAnswer(kit, ['for-each-ref', '--format=%(refname) %(objectname)', own, refFolder(lead)]),
+    gitAnswer(kit, ['merge-base', '--is-ancestor', head, 'HEAD']),
+    gitAnswer(kit, ['worktree', 'list', '--porcelain']),
+  ]);
+  const refs = new Map(
+    [...listing.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref = '', id = '']) => [ref, id]),
+  );
+  const tip = refs.get(own);
+  refs.delete(own);
+  const hasWorktree = worktrees.split('\n').includes(`worktree ${worktree}`);
+  return { tip, isMerged: merged !== undefined, hasWorktree, refs };
+}
+
+function merge({ tasks, run }: RunView, { tip, isMerged }: Remains): NextStep[] {
+  const done = tasks.filter(({ commit }) => commit);
+  if (done.length === 0) return [];
+  if (isMerged)
+    return [{ step: 'merge', text: 'Your branch has these commits already.', commands: [] }];
+  const unchecked = done.filter(({ checked }) => !checked).length;
+  const unseen = done.filter(({ gaps }) => gaps?.length).length;
+  const sentences = [
+    `Takes in the commits of ${plural(done.length, 'task')}.`,
+    unchecked > 0 && `No check was run on ${unchecked} of them.`,
+    unseen > 0 && `The advisor saw only part of ${unseen} of them.`,
+    // A killed worker's own commit may be on the branch, and nothing has checked it.
+    tip !== run.head &&
+      `The branch ${tip ? 'has moved since' : 'is gone'}, so this names the run's last commit.`,
+  ];
+  const text = sentences.filter(Boolean).join(' ');
+  const name = tip === run.head ? shellWord(run.branch) : run.head;
+  return [{ step: 'merge', text, commands: [`git merge ${name}`] }];
+}
+
+function goOn(lead: RunView): NextStep[] {
+  const { id, tasks, endedAt, state } = lead;
+  const resume = `advisor run --resume ${id}`;
+  // Only a live lead takes an answer, and only consent reopens a risk.
+  const parked = tasks.filter((it) => it.state === 'parked' && !it.risks);
+  const asking = parked.filter(({ cause }) => cause === 'question' && !endedAt);
+  const hasWork = tasks.some((it) => it.state === 'active' || (it.state === 'open' && !it.blocked));
+  const steps: NextStep[] = [];
+  if (hasWork || (asking.length > 0 && state !== 'done')) {
+    const text = hasWork ? 'Goes on with the open tasks.' : 'Goes on once you have answered.';
+    steps.push({ step: 'resume', text, commands: [resume] });
+  }
+  if (parked.length > asking.length) {
+    const text = `Gives ${plural(parked.length, 'parked task')} a fresh try.`;
+    steps.push({ step: 'retry', text, commands: [`${resume} --retry`] });
+  }
+  return steps;
+}
+
+function cleanUp(lead: RunView, { tip, hasWorktree, refs }: Remains): NextStep[] {
+  const { id, endedAt, run } = lead;
+  const commands = [
+    !endedAt && `advisor lead stop ${id}`,
+    hasWorktree && `git worktree remove --force ${shellWord(run.worktree)}`,
+    tip && `git branch -d ${shellWord(run.branch)}`,
+    refs.size > 0 &&
+      `git for-each-ref --format='delete %(refname)' ${refFolder(lead)} | git update-ref --stdin`,
+  ].filter((command) => typeof command === 'string');
+  if (commands.length === 0) return [];
+  const loses = refs.size > 0 || (hasWorktree && run.work);
+  const sentences = [
+    'When you are done with this run.',
+    loses && 'It deletes the work of unfinished tasks.',
+    tip && 'Git keeps a branch that is not merged.',
+  ];
+  return [{ step: 'clean up', text: sentences.filter(Boolean).join(' '), commands }];
+}
+
+/** Git's commands mean something only in the run's own project. */
+export function enterProject({ cwd }: Kit, project: string): string {
+  return projectRoot(cwd) === project ? '' : `cd ${shellWord(project)} && `;
+}
+
+export function runOf(caller: Kit, lead: RunView, remains: Remains): Report['run'] {
+  const { branch, worktree, head } = lead.run;
+  const stop: NextStep = {
+    step: 'stop',
+    text: 'The run is still under way. This ends it.',
+    commands: [`advisor lead stop ${lead.id}`],
+  };
+  const isLeft = remains.tip !== undefined || !lead.endedAt;
+  const later = isUnderWay(lead)
+    ? [stop]
+    : [...(isLeft ? goOn(lead) : []), ...cleanUp(lead, remains)];
+  const enter = enterProject(caller, projectRoot(lead.cwd));
+  const next = [...merge(lead, remains), ...later].map((step) => ({
+    ...step,
+    commands: step.commands.map((it) => (it.startsWith('git ') ? enter + it : it)),
+  }));
+  return { branch, worktree, base: lead.startCommit, head, next };
+}
+
+/** Gives each task the diff of its commit or kept work, as an advisor would be shown it. */
+export async function addDiffs(kit: Kit, tasks: ReportTask[], { refs }: Remains): Promise<void> {
+  const room = { ...reportRules.diffs };
+  const settings = loadSettings({ ...kit, warn() {} });
+  // Awaited below, where a config that cannot be read is told as the reason.
+  settings.catch(() => {});
+
+  async function diffOf(commit: string): Promise<TaskDiff> {
+    if (room.tasks-- < 1 || room.total < room.perTask) {
+      return { patch: '', omitted: [], failure: 'The page has no room for it.' };
+    }
+    const side = (name: string) => ({ root: kit.cwd, tree: `${name}^{tree}` });
+    const change = await changeBetween(kit, await settings, side(`${commit}^`), side(commit));
+    const { patch, omitted } = await showChange(kit, change, room.perTask);
+    room.total -= patch.length;
+    return { patch, omitted };
+  }
+
+  for (const { work } of tasks) {
+    const commit = work?.commit ?? refs.get(work?.ref ?? '');
+    if (!work || !commit) continue;
+    work.diff = await diffOf(commit).catch((error: unknown) => {
+      kit.signal.throwIfAborted();
+      return { patch: '', omitted: [], failure: oneLine(explained(error), 400) };
+    });
+  }
+}
