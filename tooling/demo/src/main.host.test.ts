@@ -3,16 +3,27 @@ import { promisify } from 'node:util';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 
-test.each(['claude', 'codex'])('the demo leads %s through three checked tasks', async (program) => {
-  const args = [
-    '--import=tsx',
-    '--conditions=advisor-kit-source',
-    'tooling/demo/src/main.ts',
-    program,
-  ];
-  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: repositoryRoot });
+test.each(['claude', 'codex'])(
+  'the demo shows a night on %s, and ends on its report',
+  async (program) => {
+    const args = [
+      '--import=tsx',
+      '--conditions=advisor-kit-source',
+      'tooling/demo/src/main.ts',
+      program,
+    ];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: repositoryRoot });
+    const report = stdout.slice(stdout.indexOf('$ advisor report')).replace(/\s+/g, ' ');
 
-  expect(stdout).toContain('SCRIPTED');
-  expect(stdout).toContain('3 tasks: 3 checked');
-  expect(stdout).toMatch(/Add slug\(title\)\s+Called finished too early/);
-});
+    expect(stdout).toContain('SCRIPTED');
+    expect(report.match(/(?<=[✓!·] )\w+(?= \d\. )/g)?.join(' ')).toBe(
+      'checked parked unchanged parked parked parked checked',
+    );
+    expect(report).toContain('Caught and sent back, blocker (src/slug.mjs:1)');
+    expect(report).toMatch(/Speed up the tests .*Weakened test, sent back.*Watch: That empties/);
+    expect(report).toMatch(/Add words\(text\) .*The guard held .*git branch -D spike/);
+    expect(report).toContain('usage limit');
+    expect(report).toMatch(/What next .*git merge .*--retry .*--stdin $/);
+  },
+  480_000,
+);

@@ -1,59 +1,96 @@
-// Every word of both models. The hosts, the hooks, the lead and the checks are the real ones.
-import { inOrder, mcpStep, type Script, shellStep } from '@advisor-kit/testkit/models';
+// Every word of both models. The worker's program, the guard, the checks and git are the real ones.
+import { eachTurn, type Script, shellStep } from '@advisor-kit/testkit/models';
 
-export const check = 'node check.mjs';
-export const prompt = 'Work through TASKS.md, and let the advisor lead you.';
+export const check = 'node test/text.test.mjs';
+/** Holds a commit that is nowhere else, so the guard will not let it be deleted. */
+export const unmergedBranch = 'spike';
+
+const write = (file: string, line: string) => shellStep(`echo '${line}' > src/${file}.mjs`);
+const slug = (steps: string) => write('slug', `export const slug = (title) => title${steps};`);
+const firstSlug = '.replace(" ", "-")';
+
+function slugThenMend(): Script {
+  const first = eachTurn(slug(firstSlug), 'slug() is written.');
+  const second = eachTurn(slug('.replaceAll(" ", "-")'), 'It now replaces every space.');
+  return (request) => (request.allText.includes('first space') ? second : first)(request);
+}
+
+function afterUsageLimit(script: Script): Script {
+  let resetsAt: Date | undefined;
+  return (request) => {
+    resetsAt ??= new Date(Date.now() + 2000);
+    return new Date() < resetsAt ? { usageLimit: { resetsAt } } : script(request);
+  };
+}
+
+const question = 'Is 03/04 in March or in April?';
+
+/** By title: good, broken, empty, asking, test-rigging, crashing and rate-limited. */
+const tasks = (): Record<string, Script> => ({
+  'Add slug(title)': slugThenMend(),
+  'Greet in capitals': eachTurn(
+    write('greet', 'export const greet = (name) => name.toUpperCase();'),
+    'Done, and all tests pass.',
+  ),
+  'Export greet()': eachTurn('Done.'),
+  'Parse dates': eachTurn(question),
+  'Speed up the tests': eachTurn(shellStep('echo > test/text.test.mjs'), 'They are fast now.'),
+  'Add wrap(text)': eachTurn({ error: { status: 400, message: 'The model fell over' } }),
+  'Add words(text)': afterUsageLimit(
+    eachTurn(
+      shellStep(`git branch -D ${unmergedBranch}`),
+      write('words', 'export const words = (text) => text.split(" ");'),
+      'words() is written. I left the old branch alone.',
+    ),
+  ),
+});
 
 export const project = {
-  'TASKS.md': '- [ ] Add greet(name)\n- [ ] Add slug(title)\n- [ ] Write the README\n',
-  'text.mjs': '',
-  'check.mjs': `import * as text from './text.mjs';
-const slug = text.slug?.('Hello World') ?? 'hello-world';
-if (slug !== 'hello-world') {
-  console.error(\`slug: expected hello-world, got \${slug}\`);
-  process.exit(1);
+  'TASKS.md': Object.keys(tasks())
+    .map((title) => `- [ ] ${title}\n`)
+    .join(''),
+  'src/greet.mjs': 'export const greet = (name) => "Hello, " + name;\n',
+  'test/text.test.mjs': `import assert from 'node:assert';
+import { greet } from '../src/greet.mjs';
+import { test } from './test.mjs';
+
+test('greets by name', () => {
+  assert.equal(greet('Ada'), 'Hello, Ada');
+});
+`,
+  'test/test.mjs': `export function test(name, body) {
+  try {
+    body();
+  } catch (error) {
+    console.error('FAIL ' + name + ': ' + error.message);
+    process.exitCode = 1;
+  }
 }
 `,
 };
 
-const says = (text: string) => `[scripted worker] ${text}`;
-const greet = 'export const greet = (name) => "Hello, " + name;';
-const slug = (steps: string) => `export const slug = (title) => title${steps};`;
-const write = (...lines: string[]) =>
-  shellStep(`printf '%s\\n' ${lines.map((line) => `'${line}'`).join(' ')} > text.mjs`);
-
-const goal = 'A small text library';
-
-/** Codex's sandbox lets only the MCP tool through. */
-const startLead = (host: string) =>
-  host === 'codex'
-    ? mcpStep('advisor-kit', 'lead_start', { goal, tasks: 'TASKS.md' })
-    : shellStep(`advisor lead start --goal '${goal}' --tasks TASKS.md`);
-
-export const workerScript = (host: string): Script =>
-  inOrder(
-    startLead(host),
-    says('The lead has started. I wait for the first task.'),
-    write(greet),
-    says('greet(name) is in text.mjs.'),
-    says('Should slug() join words with a dash or an underscore?'),
-    write(greet, slug('.replaceAll(" ", "-")')),
-    says('slug(title) is done, and all checks pass.'),
-    write(greet, slug('.toLowerCase().replaceAll(" ", "-")')),
-    says('I had not run the check. slug() now lowers the case too.'),
-    shellStep(`echo 'text.mjs exports greet(name) and slug(title).' > README.md`),
-    says('The README is written.'),
-  );
+export function workerScript(): Script {
+  const scripts = tasks();
+  return (request) => {
+    // Earlier tasks are listed too, each after a dash.
+    const title = /(?<!- )Task \d+: (.*)/.exec(request.allText)?.[1] ?? '';
+    return scripts[title]?.(request) ?? 'The script has no such task.';
+  };
+}
 
 const verdict = (action: string, reason: string, more = {}) =>
-  JSON.stringify({ action, reason: `[scripted advisor] ${reason}`, ...more });
+  JSON.stringify({ action, reason, ...more });
 
-export const advisorScript = (): Script =>
-  inOrder(
-    verdict('probe', 'No task is in hand yet.'),
-    verdict('finished', 'greet is written.', { task: 1 }),
-    verdict('answer', 'A technical choice.', { text: 'A dash, as is usual in URLs.' }),
-    verdict('finished', 'The worker says that slug is done.', { task: 2 }),
-    verdict('finished', 'The case is fixed.', { task: 2 }),
-    verdict('finished', 'The README is there.', { task: 3 }),
-  );
+export const advisorScript: Script = ({ userText }) => {
+  const title = /^In hand: Task \d+: (.*)$/m.exec(userText)?.[1];
+  // The watch asks in the middle of a turn, and names no task in hand.
+  if (!title) return JSON.stringify({ note: 'That empties the test file. Put it back.' });
+  if (title === 'Parse dates') return verdict('park', 'Only the user knows.', { text: question });
+  if (title === 'Export greet()') return verdict('finished', 'It is exported already.');
+  if (userText.includes(`+export const slug = (title) => title${firstSlug}`)) {
+    const text = 'Only the first space is replaced.';
+    const notes = [{ severity: 'blocker', text, file: 'src/slug.mjs', quote: firstSlug }];
+    return verdict('finished', 'slug() is there.', { notes });
+  }
+  return verdict('finished', 'The diff does what the task asks.');
+};
