@@ -14,8 +14,8 @@ for word; do case $word in
   --resume=*) RESUMED=\${word#*=};;
   *' prompt"'*) HOOK=\${word%% prompt\\"*}; HOOK=\${HOOK##*\\"};;
 esac; done
-PROMPT=$(cat)
-"$HOOK" prompt || exit 0
+# Another runner brings no hook, and gives the prompt as the last argument.
+if [ -z "$HOOK" ]; then PROMPT=$word; else PROMPT=$(cat); "$HOOK" prompt || exit 0; fi
 exec 3>&1
 emit() { printf '%s\\n' "$1" >&3; }
 says() { case $PROMPT in *"$1"*) true;; *) false;; esac; }
