@@ -53,9 +53,9 @@ summary { width: fit-content; color: var(--quiet); font-size: .9rem; cursor: poi
 @media (max-width: 36rem) {
   body { padding-top: 1rem; }
   h1 { font-size: 1.3rem; }
-  li { grid-template-columns: 5.5rem minmax(0, 1fr); column-gap: .5rem; }
+  li { grid-template-columns: 6rem minmax(0, 1fr); column-gap: .5rem; }
   li time { display: block; }
-  .urgent li, .next li, li:has(details) { grid-template-columns: minmax(0, 1fr); }
+  .urgent li, .next li, ul:has(details) li { grid-template-columns: minmax(0, 1fr); }
   .timeline { grid-template-columns: 7rem minmax(0, 1fr); column-gap: .5rem; }
   .axis time { font-size: .75rem; }
   .axis time:nth-child(even) { display: none; }
