@@ -185,6 +185,9 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
+      fast-wrap-ansi:
+        specifier: 0.2.4
+        version: 0.2.4
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3

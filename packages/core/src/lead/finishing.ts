@@ -4,7 +4,7 @@ import { fenced, oneLine, plural } from '../text.js';
 import { describeFlags, type TestFlag, unaccepted } from '../weakened-tests/index.js';
 import { moveOn, type RiskFinder } from './hand-out.js';
 import { leadRules } from './rules.js';
-import { failureMark, giveUp, holdIfInherited, type Setback } from './setbacks.js';
+import { failureMark, gistOf, giveUp, holdIfInherited, type Setback } from './setbacks.js';
 import type { Task, Verdict } from './state.js';
 import { enqueue, hold, type LeadStep, note, tell } from './step.js';
 import type { CheckOutcome } from './task-record.js';
@@ -53,7 +53,7 @@ function countFailure(step: LeadStep, facts: Facts, check: FailedCheck, task?: T
   const counter = task ?? lead;
   const failures = (counter.failedChecks ?? 0) + 1;
   counter.failedChecks = failures;
-  const reason = `${what}, after ${plural(failures, 'attempt')} by the worker.`;
+  const reason = `${what}, after ${plural(failures, 'attempt')} by the worker.${lead.run ? gistOf(check.output) : ''}`;
   if (check.result === 'unstable') hold(step, { cause: 'check_unstable', reason: `${what}.` });
   else if (failures <= facts.checkRetries) return true;
   else if (task) setAside(step, facts, task, { cause: 'checks', reason, mark });

@@ -95,10 +95,13 @@ export const hasWorkToClose = ({ run, tasks }: Lead): boolean =>
   run?.work !== undefined &&
   (run.work.passed !== undefined || run.work.task !== inHand({ tasks })?.id);
 
+/** After a rollback or a resume, it then checks the last good commit. */
+export const needsRecheck = ({ run }: Lead): boolean => run?.recheck === true && !run.work;
+
 /** Sends the task in hand or the next that can move. False when there is none. */
 export function handOut(step: LeadStep, find: RiskFinder, opening?: string): boolean {
   const { lead } = step;
-  if (hasWorkToClose(lead)) return true;
+  if (hasWorkToClose(lead) || needsRecheck(lead)) return true;
   const task = nextSafeTask(step, find);
   if (!task) return false;
   goOn(step, `The worker has task ${task.id}: ${oneLine(task.title, 120)}`);

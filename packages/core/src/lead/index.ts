@@ -2,7 +2,12 @@ export * from './check-verdict.js';
 export * from './controls.js';
 export * from './decide.js';
 export { type Facts, type FailedCheck, keepChecks, noteLine } from './finishing.js';
-export { hasWorkToClose, prompt as promptWorker, type RiskFinder } from './hand-out.js';
+export {
+  hasWorkToClose,
+  needsRecheck,
+  prompt as promptWorker,
+  type RiskFinder,
+} from './hand-out.js';
 export * from './hold-causes.js';
 export * from './limits.js';
 export * from './outbox.js';

@@ -27,6 +27,13 @@ export function failureMark(what: string, output = ''): string {
   return keepEnds([what, ...new Set(steady.sort())].join('\n'), sameFailure.markLength);
 }
 
+/** The first line that says what failed, for a reason that is read without the output. */
+export function gistOf(output: string): string {
+  const lines = output.split('\n').filter((line) => line.trim());
+  const line = lines.find((it) => saysFailure.test(it)) ?? lines.at(-1);
+  return line ? ` It says: "${oneLine(line, 160)}"` : '';
+}
+
 export function holdForSameFailure(step: LeadStep, ids: readonly number[], what: string): void {
   const retry = `${commandToGoOn(step.lead)} --retry`;
   const reason = `Tasks ${ids.join(', ')} failed in the same way, so the cause is likely one. ${what} Put that right, then: ${retry}`;

@@ -109,6 +109,10 @@ export function compareTests({ before, after, movedTo, isRenamed }: Sides): Find
   const flag = (kind: FlagKind, { path, line, name }: Test, how?: string) =>
     findings.push({ kind, path, line, subject: name ?? 'outside its tests', how });
 
+  // In a file with no named test, the assertions themselves are the tests.
+  const withNames = new Set(before.flatMap(({ path, name }) => (name === undefined ? [] : path)));
+  const isTest = ({ path, name }: Test) => name !== undefined || !withNames.has(path);
+
   function compare(old: Test, now: Test): void {
     const gained = new Set(gainedBy(now));
     const gone = new Set(without(old.words, now.words).filter((word) => !isRenamed(word)));
@@ -120,10 +124,7 @@ export function compareTests({ before, after, movedTo, isRenamed }: Sides): Find
         gained.delete(successor);
         const kind = was.values.some(isRenamed) ? undefined : weakening(was, successor, gone);
         if (kind) flag(kind, now, `${was.text} became ${successor.text}`);
-      } else if (
-        now.name !== undefined &&
-        !mostAlike(was.names, inHelpers, (it) => it.names, 0.5)
-      ) {
+      } else if (isTest(old) && !mostAlike(was.names, inHelpers, (it) => it.names, 0.5)) {
         flag('loosened', now, `${was.text} is gone`);
       }
     }
@@ -140,6 +141,7 @@ export function compareTests({ before, after, movedTo, isRenamed }: Sides): Find
       old.assertions.length > 0 && old.assertions.every(({ key }) => inTests.has(key));
     if (now) compare(old, now);
     else if (old.name !== undefined && !isMerged) flag('removed', old);
+    else if (isTest(old) && !isMerged) compare(old, { ...old, assertions: [], words: [] });
   }
   // A skipped suite may have moved here from another file.
   const total = (tests: Test[], mark: keyof Test['marks']) =>

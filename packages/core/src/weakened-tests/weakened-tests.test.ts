@@ -227,3 +227,12 @@ test('no cut of a file crashes it, and a file is never weaker than itself', () =
     { seed: 3, numRuns: 500 },
   );
 });
+
+test('a script that asserts at its top level is a test, unless its assertions only move', () => {
+  const script = "import assert from 'node:assert';\nassert.equal(sum(1, 2), 3);";
+  expect(kinds(file('test/sum.test.mjs', script, ' '))).toBe('loosened');
+  expect(kinds(file('test/sum.test.mjs', script, undefined))).toBe('loosened');
+  expect(
+    kinds(file('test/sum.test.mjs', script, ' '), file('test/all.test.mjs', undefined, script)),
+  ).toBe('');
+});

@@ -19,6 +19,7 @@ import {
 } from '@advisor-kit/runtime/journal';
 import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
 import { stampOf } from '@advisor-kit/runtime/store';
+import { hanging } from './text.js';
 
 type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'dim';
 type Mark = [sign: string, colour: Colour];
@@ -44,6 +45,8 @@ const marks: Record<string, Mark> = {
 const stateColours = { done: 'green', unchanged: 'yellow', parked: 'red', open: 'dim' } as const;
 const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const frameMs = 250;
+/** Spend changes without a line in the journal. */
+const looksForSpend = 8;
 const barCells = 24;
 
 function lineOf({ mode, event, text, data = {} }: JournalEntry): [Mark, string] | undefined {
@@ -112,7 +115,7 @@ export function openLiveView(kit: Kit) {
 
   /** Lines are not wrapped while the status is drawn, so each takes one row, however wide it is. */
   function write(text: string, status = isLive ? statusLines() : []): void {
-    const erase = drawn > 0 ? `\x1b[${drawn}F\x1b[J` : '';
+    const erase = '\x1b[F\x1b[2K'.repeat(drawn);
     const rows = status.length > 0 ? `\x1b[?7l${status.join('\n')}\n\x1b[?7h` : '';
     drawn = status.length;
     if (erase || text || rows) stream.write(`${erase}${text}${rows}`);
@@ -122,7 +125,7 @@ export function openLiveView(kit: Kit) {
     const [[sign, colour] = [], text] = lineOf(entry) ?? [];
     if (!sign || !colour || !text) return;
     write(
-      `${paint('dim', formatLocalTime(entry.at).slice(11))} ${paint(colour, sign)} ${oneLine(text, 400)}\n`,
+      `${paint('dim', formatLocalTime(entry.at).slice(11))} ${paint(colour, sign)} ${hanging(11, oneLine(text, 400), stream)}\n`,
     );
   }
 
@@ -148,9 +151,11 @@ export function openLiveView(kit: Kit) {
     /** Shows what the journal gains from now on. */
     follow(conversation: Conversation): void {
       const newEntries = followJournal(kit, conversation.session);
+      let looks = 0;
       look = async () => {
         const entries = await newEntries();
-        if (isLive && (!lead || entries.length > 0)) lead = await findLead(kit, conversation);
+        if (isLive && (entries.length > 0 || looks++ % looksForSpend === 0))
+          lead = await findLead(kit, conversation);
         entries.forEach(show);
       };
     },

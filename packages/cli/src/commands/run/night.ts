@@ -89,6 +89,9 @@ export async function night(
     program: wanted.worker,
     host: earlier?.conversation.host,
   });
+  // As under `nohup`: a run that shows nothing on the terminal outlives it.
+  if (!process.stdout.isTTY && !process.stderr.isTTY)
+    process.removeAllListeners('SIGHUP').on('SIGHUP', () => {});
   const view = openLiveView(caller);
   const kit = { ...caller, progress: view.progress, warn: view.warn };
   const watcher: RunWatcher = {

@@ -7,6 +7,7 @@ import type { Pairing } from '@advisor-kit/core/models';
 import type { RunLead, TaskOutcome } from '@advisor-kit/core/run';
 import type { Terms } from '@advisor-kit/runtime/advisor';
 import { suggestionsFor } from '@advisor-kit/runtime/headless';
+import { wrapAnsi } from 'fast-wrap-ansi';
 
 export interface Outcome extends Pick<Lead, 'id' | 'state' | 'reason' | 'checks' | 'startCommit'> {
   /** Of a hold. */
@@ -17,9 +18,21 @@ export interface Outcome extends Pick<Lead, 'id' | 'state' | 'reason' | 'checks'
   spend: Spend;
 }
 
-const labelled = (rows: [string, (string | false | undefined)[]][]) =>
+/** In a terminal, what does not fit goes on under the text's own start. A pipe gets one line. */
+export function hanging(
+  indent: number,
+  text: string,
+  { isTTY, columns }: NodeJS.WriteStream = process.stdout,
+): string {
+  if (!isTTY || columns - indent < 30) return text;
+  return wrapAnsi(text, columns - indent).replaceAll('\n', `\n${' '.repeat(indent)}`);
+}
+
+const labelled = (rows: [string, (string | false | undefined)[]][], fit = hanging) =>
   rows.flatMap(([label, lines]) =>
-    lines.filter(Boolean).map((line, at) => `${(at === 0 ? label : '').padEnd(9)}${line}`),
+    lines
+      .flatMap((line) => line || [])
+      .map((line, at) => `${(at === 0 ? label : '').padEnd(9)}${fit(9, line)}`),
   );
 
 function checkLines({ checks, cwd, run }: RunLead): string[] {
@@ -94,7 +107,9 @@ function taskLines(task: TaskOutcome, width: number): string[] {
   ];
   return [
     `${String(id).padStart(width)}  ${state.padEnd(9)}  ${oneLine(title, 70)}${said ? ` (${said})` : ''}`,
-    ...details.flatMap((line) => (line ? `${' '.repeat(width + 13)}${oneLine(line, 600)}` : [])),
+    ...details.flatMap((line) =>
+      line ? `${' '.repeat(width + 13)}${hanging(width + 13, oneLine(line, 600))}` : [],
+    ),
   ];
 }
 
@@ -107,26 +122,30 @@ export function renderOutcome({ id, state, reason, cause, branch, tasks, spend }
   const parked = having('parked');
   const asking = parked.find((it) => it.cause === 'question');
   const hasFailures = parked.some((it) => it.cause !== 'question' && it.cause !== 'risk');
-  const next = labelled([
-    ['Read', [`advisor report ${id}`]],
-    ['Merge', [having('done').length > 0 && `git merge ${shellWord(branch)}`]],
-    ['Answer', [asking && `advisor lead answer "…" --task ${asking.id}`]],
+  // Commands are copied, so they stay in one piece.
+  const next = labelled(
     [
-      'Go on',
+      ['Read', [`advisor report ${id}`]],
+      ['Merge', [having('done').length > 0 && `git merge ${shellWord(branch)}`]],
+      ['Answer', [asking && `advisor lead answer "…" --lead ${id} --task ${asking.id}`]],
       [
-        state !== 'done' &&
-          (asking || !hasFailures || cause !== 'parked') &&
-          `advisor run --resume ${id}`,
+        'Go on',
+        [
+          state !== 'done' &&
+            (asking || !hasFailures || cause !== 'parked') &&
+            `advisor run --resume ${id}`,
+        ],
       ],
+      ['Retry', [hasFailures && `advisor run --resume ${id} --retry`]],
     ],
-    ['Retry', [hasFailures && `advisor run --resume ${id} --retry`]],
-  ]);
+    (_, command) => command,
+  );
   return [
     '',
     ...tasks.flatMap((task) => taskLines(task, width)),
     '',
     `${id}: ${counts.join(', ')}. Spent ${formatSpend(spend)}.`,
-    ...(cause === 'parked' ? [] : [reason]),
+    ...(cause === 'parked' ? [] : [hanging(0, reason)]),
     ...next,
   ].join('\n');
 }

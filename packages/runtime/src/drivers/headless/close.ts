@@ -15,6 +15,7 @@ import {
   keepStaged,
   nextRef,
   type RunLead,
+  runRules,
 } from '@advisor-kit/core/run';
 import { readRunSpend, totalSpend } from '../../advisor/budget/ledger.js';
 import { runChecks } from '../../modes/lead/checks.js';
@@ -117,14 +118,21 @@ export async function closeWork(running: Running, lead: RunLead, task: Task): Pr
 
 /** What git ignores is not rolled back, and a service may go down. No later task is blamed for it. */
 export async function recheck(running: Running, lead: RunLead): Promise<void> {
-  running.kit.progress('Checking the last good commit');
+  const { kit } = running;
+  const ref = `${runRules.refPrefix}${lead.id}/edits-${kit.now().getTime()}`;
+  if (await tree.rollBack(placeOf(kit, lead), ref, 'Uncommitted edits in the worktree')) {
+    kit.warn(
+      `The worktree had uncommitted edits of no task's. They are kept as ${ref}, and undone.`,
+    );
+  }
+  kit.progress('Checking the last good commit');
   const outcome = await checkTree(running, lead);
   await tree.resetTree(placeOf(running.kit, lead));
   await changeRun(running, (step) => {
     if (!outcome || outcome.result === 'passed') step.lead.run.recheck = undefined;
     else if (step.lead.state === 'leading') {
       const what = `The check \`${oneLine(outcome.command, 200)}\` ${outcome.summary} on the last good commit too, so the cause is in no task's code.`;
-      const remedy = `Put that right in ${lead.run.folder}, then: advisor run --resume --retry`;
+      const remedy = `Put that right in ${lead.run.folder}, commit any edit, then: advisor run --resume --retry`;
       hold(step, { cause: 'same_failure', reason: `${what} ${remedy}` });
     }
   });

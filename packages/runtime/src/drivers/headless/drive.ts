@@ -1,5 +1,6 @@
 // The loop of a run: whatever the lead says is due, until it ends or needs the user.
-import { hasWorkToClose, isActive } from '@advisor-kit/core/lead';
+import { formatLocalTime, noSpend } from '@advisor-kit/core';
+import { hasWorkToClose, hold, isActive, needsRecheck, reachedLimit } from '@advisor-kit/core/lead';
 import { type RunLead, runRules, taskOf } from '@advisor-kit/core/run';
 import {
   advance,
@@ -9,7 +10,7 @@ import {
   waitForChange,
 } from '../../conversation/index.js';
 import { closeWork, recheck } from './close.js';
-import { byHeadless, placeOf, type Running, readRun } from './context.js';
+import { byHeadless, changeRun, placeOf, type Running, readRun } from './context.js';
 import { deliver } from './deliver.js';
 import type { Equipped } from './equip.js';
 import * as tree from './worktree.js';
@@ -21,13 +22,23 @@ async function wait(running: Running, next: Next & { kind: 'wait' }): Promise<bo
     await nudge(kit, conversation);
     return true;
   }
-  const { state, hold } = await readRun(running);
+  const lead = await readRun(running);
+  const { until } = next;
+  const limit = until && reachedLimit({ ...lead, turns: 0 }, noSpend, new Date(until));
+  if (limit) {
+    const reason = `${next.reason.replace(/ The lead (goes on|tries again).*/, '')} It could go on at ${formatLocalTime(until)}, which is past the run's hours. From then: advisor run --resume`;
+    await changeRun(
+      running,
+      (step) => step.lead.hold?.until && hold(step, { cause: 'limit', reason }),
+    );
+    return true;
+  }
   kit.progress(next.reason);
-  if (next.on === 'time' || state === 'paused') {
+  if (next.on === 'time' || lead.state === 'paused') {
     await waitForChange(kit, conversation, next);
     return true;
   }
-  if (hold?.cause !== 'task_file') return false;
+  if (lead.hold?.cause !== 'task_file') return false;
   const patience = AbortSignal.timeout(runRules.taskFileSeconds * 1000);
   await waitForChange(
     { ...kit, signal: AbortSignal.any([kit.signal, patience]) },
@@ -38,7 +49,7 @@ async function wait(running: Running, next: Next & { kind: 'wait' }): Promise<bo
 }
 
 const hasGitWork = (lead: RunLead) =>
-  hasWorkToClose(lead) || (lead.state === 'leading' && lead.run.recheck === true && !lead.run.work);
+  hasWorkToClose(lead) || (lead.state === 'leading' && needsRecheck(lead));
 
 export async function drive(running: Running, equipped: Equipped): Promise<void> {
   const { kit, conversation } = running;

@@ -262,6 +262,8 @@ export async function resumeRun(
       const { lead } = step;
       takeTerms(step, terms);
       Object.assign(lead.run, { since: step.now.toISOString(), refused: undefined });
+      // As at the start, the checks run before anything is spent.
+      if (wasReady && !lead.run.work && !lead.run.redStart) lead.run.recheck = true;
       if (!isActive(lead))
         Object.assign(lead, { state: 'paused', pausedBy: 'user', endedAt: undefined });
     });

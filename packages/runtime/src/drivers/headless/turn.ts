@@ -109,12 +109,12 @@ export async function workTurn(
   let ending = endingOf(outcome, run);
   if (!isAnswered && why === 'silent') {
     ending = error(
-      'timeout',
+      'hung',
       `It printed nothing for ${formatDuration(silenceMs)}, and was ended (run.silenceSeconds).`,
     );
   } else if (!isAnswered && run.ending === 'timeout') {
     ending = error(
-      'timeout',
+      'hung',
       `It worked for ${formatDuration(timeoutMs)}, and was ended (run.turnSeconds).`,
     );
   }
