@@ -49,7 +49,7 @@ test("Codex's line does too, with the user's own provider", async () => {
 
 test.each([
   ['claude', addClaude, /^❯\u00a0/m],
-  ['codex', addCodex, /Ask Codex/],
+  ['codex', addCodex, /Ask Codex to do anything[\s\S]* · [~/]/],
 ])('the line for a pane opens %s, which answers and cannot write', async (program, add, prompt) => {
   const scratch = useScratch();
   await add(scratch, await useModel(advisor));
