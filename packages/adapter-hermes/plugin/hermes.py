@@ -101,6 +101,14 @@ def classic_cli(ctx: Context) -> Any:
     return getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
 
 
+def context_size(ctx: Context) -> Json | None:
+    """The tokens in the last request, and how many fit."""
+    agent = getattr(classic_cli(ctx), "agent", None)
+    counter = getattr(agent, "context_compressor", None)
+    used = getattr(counter, "last_prompt_tokens", 0) or 0
+    return {"used": used, "window": getattr(counter, "context_length", None)} if used > 0 else None
+
+
 def surface(ctx: Context, platform: str) -> str:
     """A single query calls itself the command line too, but exits after one turn."""
     is_once = any(word.split("=")[0] in SINGLE_QUERY_FLAGS for word in sys.argv[1:])

@@ -115,6 +115,7 @@ class Plugin:
                 "ending": ending,
                 "prompt": prompt,
                 "reply": event.get("assistant_response"),
+                "context": hermes.context_size(self._ctx),
                 "messages": hermes.messages_since(prompt, event.get("conversation_history") or []),
             }
 

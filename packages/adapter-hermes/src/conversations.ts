@@ -55,11 +55,19 @@ function toEvent(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
       ? { type: 'opened' }
       : { type: 'turn_started', prompt: contentText(prompt), reviewScope: scopeOf(event.home) };
   }
-  const { id, ending, home, model, cwd } = event;
+  const { id, ending, home, model, cwd, context } = event;
   const content = turnFrom(event.prompt, event.messages);
   const byHost = hermesRules.hostPrompts.some((start) => content.prompt.startsWith(start));
   const reply = content.reply || contentText(event.reply);
-  const turn: Turn = { ...content, reply, id, cwd, ending, startedBy: byHost ? 'host' : 'user' };
+  const turn: Turn = {
+    ...content,
+    reply,
+    id,
+    cwd,
+    ending,
+    context,
+    startedBy: byHost ? 'host' : 'user',
+  };
   return { type: 'turn_ended', turn, worker: { model }, reviewScope: scopeOf(home) };
 }
 

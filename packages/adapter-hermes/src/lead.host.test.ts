@@ -77,6 +77,7 @@ test('an interactive Hermes consults, is led through a checked list, and is left
   const leads = async () => (await scratch.advisor(['status', '--json'])).stdout;
   const [{ conversation, tasks }] = JSON.parse(await leads()).leads;
   expect(tasks).toMatchObject([{ checked: true }, { checked: true }]);
+  expect(advised().at(-1).userText).toMatch(/tokens of 131,072, so \d+% is left/);
 
   const start = ['lead', 'start', '--session', conversation.session, '--goal', 'Tidy up'];
   expect((await scratch.advisor(start)).stdout).toContain('via hermes');

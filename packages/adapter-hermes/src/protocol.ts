@@ -29,6 +29,7 @@ export const incoming = z.discriminatedUnion('type', [
     ending: z.enum(['finished', 'interrupted', 'error']),
     prompt: z.unknown(),
     reply: z.unknown(),
+    context: z.object({ used: z.number(), window: z.number() }).optional().catch(undefined),
     messages: z.array(z.record(z.string(), z.unknown())),
   }),
   z.object({

@@ -53,7 +53,11 @@ async function startReal(scratch: Scratch, socket: string, size: Size) {
   };
 }
 
-const prompts: Record<string, RegExp> = { claude: /^─+\n❯/m, codex: /^─+\n›.*\n─+\n.* · /m };
+const prompts: Record<string, RegExp> = {
+  claude: /^─+\n❯/m,
+  codex: /^─+\n›.*\n─+\n.* · /m,
+  hermes: /^─+\n❯/m,
+};
 
 /** A server at the scratch home's default socket. Set the hosts up first: panes inherit its env. */
 export async function startHerdr(
@@ -83,7 +87,11 @@ export async function startHerdr(
   }
 
   /** Starts a real host in a workspace of its own, and returns its pane id once it is ready. */
-  async function startAgent(host: 'claude' | 'codex', name: string, args: string[] = []) {
+  async function startAgent(
+    host: 'claude' | 'codex' | 'hermes',
+    name: string,
+    args: string[] = [],
+  ) {
     const pane: string = (await call('workspace.create', { cwd: scratch.project })).root_pane
       .pane_id;
     const start = { name, kind: host, pane_id: pane, args, timeout_ms: 120_000 };

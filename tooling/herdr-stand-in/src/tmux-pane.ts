@@ -11,13 +11,15 @@ export interface Size {
 }
 
 const sampleMs = 300;
-const kinds = ['claude', 'codex'];
+const kinds = ['claude', 'codex', 'hermes'];
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** As fallible as Herdr's own rules: the title and a few phrases, and with no match, idle. */
 function stateOf(title: string, screen: string): Pick<Detected, 'state' | 'rule'> {
   if (title.includes('Action Required')) return { state: 'blocked', rule: 'title_blocked' };
   if (/[\u2800-\u28ff◐-◓]( |$)/.test(title)) return { state: 'working', rule: 'title_working' };
+  const bottom = screen.trimEnd().split('\n').slice(-5).join('\n');
+  if (bottom.includes('msg=interrupt')) return { state: 'working', rule: 'interrupt_status' };
   if (/^❯\u00a0/m.test(screen)) return { state: 'idle', rule: 'prompt_box' };
   const asks = /(do you want|would you like) to/i.test(screen) && /yes/i.test(screen);
   return asks ? { state: 'blocked', rule: 'question' } : { state: 'idle' };

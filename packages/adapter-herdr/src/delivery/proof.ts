@@ -1,5 +1,11 @@
 // Herdr's status moves for many reasons, and sometimes not at all, so by itself it proves nothing.
-import { type Exchange, exchangesIn, queuedIn, screenProfile } from '@advisor-kit/core/screens';
+import {
+  type Exchange,
+  exchangesIn,
+  omission,
+  queuedIn,
+  screenProfile,
+} from '@advisor-kit/core/screens';
 import { digest } from '@advisor-kit/runtime/store';
 import type { Attempt, Mark } from '../client/ledger.js';
 import type { Look } from '../client/tracking.js';
@@ -16,9 +22,14 @@ export const lettersOf = (text: string | readonly string[]): string =>
     '',
   );
 
-/** Whether the prompt's first rows are the text. A host may add rows of its own under it. */
+/** Whether the prompt's first rows are the text. A host may add rows, or leave out the middle. */
 export function echoes({ prompt }: Exchange, text: string): boolean {
   const wanted = lettersOf(text);
+  const gap = prompt.indexOf(omission);
+  if (gap > 0) {
+    const [start, end] = [lettersOf(prompt.slice(0, gap)), lettersOf(prompt.slice(gap))];
+    if (wanted.startsWith(start) && wanted.slice(start.length).endsWith(end)) return true;
+  }
   let shown = '';
   for (const row of prompt) {
     shown += lettersOf(row);

@@ -28,7 +28,7 @@ function statusObstacle({ agent, screen }: Look, { accept = [] }: Partial<Messag
 
 function unprofiledObstacle(look: Look, message: Partial<Message>) {
   if (!message.unprofiled) {
-    const remedy = `Profiles exist for ${profiledKinds.join(' and ')}. The user can accept the risk with --allow-unprofiled.`;
+    const remedy = `Profiles exist for ${profiledKinds.join(', ')}. The user can accept the risk with --allow-unprofiled.`;
     return notReady('no_profile', look.screen.reason, remedy);
   }
   return look.agent.agent_status === 'unknown'

@@ -51,12 +51,17 @@ export async function locate(kit: Kit, herdr: Herdr, pane?: string): Promise<Lea
   const cursor = { count: 0, lost: 0, begun: screen.state === 'working' ? begun : undefined };
   const caller = isOwn ? kit.worker.session : undefined;
   const record: SupervisorRecord = { version: 1, socket, identity, caller, cursor };
-  const match = await createTranscripts(kit, identity.kind).search(reading, record);
+  const transcripts = createTranscripts(kit, identity.kind);
+  const match = await transcripts.search(reading, record);
+  // With no transcript to check it against, a name is taken on trust, so that a plugin stands down.
+  const session = (await transcripts.areKept())
+    ? match?.session
+    : (caller ?? identity.conversation);
   const written = match?.last.worker;
   return {
     conversation: { host: 'herdr', session: conversationKey(socket, identity) },
-    driver: { kind: 'herdr', record: { ...record, session: match?.session } },
-    aliases: [...paneNames(socket, identity), ...(match ? [match.session] : [])],
+    driver: { kind: 'herdr', record: { ...record, session } },
+    aliases: [...paneNames(socket, identity), ...(session ? [session] : [])],
     cwd: identity.cwd,
     worker: {
       family: agentInPane(identity.kind)?.family,

@@ -33,7 +33,7 @@ const recordSchema = z.object({
   version: z.literal(1),
   socket: z.string(),
   identity: identitySchema,
-  /** The host's session, once its transcript has agreed with the screen. */
+  /** The host's session, once its transcript, if it keeps one, has agreed with the screen. */
   session: z.string().optional(),
   /** The session of the agent that started the lead. */
   caller: z.string().optional(),

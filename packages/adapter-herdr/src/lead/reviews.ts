@@ -11,17 +11,18 @@ import { conversationOf, type Supervision } from './supervision.js';
 const loadReview = () => import('@advisor-kit/runtime/review');
 
 /**
- * The host's hooks submit turns too. From the transcript both give a turn the same id, so it counts
+ * The host's hooks or plugin submit turns too. From the transcript both give a turn the same id, so it counts
  * once. A turn known only from the screen has another id, and is left to the hooks if there are any.
  */
 export function endingOf({ kit, record }: Supervision, turn: Turn, written?: LastTurn): TurnEnded {
   const { kind } = record.identity;
-  const { host = kind, family } = agentInPane(kind) ?? {};
+  const { host = kind, family, driver } = agentInPane(kind) ?? {};
+  const launcher = launcherPath(kit, host, driver === 'stdio' ? 'advisor' : 'hook');
   return {
     type: 'turn_ended',
     turn,
     worker: { family, ...written?.worker },
-    reviewedElsewhere: !written && existsSync(launcherPath(kit, host, 'hook')),
+    reviewedElsewhere: !written && existsSync(launcher),
     promptIsStale: turn.startedBy === 'host',
   };
 }

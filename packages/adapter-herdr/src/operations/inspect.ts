@@ -12,7 +12,7 @@ import { obstacleTo } from '../delivery/readiness.js';
 import { readScreen } from '../screen/read-screen.js';
 import { session, target } from './fields.js';
 
-const withoutHistory = ({ history: _, ...shown }: Screen) => shown;
+const withoutHistory = ({ history: _, context: __, ...shown }: Screen) => shown;
 
 async function inspectFile(kit: Kit, file: string, agent: string) {
   const ansi = await readUserFile(resolve(kit.cwd, file), herdrRules.maxScreenBytes);

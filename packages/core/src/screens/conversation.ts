@@ -43,7 +43,8 @@ export function draftIs(kind: string, draft: string | null, text: string): boole
   const profile = screenProfile(kind);
   const chip = profile && patternOf(profile.pasteChip).exec(draft.replace(/\s+/g, ' ').trim());
   if (!chip) return false;
-  const { newlines = '0', characters } = chip.groups ?? {};
+  const { newlines = '0', lines, characters } = chip.groups ?? {};
+  if (lines) return Number(lines) === text.split('\n').length;
   return characters === undefined
     ? Number(newlines) === text.split('\n').length - 1
     : Number(characters) === [...text].length;

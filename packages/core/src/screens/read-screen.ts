@@ -1,4 +1,5 @@
 import type { ScreenProfile, Signs } from '../agents/screen-schema.js';
+import { findFramedBox } from './frames.js';
 import { findInputBox, type InputBox, type Row } from './input-box.js';
 import { passageAt } from './passage.js';
 import { matchesAny, patternOf, screenProfile } from './profiles.js';
@@ -25,6 +26,8 @@ export interface Screen {
   effort: string | null;
   /** The model in use, where the screen shows it. */
   model?: string;
+  /** Tokens in the agent's context and how many fit, where the screen shows them. */
+  context?: { used: number; window: number };
   /** The conversation's rows, without spinners and hints. With no input box, every row. */
   history: string[];
 }
@@ -79,11 +82,18 @@ function wordsNearBox(profile: ScreenProfile, { above, footer }: InputBox, patte
   return rows.map((row) => patternOf(pattern).exec(row)?.[0]).find(Boolean);
 }
 
+function contextIn(profile: ScreenProfile, box: InputBox): Pick<Screen, 'context'> {
+  const words = profile.context && wordsNearBox(profile, box, profile.context);
+  const [used, window] = (words?.split('/') ?? []).map((count) =>
+    Math.round(Number.parseFloat(count) * ({ K: 1e3, M: 1e6 }[count.slice(-1)] ?? 1)),
+  );
+  return used && window ? { context: { used, window } } : {};
+}
+
 function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
   const above = rowsAbove(profile, box);
-  const starts = above.flatMap((row, at) =>
-    matchesAny([profile.prompt, profile.reply], row) ? [at] : [],
-  );
+  const blocks = profile.frames ? [profile.frames.signsAfter] : [profile.prompt, profile.reply];
+  const starts = above.flatMap((row, at) => (matchesAny(blocks, row) ? [at] : []));
   const since = (block: number) => ({ footer: box.footer, turn: above.slice(starts.at(block)) });
   // A queued prompt can stand under the spinner, which never outlives its turn.
   const signOf = (state: (typeof signedStates)[number]) =>
@@ -104,14 +114,17 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
     notice: passage?.replace(/\s+/g, ' ').replace(/^\W+/, '').trim() ?? null,
     effort: wordsNearBox(profile, box, profile.effort) ?? null,
     ...(profile.model && { model: wordsNearBox(profile, box, profile.model)?.toLowerCase() }),
+    ...contextIn(profile, box),
     history: history.slice(0, history.findLastIndex(Boolean) + 1),
   };
 }
 
 export function readRows(kind: string, rows: Row[]): Screen {
   const profile = screenProfile(kind);
-  const box = profile && findInputBox(profile, rows);
-  if (box) return readWithBox(profile, box);
+  const box = profile?.frames
+    ? findFramedBox(profile, profile.frames, rows)
+    : profile && findInputBox(profile, rows);
+  if (profile && box) return readWithBox(profile, box);
   const texts = rows.map(({ text }) => text);
   if (!profile) {
     const reason = `There is no screen profile for "${kind}", so a draft or a dialog would go unseen.`;

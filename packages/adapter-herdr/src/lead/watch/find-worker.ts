@@ -17,7 +17,7 @@ async function showsConversation({ record, transcripts }: Search, found: Identit
   const { identity: known, session, cursor } = record;
   const reading = readingOf(look);
   const isSamePane = found.pane === known.pane;
-  if (session) {
+  if (session && (await transcripts.areKept())) {
     const identity = isSamePane ? known : found;
     const match = await transcripts.search(reading, { ...record, identity, caller: undefined });
     return match?.session === session;

@@ -57,6 +57,7 @@ export function createTranscripts(kit: Kit, kind: string) {
   }
 
   return {
+    areKept: async () => (await loadFormat()) !== undefined,
     lastTurn,
     search,
     /** The bound session, if it still agrees with the screen. */

@@ -23,6 +23,7 @@ async function turnOnScreen({ herdr, record }: Supervision, reading: Reading): P
         : (screen.notice ?? ''),
     toolCalls: [],
     toolCallsUnknown: true,
+    context: screen.context,
     ending,
   };
 }
