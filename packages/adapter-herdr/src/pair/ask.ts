@@ -131,8 +131,8 @@ export async function askPane(kit: Kit, herdr: Herdr, request: AskRequest): Prom
     const { text: advice, usage, durationMs } = result;
     const { name, pairing } = paired.pair;
     const { via, model, effort } = { ...pairing, model: result.advisor.model };
-    const askedBy = terminalName(herdr.socket, worker.tracked.identity);
-    await recordAdvice(kit, { question: request.question, advice, askedBy });
+    const alias = terminalName(herdr.socket, worker.tracked.identity);
+    await recordAdvice(kit, { question: request.question, advice, alias });
     const advisor = { name, pane: paired.advisor.identity.pane, via, model, effort };
     return { advice, advisor, usage: { model, durationMs, ...usage } };
   });

@@ -14,8 +14,8 @@ const consultSchema = z.object({
   at: z.iso.datetime(),
   question: z.string(),
   advice: z.string(),
-  /** A name of the worker's conversation, where its host gives one. */
-  askedBy: z.string().optional(),
+  /** The names that the worker is known by. Its host may give none. */
+  askedBy: z.array(z.string()),
 });
 
 type Consult = z.infer<typeof consultSchema>;
@@ -29,7 +29,12 @@ const recent = defineDocuments({
 /** Journals a consult, and keeps a short form of it. The advice is paid for, so this never throws. */
 export async function recordAdvice(
   kit: Kit,
-  { question, advice, askedBy, run }: Omit<Consult, 'at'> & { run?: string },
+  {
+    question,
+    advice,
+    alias,
+    run,
+  }: { question: string; advice: string; alias?: string; run?: string },
 ): Promise<void> {
   await record(kit, { mode: 'consult', event: 'advice', run, text: question, data: { advice } });
   try {
@@ -37,7 +42,7 @@ export async function recordAdvice(
       at: kit.now().toISOString(),
       question: keepEnds(await redact(kit, question), window.toolText),
       advice: keepEnds(await redact(kit, advice), window.advice),
-      askedBy,
+      askedBy: [kit.worker.session, alias].filter((name) => name !== undefined),
     };
     await recent.update(kit, projectRoot(kit.cwd), (old) => ({
       consults: [...(old?.consults ?? []), consult].slice(-limits.rememberedConsults),

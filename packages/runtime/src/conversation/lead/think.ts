@@ -91,8 +91,10 @@ const notYet = ({ notes }: Verdict): Verdict => {
 /** Leaves out what another worker in the same project is known to have asked. */
 async function consultsOf({ kit, lead }: Thinking, { session }: Conversation) {
   const consults = await recentAdvice(kit, lead.startedAt);
-  const askers = await Promise.all(consults.map(({ askedBy }) => keyOf(kit, askedBy ?? session)));
-  return consults.filter((_, at) => askers[at] === session);
+  const askers = await Promise.all(
+    consults.map(({ askedBy }) => Promise.all(askedBy.map((name) => keyOf(kit, name)))),
+  );
+  return consults.filter((_, at) => askers[at]?.length === 0 || askers[at]?.includes(session));
 }
 
 async function lateSuggestion({ kit, open }: Thinking, driving: Driving) {

@@ -86,7 +86,7 @@ export async function consult(kit: Kit, request: ConsultRequest): Promise<Consul
   if (news) kit.warn(news);
   if (!repeated) {
     const { question } = material;
-    await recordAdvice(kit, { question, advice, run, askedBy: kit.worker.session });
+    await recordAdvice(kit, { question, advice, run });
   }
   const durationMs = Math.round(performance.now() - started);
   return {
