@@ -30,13 +30,14 @@ test.each(
         ? verdict('trigger', 'go')
         : verdict('nothing_left');
     };
-    await scratch.advisor(['review', 'off']);
+    await herdr.submit(pane, '/advisor off');
+    await herdr.waitFor(pane, 'Review is off.');
 
     const peer = (await herdr.call('workspace.create', { cwd: scratch.project })).root_pane.pane_id;
     const report = Array.from({ length: 8 }, (_, at) => `Finding ${at}`).join('\n');
     const flags = ['--from', peer, '--to', pane, '--task', 'parser', '--kind', 'report'];
     const sent = await scratch.advisorJson(['herdr', 'send', report, ...flags]);
-    expect(sent.json).toMatchObject({ delivered: true });
+    expect(sent.json.error, await herdr.read(pane)).toBeUndefined();
     await herdr.waitFor(pane, 'YAML');
 
     await scratch.advisor(['lead', 'start', '--pane', pane, '--goal', 'A parser']);

@@ -57,6 +57,7 @@ export const inspect = defineOperation({
   },
   render({ ready, reason, ...facts }) {
     const rows = Object.entries(facts).flatMap(([name, value]) => {
+      if (value === undefined) return [];
       if (value === null) return name === 'draft' ? 'draft        (no input box)' : [];
       return `${name.padEnd(12)} ${oneLine(value, 300) || '(empty)'}`;
     });

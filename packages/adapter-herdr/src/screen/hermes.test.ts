@@ -57,6 +57,11 @@ test.each(['after-tool-100', 'finished-50'])(
   },
 );
 
+test("Hermes's own row inside the first prompt is no part of it", async () => {
+  const { history } = await read('finished-100');
+  expect(exchangesIn('hermes', history).at(-1).prompt.join('')).toBe('hi');
+});
+
 test('a reply that began above the screen is still a reply', async () => {
   const rows = capture('finished-50').trimEnd().split('\n').slice(-8);
   const { history } = await readScreen('hermes', rows.join('\n'));

@@ -73,7 +73,7 @@ pane:
       error:
         turn: ["^· ❌ "]
     background: {}
-    chrome: []
+    chrome: ['^[ ·] Initializing agent\.\.\.']
     hintAboveBox: false
     # Hermes shows no effort.
     effort: "(?!)"
