@@ -42,7 +42,10 @@ test.each(
 
     await scratch.advisor(['lead', 'start', '--pane', pane, '--goal', 'A parser']);
     await until(async () => (await live.lead()).state !== 'leading');
-    expect(await live.lead()).toMatchObject({ state: 'done' });
+    expect(await live.lead()).toMatchObject({
+      state: 'done',
+      reason: expect.stringContaining('Nothing is left'),
+    });
     expect(live.prompts()).toEqual([
       expect.stringContaining(report),
       expect.stringMatching(/^\[advisor\].*Use JSON\.$/s),
