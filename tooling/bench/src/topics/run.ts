@@ -15,7 +15,8 @@ async function night(tasks: number) {
     const { json, exitCode } = await scratch.advisorJson(args);
     const commits =
       exitCode === 0 && Number(scratch.git('rev-list', '--count', `main..${json.branch}`));
-    if (commits !== tasks) throw new Error(`The run ended in ${JSON.stringify(json)}`);
+    if (commits !== tasks)
+      throw new Error(`The run ended in ${json.reason ?? json.error?.message}`);
     const times = model.requests.map(({ at }) => at);
     const gaps = times.slice(1).map((at, before) => at - (times[before] ?? at));
     const bytes = model.requests.map((request) => request.bytes);

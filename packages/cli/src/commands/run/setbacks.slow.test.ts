@@ -116,7 +116,7 @@ test("the worker's cost counts toward the budget, which a resume can raise", asy
   const { json, exitCode } = await run('--max-dollars', '0.015');
   expect([exitCode, json.cause, json.spend.dollars]).toEqual([3, 'limit', 0.02]);
   expect(json.reason).toContain('advisor run --resume --max-dollars');
-  expect((await resume('--max-dollars', '1')).exitCode).toBe(0);
+  expect((await resume('--max-dollars', '1', '--max-turns', '3')).exitCode).toBe(0);
   expect(await prompts()).toHaveLength(3);
 });
 

@@ -45,7 +45,9 @@ export async function refreshing(kit: Kit, settings: Settings, known: Lead) {
     const needsCall = lead.open !== undefined && !lead.open.verdict;
     if (lead.state !== 'leading' || (!needsCall && stored.message?.state !== 'pending')) return;
     // A message that is paid for already is not held back for its cost. A run pays for the turn too.
-    const reason = reachedLimit(lead, needsCall || lead.run ? spend : noSpend, now);
+    // A run's last turn is still judged, or its work would get no commit.
+    const counted = lead.run && needsCall ? { ...lead, turns: 0 } : lead;
+    const reason = reachedLimit(counted, needsCall || lead.run ? spend : noSpend, now);
     if (reason) hold(step, { cause: 'limit', reason });
   };
 }
