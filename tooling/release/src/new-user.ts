@@ -49,7 +49,7 @@ export async function expectThreeJobs(bin: string) {
   const scratch = useScratch({ 'TASKS.md': '- [ ] Add a greeting\n' });
   rmSync(join(scratch.bin, 'advisor'));
   const model = await useModel(({ system }) => {
-    if (system.includes('nothing_left')) return '{"action": "finished", "reason": "It greets."}';
+    if (system.includes('"action"')) return '{"action": "finished", "reason": "It greets."}';
     return system.includes('"notes"') ? '{"notes": []}' : 'Ship it.';
   });
   scratch.configure(`model: scripted\nbaseUrl: ${model.baseUrl}`);
