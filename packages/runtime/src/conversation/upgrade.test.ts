@@ -27,9 +27,11 @@ test('a lead that 0.1.0 left in mid-run goes on to its end, with its held note',
     const moved = text.replaceAll('PROJECT', scratch.project).replace('START_COMMIT', head.trim());
     writeFiles(join(scratch.advisorHome, 'state'), { [name]: moved });
   }
+  let isMended = false;
   const model = await useModel(({ system, userText }) => {
     if (system.includes('nothing_left')) return '{"action": "finished", "reason": "Written."}';
     const [id] = /n-\w{6}/.exec(userText) ?? [];
+    if (!userText.includes('The lexer drops') || isMended) return '{"notes": []}';
     const text = 'The lexer drops the last token.';
     return JSON.stringify({ notes: [{ id, severity: 'concern', text, file: 'lexer.js' }] });
   });
@@ -49,6 +51,7 @@ test('a lead that 0.1.0 left in mid-run goes on to its end, with its held note',
     const { id, text } = await claimMessage(kit, conversation, next.message.id);
     await settleMessage(kit, conversation, id, 'delivered');
     writeFiles(scratch.project, { [`docs-${sent.push(text)}.md`]: '# Docs\n' });
+    isMended = true;
     const turn = { id, startedBy: 'host', prompt: text, reply: 'Done.', toolCalls: [write] };
     await handle(
       kit,
@@ -60,8 +63,10 @@ test('a lead that 0.1.0 left in mid-run goes on to its end, with its held note',
   }
 
   expect(model.requests[0].userText).toContain('The parser is written.');
-  expect(sent[0]).toContain('Write the docs');
-  expect(sent.filter((text) => text.includes('last token'))).toHaveLength(1);
+  expect(sent).toEqual([
+    expect.stringMatching(/not finished yet.*last token/s),
+    expect.stringContaining('Write the docs'),
+  ]);
   expect(await findLead(kit, conversation)).toMatchObject({
     state: 'done',
     tasks: [1, 2, 3].map((id) => ({ id, state: 'finished', checked: true })),
