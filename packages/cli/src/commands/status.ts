@@ -20,6 +20,7 @@ function taskLines({ id, tasks }: LeadView): string[][] {
 }
 
 function describeWorker({ conversation: { host, session }, run, cwd }: LeadView): string {
+  if (run?.refused) return '';
   return run ? `${host} in ${run.worktree}` : `${host} ${session} in ${cwd}`;
 }
 
@@ -44,7 +45,7 @@ function describeLead(lead: LeadView): string {
     ['Caps', lead.endedAt ? '' : formatLimits(lead.caps)],
   ];
   return [
-    `${lead.id} is ${lead.state}. ${oneLine(lead.reason)}`,
+    `${lead.id} is ${lead.state}. ${oneLine(lead.reason, lead.run?.refused ? 120 : undefined)}`,
     ...rows.flatMap(([name = '', text]) => (text ? [`  ${name.padEnd(8)} ${oneLine(text)}`] : [])),
   ].join('\n');
 }

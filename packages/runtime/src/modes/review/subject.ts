@@ -201,5 +201,9 @@ export async function readSubject(kit: Kit, settings: Settings, source: Source):
   if (source.head !== undefined) return unpushed(kit, settings, source.head);
   const work = await uncommitted(kit, settings, source.staged);
   const isCommitted = work.change.files.length === 0 && work.after.commit !== undefined;
-  return source.whatever && isCommitted ? branch(kit, settings, await defaultBranch(kit)) : work;
+  if (!source.whatever || !isCommitted) return work;
+  const base = await defaultBranch(kit);
+  const own = await branch(kit, settings, base);
+  const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;
+  return own.change.files.length > 0 ? own : { ...own, title: untouched };
 }
