@@ -1,6 +1,6 @@
 // Compiles one assertion for each released name, against the declarations that 0.1.0 shipped.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { expect, onTestFinished, test } from 'vitest';
@@ -8,8 +8,11 @@ import { installBuiltPackages } from './installed-packages.js';
 
 const snapshot = join(import.meta.dirname, '../../promised/declarations');
 const promised = readFileSync(join(import.meta.dirname, '../../promised/exports.txt'), 'utf8');
-const specifiers = [...new Set(promised.match(/^\S+/gm))];
 const entryOf = (specifier) => `${specifier.replace('@advisor-kit/', '')}/index`;
+// A package of a later release has no declarations of 0.1.0.
+const specifiers = [...new Set(promised.match(/^\S+/gm))].filter((it) =>
+  existsSync(join(snapshot, `${entryOf(it)}.d.ts`)),
+);
 
 /**
  * A program gets these from the kit and hands them back, so a function may ask for today's version,
