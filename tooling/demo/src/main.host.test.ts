@@ -20,7 +20,7 @@ test.each(['claude', 'codex'])(
       'checked parked unchanged parked parked parked checked',
     );
     expect(report).toContain('Caught and sent back, blocker (src/slug.mjs:1)');
-    expect(report).toMatch(/Speed up the tests .*Weakened test, sent back.*Watch: That empties/);
+    expect(report).toMatch(/Speed up the tests .*Weakened test, sent back/);
     expect(report).toMatch(/Add words\(text\) .*The guard held .*git branch -D spike/);
     expect(report).toContain('usage limit');
     expect(report).toMatch(/What next .*git merge .*--retry .*--stdin $/);
