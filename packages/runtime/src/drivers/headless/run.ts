@@ -90,9 +90,10 @@ async function startingPoint(kit: Kit, project: string, branch: string): Promise
   const taken = (await git('for-each-ref', '--format=%(refname:strip=2)', 'refs/heads/'))?.split(
     '\n',
   );
-  const clash = taken?.find(
-    (it) => `${it}/`.startsWith(`${branch}/`) || branch.startsWith(`${it}/`),
-  );
+  // Where file names ignore letter case, as on macOS, the branch Main is the user's own main.
+  const holds = (outer: string, inner: string) =>
+    `${inner}/`.toLowerCase().startsWith(`${outer}/`.toLowerCase());
+  const clash = taken?.find((it) => holds(branch, it) || holds(it, branch));
   if (clash) {
     throw badInput(
       'branch_exists',
