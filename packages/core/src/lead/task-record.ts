@@ -80,6 +80,8 @@ const work = z.object({
   fileCount: count,
   /** Changes that the turn made outside that tree. */
   gaps: texts.optional(),
+  /** Their untracked paths, which stay a gap in the task's later turns. */
+  leftOut: texts.optional(),
   /** Set once the task has passed, until the driver has made its commit. */
   passed: z.object({ subject: maybeText }).optional(),
 });

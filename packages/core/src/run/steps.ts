@@ -63,11 +63,17 @@ export function endTurn({ lead }: RunStep, turn: { totals?: Usage; isFinished: b
 
 export function keepStaged(
   { lead }: RunStep,
-  { tree, files, gaps }: { tree: string; files: string[]; gaps?: string[] },
+  {
+    tree,
+    files,
+    gaps,
+    leftOut,
+  }: { tree: string; files: string[]; gaps?: string[]; leftOut?: string[] },
 ): void {
   Object.assign(lead.run.work ?? {}, {
     tree,
     gaps,
+    leftOut,
     files: files.slice(0, runRules.limits.files),
     fileCount: files.length,
   });

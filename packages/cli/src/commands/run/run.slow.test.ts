@@ -60,6 +60,7 @@ test.each([
   [['TASKS.md'], 'bad_usage'],
   [['--tasks', 'TASKS.md', '--retry'], 'bad_usage'],
   [['--tasks', 'TASKS.md', '--branch', 'main'], 'branch_exists'],
+  [['--tasks', 'TASKS.md', '--branch', 'Main'], 'branch_exists'],
   [['--tasks', 'TASKS.md', '--branch', 'a..b'], 'bad_branch'],
   [['--resume'], 'no_run'],
 ])('run %j is refused as %s', async (args, code) => {
@@ -73,4 +74,11 @@ test('an agent cannot start a run', async () => {
   const env = { CLAUDECODE: '1' };
   const { json } = await scratch.advisorJson(['run', '--goal', 'good'], { env });
   expect(json.error.code).toBe('user_only');
+});
+
+test('work that no commit takes in is still named after a second turn', async () => {
+  const more = `if says 'a check fails'; then echo mended > src/app.js
+else git init -q app; echo code > app/a.js; echo BROKEN > src/app.js; fi`;
+  const { json } = await (await useNight(['nested'], { more })).run();
+  expect(json.tasks[0].gaps).toEqual([expect.stringContaining('app/, a repository of its own')]);
 });

@@ -1,5 +1,5 @@
 // The end of a try at a task: one commit, or a ref and the last good tree.
-import { formatDuration, keepEnds, oneLine, plainText } from '@advisor-kit/core';
+import { formatDuration, keepEnds, oneLine } from '@advisor-kit/core';
 import {
   type CheckOutcome,
   type FailedCheck,
@@ -23,6 +23,7 @@ import { latestSubjects } from '../../modes/lead/evidence.js';
 import { riskFinder } from '../../modes/lead/risks.js';
 import { record } from '../../platform/journal.js';
 import { redact } from '../../platform/redaction/index.js';
+import { cleanOutput } from '../../workspace/tool-calls.js';
 import { changeRun, placeOf, type Running } from './context.js';
 import * as tree from './worktree.js';
 
@@ -57,7 +58,7 @@ async function commit(
     run.ending === 'timeout'
       ? `did not end within ${formatDuration(timeoutMs)}`
       : `failed with exit code ${run.exitCode}`;
-  const whole = await redact(kit, plainText(`${run.stdout}\n${run.stderr}`).trim());
+  const whole = await cleanOutput({ ...kit, cwd: place.worktree }, settings, run);
   const output = keepEnds(whole, leadRules.limits.checkOutput);
   const data = { task: task.id, output };
   await record(kit, {

@@ -1,5 +1,6 @@
 // A message of the lead's becomes one turn of the worker: paid for, staged and reported.
 import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
 import {
   addSpend,
   noSpend,
@@ -11,6 +12,7 @@ import {
 } from '@advisor-kit/core';
 import { hasWorkToClose, isActive, type Message, note, reachedLimit } from '@advisor-kit/core/lead';
 import { beginTurn, endTurn, keepStaged, type RunLead } from '@advisor-kit/core/run';
+import type { ToolCall } from '@advisor-kit/core/turn';
 import {
   emptyLedger,
   readRunSpend,
@@ -24,6 +26,7 @@ import type { WorkerEvent } from '../../agents/headless.js';
 import { claimMessage, handle, settleMessage } from '../../conversation/index.js';
 import { updateDriver } from '../../conversation/lead/index.js';
 import { record } from '../../platform/journal.js';
+import { pathWithin } from '../../platform/project.js';
 import { commitSnapshot } from '../../workspace/snapshot.js';
 import { byHeadless, changeRun, placeOf, type Running, readRun, taskFileIn } from './context.js';
 import { type Equipped, noGuard } from './equip.js';
@@ -84,8 +87,17 @@ async function dollarsLeft({ kit }: Running, { worker }: Equipped, lead: RunLead
 }
 
 /** Stages the turn's work. A tick in the worktree's copy of the task file is no work by itself. */
-export async function stageWork(running: Running, lead: RunLead): Promise<void> {
-  const staged = await tree.stageTurn(placeOf(running.kit, lead));
+export async function stageWork(
+  running: Running,
+  lead: RunLead,
+  calls: ToolCall[] = [],
+): Promise<void> {
+  const { worktree, folder, work } = lead.run;
+  const edited = calls
+    .flatMap(({ kind, paths = [], failed }) => (kind === 'edit' && !failed ? paths : []))
+    .flatMap((path) => pathWithin(worktree, resolve(folder, path)) || []);
+  const written = [...(work?.leftOut ?? []), ...edited];
+  const staged = await tree.stageTurn(placeOf(running.kit, lead), written);
   const files = staged.files.some((path) => path !== taskFileIn(lead)) ? staged.files : [];
   await changeRun(running, (step) => keepStaged(step, { ...staged, files }));
 }
@@ -157,7 +169,7 @@ export async function deliver(
     watching(running),
   );
   await settle(usage);
-  await stageWork(running, lead);
+  await stageWork(running, lead, typeof result === 'string' ? [] : result.toolCalls);
   const isFinished = typeof result !== 'string' && result.ending === 'finished';
   await changeRun(running, (step) => endTurn(step, { totals, isFinished }));
 

@@ -174,16 +174,34 @@ export async function readStaged(place: Place): Promise<Staged> {
   return { tree, files: split(names).map(asText) };
 }
 
-/** Stages what the worker did since `beginTurn`, however its turn ended. */
-export async function stageTurn(place: Place): Promise<Staged & { gaps: string[] }> {
+/** Those of these paths that exist and are not staged, ignored ones too. */
+async function stillUntracked(place: Place, paths: string[]): Promise<string[]> {
+  const asked = [...new Set(paths)].slice(0, runRules.limits.files);
+  if (asked.length === 0) return [];
+  return split(await git(place, ['ls-files', '-z', '--others', '--', ...asked])).map(asText);
+}
+
+/**
+ * Stages what the worker did since `beginTurn`, however its turn ended. `written` is what else it
+ * is known to have written for this task. The checks see what is `leftOut`, and the commit does not.
+ */
+export async function stageTurn(
+  place: Place,
+  written: readonly string[] = [],
+): Promise<Staged & { gaps: string[]; leftOut: string[] }> {
+  const timeOf = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const begun = timeOf(beforeTurn(place));
   const before = new Set(split(await readFile(beforeTurn(place), 'latin1')));
   await takeBackBranch(place);
   const added: string[] = [];
-  const nested: string[] = [];
-  for (const name of split(await listUntracked(place)).filter((it) => !before.has(it))) {
+  const unstaged = [...written];
+  for (const name of split(await listUntracked(place))) {
     const path = join(place.worktree, asText(name));
-    if (isMountPoint(path)) await rm(path, { force: true });
-    else (name.endsWith('/') ? nested : added).push(name);
+    if (before.has(name)) {
+      if (timeOf(path) > begun) unstaged.push(asText(name));
+    } else if (isMountPoint(path)) await rm(path, { force: true });
+    else if (name.endsWith('/')) unstaged.push(asText(name));
+    else added.push(name);
   }
   await git(place, ['add', '--update']);
   if (added.length > 0) {
@@ -193,17 +211,24 @@ export async function stageTurn(place: Place): Promise<Staged & { gaps: string[]
       `${added.join('\0')}\0`,
     );
   }
+  const leftOut = await stillUntracked(place, unstaged);
+  const nested = leftOut.filter((it) => it.endsWith('/'));
+  const files = leftOut.filter((it) => !it.endsWith('/'));
   // All else is staged by now, so what still differs lies inside a submodule.
   if (existsSync(join(place.worktree, '.gitmodules'))) {
-    nested.push(
-      ...split(await git(place, ['diff', '--name-only', '-z', '--ignore-submodules=none'])),
-    );
+    const dirty = await git(place, ['diff', '--name-only', '-z', '--ignore-submodules=none']);
+    nested.push(...split(dirty).map(asText));
   }
   await forgetTurn(place);
   const gaps = nested.map(
-    (it) => `the changes in ${asText(it)}, a repository of its own, which no commit takes in`,
+    (it) => `the changes in ${it}, a repository of its own, which no commit takes in`,
   );
-  return { ...(await readStaged(place)), gaps };
+  if (files.length > 0) {
+    gaps.push(
+      `the changes in ${oneLine(files.join(', '), 300)}, which no commit takes in without \`git add --force\`, as git ignores them or the setup or a check left them`,
+    );
+  }
+  return { ...(await readStaged(place)), gaps, leftOut };
 }
 
 /** Returns the tree to the last good commit. Untracked and ignored files stay. */
