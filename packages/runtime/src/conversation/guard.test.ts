@@ -1,5 +1,5 @@
 // Every command here is only judged. None is ever run.
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { guardGates } from '@advisor-kit/core/guard-rules';
 import { expect, test } from 'vitest';
@@ -120,4 +120,15 @@ test.each([
 ])('after "%s", %s "%s" is held: %s', async (reply, action, text, held) => {
   const { play } = await useWorld();
   expect((await play(reply, verdict(action, text))) === undefined).toBe(held);
+});
+
+test('a led worker may rewrite what it has edited since the lead began, and nothing older', async () => {
+  const { ask, scratch, view } = await guarded({ files: { 'old.js': '1', 'new.js': '1' } });
+  scratch.write({ 'old.js': "the user's edit", 'new.js': "the worker's edit" });
+  const began = Date.parse((await view()).startedAt) / 1000;
+  utimesSync(join(scratch.project, 'old.js'), began - 60, began - 60);
+  utimesSync(join(scratch.project, 'new.js'), began + 1, began + 1);
+
+  expect(await ask('echo 2 > new.js')).toBeUndefined();
+  expect(await ask('echo 2 > old.js')).toContain('uncommitted edits');
 });

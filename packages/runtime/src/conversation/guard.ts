@@ -115,7 +115,12 @@ export async function guardCommand(
   } catch (error) {
     warnOf(error);
   }
-  const finding = await checkCommand(kit, command, { allow: led?.lead?.allow, since });
+  const { allow, startedAt } = led?.lead ?? {};
+  // A lead outlasts its worker's sessions, and a transcript may be written after the first edit.
+  const began = startedAt
+    ? Math.min(Date.parse(startedAt), since ?? Number.POSITIVE_INFINITY)
+    : since;
+  const finding = await checkCommand(kit, command, { allow, since: began });
   const next =
     finding &&
     (await afterHold(kit, conversation, command, finding, led).catch((error: unknown) => {
