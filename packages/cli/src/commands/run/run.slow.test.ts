@@ -82,3 +82,14 @@ else git init -q app; echo code > app/a.js; echo BROKEN > src/app.js; fi`;
   const { json } = await (await useNight(['nested'], { more })).run();
   expect(json.tasks[0].gaps).toEqual([expect.stringContaining('app/, a repository of its own')]);
 });
+
+test('a worktree that has lost its .git is made anew, and its files are kept', async () => {
+  const more = 'echo mine > src/draft.js; [ -e "$HOME/once" ] || { touch "$HOME/once"; rm .git; }';
+  const { run, resume, scratch } = await useNight(['unlinks'], { more });
+  await run();
+  const { json } = await resume('--retry');
+
+  expect(statesOf(json)).toEqual({ unlinks: 'done' });
+  const found = await scratch.run('find', [scratch.advisorHome, '-path', '*.left-*/src/draft.js']);
+  expect(found.stdout).toContain('draft.js');
+});

@@ -2,7 +2,7 @@
 // an untracked file is one that the setup or a check left, and is never committed or rolled back.
 // Every function here may be killed at any point, and called again.
 import { existsSync, lstatSync } from 'node:fs';
-import { copyFile, mkdir, readFile, rm } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed, oneLine } from '@advisor-kit/core';
@@ -83,6 +83,11 @@ export async function removeUnused(place: Place): Promise<void> {
 /** Anew, since a kill may have left half of one. */
 export async function createWorktree(place: Place): Promise<void> {
   const { kit, project, worktree, branch, head } = place;
+  if (existsSync(worktree) && !hasWorktree(place) && (await readdir(worktree)).length > 0) {
+    const aside = `${worktree}.left-${kit.now().getTime()}`;
+    await rename(worktree, aside);
+    kit.warn(`${worktree} had lost its .git, so it is made anew. Its files are kept in ${aside}.`);
+  }
   await removeWorktree(place);
   await makePrivateFolder(dirname(worktree));
   const start = (await tipOf(place)) ? [worktree, branch] : ['-b', branch, worktree, head];
