@@ -239,8 +239,9 @@ export function createConversations(base: Kit, link: Link) {
     /** Hermes is going, so each lead holds until its conversation is opened again. */
     async closeAll(): Promise<void> {
       for (const it of known.values()) {
-        await handle(kitFor(it), { host, session: it.session }, { type: 'closed' }, byStdio);
-        await unlistSession(base, it.session);
+        await handle(kitFor(it), { host, session: it.session }, { type: 'closed' }, byStdio)
+          .then(() => unlistSession(base, it.session))
+          .catch((error) => tell(it.session, explain(error)));
       }
     },
   };

@@ -77,7 +77,7 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
 
   clearInterval(recheck);
   await conversations.caughtUp();
-  await conversations.closeAll().catch((error) => conversations.tell(null, explain(error)));
+  await conversations.closeAll();
   const grace = sleep(hermesRules.closingGraceMs, undefined, { ref: false });
   await Promise.race([conversations.settled(), grace]);
   for (const session of conversations.underReview()) conversations.tell(session, unfinished);

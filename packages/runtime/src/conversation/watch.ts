@@ -83,13 +83,10 @@ export async function lookAt(
     if (!found) return;
     run = found.watcher.account.run;
     const { look } = await import('../modes/watch/look.js');
-    await look(
-      { ...kit, cwd: found.cwd, signal },
-      found.settings,
-      trail,
-      found.watcher,
-      sighting,
-    ).catch((error: unknown) => {
+    await look({ ...kit, cwd: found.cwd, signal }, found.settings, trail, found.watcher, {
+      cwd: kit.cwd,
+      ...sighting,
+    }).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
   }

@@ -17,7 +17,7 @@ import {
   weighProgress,
   yieldsToSuggestion,
 } from '@advisor-kit/core/lead';
-import { reviewRules } from '@advisor-kit/core/review';
+import { bySeverity, reviewRules } from '@advisor-kit/core/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { recentAdvice } from '../../advisor/recent-advice.js';
@@ -75,7 +75,7 @@ async function checkFirst({ kit, settings, lead, commit }: Thinking) {
 async function withPlacedNotes({ kit, settings }: Thinking, verdict: Verdict, shown: string) {
   if (!verdict.notes) return verdict;
   const evidence = { text: shown, at: kit.now().toISOString() };
-  const notes = verdict.notes.slice(0, leadRules.limits.taskNotes);
+  const notes = verdict.notes.toSorted(bySeverity).slice(0, leadRules.limits.taskNotes);
   return {
     ...verdict,
     notes: await Promise.all(notes.map((it) => placeNote(kit, settings, evidence, it))),

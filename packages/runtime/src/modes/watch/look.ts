@@ -27,6 +27,8 @@ export interface Sighting {
   call: ToolCall;
   /** The subagent that made the call. */
   agent?: string;
+  /** Where the worker stands, which its relative paths start from. */
+  cwd?: string;
   /** What the turn was started with, and its calls so far, where the driver can tell. */
   turn?: { prompt: string; toolCalls: ToolCall[] };
 }
@@ -73,7 +75,7 @@ export async function look(
   settings: Settings,
   trail: Trail,
   { account, base, about }: Watcher,
-  { signals, call, agent, turn }: Sighting,
+  { signals, call, agent, turn, cwd }: Sighting,
 ): Promise<void> {
   const calls = trail.list('call').length;
   if (calls >= settings['watch.maxCalls']) return;
@@ -93,7 +95,7 @@ export async function look(
   const cleaned = await cleanToolCalls(
     kit,
     settings,
-    { toolCalls },
+    { toolCalls, cwd },
     { input: limits.toolText, result: limits.toolText },
   );
   const shown = cleaned.toolCalls.map(({ name, input, result }) =>
