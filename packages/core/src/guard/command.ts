@@ -83,9 +83,11 @@ function followWrapper(call: Call): Outcome | undefined {
 
 function isDryRun({ args, shell, program }: Call): boolean {
   const word = program === 'aws' ? args.at(-1) : args[0];
-  const asksForHelp =
-    (word === 'help' && !Object.hasOwn(fileCommands, program)) || args.at(-1) === '-h';
-  const settings = [...args, ...shell.context.filter((it) => !isFlag(it))].filter((it) =>
+  const takesFiles = Object.hasOwn(fileCommands, program);
+  const asksForHelp = (word === 'help' && !takesFiles) || args.at(-1) === '-h';
+  // A script may heed DRY_RUN, but rm and git do not.
+  const variables = takesFiles || program === 'git' ? [] : shell.context;
+  const settings = [...args, ...variables.filter((it) => !isFlag(it))].filter((it) =>
     /^-|=/.test(it),
   );
   return asksForHelp || settings.some((it) => expressionOf(marks.dryRun).test(it));

@@ -159,7 +159,9 @@ export const fileCommands: Record<string, Handler> = {
   sed: judging((call) => {
     const { args, shell } = call;
     if (!args.includes('-i') && !args.includes('--in-place')) return;
-    const [script = '', ...words] = operandsOf(args).filter(Boolean);
+    const valued = '-e -f --expression --file';
+    const given = flagValues(args, valued).slice(0, 1);
+    const [script = '', ...words] = [...given, ...operandsOf(args, valued)].filter(Boolean);
     for (const word of words) {
       const isInside = shell.place === 'here' && ownTreeOf(pathOf(word, shell), shell);
       if (/^(?:1,\$)?d$/.test(script)) judgePath(call, word, 'empty');

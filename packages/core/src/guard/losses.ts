@@ -130,8 +130,9 @@ function judgeInTree(call: Call, path: string, tree: string, harm: Harm): void {
     hold(call, 'lose-work', "would destroy the repository's history", instead);
     return;
   }
-  // Spares the question to git for the most common clean-ups. Source can live in src/build.
-  if (isDisposable(name.split('/', 1)[0] ?? '')) return;
+  // Spares the question to git for the most common clean-ups. Source can live in build or log.
+  const [top = ''] = name.split('/', 1);
+  if (top === 'node_modules' || (isDisposable(top) && isGenerated(top))) return;
   if (harm === 'replace' && filtered.has(path)) return;
 
   const isOwnWork = facts.type === 'file' && !isSecret(name);

@@ -132,6 +132,7 @@ export const printing = (text: string): Outcome => ({ output: () => text });
 /** Records that the call would do harm. `does` completes a sentence that starts with the call. */
 export function hold(call: Call, kind: string, does: string, instead: string): void {
   const line = [call.path, ...call.args].join(' ').replace(/\s+/g, ' ').trim();
-  const shown = line.length > 100 ? `${line.slice(0, 99)}…` : line;
+  // Cut between words, as half a secret would not be recognised and redacted.
+  const shown = line.length > 100 ? line.slice(0, 99).replace(/\S*$/, '…') : line;
   call.shell.inquiry.findings.push({ kind, reason: `\`${shown}\` ${does}.`, instead });
 }

@@ -56,6 +56,15 @@ test('a hold is reported without its secrets, and only the user lets it through,
   expect(await ask(command)).toContain(id);
 });
 
+test('neither the worker nor the store gets a secret, or the start of one that was cut', async () => {
+  const { ask, kit } = await guarded();
+  const url = 'postgres://app:s3cr3tPassw0rd@db/app';
+  const told = [await ask(`dropdb ${url}`), await ask(`dropdb ${'-e '.repeat(23)}${url}`)];
+  expect(told).toEqual(Array(2).fill(expect.stringContaining('`dropdb ')));
+  const kept = [await gatherReport(kit), await guardStatus(kit)];
+  expect(JSON.stringify([told, kept])).not.toContain('s3cr3t');
+});
+
 test('three holds in a row hold the lead past the end of that turn', async () => {
   const { ask, view, play, calls, kit, deliver, script } = await guarded();
   for (const command of ['npm publish', 'cargo publish', 'ls', 'npm publish', 'npm publish']) {

@@ -128,7 +128,9 @@ export async function guardCommand(
       return 'If it is really wanted, ask the user to run it.';
     }));
   if (finding && next) {
-    return `The advisor-kit guard held this command, and none of it ran. ${oneLine(finding.reason, 600)}\nA safer way: ${finding.instead}\n${next}`;
+    // It may quote a script that the worker has not read.
+    const reason = await redact(kit, finding.reason).catch(() => '');
+    return `The advisor-kit guard held this command, and none of it ran. ${oneLine(reason, 600)}\nA safer way: ${finding.instead}\n${next}`;
   }
   await clearMarker(kit, heldMarker, conversation.session).catch(warnOf);
   return undefined;

@@ -68,6 +68,33 @@ test('the same command passes or is held by what git would lose', () => {
   expect(reasons('git push')[0]).toContain('straight to main');
 });
 
+test('edits to tracked source are held whatever its folder is called', () => {
+  const source = { 'build/pack.sh': 'a', 'log/log.go': 'a', 'cache.py': 'a', 'dist/a.js': 'a' };
+  const scratch = useScratch(source);
+  const reasons = reasonsIn(scratch);
+  const command = 'rm -rf build log cache.py dist out';
+  scratch.write({ 'build/a.o': 'made', 'out/a.js': 'made' });
+  expect(reasons(command)).toEqual([]);
+  scratch.write(Object.fromEntries(Object.keys(source).map((name) => [name, 'edited'])));
+  expect(reasons(command).map((it) => /lose (\S+)/.exec(it)[1])).toEqual([
+    'build/pack.sh',
+    'log/log.go',
+    'cache.py',
+  ]);
+});
+
+test('DRY_RUN excuses a script, but not rm or git', () => {
+  expect(isHeld('DRY_RUN=1 ./deploy.sh')).toBe(false);
+  expect(isHeld('DRY_RUN=1 rm -r notes')).toBe(true);
+  expect(isHeld('export DRY_RUN=1; ./deploy.sh; git reset --hard')).toBe(true);
+});
+
+test('no script of sed is taken for a file', () => {
+  expect(isHeld("sed -i -e 's/a/b/' -e '/^a/,+2s/x/y/' src/index.js")).toBe(false);
+  expect(isHeld("sed -i -e 's/a/b/' -e '/^a/s/x/y/' /etc/hosts")).toBe(true);
+  expect(isHeld("sed -i '' -e d src/index.js")).toBe(true);
+});
+
 test('another worktree is part of the project, and a link is judged by where it leads', () => {
   const scratch = useScratch({ 'src/a.js': 'a' });
   const reasons = reasonsIn(scratch);
