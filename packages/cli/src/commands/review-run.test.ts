@@ -82,6 +82,18 @@ test('a branch is reviewed from its merge base, with its messages and at its own
   expect((await advisor('review')).text).toMatch(/^Clean.*the uncommitted changes/);
 });
 
+test.each([
+  ['logo.png', { notes: [{ file: 'pay.ts' }], subject: 'feature against main (1 commit)' }],
+  ['.env', { notes: [{ file: 'pay.ts' }], subject: 'feature against main (1 commit)' }],
+  ['hidden.ts', { problem: { code: 'nothing_readable' }, subject: 'the uncommitted changes' }],
+])('an untracked %s that cannot be read lets no faulty branch pass', async (name, json) => {
+  const { scratch, advisor, commit } = await setUp();
+  scratch.git('switch', '--quiet', '--create', 'feature');
+  commit({ 'pay.ts': faulty });
+  scratch.write({ [name]: 'a\0b' });
+  expect(await advisor('review --fail-on blocker')).toMatchObject({ exitCode: 3, json });
+});
+
 test('the index and a patch are reviewed, and not the files on disk', async () => {
   const { scratch, advisor } = await setUp();
   scratch.write({ 'pay.ts': faulty });

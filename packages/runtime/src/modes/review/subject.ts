@@ -10,7 +10,7 @@ import { decodeText, readUserFile } from '../../platform/store/files.js';
 import { changeBetween, readPatch } from '../../workspace/change.js';
 import { resolveFileArgument } from '../../workspace/files.js';
 import { gitAnswer, gitBytes } from '../../workspace/git.js';
-import { uncommittedHeading } from '../../workspace/show-change.js';
+import { showChange, uncommittedHeading } from '../../workspace/show-change.js';
 import {
   commitSnapshot,
   mergeBaseSnapshot,
@@ -28,7 +28,7 @@ export interface Source {
   commit?: string;
   /** A file, or `-` for standard input. */
   patch?: string;
-  /** The uncommitted work if there is any, else the branch against the default branch. */
+  /** The uncommitted work if there is any to review, else the branch against the default branch. */
   whatever?: boolean;
 }
 
@@ -141,7 +141,7 @@ async function defaultBranch(kit: Kit): Promise<string> {
   if (await isShallow(kit)) throw tooShallow('the default branch');
   throw badInput(
     'no_default_branch',
-    'Nothing is uncommitted, and there is no default branch to compare with.',
+    'Nothing uncommitted needs a review, and there is no default branch to compare with.',
     'Name one with --base, or review one commit with --commit HEAD.',
   );
 }
@@ -194,16 +194,21 @@ async function patch(kit: Kit, settings: Settings, given: string): Promise<Subje
   return { title, id: title, opening, change };
 }
 
+/** A stray picture is no work. A file that should have been read and was not is, as a gap. */
+const holdsNoWork = async (kit: Kit, change: Change) =>
+  change.files.every(({ unread }) => unread) && (await showChange(kit, change)).gaps.length === 0;
+
 export async function readSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
   if (source.patch !== undefined) return patch(kit, settings, source.patch);
   if (source.commit !== undefined) return oneCommit(kit, settings, source.commit);
   if (source.base !== undefined) return branch(kit, settings, source.base, source.head);
   if (source.head !== undefined) return unpushed(kit, settings, source.head);
   const work = await uncommitted(kit, settings, source.staged);
-  const isCommitted = work.change.files.length === 0 && work.after.commit !== undefined;
-  if (!source.whatever || !isCommitted) return work;
+  const mayBeBranch = source.whatever && work.after.commit !== undefined;
+  if (!mayBeBranch || !(await holdsNoWork(kit, work.change))) return work;
   const base = await defaultBranch(kit);
   const own = await branch(kit, settings, base);
   const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;
-  return own.change.files.length > 0 ? own : { ...own, title: untouched };
+  if (own.change.files.length > 0) return own;
+  return work.change.files.length > 0 ? work : { ...own, title: untouched };
 }
