@@ -80,7 +80,10 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
     if (error.exitCode === 0 || args.length === 0) return { help: printed.trimEnd() };
     const known = Object.hasOwn(commandGroups, first) ? `${first} ` : '';
     const needsCommand = error.code === 'commander.help';
-    const hint = error.code === 'commander.excessArguments' ? 'Quote text that has spaces. ' : '';
+    const isUnquoted =
+      error.code === 'commander.excessArguments' ||
+      (error.code === 'commander.unknownOption' && args.join(' ').startsWith('guard check '));
+    const hint = isUnquoted ? 'Quote text that has spaces. ' : '';
     throw badInput(
       'bad_usage',
       needsCommand ? 'A command is missing.' : oneLine(error.message.replace(/^error: /, ''), 300),

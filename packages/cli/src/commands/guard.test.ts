@@ -18,6 +18,10 @@ test('guard check answers with its exit code, for a line or for words', async ()
     stdout: '{"decision":"pass"}',
   });
   expect((await check(`echo ${'a'.repeat(100_000)}`)).exitCode).toBe(3);
+  expect(await scratch.advisor(['guard', 'check', 'rm', '-rf', 'notes'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Quote text'),
+  });
 });
 
 test('the hook passes without the kit, and holds even when the kit is broken', async () => {
