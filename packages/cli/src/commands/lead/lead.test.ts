@@ -1,15 +1,17 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
-import { endTurn } from '@advisor-kit/runtime/dispatch';
+import { endTurn, handle } from '@advisor-kit/runtime/dispatch';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
 const asAgent = (session) => ({ env: { CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: session } });
 const start = ['lead', 'start', '--goal', 'Clear the sprint'];
 
-async function setUp(reply = '') {
+async function setUp(reply = '', config = '') {
   const scratch = useScratch({ 'TASKS.md': '- [ ] Pick a licence\n', 'EMPTY.md': '# Later\n' });
   const model = await useModel(() => reply);
-  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}`);
+  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\n${config}`);
   const states = async () =>
     (await scratch.advisorJson(['status'])).json.leads.map((it) => it.state);
   return { ...scratch, states };
@@ -60,6 +62,26 @@ test('a parked question is shown as text, answered from the terminal, and the le
   });
   expect((await advisorJson(['stop'])).json.leads).toEqual([json.id]);
   expect(await states()).toEqual(['stopped']);
+});
+
+test('a killed waiter is notified, and shown in the status', async () => {
+  const { advisor, env, project } = await setUp('', `notify: cat >> "$HOME/told"`);
+  await advisor([...start, '--session', 'one']);
+  const turn = {
+    id: '1',
+    startedBy: 'user',
+    prompt: '',
+    reply: '?',
+    toolCalls: [],
+    ending: 'finished',
+  };
+  const conversation = { host: 'claude-code', session: 'one' };
+  const event = { type: 'turn_ended', turn };
+  await handle(createKit({ env, cwd: project }), conversation, event, { driver: 'hooks' });
+
+  await advisor(['lead', 'wake', '--session=one', `--host-pid=${process.pid}`]);
+  expect(readFileSync(join(env.HOME, 'told'), 'utf8')).toContain('background process was killed');
+  expect((await advisor(['status'])).stdout).toContain('Nothing is running that could wake');
 });
 
 test('a dry run shows how the list is read, and starts nothing', async () => {
