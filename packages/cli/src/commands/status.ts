@@ -1,4 +1,4 @@
-import { formatSpend, oneLine } from '@advisor-kit/core';
+import { formatLocalTime, formatSpend, oneLine } from '@advisor-kit/core';
 import { formatLimits } from '@advisor-kit/core/lead';
 import type { LeadView } from '@advisor-kit/runtime/lead';
 import { defineOperation } from '@advisor-kit/runtime/operation';
@@ -50,13 +50,15 @@ function describeLead(lead: LeadView): string {
   ].join('\n');
 }
 
-function render({ leads, review, guard, today }: Awaited<ReturnType<typeof readStatus>>): string {
+function render(now: Awaited<ReturnType<typeof readStatus>>): string {
+  const { leads, review, guard, waiting = [], today } = now;
   const spend = Object.entries(today).map(
     ([mode, used]) => `  ${mode.padEnd(8)} ${formatSpend(used)}`,
   );
   return [
     ...(leads.length > 0 ? leads.map(describeLead) : ['No run or lead is active.']),
     describeReviewStatus(review),
+    ...waiting.map(({ since, text }) => `${oneLine(text)} Since ${formatLocalTime(since)}.`),
     ...describeGuardStatus(guard),
     spend.length > 0
       ? ["The advisor's use today:", ...spend].join('\n')

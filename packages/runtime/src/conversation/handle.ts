@@ -94,6 +94,7 @@ export async function handle(
     return { refusal: await turnQuestionAway(kit, conversation, event.call) };
   }
   if (event.type === 'turn_started') {
+    trailIn(kit, conversation).clear('waiting');
     const startedBy = await turnStarted(kit, conversation, { ...driving, prompt: event.prompt });
     if (!event.isLate) {
       const { beginTurn } = await import('../modes/review/submit.js');
@@ -105,6 +106,7 @@ export async function handle(
   const trail = trailIn(kit, conversation);
   const signals =
     event.type === 'tool_finished' && !event.isNoted ? trail.addStep(event.call) : undefined;
+  if (event.type === 'tool_finished') trail.clear('waiting');
   if (event.type === 'closed') trail.close();
   if (event.type === 'interrupted') trail.endTurn();
   if (event.type === 'waiting_for_user' && !isActive(stored?.lead)) {

@@ -5,6 +5,7 @@ import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { conversation as c, hooks, useWorld } from '../modes/lead/fixtures/world.js';
 import { turnReviewOn } from '../modes/review/switch.js';
+import { readStatus } from '../report/status.js';
 import { handle, takeNews } from './index.js';
 import { pauseLead, stopLead } from './lead/index.js';
 import { lastNotes, lookAt, trailIn } from './watch.js';
@@ -131,4 +132,16 @@ test('review alone watches what this turn did, and tells of a dialog', async () 
   await handle(kit, c, { type: 'waiting_for_user', reason: 'It waits.' }, hooks);
   const told = join(scratch.advisorHome, 'told');
   expect(existsSync(told) && readFileSync(told, 'utf8')).toBe('waiting It waits.\n');
+
+  for (const next of [
+    { type: 'tool_finished', call: shell('ls') },
+    { type: 'turn_started', prompt: 'Go on' },
+    { type: 'interrupted' },
+    { type: 'closed' },
+  ]) {
+    await handle(kit, c, { type: 'waiting_for_user', reason: 'It waits.' }, hooks);
+    expect((await readStatus(kit)).waiting).toMatchObject([{ text: `In ${kit.cwd}: It waits.` }]);
+    await handle(kit, c, next, hooks);
+    expect((await readStatus(kit)).waiting).toBeUndefined();
+  }
 });

@@ -167,6 +167,7 @@ export async function tellOfDialog(
 ): Promise<void> {
   if (!(await reviewOf(kit, scope))) return;
   const run = runOf(conversation);
+  trailIn(kit, conversation).set('waiting', '', `In ${kit.cwd}: ${await redact(kit, text)}`);
   await record(kit, { mode: 'watch', run, event: 'waiting', text });
   await notify(kit, { id: run, cwd: kit.cwd, tasks: [] }, [{ event: 'waiting', text }]);
 }

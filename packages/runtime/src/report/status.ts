@@ -5,6 +5,7 @@ import { readDaySpend } from '../advisor/budget/ledger.js';
 import { listLeads } from '../conversation/lead/view.js';
 import { guardStatus } from '../modes/guard/holds.js';
 import { reviewStatus } from '../modes/review/status.js';
+import { openPrompts } from '../modes/watch/waiting.js';
 import type { Kit } from '../platform/kit.js';
 
 export { describeGuardStatus } from '../modes/guard/holds.js';
@@ -15,10 +16,12 @@ export async function readStatus(kit: Kit) {
   for (const { mode, spend } of await readDaySpend(kit)) {
     today[mode] = addSpend(today[mode] ?? noSpend, spend);
   }
+  const waiting = await openPrompts(kit);
   return {
     leads: await listLeads(kit),
     review: await reviewStatus(kit),
     guard: await guardStatus(kit),
+    ...(waiting.length > 0 && { waiting }),
     today,
   };
 }

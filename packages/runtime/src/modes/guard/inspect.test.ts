@@ -1,5 +1,12 @@
 // Every command here is only judged. None is ever run.
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { judgeCommand } from '@advisor-kit/core/guard';
 import { guardRules } from '@advisor-kit/core/guard-rules';
@@ -8,7 +15,7 @@ import { createWorkInProgress, writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { inspectCommand } from './inspect.js';
+import { inspectCommand, mayHaveOwnRule } from './inspect.js';
 import { surroundingsOf } from './surroundings.js';
 
 const work = createWorkInProgress();
@@ -140,6 +147,17 @@ test('own rules hold and lift, through wrappers and under either name of a progr
   expect(reasons('sudo make seed; terraform plan -lock=false', own)).toHaveLength(2);
   expect(reasons('make; git push origin main; npm publish', own)).toEqual([]);
   expect(reasons('git push origin main && rm -r notes', own)).toHaveLength(1);
+});
+
+test.each(['utf8', 'utf16le'])('the quick path sees own rules that are saved as %s', (encoding) => {
+  const { project, advisorHome } = useScratch();
+  writeFileSync(
+    join(project, '.advisor.yaml'),
+    '\ufeffguard:\r\n  hold: [make seed]\r\n',
+    encoding,
+  );
+  expect(mayHaveOwnRule(['make'], advisorHome, project)).toBe(true);
+  expect(mayHaveOwnRule(['cargo'], advisorHome, project)).toBe(false);
 });
 
 test('nothing of a command is run, and no secret variable is quoted', () => {

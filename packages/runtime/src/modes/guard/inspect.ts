@@ -52,7 +52,9 @@ export function mayHaveOwnRule(programs: readonly string[], home: string, cwd: s
     .flatMap(
       (file) =>
         readSmallFile(file)
-          ?.toLowerCase()
+          // A file saved as UTF-16 has a NUL beside each letter.
+          ?.replaceAll('\0', '')
+          .toLowerCase()
           .split(/^(?=["']?\w)/m) ?? [],
     )
     .filter((section) => section.includes('guard'));

@@ -27,8 +27,10 @@ import { markerPath } from '../../agents/hook-conditions.js';
 /**
  * `look` names a process that is looking, `call` an advisor call that was made, and `seen` a loop
  * that was looked at. A `flag` of a weakened test was shown to the advisor, and outlasts the turn.
+ * `waiting` is what `advisor status` says of a dialog that no lead holds for.
  */
-type Mark = 'look' | 'call' | 'seen' | 'flag' | 'note' | 'dialog' | 'question' | 'reopened';
+type Mark =
+  'look' | 'call' | 'seen' | 'flag' | 'note' | 'dialog' | 'waiting' | 'question' | 'reopened';
 
 export type Trail = ReturnType<typeof trailOf>;
 

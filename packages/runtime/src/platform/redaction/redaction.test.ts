@@ -32,6 +32,7 @@ test.each([
   `const key = "-----BEGIN PRIVATE KEY-----\\n" +\n  "${canary}\\n" +\n  "-----END PRIVATE KEY-----";`,
   'curl -u admin:Canary! https://example.com',
   'mysql -u root -pCanary app',
+  'redis-cli -h db -a Canary ping',
   'DB_PASSWORD: str = "Canary"',
   "const apiKey: string = 'Canary';",
   'var token string = "Canary"',
