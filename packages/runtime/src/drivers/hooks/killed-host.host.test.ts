@@ -68,6 +68,7 @@ describe.each(programs)('when %s is killed in mid-review', (program) => {
 
     const id = rig.session();
     await run(program === 'codex' ? ['exec', 'resume', id, '-'] : ['-p', '-r', id], 'Add search');
-    expect(rig.heardNit()).toBe(true);
+    // A nit does not reopen a headless run.
+    expect((await rig.scratch.advisor(['review', 'notes'])).stdout).toContain(nit);
   });
 });
