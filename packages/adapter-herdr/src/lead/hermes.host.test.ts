@@ -42,7 +42,7 @@ test.each(
 
     await scratch.advisor(['lead', 'start', '--pane', pane, '--goal', 'A parser']);
     await until(async () => (await live.lead()).state !== 'leading');
-    expect(await live.lead()).toMatchObject({
+    expect(await live.lead(), await herdr.read(pane)).toMatchObject({
       state: 'done',
       reason: expect.stringContaining('Nothing is left'),
     });
