@@ -7,7 +7,7 @@ import { flagOf } from '../invoke.js';
 import { describeTool } from './tools.js';
 
 /** Commands that a skill may name although they are no tool: it tells the user to run them. */
-const userCommands = ['config set', 'doctor', 'install'];
+const userCommands = ['config set', 'doctor', 'install', 'report', 'review', 'run'];
 
 const operations = await allOperations(createKit({ command: [process.execPath, advisorBin] }));
 
