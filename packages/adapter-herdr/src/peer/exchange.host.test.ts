@@ -64,3 +64,35 @@ test.each(serverKinds)('Claude Code and Codex exchange a task and its report: %s
     expect.stringContaining(`Delivered to ${author}`),
   ]);
 });
+
+test.each(serverKinds)(
+  'a sender waits for the report, and the request closes: %s',
+  async (kind) => {
+    const scratch = useScratch();
+    const open = [];
+    const requests = async () => (await scratch.advisor(['herdr', 'requests'], asAuthor)).stdout;
+    const codex = await useModel(async (request) => {
+      if (request.toolResults.length === 0) open.push(await requests());
+      return review(request);
+    });
+    const claude = await useModel(() => 'Unasked.');
+    await addClaude(scratch, claude);
+    await addCodex(scratch, codex, { config: tools });
+    const herdr = await useHerdr(scratch, { kind });
+    const [author] = await Promise.all([
+      herdr.startAgent('claude', 'author'),
+      herdr.startAgent('codex', 'reviewer'),
+    ]);
+    const asAuthor = { env: herdr.envOf(author) };
+
+    const flags = '--to reviewer --task parser --kind task --await-report 120'.split(' ');
+    const sent = await scratch.advisor(['herdr', 'send', 'Review the parser.', ...flags], asAuthor);
+    expect(sent).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining('The parser is sound.'),
+    });
+    expect(open).toEqual([expect.stringContaining('owes a report')]);
+    expect(await requests()).not.toContain('owes a report');
+    expect(claude.requests).toEqual([]);
+  },
+);
