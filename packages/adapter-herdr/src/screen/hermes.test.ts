@@ -62,6 +62,21 @@ test("Hermes's own row inside the first prompt is no part of it", async () => {
   expect(exchangesIn('hermes', history).at(-1).prompt.join('')).toBe('hi');
 });
 
+test.each([
+  ['finished-100', 'hi'],
+  ['sent-pasted-100', pasted],
+])('an empty row that Hermes prints out of turn hides no prompt: %s', async (name, text) => {
+  const rows = capture(name).split('\n');
+  const status = rows.findLastIndex((row) => row.includes('⚕'));
+  const reply = lastReplyIn('hermes', (await read(name)).history);
+  for (let at = 0; at <= status; at++) {
+    const { history } = await readScreen('hermes', rows.toSpliced(at, 0, '').join('\n'));
+    const last = exchangesIn('hermes', history).at(-1);
+    expect(last && echoes(last, text), `before row ${at}`).toBe(true);
+    expect(lastReplyIn('hermes', history)).toBe(reply);
+  }
+});
+
 test('a reply that began above the screen is still a reply', async () => {
   const rows = capture('finished-50').trimEnd().split('\n').slice(-8);
   const { history } = await readScreen('hermes', rows.join('\n'));

@@ -23,7 +23,9 @@ function openAtTop({ replies }: Frames, rows: string[], isPrompt: (at: number) =
 }
 
 function unframed({ rule }: ScreenProfile, frames: Frames, rows: string[]): string[] {
-  const isPrompt = (at: number) => is(frames.prompt, rows[at]) && is(rule, rows[at - 1]);
+  // An agent that prints from two threads can put an empty row between the rule and the prompt.
+  const isPrompt = (at: number) =>
+    is(frames.prompt, rows[at]) && is(rule, rows.slice(0, at).findLast(Boolean));
   let frame: { close: string; indent: number } | undefined = openAtTop(frames, rows, isPrompt);
   let mark = '';
   return rows.flatMap((row, at) => {
