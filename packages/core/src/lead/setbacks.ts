@@ -94,7 +94,8 @@ export function onWorkerError(step: LeadStep, { failure = 'crashed', reply }: Tu
     giveUp(step, task, { cause: 'worker', reason, mark: failureMark(failure, said) });
   } else {
     if (failure === 'session_lost') Object.assign(work, { session: undefined, totals: undefined });
-    note(step, 'worker_retried', `${reason} It is started again.`, { task: task.id, failure });
+    const sentence = reason.replace(/[^.!?]$/, '$&.');
+    note(step, 'worker_retried', `${sentence} It is started again.`, { task: task.id, failure });
   }
   return true;
 }

@@ -81,7 +81,7 @@ export function newNoteId(raised: RaisedNote, taken: readonly Note[] = []): stri
 }
 
 export const noSecondLook = 'No second look, so a note stays held';
-const retry = 'Held notes are kept. If it happens again, choose another model for the advisor.';
+const retry = 'If it happens again, choose another model for the advisor.';
 
 async function ask(reviewing: Reviewing, prompt: string, schema: ZodType) {
   const { kit, settings, job, run, choice, advisor } = reviewing;
@@ -180,7 +180,7 @@ function judge(job: Job, first: Look, notes: Note[]): Pick<ReviewResult, 'outcom
   }
   if (job.work.gaps.length > 0) {
     const message = `Left out: ${job.work.gaps.join('; ')}.`;
-    const remedy = 'Held notes are kept. Review the rest in smaller pieces, or read it yourself.';
+    const remedy = 'Review the rest in smaller pieces, or read it yourself.';
     return { outcome: 'partial', problem: { code: 'left_out', message, remedy } };
   }
   return { outcome: outcomeOf(notes) };
