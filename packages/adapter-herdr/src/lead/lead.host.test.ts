@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { serverKinds } from '@advisor-kit/herdr-stand-in';
-import { processesIn } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
 import { useLiveLead } from './fixtures/live-lead.js';
 import { replyIn, verdict } from './fixtures/verdicts.js';
@@ -50,8 +49,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
 
     // The supervisor dies in the middle of a turn, which ends while none runs.
     await until(() => live.prompts().includes('go'));
-    const { pid } = processesIn(scratch).find(({ command }) => command.includes('supervise'));
-    process.kill(pid, 'SIGKILL');
+    process.kill(live.supervisor().pid, 'SIGKILL');
     await live.viewShows('The supervisor has ended');
     release();
     await herdr.waitFor(pane, 'Write the README');
@@ -90,6 +88,6 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     expect(advisor.requests[0].userText).toMatch(room);
     expect((await live.lead()).reason).toContain('then "Nothing is left."');
     expect(existsSync(join(scratch.project, 'injected'))).toBe(false);
-    await until(() => !processesIn(scratch).some(({ command }) => command.includes('supervise')));
+    await until(() => !live.supervisor());
   });
 });

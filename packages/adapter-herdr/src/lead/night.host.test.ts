@@ -1,5 +1,4 @@
 import { serverKinds } from '@advisor-kit/herdr-stand-in';
-import { processesIn } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { useLiveLead } from './fixtures/live-lead.js';
 
@@ -9,7 +8,8 @@ const [parked, falselyDone, outOfQuota, killed] = [3, 5, 7, 9];
 const long = { timeout: 900_000 };
 
 test.each(serverKinds)('a night of twelve tasks on the %s server', long, async (kind) => {
-  const { scratch, worker, advisor, pane, lead, until } = await useLiveLead(kind, 'claude');
+  const live = await useLiveLead(kind, 'claude');
+  const { scratch, worker, advisor, pane, lead, until, supervisor } = live;
   scratch.write({ 'TASKS.md': numbers.map((number) => `- [ ] Widget ${number}\n`).join('') });
   const built: number[] = [];
   const mishaps = new Set(['outage', 'kill']);
@@ -32,8 +32,7 @@ test.each(serverKinds)('a night of twelve tasks on the %s server', long, async (
   advisor.script = () => {
     if (task === parked) return JSON.stringify({ action: 'park', task, reason: 'Which currency?' });
     if (task === killed && mishaps.delete('kill')) {
-      const { pid } = processesIn(scratch).find(({ command }) => command.includes('supervise'));
-      process.kill(pid, 'SIGKILL');
+      process.kill(supervisor().pid, 'SIGKILL');
       return { hang: true };
     }
     return JSON.stringify({ action: 'finished', task, reason: 'It is built.' });

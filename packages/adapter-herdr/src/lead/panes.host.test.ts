@@ -1,13 +1,10 @@
 import { serverKinds } from '@advisor-kit/herdr-stand-in';
-import { processesIn } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
 import { useLiveLead } from './fixtures/live-lead.js';
 import { verdict } from './fixtures/verdicts.js';
 
 const startLead = ({ scratch, pane }) =>
   scratch.advisor(['lead', 'start', '--pane', pane, '--goal', 'A parser']);
-const supervisorOf = ({ scratch }) =>
-  processesIn(scratch).find(({ command }) => command.includes('supervise'));
 
 // The stand-in meets these in panes.test.ts. Here Herdr itself lays the panes out and keeps the marks.
 describe.runIf(serverKinds.includes('real'))('on the real server', () => {
@@ -28,7 +25,7 @@ describe.runIf(serverKinds.includes('real'))('on the real server', () => {
       await live.viewShows('HELD');
       expect([await width(), (await live.panes()).length]).toEqual([whole / 2, 3]);
       await scratch.advisor(['lead', 'stop']);
-      await until(() => !supervisorOf(live));
+      await until(() => !live.supervisor());
     }
   });
 
@@ -59,7 +56,7 @@ describe.runIf(serverKinds.includes('real'))('on the real server', () => {
     await startLead(live);
     await live.viewShows('HELD');
     await live.until(mark);
-    process.kill(supervisorOf(live).pid, 'SIGKILL');
+    process.kill(live.supervisor().pid, 'SIGKILL');
     await live.until(async () => !(await mark()), 200_000);
     expect(await live.lead()).toMatchObject({ unattended: true });
   });

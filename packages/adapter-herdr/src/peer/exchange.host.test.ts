@@ -28,6 +28,16 @@ function review(request) {
   )(request);
 }
 
+async function startPeers(scratch, kind, codex) {
+  await addCodex(scratch, codex, { config: tools });
+  const herdr = await useHerdr(scratch, { kind });
+  const [author, reviewer] = await Promise.all([
+    herdr.startAgent('claude', 'author'),
+    herdr.startAgent('codex', 'reviewer'),
+  ]);
+  return { herdr, author, reviewer };
+}
+
 test.each(serverKinds)('Claude Code and Codex exchange a task and its report: %s', async (kind) => {
   const scratch = useScratch();
   const claude = await useModel((request) =>
@@ -36,12 +46,7 @@ test.each(serverKinds)('Claude Code and Codex exchange a task and its report: %s
   const codex = await useModel(review);
   const permissions = { defaultMode: 'default', allow: ['Bash(advisor herdr:*)'] };
   await addClaude(scratch, claude, { settings: { permissions } });
-  await addCodex(scratch, codex, { config: tools });
-  const herdr = await useHerdr(scratch, { kind });
-  const [author, reviewer] = await Promise.all([
-    herdr.startAgent('claude', 'author'),
-    herdr.startAgent('codex', 'reviewer'),
-  ]);
+  const { herdr, author, reviewer } = await startPeers(scratch, kind, codex);
 
   await herdr.submit(author, 'Get the parser reviewed');
   await herdr.waitFor(author, 'Report read.');
@@ -77,12 +82,7 @@ test.each(serverKinds)(
     });
     const claude = await useModel(() => 'Unasked.');
     await addClaude(scratch, claude);
-    await addCodex(scratch, codex, { config: tools });
-    const herdr = await useHerdr(scratch, { kind });
-    const [author] = await Promise.all([
-      herdr.startAgent('claude', 'author'),
-      herdr.startAgent('codex', 'reviewer'),
-    ]);
+    const { herdr, author } = await startPeers(scratch, kind, codex);
     const asAuthor = { env: herdr.envOf(author) };
 
     const flags = '--to reviewer --task parser --kind task --await-report 120'.split(' ');
