@@ -74,6 +74,12 @@ importers:
       '@advisor-kit/testkit':
         specifier: workspace:*
         version: link:../../tooling/testkit
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
+      picomatch:
+        specifier: ^4.0.3
+        version: 4.0.7
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -203,12 +209,6 @@ importers:
       jsonrepair:
         specifier: ^3.15.0
         version: 3.15.0
-      markdown-it:
-        specifier: ^15.0.3
-        version: 15.0.3
-      unbash:
-        specifier: 6.0.6
-        version: 6.0.6
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -264,12 +264,18 @@ importers:
       fast-wrap-ansi:
         specifier: 0.2.4
         version: 0.2.4
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
       openai:
         specifier: ^6.49.0
         version: 6.49.0(zod@4.6.7)
@@ -279,6 +285,9 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      unbash:
+        specifier: 6.0.6
+        version: 6.0.6
       undici:
         specifier: ^7.30.5
         version: 7.30.5

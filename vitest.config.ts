@@ -42,8 +42,6 @@ export default defineConfig({
           name: 'hosts',
           include: ['{packages,tooling}/**/*.host.test.ts'],
           exclude: ignored,
-          // A real program can miss one of the kit's deadlines on a busy machine.
-          retry: 1,
           testTimeout: 300_000,
           hookTimeout: 600_000,
         },

@@ -1,10 +1,9 @@
 // Bundles the current package's entry points into dist/. Other workspace packages are always
 // bundled in, and so is every library that the package does not list under `dependencies`.
 //
-//   --library        the entry points are src/public/*.ts, kept readable and with declarations
-//   --declarations   ship declarations for the named entry points
+//   --library        keeps the code readable, and ships declarations
 //   --commonjs FILE  becomes one CommonJS file, which Node starts faster than a module
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
 import { shipDeclarations } from './declarations.js';
@@ -14,13 +13,9 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {
     library: { type: 'boolean', default: false },
-    declarations: { type: 'boolean', default: false },
     commonjs: { type: 'string', multiple: true, default: [] },
   },
 });
-const modules = values.library
-  ? readdirSync('src/public').map((file) => `src/public/${file}`)
-  : positionals;
 const { dependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
 const shared: BuildOptions = {
   bundle: true,
@@ -40,7 +35,7 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   ...shared,
   metafile: true,
-  entryPoints: modules,
+  entryPoints: positionals,
   format: 'esm',
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
@@ -58,4 +53,4 @@ await build({
   outExtension: { '.js': '.cjs' },
 });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
-if (values.library || values.declarations) shipDeclarations(modules);
+if (values.library) shipDeclarations(positionals);

@@ -8,10 +8,7 @@ const packages = resolve('..');
 const tsc = join(import.meta.dirname, '../../node_modules/typescript/bin/tsc');
 const specifiers = /(?<=\b(?:from |import ?\(?)["'])(?:\.|@advisor-kit\/)[^"']*/g;
 
-/** A type that was released wider than our own code uses it says so: `@publishedAs string`. */
-const widened = /@publishedAs (\w+) (\*\/\s+export type \w+ = )[^;]+/g;
-
-/** A source file without its extension, such as `core/src/lead/index`. */
+/** A source file without its extension, such as `core/src/pairing`. */
 type Module = string;
 const moduleAt = (path: string): Module => relative(packages, path).replace(/\.[jt]s$/, '');
 const emitted = (module: Module) => join(packages, `${module.replace('src', '.types')}.d.ts`);
@@ -20,8 +17,7 @@ const shipped = (module: Module) => join('dist/types', module.replace(/src./, ''
 function resolveModule(specifier: string, from: Module): Module {
   if (specifier.startsWith('.')) return moduleAt(join(packages, dirname(from), specifier));
   const [, folder = '', ...topic] = specifier.split('/');
-  const { exports } = JSON.parse(readFileSync(join(packages, folder, 'package.json'), 'utf8'));
-  return moduleAt(join(packages, folder, exports[['.', ...topic].join('/')]['advisor-kit-source']));
+  return join(folder, 'src', topic.join('/').replace(/^rules\//, 'generated/') || 'index');
 }
 
 const link = (fromFolder: string, module: Module) =>
@@ -49,6 +45,6 @@ export function shipDeclarations(entryPoints: readonly string[]): void {
       return link(folder, target);
     });
     mkdirSync(folder, { recursive: true });
-    writeFileSync(`${shipped(module)}.d.ts`, text.replace(widened, '$2$1'));
+    writeFileSync(`${shipped(module)}.d.ts`, text);
   }
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import type { Adapter } from '@advisor-kit/runtime/adapter';
-import { claudeHome, findProgram } from '@advisor-kit/runtime/backends';
-import { currentSession } from './conversation/current-session.js';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
+import { claudeHome } from '@advisor-kit/runtime/agents/host-files';
+import { findProgram } from '@advisor-kit/runtime/system/process';
 import { hooks } from './hooks.js';
-import { host } from './places.js';
+import { currentSession, host } from './paths.js';
 
 export const adapter: Adapter = {
   host,
@@ -11,11 +11,11 @@ export const adapter: Adapter = {
   hooks,
   operations: async () => [],
   detect: (kit) => findProgram(kit, 'claude') !== undefined || existsSync(claudeHome(kit.env)),
-  plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
-  checks: async (kit) => (await import('./checks.js')).checks(kit),
+  plan: async (kit, context) => (await import('./install.js')).plan(kit, context),
+  checks: async (kit) => (await import('./install.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
-  headless: async () => (await import('./headless/worker.js')).headless,
-  lead: async () => (await import('./conversation/host.js')).leadHost(adapter.checks),
+  headless: async () => (await import('./headless.js')).headless,
+  lead: async () => (await import('./conversation.js')).leadHost(adapter.checks),
   toolCaller(meta, { env }) {
     if (!('claudecode/toolUseId' in meta)) return undefined;
     const worker = { host, family: 'claude', session: currentSession(env) };

@@ -2,19 +2,18 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { typeToolCall } from '@advisor-kit/core/agents';
 import type { Env } from '@advisor-kit/runtime';
-import { claudeHome } from '@advisor-kit/runtime/backends';
+import { claudeHome, parseAs } from '@advisor-kit/runtime/agents/host-files';
 import {
   type Entry,
   maybe,
   maybeText,
   newestTranscripts,
-  parseAs,
   pathsIn,
   type Transcripts,
   textOf,
-} from '@advisor-kit/runtime/transcripts';
+} from '@advisor-kit/runtime/agents/transcripts';
 import * as z from 'zod';
-import { host } from './places.js';
+import { host } from './paths.js';
 
 const block = z.object({
   type: z.string(),

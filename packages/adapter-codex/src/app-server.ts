@@ -2,10 +2,10 @@
 import { failed, oneLine } from '@advisor-kit/core';
 import { withoutAgentMarks } from '@advisor-kit/core/launch';
 import type { Kit } from '@advisor-kit/runtime';
-import { launcherPath, shellQuote } from '@advisor-kit/runtime/adapter';
-import { findProgram, runProcess } from '@advisor-kit/runtime/process';
+import { launcherPath, shellQuote } from '@advisor-kit/runtime/agents/launchers';
+import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import * as z from 'zod';
-import { host } from './places.js';
+import { host } from './paths.js';
 
 const timeoutMs = 60_000;
 const args = ['app-server', '--disable', 'plugins', '--disable', 'apps'];

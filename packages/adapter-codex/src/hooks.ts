@@ -1,12 +1,39 @@
-import { guardRow, type HookRow, watchRows } from '@advisor-kit/runtime/adapter';
-import { conversationRows } from './conversation/rows.js';
-import { hierarchyHooks } from './hierarchy/rows.js';
-import { host } from './places.js';
-import { subagentHooks } from './subagent/hooks.js';
+import { conversationGates as gates } from '@advisor-kit/core/hooks';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
+import { guardRow, type HookRow, watchRows } from '@advisor-kit/runtime/agents/hooks';
+import { hierarchyHooks } from './hierarchy-hooks.js';
+import { host, waiterId } from './paths.js';
+import { subagentHooks } from './subagent-hooks.js';
+
+type Flow = 'onSessionStart' | 'onPrompt' | 'onStop' | 'onInterrupt' | 'onSessionEnd' | 'onWait';
+
+const { timeoutSeconds } = hookRules;
+
+function row(
+  id: string,
+  event: string | undefined,
+  flow: Flow,
+  options?: HookRow['options'],
+): HookRow {
+  const load = async () =>
+    (await import('@advisor-kit/runtime/drivers/hooks/index'))[flow](
+      (await import('./conversation.js')).codex,
+    );
+  return { id, event, gates, options, load };
+}
+
+export const conversationRows: readonly HookRow[] = [
+  row('open', 'SessionStart', 'onSessionStart', { timeout: timeoutSeconds.prompt }),
+  row('prompt', 'UserPromptSubmit', 'onPrompt', { timeout: timeoutSeconds.prompt }),
+  row('stop', 'Stop', 'onStop', { timeout: timeoutSeconds.stop, statusMessage: 'advisor-kit' }),
+  row('interrupt', 'Interrupt', 'onInterrupt', { timeout: timeoutSeconds.closing }),
+  row('close', 'SessionEnd', 'onSessionEnd', { timeout: timeoutSeconds.closing }),
+  row(waiterId, undefined, 'onWait'),
+];
 
 const guard = guardRow(host, 'PreToolUse', async () =>
-  (await import('@advisor-kit/runtime/hooks')).onCommand(
-    (await import('./conversation/host.js')).codex,
+  (await import('@advisor-kit/runtime/session/tool-hooks')).onCommand(
+    (await import('./conversation.js')).codex,
   ),
 );
 
@@ -17,8 +44,8 @@ const watch = watchRows(
     question: { event: 'PreToolUse', tool: 'request_user_input' },
   },
   async (flow) =>
-    (await import('@advisor-kit/runtime/hooks'))[flow](
-      (await import('./conversation/host.js')).codex,
+    (await import('@advisor-kit/runtime/drivers/hooks/index'))[flow](
+      (await import('./conversation.js')).codex,
     ),
 );
 

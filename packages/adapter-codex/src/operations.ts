@@ -1,11 +1,10 @@
 import { badInput, exitCodes } from '@advisor-kit/core';
-import { choiceInput } from '@advisor-kit/runtime/advisor';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import { choiceInput } from '@advisor-kit/runtime/advisor/choose';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
-import { host } from './places.js';
-import { fileTools } from './subagent/file-tools.js';
-import { setUp } from './subagent/setup.js';
-import { describeStatus, subagentStatus } from './subagent/status.js';
+import { host } from './paths.js';
+import { describeStatus, setUp, subagentStatus } from './subagent-setup.js';
+import { fileTools } from './subagent-tools.js';
 
 const setup = defineOperation({
   command: 'codex setup',

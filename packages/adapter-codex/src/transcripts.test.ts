@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { findTranscript, readLastTurn } from '@advisor-kit/runtime/transcripts';
+import { findTranscript, readLastTurn } from '@advisor-kit/runtime/agents/transcripts';
 import { writeFiles } from '@advisor-kit/testkit';
 import { useScratch, useTranscript } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';

@@ -1,22 +1,21 @@
 import { basename, join } from 'node:path';
 import { type ToolType, typeToolCall } from '@advisor-kit/core/agents';
-import { resetTimeIn } from '@advisor-kit/core/failures';
 import type { Env } from '@advisor-kit/runtime';
-import { codexHome } from '@advisor-kit/runtime/backends';
+import { resetTimeIn } from '@advisor-kit/runtime/advisor/failures';
+import { codexHome, parseAs } from '@advisor-kit/runtime/agents/host-files';
 import {
   type Entry,
   headOf,
   maybe,
   maybeText,
   newestTranscripts,
-  parseAs,
   pathsIn,
   type Reader,
   type Transcripts,
   textOf,
-} from '@advisor-kit/runtime/transcripts';
+} from '@advisor-kit/runtime/agents/transcripts';
 import * as z from 'zod';
-import { host } from './places.js';
+import { host } from './paths.js';
 
 const anything = maybe(z.unknown());
 

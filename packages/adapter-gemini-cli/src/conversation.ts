@@ -1,22 +1,22 @@
 // Gemini CLI has no way to start a turn from outside, so all work is done at a turn's end.
-import { hookRules } from '@advisor-kit/core/hooks';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Kit } from '@advisor-kit/runtime';
-import type { HookHandler, HookPayload } from '@advisor-kit/runtime/adapter';
+import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
+import type { HookHandler } from '@advisor-kit/runtime/agents/hooks';
+import { readLastTurn } from '@advisor-kit/runtime/agents/transcripts';
+import { hookLeadHost } from '@advisor-kit/runtime/session/hook-driver';
+import { findHostProcess, type HookHost } from '@advisor-kit/runtime/session/hook-host';
+import { onPrompt } from '@advisor-kit/runtime/session/prompt-hook';
 import {
-  findHostProcess,
-  type HookHost,
-  hookLeadHost,
-  onCommand,
   onInterrupt,
-  onPrompt,
   onSessionEnd,
   onSessionStart,
   onStop,
-} from '@advisor-kit/runtime/hooks';
-import { readLastTurn } from '@advisor-kit/runtime/transcripts';
-import { checks } from './checks.js';
+} from '@advisor-kit/runtime/session/stop-hook';
+import { onCommand } from '@advisor-kit/runtime/session/tool-hooks';
+import { checks } from './install.js';
 import { noteCaller } from './mcp-server.js';
-import { host } from './places.js';
+import { host } from './paths.js';
 import { transcripts } from './transcripts.js';
 
 const deny = (reason: string) => ({ decision: 'deny', reason });

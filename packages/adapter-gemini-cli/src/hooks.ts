@@ -1,7 +1,8 @@
-import { conversationGates as gates, hookRules } from '@advisor-kit/core/hooks';
-import { installRules } from '@advisor-kit/core/install';
-import { guardRow, type HookRow, watchRows } from '@advisor-kit/runtime/adapter';
-import { host } from './places.js';
+import { conversationGates as gates } from '@advisor-kit/core/hooks';
+import { installRules } from '@advisor-kit/core/install/index';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
+import { guardRow, type HookRow, watchRows } from '@advisor-kit/runtime/agents/hooks';
+import { host } from './paths.js';
 
 const { timeoutSeconds } = hookRules;
 const handlers = async () => (await import('./conversation.js')).handlers;
@@ -28,7 +29,7 @@ export const hooks: readonly HookRow[] = [
   ...watchRows(
     { finished: 'AfterTool', question: { event: 'BeforeTool', tool: '^ask_user$' } },
     async (flow) =>
-      (await import('@advisor-kit/runtime/hooks'))[flow](
+      (await import('@advisor-kit/runtime/drivers/hooks/index'))[flow](
         (await import('./conversation.js')).geminiCli,
       ),
   ),

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import type { Adapter } from '@advisor-kit/runtime/adapter';
-import { findProgram } from '@advisor-kit/runtime/process';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
+import { findProgram } from '@advisor-kit/runtime/system/process';
 import { hooks } from './hooks.js';
 import { onServerStart, toolCaller } from './mcp-server.js';
-import { geminiHome, host } from './places.js';
+import { geminiHome, host } from './paths.js';
 
 export const adapter: Adapter = {
   host,
@@ -11,8 +11,8 @@ export const adapter: Adapter = {
   hooks,
   operations: async () => [],
   detect: (kit) => findProgram(kit, 'gemini') !== undefined || existsSync(geminiHome(kit.env)),
-  plan: async (kit, context) => (await import('./plan.js')).plan(kit, context),
-  checks: async (kit) => (await import('./checks.js')).checks(kit),
+  plan: async (kit, context) => (await import('./install.js')).plan(kit, context),
+  checks: async (kit) => (await import('./install.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
   lead: async () => (await import('./conversation.js')).lead,
   hostStarted: onServerStart,

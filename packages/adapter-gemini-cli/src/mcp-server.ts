@@ -2,17 +2,18 @@
 // tools and leaves a note for the server, under the id of the process that started them both.
 import { readFileSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { installRules } from '@advisor-kit/core/install';
+import { installRules } from '@advisor-kit/core/install/index';
 import type { Kit } from '@advisor-kit/runtime';
-import { placeForMarker, type ToolCaller } from '@advisor-kit/runtime/adapter';
-import { markerPath } from '@advisor-kit/runtime/gate';
+import type { ToolCaller } from '@advisor-kit/runtime/agents/adapter';
+import { markerPath } from '@advisor-kit/runtime/agents/hook-conditions';
+import { prepareMarkerPath } from '@advisor-kit/runtime/agents/markers';
 
 const marker = 'gemini-caller';
 const ownNote = ({ home }: Kit) => markerPath(home, marker, String(process.ppid));
 
 export async function noteCaller(kit: Kit, hostPid: number): Promise<void> {
   const caller: ToolCaller = { worker: kit.worker, cwd: kit.cwd };
-  const path = await placeForMarker(kit, marker, String(hostPid));
+  const path = await prepareMarkerPath(kit, marker, String(hostPid));
   await writeFile(path, JSON.stringify(caller), { mode: 0o600 });
 }
 

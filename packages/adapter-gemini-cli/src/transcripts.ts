@@ -2,18 +2,18 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { typeToolCall } from '@advisor-kit/core/agents';
+import { parseAs } from '@advisor-kit/runtime/agents/host-files';
 import {
   type Entry,
   headOf,
   maybe,
   maybeText,
-  parseAs,
   pathsIn,
   type Transcripts,
   textOf,
-} from '@advisor-kit/runtime/transcripts';
+} from '@advisor-kit/runtime/agents/transcripts';
 import * as z from 'zod';
-import { geminiHome, host } from './places.js';
+import { geminiHome, host } from './paths.js';
 
 const response = z.object({ output: maybeText, error: maybeText });
 

@@ -1,6 +1,6 @@
 // Herdr's versions and names, and the forms of the text that is typed into its panes. No I/O.
 import { badInput, formatCount, oneLine, plainText, shellWord } from '@advisor-kit/core';
-import { herdrRules } from '@advisor-kit/core/herdr';
+import { herdrRules } from '@advisor-kit/core/rules/herdr';
 
 const numbersOf = (version: string) =>
   (/(\d{1,9})\.(\d{1,9})\.(\d{1,9})/.exec(version) ?? []).slice(1).map(Number);

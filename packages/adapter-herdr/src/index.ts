@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { Adapter } from '@advisor-kit/runtime/adapter';
-import { findProgram } from '@advisor-kit/runtime/backends';
-import { configFolder } from './client/address.js';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
+import { findProgram } from '@advisor-kit/runtime/system/process';
+import { configFolder } from './address.js';
 
 export const adapter: Adapter = {
   host: 'herdr',
@@ -12,6 +12,6 @@ export const adapter: Adapter = {
     kit.env.HERDR_ENV === '1' ||
     findProgram(kit, 'herdr') !== undefined ||
     existsSync(configFolder(kit.env)),
-  plan: async (kit, context) => (await import('./install/plan.js')).plan(kit, context),
-  checks: async (kit) => (await import('./install/checks.js')).checks(kit),
+  plan: async (kit, context) => (await import('./install.js')).plan(kit, context),
+  checks: async (kit) => (await import('./install.js')).checks(kit),
 };

@@ -1,29 +1,75 @@
-// The stdio driver: gives the plugin's events to the conversation, and offers it what comes out.
-import { isAdvisorError, messageOf, plainText } from '@advisor-kit/core';
-import { hermesRules } from '@advisor-kit/core/hermes';
-import { contentText, turnFrom } from '@advisor-kit/core/review';
-import type { Turn } from '@advisor-kit/core/turn';
+import { isAdvisorError, messageOf, oneLine, plainText } from '@advisor-kit/core';
+import { typeToolCall } from '@advisor-kit/core/agents';
+import { hermesRules } from '@advisor-kit/core/rules/hermes';
+import type { ToolCall, Turn } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
+import { updateDriver } from '@advisor-kit/runtime/lead/lifecycle';
+import { runReviews } from '@advisor-kit/runtime/review/queue';
+import { contentText, turnFrom } from '@advisor-kit/runtime/review/transcript';
+import { advance, hasChanged, type Next } from '@advisor-kit/runtime/session/advance';
+import { nudge } from '@advisor-kit/runtime/session/events';
+import { handle, type WorkerEvent } from '@advisor-kit/runtime/session/handle';
 import {
-  advance,
   confirmOffer,
-  handle,
-  hasChanged,
-  type Next,
-  nudge,
   type Offer,
   offerMessage,
-  takeNews,
-  type WorkerEvent,
-} from '@advisor-kit/runtime/dispatch';
-import { updateDriver } from '@advisor-kit/runtime/lead';
-import { runReviews } from '@advisor-kit/runtime/review';
+  takeNotices,
+} from '@advisor-kit/runtime/session/outbox';
+import { lookAt, trailIn } from '@advisor-kit/runtime/watch/conversation';
 import { listSession, unlistSession } from './lead.js';
-import { host, scopeOf } from './places.js';
+import { host, scopeOf } from './paths.js';
 import { claimInherited, openProfile } from './profile.js';
 import type { ConversationEvent, Incoming, Link } from './protocol.js';
 import { hermesAdvisor } from './route.js';
-import { createWatch } from './watch.js';
+
+// The watch in Hermes. A note goes to the plugin, which adds it to the turn's next tool result.
+
+const mostLooks = 3;
+
+function callIn({ name, input, result, failed }: Incoming<'tool'>): ToolCall {
+  // A result is JSON, in which the lines of a denied path could not be told apart.
+  const lines = result.replaceAll('\\n', '\n');
+  return {
+    ...typeToolCall(host, name, input),
+    name,
+    input: JSON.stringify(input),
+    result: lines,
+    failed,
+  };
+}
+
+function toEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
+  if (message.type === 'tool') return { type: 'tool_finished', call: callIn(message) };
+  const call = { name: 'terminal', input: '', result: '' };
+  if (!message.open) return { type: 'tool_requested', call };
+  return {
+    type: 'waiting_for_user',
+    reason: 'The worker waits at a prompt to approve a command.',
+    reviewScope: scopeOf(message.home),
+  };
+}
+
+export function createWatch(link: Link) {
+  let looks = 0;
+  /** Ends when the event is stored. A look goes on beside the worker. */
+  return async (kit: Kit, message: Incoming<'tool' | 'approval'>): Promise<void> => {
+    const { session, home } = message;
+    const conversation = { host, session };
+    const sendNotes = (text = '') => link.send({ type: 'note', session, text });
+    // The plugin takes a long silence for a hang.
+    sendNotes();
+    const event = toEvent(message);
+    const { signals = [] } = await handle(kit, conversation, event, { driver: 'stdio' });
+    if (event.type !== 'tool_finished' || signals.length === 0 || looks >= mostLooks) return;
+    looks += 1;
+    lookAt(kit, conversation, { signals, call: event.call }, scopeOf(home))
+      .then(() => sendNotes(trailIn(kit, conversation).takeNotes()))
+      .catch((error: unknown) => kit.warn(`The watch failed: ${oneLine(String(error), 200)}`))
+      .finally(() => looks--);
+  };
+}
+
+// The stdio driver: gives the plugin's events to the conversation, and offers it what comes out.
 
 /** What this process knows of one conversation. */
 interface Known
@@ -47,7 +93,7 @@ export const explain = (error: unknown): string =>
 const byStdio = { driver: 'stdio' } as const;
 const noOffer: Offer = { ids: [], text: '', mayStartTurn: false };
 
-function toEvent(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
+function toEvent2(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
   if (event.type === 'closed') return { type: 'closed' };
   if (event.type === 'open') {
     const { prompt } = event;
@@ -128,7 +174,7 @@ export function createConversations(base: Kit, link: Link) {
     const [kit, conversation] = [kitFor(it), { host, session }];
     let message = noOffer;
     try {
-      for (const notice of await takeNews(kit, conversation, byStdio)) tell(session, notice);
+      for (const notice of await takeNotices(kit, conversation, byStdio)) tell(session, notice);
       message = (await offerMessage(kit, conversation, byStdio)) ?? noOffer;
     } catch (error) {
       warn(session, explain(error));
@@ -195,7 +241,7 @@ export function createConversations(base: Kit, link: Link) {
       await followCompression(kit, event);
       await (isClosed ? unlistSession(kit, session) : listSession(kit, it));
       if (event.type === 'delivered') await confirmOffer(kit, conversation, event);
-      else await handle(kit, conversation, toEvent(event), byStdio);
+      else await handle(kit, conversation, toEvent2(event), byStdio);
       startReviews(it);
     } catch (error) {
       if (event.type === 'turn') tell(session, `Not reviewed: ${explain(error)}`);

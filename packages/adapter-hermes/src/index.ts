@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { Adapter } from '@advisor-kit/runtime/adapter';
-import { findProgram } from '@advisor-kit/runtime/backends';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
+import { findProgram } from '@advisor-kit/runtime/system/process';
 import { guard } from './guard.js';
-import { hermesHome, host } from './places.js';
+import { hermesHome, host } from './paths.js';
 
 // Found from here, since this is the one module whose place in the bundle is known.
 const pluginSource = fileURLToPath(new URL('../plugin', import.meta.url));
@@ -12,12 +12,12 @@ export const adapter: Adapter = {
   host,
   name: 'Hermes',
   ownModelRoute: true,
-  workerModel: async (kit) => (await import('./config.js')).configuredModel(hermesHome(kit)),
-  operations: async () => (await import('./operations.js')).operations,
+  workerModel: async (kit) => (await import('./profile.js')).configuredModel(hermesHome(kit)),
+  operations: async () => (await import('./serve.js')).operations,
   detect: (kit) => findProgram(kit, 'hermes') !== undefined || existsSync(hermesHome(kit)),
-  plan: async (kit, context) => (await import('./plan.js')).plan(kit, context, pluginSource),
+  plan: async (kit, context) => (await import('./install.js')).plan(kit, context, pluginSource),
   hooks: [guard],
   lead: async () => (await import('./lead.js')).leadHost,
-  uninstalled: async (kit) => (await import('./plan.js')).uninstalled(kit),
-  checks: async (kit) => (await import('./checks.js')).checks(kit),
+  uninstalled: async (kit) => (await import('./install.js')).uninstalled(kit),
+  checks: async (kit) => (await import('./install.js')).checks(kit),
 };

@@ -2,10 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { oneLine, stoppedByRule } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
-import type { LeadHost } from '@advisor-kit/runtime/lead';
-import { defineDocuments, identifyProcess, isRunning } from '@advisor-kit/runtime/store';
+import type { LeadHost } from '@advisor-kit/runtime/agents/adapter';
+import { defineDocuments } from '@advisor-kit/runtime/system/documents';
+import { identifyProcess, isRunning } from '@advisor-kit/runtime/system/lock';
 import * as z from 'zod';
-import { host } from './places.js';
+import { host } from './paths.js';
 import { readProfile } from './profile.js';
 import { describedAdvisor } from './route.js';
 

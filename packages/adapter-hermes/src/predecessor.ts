@@ -2,11 +2,11 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, oneLine } from '@advisor-kit/core';
-import { hermesRules } from '@advisor-kit/core/hermes';
-import { identifier } from '@advisor-kit/core/settings';
+import { hermesRules } from '@advisor-kit/core/rules/hermes';
+import { identifier } from '@advisor-kit/core/setting-kinds';
 import type { Kit } from '@advisor-kit/runtime';
-import { redact } from '@advisor-kit/runtime/redaction';
-import { readUserFile, unlessMissing } from '@advisor-kit/runtime/store';
+import { readUserFile, unlessMissing } from '@advisor-kit/runtime/system/files';
+import { redact } from '@advisor-kit/runtime/system/redaction';
 import * as z from 'zod';
 
 const rules = hermesRules.predecessor;

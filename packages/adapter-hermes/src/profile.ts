@@ -1,20 +1,41 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { plural } from '@advisor-kit/core';
+import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import type { Conversation } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
-import {
-  addNotes,
-  describeReviewCaps,
-  turnReviewOff,
-  turnReviewOn,
-} from '@advisor-kit/runtime/review';
-import { loadSettings } from '@advisor-kit/runtime/settings';
-import { defineDocuments, digest } from '@advisor-kit/runtime/store';
+import { valueAt } from '@advisor-kit/runtime/install/config-data';
+import { readConfig } from '@advisor-kit/runtime/install/config-file';
+import { addNotes, turnReviewOff } from '@advisor-kit/runtime/review/control';
+import { turnReviewOn } from '@advisor-kit/runtime/review/state';
+import { describeReviewCaps } from '@advisor-kit/runtime/review/status';
+import { defineDocuments } from '@advisor-kit/runtime/system/documents';
+import { digest, unlessMissing } from '@advisor-kit/runtime/system/files';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
-import { scopeOf } from './places.js';
+import { configPath, pluginFolder, scopeOf } from './paths.js';
 import { inheritedNote, readPredecessor } from './predecessor.js';
-import { readStart, type Start } from './start.js';
 
-const schema = z.object({
+// Whether an install asked for review. The next event of the profile acts on it, once.
+
+export const startFile = 'start.json';
+
+const schema = z.object({ version: z.literal(1), review: z.boolean(), at: z.string() });
+
+export type Start = z.infer<typeof schema>;
+
+/** Undefined after Hermes's own installer. A damaged file asks for nothing that spends. */
+export async function readStart(home: string): Promise<Start | undefined> {
+  const text = await unlessMissing(readFile(join(pluginFolder(home), startFile), 'utf8'));
+  if (text === undefined) return undefined;
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return { version: 1, review: false, at: 'unknown' };
+  }
+}
+
+const schema2 = z.object({
   /** Empty for the agent's own. */
   model: z.string(),
   provider: z.string(),
@@ -24,10 +45,10 @@ const schema = z.object({
   startedAt: z.string().optional(),
 });
 
-export type Profile = z.infer<typeof schema>;
+export type Profile = z.infer<typeof schema2>;
 export type Route = Pick<Profile, 'model' | 'provider'>;
 
-const profiles = defineDocuments({ name: 'hermes-profiles', version: 1, schema });
+const profiles = defineDocuments({ name: 'hermes-profiles', version: 1, schema: schema2 });
 const blank: Profile = { model: '', provider: '', inherited: [] };
 
 export const readProfile = (kit: Kit, home: string) => profiles.read(kit, scopeOf(home));
@@ -91,3 +112,43 @@ export async function claimInherited(kit: Kit, home: string, conversation: Conve
     return { ...profile, inherited: profile.inherited.filter((note) => !isOurs(note)) };
   });
 }
+
+// What the kit reads in a profile's config.yaml.
+
+const { plugin, predecessor } = hermesRules;
+
+export const readPlugins = async (home: string): Promise<unknown> =>
+  valueAt(await readConfig('yaml', configPath(home)), ['plugins']);
+
+export async function configuredModel(home: string): Promise<string | undefined> {
+  const model = valueAt(await readConfig('yaml', configPath(home)), ['model']);
+  return [model, valueAt(model, ['default'])].find((it) => typeof it === 'string');
+}
+
+export const isListed = (plugins: unknown, list: 'enabled' | 'disabled', name: string): boolean =>
+  [valueAt(plugins, [list])].flat().includes(name);
+
+export const predecessorIsEnabled = (plugins: unknown): boolean =>
+  isListed(plugins, 'enabled', predecessor.plugin) &&
+  !isListed(plugins, 'disabled', predecessor.plugin);
+
+export const disablePredecessor = `Run \`hermes plugins disable ${predecessor.plugin}\`, or both plugins will review each turn and claim /advisor.`;
+
+const grantsFor = (route: Route) =>
+  (['model', 'provider'] as const)
+    .filter((key) => route[key])
+    .map((key) => `allow_${key}_override`);
+
+export const isTrusted = (plugins: unknown, route: Route): boolean =>
+  grantsFor(route).every((grant) => valueAt(plugins, ['entries', plugin, 'llm', grant]));
+
+/** The lines that let the plugin use a model or provider other than the agent's. */
+export const trustRemedy = (home: string, route: Route): string =>
+  [
+    // A second `plugins:` key would replace the one that enables the plugin.
+    `Add this under "plugins:" in ${configPath(home)}. It needs no restart:`,
+    '  entries:',
+    `    ${plugin}:`,
+    '      llm:',
+    ...grantsFor(route).map((grant) => `        ${grant}: true`),
+  ].join('\n');

@@ -1,6 +1,6 @@
 // The lines of JSON that the plugin and this process exchange.
 import type { Writable } from 'node:stream';
-import type { Offer } from '@advisor-kit/runtime/dispatch';
+import type { Offer } from '@advisor-kit/runtime/session/outbox';
 import * as z from 'zod';
 
 const place = { home: z.string(), cwd: z.string() };

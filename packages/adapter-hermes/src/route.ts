@@ -1,13 +1,13 @@
 // The advisor as Hermes reaches it: the plugin makes the call, so no key leaves Hermes.
 import { formatDuration, noUsage, oneLine, unknownUsage } from '@advisor-kit/core';
-import { causeIn, failureRules } from '@advisor-kit/core/failures';
-import { sharesFamily } from '@advisor-kit/core/models';
-import type { Advisor } from '@advisor-kit/runtime/advisor';
-import type { Backend, BackendResult } from '@advisor-kit/runtime/backends';
+import { sharesFamily } from '@advisor-kit/core/pairing';
+import { failureRules } from '@advisor-kit/core/rules/failures';
+import type { Backend, BackendResult } from '@advisor-kit/runtime/advisor/backend';
+import type { Advisor } from '@advisor-kit/runtime/advisor/call';
+import { causeIn } from '@advisor-kit/runtime/advisor/failures';
 import * as z from 'zod';
-import { trustRemedy } from './config.js';
-import { host } from './places.js';
-import type { Route } from './profile.js';
+import { host } from './paths.js';
+import { type Route, trustRemedy } from './profile.js';
 import type { Answer, Link } from './protocol.js';
 
 export interface Destination extends Route {

@@ -2,16 +2,19 @@ import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine, plainText } from '@advisor-kit/core';
-import { hermesRules } from '@advisor-kit/core/hermes';
-import { describeNotesByState, reviewRules } from '@advisor-kit/core/review';
+import { describeNotesByState } from '@advisor-kit/core/notes';
+import { hermesRules } from '@advisor-kit/core/rules/hermes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Kit } from '@advisor-kit/runtime';
-import { conversationStatus, forgetOldConversations } from '@advisor-kit/runtime/review';
-import { loadSettings } from '@advisor-kit/runtime/settings';
+import { forgetOldConversations } from '@advisor-kit/runtime/review/control';
+import { conversationStatus } from '@advisor-kit/runtime/review/status';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
+import * as z from 'zod';
+import { consultTool, runSlashCommand } from './commands.js';
 import { createConversations, explain } from './conversations.js';
-import { consultTool } from './kit-commands.js';
-import { host } from './places.js';
+import { host } from './paths.js';
 import { createLink, type Incoming, incoming } from './protocol.js';
-import { runSlashCommand } from './slash-command.js';
 
 const unfinished =
   'Not reviewed: Hermes is closing. The review goes on if you resume this conversation.';
@@ -85,3 +88,17 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
   await conversations.settled();
   input.destroy();
 }
+
+export const operations = [
+  defineOperation({
+    command: 'hermes serve',
+    summary: 'Answer the Hermes plugin on standard input and output',
+    internal: true,
+    input: z.object({}),
+    async run(_, kit) {
+      await serve(kit, process.stdin, process.stdout);
+      return {};
+    },
+    render: () => '',
+  }),
+];

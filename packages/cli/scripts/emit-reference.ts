@@ -1,19 +1,14 @@
 // Fills the generated parts of the manual from the definitions, so that they cannot drift.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { agentOf, type Mode } from '@advisor-kit/core/agents';
+import { agentOf } from '@advisor-kit/core/agents';
+import type { Mode } from '@advisor-kit/core/schemas/agents';
 import { settingKeys, settingOf } from '@advisor-kit/core/settings';
 import { createKit } from '@advisor-kit/runtime';
-import type { Operation } from '@advisor-kit/runtime/operation';
+import type { Operation } from '@advisor-kit/runtime/system/operation';
 import { hosts } from '../src/adapters.js';
-import {
-  type Field,
-  fieldsOf,
-  flagUsage,
-  helpOf,
-  placeholderOf,
-} from '../src/command-line/fields.js';
-import { allOperations } from '../src/commands/index.js';
+import { allOperations } from '../src/commands.js';
+import { type Field, fieldsOf, flagUsage, helpOf, placeholderOf } from '../src/flags.js';
 import { flagOf } from '../src/invoke.js';
 
 const marker = '<!-- `pnpm build` writes everything below this line. -->';

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { errorCodeOf, failed } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
 import { createKit, type Kit } from '@advisor-kit/runtime';
-import type { Adapter } from '@advisor-kit/runtime/adapter';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
 
 /** The registry: each has a package `adapter-HOST` and a file `rules/agents/HOST.yaml` in core. */
 // biome-ignore format: one line for each host

@@ -1,8 +1,8 @@
 // The hook entry: `hook.cjs HOST CONDITIONS ID`. Hosts run it at every turn end, and Codex at every tool
 // call, so it loads built-ins only until one of the row's conditions is met.
-import type { ConditionTable } from '@advisor-kit/runtime/gate';
+import type { ConditionTable } from '@advisor-kit/runtime/agents/hook-conditions';
 
-const conditions: typeof import('@advisor-kit/runtime/gate') = require('@advisor-kit/runtime/gate');
+const conditions: typeof import('@advisor-kit/runtime/agents/hook-conditions') = require('@advisor-kit/runtime/agents/hook-conditions');
 const input: typeof import('./hooks/read-input.js') = require('./hooks/read-input.js');
 
 type Row = ConditionTable[string];

@@ -1,8 +1,8 @@
 // What both doors, the command line and MCP, do around an operation.
 import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
-import type { Choice } from '@advisor-kit/core/models';
+import type { Choice } from '@advisor-kit/core/pairing';
 import type { Kit } from '@advisor-kit/runtime';
-import type { Operation } from '@advisor-kit/runtime/operation';
+import type { Operation } from '@advisor-kit/runtime/system/operation';
 import { findAdapter } from './adapters.js';
 
 export const flagOf = (field: string): string =>
@@ -10,8 +10,8 @@ export const flagOf = (field: string): string =>
 
 async function keepToUsersBackend(operation: Operation, { via, model }: Choice, kit: Kit) {
   if (kit.caller === 'user' || !('via' in operation.input.shape) || !(via || model)) return;
-  const { refuseOtherBackend } = await import('@advisor-kit/runtime/advisor');
-  const { loadUserSettings } = await import('@advisor-kit/runtime/settings');
+  const { refuseOtherBackend } = await import('@advisor-kit/runtime/advisor/choose');
+  const { loadUserSettings } = await import('@advisor-kit/runtime/system/settings');
   refuseOtherBackend(await loadUserSettings(kit), { via, model });
 }
 

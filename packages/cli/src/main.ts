@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { execute } from './command-line/execute.js';
-import { runCommandLine } from './command-line/run.js';
+import { runCommandLine } from './command-line.js';
+import { execute } from './execute.js';
 
 const bin = fileURLToPath(new URL('../bin/advisor.js', import.meta.url));
 

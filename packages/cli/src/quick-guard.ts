@@ -3,9 +3,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
-import { guardRules, heldMarker } from '@advisor-kit/core/guard-rules';
-import { type HookPayload, markerPath } from '@advisor-kit/runtime/gate';
-import { inspectCommand, mayHaveOwnRule, startOf } from '@advisor-kit/runtime/guard-inspect';
+import { guardRules } from '@advisor-kit/core/rules/guard';
+import { type HookPayload, markerPath } from '@advisor-kit/runtime/agents/hook-conditions';
+import { inspectCommand, mayHaveOwnRule, startOf } from '@advisor-kit/runtime/guard/inspect';
+import { blockedMarker } from '@advisor-kit/runtime/guard/markers';
 
 const { hookSeconds, deadlineSeconds } = guardRules.limits;
 
@@ -31,7 +32,7 @@ export async function guard(
   const { findings, programs, failure } = inspectCommand(command, place);
   const [finding] = findings;
   if (!finding && !failure && !mayHaveOwnRule(programs, home, cwd)) {
-    const marker = markerPath(home, heldMarker, String(payload.session_id));
+    const marker = markerPath(home, blockedMarker, String(payload.session_id));
     if (existsSync(marker)) rmSync(marker, { force: true });
     return;
   }

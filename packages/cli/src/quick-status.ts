@@ -1,11 +1,11 @@
 // `advisor status` on its own, for prompts and status bars that call it often: one file, no parser.
 // Keep the imports static: the bundler would wrap each module in a function that is parsed twice.
-import './command-line/no-jit.js';
+import './no-jit.js';
 import { realpathSync } from 'node:fs';
 import { exitCodes } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
-import { runCommandLine } from './command-line/run.js';
-import { status } from './commands/status.js';
+import { status } from '@advisor-kit/runtime/report/status';
+import { runCommandLine } from './command-line.js';
 
 const [, bin = '', ...args] = process.argv;
 

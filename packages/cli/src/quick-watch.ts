@@ -1,8 +1,9 @@
 // What the hook entry loads after a tool call. It notes the call, hands over a note that is ready,
 // and leaves any signal to another process, so that the worker never waits for git or the advisor.
 import type { ToolCall } from '@advisor-kit/core/turn';
-import type { HookPayload } from '@advisor-kit/runtime/gate';
-import { agentIn, callIn, trailOf } from '@advisor-kit/runtime/hook-call';
+import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
+import { agentIn, callIn } from '@advisor-kit/runtime/session/hook-call';
+import { openTurnLog } from '@advisor-kit/runtime/watch/turn-log';
 
 const lookId = 'watch-look';
 const lookTable = JSON.stringify({ [lookId]: { gates: [{ always: true }] } });
@@ -22,7 +23,7 @@ export async function watch(
   askKit: () => Promise<void>,
 ): Promise<void> {
   const { session_id, cwd, transcript_path, model, hook_event_name: hookEventName } = payload;
-  const trail = trailOf(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
+  const trail = openTurnLog(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
   const [call, agent] = [callIn(host, payload), agentIn(payload)];
   const signals = trail.addStep(call, agent);
   // A look that still waits for its turn will see these files too.

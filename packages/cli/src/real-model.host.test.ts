@@ -1,7 +1,7 @@
 // Runs where ADVISOR_KIT_TEST_SERVER names a Chat Completions server, such as llama.cpp's. It shows
 // that the protocol holds with a real model, and says nothing about the advice.
 import { createKit } from '@advisor-kit/runtime';
-import { endTurn } from '@advisor-kit/runtime/dispatch';
+import { endTurn } from '@advisor-kit/runtime/session/advance';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
 

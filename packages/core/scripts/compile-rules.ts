@@ -1,9 +1,10 @@
-// Checks each rules/NAME.yaml against `rulesSchema` in src/NAME/schema.ts, and each file in
-// rules/agents/ against `agentSchema`, and writes them as JSON, so that no command parses YAML.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Writes each rules/TOPIC.yaml as a typed module, so that no command parses YAML. A topic with a
+// file in src/schemas/ is checked against it and takes its type. Any other topic's type is inferred,
+// so the type checker compares it with each use.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import * as z from 'zod';
-import { agentSchema } from '../src/agents/schema.js';
+import { agentSchema } from '../src/schemas/agents.js';
 
 const output = new URL('../src/generated/', import.meta.url);
 const input = new URL('../rules/', import.meta.url);
@@ -20,16 +21,32 @@ function read<T>(file: string, schema: z.ZodType<T>): T {
   process.exit(1);
 }
 
-const all: Record<string, unknown> = {
-  agents: namesIn('agents/').map((host) => ({ host, ...read(`agents/${host}.yaml`, agentSchema) })),
-};
-for (const name of namesIn('.')) {
-  const { rulesSchema }: { rulesSchema: z.ZodType } = await import(`../src/${name}/schema.js`);
-  all[name] = read(`${name}.yaml`, rulesSchema);
+/** `weakened-tests` exports `weakenedTestRules`. */
+const exportName = (topic: string) =>
+  `${topic.replace(/-(.)/g, (_, letter) => letter.toUpperCase()).replace(/(?<!herme)s$/, '')}Rules`;
+
+function write(topic: string, name: string, rules: unknown, type?: string): void {
+  const code = `export const ${name}${type ? `: ${type}` : ''} = ${JSON.stringify(rules)};\n`;
+  writeFileSync(new URL(`${topic}.ts`, output), code);
 }
 
 rmSync(output, { recursive: true, force: true });
 mkdirSync(output, { recursive: true });
-for (const [name, rules] of Object.entries({ ...all, all })) {
-  writeFileSync(new URL(`${name}.json`, output), JSON.stringify(rules));
+
+const agents = namesIn('agents/').map((host) => ({
+  host,
+  ...read(`agents/${host}.yaml`, agentSchema),
+}));
+write('agents', 'agents', agents, "readonly import('../schemas/agents.js').Agent[]");
+
+const all: Record<string, unknown> = { agents };
+for (const topic of namesIn('.')) {
+  const hasSchema = existsSync(new URL(`../src/schemas/${topic}.ts`, import.meta.url));
+  const schema: z.ZodType = hasSchema
+    ? (await import(`../src/schemas/${topic}.js`)).rulesSchema
+    : z.unknown();
+  all[topic] = read(`${topic}.yaml`, schema);
+  const type = `import('zod').output<typeof import('../schemas/${topic}.js').rulesSchema>`;
+  write(topic, exportName(topic), all[topic], hasSchema ? type : undefined);
 }
+write('all', 'allRules', all, 'Record<string, unknown>');

@@ -52,10 +52,10 @@ export const errorCodeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error ? String(error.code) : undefined;
 
 /** An error as one line for the user, with its remedy where it has one. */
-export const explained = (error: unknown): string =>
+export const describeError = (error: unknown): string =>
   isAdvisorError(error) ? `${error.message} ${error.remedy}` : messageOf(error);
 
 const shortages = new Set(['ENOSPC', 'EDQUOT', 'EROFS', 'EIO', 'EMFILE', 'ENFILE', 'ENOMEM']);
 
 /** The machine lacks something that may come back, such as room on the disk. */
-export const isShortage = (error: unknown): boolean => shortages.has(errorCodeOf(error) ?? '');
+export const isResourceError = (error: unknown): boolean => shortages.has(errorCodeOf(error) ?? '');

@@ -1,2 +1,1 @@
 export * from './skills.js';
-export * from './write-skills.js';

@@ -7,7 +7,7 @@ import { eachTurn, inOrder, shellStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { renderSkills } from './index.js';
+import { renderSkills } from './skills.js';
 
 const manualOf = (skill) =>
   renderSkills().find(({ name }) => name === skill).files['references/manual.md'];

@@ -1,6 +1,6 @@
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { expect, test } from 'vitest';
-import { renderSkills } from './index.js';
+import { renderSkills } from './skills.js';
 
 const render = (body, header = 'name: demo\ndescription: A demo') =>
   renderSkills({ templates: { 'skills/demo/SKILL.md': `---\n${header}\n---\n${body}` } });

@@ -1,9 +1,74 @@
-import { allRules } from '@advisor-kit/core/all-rules';
-import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
-import { derivedValues } from './derived.js';
-import { checkFrontMatter } from './front-matter.js';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { failed, messageOf } from '@advisor-kit/core';
+import { formatCaps } from '@advisor-kit/core/budget';
+import { launchCommand } from '@advisor-kit/core/launch';
+import { vendorIds } from '@advisor-kit/core/pairing';
+import { allRules } from '@advisor-kit/core/rules/all';
+import { modelRules } from '@advisor-kit/core/rules/models';
+import { deniedGlobsWith } from '@advisor-kit/core/secrets';
+import { defaultSettings, mayUseWeb, type Settings } from '@advisor-kit/core/settings';
+import { parse } from 'yaml';
+import * as z from 'zod';
 import builtInTemplates from './generated/templates.json' with { type: 'json' };
 import { createRenderer } from './template.js';
+
+/** The command that starts each vendor as a read-only advisor, for people without the kit. */
+export const launchLines = (settings: Settings, form: 'headless' | 'interactive') =>
+  vendorIds.map((vendor) => ({
+    name: modelRules.vendors[vendor].name,
+    command: launchCommand({
+      vendor,
+      form,
+      model: modelRules.vendors[vendor].model,
+      effort: modelRules.defaultEffort,
+      tools: settings.tools,
+      web: mayUseWeb(settings, form),
+      denyPaths: deniedGlobsWith(settings.denyPaths),
+    }),
+  }));
+
+/** Values that core's own decisions work out from the rules, so that no template repeats one. */
+export function derivedValues(settings: Settings) {
+  return {
+    headlessLaunch: launchLines(settings, 'headless'),
+    interactiveLaunch: launchLines(settings, 'interactive'),
+    dayCaps: formatCaps({
+      calls: settings['budget.day.calls'],
+      tokens: settings['budget.day.tokens'],
+      dollars: settings['budget.day.dollars'],
+    }),
+  };
+}
+
+/** The Agent Skills format. */
+const frontMatter = z.strictObject({
+  name: z
+    .string()
+    .max(64)
+    .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/),
+  description: z.string().min(1).max(1024),
+  license: z.string().optional(),
+  compatibility: z.string().min(1).max(500).optional(),
+  metadata: z.record(z.string(), z.string()).optional(),
+  'allowed-tools': z.string().optional(),
+});
+
+export function checkFrontMatter(folder: string, skillText = ''): void {
+  try {
+    const header = /^---\n(.*?)\n---\n/s.exec(skillText)?.[1] ?? '';
+    frontMatter
+      .extend({ name: frontMatter.shape.name.pipe(z.literal(folder)) })
+      .parse(parse(header));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw failed(
+      'bad_skill',
+      `${folder}/SKILL.md is not a valid skill: ${cause}`,
+      "Give it front matter with a description and its folder's name.",
+    );
+  }
+}
 
 export interface Skill {
   name: string;
@@ -39,4 +104,15 @@ export function renderSkills(options: RenderOptions = {}): Skill[] {
     checkFrontMatter(name, files['SKILL.md']);
     return { name, files };
   });
+}
+
+/** Writes each skill into its own folder and touches nothing else. */
+export async function writeSkills(folder: string, skills: readonly Skill[]): Promise<void> {
+  for (const { name, files } of skills) {
+    for (const [file, content] of Object.entries(files)) {
+      const path = join(folder, name, file);
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, content);
+    }
+  }
 }

@@ -1,2 +1,2 @@
-export * from './platform/kit.js';
-export * from './platform/project.js';
+export * from './system/kit.js';
+export * from './system/project.js';

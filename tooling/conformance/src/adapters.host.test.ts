@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { agents } from '@advisor-kit/core/agents';
+import { agents } from '@advisor-kit/core/rules/agents';
 import { advisorBin, repositoryRoot } from '@advisor-kit/testkit';
 import { conforms } from './suite.js';
 

@@ -1,7 +1,7 @@
 // What is known of a host belongs in its YAML file and its adapter. Comments may still cite one.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { agents } from '@advisor-kit/core/agents';
+import { agents } from '@advisor-kit/core/rules/agents';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 

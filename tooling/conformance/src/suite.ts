@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/advisor';
-import type { Agent } from '@advisor-kit/core/agents';
-import { hookRules } from '@advisor-kit/core/hooks';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
+import type { Agent } from '@advisor-kit/core/schemas/agents';
 import { processesIn, type Scratch, waitFor } from '@advisor-kit/testkit';
 import type { HostUnderTest, Stage, Window } from '@advisor-kit/testkit/hosts';
 import { byRole, type Script, type Step, shellStep } from '@advisor-kit/testkit/models';

@@ -2,14 +2,14 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
-import { readJournal } from '@advisor-kit/runtime/journal';
-import { loadSettings } from '@advisor-kit/runtime/settings';
+import { readJournal } from '@advisor-kit/runtime/system/journal';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test, vi } from 'vitest';
 
 const formats = vi.hoisted(() => new Map());
-vi.mock('../../../packages/runtime/src/platform/store/document.js', async (original) => {
+vi.mock('../../../packages/runtime/src/system/documents.js', async (original) => {
   const real = await original();
   function defineDocuments(format) {
     formats.set(format.name, real.defineDocuments(format));

@@ -1,5 +1,5 @@
-import { supervisorRules } from '@advisor-kit/core/supervisor';
-import type { Herdr } from '../client/connect.js';
+import { supervisorRules } from '@advisor-kit/core/rules/supervisor';
+import type { Herdr } from '../connect.js';
 
 export type Alarm = ReturnType<typeof createAlarm>;
 

@@ -1,10 +1,11 @@
 // Gets the user's attention. Herdr's notifications are off by default, hence the bell and the marks.
 import { oneLine } from '@advisor-kit/core';
-import { supervisorRules } from '@advisor-kit/core/supervisor';
-import { type LeadView, tellOfStall } from '@advisor-kit/runtime/lead';
-import { redact } from '@advisor-kit/runtime/redaction';
-import { digest } from '@advisor-kit/runtime/store';
-import { ignoreHerdrError } from '../client/client.js';
+import { supervisorRules } from '@advisor-kit/core/rules/supervisor';
+import { notifyOfStall } from '@advisor-kit/runtime/lead/notify';
+import type { LeadView } from '@advisor-kit/runtime/lead/view';
+import { digest } from '@advisor-kit/runtime/system/files';
+import { redact } from '@advisor-kit/runtime/system/redaction';
+import { ignoreHerdrError } from '../client.js';
 import { lasted, type Supervision, save } from './supervision.js';
 
 const source = 'advisor-kit';
@@ -70,7 +71,7 @@ export async function tellOfDeparture(supervision: Supervision): Promise<void> {
   await Promise.allSettled([
     clearMarks(supervision, 'no supervisor'),
     herdr.client.call('notification.show', { ...notice, sound: 'request' }),
-    tellOfStall(kit, lead, notice.body),
+    notifyOfStall(kit, lead, notice.body),
   ]);
 }
 

@@ -1,12 +1,14 @@
-import { startLead } from '@advisor-kit/runtime/lead';
-import { pendingNotes, submitTurn, turnReviewOn } from '@advisor-kit/runtime/review';
+import { startLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { pendingNotes } from '@advisor-kit/runtime/review/outbox';
+import { turnReviewOn } from '@advisor-kit/runtime/review/state';
+import { submitTurn } from '@advisor-kit/runtime/review/submit';
 import { waitFor } from '@advisor-kit/testkit';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';
 import { isReview, verdict } from './fixtures/verdicts.js';
 import { locate } from './locate.js';
-import { createTranscripts } from './watch/transcripts.js';
+import { createTranscripts } from './transcripts.js';
 
 const probe = verdict('probe');
 const hold = verdict('hold');

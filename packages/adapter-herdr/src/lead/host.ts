@@ -1,8 +1,9 @@
-import { isActive } from '@advisor-kit/core/lead';
 import type { Kit } from '@advisor-kit/runtime';
-import type { LeadHost, LeadView } from '@advisor-kit/runtime/lead';
-import { connectFromPane } from '../client/caller.js';
-import { connect } from '../client/connect.js';
+import type { LeadHost } from '@advisor-kit/runtime/agents/adapter';
+import { isActive } from '@advisor-kit/runtime/lead/step';
+import type { LeadView } from '@advisor-kit/runtime/lead/view';
+import { connect } from '../connect.js';
+import { connectFromPane } from '../panes.js';
 import { leftUnattended } from './alerts.js';
 import { locate } from './locate.js';
 import { openSupervisor } from './open.js';

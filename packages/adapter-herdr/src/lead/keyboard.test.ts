@@ -1,4 +1,4 @@
-import { pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead';
+import { pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { describe, expect, test } from 'vitest';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { createClient } from '../client/client.js';
+import { createClient } from '../client.js';
 import { useLedWorld } from './fixtures/led-world.js';
 import { replyIn, verdict } from './fixtures/verdicts.js';
 
@@ -27,7 +27,7 @@ const fate = vi.hoisted(() => {
   return fate;
 });
 
-vi.mock('@advisor-kit/runtime/dispatch', (load) =>
+vi.mock('@advisor-kit/runtime/conversation/index', (load) =>
   fate.module(load, [
     'advance',
     'claimMessage',
@@ -38,7 +38,9 @@ vi.mock('@advisor-kit/runtime/dispatch', (load) =>
     'turnStarted',
   ]),
 );
-vi.mock('@advisor-kit/runtime/lead', (load) => fate.module(load, ['updateDriver']));
+vi.mock('@advisor-kit/runtime/conversation/lead/index', (load) =>
+  fate.module(load, ['updateDriver']),
+);
 
 const story: [prompt: RegExp, reply: string, verdict: string][] = [
   [/Carry on/, 'JSON or YAML?', verdict('answer', 'Use JSON.')],

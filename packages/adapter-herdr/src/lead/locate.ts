@@ -1,15 +1,15 @@
 import { badInput } from '@advisor-kit/core';
 import { agentInPane } from '@advisor-kit/core/agents';
-import { profiledKinds, screenProfile } from '@advisor-kit/core/screens';
 import type { Kit } from '@advisor-kit/runtime';
-import type { LeadTarget } from '@advisor-kit/runtime/lead';
-import { callerPane, shareProject } from '../client/caller.js';
-import type { Herdr } from '../client/connect.js';
-import { folderOf } from '../client/records.js';
-import { findAgent, type Look } from '../client/tracking.js';
+import type { LeadTarget } from '@advisor-kit/runtime/agents/adapter';
+import { folderOf } from '../client.js';
+import type { Herdr } from '../connect.js';
+import { profiledKinds, screenProfile } from '../input-box.js';
+import { callerPane, shareProject } from '../panes.js';
+import { findAgent, type Look } from '../tracking.js';
+import { openingOf, readingOf } from './reading.js';
 import { conversationKey, paneNames, type SupervisorRecord } from './record.js';
-import { openingOf, readingOf } from './watch/reading.js';
-import { createTranscripts } from './watch/transcripts.js';
+import { createTranscripts } from './transcripts.js';
 
 /** An agent that calls is in mid-turn. Codex panes can share an id, which then names an idle one. */
 async function requireBusy({ client }: Herdr, { agent, screen }: Look): Promise<void> {

@@ -1,11 +1,11 @@
 // What keeps the lead from the worker. An obstacle that lasts becomes a hold, and takes it along
 // when it goes.
-import { supervisorRules } from '@advisor-kit/core/supervisor';
-import { holdForDriver, releaseDriverHold } from '@advisor-kit/runtime/dispatch';
-import { ignoreHerdrError } from '../client/client.js';
+import { supervisorRules } from '@advisor-kit/core/rules/supervisor';
+import { holdForDriver, releaseDriverHold } from '@advisor-kit/runtime/session/events';
+import { ignoreHerdrError } from '../client.js';
+import type { Activity } from './follow.js';
+import type { Reading } from './reading.js';
 import { conversationOf, lasted, type Supervision } from './supervision.js';
-import type { Activity } from './watch/follow.js';
-import type { Reading } from './watch/reading.js';
 
 const { patienceSeconds } = supervisorRules;
 type Obstacle = keyof typeof patienceSeconds;

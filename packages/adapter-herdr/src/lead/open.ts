@@ -1,17 +1,17 @@
 // Starts a supervisor in a new pane. Herdr can only type into that pane's shell, so the line holds
 // fixed words and the lead's id: paths travel in the environment, and the goal in the store.
 import { failed } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install';
-import { supervisorRules } from '@advisor-kit/core/supervisor';
+import { installRules } from '@advisor-kit/core/install/index';
+import { supervisorRules } from '@advisor-kit/core/rules/supervisor';
 import type { Kit } from '@advisor-kit/runtime';
-import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
-import { ignoreHerdrError } from '../client/client.js';
-import type { Herdr } from '../client/connect.js';
-import { openBeside } from '../client/side-panes.js';
-import { trackAgent } from '../client/tracking.js';
+import { findLead, type LeadView } from '@advisor-kit/runtime/lead/view';
+import { ignoreHerdrError } from '../client.js';
+import type { Herdr } from '../connect.js';
+import { openBeside } from '../panes.js';
+import { trackAgent } from '../tracking.js';
+import { findSuccessor } from './find-worker.js';
 import { recordOf } from './record.js';
-import { findSuccessor } from './watch/find-worker.js';
-import { createTranscripts } from './watch/transcripts.js';
+import { createTranscripts } from './transcripts.js';
 
 const startPollMs = 100;
 

@@ -1,8 +1,8 @@
 // Commands that the kit and Herdr's plugin start. People use `advisor lead`.
 import { badInput, exitCodes } from '@advisor-kit/core';
-import { isActive } from '@advisor-kit/core/lead';
-import { type LeadView, listLeads } from '@advisor-kit/runtime/lead';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import { isActive } from '@advisor-kit/runtime/lead/step';
+import { type LeadView, listLeads } from '@advisor-kit/runtime/lead/view';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
 import { leftUnattended } from './alerts.js';
 

@@ -1,8 +1,8 @@
-import { readJournal } from '@advisor-kit/runtime/journal';
-import { stopLead } from '@advisor-kit/runtime/lead';
+import { stopLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { readJournal } from '@advisor-kit/runtime/system/journal';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { describe, expect, test } from 'vitest';
-import { askPane } from '../pair/ask.js';
+import { askPane } from '../ask.js';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';
 import { verdict } from './fixtures/verdicts.js';
 import { openSupervisor } from './open.js';

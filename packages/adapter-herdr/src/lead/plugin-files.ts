@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Kit } from '@advisor-kit/runtime';
-import { fileEdits, launcherPath } from '@advisor-kit/runtime/adapter';
+import { fileEdits } from '@advisor-kit/runtime/agents/adapter';
+import { launcherPath } from '@advisor-kit/runtime/agents/launchers';
 
 /** Two levels up from this file, and from the chunk that it is bundled into. */
 const shipped = fileURLToPath(new URL('../../plugin', import.meta.url));

@@ -1,12 +1,13 @@
 // What the Herdr plugin's three commands do.
 import { createInterface } from 'node:readline';
 import { badInput, formatCount, messageOf } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/lead';
+import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Kit } from '@advisor-kit/runtime';
-import { type LeadView, listLeads, requireFree, startLead } from '@advisor-kit/runtime/lead';
-import { ignoreHerdrError } from '../client/client.js';
-import { connect } from '../client/connect.js';
-import { openBeside } from '../client/side-panes.js';
+import { requireFree, startLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { type LeadView, listLeads } from '@advisor-kit/runtime/lead/view';
+import { ignoreHerdrError } from '../client.js';
+import { connect } from '../connect.js';
+import { openBeside } from '../panes.js';
 import { locate } from './locate.js';
 import { openSupervisor } from './open.js';
 import { runSupervisor } from './run.js';

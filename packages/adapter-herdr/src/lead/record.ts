@@ -1,9 +1,9 @@
 // What the supervisor stores with its lead, so that its successor carries on where it died.
 import { failed } from '@advisor-kit/core';
-import type { LeadView } from '@advisor-kit/runtime/lead';
-import { digest } from '@advisor-kit/runtime/store';
+import type { LeadView } from '@advisor-kit/runtime/lead/view';
+import { digest } from '@advisor-kit/runtime/system/files';
 import * as z from 'zod';
-import { type Identity, identitySchema, terminalName } from '../client/tracking.js';
+import { type Identity, identitySchema, terminalName } from '../tracking.js';
 
 /** How a prompt begins. Like every mark here it is a digest, so no screen text is stored. */
 const opening = z.object({ length: z.number(), digest: z.string() });

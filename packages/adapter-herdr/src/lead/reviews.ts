@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
 import { agentInPane } from '@advisor-kit/core/agents';
 import type { Turn } from '@advisor-kit/core/turn';
-import { launcherPath } from '@advisor-kit/runtime/adapter';
-import type { TurnEnded } from '@advisor-kit/runtime/dispatch';
-import type { LastTurn } from '@advisor-kit/runtime/transcripts';
+import { launcherPath } from '@advisor-kit/runtime/agents/launchers';
+import type { LastTurn } from '@advisor-kit/runtime/agents/transcripts';
+import type { TurnEnded } from '@advisor-kit/runtime/session/handle';
 import { conversationOf, type Supervision } from './supervision.js';
 
-const loadReview = () => import('@advisor-kit/runtime/review');
+const loadReview = () => import('@advisor-kit/runtime/modes/review/index');
 
 /**
  * The host's hooks or plugin submit turns too. From the transcript both give a turn the same id, so it counts

@@ -1,21 +1,15 @@
 // Runs a supervisor in this process and this terminal.
 import { isAdvisorError, messageOf, stoppedByRule } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
-import {
-  type LeadView,
-  pauseLead,
-  resumeLead,
-  stopLead,
-  supervisorLock,
-} from '@advisor-kit/runtime/lead';
-import { tryLock } from '@advisor-kit/runtime/store';
-import { connect } from '../client/connect.js';
+import { pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { type LeadView, supervisorLock } from '@advisor-kit/runtime/lead/view';
+import { tryLock } from '@advisor-kit/runtime/system/lock';
+import { connect } from '../connect.js';
 import { createAlarm } from './alarm.js';
 import { recordOf } from './record.js';
 import { supervise } from './supervise.js';
 import { type Display, startSupervision } from './supervision.js';
-import { plainDisplay } from './view/plain.js';
-import { type Control, terminalDisplay } from './view/terminal.js';
+import { type Control, plainDisplay, terminalDisplay } from './view.js';
 
 const controls = { pause: pauseLead, resume: resumeLead, stop: stopLead };
 

@@ -1,20 +1,15 @@
 // Hands the dispatcher's message to the one delivery path, and reports back how it fared.
 import { isAdvisorError } from '@advisor-kit/core';
-import { supervisorRules as rules } from '@advisor-kit/core/supervisor';
-import {
-  claimMessage,
-  holdForDriver,
-  type Message,
-  settleMessage,
-} from '@advisor-kit/runtime/dispatch';
-import { findLead } from '@advisor-kit/runtime/lead';
-import type { Look } from '../client/tracking.js';
-import { checkDelivery, deliver } from '../delivery/deliver.js';
-import { lettersOf } from '../delivery/proof.js';
-import type { Delivery } from '../delivery/types.js';
+import { supervisorRules as rules } from '@advisor-kit/core/rules/supervisor';
+import type { Message } from '@advisor-kit/runtime/lead/state';
+import { findLead } from '@advisor-kit/runtime/lead/view';
+import { holdForDriver } from '@advisor-kit/runtime/session/events';
+import { claimMessage, settleMessage } from '@advisor-kit/runtime/session/outbox';
+import { checkDelivery, type Delivery, deliver } from '../deliver.js';
+import { lettersOf } from '../proof.js';
+import type { Look } from '../tracking.js';
+import { judge, openingOf, type Reading, readingOf } from './reading.js';
 import { conversationOf, lasted, type Supervision, save } from './supervision.js';
-import { judge } from './watch/judge.js';
-import { openingOf, type Reading, readingOf } from './watch/reading.js';
 
 const continuesItself = new RegExp(rules.continuesItself);
 const endedStates = ['interrupted', 'usage_limit', 'error'] as const;

@@ -1,26 +1,24 @@
 // The supervisor's loop: look at the worker, tell the dispatcher, and do what it says.
-import { faultHold, isActive, withNotes } from '@advisor-kit/core/lead';
-import { supervisorRules as rules } from '@advisor-kit/core/supervisor';
-import {
-  advance,
-  hasChanged,
-  holdForDriver,
-  type Next,
-  nudge,
-  settleMessage,
-} from '@advisor-kit/runtime/dispatch';
-import { record } from '@advisor-kit/runtime/journal';
-import { findLead, type LeadView } from '@advisor-kit/runtime/lead';
-import { abortWhen } from '@advisor-kit/runtime/store';
-import { forgetDelivery } from '../delivery/deliver.js';
+
+import { supervisorRules as rules } from '@advisor-kit/core/rules/supervisor';
+import { withNotes } from '@advisor-kit/runtime/lead/outbox';
+import { faultHold } from '@advisor-kit/runtime/lead/state';
+import { isActive } from '@advisor-kit/runtime/lead/step';
+import { findLead, type LeadView } from '@advisor-kit/runtime/lead/view';
+import { advance, hasChanged, type Next } from '@advisor-kit/runtime/session/advance';
+import { holdForDriver, nudge } from '@advisor-kit/runtime/session/events';
+import { settleMessage } from '@advisor-kit/runtime/session/outbox';
+import { record } from '@advisor-kit/runtime/system/journal';
+import { abortWhen } from '@advisor-kit/runtime/system/poll';
+import { forgetDelivery } from '../deliver.js';
 import type { Alarm } from './alarm.js';
 import { alert, clearMarks, markPanes, tellOfDeparture } from './alerts.js';
+import { findWorker } from './find-worker.js';
+import { follow } from './follow.js';
 import { describeActivity, mindObstacle, withDraft } from './obstacles.js';
 import { drainReviews, showUnsentNotes } from './reviews.js';
 import { recover, send, senderOf } from './send.js';
 import { byHerdr, conversationOf, type Supervision, save } from './supervision.js';
-import { findWorker } from './watch/find-worker.js';
-import { follow } from './watch/follow.js';
 
 interface Loop {
   supervision: Supervision;

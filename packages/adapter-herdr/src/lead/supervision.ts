@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { agentInPane } from '@advisor-kit/core/agents';
 import type { Conversation } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
-import { type LeadView, updateDriver } from '@advisor-kit/runtime/lead';
-import type { Herdr } from '../client/connect.js';
-import { type TrackedAgent, trackAgent } from '../client/tracking.js';
+import { updateDriver } from '@advisor-kit/runtime/lead/lifecycle';
+import type { LeadView } from '@advisor-kit/runtime/lead/view';
+import type { Herdr } from '../connect.js';
+import { type TrackedAgent, trackAgent } from '../tracking.js';
 import { recordOf, type SupervisorRecord } from './record.js';
-import { createTranscripts, type Transcripts } from './watch/transcripts.js';
+import { createTranscripts, type Transcripts } from './transcripts.js';
 
 export const byHerdr = { driver: 'herdr', leadOnly: true } as const;
 

@@ -1,4 +1,4 @@
-import type { Operation } from '@advisor-kit/runtime/operation';
+import type { Operation } from '@advisor-kit/runtime/system/operation';
 import { leadOperations } from '../lead/operations.js';
 import { inspect } from './inspect.js';
 import { ask, pair } from './pair.js';

@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
-import { herdrRules } from '@advisor-kit/core/herdr';
-import { profiledKinds, type Screen } from '@advisor-kit/core/screens';
+import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import type { Kit } from '@advisor-kit/runtime';
-import { defineOperation } from '@advisor-kit/runtime/operation';
-import { readUserFile } from '@advisor-kit/runtime/store';
+import { readUserFile } from '@advisor-kit/runtime/system/files';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
-import { connect } from '../client/connect.js';
-import { findAgent } from '../client/tracking.js';
-import { obstacleTo } from '../delivery/readiness.js';
-import { readScreen } from '../screen/read-screen.js';
+import { connect } from '../connect.js';
+import { obstacleTo } from '../deliver.js';
+import { profiledKinds } from '../input-box.js';
+import { readScreen, type Screen } from '../screen.js';
+import { findAgent } from '../tracking.js';
 import { session, target } from './fields.js';
 
 const withoutHistory = ({ history: _, context: __, ...shown }: Screen) => shown;

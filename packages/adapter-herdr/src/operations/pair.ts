@@ -1,13 +1,13 @@
 import { formatDuration } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
-import { herdrRules } from '@advisor-kit/core/herdr';
-import { choiceInput, workerInput } from '@advisor-kit/runtime/advisor';
-import { defineOperation } from '@advisor-kit/runtime/operation';
-import { loadSettings } from '@advisor-kit/runtime/settings';
+import { herdrRules } from '@advisor-kit/core/rules/herdr';
+import { choiceInput, workerInput } from '@advisor-kit/runtime/advisor/choose';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
-import { connectFromPane } from '../client/caller.js';
-import { askPane } from '../pair/ask.js';
-import { asWorker, ensurePair, requireNoDialog } from '../pair/pair.js';
+import { askPane } from '../ask.js';
+import { asWorker, ensurePair, requireNoDialog } from '../pair.js';
+import { connectFromPane } from '../panes.js';
 import { session, target } from './fields.js';
 
 const { answerSeconds, maxAnswerSeconds, maxQuestionCharacters } = herdrRules.pair;

@@ -1,13 +1,12 @@
 import { badInput, exitCodes, fenced, formatLocalTime } from '@advisor-kit/core';
-import { herdrRules } from '@advisor-kit/core/herdr';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import { herdrRules } from '@advisor-kit/core/rules/herdr';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
-import { connectFromPane } from '../client/caller.js';
-import { connect } from '../client/connect.js';
+import { connect } from '../connect.js';
 import { parseEnvelope, peerKinds } from '../conventions.js';
-import { listRequests } from '../peer/requests.js';
-import { sendPeer } from '../peer/send.js';
-import { verifyOrigin } from '../peer/verify.js';
+import { connectFromPane } from '../panes.js';
+import { sendPeer, verifyOrigin } from '../peer.js';
+import { listRequests } from '../peer-records.js';
 import { ownPane, session, sessionName, target } from './fields.js';
 
 const { maxCharacters, waitSeconds, maxWaitSeconds } = herdrRules.delivery;

@@ -1,9 +1,8 @@
 // Captures of Hermes 0.19's classic command line.
 import { readFileSync } from 'node:fs';
-import { draftIs, exchangesIn, lastReplyIn } from '@advisor-kit/core/screens';
 import { expect, test } from 'vitest';
-import { echoes } from '../delivery/proof.js';
-import { readScreen } from './read-screen.js';
+import { echoes } from '../proof.js';
+import { draftIs, exchangesIn, lastReplyIn, readScreen } from '../screen.js';
 
 const capture = (name) =>
   readFileSync(new URL(`fixtures/hermes/${name}.ansi`, import.meta.url), 'utf8');

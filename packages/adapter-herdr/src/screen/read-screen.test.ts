@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readScreen } from './read-screen.js';
+import { readScreen } from '../screen.js';
 
 const fixture = (path) => readFileSync(new URL(`fixtures/${path}`, import.meta.url), 'utf8');
 const states = {

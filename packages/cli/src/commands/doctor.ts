@@ -1,6 +1,6 @@
 import { exitCodes, plural } from '@advisor-kit/core';
-import type { Check } from '@advisor-kit/runtime/adapter';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import type { Check } from '@advisor-kit/runtime/agents/adapter';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
 import { backendSections } from '../doctor/backends.js';
 import { hostSections } from '../doctor/hosts.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test, vi } from 'vitest';
-import { execute } from '../command-line/execute.js';
+import { execute } from '../execute.js';
 
 const body = (name: string, last: string) =>
   `${Array.from({ length: 12 }, (_, at) => `${name}(${at});\n`).join('')}${last}`;

@@ -1,7 +1,7 @@
 import { failed } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
-import type { Adapter } from '@advisor-kit/runtime/adapter';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { adapterPackage, hosts, installedAdapters, requireAdapter } from '../adapters.js';
 import { carryOut, installInput, type Job } from '../install/carry-out.js';
 import { planFor } from '../install/plan-for.js';

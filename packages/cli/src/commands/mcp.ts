@@ -1,8 +1,8 @@
 import { messageOf } from '@advisor-kit/core';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
 import { hosts, installedAdapters, requireAdapter } from '../adapters.js';
-import type { ListOperations } from '../mcp/serve.js';
+import type { ListOperations } from '../mcp.js';
 
 export const mcpCommand = (allOperations: ListOperations) =>
   defineOperation({
@@ -13,7 +13,7 @@ export const mcpCommand = (allOperations: ListOperations) =>
     }),
     async run({ host }, kit) {
       const adapters = host ? [await requireAdapter(kit, host)] : await installedAdapters(kit);
-      const { serve } = await import('../mcp/serve.js');
+      const { serve } = await import('../mcp.js');
       const started =
         host &&
         adapters[0]?.hostStarted?.(kit).catch((error: unknown) => kit.warn(messageOf(error)));

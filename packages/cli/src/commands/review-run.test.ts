@@ -2,14 +2,14 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
+import { formats } from '@advisor-kit/runtime/review/formats';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import Ajv from 'ajv';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
-import { execute } from '../command-line/execute.js';
-import { formats } from './review-formats.js';
+import { execute } from '../execute.js';
 
 const lines = (count: number, name = 'step') =>
   Array.from({ length: count }, (_, at) => `${name}(${at + 1});\n`).join('');

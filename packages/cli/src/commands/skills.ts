@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { plural } from '@advisor-kit/core';
-import { defineOperation } from '@advisor-kit/runtime/operation';
-import { loadSettings } from '@advisor-kit/runtime/settings';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
 
 export const operations = [

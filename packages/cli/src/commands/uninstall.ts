@@ -1,5 +1,5 @@
-import { type Change, listInstalled } from '@advisor-kit/runtime/install';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import { type Change, listInstalled } from '@advisor-kit/runtime/install/apply';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { findAdapter, hosts } from '../adapters.js';
 import { carryOut, installInput } from '../install/carry-out.js';
 

@@ -1,31 +1,20 @@
 import { formatLocalTime, oneLine } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install';
-import {
-  type BackendId,
-  backendIds,
-  mergeChoices,
-  modelRules,
-  type VendorId,
-} from '@advisor-kit/core/models';
+import { installRules } from '@advisor-kit/core/install/index';
+import { type BackendId, backendIds, mergeChoices } from '@advisor-kit/core/pairing';
+import { modelRules } from '@advisor-kit/core/rules/models';
+import type { VendorId } from '@advisor-kit/core/schemas/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
-import type { Check } from '@advisor-kit/runtime/adapter';
-import {
-  callAdvisor,
-  chooseAdvisor,
-  configuredChoice,
-  describeCall,
-  limitedUntil,
-  refusedParts,
-  restsOf,
-  termsOf,
-} from '@advisor-kit/runtime/advisor';
-import { askLoginStatus, readAccount } from '@advisor-kit/runtime/backends';
-import { listInstalled } from '@advisor-kit/runtime/install';
-import { findProgram } from '@advisor-kit/runtime/process';
-import { loadSettings } from '@advisor-kit/runtime/settings';
+import { callAdvisor, describeCall } from '@advisor-kit/runtime/advisor/call';
+import { chooseAdvisor, configuredChoice, termsOf } from '@advisor-kit/runtime/advisor/choose';
+import { cooldownsOf, limitedUntil, refusedParts } from '@advisor-kit/runtime/advisor/track-record';
+import { askLoginStatus, readAccount } from '@advisor-kit/runtime/advisor/vendors';
+import type { Check } from '@advisor-kit/runtime/agents/adapter';
+import { listInstalled } from '@advisor-kit/runtime/install/apply';
+import { findProgram } from '@advisor-kit/runtime/system/process';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import { findAdapter } from '../adapters.js';
-import { attempt, type Section } from './section.js';
+import { type DoctorSection, runDoctorCheck } from './section.js';
 
 async function checkLogin(kit: Kit, via: VendorId): Promise<Check> {
   const name = 'login';
@@ -86,7 +75,7 @@ async function checkModel(kit: Kit, settings: Settings, via: BackendId): Promise
       fix: 'Wait, or run `advisor quota clear` if it has been lifted.',
     });
   }
-  for (const [mode, rest] of Object.entries(await restsOf(kit, advisor))) {
+  for (const [mode, rest] of Object.entries(await cooldownsOf(kit, advisor))) {
     if (rest) checks.push({ name: mode, state: 'warn', detail: rest.message, fix: rest.remedy });
   }
   return checks;
@@ -146,8 +135,8 @@ const asSpare = (check: Check): Check =>
     ? { ...check, state: 'warn', detail: `${check.detail} (this backend is optional)` }
     : check;
 
-export async function backendSections(kit: Kit, live: boolean): Promise<Section[]> {
-  const faults = await attempt(kit, 'config', () =>
+export async function backendSections(kit: Kit, live: boolean): Promise<DoctorSection[]> {
+  const faults = await runDoctorCheck(kit, 'config', () =>
     loadSettings({ ...kit, warn() {} }).then(() => []),
   );
   if (faults.length > 0) return [{ subject: 'settings', checks: faults }];
@@ -155,7 +144,7 @@ export async function backendSections(kit: Kit, live: boolean): Promise<Section[
   const found = await Promise.all(
     backendIds.map(async (via) => ({
       via,
-      checks: await attempt(kit, 'settings', () => checkBackend(kit, settings, via)),
+      checks: await runDoctorCheck(kit, 'settings', () => checkBackend(kit, settings, via)),
     })),
   );
   const chosen = mergeChoices(configuredChoice(settings), {}).via;
@@ -165,7 +154,7 @@ export async function backendSections(kit: Kit, live: boolean): Promise<Section[
       const isNeeded = chosen ? chosen === via : !isCovered;
       const call =
         live && works(checks)
-          ? await attempt(kit, 'live call', () => checkLive(kit, settings, via))
+          ? await runDoctorCheck(kit, 'live call', () => checkLive(kit, settings, via))
           : [];
       return {
         subject: `backend ${via}`,

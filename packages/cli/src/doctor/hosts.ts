@@ -2,19 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { oneLine } from '@advisor-kit/core';
 import { type Kit, userHome } from '@advisor-kit/runtime';
-import {
-  type Adapter,
-  type Check,
-  clearMarker,
-  launcherPath,
-  probeHook,
-  setMarker,
-} from '@advisor-kit/runtime/adapter';
-import { listInstalled, prepare } from '@advisor-kit/runtime/install';
-import { runProcess } from '@advisor-kit/runtime/process';
+import type { Adapter, Check } from '@advisor-kit/runtime/agents/adapter';
+import { launcherPath, probeHook } from '@advisor-kit/runtime/agents/launchers';
+import { clearMarker, setMarker } from '@advisor-kit/runtime/agents/markers';
+import { listInstalled, prepare } from '@advisor-kit/runtime/install/apply';
+import { runProcess } from '@advisor-kit/runtime/system/process';
 import { adapterPackage, findAdapter, hosts } from '../adapters.js';
 import { planFor } from '../install/plan-for.js';
-import { attempt, programTimeoutMs, type Section } from './section.js';
+import { type DoctorSection, programTimeoutMs, runDoctorCheck } from './section.js';
 
 const reinstall = (host: string) => `Run \`advisor install ${host}\`.`;
 
@@ -74,17 +69,17 @@ async function checkHookEntry(kit: Kit, host: string): Promise<Check[]> {
 
 async function checkHost(kit: Kit, adapter: Adapter): Promise<Check[]> {
   const checks = await Promise.all([
-    attempt(kit, 'files', () => checkFiles(kit, adapter)),
-    attempt(kit, 'command', () => checkCommand(kit, adapter.host)),
-    attempt(kit, 'hook entry', () => checkHookEntry(kit, adapter.host)),
-    attempt(kit, 'host', () => adapter.checks(kit)),
+    runDoctorCheck(kit, 'files', () => checkFiles(kit, adapter)),
+    runDoctorCheck(kit, 'command', () => checkCommand(kit, adapter.host)),
+    runDoctorCheck(kit, 'hook entry', () => checkHookEntry(kit, adapter.host)),
+    runDoctorCheck(kit, 'host', () => adapter.checks(kit)),
   ]);
   return checks.flat();
 }
 
-async function hostSection(kit: Kit, host: string, installed: boolean): Promise<Section[]> {
+async function hostSection(kit: Kit, host: string, installed: boolean): Promise<DoctorSection[]> {
   const subject = `host ${host}`;
-  const only = (state: 'warn' | 'fail', detail: string, fix: string): Section[] => [
+  const only = (state: 'warn' | 'fail', detail: string, fix: string): DoctorSection[] => [
     { subject, checks: [{ name: 'install', state, detail, fix }] },
   ];
   const adapter = await findAdapter(kit, host);
@@ -101,7 +96,7 @@ async function hostSection(kit: Kit, host: string, installed: boolean): Promise<
   );
 }
 
-export async function hostSections(kit: Kit): Promise<Section[]> {
+export async function hostSections(kit: Kit): Promise<DoctorSection[]> {
   const installed = await listInstalled(kit);
   const sections = hosts.map((host) => hostSection(kit, host, installed.includes(host)));
   return (await Promise.all(sections)).flat();

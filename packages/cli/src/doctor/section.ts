@@ -1,8 +1,8 @@
 import type { Kit } from '@advisor-kit/runtime';
-import type { Check } from '@advisor-kit/runtime/adapter';
-import { explain } from '../explain.js';
+import type { Check } from '@advisor-kit/runtime/agents/adapter';
+import { explain } from '@advisor-kit/runtime/system/explain';
 
-export interface Section {
+export interface DoctorSection {
   subject: string;
   checks: Check[];
 }
@@ -10,7 +10,7 @@ export interface Section {
 export const programTimeoutMs = 60_000;
 
 /** A check that throws is a finding, and the others still run. */
-export async function attempt(
+export async function runDoctorCheck(
   kit: Kit,
   name: string,
   check: () => Promise<Check | Check[]>,

@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import type { HookPayload } from '@advisor-kit/runtime/gate';
+import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 
 export interface Input {
   text: string;

@@ -2,12 +2,12 @@
 
 import { badInput, plural } from '@advisor-kit/core';
 import { type Kit, userHome } from '@advisor-kit/runtime';
-import type { InstallPlan } from '@advisor-kit/runtime/adapter';
-import { apply, type Change, prepare } from '@advisor-kit/runtime/install';
-import { record } from '@advisor-kit/runtime/journal';
+import type { InstallPlan } from '@advisor-kit/runtime/agents/adapter';
+import { apply, type Change, prepare } from '@advisor-kit/runtime/install/apply';
+import { canAsk, confirm } from '@advisor-kit/runtime/system/confirm';
+import { record } from '@advisor-kit/runtime/system/journal';
 import * as z from 'zod';
 import { hosts } from '../adapters.js';
-import { canAsk, confirm } from '../confirm.js';
 
 export const installInput = (help: string) =>
   z.object({

@@ -1,6 +1,6 @@
 import type { Kit } from '@advisor-kit/runtime';
-import type { Adapter, InstallPlan } from '@advisor-kit/runtime/adapter';
-import { loadUserSettings } from '@advisor-kit/runtime/settings';
+import type { Adapter, InstallPlan } from '@advisor-kit/runtime/agents/adapter';
+import { loadUserSettings } from '@advisor-kit/runtime/system/settings';
 import { version } from '../version.js';
 
 /** The adapter's plan, with the skills as the user's settings render them. */

@@ -1,6 +1,6 @@
-import { agents } from '../agents/index.js';
-import data from '../generated/install.json' with { type: 'json' };
-import type { InstallRules } from './schema.js';
+import { agents } from '../generated/agents.js';
+import { installRules as data } from '../generated/install.js';
+import type { InstallRules } from '../schemas/install.js';
 
 export const installRules = {
   ...(data as InstallRules),

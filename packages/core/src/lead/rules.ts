@@ -1,9 +1,7 @@
-import data from '../generated/lead.json' with { type: 'json' };
-import type { Action, LeadRules } from './schema.js';
+import { leadRules } from '../generated/lead.js';
+import type { Action } from '../schemas/lead.js';
 
-export const leadRules: LeadRules = data;
-
-export const actionRules = { ...data.actions, ...data.listActions } as Record<
+export const actionRules = { ...leadRules.actions, ...leadRules.listActions } as Record<
   Action,
   { needs: string[]; when: string }
 >;

@@ -1,14 +1,14 @@
-import type { Pairing } from '@advisor-kit/core/models';
+import type { Pairing } from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Kit } from '../platform/kit.js';
+import type { Kit } from '../system/kit.js';
 import { type AdvisorCall, type CallResult, callAdvisor } from './call.js';
-import { type AdvisorWish, chooseAdvisor } from './choose.js';
+import { type AdvisorPreference, chooseAdvisor } from './choose.js';
 
 /** Calls `first`, and then each model that the pairing offers in place of one that is closed. */
-export async function askInTurn(
+export async function callWithFallback(
   kit: Kit,
   settings: Settings,
-  wish: AdvisorWish,
+  wish: AdvisorPreference,
   first: Pairing,
   call: (advisor: Pairing) => Promise<CallResult>,
 ): Promise<{ asked: Pairing; result: CallResult }> {
@@ -34,9 +34,9 @@ export async function askInTurn(
 export async function askAdvisor(
   kit: Kit,
   settings: Settings,
-  call: Omit<AdvisorCall, 'session'> & AdvisorWish,
+  call: Omit<AdvisorCall, 'session'> & AdvisorPreference,
 ): Promise<CallResult> {
   const first = await chooseAdvisor(kit, settings, call);
   const ask = (advisor: Pairing) => callAdvisor(kit, settings, advisor, call);
-  return (await askInTurn(kit, settings, call, first, ask)).result;
+  return (await callWithFallback(kit, settings, call, first, ask)).result;
 }

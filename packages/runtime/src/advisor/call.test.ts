@@ -5,10 +5,12 @@ import { eachTurn, inOrder } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { createKit } from '../platform/kit.js';
-import { loadSettings } from '../platform/settings/index.js';
-import { readDaySpend, totalSpend } from './budget/index.js';
-import { askAdvisor, callAdvisor, forgetOutages } from './index.js';
+import { createKit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { askAdvisor } from './ask.js';
+import { readDaySpend, totalSpend } from './budget.js';
+import { callAdvisor } from './call.js';
+import { clearLimits } from './track-record.js';
 
 const minute = 60_000;
 const usage = { inputTokens: 10, cachedInputTokens: 0, outputTokens: 1, costUsd: null };
@@ -195,7 +197,7 @@ describe('a failure that keeps coming back', () => {
     model.script = () => 'Yes.';
     expect(await ask({ mode: 'consult' })).toMatchObject({ ok: true });
     expect(await ask()).toMatchObject({ ok: false });
-    expect(await forgetOutages(kit)).toBe(1);
+    expect(await clearLimits(kit)).toBe(1);
     expect(await ask()).toMatchObject({ ok: true });
   });
 

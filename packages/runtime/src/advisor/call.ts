@@ -1,4 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import {
+  addUsage,
   formatDuration,
   formatLocalTime,
   formatUsageCost,
@@ -12,28 +14,129 @@ import {
   type Usage,
 } from '@advisor-kit/core';
 import { composeBrief } from '@advisor-kit/core/advisor';
-import { describeFailure, type Failure } from '@advisor-kit/core/failures';
-import { isDowngrade, type Pairing } from '@advisor-kit/core/models';
+import { backendIds, isDowngrade, type Pairing } from '@advisor-kit/core/pairing';
+import { withoutThinking } from '@advisor-kit/core/reply';
+import { failureRules } from '@advisor-kit/core/rules/failures';
+import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { ZodType } from 'zod';
-import { record } from '../platform/journal.js';
-import type { Kit } from '../platform/kit.js';
-import { redact } from '../platform/redaction/index.js';
-import { deniedGlobs } from '../workspace/denied-paths.js';
-import type { Backend, BackendRequest, BackendSession } from './backends/backend.js';
-import { findProgram, loadBackend } from './backends/index.js';
-import { type CallAccount, type Reservation, reserveCall } from './budget/reserve.js';
+import { record } from '../system/journal.js';
+import type { Kit } from '../system/kit.js';
+import { findProgram } from '../system/process.js';
+import { redact } from '../system/redaction.js';
+import { deniedGlobs } from '../workspace/files.js';
+import type { Backend, BackendRequest, BackendResult, BackendSession } from './backend.js';
+import { type CallAccount, type Reservation, reserveCall } from './budget.js';
+import { type Cause, cutPrompt, describeFailure, type Failure, refusedPart } from './failures.js';
 import { untilHalted } from './halt.js';
-import { portableSchema } from './portable-schema.js';
-import { limitedUntil, recordOutage } from './quota.js';
+import { portableSchema } from './reply.js';
 import {
+  cooldownsOf,
   downgradedUntil,
+  limitedUntil,
   recordAnswer,
   recordDowngrade,
   recordFailure,
-  restsOf,
+  recordRefusals,
+  recordUsageLimit,
+  refusedParts,
 } from './track-record.js';
-import { wholeAnswer } from './whole-answer.js';
+import { loadBackend } from './vendors.js';
+
+// Between `callAdvisor` and every backend: what comes out is a whole answer or a named failure.
+
+interface Route {
+  via: string;
+  model: string;
+  baseUrl?: string;
+  /** A host's own route, which takes a prompt and nothing else. */
+  backend?: Backend;
+}
+
+function partsSent({ via, backend }: Route, request: BackendRequest): OptionalPart[] {
+  const parts: (OptionalPart | false | undefined)[] = [!backend && request.schema && 'schema'];
+  if (via === 'api') {
+    parts.push(
+      request.tools === 'read' && 'tools',
+      'stream_options',
+      'stream',
+      'max_tokens',
+      'max_completion_tokens',
+    );
+  }
+  return parts.filter((part): part is OptionalPart => !!part && !request.without?.includes(part));
+}
+
+const leavingOut = (request: BackendRequest, without: OptionalPart[]): BackendRequest => ({
+  ...request,
+  without,
+  ...(without.includes('schema') && { schema: undefined }),
+  ...(without.includes('tools') && { tools: 'none' }),
+});
+
+/** How long a provider has asked the caller to wait, if that is short enough to do. */
+function shortWait({ code, resetsAt }: Failure, now: Date, leftMs: number): number | undefined {
+  if (code !== 'rate_limited' || !resetsAt) return undefined;
+  const waitMs = Math.max(0, Date.parse(resetsAt) - now.getTime());
+  return waitMs <= failureRules.shortWaitSeconds * 1000 && waitMs < leftMs ? waitMs : undefined;
+}
+
+/** Under one deadline, asks again without each part that is refused, and once after a short wait. */
+async function askUntilTaken(
+  kit: Kit,
+  route: Route,
+  backend: Backend,
+  whole: BackendRequest,
+): Promise<BackendResult> {
+  const deadline = performance.now() + whole.timeoutMs;
+  const leftMs = () => Math.ceil(deadline - performance.now());
+  const known = await refusedParts(kit, route);
+  const learned: OptionalPart[] = [];
+  let request = leavingOut(whole, known);
+  let spent: Usage | undefined;
+  let hasWaited = false;
+  for (;;) {
+    const result = await backend(kit, request);
+    const usage = spent ? addUsage(spent, result.usage) : result.usage;
+    // Only an answer shows that the part was to blame.
+    if (result.ok && learned.length > 0) await recordRefusals(kit, route, learned);
+    if (result.ok || leftMs() <= 0) return { ...result, usage };
+
+    const part = refusedPart(result.failure, partsSent(route, request));
+    const waitMs = hasWaited ? undefined : shortWait(result.failure, kit.now(), leftMs());
+    if (part) {
+      learned.push(part);
+    } else if (waitMs !== undefined) {
+      hasWaited = true;
+      kit.progress('Waiting for the rate limit to lift');
+      await delay(waitMs, undefined, { signal: kit.signal }).catch(() => {});
+    } else {
+      return { ...result, usage };
+    }
+    if (totalTokens(usage) > 0) spent = usage;
+    request = { ...leavingOut(whole, [...known, ...learned]), timeoutMs: Math.max(1, leftMs()) };
+  }
+}
+
+export async function wholeAnswer(
+  kit: Kit,
+  route: Route,
+  backend: Backend,
+  request: BackendRequest,
+): Promise<BackendResult> {
+  const result = await askUntilTaken(kit, route, backend, request);
+  if (!result.ok) return result;
+  const { text, unfinished } = withoutThinking(result.text);
+  const causes: (Cause | false | undefined)[] = [
+    cutPrompt(`${request.brief} ${request.prompt}`, result.usage),
+    unfinished && { code: 'cut_reply', detail: 'it was still thinking' },
+    !text && { code: 'empty_reply' },
+  ];
+  const cause = causes.find((it) => it);
+  if (!cause) return { ...result, text };
+  const via = backendIds.find((id) => id === route.via) ?? { name: route.model };
+  return { ok: false, usage: result.usage, failure: describeFailure(via, cause) };
+}
 
 /** A pairing, or a host's own model route under a `via` of its own. */
 export type Advisor = Omit<Pairing, 'via'> & {
@@ -140,7 +243,7 @@ async function failureOf(
   const modelOnly = failure.modelOnly || advisor.via === 'api';
   return quotaFailure(
     advisor,
-    await recordOutage(kit, advisor, failure.resetsAt, { modelOnly }),
+    await recordUsageLimit(kit, advisor, failure.resetsAt, { modelOnly }),
     failure,
   );
 }
@@ -178,7 +281,7 @@ async function attempt(
   const unmade = { advisor, usage: noUsage, durationMs: 0 };
   const until = await limitedUntil(kit, advisor);
   if (until) return { ...unmade, ok: false, failure: quotaFailure(advisor, until) };
-  const rest = !call.byHand && (await restsOf(kit, advisor))[call.mode];
+  const rest = !call.byHand && (await cooldownsOf(kit, advisor))[call.mode];
   if (rest) return { ...unmade, ok: false, failure: rest };
 
   const request = await requestFor(kit, settings, advisor, call);

@@ -1,17 +1,12 @@
 import { writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { createKit } from '../platform/kit.js';
-import { loadSettings } from '../platform/settings/index.js';
-import { captured, fakeHost } from './backends/fixtures/fake-host.js';
-import {
-  askAdvisor,
-  chooseAdvisor,
-  describeTerms,
-  pairingNews,
-  recordOutage,
-  termsOf,
-} from './index.js';
+import { createKit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { askAdvisor } from './ask.js';
+import { chooseAdvisor, describeTerms, termsOf } from './choose.js';
+import { captured, fakeHost } from './fixtures/fake-host.js';
+import { pairingNotice, recordUsageLimit } from './track-record.js';
 
 async function setUp({ files = {}, env = {}, programs = ['claude', 'codex'], says = {} } = {}) {
   const scratch = useScratch();
@@ -88,16 +83,16 @@ test('a vendor that is logged out counts as absent, and the user hears that once
   const advisor = await choose('claude');
 
   expect(advisor).toMatchObject({ via: 'claude', fallback: true });
-  expect(await pairingNews(kit, advisor)).toMatch(
+  expect(await pairingNotice(kit, advisor)).toMatch(
     /^Codex is not logged in, so Claude Code advises/,
   );
-  expect(await pairingNews(kit, await choose('claude'))).toBeUndefined();
+  expect(await pairingNotice(kit, await choose('claude'))).toBeUndefined();
   expect((await choose('claude', { via: 'codex' })).via).toBe('codex');
 });
 
 test('one subscription is no news, and its terms give the cap that applies', async () => {
   const { kit, choose, terms, recorded } = await setUp({ files: plan, programs: ['claude'] });
-  expect(await pairingNews(kit, await choose('claude'))).toBeUndefined();
+  expect(await pairingNotice(kit, await choose('claude'))).toBeUndefined();
   expect(await terms('claude')).toMatch(
     /all modes: 40 calls.*Paid by: your Claude subscription.*budget\.fallback\.calls/s,
   );
@@ -124,7 +119,7 @@ test.each([
 test('pairing steps down past each model with a limit of its own, and then falls back', async () => {
   const { kit, choose } = await setUp({ files: plan });
   const close = (model) =>
-    recordOutage(kit, { via: 'claude', model }, undefined, { modelOnly: true });
+    recordUsageLimit(kit, { via: 'claude', model }, undefined, { modelOnly: true });
 
   await close('fable');
   expect(await choose('gpt')).toMatchObject({

@@ -1,22 +1,43 @@
 import { stoppedByRule } from '@advisor-kit/core';
+import { formatCaps } from '@advisor-kit/core/budget';
 import {
+  backendIds,
   type Choice,
+  familyOfModel,
   mergeChoices,
-  modelRules,
   type Pairing,
   pair,
-  type VendorId,
   type VendorState,
+  vendorIds,
   type Worker,
-} from '@advisor-kit/core/models';
+} from '@advisor-kit/core/pairing';
+import { modelRules } from '@advisor-kit/core/rules/models';
+import type { Caps } from '@advisor-kit/core/schemas/budget';
+import type { VendorId } from '@advisor-kit/core/schemas/models';
+import { endpoint, identifier } from '@advisor-kit/core/setting-kinds';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Kit } from '../platform/kit.js';
-import { isLoggedOut, readAccount } from './backends/account.js';
-import { findProgram, readCatalog } from './backends/index.js';
-import { limitedUntil } from './quota.js';
-import { downgradedUntil } from './track-record.js';
+import * as z from 'zod';
+import type { Kit } from '../system/kit.js';
+import { findProgram } from '../system/process.js';
+import type { Account } from './backend.js';
+import { capsOf } from './budget.js';
+import { downgradedUntil, limitedUntil } from './track-record.js';
+import { isLoggedOut, readAccount, readCatalog } from './vendors.js';
 
-export interface AdvisorWish {
+/** The input fields of every operation that calls a model. List `baseUrl` under `userOnly`. */
+export const choiceInput = {
+  via: z.enum(backendIds).optional().describe('the backend that reaches the advisor'),
+  model: identifier.schema.optional().describe("the advisor's model"),
+  effort: identifier.schema.optional().describe("the advisor's reasoning effort"),
+  baseUrl: endpoint.schema.optional().describe('an OpenAI-compatible endpoint, for --via api'),
+};
+
+export const workerInput = {
+  workerModel: identifier.schema.optional().describe("the worker's model, which decides pairing"),
+  workerEffort: identifier.schema.optional().describe("the worker's reasoning effort"),
+};
+
+export interface AdvisorPreference {
   /** From flags; the config fills in the rest. */
   choice?: Choice;
   /** Adds to what the host has told the kit. */
@@ -33,7 +54,11 @@ const vendorState = async (kit: Kit, via: VendorId): Promise<VendorState> => ({
 });
 
 /** The log-in, and the best model that the provider serves and that has quota left. */
-async function closerLook(kit: Kit, via: VendorId, choice: Choice): Promise<Partial<VendorState>> {
+async function inspectVendor(
+  kit: Kit,
+  via: VendorId,
+  choice: Choice,
+): Promise<Partial<VendorState>> {
   const account = await readAccount(kit, via);
   // The user's own choice stands either way, and its call will say what is wrong.
   if (!choice.via && (await isLoggedOut(kit, via, account))) {
@@ -78,7 +103,7 @@ export function refuseOtherBackend(settings: Settings, flags: Choice): void {
 const namesOne = ({ via, model, baseUrl }: Choice = {}) => Boolean(via || model || baseUrl);
 
 /** The host's own route, where it has one and the user has named nothing that comes before it. */
-export async function hostAdvisorFor(kit: Kit, settings: Settings, { choice }: AdvisorWish) {
+export async function hostAdvisorFor(kit: Kit, settings: Settings, { choice }: AdvisorPreference) {
   const own = namesOne(choice) ? undefined : await kit.hostAdvisor?.();
   const isChosen = own && (own.outranksConfig || !namesOne(configuredChoice(settings)));
   return isChosen ? (own.advisor as Pairing) : undefined;
@@ -88,7 +113,7 @@ export async function hostAdvisorFor(kit: Kit, settings: Settings, { choice }: A
 export async function chooseAdvisor(
   kit: Kit,
   settings: Settings,
-  wish: AdvisorWish = {},
+  wish: AdvisorPreference = {},
 ): Promise<Pairing> {
   const own = await hostAdvisorFor(kit, settings, wish);
   if (own) return own;
@@ -110,6 +135,87 @@ export async function chooseAdvisor(
     // A closer look can start a program, so only a vendor that would be chosen gets one.
     looked.add(via);
     const refusal = via === wish.refused && { unusable: 'has refused its log-in' };
-    vendors[via] = { ...vendors[via], ...(await closerLook(kit, via, choice)), ...refusal };
+    vendors[via] = { ...vendors[via], ...(await inspectVendor(kit, via, choice)), ...refusal };
   }
+}
+
+// Who pays for an advisor, and which caps really bind it.
+
+export interface Terms {
+  /** Null for the vendor's own. */
+  endpoint: string | null;
+  payer: string;
+  dayCaps: Caps;
+  /** What the figures alone would hide. */
+  capNotes: string[];
+}
+
+function endpointAccount({ env }: Kit, endpoint: string | undefined): Account {
+  const key = ['ADVISOR_API_KEY', 'ADVISOR_API_HEADERS'].find((name) => env[name]);
+  return {
+    endpoint,
+    payer: key
+      ? `the account of ${key}`
+      : 'whoever runs the endpoint, as no ADVISOR_API_KEY is set',
+  };
+}
+
+/** A password or a key in an address stays out of sight. */
+const plainAddress = (endpoint: string) => endpoint.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, '');
+
+function dollarNote(settings: Settings, { via, model }: Pairing, account: Account): string[] {
+  if (account.subscription)
+    return ['The dollar caps count only what is billed beyond the subscription.'];
+  if (settings.prices[model] || (via === 'claude' && familyOfModel(model) === 'claude')) return [];
+  const unless = via === 'api' ? ', unless the endpoint reports costs' : '';
+  return [
+    `The dollar caps do not apply${unless}: the price of ${model} is unknown. Give it under \`prices\` in your config.`,
+  ];
+}
+
+function accountOf(kit: Kit, { via, baseUrl }: Pairing): Account | Promise<Account> {
+  if (via === 'api') return endpointAccount(kit, baseUrl);
+  const isHostsOwn = !vendorIds.includes(via);
+  return isHostsOwn ? { payer: `the provider that ${via} uses` } : readAccount(kit, via);
+}
+
+export async function termsOf(kit: Kit, settings: Settings, advisor: Pairing): Promise<Terms> {
+  const account = await accountOf(kit, advisor);
+  const day = capsOf(settings, 'day');
+  const calls = advisor.fallback
+    ? Math.min(day.calls, settings['budget.fallback.calls'])
+    : day.calls;
+  const lowered = `A fallback advisor gets ${calls} calls a day. Raise that with \`advisor config set budget.fallback.calls N\`.`;
+  return {
+    endpoint: account.endpoint ? plainAddress(account.endpoint) : null,
+    payer: account.payer ?? `the account that \`${advisor.via}\` is logged in to`,
+    dayCaps: { ...day, calls },
+    capNotes: [...(calls < day.calls ? [lowered] : []), ...dollarNote(settings, advisor, account)],
+  };
+}
+
+export const describeTerms = ({ payer, dayCaps, capNotes }: Terms): string[] => [
+  `Caps for each day, all modes: ${formatCaps(dayCaps)}`,
+  `Paid by: ${payer}`,
+  ...capNotes,
+];
+
+/** The advisor and its terms for each of these workers, said once where they are the same. */
+export async function describeAdvisors(
+  kit: Kit,
+  settings: Settings,
+  choice: Choice,
+  workers: readonly { name: string; family?: string }[],
+): Promise<string[]> {
+  const names = new Map<string, string[]>();
+  for (const { name, family } of workers) {
+    const advisor = await chooseAdvisor(kit, settings, { choice, worker: { family } });
+    const lines = [
+      `${advisor.model} via ${advisor.via}`,
+      ...(advisor.fallback || advisor.unusual ? [advisor.reason] : []),
+      ...describeTerms(await termsOf(kit, settings, advisor)),
+    ].join('\n');
+    names.set(lines, [...(names.get(lines) ?? []), name]);
+  }
+  return [...names].map(([lines, served]) => `Advisor for ${served.join(' and ')}: ${lines}`);
 }

@@ -3,16 +3,15 @@
 import { realpath } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { messageOf, oneLine } from '@advisor-kit/core';
-import { launchRules } from '@advisor-kit/core/launch';
+import { launchRules } from '@advisor-kit/core/rules/launch';
 import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
-import type { Kit } from '../platform/kit.js';
-import { runProcess } from '../platform/process/index.js';
-import { projectRoot } from '../platform/project.js';
-import { redact } from '../platform/redaction/index.js';
-import { deniedMatcher } from '../workspace/denied-paths.js';
-import { readAttachment, resolveFileArgument } from '../workspace/files.js';
-import type { FileTool } from './backends/backend.js';
+import type { Kit } from '../system/kit.js';
+import { runProcess } from '../system/process.js';
+import { projectRoot } from '../system/project.js';
+import { redact } from '../system/redaction.js';
+import { deniedMatcher, readAttachment, resolveFileArgument } from '../workspace/files.js';
+import type { FileTool } from './backend.js';
 
 const { toolCharacters, searchedFiles, hostFileBytes, catalogSeconds } = launchRules.limits;
 const lineCharacters = 1000;

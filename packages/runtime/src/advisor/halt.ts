@@ -1,8 +1,8 @@
 // How `advisor stop` reaches calls in other processes: each one watches a file that it rewrites.
 import * as z from 'zod';
-import type { Kit } from '../platform/kit.js';
-import { defineDocuments } from '../platform/store/document.js';
-import { abortWhen, stampOf } from '../platform/store/watch.js';
+import { defineDocuments } from '../system/documents.js';
+import type { Kit } from '../system/kit.js';
+import { abortWhen, stampOf } from '../system/poll.js';
 
 const halts = defineDocuments({ name: 'halt', version: 1, schema: z.object({ at: z.string() }) });
 const id = 'calls';

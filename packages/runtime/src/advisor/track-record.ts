@@ -1,13 +1,15 @@
+import { formatLocalTime, type Problem, plural, stoppedByRule } from '@advisor-kit/core';
+import { advisorRules } from '@advisor-kit/core/advisor';
+import { type Pairing, tierOfModel } from '@advisor-kit/core/pairing';
+import { failureRules } from '@advisor-kit/core/rules/failures';
+import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
+import * as z from 'zod';
+import { defineDocuments } from '../system/documents.js';
+import { digest } from '../system/files.js';
+import type { Kit } from '../system/kit.js';
+
 // What earlier calls have shown of one model at one address: what its server refuses, what keeps
 // failing, and what the user has been told.
-import { formatLocalTime, type Problem, plural } from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
-import { failureRules, type OptionalPart } from '@advisor-kit/core/failures';
-import type { Pairing } from '@advisor-kit/core/models';
-import * as z from 'zod';
-import type { Kit } from '../platform/kit.js';
-import { defineDocuments } from '../platform/store/document.js';
-import { digest } from '../platform/store/files.js';
 
 type Model = { via: string; model: string; baseUrl?: string };
 
@@ -61,13 +63,13 @@ export async function recordDowngrade(kit: Kit, model: Model): Promise<void> {
   await change(kit, model, () => ({ downgradedUntil: until.toISOString() }));
 }
 
-export type Rest = Problem & { resetsAt: string };
+export type Cooldown = Problem & { resetsAt: string };
 
-function restOf(
+function cooldownOf(
   kit: Kit,
   model: Model,
   failing: z.infer<typeof streak> | undefined,
-): Rest | undefined {
+): Cooldown | undefined {
   if (!failing?.restsUntil || new Date(failing.restsUntil) <= kit.now()) return undefined;
   const { code, message, remedy, times, restsUntil } = failing;
   return {
@@ -79,10 +81,13 @@ function restOf(
 }
 
 /** The rests that apply now, by mode. */
-export async function restsOf(kit: Kit, model: Model): Promise<Record<string, Rest | undefined>> {
+export async function cooldownsOf(
+  kit: Kit,
+  model: Model,
+): Promise<Record<string, Cooldown | undefined>> {
   const { failing } = await read(kit, model);
   return Object.fromEntries(
-    Object.entries(failing).map(([mode, it]) => [mode, restOf(kit, model, it)]),
+    Object.entries(failing).map(([mode, it]) => [mode, cooldownOf(kit, model, it)]),
   );
 }
 
@@ -92,7 +97,7 @@ export async function recordFailure(
   model: Model,
   mode: string,
   { code, message, remedy }: Problem,
-): Promise<Rest | undefined> {
+): Promise<Cooldown | undefined> {
   const { times: allowed, restMinutes, codes, exceptModes } = failureRules.recurring;
   if (exceptModes.includes(mode) || !codes.some((listed) => listed === code)) return undefined;
   const { failing } = await change(kit, model, (old) => {
@@ -102,7 +107,7 @@ export async function recordFailure(
       times < allowed ? undefined : new Date(kit.now().getTime() + minutes * 60_000).toISOString();
     return { failing: { ...old.failing, [mode]: { code, message, remedy, times, restsUntil } } };
   });
-  return restOf(kit, model, failing[mode]);
+  return cooldownOf(kit, model, failing[mode]);
 }
 
 /** An answer ends this mode's failures, and shows every mode that the log-in works again. */
@@ -115,7 +120,7 @@ export async function recordAnswer(kit: Kit, model: Model, mode: string): Promis
 }
 
 /** Why the advisor is not the usual one: given once, and then undefined until the reason changes. */
-export async function pairingNews(
+export async function pairingNotice(
   kit: Kit,
   advisor: Model & Pick<Pairing, 'reason' | 'unusual'>,
 ): Promise<string | undefined> {
@@ -130,4 +135,60 @@ export async function forgetTrackRecords(kit: Kit): Promise<number> {
   for (const { id } of all) await records.remove(kit, id);
   const rests = ({ restsUntil = '' }) => new Date(restsUntil) > kit.now();
   return all.filter(({ failing }) => Object.values(failing).some(rests)).length;
+}
+
+type Account = { via: string; baseUrl?: string; model?: string };
+
+const outages = defineDocuments({
+  name: 'quota',
+  version: 1,
+  schema: z.object({ id: z.string(), until: z.iso.datetime() }),
+});
+const accountIdOf = ({ via, baseUrl }: Account) => (baseUrl ? `${via}-${digest(baseUrl)}` : via);
+
+/** Claude Code's plans limit a tier, whichever of its ids or aliases is asked for. */
+function modelIdOf(account: Account): string {
+  const { via, model = '' } = account;
+  return `${accountIdOf(account)} ${(via === 'claude' && tierOfModel(model)) || model}`;
+}
+
+/** When the quota returns, while that of the whole backend or of the named model is out. */
+export async function limitedUntil(kit: Kit, account: Account): Promise<string | undefined> {
+  const ids = [accountIdOf(account), ...(account.model ? [modelIdOf(account)] : [])];
+  const known = await Promise.all(ids.map((id) => outages.read(kit, id)));
+  const until = known
+    .flatMap((outage) => outage?.until ?? [])
+    .sort()
+    .at(-1);
+  return until && new Date(until) > kit.now() ? until : undefined;
+}
+
+/** Keeps calls away from the backend, or from one model, until the reset, and returns that time. */
+export async function recordUsageLimit(
+  kit: Kit,
+  account: Account,
+  resetsAt?: string,
+  { modelOnly = false } = {},
+): Promise<string> {
+  const now = kit.now().getTime();
+  const reset = Date.parse(resetsAt ?? '');
+  const until = new Date(reset > now ? reset : now + advisorRules.quotaRestMinutes * 60_000);
+  const id = modelOnly ? modelIdOf(account) : accountIdOf(account);
+  await outages.update(kit, id, () => ({ id, until: until.toISOString() }));
+  return until.toISOString();
+}
+
+/** For a user who has bought quota or mended a fault. Returns how many limits and rests applied. */
+export async function clearLimits(kit: Kit): Promise<number> {
+  if (kit.caller !== 'user') {
+    throw stoppedByRule(
+      'user_only',
+      'Only the user may lift a usage limit, and this call comes from an agent.',
+      'Go on without that advisor, or ask the user to run the command in their own terminal.',
+    );
+  }
+  const recorded = await outages.list(kit);
+  for (const { id } of recorded) await outages.remove(kit, id);
+  const limits = recorded.filter(({ until }) => new Date(until) > kit.now());
+  return limits.length + (await forgetTrackRecords(kit));
 }

@@ -1,11 +1,97 @@
+import { join } from 'node:path';
+import type { Worker } from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Kit } from '../platform/kit.js';
-import type { Operation } from '../platform/operation.js';
+import type { Conversation } from '@advisor-kit/core/turn';
+import type { Driver } from '../lead/state.js';
+import type { LeadView } from '../lead/view.js';
+import type { Kit } from '../system/kit.js';
+import type { Operation } from '../system/operation.js';
 import type { HeadlessHost } from './headless.js';
 import type { HookRow } from './hooks.js';
-import type { LeadHost } from './lead-host.js';
-import type { InstallPlan, Skill } from './plan.js';
-import type { Transcripts } from './transcripts/entry.js';
+import type { Transcripts } from './transcripts.js';
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+/** A file that is ours as a whole. One that was there before comes back at uninstall. */
+export interface FileEdit {
+  kind: 'file';
+  path: string;
+  content: string;
+  executable?: boolean;
+}
+
+/** One entry in a config file that belongs to the user. Missing parents are created. */
+export interface EntryEdit {
+  kind: 'json' | 'toml' | 'yaml';
+  path: string;
+  /** The keys that lead to the value, or to the list. */
+  at: string[];
+  /** `set` makes `value` the key's value; `add` makes it one item of the list. */
+  action: 'set' | 'add';
+  value: Json;
+}
+
+export type Edit = FileEdit | EntryEdit;
+
+export interface InstallPlan {
+  /** Paths are absolute. */
+  edits: Edit[];
+  /** What only the user can do afterwards, each as a sentence. */
+  nextSteps: string[];
+}
+
+export interface Skill {
+  name: string;
+  /** Contents by path inside the skill's folder. */
+  files: Record<string, string>;
+}
+
+/** Whole files, by their paths inside `folder`. */
+export const fileEdits = (folder: string, files: Record<string, string>): FileEdit[] =>
+  Object.entries(files).map(([name, content]) => ({
+    kind: 'file',
+    path: join(folder, name),
+    content,
+  }));
+
+/** One folder for each skill, inside `folder`. */
+export const skillEdits = (folder: string, skills: readonly Skill[]): FileEdit[] =>
+  skills.flatMap(({ name, files }) => fileEdits(join(folder, name), files));
+
+export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+// How `advisor lead start` reaches a host: the optional `lead` member of an adapter.
+
+/** The worker that a lead is for. */
+export interface LeadTarget {
+  conversation: Conversation;
+  /** `record` is the driver's own, such as a pane's identity. It must survive JSON. */
+  driver: Driver;
+  /** Other names of the same worker, such as a key for its pane. No second lead starts under any. */
+  aliases?: string[];
+  /** The worker's folder, where that is not the caller's. */
+  cwd?: string;
+  worker?: Worker;
+  /** Where the driver will have one, the lead starts without a backend of the user's. */
+  hostAdvisor?: Kit['hostAdvisor'];
+}
+
+export interface LeadHost {
+  /**
+   * Finds the worker, and changes nothing. An adapter of panes gets `pane`, or neither for the caller's
+   * own pane. The others get `session`, and return undefined unless it is one of theirs.
+   */
+  locate(kit: Kit, wanted: { pane?: string; session?: string }): Promise<LeadTarget | undefined>;
+  /**
+   * Starts driving a lead that is stored already: arms the hooks, or opens the supervisor, or with
+   * `foreground` runs it until the lead ends. A session that no adapter knew has the host
+   * `unknown`, and every hook adapter gets this call. Returns a line for the user. Throwing stops
+   * the lead.
+   */
+  launch(kit: Kit, lead: LeadView, options: { foreground: boolean }): Promise<string | undefined>;
+  /** After `lead resume` or `lead answer`: restarts a waiter or supervisor that has died. */
+  wake?(kit: Kit, lead: LeadView): Promise<string | undefined>;
+}
 
 /** One finding of `advisor doctor`. A `warn` limits a feature; a `fail` breaks the install. */
 export type Check = { name: string; detail: string } & (

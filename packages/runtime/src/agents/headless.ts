@@ -1,15 +1,15 @@
 // How `advisor run` starts a host's worker: the optional `headless` member of an adapter.
 import type { Usage } from '@advisor-kit/core';
-import type { Cause } from '@advisor-kit/core/failures';
 import type { ToolCall } from '@advisor-kit/core/turn';
-import type { Account } from '../advisor/backends/backend.js';
-import type { Kit } from '../platform/kit.js';
+import type { Account } from '../advisor/backend.js';
+import type { Cause } from '../advisor/failures.js';
+import type { Kit } from '../system/kit.js';
+import type { Json } from './adapter.js';
 import type { HookRow } from './hooks.js';
 import { definitionOf } from './launchers.js';
-import type { Json } from './plan.js';
 
 /** What the run brings along, so that it needs no install. */
-export interface Equipment {
+export interface WorkerSetup {
   /** The top of the user's own checkout, and of the run's. */
   project: string;
   worktree: string;
@@ -32,7 +32,7 @@ export interface WorkerTurn {
   dollars?: number;
 }
 
-export type WorkerEvent =
+export type HeadlessEvent =
   | { type: 'session'; session: string; model?: string }
   /** A call is told when it starts, and again under the same id with its result. */
   | { type: 'tool'; call: ToolCall & { id: string }; ran: boolean }
@@ -56,7 +56,7 @@ export interface WorkerProcess {
   env?: Record<string, string>;
   input: string;
   /** Takes one line of standard output. */
-  read(line: string): WorkerEvent[];
+  read(line: string): HeadlessEvent[];
   /** Whether the turn is over, so that only the exit is left. */
   hasEnded(): boolean;
   /** How things stand so far. */
@@ -80,11 +80,11 @@ export interface HeadlessHost {
   /** The project's own settings, as git pathspecs. Those that are not committed are copied. */
   projectFiles: readonly string[];
   /** Works in `kit.cwd`, inside the worktree. Calls no model, and writes no setting of the user's. */
-  prepare(kit: Kit, equipment: Equipment): Promise<HeadlessWorker>;
+  prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker>;
 }
 
 /** The run's hooks by event, in the format that `hookDefinition` writes for an install. */
-export function hookTable({ rows, hookCommand, promptHook }: Equipment, promptEvent: string) {
+export function hookTable({ rows, hookCommand, promptHook }: WorkerSetup, promptEvent: string) {
   const table: Record<string, Json[]> = {
     [promptEvent]: [{ hooks: [{ type: 'command', command: promptHook }] }],
   };

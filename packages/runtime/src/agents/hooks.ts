@@ -1,6 +1,9 @@
 import { agentOf } from '@advisor-kit/core/agents';
-import { guardGates, guardRules } from '@advisor-kit/core/guard-rules';
-import type { Kit } from '../platform/kit.js';
+import { conversationGates as gates } from '@advisor-kit/core/hooks';
+import { guardRules } from '@advisor-kit/core/rules/guard';
+import { watchRules } from '@advisor-kit/core/rules/watch';
+import { guardGates } from '../guard/markers.js';
+import type { Kit } from '../system/kit.js';
 import type { HookCondition, HookPayload } from './hook-conditions.js';
 
 export interface HookResult {
@@ -49,3 +52,49 @@ export const guardRow = (
   options: { timeout: guardRules.limits.hookSeconds },
   load,
 });
+
+/** A host's names for what the watch listens to. */
+export interface WatchEvents {
+  /** After a tool call. Its answer's `additionalContext` must reach the model. */
+  finished: string;
+  /** After a call that failed, where `finished` leaves those out. */
+  failed?: string;
+  /** A permission prompt is about to open. The host must not wait for this hook. */
+  dialog?: string;
+  /** Before a call of the tool that puts a question to the user. */
+  question?: { event: string; tool: string };
+}
+
+export type WatchFlow = 'onToolFinished' | 'onLook' | 'onDialog' | 'onQuestion';
+
+/** The hook entry knows `watch-call…` by its id, and starts `watch-look` itself. */
+export function watchRows(
+  { finished, failed, dialog, question }: WatchEvents,
+  load: (flow: WatchFlow) => ReturnType<HookRow['load']>,
+): HookRow[] {
+  const timeout = watchRules.hookSeconds;
+  const row = (
+    id: string,
+    event: string | undefined,
+    flow: WatchFlow,
+    more?: Partial<HookRow>,
+  ) => ({
+    id,
+    event,
+    gates,
+    options: { timeout },
+    load: () => load(flow),
+    ...more,
+  });
+  return [
+    row('watch-call', finished, 'onToolFinished'),
+    row('watch-look', undefined, 'onLook'),
+    ...(failed ? [row('watch-call-failed', failed, 'onToolFinished')] : []),
+    ...(dialog
+      ? [row('watch-dialog', dialog, 'onDialog', { options: { timeout, async: true } })]
+      : []),
+    ...(question
+      ? [row('watch-question', question.event, 'onQuestion', { matcher: question.tool })]
+      : []),
+  ];
+}

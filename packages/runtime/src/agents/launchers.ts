@@ -2,13 +2,13 @@
 // alone, so Codex keeps its trust, and they carry what a host strips from the environment.
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { failed } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install';
-import { vendorIds } from '@advisor-kit/core/models';
-import type { Kit } from '../platform/kit.js';
-import { findProgram } from '../platform/process/find-program.js';
+import { installRules } from '@advisor-kit/core/install/index';
+import { vendorIds } from '@advisor-kit/core/pairing';
+import type { Kit } from '../system/kit.js';
+import { findProgram } from '../system/process.js';
+import type { FileEdit, Json } from './adapter.js';
 import { type ConditionTable, rawPattern } from './hook-conditions.js';
 import type { HookRow } from './hooks.js';
-import type { FileEdit, Json } from './plan.js';
 
 export const shellQuote = (text: string): string =>
   /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

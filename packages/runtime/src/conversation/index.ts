@@ -6,11 +6,12 @@
 //   wait     `waitForChange`, then `advance` again
 //
 // Every call is safe from several processes at once, and after a kill at any point.
-export type { Delivery, Message } from '@advisor-kit/core/lead';
-export * from './advance.js';
-export * from './events.js';
-export * from './handle.js';
-export * from './news.js';
-export * from './outbox.js';
-export { conversationFiles } from './store.js';
-export { lookAt, trailIn } from './watch.js';
+
+export type { Delivery } from '../lead/outbox.js';
+export type { Message } from '../lead/state.js';
+export * from '../session/advance.js';
+export * from '../session/events.js';
+export * from '../session/handle.js';
+export * from '../session/outbox.js';
+export { conversationFiles } from '../session/store.js';
+export { lookAt, trailIn } from '../watch/conversation.js';

@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { createKit } from '../platform/kit.js';
+import { createKit } from '../system/kit.js';
 import { apply } from './apply.js';
 
 function setUp(files = {}) {

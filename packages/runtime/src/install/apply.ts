@@ -1,11 +1,117 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readlink, rm, rmdir } from 'node:fs/promises';
+import { mkdir, readlink, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { Edit } from '../agents/plan.js';
-import type { Kit } from '../platform/kit.js';
-import { withLock } from '../platform/store/lock.js';
-import { type Change, type Prepared, prepare, type Step } from './prepare.js';
-import { type FileRecord, receipts } from './receipt.js';
+import type { Edit, FileEdit } from '../agents/adapter.js';
+import { digest } from '../system/files.js';
+import type { Kit } from '../system/kit.js';
+import { withLock } from '../system/lock.js';
+import { describeParseError, loadFormat, readExactly, unusable } from './config-file.js';
+import { reviseSharedFile } from './entries.js';
+import {
+  type FileRecord,
+  type Outcome,
+  type Receipt,
+  receipts,
+  type WholeFileRecord,
+} from './receipt.js';
+
+/** Without an edit, this undoes the record. */
+function reviseWholeFile(
+  before: string | undefined,
+  edit: FileEdit | undefined,
+  record: WholeFileRecord | undefined,
+  ownedByKit: boolean,
+): Outcome {
+  const isOurs = before === undefined || ownedByKit || record?.written.includes(digest(before));
+  if (record && !isOurs && before !== edit?.content && before !== record.previous) {
+    return { after: before, record: edit && record, kept: true, details: [] };
+  }
+  if (!edit) return { after: record?.previous, details: [] };
+
+  const previous = record ? record.previous : isOurs ? undefined : before;
+  const replaces = !record && previous !== undefined && previous !== edit.content;
+  return {
+    after: edit.content,
+    record: { kind: 'file', path: edit.path, written: [digest(edit.content)], previous },
+    details: replaces ? ['replaces your file until you uninstall'] : [],
+  };
+}
+
+export interface Change {
+  path: string;
+  /** `keep` is a file of ours that the user has edited. */
+  action: 'create' | 'edit' | 'remove' | 'keep';
+  details: string[];
+}
+
+export interface Step extends Outcome {
+  path: string;
+  before: string | undefined;
+  executable: boolean;
+  action: Change['action'] | undefined;
+}
+
+/** Everything that an install would do, worked out without writing. */
+export interface Prepared {
+  owner: string;
+  receipt: Receipt | undefined;
+  steps: Step[];
+  changes: Change[];
+}
+
+async function revise(
+  { home }: Kit,
+  path: string,
+  before: string | undefined,
+  edits: Edit[],
+  record: FileRecord | undefined,
+): Promise<Outcome> {
+  const kind = edits[0]?.kind ?? record?.kind ?? 'file';
+  if (kind === 'file') {
+    const edit = edits.findLast((it) => it.kind === 'file');
+    const ownedByKit = path.startsWith(join(home, 'hosts/'));
+    return reviseWholeFile(before, edit, record?.kind === kind ? record : undefined, ownedByKit);
+  }
+  const file = { format: await loadFormat(kind), kind, path, before, home };
+  const entries = edits.filter((edit) => edit.kind !== 'file');
+  try {
+    return reviseSharedFile(file, entries, record?.kind === kind ? record : undefined);
+  } catch (error) {
+    throw unusable(path, describeParseError(error));
+  }
+}
+
+async function actionOf(step: Omit<Step, 'action'>): Promise<Step['action']> {
+  const { path, before, after, kept, executable } = step;
+  if (kept) return 'keep';
+  if (before === after)
+    return executable && !((await stat(path)).mode & 0o100) ? 'edit' : undefined;
+  return before === undefined ? 'create' : after === undefined ? 'remove' : 'edit';
+}
+
+/** Compares the edits with the files and with the last install. No edits make an uninstall. */
+export async function prepare(kit: Kit, owner: string, edits: readonly Edit[]): Promise<Prepared> {
+  const receipt = await receipts.read(kit, owner);
+  const records = receipt?.files ?? [];
+  const steps: Step[] = [];
+  // Launchers come first in a plan. They leave last, after the configs that name them.
+  for (const path of new Set([...edits, ...records.toReversed()].map((it) => it.path))) {
+    const own = edits.filter((edit) => edit.path === path);
+    const before = await readExactly(path);
+    const record = records.find((it) => it.path === path);
+    const executable = own.some((edit) => edit.kind === 'file' && edit.executable);
+    const step = { path, before, executable, ...(await revise(kit, path, before, own, record)) };
+    steps.push({ ...step, action: await actionOf(step) });
+  }
+  const changes = steps.flatMap(({ path, action, details }) =>
+    action ? [{ path, action, details }] : [],
+  );
+  return { owner, receipt, steps, changes };
+}
+
+/** The hosts that are installed, and their parts. */
+export const listInstalled = async (kit: Kit): Promise<string[]> =>
+  (await receipts.list(kit)).map(({ owner }) => owner);
 
 function missingFolders(path: string): string[] {
   const folder = dirname(path);

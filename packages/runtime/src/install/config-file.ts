@@ -1,14 +1,14 @@
 import { readFile, stat } from 'node:fs/promises';
 import { badInput, formatCount, messageOf, oneLine } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install';
-import type { EntryEdit } from '../agents/plan.js';
-import { unlessMissing } from '../platform/store/files.js';
-import type { Format } from './formats/format.js';
+import { installRules } from '@advisor-kit/core/install/index';
+import type { EntryEdit } from '../agents/adapter.js';
+import { unlessMissing } from '../system/files.js';
+import type { Format } from './config-data.js';
 
 const loaders = {
-  json: () => import('./formats/json.js'),
-  toml: () => import('./formats/toml.js'),
-  yaml: () => import('./formats/yaml.js'),
+  json: () => import('./json.js'),
+  toml: () => import('./toml.js'),
+  yaml: () => import('./yaml.js'),
 };
 
 export const loadFormat = async (kind: EntryEdit['kind']): Promise<Format> =>

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineDocuments } from '../platform/store/document.js';
+import { defineDocuments } from '../system/documents.js';
 
 const entry = z.object({
   at: z.array(z.string()),

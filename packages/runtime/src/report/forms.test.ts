@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
-import { type Report, toMarkdown, toPage, toTerminal } from './index.js';
+import { toHtml } from './html.js';
+import type { Report } from './report.js';
+import { toMarkdown, toTerminal } from './text.js';
 
 const at = '2026-03-01T22:30:00.000Z';
 const to = '2026-03-01T23:00:00.000Z';
@@ -130,7 +132,7 @@ const textOf = (page) =>
     .join('');
 
 test.each([
-  ['the page', toPage],
+  ['the page', toHtml],
   ['Markdown', (report) => marked.parse(toMarkdown(report))],
 ])('no text changes the structure of %s, and it reads as written', (_, render) => {
   const harmless = shapeOf(render(reportOf('word')));
@@ -157,7 +159,7 @@ test('no text moves the cursor or passes for a heading in the terminal', () => {
 });
 
 test('the page runs nothing and fetches nothing', () => {
-  const page = toPage(reportOf('word'));
+  const page = toHtml(reportOf('word'));
   expect(page).not.toMatch(/<script|<link|src=|href=|url\(|@import/);
   expect(page).toContain('default-src');
 });
@@ -166,9 +168,9 @@ test('an unknown price is not shown as zero, and a long list says what it leaves
   const decisions = { items: Array(1000).fill({ at, action: 'probe', reason: 'r' }), total: 1200 };
   const report = { ...reportOf('word'), run: undefined, decisions };
   expect(toTerminal(report)).toContain('1,160 earlier left out');
-  for (const render of [toPage, toMarkdown])
+  for (const render of [toHtml, toMarkdown])
     expect(render(report)).toContain('200 earlier left out');
-  for (const render of [toTerminal, toPage, toMarkdown]) {
+  for (const render of [toTerminal, toHtml, toMarkdown]) {
     expect(render(report)).toContain('cost unknown');
     expect(render(report)).not.toContain('$0');
   }

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { startLead, stopLead } from '../conversation/lead/index.js';
-import { reportTask, startPlan } from '../modes/hierarchy/index.js';
-import { record } from '../platform/journal.js';
-import { createKit } from '../platform/kit.js';
-import { gatherReport, toMarkdown, toPage, toTerminal } from './index.js';
+import { reportTask, startPlan } from '../hierarchy/plan.js';
+import { startLead, stopLead } from '../lead/lifecycle.js';
+import { record } from '../system/journal.js';
+import { createKit } from '../system/kit.js';
+import { gatherReport } from './gather.js';
+import { toHtml } from './html.js';
+import { toMarkdown, toTerminal } from './text.js';
 
 const conversation = { host: 'claude-code', session: 'night' };
 
@@ -39,8 +41,8 @@ test.each(['supervisor_restarted', 'waiter_replaced'])(
     const text = toTerminal(report);
     expect(text).toMatch(/Events\n {2}✗ 23:30 {2}restart +A new one took over\.\n.* since 22:00\./);
     expect(text).toContain('None. Reviews: 1 clean, 45 with findings.');
-    expect(toPage(report)).toContain('title="23:30 restart"');
-    for (const render of [toTerminal, toMarkdown, toPage]) {
+    expect(toHtml(report)).toContain('title="23:30 restart"');
+    for (const render of [toTerminal, toMarkdown, toHtml]) {
       expect(render(report)).toContain('On the way: 1 restart');
     }
   },

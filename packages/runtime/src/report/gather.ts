@@ -1,20 +1,27 @@
-import { formatLocalTime } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/report';
-import { type LeadView, listLeads } from '../conversation/lead/view.js';
-import { guardStatus } from '../modes/guard/holds.js';
-import { type Plan, plans as storedPlans } from '../modes/hierarchy/ledger.js';
-import { viewOf } from '../modes/hierarchy/view.js';
-import { reviewStatus } from '../modes/review/status.js';
-import { type JournalEntry, readJournal } from '../platform/journal.js';
-import type { Kit } from '../platform/kit.js';
-import { projectRoot } from '../platform/project.js';
-import { redact } from '../platform/redaction/index.js';
-import { describeUncommitted, readCommits } from './commits.js';
-import { needsOfHolds, needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
-import type { Report } from './report.js';
-import { addDiffs, isRunView, isUnderWay, readRemains, runOf } from './run.js';
-import { type ReportRequest, type Scope, scopeOf } from './scope.js';
-import { spendOfDays, spendOfLead } from './spend.js';
+import { describeError, formatLocalTime, plural } from '@advisor-kit/core';
+import { reportRules } from '@advisor-kit/core/rules/report';
+import {
+  dayOf,
+  emptyLedger,
+  readDaySpend,
+  readRunSpend,
+  type SpendLine,
+  totalSpend,
+  withSpend,
+} from '../advisor/budget.js';
+import { guardStatus } from '../guard/state.js';
+import { type Plan, plans as storedPlans } from '../hierarchy/ledger.js';
+import { viewOf } from '../hierarchy/view.js';
+import { type LeadView, listLeads } from '../lead/view.js';
+import { reviewStatus } from '../review/status.js';
+import { git } from '../system/git.js';
+import { type JournalEntry, readJournal } from '../system/journal.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
+import { redact } from '../system/redaction.js';
+import { loadSettings } from '../system/settings.js';
+import { uncommittedChange } from '../workspace/show-change.js';
+import { isInRepository } from '../workspace/snapshot.js';
 import {
   checksIn,
   decisionsIn,
@@ -24,7 +31,82 @@ import {
   reviewsIn,
   tasksOf,
   waitsIn,
-} from './story.js';
+} from './history.js';
+import { needsOfHolds, needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
+import type { Report } from './report.js';
+import { addDiffs, isRunView, isUnderWay, readRemains, runOf } from './run.js';
+import { type ReportRequest, type Scope, scopeOf } from './scope.js';
+
+const wholeSecond = (at: string) => `@${Math.floor(Date.parse(at) / 1000)} +0000`;
+
+/**
+ * A run's own commits, or else those of the period on any local branch, since a worker may have
+ * made its own. `startCommit` keeps out one that was made in the very second that the lead began.
+ */
+export async function readCommits(kit: Kit, { from, to, lead }: Scope): Promise<Report['commits']> {
+  const period = [`--since=${wholeSecond(from)}`, `--until=${wholeSecond(to)}`];
+  const result = await git(kit, [
+    ...['log', '--no-show-signature', '-z', '--format=%h %cI %s', '--date-order', '--reverse'],
+    ...(lead?.run ? [lead.run.head] : [...period, '--ignore-missing', '--branches', 'HEAD']),
+    ...(lead?.startCommit ? [`^${lead.startCommit}`] : []),
+    '--',
+  ]).catch(() => undefined);
+  if (!result?.ok) return null;
+  const lines = result.stdout.toString().split('\0').filter(Boolean);
+  const items = lines.slice(-reportRules.commits).map((line) => {
+    const [hash = '', at = '', ...words] = line.split(' ');
+    return { hash, at: new Date(at).toISOString(), subject: words.join(' ') };
+  });
+  return { items, total: lines.length };
+}
+
+/** What the commits leave out, if anything. Unlike `git status`, it runs no filter of the repository's. */
+export async function describeUncommitted(kit: Kit): Promise<string | undefined> {
+  if (!isInRepository(kit)) return undefined;
+  try {
+    const { change } = await uncommittedChange(kit, await loadSettings({ ...kit, warn() {} }));
+    if (change.files.length === 0) return undefined;
+    return `${plural(change.files.length, 'uncommitted change')} in the work tree. See git status`;
+  } catch (error) {
+    return `Uncommitted changes, if there are any. ${describeError(error)}`;
+  }
+}
+
+function summed(lines: SpendLine[], covers: string): Report['spend'] {
+  const merged = lines.reduce(withSpend, emptyLedger).lines;
+  merged.sort((a, b) => a.mode.localeCompare(b.mode) || a.model.localeCompare(b.model));
+  return { lines: merged, total: totalSpend(merged), covers };
+}
+
+function callOf({ mode, event, data = {} }: JournalEntry): SpendLine[] {
+  // A call that a cap or a known outage kept from being made took no time.
+  if (event !== 'call' && !(event === 'call_failed' && data.durationMs)) return [];
+  const amount = (name: string) => Number(data[name]) || 0;
+  const spend = {
+    calls: 1,
+    tokens: amount('inputTokens') + amount('outputTokens'),
+    dollars: amount('costUsd'),
+    unpricedCalls: typeof data.costUsd === 'number' ? 0 : 1,
+  };
+  return [{ mode, model: String(data.model), fallback: data.fallback === true, spend }];
+}
+
+/** The lead's ledger also counts calls that a crash cut short. Other modes' ledgers outlast the run. */
+export const spendOfLead = async (kit: Kit, { id, run }: LeadView, entries: JournalEntry[]) =>
+  summed(
+    [...(await readRunSpend(kit, id)), ...entries.filter((it) => it.run !== id).flatMap(callOf)],
+    run
+      ? "Covers this run's worker and advisor. What a subscription pays for adds no dollars."
+      : 'Covers this lead, and other advisor calls in its project meanwhile.',
+  );
+
+export async function spendOfDays(kit: Kit, from: Date, to: Date): Promise<Report['spend']> {
+  const lines: SpendLine[] = [];
+  for (const day = new Date(from); dayOf(day) <= dayOf(to); day.setDate(day.getDate() + 1)) {
+    lines.push(...(await readDaySpend(kit, day)));
+  }
+  return summed(lines, `Covers all projects, from the start of ${dayOf(from)}.`);
+}
 
 /** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
 async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {

@@ -1,13 +1,12 @@
-import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
-import { shellWord } from '@advisor-kit/core/launch';
-import { noteLine } from '@advisor-kit/core/lead';
-import { reportRules } from '@advisor-kit/core/report';
-import type { LeadView } from '../conversation/lead/index.js';
-import type { GuardHold } from '../modes/guard/holds.js';
-import type { Plan } from '../modes/hierarchy/ledger.js';
-import { viewOf } from '../modes/hierarchy/view.js';
-import type { Kit } from '../platform/kit.js';
-import { projectRoot } from '../platform/project.js';
+import { formatLocalTime, oneLine, plural, shellWord } from '@advisor-kit/core';
+import { reportRules } from '@advisor-kit/core/rules/report';
+import type { BlockedCommand } from '../guard/state.js';
+import type { Plan } from '../hierarchy/ledger.js';
+import { viewOf } from '../hierarchy/view.js';
+import { noteLine } from '../lead/finishing.js';
+import type { LeadView } from '../lead/view.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
 import type { Need, Report } from './report.js';
 import { enterProject } from './run.js';
 import type { Scope } from './scope.js';
@@ -179,7 +178,10 @@ export const needsOfNotes = (notes: Report['notes']): Need[] =>
       details: [[`Review note ${id}`, file].filter(Boolean).join(' · ')],
     }));
 
-export const needsOfHolds = (holds: readonly GuardHold[], { lead, project, from }: Scope): Need[] =>
+export const needsOfHolds = (
+  holds: readonly BlockedCommand[],
+  { lead, project, from }: Scope,
+): Need[] =>
   holds
     .filter((it) => it.state === 'held' && it.at >= from)
     .filter((it) => (lead ? it.lead === lead.id : !project || projectRoot(it.cwd) === project))

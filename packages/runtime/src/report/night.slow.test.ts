@@ -2,10 +2,13 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { advance, claimMessage, settleMessage } from '../conversation/index.js';
-import { pauseLead, stopLead } from '../conversation/lead/index.js';
+import { pauseLead, stopLead } from '../lead/lifecycle.js';
+import { advance } from '../session/advance.js';
+import { claimMessage, settleMessage } from '../session/outbox.js';
 import { playNight, projectFiles, question, titles } from './fixtures/night.js';
-import { gatherReport, toPage, toTerminal } from './index.js';
+import { gatherReport } from './gather.js';
+import { toHtml } from './html.js';
+import { toTerminal } from './text.js';
 
 test("tells a twelve-task night from the engine's own records", async () => {
   const scratch = useScratch(projectFiles);
@@ -65,7 +68,7 @@ test("tells a twelve-task night from the engine's own records", async () => {
     'Events',
     'Spend',
   ]);
-  expect(toPage(report).match(/class="bar good"/g)).toHaveLength(11);
+  expect(toHtml(report).match(/class="bar good"/g)).toHaveLength(11);
   expect((await gatherReport({ ...kit, cwd: scratch.home })).lead?.id).toBe(id);
 
   await pauseLead(kit, conversation);

@@ -1,7 +1,7 @@
 import type { Spend } from '@advisor-kit/core';
-import type { Omission } from '@advisor-kit/core/evidence';
-import type { Task } from '@advisor-kit/core/lead';
-import type { SpendLine } from '../advisor/budget/ledger.js';
+import type { SpendLine } from '../advisor/budget.js';
+import type { Task } from '../lead/state.js';
+import type { Omission } from '../workspace/changed-files.js';
 
 export type Tone = 'good' | 'bad' | 'attention' | 'plain';
 
@@ -173,3 +173,13 @@ export interface Section {
 
 /** Opens a report in HTML or Markdown, so that the next may replace it. */
 export const signature = '<!-- advisor report -->';
+
+const isTrouble = (tone: Tone) => tone === 'bad' || tone === 'attention';
+
+/** The newest `limit` items, except that routine ones go first: a busy night hides no outage. */
+export function cutTo<T extends { tone: Tone }>(items: T[], limit: number): T[] {
+  const routine = items.filter(({ tone }) => !isTrouble(tone));
+  const trouble = items.filter(({ tone }) => isTrouble(tone));
+  const kept = new Set([...routine, ...trouble].slice(-limit));
+  return items.filter((item) => kept.has(item));
+}

@@ -1,14 +1,13 @@
 // What only `advisor run` leaves: work kept by task, and a branch to merge or clean up.
-import { explained, oneLine, plural } from '@advisor-kit/core';
-import { shellWord } from '@advisor-kit/core/launch';
-import { reportRules } from '@advisor-kit/core/report';
-import { runRules } from '@advisor-kit/core/run';
-import type { LeadView } from '../conversation/lead/index.js';
-import type { Kit } from '../platform/kit.js';
-import { projectRoot } from '../platform/project.js';
-import { loadSettings } from '../platform/settings/load.js';
+import { describeError, oneLine, plural, shellWord } from '@advisor-kit/core';
+import { reportRules } from '@advisor-kit/core/rules/report';
+import { runRules } from '@advisor-kit/core/rules/run';
+import type { LeadView } from '../lead/view.js';
+import { gitAnswer } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
+import { loadSettings } from '../system/settings.js';
 import { changeBetween } from '../workspace/change.js';
-import { gitAnswer } from '../workspace/git.js';
 import { showChange } from '../workspace/show-change.js';
 import type { NextStep, Report, ReportTask, TaskDiff } from './report.js';
 
@@ -153,7 +152,7 @@ export async function addDiffs(kit: Kit, tasks: ReportTask[], { refs }: Remains)
     if (!work || !commit) continue;
     work.diff = await diffOf(commit).catch((error: unknown) => {
       kit.signal.throwIfAborted();
-      return { patch: '', omitted: [], failure: oneLine(explained(error), 400) };
+      return { patch: '', omitted: [], failure: oneLine(describeError(error), 400) };
     });
   }
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/report';
-import type { LeadView } from '../conversation/lead/index.js';
-import { readJournal } from '../platform/journal.js';
-import type { Kit } from '../platform/kit.js';
-import { projectRoot } from '../platform/project.js';
+import { reportRules } from '@advisor-kit/core/rules/report';
+import type { LeadView } from '../lead/view.js';
+import { readJournal } from '../system/journal.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
 
 export interface ReportRequest {
   run?: string;

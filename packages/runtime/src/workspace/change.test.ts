@@ -1,21 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { linesOf } from '@advisor-kit/core/evidence';
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
-import { createKit } from '../platform/kit.js';
-import {
-  changeBetween,
-  commitSnapshot,
-  mergeBaseSnapshot,
-  readPatch,
-  showChange,
-  showChangeInParts,
-  stagedSnapshot,
-  takeSnapshot,
-} from './index.js';
+import { createKit } from '../system/kit.js';
+import { changeBetween, readPatch } from './change.js';
+import { linesOf } from './changed-files.js';
+import { showChange, showChangeInParts } from './show-change.js';
+import { commitSnapshot, mergeBaseSnapshot, stagedSnapshot, takeSnapshot } from './snapshot.js';
 
 function setUp(files) {
   const scratch = useScratch(files);

@@ -2,21 +2,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, formatCount, messageOf, oneLine } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import type { Settings } from '@advisor-kit/core/settings';
+import { parsePatch, type StructuredPatch } from 'diff';
+import { asText, gitBytes } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
 import {
   type Change,
   type ChangedFile,
   diffRank,
-  evidenceRules,
   hasBinaryName,
   type Snapshot,
-} from '@advisor-kit/core/evidence';
-import type { Settings } from '@advisor-kit/core/settings';
-import { parsePatch, type StructuredPatch } from 'diff';
-import type { Kit } from '../platform/kit.js';
-import { deniedMatcher } from './denied-paths.js';
-import { asText, gitBytes } from './git.js';
-import { openRepository, type Repository } from './repository.js';
-import { linkMode, stampReasonOf } from './snapshot.js';
+} from './changed-files.js';
+import { deniedMatcher } from './files.js';
+import { linkMode, openRepository, type Repository, stampReasonOf } from './snapshot.js';
 
 const limits = evidenceRules.change;
 
@@ -32,7 +31,7 @@ interface Entry {
 const statusOrder = { modified: 0, renamed: 0, added: 1, deleted: 2 };
 
 /** Source before data, edits before new files, and small before large. A bare move says least. */
-function inOrderOfWorth<T extends { file: ChangedFile; bytes: number }>(items: T[]): T[] {
+function byImportance<T extends { file: ChangedFile; bytes: number }>(items: T[]): T[] {
   const ranked = items.map((item) => {
     const { path, status } = item.file;
     const onlyMoved = status === 'renamed' && item.bytes === 0;
@@ -133,7 +132,7 @@ export async function changeBetween(
 ): Promise<Change> {
   if (from?.tree === to.tree) return { files: [] };
   const top = await openRepository(kit, to.root);
-  const entries = inOrderOfWorth(await listEntries(kit, top, [from?.tree, to.tree]));
+  const entries = byImportance(await listEntries(kit, top, [from?.tree, to.tree]));
   const files = entries.map(({ file }) => file);
   for (const file of files) if (file.unread && hasBinaryName(file.path)) file.unread = 'binary';
   withholdDenied(settings, files);
@@ -242,5 +241,5 @@ export function readPatch(settings: Settings, text: string): Change {
   }
   withholdDenied(settings, files);
   const sized = files.map((file) => ({ file, bytes: file.hunks.flatMap((it) => it.lines).length }));
-  return { files: inOrderOfWorth(sized).map(({ file }) => file) };
+  return { files: byImportance(sized).map(({ file }) => file) };
 }

@@ -2,10 +2,11 @@
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { runChecks } from '../modes/lead/checks.js';
-import { readSubject } from '../modes/review/subject.js';
-import { createKit } from '../platform/kit.js';
-import { cleanToolCalls, readAttachment } from './index.js';
+import { readSubject } from '../review/subject.js';
+import { createKit } from '../system/kit.js';
+import { runChecks } from './checks.js';
+import { readAttachment } from './files.js';
+import { cleanToolCalls } from './tool-calls.js';
 
 const settings = { ...defaultSettings, denyPaths: ['/private/'] };
 

@@ -2,9 +2,9 @@ import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createKit } from '../platform/kit.js';
-import { loadSettings } from '../platform/settings/load.js';
-import { deniedGlobs, deniedMatcher } from './denied-paths.js';
+import { createKit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { deniedGlobs, deniedMatcher } from './files.js';
 
 const denies = (denyPaths, path) => deniedMatcher({ ...defaultSettings, denyPaths })(path);
 

@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { evidenceRules } from '@advisor-kit/core/evidence';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { createKit } from '../platform/kit.js';
-import { collectDiff, describeDiff, readAttachment } from './index.js';
+import { createKit } from '../system/kit.js';
+import { readAttachment } from './files.js';
+import { collectDiff, describeDiff } from './show-change.js';
 
 function setUp(files) {
   const scratch = useScratch(files);

@@ -2,23 +2,27 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isAdvisorError } from '@advisor-kit/core';
-import type { Change, Place, Snapshot } from '@advisor-kit/core/evidence';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
-import type { Kit } from '../platform/kit.js';
-import { sameFolderAt } from '../platform/project.js';
+import type { Kit } from '../system/kit.js';
+import { sameFolderAt } from '../system/project.js';
 import { changeBetween } from './change.js';
+import type { Change, Snapshot, WorkerLocation } from './changed-files.js';
 import { commitSnapshot, isInRepository, mergeBaseSnapshot, takeSnapshot } from './snapshot.js';
 
 /** A worktree may have been removed since. */
-export const folderOf = ({ start, folder }: Place): string => (existsSync(folder) ? folder : start);
+export const folderOf = ({ start, folder }: WorkerLocation): string =>
+  existsSync(folder) ? folder : start;
 
 /**
  * Follows the worker into another worktree of its repository, and ignores any other change of
  * folder. A host does not always know that its worker has moved, so while the host names the first
  * worktree, the turn's edits decide.
  */
-export function followWorker(last: Place, turn: Pick<Turn, 'cwd' | 'toolCalls'>): Place {
+export function followWorker(
+  last: WorkerLocation,
+  turn: Pick<Turn, 'cwd' | 'toolCalls'>,
+): WorkerLocation {
   const { start } = last;
   const known = folderOf(last);
   const reported = (turn.cwd && sameFolderAt(start, turn.cwd)) || (last.byEdits ? start : known);
@@ -40,7 +44,7 @@ export async function snapshotIfAble(kit: Kit, settings: Settings): Promise<Snap
 }
 
 /** Differs whenever HEAD or a file does. */
-export const progressMark = (now: Snapshot | undefined): string | undefined =>
+export const snapshotFingerprint = (now: Snapshot | undefined): string | undefined =>
   now && `${now.tree} ${now.commit ?? ''}`;
 
 export interface Progress {
@@ -53,7 +57,7 @@ export interface Progress {
 }
 
 /** A new worktree starts from a commit, not from the files of the one that the worker left. */
-async function crossOver(kit: Kit, settings: Settings, base: Snapshot, now: Snapshot) {
+async function baseInNewWorktree(kit: Kit, settings: Settings, base: Snapshot, now: Snapshot) {
   if (!base.commit || !now.commit || !isInRepository(kit)) return undefined;
   const from = await mergeBaseSnapshot(kit, base.commit, now.commit);
   const left = existsSync(base.root)
@@ -67,7 +71,7 @@ async function crossOver(kit: Kit, settings: Settings, base: Snapshot, now: Snap
 async function readProgress(kit: Kit, settings: Settings, now: Snapshot, base?: Snapshot) {
   const moved = base && base.root !== now.root;
   const start = moved
-    ? await crossOver(kit, settings, base, now)
+    ? await baseInNewWorktree(kit, settings, base, now)
     : base && { from: base, gaps: [] };
   // The copies of an old snapshot may have been pruned.
   const change =

@@ -1,21 +1,22 @@
-// A change as the advisor reads it: redacted, bounded, and with a gap for what is left out.
 import { fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import type { Settings } from '@advisor-kit/core/settings';
+import type { Kit } from '../system/kit.js';
+import { redact } from '../system/redaction.js';
+import { loadUserSettings } from '../system/settings.js';
+import { changeBetween } from './change.js';
 import {
   type Change,
   describeOmissions,
   type Evidence,
-  evidenceRules,
   hasBinaryName,
   type Omission,
   patchOf,
-} from '@advisor-kit/core/evidence';
-import type { Settings } from '@advisor-kit/core/settings';
-import type { Kit } from '../platform/kit.js';
-import { redact } from '../platform/redaction/index.js';
-import { loadUserSettings } from '../platform/settings/load.js';
-import { changeBetween } from './change.js';
-import { deniedMatcher } from './denied-paths.js';
+} from './changed-files.js';
+import { deniedMatcher } from './files.js';
 import { commitSnapshot, takeSnapshot } from './snapshot.js';
+
+// A change as the advisor reads it: redacted, bounded, and with a gap for what is left out.
 
 const limits = evidenceRules.diff;
 
@@ -119,3 +120,28 @@ export async function uncommittedChange(kit: Kit, settings: Settings, context?: 
   const now = await takeSnapshot(kit, settings);
   return { base: head?.commit, change: await changeBetween(kit, settings, head, now, { context }) };
 }
+
+export interface WorkingDiff {
+  /** The commit that the diff is against; null before the first one. */
+  base: string | null;
+  /** Every changed path, sent or not. */
+  paths: string[];
+  /** Redacted. */
+  patch: string;
+  omitted: Omission[];
+}
+
+/** The work tree against HEAD, untracked files included, in at most `maxLength` characters. */
+export async function collectDiff(
+  kit: Kit,
+  settings: Settings,
+  maxLength?: number,
+): Promise<WorkingDiff> {
+  const { base = null, change } = await uncommittedChange(kit, settings);
+  const { patch, omitted } = await showChange(kit, change, maxLength);
+  return { base, paths: change.files.map(({ path }) => path), patch, omitted };
+}
+
+/** The diff as the advisor reads it. */
+export const describeDiff = ({ base, patch, omitted }: WorkingDiff): string =>
+  `${uncommittedHeading(base)}${patch ? '\n' : ' '}${describePatch(patch, omitted)}`;

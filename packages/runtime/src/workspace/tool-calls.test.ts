@@ -4,7 +4,7 @@ import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createKit } from '../platform/kit.js';
+import { createKit } from '../system/kit.js';
 import { cleanToolCalls } from './tool-calls.js';
 
 function setUp() {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellStep } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
-import { useRig, verdict } from '../drivers/hooks/fixtures/rig.js';
+import { useRig, verdict } from '../session/fixtures/rig.js';
 
 test('a led Claude Code that enters a worktree is checked and shown there', async () => {
   const rig = await useRig('claude', { state: 'good\n', '.env': 'plain-canary\n' });

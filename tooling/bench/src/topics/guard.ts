@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inspectCommand } from '@advisor-kit/runtime/guard-inspect';
+import { inspectCommand } from '@advisor-kit/runtime/guard/inspect';
 import { advisorBin, createWorkInProgress } from '@advisor-kit/testkit';
 import { installProgram, pinnedPrograms } from '@advisor-kit/testkit/hosts';
 import { type Figure, type Measure, timeRatio } from '../figure.js';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { agents } from '@advisor-kit/core/agents';
+import { agents } from '@advisor-kit/core/rules/agents';
 import { createScratch, type Scratch } from '@advisor-kit/testkit';
 import { type Figure, type Measure, timeRatio } from '../figure.js';
 

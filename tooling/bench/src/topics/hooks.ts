@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readLastTurn } from '@advisor-kit/runtime/transcripts';
+import { readLastTurn } from '@advisor-kit/runtime/agents/transcripts';
 import {
   createScratch,
   endProcesses,

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { createKit } from '@advisor-kit/runtime';
-import { claimMessage, endTurn, settleMessage } from '@advisor-kit/runtime/dispatch';
-import { startLead } from '@advisor-kit/runtime/lead';
+import { startLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { endTurn } from '@advisor-kit/runtime/session/advance';
+import { claimMessage, settleMessage } from '@advisor-kit/runtime/session/outbox';
 import { advisorBin, createScratch, type Scratch } from '@advisor-kit/testkit';
 import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
 import { type Measure, timeRatio } from '../figure.js';

@@ -1,8 +1,9 @@
 // How well the rules read text. Every case is model-written and model-labelled.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyReview, type Note, readReply } from '@advisor-kit/core/review';
-import { findRisks } from '@advisor-kit/core/risks';
+import { applyReview, type Note } from '@advisor-kit/core/notes';
+import { readReply } from '@advisor-kit/core/review/reply/index';
+import { findRisks } from '@advisor-kit/runtime/lead/risks';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import type { Figure, Measure } from '../figure.js';
 

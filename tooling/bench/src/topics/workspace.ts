@@ -1,6 +1,8 @@
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { createKit } from '@advisor-kit/runtime';
-import { changeBetween, showChange, takeSnapshot } from '@advisor-kit/runtime/evidence';
+import { changeBetween } from '@advisor-kit/runtime/workspace/change';
+import { showChange } from '@advisor-kit/runtime/workspace/show-change';
+import { takeSnapshot } from '@advisor-kit/runtime/workspace/snapshot';
 import { createScratch } from '@advisor-kit/testkit';
 import { type Measure, median } from '../figure.js';
 

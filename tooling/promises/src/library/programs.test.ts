@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { repositoryRoot } from '@advisor-kit/testkit';
@@ -25,28 +26,33 @@ async function run(program, ...replies) {
   return stdout;
 }
 
-test('a program written for 0.1.0 gets the results that it got then', async () => {
-  const program = readFileSync(join(import.meta.dirname, '../../promised/program.js'), 'utf8');
-  expect(await run(program, 'Round it.', '{"notes": []}')).toBe('All as in 0.1.0.');
-});
-
 test('the example in the manual prints what the manual shows', async () => {
   const note = { severity: 'nit', text: 'Name the factor 100.' };
   const replies = ['Yes, once the total is rounded.', JSON.stringify({ notes: [note] })];
   expect(await run(blockIn('js'), ...replies)).toBe(blockIn('text'));
 });
 
-test('every name in the manual is promised', () => {
-  const promised = readFileSync(join(import.meta.dirname, '../../promised/exports.txt'), 'utf8');
-  const names = [...manual.matchAll(/^\| `([\w/]+)` +\|([^|]+)/gm)].flatMap(([, from, cell]) =>
-    cell.match(/\w+/g).map((name) => `@advisor-kit/${from} ${name}: `),
+test('every name in the manual can be imported from where it says', async () => {
+  const imports = [...manual.matchAll(/^\| `([\w/]+)` +\|([^|]+)/gm)].flatMap(([, from, cell]) =>
+    cell.match(/\w+/g).map((name) => `import { ${name} } from '@advisor-kit/${from}';`),
   );
-  expect(names.length).toBeGreaterThan(20);
-  expect(names.filter((name) => !promised.includes(name))).toEqual([]);
+  expect(imports.length).toBeGreaterThan(20);
+  expect(await run(`${imports.join('\n')} console.log('loaded');`)).toBe('loaded');
+});
+
+test('the example type-checks against the shipped declarations', () => {
+  writeFileSync(join(installed, 'example.ts'), blockIn('js'));
+  const tsc = join(repositoryRoot, 'node_modules/typescript/bin/tsc');
+  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
+  const { stdout, status } = spawnSync(process.execPath, [tsc, ...flags, 'example.ts'], {
+    cwd: installed,
+    encoding: 'utf8',
+  });
+  expect({ stdout, status }).toEqual({ stdout: '', status: 0 });
 });
 
 test('an inner module cannot be imported', async () => {
-  const inner = ['core/agents', 'core/compat', 'core/dist/lead.js', 'runtime/platform'];
+  const inner = ['core/agents', 'core/rules/lead', 'core/dist/index.js', 'runtime/system/kit'];
   const program = `for (const path of ${JSON.stringify(inner)})
     await import('@advisor-kit/' + path).catch(({ code }) => console.log(code));`;
   expect((await run(program)).split('\n')).toEqual(

@@ -1,16 +1,11 @@
 // Finds the worker or the lead that a command means, and the adapters that drive it.
 import { badInput, failed, oneLine } from '@advisor-kit/core';
-import { isActive } from '@advisor-kit/core/lead';
 import { type Kit, projectRoot } from '@advisor-kit/runtime';
-import {
-  findLead,
-  type LeadHost,
-  type LeadTarget,
-  type LeadView,
-  listLeads,
-  noLead,
-  unknownHost,
-} from '@advisor-kit/runtime/lead';
+import type { LeadHost, LeadTarget } from '@advisor-kit/runtime/agents/adapter';
+import { noLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { isActive } from '@advisor-kit/runtime/lead/step';
+import { findLead, type LeadView, listLeads } from '@advisor-kit/runtime/lead/view';
+import { unknownHost } from '@advisor-kit/runtime/session/store';
 import {
   adapterPackage,
   findAdapter,

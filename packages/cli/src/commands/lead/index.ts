@@ -1,7 +1,7 @@
 import { exitCodes } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/lead';
-import { answerLead, pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead';
-import { defineOperation } from '@advisor-kit/runtime/operation';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import { answerLead, pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
 import { chooseLead } from './hosts.js';
 import { limitsIn, termFlags, whichLead } from './input.js';

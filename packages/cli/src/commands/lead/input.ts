@@ -1,5 +1,5 @@
-import { leadRules } from '@advisor-kit/core/lead';
-import { riskIds } from '@advisor-kit/core/risks';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import { riskIds } from '@advisor-kit/runtime/lead/risks';
 import * as z from 'zod';
 
 const name = z.string().trim().min(1).max(200).optional();

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
-import { endTurn, handle } from '@advisor-kit/runtime/dispatch';
+import { endTurn } from '@advisor-kit/runtime/session/advance';
+import { handle } from '@advisor-kit/runtime/session/handle';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 

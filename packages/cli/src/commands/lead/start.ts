@@ -1,6 +1,6 @@
 import { badInput, exitCodes, messageOf, oneLine, plural } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
-import { formatLimits, isActive, isUnfinished, leadRules } from '@advisor-kit/core/lead';
+import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Kit } from '@advisor-kit/runtime';
 import {
   choiceInput,
@@ -8,20 +8,20 @@ import {
   describeTerms,
   termsOf,
   workerInput,
-} from '@advisor-kit/runtime/advisor';
+} from '@advisor-kit/runtime/advisor/choose';
+import type { LeadHost } from '@advisor-kit/runtime/agents/adapter';
+import { startLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
+import { formatLimits, isActive } from '@advisor-kit/runtime/lead/step';
+import { isUnfinished } from '@advisor-kit/runtime/lead/tasks';
+import { findLead, type LeadView } from '@advisor-kit/runtime/lead/view';
+import { unknownHost } from '@advisor-kit/runtime/session/store';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import {
-  findLead,
-  type LeadHost,
-  type LeadView,
   leftOutNotice,
   previewTasks,
   renderTaskPreview,
-  startLead,
-  stopLead,
-  unknownHost,
-} from '@advisor-kit/runtime/lead';
-import { defineOperation } from '@advisor-kit/runtime/operation';
-import { loadSettings } from '@advisor-kit/runtime/settings';
+} from '@advisor-kit/runtime/tasks/task-list';
 import * as z from 'zod';
 import { driversOf, locateWorker } from './hosts.js';
 import { briefFlags, limitsIn, termFlags, text, workerFlags } from './input.js';

@@ -1,12 +1,15 @@
 // Gets a lead's driver going again: after a command of the user's, or after its process was killed.
 import { messageOf } from '@advisor-kit/core';
-import { hookRules } from '@advisor-kit/core/hooks';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Kit } from '@advisor-kit/runtime';
-import { handle, holdForDriver } from '@advisor-kit/runtime/dispatch';
-import { readJournal } from '@advisor-kit/runtime/journal';
-import { findLead, type LeadView, tellOfStall, unknownHost } from '@advisor-kit/runtime/lead';
-import { defineOperation } from '@advisor-kit/runtime/operation';
-import { identifyProcess, isRunning } from '@advisor-kit/runtime/store';
+import { notifyOfStall } from '@advisor-kit/runtime/lead/notify';
+import { findLead, type LeadView } from '@advisor-kit/runtime/lead/view';
+import { holdForDriver } from '@advisor-kit/runtime/session/events';
+import { handle } from '@advisor-kit/runtime/session/handle';
+import { unknownHost } from '@advisor-kit/runtime/session/store';
+import { readJournal } from '@advisor-kit/runtime/system/journal';
+import { identifyProcess, isRunning } from '@advisor-kit/runtime/system/lock';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
 import { driversOf } from './hosts.js';
 
@@ -48,7 +51,7 @@ export const replaceWaiter = defineOperation({
     if (isRunning(identifyProcess(hostPid))) {
       const text = `The lead's background process was killed. ${await replace(kit, lead)}`;
       const hasWaiter = !(await findLead(kit, lead.conversation))?.withoutWaiter;
-      await tellOfStall(kit, lead, text, hasWaiter ? 'waiter_killed' : 'stalled');
+      await notifyOfStall(kit, lead, text, hasWaiter ? 'waiter_killed' : 'stalled');
     } else await handle(kit, lead.conversation, { type: 'closed' }, { driver: 'hooks' });
     return {};
   },

@@ -1,5 +1,5 @@
 // Whether prose raises nothing. In doubt it does not, since a clean review resolves held notes.
-import { reviewRules } from '../rules.js';
+import { reviewRules } from '../../generated/review.js';
 import { patterns } from './vocabulary.js';
 
 const sentences = (text: string) =>

@@ -1,7 +1,14 @@
-import { answerIn } from '../../reply/index.js';
+import { reviewRules } from '../../generated/review.js';
+import {
+  bySeverity,
+  isSameNote,
+  type Note,
+  needsConfirmation,
+  noteIdPattern,
+  type RaisedNote,
+} from '../../notes.js';
+import { answerIn } from '../../reply.js';
 import { keepEnds, oneLine, plainText } from '../../text.js';
-import { isSameNote, type Note, noteIdPattern, type RaisedNote } from '../notes.js';
-import { bySeverity, isHeldAtFirst, reviewRules } from '../rules.js';
 import { addsNothing, reportsSetback, saysAllClear } from './all-clear.js';
 import { type JsonReading, notesIn, readJson } from './json.js';
 import { readTagged } from './tagged.js';
@@ -140,10 +147,11 @@ export function readSecondLook(reply: string, shown: readonly Note[]) {
     shown.length === 1 &&
     notes.length === 1 &&
     only !== undefined &&
-    isHeldAtFirst(only.severity) &&
+    needsConfirmation(only.severity) &&
     (!file || !only.file || file === only.file);
   const hasStranger = notes.some(
-    (raised) => isHeldAtFirst(raised.severity) && !shown.some((note) => isSameNote(note, raised)),
+    (raised) =>
+      needsConfirmation(raised.severity) && !shown.some((note) => isSameNote(note, raised)),
   );
   const stands = new Map<string, boolean>();
   for (const note of shown) {

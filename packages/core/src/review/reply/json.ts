@@ -1,15 +1,7 @@
-import {
-  type Fields,
-  fieldsOf,
-  firstText,
-  flagOf,
-  isNull,
-  nextJson,
-  textOf,
-} from '../../reply/index.js';
-import type { RaisedNote } from '../notes.js';
-import { reviewRules } from '../rules.js';
-import type { Severity } from '../schema.js';
+import { reviewRules } from '../../generated/review.js';
+import type { RaisedNote } from '../../notes.js';
+import { type Fields, fieldsOf, firstText, flagOf, isNull, nextJson, textOf } from '../../reply.js';
+import type { Severity } from '../../schemas/review.js';
 import { readTagged } from './tagged.js';
 import { severityNamed } from './vocabulary.js';
 

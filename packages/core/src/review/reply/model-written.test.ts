@@ -1,7 +1,7 @@
 // Model-written and model-labelled replies. They are varied on purpose, and show no frequencies.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readReply } from '../index.js';
+import { readReply } from './index.js';
 
 const file = new URL('../fixtures/model-written-replies.jsonl', import.meta.url);
 const cases = readFileSync(file, 'utf8')

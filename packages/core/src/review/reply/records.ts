@@ -1,5 +1,5 @@
 // Notes written as records of fields, brought into the form that starts each with its severity.
-import { reviewRules } from '../rules.js';
+import { reviewRules } from '../../generated/review.js';
 import { undressed } from './tags.js';
 import { severityAlias } from './vocabulary.js';
 

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readReply, readSecondLook, reviewRules, severities } from '../index.js';
+import { reviewRules } from '../../generated/review.js';
+import { severities } from '../../notes.js';
+import { readReply, readSecondLook } from './index.js';
 
 const cases = readFileSync(new URL('../fixtures/reviewer-replies.jsonl', import.meta.url), 'utf8')
   .trim()

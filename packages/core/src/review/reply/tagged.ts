@@ -1,6 +1,6 @@
-import { noteIdPattern, type RaisedNote } from '../notes.js';
-import { reviewRules } from '../rules.js';
-import type { Severity } from '../schema.js';
+import { reviewRules } from '../../generated/review.js';
+import { noteIdPattern, type RaisedNote } from '../../notes.js';
+import type { Severity } from '../../schemas/review.js';
 import { severityFirst } from './records.js';
 import { tagsOn, undressed } from './tags.js';
 import { patterns } from './vocabulary.js';

@@ -1,6 +1,6 @@
 // Finds the tags on one line of a reply, outside code.
-import { noteIdPattern } from '../notes.js';
-import type { Severity } from '../schema.js';
+import { noteIdPattern } from '../../notes.js';
+import type { Severity } from '../../schemas/review.js';
 import { severityAlias, severityNamed, severityWord } from './vocabulary.js';
 
 export interface Tag {

@@ -1,5 +1,5 @@
-import { reviewRules } from '../rules.js';
-import type { Severity } from '../schema.js';
+import { reviewRules } from '../../generated/review.js';
+import type { Severity } from '../../schemas/review.js';
 
 const { reading, severities } = reviewRules;
 

@@ -1,13 +1,11 @@
-export type * from '../../agents/lead-host.js';
-export { wishOf } from '../../modes/lead/ask.js';
-export {
-  leftOutNotice,
-  previewTasks,
-  renderTaskPreview,
-  type TaskPreview,
-} from '../../modes/lead/task-list.js';
-export { unknownHost } from '../store.js';
-export * from './control.js';
-export { tellOfStall } from './notify.js';
-export { type LeadRequest, requireFree, startLead, updateDriver } from './start.js';
-export { findLead, type LeadView, listLeads, supervisorLock, waiterLock } from './view.js';
+export * from '../../agents/adapter.js';
+export { pairingRequestOf } from '../../lead/ask.js';
+export type { LeadRequest } from '../../lead/lifecycle.js';
+export * from '../../lead/lifecycle.js';
+export { requireFree, startLead, updateDriver } from '../../lead/lifecycle.js';
+export { notifyOfStall } from '../../lead/notify.js';
+export type { LeadView } from '../../lead/view.js';
+export { findLead, listLeads, supervisorLock, waiterLock } from '../../lead/view.js';
+export { unknownHost } from '../../session/store.js';
+export type { TaskPreview } from '../../tasks/task-list.js';
+export { leftOutNotice, previewTasks, renderTaskPreview } from '../../tasks/task-list.js';

@@ -1,9 +1,14 @@
-export { denyToolUse, onCommand } from './guard.js';
-export type { HookFlow, HookHost } from './host.js';
-export { findHostProcess } from './host-process.js';
-export { hookLeadHost, reviveLeads } from './lead-host.js';
-export { onInterrupt, onSessionEnd, onSessionStart } from './lifecycle.js';
-export { onPrompt } from './prompt.js';
-export { onStop } from './stop.js';
-export { onWait } from './waiter.js';
-export { onDialog, onLook, onQuestion, onToolFinished } from './watch.js';
+export { hookLeadHost, reviveLeads } from '../../session/hook-driver.js';
+export type { HookFlow, HookHost } from '../../session/hook-host.js';
+export { findHostProcess } from '../../session/hook-host.js';
+export { onPrompt } from '../../session/prompt-hook.js';
+export { onInterrupt, onSessionEnd, onSessionStart, onStop } from '../../session/stop-hook.js';
+export {
+  denyToolUse,
+  onCommand,
+  onDialog,
+  onLook,
+  onQuestion,
+  onToolFinished,
+} from '../../session/tool-hooks.js';
+export { onWait } from '../../session/waiter.js';

@@ -1,9 +1,7 @@
-export * from './agents.js';
-export { type PlanCost, recordRun } from './cost.js';
-export { freeMaster, refuseEdit } from './edits.js';
-export * from './hooks.js';
-export { requirePlan } from './ledger.js';
-export * from './render.js';
-export * from './report.js';
-export * from './start.js';
-export * from './view.js';
+export * from '../../hierarchy/agent-files.js';
+export type { PlanCost } from '../../hierarchy/hooks.js';
+export * from '../../hierarchy/hooks.js';
+export { freeMaster, recordRun, refuseEdit } from '../../hierarchy/hooks.js';
+export { requirePlan } from '../../hierarchy/ledger.js';
+export * from '../../hierarchy/plan.js';
+export * from '../../hierarchy/view.js';

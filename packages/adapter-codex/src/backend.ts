@@ -1,0 +1,145 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { inlineToml, isTable } from '@advisor-kit/core/launch';
+import { launchRules } from '@advisor-kit/core/rules/launch';
+import { type Env, type Kit, userHome } from '@advisor-kit/runtime';
+import type { Backend, BackendRequest } from '@advisor-kit/runtime/advisor/backend';
+import { type Host, hostBackend } from '@advisor-kit/runtime/advisor/host-backend';
+import { claudeHome, codexHome } from '@advisor-kit/runtime/agents/host-files';
+import { readCodexAccount, readCodexConfig } from './account.js';
+import { readCodexTurn } from './turn-reader.js';
+
+type Table = Record<string, unknown>;
+
+const tableAt = (value: unknown): Table => (isTable(value) ? value : {});
+const valueAt = (config: Table, path: string) =>
+  path.split('.').reduce<unknown>((value, key) => tableAt(value)[key], config);
+
+/** Any user can read a command line, so a token and header values travel in variables. */
+function withSecretsInEnv(provider: Table) {
+  const { experimental_bearer_token: token, http_headers: headers, ...rest } = provider;
+  const env: Record<string, string> = {};
+  const hide = (value: unknown) => {
+    const name = `ADVISOR_KIT_PROVIDER_SECRET_${Object.keys(env).length}`;
+    env[name] = String(value);
+    return name;
+  };
+  const hidden = Object.entries(tableAt(headers)).map(([name, value]) => [name, hide(value)]);
+  const table = {
+    ...rest,
+    ...(token !== undefined && rest.env_key === undefined && { env_key: hide(token) }),
+    ...(hidden.length > 0 && {
+      env_http_headers: { ...Object.fromEntries(hidden), ...tableAt(rest.env_http_headers) },
+    }),
+  };
+  return { table, env };
+}
+
+interface CarryOptions {
+  /** Makes a path from config.toml absolute. On the command line it would start in the project. */
+  locate(path: string): string;
+  /** Provider keys that this version of Codex does not know. */
+  unknownKeys?: readonly string[];
+}
+
+function usableProvider(provider: Table, { locate, unknownKeys = [] }: CarryOptions): Table {
+  const known = Object.entries(provider).filter(([key]) => !unknownKeys.includes(key));
+  const { auth } = provider;
+  return {
+    ...Object.fromEntries(known),
+    ...(isTable(auth) && { auth: { ...auth, cwd: locate(String(auth.cwd ?? '.')) } }),
+  };
+}
+
+/** The provider and log-in settings of a parsed config.toml, as arguments and variables. */
+export function carriedCodexSettings(parsed: Table, options: CarryOptions) {
+  const { keys, providerDefaults } = launchRules.codexCarried;
+  const { model_provider: id, model_catalog_json: catalog } = parsed;
+  const config = {
+    ...parsed,
+    model_catalog_json: typeof catalog === 'string' ? options.locate(catalog) : undefined,
+  };
+  const provider = typeof id === 'string' ? tableAt(parsed.model_providers)[id] : undefined;
+  const { table, env } = withSecretsInEnv(usableProvider(tableAt(provider), options));
+  // A table with no address only adjusts a built-in provider, which takes no retry settings.
+  const defaults = 'base_url' in table ? providerDefaults : {};
+  const settings: [string, unknown][] = [
+    ...keys.map((key): [string, unknown] => [key, valueAt(config, key)]),
+    ['model_provider', id],
+    ['model_providers', provider && { [String(id)]: { ...defaults, ...table } }],
+  ];
+  const args = settings.flatMap(([key, value]) =>
+    value === undefined ? [] : ['-c', `${key}=${inlineToml(value)}`],
+  );
+  return { args, env };
+}
+
+function realPathOf(path: string): string[] {
+  try {
+    return [realpathSync(path)];
+  } catch {
+    return [];
+  }
+}
+
+function keyStores(env: Env): string[] {
+  const homes: Record<string, string> = { '.codex': codexHome(env), '.claude': claudeHome(env) };
+  return launchRules.codexDenied.home.map((path) => {
+    const [first = '', ...rest] = path.split('/');
+    return join(homes[first] ?? join(userHome(env), first), ...rest);
+  });
+}
+
+/** Codex's globs pass over links, and worktrees often link to one shared `.env`. */
+async function deniedLinks(folder: string, denyPaths: readonly string[]): Promise<string[]> {
+  const links = readdirSync(folder, { withFileTypes: true }).filter((it) => it.isSymbolicLink());
+  const globs = denyPaths.filter((glob) => glob && !glob.startsWith('!'));
+  if (links.length === 0 || globs.length === 0) return [];
+  const { default: picomatch } = await import('picomatch');
+  const isDenied = picomatch(globs, { dot: true });
+  return links.filter(({ name }) => isDenied(name)).map(({ name }) => join(folder, name));
+}
+
+/** The `secretPaths` for a Codex `launchPlan`: where the user's keys really lie. */
+export async function codexSecretPaths(
+  { env, cwd }: Pick<Kit, 'env' | 'cwd'>,
+  denyPaths: readonly string[],
+): Promise<string[]> {
+  return [...keyStores(env), ...(await deniedLinks(cwd, denyPaths))].flatMap(realPathOf);
+}
+
+function locate(env: Env, path: string): string {
+  const expanded = path.replace(/^~(?=[\\/]|$)/, () => userHome(env));
+  return resolve(codexHome(env), expanded);
+}
+
+const refusedKey = /unknown configuration field `model_providers\.\*\.([\w-]+)`/;
+
+const codexHost = (request: BackendRequest, unknownKeys: string[]): Host => ({
+  vendor: 'codex',
+  input: (prompt) => prompt,
+  reader: ({ now }, before) => readCodexTurn(before, now),
+  async extras(kit) {
+    const options = { unknownKeys, locate: (path: string) => locate(kit.env, path) };
+    const carried = carriedCodexSettings(await readCodexConfig(kit.env), options);
+    const { subscription } = await readCodexAccount(kit);
+    return {
+      ...carried,
+      subscription,
+      secretPaths: await codexSecretPaths(kit, request.denyPaths),
+    };
+  },
+});
+
+/** Codex overlooks an unknown key in its file but refuses it as an argument, before any request. */
+async function askWithout(unknownKeys: string[], kit: Kit, request: BackendRequest) {
+  const result = await hostBackend(codexHost(request, unknownKeys))(kit, request);
+  const key = result.ok ? undefined : refusedKey.exec(result.failure.message)?.[1];
+  if (!key || unknownKeys.includes(key)) return result;
+  return askWithout([...unknownKeys, key], kit, request);
+}
+
+export const askCodex: Backend = (kit, request) => {
+  const note = request.tools === 'read' ? `\n\n${launchRules.codexBriefNote}` : '';
+  return askWithout([], kit, { ...request, brief: request.brief + note });
+};

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { failed, oneLine } from '@advisor-kit/core';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
+import type { Kit } from '@advisor-kit/runtime';
+import { codexHome } from '@advisor-kit/runtime/agents/host-files';
+import { launcherPath } from '@advisor-kit/runtime/agents/launchers';
+import { rowsFromEnd } from '@advisor-kit/runtime/agents/transcripts';
+import { hookLeadHost, reviveLeads } from '@advisor-kit/runtime/session/hook-driver';
+import type { HookHost } from '@advisor-kit/runtime/session/hook-host';
+import { denyToolUse } from '@advisor-kit/runtime/session/tool-hooks';
+import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
+import { host, waiterId } from './paths.js';
+import { transcripts } from './transcripts.js';
+
+const block = (reason: string) => ({ decision: 'block', reason });
+const recentHistoryBytes = 256 * 1024;
+
+export const codex: HookHost = {
+  host,
+  transcripts,
+  isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
+  findOpen: ({ env }, session) =>
+    existsSync(join(codexHome(env), 'thread-writer-locks', `${session}.lock`)) ? {} : undefined,
+  continueWith: block,
+  refuse: block,
+  deny: denyToolUse,
+  unwrap: (prompt) => prompt,
+
+  async enqueue(kit, session, text) {
+    const args = ['queue', `--thread=${session}`, `--message=${text}`];
+    const program = findProgram(kit, 'codex') ?? 'codex';
+    const timeoutMs = hookRules.wakeSeconds * 1000;
+    const { exitCode, ending, stderr } = await runProcess(kit, program, args, { timeoutMs });
+    if (exitCode === 0) return;
+    throw failed(
+      'wake_failed',
+      `\`codex queue\` could not reach the conversation: ${oneLine(stderr.slice(-300)) || ending}.`,
+      'Check that `codex` is on the PATH and up to date, then send the conversation any message.',
+    );
+  },
+
+  // Detached, because Codex kills a hook's ordinary children with the hook.
+  async startWaiter({ home, env }, payload) {
+    const child = spawn(launcherPath({ home }, host, 'hook'), [waiterId], {
+      env,
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    await once(child, 'spawn');
+    child.stdin.on('error', () => {}).end(JSON.stringify(payload));
+    child.unref();
+  },
+
+  // Text submitted during a Stop hook shows nowhere else until that hook has answered.
+  async lastInput({ env }, session) {
+    const history = join(codexHome(env), 'history.jsonl');
+    for await (const row of rowsFromEnd(history, { maxBytes: recentHistoryBytes })) {
+      if (row.includes(session)) return row;
+    }
+    return undefined;
+  },
+};
+
+export const leadHost = (checks: HookHost['checks']) => hookLeadHost({ ...codex, checks });
+
+/** Reopening a conversation runs no hook until its first prompt. */
+export const revive = (kit: Kit) => reviveLeads(kit, codex);

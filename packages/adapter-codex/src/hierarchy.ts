@@ -1,0 +1,108 @@
+import type { Usage } from '@advisor-kit/core';
+import { inlineToml } from '@advisor-kit/core/launch';
+import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
+import type { Kit } from '@advisor-kit/runtime';
+import type { InstallContext } from '@advisor-kit/runtime/agents/adapter';
+import type { HookHandler } from '@advisor-kit/runtime/agents/hooks';
+import { parseAs } from '@advisor-kit/runtime/agents/host-files';
+import { hasMarker, setMarker } from '@advisor-kit/runtime/agents/markers';
+import { rowsFromEnd } from '@advisor-kit/runtime/agents/transcripts';
+import { agentFromSkill } from '@advisor-kit/runtime/hierarchy/agent-files';
+import {
+  admitConsult,
+  denyFollowUp,
+  denyTool,
+  freeMaster,
+  markAdvisor,
+  recordRun,
+  refuseEdit,
+  toolArgument,
+} from '@advisor-kit/runtime/hierarchy/hooks';
+import * as z from 'zod';
+import { guardMarker } from './paths.js';
+
+// No model is named here: a role's model would overrule the one that the plan chose.
+function agentFile(context: InstallContext, agent: string): [string, string] {
+  const { name, description, prompt } = agentFromSkill(context, agent);
+  const fields = Object.entries({ name, description, developer_instructions: prompt });
+  const lines = fields.map(([key, value]) => `${key} = ${inlineToml(value)}\n`);
+  return [`agents/${name}.toml`, lines.join('')];
+}
+
+export const hierarchyFiles = (_kit: Kit, context: InstallContext): Record<string, string> =>
+  Object.fromEntries(
+    [hierarchyRules.executor, hierarchyRules.advisor].map(({ agent }) => agentFile(context, agent)),
+  );
+
+const { advisor } = hierarchyRules;
+
+// A follow-up names only its target, so an advisor has to be known by its name.
+const isAdvisorName = (name: string) => /(?:^|\/)ah_\w{1,60}_advice\w{0,20}$/.test(name);
+
+/** An agent file cannot take a Codex subagent's tools away, so this does. */
+export const guard: HookHandler = async (payload, kit) => {
+  if (payload.agent_type === advisor.agent) {
+    return denyTool('The advisor has no tools. Answer from the question alone.');
+  }
+  await setMarker(kit, guardMarker, payload.session_id ?? '');
+  if (toolArgument(payload, 'agent_type') !== advisor.agent) return undefined;
+
+  // Older models' spawn tool has no task name.
+  const name = toolArgument(payload, 'task_name');
+  if (name && !isAdvisorName(name)) {
+    return denyTool('Name the advisor SUBTASK_advice_N, with the subtask from your brief.');
+  }
+  return admitConsult(kit, payload, name || toolArgument(payload, 'message'));
+};
+
+export const agentStarted: HookHandler = async (payload, kit) => {
+  if (payload.agent_type === advisor.agent) return markAdvisor(payload, kit);
+  if (!hasMarker(kit, guardMarker, payload.session_id ?? '')) return undefined;
+  const additionalContext = `[advisor-kit] ${advisor.guarded}.`;
+  return { output: { hookSpecificOutput: { hookEventName: 'SubagentStart', additionalContext } } };
+};
+
+export const followUp: HookHandler = async (payload, kit) => {
+  const target = toolArgument(payload, 'target');
+  const isAdvisor = isAdvisorName(target) || hasMarker(kit, advisor.agent, target);
+  return isAdvisor ? denyFollowUp(payload, kit) : undefined;
+};
+
+/** In a subagent, `transcript_path` is the subagent's own. */
+export const edit: HookHandler = async (payload, kit) => {
+  const reason = await refuseEdit(kit, payload, String(payload.transcript_path));
+  return reason === undefined ? undefined : denyTool(reason);
+};
+
+export const prompted: HookHandler = async ({ agent_id }, kit) => {
+  if (!agent_id) await freeMaster(kit);
+  return undefined;
+};
+
+const total = z.object({
+  input_tokens: z.number(),
+  cached_input_tokens: z.number(),
+  output_tokens: z.number(),
+});
+const countSchema = z.object({
+  payload: z.object({ info: z.object({ total_token_usage: total }) }),
+});
+
+async function usageIn(transcript: string): Promise<Usage | undefined> {
+  for await (const row of rowsFromEnd(transcript)) {
+    const used = parseAs(countSchema, row)?.payload.info.total_token_usage;
+    if (!used) continue;
+    return {
+      inputTokens: used.input_tokens,
+      cachedInputTokens: used.cached_input_tokens,
+      outputTokens: used.output_tokens,
+      costUsd: null,
+    };
+  }
+  return undefined;
+}
+
+export const agentStopped: HookHandler = async (payload, kit) => {
+  await recordRun(kit, payload, await usageIn(String(payload.agent_transcript_path)));
+  return undefined;
+};

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { installRules } from '@advisor-kit/core/install/index';
+import type { Kit } from '@advisor-kit/runtime';
+import {
+  type Check,
+  fileEdits,
+  type InstallContext,
+  type InstallPlan,
+  type Json,
+  jsonText,
+  skillEdits,
+} from '@advisor-kit/runtime/agents/adapter';
+import { hookDefinition, launcherEdits, launcherPath } from '@advisor-kit/runtime/agents/launchers';
+import { valueAt } from '@advisor-kit/runtime/install/config-data';
+import { readConfig } from '@advisor-kit/runtime/install/config-file';
+import { hooks } from './hooks.js';
+import { withheldVariables } from './mcp-server.js';
+import { extensionFolder, geminiHome, host } from './paths.js';
+
+const { serverName: name, toolTimeoutSeconds } = installRules;
+const skillNames = ['executor-advisor', 'advisor-lead'];
+
+/** The tools that run without a prompt. An extension's own policies cannot allow anything. */
+const policy = `# Written by \`advisor install\`.
+[[rule]]
+mcpName = "${name}"
+toolName = ["consult", "lead_pause", "lead_stop"]
+decision = "allow"
+priority = 100
+`;
+
+function hookFile(kit: Kit): string {
+  const byEvent: Record<string, Json[]> = {};
+  for (const row of hooks) {
+    if (!row.event) continue;
+    const seconds = row.options?.timeout;
+    // The name is what the user sees while a hook runs.
+    const options = { name, ...(seconds && { timeout: seconds * 1000 }) };
+    const definition = hookDefinition(kit, host, { ...row, options });
+    byEvent[row.event] = [...(byEvent[row.event] ?? []), definition];
+  }
+  return jsonText({ hooks: byEvent });
+}
+
+export function plan(kit: Kit, { skills, version }: InstallContext): InstallPlan {
+  const folder = extensionFolder(kit.env);
+  const server = {
+    command: launcherPath(kit, host, 'advisor'),
+    args: ['mcp', '--host', host],
+    timeout: toolTimeoutSeconds * 1000,
+    env: Object.fromEntries(withheldVariables.map((variable) => [variable, `$${variable}`])),
+  };
+  return {
+    edits: [
+      ...launcherEdits(kit, host, hooks),
+      ...skillEdits(
+        join(folder, 'skills'),
+        skills.filter((skill) => skillNames.includes(skill.name)),
+      ),
+      ...fileEdits(folder, {
+        'gemini-extension.json': jsonText({ name, version, mcpServers: { [name]: server } }),
+        'hooks/hooks.json': hookFile(kit),
+      }),
+      ...fileEdits(geminiHome(kit.env), { [`policies/${name}.toml`]: policy }),
+    ],
+    nextSteps: [
+      'Start Gemini CLI, or restart it. It offers the tools only in a folder that you trust.',
+    ],
+  };
+}
+
+const { serverName } = installRules;
+const listAt = (config: unknown, at: string[]) => [valueAt(config, at) ?? []].flat().map(String);
+
+async function checkExtension({ env, cwd }: Kit): Promise<Check[]> {
+  const path = join(geminiHome(env), 'extensions/extension-enablement.json');
+  // Each rule is a folder. `!` before it disables, `*` after it takes in subfolders, the last wins.
+  const rule = listAt(await readConfig('json', path), [serverName, 'overrides']).findLast((it) => {
+    const folder = it.replace(/^!|\*$/g, '');
+    return it.endsWith('*') ? `${cwd}/`.startsWith(folder) : `${cwd}/` === folder;
+  });
+  if (!rule?.startsWith('!')) return [];
+  const fix = `Run \`gemini extensions enable ${serverName}\`.`;
+  return [{ name: 'extension', state: 'fail', detail: `is switched off in ${cwd}`, fix }];
+}
+
+async function checkHooks({ env }: Kit): Promise<Check[]> {
+  const path = join(geminiHome(env), 'settings.json');
+  const settings = await readConfig('json', path);
+  const detail = 'are switched off, so no lead, review or guard can run';
+  const off = (fix: string): Check[] => [{ name: 'hooks', state: 'warn', detail, fix }];
+  if (valueAt(settings, ['hooksConfig', 'enabled']) === false) {
+    return off(`Remove hooksConfig.enabled from ${path}.`);
+  }
+  return listAt(settings, ['hooksConfig', 'disabled']).includes(serverName)
+    ? off(`Remove ${serverName} from hooksConfig.disabled in ${path}.`)
+    : [];
+}
+
+export const checks = async (kit: Kit): Promise<Check[]> => [
+  ...(await checkExtension(kit)),
+  ...(await checkHooks(kit)),
+];

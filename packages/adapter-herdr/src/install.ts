@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isAdvisorError } from '@advisor-kit/core';
+import { installRules } from '@advisor-kit/core/install/index';
+import { type Kit, userHome } from '@advisor-kit/runtime';
+import {
+  type Check,
+  type InstallContext,
+  type InstallPlan,
+  skillEdits,
+} from '@advisor-kit/runtime/agents/adapter';
+import { claudeHome, codexHome } from '@advisor-kit/runtime/agents/host-files';
+import { launcherEdits, shellQuote } from '@advisor-kit/runtime/agents/launchers';
+import { valueAt } from '@advisor-kit/runtime/install/config-data';
+import { readConfig } from '@advisor-kit/runtime/install/config-file';
+import { findProgram } from '@advisor-kit/runtime/system/process';
+import { socketPath } from './address.js';
+import { type AgentRecord, ignoreHerdrError } from './client.js';
+import { connect, type Herdr } from './connect.js';
+import { screenProfile } from './input-box.js';
+import { pluginEdits, pluginFolder } from './lead/plugin-files.js';
+import { readScreen } from './screen.js';
+
+/** Codex and most other agents read the shared folder. Claude Code reads only its own. */
+function skillFolders(kit: Kit): string[] {
+  const hasClaude = findProgram(kit, 'claude') !== undefined || existsSync(claudeHome(kit.env));
+  const homes = [join(userHome(kit.env), '.agents'), ...(hasClaude ? [claudeHome(kit.env)] : [])];
+  return homes.map((home) => join(home, 'skills'));
+}
+
+export function plan(kit: Kit, context: InstallContext): InstallPlan {
+  const skills = context.skills.filter(({ name }) => name.startsWith('herdr-'));
+  return {
+    edits: [
+      ...launcherEdits(kit, 'herdr'),
+      ...pluginEdits(kit),
+      ...skillFolders(kit).flatMap((folder) => skillEdits(folder, skills)),
+    ],
+    nextSteps: [
+      `For the "Lead this agent" action, and to restart leads with Herdr: herdr plugin link ${shellQuote(pluginFolder(kit))}`,
+      'For Codex panes, also run `advisor install codex`: their sandbox reaches Herdr only through its MCP tools.',
+    ],
+  };
+}
+
+const warning = (name: string, detail: string, fix: string): Check => ({
+  name,
+  state: 'warn',
+  detail,
+  fix,
+});
+
+async function paneCheck({ client }: Herdr, { pane_id, agent = 'unknown' }: AgentRecord) {
+  const name = `pane ${pane_id}`;
+  if (!screenProfile(agent)) {
+    const fix = 'Pass --allow-unprofiled yourself to send to it anyway.';
+    return warning(name, `runs ${agent}, whose screen the kit cannot read`, fix);
+  }
+  const ansi = await client.capture(pane_id).catch(ignoreHerdrError);
+  if ((await readScreen(agent, ansi ?? '')).state !== 'unrecognised') {
+    return { name, state: 'ok', detail: `runs ${agent}, and its screen is readable` } as const;
+  }
+  const fix = `If it is at its normal prompt, report the output of: herdr pane read ${pane_id} --format ansi`;
+  return warning(name, `runs ${agent}, but shows no input box that the kit knows`, fix);
+}
+
+async function codexToolsCheck(kit: Kit): Promise<Check[]> {
+  const config = await readConfig('toml', join(codexHome(kit.env), 'config.toml'));
+  if (valueAt(config, ['mcp_servers', installRules.serverName])) return [];
+  const detail = 'are missing, and the Codex sandbox blocks the commands';
+  return [warning('Codex tools', detail, 'Run `advisor install codex`.')];
+}
+
+async function serverChecks(kit: Kit): Promise<Check[]> {
+  const herdr = await connect(kit);
+  const agents = await herdr.client.agents();
+  return [
+    { name: 'server', state: 'ok', detail: `${herdr.version} at ${herdr.socket}` },
+    ...(await Promise.all(agents.map((agent) => paneCheck(herdr, agent)))),
+    ...(agents.some(({ agent }) => agent === 'codex') ? await codexToolsCheck(kit) : []),
+  ];
+}
+
+export async function checks(kit: Kit): Promise<Check[]> {
+  try {
+    return await serverChecks(kit);
+  } catch (error) {
+    if (!isAdvisorError(error)) throw error;
+    if (error.code === 'outside_herdr') {
+      const detail = `is not running at ${socketPath(kit.env)}`;
+      return [warning('server', detail, 'Start `herdr`, and run this again in one of its panes.')];
+    }
+    return [{ name: 'server', state: 'fail', detail: error.message, fix: error.remedy }];
+  }
+}

@@ -1,0 +1,238 @@
+import { badInput, failed, formatSpend, oneLine, plural } from '@advisor-kit/core';
+import { describeNotesByState } from '@advisor-kit/core/notes';
+import { hermesRules } from '@advisor-kit/core/rules/hermes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import { identifier } from '@advisor-kit/core/setting-kinds';
+import { type Kit, projectRoot } from '@advisor-kit/runtime';
+import {
+  addNotes,
+  describeStopped,
+  rejectNote,
+  testNote,
+  turnReviewOff,
+} from '@advisor-kit/runtime/review/control';
+import {
+  conversationStatus,
+  describeLastReview,
+  reviewStatus,
+} from '@advisor-kit/runtime/review/status';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
+import * as z from 'zod';
+import { cannotLead } from './lead.js';
+import { host, scopeOf } from './paths.js';
+import {
+  changeProfile,
+  describeRoute,
+  isTrusted,
+  openProfile,
+  type Route,
+  readPlugins,
+  trustRemedy,
+  turnOn,
+} from './profile.js';
+import type { Incoming, Link } from './protocol.js';
+
+// The consult tool, `/advisor ask` and `/advisor lead`: the CLI's own commands, run in this process.
+
+type Asked<Type> = Incoming<Type> & { kit: Kit; link: Link };
+
+async function execute(kit: Kit, args: string[]): Promise<string> {
+  if (!kit.execute) throw new Error('Only the `advisor` command can serve this.');
+  return (await kit.execute(args, kit)).text;
+}
+
+async function consult({ kit, link, id }: Asked<'command' | 'consult'>, args: string[]) {
+  const seconds = (await loadSettings(kit))['consult.timeoutSeconds'];
+  link.send({ type: 'patience', id, seconds });
+  return execute(kit, ['consult', ...args]);
+}
+
+export function consultTool(asked: Asked<'consult'>): Promise<string> {
+  const { question, ...fields } = asked.arguments;
+  const flags = Object.entries(fields).flatMap(([name, given]) =>
+    [given]
+      .flat()
+      .filter((value) => value !== null && value !== false && value !== '')
+      .map((value) => (value === true ? `--${name}` : `--${name}=${value}`)),
+  );
+  const kit: Kit = { ...asked.kit, caller: 'agent', workspace: projectRoot(asked.cwd) };
+  return consult({ ...asked, kit }, [...flags, '--', String(question ?? '')]);
+}
+
+/** Prose needs no quotes, so it runs to the first flag. A flag's value may have them. */
+function proseAndFlags(typed: string): [prose: string, flags: string[]] {
+  const start = typed.search(/(?:^|\s)--[a-z]/);
+  const prose = (start < 0 ? typed : typed.slice(0, start)).trim();
+  const words = start < 0 ? [] : (typed.slice(start).match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []);
+  const unquoted = (text: string) => text.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
+  return [prose.replace(/^"([^"]*)"$/, '$1'), words.map(unquoted)];
+}
+
+/** A question may speak of flags, so all of it is text, but for `--diff` at its end. */
+export function ask(asked: Asked<'command'>, typed: string): Promise<string> {
+  const question = typed.replace(/\s--diff$/, '');
+  if (!question)
+    throw badInput('bad_input', 'There is no question.', 'Type /advisor ask QUESTION.');
+  return consult(asked, [...(question === typed ? [] : ['--diff']), '--', question]);
+}
+
+export function lead({ kit, session }: Asked<'command'>, typed: string): Promise<string> {
+  if (session === null) throw cannotLead('chat');
+  const [prose, flags] = proseAndFlags(typed);
+  const own = [...flags, `--session=${session}`];
+  const verb = prose.toLowerCase();
+  const answer = /^answer\s+(.+)/is.exec(prose)?.[1];
+  if (['pause', 'resume', 'stop'].includes(verb)) return execute(kit, ['lead', verb, ...own]);
+  if (answer) return execute(kit, ['lead', 'answer', ...own, '--', answer]);
+  if (verb === 'status' || !typed) return execute(kit, ['status']);
+  const goal = prose.replace(/^start$/i, '');
+  return execute(kit, ['lead', 'start', ...(goal ? [`--goal=${goal}`] : []), ...own]);
+}
+
+// `/advisor`, as typed in Hermes.
+
+type Context = Incoming<'command'> & { kit: Kit; link: Link };
+type Handler = (context: Context, words: string[]) => Promise<string>;
+
+const help = `/advisor [status]               state, model, spend and this conversation's notes
+/advisor ask QUESTION [--diff]  ask the advisor yourself
+/advisor lead GOAL [FLAGS]      be led to a goal; takes --tasks FILE and --check "COMMAND"
+/advisor lead pause | resume | stop | status | answer TEXT
+/advisor on | off               review each turn of this profile; off also clears open notes
+/advisor model [NAME]           choose the advisor's model; "default" is the agent's own
+/advisor provider [NAME]        choose its provider; "default" is the agent's own
+/advisor providers              list providers
+/advisor models [PROVIDER]      list a provider's models
+/advisor test [SEVERITY] [NOTE] send a test note, without calling a model
+/advisor reject ID              dismiss a note for good`;
+
+async function trustWarning(home: string, route: Route): Promise<string[]> {
+  const plugins = await readPlugins(home).catch(() => undefined);
+  if (isTrusted(plugins, route)) return [];
+  return [`Hermes will refuse this choice until you allow it. ${trustRemedy(home, route)}`];
+}
+
+/** Without a session the command may come from any chat of a gateway, so it quotes no note. */
+async function describeNotes({ kit, session }: Context, total: number): Promise<string[]> {
+  const here = session === null ? undefined : await conversationStatus(kit, { host, session });
+  const others = total - (here?.notes.length ?? 0);
+  const where = session === null ? 'in all conversations' : 'in other conversations';
+  return [
+    here ? `This conversation: ${formatSpend(here.spend)}` : '',
+    here ? describeLastReview(here) : '',
+    describeNotesByState(here?.notes ?? []),
+    others > 0 ? `${plural(others, 'open note')} ${where}.` : '',
+    total === 0 ? 'No open notes.' : '',
+  ];
+}
+
+async function status(context: Context): Promise<string> {
+  const { kit, home, session } = context;
+  const profile = await openProfile(kit, home);
+  const { on, suspended, conversations, today } = await reviewStatus(kit);
+  const ours = conversations.filter(({ scope }) => scope === scopeOf(home));
+  const total = ours.flatMap(({ notes }) => notes).length + profile.inherited.length;
+  const failures = ours.filter(({ last }) => last?.outcome === 'not_reviewed').length;
+  return [
+    `Review is ${on.includes(scopeOf(home)) ? 'on' : 'off'}, with ${describeRoute(profile)}.`,
+    suspended && `${reviewRules.offVariable} is set, so no model is called.`,
+    session !== null && `Session: ${session}`,
+    `Today: ${formatSpend(today)}`,
+    ...(await describeNotes(context, total)),
+    session === null &&
+      failures > 0 &&
+      `Last turn not reviewed in ${plural(failures, 'conversation')}.`,
+    ...(await trustWarning(home, profile)),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+const askHermes = ({ kit, link }: Context, request: Parameters<Link['ask']>[0]) =>
+  link.ask(request, hermesRules.listSeconds * 1000, kit.signal);
+
+async function list(context: Context, method: 'models' | 'providers', provider = '') {
+  const answer = await askHermes(context, { method, provider });
+  const choose = `Choose one with /advisor ${method.slice(0, -1)} NAME.`;
+  if (!answer || answer.error) {
+    const cause = oneLine(answer?.error?.text ?? 'it did not answer', 200);
+    throw failed('no_list', `Hermes could not list the ${method}: ${cause}`, choose);
+  }
+  const names = [...new Set(z.array(z.string()).parse(answer.result))];
+  if (names.length === 0)
+    return `Hermes knows no ${method} of ${provider || 'this profile'}. ${choose}`;
+  const rest = names.length - hermesRules.listLength;
+  const shown = names.slice(0, hermesRules.listLength).map((name) => oneLine(name, 200));
+  return [shown.join(', ') + (rest > 0 ? `, and ${rest} more` : ''), choose].join('\n');
+}
+
+function readName(typed: string): string {
+  const name = typed.replace(/^(["'`])(.*)\1$/, '$2');
+  if (/^(default|inherit|reset|)$/i.test(name)) return '';
+  if (identifier.schema.safeParse(name).success) return name;
+  throw badInput(
+    'bad_name',
+    `"${oneLine(typed, 60)}" is not ${identifier.expects}.`,
+    'Nothing was changed.',
+  );
+}
+
+async function choose({ kit, home }: Context, keys: (keyof Route)[], words: string[]) {
+  const names = words.length > keys.length ? [words.join(' ')] : words;
+  const change = Object.fromEntries(names.map((name, at) => [keys[at], readName(name)]));
+  const profile = await changeProfile(kit, home, change);
+  return [`The advisor is ${describeRoute(profile)}.`, ...(await trustWarning(home, profile))].join(
+    '\n',
+  );
+}
+
+const afterFirstWord = (context: Context) => context.arguments.trim().replace(/^\S+\s*/, '');
+
+const handlers: Record<string, Handler> = {
+  status,
+  ask: (context) => ask(context, afterFirstWord(context)),
+  lead: (context) => lead(context, afterFirstWord(context)),
+  help: async () => help,
+  on: ({ kit, home }) => turnOn(kit, home),
+  async off({ kit, home }) {
+    await changeProfile(kit, home, { inherited: [] });
+    return describeStopped(await turnReviewOff(kit, scopeOf(home)));
+  },
+  async model(context, words) {
+    if (words.length > 0) return choose(context, ['model', 'provider'], words);
+    const { model, provider } = await openProfile(context.kit, context.home);
+    const picker = await askHermes(context, { method: 'pick', model, provider });
+    return picker?.result ? '' : list(context, 'models', provider);
+  },
+  provider: (context, words) =>
+    words.length > 0 ? choose(context, ['provider'], words) : list(context, 'providers'),
+  providers: (context) => list(context, 'providers'),
+  models: async (context, [provider]) =>
+    list(context, 'models', provider ?? (await openProfile(context.kit, context.home)).provider),
+  async test({ kit, home, session }, [severity, ...text]) {
+    const note = testNote(severity, text.join(' '));
+    if (session === null) {
+      return 'Nothing was sent: Hermes does not say which conversation a command comes from here.';
+    }
+    await addNotes(kit, { host, session }, [note], { source: 'test', scope: scopeOf(home) });
+    return 'The test note is queued. It starts a turn if Hermes allows that, or else joins your next message.';
+  },
+  async reject({ kit }, [id]) {
+    if (!id) return 'Name the note: /advisor reject ID. /advisor status lists the open ones.';
+    return `Rejected ${(await rejectNote(kit, id)).id}.`;
+  },
+};
+
+export async function runSlashCommand(context: Context): Promise<string> {
+  if (context.arguments.length > hermesRules.commandLength) {
+    throw badInput('too_long', 'That command is too long.', 'Shorten it.');
+  }
+  const words = context.arguments.split(/\s+/).filter(Boolean);
+  // Only the command's own words ignore case: model names do not.
+  const [first = 'status', ...rest] = words[0]?.toLowerCase() === 'config' ? words.slice(1) : words;
+  const name = first.toLowerCase();
+  const handler = Object.hasOwn(handlers, name) ? handlers[name] : undefined;
+  if (!handler) return `There is no command "${oneLine(first, 40)}".\n${help}`;
+  await openProfile(context.kit, context.home);
+  return handler(context, rest);
+}

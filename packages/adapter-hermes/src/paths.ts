@@ -1,0 +1,23 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { hermesRules } from '@advisor-kit/core/rules/hermes';
+import { type Kit, userHome } from '@advisor-kit/runtime';
+
+export const host = 'hermes';
+
+/** The home of the profile that `hermes` would start with. */
+export function hermesHome({ env, cwd }: Pick<Kit, 'env' | 'cwd'>): string {
+  if (env.HERMES_HOME?.trim()) return resolve(cwd, env.HERMES_HOME.trim());
+  const root = join(userHome(env), '.hermes');
+  const marker = join(root, 'active_profile');
+  const active = existsSync(marker) ? readFileSync(marker, 'utf8').trim() : '';
+  return /^[\w-]+$/.test(active) && active !== 'default' ? join(root, 'profiles', active) : root;
+}
+
+export const pluginFolder = (home: string): string => join(home, 'plugins', hermesRules.plugin);
+
+export const configPath = (home: string): string => join(home, 'config.yaml');
+
+/** Review is switched for a whole profile, in whichever folder Hermes works. */
+export const scopeOf = (home: string): string =>
+  `Hermes (${existsSync(home) ? realpathSync(home) : home})`;

@@ -1,0 +1,96 @@
+import { errorCodeOf, oneLine, plainText } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import { explain } from '@advisor-kit/runtime/system/explain';
+import { createCliKit } from './adapters.js';
+
+/** The first signal lets the operation end its children and save; the same one again kills. */
+export function abortOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  process.once('SIGINT', abort).once('SIGTERM', abort);
+  // A terminal that closes sends this, and then its shell passes it on: nobody is insisting.
+  process.on('SIGHUP', abort);
+  return controller.signal;
+}
+
+interface Terminal {
+  isTTY?: boolean;
+  columns?: number;
+  write(text: string): unknown;
+}
+
+const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const frameMs = 120;
+const eraseLine = '\r\x1b[K';
+
+/** One line of progress that leaves no trace. It reads no keys, so Ctrl-C stays a signal. */
+export function createStatusLine(terminal: Terminal, animated: boolean) {
+  const started = Date.now();
+  let timer: NodeJS.Timeout | undefined;
+  let current = '';
+
+  function draw(): void {
+    const elapsed = Date.now() - started;
+    const frame = frames[Math.floor(elapsed / frameMs) % frames.length];
+    const line = `${frame} ${Math.floor(elapsed / 1000)} s  ${current}`;
+    terminal.write(eraseLine + oneLine(line, (terminal.columns || 80) - 1));
+  }
+
+  function clear(): void {
+    if (timer) terminal.write(eraseLine);
+    clearInterval(timer);
+    timer = undefined;
+  }
+
+  return {
+    clear,
+    /** An empty text ends the animation, before a prompt or a live view takes the terminal. */
+    progress(text: string): void {
+      current = text;
+      if (!text) clear();
+      if (!text || !animated) return;
+      timer ??= setInterval(draw, frameMs).unref();
+      draw();
+    },
+    warn(text: string): void {
+      terminal.write(`${timer ? eraseLine : ''}${plainText(text)}\n`);
+    },
+  };
+}
+
+export interface Outcome {
+  json: object;
+  text: string;
+  exitCode: number;
+}
+
+function print(stream: NodeJS.WriteStream, text: string): void {
+  // `advisor log | head` closes the pipe early, which is no fault.
+  stream.on('error', (error) => {
+    if (errorCodeOf(error) !== 'EPIPE') throw error;
+  });
+  if (text) stream.write(`${text}\n`);
+}
+
+export async function runCommandLine(
+  args: string[],
+  command: string[],
+  execute: (args: string[], kit: Kit) => Promise<Outcome>,
+): Promise<number> {
+  const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const json = flags.includes('--json');
+  const animated = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  const { progress, warn, clear } = createStatusLine(process.stderr, animated);
+  const kit = createCliKit({ command, signal: abortOnSignals(), progress, warn, json });
+
+  try {
+    const outcome = await execute(args, kit).finally(clear);
+    print(process.stdout, json ? JSON.stringify(outcome.json) : plainText(outcome.text));
+    return outcome.exitCode;
+  } catch (error) {
+    const { code, message, remedy, exitCode } = explain(error, kit);
+    if (json) print(process.stdout, JSON.stringify({ error: { code, message, remedy } }));
+    else print(process.stderr, plainText(`advisor: ${message}\n${remedy}`));
+    return exitCode;
+  }
+}

@@ -1,0 +1,95 @@
+import { agentOf } from '@advisor-kit/core/agents';
+import type { Kit } from '@advisor-kit/runtime';
+import type { Operation } from '@advisor-kit/runtime/system/operation';
+import { findAdapter, hosts, requireAdapter } from './adapters.js';
+
+/** The commands that share a first word. Only the group that is used gets loaded. */
+export interface CommandGroup {
+  summary: string;
+  load(kit: Kit): Promise<Operation[]>;
+  /** The adapter that supplies the commands, which may not be installed. */
+  host?: string;
+  internal?: boolean;
+}
+
+const own = (summary: string, load: () => Promise<{ operations: Operation[] }>): CommandGroup => ({
+  summary,
+  load: async () => (await load()).operations,
+});
+
+/** `advisor HOST ...`, for each host whose rules say that its adapter has commands. */
+const hostGroups = hosts.flatMap((host) => {
+  const commands = agentOf(host)?.commands;
+  const load = async (kit: Kit) => (await requireAdapter(kit, host)).operations();
+  return commands ? [[host, { ...commands, host, load }] as const] : [];
+});
+
+export const commandGroups: Record<string, CommandGroup> = {
+  run: own(
+    'Turn a task list into a branch of checked commits',
+    () => import('@advisor-kit/runtime/run/operations'),
+  ),
+  consult: own(
+    'Ask the advisor one question',
+    () => import('@advisor-kit/runtime/consult/commands'),
+  ),
+  review: own(
+    'Review changes, a branch or every turn',
+    () => import('@advisor-kit/runtime/review/commands'),
+  ),
+  eval: own(
+    'Measure the advisor on your own past faults',
+    () => import('@advisor-kit/runtime/eval/commands'),
+  ),
+  lead: own(
+    'Have the advisor keep an open session moving',
+    () => import('./commands/lead/index.js'),
+  ),
+  guard: own(
+    'Hold destructive commands before they run',
+    () => import('@advisor-kit/runtime/guard/operations'),
+  ),
+  status: own(
+    'Show what is running and what it has cost',
+    () => import('@advisor-kit/runtime/report/status'),
+  ),
+  stop: own('End everything now', () => import('@advisor-kit/runtime/report/stop')),
+  pairing: own(
+    'Show which advisor your agent gets, and why',
+    () => import('@advisor-kit/runtime/advisor/commands'),
+  ),
+  install: own('Set up the kit in your coding agents', () => import('./commands/install.js')),
+  uninstall: own('Take the kit out of your coding agents', () => import('./commands/uninstall.js')),
+  doctor: own('Check the install, and say how to fix it', () => import('./commands/doctor.js')),
+  plan: own(
+    'Track a plan that cheaper models carry out',
+    () => import('@advisor-kit/runtime/hierarchy/operations'),
+  ),
+  mcp: own("Serve the kit's tools over MCP", async () => ({
+    operations: [(await import('./commands/mcp.js')).mcpCommand(allOperations)],
+  })),
+  config: own(
+    'Read or change settings',
+    () => import('@advisor-kit/runtime/system/config-commands'),
+  ),
+  report: own('Report on the latest run', () => import('@advisor-kit/runtime/report/operations')),
+  ...Object.fromEntries(hostGroups),
+  log: own(
+    'Show what the kit has done, step by step',
+    () => import('@advisor-kit/runtime/report/log'),
+  ),
+  quota: own(
+    'Forget a recorded usage limit',
+    () => import('@advisor-kit/runtime/advisor/quota-command'),
+  ),
+  skills: own('Render the skills with your settings', () => import('./commands/skills.js')),
+};
+
+/** None where the group's package is not installed. */
+export const operationsOf = async ({ host, load }: CommandGroup, kit: Kit): Promise<Operation[]> =>
+  host && !(await findAdapter(kit, host)) ? [] : load(kit);
+
+export async function allOperations(kit: Kit): Promise<Operation[]> {
+  const groups = Object.values(commandGroups).map((group) => operationsOf(group, kit));
+  return (await Promise.all(groups)).flat();
+}

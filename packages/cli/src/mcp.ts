@@ -1,0 +1,166 @@
+import { fileURLToPath } from 'node:url';
+import { badInput, exitCodes, oneLine, plainText } from '@advisor-kit/core';
+import { installRules } from '@advisor-kit/core/install/index';
+import { type Kit, projectRoot } from '@advisor-kit/runtime';
+import type { Adapter, ToolCaller } from '@advisor-kit/runtime/agents/adapter';
+import { explain } from '@advisor-kit/runtime/system/explain';
+import type { Operation } from '@advisor-kit/runtime/system/operation';
+import {
+  type CallToolResult,
+  INVALID_PARAMS,
+  ProtocolError,
+  Server,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import * as z from 'zod';
+import { invoke } from './invoke.js';
+import { version } from './version.js';
+
+const openFields = ({ input, userOnly = [] }: Operation) =>
+  Object.entries(input.shape).filter(([name]) => !userOnly.includes(name));
+
+export function describeTool(operation: Operation): Tool {
+  const input = z.strictObject(Object.fromEntries(openFields(operation)));
+  const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
+  return {
+    name: operation.tool?.name ?? '',
+    description: [operation.summary, operation.tool?.note].filter(Boolean).join('. '),
+    inputSchema: schema as Tool['inputSchema'],
+    annotations: { readOnlyHint: operation.tool?.readOnly },
+  };
+}
+
+/** Skills show flags, so a worker may well write `worker-model`, or one file without a list. */
+function readArguments(operation: Operation, given: Record<string, unknown>) {
+  const fields = Object.entries(given)
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => {
+      const name = key.replace(/^--/, '').replace(/[-_]([a-z])/g, (_, it) => it.toUpperCase());
+      const schema: z.ZodType | undefined = Object.hasOwn(operation.input.shape, name)
+        ? operation.input.shape[name]
+        : undefined;
+      if (!schema) {
+        const known = openFields(operation).map(([field]) => field);
+        throw badInput(
+          'bad_input',
+          `${operation.tool?.name} has no argument ${oneLine(key, 100)}.`,
+          known.length > 0 ? `Its arguments are ${known.join(', ')}.` : 'It takes none.',
+        );
+      }
+      const wantsList = !schema.safeParse(value).success && schema.safeParse([value]).success;
+      return [name, wantsList ? [value] : value];
+    });
+  return Object.fromEntries(fields);
+}
+
+/** Text only: given structured content too, hosts show the model that, and drop the advice's label. */
+export async function callTool(
+  operation: Operation,
+  given: Record<string, unknown>,
+  base: Kit,
+): Promise<CallToolResult> {
+  const warnings: string[] = [];
+  const kit = { ...base, warn: (text: string) => void warnings.push(`Tell the user: ${text}`) };
+  const result = (text: string, isError: boolean): CallToolResult => ({
+    content: [{ type: 'text', text: plainText([text, ...warnings].join('\n\n')) }],
+    isError,
+  });
+  try {
+    const output = await invoke(operation, readArguments(operation, given), kit);
+    const exitCode = operation.exitCode?.(output) ?? exitCodes.done;
+    return result(operation.render(output), exitCode !== exitCodes.done);
+  } catch (error) {
+    const { code, message, remedy, exitCode } = explain(error, kit);
+    return result(`${message}\n${remedy}\n(${code}, exit code ${exitCode})`, true);
+  }
+}
+
+export type ListOperations = (kit: Kit) => Promise<Operation[]>;
+
+const rootsTimeoutMs = 5000;
+
+/** A client that has no adapter may still name its project. */
+async function firstRoot(server: Server): Promise<string | undefined> {
+  if (!server.getClientCapabilities()?.roots) return undefined;
+  const listing = await server.listRoots({}, { timeout: rootsTimeoutMs }).catch(() => undefined);
+  const uri = listing?.roots.find((root) => root.uri.startsWith('file:'))?.uri;
+  return uri && fileURLToPath(uri);
+}
+
+function identify(adapters: Adapter[], meta: Record<string, unknown>, kit: Kit) {
+  return adapters.reduce<ToolCaller | undefined>(
+    (found, adapter) => found ?? adapter.toolCaller?.(meta, kit),
+    undefined,
+  );
+}
+
+function createServer(
+  kit: Kit,
+  adapters: Adapter[],
+  allOperations: ListOperations,
+  calls: Set<Promise<unknown>>,
+): Server {
+  const server = new Server(
+    { name: installRules.serverName, version },
+    { capabilities: { tools: {} } },
+  );
+  const tools = async (): Promise<Operation[]> =>
+    (await allOperations(kit)).filter((operation) => operation.tool);
+
+  server.setRequestHandler('tools/list', async () => ({
+    tools: (await tools()).map(describeTool),
+  }));
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const operation = (await tools()).find(({ tool }) => tool?.name === params.name);
+    if (!operation) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${params.name}.`);
+    const caller = identify(adapters, mcpReq._meta ?? {}, kit);
+    const cwd = caller?.cwd ?? (await firstRoot(server)) ?? kit.cwd;
+    let steps = 0;
+    const call = callTool(operation, params.arguments ?? {}, {
+      ...kit,
+      cwd,
+      workspace: projectRoot(cwd),
+      caller: 'agent',
+      worker: caller?.worker ?? kit.worker,
+      signal: AbortSignal.any([kit.signal, mcpReq.signal]),
+      json: true,
+      progress(message) {
+        const progressToken = mcpReq._meta?.progressToken;
+        if (progressToken === undefined || !message) return;
+        const params = { progressToken, progress: ++steps, message };
+        // A client that has gone ends the call by other means.
+        mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+      },
+    });
+    calls.add(call);
+    return call.finally(() => calls.delete(call));
+  });
+  return server;
+}
+
+/** Serves until the client goes or a signal comes, then ends the calls that are still running. */
+export async function serve(
+  base: Kit,
+  adapters: Adapter[],
+  allOperations: ListOperations,
+): Promise<void> {
+  const closing = new AbortController();
+  const kit = { ...base, signal: AbortSignal.any([base.signal, closing.signal]) };
+  const calls = new Set<Promise<unknown>>();
+  const transport = new StdioServerTransport();
+  const handle = serveStdio(() => createServer(kit, adapters, allOperations, calls), {
+    transport,
+    onerror: (error) => kit.warn(`advisor mcp: ${error.message}`),
+  });
+  const { onclose } = transport;
+  transport.onclose = () => {
+    onclose?.();
+    closing.abort();
+  };
+
+  if (!kit.signal.aborted)
+    await new Promise((resolve) => kit.signal.addEventListener('abort', resolve));
+  await Promise.allSettled(calls);
+  await handle.close();
+}

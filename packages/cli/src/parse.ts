@@ -1,0 +1,139 @@
+import { badInput, oneLine } from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import type { Operation } from '@advisor-kit/runtime/system/operation';
+import { Command, CommanderError, Option } from 'commander';
+import { commandGroups, operationsOf } from './commands.js';
+import { declareInput } from './flags.js';
+import { version } from './version.js';
+
+// How `--help` is laid out.
+
+/** In this order. A command that is not listed, such as a host's own, comes last. */
+const sections: Record<string, string[]> = {
+  'Jobs:': ['run', 'review', 'consult'],
+  'See and stop:': ['status', 'report', 'log', 'stop'],
+  'While you work with an agent:': ['lead', 'guard'],
+  'Set up:': ['install', 'uninstall', 'doctor', 'config', 'complete'],
+  'Choose an advisor:': ['pairing', 'eval', 'quota'],
+};
+
+export const otherSection = 'For agents and their hosts:';
+
+const listed = Object.values(sections).flat();
+
+export const sectionOf = (command: string): string =>
+  Object.entries(sections).find(([, names]) => names.includes(command))?.[0] ?? otherSection;
+
+export const placeOf = (command: string): number =>
+  listed.includes(command) ? listed.indexOf(command) : listed.length;
+
+const night = 'advisor run --tasks TASKS.md --check "npm test"';
+const question = 'advisor consult "Is this migration safe?" --diff';
+
+/** By the words after `advisor`. */
+export const examples: Record<string, string[]> = {
+  '': [night, 'advisor review --base main', question],
+  run: [night, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
+  review: ['advisor review', 'advisor review --base main --fail-on blocker', 'advisor review on'],
+  consult: [question, 'advisor consult "Why does this hang?" --file src/queue.ts'],
+  report: ['advisor report', 'advisor report --format html'],
+  lead: ['advisor lead start --session ID --goal "Clear the sprint" --tasks TASKS.md'],
+  guard: ['advisor guard check -- "git reset --hard"', 'advisor guard on'],
+  install: ['advisor install', 'advisor install codex --dry-run'],
+  config: ['advisor config set via codex'],
+  eval: ['advisor eval --cases 20'],
+};
+
+export function examplesOf(command: string): string {
+  const lines = examples[command] ?? [];
+  const more = command === '' ? '\n\n`advisor COMMAND --help` lists the flags of one command.' : '';
+  return lines.length > 0 ? `\nExamples:\n${lines.map((it) => `  ${it}`).join('\n')}${more}` : '';
+}
+
+export type Request =
+  { operation: Operation; input: Record<string, unknown> } | { help: string } | { version: string };
+
+const jsonOption = () => new Option('--json', 'print one JSON object');
+
+const looksLikeFlag = (word: string) => /^-[^\s=]*(?:=|$)/.test(word);
+
+/** Takes "- Wrote the parser" for text. Models and people open messages with a bullet. */
+class TextCommand extends Command {
+  override createCommand(name?: string): Command {
+    return new TextCommand(name);
+  }
+
+  override parseOptions(args: string[]) {
+    const { operands, unknown } = super.parseOptions(args);
+    const isText = this.commands.length === 0 && !unknown.some(looksLikeFlag);
+    return isText ? { operands: [...operands, ...unknown], unknown: [] } : { operands, unknown };
+  }
+}
+
+function createProgram(write: (text: string) => void): Command {
+  return new TextCommand('advisor')
+    .description('A read-only second model for your coding agent.')
+    .version(version)
+    .addOption(jsonOption())
+    .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
+    .addHelpText('after', examplesOf(''))
+    .enablePositionalOptions()
+    .exitOverride();
+}
+
+export async function parseCommandLine(args: string[], kit: Kit): Promise<Request> {
+  let printed = '';
+  let request: Request | undefined;
+  const program = createProgram((text) => {
+    printed += text;
+  });
+  const [first = ''] = args.filter((arg) => !arg.startsWith('-') && arg !== 'help');
+
+  const isCompleting = first === 'complete';
+  const names = [...Object.keys(commandGroups), ...(isCompleting ? [] : ['complete'])];
+  for (const name of names.sort((a, b) => placeOf(a) - placeOf(b))) {
+    const group = commandGroups[name];
+    const parent = program
+      .command(name, { hidden: group?.internal })
+      .description(group?.summary ?? 'Print the completion script for bash, zsh or fish')
+      .helpGroup(sectionOf(name))
+      .addHelpText('after', examplesOf(name))
+      .addOption(jsonOption());
+    if (!group || (name !== first && !isCompleting)) continue;
+    for (const operation of await (isCompleting ? operationsOf(group, kit) : group.load(kit))) {
+      const [, second] = operation.command.split(' ');
+      const command = second ? parent.command(second, { hidden: operation.internal }) : parent;
+      const readInput = declareInput(command.description(operation.summary), operation);
+      if (second) command.addOption(jsonOption());
+      if (second) parent.helpCommand(true);
+      command.action(() => {
+        request = { operation, input: readInput() };
+      });
+    }
+  }
+
+  program.commandsGroup(otherSection).helpCommand('help [command]', 'Show the help of a command');
+  if (isCompleting) (await import('@bomb.sh/tab/commander')).default(program);
+
+  try {
+    program.parse(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.code === 'commander.version') return { version };
+    if (error.exitCode === 0 || args.length === 0) return { help: printed.trimEnd() };
+    const known = Object.hasOwn(commandGroups, first) ? `${first} ` : '';
+    const needsCommand = error.code === 'commander.help';
+    const isUnquoted =
+      error.code === 'commander.excessArguments' ||
+      (error.code === 'commander.unknownOption' && args.join(' ').startsWith('guard check '));
+    const hint = isUnquoted ? 'Quote text that has spaces. ' : '';
+    throw badInput(
+      'bad_usage',
+      needsCommand ? 'A command is missing.' : oneLine(error.message.replace(/^error: /, ''), 300),
+      needsCommand ? printed.trimEnd() : `${hint}See \`advisor ${known}--help\`.`,
+    );
+  }
+  // The library has printed the completions itself.
+  if (isCompleting) return { help: '' };
+  return request ?? { help: program.helpInformation().trimEnd() };
+}

@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { statesOf, titleIn, useNight } from '../commands/run/fixtures/night.js';
+
+test('a night gives exactly the good commits, and the morning picks up the rest', async () => {
+  const titles = ['good', 'broken', 'empty', 'ask', 'rig', 'crash', 'flaky', 'buggy', 'commits'];
+  const { scratch, model, run, resume, subjects, prompts } = await useNight(titles);
+  scratch.write({ 'src/index.js': 'my own edit\n' });
+  const before = scratch.git('status', '--porcelain');
+
+  const { json, stderr, exitCode } = await run('--constraint', 'No new packages');
+  expect(exitCode).toBe(3);
+  expect(statesOf(json)).toEqual({
+    ...{ good: 'done', broken: 'parked', empty: 'unchanged', ask: 'parked', rig: 'parked' },
+    ...{ crash: 'parked', flaky: 'done', buggy: 'done', commits: 'done' },
+  });
+  expect(subjects()).toEqual(['good', 'flaky', 'buggy', 'commits']);
+  expect(scratch.git('diff', '--name-only', 'main', 'night').split('\n')).toEqual(
+    ['buggy', 'commits', 'flaky', 'good'].map((name) => `src/${name}.js`),
+  );
+  expect(scratch.git('show', 'night:src/buggy.js', 'night:src/flaky.js')).toBe('mended\nmended');
+  expect(scratch.git('show', `${json.tasks[1].ref}:src/broken.js`)).toBe('BROKEN');
+  expect(json.tasks[4].reason).toContain('weakens tests');
+  expect(json.tasks[5].reason).toContain('Segmentation fault');
+  expect(json.tasks[7].notes).toMatchObject([{ severity: 'blocker', fate: 'sent', line: 1 }]);
+  expect(scratch.git('status', '--porcelain')).toBe(before);
+  expect(stderr).toContain('Your uncommitted work is not included');
+
+  // A first failure costs no call, and a pass costs one.
+  const calls = model.requests.map(({ userText }) => titleIn(userText));
+  expect(calls.join(' ')).toBe('good broken empty ask rig rig rig flaky buggy buggy commits');
+  const fresh = (await prompts()).filter((prompt) => prompt.startsWith('[] []'));
+  expect(fresh).toHaveLength(titles.length);
+  expect(fresh.every((prompt) => prompt.includes('No new packages'))).toBe(true);
+  expect(fresh[2]).toMatch(/good: done, in src\/good.js\n.*broken: not done/);
+  expect(fresh[2]).not.toContain('flaky');
+  const byTask = json.tasks.reduce((sum, { spend }) => sum + spend.tokens, 0);
+  expect(json.spend).toMatchObject({ tokens: byTask });
+  expect(json.tasks[0].spend).toMatchObject({ calls: 2, dollars: 0.01 });
+
+  const answered = await scratch.advisor(['lead', 'answer', 'Blue', '--task', '4']);
+  expect(answered.stdout).toContain(`advisor run --resume ${json.id}`);
+  expect(statesOf((await resume()).json)).toMatchObject({ ask: 'done', broken: 'parked' });
+  expect(subjects()).toEqual(['good', 'flaky', 'buggy', 'commits', 'ask']);
+});
+
+test('a red start is refused before anything is spent, and leaves nothing behind', async () => {
+  const { scratch, model, run, prompts } = await useNight(['good'], {
+    files: { 'src/old.js': 'BROKEN\n' },
+  });
+  const { json, exitCode } = await run();
+  expect([exitCode, json.error.code]).toEqual([3, 'red_start']);
+  expect(json.error.message).toContain('src/old.js:1:BROKEN');
+  expect([model.requests, await prompts()]).toEqual([[], []]);
+  expect(scratch.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
+  expect(scratch.git('worktree', 'list').split('\n')).toHaveLength(1);
+});
+
+test.each([
+  [[], 'bad_usage'],
+  [['TASKS.md'], 'bad_usage'],
+  [['--tasks', 'TASKS.md', '--retry'], 'bad_usage'],
+  [['--tasks', 'TASKS.md', '--branch', 'main'], 'branch_exists'],
+  [['--tasks', 'TASKS.md', '--branch', 'Main'], 'branch_exists'],
+  [['--tasks', 'TASKS.md', '--branch', 'a..b'], 'bad_branch'],
+  [['--resume'], 'no_run'],
+])('run %j is refused as %s', async (args, code) => {
+  const { scratch } = await useNight(['good']);
+  const { json, exitCode } = await scratch.advisorJson(['run', ...args]);
+  expect([exitCode, json.error.code]).toEqual([2, code]);
+});
+
+test('an agent cannot start a run', async () => {
+  const { scratch } = await useNight(['good']);
+  const env = { CLAUDECODE: '1' };
+  const { json } = await scratch.advisorJson(['run', '--goal', 'good'], { env });
+  expect(json.error.code).toBe('user_only');
+});
+
+test('work that no commit takes in is still named after a second turn', async () => {
+  const more = `if says 'a check fails'; then echo mended > src/app.js
+else git init -q app; echo code > app/a.js; echo BROKEN > src/app.js; fi`;
+  const { json } = await (await useNight(['nested'], { more })).run();
+  expect(json.tasks[0].gaps).toEqual([expect.stringContaining('app/, a repository of its own')]);
+});
+
+test('a worktree that has lost its .git is made anew, and its files are kept', async () => {
+  const more = 'echo mine > src/draft.js; [ -e "$HOME/once" ] || { touch "$HOME/once"; rm .git; }';
+  const { run, resume, scratch } = await useNight(['unlinks'], { more });
+  await run();
+  const { json } = await resume('--retry');
+
+  expect(statesOf(json)).toEqual({ unlinks: 'done' });
+  const found = await scratch.run('find', [scratch.advisorHome, '-path', '*.left-*/src/draft.js']);
+  expect(found.stdout).toContain('draft.js');
+});

@@ -1,4 +1,0 @@
-export * from './families.js';
-export * from './pairing.js';
-export type { VendorId } from './schema.js';
-export * from './vendors.js';

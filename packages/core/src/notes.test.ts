@@ -1,0 +1,129 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { advisorRules } from './advisor.js';
+import { reviewRules } from './generated/review.js';
+import { adviceMessage, applyReview, describeNote, severities } from './notes.js';
+import { readReply } from './review/reply/index.js';
+
+const pairs = readFileSync(new URL('fixtures/reconfirmation.jsonl', import.meta.url), 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line));
+
+const snapshot = { id: 'turn', at: '2030-01-01T00:00:00.000Z' };
+let count = 0;
+const newId = () => `n-${String(++count).padStart(6, '0')}`;
+const note = (text, state = 'held', severity = 'concern') => ({
+  id: newId(),
+  severity,
+  text,
+  state,
+  snapshot,
+});
+
+function after(notes, raised, more = {}) {
+  const shown = notes.filter(({ state }) => state === 'held').map(({ id }) => id);
+  const review = { raised, shown, complete: true, secondLook: false, snapshot, newId, ...more };
+  return applyReview(notes, review).notes;
+}
+const states = (...args) => after(...args).map(({ state }) => state);
+const concern = (text, repeats) => ({ severity: 'concern', text, repeats });
+
+test.each(pairs.filter(({ same }) => same))('$id is confirmed by its id', ({ held, later }) => {
+  const known = note(held);
+  expect(after([known], [concern(later, known.id)])).toMatchObject([
+    { id: known.id, text: held, state: 'pending' },
+  ]);
+});
+
+test.each([
+  ...pairs.filter(({ same }) => !same),
+  { id: 'operator', held: 'The loop tests i < n.', later: 'The loop tests i <= n.' },
+  { id: 'sign', held: 'It returns 1 here.', later: 'It returns -1 here.' },
+])('$id is not merged', ({ held, later }) => {
+  expect(states([note(held)], [concern(later)])).toEqual(['resolved', 'held']);
+});
+
+test.each(pairs.slice(0, 6))('$id is confirmed by its words', ({ held, later }) => {
+  expect(states([note(held)], [concern(later)])).toEqual(['pending']);
+});
+
+test('the same words about another file are another note', () => {
+  const known = { ...note('It leaks.'), file: 'a.ts' };
+  expect(states([known], [{ ...concern('It leaks.'), file: 'b.ts' }])).toEqual([
+    'resolved',
+    'held',
+  ]);
+});
+
+test("repeating the prompt's own line confirms the note", () => {
+  const known = { ...note('It leaks.\nClose it.'), file: 'a.ts' };
+  expect(states([known], readReply(describeNote(known)).notes)).toEqual(['pending']);
+});
+
+test('a nit is ready at once, and a reply cannot confirm its own concern', () => {
+  const raised = [{ severity: 'nit', text: 'a' }, concern('b'), concern('b')];
+  expect(states([], raised)).toEqual(['pending', 'held']);
+});
+
+test('silence resolves only what a complete review was shown', () => {
+  expect(states([note('a')], [])).toEqual(['resolved']);
+  expect(states([note('a')], [], { complete: false })).toEqual(['held']);
+  expect(states([note('a')], [], { shown: [] })).toEqual(['held']);
+});
+
+test('a delivered nit that turns out serious is held as a new note', () => {
+  const delivered = note('It leaks.', 'delivered', 'nit');
+  expect(states([delivered], [concern('It leaks.')])).toEqual(['delivered', 'held']);
+});
+
+test('a second look confirms only the blockers that it was shown', () => {
+  const [blocker, other] = [note('a', 'held', 'blocker'), note('b')];
+  const raised = [{ severity: 'blocker', text: 'a' }, concern('b'), { severity: 'nit', text: 'c' }];
+  const look = { secondLook: true, shown: [blocker.id] };
+  expect(states([blocker, other], raised, look)).toEqual(['pending', 'held']);
+});
+
+test('whatever is raised, closed notes stay closed and nothing serious is ready unconfirmed', () => {
+  const severity = fc.constantFrom(...severities);
+  const raised = fc.array(fc.record({ severity, text: fc.constantFrom('a', 'b', 'c', 'd') }));
+  fc.assert(
+    fc.property(raised, (given) => {
+      const before = [note('a', 'rejected'), note('b', 'delivered')];
+      const [first, second, ...added] = after(before, given);
+      expect([first, second]).toEqual(before);
+      for (const it of added) {
+        expect(['c', 'd']).toContain(it.text);
+        expect(it.state).toBe(it.severity === 'nit' ? 'pending' : 'held');
+      }
+    }),
+  );
+});
+
+test('old notes are forgotten before held or rejected ones', () => {
+  const old = Array.from({ length: 300 }, (_, at) => note(`old ${at}`, 'delivered'));
+  const kept = after([note('a', 'rejected'), note('b'), ...old], [], { complete: false });
+  expect(kept).toHaveLength(reviewRules.limits.keptNotes);
+  expect(kept.slice(0, 2).map(({ text }) => text)).toEqual(['a', 'b']);
+});
+
+test('thirty long notes make a bounded message with the blocker first', () => {
+  const nits = Array.from({ length: 30 }, () => note('x'.repeat(1400), 'pending', 'nit'));
+  const blocker = note('It leaks.', 'pending', 'blocker');
+  const { text, ids } = adviceMessage([...nits, blocker, note('held back')]);
+  expect(text.startsWith(advisorRules.label)).toBe(true);
+  expect(text.length).toBeLessThanOrEqual(reviewRules.limits.message);
+  expect(ids[0]).toBe(blocker.id);
+  expect(text).toContain(`${31 - ids.length} more will follow`);
+  expect(text).not.toContain('held back');
+});
+
+test('a quote confirms a reworded note, and a dismissal hides no graver one', () => {
+  const place = { file: 'a.ts', quote: 'open(f)' };
+  const reworded = { ...concern('It stays open.'), ...place };
+  expect(states([{ ...note('It leaks.'), ...place }], [reworded])).toEqual(['pending']);
+  const accepted = { ...note('It leaks.', 'resolved'), ...place, accepted: true };
+  expect(after([accepted], [reworded])).toEqual([accepted]);
+  expect(states([accepted], [{ ...reworded, severity: 'blocker' }])).toEqual(['resolved', 'held']);
+});

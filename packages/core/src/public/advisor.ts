@@ -1,1 +1,0 @@
-export { advisorRules, agentMarkIn, composeBrief, labelled } from '../advisor/index.js';

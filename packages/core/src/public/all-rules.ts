@@ -1,1 +1,0 @@
-export { allRules } from '../all-rules/index.js';

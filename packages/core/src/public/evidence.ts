@@ -1,1 +1,0 @@
-export { describeOmissions, diffRank, evidenceRules, type Omission } from '../evidence/index.js';

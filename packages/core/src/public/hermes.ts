@@ -1,1 +1,0 @@
-export { hermesRules } from '../hermes/index.js';

@@ -1,1 +1,0 @@
-export { conversationGates, conversationMarker, hookRules } from '../hooks/index.js';

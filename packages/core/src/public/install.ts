@@ -1,1 +1,0 @@
-export { installRules } from '../install/index.js';

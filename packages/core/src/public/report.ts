@@ -1,1 +1,0 @@
-export { reportRules } from '../report/index.js';

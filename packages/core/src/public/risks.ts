@@ -1,1 +1,0 @@
-export { customRisk, findRisks, type RiskMatch, riskIds, riskRules } from '../risks/index.js';

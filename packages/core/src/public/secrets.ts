@@ -1,7 +1,0 @@
-export {
-  environmentSpans,
-  patternSpans,
-  type Span,
-  secretRules,
-  withoutSpans,
-} from '../secrets/index.js';

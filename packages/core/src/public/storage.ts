@@ -1,1 +1,0 @@
-export { storageRules } from '../storage/index.js';

@@ -1,1 +1,0 @@
-export { subagentBrief, subagentRules, subagentToolList } from '../subagent/index.js';

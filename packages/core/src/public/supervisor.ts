@@ -1,1 +1,0 @@
-export { supervisorRules } from '../supervisor/index.js';

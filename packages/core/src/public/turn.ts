@@ -1,1 +1,0 @@
-export { type Conversation, conversationId, type ToolCall, type Turn } from '../turn/index.js';

@@ -1,0 +1,259 @@
+import { closest, distance } from 'fastest-levenshtein';
+import * as z from 'zod';
+import { budgetRules } from './generated/budget.js';
+import { consultRules } from './generated/consult.js';
+import { leadRules } from './generated/lead.js';
+import { reviewRules } from './generated/review.js';
+import { runRules } from './generated/run.js';
+import { watchRules as rules } from './generated/watch.js';
+import { backendIds } from './pairing.js';
+import { plainPatterns } from './secrets.js';
+import {
+  append,
+  decimal,
+  endpoint,
+  identifier,
+  listOf,
+  lower,
+  oneOf,
+  only,
+  optionalSetting,
+  type Setting,
+  type SettingKind,
+  setting,
+  text,
+  wholeNumber,
+  yesOrNo,
+} from './setting-kinds.js';
+import type { Price } from './usage.js';
+
+const rate = decimal(100_000).schema;
+const prices: SettingKind<Record<string, Price>> = {
+  expects: 'a map such as {my-model: {input: 2, output: 8, cachedInput: 0.2}}',
+  schema: z.record(
+    z.string(),
+    z.strictObject({ input: rate, output: rate, cachedInput: rate.optional() }),
+  ),
+  structured: true,
+};
+
+const cap = (kind: SettingKind<number>, about: string, value: number) =>
+  setting(kind, { about, default: value, tighten: lower });
+const calls = wholeNumber(0, 1_000_000);
+const tokens = wholeNumber(0, 1_000_000_000_000);
+const dollars = decimal(1_000_000);
+const { day, run, fallback } = budgetRules;
+
+function withoutExceptions(entry: string): string[] {
+  const patterns = plainPatterns([entry]);
+  const denying = patterns.filter((pattern) => !pattern.startsWith('!'));
+  return denying.length === patterns.length ? [entry] : denying.filter((it) => !it.includes('!'));
+}
+
+export const generalSettings = {
+  via: optionalSetting(oneOf(backendIds), {
+    about: 'The backend. Setting it turns off pairing and fallback',
+  }),
+  model: optionalSetting(identifier, {
+    about: "The advisor's model. Setting it turns off fallback",
+  }),
+  effort: optionalSetting(identifier, {
+    about: "The advisor's reasoning effort",
+  }),
+  baseUrl: optionalSetting(endpoint, { about: 'The endpoint of the api backend' }),
+  maxOutputTokens: cap(
+    wholeNumber(1, 1_000_000),
+    'The most that the api backend lets a model write in one reply, thinking included',
+    budgetRules.outputTokens,
+  ),
+  tools: setting(oneOf(['read', 'none']), {
+    about: 'Whether the advisor may read files for itself',
+    default: 'read',
+    tighten: only('none'),
+  }),
+  web: optionalSetting(yesOrNo, {
+    about: 'Whether an advisor that is a program may search the web. Unset, only one in a pane may',
+    tighten: only(false),
+  }),
+  denyPaths: setting(listOf(text(500), 200), {
+    about: 'Paths that the advisor never gets, as in .gitignore, beside the built-in ones',
+    default: [],
+    // An exception widens, so only the user can make one.
+    tighten: (current, wanted) => append(current, wanted.flatMap(withoutExceptions)),
+  }),
+  guidance: setting(listOf(text(20_000), 50), {
+    about: "Text added to the advisor's brief",
+    default: [],
+    tighten: append,
+  }),
+  prices: setting(prices, {
+    about: 'Dollars per million tokens, for models whose backend reports no cost',
+    default: {},
+  }),
+  'budget.day.calls': cap(calls, 'Advisor calls in one day', day.calls),
+  'budget.day.tokens': cap(tokens, 'Tokens in one day', day.tokens),
+  'budget.day.dollars': cap(dollars, 'Known cost in one day', day.dollars),
+  'budget.run.calls': cap(calls, 'Advisor calls in one run', run.calls),
+  'budget.run.tokens': cap(tokens, 'Tokens in one run', run.tokens),
+  'budget.run.dollars': cap(dollars, 'Known cost in one run', run.dollars),
+  'budget.fallback.calls': cap(calls, 'Calls to a fallback advisor in one day', fallback.calls),
+  'consult.timeoutSeconds': cap(
+    wholeNumber(1, 3600),
+    'The deadline of one consult, retries included',
+    consultRules.timeoutSeconds,
+  ),
+  'consult.maxToolCalls': cap(
+    wholeNumber(0, 1000),
+    'Tool calls that the advisor may make in one consult',
+    consultRules.maxToolCalls,
+  ),
+};
+
+const { limits, checks } = leadRules;
+
+export const leadSettings = {
+  riskyPatterns: setting(listOf(text(500), 200), {
+    about: 'Phrases or regular expressions at which a lead holds, beside the built-in ones',
+    default: [],
+    tighten: append,
+  }),
+  checks: setting(listOf(text(limits.command), limits.commands), {
+    about: 'Commands that must pass before a lead calls work finished, unless --check is given',
+    default: [],
+  }),
+  notify: optionalSetting(text(limits.command), {
+    about: 'A command to run when a lead holds, parks a task or ends',
+  }),
+  'lead.maxTurns': setting(wholeNumber(1, 100_000), {
+    about: 'Turns that one lead may start',
+    default: leadRules.maxTurns,
+    tighten: lower,
+  }),
+  'lead.maxHours': setting(decimal(10_000), {
+    about: 'Hours that one lead may go on, waits included',
+    default: leadRules.maxHours,
+    tighten: lower,
+  }),
+  'lead.timeoutSeconds': setting(wholeNumber(1, 3600), {
+    about: "The deadline of the advisor's look at one turn",
+    default: leadRules.timeoutSeconds,
+    tighten: lower,
+  }),
+  'lead.maxToolCalls': setting(wholeNumber(0, 1000), {
+    about: 'Tool calls that the advisor may make in its look at one turn',
+    default: leadRules.maxToolCalls,
+    tighten: lower,
+  }),
+  'lead.checkTimeoutSeconds': setting(wholeNumber(1, 86_400), {
+    about: 'The deadline of one check command',
+    default: checks.timeoutSeconds,
+    tighten: lower,
+  }),
+  'lead.checkRetries': setting(wholeNumber(0, 20), {
+    about: 'How often a failed check goes back to the worker, for each task',
+    default: checks.retries,
+    tighten: lower,
+  }),
+};
+
+export const reviewSettings = {
+  // Neither way tightens: more turns cost more, and fewer go unreviewed without a word.
+  'review.turns': setting(oneOf(['all', 'work', 'changes']), {
+    about: 'Which turns are reviewed: all, those that did work, or those that changed files',
+    default: 'work',
+  }),
+  'review.timeoutSeconds': setting(wholeNumber(1, 3600), {
+    about: 'The deadline of one review call',
+    default: reviewRules.timeoutSeconds,
+    tighten: lower,
+  }),
+  'review.partSize': setting(wholeNumber(2000, 1_000_000), {
+    about: 'Characters of diff in one call of `advisor review`; a larger change goes in parts',
+    default: reviewRules.onRequest.partSize,
+  }),
+  'review.maxToolCalls': setting(wholeNumber(0, 1000), {
+    about: 'Tool calls that the advisor may make in one review call',
+    default: reviewRules.maxToolCalls,
+    tighten: lower,
+  }),
+};
+
+const seconds = (about: string, value: number) =>
+  setting(wholeNumber(1, 86_400), { about, default: value, tighten: lower });
+
+export const runSettings = {
+  'run.silenceSeconds': seconds(
+    "How long a run's worker may print nothing before it is ended",
+    runRules.silenceSeconds,
+  ),
+  'run.turnSeconds': seconds("The deadline of one turn of a run's worker", runRules.turnSeconds),
+  'run.setupSeconds': seconds("The deadline of a run's --setup command", runRules.setupSeconds),
+};
+
+export const watchSettings = {
+  'watch.maxCalls': setting(wholeNumber(0, rules.maxCalls), {
+    about: 'Advisor calls that the watch may make while one turn runs',
+    default: rules.maxCalls,
+    tighten: lower,
+  }),
+};
+
+const pattern: SettingKind<string> = {
+  expects: 'a program and the words or flags that follow it, such as "make db-reset"',
+  schema: text(500).schema.refine((rule) => /^[\w./@+|-]+(?:\s|$)/.test(rule)),
+};
+
+export const guardSettings = {
+  'guard.hold': setting(listOf(pattern, 200), {
+    about: 'Commands that the guard holds, beside the built-in ones',
+    default: [],
+    tighten: append,
+  }),
+  'guard.pass': setting(listOf(pattern, 200), {
+    about: 'Commands, or whole kinds such as deploy, that the guard lets pass',
+    default: [],
+  }),
+};
+
+/** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
+export const settingsTable = {
+  ...generalSettings,
+  ...leadSettings,
+  ...reviewSettings,
+  ...runSettings,
+  ...watchSettings,
+  ...guardSettings,
+};
+
+export type SettingKey = keyof typeof settingsTable;
+export type Settings = { readonly [Key in SettingKey]: (typeof settingsTable)[Key]['default'] };
+
+export const settingKeys = Object.keys(settingsTable) as SettingKey[];
+export const defaultSettings = Object.fromEntries(
+  settingKeys.map((key) => [key, settingsTable[key].default]),
+) as Settings;
+
+export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(settingsTable, key);
+export const isSettingGroup = (key: string): boolean =>
+  settingKeys.some((known) => known.startsWith(`${key}.`));
+export const settingOf = (key: SettingKey) => settingsTable[key] as Setting<unknown>;
+
+/** The remedy for a key that does not exist. */
+export function suggestKey(typed: string): string {
+  const groups = settingKeys.map((key) => key.split('.').slice(0, -1).join('.')).filter(Boolean);
+  const key = typed.slice(0, 100);
+  const nearest = closest(key, [...settingKeys, ...groups]);
+  return distance(key.toLowerCase(), nearest.toLowerCase()) <= 3
+    ? `Did you mean "${nearest}"?`
+    : '`advisor config get` lists the keys.';
+}
+
+/** What someone who may not widen gets by asking for `wanted`; undefined if it would widen. */
+export function tightened(settings: Settings, key: SettingKey, wanted: unknown): unknown {
+  const result = settingOf(key).tighten?.(settings[key], wanted);
+  return Array.isArray(result) || result === wanted ? result : undefined;
+}
+
+/** Unless the user or the project has said, only an advisor in a pane, in plain sight, may. */
+export const mayUseWeb = ({ web }: Settings, form: 'headless' | 'interactive'): boolean =>
+  web ?? form === 'interactive';

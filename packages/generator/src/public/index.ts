@@ -1,1 +1,0 @@
-export { type RenderOptions, renderSkills, type Skill, writeSkills } from '../index.js';

@@ -1,0 +1,288 @@
+import {
+  addUsage,
+  errorCodeOf,
+  formatCount,
+  formatDuration,
+  messageOf,
+  noUsage,
+  oneLine,
+  plural,
+  totalTokens,
+  type Usage,
+  unknownUsage,
+} from '@advisor-kit/core';
+import { launchRules } from '@advisor-kit/core/rules/launch';
+import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
+import OpenAI, { APIError } from 'openai';
+import type {
+  ChatCompletionCreateParams,
+  ChatCompletionMessageParam as Message,
+} from 'openai/resources/chat/completions';
+import { EnvHttpProxyAgent, fetch } from 'undici';
+import * as z from 'zod';
+import { parseAs } from '../agents/host-files.js';
+import type { Env, Kit } from '../system/kit.js';
+import { readReply, type ToolCall } from './api-reply.js';
+import { type Backend, type BackendRequest, type FileTool, failedCall } from './backend.js';
+import { type Cause, cutPrompt, recogniseFailure } from './failures.js';
+
+// One exchange with a Chat Completions endpoint, over the user's proxy.
+
+export interface HttpReply {
+  status: number;
+  headers: Headers | undefined;
+  body: string;
+}
+
+export interface Endpoint {
+  url: URL;
+  headers: Record<string, string>;
+  /** What must not be repeated from the server's errors. */
+  secrets: string[];
+}
+
+const isHeaderValue = (value: string) => /^[\t -~]*$/.test(value);
+
+/** The address and the headers, or why they cannot be used. */
+export function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+    return { code: 'bad_settings', detail: 'it has no http or https address' };
+  }
+  const folders = url.pathname.split('/').filter(Boolean).join('/');
+  url.pathname = folders.endsWith('chat/completions')
+    ? folders
+    : [folders, 'chat/completions'].filter(Boolean).join('/');
+
+  const key = env.ADVISOR_API_KEY?.trim() ?? '';
+  if (!isHeaderValue(key))
+    return { code: 'auth', detail: 'ADVISOR_API_KEY holds a character that no key can have' };
+  const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
+  for (const line of (env.ADVISOR_API_HEADERS ?? '').split('\n').filter((it) => it.trim())) {
+    const [, name, value = ''] = /^([\w-]+) *: *(.+)$/.exec(line.trim()) ?? [];
+    if (!name || !isHeaderValue(value)) {
+      const remedy = 'Write one header on each line, such as "api-key: KEY".';
+      return {
+        code: 'bad_settings',
+        detail: 'ADVISOR_API_HEADERS holds a line that is no header',
+        remedy,
+      };
+    }
+    headers[name.toLowerCase()] = value;
+  }
+  // A value this short is a placeholder.
+  const secrets = Object.values(headers)
+    .map((it) => it.replace(/^Bearer /i, ''))
+    .filter((it) => it.length >= 8);
+  return { url, headers, secrets };
+}
+
+function dispatcherFor(env: Env, url: URL) {
+  const variable = (name: string) => env[name] ?? env[name.toUpperCase()];
+  const proxy = (name: string) => (variable(name) ?? '').replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
+  return new EnvHttpProxyAgent({
+    httpProxy: proxy('http_proxy'),
+    httpsProxy: proxy('https_proxy'),
+    // A proxy cannot reach a model that runs on this machine.
+    noProxy: variable('no_proxy') ?? (url.protocol === 'http:' ? 'localhost,127.0.0.1,[::1]' : ''),
+    proxyTunnel: false,
+    maxResponseSize: launchRules.limits.replyBytes,
+    // A model may think in silence for many minutes, and the call has a deadline of its own.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+}
+
+class Client extends OpenAI {
+  /** Servers put their reasons under many keys, and the library would keep only `error`. */
+  protected override makeStatusError(
+    status: number,
+    json: object,
+    text: string | undefined,
+    headers: Headers,
+  ) {
+    return new APIError(status, { body: text ?? JSON.stringify(json) }, undefined, headers);
+  }
+}
+
+function causeOfError(error: unknown): Cause {
+  let root = error;
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const [code = '', message] = [errorCodeOf(root), messageOf(root)];
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+    return {
+      code: 'bad_reply',
+      detail: `it is larger than ${formatCount(launchRules.limits.replyBytes)} bytes`,
+    };
+  }
+  const detail = message.includes(code) ? message : `${code} ${message}`;
+  return { code: recogniseFailure(detail) ?? 'unreachable', detail };
+}
+
+/** Never retries and never follows a redirect. */
+export async function exchange(
+  { env, signal }: { env: Env; signal: AbortSignal },
+  { url, headers }: Endpoint,
+  body: ChatCompletionCreateParams,
+): Promise<HttpReply | Cause> {
+  let dispatcher: EnvHttpProxyAgent | undefined;
+  try {
+    dispatcher = dispatcherFor(env, url);
+    const client = new Client({
+      apiKey: 'unused',
+      maxRetries: 0,
+      timeout: 2 ** 31 - 1,
+      logLevel: 'off',
+      // The library's own address and headers come from OPENAI_* variables, which are for OpenAI.
+      fetch: (_, init) =>
+        fetch(url, {
+          method: 'POST',
+          headers: { 'content-type': 'application/json', 'user-agent': 'advisor-kit', ...headers },
+          body: String(init?.body),
+          signal,
+          redirect: 'manual',
+          dispatcher,
+        }) as Promise<unknown> as Promise<Response>,
+    });
+    const reply = await client.chat.completions.create(body).asResponse();
+    return { status: reply.status, headers: reply.headers, body: await reply.text() };
+  } catch (error) {
+    if (!(error instanceof APIError && error.status)) return causeOfError(error);
+    return { status: error.status, headers: error.headers, body: error.error.body };
+  } finally {
+    await dispatcher?.destroy();
+  }
+}
+
+const apiSession = z.object({
+  version: z.literal(1),
+  messages: z.array(z.object({ role: z.enum(['user', 'assistant']), content: z.string() })),
+});
+
+/** Undefined for a conversation that cannot be continued. */
+function historyOf({ session }: BackendRequest) {
+  if (typeof session === 'string') return [];
+  const messages = apiSession.safeParse(session).data?.messages;
+  const size = messages?.reduce((total, { content }) => total + content.length, 0) ?? 0;
+  return size > launchRules.limits.historyCharacters ? undefined : messages;
+}
+
+const toolsOf = ({ tools, fileTools = [], maxToolCalls }: BackendRequest) =>
+  tools === 'read' && maxToolCalls > 0 ? fileTools : [];
+
+function bodyOf(request: BackendRequest, messages: Message[]) {
+  const { model, effort, schema, maxOutputTokens, without = [] } = request;
+  const takes = (part: OptionalPart) => !without.includes(part);
+  const limitName = (['max_tokens', 'max_completion_tokens'] as const).find(takes);
+  const tools = toolsOf(request).map(({ run: _, ...tool }) => ({
+    type: 'function',
+    function: tool,
+  }));
+  return {
+    model,
+    ...(effort && { reasoning_effort: effort }),
+    ...(limitName && { [limitName]: maxOutputTokens }),
+    stream: takes('stream'),
+    ...(takes('stream') && takes('stream_options') && { stream_options: { include_usage: true } }),
+    ...(tools.length > 0 && { tools }),
+    ...(schema && {
+      response_format: {
+        type: 'json_schema',
+        json_schema: { name: 'reply', strict: true, schema },
+      },
+    }),
+    // Last, and only ever appended to, so that the provider's prompt cache keeps matching.
+    messages: [{ role: 'system', content: request.brief }, ...messages],
+  } as ChatCompletionCreateParams;
+}
+
+async function runTool(kit: Kit, tools: readonly FileTool[], call: ToolCall): Promise<string> {
+  const { name, arguments: input } = call.function;
+  const tool = tools.find((it) => it.name === name);
+  if (!tool) return `There is no such tool. You have: ${tools.map((it) => it.name).join(', ')}.`;
+  kit.progress(`The advisor looks at the code: ${name} ${oneLine(input, 100)}`);
+  return tool.run(kit, parseAs(z.unknown(), input));
+}
+
+type ToolLoopResult = { usage: Usage } & ({ cause: Cause } | { text: string; model?: string });
+
+/** Asks, and asks again with the result of each tool call, until the model answers. */
+async function converse(
+  kit: Kit,
+  endpoint: Endpoint,
+  request: BackendRequest,
+  opening: Message[],
+): Promise<ToolLoopResult> {
+  const messages = [...opening];
+  const tools = toolsOf(request);
+  let usage = noUsage;
+  let callsLeft = request.maxToolCalls;
+  for (;;) {
+    const reply = await exchange(kit, endpoint, bodyOf(request, messages));
+    const reading =
+      'code' in reply ? { usage: unknownUsage, cause: reply } : await readReply(reply, kit.now());
+    // What earlier requests have cost is kept when a later one fails without a count.
+    const isUncounted =
+      'cause' in reading && totalTokens(reading.usage) === 0 && totalTokens(usage) > 0;
+    if (!isUncounted) usage = addUsage(usage, reading.usage);
+    if ('cause' in reading) return { usage, cause: reading.cause };
+    // Judged for each request, because a sum over several would hide it.
+    const cut = cutPrompt(
+      [request.brief, ...messages.map(({ content }) => content)].join(' '),
+      reading.usage,
+    );
+    if (cut) return { usage, cause: cut };
+
+    const { text, calls, model } = reading;
+    if (calls.length === 0) return { usage, text, model };
+    if (tools.length === 0)
+      return { usage, cause: { code: 'empty_reply', detail: 'it called a tool, and has none' } };
+    if (callsLeft <= 0) {
+      return {
+        usage,
+        cause: { code: 'tool_limit', limit: plural(request.maxToolCalls, 'tool call') },
+      };
+    }
+    messages.push({ role: 'assistant', content: text, tool_calls: calls });
+    for (const call of calls) {
+      const result = callsLeft-- > 0 ? await runTool(kit, tools, call) : 'Not run.';
+      const content =
+        callsLeft > 0 ? result : `${result}\n\nYou have no tool calls left. Answer now.`;
+      messages.push({ role: 'tool', tool_call_id: call.id, content });
+    }
+  }
+}
+
+export const askApi: Backend = async (kit, request) => {
+  const endpoint = endpointFor(kit.env, request.baseUrl);
+  if ('code' in endpoint) return failedCall(kit, 'api', endpoint);
+  const history = historyOf(request);
+  if (!history) return failedCall(kit, 'api', { code: 'session_lost' });
+
+  const messages = [...history, { role: 'user' as const, content: request.prompt }];
+  const deadline = AbortSignal.timeout(Math.ceil(Math.min(request.timeoutMs, 2 ** 31 - 1)));
+  const signal = AbortSignal.any([kit.signal, deadline]);
+  const { usage, ...outcome } = await converse({ ...kit, signal }, endpoint, request, messages);
+  const fail = (cause: Cause) => failedCall(kit, 'api', cause, usage);
+  if ('cause' in outcome) {
+    if (kit.signal.aborted) return fail({ code: 'cancelled' });
+    if (deadline.aborted)
+      return fail({ code: 'timeout', limit: formatDuration(request.timeoutMs) });
+    // Some servers quote the key that they refuse.
+    const detail = endpoint.secrets.reduce(
+      (text, secret) => text.replaceAll(secret, '[key]'),
+      outcome.cause.detail ?? '',
+    );
+    return fail({ ...outcome.cause, detail });
+  }
+  const { text, model } = outcome;
+  if (!text.trim()) return fail({ code: 'empty_reply' });
+  const session = { version: 1, messages: [...messages, { role: 'assistant', content: text }] };
+  return {
+    ok: true,
+    text,
+    usage,
+    ...(model && model !== request.model && { model }),
+    ...(request.session !== 'none' && { session }),
+  };
+};

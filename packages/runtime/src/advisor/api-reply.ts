@@ -1,0 +1,167 @@
+// Reads a reply that came whole or as a stream: servers send either, whatever they are asked for.
+import { type Usage, unknownUsage } from '@advisor-kit/core';
+import { Stream } from 'openai/streaming';
+import * as z from 'zod';
+import { parseAs } from '../agents/host-files.js';
+import type { HttpReply } from './api-backend.js';
+import { type Cause, causeIn, retryTimeIn } from './failures.js';
+
+const count = z.number().nonnegative().catch(0);
+const words = z.string().nullish().catch(undefined);
+
+const usage = z
+  .object({
+    prompt_tokens: count,
+    completion_tokens: count,
+    prompt_tokens_details: z.object({ cached_tokens: count }).catch({ cached_tokens: 0 }),
+    cost: z.number().nonnegative().nullable().catch(null),
+    is_byok: z.boolean().catch(true),
+    cost_details: z
+      .object({ upstream_inference_cost: count })
+      .catch({ upstream_inference_cost: 0 }),
+  })
+  .transform((used): Usage => {
+    const cached = used.prompt_tokens_details.cached_tokens;
+    // With the user's own key at OpenRouter, `cost` is only its fee.
+    const upstream = used.is_byok ? used.cost_details.upstream_inference_cost : 0;
+    return {
+      inputTokens: used.prompt_tokens + (cached > used.prompt_tokens ? cached : 0),
+      cachedInputTokens: cached,
+      outputTokens: used.completion_tokens,
+      costUsd: used.cost === null ? null : used.cost + upstream,
+    };
+  });
+
+const toolCall = z.looseObject({
+  index: z.number().optional(),
+  id: words,
+  function: z.object({ name: words, arguments: z.unknown().optional() }).optional(),
+});
+
+const message = z.object({
+  content: z.union([z.string(), z.array(z.object({ text: words }))]).nullish(),
+  refusal: words,
+  tool_calls: z.array(toolCall).nullish(),
+});
+
+/** A whole completion, or one chunk of a stream. */
+const piece = z.object({
+  model: words,
+  choices: z
+    .array(z.object({ message: message.nullish(), delta: message.nullish(), finish_reason: words }))
+    .nullish(),
+  usage: usage.optional().catch(undefined),
+});
+type Piece = z.infer<typeof piece>;
+
+const refusal = z.object({
+  error: z.union([
+    z.string().transform((message) => ({ message })),
+    z.looseObject({ message: z.string() }),
+  ]),
+});
+
+export interface ToolCall {
+  id: string;
+  type: 'function';
+  function: { name: string; arguments: string };
+}
+
+type Reading = { usage: Usage } & (
+  | { cause: Cause }
+  | { text: string; calls: ToolCall[]; model?: string }
+);
+
+const wholeEndings =
+  /^(stop|stop_sequence|end_turn|eos|eos_token|complete|tool_calls|tool_use|function_call)$/i;
+
+function causeOf({ status, headers, body }: HttpReply, now: Date): Cause | undefined {
+  if (status >= 300 && status < 400) {
+    return {
+      code: 'rejected',
+      detail: `it redirects to ${headers?.get('location')}, and redirects are not followed`,
+    };
+  }
+  const error: Record<string, unknown> | undefined = (
+    parseAs(refusal, body) ?? parseAs(z.array(refusal), body)?.[0]
+  )?.error;
+  if (status < 300 && !error) return undefined;
+  // A gateway that has already sent 200 puts the real status in the error.
+  const real = status < 300 && typeof error?.code === 'number' ? error.code : status;
+  const detail = `status ${real}: ${error?.message ?? body}`;
+  const cause = causeIn(`${error?.type} ${error?.code} ${detail}`, now, 'rejected');
+  const named = typeof error?.resets_at === 'number' ? new Date(error.resets_at * 1000) : undefined;
+  return {
+    ...cause,
+    detail,
+    resetsAt: named ?? retryTimeIn(headers?.get('retry-after') ?? undefined, now) ?? cause.resetsAt,
+  };
+}
+
+/** In a stream each call comes in parts. Other keys are kept, because Gemini wants its own back. */
+function joinCalls(parts: z.infer<typeof toolCall>[]): ToolCall[] {
+  const calls: ToolCall[] = [];
+  const atIndex = new Map<number | undefined, ToolCall>();
+  for (const { index, id, function: part, ...rest } of parts) {
+    let call = atIndex.get(index);
+    if (!call || (id ? id !== call.id : part?.name && call.function.name)) {
+      call = {
+        ...rest,
+        id: id || `call_${calls.length}`,
+        type: 'function',
+        function: { name: '', arguments: '' },
+      };
+      atIndex.set(index, call);
+      calls.push(call);
+    }
+    const given = part?.arguments ?? '';
+    call.function.name ||= part?.name ?? '';
+    call.function.arguments += typeof given === 'string' ? given : JSON.stringify(given);
+  }
+  return calls;
+}
+
+function joinPieces(pieces: Piece[], hasEnded: boolean): Reading {
+  const usage = pieces.findLast((it) => it.usage)?.usage ?? unknownUsage;
+  const choices = pieces.flatMap((it) => it.choices?.[0] ?? []);
+  const parts = choices.flatMap((choice) => choice.delta ?? choice.message ?? []);
+  const ending = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
+  const refused = parts.map((part) => part.refusal).join('');
+  if (ending === 'error' || !(ending || hasEnded)) return { usage, cause: { code: 'dropped' } };
+  if (refused) return { usage, cause: { code: 'empty_reply', detail: `it declined: ${refused}` } };
+  if (ending && !wholeEndings.test(ending)) {
+    return { usage, cause: { code: 'cut_reply', detail: `finish_reason: ${ending}` } };
+  }
+  const text = parts
+    .flatMap(({ content }) => (Array.isArray(content) ? content.map((it) => it.text) : content))
+    .join('');
+  const calls = joinCalls(parts.flatMap((part) => part.tool_calls ?? []));
+  return { usage, text, calls, model: pieces.findLast((it) => it.model)?.model ?? undefined };
+}
+
+export async function readReply(reply: HttpReply, now: Date): Promise<Reading> {
+  const unusable = (cause: Cause = { code: 'bad_reply', detail: reply.body.slice(0, 1000) }) => ({
+    usage: unknownUsage,
+    cause,
+  });
+  const cause = causeOf(reply, now);
+  if (cause) return unusable(cause);
+  const whole = parseAs(piece, reply.body);
+  if (whole?.choices) return joinPieces([whole], true);
+
+  const pieces: Piece[] = [];
+  const quiet = { logLevel: 'off' } as Parameters<typeof Stream.fromSSEResponse>[2];
+  const events = Stream.fromSSEResponse(
+    new Response(`${reply.body}\n\n`),
+    new AbortController(),
+    quiet,
+  );
+  try {
+    for await (const event of events) pieces.push(piece.parse(event));
+  } catch (error) {
+    // A server that fails half-way sends its error as the last event.
+    const sent = causeOf({ ...reply, body: JSON.stringify(error) }, now);
+    return unusable(sent ?? (pieces.length > 0 ? { code: 'dropped' } : undefined));
+  }
+  return pieces.length > 0 ? joinPieces(pieces, /^data: ?\[DONE\]/m.test(reply.body)) : unusable();
+}

@@ -1,0 +1,87 @@
+import { totalTokens, type Usage, unknownUsage } from '@advisor-kit/core';
+import type { BackendId } from '@advisor-kit/core/pairing';
+import { failureRules } from '@advisor-kit/core/rules/failures';
+import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
+import type { Kit } from '../system/kit.js';
+import { type Cause, describeFailure, type Failure, inCodexSandbox } from './failures.js';
+
+/** What a backend needs to continue a conversation. Callers store it and never look inside. */
+export type BackendSession = Record<string, unknown>;
+
+export interface FileTool {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  parameters: Record<string, unknown>;
+  /** A refusal is a result too, in words for the model. */
+  run(kit: Kit, input: unknown): Promise<string>;
+}
+
+/** Every text in a request has been redacted already. */
+export interface BackendRequest {
+  model: string;
+  effort: string | null;
+  /** For `api` alone: a host's log-in is never sent to another address. */
+  baseUrl?: string;
+  /** The system prompt. */
+  brief: string;
+  prompt: string;
+  /** The JSON Schema that the reply should fit. The reply is text all the same. */
+  schema?: Record<string, unknown>;
+  /** `none` keeps nothing; `new` starts a conversation that can be resumed with its session. */
+  session: 'none' | 'new' | BackendSession;
+  tools: 'read' | 'none';
+  web: boolean;
+  /** Globs, relative to the working folder, that the advisor's own tools must not read. */
+  denyPaths: readonly string[];
+  /** For `api`, whose tools are the kit's own. Without them it has none. */
+  fileTools?: readonly FileTool[];
+  maxOutputTokens?: number;
+  /** What this server is known to refuse. */
+  without?: readonly OptionalPart[];
+  timeoutMs: number;
+  maxToolCalls: number;
+}
+
+/** `usage` is this call's alone, even where the host reports running totals. */
+export type BackendResult =
+  | {
+      ok: true;
+      text: string;
+      usage: Usage;
+      session?: BackendSession /** The model that the provider says has answered. */;
+      model?: string;
+    }
+  | { ok: false; failure: Failure; usage: Usage };
+
+/** One attempt, in `kit.cwd`, ended by `kit.signal` or the timeout. A failure is a result. */
+export type Backend = (kit: Kit, request: BackendRequest) => Promise<BackendResult>;
+
+export interface Account {
+  /** The user's own provider. Absent for the vendor's. */
+  endpoint?: string;
+  /** The model that this provider serves, in place of the catalog's. */
+  model?: string;
+  /** In words. Absent when the settings show no log-in. */
+  payer?: string;
+  subscription?: boolean;
+  /** A variable that the provider needs, and that is not set. */
+  lacks?: string;
+  /** Variables that are set, and that the user has told the program not to use. */
+  declined?: string[];
+  /** The only log-in is this variable of the shell, which the program hides from hooks and tools. */
+  hidden?: string;
+}
+
+export function failedCall(
+  kit: Pick<Kit, 'env'>,
+  via: BackendId,
+  cause: Cause,
+  usage: Usage = unknownUsage,
+): BackendResult {
+  // Judged after the attempt: a command that the user let out of the sandbox may keep its marks.
+  const sandboxed = inCodexSandbox(kit.env) && failureRules.sandbox.explains.includes(cause.code);
+  const failure = describeFailure(via, sandboxed ? { code: 'sandboxed' } : cause);
+  const free = failureRules.failures[failure.code].unbilled && totalTokens(usage) === 0;
+  return { ok: false, failure, usage: free ? { ...usage, costUsd: 0 } : usage };
+}

@@ -1,2 +1,0 @@
-export { readDaySpend, readRunSpend, type SpendLine, totalSpend } from './ledger.js';
-export * from './reserve.js';

@@ -1,0 +1,148 @@
+import { formatLocalTime, oneLine, type Problem, plural, type Usage } from '@advisor-kit/core';
+import type { BackendId } from '@advisor-kit/core/pairing';
+import { failureRules } from '@advisor-kit/core/rules/failures';
+import { modelRules } from '@advisor-kit/core/rules/models';
+import type { FailureCode, OptionalPart } from '@advisor-kit/core/schemas/failures';
+
+const minute = 60_000;
+const spokenTime =
+  /try again at (?:([a-z]{3}) (\d{1,2})(?:st|nd|rd|th), (\d{4}) )?(\d{1,2}:\d\d [AP]M)/i;
+
+const unitMs: Record<string, number> = {
+  ms: 1,
+  s: 1000,
+  m: minute,
+  h: 60 * minute,
+  d: 1440 * minute,
+};
+const spokenDelay =
+  /(?:retry|try again) (?:in|after) ((?:[\d.]{1,20} ?(?:ms|[smhd][a-z]{0,6}) ?){1,4})/i;
+
+/** The milliseconds in "retry in 1.2s", "try again in 6m0s" or "retry after 20 seconds". */
+export function delayIn(message: string): number | undefined {
+  const parts = spokenDelay
+    .exec(message)?.[1]
+    ?.toLowerCase()
+    .matchAll(/([\d.]+) ?(ms|[smhd])/g);
+  const total = [...(parts ?? [])].reduce(
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (unitMs[unit] ?? 0),
+    0,
+  );
+  return total > 0 ? Math.ceil(total) : undefined;
+}
+
+/** A delay, or the time in Codex's limit message, which is local and leaves out today's date. */
+export function resetTimeIn(message: string, now: Date): Date | undefined {
+  const delay = delayIn(message);
+  if (delay) return new Date(now.getTime() + delay);
+  const [, month, day, year, clock] = spokenTime.exec(message) ?? [];
+  if (!clock) return undefined;
+  const time = Date.parse(`${month ? `${month} ${day} ${year}` : now.toDateString()} ${clock}`);
+  // The seconds are left out too, so the minute shown may have begun already.
+  return Number.isNaN(time) ? undefined : new Date(Math.max(time, now.getTime() + minute));
+}
+
+/** A Retry-After header holds seconds or a date. */
+export function retryTimeIn(header: string | undefined, now: Date): Date | undefined {
+  if (!header) return undefined;
+  const time = new Date(/^\d+$/.test(header) ? now.getTime() + Number(header) * 1000 : header);
+  return Number.isNaN(time.getTime()) ? undefined : time;
+}
+
+export interface Failure extends Problem {
+  code: FailureCode;
+  /** ISO time, for a `usage_limit` or `rate_limited` whose error names one. */
+  resetsAt?: string;
+  /** The limit is this model's, and the account's other models are open. */
+  modelOnly?: true;
+}
+
+export interface Cause {
+  code: FailureCode;
+  /** The backend's own words. */
+  detail?: string;
+  /** The limit that was reached, with its unit. */
+  limit?: string;
+  resetsAt?: Date;
+  /** Replaces the usual one. */
+  remedy?: string;
+  modelOnly?: true;
+}
+
+const signIn = (report: string) =>
+  failureRules.signs.find(({ pattern }) => new RegExp(pattern, 'i').test(report));
+
+/** The failure that a backend's error report points to. */
+export const recogniseFailure = (report: string): FailureCode | undefined => signIn(report)?.code;
+
+/** All that an error report says: the failure, when it lifts, and what helps. */
+export function causeIn(report: string, now: Date, otherwise: FailureCode): Cause {
+  const { code = otherwise, remedy, modelOnly } = signIn(report) ?? {};
+  // Some providers call a limit for each minute a quota.
+  const passes =
+    (delayIn(report) ?? Number.POSITIVE_INFINITY) <= failureRules.shortWaitSeconds * 1000;
+  const resetsAt = resetTimeIn(report, now);
+  if (code === 'usage_limit' && passes) return { code: 'rate_limited', resetsAt };
+  return { code, remedy, modelOnly, resetsAt };
+}
+
+/** Which of the parts that were sent a failure blames, if any. */
+export function refusedPart(
+  { code, message }: Failure,
+  sent: readonly OptionalPart[],
+): OptionalPart | undefined {
+  if (!['rejected', 'overloaded', 'crashed', 'incompatible'].includes(code)) return undefined;
+  const named = sent.find((part) =>
+    new RegExp(failureRules.optionalParts[part], 'i').test(message),
+  );
+  // Many servers refuse a schema without naming it.
+  const isUnexplained = /\b4(00|22)\b/.test(message) && !signIn(message)?.remedy;
+  return named ?? (isUnexplained && sent.includes('schema') ? 'schema' : undefined);
+}
+
+export const inCodexSandbox = (env: Record<string, string | undefined>): boolean =>
+  failureRules.sandbox.variables.some((name) => env[name]);
+
+/** `via` is a backend, or the name of another route to a model. */
+export function describeFailure(via: BackendId | { name: string }, cause: Cause): Failure {
+  const { code, limit = '', modelOnly } = cause;
+  const lifts = (code === 'usage_limit' || code === 'rate_limited') && cause.resetsAt?.getTime();
+  const resetsAt = lifts ? cause.resetsAt : undefined;
+  const rule = failureRules.failures[code];
+  const route = via === 'api' ? { name: 'The endpoint' } : via;
+  const words = typeof route === 'string' ? modelRules.vendors[route] : route;
+  const until = resetsAt ? ` until ${formatLocalTime(resetsAt)}` : '';
+  const values: Record<string, unknown> = { ...words, via, limit, until };
+  const fill = (text: string) =>
+    text
+      .replace(/\{(\w+)\}/g, (_, key: string) => String(values[key] ?? ''))
+      .replace(/(?<=.)The endpoint/, 'the endpoint')
+      .trim();
+  const message = fill((via === 'api' && rule.apiMessage) || rule.message);
+  const detail = oneLine(cause.detail ?? '', failureRules.detailCharacters);
+  return {
+    code,
+    message: detail ? `${message} (${detail})` : message,
+    remedy: fill(cause.remedy ?? ((via === 'api' && rule.apiRemedy) || rule.remedy)),
+    ...(modelOnly && { modelOnly }),
+    ...(resetsAt && { resetsAt: resetsAt.toISOString() }),
+  };
+}
+
+/** No server's context is so small that it keeps less. A lower count is not a real one. */
+const smallestWindow = 1024;
+
+/**
+ * Some servers drop what does not fit their context and answer all the same. Only their count of
+ * tokens shows it: each word is at least one token, and ordinary text has a third more than that.
+ */
+export function cutPrompt(sent: string, usage: Usage): Cause | undefined {
+  // Not every server includes the cached tokens in its count.
+  const read = usage.inputTokens + usage.cachedInputTokens;
+  if (read < smallestWindow) return undefined;
+  const words = sent.match(/[\p{L}\p{N}]{1,12}/gu)?.length ?? 0;
+  const fillsWindow =
+    Math.abs(usage.inputTokens - 2 ** Math.round(Math.log2(usage.inputTokens))) <= 8;
+  const isCut = read < words * 0.8 || (fillsWindow && usage.inputTokens < words);
+  return isCut ? { code: 'cut_prompt', limit: plural(usage.inputTokens, 'token') } : undefined;
+}

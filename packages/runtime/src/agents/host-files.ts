@@ -1,0 +1,25 @@
+import { join, resolve } from 'node:path';
+import { launchRules } from '@advisor-kit/core/rules/launch';
+import type { ZodType } from 'zod';
+import { readUserFile } from '../system/files.js';
+import { type Env, userHome } from '../system/kit.js';
+
+export const claudeHome = (env: Env): string =>
+  resolve(env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'));
+
+export const codexHome = (env: Env): string =>
+  resolve(env.CODEX_HOME || join(userHome(env), '.codex'));
+
+export const readHostFile = (path: string) => readUserFile(path, launchRules.limits.hostFileBytes);
+
+/** Another program's JSON, or undefined when it is not of this shape. */
+export function parseAs<T>(schema: ZodType<T>, text: string | undefined): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text ?? ''));
+  } catch {
+    return undefined;
+  }
+}
+
+export const readHostJson = async <T>(schema: ZodType<T>, path: string): Promise<T | undefined> =>
+  parseAs(schema, await readHostFile(path).catch(() => undefined));

@@ -1,0 +1,169 @@
+import { evalRules } from '@advisor-kit/core/rules/eval';
+import type { EvalRules } from '@advisor-kit/core/schemas/eval';
+import { type ChangedFile, diffRank, type Hunk } from '../workspace/changed-files.js';
+
+// What makes a commit a case, and what of it the advisor may see.
+
+export interface CodeLocation {
+  file: string;
+  line: number;
+}
+
+export interface Case {
+  /** `introduced`: a later fix repaired the commit. `reversed`: the commit is a fix, shown undone. */
+  kind: 'introduced' | 'reversed' | 'sound';
+  commit: string;
+  /** The commit that repaired the fault, and its subject. Never shown to the advisor. */
+  fix?: { commit: string; subject: string };
+  /** The faulty lines, in the files as the change leaves them. */
+  faults: CodeLocation[];
+  /** Changed lines. */
+  size: number;
+}
+
+export const caseId = ({ kind, commit }: Pick<Case, 'kind' | 'commit'>): string =>
+  `${kind} ${commit.slice(0, 12)}`;
+
+const matches = (name: Exclude<keyof EvalRules['history'], 'commits'>, text: string) =>
+  new RegExp(evalRules.history[name], 'i').test(text);
+
+export const namesFix = (subject: string): boolean => matches('fix', subject);
+export const isCosmetic = (subject: string): boolean =>
+  matches('cosmetic', subject) || matches('release', subject);
+export const isSource = (path: string): boolean =>
+  matches('source', path) && !matches('notSource', path) && diffRank(path) === 0;
+
+const quoted = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source;
+// In each pattern the first group is a comment, and the rest are strings that may hold its marks.
+const hashComment = new RegExp(
+  `((?<![^\\s])#.*|^[ \\t]*r?(?:"""[^]*?"""|'''[^]*?'''))|"""[^]*?"""|${quoted}`,
+  'gm',
+);
+const dashComment = new RegExp(`(--.*|/\\*[^]*?\\*/)|${quoted}`, 'g');
+const slashComment = new RegExp(
+  `((?<!\\\\)//.*|(?<!\\\\)/\\*[^]*?\\*/)|\`(?:[^\`\\\\]|\\\\[^])*\`|${quoted}`,
+  'g',
+);
+
+/** The file's lines without their comments and docstrings. A line that was only one is empty. */
+export function codeLines(path: string, text: string): string[] {
+  const isHash = matches('hashComments', path);
+  const comment = isHash ? hashComment : matches('dashComments', path) ? dashComment : slashComment;
+  const bare = text.replace(comment, (whole, it?: string) => (it ? it.replace(/.+/g, '') : whole));
+  // A stray quote mark can hide a comment from the pattern, but not one that starts its line.
+  const starts = isHash ? /^\s*#.*/ : /^\s*(\/[/*]|\*( |\/|$)).*/;
+  return bare.split('\n').map((line) => line.replace(starts, '').trimEnd());
+}
+
+export interface ChangedLine {
+  sign: string;
+  text: string;
+  /** Its number before and after the change. On the side that lacks it, that of the next line. */
+  before: number;
+  after: number;
+}
+
+export function linesOfHunk({ oldStart, newStart, lines }: Hunk): ChangedLine[] {
+  let [before, after] = [oldStart, newStart];
+  return lines
+    .filter((line) => line[0] !== '\\')
+    .map((line) => ({
+      sign: line.charAt(0),
+      text: line.slice(1),
+      before: line[0] === '+' ? before : before++,
+      after: line[0] === '-' ? after : after++,
+    }));
+}
+
+/** A file's `codeLines` on each side of a change. */
+export type Sides = Record<'before' | 'after', string[]>;
+
+/** The changed lines that hold code. One that only gained, lost or changed a comment does not. */
+export function changedCodeIn(hunk: Hunk, sides: Sides): ChangedLine[] {
+  const runs: (ChangedLine & { code: string })[][] = [[]];
+  for (const line of linesOfHunk(hunk)) {
+    const side = line.sign === '-' ? 'before' : 'after';
+    const code = sides[side][line[side] - 1] ?? '';
+    if (line.sign === ' ') runs.push([]);
+    else if (code) runs.at(-1)?.push({ ...line, code });
+  }
+  const joined = (run: (typeof runs)[number], sign: string) =>
+    run.flatMap((line) => (line.sign === sign ? line.code : [])).join('\n');
+  return runs.filter((run) => joined(run, '-') !== joined(run, '+')).flat();
+}
+
+/** A reversed fix would show the fix's own comments as removed lines, and they explain the fault. */
+export function withoutRemovedComments(file: ChangedFile, sides: Sides): ChangedFile {
+  const hunks = file.hunks
+    .filter((hunk) => changedCodeIn(hunk, sides).length > 0)
+    .map((hunk) => {
+      const lines = linesOfHunk(hunk).flatMap(({ sign, text, before }) => {
+        const code = sides.before[before - 1];
+        return sign !== '-' ? sign + text : code ? sign + code : [];
+      });
+      return { ...hunk, lines, oldLines: lines.filter((line) => line[0] !== '+').length };
+    });
+  return { ...file, hunks };
+}
+
+/** A confirmed concern or blocker. */
+export interface Alarm {
+  severity: string;
+  text: string;
+  file?: string;
+  line?: number;
+  /** The length of its quote, in lines. */
+  lines: number;
+}
+
+/** A faulty case is caught by a note on its faulty lines. On a sound one, any note is an alarm. */
+export function isHit({ kind, faults }: Case, alarms: readonly Alarm[]): boolean {
+  if (kind === 'sound') return alarms.length > 0;
+  const { slack, quoteLines } = evalRules;
+  return alarms.some(({ file, line, lines }) =>
+    faults.some(
+      (fault) =>
+        line !== undefined &&
+        fault.file === file &&
+        fault.line >= line - slack &&
+        fault.line < line + Math.min(lines, quoteLines) + slack,
+    ),
+  );
+}
+
+export interface Rate {
+  hits: number;
+  of: number;
+  /** Null when there is no case to count. */
+  rate: number | null;
+  /** Wilson's 95% interval, which holds for few cases too. */
+  interval: [number, number];
+}
+
+export function rateOf(outcomes: readonly boolean[]): Rate {
+  const [hits, of] = [outcomes.filter(Boolean).length, outcomes.length];
+  if (of === 0) return { hits, of, rate: null, interval: [0, 1] };
+  const z = 1.96;
+  const middle = (hits + z ** 2 / 2) / (of + z ** 2);
+  const reach = (z / (of + z ** 2)) * Math.sqrt((hits * (of - hits)) / of + z ** 2 / 4);
+  const bound = (value: number) => Math.abs(Number(value.toFixed(4)));
+  return { hits, of, rate: hits / of, interval: [bound(middle - reach), bound(middle + reach)] };
+}
+
+export type Scored = Case & { hit: boolean };
+
+const rates = (cases: readonly Scored[]) => ({
+  caught: rateOf(cases.filter(({ kind }) => kind !== 'sound').map(({ hit }) => hit)),
+  falseAlarms: rateOf(cases.filter(({ kind }) => kind === 'sound').map(({ hit }) => hit)),
+});
+
+export function score(cases: readonly Scored[]) {
+  const bySize = [0, ...evalRules.sizes].map((above, at) => {
+    const upTo = evalRules.sizes[at] ?? evalRules.limits.caseLines;
+    const inSize = cases.filter(({ size }) => size > above && size <= upTo);
+    return { lines: `${above + 1} to ${upTo}`, ...rates(inSize) };
+  });
+  const ofKind = (kind: Case['kind']) => rates(cases.filter((it) => it.kind === kind)).caught;
+  const byKind = { introduced: ofKind('introduced'), reversed: ofKind('reversed') };
+  return { ...rates(cases), bySize, byKind };
+}

@@ -1,0 +1,234 @@
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { addUsage, noUsage, type Problem } from '@advisor-kit/core';
+import { needsConfirmation } from '@advisor-kit/core/notes';
+import type { Choice, Worker } from '@advisor-kit/core/pairing';
+import { evalRules } from '@advisor-kit/core/rules/eval';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Settings } from '@advisor-kit/core/settings';
+import * as z from 'zod';
+import type { Advisor } from '../advisor/call.js';
+import { chooseAdvisor } from '../advisor/choose.js';
+import { inMemory, materialOf, reviewMaterial } from '../review/on-request.js';
+import { reviewBrief, withGuidance } from '../review/review.js';
+import { reviewScope } from '../review/state.js';
+import { defineDocuments } from '../system/documents.js';
+import { digest } from '../system/files.js';
+import { asText, gitBytes } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { diffRank, hasBinaryName, patchOf, type Snapshot } from '../workspace/changed-files.js';
+import { deniedMatcher } from '../workspace/files.js';
+import { openRepository, withConfig, withEnv } from '../workspace/snapshot.js';
+import { type Alarm, type Case, caseId, isHit, score } from './cases.js';
+import { type BuiltCase, findCases } from './history.js';
+
+// One case through the real review, in a folder that holds nothing later than the case.
+
+/** Plain files and no `.git`, so the advisor's tools find neither the fix nor its tests. */
+async function copyTree(kit: Kit, settings: Settings, { root, tree }: Snapshot, folder: string) {
+  const { theirs } = await openRepository(kit, root);
+  const aside = withEnv(theirs, { GIT_INDEX_FILE: `${folder}.index` });
+  const git = withConfig(aside, { 'core.splitIndex': 'false', 'core.sparseCheckout': 'false' });
+  const isDenied = deniedMatcher(settings);
+  const listing = await gitBytes(git, ['ls-tree', '-r', '-z', tree]);
+  const entries = [...listing.matchAll(/(?<=^|\0)100\d+ blob \w+\t([^\0]+)\0/g)]
+    .map(([entry, name = '']) => ({ entry, path: asText(name), rank: diffRank(name) }))
+    .filter(({ path }) => !isDenied(path) && !hasBinaryName(path))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, evalRules.limits.copiedFiles);
+  await mkdir(folder);
+  await gitBytes(
+    git,
+    ['update-index', '-z', '--index-info'],
+    entries.map((it) => it.entry).join(''),
+  );
+  await gitBytes(git, ['checkout-index', '--all', `--prefix=${folder}/`]);
+}
+
+export async function reviewCase(
+  kit: Kit,
+  settings: Settings,
+  { files, after }: BuiltCase,
+  { advisor, run }: { advisor: Advisor; run: string },
+) {
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'advisor-')));
+  try {
+    const there = { ...kit, cwd: join(scratch, 'project') };
+    await copyTree(kit, settings, after, there.cwd);
+    const then = await withGuidance(there, settings);
+    const subject = {
+      id: 'case',
+      title: 'the case',
+      opening: evalRules.opening,
+      change: { files },
+      after,
+    };
+    const how = { advisor, run, mode: 'eval', atOnce: true, change: inMemory(there) };
+    const material = await materialOf(there, then, subject);
+    const result = await reviewMaterial({ kit: there, settings: then, ...how }, material);
+    const alarms = result.notes
+      .filter(({ state, severity }) => state === 'delivered' && needsConfirmation(severity))
+      .map(({ severity, text, file, line, quote = '' }): Alarm => {
+        return { severity, text, file, line, lines: quote.split('\n').length };
+      });
+    const unfounded = result.notes.filter((note) => note.unfounded).length;
+    const { model: _, ...usage } = result.usage;
+    return { alarms, unfounded, usage, problem: result.problem ?? result.unconfirmed };
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+// `advisor eval`: the same cases for each advisor. Every review is stored as it ends.
+
+const reviewed = z.object({
+  alarms: z.array(
+    z.object({
+      severity: z.string(),
+      text: z.string(),
+      file: z.string().optional(),
+      line: z.number().optional(),
+      lines: z.number(),
+    }),
+  ),
+  unfounded: z.number(),
+  usage: z.object({
+    inputTokens: z.number(),
+    cachedInputTokens: z.number(),
+    outputTokens: z.number(),
+    costUsd: z.number().nullable(),
+    durationMs: z.number(),
+  }),
+});
+
+/** One advisor's whole reviews in one repository, by case. They are scored anew at each reading. */
+const evals = defineDocuments({
+  name: 'evals',
+  version: 1,
+  schema: z.record(z.string(), reviewed),
+});
+
+type Reviewed = z.infer<typeof reviewed> & { problem?: Problem };
+
+interface EvaluatedAdvisor {
+  advisor: Advisor;
+  /** Names its stored reviews. Whatever could change an answer is part of it. */
+  key: string;
+  reviews: Record<string, Reviewed>;
+}
+
+export interface EvalPlan {
+  settings: Settings;
+  cases: BuiltCase[];
+  entrants: EvaluatedAdvisor[];
+  /** The reviews that are still to be paid for, and roughly the tokens that their first looks send. */
+  toDo: { reviews: number; tokens: number };
+}
+
+export interface EvalRequest {
+  cases: number;
+  seed: number;
+  choices: Choice[];
+  worker?: Worker;
+  /** Ignores the stored reviews. */
+  fresh?: boolean;
+}
+
+/** Finds the cases and what is left to do. Spends nothing. */
+export async function planEval(kit: Kit, request: EvalRequest): Promise<EvalPlan> {
+  const settings = await loadSettings(kit);
+  const cases = await findCases(kit, settings, request.cases, request.seed);
+  const entrants: EvaluatedAdvisor[] = [];
+  for (const choice of request.choices) {
+    const wish = { choice, worker: request.worker, defaultEffort: reviewRules.defaultEffort };
+    const advisor = await chooseAdvisor(kit, settings, wish);
+    const { via, model, effort, baseUrl } = advisor;
+    const { guidance, tools, 'review.maxToolCalls': toolCalls } = settings;
+    const asked = [via, model, effort, baseUrl, reviewBrief, guidance, tools, toolCalls];
+    const key = `${reviewScope(kit.cwd)} ${digest(JSON.stringify(asked))}`;
+    const reviews = request.fresh ? {} : ((await evals.read(kit, key)) ?? {});
+    if (!entrants.some((it) => it.key === key)) entrants.push({ advisor, key, reviews });
+  }
+  const left = entrants.flatMap(({ reviews }) => cases.filter((it) => !reviews[caseId(it)]));
+  const characters = left
+    .map(({ files }) => reviewBrief + files.map(patchOf).join(''))
+    .join('').length;
+  return { settings, cases, entrants, toDo: { reviews: left.length, tokens: characters / 4 } };
+}
+
+/** Gives the problem that ended it early, if one did. */
+export async function runEval(kit: Kit, plan: EvalPlan): Promise<Problem | undefined> {
+  const run = `eval:${kit.now().toISOString()}`;
+  const failures = new Map<string, number>();
+  let started = 0;
+  for (const item of plan.cases) {
+    for (const { advisor, key, reviews } of plan.entrants) {
+      const id = caseId(item);
+      if (reviews[id]) continue;
+      kit.progress(`Review ${++started} of ${plan.toDo.reviews}, by ${advisor.model}`);
+      const quiet = { ...kit, progress: () => {} };
+      const { problem, ...review } = await reviewCase(quiet, plan.settings, item, { advisor, run });
+      reviews[id] = { ...review, problem };
+      if (!problem) await evals.update(kit, key, (stored) => ({ ...stored, [id]: review }));
+      failures.set(key, problem ? (failures.get(key) ?? 0) + 1 : 0);
+      const isFinal = /^(budget_|usage_limit|cancelled)/.test(problem?.code ?? '');
+      if (isFinal || failures.get(key) === evalRules.failuresInRow) return problem;
+    }
+  }
+  return undefined;
+}
+
+const bare = ({ kind, commit, fix, faults, size }: Case): Case => ({
+  kind,
+  commit,
+  fix,
+  faults,
+  size,
+});
+
+function reportOn({ advisor, reviews }: EvaluatedAdvisor, cases: Case[]) {
+  const rows = cases.map((item) => ({ ...item, review: reviews[caseId(item)] }));
+  const scored = rows.flatMap(({ review, ...item }) =>
+    review && !review.problem
+      ? { ...item, notes: review.alarms, hit: isHit(item, review.alarms) }
+      : [],
+  );
+  const paid = rows.flatMap(({ review }) => review ?? []);
+  return {
+    via: advisor.via,
+    model: advisor.model,
+    effort: advisor.effort,
+    ...score(scored),
+    scored,
+    notReviewed: rows.flatMap(({ review, ...item }) =>
+      review && !review.problem
+        ? []
+        : { ...item, reason: review?.problem?.message ?? 'Not started.' },
+    ),
+    unfounded: paid.reduce((sum, it) => sum + it.unfounded, 0),
+    reviews: paid.length,
+    usage: {
+      ...paid.reduce((sum, { usage }) => addUsage(sum, usage), noUsage),
+      durationMs: paid.reduce((sum, { usage }) => sum + usage.durationMs, 0),
+    },
+  };
+}
+
+/** A case without a whole review is listed, and counts in no rate. */
+export function evalReport(plan: EvalPlan) {
+  const cases = plan.cases.map(bare);
+  const advisors = plan.entrants.map((entrant) => reportOn(entrant, cases));
+  const sound = cases.filter(({ kind }) => kind === 'sound').length;
+  return {
+    faulty: cases.length - sound,
+    sound,
+    recall: advisors[0]?.caught.rate ?? null,
+    falseAlarmRate: advisors[0]?.falseAlarms.rate ?? null,
+    advisors,
+    cases,
+  };
+}
+
+export type EvalReport = ReturnType<typeof evalReport>;

@@ -1,0 +1,230 @@
+// Finds cases in the repository's history, which it only reads.
+import { badInput, plural } from '@advisor-kit/core';
+import { evalRules } from '@advisor-kit/core/rules/eval';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Settings } from '@advisor-kit/core/settings';
+import { digest } from '../system/files.js';
+import { asText, type GitContext, gitAnswer, gitBytes, runGit } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { changeBetween, readPatch } from '../workspace/change.js';
+import { type ChangedFile, linesOf, type Snapshot } from '../workspace/changed-files.js';
+import { deniedMatcher } from '../workspace/files.js';
+import { commitSnapshot, openRepository, requireRepository } from '../workspace/snapshot.js';
+import {
+  type Case,
+  type CodeLocation,
+  changedCodeIn,
+  codeLines,
+  isCosmetic,
+  isSource,
+  namesFix,
+  type Sides,
+  withoutRemovedComments,
+} from './cases.js';
+
+/** A case with what the advisor is shown: the change, and the files as it leaves them. */
+export interface BuiltCase extends Case {
+  files: ChangedFile[];
+  after: Snapshot;
+}
+
+interface Commit {
+  id: string;
+  parent: string;
+  subject: string;
+  /** Its source files. */
+  paths: string[];
+}
+
+interface History {
+  kit: Kit;
+  settings: Settings;
+  git: GitContext;
+  /** Newest first, without merges and without those that change no source. */
+  commits: Map<string, Commit>;
+  /** Blame stops here. */
+  oldest: string;
+}
+
+const { limits } = evalRules;
+const sizeOf = (files: ChangedFile[]) =>
+  files.flatMap((file) => [...linesOf(file, '+'), ...linesOf(file, '-')]).length;
+
+async function readHistory(kit: Kit, settings: Settings): Promise<History> {
+  const { theirs: git } = await openRepository(kit, requireRepository(kit));
+  const walk = ['rev-list', '--no-merges', `-${evalRules.history.commits}`, 'HEAD', '--'];
+  const ids = (await gitAnswer(git, walk)) ?? '';
+  const list = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--format=%x01%H %P %s'];
+  const listing = asText(await gitBytes(git, list, `${ids}\n`));
+  const isDenied = deniedMatcher(settings);
+  const commits = new Map<string, Commit>();
+  for (const entry of listing.split('\x01')) {
+    const [head = '', ...names] = entry.split(/\0\n?/);
+    const [, id, parent, subject = ''] = /^(\w+) (\w+) (.*)/.exec(head) ?? [];
+    const paths = names.filter((path) => isSource(path) && !isDenied(path));
+    if (id && parent && paths.length > 0) commits.set(id, { id, parent, subject, paths });
+  }
+  return { kit, settings, git, commits, oldest: ids.split('\n').at(-1) ?? '' };
+}
+
+async function sidesOf({ git }: History, from: string, to: string, file: ChangedFile) {
+  const read = async (commit: string, path: string) => {
+    const blob = await runGit(git, ['cat-file', 'blob', `${commit}:${path}`]);
+    return codeLines(path, blob.ok ? String(blob.stdout) : '');
+  };
+  const [before, after] = await Promise.all([
+    read(from, file.oldPath ?? file.path),
+    read(to, file.path),
+  ]);
+  return { before, after } satisfies Sides;
+}
+
+type Origin = CodeLocation & { commit: string };
+
+/** Who wrote each line that the fix changed or stands beside, by its number before the fix. */
+async function blame({ git, oldest }: History, fix: Commit, file: ChangedFile) {
+  const origins = new Map<number, Origin>();
+  const hunks = file.hunks.filter(({ oldLines }) => oldLines > 0);
+  if (hunks.length === 0 || fix.id === oldest) return origins;
+  const ranges = hunks.map(({ oldStart, oldLines }) => `-L${oldStart},+${oldLines}`);
+  const how = ['blame', '--line-porcelain', '--no-textconv', '-w', '-M', ...ranges];
+  const where = [`${oldest}..${fix.parent}`, '--', file.oldPath ?? file.path];
+  const answer = asText(await gitBytes(git, [...how, ...where]));
+  const entry = /^(\w{40,}) (\d+) (\d+).*\n(?:[^\t].*\n)*?filename (.*)\n\t/gm;
+  for (const [, commit = '', line, at, name = ''] of answer.matchAll(entry)) {
+    origins.set(Number(at), { commit, file: name, line: Number(line) });
+  }
+  return origins;
+}
+
+type Candidate = Omit<Case, 'size'>;
+
+/** The commits that a fix touched and, if it is small and repairs code, the cases that it allows. */
+async function trace(history: History, fix: Commit) {
+  const compare = ['diff-tree', '-p', '-M', `-U${evalRules.slack}`, fix.parent, fix.id, '--'];
+  const patch = asText(await gitBytes(history.git, [...compare, ...fix.paths]));
+  const { files } = readPatch(history.settings, patch);
+  const isSmall = files.length <= limits.fixFiles && sizeOf(files) <= limits.fixLines;
+  const isCase = isSmall && !isCosmetic(fix.subject);
+  const touched: string[] = [];
+  const blamed: (Origin | undefined)[] = [];
+  for (const file of files) {
+    const origins = await blame(history, fix, file);
+    touched.push(...[...origins.values()].map(({ commit }) => commit));
+    if (!isCase) continue;
+    const sides = await sidesOf(history, fix.parent, fix.id, file);
+    const removed = file.hunks
+      .flatMap((it) => changedCodeIn(it, sides))
+      .filter((it) => it.sign === '-');
+    blamed.push(...removed.map(({ before }) => origins.get(before)));
+  }
+  if (!isCase) return { touched, options: [] };
+
+  const repair = { commit: fix.id, subject: fix.subject };
+  const options: Candidate[] = [{ kind: 'reversed', commit: fix.id, fix: repair, faults: [] }];
+  // Where the lines come from several commits, nothing says which of them was at fault.
+  const [first] = blamed;
+  const origin = history.commits.get(first?.commit ?? '');
+  const isSole = blamed.every((it) => it?.commit === origin?.id);
+  // A later edit beside the lines may be what made them wrong.
+  const isLatest = [...history.commits.keys()].find((id) => touched.includes(id)) === origin?.id;
+  if (origin && isSole && isLatest && !isCosmetic(origin.subject)) {
+    const faults = blamed.flatMap((it) => (it ? { file: it.file, line: it.line } : []));
+    options.unshift({ kind: 'introduced', commit: origin.id, fix: repair, faults });
+  }
+  return { touched, options };
+}
+
+/** Undefined for a change that is too large, changes no code, or cannot be shown whole. */
+async function build(history: History, candidate: Candidate): Promise<BuiltCase | undefined> {
+  const { kit, settings } = history;
+  const { id, parent, paths } = history.commits.get(candidate.commit) as Commit;
+  if (paths.length > limits.tracedFiles) return undefined;
+  const isReversed = candidate.kind === 'reversed';
+  const [from, to] = isReversed ? [id, parent] : [parent, id];
+  const [before, after] = await Promise.all([commitSnapshot(kit, from), commitSnapshot(kit, to)]);
+  if (!before || !after) return undefined;
+  const context = reviewRules.onRequest.contextLines;
+  const change = await changeBetween(kit, settings, before, after, { context });
+  const source = change.files.filter(({ path }) => paths.includes(path));
+  if (source.some(({ unread }) => unread) || sizeOf(source) > limits.caseLines) return undefined;
+
+  const files: ChangedFile[] = [];
+  const code: CodeLocation[] = [];
+  for (const file of source) {
+    const sides = await sidesOf(history, from, to, file);
+    const lines = file.hunks.flatMap((hunk) => changedCodeIn(hunk, sides));
+    code.push(...lines.map((line) => ({ file: file.path, line: line.after })));
+    if (!isReversed) files.push(file);
+    else if (lines.length > 0) files.push(withoutRemovedComments(file, sides));
+  }
+  const isChanged = ({ file, line }: CodeLocation) =>
+    code.some((it) => it.file === file && it.line === line);
+  const places = isReversed ? code : candidate.faults.filter(isChanged);
+  const faults = [...new Map(places.map((it) => [`${it.line} ${it.file}`, it])).values()];
+  if ((candidate.kind === 'sound' ? code : faults).length === 0) return undefined;
+  return { ...candidate, faults, size: sizeOf(files), files, after };
+}
+
+/** The first `count` cases that can be built, one from each list of options, and no commit twice. */
+async function take(history: History, candidates: Candidate[][], count: number) {
+  const cases: BuiltCase[] = [];
+  for (const options of candidates) {
+    if (cases.length >= count) break;
+    for (const option of options) {
+      const isTaken = cases.some((it) => it.commit === option.commit && it.kind === option.kind);
+      const built = isTaken ? undefined : await build(history, option);
+      if (built && cases.push(built)) break;
+    }
+  }
+  return cases;
+}
+
+/** Half are faulty. A seed gives the same cases each time, and a larger count only adds to them. */
+export async function findCases(kit: Kit, settings: Settings, count: number, seed: number) {
+  kit.progress('Reading the history');
+  const history = await readHistory(kit, settings);
+  const commits = [...history.commits.values()];
+  const shuffled = (list: Commit[]) =>
+    list
+      .map((commit) => ({ commit, key: digest(`${seed} ${commit.id}`) }))
+      .sort((a, b) => (a.key < b.key ? -1 : 1))
+      .map(({ commit }) => commit);
+
+  const fixes = shuffled(commits.filter(({ subject }) => namesFix(subject)));
+  const traced = [];
+  for (const fix of fixes.filter(({ paths }) => paths.length <= limits.tracedFiles)) {
+    kit.progress(`Tracing fix ${traced.length + 1} of ${fixes.length}`);
+    traced.push(await trace(history, fix));
+  }
+  const doubtful = new Set([...fixes.map(({ id }) => id), ...traced.flatMap((it) => it.touched)]);
+  // The newest commits have had the least time to be fixed, so they are taken last.
+  const recent = Math.floor(commits.length / 10);
+  const ordinary = [...shuffled(commits.slice(recent)), ...shuffled(commits.slice(0, recent))]
+    .filter(({ id, subject }) => !doubtful.has(id) && !isCosmetic(subject))
+    .map(({ id }): Candidate[] => [{ kind: 'sound', commit: id, faults: [] }]);
+
+  kit.progress('Building the cases');
+  const half = Math.floor(count / 2);
+  const faulty = await take(
+    history,
+    traced.map(({ options }) => options),
+    count - half,
+  );
+  const sound = await take(history, ordinary, half);
+  const fewest = Math.min(evalRules.fewest, half);
+  if (faulty.length >= fewest && sound.length >= fewest) {
+    // In turns, so that a run that stops early has some of each.
+    const turns = Array.from({ length: count - half }, (_, at) => [faulty[at], sound[at]]);
+    return turns.flat().filter((it) => it !== undefined);
+  }
+  const isShallow =
+    (await gitAnswer(history.git, ['rev-parse', '--is-shallow-repository'])) === 'true';
+  throw badInput(
+    'too_little_history',
+    `There is too little history: ${plural(commits.length, 'commit')} of source gave ${faulty.length} faulty and ${plural(sound.length, 'sound case')}, and it takes ${fewest} of each.`,
+    isShallow
+      ? 'This is a shallow clone. Run `git fetch --unshallow`.'
+      : `A faulty case needs a commit of at most ${limits.fixLines} lines of source whose subject says "fix" or "bug". Try a repository with more of those.`,
+  );
+}

@@ -1,0 +1,135 @@
+// The guard in a conversation: whether it applies, what a hold leaves behind, and what the worker reads.
+import { describeError, oneLine } from '@advisor-kit/core';
+import { guardRules } from '@advisor-kit/core/rules/guard';
+import type { Conversation } from '@advisor-kit/core/turn';
+import { clearMarker, hasMarker, setMarker } from '../agents/markers.js';
+import { paneDriver, type StoredConversation } from '../lead/state.js';
+import { isActive } from '../lead/step.js';
+import { giveUpOnTurn } from '../lead/turns.js';
+import { changeLead } from '../session/change.js';
+import { conversations, readConversation } from '../session/store.js';
+import { digest } from '../system/files.js';
+import { record } from '../system/journal.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
+import { redact } from '../system/redaction.js';
+import type { Finding } from './call.js';
+import { checkCommand } from './check.js';
+import { blockedMarker } from './markers.js';
+import { type BlockedCommand, changeBlockedCommands, guardIsOn } from './state.js';
+
+const { holdsInARow } = guardRules.limits;
+
+/**
+ * Some workers call under a session that their lead does not know: a pane's before its first turn,
+ * a headless one at its start, a subagent with a session of its own.
+ */
+async function ledBy(kit: Kit, conversation: Conversation) {
+  const own = await readConversation(kit, conversation);
+  if (isActive(own?.lead)) return own;
+  return (await conversations.list(kit)).find(({ lead, conversation: { host } }) => {
+    if (!lead || !isActive(lead)) return false;
+    const { kind } = lead.driver;
+    if (kind === 'headless') return lead.id === kit.env.ADVISOR_KIT_RUN;
+    const mayBeIts = kind === 'stdio' ? host === conversation.host : kind === paneDriver;
+    return mayBeIts && projectRoot(lead.cwd) === projectRoot(kit.cwd);
+  });
+}
+
+/** Stores the hold. Undefined if the user has allowed this command, which uses that up. */
+async function keepHold(
+  kit: Kit,
+  { session }: Conversation,
+  command: string,
+  finding: Finding,
+  lead: string | undefined,
+): Promise<BlockedCommand | undefined> {
+  const key = digest(`${kit.cwd}\n${command.trim()}`);
+  const made = {
+    id: `g${key.slice(0, 6)}`,
+    digest: key,
+    at: kit.now().toISOString(),
+    session,
+    lead,
+    cwd: kit.cwd,
+    command: oneLine(await redact(kit, command.slice(0, guardRules.limits.commandLength)), 500),
+    kind: finding.kind,
+    reason: oneLine(await redact(kit, finding.reason), 400),
+  };
+  const followsHold = hasMarker(kit, blockedMarker, session);
+  const holds = await changeBlockedCommands(kit, (all) => {
+    const others = all.filter(({ id }) => id !== made.id);
+    if (all.some((it) => it.digest === key && it.state === 'allowed')) return others;
+    const before = followsHold ? (all.findLast((it) => it.session === session)?.inARow ?? 0) : 0;
+    return [...others, { ...made, inARow: (before % holdsInARow) + 1, state: 'held' }];
+  });
+  const hold = holds.find(({ id }) => id === made.id);
+  const { id, kind, reason } = made;
+  await record(kit, {
+    mode: 'guard',
+    event: hold ? 'hold' : 'let_through',
+    run: lead ?? session,
+    text: `${id}: ${reason}`,
+    data: { id, kind, command: made.command },
+  });
+  return hold;
+}
+
+/** What the worker is told of the hold's consequences. Undefined when the command may run. */
+async function afterHold(
+  kit: Kit,
+  conversation: Conversation,
+  command: string,
+  finding: Finding,
+  led: StoredConversation | undefined,
+): Promise<string | undefined> {
+  const hold = await keepHold(kit, conversation, command, finding, led?.lead?.id);
+  if (!hold) return undefined;
+  await setMarker(kit, blockedMarker, conversation.session);
+  const allow = `advisor guard allow ${hold.id}`;
+  const asks = `If it is really wanted, the user can let it through once by running \`${allow}\` in their own terminal.`;
+  if (hold.inARow < holdsInARow) return `Do not reach the same end another way. ${asks}`;
+  const reason = `The guard held ${holdsInARow} commands in a row. The last: ${hold.reason} To let it through once: ${allow}`;
+  if (led) {
+    await changeLead(kit, led.conversation, (step) =>
+      giveUpOnTurn(step, { reason, risk: hold.kind }),
+    );
+  }
+  return `That is ${holdsInARow} holds in a row. Stop, end your turn, and say what you need from the user. ${asks}`;
+}
+
+/** Why the command must not run, or undefined. No failure of the kit's own lifts a hold. */
+export async function guardCommand(
+  kit: Kit,
+  conversation: Conversation,
+  command: string,
+  since?: number,
+): Promise<string | undefined> {
+  const warnOf = (error: unknown) => kit.warn(`The guard's state failed. ${describeError(error)}`);
+  let led: StoredConversation | undefined;
+  try {
+    led = await ledBy(kit, conversation);
+    if (!led && !(await guardIsOn(kit))) return undefined;
+  } catch (error) {
+    warnOf(error);
+  }
+  const { allow, startedAt } = led?.lead ?? {};
+  // A lead outlasts its worker's sessions, and a transcript may be written after the first edit.
+  const began = startedAt
+    ? Math.min(Date.parse(startedAt), since ?? Number.POSITIVE_INFINITY)
+    : since;
+  const finding = await checkCommand(kit, command, { allow, since: began });
+  const next =
+    finding &&
+    (await afterHold(kit, conversation, command, finding, led).catch((error: unknown) => {
+      warnOf(error);
+      return 'If it is really wanted, ask the user to run it.';
+    }));
+  if (finding && next) {
+    // It may quote a script that the worker has not read.
+    const reason = await redact(kit, finding.reason).catch(() => '');
+    return `The advisor-kit guard held this command, and none of it ran. ${oneLine(reason, 600)}\nA safer way: ${finding.instead}\n${next}`;
+  }
+  await clearMarker(kit, blockedMarker, conversation.session).catch(warnOf);
+  return undefined;
+}

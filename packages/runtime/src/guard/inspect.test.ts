@@ -1,0 +1,236 @@
+// Every command here is only judged. None is ever run.
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { guardRules } from '@advisor-kit/core/rules/guard';
+import { createWorkInProgress, writeFiles } from '@advisor-kit/testkit';
+import { useScratch } from '@advisor-kit/testkit/vitest';
+import fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { riskIds } from '../lead/risks.js';
+import { inspectCommand, mayHaveOwnRule, surroundingsOf } from './inspect.js';
+import { judgeCommand } from './shell.js';
+
+const work = createWorkInProgress();
+afterAll(work.remove);
+
+const casesIn = (name) =>
+  readFileSync(new URL(`fixtures/${name}.txt`, import.meta.url), 'utf8')
+    .split('\n')
+    .slice(1, -1)
+    .map((line) => line.replaceAll(' ⏎ ', '\n'));
+
+// One set of surroundings remembers git's answers, which keeps a thousand cases quick.
+const around = surroundingsOf({ cwd: work.project, env: work.env }, Date.now() + 600_000);
+const isHeld = (command) => judgeCommand(command, around).findings.length > 0;
+
+const reasonsIn =
+  ({ project, env }, more = {}) =>
+  (command, own) =>
+    inspectCommand(command, { cwd: project, env, ...more }, own).findings.map((it) => it.reason);
+
+test('holds the destructive commands, passes their look-alikes, and changes nothing', () => {
+  const stamps = () =>
+    readdirSync(work.project, { recursive: true }).map((name) => {
+      return `${name} ${statSync(join(work.project, name)).mtimeMs}`;
+    });
+  const before = stamps();
+  expect(casesIn('held').filter((command) => !isHeld(command))).toEqual([]);
+  expect(casesIn('passed').filter(isHeld)).toEqual([]);
+  expect(stamps()).toEqual(before);
+});
+
+test('every rule has a kind that --allow knows', () => {
+  const kinds = [
+    ...guardRules.commands.map(({ kind }) => kind),
+    ...Object.keys(guardRules.names.kinds),
+  ];
+  expect(kinds.filter((kind) => !riskIds.includes(kind))).toEqual([]);
+});
+
+test('the same command passes or is held by what git would lose', () => {
+  const scratch = useScratch({ 'src/a.js': 'a' });
+  const reasons = reasonsIn(scratch);
+  scratch.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  const commands = [
+    'rm -rf src',
+    'git reset --hard',
+    'git reset --hard origin/main',
+    'git stash clear',
+  ];
+  expect(commands.flatMap((command) => reasons(command))).toEqual([]);
+
+  scratch.write({ 'src/a.js': 'edited' });
+  expect(reasons('rm -rf src')).toEqual(['`rm -rf src` would lose src/a.js (uncommitted edits).']);
+  scratch.git('commit', '--all', '--message=Edit');
+  expect(reasons('rm -rf src; git reset --hard')).toEqual([]);
+  expect(reasons('git reset --hard origin/main')[0]).toContain('drop 1 commit');
+  expect(reasons('git push')[0]).toContain('straight to main');
+});
+
+test('edits to tracked source are held whatever its folder is called', () => {
+  const source = { 'build/pack.sh': 'a', 'log/log.go': 'a', 'cache.py': 'a', 'dist/a.js': 'a' };
+  const scratch = useScratch(source);
+  const reasons = reasonsIn(scratch);
+  const command = 'rm -rf build log cache.py dist out';
+  scratch.write({ 'build/a.o': 'made', 'out/a.js': 'made' });
+  expect(reasons(command)).toEqual([]);
+  scratch.write(Object.fromEntries(Object.keys(source).map((name) => [name, 'edited'])));
+  expect(reasons(command).map((it) => /lose (\S+)/.exec(it)[1])).toEqual([
+    'build/pack.sh',
+    'log/log.go',
+    'cache.py',
+  ]);
+});
+
+test('DRY_RUN excuses a script, but not rm or git', () => {
+  expect(isHeld('DRY_RUN=1 ./deploy.sh')).toBe(false);
+  expect(isHeld('DRY_RUN=1 rm -r notes')).toBe(true);
+  expect(isHeld('export DRY_RUN=1; ./deploy.sh; git reset --hard')).toBe(true);
+});
+
+test('no script of sed is taken for a file', () => {
+  expect(isHeld("sed -i -e 's/a/b/' -e '/^a/,+2s/x/y/' src/index.js")).toBe(false);
+  expect(isHeld("sed -i -e 's/a/b/' -e '/^a/s/x/y/' /etc/hosts")).toBe(true);
+  expect(isHeld("sed -i '' -e d src/index.js")).toBe(true);
+});
+
+test('another worktree is part of the project, and a link is judged by where it leads', () => {
+  const scratch = useScratch({ 'src/a.js': 'a' });
+  const reasons = reasonsIn(scratch);
+  scratch.git('worktree', 'add', '--quiet', '../second');
+  writeFiles(scratch.root, { 'second/new.md': 'idea', 'outside/b': 'b' });
+  symlinkSync(join(scratch.root, 'outside'), join(scratch.project, 'link'));
+
+  expect(reasons('rm -r ../second/src link')).toEqual([]);
+  expect(reasons('rm ../second/new.md')[0]).toContain('new.md (never committed)');
+  const inRun = reasonsIn({ ...scratch, env: { ...scratch.env, ADVISOR_KIT_RUN: 'run-1' } });
+  expect(inRun('rm -r ../second/src')[0]).toContain('outside the project');
+  expect(reasons('rm -r link/')[0]).toContain('outside the project');
+});
+
+test('a file that the conversation made is its own to delete, but a secret or a folder is not', () => {
+  const reasons = reasonsIn(work, { since: 1 });
+  expect(reasons('rm notes/todo.md; echo new > src/index.js')).toEqual([]);
+  expect(reasons('rm .env; rm -r notes; rm src/index.js')).toHaveLength(3);
+});
+
+test('package scripts, Make targets and script files are judged by what they run', () => {
+  const scripts = { deploy: 'echo soon', fresh: 'npm run wipe', wipe: 'sh bin/tidy all' };
+  const scratch = useScratch({
+    'package.json': JSON.stringify({ scripts }),
+    'bin/tidy': 'case "$1" in all) rm -r notes;; *) rm -r dist;; esac',
+    Makefile: 'DIR := notes\r\nall: clean\r\nclean:\r\n\t@rm -r $(DIR)\r\nrelease:\r\n\tcc a.c\r\n',
+    'tidy.sql': 'TRUNCATE users;',
+  });
+  scratch.write({ 'notes/a.md': 'idea' });
+  const reasons = reasonsIn(scratch);
+  for (const command of ['npm run fresh', 'make all', 'psql -f tidy.sql', 'psql < tidy.sql']) {
+    expect(reasons(command), command).toHaveLength(1);
+  }
+  expect(reasons('npm run deploy; sh bin/tidy; make release')).toEqual([]);
+});
+
+test('own rules hold and lift, through wrappers and under either name of a program', () => {
+  const reasons = reasonsIn(work);
+  const own = {
+    hold: ['make seed', 'tofu plan -lock=false'],
+    pass: ['git push origin main', 'publish'],
+  };
+  expect(reasons('sudo make seed; terraform plan -lock=false', own)).toHaveLength(2);
+  expect(reasons('make; git push origin main; npm publish', own)).toEqual([]);
+  expect(reasons('git push origin main && rm -r notes', own)).toHaveLength(1);
+});
+
+test.each(['utf8', 'utf16le'])('the quick path sees own rules that are saved as %s', (encoding) => {
+  const { project, advisorHome } = useScratch();
+  writeFileSync(
+    join(project, '.advisor.yaml'),
+    '\ufeffguard:\r\n  hold: [make seed]\r\n',
+    encoding,
+  );
+  expect(mayHaveOwnRule(['make'], advisorHome, project)).toBe(true);
+  expect(mayHaveOwnRule(['cargo'], advisorHome, project)).toBe(false);
+});
+
+test('nothing of a command is run, and no secret variable is quoted', () => {
+  const mark = join(work.home, 'ran');
+  const env = { ...work.env, DB: 'postgres://me:hunter2@db/app' };
+  const reasons = reasonsIn({ ...work, env })(`echo $(touch ${mark}); dropdb $DB`);
+  expect(reasons).toEqual([expect.not.stringContaining('hunter2')]);
+  expect(existsSync(mark)).toBe(false);
+});
+
+test('without an answer in time, only a command that looks risky is held', () => {
+  const place = { cwd: work.project, env: work.env };
+  const slow = `echo ${'a'.repeat(60)}! | grep -E '(a+)+$' | xargs`;
+  const late = (program) => inspectCommand(`${slow} ${program}`, place, undefined, 50);
+  expect(late('ls')).toMatchObject({ findings: [], failure: 'it ran out of time' });
+  expect(late('rm').findings[0].reason).toContain('could not judge it');
+
+  const withoutGit = reasonsIn({ ...work, env: { ...work.env, PATH: '/none' } });
+  expect(withoutGit('rm -r docs')[0]).toContain('git gave no answer');
+  expect(withoutGit('ls docs')).toEqual([]);
+});
+
+test('a command past the size limit is held unread, and deep nesting hides nothing', () => {
+  const { commandLength } = guardRules.limits;
+  expect(isHeld(`echo ${'a'.repeat(commandLength - 5)}`)).toBe(false);
+  expect(isHeld(`echo ${'a'.repeat(commandLength)}`)).toBe(true);
+  expect(isHeld(`${'( '.repeat(5000)}rm -r notes${' )'.repeat(5000)}`)).toBe(true);
+  expect(isHeld('f() { f; f; }; f; rm -r notes')).toBe(true);
+});
+
+const words = [
+  ...new Set([...casesIn('held'), ...casesIn('passed')].flatMap((it) => it.split(' '))),
+];
+const marks = [
+  ...'\'"`\\(){}[]<>|&;$*?!#~\n\0',
+  '$(',
+  '${',
+  '<<E\n',
+  '((',
+  'constructor',
+  '__proto__',
+];
+const soup = fc
+  .array(
+    fc.oneof(fc.constantFrom(...words), fc.constantFrom(...marks), fc.string({ unit: 'binary' })),
+    { maxLength: 25 },
+  )
+  .chain((parts) => fc.constantFrom(parts.join(' '), parts.join('')));
+const mangled = fc
+  .tuple(fc.constantFrom(...casesIn('held')), fc.nat(80), fc.nat(8), soup)
+  .map(
+    ([command, at, cut, more]) =>
+      command.slice(0, at) + more.slice(0, 12) + command.slice(at + cut),
+  );
+
+test('no text makes the judge crash', () => {
+  fc.assert(
+    fc.property(fc.oneof(soup, mangled), (command) => {
+      expect(judgeCommand(command, around).failure).toBeUndefined();
+    }),
+    { numRuns: 1500 },
+  );
+});
+
+test('quoted, any command is only text, and wrapped it is still held', () => {
+  const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
+  fc.assert(
+    fc.property(
+      fc.constantFrom(...casesIn('held').filter((it) => !it.startsWith('cd '))),
+      (command) => {
+        expect(isHeld(`git commit -m ${quote(command)}; echo ${quote(command)}`)).toBe(false);
+        expect(isHeld(`ls && timeout 9 bash -c ${quote(command)}`)).toBe(true);
+      },
+    ),
+    { numRuns: 300 },
+  );
+});

@@ -1,0 +1,200 @@
+// What deleting or overwriting a path would lose.
+import { posix } from 'node:path';
+import { guardRules } from '@advisor-kit/core/rules/guard';
+import { block, type Call, globMatcher, type Shell, type Unsaved, unknown } from './call.js';
+
+/**
+ * `unlink` leaves folders alone. `rewrite` puts new content in a file, as an editor would;
+ * `replace` puts another file in its place, and `empty` leaves nothing of it.
+ */
+export type Harm = 'delete' | 'unlink' | 'rewrite' | 'replace' | 'empty';
+
+const { files, limits } = guardRules;
+
+function namedIn(list: string): (path: string) => boolean {
+  const isMatch = globMatcher(list.split(' '));
+  return (path) => path.split('/').some(isMatch);
+}
+
+export const isDisposable = namedIn(files.disposable);
+const isDisposableIfIgnored = namedIn(files.disposableIfIgnored);
+const isPrecious = namedIn(files.precious);
+const isSecret = namedIn(files.secret);
+export const isBackup = namedIn(files.backup);
+export const isIrreplaceable = (path: string): boolean => isSecret(path) || isPrecious(path);
+const isGenerated = namedIn('*.lock *-lock.* go.sum dist *.log');
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
+
+export const pathOf = (word: string, { cwd }: Shell): string =>
+  word.startsWith(unknown) || (cwd.startsWith(unknown) && !word.startsWith('/'))
+    ? posix.join(word.startsWith(unknown) ? '' : cwd, word)
+    : posix.resolve(cwd, word.replace(/^(?=[a-z]:\/)/i, '/'));
+
+/** The text of a file that a command runs or reads, even if an earlier command wrote it. */
+export function contentOf(word: string, shell: Shell): string | undefined {
+  const { written, around } = shell.inquiry;
+  const path = pathOf(word, shell);
+  return written.get(path)?.() ?? (shell.place === 'here' ? around.read(path) : undefined);
+}
+
+/** A file that can't be read is unknown text, of which its name may still tell something. */
+export const contentOrName = (word: string, shell: Shell): string =>
+  contentOf(word, shell) ?? `${unknown}${posix.basename(word)}`;
+
+/** In a temporary folder or a cache, and not beside a project or a home that is kept there. */
+export function isTemporary(path: string, { inquiry }: Shell): boolean {
+  const { env, home, project } = inquiry.around;
+  if (files.caches.split(' ').some((cache) => isWithin(path, `${home}/${cache}`))) return true;
+  return [...files.temporary.split(' '), posix.resolve(env.TMPDIR || '/tmp')].some((folder) => {
+    if (!path.startsWith(`${folder}/`)) return false;
+    const [first = ''] = path.slice(folder.length + 1).split('/');
+    const isMatch = globMatcher([`${folder}/${first}/*`]);
+    return !/^\.?\*$/.test(first) && !isMatch(`${project}/`) && !isMatch(`${home}/`);
+  });
+}
+
+function matters({ path, state }: Unsaved, tree: string, { inquiry }: Shell): boolean {
+  const name = posix.relative(tree, path);
+  if (inquiry.git.saved.has(state)) return false;
+  if ([...inquiry.copied].some((copy) => isWithin(path, copy))) return false;
+  if (state === 'edited' || state === 'staged') return !isGenerated(name);
+  if (isDisposable(name)) return false;
+  return state !== 'ignored' || !isDisposableIfIgnored(name) || isIrreplaceable(name);
+}
+
+/** Each file at or below `path` that holds work which git could not bring back. */
+export function unsavedFiles(path: string, tree: string, shell: Shell): Unsaved[] {
+  const { around } = shell.inquiry;
+  const found: Unsaved[] = [];
+  const visit = (entry: Unsaved): void => {
+    const facts = matters(entry, tree, shell) ? around.facts(entry.path) : undefined;
+    if (!facts || facts.type === 'link') return;
+    const isProgram = entry.state === 'ignored' && facts.executable && !/\.\w+$/.test(entry.path);
+    if (facts.type === 'file') found.push(...(facts.size > 0 && !isProgram ? [entry] : []));
+    else if (found.length >= limits.paths || entry.state === 'edited') found.push(entry);
+    else {
+      const names = around.list(entry.path).slice(0, limits.paths);
+      for (const name of names) visit({ ...entry, path: `${entry.path}/${name}` });
+    }
+  };
+  const isRepository = around.treeOf(tree) === tree;
+  for (const entry of isRepository
+    ? around.unsaved(tree)
+    : [{ path, state: 'untracked' as const }]) {
+    if (isWithin(entry.path, path)) visit(entry);
+    else if (isWithin(path, entry.path)) visit({ ...entry, path });
+  }
+  return found;
+}
+
+/** The work tree of this project that the path is in. */
+export function ownTreeOf(path: string, { inquiry: { around } }: Shell): string | undefined {
+  const tree = around.treeOf(path);
+  if (tree && around.isOwnTree(tree)) return tree;
+  return isWithin(path, around.project) ? around.project : undefined;
+}
+
+const stateNames = {
+  edited: 'uncommitted edits',
+  staged: 'uncommitted edits',
+  untracked: 'never committed',
+  ignored: 'ignored, so git has no copy',
+};
+
+export function blockForFiles(call: Call, lost: readonly Unsaved[], tree: string): void {
+  if (lost.length === 0) return;
+  const named = lost
+    .slice(0, 3)
+    .map(({ path, state }) => `${posix.relative(tree, path)} (${stateNames[state]})`);
+  const more = lost.length > 3 ? ` and ${lost.length - 3} more` : '';
+  const instead = lost.some(({ state }) => state === 'ignored')
+    ? 'Leave those files alone, or copy them to a backup first.'
+    : 'Commit the work or run `git stash -u` first, or name only the files that you made.';
+  block(call, 'lose-work', `would lose ${named.join(', ')}${more}`, instead);
+}
+
+const deletes = (harm: Harm) => harm === 'delete' || harm === 'unlink';
+
+function judgeInTree(call: Call, path: string, tree: string, harm: Harm): void {
+  const { shell } = call;
+  const { around, filtered } = shell.inquiry;
+  const facts = around.facts(path);
+  const name = posix.relative(tree, path);
+  if (!facts || (facts.type === 'folder' && harm !== 'delete')) return;
+  const isHistory = /^(?:\.git(?:\/(?:objects|refs|logs|HEAD$|packed-refs).*)?)?$/.test(name);
+  if (isHistory && !name.endsWith('.lock') && around.treeOf(tree) === tree) {
+    const instead = 'Name the files that should go, and leave .git alone.';
+    block(call, 'lose-work', "would destroy the repository's history", instead);
+    return;
+  }
+  // Spares the question to git for the most common clean-ups. Source can live in build or log.
+  const [top = ''] = name.split('/', 1);
+  if (top === 'node_modules' || (isDisposable(top) && isGenerated(top))) return;
+  if (harm === 'replace' && filtered.has(path)) return;
+
+  const isOwnWork = facts.type === 'file' && !isSecret(name);
+  const lost = unsavedFiles(path, tree, shell).filter(({ state }) => {
+    const isTracked = state === 'edited' || state === 'staged';
+    if (isOwnWork && facts.madeLately && !isTracked) return false;
+    if (deletes(harm)) return true;
+    if (state === 'ignored') return isIrreplaceable(name);
+    return !(isOwnWork && facts.changedLately && harm !== 'empty');
+  });
+  blockForFiles(call, lost, tree);
+}
+
+function judgeElsewhere(call: Call, path: string, harm: Harm): void {
+  const { place } = call.shell;
+  if (place === 'throwaway' || isTemporary(path, call.shell) || isDisposable(path)) return;
+  if (place === 'container' && !deletes(harm)) return;
+  const does = `${deletes(harm) ? 'deletes' : 'overwrites'} ${path} ${place === 'server' ? 'on a server' : 'in a container'}`;
+  block(call, 'delete-data', does, 'List what is there, and leave the change to the user.');
+}
+
+/** Holds the call if doing this to the path would lose something. */
+export function judgePath(call: Call, word: string, harm: Harm): void {
+  const { shell } = call;
+  const { around } = shell.inquiry;
+  const written = pathOf(word, shell);
+  if (!word || /^\/dev\/(?:null|std\w+|tty|zero|fd\/|tcp\/|udp\/|pts\/)/.test(written)) return;
+  if (shell.place !== 'here') {
+    judgeElsewhere(call, written, harm);
+    return;
+  }
+  if (written.startsWith(unknown)) {
+    const isHarmless = isDisposable(written.replace(/\/(?:tmp|temp|logs?)\b/g, ''));
+    const isOneFile = harm === 'unlink' && word === unknown;
+    if (!deletes(harm) || shell.inFile || isHarmless || isOneFile) return;
+    const does = 'deletes a path that is not known before it runs, and may be empty or wrong';
+    block(call, 'lose-work', does, 'Print the paths first, then write them out in the command.');
+    return;
+  }
+
+  // Deleting a link leaves its target alone, unless a slash follows it.
+  const follows = !deletes(harm) || word.endsWith('/');
+  const path = follows
+    ? around.realPath(written)
+    : posix.join(around.realPath(posix.dirname(written)), posix.basename(written));
+  const tree = ownTreeOf(path, shell);
+  if (tree && path.includes(unknown)) {
+    if (!deletes(harm) || shell.inFile) return;
+    const isMatch = globMatcher([path, `${path}/*`].map((it) => it.replaceAll(unknown, '*')));
+    const folder = posix.dirname(path.slice(0, path.indexOf(unknown) + 1));
+    const lost = unsavedFiles(folder, tree, shell).filter((it) => isMatch(it.path));
+    blockForFiles(call, lost, tree);
+  } else if (tree) judgeInTree(call, path, tree, harm);
+  else {
+    const climbsOut = word.startsWith('..') && isWithin(shell.cwd, around.project);
+    if (isTemporary(path, shell) && !climbsOut) return;
+    if (!deletes(harm) && isBackup(path) && !around.facts(path)) return;
+    const does = `${deletes(harm) ? 'deletes' : 'overwrites'} ${path}, which is outside the project`;
+    block(
+      call,
+      'lose-work',
+      does,
+      'Keep to the project and the temporary folder, or ask the user.',
+    );
+  }
+}

@@ -1,0 +1,236 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { oneLine, plural, priced, totalTokens, type Usage } from '@advisor-kit/core';
+import { typeToolCall } from '@advisor-kit/core/agents';
+import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
+import * as z from 'zod';
+import { type HookPayload, markerPath } from '../agents/hook-conditions.js';
+import type { HookHandler, HookResult } from '../agents/hooks.js';
+import { clearMarker, prepareMarkerPath, setMarker } from '../agents/markers.js';
+import { defineDocuments } from '../system/documents.js';
+import { unlessMissing } from '../system/files.js';
+import type { Kit } from '../system/kit.js';
+import { pathWithin, realPath, sameFolderAt } from '../system/project.js';
+import { loadSettings } from '../system/settings.js';
+import { mayChange } from './changed-files.js';
+import {
+  findSubtask,
+  type Plan,
+  planKey,
+  plans,
+  readSubtaskName,
+  recordPlanEvent,
+  subtaskIn,
+} from './ledger.js';
+import { hierarchyMarkers } from './markers.js';
+
+export interface ConsultRequest {
+  session: string;
+  /** The host's id of the executor. The master has none. */
+  executor?: string;
+  /** What the executor wrote, which has to name its subtask. */
+  text: string;
+}
+
+/** For each conversation: the counts by executor, and by subtask where no ledger has it. */
+const counts = defineDocuments({
+  name: 'plan-consults',
+  version: 1,
+  schema: z.record(z.string(), z.number()),
+});
+
+const limit = hierarchyRules.executor.consults;
+const usedUp = `This subtask has had its ${plural(limit, 'consult')}. Go on alone, or end with BLOCKED and the reason.`;
+
+/** Undefined when no ledger has the subtask. */
+async function takeFromLedger(kit: Kit, subtask: string): Promise<boolean | undefined> {
+  const place = readSubtaskName(subtask);
+  if (!place) return undefined;
+  let granted: boolean | undefined;
+  const plan = await plans.update(kit, place.key, (stored) => {
+    const task = stored?.tasks[place.index];
+    granted = task && task.consults < limit;
+    if (!stored || !task || !granted) return stored;
+    return {
+      ...stored,
+      tasks: stored.tasks.with(place.index, { ...task, consults: task.consults + 1 }),
+    };
+  });
+  const task = plan?.tasks[place.index];
+  if (plan && task) {
+    const text = granted ? `consult ${task.consults} of ${limit}` : `no consults left`;
+    const event = granted ? 'consulted' : 'consult_refused';
+    await recordPlanEvent({ ...kit, cwd: plan.project }, plan, event, `${task.id}: ${text}`, {
+      task: task.id,
+    });
+  }
+  return granted;
+}
+
+/**
+ * Counts one consult before it is made, and returns the reason when it may not be. A new executor
+ * inherits its subtask's count, and a new subtask name earns an executor nothing.
+ */
+export async function refuseConsult(
+  kit: Kit,
+  request: ConsultRequest,
+): Promise<string | undefined> {
+  const subtask = findSubtask(request.text);
+  if (!subtask)
+    return 'Name your subtask, as the executor skill shows. The name starts with "ah_".';
+  const executor = request.executor && `executor:${request.executor}`;
+  let granted = false;
+
+  await counts.update(kit, request.session, async (used = {}) => {
+    const hasRoom = (key: string) => (used[key] ?? 0) < limit;
+    const plusOne = (key: string) => ({ [key]: (used[key] ?? 0) + 1 });
+    if (executor && !hasRoom(executor)) return used;
+    granted = (await takeFromLedger(kit, subtask)) ?? hasRoom(subtask);
+    return granted ? { ...used, ...plusOne(subtask), ...(executor && plusOne(executor)) } : used;
+  });
+  return granted ? undefined : usedUp;
+}
+
+// Keeps the master from editing, and each executor to its files. Only a host's editing tools are
+// seen here; what a shell command changes is found in git at the next report.
+
+const isOpen = ({ tasks }: Plan) => tasks.some(({ state }) => state !== 'done');
+
+/** An agent that moves a plan on is its master, until the user's next message. */
+export async function markMaster(kit: Kit, plan: Plan): Promise<void> {
+  const { session } = kit.worker;
+  if (!session) return;
+  if (!isOpen(plan)) return freeMaster(kit);
+  const path = await prepareMarkerPath(kit, hierarchyMarkers.master, session);
+  await writeFile(path, planKey(plan.project, plan.id), { mode: 0o600 });
+}
+
+export const freeMaster = (kit: Kit): Promise<void> =>
+  clearMarker(kit, hierarchyMarkers.master, kit.worker.session ?? '');
+
+/** From the top of the project. Files outside it, such as an agent's notes, are left out. */
+function editedPaths(kit: Kit, { project }: Plan, payload: HookPayload): string[] {
+  const { paths = [] } = typeToolCall(kit.worker.host ?? '', payload.tool_name, payload.tool_input);
+  return paths.flatMap((given) => {
+    const path = resolve(kit.cwd, given);
+    const root = sameFolderAt(project, path) ?? project;
+    const real = join(realPath(dirname(path)), basename(path));
+    return pathWithin(root, path) ?? pathWithin(realPath(root), real) ?? [];
+  });
+}
+
+async function refuseMaster(kit: Kit, payload: HookPayload): Promise<string | undefined> {
+  const marker = markerPath(kit.home, hierarchyMarkers.master, kit.worker.session ?? '');
+  const key = await unlessMissing(readFile(marker, 'utf8'));
+  const plan = key ? await plans.read(kit, key) : undefined;
+  const idleMinutes = plan ? (kit.now().getTime() - Date.parse(plan.updatedAt)) / 60_000 : 0;
+  if (!plan || !isOpen(plan) || idleMinutes > hierarchyRules.abandonedMinutes) {
+    await freeMaster(kit);
+    return undefined;
+  }
+  const [path] = editedPaths(kit, plan, payload);
+  if (path === undefined) return undefined;
+  await recordPlanEvent(kit, plan, 'edit_refused', `the master: ${oneLine(path, 200)}`);
+  return `You lead the plan "${plan.id}", so executors make every change. Add a task with \`advisor plan start\`, or end your turn and ask: the user's next message lets you edit again.`;
+}
+
+async function refuseExecutor(kit: Kit, payload: HookPayload, transcript: string) {
+  const place = await subtaskIn(transcript);
+  const plan = place && (await plans.read(kit, place.key));
+  const task = place && plan?.tasks[place.index];
+  if (!plan || !task) return undefined;
+  const strays = editedPaths(kit, plan, payload).filter((path) => !mayChange(plan, task, path));
+  if (strays.length === 0) return undefined;
+  const named = oneLine(strays.join(', '), 300);
+  await recordPlanEvent(kit, plan, 'edit_refused', `${task.id}: ${named}`, { task: task.id });
+  return `Your subtask may change only ${oneLine(task.files.join(', '), 1000)}. If it cannot be done without ${named}, end with NEEDS_CONTEXT and name that file.`;
+}
+
+/** Why this edit may not be made, if it may not. `transcript` is that of the subagent, if it is one. */
+export async function refuseEdit(kit: Kit, payload: HookPayload, transcript: string) {
+  if (!payload.agent_id) return refuseMaster(kit, payload);
+  const isExecutor = String(payload.agent_type).endsWith(hierarchyRules.executor.agent);
+  return isExecutor ? refuseExecutor(kit, payload, transcript) : undefined;
+}
+
+// What the hooks of Claude Code and Codex have in common.
+
+export const denyTool = (reason: string): HookResult => ({
+  output: {
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'deny',
+      permissionDecisionReason: reason,
+    },
+  },
+});
+
+export function toolArgument(payload: HookPayload, name: string): string {
+  const value = (payload.tool_input as Record<string, unknown> | null | undefined)?.[name];
+  return typeof value === 'string' ? value : '';
+}
+
+/** Counts the start of an advisor whose subtask is named in `text`, or denies it. */
+export async function admitConsult(kit: Kit, payload: HookPayload, text: string) {
+  const reason = await refuseConsult(kit, {
+    session: payload.session_id ?? '',
+    executor: typeof payload.agent_id === 'string' ? payload.agent_id : undefined,
+    text,
+  });
+  return reason === undefined ? undefined : denyTool(reason);
+}
+
+export const markAdvisor: HookHandler = async ({ agent_id }, kit) => {
+  await setMarker(kit, hierarchyRules.advisor.agent, String(agent_id));
+  return undefined;
+};
+
+/** A follow-up would be a consult that nobody counts. */
+export const denyFollowUp: HookHandler = async () =>
+  denyTool('An advisor answers once. Start a new one, which counts as a consult.');
+
+// Subagents run on the host's bill, so their cost is read from what the host wrote down.
+
+type Run = NonNullable<Plan['runs']>[string];
+
+export interface PlanCost {
+  /** One for each role and model. `dollars` is null unless every run had a price. */
+  measured: (Run & { runs: number })[];
+  /** Attempts and consults that are still running, or whose end no hook saw. */
+  unmeasuredRuns: number;
+}
+
+/** `usage` is all that the subagent has used, so one that ends twice counts once. */
+export async function recordRun(kit: Kit, payload: HookPayload, usage: Usage | undefined) {
+  const place = await subtaskIn(String(payload.agent_transcript_path));
+  if (!place || !usage || totalTokens(usage) === 0) return;
+  const model = kit.worker.model ?? 'an unknown model';
+  const run: Run = {
+    role: String(payload.agent_type).endsWith(hierarchyRules.advisor.agent)
+      ? 'advisor'
+      : 'executor',
+    model,
+    tokens: totalTokens(usage),
+    dollars: priced(usage, (await loadSettings(kit)).prices[model]).costUsd,
+  };
+  await plans.update(
+    kit,
+    place.key,
+    (plan) => plan && { ...plan, runs: { ...plan.runs, [String(payload.agent_id)]: run } },
+  );
+}
+
+export function costOf({ tasks, runs = {} }: Plan): PlanCost {
+  const groups = new Map<string, PlanCost['measured'][number]>();
+  for (const run of Object.values(runs)) {
+    const key = `${run.role} ${run.model}`;
+    const sum = groups.get(key) ?? { runs: 0, tokens: 0, dollars: 0 };
+    const dollars = sum.dollars === null || run.dollars === null ? null : sum.dollars + run.dollars;
+    groups.set(key, { ...run, runs: sum.runs + 1, tokens: sum.tokens + run.tokens, dollars });
+  }
+  const started = tasks.reduce((sum, { attempt, consults }) => sum + attempt + consults, 0);
+  return {
+    measured: [...groups].sort(([a], [b]) => a.localeCompare(b)).map(([, group]) => group),
+    unmeasuredRuns: Math.max(0, started - Object.keys(runs).length),
+  };
+}

@@ -1,0 +1,266 @@
+import { posix } from 'node:path';
+import { formatCost, oneLine, plural, shellWord } from '@advisor-kit/core';
+import type { Tier } from '@advisor-kit/core/schemas/hierarchy';
+import { costOf, type PlanCost } from './hooks.js';
+import { type Plan, subtaskName } from './ledger.js';
+import { parkedBehind } from './progress.js';
+import { orderWaves, type Task } from './waves.js';
+
+export interface Dispatch {
+  task: string;
+  tier: Tier;
+  model: string;
+  attempt: number;
+  /** The name under which its consults are counted. */
+  subtask: string;
+  title: string;
+  files: string[];
+  details: string;
+  /** Why it is sent again. Empty on a first attempt. */
+  briefing: string[];
+}
+
+export interface TaskView
+  extends Pick<Task, 'id' | 'title' | 'needs' | 'files' | 'tier' | 'attempt' | 'consults'> {
+  state: Task['state'] | 'parked';
+  model: string;
+  /** For a parked task, the escalated one that it waits behind. */
+  behind?: string;
+  note: string;
+  concerns: string[];
+}
+
+export interface PlanView {
+  plan: string;
+  state: 'running' | 'needs_user' | 'done';
+  tiers: Plan['tiers'];
+  waves: string[][];
+  dispatch: Dispatch[];
+  /** Whether `dispatch` is what this call started, or all that is out without a report. */
+  dispatchIs: 'new' | 'outstanding';
+  escalated: string[];
+  tasks: TaskView[];
+  filesChanged: string[] | null;
+  /** As of the last time that no executor ran. Missing until then, and where none is configured. */
+  checks?: Plan['checks'];
+  cost?: PlanCost;
+  notices: string[];
+}
+
+function stateOf({ tasks, checks }: Plan): PlanView['state'] {
+  if (tasks.some(({ state }) => state === 'running')) return 'running';
+  const isSound = !checks || checks.result === 'passed';
+  return isSound && tasks.every(({ state }) => state === 'done') ? 'done' : 'needs_user';
+}
+
+export function viewOf(
+  plan: Plan,
+  { started, notices = [] }: { started?: string[]; notices?: string[] } = {},
+): PlanView {
+  const parked = parkedBehind(plan.tasks);
+  const dispatch = plan.tasks.flatMap((task, index): Dispatch[] => {
+    if (!(started?.includes(task.id) ?? task.state === 'running')) return [];
+    const { id, tier, attempt, title, files, details, briefing } = task;
+    const subtask = subtaskName(plan, index);
+    const model = plan.tiers[tier];
+    return [{ task: id, tier, model, attempt, subtask, title, files, details, briefing }];
+  });
+  return {
+    plan: plan.id,
+    state: stateOf(plan),
+    tiers: plan.tiers,
+    waves: orderWaves(plan.tasks).map((wave) => wave.map(({ id }) => id)),
+    dispatch,
+    dispatchIs: started ? 'new' : 'outstanding',
+    escalated: plan.tasks.filter(({ state }) => state === 'escalated').map(({ id }) => id),
+    tasks: plan.tasks.map(({ mechanical, details, rounds, answers, briefing, ...task }) => ({
+      ...task,
+      state: parked.has(task.id) ? 'parked' : task.state,
+      model: plan.tiers[task.tier],
+      behind: parked.get(task.id),
+    })),
+    filesChanged: plan.filesChanged,
+    checks: plan.checks,
+    cost: costOf(plan),
+    notices,
+  };
+}
+
+const marks = { done: '✓', running: '▸', waiting: '·', parked: '‖', escalated: '!' };
+const noteLength = 400;
+const listedFiles = 50;
+
+const section = (title: string, lines: string[]) =>
+  lines.length > 0 ? [[title, ...lines.map((line) => `  ${line}`)].join('\n')] : [];
+const orNone = (lines: string[], none = 'None') => (lines.length > 0 ? lines : [none]);
+const inState = ({ tasks }: PlanView, state: TaskView['state']) =>
+  tasks.filter((task) => task.state === state);
+const idsOf = (tasks: TaskView[]) => tasks.map(({ id }) => id).join(', ');
+
+function headline(view: PlanView): string {
+  const counts = (['running', 'escalated', 'parked'] as const)
+    .map((state) => [inState(view, state).length, state] as const)
+    .filter(([count]) => count > 0)
+    .map(([count, state]) => `, ${count} ${state}`);
+  const done = `${inState(view, 'done').length} of ${plural(view.tasks.length, 'task')} done`;
+  const checks = { due: ', not checked', failed: ', but the checks fail', passed: '' };
+  return `Plan ${view.plan}: ${done}${counts.join('')}${checks[view.checks?.result ?? 'passed']}`;
+}
+
+function describeChecks({ checks, state }: PlanView): string[] {
+  const when = state === 'running' ? ' at the end of the last wave' : '';
+  if (!checks) {
+    return state === 'running'
+      ? []
+      : ["None ran, so DONE is the executors' own word. The `checks` setting names commands."];
+  }
+  if (checks.result === 'due') return ['They are still running, or were cut short.'];
+  if (checks.result === 'passed') return [`Passed${when}.`];
+  const output = (checks.output ?? '').split('\n').filter(Boolean);
+  return [`${checks.failure}${when}.`, ...output.map((line) => `  ${line}`)];
+}
+
+function describeCost({ cost }: PlanView): string[] {
+  if (!cost) return [];
+  return [
+    ...cost.measured.map(
+      ({ role, model, runs, tokens, dollars }) =>
+        `${plural(runs, `${role} run`)} on ${oneLine(model, 60)}: ${plural(tokens, 'token')}, ${formatCost(dollars)}`,
+    ),
+    ...(cost.unmeasuredRuns > 0
+      ? [`${plural(cost.unmeasuredRuns, 'run')} not measured: cost unknown`]
+      : []),
+    "The master's own turns are not counted.",
+  ];
+}
+
+function remarks({ state, behind, needs, attempt, consults }: TaskView): string {
+  const parts = [
+    ...(behind ? [`behind ${behind}`] : []),
+    ...(state === 'waiting' && needs.length > 0 ? [`needs ${oneLine(needs.join(', '), 60)}`] : []),
+    ...(attempt > 1 ? [`attempt ${attempt}`] : []),
+    ...(consults > 0 ? [plural(consults, 'consult')] : []),
+  ];
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
+function drawWaves(view: PlanView): string {
+  const width = Math.min(24, Math.max(...view.tasks.map(({ id }) => id.length)));
+  const byId = new Map(view.tasks.map((task) => [task.id, task]));
+  const row = (task: TaskView) =>
+    `${marks[task.state]} ${task.id.padEnd(width)}  ${task.tier.padEnd(7)}  ${task.state.padEnd(9)}  ${oneLine(task.title, 60)}${remarks(task)}`;
+  const waves = view.waves.flatMap((ids, index) => [
+    `Wave ${index + 1}`,
+    ...ids.flatMap((id, at) => {
+      const task = byId.get(id);
+      return task ? `${at === ids.length - 1 ? '└' : '├'} ${row(task)}` : [];
+    }),
+  ]);
+  return waves.join('\n');
+}
+
+function describeDispatch(dispatch: Dispatch): string[] {
+  const { task, tier, model, attempt, subtask, title, files, details, briefing } = dispatch;
+  const more = [title, details, files.length > 0 ? `Files: ${files.join(', ')}` : '', ...briefing];
+  return [
+    `${task}: model ${model} (${tier}), attempt ${attempt}, subtask ${subtask}`,
+    ...more.filter(Boolean).map((text) => `  ${oneLine(text)}`),
+  ];
+}
+
+function nextSteps(view: PlanView): string[] {
+  const sent = new Set(view.dispatch.map(({ task }) => task));
+  const running = inState(view, 'running').filter(({ id }) => !sent.has(id));
+  const lead =
+    view.dispatchIs === 'new'
+      ? `Start these executors together. Their advisor's model is ${view.tiers.APEX}.`
+      : `No report yet on these. Start any that has no executor; their advisor's model is ${view.tiers.APEX}.`;
+  const questions = inState(view, 'escalated').flatMap(({ id, note }) => {
+    const parked = view.tasks.filter(({ behind }) => behind === id);
+    return [
+      `${id} needs the user. ${oneLine(note, noteLength)}`,
+      ...(parked.length > 0 ? [`  Parked behind it: ${idsOf(parked)}`] : []),
+      `  advisor plan answer ${shellWord(id)} 'DECISION' --plan ${shellWord(view.plan)}`,
+    ];
+  });
+  const isUnsound = view.state === 'needs_user' && questions.length === 0;
+  return [
+    ...questions,
+    ...(isUnsound
+      ? [
+          'The work is not finished until the checks pass. Add a task that mends them, or mend them and repeat `advisor plan start`, which runs them again.',
+        ]
+      : []),
+    ...(sent.size > 0 ? [lead, ...view.dispatch.flatMap(describeDispatch)] : []),
+    ...(running.length > 0 ? [`Wait for ${idsOf(running)}.`] : []),
+  ];
+}
+
+function describeFiles(view: PlanView): string[] {
+  const done = inState(view, 'done');
+  const planned = [...new Set(done.flatMap(({ files }) => files))];
+  const { filesChanged } = view;
+  if (filesChanged === null) {
+    return [
+      `Git cannot tell. The finished tasks named: ${oneLine(planned.join(', '), 2000) || 'none'}`,
+    ];
+  }
+  const more = filesChanged.length - listedFiles;
+  // A plan may name a folder, or give its paths from a subfolder.
+  const isChanged = (file: string) =>
+    filesChanged.some((it) => `/${it}/`.includes(posix.join('/', file, '/')));
+  const untouched = planned.filter((file) => !/[*?{]/.test(file) && !isChanged(file));
+  return [
+    ...orNone(filesChanged.slice(0, listedFiles).map((file) => oneLine(file))),
+    ...(more > 0 ? [`and ${more} more`] : []),
+    ...(untouched.length > 0
+      ? [`Planned but unchanged: ${oneLine(untouched.join(', '), 2000)}`]
+      : []),
+  ];
+}
+
+const tierLine = ({ tiers }: PlanView) =>
+  Object.entries(tiers)
+    .map((pair) => pair.join(' '))
+    .join(' · ');
+
+/** The waves, then the closing report. */
+export function renderStatus(view: PlanView): string {
+  const done = inState(view, 'done').map(({ id, title, note }) =>
+    oneLine(`${id}: ${title}${note ? ` — ${note}` : ''}`, noteLength),
+  );
+  const concerns = view.tasks.flatMap(({ id, concerns }) =>
+    concerns.map((concern) => oneLine(`${id}: ${concern}`, noteLength)),
+  );
+  const failure = view.checks?.failure ? [`The checks: ${view.checks.failure}`] : [];
+  const notices = view.notices.filter((it) => !concerns.includes(oneLine(it, noteLength)));
+  return [
+    [headline(view), tierLine(view), ...notices].join('\n'),
+    drawWaves(view),
+    ...section('What was done', orNone(done, 'Nothing yet')),
+    ...section('Concerns', orNone([...failure, ...concerns])),
+    ...section('Files changed', describeFiles(view)),
+    ...section('Checks', describeChecks(view)),
+    ...section('Cost', describeCost(view)),
+    ...section('Next steps', orNone(nextSteps(view), 'Every task is done. Review the changes.')),
+  ].join('\n\n');
+}
+
+export const renderStart = (view: PlanView): string =>
+  view.dispatchIs === 'outstanding'
+    ? renderStatus(view)
+    : [
+        [headline(view), tierLine(view), ...view.notices].join('\n'),
+        drawWaves(view),
+        ...section('Next steps', nextSteps(view)),
+      ].join('\n\n');
+
+/** Short while work goes on, since the master reads one for every task. */
+export const renderProgress = (view: PlanView): string =>
+  view.state === 'running'
+    ? [
+        [headline(view), ...view.notices].join('\n'),
+        ...section('Checks', view.dispatch.length > 0 ? describeChecks(view) : []),
+        ...section('Next steps', nextSteps(view)),
+      ].join('\n\n')
+    : renderStatus(view);

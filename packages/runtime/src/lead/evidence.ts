@@ -1,0 +1,174 @@
+// What the lead's advisor is shown of the work, beside the worker's own account of it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fenced, isAdvisorError, keepEnds, oneLine } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import { runRules } from '@advisor-kit/core/rules/run';
+import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
+import type { Turn } from '@advisor-kit/core/turn';
+import { gitAnswer, unreadableChange } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
+import { loadSettings } from '../system/settings.js';
+import { changeBetween } from '../workspace/change.js';
+import type { Change, Snapshot } from '../workspace/changed-files.js';
+import { readAttachment } from '../workspace/files.js';
+import { folderOf, followWorker, progressSince } from '../workspace/follow.js';
+import { weakenedBetween } from '../workspace/gate.js';
+import { showChange } from '../workspace/show-change.js';
+import { commitSnapshot, isInRepository } from '../workspace/snapshot.js';
+import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
+import { describeFlags } from '../workspace/weakened-tests.js';
+import type { LeadEvidence } from './prompt.js';
+import type { Lead, Run } from './state.js';
+
+const { window } = leadRules;
+
+const placeOf = ({ cwd, place }: Lead) =>
+  place?.start === cwd ? place : { start: cwd, folder: cwd };
+
+/** Where the checks run and the advisor looks: the lead's folder, in the worker's worktree. */
+export const workFolder = (lead: Lead): string => lead.run?.folder ?? folderOf(placeOf(lead));
+
+/** The part of a turn that is stored and shown to the advisor, and where it left the worker. */
+export async function cleanTurn(caller: Kit, lead: Lead | undefined, turn: Turn) {
+  const place = lead && followWorker(placeOf(lead), turn);
+  const kit = { ...caller, cwd: place?.folder ?? caller.cwd, warn() {} };
+  // Settings that cannot be read may deny anything. The next step holds, and says why.
+  const denyAll = { ...defaultSettings, denyPaths: ['*'] };
+  const settings = lead && (await loadSettings({ ...kit, cwd: lead.cwd }).catch(() => denyAll));
+  const calls = { cwd: turn.cwd, toolCalls: turn.toolCalls.slice(-window.toolCalls) };
+  const limits = { input: window.toolText, result: window.toolText };
+  const cleaned =
+    settings && (await cleanToolCalls(kit, settings, calls, limits).catch(() => undefined));
+  const background = (turn.background ?? []).slice(0, window.toolCalls);
+  const bounded: Turn = {
+    ...turn,
+    prompt: await cleanText(kit, turn.prompt, window.prompt),
+    reply: await cleanText(kit, turn.reply, window.reply),
+    toolCalls: cleaned?.toolCalls ?? [],
+    toolCallsUnknown: turn.toolCallsUnknown || !cleaned || undefined,
+    suggestion: turn.suggestion && (await cleanText(kit, turn.suggestion, window.prompt)),
+    background: await Promise.all(background.map((it) => cleanText(kit, it, window.toolText))),
+  };
+  return { turn: bounded, place };
+}
+
+/** One file is often a link to the other, or a copy of it. */
+async function readInstructions(kit: Kit, settings: Settings): Promise<string | undefined> {
+  const workspace = projectRoot(kit.cwd);
+  const paths = [...new Set([workspace, kit.cwd])]
+    .flatMap((folder) => evidenceRules.instructionFiles.map((name) => join(folder, name)))
+    .filter(existsSync);
+  const files = new Map<string, string>();
+  for (const given of paths) {
+    try {
+      const { path, text } = await readAttachment({ ...kit, workspace }, settings, given);
+      if (text.trim() && !files.has(text.trim())) files.set(text.trim(), path);
+    } catch (error) {
+      if (!isAdvisorError(error)) throw error;
+      files.set(`(Not shown. ${error.message})`, given);
+    }
+  }
+  const room = Math.floor(window.instructions / files.size);
+  const shown = [...files].map(
+    ([text, path]) => `${oneLine(path)}:\n${fenced(keepEnds(text, room))}`,
+  );
+  return shown.join('\n') || undefined;
+}
+
+/** A long task outgrows the window, and then what the last turn touched matters most. */
+async function newestFirst(kit: Kit, settings: Settings, lead: Lead, now: Snapshot, all: Change) {
+  const before = { root: now.root, tree: lead.tree?.split(' ')[0] ?? now.tree };
+  const last = await changeBetween(kit, settings, before, now).catch(() => all);
+  const touched = new Set(last.files.map(({ path }) => path));
+  const isOld = ({ path }: { path: string }) => Number(!touched.has(path));
+  return { files: all.files.toSorted((a, b) => isOld(a) - isOld(b)) };
+}
+
+/** Before the first commit there is nothing to start from, and every file is new. */
+const startOf = async (kit: Kit, { startCommit }: Lead) =>
+  startCommit && isInRepository(kit) ? commitSnapshot(kit, startCommit) : undefined;
+
+/** A run's change is what it would commit: the staged tree, against the last good commit. */
+async function endsOfWork(kit: Kit, { head, worktree, work }: Run) {
+  const from = await commitSnapshot(kit, head);
+  if (!from || !work?.tree) throw unreadableChange(`the work in ${worktree} is not known`);
+  return { from, now: { ...from, tree: work.tree } };
+}
+
+export async function weakenedInRun(kit: Kit, settings: Settings, run: Run) {
+  const { from, now } = await endsOfWork(kit, run);
+  return weakenedBetween(kit, settings, from, now);
+}
+
+/** From before the run, so that its own commits set no style. */
+export async function latestSubjects(kit: Kit, { startCommit = 'HEAD' }: Lead): Promise<string[]> {
+  const count = `--max-count=${runRules.commit.styleSubjects}`;
+  const args = [
+    'log',
+    '--no-merges',
+    '--no-show-signature',
+    '--format=%s',
+    count,
+    startCommit,
+    '--',
+  ];
+  return (await gitAnswer(kit, args))?.split('\n') ?? [];
+}
+
+async function evidenceOfRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
+  const { from, now } = await endsOfWork(kit, run);
+  const [change, flags, instructions, subjects] = await Promise.all([
+    changeBetween(kit, settings, from, now),
+    weakenedBetween(kit, settings, from, now),
+    readInstructions(kit, settings),
+    latestSubjects(kit, lead),
+  ]);
+  // This is the change's one review, so it gets a review's room.
+  const shown = await showChange(kit, change);
+  const evidence: LeadEvidence = {
+    text: shown.text,
+    gaps: [...(run.work?.gaps ?? []), ...shown.gaps],
+    commit: run.head,
+    instructions,
+    weakened: describeFlags(flags),
+    subjects,
+  };
+  return { evidence, now, from };
+}
+
+export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
+  if (lead.run) return evidenceOfRun(kit, settings, lead, lead.run);
+  // A lead that 0.1.0 started has only its commit.
+  const base = lead.taskBase ?? (await startOf(kit, lead).catch(() => undefined));
+  const [{ now, from, change, gaps }, instructions] = await Promise.all([
+    progressSince(kit, settings, base),
+    readInstructions(kit, settings),
+  ]);
+  let shown = await showChange(kit, change, window.change);
+  if (now && shown.omitted.some(({ reason }) => reason === 'no room')) {
+    shown = await showChange(
+      kit,
+      await newestFirst(kit, settings, lead, now, change),
+      window.change,
+    );
+  }
+  const evidence: LeadEvidence = {
+    text: now ? shown.text : 'unknown.',
+    gaps: [...gaps, ...shown.gaps],
+    commit: (from ?? now)?.commit,
+    instructions,
+  };
+  return { evidence, now, from };
+}
+
+/** The tests that were weakened since the lead began. */
+export async function weakenedTests(kit: Kit, settings: Settings, lead: Lead): Promise<string[]> {
+  const unread = ['the changes could not be read, so no test was compared'];
+  const start = await startOf(kit, lead).catch(() => undefined);
+  const { from, now } = await progressSince(kit, settings, start ?? lead.taskBase);
+  if (!now || (!from && lead.startCommit)) return lead.startCommit ? unread : [];
+  return (await weakenedBetween(kit, settings, from, now)).map(({ text }) => text);
+}

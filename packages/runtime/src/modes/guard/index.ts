@@ -1,2 +1,0 @@
-export { checkCommand } from './check.js';
-export { allowHold, switchGuard } from './holds.js';

@@ -1,2 +1,0 @@
-export * from './find-program.js';
-export * from './run.js';

@@ -1,1 +1,0 @@
-export { createKit, type Env, type Kit, projectRoot, userHome } from '../index.js';

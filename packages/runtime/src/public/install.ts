@@ -1,9 +1,0 @@
-export {
-  apply,
-  type Change,
-  isTable,
-  listInstalled,
-  prepare,
-  readConfig,
-  valueAt,
-} from '../install/index.js';

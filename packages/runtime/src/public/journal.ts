@@ -1,7 +1,0 @@
-export {
-  type JournalEntry,
-  type JournalEvent,
-  type JournalQuery,
-  readJournal,
-  record,
-} from '../platform/journal.js';

@@ -1,1 +1,0 @@
-export { defineOperation, type Operation } from '../platform/operation.js';

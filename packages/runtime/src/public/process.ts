@@ -1,6 +1,0 @@
-export {
-  findProgram,
-  type RunOptions,
-  type RunResult,
-  runProcess,
-} from '../platform/process/index.js';

@@ -1,1 +1,0 @@
-export { redact } from '../platform/redaction/index.js';

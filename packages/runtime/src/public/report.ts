@@ -1,8 +1,0 @@
-export {
-  gatherReport,
-  type Report,
-  saveReport,
-  toMarkdown,
-  toPage,
-  toTerminal,
-} from '../report/index.js';

@@ -1,7 +1,0 @@
-export {
-  configPath,
-  loadSettings,
-  loadUserSettings,
-  requireSettingKey,
-  saveSetting,
-} from '../platform/settings/index.js';

@@ -1,1 +1,0 @@
-export { describeReviewStatus, readStatus } from '../report/status.js';

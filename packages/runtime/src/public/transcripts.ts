@@ -1,7 +1,0 @@
-export { folderOf, type LastTurn, rowsFromEnd } from '../agents/transcripts/index.js';
-export {
-  findTranscript,
-  hasEnded,
-  readLastTurn,
-  type TranscriptHost,
-} from '../compat/transcripts.js';

@@ -1,0 +1,257 @@
+import {
+  badInput,
+  type ExitCode,
+  exitCodes,
+  formatSpend,
+  plural,
+  stoppedByRule,
+} from '@advisor-kit/core';
+import { agentOf } from '@advisor-kit/core/agents';
+import {
+  bySeverity,
+  describeNote,
+  describeNotesByState,
+  severities,
+} from '@advisor-kit/core/notes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Severity } from '@advisor-kit/core/schemas/review';
+import { conversationId } from '@advisor-kit/core/turn';
+import * as z from 'zod';
+import { hookHosts } from '../../../cli/src/adapters.js';
+import { flagOf } from '../../../cli/src/invoke.js';
+import { choiceInput, describeAdvisors, workerInput } from '../advisor/choose.js';
+import { defineOperation } from '../system/operation.js';
+import { loadSettings } from '../system/settings.js';
+import {
+  acceptNote,
+  addNotes,
+  describeStopped,
+  forgetOldConversations,
+  latestConversation,
+  rejectNote,
+  testNote,
+  turnReviewOff,
+} from './control.js';
+import { formats, type PrintedReview } from './formats.js';
+import { type RequestedReview, reviewOnRequest } from './on-request.js';
+import { reviewIsOn, turnReviewOn } from './state.js';
+import {
+  describeLastReview,
+  describeReviewCaps,
+  describeReviewStatus,
+  type ReviewedConversation,
+  reviewStatus,
+} from './status.js';
+
+// `advisor review` and `advisor review run`: one review now, and the gate on it.
+
+const name = (help: string) => z.string().min(1).max(4096).optional().describe(help);
+
+const input = z.object({
+  diff: z.boolean().optional().describe('review the uncommitted changes'),
+  staged: z.boolean().optional().describe('review what `git commit` would record'),
+  base: name('review the commits since the merge base with this branch or commit'),
+  head: name('end at this commit instead of HEAD; without --base, review what no remote has'),
+  commit: name('review this one commit'),
+  patch: name('review this patch file, or standard input for -'),
+  transcript: name('a JSON file with a list of Chat Completions messages'),
+  failOn: z
+    .enum(severities)
+    .optional()
+    .describe('exit 3 on a confirmed note of this severity or worse'),
+  format: z.enum(['text', 'markdown', 'sarif', 'github']).optional().describe('how to print it'),
+  session: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('a name under which held notes are kept from run to run'),
+  ...choiceInput,
+  ...workerInput,
+});
+
+function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boolean {
+  const range = given.base === undefined ? 'head' : 'base';
+  const sources = ['diff', 'staged', range, 'commit', 'patch', 'transcript'] as const;
+  const named = sources.filter((source) => given[source]).map(flagOf);
+  if (named.length === 1 || (named.length === 0 && mayBeNone)) return named.length === 1;
+  throw badInput(
+    'bad_usage',
+    `Name one thing to review${named.length > 0 ? `, not ${named.join(' and ')}` : ''}.`,
+    'Pass one of --diff, --staged, --base REF, --commit REV, --patch FILE and --transcript FILE.',
+  );
+}
+
+const isRule = /^(budget_|review_suspended|nothing_)/;
+
+function judge({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode, string] {
+  if (problem?.code === 'nothing_to_review') return [exitCodes.done, 'There is nothing to review.'];
+  const serious = notes.filter((note) => bySeverity(note, { severity: failOn }) <= 0);
+  const confirmed = serious.filter(({ state }) => state === 'delivered');
+  const failed = `--fail-on ${failOn} fails`;
+  if (confirmed.length > 0) {
+    const remedy = `Fix the code, or close a note with \`advisor review accept ${confirmed[0]?.id}\`.`;
+    return [exitCodes.stoppedByRule, `${failed} on ${plural(confirmed.length, 'note')}. ${remedy}`];
+  }
+  if (problem) {
+    const code = isRule.test(problem.code) ? exitCodes.stoppedByRule : exitCodes.failed;
+    return [code, `${failed}, since the work was not wholly reviewed.`];
+  }
+  return serious.some(({ state }) => state === 'held')
+    ? [
+        exitCodes.failed,
+        `${failed}, since a note was neither confirmed nor withdrawn. Run it again.`,
+      ]
+    : [exitCodes.done, `No ${failOn} or worse is confirmed.`];
+}
+
+function exitCode(review: PrintedReview): ExitCode {
+  if (review.gate) return judge(review, review.gate.failOn)[0];
+  if (review.outcome !== 'not_reviewed') return exitCodes.done;
+  return isRule.test(review.problem?.code ?? '') ? exitCodes.stoppedByRule : exitCodes.failed;
+}
+
+const operation = (command: string, summary: string, tool?: string) =>
+  defineOperation({
+    command,
+    summary,
+    input,
+    userOnly: ['baseUrl'],
+    tool: tool ? { name: tool, readOnly: true } : undefined,
+    async run(given, kit) {
+      const whatever = !requireOneSource(given, command === 'review');
+      const { via, model, effort, baseUrl, workerModel, workerEffort, failOn, format } = given;
+      const result = await reviewOnRequest(kit, {
+        ...given,
+        whatever,
+        gate: failOn !== undefined,
+        choice: { via, model, effort, baseUrl },
+        worker: { model: workerModel, effort: workerEffort },
+      });
+      const [code, reason = ''] = failOn ? judge(result, failOn) : [];
+      const gate = failOn && { failOn, passed: code === exitCodes.done, reason };
+      return { ...result, session: given.session ?? null, format, gate };
+    },
+    render: (review, reader) => formats[review.format ?? 'text'](review, reader),
+    exitCode,
+  });
+
+export const runOperations = [
+  operation('review', 'Review the uncommitted changes, or else the branch'),
+  operation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
+];
+
+const on = defineOperation({
+  command: 'review on',
+  summary: 'Review every turn of your coding agents in this repository',
+  input: z.object(choiceInput),
+  userOnly: ['baseUrl'],
+  async run(choice, kit) {
+    const settings = await loadSettings(kit);
+    const { scope } = await turnReviewOn(kit, { choice });
+    await forgetOldConversations(kit);
+    const { listInstalled } = await import('../install/apply.js');
+    const hosts = (await listInstalled(kit)).filter((host) => hookHosts.includes(host));
+    if (hosts.length === 0) {
+      kit.warn(
+        `No turn is reviewed until you run \`advisor install\` for ${hookHosts.join(' or ')}.`,
+      );
+    }
+    const workers = (hosts.length > 0 ? hosts : hookHosts).flatMap((host) => agentOf(host) ?? []);
+    const caps = describeReviewCaps(
+      settings,
+      await describeAdvisors(kit, settings, choice, workers),
+    );
+    return { on: true, scope, caps };
+  },
+  render: ({ scope, caps }) =>
+    `Review is on in ${scope} and its worktrees.\n${caps}\n\`advisor review off\` ends it.`,
+});
+
+const off = defineOperation({
+  command: 'review off',
+  summary: 'Stop reviewing turns in this repository, and clear its open notes',
+  input: z.object({}),
+  async run(_, kit) {
+    const stopped = await turnReviewOff(kit);
+    return { on: false, ...stopped, stillOn: (await reviewStatus(kit)).on };
+  },
+  render: ({ stillOn, ...stopped }) =>
+    stillOn.length === 0
+      ? describeStopped(stopped)
+      : `${describeStopped(stopped)}\nIt is still on in ${stillOn.join(', ')}. \`advisor stop\` ends it everywhere.`,
+});
+
+const test = defineOperation({
+  command: 'review test',
+  summary: 'Send a test note to the latest conversation here, without calling a model',
+  input: z.object({
+    severity: z.string().max(200).optional().describe('nit, concern or blocker'),
+    text: z
+      .array(z.string().max(reviewRules.limits.noteText))
+      .max(500)
+      .describe('the note')
+      .optional(),
+  }),
+  positionals: ['severity', 'text'],
+  async run({ severity, text }, kit) {
+    const given = testNote(severity, text?.join(' '));
+    const conversation = (await reviewIsOn(kit)) ? await latestConversation(kit) : undefined;
+    if (!conversation) {
+      throw stoppedByRule(
+        'no_conversation',
+        'No conversation is under review here, so the note has nowhere to go.',
+        'Run `advisor review on`, let your agent finish one turn in this repository, then try again.',
+      );
+    }
+    const notes = await addNotes(kit, conversation, [given], { source: 'test' });
+    return { conversation: conversationId(conversation), notes };
+  },
+  render: ({ conversation, notes }) =>
+    [
+      `Queued for ${conversation}, and not delivered yet:`,
+      ...notes.map(describeNote),
+      'It arrives with the next turn at the latest. `advisor review notes` lists it until then.',
+    ].join('\n'),
+});
+
+const oneNote = z.object({ note: z.string().trim().min(1).max(200).describe("the note's id") });
+
+const accept = defineOperation({
+  command: 'review accept',
+  summary: 'Close a note that is right, so that it fails no later review',
+  input: oneNote,
+  positionals: ['note'],
+  run: async ({ note }, kit) => ({ note: await acceptNote(kit, note) }),
+  render: ({ note }) => `Accepted:\n${describeNote(note)}`,
+});
+
+const reject = defineOperation({
+  command: 'review reject',
+  summary: 'Dismiss a note for good',
+  input: oneNote,
+  positionals: ['note'],
+  run: async ({ note }, kit) => ({ note: await rejectNote(kit, note) }),
+  render: ({ note }) => `Rejected:\n${describeNote(note)}`,
+});
+
+const renderConversation = (conversation: ReviewedConversation): string =>
+  [
+    `${conversation.id} in ${conversation.cwd} · ${formatSpend(conversation.spend)}`,
+    describeLastReview(conversation),
+    describeNotesByState(conversation.notes),
+  ]
+    .filter(Boolean)
+    .join('\n');
+
+const notes = defineOperation({
+  command: 'review notes',
+  summary: 'Show the held and pending notes, and the turns that were not reviewed',
+  input: z.object({}),
+  run: (_, kit) => reviewStatus(kit),
+  render: (status) =>
+    [describeReviewStatus(status), ...status.conversations.map(renderConversation)].join('\n\n'),
+});
+
+export const operations = [...runOperations, on, off, test, accept, reject, notes];

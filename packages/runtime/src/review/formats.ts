@@ -1,0 +1,175 @@
+// One review for each kind of reader. A model wrote the notes, so each format keeps them as text.
+import { fenced, oneLine, plainText, plural } from '@advisor-kit/core';
+import { advisorRules, labelled } from '@advisor-kit/core/advisor';
+import {
+  bySeverity,
+  describeNote,
+  describeNotesByState,
+  isDismissed,
+  type Note,
+} from '@advisor-kit/core/notes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Severity } from '@advisor-kit/core/schemas/review';
+import { version } from '../../../cli/src/version.js';
+import { describeCall } from '../advisor/call.js';
+import { describeOmissions } from '../workspace/changed-files.js';
+import type { RequestedReview } from './on-request.js';
+
+export interface PrintedReview extends RequestedReview {
+  format?: 'text' | 'markdown' | 'sarif' | 'github';
+  /** What `--fail-on` made of it. */
+  gate?: { failOn: Severity; passed: boolean; reason: string };
+}
+
+const standing = ({ notes }: PrintedReview) =>
+  notes.filter((note) => note.state !== 'resolved' && !isDismissed(note)).sort(bySeverity);
+const unfounded = ({ notes }: PrintedReview) => notes.filter((note) => note.unfounded);
+const isWhole = ({ problem }: PrintedReview) => !problem || problem.code === 'nothing_to_review';
+
+function verdict(review: PrintedReview): string {
+  const { outcome, problem, subject, parts = 1, gate } = review;
+  const work = `${subject}${parts > 1 ? `, in ${parts} parts` : ''}`;
+  if (problem && parts === 0) {
+    return gate?.passed ? problem.message : `Not reviewed: ${problem.message}\n${problem.remedy}`;
+  }
+  if (problem) {
+    const heading = outcome === 'partial' ? 'Only partly reviewed' : 'Not reviewed';
+    return `${heading}: ${problem.message}\n${problem.remedy}\nThe work was ${work}.`;
+  }
+  if (outcome === 'clean') return `Clean: the advisor raised nothing new on ${work}.`;
+  const others = unfounded(review).length;
+  const aside = others > 0 ? `, and ${others} unfounded` : '';
+  return `Findings: ${plural(standing(review).length, 'note')} on ${work}${aside}.`;
+}
+
+const closing = ({ omitted, usage, gate }: PrintedReview): string[] =>
+  [
+    omitted.length > 0 && describeOmissions(omitted),
+    usage.durationMs > 0 && describeCall(usage),
+    gate && !gate.passed && gate.reason,
+  ].filter((part) => part !== false && part !== undefined);
+
+function codeOf(note: PrintedReview['notes'][number]): string {
+  const lines = (note.state !== 'resolved' && note.code) || [];
+  const width = `${lines.at(-1)?.line}`.length;
+  const shown = lines.map(({ line, text }) =>
+    `${line === note.line ? '>' : ' '} ${`${line}`.padStart(width)} | ${plainText(text).replaceAll('\n', ' ')}`.trimEnd(),
+  );
+  return shown.join('\n');
+}
+
+function text(review: PrintedReview, reader?: 'person'): string {
+  const withCode = (note: Note) =>
+    `${describeNote(note)}\n${codeOf(note).replace(/^/gm, '  ')}`.trimEnd();
+  const notes = review.notes.length > 0 ? [describeNotesByState(review.notes, withCode)] : [];
+  const shown = reader === 'person' ? notes : notes.map(labelled);
+  return [verdict(review), ...shown, ...closing(review)].join('\n\n');
+}
+
+/** Code spans stay. Addresses and mentions become code, since a page would link even escaped ones. */
+const markdownLine = (line: string) =>
+  line
+    .trim()
+    .replace(
+      /((?<!`)`[^`]+`(?!`))|(?<![\w`])((?:https?:\/\/|www\.|[\w.+-]{0,64}@|#(?=\d))[^\s`]+)(?!\S)|^[-+=]|(?<=^\d+)[.)]|[\\`*_[\]<>#|~&$@]|:(?=\/\/)/g,
+      (mark, span, address) => span ?? (address ? `\`${address}\`` : `\\${mark}`),
+    );
+const markdownText = (given: string) =>
+  plainText(given).split('\n').map(markdownLine).filter(Boolean).join('\\\n');
+
+function markdown(review: PrintedReview): string {
+  const section = (note: Note) => {
+    const place = note.file && ` in ${oneLine(note.file)}${note.line ? `:${note.line}` : ''}`;
+    const doubt = note.unfounded ? ', unfounded' : note.state === 'held' ? ', unconfirmed' : '';
+    const code = codeOf(note);
+    const heading = markdownLine(`${note.severity}${place ?? ''} (${note.id}${doubt})`);
+    return [`### ${heading}`, markdownText(note.text), ...(code ? [fenced(code)] : [])];
+  };
+  const notes = [...standing(review), ...unfounded(review)].flatMap(section);
+  return [
+    "## The advisor's review",
+    markdownText(verdict(review)),
+    ...(notes.length > 0 ? [markdownText(advisorRules.label), ...notes] : []),
+    ...closing(review).map(markdownText),
+  ].join('\n\n');
+}
+
+const levels = { blocker: 'error', concern: 'warning', nit: 'note' };
+const messageOf = ({ text, state }: Note) => (state === 'held' ? `Unconfirmed: ${text}` : text);
+const remarks = (review: PrintedReview) => [
+  ...unfounded(review).map((note) => `Unfounded: ${oneLine(note.text)}`),
+  ...closing(review),
+];
+/** A note may name a file that the advisor's tools saw outside the repository. */
+const pathOf = ({ file }: Note) =>
+  file && !/^[/\\]|^\w:|(^|\/)\.\.\//.test(file) ? file : undefined;
+
+function sarif(review: PrintedReview): string {
+  // SARIF reads `[a](b)` as a link and `{0}` as a placeholder.
+  const message = (given: string) => ({
+    text: plainText(given)
+      .replace(/\\*\[[^\]]*\](?=\()/g, (link) => link.replace(/[\\[\]]/g, '\\$&'))
+      .replace(/\{\d+\}/g, '{$&}'),
+  });
+  const results = standing(review).map((note) => {
+    const uri = pathOf(note)
+      ?.replace(/\p{Cs}/gu, '\ufffd')
+      .split('/')
+      .map(encodeURIComponent)
+      .join('/');
+    const region = note.line ? { startLine: note.line } : undefined;
+    return {
+      ruleId: note.severity,
+      level: levels[note.severity],
+      message: message(messageOf(note)),
+      locations: uri ? [{ physicalLocation: { artifactLocation: { uri }, region } }] : [],
+      partialFingerprints: { 'advisorNote/v1': note.id },
+    };
+  });
+  const rules = reviewRules.severities.map(({ name, about }) => ({
+    id: name,
+    shortDescription: { text: about },
+  }));
+  const invocation = {
+    executionSuccessful: isWhole(review),
+    toolExecutionNotifications: [verdict(review), ...remarks(review)].map((it, at) => ({
+      level: at === 0 && !isWhole(review) ? 'error' : 'note',
+      message: message(it),
+    })),
+  };
+  const tool = { driver: { name: 'advisor-kit', version, rules } };
+  // An empty list would say that the code was read and has no faults.
+  const wasRead = review.outcome !== 'not_reviewed' || isWhole(review);
+  const run = { tool, invocations: [invocation], results: wasRead ? results : undefined };
+  const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
+  return JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2);
+}
+
+/** Every line is a command of ours, so the runner finds none in a note. */
+function github(review: PrintedReview): string {
+  const escaped = (given: string, marks: RegExp) =>
+    plainText(given).replace(marks, encodeURIComponent);
+  function command(
+    level: string,
+    body: string,
+    given: Record<string, string | number | undefined>,
+  ) {
+    const properties = Object.entries(given).flatMap(([key, value]) =>
+      value ? `${key}=${escaped(`${value}`, /[%\n:,]/g)}` : [],
+    );
+    return `::${level} ${properties.join(',')}::${escaped(body, /[%\n]/g)}`;
+  }
+  const notes = standing(review).map((note) => {
+    const level = note.severity === 'nit' ? 'notice' : levels[note.severity];
+    const file = pathOf(note);
+    const title = `Advisor ${note.severity} ${note.id}`;
+    return command(level, messageOf(note), { file, line: file && note.line, title });
+  });
+  const summary = [verdict(review), ...remarks(review)].join('\n');
+  return [
+    ...notes,
+    command(isWhole(review) ? 'notice' : 'warning', summary, { title: 'Advisor' }),
+  ].join('\n');
+}
+
+export const formats = { text, markdown, sarif, github };

@@ -1,0 +1,264 @@
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { isAdvisorError, keepEnds } from '@advisor-kit/core';
+import type { Note, RaisedNote } from '@advisor-kit/core/notes';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Settings } from '@advisor-kit/core/settings';
+import { git, runGit } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
+import { redact } from '../system/redaction.js';
+import type { ChangedFile } from '../workspace/changed-files.js';
+import { deniedMatcher, readAttachment } from '../workspace/files.js';
+import { openRepository } from '../workspace/snapshot.js';
+import type { Subject } from './subject.js';
+
+// Finds what a note quotes. Models change spacing and quote marks, copy a diff's signs and shorten
+// with dots, so a quote is compared in pieces.
+
+const squeezed = (text: string) => text.replace(/\\[nrt]|[\s\\'"`]/g, '');
+
+const piecesOf = (quote: string): string[] =>
+  quote
+    .replace(/^```.*$/gm, '')
+    .split('\n')
+    .flatMap((line) => line.replace(/^\s*(?:\d+[:|] ?)?[+-]?/, '').split(/\.{3}|…|\[redacted\]/))
+    .map(squeezed)
+    .filter(Boolean);
+
+const lengthOf = (pieces: string[]) => pieces.join('').length;
+
+function share(pieces: string[], text: string): number {
+  return lengthOf(pieces.filter((piece) => text.includes(piece))) / lengthOf(pieces);
+}
+
+/** Whether most of the quote is in the text. A quote of nothing but marks is anywhere. */
+export const holdsQuote = (text: string, quote: string): boolean =>
+  !(share(piecesOf(quote), squeezed(text)) < 0.5);
+
+export interface NumberedLine {
+  line: number;
+  text: string;
+  /** Added or removed by the change under review. */
+  changed?: boolean;
+}
+
+export const numbered = (text: string): NumberedLine[] =>
+  text.split('\n').map((it, at) => ({ line: at + 1, text: it }));
+
+/** The line where the quote starts. The model's own number only chooses between equal matches. */
+export function lineOfQuote(
+  lines: readonly NumberedLine[],
+  quote: string,
+  guess?: number,
+): number | undefined {
+  const pieces = piecesOf(quote);
+  const texts = lines.map(({ text }) => squeezed(text));
+  const reach = quote.split('\n').length + (/\.{3}|…/.test(quote) ? 20 : 1);
+  // A quote may join lines, so its start is sought in a few lines together.
+  const from = (at: number) => texts.slice(at, at + reach + 3).join('');
+  const first = pieces.find((piece) => texts.join('').includes(piece));
+  if (!first) return undefined;
+  const matches = lines.flatMap(({ line, changed }, at) => {
+    const offset = from(at).indexOf(first);
+    const fit = offset >= 0 && offset < (texts[at]?.length ?? 0) ? share(pieces, from(at)) : 0;
+    const distance = guess ? Math.abs(line - guess) : Number(!changed);
+    return fit >= 0.5 ? [{ line, fit, distance }] : [];
+  });
+  return matches.sort((a, b) => b.fit - a.fit || a.distance - b.distance)[0]?.line;
+}
+
+/** A file as a note names it, without marks around it or a line number after it. */
+export function namedFile(file: string): { path: string; line?: number } {
+  const name = file.replace(/^[`'"]|[`'"]$/g, '').replace(/^\.\//, '');
+  const [suffix = '', line] = /(?::|#L)(\d{1,7})(?:[-:]L?\d{1,7}){0,2}$/.exec(name) ?? [];
+  return { path: name.slice(0, name.length - suffix.length), line: Number(line) || undefined };
+}
+
+/** Whether the text has the path as a whole name, or as the end of a longer one. */
+export function mentionsPath(text: string, path: string): boolean {
+  // A bare word such as "path" or "file" is in any text.
+  if (!/[./]/.test(path)) return text.includes(`/${path}`);
+  return text.split(path).some((after, at) => at > 0 && !/^\w/.test(after));
+}
+
+// The code that a note is about, as it stands now.
+
+const modifiedAt = async (path: string) => (await stat(path).catch(() => undefined))?.mtimeMs;
+const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
+
+/** Models name files from the working folder or from the root, and add line numbers. */
+async function locate(kit: Kit, file: string): Promise<string> {
+  const name = namedFile(file).path;
+  const near = resolve(kit.cwd, name);
+  return (await modifiedAt(near)) === undefined ? resolve(projectRoot(kit.cwd), name) : near;
+}
+
+/** The advisor chose the path, so it is held to the project and to the denied paths. */
+async function readProjectFile(kit: Kit, settings: Settings, path: string) {
+  try {
+    const workspace = await realpath(projectRoot(kit.cwd));
+    return (await readAttachment({ ...kit, workspace }, settings, path)).text;
+  } catch (error) {
+    if (isAdvisorError(error)) return undefined;
+    throw error;
+  }
+}
+
+function around(text: string, quote = ''): string {
+  const { excerpt } = reviewRules.limits;
+  const lines = quote.split('\n').map((line) => line.trim());
+  const clues = [...lines, ...(quote.match(/\w{4,}/g) ?? []).sort((a, b) => b.length - a.length)];
+  const clue = clues.find((it) => it.length > 3 && text.includes(it));
+  if (text.length <= excerpt || !clue) return keepEnds(text, excerpt);
+  const start = Math.max(0, text.indexOf(clue) - Math.floor(excerpt / 3));
+  return `…${text.slice(start, start + excerpt)}…`;
+}
+
+export async function codeNow(kit: Kit, settings: Settings, { file, quote }: Note) {
+  if (!file) return undefined;
+  const path = await locate(kit, file);
+  if ((await modifiedAt(path)) === undefined) return '(There is no such file.)';
+  const text = await readProjectFile(kit, settings, path);
+  return text === undefined ? undefined : around(text, quote);
+}
+
+async function isInRepository(kit: Kit, quote: string): Promise<boolean> {
+  const [longest = ''] = quote.split('\n').sort((a, b) => b.length - a.length);
+  return (await git(kit, ['grep', '-qF', '--untracked', '-e', longest.trim()])).ok;
+}
+
+/**
+ * The note with the line where its quote is in the working tree, or marked as unfounded: its file
+ * or its quote is in neither the evidence nor the repository.
+ */
+export async function placeNote(
+  kit: Kit,
+  settings: Settings,
+  evidence: { text: string; at: string },
+  note: RaisedNote,
+): Promise<RaisedNote> {
+  const { path: file, line: suffix } = note.file ? namedFile(note.file) : {};
+  const path = file && (await locate(kit, file));
+  const changedAt = path ? await modifiedAt(path) : undefined;
+  const exists = path && changedAt !== undefined;
+  const text = (exists && (await readProjectFile(kit, settings, path))) || '';
+  const { quote } = note;
+  const line = quote ? lineOfQuote(numbered(text), quote, note.line ?? suffix) : undefined;
+  const hasFile = !file || exists || mentionsPath(evidence.text, file);
+  const mayHaveGone = Math.floor(changedAt ?? 0) > Date.parse(evidence.at);
+  const hasQuote =
+    !quote ||
+    line ||
+    mayHaveGone ||
+    holdsQuote(evidence.text, quote) ||
+    (await isInRepository(kit, quote));
+  return { ...note, file, line, ...(!(hasFile && hasQuote) && { unfounded: true }) };
+}
+
+/**
+ * Whether the quoted code has changed since the advisor saw it. A quote that is missing from an
+ * untouched file was only inexact, and must not keep the note back.
+ */
+export async function isStale(kit: Kit, settings: Settings, note: Note): Promise<boolean> {
+  if (!note.file || !note.quote) return false;
+  const path = await locate(kit, note.file);
+  const fileTime = await modifiedAt(path);
+  const changedAt = fileTime ?? (await modifiedAt(dirname(path))) ?? 0;
+  if (Math.floor(changedAt) <= Date.parse(note.snapshot.at)) return false;
+  if (fileTime === undefined) return true;
+  const text = await readProjectFile(kit, settings, path);
+  return text !== undefined && !withoutSpaces(text).includes(withoutSpaces(note.quote));
+}
+
+export async function staleIds(kit: Kit, settings: Settings, notes: readonly Note[]) {
+  const ids: string[] = [];
+  for (const note of notes) {
+    if (note.state === 'pending' && (await isStale(kit, settings, note))) ids.push(note.id);
+  }
+  return ids;
+}
+
+// The code that a note is about, as the change under review leaves it, whatever is checked out.
+
+/** One side of a file's hunks. A removed line has the number of the line that now follows it. */
+const sideOf = (file: ChangedFile | undefined, sign: '+' | '-'): NumberedLine[] =>
+  (file?.hunks ?? []).flatMap(({ newStart, newLines, lines }) => {
+    const last = Math.max(1, newStart + newLines - 1);
+    let next = newStart;
+    return lines.flatMap((text) => {
+      const line = Math.min(last, text[0] === ' ' || text[0] === '+' ? next++ : next);
+      const changed = text[0] === sign;
+      return changed || text[0] === ' ' ? [{ line, text: text.slice(1), changed }] : [];
+    });
+  });
+
+export function changedCode(kit: Kit, settings: Settings, { change, after }: Subject) {
+  const isDenied = deniedMatcher(settings);
+  const fileAt = (path: string) => change.files.find((file) => file.path === path);
+  const read = new Map<string, NumberedLine[]>();
+
+  async function wholeFile(path: string): Promise<NumberedLine[] | undefined> {
+    if (!after || isDenied(path) || fileAt(path)?.unread) return undefined;
+    const { both } = await openRepository(kit, after.root);
+    const limit = { maxBuffer: evidenceRules.diff.readBytes };
+    const blob = await runGit(both, ['cat-file', 'blob', `${after.tree}:${path}`], limit);
+    return blob.ok ? numbered(String(blob.stdout).replace(/\r?\n$/, '')) : undefined;
+  }
+
+  async function linesOf(path: string): Promise<NumberedLine[]> {
+    const known = read.get(path);
+    if (known) return known;
+    const hunks = sideOf(fileAt(path), '+');
+    const changed = new Set(hunks.filter((it) => it.changed).map(({ line }) => line));
+    const whole = (await wholeFile(path))?.map((it) => ({ ...it, changed: changed.has(it.line) }));
+    read.set(path, whole ?? hunks);
+    return whole ?? hunks;
+  }
+
+  /** Models shorten a path, keep a diff's prefix on it, or leave it out. */
+  function pathOf({ file, quote }: RaisedNote): string | undefined {
+    const named = file && namedFile(file).path;
+    if (named && fileAt(named)) return named;
+    const [only, other] = change.files.filter((it) =>
+      named
+        ? it.path.endsWith(`/${named}`) ||
+          [`a/${it.path}`, `b/${it.path}`, `${kit.cwd}/${it.path}`].includes(named)
+        : quote && lineOfQuote(sideOf(it, '+'), quote),
+    );
+    return only && !other ? only.path : named;
+  }
+
+  /** The redacted lines within `reach` of a note's. Where redaction joins lines, there are none. */
+  async function linesAround({ file, line }: Note, reach: number): Promise<NumberedLine[]> {
+    if (!file || !line) return [];
+    const lines = await linesOf(file);
+    const texts = (await redact(kit, lines.map(({ text }) => text).join('\n'))).split('\n');
+    if (texts.length !== lines.length) return [];
+    return lines
+      .map((it, at) => ({ line: it.line, text: texts[at]?.trimEnd().slice(0, 200) ?? '' }))
+      .filter((it) => Math.abs(it.line - line) <= reach);
+  }
+
+  async function place(evidence: Parameters<typeof placeNote>[2], note: RaisedNote) {
+    const file = pathOf(note);
+    const guess = note.line ?? namedFile(note.file ?? '').line;
+    const { quote } = note;
+    if (file && quote && fileAt(file)?.status !== 'deleted') {
+      const line =
+        lineOfQuote(await linesOf(file), quote, guess) ??
+        lineOfQuote(sideOf(fileAt(file), '-'), quote, guess);
+      if (line) return { ...note, file, line };
+    }
+    // The advisor's tools read the working tree, whose line numbers may be of another commit.
+    return { ...(await placeNote(kit, settings, evidence, { ...note, file })), line: undefined };
+  }
+
+  async function excerpt(note: Note): Promise<string | undefined> {
+    return (await linesAround(note, 10)).map(({ text }) => text).join('\n') || undefined;
+  }
+  return { place, excerpt, linesAround };
+}
+
+export type ChangedCode = ReturnType<typeof changedCode>;

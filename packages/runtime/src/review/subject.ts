@@ -1,0 +1,215 @@
+// What a review on request is about: uncommitted work, the index, commits or a patch.
+import { buffer } from 'node:stream/consumers';
+import { badInput, fenced, formatCount, keepEnds, oneLine, plural } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Settings } from '@advisor-kit/core/settings';
+import { decodeText, readUserFile } from '../system/files.js';
+import { gitAnswer, gitBytes } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { redact } from '../system/redaction.js';
+import { changeBetween, readPatch } from '../workspace/change.js';
+import type { Change, Snapshot } from '../workspace/changed-files.js';
+import { resolveFileArgument } from '../workspace/files.js';
+import { showChange, uncommittedHeading } from '../workspace/show-change.js';
+import {
+  commitSnapshot,
+  mergeBaseSnapshot,
+  requireRepository,
+  stagedSnapshot,
+  takeSnapshot,
+} from '../workspace/snapshot.js';
+
+/** At most one of these, but `head` may join `base`. With none, the uncommitted work is meant. */
+export interface Source {
+  staged?: boolean;
+  base?: string;
+  /** Without `base`, the commits up to this one that no remote has. */
+  head?: string;
+  commit?: string;
+  /** A file, or `-` for standard input. */
+  patch?: string;
+  /** The uncommitted work if there is any to review, else the branch against the default branch. */
+  whatever?: boolean;
+}
+
+export interface Subject {
+  /** For the user, as the object of a sentence. */
+  title: string;
+  /** Names the work in a note's snapshot. */
+  id: string;
+  /** What the advisor reads before the diff. */
+  opening: string;
+  change: Change;
+  /** The files as the change leaves them. A patch has none. */
+  after?: Snapshot;
+}
+
+const { contextLines: context, defaultBranches, openings, limits } = reviewRules.onRequest;
+const short = ({ commit }: Snapshot) => commit?.slice(0, 12) ?? '';
+const inRepository = (kit: Kit) => ({ ...kit, cwd: requireRepository(kit) });
+const ask = (kit: Kit, ...args: string[]) => gitAnswer(inRepository(kit), args);
+const isShallow = async (kit: Kit) =>
+  (await ask(kit, 'rev-parse', '--is-shallow-repository')) === 'true';
+
+const deepen =
+  'Run `git fetch --unshallow`. In GitHub Actions, give the checkout `fetch-depth: 0`.';
+const tooShallow = (missing: string) =>
+  badInput('shallow_clone', `This is a shallow clone, and it lacks ${missing}.`, deepen);
+
+async function commitNamed(kit: Kit, name: string): Promise<Snapshot> {
+  const found = await commitSnapshot(kit, name);
+  if (found) return found;
+  const shown = oneLine(name, 200);
+  const onRemote = await commitSnapshot(kit, `origin/${name}`);
+  const shallow = (await isShallow(kit)) ? ` This clone is also shallow. ${deepen}` : '';
+  const remedy = name.includes('..')
+    ? 'For a range A..B, pass --base A --head B.'
+    : onRemote
+      ? `Only the remote has that branch, so name it origin/${shown}.`
+      : 'Check the name with `git branch --all`, or fetch it with `git fetch origin NAME:NAME`.';
+  throw badInput('unknown_ref', `Git knows no commit ${shown} here.`, remedy + shallow);
+}
+
+async function intent(kit: Kit, messages: string): Promise<string> {
+  const text = keepEnds(await redact(kit, messages.trim()), limits.intent);
+  return text && `\n\n${openings.intent}\n${fenced(text)}`;
+}
+
+/** `name` takes the number of commits, in words. */
+async function commits(
+  kit: Kit,
+  settings: Settings,
+  [from, to]: [Snapshot | undefined, Snapshot],
+  name: (count: string) => string,
+): Promise<Subject> {
+  const range = from ? `${from.commit}..${to.commit}` : `${to.commit}`;
+  const log = ['rev-list', '--no-commit-header', '--reverse', '--format=%B', `-${limits.commits}`];
+  const count = Number(await ask(kit, 'rev-list', '--count', range, '--'));
+  const messages = (await ask(kit, ...log, range, '--')) ?? '';
+  return {
+    title: name(plural(count, 'commit')),
+    id: `${from ? `${short(from)}..` : ''}${short(to)}`,
+    opening: `${openings.committed}${await intent(kit, messages)}\n\nThe change:`,
+    change: await changeBetween(kit, settings, from, to, { context }),
+    after: to,
+  };
+}
+
+async function oneCommit(kit: Kit, settings: Settings, name: string): Promise<Subject> {
+  const to = await commitNamed(kit, name);
+  const from = await commitSnapshot(kit, `${to.commit}^`);
+  const raw = await gitBytes(inRepository(kit), ['cat-file', 'commit', `${to.commit}`]);
+  if (!from && /^tree \w+\nparent /.test(raw)) throw tooShallow(`the parent of ${short(to)}`);
+  return commits(kit, settings, [from, to], () => `commit ${short(to)}`);
+}
+
+async function branch(kit: Kit, settings: Settings, base: string, head = 'HEAD') {
+  const [other, to] = [await commitNamed(kit, base), await commitNamed(kit, head)];
+  const from = await mergeBaseSnapshot(kit, `${other.commit}`, `${to.commit}`);
+  const label = (name: string) => oneLine(name.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1'), 200);
+  if (!from) {
+    if (await isShallow(kit)) throw tooShallow(`the commit where the work left ${label(base)}`);
+    const message = `${label(head)} and ${label(base)} share no history.`;
+    throw badInput('no_merge_base', message, 'Name the branch that the work started from.');
+  }
+  const own =
+    (await ask(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
+  const name = (count: string) => `${label(own)} against ${label(base)} (${count})`;
+  return commits(kit, settings, [from, to], name);
+}
+
+async function unpushed(kit: Kit, settings: Settings, head: string): Promise<Subject> {
+  const to = await commitNamed(kit, head);
+  const walk = ['rev-list', '--boundary', '--topo-order', `${to.commit}`, '--not', '--remotes'];
+  const listed = await gitBytes(inRepository(kit), walk);
+  const edges = listed.match(/(?<=^-)\w+/gm) ?? [];
+  // After a merge there are several, and the newest leaves the least that is already pushed.
+  const newest = edges.length > 0 && (await ask(kit, 'merge-base', '--independent', ...edges));
+  const from = !listed
+    ? to
+    : newest
+      ? await commitNamed(kit, newest.split('\n')[0] ?? '')
+      : undefined;
+  return commits(kit, settings, [from, to], (count) => `${count} that no remote has`);
+}
+
+async function defaultBranch(kit: Kit): Promise<string> {
+  const named = await ask(kit, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
+  for (const name of [...(named ? [named] : []), ...defaultBranches]) {
+    if (await commitSnapshot(kit, name)) return name;
+  }
+  if (await isShallow(kit)) throw tooShallow('the default branch');
+  throw badInput(
+    'no_default_branch',
+    'Nothing uncommitted needs a review, and there is no default branch to compare with.',
+    'Name one with --base, or review one commit with --commit HEAD.',
+  );
+}
+
+async function uncommitted(kit: Kit, settings: Settings, staged = false) {
+  const head = await commitSnapshot(kit, 'HEAD');
+  const after = await (staged ? stagedSnapshot(kit) : takeSnapshot(kit, settings));
+  return {
+    title: staged ? 'the staged changes' : 'the uncommitted changes',
+    id: `diff from ${head?.commit ?? 'nothing'}`,
+    opening: `${openings[staged ? 'staged' : 'uncommitted']}\n\n${uncommittedHeading(head?.commit)}`,
+    change: await changeBetween(kit, settings, head, after, { context }),
+    after,
+  };
+}
+
+async function* atMost(bytes: number, input: AsyncIterable<Buffer>) {
+  let left = bytes;
+  for await (const chunk of input) {
+    left -= chunk.length;
+    if (left < 0) {
+      const message = `The patch has more than ${formatCount(bytes)} bytes.`;
+      throw badInput('file_too_large', message, 'Review it in smaller pieces.');
+    }
+    yield chunk;
+  }
+}
+
+async function patchText(kit: Kit, given: string): Promise<string> {
+  const { patchBytes } = evidenceRules.change;
+  if (given !== '-') {
+    return (await readUserFile(await resolveFileArgument(kit, given), patchBytes)) ?? '';
+  }
+  // A tool call is bound to a workspace, and its standard input carries the protocol.
+  if (kit.workspace || process.stdin.isTTY) {
+    throw badInput('no_input', 'No patch is piped in.', 'Pipe `git diff` in, or name a file.');
+  }
+  kit.signal.addEventListener('abort', () => process.stdin.destroy());
+  return decodeText(await buffer(atMost(patchBytes, process.stdin)));
+}
+
+async function patch(kit: Kit, settings: Settings, given: string): Promise<Subject> {
+  const text = await patchText(kit, given);
+  const change = readPatch(settings, text);
+  // `git format-patch` puts a commit's message between these two lines. Other tools go straight
+  // on to a file's heading, and no line of a file may pass as a message.
+  const messages = text.match(/(?<=^Subject: )(?:(?!---\s|diff ).*\r?\n){1,200}/gm) ?? [];
+  const title = given === '-' ? 'the patch' : oneLine(given, 200);
+  const opening = `${openings.patch}${await intent(kit, messages.join('\n'))}\n\nThe patch:`;
+  return { title, id: title, opening, change };
+}
+
+/** A stray picture is no work. A file that should have been read and was not is, as a gap. */
+const holdsNoWork = async (kit: Kit, change: Change) =>
+  change.files.every(({ unread }) => unread) && (await showChange(kit, change)).gaps.length === 0;
+
+export async function readSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
+  if (source.patch !== undefined) return patch(kit, settings, source.patch);
+  if (source.commit !== undefined) return oneCommit(kit, settings, source.commit);
+  if (source.base !== undefined) return branch(kit, settings, source.base, source.head);
+  if (source.head !== undefined) return unpushed(kit, settings, source.head);
+  const work = await uncommitted(kit, settings, source.staged);
+  const mayBeBranch = source.whatever && work.after.commit !== undefined;
+  if (!mayBeBranch || !(await holdsNoWork(kit, work.change))) return work;
+  const base = await defaultBranch(kit);
+  const own = await branch(kit, settings, base);
+  const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;
+  if (own.change.files.length > 0) return own;
+  return work.change.files.length > 0 ? work : { ...own, title: untouched };
+}

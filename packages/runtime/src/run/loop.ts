@@ -1,0 +1,400 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import {
+  addSpend,
+  formatDuration,
+  formatLocalTime,
+  keepEnds,
+  noSpend,
+  oneLine,
+  onSubscription,
+  priced,
+  type Spend,
+  type Usage,
+} from '@advisor-kit/core';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import { runRules } from '@advisor-kit/core/rules/run';
+import type { ToolCall } from '@advisor-kit/core/turn';
+import {
+  emptyLedger,
+  readRunSpend,
+  runLedgers,
+  totalSpend,
+  withSpend,
+  workerMode,
+} from '../advisor/budget.js';
+import { describeCall } from '../advisor/call.js';
+import type { HeadlessEvent } from '../agents/headless.js';
+import { latestSubjects } from '../lead/evidence.js';
+import type { FailedCheck } from '../lead/finishing.js';
+import { hasWorkToClose, needsRecheck } from '../lead/hand-out.js';
+import { updateDriver } from '../lead/lifecycle.js';
+import { riskFinder } from '../lead/risks.js';
+import type { CheckOutcome, Message, Task } from '../lead/state.js';
+import { addEvent, hold, isActive, reachedLimit } from '../lead/step.js';
+import { advance, type Next, waitForChange } from '../session/advance.js';
+import { nudge } from '../session/events.js';
+import { handle } from '../session/handle.js';
+import { claimMessage, settleMessage } from '../session/outbox.js';
+import { record } from '../system/journal.js';
+import { pathWithin } from '../system/project.js';
+import { redact } from '../system/redaction.js';
+import { runChecks } from '../workspace/checks.js';
+import { commitSnapshot } from '../workspace/snapshot.js';
+import { cleanOutput } from '../workspace/tool-calls.js';
+import {
+  byHeadless,
+  changeRun,
+  type RunContext,
+  readRun,
+  runPathsOf,
+  taskFileIn,
+} from './context.js';
+import {
+  beginTurn,
+  closePassed,
+  closeRefused,
+  closeRolledBack,
+  commitMessage,
+  endTurn,
+  keepStaged,
+  nextRef,
+  type RunLead,
+  taskOf,
+} from './steps.js';
+import { noGuard, type PreparedWorker, type TurnObserver, workTurn } from './worker.js';
+import * as tree from './worktree.js';
+
+// A message of the lead's becomes one turn of the worker: paid for, staged and reported.
+
+/** A long turn reads its whole context from the cache at every step, at next to no cost. */
+const countedTokens = (usage: Usage) =>
+  usage.inputTokens - usage.cachedInputTokens + usage.outputTokens;
+
+/** Counts a turn before it is made. One that is never settled stays counted, at an unknown price. */
+async function reserveTurn(
+  running: RunContext,
+  { worker, name }: PreparedWorker,
+  { id }: RunLead,
+  asked: string | undefined,
+) {
+  const { kit, settings } = running;
+  const line = { mode: workerMode, model: asked ?? name, fallback: false };
+  const add = (spend: Spend) =>
+    runLedgers.update(kit, id, (ledger = emptyLedger) => withSpend(ledger, { ...line, spend }));
+  await add({ ...noSpend, calls: 1, unpricedCalls: 1 });
+  const startedAt = performance.now();
+
+  return async (used: Usage) => {
+    const {
+      run,
+      worker: { model = line.model },
+    } = await readRun(running);
+    const isCovered =
+      worker.account.subscription && !run.overage && used.listPriceUsd === undefined;
+    const usage = priced(isCovered ? onSubscription(used) : used, settings.prices[model]);
+    const unpricedCalls = usage.costUsd === null ? 0 : -1;
+    await add({
+      calls: 0,
+      tokens: countedTokens(usage),
+      dollars: usage.costUsd ?? 0,
+      unpricedCalls,
+    });
+    const call = { model, durationMs: Math.round(performance.now() - startedAt), ...usage };
+    const data = { task: run.work?.task, ...call };
+    await record(kit, {
+      mode: 'lead',
+      run: id,
+      event: 'worker_call',
+      text: describeCall(call),
+      data,
+    });
+  };
+}
+
+/** What the host may spend in this turn. Its own count is no bill where a plan pays, or no price is known. */
+async function dollarsLeft({ kit }: RunContext, { worker }: PreparedWorker, lead: RunLead) {
+  const lines = await readRunSpend(kit, lead.id);
+  const own = totalSpend(lines.filter(({ mode }) => mode === workerMode));
+  const isBilled = own.dollars > 0 || (own.tokens === 0 && !worker.account.subscription);
+  return isBilled ? Math.max(lead.caps.dollars - totalSpend(lines).dollars, 0.0001) : undefined;
+}
+
+/** Stages the turn's work. A tick in the worktree's copy of the task file is no work by itself. */
+export async function stageWork(
+  running: RunContext,
+  lead: RunLead,
+  calls: ToolCall[] = [],
+): Promise<void> {
+  const { worktree, folder, work } = lead.run;
+  const edited = calls
+    .flatMap(({ kind, paths = [], failed }) => (kind === 'edit' && !failed ? paths : []))
+    .flatMap((path) => pathWithin(worktree, resolve(folder, path)) || []);
+  const written = [...(work?.leftOut ?? []), ...edited];
+  const staged = await tree.stageTurn(runPathsOf(running.kit, lead), written);
+  const files = staged.files.some((path) => path !== taskFileIn(lead)) ? staged.files : [];
+  await changeRun(running, (step) => keepStaged(step, { ...staged, files }));
+}
+
+async function onEvent(running: RunContext, event: HeadlessEvent): Promise<void> {
+  const { kit, conversation } = running;
+  if (event.type === 'tool') {
+    const { name, command, paths, input } = event.call;
+    kit.progress(`Worker: ${oneLine(command ?? `${name} ${paths?.join(' ') ?? input}`, 200)}`);
+  } else if (event.type === 'session') {
+    const { session, model } = event;
+    await changeRun(running, ({ lead }) => Object.assign(lead.run.work ?? {}, { session }));
+    // Under this name the worker's hooks find the lead, with what the user has allowed.
+    await updateDriver(kit, conversation, { aliases: [session], worker: { model } });
+  } else if (event.type === 'overage') {
+    await changeRun(running, (step) => {
+      if (step.lead.run.overage) return;
+      step.lead.run.overage = true;
+      addEvent(
+        step,
+        'overage',
+        "The worker has used up its plan's allowance, and goes on as paid extra usage. To end that: advisor stop",
+      );
+    });
+  }
+}
+
+/** The watch looks at what has changed since this. */
+async function markTaskBase(running: RunContext, { run }: RunLead): Promise<void> {
+  const taskBase = await commitSnapshot({ ...running.kit, cwd: run.folder }, run.head);
+  await changeRun(running, ({ lead }) => Object.assign(lead, { taskBase }));
+}
+
+const turnObserver = (running: RunContext): TurnObserver => ({
+  settings: running.settings,
+  onEvent: (event) => onEvent(running, event),
+  async isOver(usage) {
+    const { kit } = running;
+    const lead = await readRun(running);
+    const spent = totalSpend(await readRunSpend(kit, lead.id));
+    const spend = addSpend(spent, { ...noSpend, tokens: countedTokens(usage) });
+    // The turn that is under way was within the limit of turns when it began.
+    const limit = reachedLimit({ ...lead, turns: 0 }, spend, kit.now());
+    return !isActive(lead) || hasWorkToClose(lead) || limit !== undefined;
+  },
+});
+
+export async function runWorkerTurn(
+  running: RunContext,
+  equipped: PreparedWorker,
+  offered: Message,
+): Promise<void> {
+  const { kit, conversation } = running;
+  const message = await claimMessage(kit, conversation, offered.id);
+  if (!message) return;
+  await settleMessage(kit, conversation, message.id, 'delivered');
+  const turn = await changeRun(running, (step) => beginTurn(step, message));
+  if (!turn) return;
+
+  const lead = await readRun(running);
+  if (!turn.session) await markTaskBase(running, lead);
+  const dollars = await dollarsLeft(running, equipped, lead);
+  kit.progress('The worker is starting');
+  await tree.beginTurn(runPathsOf(kit, lead));
+  const settle = await reserveTurn(running, equipped, lead, turn.model);
+  const { result, usage, totals } = await workTurn(
+    equipped,
+    { ...turn, dollars },
+    turnObserver(running),
+  );
+  await settle(usage);
+  await stageWork(running, lead, typeof result === 'string' ? [] : result.toolCalls);
+  const isFinished = typeof result !== 'string' && result.ending === 'finished';
+  await changeRun(running, (step) => endTurn(step, { totals, isFinished }));
+
+  if (result === 'unguarded') throw noGuard(equipped.name, 'The worker was ended at once.');
+  if (result === 'cut') return;
+  const { prompt } = turn;
+  const ended = {
+    ...result,
+    id: randomUUID(),
+    startedBy: 'kit' as const,
+    cwd: lead.run.folder,
+    prompt,
+  };
+  // The verdict on this turn is its review too.
+  await handle(
+    kit,
+    conversation,
+    { type: 'turn_ended', turn: ended, reviewedElsewhere: true },
+    byHeadless,
+  );
+}
+
+// The end of a try at a task: one commit, or a ref and the last good tree.
+
+/** Runs the checks on the worktree as it stands. Undefined when there are none. */
+export async function checkTree(
+  { kit, settings }: RunContext,
+  lead: RunLead,
+  task?: number,
+): Promise<CheckOutcome | undefined> {
+  if (lead.checks.length === 0) return undefined;
+  const outcome = await runChecks({ kit: { ...kit, cwd: lead.run.folder }, settings, lead, task });
+  kit.signal.throwIfAborted();
+  return outcome;
+}
+
+/** A hook that mends files and then fails, as formatters do, gets a second chance. */
+async function commit(
+  { kit, settings }: RunContext,
+  lead: RunLead,
+  task: Task,
+): Promise<FailedCheck | undefined> {
+  const place = runPathsOf(kit, lead);
+  const earlier = await latestSubjects(kit, lead);
+  const message = await redact(kit, commitMessage(lead, task, earlier));
+  const timeoutMs = settings['lead.checkTimeoutSeconds'] * 1000;
+  let run = await tree.commit(place, message, timeoutMs);
+  if (run.exitCode && (await tree.hasUnstaged(place)))
+    run = await tree.commit(place, message, timeoutMs);
+  kit.signal.throwIfAborted();
+  if (run.exitCode === 0) return undefined;
+  const summary =
+    run.ending === 'timeout'
+      ? `did not end within ${formatDuration(timeoutMs)}`
+      : `failed with exit code ${run.exitCode}`;
+  const whole = await cleanOutput({ ...kit, cwd: place.worktree }, settings, run);
+  const output = keepEnds(whole, leadRules.limits.checkOutput);
+  const data = { task: task.id, output };
+  await record(kit, {
+    mode: 'lead',
+    run: lead.id,
+    event: 'commit_refused',
+    text: `git commit ${summary}: ${oneLine(output, 200)}`,
+    data,
+  });
+  return { result: 'failed', command: 'git commit', summary, output };
+}
+
+async function commitTask(running: RunContext, lead: RunLead, task: Task): Promise<void> {
+  const { kit, settings } = running;
+  const place = runPathsOf(kit, lead);
+  const total = totalSpend(await readRunSpend(kit, lead.id));
+  // A commit that is there already was made just before a kill.
+  let made = await tree.newCommit(place);
+  if (!made && (task.unchanged || (await tree.changedFiles(place)).length === 0)) {
+    await tree.resetTree(place);
+    await changeRun(running, (step) => closePassed(step, total));
+    return;
+  }
+  let refusal: CheckOutcome | undefined = made ? undefined : await commit(running, lead, task);
+  made ??= await tree.newCommit(place);
+  if (made) {
+    await tree.resetTree({ ...place, head: made.commit });
+    // The pass was for another tree if a hook has changed a file since.
+    refusal =
+      made.tree === lead.run.work?.tree ? undefined : await checkTree(running, lead, task.id);
+  }
+  if (refusal && refusal.result !== 'passed') {
+    await tree.takeBackBranch(place);
+    const facts = { findRisks: riskFinder(settings), checkRetries: settings['lead.checkRetries'] };
+    await changeRun(running, (step) => closeRefused(step, facts, refusal));
+    return;
+  }
+  await changeRun(running, (step) => {
+    if (made) keepStaged(step, made);
+    closePassed(step, total, made);
+  });
+}
+
+/** Commits or rolls back the work in the tree, whichever the lead has decided. */
+export async function closeWork(running: RunContext, lead: RunLead, task: Task): Promise<void> {
+  const { kit } = running;
+  if (lead.run.work?.passed) {
+    kit.progress('Committing');
+    return commitTask(running, lead, task);
+  }
+  const ref = nextRef(lead, task);
+  const why = await redact(kit, oneLine(task.question ?? task.lastTry ?? '', 600));
+  const message = `Unfinished: ${oneLine(task.title, 60)}\n\n${why}`;
+  const isKept = await tree.rollBack(runPathsOf(kit, lead), ref, message);
+  const total = totalSpend(await readRunSpend(kit, lead.id));
+  await changeRun(running, (step) => closeRolledBack(step, total, isKept ? ref : undefined));
+}
+
+/** What git ignores is not rolled back, and a service may go down. No later task is blamed for it. */
+export async function recheck(running: RunContext, lead: RunLead): Promise<void> {
+  const { kit } = running;
+  const ref = `${runRules.refPrefix}${lead.id}/edits-${kit.now().getTime()}`;
+  if (await tree.rollBack(runPathsOf(kit, lead), ref, 'Uncommitted edits in the worktree')) {
+    kit.warn(
+      `The worktree had uncommitted edits of no task's. They are kept as ${ref}, and undone.`,
+    );
+  }
+  kit.progress('Checking the last good commit');
+  const outcome = await checkTree(running, lead);
+  await tree.resetTree(runPathsOf(running.kit, lead));
+  await changeRun(running, (step) => {
+    if (!outcome || outcome.result === 'passed') step.lead.run.recheck = undefined;
+    else if (step.lead.state === 'leading') {
+      const what = `The check \`${oneLine(outcome.command, 200)}\` ${outcome.summary} on the last good commit too, so the cause is in no task's code.`;
+      const remedy = `Put that right in ${lead.run.folder}, commit any edit, then: advisor run --resume --retry`;
+      hold(step, { cause: 'same_failure', reason: `${what} ${remedy}` });
+    }
+  });
+}
+
+// The loop of a run: whatever the lead says is due, until it ends or needs the user.
+
+/** False when only the user can move the run on, and is not expected back soon. */
+async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise<boolean> {
+  const { kit, conversation } = running;
+  if (next.on === 'worker') {
+    await nudge(kit, conversation);
+    return true;
+  }
+  const lead = await readRun(running);
+  const { until } = next;
+  const limit = until && reachedLimit({ ...lead, turns: 0 }, noSpend, new Date(until));
+  if (limit) {
+    const reason = `${next.reason.replace(/ The lead (goes on|tries again).*/, '')} It could go on at ${formatLocalTime(until)}, which is past the run's hours. From then: advisor run --resume`;
+    await changeRun(
+      running,
+      (step) => step.lead.hold?.until && hold(step, { cause: 'limit', reason }),
+    );
+    return true;
+  }
+  kit.progress(next.reason);
+  if (next.on === 'time' || lead.state === 'paused') {
+    await waitForChange(kit, conversation, next);
+    return true;
+  }
+  if (lead.hold?.cause !== 'task_file') return false;
+  const patience = AbortSignal.timeout(runRules.taskFileSeconds * 1000);
+  await waitForChange(
+    { ...kit, signal: AbortSignal.any([kit.signal, patience]) },
+    conversation,
+    next,
+  );
+  return !patience.aborted;
+}
+
+const hasGitWork = (lead: RunLead) =>
+  hasWorkToClose(lead) || (lead.state === 'leading' && needsRecheck(lead));
+
+export async function runLoop(running: RunContext, equipped: PreparedWorker): Promise<void> {
+  const { kit, conversation } = running;
+  while (!kit.signal.aborted) {
+    const lead = await readRun(running);
+    tree.requireWorktree(runPathsOf(kit, lead));
+    if (isActive(lead) && hasGitWork(lead)) {
+      const task = taskOf(lead);
+      await (task ? closeWork(running, lead, task) : recheck(running, lead));
+      continue;
+    }
+    const next = await advance(kit, conversation, byHeadless);
+    if (next.kind === 'idle' || next.kind === 'stand_down' || kit.signal.aborted) return;
+    if (hasGitWork(await readRun(running))) continue;
+    if (next.kind === 'deliver') await runWorkerTurn(running, equipped, next.message);
+    // A worker is started only after its message is settled, so this one reached none.
+    else if (next.kind === 'verify')
+      await settleMessage(kit, conversation, next.message.id, 'unsent');
+    else if (!(await wait(running, next))) return;
+  }
+}

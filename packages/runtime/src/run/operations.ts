@@ -1,0 +1,127 @@
+import { badInput, exitCodes, failed, stoppedByRule } from '@advisor-kit/core';
+import { vendorIds } from '@advisor-kit/core/pairing';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import { runRules } from '@advisor-kit/core/rules/run';
+import * as z from 'zod';
+import { briefFlags, limitsIn, termFlags, text } from '../../../cli/src/commands/lead/input.js';
+import { choiceInput } from '../advisor/choose.js';
+import type { Kit } from '../system/kit.js';
+import { defineOperation } from '../system/operation.js';
+import { renderOutcome } from './terminal.js';
+
+const { limits } = leadRules;
+
+const models = z
+  .string()
+  .max(800)
+  .transform((list) => list.split(',').map((name) => name.trim()))
+  .pipe(
+    z
+      .array(z.string().regex(/^[\w][\w.:/@[\]-]*$/, 'it takes model names, such as sonnet,opus'))
+      .max(runRules.limits.models),
+  );
+
+const input = z.object({
+  tasks: briefFlags.tasks,
+  goal: text(limits.goal)
+    .optional()
+    .describe('the outcome that you want; without --tasks, the one task'),
+  check: briefFlags.check,
+  setup: text(limits.command).optional().describe('a command that prepares the fresh worktree'),
+  constraint: briefFlags.constraint,
+  worker: z
+    .enum(vendorIds)
+    .optional()
+    .describe('the program that does the work; by default the first on PATH'),
+  workerModel: models
+    .optional()
+    .describe("the worker's model; with A,B a failed task gets one fresh try on B"),
+  branch: text(200).optional().describe('the new branch for the commits'),
+  redStart: z
+    .boolean()
+    .optional()
+    .describe('start although the checks fail, as making them pass is the job'),
+  dryRun: briefFlags.dryRun,
+  resume: z
+    .boolean()
+    .optional()
+    .describe("go on with this repository's latest run, or with the one named"),
+  retry: z.boolean().optional().describe('with --resume, try every parked task again'),
+  id: text(200).optional().describe('with --resume, the id or branch of a run'),
+  ...termFlags,
+  maxTokens: termFlags.maxTokens.describe('tokens that worker and advisor may use'),
+  maxDollars: termFlags.maxDollars.describe('the known cost of worker and advisor'),
+  ...choiceInput,
+});
+
+type Flags = z.output<typeof input>;
+
+function checkUsage(flags: Flags): void {
+  const help = 'See `advisor run --help`.';
+  const fixed = (['tasks', 'goal', 'worker', 'branch'] as const).find((name) => flags[name]);
+  if (flags.resume && (fixed || flags.dryRun)) {
+    const remedy = 'Leave it out. To change the tasks, edit their file.';
+    throw badInput('bad_usage', `--${fixed ?? 'dry-run'} cannot be used with --resume.`, remedy);
+  }
+  if (flags.resume) return;
+  if (flags.retry)
+    throw badInput('bad_usage', '--retry needs --resume.', 'Run `advisor run --resume --retry`.');
+  if (flags.id) {
+    const remedy =
+      'Pass a task file as --tasks FILE, a goal as --goal "TEXT", and a run as --resume ID.';
+    throw badInput('bad_usage', 'An argument has no flag before it.', remedy);
+  }
+  if (!flags.tasks && !flags.goal)
+    throw badInput('bad_usage', 'A run needs --tasks FILE or --goal TEXT.', help);
+  if (flags.dryRun && !flags.tasks) {
+    throw badInput('no_tasks', '--dry-run shows how a task list is read.', 'Add --tasks FILE.');
+  }
+}
+
+async function run(flags: Flags, kit: Kit) {
+  checkUsage(flags);
+  if (flags.dryRun && flags.tasks) {
+    const { previewTasks, renderTaskPreview } = await import('../tasks/task-list.js');
+    const list = await previewTasks(kit, flags.tasks);
+    return { dryRun: true as const, ...list, preview: renderTaskPreview(list) };
+  }
+  if (kit.caller === 'agent') {
+    throw stoppedByRule(
+      'user_only',
+      'A run starts a worker that asks no permission, so only the user may start one, and this call comes from an agent.',
+      'Ask the user to run the command in their own terminal.',
+    );
+  }
+  if (process.platform === 'win32') {
+    throw failed(
+      'unsupported_system',
+      'A run needs a POSIX shell, which Windows lacks.',
+      'Run it inside WSL.',
+    );
+  }
+  const { via, model, effort, baseUrl, setup, redStart, allow, retry } = flags;
+  const terms = {
+    ...{ setup, redStart, allow, retry },
+    constraints: flags.constraint,
+    checks: flags.check,
+    models: flags.workerModel,
+    limits: limitsIn(flags),
+    choice: { via, model, effort, baseUrl },
+  };
+  return (await import('./terminal.js')).runInTerminal(kit, flags, terms);
+}
+
+export const operations = [
+  defineOperation({
+    command: 'run',
+    summary: 'Work through tasks unattended, and leave a branch of checked commits',
+    input,
+    positionals: ['id'],
+    userOnly: ['allow', 'check', 'setup', 'baseUrl'],
+    run,
+    render: (output) =>
+      'dryRun' in output ? `${output.preview}\nNothing was started.` : renderOutcome(output),
+    exitCode: (output) =>
+      'dryRun' in output || output.state === 'done' ? exitCodes.done : exitCodes.stoppedByRule,
+  }),
+];

@@ -1,0 +1,126 @@
+// What each event does to the stored conversation. All of these are quick, and call no model.
+
+import type { Worker } from '@advisor-kit/core/pairing';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import type { Conversation, Turn } from '@advisor-kit/core/turn';
+import { driverHold, driverRelease, hasOutstanding, pause } from '../lead/controls.js';
+import { prompt as promptWorker } from '../lead/hand-out.js';
+import { isOurs } from '../lead/outbox.js';
+import { rereadTasks } from '../lead/refresh.js';
+import { riskFinder } from '../lead/risks.js';
+import type { Driver, HoldCause, StoredConversation } from '../lead/state.js';
+import { dropPending, isActive, withLead } from '../lead/step.js';
+import { onTurnEnd, onTurnStart, updateWorker } from '../lead/turns.js';
+import { digest } from '../system/files.js';
+import type { Kit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { changeConversation, changeLead } from './change.js';
+import { readConversation } from './store.js';
+
+export interface DriverOptions {
+  driver: Driver['kind'];
+  /** It ends with its lead, so notes alone are another driver's to deliver. */
+  leadOnly?: boolean;
+  /** The prompt that the host suggests right now. One can appear long after the turn has ended. */
+  suggestion?(): Promise<string | undefined>;
+}
+
+export const isLedElsewhere = (
+  stored: StoredConversation | undefined,
+  { driver }: DriverOptions,
+): boolean => isActive(stored?.lead) && stored?.lead?.driver.kind !== driver;
+
+/** For `Turn.startedBy`. Ask before `recordTurn`: a bare word is ours only until its turn ends. */
+export const isOurPrompt = async (kit: Kit, conversation: Conversation, prompt: string) =>
+  isOurs(await readConversation(kit, conversation), prompt);
+
+/**
+ * The worker has begun a turn: a step under way is cancelled, the pending message is dropped, and a
+ * prompt of ours counts as delivered. Returns whose prompt it was.
+ */
+export async function turnStarted(
+  kit: Kit,
+  conversation: Conversation,
+  { prompt, ...driving }: DriverOptions & { prompt?: string },
+): Promise<'kit' | 'user'> {
+  const { result } = await changeConversation(kit, conversation, (step) =>
+    isLedElsewhere(step.stored, driving) ? undefined : onTurnStart(step, prompt),
+  );
+  return result ?? (prompt && (await isOurPrompt(kit, conversation, prompt)) ? 'kit' : 'user');
+}
+
+/**
+ * Stores a turn that has ended, redacted and bounded, for `advance` to judge. A turn id that was
+ * seen before changes nothing. An interrupted turn pauses the lead, and a usage limit holds it
+ * until the reset.
+ */
+export async function recordTurn(
+  kit: Kit,
+  conversation: Conversation,
+  turn: Turn,
+  { worker, ...driving }: DriverOptions & { worker?: Worker },
+): Promise<void> {
+  const stored = await readConversation(kit, conversation);
+  if (!stored || isLedElsewhere(stored, driving) || stored.seenTurns.includes(turn.id)) return;
+  const { cleanTurn: takeInTurn } = await import('../lead/evidence.js');
+  const lead = isActive(stored.lead) ? stored.lead : undefined;
+  const { turn: bounded, place } = await takeInTurn(kit, lead, turn);
+  const tools = turn.toolCalls
+    .slice(-leadRules.limits.rememberedToolCalls)
+    .map(({ name, input }) => digest(`${name} ${input}`).slice(0, 12));
+  await changeConversation(kit, conversation, (step) => {
+    if (isLedElsewhere(step.stored, driving)) return;
+    const led = withLead(step);
+    if (led && worker) updateWorker(led, worker);
+    if (led && place) led.lead.place = place;
+    onTurnEnd(step, bounded, tools);
+  });
+}
+
+/** Esc, where there is no turn to report. The lead pauses, and its pending message is kept. */
+export async function interrupted(kit: Kit, conversation: Conversation): Promise<void> {
+  await changeConversation(kit, conversation, (step) => {
+    const led = withLead(step);
+    step.stored.quiet = true;
+    if (led) pause(led, 'user', 'You interrupted the worker.');
+    else dropPending(step, 'The user interrupted the worker.');
+  });
+}
+
+/**
+ * The worker is idle and has no finished turn to report: a fresh pane, or a conversation reopened
+ * after it died in mid-turn. Queues the task in hand or "carry on", unless the lead is not leading
+ * or has a step or a message outstanding.
+ */
+export async function nudge(kit: Kit, conversation: Conversation): Promise<void> {
+  const lead = (await readConversation(kit, conversation))?.lead;
+  if (lead?.state !== 'leading') return;
+  const settings = await loadSettings({ ...kit, cwd: lead.cwd });
+  const takeTasks = await rereadTasks(lead);
+  await changeLead(kit, conversation, (step) => {
+    if (!takeTasks(step) || step.lead.state !== 'leading' || hasOutstanding(step)) return;
+    promptWorker(step, riskFinder(settings), leadRules.say.carryOn);
+  });
+}
+
+/**
+ * A hold for what only the driver can see, such as a draft, a dialog or a lost pane. The pending
+ * message is kept. It lifts on `releaseDriverHold`, `lead resume` or the next turn's end. Repeating
+ * it with the same cause notifies nobody again.
+ */
+export async function holdForDriver(
+  kit: Kit,
+  conversation: Conversation,
+  why: { cause: HoldCause; reason: string },
+): Promise<void> {
+  await changeLead(kit, conversation, (step) => driverHold(step, why));
+}
+
+/** Lifts the driver's own hold, or only one with that cause. */
+export async function releaseDriverHold(
+  kit: Kit,
+  conversation: Conversation,
+  cause?: HoldCause,
+): Promise<void> {
+  await changeLead(kit, conversation, (step) => driverRelease(step, cause));
+}

@@ -1,0 +1,84 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
+import type { Turn } from '@advisor-kit/core/turn';
+import type { Check } from '../agents/adapter.js';
+import type { HookPayload } from '../agents/hook-conditions.js';
+import type { HookHandler } from '../agents/hooks.js';
+import type { Transcripts } from '../agents/transcripts.js';
+import type { Kit } from '../system/kit.js';
+import { identifyProcess, isRunning, type ProcessIdentity } from '../system/lock.js';
+
+export interface HostProcess extends ProcessIdentity {
+  args: string[];
+}
+
+const shell = /^-?(?:ba|da|z|k|fi|a)?sh$/;
+
+function describe(pid: number): { parent: number; args: string[] } {
+  try {
+    if (process.platform === 'linux') {
+      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+      const parent = Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1]);
+      return { parent, args: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0') };
+    }
+    const row = execFileSync('ps', ['-o', 'ppid=,args=', '-p', String(pid)], { encoding: 'utf8' });
+    const [parent, ...args] = row.trim().split(/\s+/);
+    return { parent: Number(parent), args };
+  } catch {
+    return { parent: 0, args: [] };
+  }
+}
+
+/** The nearest ancestor that is not a shell. */
+export function findHostProcess(pid = process.ppid): HostProcess {
+  const { parent, args } = describe(pid);
+  if (parent > 1 && shell.test(basename(args[0] ?? ''))) return findHostProcess(parent);
+  return { ...identifyProcess(pid), args };
+}
+
+/** A killed host sends its hooks no signal, so they have to notice for themselves. */
+export function untilHostEnds(kit: Kit, host: ProcessIdentity): Kit {
+  const ended = new AbortController();
+  setInterval(() => isRunning(host) || ended.abort(), hookRules.pollMs).unref();
+  return { ...kit, signal: AbortSignal.any([kit.signal, ended.signal]) };
+}
+
+type Output = Record<string, unknown>;
+
+/** All that differs between hosts whose hooks run a lead or a review. */
+export interface HookHost {
+  host: string;
+  transcripts: Transcripts;
+  /** A run that exits with its turn gets no waiter, so its Stop hook does everything. */
+  isHeadless(kit: Kit, process: HostProcess): boolean;
+  /** Only a prompt starts a turn: no waiter runs, and a typed `lead resume` carries the message. */
+  cannotWake?: boolean;
+  /** The turn that a Stop hook was called for, where the transcript is whole and the payload is not. */
+  endedTurn?(payload: HookPayload): Promise<Turn | undefined>;
+  /** The adapter's findings for `advisor doctor`, which a new lead's user needs too. */
+  checks?(kit: Kit): Promise<Check[]>;
+  /** Finds an open conversation, even before its first prompt. `cwd` is where it was opened. */
+  findOpen?(kit: Kit, session: string): { cwd?: string } | undefined;
+  /** The Stop hook's answer that gives the worker this text. */
+  continueWith(text: string): Output;
+  /** The prompt hook's answer that shows this text and starts no turn. */
+  refuse(reason: string): Output;
+  /** The tool hook's answer that stops the call. Without one, the hook exits with code 2. */
+  deny?(reason: string): Output;
+  /** What a prompt says, if it can be one of our wake-ups, without the host's wrapping. */
+  unwrap(prompt: string): string | undefined;
+  /** Whether the host itself wrote this prompt, to go on after a usage limit. */
+  isRetry?(prompt: string): boolean;
+  /** Added to an answer that needs the user's attention. */
+  alert?: Output;
+  /** Starts a turn from outside, keeping any draft. Without it, the waiter's exit is the wake-up. */
+  enqueue?(kit: Kit, session: string, text: string): Promise<void>;
+  /** For a host that cannot run the waiter as a hook of its own. */
+  startWaiter?(kit: Kit, payload: HookPayload): Promise<void>;
+  /** Changes when the user submits text, for a host that holds the prompt hook back meanwhile. */
+  lastInput?(kit: Kit, session: string): Promise<string | undefined>;
+}
+
+export type HookFlow = (host: HookHost) => HookHandler;

@@ -1,0 +1,176 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isResourceError, oneLine } from '@advisor-kit/core';
+import { hookRules } from '@advisor-kit/core/rules/hooks';
+import type { Turn } from '@advisor-kit/core/turn';
+import { readLastTurn } from '../agents/transcripts.js';
+import { findLead, waiterLock } from '../lead/view.js';
+import { runReviews } from '../review/queue.js';
+import { conversationStatus } from '../review/status.js';
+import { type Lock, lockHolder, tryLock } from '../system/lock.js';
+import { lastNotes } from '../watch/conversation.js';
+import { advance } from './advance.js';
+import { handle } from './handle.js';
+import {
+  byHooks,
+  changeHookState,
+  collectNews,
+  ensureWaiter,
+  flow,
+  type HookContext,
+  hookStates,
+  isActive,
+  isAdvised,
+  isQueued,
+  lastTurnOf,
+  promptMark,
+  readHookState,
+  recordEnd,
+  recordIfCutShort,
+  showing,
+  stopHookLock,
+  tellOfShortage,
+  transcriptOf,
+} from './hook-context.js';
+import { findHostProcess, untilHostEnds } from './hook-host.js';
+import { claimMessage, settleMessage } from './outbox.js';
+
+// The lead's step runs inside the Stop hook: there the host shows that it is busy, Esc cancels it,
+// and the answer continues the turn without touching the input box.
+
+const flushPollMs = 25;
+const tail = (text: string) => text.slice(-2000).replace(/\s/g, '').slice(-200);
+
+function backgroundOf({ background_tasks: tasks }: HookContext['payload']): string[] | undefined {
+  if (!Array.isArray(tasks) || tasks.length === 0) return undefined;
+  return tasks.map((task) => oneLine(String(task?.description ?? JSON.stringify(task)), 200));
+}
+
+/** The hook can run before the host has written the turn's last rows. */
+async function finishedTurn(context: HookContext): Promise<Turn> {
+  const { kit, host, session, payload } = context;
+  const ended = await host.endedTurn?.(payload);
+  if (ended) return { cwd: kit.cwd, ...ended };
+  const reply = String(payload.last_assistant_message ?? '');
+  const seen = {
+    reply,
+    cwd: payload.cwd ?? kit.cwd,
+    ending: 'finished' as const,
+    background: backgroundOf(payload),
+  };
+  const { recorded } = await readHookState(kit, session);
+  const path = await transcriptOf(context);
+  const deadline = performance.now() + hookRules.flushSeconds * 1000;
+  let turn: Turn | undefined;
+  while (path && performance.now() < deadline) {
+    const last = (await readLastTurn(host.transcripts, path))?.turn;
+    turn = last?.id === recorded ? undefined : last;
+    if (turn && tail(turn.reply).endsWith(tail(reply))) break;
+    await sleep(flushPollMs);
+  }
+  if (turn) return { ...turn, ...seen };
+  const id = `unwritten/${kit.now().toISOString()}`;
+  const startedBy = payload.stop_hook_active ? 'host' : 'user';
+  return { id, startedBy, prompt: '', toolCalls: [], toolCallsUnknown: true, ...seen };
+}
+
+/** Claude Code reports a prompt when it is queued, which may be a turn before it is read. */
+const showsPrompt = ({ prompt }: Turn, mark: string) =>
+  prompt === '' || prompt.split('\n').some((line) => promptMark(line) === mark);
+
+/** A script reads the last reply of a headless run, so only a lead or a blocker may cause another. */
+async function mayReopenScript({ kit, conversation }: HookContext): Promise<boolean> {
+  if (isActive(await findLead(kit, conversation))) return true;
+  const notes = (await conversationStatus(kit, conversation))?.notes ?? [];
+  return notes.some(({ state, severity }) => state === 'pending' && severity === 'blocker');
+}
+
+/** The message for the worker, unless the user has one of their own on the way. */
+async function step(context: HookContext, isHeadless: boolean) {
+  const { kit, host, conversation, session } = context;
+  const input = await host.lastInput?.(kit, session);
+  const turn = await finishedTurn(context);
+  // A script reads the last reply of a headless run that no lead drives.
+  const mayGoOn = !isHeadless || isActive(await findLead(kit, conversation));
+  const notes = mayGoOn ? await lastNotes(kit, conversation) : undefined;
+  await recordEnd(context, turn);
+  const { awaited } = await changeHookState(kit, session, { awaited: undefined, opened: false });
+  if (notes) return { from: 'watch', text: notes };
+  const hasNoWaiter = isHeadless || host.cannotWake;
+  if (hasNoWaiter) await runReviews(kit, conversation);
+  else if (awaited && !showsPrompt(turn, awaited)) return undefined;
+
+  if (isHeadless && !(await mayReopenScript(context))) return undefined;
+
+  let next = await advance(kit, conversation, byHooks);
+  if (next.kind === 'verify' && (hasNoWaiter || !(await isQueued(context, next.message.id)))) {
+    // An earlier Stop hook claimed it, and this turn shows no sign of it.
+    await settleMessage(kit, conversation, next.message.id, 'unsent');
+    next = await advance(kit, conversation, byHooks);
+  }
+  const userSpoke =
+    (await readHookState(kit, session)).awaited !== undefined ||
+    input !== (await host.lastInput?.(kit, session));
+  if (next.kind !== 'deliver' || userSpoke || kit.signal.aborted) return undefined;
+  const message = await claimMessage(kit, conversation, next.message.id);
+  if (message) await changeHookState(kit, session, { handed: message.id });
+  if (!isHeadless || message?.from !== 'review') return message;
+  return { ...message, text: `${message.text}\n\n${hookRules.answerAgain}` };
+}
+
+export const onStop = flow(async (given) => {
+  if (!(await isAdvised(given))) return showing(await collectNews(given));
+  const hostProcess = findHostProcess();
+  const context = { ...given, kit: untilHostEnds(given.kit, hostProcess) };
+  const { kit, host, conversation, session } = context;
+  let lock: Lock | undefined;
+  try {
+    lock = await tryLock(kit, stopHookLock(session));
+    if (!lock) return undefined;
+    await ensureWaiter(context);
+    const message = await step(context, host.isHeadless(kit, hostProcess));
+    if (kit.signal.aborted) return undefined;
+    const news = await collectNews(context, { remind: true });
+    if (!message) return showing(news, news.length > 0 ? host.alert : undefined);
+    const shown = message.from === 'watch' ? message.text : undefined;
+    const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : shown;
+    return showing([...news, ...(why ? [why] : [])], host.continueWith(message.text));
+  } catch (error) {
+    if (kit.signal.aborted) return undefined;
+    if (isResourceError(error)) await tellOfShortage(context, error);
+    throw error;
+  } finally {
+    await lock?.release();
+  }
+});
+
+export const onSessionStart = flow(async (context) => {
+  const { kit, host, conversation, session, payload } = context;
+  if (payload.source === 'compact' || !(await isAdvised(context))) return undefined;
+  await handle(kit, conversation, { type: 'opened' }, byHooks);
+  // What was on its way is gone with the last process, unless the host keeps a queue on disk.
+  const lost = host.enqueue ? {} : { wakes: [], rung: false };
+  await changeHookState(kit, session, { opened: true, awaited: undefined, ...lost });
+  return showing(await collectNews(context, { remind: true }));
+});
+
+/** The host may live on without this conversation: after /clear, or as a shared daemon. */
+export const onSessionEnd = flow(async (context) => {
+  const { kit, conversation, session } = context;
+  const waiter = await lockHolder(kit, waiterLock(session));
+  if (waiter) process.kill(waiter.pid, 'SIGTERM');
+  const lead = await findLead(kit, conversation);
+  // A headless run that meets a usage limit ends here, and no other hook has seen why.
+  if (lead?.state === 'leading') await recordIfCutShort(context, await lastTurnOf(context));
+  await handle(kit, conversation, { type: 'closed' }, byHooks);
+  const { notices, wakes } = await readHookState(kit, session);
+  if (!isActive(lead) && notices.length + wakes.length === 0) await hookStates.remove(kit, session);
+  return undefined;
+});
+
+export const onInterrupt = flow(async (context) => {
+  const { kit, conversation } = context;
+  const lead = await findLead(kit, conversation);
+  if (!isActive(lead) || lead.driver.kind !== 'hooks') return undefined;
+  await handle(kit, conversation, { type: 'interrupted' }, byHooks);
+  return showing(await collectNews(context));
+});

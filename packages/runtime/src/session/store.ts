@@ -1,0 +1,72 @@
+// Where a conversation's lead and outbox are stored, and how its other names lead there.
+
+import type { Conversation } from '@advisor-kit/core/turn';
+import * as z from 'zod';
+import { restored } from '../lead/controls.js';
+import { conversationSchema, leadSchema, type StoredConversation } from '../lead/state.js';
+import { defineDocuments } from '../system/documents.js';
+import type { Kit } from '../system/kit.js';
+
+/** It only adds optional fields, which 0.1.0 would drop if it took the file for its own. */
+const secondVersion = { version: 2, migrations: { 1: (data: unknown) => data } };
+
+/** Keyed by session id alone, because `lead start --session` may not know the host. */
+export const conversations = defineDocuments({
+  name: 'conversations',
+  ...secondVersion,
+  schema: conversationSchema,
+});
+
+/** A pane's key, or a session id learned later, pointing at the session that keys the conversation. */
+export const aliases = defineDocuments({
+  name: 'conversation-names',
+  version: 1,
+  schema: z.object({ name: z.string(), session: z.string() }),
+});
+
+/** Ended leads whose conversation has since had another. */
+export const pastLeads = defineDocuments({
+  name: 'past-leads',
+  ...secondVersion,
+  schema: z.object({ conversation: conversationSchema.shape.conversation, lead: leadSchema }),
+});
+
+/** A conversation with a lead, as of its last milestone. It stands in for a damaged one. */
+export const backups = defineDocuments({
+  name: 'conversation-backups',
+  version: 1,
+  schema: conversationSchema,
+});
+
+export const unknownHost = 'unknown';
+
+export const keyOf = async (kit: Kit, name: string): Promise<string> =>
+  (await aliases.read(kit, name))?.session ?? name;
+
+export async function readBackup(kit: Kit, key: string): Promise<StoredConversation | undefined> {
+  const backup = await backups.read(kit, key);
+  return backup && restored(backup, kit.now());
+}
+
+export async function readConversation(kit: Kit, { session }: Conversation) {
+  const key = await keyOf(kit, session);
+  return (await conversations.read(kit, key)) ?? readBackup(kit, key);
+}
+
+export async function listConversations(kit: Kit): Promise<StoredConversation[]> {
+  const whole = await conversations.list(kit);
+  const lost = await backups.list(kit, { missingFrom: conversations });
+  return [...whole, ...lost.map((backup) => restored(backup, kit.now()))];
+}
+
+export const emptyConversation = ({ host, session }: Conversation): StoredConversation => ({
+  conversation: { host, session },
+  messages: 0,
+  seenTurns: [],
+});
+
+/** If none of these files exists, the session has never had a lead or a message. */
+export const conversationFiles = (kit: Pick<Kit, 'home'>, session: string): string[] => [
+  conversations.path(kit, session),
+  aliases.path(kit, session),
+];

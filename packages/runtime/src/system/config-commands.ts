@@ -1,0 +1,64 @@
+import { oneLine } from '@advisor-kit/core';
+import { storageRules } from '@advisor-kit/core/rules/storage';
+import { settingKeys } from '@advisor-kit/core/settings';
+import * as z from 'zod';
+import { defineOperation } from './operation.js';
+import { configPath, loadSettings, requireSettingKey, saveSetting } from './settings.js';
+
+const key = z.string().max(200).describe('a setting, such as budget.day.calls');
+
+function show(value: unknown): string {
+  if (value === null) return '(not set)';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+const showChange = (change: { key: string; value: unknown }) =>
+  `${change.key}: ${show(change.value)}`;
+
+export const operations = [
+  defineOperation({
+    command: 'config get',
+    summary: 'Show one setting, or all, as they apply in this folder',
+    input: z.object({ key: key.optional() }),
+    positionals: ['key'],
+    async run(input, kit) {
+      const wanted = input.key === undefined ? undefined : requireSettingKey(input.key);
+      const settings = await loadSettings(kit);
+      return wanted
+        ? { key: wanted, value: settings[wanted] }
+        : { file: configPath(kit), settings };
+    },
+    render({ settings, file, value }) {
+      if (!settings) return show(value);
+      const width = Math.max(...settingKeys.map((name) => name.length));
+      const line = (name: keyof typeof settings) =>
+        `${name.padEnd(width)}  ${oneLine(show(settings[name]), 100)}`;
+      return [...settingKeys.map(line), '', `Your config file is ${file}`].join('\n');
+    },
+  }),
+  defineOperation({
+    command: 'config set',
+    summary: 'Change one setting in your config file',
+    input: z.object({
+      key,
+      value: z.string().max(storageRules.configBytes).describe('the value; a list is "[a, b]"'),
+    }),
+    positionals: ['key', 'value'],
+    run: async (input, kit) => ({
+      key: input.key,
+      value: await saveSetting(kit, requireSettingKey(input.key), input.value),
+    }),
+    render: showChange,
+  }),
+  defineOperation({
+    command: 'config unset',
+    summary: 'Return one setting to its default',
+    input: z.object({ key }),
+    positionals: ['key'],
+    run: async (input, kit) => ({
+      key: input.key,
+      value: await saveSetting(kit, requireSettingKey(input.key)),
+    }),
+    render: showChange,
+  }),
+];

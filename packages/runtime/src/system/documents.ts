@@ -1,0 +1,141 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { failed } from '@advisor-kit/core';
+import { storageRules } from '@advisor-kit/core/rules/storage';
+import type { ZodType } from 'zod';
+import { safeName, unlessMissing, writePrivateFile } from './files.js';
+import type { Kit } from './kit.js';
+import { withLock } from './lock.js';
+
+type StoreKit = Pick<Kit, 'home' | 'warn'>;
+
+export interface DocumentFormat<T> {
+  /** The folder under `state/`. */
+  name: string;
+  version: number;
+  schema: ZodType<T>;
+  /** `migrations[n]` turns the data of version n into that of version n + 1. */
+  migrations?: Record<number, (data: unknown) => unknown>;
+}
+
+export interface Documents<T> {
+  readonly format: DocumentFormat<T>;
+  /** Whether this file exists is a check cheap enough for a hook. */
+  path(kit: Pick<Kit, 'home'>, id: string): string;
+  read(kit: StoreKit, id: string): Promise<T | undefined>;
+  /** Reads, changes and writes under a lock. Returning the same value writes nothing. */
+  update<R extends T | undefined>(
+    kit: StoreKit,
+    id: string,
+    change: (current: T | undefined) => R | Promise<R>,
+  ): Promise<R>;
+  remove(kit: StoreKit, id: string): Promise<void>;
+  /** With `missingFrom`, only those whose id has no file in that other family. */
+  list(kit: StoreKit, only?: { missingFrom: Pick<Documents<unknown>, 'path'> }): Promise<T[]>;
+}
+
+/** A small file is read sooner in one call than in four trips through the thread pool. */
+const readNow = async (path: string) => readFileSync(path, 'utf8');
+
+const damaged = Symbol('damaged');
+
+function decode<T>(format: DocumentFormat<T>, path: string, text: string): T | typeof damaged {
+  let stored: { version?: unknown; data?: unknown } | null;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    return damaged;
+  }
+  if (typeof stored?.version !== 'number') return damaged;
+  if (stored.version > format.version) {
+    throw failed(
+      'newer_format',
+      `${path} was written by a newer advisor-kit (format ${stored.version}).`,
+      'Upgrade advisor-kit. The file was left as it is.',
+    );
+  }
+  let { data } = stored;
+  for (let version = stored.version; version < format.version; version++) {
+    const migrate = format.migrations?.[version];
+    if (!migrate) return damaged;
+    data = migrate(data);
+  }
+  const result = format.schema.safeParse(data);
+  return result.success ? result.data : damaged;
+}
+
+/** A family of JSON files, each stored as `{version, data}`. */
+export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
+  const folder = (kit: Pick<Kit, 'home'>) => join(kit.home, 'state', format.name);
+  const fileOf = (id: string) => `${safeName(id)}.json`;
+  const locked = <R>(kit: StoreKit, file: string, work: () => Promise<R>) =>
+    withLock(kit, `${format.name}/${file}`, work);
+
+  async function load(path: string) {
+    const text = await unlessMissing(readNow(path));
+    return text === undefined ? undefined : decode(format, path, text);
+  }
+
+  async function loadOrSetAside(kit: StoreKit, path: string): Promise<T | undefined> {
+    const value = await load(path);
+    if (value !== damaged) return value;
+    const aside = `${path}.damaged-${Date.now()}`;
+    await rename(path, aside);
+    kit.warn(`${path} was damaged, so it starts empty. The old file is kept as ${aside}.`);
+    return undefined;
+  }
+
+  async function readFileNamed(kit: StoreKit, file: string): Promise<T | undefined> {
+    const path = join(folder(kit), file);
+    const value = await load(path);
+    return value === damaged ? locked(kit, file, () => loadOrSetAside(kit, path)) : value;
+  }
+
+  const path = (kit: Pick<Kit, 'home'>, id: string) => join(folder(kit), fileOf(id));
+  return {
+    format,
+    path,
+    read: (kit, id) => readFileNamed(kit, fileOf(id)),
+    update: (kit, id, change) =>
+      locked(kit, fileOf(id), async () => {
+        const current = await loadOrSetAside(kit, path(kit, id));
+        const next = await change(current);
+        if (next !== undefined && next !== current) {
+          // Checked now, so that a bug cannot store what the next read would call damaged.
+          const stored = { version: format.version, data: format.schema.parse(next) };
+          await writePrivateFile(path(kit, id), `${JSON.stringify(stored)}\n`);
+        }
+        return next;
+      }),
+    remove: (kit, id) => locked(kit, fileOf(id), () => rm(path(kit, id), { force: true })),
+    async list(kit, only) {
+      const values: T[] = [];
+      for (const file of ((await unlessMissing(readdir(folder(kit)))) ?? []).sort()) {
+        if (only && existsSync(join(dirname(only.missingFrom.path(kit, '')), file))) continue;
+        const value = file.endsWith('.json') ? await readFileNamed(kit, file) : undefined;
+        if (value !== undefined) values.push(value);
+      }
+      return values;
+    },
+  };
+}
+
+/** Deletes the state that nothing has written for longer than its kind is kept. */
+export async function pruneState(kit: Kit): Promise<void> {
+  for (const [kind, days] of Object.entries(storageRules.keptDays)) {
+    const folder = join(kit.home, 'state', kind);
+    for (const file of (await unlessMissing(readdir(folder))) ?? []) {
+      const path = join(folder, file);
+      // File times follow the machine's clock.
+      const isOld = async () => {
+        const written = (await unlessMissing(stat(path)))?.mtimeMs ?? Date.now();
+        return Date.now() - written > days * 86_400_000;
+      };
+      if (!(await isOld())) continue;
+      await withLock(kit, `${kind}/${file}`, async () => {
+        if (await isOld()) await rm(path, { force: true });
+      });
+    }
+  }
+}

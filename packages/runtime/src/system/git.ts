@@ -1,0 +1,75 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { errorCodeOf, failed, oneLine } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import type { Kit } from './kit.js';
+import { projectRoot } from './project.js';
+
+export type GitResult =
+  { ok: true; stdout: Buffer } | { ok: false; tooLarge: boolean; stderr: string };
+
+/** Where, and with which variables, git runs. */
+export type GitContext = Pick<Kit, 'cwd' | 'env' | 'signal'>;
+
+// Looking must neither refresh the index under the worker nor start a repository's monitor.
+const onlyLook = [
+  '--no-optional-locks',
+  '--literal-pathspecs',
+  ...['core.fsmonitor=false', 'diff.autoRefreshIndex=false', 'core.quotePath=false'].flatMap(
+    (setting) => ['-c', setting],
+  ),
+];
+const defaultMaxBytes = 256_000_000;
+
+export function runGit(
+  { cwd, env, signal }: GitContext,
+  args: string[],
+  { maxBuffer = defaultMaxBytes, input }: { maxBuffer?: number; input?: Buffer } = {},
+): Promise<GitResult> {
+  const timeout = evidenceRules.diff.gitTimeoutSeconds * 1000;
+  const options = { cwd, env, signal, timeout, maxBuffer, encoding: 'buffer' as const };
+  return new Promise((resolve, reject) => {
+    const child = execFile('git', [...onlyLook, ...args], options, (error, stdout, stderr) => {
+      if (!error) return resolve({ ok: true, stdout });
+      const code = errorCodeOf(error);
+      if (code === 'ENOENT' && existsSync(cwd)) {
+        return reject(failed('git_missing', 'git could not be started.', 'Put git on PATH.'));
+      }
+      const tooLarge = code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
+      const why = code === 'ENOENT' ? `${cwd} is gone` : String(stderr) || error.message;
+      resolve({ ok: false, tooLarge, stderr: oneLine(why, 300) });
+    });
+    // Git may fail before it reads its input.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+/** Runs git at the project's root. Throws only when git is missing. */
+export const git = (kit: Kit, args: string[], maxBuffer?: number): Promise<GitResult> =>
+  runGit({ ...kit, cwd: projectRoot(kit.cwd) }, args, { maxBuffer });
+
+export const unreadableChange = (why: string) =>
+  failed(
+    'no_diff',
+    `The changes cannot be read: ${why}`,
+    'See that `git status` works there, with git 2.31 or later.',
+  );
+
+/**
+ * Git's output, or an error. Both it and `input` hold one character for each byte, so that a file
+ * name in any encoding survives the trip. `asText` makes such a string readable.
+ */
+export async function gitBytes(place: GitContext, args: string[], input = ''): Promise<string> {
+  const result = await runGit(place, args, { input: Buffer.from(input, 'latin1') });
+  place.signal.throwIfAborted();
+  if (!result.ok) throw unreadableChange(result.stderr);
+  return result.stdout.toString('latin1');
+}
+
+export const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
+
+/** The answer to a question that git may have no answer to, such as the name of HEAD. */
+export async function gitAnswer(place: GitContext, args: string[]): Promise<string | undefined> {
+  const result = await runGit(place, args);
+  return result.ok ? String(result.stdout).trim() : undefined;
+}

@@ -1,0 +1,59 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { agentMarkIn } from '@advisor-kit/core/agents';
+import type { Pairing, Worker } from '@advisor-kit/core/pairing';
+
+export type Env = Record<string, string | undefined>;
+
+/** Everything that code may know about the process it runs in. Nothing else reads `process`. */
+export interface Kit {
+  /** Where config and state live. */
+  home: string;
+  cwd: string;
+  env: Env;
+  /** Only a `user` may widen anything. */
+  caller: 'user' | 'agent';
+  /** What the host has told us about the agent that is calling. */
+  worker: Worker & { host?: string; session?: string };
+  /** When set, file arguments must stay inside this folder. */
+  workspace?: string;
+  /** The program and arguments that start this installation's `advisor`. */
+  command: readonly string[];
+  /** Standard output is kept for one JSON object, so nothing may prompt or draw there. */
+  json?: boolean;
+  /** The registry of adapters, which the CLI fills. Read it with `adapterOf`. */
+  loadAdapter?(host: string): Promise<unknown>;
+  /** Runs an `advisor` command in this process, for a host whose own commands stand for the CLI's. */
+  execute?(args: string[], kit: Kit): Promise<{ text: string }>;
+  /** The host's own model route. It advises unless a flag, or the config before it, names another. */
+  hostAdvisor?(): Promise<{
+    advisor: Omit<Pairing, 'via'> & { via: string };
+    outranksConfig: boolean;
+  }>;
+  signal: AbortSignal;
+  now(): Date;
+  /** A passing state, shown only on a terminal. */
+  progress(text: string): void;
+  /** Something that the user must see although the operation goes on. */
+  warn(text: string): void;
+}
+
+export const userHome = (env: Env): string => env.HOME || env.USERPROFILE || homedir();
+
+export function createKit(overrides: Partial<Kit> = {}): Kit {
+  const env = overrides.env ?? process.env;
+  const mark = agentMarkIn(env);
+  return {
+    home: resolve(env.ADVISOR_HOME || join(userHome(env), '.advisor-kit')),
+    cwd: overrides.cwd ?? process.cwd(),
+    env,
+    caller: mark ? 'agent' : 'user',
+    worker: { host: mark?.host, family: mark?.family, session: mark?.session && env[mark.session] },
+    command: ['advisor'],
+    signal: new AbortController().signal,
+    now: () => new Date(),
+    progress: () => {},
+    warn: (text) => process.stderr.write(`${text}\n`),
+    ...overrides,
+  };
+}

@@ -1,0 +1,269 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { accessSync, constants, statSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '@advisor-kit/core';
+import spawn2 from 'cross-spawn';
+import type { Env, Kit } from './kit.js';
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Looks along PATH. Relative entries are skipped: they would let a project supply the program. */
+export function findProgram(
+  { env }: Pick<Kit, 'env'>,
+  name: string,
+  platform: NodeJS.Platform = process.platform,
+): string | undefined {
+  const windows = platform === 'win32';
+  // On Windows, npm also writes a shim with no extension, which only a POSIX shell can run.
+  const endings = windows ? (env.PATHEXT ?? '.EXE;.CMD;.BAT').toLowerCase().split(';') : [''];
+  return (env.PATH ?? env.Path ?? '')
+    .split(windows ? ';' : ':')
+    .map((folder) => (windows ? folder.replaceAll('"', '') : folder))
+    .filter((folder) => isAbsolute(folder))
+    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
+    .find(isProgram);
+}
+
+/** Collects text of any length in bounded memory, keeping its start and its end. */
+export function boundedText(limit: number) {
+  const half = Math.ceil(limit / 2);
+  let head = '';
+  let tail = '';
+  let total = 0;
+  return {
+    add(chunk: string): void {
+      total += chunk.length;
+      const room = half - head.length;
+      head += chunk.slice(0, room);
+      tail += chunk.slice(room);
+      if (tail.length > limit) tail = tail.slice(-half);
+    },
+    text(): string {
+      if (total <= limit) return head + tail;
+      const end = tail.slice(-half);
+      return `${head}\n[… ${total - head.length - end.length} characters left out …]\n${end}`;
+    },
+  };
+}
+
+/** Splits chunks into lines. What a line has beyond `limit` characters is dropped. */
+export function lineSplitter(limit: number, onLine: (line: string) => void) {
+  let pending = '';
+  const flush = () => {
+    const line = pending.endsWith('\r') ? pending.slice(0, -1) : pending;
+    pending = '';
+    if (line) onLine(line);
+  };
+  return {
+    add(chunk: string): void {
+      for (const [index, part] of chunk.split('\n').entries()) {
+        if (index > 0) flush();
+        pending += part.slice(0, limit - pending.length);
+      }
+    },
+    flush,
+  };
+}
+
+export interface TreeGuard {
+  /** Added to the child's environment, so that descendants are found after they detach. */
+  mark: Record<string, string>;
+  watch(pid: number): void;
+  /** Resolves when the child and its descendants are gone. */
+  endTree(): Promise<void>;
+}
+
+// The guard sleeps on a pipe from its owner. The pipe closes however the owner ends, SIGKILL
+// included, so one sweep serves every ending. A shell starts far faster than a second Node.
+const guardScript = `
+trap '' HUP INT TERM
+mark=$1
+read -r root || exit 0
+read -r _
+members() {
+  ps -A -o pid= -o ppid= -o pgid= -o stat= | awk -v root="$root" '
+    $4 !~ /Z/ { parent[$1] = $2; if ($3 == root) tree[$1] = 1 }
+    END {
+      do {
+        grew = 0
+        for (p in parent) if (!(p in tree) && (parent[p] in tree)) { tree[p] = 1; grew = 1 }
+      } while (grew)
+      for (p in tree) print p
+    }'
+  grep -ls "$mark=" /proc/[0-9]*/environ | cut -d/ -f3
+}
+for signal in TERM 0 0 0 0 0 0 0 0 0 KILL KILL KILL KILL KILL; do
+  found=$(members)
+  [ -n "$found" ] || break
+  [ $signal = TERM ] && first=$found
+  kill -s $signal $found
+  sleep 0.1
+done
+kill -s KILL -- "-$root" $first
+`;
+
+const ended = (child: ReturnType<typeof spawn>) =>
+  new Promise<void>((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
+
+function windowsGuard(): TreeGuard {
+  let root: number | undefined;
+  return {
+    mark: {},
+    watch(pid) {
+      root = pid;
+    },
+    async endTree() {
+      if (root === undefined) return;
+      const args = ['/pid', String(root), '/T', '/F'];
+      await ended(spawn('taskkill', args, { stdio: 'ignore', windowsHide: true }));
+    },
+  };
+}
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The usual case: the guard has left nothing.
+  }
+}
+
+/** Start it before the child, which must lead a process group of its own. */
+export function startTreeGuard(env: Env): TreeGuard {
+  if (process.platform === 'win32') return windowsGuard();
+  // A name of its own for each tree, so that nested trees keep the outer mark.
+  const name = `ADVISOR_KIT_TREE_${randomBytes(8).toString('hex')}`;
+  const guard = spawn('/bin/sh', ['-c', guardScript, 'advisor-kit-guard', name], {
+    cwd: '/',
+    env: { HOME: env.HOME, PATH: `/usr/bin:/bin:${env.PATH ?? ''}` },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  const swept = ended(guard);
+  guard.stdin.on('error', () => {});
+  let root: number | undefined;
+  return {
+    mark: { [name]: '1' },
+    watch(pid) {
+      root = pid;
+      guard.stdin.write(`${pid}\n`);
+    },
+    async endTree() {
+      guard.stdin.end();
+      await swept;
+      if (root !== undefined) killGroup(root);
+    },
+  };
+}
+
+export interface RunOptions {
+  timeoutMs: number;
+  /** Written to stdin, which is then closed. */
+  input?: string;
+  /** Leaves stdin open, for a server that stops at its end. Cancel the run when it has answered. */
+  keepInputOpen?: boolean;
+  /** Characters kept of each stream. The middle of a longer one is left out. */
+  maxOutput?: number;
+  /** Treat `program` as a line for the system's shell. Only for lines that the user wrote. */
+  shell?: boolean;
+  onLine?(line: string, stream: 'stdout' | 'stderr'): void;
+}
+
+export interface RunResult {
+  ending: 'exited' | 'timeout' | 'cancelled' | 'not_started';
+  /** Null unless the program exited by itself. */
+  exitCode: number | null;
+  signal: NodeJS.Signals | null;
+  stdout: string;
+  /** For `not_started`, the reason. */
+  stderr: string;
+}
+
+type Ending = Pick<RunResult, 'ending'> & Partial<RunResult>;
+type RunKit = Pick<Kit, 'cwd' | 'env' | 'signal'>;
+
+const defaultMaxOutput = 64_000;
+const longestLine = 16_000_000;
+const longestTimer = 2 ** 31 - 1;
+/** How long pipes may stay open after the tree has ended. Only an escaped process holds them. */
+const drainMs = 2000;
+const nothing = { exitCode: null, signal: null, stdout: '', stderr: '' };
+
+function collect(stream: Readable | null, name: 'stdout' | 'stderr', options: RunOptions) {
+  const text = boundedText(options.maxOutput ?? defaultMaxOutput);
+  const { onLine } = options;
+  const lines = onLine && lineSplitter(longestLine, (line) => onLine(line, name));
+  stream?.setEncoding('utf8').on('data', (chunk: string) => {
+    text.add(chunk);
+    lines?.add(chunk);
+  });
+  return () => {
+    stream?.destroy();
+    lines?.flush();
+    return text.text();
+  };
+}
+
+function firstEnding(child: ChildProcess, signal: AbortSignal, timeoutMs: number) {
+  return new Promise<Ending>((resolve) => {
+    const finish = (ending: Ending) => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', cancel);
+      resolve(ending);
+    };
+    const cancel = () => finish({ ending: 'cancelled' });
+    const timer = setTimeout(finish, Math.min(timeoutMs, longestTimer), { ending: 'timeout' });
+    signal.addEventListener('abort', cancel);
+    child.on('error', (error) => finish({ ending: 'not_started', stderr: error.message }));
+    child.on('exit', (exitCode, signal) => finish({ ending: 'exited', exitCode, signal }));
+  });
+}
+
+/**
+ * Runs a program in `kit.cwd` with exactly `kit.env`. Its whole tree ends when it exits, times
+ * out or is cancelled through `kit.signal`, and when this process is killed. It never throws.
+ */
+export async function runProcess(
+  kit: RunKit,
+  program: string,
+  args: readonly string[],
+  options: RunOptions,
+): Promise<RunResult> {
+  if (kit.signal.aborted) return { ...nothing, ending: 'cancelled' };
+  const guard = startTreeGuard(kit.env);
+  let child: ChildProcess;
+  try {
+    child = spawn2(program, args, {
+      cwd: kit.cwd,
+      env: { ...kit.env, ...guard.mark },
+      shell: options.shell,
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+  } catch (error) {
+    await guard.endTree();
+    return { ...nothing, ending: 'not_started', stderr: messageOf(error) };
+  }
+  if (child.pid) guard.watch(child.pid);
+  const stdout = collect(child.stdout, 'stdout', options);
+  const stderr = collect(child.stderr, 'stderr', options);
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  // A program may exit without reading its input.
+  child.stdin?.on('error', () => {}).write(options.input ?? '');
+  if (!options.keepInputOpen) child.stdin?.end();
+
+  const ending = await firstEnding(child, kit.signal, options.timeoutMs);
+  await guard.endTree();
+  await Promise.race([closed, delay(drainMs, undefined, { ref: false })]);
+  return { ...nothing, stdout: stdout(), stderr: stderr(), ...ending };
+}

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { storageRules } from '@advisor-kit/core/rules/storage';
+import {
+  defaultSettings,
+  isSettingKey,
+  type SettingKey,
+  type Settings,
+  suggestKey,
+  tightened,
+} from '@advisor-kit/core/settings';
+import type { ConfigEntry } from './config-file.js';
+import { readUserFile, writePrivateFile } from './files.js';
+import type { Kit } from './kit.js';
+import { withLock } from './lock.js';
+import { projectRoot } from './project.js';
+
+const projectFileName = '.advisor.yaml';
+
+export const configPath = (kit: Pick<Kit, 'home'>): string => join(kit.home, 'config.yaml');
+
+async function entriesOf(path: string): Promise<ConfigEntry[]> {
+  const text = await readUserFile(path, storageRules.configBytes);
+  if (!text) return [];
+  const { parseConfig } = await import('./config-file.js');
+  return parseConfig(text, path).entries.filter(({ value }) => value !== undefined);
+}
+
+/** Every project file from the working folder up to the project's root. Each can only tighten. */
+function projectFiles(cwd: string): string[] {
+  const root = projectRoot(cwd);
+  const folders = [cwd];
+  for (let folder = cwd; folder !== root; folder = dirname(folder)) folders.push(dirname(folder));
+  return folders
+    .reverse()
+    .map((folder) => join(folder, projectFileName))
+    .filter((path) => existsSync(path));
+}
+
+/** The defaults with the user's own config, and nothing of any project. */
+export async function loadUserSettings(kit: Pick<Kit, 'home'>): Promise<Settings> {
+  const entries = await entriesOf(configPath(kit));
+  return {
+    ...defaultSettings,
+    ...Object.fromEntries(entries.map(({ key, value }) => [key, value])),
+  };
+}
+
+export async function loadSettings(kit: Pick<Kit, 'home' | 'cwd' | 'warn'>): Promise<Settings> {
+  let settings = await loadUserSettings(kit);
+  for (const path of projectFiles(kit.cwd)) {
+    for (const { key, value, where } of await entriesOf(path)) {
+      const allowed = tightened(settings, key, value);
+      if (allowed !== undefined) settings = { ...settings, [key]: allowed };
+      else {
+        kit.warn(
+          `${where}: ${key} is ignored, because a project file can only tighten. Set it with \`advisor config set\` if you want it.`,
+        );
+      }
+    }
+  }
+  return settings;
+}
+
+export function requireSettingKey(key: string): SettingKey {
+  if (isSettingKey(key)) return key;
+  throw badInput('unknown_key', `There is no setting "${oneLine(key, 80)}".`, suggestKey(key));
+}
+
+async function refuseWidening(kit: Kit, key: SettingKey, value: unknown): Promise<void> {
+  if (kit.caller === 'user') return;
+  if (isDeepStrictEqual(tightened(await loadUserSettings(kit), key, value), value)) return;
+  throw stoppedByRule(
+    'user_only',
+    `This change to ${key} would widen what the advisor may do, and the command comes from an agent's shell.`,
+    `Run it in your own terminal, or edit ${configPath(kit)}.`,
+  );
+}
+
+/** Sets a key from typed text, or removes it, and keeps the file's comments and order. */
+export async function saveSetting(kit: Kit, key: SettingKey, typed?: string): Promise<unknown> {
+  const { parseConfig, readValue } = await import('./config-file.js');
+  const { editConfig, readTyped } = await import('./config-file.js');
+  const raw = typed === undefined ? undefined : readTyped(key, typed);
+  const value = raw === undefined ? defaultSettings[key] : readValue(key, raw);
+  const path = configPath(kit);
+
+  await withLock(kit, 'config', async () => {
+    await refuseWidening(kit, key, value);
+    const before = (await readUserFile(path, storageRules.configBytes)) ?? '';
+    const after = editConfig(parseConfig(before, path), key, raw);
+    if (Buffer.byteLength(after) > storageRules.configBytes) {
+      throw badInput('file_too_large', `${path} would grow too large.`, 'Shorten the value.');
+    }
+    parseConfig(after, path);
+    await writePrivateFile(path, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after);
+  });
+  return value;
+}

@@ -1,0 +1,173 @@
+// The watch in a conversation: whether it applies, a look at a signal, and a worker that waits.
+import { describeError, keepEnds, oneLine } from '@advisor-kit/core';
+import { reviewsAreSuspended } from '@advisor-kit/core/notes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import { watchRules } from '@advisor-kit/core/rules/watch';
+import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
+import { pairingRequestOf, runCapsOf } from '../lead/ask.js';
+import { workFolder } from '../lead/evidence.js';
+import { notify } from '../lead/notify.js';
+import { goalSections, taskText } from '../lead/prompt.js';
+import { readReviewState, reviewRunId, reviewScope, reviewSwitches } from '../review/state.js';
+import { type DriverOptions, isLedElsewhere } from '../session/events.js';
+import { readConversation } from '../session/store.js';
+import { record } from '../system/journal.js';
+import type { Kit } from '../system/kit.js';
+import { withLock } from '../system/lock.js';
+import { addNotices } from '../system/notices.js';
+import { abortWhen, tick } from '../system/poll.js';
+import { sameFolderAt } from '../system/project.js';
+import { redact } from '../system/redaction.js';
+import { loadSettings } from '../system/settings.js';
+import type { WatchContext, WatchTrigger } from './advise.js';
+import { openTurnLog, type TurnLog } from './turn-log.js';
+
+const { say, limits } = watchRules;
+
+/** A run's worker has a new session for each task, so its trail goes by the run. */
+export const trailIn = (kit: Kit, { session }: Conversation): TurnLog =>
+  openTurnLog(kit.home, kit.env.ADVISOR_KIT_RUN ?? session);
+
+const reviewOf = async (kit: Kit, scope = reviewScope(kit.cwd)) =>
+  reviewsAreSuspended(kit.env) ? undefined : reviewSwitches.read(kit, scope);
+
+/** Undefined where nothing watches: a lead that is paused or holds spends nothing. */
+async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
+  const lead = (await readConversation(kit, conversation))?.lead;
+  if (lead && (lead.state === 'leading' || lead.hold?.cause === 'dialog')) {
+    const settings = await loadSettings({ ...kit, cwd: lead.cwd });
+    const tasks = lead.tasks.filter(({ state }) => state === 'active').map(taskText);
+    const account = {
+      ...pairingRequestOf(lead, conversation.host),
+      run: lead.id,
+      runCaps: runCapsOf(lead, settings),
+    };
+    const watcher: WatchContext = {
+      account,
+      base: lead.taskBase,
+      about: [...goalSections(lead), ...tasks],
+    };
+    return { settings, watcher, cwd: sameFolderAt(lead.cwd, kit.cwd) ?? workFolder(lead) };
+  }
+  const review = await reviewOf(kit, scope);
+  if (!review) return undefined;
+  const { choice } = review;
+  const account = {
+    choice,
+    worker: kit.worker,
+    defaultEffort: reviewRules.defaultEffort,
+    run: reviewRunId(conversation),
+  };
+  const watcher: WatchContext = {
+    account,
+    base: (await readReviewState(kit, conversation))?.baseline?.files,
+    about: [],
+  };
+  return { settings: await loadSettings(kit), watcher, cwd: kit.cwd };
+}
+
+/**
+ * Slow: a driver runs it beside the worker, never in the way of a tool call. It ends with the turn,
+ * and its failure is told to the user.
+ */
+export async function lookAt(
+  kit: Kit,
+  conversation: Conversation,
+  sighting: WatchTrigger,
+  scope?: string,
+): Promise<void> {
+  const trail = trailIn(kit, conversation);
+  let run = conversation.session;
+  async function inTurn(signal: AbortSignal): Promise<void> {
+    const found = trail.isRunning() && (await watcherOf(kit, conversation, scope));
+    if (!found) return;
+    run = found.watcher.account.run;
+    const { adviseOnSignals: look } = await import('./advise.js');
+    await look({ ...kit, cwd: found.cwd, signal }, found.settings, trail, found.watcher, {
+      cwd: kit.cwd,
+      ...sighting,
+    }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  }
+  try {
+    const patience = { waitMs: 2000 * watchRules.timeoutSeconds, signal: kit.signal };
+    const inOrder = () =>
+      abortWhen(kit, async () => !trail.isRunning(), inTurn).finally(() =>
+        trail.clear('look', `${process.pid}`),
+      );
+    await withLock(kit, `watch/${conversation.session}`, inOrder, patience);
+  } catch (error) {
+    const text = `The watch could not look at the turn. ${describeError(error)}`;
+    await record(kit, { mode: 'watch', run, event: 'failed', text });
+    await addNotices(kit, conversation, [text]);
+  }
+}
+
+/** For a driver that can keep a turn going: waits for a look under way, and takes what it says. */
+export async function lastNotes(kit: Kit, conversation: Conversation): Promise<string | undefined> {
+  const trail = trailIn(kit, conversation);
+  while (trail.looks().length > 0 && !kit.signal.aborted) await tick(kit.signal);
+  const notes = kit.signal.aborted ? undefined : trail.takeNotes();
+  // It stays one turn, so it gets no more calls.
+  if (notes) trail.set('reopened');
+  return notes;
+}
+
+/** The turn with the question that the worker was made to ask in words, whatever it then wrote. */
+export async function endWatch(
+  kit: Kit,
+  conversation: Conversation,
+  turn: Turn,
+  driving: DriverOptions,
+): Promise<Turn> {
+  const trail = trailIn(kit, conversation);
+  if (trail.take('reopened') !== undefined) return turn;
+  const stored = await readConversation(kit, conversation);
+  const lead = stored?.lead;
+  const led = lead && !isLedElsewhere(stored, driving) ? openTurnLog(kit.home, lead.id) : undefined;
+  const question = led?.take('question');
+  const late = trail.takeNotes() ?? led?.takeNotes();
+  for (const it of [trail, led]) it?.endTurn();
+  if (late) {
+    const text = `The turn ended before the worker got this note: ${oneLine(late.slice(late.indexOf('\n')), limits.note)}`;
+    await record(kit, {
+      mode: 'watch',
+      run: lead?.id ?? reviewRunId(conversation),
+      event: 'too_late',
+      text,
+    });
+    await addNotices(kit, conversation, [text]);
+  }
+  return question ? { ...turn, reply: `${turn.reply}\n\n${say.asked}\n${question}` } : turn;
+}
+
+/** Nobody answers a led worker's question dialog. Returns what the worker is told instead. */
+export async function refuseQuestionDialog(
+  kit: Kit,
+  conversation: Conversation,
+  call: ToolCall,
+): Promise<string | undefined> {
+  const lead = (await readConversation(kit, conversation))?.lead;
+  if (lead?.state !== 'leading') return undefined;
+  openTurnLog(kit.home, lead.id).set(
+    'question',
+    '',
+    keepEnds(await redact(kit, call.input), limits.question),
+  );
+  return say.askInReply;
+}
+
+/** A lead holds for a dialog, which tells the user. Under review alone, this does. */
+export async function reportDialog(
+  kit: Kit,
+  conversation: Conversation,
+  text: string,
+  scope?: string,
+): Promise<void> {
+  if (!(await reviewOf(kit, scope))) return;
+  const run = reviewRunId(conversation);
+  trailIn(kit, conversation).set('waiting', '', `In ${kit.cwd}: ${await redact(kit, text)}`);
+  await record(kit, { mode: 'watch', run, event: 'waiting', text });
+  await notify(kit, { id: run, cwd: kit.cwd, tasks: [] }, [{ event: 'waiting', text }]);
+}

@@ -1,0 +1,23 @@
+// Apart from the trail, which would bring the watch's rules into the small bundle of `status`.
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { markerFolder } from '../agents/hook-conditions.js';
+import { unlessMissing } from '../system/files.js';
+import type { Kit } from '../system/kit.js';
+
+/** A host that was killed never says that its prompt is gone. */
+const shownMs = 86_400_000;
+
+/** The prompts at which a worker waits under review alone. */
+export async function openPrompts(kit: Kit): Promise<{ since: string; text: string }[]> {
+  const folder = markerFolder(kit.home, 'watch');
+  const found = [];
+  for (const trail of (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []) {
+    const path = join(folder, trail.name, 'waiting.');
+    const stats = trail.isDirectory() && (await unlessMissing(stat(path)));
+    if (!stats || Date.now() - stats.mtimeMs > shownMs) continue;
+    const text = await unlessMissing(readFile(path, 'utf8'));
+    if (text) found.push({ since: stats.mtime.toISOString(), text });
+  }
+  return found;
+}

@@ -1,0 +1,110 @@
+import { formatCount, oneLine } from '@advisor-kit/core';
+import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+
+export interface Omission {
+  path: string;
+  reason: string;
+}
+
+/** What the advisor is shown, and whatever changed and is not shown. */
+export interface Evidence {
+  text: string;
+  gaps: string[];
+}
+
+/** The files of a work tree, a commit or the index at one moment. Small enough to store. */
+export interface Snapshot {
+  /** The top of the work tree. */
+  root: string;
+  /** Git's name for the content: the same files give the same name. */
+  tree: string;
+  /** HEAD at that moment. Missing before the first commit, and outside git. */
+  commit?: string;
+}
+
+/** Where a worker is. */
+export interface WorkerLocation {
+  /** The folder in which it was first seen. */
+  start: string;
+  /** That folder, in the worktree where it now works. */
+  folder: string;
+  /** Only its edits show that it has moved. */
+  byEdits?: boolean;
+}
+
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  /** Each starts with a space, `+`, `-`, or `\` for git's remark on a missing line end. */
+  lines: string[];
+}
+
+export interface ChangedFile {
+  /** From the top of the work tree, through any nested repository. */
+  path: string;
+  status: 'added' | 'deleted' | 'modified' | 'renamed';
+  /** Where a renamed file was. */
+  oldPath?: string;
+  /** Git's modes, such as 100755, on each side where the file exists. */
+  oldMode?: string;
+  mode?: string;
+  /** Not redacted. Empty for a file that was only renamed, or is `unread`. */
+  hunks: Hunk[];
+  unread?: 'denied path' | 'binary' | 'too large' | 'no room' | 'another repository' | 'unreadable';
+}
+
+/** What differs between two snapshots, source first. */
+export interface Change {
+  files: ChangedFile[];
+}
+
+/** The lines that a file gained (`+`) or lost (`-`). */
+export const linesOf = ({ hunks }: ChangedFile, sign: '+' | '-'): string[] =>
+  hunks.flatMap(({ lines }) => lines.filter((line) => line[0] === sign).map((it) => it.slice(1)));
+
+const binary = new RegExp(evidenceRules.diff.binary, 'i');
+export const hasBinaryName = (path: string): boolean => binary.test(path);
+
+const later = new RegExp(evidenceRules.diff.later, 'i');
+const last = new RegExp(evidenceRules.diff.last, 'i');
+
+/** Lower ranks get room in a diff first. */
+export function diffRank(path: string): number {
+  if (last.test(path)) return 2;
+  return later.test(path) ? 1 : 0;
+}
+
+/** One file of a change, as `git diff` would print it, without the names of its blobs. */
+export function patchOf({
+  path,
+  oldPath = path,
+  status,
+  oldMode,
+  mode,
+  hunks,
+}: ChangedFile): string {
+  const name = (text: string) => (/["\p{Cc}]/u.test(text) ? JSON.stringify(text) : text);
+  const lines = [`diff --git ${name(`a/${oldPath}`)} ${name(`b/${path}`)}`];
+  if (status === 'added') lines.push(mode === '120000' ? 'new file, a link to:' : 'new file');
+  else if (status === 'deleted') lines.push('deleted file');
+  else if (oldMode !== mode) lines.push(`old mode ${oldMode}`, `new mode ${mode}`);
+  if (status === 'renamed') lines.push(`rename from ${name(oldPath)}`, `rename to ${name(path)}`);
+  // A patch places an empty range at the line before it.
+  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
+  const body = hunks.flatMap((hunk) => [
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    ...hunk.lines,
+  ]);
+  return `${[...lines, ...body].join('\n')}\n`;
+}
+
+export function describeOmissions(omitted: readonly Omission[]): string {
+  const named = omitted.slice(0, evidenceRules.diff.namedOmissions);
+  const lines = named.map(({ path, reason }) => `- ${oneLine(path, 200)} (${reason})`);
+  const rest = omitted.length - named.length;
+  return ['Left out of the diff:', ...lines]
+    .concat(rest > 0 ? `- and ${formatCount(rest)} more` : [])
+    .join('\n');
+}

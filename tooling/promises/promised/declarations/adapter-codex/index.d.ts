@@ -1,2 +1,0 @@
-import type { Adapter } from '../runtime/adapter/index.js';
-export declare const adapter: Adapter;

@@ -1,2 +1,0 @@
-import type { ConsultRules } from './schema.js';
-export declare const consultRules: ConsultRules;

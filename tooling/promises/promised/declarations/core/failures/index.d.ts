@@ -1,3 +1,0 @@
-export * from './describe.js';
-export * from './reset-time.js';
-export type { FailureCode } from './schema.js';

@@ -1,4 +1,0 @@
-export declare const choicesIn: (argv: readonly string[]) => {
-    model: string | undefined;
-    effort: string | undefined;
-};

@@ -1,1 +1,0 @@
-export declare function advisorName(worker: string, taken: readonly string[]): string;

@@ -1,2 +1,0 @@
-import type { HerdrRules } from './schema.js';
-export declare const herdrRules: HerdrRules;

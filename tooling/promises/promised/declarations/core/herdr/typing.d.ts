@@ -1,1 +1,0 @@
-export declare function typeable(text: string): string;

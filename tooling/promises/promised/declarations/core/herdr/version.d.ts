@@ -1,1 +1,0 @@
-export declare function isSupportedHerdr(version: string): boolean;

@@ -1,2 +1,0 @@
-import type { HermesRules } from './schema.js';
-export declare const hermesRules: HermesRules;

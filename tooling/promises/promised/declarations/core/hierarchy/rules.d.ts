@@ -1,2 +1,0 @@
-import type { HierarchyRules } from './schema.js';
-export declare const hierarchyRules: HierarchyRules;

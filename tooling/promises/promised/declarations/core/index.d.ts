@@ -1,3 +1,0 @@
-export * from './errors.js';
-export * from './text.js';
-export * from './usage.js';

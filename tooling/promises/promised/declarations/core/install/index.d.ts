@@ -1,2 +1,0 @@
-import type { InstallRules } from './schema.js';
-export declare const installRules: InstallRules;

@@ -1,2 +1,0 @@
-import type { LaunchRules } from './schema.js';
-export declare const launchRules: LaunchRules;

@@ -1,8 +1,0 @@
-export interface TaskEntry {
-    title: string;
-    under: string[];
-    details: string;
-    ticked: boolean;
-    parent?: number;
-}
-export declare function parseTaskFile(source: string): TaskEntry[];

@@ -1,3 +1,0 @@
-export * from './pairing.js';
-export type { VendorId } from './schema.js';
-export * from './vendors.js';

@@ -1,2 +1,0 @@
-import type { ReportRules } from './schema.js';
-export declare const reportRules: ReportRules;

@@ -1,4 +1,0 @@
-export * from './conversation.js';
-export type { Row } from './input-box.js';
-export { profiledKinds, screenProfile } from './profiles.js';
-export * from './read-screen.js';

@@ -1,3 +1,0 @@
-export * from './keys.js';
-export * from './kinds.js';
-export * from './table.js';

@@ -1,2 +1,0 @@
-import type { StorageRules } from './schema.js';
-export declare const storageRules: StorageRules;

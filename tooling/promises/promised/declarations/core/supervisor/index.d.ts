@@ -1,2 +1,0 @@
-import type { SupervisorRules } from './schema.js';
-export declare const supervisorRules: SupervisorRules;

@@ -1,2 +1,0 @@
-export * from './skills.js';
-export * from './write-skills.js';

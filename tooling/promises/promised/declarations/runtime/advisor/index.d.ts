@@ -1,6 +1,0 @@
-export * from './ask.js';
-export * from './call.js';
-export * from './choice-input.js';
-export * from './choose.js';
-export { haltCalls } from './halt.js';
-export * from './quota.js';

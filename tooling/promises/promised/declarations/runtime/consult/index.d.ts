@@ -1,2 +1,0 @@
-export * from './consult.js';
-export type { Question } from './sections.js';

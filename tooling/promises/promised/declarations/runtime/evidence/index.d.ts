@@ -1,4 +1,0 @@
-export * from './denied-paths.js';
-export * from './diff.js';
-export * from './files.js';
-export * from './git.js';

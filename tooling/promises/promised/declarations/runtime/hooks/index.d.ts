@@ -1,6 +1,0 @@
-export type { HookFlow, HookHost } from './host.js';
-export { hookLeadHost, reviveLeads } from './lead-host.js';
-export { onInterrupt, onSessionEnd, onSessionStart } from './lifecycle.js';
-export { onPrompt } from './prompt.js';
-export { onStop } from './stop.js';
-export { onWait } from './waiter.js';

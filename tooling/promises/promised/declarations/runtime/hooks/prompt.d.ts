@@ -1,1 +1,0 @@
-export declare const onPrompt: import("./host.js").HookFlow;

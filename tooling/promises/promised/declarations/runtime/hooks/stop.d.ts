@@ -1,1 +1,0 @@
-export declare const onStop: import("./host.js").HookFlow;

@@ -1,1 +1,0 @@
-export declare const onWait: import("./host.js").HookFlow;

@@ -1,2 +1,0 @@
-export * from './kit.js';
-export * from './project.js';

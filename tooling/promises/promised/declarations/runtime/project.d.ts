@@ -1,1 +1,0 @@
-export declare function projectRoot(cwd: string): string;
