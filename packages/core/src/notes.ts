@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { labelled } from './advisor.js';
 import { reviewRules } from './generated/review.js';
 import type { Severity } from './schemas/review.js';
-import { oneLine, plainText } from './text.js';
+import { keepEnds, oneLine, plainText } from './text.js';
+
+export type { Severity };
 
 /** Most serious first. */
 export const severities: Severity[] = reviewRules.severities.map(({ name }) => name);
@@ -70,6 +72,25 @@ export interface Note extends Omit<RaisedNote, 'repeats'> {
 }
 
 export const noteIdPattern = 'n-[0-9a-f]{6}';
+
+const maxNotesPerReply = 30;
+export const maxNoteLength = 1500;
+const maxQuoteLength = 600;
+
+/** The notes of one reply, cut to size. Where there are too many, the most serious stay. */
+export function readNotes(notes: readonly RaisedNote[] = []): RaisedNote[] {
+  const kept = new Set(notes.toSorted(bySeverity).slice(0, maxNotesPerReply));
+  return notes
+    .filter((note) => kept.has(note))
+    .map(({ severity, text, file, quote, line, repeats }) => ({
+      severity,
+      text: keepEnds(text.trim(), maxNoteLength),
+      file: oneLine(file ?? '', 300) || undefined,
+      quote: quote?.trim().slice(0, maxQuoteLength) || undefined,
+      line: line || undefined,
+      repeats: repeats?.toLowerCase().match(noteIdPattern)?.[0],
+    }));
+}
 
 export const isOpen = ({ state }: Note): boolean => state === 'held' || state === 'pending';
 

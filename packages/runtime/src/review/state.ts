@@ -6,11 +6,11 @@ import { backendIds } from '@advisor-kit/core/pairing';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
-import { placeSchema, snapshotSchema } from '../lead/state.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
 import { addNotices } from '../system/notices.js';
 import { projectRoot } from '../system/project.js';
+import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
 
 const reviewSwitch = z.object({
   scope: z.string(),
@@ -125,7 +125,7 @@ const state = z.object({
   recentTurns: z.array(z.string()),
   /** Written by 0.1.0 alone. */
   tree: z.string().optional(),
-  place: placeSchema.optional(),
+  place: workerLocationSchema.optional(),
   /** The start of the turn under way, or else the end of the last. */
   baseline: baseline.optional(),
   /** A turn or its background work may be changing files, so the baseline must not move. */

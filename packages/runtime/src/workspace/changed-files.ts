@@ -1,5 +1,8 @@
+// The typed change between two states of a project's files, and its form as a patch.
 import { formatCount, oneLine } from '@advisor-kit/core';
 import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import type { StructuredPatchHunk } from 'diff';
+import * as z from 'zod';
 
 export interface Omission {
   path: string;
@@ -13,33 +16,28 @@ export interface Evidence {
 }
 
 /** The files of a work tree, a commit or the index at one moment. Small enough to store. */
-export interface Snapshot {
+export const snapshotSchema = z.object({
   /** The top of the work tree. */
-  root: string;
+  root: z.string(),
   /** Git's name for the content: the same files give the same name. */
-  tree: string;
+  tree: z.string(),
   /** HEAD at that moment. Missing before the first commit, and outside git. */
-  commit?: string;
-}
+  commit: z.string().optional(),
+});
+export type Snapshot = z.infer<typeof snapshotSchema>;
 
-/** Where a worker is. */
-export interface WorkerLocation {
-  /** The folder in which it was first seen. */
-  start: string;
+export const workerLocationSchema = z.object({
+  /** The folder in which the worker was first seen. */
+  start: z.string(),
   /** That folder, in the worktree where it now works. */
-  folder: string;
+  folder: z.string(),
   /** Only its edits show that it has moved. */
-  byEdits?: boolean;
-}
+  byEdits: z.boolean().optional(),
+});
+export type WorkerLocation = z.infer<typeof workerLocationSchema>;
 
-export interface Hunk {
-  oldStart: number;
-  oldLines: number;
-  newStart: number;
-  newLines: number;
-  /** Each starts with a space, `+`, `-`, or `\` for git's remark on a missing line end. */
-  lines: string[];
-}
+/** Each line starts with a space, `+`, `-`, or `\` for git's remark on a missing line end. */
+export type Hunk = StructuredPatchHunk;
 
 export interface ChangedFile {
   /** From the top of the work tree, through any nested repository. */
