@@ -35,7 +35,10 @@ async function outcomeOf(kit: Kit, { id }: Plan): Promise<Plan['checks']> {
   const settings = await loadSettings(kit);
   const lead = { id, checks: settings.checks };
   if (lead.checks.length === 0) return undefined;
-  const outcome = await runChecks({ kit, settings, lead, task: undefined, mode: 'hierarchy' });
+  const outcome = await runChecks(kit, settings, {
+    commands: lead.checks,
+    journal: { mode: 'hierarchy', run: id },
+  });
   if (outcome.result === 'passed') return { result: 'passed' };
   return {
     result: 'failed',

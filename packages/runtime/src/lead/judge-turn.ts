@@ -51,7 +51,10 @@ const nameOfWork = (lead: Lead) => {
 /** A run's turn is checked before anyone is paid to read it. */
 async function checkFirst({ kit, settings, lead, commit }: TurnContext) {
   kit.progress(`Checks: ${oneLine(lead.checks.join('; '), 200)}`);
-  const checks = await runChecks({ kit, settings, lead, task: activeTask(lead)?.id });
+  const checks = await runChecks(kit, settings, {
+    commands: lead.checks,
+    journal: { mode: 'lead', run: lead.id, task: activeTask(lead)?.id },
+  });
   await commit((step) => {
     step.lead.lastCheck = describeChecks(checks, nameOfWork(step.lead));
     keepChecks(step, { ...factsOf(settings), checks });
@@ -141,7 +144,10 @@ async function findFacts({ kit, settings, lead, open }: TurnContext, finishing: 
   }
   const isChecked = finishing && lead.checks.length > 0;
   const checks = isChecked
-    ? await runChecks({ kit, settings, lead, task: open.verdict?.task })
+    ? await runChecks(kit, settings, {
+        commands: lead.checks,
+        journal: { mode: 'lead', run: lead.id, task: open.verdict?.task },
+      })
     : undefined;
   const flags = finishing ? await weakenedTests(kit, settings, lead) : undefined;
   const now = activeTask(lead) && (await snapshotIfAble(kit, settings));

@@ -235,7 +235,10 @@ export async function checkTree(
   task?: number,
 ): Promise<CheckOutcome | undefined> {
   if (lead.checks.length === 0) return undefined;
-  const outcome = await runChecks({ kit: { ...kit, cwd: lead.run.folder }, settings, lead, task });
+  const outcome = await runChecks({ ...kit, cwd: lead.run.folder }, settings, {
+    commands: lead.checks,
+    journal: { mode: 'lead', run: lead.id, task },
+  });
   kit.signal.throwIfAborted();
   return outcome;
 }

@@ -1,7 +1,6 @@
 import { fenced, formatDuration, keepEnds, oneLine } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { CheckOutcome, Lead } from '../lead/state.js';
+import * as z from 'zod';
 import { git } from '../system/git.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -12,14 +11,30 @@ import type { Snapshot } from './changed-files.js';
 import { snapshotIfAble } from './follow.js';
 import { cleanOutput } from './tool-calls.js';
 
-interface Checking {
-  kit: Kit;
-  settings: Settings;
-  lead: Pick<Lead, 'id' | 'checks'>;
-  /** For the journal, where the caller is no lead. */
-  mode?: string;
-  task: number | undefined;
+/** `unstable`: the commands passed, but the tree kept changing under them. */
+export const checkResultSchema = z.union([
+  z.object({ result: z.literal('passed'), tree: z.string().optional() }),
+  z.object({
+    result: z.enum(['failed', 'unstable']),
+    command: z.string(),
+    summary: z.string(),
+    output: z.string(),
+  }),
+]);
+
+export type CheckResult = z.infer<typeof checkResultSchema>;
+export type FailedCheck = Exclude<CheckResult, { result: 'passed' }>;
+
+export interface CheckRequest {
+  commands: readonly string[];
+  /** Whose checks these are. */
+  journal: { mode: 'lead' | 'hierarchy'; run: string; task?: number };
+  /** Runs one shell script. By default it runs in `kit.cwd`, as the user. */
+  runCheck?: (script: string, timeoutMs: number) => Promise<RunResult>;
 }
+
+/** Characters that are kept of a failed check's output. */
+export const checkOutputLimit = 4000;
 
 function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): string {
   if (ending === 'timeout') return `did not end within ${formatDuration(timeoutMs)}`;
@@ -30,37 +45,44 @@ function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): 
 
 /** Runs the commands in order, and returns the first failure. */
 async function runOnce(
-  { kit, settings, lead, task, mode = 'lead' }: Checking,
+  kit: Kit,
+  settings: Settings,
+  request: CheckRequest,
   tree: string | undefined,
-) {
+): Promise<FailedCheck | undefined> {
+  const {
+    commands,
+    journal,
+    runCheck = (script, timeoutMs) => runProcess(kit, script, [], { shell: true, timeoutMs }),
+  } = request;
   const timeoutMs = settings['lead.checkTimeoutSeconds'] * 1000;
-  for (const line of lead.checks) {
+  for (const line of commands) {
     const started = performance.now();
     // As in CI, a script of several lines fails at its first failing line.
     const script = line.includes('\n') ? `set -e\n${line}` : line;
-    const run = await runProcess(kit, script, [], { shell: true, timeoutMs });
+    const run = await runCheck(script, timeoutMs);
     const durationMs = Math.round(performance.now() - started);
     const passed = run.exitCode === 0;
     const command = await redact(kit, line);
     const summary = summaryOf(run, timeoutMs);
     const whole = passed ? '' : await cleanOutput(kit, settings, run);
-    const output = keepEnds(whole, leadRules.limits.checkOutput);
+    const output = keepEnds(whole, checkOutputLimit);
     if (run.ending !== 'cancelled') {
       const { exitCode, ending } = run;
       await record(kit, {
-        mode,
-        run: lead.id,
+        mode: journal.mode,
+        run: journal.run,
         event: passed ? 'check_passed' : 'check_failed',
         text: `${oneLine(command, 200)} ${summary}`,
-        data: { command, task, tree, exitCode, ending, durationMs, output },
+        data: { command, task: journal.task, tree, exitCode, ending, durationMs, output },
       });
     }
-    if (!passed) return { result: 'failed' as const, command, summary, output };
+    if (!passed) return { result: 'failed', command, summary, output };
   }
   return undefined;
 }
 
-async function changesTrackedFile({ kit, settings }: Checking, before: Snapshot, after: Snapshot) {
+async function changesTrackedFile(kit: Kit, settings: Settings, before: Snapshot, after: Snapshot) {
   const { files } = await changeBetween(kit, settings, before, after);
   const listing = await git(kit, ['ls-files', '-z', '--recurse-submodules']);
   const tracked = new Set(listing.ok ? String(listing.stdout).split('\0') : []);
@@ -71,28 +93,36 @@ async function changesTrackedFile({ kit, settings }: Checking, before: Snapshot,
  * A pass counts only for the tree that it ran on, so a tree that changed meanwhile is checked
  * again. The second run forgives untracked files, since checks often write their own reports.
  */
-export async function runChecks(checking: Checking): Promise<CheckOutcome> {
-  const { kit, settings, lead } = checking;
+export async function runChecks(
+  kit: Kit,
+  settings: Settings,
+  request: CheckRequest,
+): Promise<CheckResult> {
   let before = await snapshotIfAble(kit, settings);
   for (const isSecond of [false, true]) {
-    const failure = await runOnce(checking, before?.tree);
+    const failure = await runOnce(kit, settings, request, before?.tree);
     if (failure) return failure;
     const after = await snapshotIfAble(kit, settings);
     const stands =
       after?.tree === before?.tree ||
-      (isSecond && before && after && !(await changesTrackedFile(checking, before, after)));
+      (isSecond && before && after && !(await changesTrackedFile(kit, settings, before, after)));
     if (stands) return { result: 'passed', tree: after?.tree };
     before = after;
   }
   const summary =
     'passed, but tracked files changed while it ran, twice, so the pass does not count';
-  const command = await redact(kit, lead.checks.join(' && '));
+  const command = await redact(kit, request.commands.join(' && '));
   return { result: 'unstable', command, summary, output: '' };
 }
 
+export const checkLine = ({ command, summary }: FailedCheck): string =>
+  `\`${oneLine(command, 200)}\` ${summary}`;
+
+export const checkReport = (check: FailedCheck): string =>
+  `${checkLine(check)}:\n${fenced(check.output)}`;
+
 /** For the advisor's next prompt. */
-export function describeChecks(outcome: CheckOutcome, subject: string): string {
-  if (outcome.result === 'passed') return `They passed for ${subject}.`;
-  const { command, summary, output } = outcome;
-  return `For ${subject}, \`${oneLine(command, 200)}\` ${summary}:\n${fenced(output)}`;
-}
+export const describeChecks = (checks: CheckResult, subject: string): string =>
+  checks.result === 'passed'
+    ? `They passed for ${subject}.`
+    : `For ${subject}, ${checkReport(checks)}`;

@@ -28,7 +28,10 @@ test('a worktree inside the project has the same denied paths', async () => {
 
 test('a check that searches the project quotes no denied file', async () => {
   const lead = { id: 'lead', checks: ['! git grep -n TODO'] };
-  const { output } = await runChecks({ kit: setUp().kit, settings, lead });
+  const { output } = await runChecks(setUp().kit, settings, {
+    commands: lead.checks,
+    journal: { mode: 'lead', run: lead.id },
+  });
   expect(output).toBe('private/a.txt: (withheld: a denied path)\nsrc/a.ts:1:TODO mine');
 });
 

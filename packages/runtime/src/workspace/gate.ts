@@ -1,19 +1,107 @@
+// What stands between "finished" and done, for a lead, a run and a hierarchy alike: the user's
+// checks, weakened tests and the advisor's notes. `inspectWork` gathers, and `judgeWork` decides.
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import { changeBetween } from './change.js';
 import type { Snapshot } from './changed-files.js';
+import { type CheckRequest, type CheckResult, type FailedCheck, runChecks } from './checks.js';
+import { progressSince } from './follow.js';
 import { findWeakenedTests, type TestFlag } from './weakened-tests.js';
 
 const wholeFiles = { context: 1_000_000 };
 
-/** How the tests ask for less in `to` than in `from`, redacted. */
+/** How the tests, or the check `commands`, ask for less in `to` than in `from`. Redacted. */
 export async function weakenedBetween(
   kit: Kit,
   settings: Settings,
   from: Snapshot | undefined,
   to: Snapshot,
+  commands: readonly string[] = settings.checks,
 ): Promise<TestFlag[]> {
-  const flags = findWeakenedTests(await changeBetween(kit, settings, from, to, wholeFiles));
+  const change = await changeBetween(kit, settings, from, to, wholeFiles);
+  const flags = findWeakenedTests(change, commands);
   return Promise.all(flags.map(async (it) => ({ ...it, detail: await redact(kit, it.detail) })));
+}
+
+/** Runs the checks, if there are any, and compares the tests in the work tree with `base`. */
+export async function inspectWork(
+  kit: Kit,
+  settings: Settings,
+  { base, ...request }: CheckRequest & { base: Snapshot | undefined },
+): Promise<{ checks?: CheckResult; weakened: TestFlag[] }> {
+  const { commands } = request;
+  const checks = commands.length > 0 ? await runChecks(kit, settings, request) : undefined;
+  if (!base) return { checks, weakened: [] };
+  const { from, now } = await progressSince(kit, settings, base);
+  if (!from || !now) return { checks, weakened: [notCompared] };
+  return { checks, weakened: await weakenedBetween(kit, settings, from, now, commands) };
+}
+
+/** Stands in for the flags when there is a base and git cannot compare with it. */
+export const notCompared: TestFlag = {
+  id: 'unread-change',
+  kind: 'unread',
+  path: 'the whole change',
+  text: 'the changes could not be read, so no test was compared',
+  detail: 'git cannot compare the files with how they were at the start',
+};
+
+interface GateNote {
+  severity: string;
+  unfounded?: boolean;
+}
+
+/** A weakened test that the task calls for, in the words of whoever judges the work. */
+export interface Acceptance {
+  flag: string;
+  reason: string;
+}
+
+export type GateResult<Note> =
+  | { result: 'checks_failed'; check: FailedCheck }
+  | {
+      result: 'objections';
+      notes: Note[];
+      flags: TestFlag[];
+      /** False when there are only concerns, which the user may be left to weigh. */
+      blocking: boolean;
+      accepted: Acceptance[];
+    }
+  | { result: 'passed'; accepted: Acceptance[] };
+
+/** The notes that are worth a turn of the worker's. */
+export const seriousNotes = <Note extends GateNote>(notes: readonly Note[] = []): Note[] =>
+  notes.filter(({ severity, unfounded }) => severity !== 'nit' && !unfounded);
+
+/** An acceptance names a flag by its id. One that has no id stands for the file that it names. */
+function acceptanceOf(flag: TestFlag, all: readonly TestFlag[], accepts: readonly Acceptance[]) {
+  return accepts.find((it) => {
+    const named = all.filter(({ id }) => it.flag.toLowerCase().includes(id));
+    if (named.length > 0) return named.includes(flag);
+    // The whole path must stand there: "data.test.js" does not name "a.test.js".
+    const at = it.flag.indexOf(flag.path);
+    return at >= 0 && !/[\w/.-]/.test(it.flag.charAt(at - 1));
+  });
+}
+
+export function judgeWork<Note extends GateNote>(work: {
+  checks?: CheckResult;
+  weakened?: readonly TestFlag[];
+  notes?: readonly Note[];
+  accepts?: readonly Acceptance[];
+}): GateResult<Note> {
+  const { checks, weakened = [], accepts = [] } = work;
+  if (checks && checks.result !== 'passed') return { result: 'checks_failed', check: checks };
+  const flags: TestFlag[] = [];
+  const accepted: Acceptance[] = [];
+  for (const flag of weakened) {
+    const acceptance = acceptanceOf(flag, weakened, accepts);
+    if (acceptance) accepted.push({ flag: flag.text, reason: acceptance.reason });
+    else flags.push(flag);
+  }
+  const notes = seriousNotes(work.notes);
+  if (notes.length + flags.length === 0) return { result: 'passed', accepted };
+  const blocking = flags.length > 0 || notes.some(({ severity }) => severity === 'blocker');
+  return { result: 'objections', notes, flags, blocking, accepted };
 }

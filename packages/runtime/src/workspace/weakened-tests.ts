@@ -322,7 +322,7 @@ function findingsIn({ files }: Change): Finding[] {
 }
 
 /** The hunks of `change` should hold whole files: a test that they cut off is not seen. */
-export function findWeakenedTests(change: Change): TestFlag[] {
+export function findWeakenedTests(change: Change, _commands: readonly string[] = []): TestFlag[] {
   const groups = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findingsIn(change)) {
     const key = `${finding.kind} ${finding.path}`;
