@@ -71,6 +71,7 @@ recurring:
       timeout,
       tool_limit,
       bad_reply,
+      unreadable_reply,
       empty_reply,
       cut_reply,
       cut_prompt,

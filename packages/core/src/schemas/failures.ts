@@ -49,7 +49,7 @@ export const rulesSchema = z.strictObject({
     times: count,
     exceptModes: z.array(z.string()),
     restMinutes: z.strictObject({ first: count, longest: count }),
-    codes: z.array(code),
+    codes: z.array(z.string()),
   }),
   failures: z.record(
     code,

@@ -1,8 +1,20 @@
 import type { Pairing } from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
+import { fenced, keepEnds } from '@advisor-kit/core/text';
+import type { Usage } from '@advisor-kit/core/usage';
+import type { ZodType } from 'zod';
 import type { Kit } from '../system/kit.js';
-import { type AdvisorCall, type CallResult, callAdvisor } from './call.js';
+import { addCall } from './backend.js';
+import {
+  type Advisor,
+  type AdvisorCall,
+  type CallFailure,
+  type CallResult,
+  callAdvisor,
+} from './call.js';
 import { type AdvisorPreference, chooseAdvisor } from './choose.js';
+import { portableSchema, type ReplyFormat, readReply } from './reply.js';
+import { recordAnswer, recordFailure } from './track-record.js';
 
 /** Calls `first`, and then each model that the pairing offers in place of one that is closed. */
 export async function callWithFallback(
@@ -29,7 +41,7 @@ export async function callWithFallback(
 
 /**
  * For modes that keep no session: pairs and calls, and after a usage limit or a refused log-in
- * calls the next choice. `pairingNews` gives what the user should then hear.
+ * calls the next choice. `pairingNotice` gives what the user should then hear.
  */
 export async function askAdvisor(
   kit: Kit,
@@ -39,4 +51,96 @@ export async function askAdvisor(
   const first = await chooseAdvisor(kit, settings, call);
   const ask = (advisor: Pairing) => callAdvisor(kit, settings, advisor, call);
   return (await callWithFallback(kit, settings, call, first, ask)).result;
+}
+
+export interface Question<T>
+  extends Omit<AdvisorCall, 'session' | 'schema'>,
+    AdvisorPreference,
+    ReplyFormat<T> {
+  /** Asked in place of the one that the pairing would choose. */
+  advisor?: Advisor;
+  /** Hears of each reply that is turned down. */
+  onRefused?(fault: string, reply?: string): Promise<void>;
+  /** An advisor that reaches its limit of tool calls is asked once more, with no tools. */
+  retryWithoutTools?: boolean;
+}
+
+/** `usage` and `durationMs` cover both calls, where there were two. */
+export type Answer<T> = { advisor: Advisor; usage: Usage; durationMs: number } & (
+  | { ok: true; value: T }
+  | { ok: false; failure: CallFailure }
+);
+
+/** What was wrong with a reply, where the model could do better if it were told. */
+interface Refusal {
+  fault: string;
+  reply?: string;
+}
+
+const quotedCharacters = 8000;
+
+/** No conversation is kept, so the reply is quoted: a warning in it must not be lost. */
+const correctionFor = ({ fault, reply }: Refusal, schema: ZodType) =>
+  [
+    `Your last reply could not be used. ${fault}`,
+    ...(reply ? [`It was:\n${fenced(keepEnds(reply, quotedCharacters))}`] : []),
+    'Answer again, with one JSON object that holds all you have to say, and no other text.',
+    `It must fit this JSON Schema: ${JSON.stringify(portableSchema(schema))}`,
+  ].join('\n');
+
+async function askOnce<T>(
+  kit: Kit,
+  settings: Settings,
+  question: Question<T>,
+  changes?: Pick<AdvisorCall, 'prompt' | 'tools'>,
+): Promise<{ answer: Answer<T>; refusal?: Refusal }> {
+  const call = { ...question, ...changes };
+  const result = question.advisor
+    ? await callAdvisor(kit, settings, question.advisor, call)
+    : await askAdvisor(kit, settings, call);
+  if (!result.ok) {
+    const { code, message, resetsAt } = result.failure;
+    const mayRetry =
+      code === 'empty_reply' || (code === 'tool_limit' && question.retryWithoutTools);
+    return { answer: result, refusal: mayRetry && !resetsAt ? { fault: message } : undefined };
+  }
+  const { text, ...made } = result;
+  const reading = readReply(question, text, `${question.brief}\n${question.prompt}`);
+  if ('value' in reading) return { answer: { ...made, value: reading.value } };
+  const failure = {
+    code: 'unreadable_reply',
+    message: `The advisor's reply cannot be read. ${reading.fault}`,
+    remedy: 'Ask again, or choose another model with --model or `advisor config set model`.',
+  };
+  return { answer: { ...made, ok: false, failure }, refusal: { ...reading, reply: text } };
+}
+
+/**
+ * The one way to get a structured answer. It sends the schema, validates the reply, and asks once
+ * more if that fails. A second invalid reply is the failure `unreadable_reply`.
+ */
+export async function ask<T>(
+  kit: Kit,
+  settings: Settings,
+  question: Question<T>,
+): Promise<Answer<T>> {
+  let { answer, refusal } = await askOnce(kit, settings, question);
+  if (refusal) {
+    await question.onRefused?.(refusal.fault, refusal.reply);
+    const first = answer;
+    ({ answer, refusal } = await askOnce(kit, settings, question, {
+      prompt: `${question.prompt}\n\n${correctionFor(refusal, question.schema)}`,
+      tools: !first.ok && first.failure.code === 'tool_limit' ? 'none' : question.tools,
+    }));
+    const usage = addCall(first.usage, answer);
+    answer = { ...answer, usage, durationMs: first.durationMs + answer.durationMs };
+  }
+  if (answer.ok) await recordAnswer(kit, answer.advisor, question.mode);
+  if (answer.ok || !refusal) return answer;
+
+  await question.onRefused?.(refusal.fault, refusal.reply);
+  // `callAdvisor` has counted every other failure, and a reply that cannot be read costs as much.
+  if (question.byHand || answer.failure.code !== 'unreadable_reply') return answer;
+  const cooldown = await recordFailure(kit, answer.advisor, question.mode, answer.failure);
+  return { ...answer, failure: cooldown ?? answer.failure };
 }

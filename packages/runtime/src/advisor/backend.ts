@@ -1,4 +1,4 @@
-import { totalTokens, type Usage, unknownUsage } from '@advisor-kit/core';
+import { addUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core';
 import type { BackendId } from '@advisor-kit/core/pairing';
 import { failureRules } from '@advisor-kit/core/rules/failures';
 import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
@@ -85,3 +85,7 @@ export function failedCall(
   const free = failureRules.failures[failure.code].unbilled && totalTokens(usage) === 0;
   return { ok: false, failure, usage: free ? { ...usage, costUsd: 0 } : usage };
 }
+
+/** Adds a call to a total. A failure that reports no tokens must not make the total's cost unknown. */
+export const addCall = (total: Usage, call: { ok: boolean; usage: Usage }): Usage =>
+  call.ok || totalTokens(call.usage) > 0 ? addUsage(total, call.usage) : total;

@@ -206,13 +206,6 @@ describe('a failure that keeps coming back', () => {
     for (const byHand of [false, false, false, true, false, false, false]) await ask({ byHand });
     expect(model.requests).toHaveLength(7);
   });
-
-  test('includes replies that their mode cannot read', async () => {
-    const { ask, model, world } = await setUp(() => 'La la.');
-    for (let turn = 0; turn < 5; turn++) await ask({ isUsable: () => false });
-    expect(model.requests).toHaveLength(3);
-    expect(world.warnings).toEqual([expect.stringContaining('cannot be read')]);
-  });
 });
 
 describe("an endpoint's tools", () => {

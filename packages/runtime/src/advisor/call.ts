@@ -15,7 +15,6 @@ import {
 } from '@advisor-kit/core';
 import { composeBrief } from '@advisor-kit/core/advisor';
 import { backendIds, isDowngrade, type Pairing } from '@advisor-kit/core/pairing';
-import { withoutThinking } from '@advisor-kit/core/reply';
 import { failureRules } from '@advisor-kit/core/rules/failures';
 import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
@@ -29,7 +28,7 @@ import type { Backend, BackendRequest, BackendResult, BackendSession } from './b
 import { type CallAccount, type Reservation, reserveCall } from './budget.js';
 import { type Cause, cutPrompt, describeFailure, type Failure, refusedPart } from './failures.js';
 import { untilHalted } from './halt.js';
-import { portableSchema } from './reply.js';
+import { portableSchema, redactReply, withoutThinking } from './reply.js';
 import {
   cooldownsOf,
   downgradedUntil,
@@ -126,14 +125,14 @@ export async function wholeAnswer(
 ): Promise<BackendResult> {
   const result = await askUntilTaken(kit, route, backend, request);
   if (!result.ok) return result;
-  const { text, unfinished } = withoutThinking(result.text);
+  const text = withoutThinking(result.text);
   const causes: (Cause | false | undefined)[] = [
     cutPrompt(`${request.brief} ${request.prompt}`, result.usage),
-    unfinished && { code: 'cut_reply', detail: 'it was still thinking' },
+    text === undefined && { code: 'cut_reply', detail: 'it was still thinking' },
     !text && { code: 'empty_reply' },
   ];
   const cause = causes.find((it) => it);
-  if (!cause) return { ...result, text };
+  if (!cause) return { ...result, text: text ?? '' };
   const via = backendIds.find((id) => id === route.via) ?? { name: route.model };
   return { ok: false, usage: result.usage, failure: describeFailure(via, cause) };
 }
@@ -248,15 +247,6 @@ async function failureOf(
   );
 }
 
-/** A reply that its mode cannot read has cost as much as any other. */
-async function recordReply(kit: Kit, advisor: Advisor, call: AdvisorCall, text: string) {
-  if (call.isUsable?.(text) ?? true) return recordAnswer(kit, advisor, call.mode);
-  const { remedy } = describeFailure('api', { code: 'empty_reply' });
-  const problem = { code: 'bad_reply', message: 'Its replies cannot be read.', remedy };
-  const rest = !call.byHand && (await recordFailure(kit, advisor, call.mode, problem));
-  if (rest) kit.warn(`${rest.message} ${rest.remedy}`);
-}
-
 /** A provider that answers with a lesser model has usually reached a limit on the better one. */
 async function whoAnswered(
   kit: Kit,
@@ -312,8 +302,9 @@ async function attempt(
     };
 
   const { model, ...answer } = result;
-  const text = await redact(kit, answer.text);
-  await recordReply(kit, advisor, call, text);
+  const text = await (call.schema ? redactReply : redact)(kit, answer.text);
+  // Whether a structured reply counts as an answer is known only once `ask` has read it.
+  if (!call.schema) await recordAnswer(kit, advisor, call.mode);
   return { ...answer, ...made, text, advisor: await whoAnswered(kit, advisor, model) };
 }
 
