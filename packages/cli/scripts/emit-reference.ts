@@ -4,9 +4,8 @@ import { resolve } from 'node:path';
 import { agentOf } from '@advisor-kit/core/agents';
 import type { Mode } from '@advisor-kit/core/schemas/agents';
 import { settingKeys, settingOf } from '@advisor-kit/core/settings';
-import { createKit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/system/operation';
-import { hosts } from '../src/adapters.js';
+import { createCliKit, hosts } from '../src/adapters.js';
 import { allOperations } from '../src/commands.js';
 import { type Field, fieldsOf, flagUsage, helpOf, placeholderOf } from '../src/flags.js';
 import { flagOf } from '../src/invoke.js';
@@ -112,7 +111,7 @@ function fill(page: string, content: string): void {
   writeFileSync(page, `${written}${marker}\n\n${content}\n`);
 }
 
-const kit = createKit({ command: [resolve('packages/cli/bin/advisor.js')] });
+const kit = createCliKit({ command: [resolve('packages/cli/bin/advisor.js')] });
 const operations = (await allOperations(kit)).filter(({ internal }) => !internal);
 fill('docs/reference/commands.md', commandSections(operations));
 fill('docs/reference/configuration.md', settingsLists());

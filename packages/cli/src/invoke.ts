@@ -2,11 +2,10 @@
 import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/pairing';
 import type { Kit } from '@advisor-kit/runtime';
-import type { Operation } from '@advisor-kit/runtime/system/operation';
+import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
 import { findAdapter } from './adapters.js';
 
-export const flagOf = (field: string): string =>
-  `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+export { flagOf };
 
 async function keepToUsersBackend(operation: Operation, { via, model }: Choice, kit: Kit) {
   if (kit.caller === 'user' || !('via' in operation.input.shape) || !(via || model)) return;

@@ -1,13 +1,5 @@
 // Adds a host to a copy of the source in the way that docs/contributing/adding-a-host.md says, and no other.
-import {
-  cpSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -49,14 +41,9 @@ beforeAll(async () => {
     'packages/adapter-acme/node_modules',
   );
 
-  // One package, one YAML file and one line in the registry.
+  // One package and one YAML file.
   cpSync(join(acme, 'adapter-acme'), inCopy('packages/adapter-acme'), { recursive: true });
   cpSync(join(acme, 'acme.yaml'), inCopy('packages/core/rules/agents/acme.yaml'));
-  const registry = inCopy('packages/cli/src/adapters.ts');
-  writeFileSync(
-    registry,
-    readFileSync(registry, 'utf8').replace('const hosts = [', "$&\n  'acme',"),
-  );
 
   await runScript('core', 'generate');
   await Promise.all([runScript('cli', 'build'), runScript('adapter-acme', 'build')]);

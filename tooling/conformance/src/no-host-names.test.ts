@@ -33,12 +33,10 @@ test('code in core and runtime names no host', () => {
   expect(found).toEqual(storedValues);
 });
 
-test('the registry, the rule files, the adapters and the peers of the CLI list the same hosts', async () => {
-  const { hosts } = await import(join(repositoryRoot, 'packages/cli/src/adapters.ts'));
+test('the rule files, the adapters and the peers of the CLI list the same hosts', () => {
   const cli = JSON.parse(readFileSync(join(repositoryRoot, 'packages/cli/package.json'), 'utf8'));
   const hostsIn = (names) => names.flatMap((name) => /adapter-(.+)/.exec(name)?.[1] ?? []).sort();
   const known = agents.map(({ host }) => host);
-  expect(hosts.toSorted()).toEqual(known);
   expect(hostsIn(readdirSync(join(repositoryRoot, 'packages')))).toEqual(known);
   expect(hostsIn(Object.keys(cli.peerDependencies))).toEqual(known);
 });

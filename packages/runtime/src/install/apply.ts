@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readlink, rm, rmdir, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { rm, rmdir, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { Edit, FileEdit } from '../agents/adapter.js';
-import { digest } from '../system/files.js';
+import { digest, missingFolders, writeWholeFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { describeParseError, loadFormat, readExactly, unusable } from './config-file.js';
@@ -113,21 +113,6 @@ export async function prepare(kit: Kit, owner: string, edits: readonly Edit[]): 
 export const listInstalled = async (kit: Kit): Promise<string[]> =>
   (await receipts.list(kit)).map(({ owner }) => owner);
 
-function missingFolders(path: string): string[] {
-  const folder = dirname(path);
-  return existsSync(folder) ? [] : [...missingFolders(folder), folder];
-}
-
-async function write({ path, before, after, executable }: Step): Promise<void> {
-  if (after === undefined) return rm(path, { force: true });
-  const { default: writeAtomically } = await import('write-file-atomic');
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  // The library follows a link only when its target exists.
-  const link = before === undefined ? await readlink(path).catch(() => path) : path;
-  const mode = executable ? 0o700 : before === undefined ? 0o600 : undefined;
-  await writeAtomically(resolve(dirname(path), link), after, mode ? { mode } : {});
-}
-
 /** Covers the old state and the new, so that a run that is cut short can be finished or undone. */
 function bothStates({ receipt, steps }: Prepared): FileRecord[] {
   return steps.flatMap(({ path, record, action }): FileRecord[] => {
@@ -146,11 +131,14 @@ export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<
   return withLock(kit, 'install', async () => {
     const prepared = await prepare(kit, owner, edits);
     const due = prepared.steps.filter(({ action }) => action && action !== 'keep');
-    const made = due.flatMap(({ path }) => missingFolders(path));
+    const made = due.flatMap(({ path }) => missingFolders(dirname(path)));
     const folders = [...new Set([...(prepared.receipt?.folders ?? []), ...made])];
     await receipts.update(kit, owner, () => ({ owner, folders, files: bothStates(prepared) }));
 
-    for (const step of due) await write(step);
+    for (const { path, after, executable } of due) {
+      if (after === undefined) await rm(path, { force: true });
+      else await writeWholeFile(path, after, executable ? 0o700 : undefined);
+    }
     // Python caches the modules of a plugin beside them.
     for (const { path } of due.filter((it) => it.after === undefined && it.path.endsWith('.py'))) {
       await rm(join(dirname(path), '__pycache__'), { recursive: true, force: true });

@@ -7,6 +7,7 @@ import type { ZodType } from 'zod';
 import { safeName, unlessMissing, writePrivateFile } from './files.js';
 import type { Kit } from './kit.js';
 import { withLock } from './lock.js';
+import { fieldsOf, type Migrations } from './migrations/migration.js';
 
 type StoreKit = Pick<Kit, 'home' | 'warn'>;
 
@@ -15,8 +16,8 @@ export interface DocumentFormat<T> {
   name: string;
   version: number;
   schema: ZodType<T>;
-  /** `migrations[n]` turns the data of version n into that of version n + 1. */
-  migrations?: Record<number, (data: unknown) => unknown>;
+  /** From `./migrations/NAME.ts`. */
+  migrations?: Migrations;
 }
 
 export interface Documents<T> {
@@ -59,7 +60,7 @@ function decode<T>(format: DocumentFormat<T>, path: string, text: string): T | t
   for (let version = stored.version; version < format.version; version++) {
     const migrate = format.migrations?.[version];
     if (!migrate) return damaged;
-    data = migrate(data);
+    data = migrate(fieldsOf(data));
   }
   const result = format.schema.safeParse(data);
   return result.success ? result.data : damaged;

@@ -21,7 +21,7 @@ export interface Kit {
   command: readonly string[];
   /** Standard output is kept for one JSON object, so nothing may prompt or draw there. */
   json?: boolean;
-  /** The registry of adapters, which the CLI fills. Read it with `adapterOf`. */
+  /** The registry of adapters, which the CLI fills. Read it with `findAdapter`. */
   loadAdapter?(host: string): Promise<unknown>;
   /** Runs an `advisor` command in this process, for a host whose own commands stand for the CLI's. */
   execute?(args: string[], kit: Kit): Promise<{ text: string }>;

@@ -1,17 +1,9 @@
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCodeOf, stoppedByRule } from '@advisor-kit/core';
-import { safeName } from './files.js';
+import { makePrivateFolder, safeName } from './files.js';
 import type { Kit } from './kit.js';
 
 /** A process id with enough beside it to tell the process from a later one with the same id. */
@@ -106,7 +98,7 @@ export async function tryLock(kit: Home, name: string): Promise<Lock | undefined
   const { pid, birth } = identifyProcess();
   const file = `${pid}-${birth}-${Math.random().toString(36).slice(2)}`;
   const staging = join(dirname(path), `.${file}`);
-  mkdirSync(staging, { recursive: true, mode: 0o700 });
+  makePrivateFolder(staging);
   writeFileSync(join(staging, file), '', { mode: 0o600 });
   try {
     renameSync(staging, path);

@@ -39,3 +39,7 @@ export function defineOperation<Input extends z.ZodObject, Output extends object
 ): Operation {
   return operation as unknown as Operation;
 }
+
+/** The flag of an input field: `--dry-run` for `dryRun`. */
+export const flagOf = (field: string): string =>
+  `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
