@@ -70,7 +70,7 @@ async function keepHold(
     event: hold ? 'hold' : 'let_through',
     run: lead ?? session,
     text: `${id}: ${reason}`,
-    data: { id, kind, command: made.command },
+    data: { id, kind, reason, command: made.command },
   });
   return hold;
 }

@@ -1,6 +1,5 @@
 // What the guard stores: whether it is on outside leads, and the commands that it has held.
 import { badInput, formatLocalTime, oneLine, stoppedByRule } from '@advisor-kit/core';
-import { storageRules } from '@advisor-kit/core/rules/storage';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
@@ -32,7 +31,9 @@ const guardSwitch = defineDocuments({
 });
 const holdList = defineDocuments({ name: 'guard-holds', version: 1, schema: z.array(holdSchema) });
 const everywhere = 'all';
-const { keepHours, keepHolds } = storageRules.guardHolds;
+/** How long a blocked command can still be allowed. */
+const keepHours = 72;
+const keepHolds = 200;
 const shownHolds = 5;
 
 const recent = (kit: Kit, holds: BlockedCommand[] = []) =>

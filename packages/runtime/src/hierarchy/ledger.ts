@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { badInput, oneLine } from '@advisor-kit/core';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
+import type { PlanEventName } from '../system/events.js';
 import { digest, unlessMissing } from '../system/files.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -125,7 +126,7 @@ export async function requirePlan(kit: Kit, id?: string): Promise<Plan> {
 export const recordPlanEvent = (
   kit: Kit,
   plan: Pick<Plan, 'id'>,
-  event: string,
+  event: PlanEventName,
   text: string,
   data?: Record<string, unknown>,
 ) => record(kit, { mode: 'hierarchy', event, run: plan.id, text, data });

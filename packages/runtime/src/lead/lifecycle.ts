@@ -23,6 +23,7 @@ import {
   readConversation,
   unknownHost,
 } from '../session/store.js';
+import type { LeadEvent } from '../system/events.js';
 import { unlessMissing } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
@@ -43,7 +44,6 @@ import {
   end,
   formatLimit,
   isActive,
-  type LeadEvent,
   type LeadStep,
   limitNames,
   limitsOf,

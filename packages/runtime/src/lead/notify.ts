@@ -1,11 +1,11 @@
 import { messageOf, oneLine, plural } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
+import type { LeadEvent } from '../system/events.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import { loadUserSettings } from '../system/settings.js';
 import type { Lead } from './state.js';
-import type { LeadEvent } from './step.js';
 
 type Notified = Pick<Lead, 'id' | 'cwd' | 'tasks'>;
 
@@ -21,7 +21,7 @@ const halts = new Set(['hold', 'done', 'stopped']);
 
 /** A hold on parked tasks repeats their questions, and each of those has had its own notice. */
 function withoutQuestions(event: LeadEvent, { tasks }: Notified): LeadEvent {
-  if (event.data?.cause !== 'parked') return event;
+  if (event.event !== 'hold' || event.data.cause !== 'parked') return event;
   const parked = tasks.filter(({ state }) => state === 'parked');
   return { ...event, text: `Nothing else can move: ${plural(parked.length, 'task')} parked.` };
 }

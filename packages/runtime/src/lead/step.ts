@@ -1,16 +1,11 @@
 import { formatDollars, oneLine, plural, type Spend } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Settings } from '@advisor-kit/core/settings';
+import type { LeadEvent, LeadEventArguments } from '../system/events.js';
 import type { Lead, Limits, Message, NewHold, StoredConversation } from './state.js';
 
 // A step edits a private copy of the stored state and lists what happened. The runtime stores the
 // copy in one write, then journals the events.
-
-export interface LeadEvent {
-  event: string;
-  text: string;
-  data?: Record<string, unknown>;
-}
 
 export interface Step {
   stored: StoredConversation;
@@ -33,8 +28,8 @@ export function withLead(step: Step): LeadStep | undefined {
 export const resumeCommand = ({ run }: Pick<Lead, 'run'>): string =>
   run ? 'advisor run --resume' : 'advisor lead resume';
 
-export function addEvent(step: Step, event: string, text: string, data?: LeadEvent['data']): void {
-  step.events.push({ event, text, data });
+export function addEvent(step: Step, ...[event, text, data]: LeadEventArguments): void {
+  step.events.push({ event, text, data } as LeadEvent);
 }
 
 export const minutesAfter = (now: Date, minutes: number): string =>

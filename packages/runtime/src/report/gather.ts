@@ -78,17 +78,17 @@ function summed(lines: SpendLine[], covers: string): Report['spend'] {
   return { lines: merged, total: totalSpend(merged), covers };
 }
 
-function callOf({ mode, event, data = {} }: JournalEntry): SpendLine[] {
-  // A call that a cap or a known outage kept from being made took no time.
-  if (event !== 'call' && !(event === 'call_failed' && data.durationMs)) return [];
-  const amount = (name: string) => Number(data[name]) || 0;
+function callOf(entry: JournalEntry): SpendLine[] {
+  if (entry.event !== 'call' && !(entry.event === 'call_failed' && entry.data.durationMs > 0))
+    return [];
+  const { model, fallback = false, inputTokens, outputTokens, costUsd } = entry.data;
   const spend = {
     calls: 1,
-    tokens: amount('inputTokens') + amount('outputTokens'),
-    dollars: amount('costUsd'),
-    unpricedCalls: typeof data.costUsd === 'number' ? 0 : 1,
+    tokens: inputTokens + outputTokens,
+    dollars: costUsd ?? 0,
+    unpricedCalls: costUsd === null ? 1 : 0,
   };
-  return [{ mode, model: String(data.model), fallback: data.fallback === true, spend }];
+  return [{ mode: entry.mode, model, fallback, spend }];
 }
 
 /** The lead's ledger also counts calls that a crash cut short. Other modes' ledgers outlast the run. */

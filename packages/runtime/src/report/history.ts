@@ -15,7 +15,7 @@ import {
 } from './report.js';
 
 const fieldOf = ({ data }: JournalEntry, name: string): string | undefined =>
-  ['string', 'number'].includes(typeof data?.[name]) ? String(data?.[name]) : undefined;
+  (data as Record<string, string | number> | undefined)?.[name]?.toString();
 
 function newest<T>(entries: JournalEntry[], read: (entry: JournalEntry) => T): Newest<T> {
   return { items: entries.slice(-reportRules.rows.file).map(read), total: entries.length };
@@ -96,7 +96,7 @@ const isEvent = ({ mode, event }: JournalEntry) =>
 /** The report of a run tells these with their tasks. */
 export const isToldWithTask = ({ mode, event, data }: JournalEntry): boolean =>
   (mode === 'lead' && /^task_(?!escalated|removed)|^tasks_added/.test(event)) ||
-  (mode === 'lead' && event === 'hold' && data?.cause === 'parked') ||
+  (mode === 'lead' && event === 'hold' && data.cause === 'parked') ||
   (mode === 'guard' && event === 'hold') ||
   (mode === 'watch' && ['signal', 'note', 'no_note'].includes(event));
 
@@ -170,12 +170,12 @@ function workOn(task: LedTask, entries: JournalEntry[], refs: Map<string, string
   const { commit, files = [], fileCount = 0, notes = [], accepted = [], gaps = [], spend } = task;
   const told = (mode: string, event: string) =>
     entries.filter((it) => it.mode === mode && it.event === event);
-  const sentBack = told('lead', 'task_returned')
-    .flatMap(({ data }) => (Array.isArray(data?.flags) ? data.flags.map(String) : []))
+  const sentBack = entries
+    .flatMap((it) => (it.event === 'task_returned' ? it.data.flags : []))
     .filter((flag) => !accepted.some((it) => it.flag === flag));
   const holds = told('guard', 'hold').map((entry): [string, TaskWork['holds'][number]] => {
     const id = fieldOf(entry, 'id') ?? '';
-    const reason = entry.text.replace(`${id}: `, '');
+    const reason = fieldOf(entry, 'reason') ?? '';
     return [id, { id, command: fieldOf(entry, 'command') ?? '', reason }];
   });
   const committed = told('lead', 'task_committed').at(-1);

@@ -24,7 +24,13 @@ import type { Lead } from '../lead/state.js';
 import { formatLimits } from '../lead/step.js';
 import { isUnfinished } from '../lead/tasks.js';
 import { findLead, type LeadView } from '../lead/view.js';
-import { type JournalEntry, listSegments, readJournal, segmentPath } from '../system/journal.js';
+import {
+  type JournalEntry,
+  lastSequenceNumber,
+  listSegments,
+  readJournal,
+  segmentPath,
+} from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { stampOf } from '../system/poll.js';
 import { findProgram } from '../system/process.js';
@@ -201,8 +207,7 @@ export function renderOutcome({
 type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'dim';
 type Mark = [sign: string, colour: Colour];
 
-const marks: Record<string, Mark> = {
-  task_active: ['▸', 'cyan'],
+const marks: Partial<Record<JournalEntry['event'], Mark>> = {
   task_committed: ['✓', 'green'],
   task_unchanged: ['=', 'yellow'],
   task_parked: ['■', 'yellow'],
@@ -226,33 +231,31 @@ const frameMs = 250;
 const looksForSpend = 8;
 const barCells = 24;
 
-function lineOf({ mode, event, text, data = {} }: JournalEntry): [Mark, string] | undefined {
-  const mark = marks[event];
-  if (event === 'task_active' && mark) return [mark, `Task ${data.task}: ${data.title}`];
-  if (mark) return [mark, text];
-  // A hold that does not lift by itself ends the run, whose last lines give it.
-  if (event === 'hold' && mode === 'lead') return data.until ? [['…', 'yellow'], text] : undefined;
+function lineOf(entry: JournalEntry): [Mark, string] | undefined {
+  const { mode, event, text, task, data } = entry;
+  if (event === 'task_active') return [['▸', 'cyan'], `Task ${task}: ${data.title}`];
+  if (mode === 'guard') return [['⊘', 'red'], `Guard: ${text}`];
+  if (mode === 'watch' && event === 'note') return [['»', 'yellow'], `Watch: ${text}`];
+  // A wait that does not end by itself ends the run, whose last lines give the reason.
+  if (event === 'hold' && data.until) return [['…', 'yellow'], text];
   if (event === 'decision' && data.text && data.action !== 'park')
     return [['»', 'dim'], `Advisor: ${data.text}`];
-  if (mode === 'watch' && event === 'note') return [['»', 'yellow'], `Watch: ${text}`];
-  return mode === 'guard' && event !== 'call' ? [['⊘', 'red'], `Guard: ${text}`] : undefined;
+  const mark = marks[event];
+  return mark && [mark, text];
 }
 
 /** Each call gives the run's entries since the last. The worker's hooks write some of them. */
-function followJournal(kit: Kit, run: string): () => Promise<JournalEntry[]> {
-  let since = kit.now().toISOString();
-  let seenAtSince = 0;
+async function followJournal(kit: Kit, run: string): Promise<() => Promise<JournalEntry[]>> {
+  let after = await lastSequenceNumber(kit);
   let stamp = '';
   return async () => {
     const [newest = 1] = await listSegments(kit);
     const before = stamp;
     stamp = stampOf([segmentPath(kit, newest)]);
     if (stamp === before) return [];
-    const entries = await readJournal({ ...kit, warn() {} }, { run, since });
-    const fresh = entries.slice(seenAtSince);
-    since = entries.at(-1)?.at ?? since;
-    seenAtSince = entries.filter(({ at }) => at === since).length;
-    return fresh;
+    const entries = await readJournal({ ...kit, warn() {} }, { run, after });
+    after = entries.at(-1)?.seq ?? after;
+    return entries;
   };
 }
 
@@ -326,8 +329,8 @@ export function openLiveView(kit: Kit) {
       if (text !== activity.text) activity = { text, since: Date.now() };
     },
     /** Shows what the journal gains from now on. */
-    follow(conversation: Conversation): void {
-      const newEntries = followJournal(kit, conversation.session);
+    async follow(conversation: Conversation): Promise<void> {
+      const newEntries = await followJournal(kit, conversation.session);
       let looks = 0;
       look = async () => {
         const entries = await newEntries();
@@ -450,7 +453,7 @@ export async function runInTerminal(
           notices,
         ),
       );
-      view.follow({ host: worker.adapter.host, session: lead.id });
+      await view.follow({ host: worker.adapter.host, session: lead.id });
     },
   };
   try {

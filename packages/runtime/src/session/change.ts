@@ -5,8 +5,9 @@ import { ledMarker } from '../guard/markers.js';
 import { restoredNotice } from '../lead/controls.js';
 import { notify } from '../lead/notify.js';
 import type { StoredConversation } from '../lead/state.js';
-import { isActive, type LeadEvent, type LeadStep, type Step, withLead } from '../lead/step.js';
+import { isActive, type LeadStep, type Step, withLead } from '../lead/step.js';
 import { markDelivered } from '../review/outbox.js';
+import type { LeadEvent } from '../system/events.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import {

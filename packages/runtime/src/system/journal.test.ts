@@ -1,8 +1,15 @@
 import { appendFileSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
-import { storageRules } from '@advisor-kit/core/rules/storage';
 import { useScratch } from '@advisor-kit/testkit/vitest';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { journalFolder, listSegments, readJournal, record, segmentPath } from './journal.js';
+import {
+  journalFolder,
+  journalLimits,
+  listSegments,
+  readJournal,
+  record,
+  segmentPath,
+} from './journal.js';
 import { createKit } from './kit.js';
 
 function setUp() {
@@ -27,7 +34,7 @@ test('redacts nested fields before it shortens them', async () => {
   await note('x', { data: { list: [{ deep: `${secret} ${'y '.repeat(9000)}` }] } });
   const [{ data }] = await readJournal(kit);
   expect(data.list[0].deep).toMatch(/^\[redacted\] y/);
-  expect(data.list[0].deep.length).toBeLessThanOrEqual(storageRules.journal.textLength);
+  expect(data.list[0].deep.length).toBeLessThanOrEqual(journalLimits.textLength);
 });
 
 test('half a line left by a crash costs no other entry, and is reported', async () => {
@@ -41,7 +48,7 @@ test('half a line left by a crash costs no other entry, and is reported', async 
 
 test('stays within its count of segments', async () => {
   const { kit, note, texts } = setUp();
-  const { segments, segmentBytes } = storageRules.journal;
+  const { segments, segmentBytes } = journalLimits;
   mkdirSync(journalFolder(kit), { recursive: true });
   for (let n = 1; n <= segments; n++) writeFileSync(segmentPath(kit, n), '');
   truncateSync(segmentPath(kit, segments), segmentBytes);
@@ -56,4 +63,52 @@ test('a journal that cannot be written warns instead of failing the work', async
   writeFileSync(kit.home, 'a file where the folder should be');
   await note('x');
   expect(warnings).toEqual([expect.stringContaining('could not be written')]);
+});
+
+const stored = { at: '2026-01-01T00:00:00.000Z', mode: 'lead', event: 'turn', project: '/p' };
+
+test('numbers entries in order, across writers, segments, damage and lines of an older release', async () => {
+  const { kit, note } = setUp();
+  await Promise.all(['a', 'b', 'c'].map((text) => note(text)));
+  appendFileSync(
+    segmentPath(kit, 1),
+    `${JSON.stringify({ version: 1, ...stored, text: 'old' })}\n`,
+  );
+  writeFileSync(segmentPath(kit, 2), '{"version":2,"seq":9');
+  await note('d', { data: { task: 7 }, attempt: 2 });
+  const numbers = async (query) => (await readJournal(kit, query)).map(({ seq }) => seq);
+  expect(await numbers()).toEqual([1, 2, 3, 0, 4]);
+  expect(await numbers({ after: 2 })).toEqual([3, 4]);
+  expect(await readJournal(kit, { limit: 1 })).toMatchObject([{ version: 2, task: 7, attempt: 2 }]);
+});
+
+test('a line of version 1 keeps every field, and gains the typed ones', async () => {
+  const { kit } = setUp();
+  const data = { id: 'g1', command: 'rm -r src', task: 3 };
+  const old = {
+    version: 1,
+    ...stored,
+    mode: 'guard',
+    event: 'hold',
+    text: 'g1: It loses work.',
+    data,
+  };
+  mkdirSync(journalFolder(kit), { recursive: true });
+  writeFileSync(segmentPath(kit, 1), JSON.stringify(old));
+  expect(await readJournal(kit)).toEqual([
+    { ...old, seq: 0, task: 3, data: { ...data, reason: 'It loses work.' } },
+  ]);
+});
+
+test('reads back any texts in order, whatever blank lines lie between them', async () => {
+  const { kit, texts } = setUp();
+  mkdirSync(journalFolder(kit), { recursive: true });
+  const lines = fc.array(fc.tuple(fc.string({ unit: 'binary' }), fc.nat(2)));
+  const property = fc.asyncProperty(lines, async (all) => {
+    const lineOf = ([text, blanks], index) =>
+      '\n'.repeat(blanks) + JSON.stringify({ version: 2, seq: index + 1, ...stored, text });
+    writeFileSync(segmentPath(kit, 1), all.map(lineOf).join('\n'));
+    expect(await texts()).toEqual(all.map(([text]) => text));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });

@@ -2,32 +2,34 @@ import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:f
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { keepEnds, messageOf, plural } from '@advisor-kit/core';
-import { storageRules } from '@advisor-kit/core/rules/storage';
+import type { JournalEvent } from './events.js';
 import { makePrivateFolder, unlessMissing } from './files.js';
 import type { Kit } from './kit.js';
 import { withLock } from './lock.js';
+import { journalEntryFromV1 } from './migrations/journal.js';
 import { projectRoot } from './project.js';
 import { redact } from './redaction.js';
 
-const journalVersion = 1;
+const journalVersion = 2;
+const newline = 10;
 
-export interface JournalEvent {
-  /** consult, lead, review, peer, hierarchy or install. */
-  mode: string;
-  /** What happened, in snake_case. */
-  event: string;
-  /** The task, lead or conversation that it belongs to. */
-  run?: string;
-  /** What `advisor log` shows. */
-  text: string;
-  data?: Record<string, unknown>;
-}
+export const journalLimits = {
+  segmentBytes: 4_000_000,
+  /** The oldest segment is deleted when a new one would pass this count. */
+  segments: 25,
+  /** Within one entry, a longer text keeps its two ends and a longer list its start. */
+  textLength: 8000,
+  listLength: 100,
+};
 
-export interface JournalEntry extends JournalEvent {
+export type JournalEntry = JournalEvent & {
+  /** The format that the line is stored in. An older line is migrated when it is read. */
   version: number;
+  /** Counts up from 1 across the whole journal. Lines of version 1 have 0. */
+  seq: number;
   at: string;
   project: string;
-}
+};
 
 export const journalFolder = (kit: Pick<Kit, 'home'>) => join(kit.home, 'journal');
 export const segmentPath = (kit: Pick<Kit, 'home'>, segment: number) =>
@@ -42,16 +44,21 @@ export async function listSegments(kit: Pick<Kit, 'home'>): Promise<number[]> {
     .sort((a, b) => b - a);
 }
 
-const { segmentBytes, segments, textLength, listLength } = storageRules.journal;
-const newline = 10;
-
-async function scrub(kit: Kit, value: unknown): Promise<unknown> {
-  if (typeof value === 'string') return keepEnds(await redact(kit, value), textLength);
-  if (Array.isArray(value)) {
-    return Promise.all(value.slice(0, listLength).map((item) => scrub(kit, item)));
+/** A copy of plain data in which every text is redacted, and then cut to the limits. */
+export async function redactAll<T>(
+  kit: Kit,
+  value: T,
+  limits?: { textLength: number; listLength: number },
+): Promise<T> {
+  if (typeof value === 'string') {
+    const text = await redact(kit, value);
+    return (limits ? keepEnds(text, limits.textLength) : text) as T;
   }
   if (typeof value !== 'object' || value === null) return value;
-  const pairs = Object.entries(value).map(async ([key, item]) => [key, await scrub(kit, item)]);
+  const inner = (item: unknown) => redactAll(kit, item, limits);
+  if (Array.isArray(value))
+    return (await Promise.all(value.slice(0, limits?.listLength).map(inner))) as T;
+  const pairs = Object.entries(value).map(async ([key, item]) => [key, await inner(item)]);
   return Object.fromEntries(await Promise.all(pairs));
 }
 
@@ -59,8 +66,9 @@ async function segmentWithRoom(kit: Kit): Promise<string> {
   const existing = await listSegments(kit);
   const [newest = 1] = existing;
   const size = (await unlessMissing(stat(segmentPath(kit, newest))))?.size ?? 0;
-  if (size < segmentBytes) return segmentPath(kit, newest);
-  for (const old of existing.slice(segments - 1)) await rm(segmentPath(kit, old), { force: true });
+  if (size < journalLimits.segmentBytes) return segmentPath(kit, newest);
+  for (const old of existing.slice(journalLimits.segments - 1))
+    await rm(segmentPath(kit, old), { force: true });
   return segmentPath(kit, newest + 1);
 }
 
@@ -79,13 +87,26 @@ function appendLine(path: string, line: string): void {
 /** Adds a redacted, bounded entry. A journal that cannot be written warns and stops nothing. */
 export async function record(kit: Kit, event: JournalEvent): Promise<void> {
   try {
-    const scrubbed = (await scrub(kit, { ...event, project: projectRoot(kit.cwd) })) as object;
-    const line = JSON.stringify({ version: journalVersion, at: kit.now(), ...scrubbed });
+    const task = event.task ?? (event.data && 'task' in event.data ? event.data.task : undefined);
+    const fields = await redactAll(
+      kit,
+      { ...event, task, project: projectRoot(kit.cwd) },
+      journalLimits,
+    );
     await makePrivateFolder(journalFolder(kit));
-    await withLock(kit, 'journal', async () => appendLine(await segmentWithRoom(kit), line));
+    await withLock(kit, 'journal', async () => {
+      const seq = (await lastSequenceNumber(kit)) + 1;
+      const entry = { version: journalVersion, seq, at: kit.now(), ...fields };
+      appendLine(await segmentWithRoom(kit), JSON.stringify(entry));
+    });
   } catch (error) {
     kit.warn(`The journal in ${journalFolder(kit)} could not be written: ${messageOf(error)}`);
   }
+}
+
+export async function lastSequenceNumber({ home }: Pick<Kit, 'home'>): Promise<number> {
+  const [last] = await readJournal({ home, warn() {} }, { after: 0, limit: 1 });
+  return last?.seq ?? 0;
 }
 
 export interface JournalQuery {
@@ -94,6 +115,8 @@ export interface JournalQuery {
   project?: string;
   /** ISO time. Reading stops at the first older entry. */
   since?: string;
+  /** Only entries with a higher sequence number. */
+  after?: number;
   /** Only the newest so many. */
   limit?: number;
 }
@@ -104,10 +127,21 @@ const textFields = ['at', 'mode', 'event', 'text', 'project'];
 function parseEntry(line: string): JournalEntry | undefined {
   try {
     const entry = JSON.parse(line);
-    const whole = textFields.every((field) => typeof entry[field] === 'string');
-    return whole && entry.version <= journalVersion && Date.parse(entry.at) ? entry : undefined;
+    const isWhole = textFields.every((field) => typeof entry[field] === 'string');
+    if (!isWhole || !Date.parse(entry.at)) return undefined;
+    if (entry.version === 1) return journalEntryFromV1(entry) as JournalEntry;
+    return entry.version === journalVersion && Number.isInteger(entry.seq) ? entry : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** Decodes one line at a time, because most readers need only the last few of a large file. */
+function* linesFromEnd(bytes: Buffer): Generator<string> {
+  for (let end = bytes.length; end > 0; ) {
+    const start = bytes.lastIndexOf(newline, end - 1) + 1;
+    if (start < end) yield bytes.toString('utf8', start, end);
+    end = start - 1;
   }
 }
 
@@ -116,8 +150,12 @@ export async function readJournal(
   kit: Pick<Kit, 'home' | 'warn'>,
   query: JournalQuery = {},
 ): Promise<JournalEntry[]> {
-  const { since = '', limit = Number.POSITIVE_INFINITY } = query;
+  const { since = '', after = -1, limit = Number.POSITIVE_INFINITY } = query;
   const wanted = filters.filter((field) => query[field] !== undefined);
+  const isWanted = (entry: JournalEntry) =>
+    entry.seq > after && wanted.every((field) => entry[field] === query[field]);
+  // An older release that is still running may add a line without a number at any point.
+  const isTooOld = ({ at, seq }: JournalEntry) => at < since || (seq > 0 && seq <= after);
   // Searching the raw line first saves parsing the entries of other runs.
   const needles = wanted.map((field) => JSON.stringify(query[field]));
   const found: JournalEntry[] = [];
@@ -125,14 +163,13 @@ export async function readJournal(
 
   for (const segment of await listSegments(kit)) {
     const path = segmentPath(kit, segment);
-    const lines = ((await unlessMissing(readFile(path, 'utf8'))) ?? '').split('\n');
     let unreadable = 0;
-    for (const line of lines.reverse()) {
-      if (!line || !needles.every((needle) => line.includes(needle))) continue;
+    for (const line of linesFromEnd((await unlessMissing(readFile(path))) ?? Buffer.of())) {
+      if (!needles.every((needle) => line.includes(needle))) continue;
       const entry = parseEntry(line);
       if (!entry) unreadable++;
-      else if (entry.at < since) finished = true;
-      else if (wanted.every((field) => entry[field] === query[field])) found.push(entry);
+      else if (isTooOld(entry)) finished = true;
+      else if (isWanted(entry)) found.push(entry);
       finished ||= found.length >= limit;
       if (finished) break;
     }

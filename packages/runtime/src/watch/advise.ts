@@ -106,7 +106,7 @@ export async function adviseOnSignals(
     ...(isLoop ? [`A loop: ${oneLine(cleaned.toolCalls.at(-1)?.input ?? '', 120)}`] : []),
     ...flags.map(({ text }) => text),
   ];
-  const entry = { mode: 'watch', run: account.run };
+  const entry = { mode: 'watch', run: account.run } as const;
   await record(kit, {
     ...entry,
     event: 'signal',
