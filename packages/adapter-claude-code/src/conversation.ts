@@ -1,4 +1,3 @@
-import { hookLeadHost } from '@advisor-kit/runtime/session/hook-driver';
 import type { HookHost } from '@advisor-kit/runtime/session/hook-host';
 import { denyToolUse } from '@advisor-kit/runtime/session/tool-hooks';
 import { findOpen, host, rewakeMessage } from './paths.js';
@@ -32,5 +31,3 @@ export const claudeCode: HookHost = {
   isRetry: (prompt) => /^Your [\w. ]{0,40}usage limit has reset\. Continue/.test(prompt),
   alert: { terminalSequence: '\x07' },
 };
-
-export const leadHost = (checks: HookHost['checks']) => hookLeadHost({ ...claudeCode, checks });

@@ -1,3 +1,5 @@
+// Claude Code as the worker of `advisor run`. The user's settings load as always, and `--settings`
+// lays the run's own over them: lists are joined there, so every deny rule stands.
 import { join } from 'node:path';
 import { stoppedByRule } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
@@ -19,8 +21,6 @@ import * as z from 'zod';
 import { host, pluginId, settingsPath } from './paths.js';
 import { readClaudeTurn } from './turn-reader.js';
 
-// What `claude -p --output-format stream-json` says of a worker's tools, session and plan.
-
 const text = z.string().optional();
 const block = z.object({
   type: z.string(),
@@ -41,7 +41,8 @@ const row = z.object({
 
 type Call = Extract<HeadlessEvent, { type: 'tool' }>['call'];
 
-export function eventReader(): (line: string) => HeadlessEvent[] {
+/** Reads what `claude -p --output-format stream-json` says of a worker's tools, session and plan. */
+function eventReader(): (line: string) => HeadlessEvent[] {
   const running = new Map<string, Call>();
 
   function toolEvents(part: z.infer<typeof block>): HeadlessEvent[] {
@@ -75,9 +76,6 @@ export function eventReader(): (line: string) => HeadlessEvent[] {
     return message?.content.flatMap(toolEvents) ?? [];
   };
 }
-
-// Claude Code as the worker of `advisor run`. The user's settings load as always, and `--settings`
-// lays the run's own over them: lists are joined there, so every deny rule stands.
 
 const program = 'claude';
 const { serverName, toolTimeoutSeconds } = installRules;
@@ -130,8 +128,8 @@ function refuseWithoutHooks(files: SettingsFiles): void {
   );
 }
 
-async function prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker> {
-  const files = await readSettings(kit, equipment.project);
+async function prepare(kit: Kit, setup: WorkerSetup): Promise<HeadlessWorker> {
+  const files = await readSettings(kit, setup.project);
   refuseWithoutHooks(files);
   const obstacle = await sandboxObstacle(kit);
   const sandbox = {
@@ -142,17 +140,17 @@ async function prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker
   };
   const settings = {
     disableAllHooks: false,
-    hooks: hookTable(equipment, 'UserPromptSubmit'),
+    hooks: hookTable(setup),
     // The installed plugin would run the guard and the watch a second time.
     enabledPlugins: { [pluginId]: false },
     permissions: {
       allow: ['Bash', `mcp__${serverName}__consult`],
-      deny: [...withheldTools, ...carriedRules(files, equipment, kit.env.HOME ?? '~')],
+      deny: [...withheldTools, ...carriedRules(files, setup, kit.env.HOME ?? '~')],
     },
     env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1', CLAUDE_CODE_RETRY_WATCHDOG: '0' },
     ...(!obstacle && { sandbox }),
   };
-  const server = { ...equipment.server, timeout: toolTimeoutSeconds * 1000 };
+  const server = { ...setup.server, timeout: toolTimeoutSeconds * 1000 };
   const fixed = [
     ...['-p', '--output-format', 'stream-json', '--verbose'],
     ...['--permission-mode', 'acceptEdits', '--permission-prompts', 'none'],

@@ -15,7 +15,10 @@ export const adapter: Adapter = {
   checks: async (kit) => (await import('./install.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
   headless: async () => (await import('./headless.js')).headless,
-  lead: async () => (await import('./conversation.js')).leadHost(adapter.checks),
+  async lead() {
+    const { hookLeadHost } = await import('@advisor-kit/runtime/session/hook-driver');
+    return hookLeadHost((await import('./conversation.js')).claudeCode, adapter.checks);
+  },
   toolCaller(meta, { env }) {
     if (!('claudecode/toolUseId' in meta)) return undefined;
     const worker = { host, family: 'claude', session: currentSession(env) };

@@ -1,8 +1,10 @@
 // Only Codex can say which hooks it trusts and which agent files it has thrown out.
+
 import { failed, oneLine } from '@advisor-kit/core';
 import { withoutAgentMarks } from '@advisor-kit/core/launch';
 import type { Kit } from '@advisor-kit/runtime';
-import { launcherPath, shellQuote } from '@advisor-kit/runtime/agents/launchers';
+import { parseAs } from '@advisor-kit/runtime/agents/host-files';
+import { hookCommand } from '@advisor-kit/runtime/agents/launchers';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import * as z from 'zod';
 import { host } from './paths.js';
@@ -38,15 +40,16 @@ export interface CodexView {
   warnings: string[];
 }
 
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
+const anyMessage = z.looseObject({});
 
-async function converse(kit: Kit, program: string, overrides: readonly string[]) {
+export const silentCodex = (message: string) =>
+  failed(
+    'codex_silent',
+    message,
+    'Check that `codex` starts in your own terminal, and is up to date.',
+  );
+
+async function queryAppServer(kit: Kit, program: string, overrides: readonly string[]) {
   const requests = [
     { id: 1, method: 'initialize', params: { clientInfo: { name: 'advisor-kit', version: '1' } } },
     { method: 'initialized' },
@@ -66,7 +69,7 @@ async function converse(kit: Kit, program: string, overrides: readonly string[])
       input: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),
       keepInputOpen: true,
       onLine(line) {
-        const message = parseLine(line) as { id?: unknown } | undefined;
+        const message = parseAs(anyMessage, line);
         messages.push(message);
         if (awaited.delete(message?.id) && awaited.size === 0) answered.abort();
       },
@@ -79,15 +82,9 @@ async function converse(kit: Kit, program: string, overrides: readonly string[])
 export async function readSetup(kit: Kit, overrides: readonly string[] = []) {
   const program = findProgram(kit, 'codex');
   if (!program) throw failed('not_installed', 'codex is not on PATH.', 'Add its folder to PATH.');
-  const { messages, complaint } = await converse(kit, program, overrides);
+  const { messages, complaint } = await queryAppServer(kit, program, overrides);
   const [answer] = messages.flatMap((message) => listing.safeParse(message).data ?? []);
-  if (!answer) {
-    throw failed(
-      'codex_silent',
-      `Codex did not list its hooks. ${complaint}`.trim(),
-      'Check that `codex` starts in your own terminal, and is up to date.',
-    );
-  }
+  if (!answer) throw silentCodex(`Codex did not list its hooks. ${complaint}`.trim());
   const [read] = messages.flatMap((message) => settings.safeParse(message).data ?? []);
   return {
     hooks: answer.result.data.flatMap((it) => it.hooks),
@@ -100,7 +97,7 @@ export type CodexSetup = Awaited<ReturnType<typeof readSetup>>;
 
 export async function askCodex(kit: Kit): Promise<CodexView> {
   const { hooks, warnings } = await readSetup(kit);
-  const launcher = shellQuote(launcherPath(kit, host, 'hook'));
+  const launcher = hookCommand(kit, host);
   return {
     warnings,
     hookState(id) {

@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { failed, oneLine } from '@advisor-kit/core';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Kit } from '@advisor-kit/runtime';
 import { codexHome } from '@advisor-kit/runtime/agents/host-files';
 import { launcherPath } from '@advisor-kit/runtime/agents/launchers';
 import { rowsFromEnd } from '@advisor-kit/runtime/agents/transcripts';
-import { hookLeadHost, reviveLeads } from '@advisor-kit/runtime/session/hook-driver';
+import { wakeLeadsOnReopen } from '@advisor-kit/runtime/session/hook-driver';
 import type { HookHost } from '@advisor-kit/runtime/session/hook-host';
+import { hostSeconds } from '@advisor-kit/runtime/session/hook-host';
 import { denyToolUse } from '@advisor-kit/runtime/session/tool-hooks';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import { host, waiterId } from './paths.js';
@@ -32,7 +32,7 @@ export const codex: HookHost = {
   async enqueue(kit, session, text) {
     const args = ['queue', `--thread=${session}`, `--message=${text}`];
     const program = findProgram(kit, 'codex') ?? 'codex';
-    const timeoutMs = hookRules.wakeSeconds * 1000;
+    const timeoutMs = hostSeconds.wake * 1000;
     const { exitCode, ending, stderr } = await runProcess(kit, program, args, { timeoutMs });
     if (exitCode === 0) return;
     throw failed(
@@ -64,7 +64,5 @@ export const codex: HookHost = {
   },
 };
 
-export const leadHost = (checks: HookHost['checks']) => hookLeadHost({ ...codex, checks });
-
 /** Reopening a conversation runs no hook until its first prompt. */
-export const revive = (kit: Kit) => reviveLeads(kit, codex);
+export const onHostStart = (kit: Kit) => wakeLeadsOnReopen(kit, codex);

@@ -1,4 +1,7 @@
-import { failed, stoppedByRule } from '@advisor-kit/core';
+// Codex as the worker of `advisor run`. All that the run adds is on the command line, the trust in
+// its hooks included, so config.toml stays as it is and no other hook gains any.
+
+import { stoppedByRule } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install/index';
 import { inlineToml } from '@advisor-kit/core/launch';
 import type { Kit } from '@advisor-kit/runtime';
@@ -11,15 +14,13 @@ import {
   type WorkerSetup,
 } from '@advisor-kit/runtime/agents/headless';
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
-import { launcherPath, shellQuote } from '@advisor-kit/runtime/agents/launchers';
+import { hookCommand as installedCommand } from '@advisor-kit/runtime/agents/launchers';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import * as z from 'zod';
-import { type CodexSetup, readSetup } from './app-server.js';
+import { type CodexSetup, readSetup, silentCodex } from './app-server.js';
 import { serverSettings } from './install.js';
 import { host } from './paths.js';
 import { readCodexTurn } from './turn-reader.js';
-
-// What `codex exec --json` says of a worker's session and tools.
 
 const text = z.string().optional();
 const item = z.object({
@@ -53,7 +54,8 @@ function describe(it: z.infer<typeof item>) {
   return { kind: 'other' as const, name: it.tool ?? '', input: JSON.stringify(it.arguments ?? {}) };
 }
 
-export function eventsIn(line: string, model: string | undefined): HeadlessEvent[] {
+/** What a line of `codex exec --json` says of a worker's session and tools. */
+function eventsIn(line: string, model: string | undefined): HeadlessEvent[] {
   const { type, thread_id, item: it } = parseAs(row, line) ?? {};
   if (type === 'thread.started' && thread_id)
     return [{ type: 'session', session: thread_id, model }];
@@ -64,16 +66,13 @@ export function eventsIn(line: string, model: string | undefined): HeadlessEvent
   return [{ type: 'tool', call, ran: it.status === 'completed' }];
 }
 
-// Codex as the worker of `advisor run`. All that the run adds is on the command line, the trust in
-// its hooks included, so config.toml stays as it is and no other hook gains any.
-
 const program = 'codex';
 const profile = 'advisor-run';
 
 const overrides = (settings: Record<string, unknown>) =>
   Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${inlineToml(value)}`]);
 
-/** Trusts the run's hooks, and rests the installed ones, which would do the same a second time. */
+/** Trusts the run's hooks, and switches off the installed ones, which would do the same a second time. */
 function hookStates(kit: Kit, { hooks }: CodexSetup, { hookCommand, rows }: WorkerSetup) {
   const startingWith = (launcher: string) =>
     hooks.filter(({ command }) => command?.startsWith(`${launcher} `));
@@ -85,7 +84,7 @@ function hookStates(kit: Kit, { hooks }: CodexSetup, { hookCommand, rows }: Work
       'See that neither config.toml nor your organisation switches the `hooks` feature off.',
     );
   }
-  const installed = startingWith(shellQuote(launcherPath(kit, host, 'hook')));
+  const installed = startingWith(installedCommand(kit, host));
   return Object.fromEntries([
     ...ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]),
     ...installed.map(({ key }) => [key, { enabled: false }]),
@@ -95,11 +94,8 @@ function hookStates(kit: Kit, { hooks }: CodexSetup, { hookCommand, rows }: Work
 /** A sandbox mode would cancel the denied paths of the user's own profile, so that is extended. */
 function permissions({ config }: CodexSetup, sandboxed: boolean) {
   if (!config) {
-    const message = 'Codex did not say which permissions you have set, so they could not be kept.';
-    throw failed(
-      'codex_silent',
-      message,
-      'Check that `codex` starts in your own terminal, and is up to date.',
+    throw silentCodex(
+      'Codex did not say which permissions you have set, so they could not be kept.',
     );
   }
   const chosen = config.default_permissions;
@@ -118,9 +114,9 @@ function permissions({ config }: CodexSetup, sandboxed: boolean) {
   );
 }
 
-async function prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker> {
+async function prepare(kit: Kit, run: WorkerSetup): Promise<HeadlessWorker> {
   const path = findProgram(kit, program) ?? program;
-  const table = Object.entries(hookTable(equipment, 'UserPromptSubmit'));
+  const table = Object.entries(hookTable(run));
   const hooks = overrides(Object.fromEntries(table.map(([event, it]) => [`hooks.${event}`, it])));
   const [setup, trial] = await Promise.all([
     readSetup(kit, hooks),
@@ -128,11 +124,11 @@ async function prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker
   ]);
   kit.signal.throwIfAborted();
   const sandboxed = trial.exitCode === 0;
-  const server = { ...(await serverSettings(kit)), ...equipment.server, enabled: true };
+  const server = { ...(await serverSettings(kit)), ...run.server, enabled: true };
   const fixed = [
     ...['exec', '--json', '--disable', 'unbounded_connection_retries', ...hooks],
     ...overrides({
-      'hooks.state': hookStates(kit, setup, equipment),
+      'hooks.state': hookStates(kit, setup, run),
       approval_policy: 'never',
       ...permissions(setup, sandboxed),
       [`mcp_servers.${installRules.serverName}`]: { ...server, enabled_tools: ['consult'] },

@@ -8,7 +8,7 @@ import { host } from './paths.js';
 
 const text = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
 
-export function toolCaller(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined {
+function toolCaller(meta: Record<string, unknown>, kit: Kit): ToolCaller | undefined {
   const turn = meta['x-codex-turn-metadata'] as Record<string, unknown> | undefined;
   if (!turn) return undefined;
   // Codex starts the server in the conversation's folder, unless its config names another.
@@ -36,7 +36,10 @@ export const adapter: Adapter = {
   checks: async (kit) => (await import('./install.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
   headless: async () => (await import('./headless.js')).headless,
-  lead: async () => (await import('./conversation.js')).leadHost(adapter.checks),
-  hostStarted: async (kit) => (await import('./conversation.js')).revive(kit),
+  async lead() {
+    const { hookLeadHost } = await import('@advisor-kit/runtime/session/hook-driver');
+    return hookLeadHost((await import('./conversation.js')).codex, adapter.checks);
+  },
+  hostStarted: async (kit) => (await import('./conversation.js')).onHostStart(kit),
   toolCaller,
 };

@@ -11,27 +11,22 @@ import {
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
 import { codexHome } from '@advisor-kit/runtime/agents/host-files';
-import { hookDefinition, launcherEdits, launcherPath } from '@advisor-kit/runtime/agents/launchers';
+import {
+  hookCommand,
+  hooksByEvent,
+  launcherEdits,
+  serverCommand,
+} from '@advisor-kit/runtime/agents/launchers';
 import { isTable, valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { askCodex, type CodexView } from './app-server.js';
 import { hierarchyFiles } from './hierarchy.js';
-import { hooks as hooks2, hooks as rows } from './hooks.js';
+import { hooks } from './hooks.js';
 import { configPath, hooksPath, host } from './paths.js';
 import { agentPath, fileFixes, hookFixes, inspectAgentFile } from './subagent-setup.js';
 
-/** Contents by path inside `CODEX_HOME`, such as `agents/NAME.toml`. */
-type HomeFiles = (kit: Kit, context: InstallContext) => Record<string, string>;
-
-/** The skills that this host gets. */
-export const skillNames: readonly string[] = [
-  'executor-advisor',
-  'advisor-lead',
-  'advisor-setup',
-  'advisor-hierarchy',
-];
-
-export const homeFiles: readonly HomeFiles[] = [hierarchyFiles];
+const skillNames = ['executor-advisor', 'advisor-lead', 'advisor-setup', 'advisor-hierarchy'];
+const serverKey = ['mcp_servers', installRules.serverName];
 
 const valuesOf = (table: unknown) => (isTable(table) ? Object.values(table) : []);
 
@@ -47,40 +42,30 @@ export async function serverSettings(kit: Kit) {
   const path = configPath(kit);
   const variables = [...forwardedVariables, ...providerVariables(await readConfig('toml', path))];
   return {
-    command: launcherPath(kit, host, 'advisor'),
-    args: ['mcp', '--host', host],
+    ...serverCommand(kit, host),
     startup_timeout_sec: startTimeoutSeconds,
     tool_timeout_sec: toolTimeoutSeconds,
     env_vars: [...new Set(variables)],
   };
 }
 
-async function serverEdit(kit: Kit): Promise<Edit> {
-  const at = ['mcp_servers', installRules.serverName];
-  return {
-    kind: 'toml',
-    path: configPath(kit),
-    at,
-    action: 'set',
-    value: await serverSettings(kit),
-  };
-}
-
 export async function plan(kit: Kit, context: InstallContext): Promise<InstallPlan> {
   const home = codexHome(kit.env);
-  const skills = context.skills.filter(({ name }) => skillNames.includes(name));
-  const definitions = hooks2.flatMap((row): Edit[] => {
-    if (!row.event) return [];
-    const value = hookDefinition(kit, host, row);
-    return [{ kind: 'json', path: hooksPath(kit), at: ['hooks', row.event], action: 'add', value }];
-  });
+  const path = hooksPath(kit);
+  const definitions = Object.entries(hooksByEvent(hookCommand(kit, host), hooks)).flatMap(
+    ([event, values]) =>
+      values.map(
+        (value): Edit => ({ kind: 'json', path, at: ['hooks', event], action: 'add', value }),
+      ),
+  );
+  const server = await serverSettings(kit);
   return {
     edits: [
-      ...launcherEdits(kit, host, hooks2),
-      ...skillEdits(join(home, 'skills'), skills),
-      ...homeFiles.flatMap((files) => fileEdits(home, files(kit, context))),
+      ...launcherEdits(kit, host, hooks),
+      ...skillEdits(join(home, 'skills'), context.skills, skillNames),
+      ...fileEdits(home, hierarchyFiles(kit, context)),
       ...definitions,
-      await serverEdit(kit),
+      { kind: 'toml', path: configPath(kit), at: serverKey, action: 'set', value: server },
     ],
     nextSteps: [
       'Start `codex` and trust the new hooks when it asks. Until then it skips them without a word.',
@@ -88,24 +73,24 @@ export async function plan(kit: Kit, context: InstallContext): Promise<InstallPl
   };
 }
 
-const hooks = rows.filter(({ event }) => event);
+const hostHooks = hooks.filter(({ event }) => event);
 const troubles = { untrusted: 'not trusted', disabled: 'switched off', absent: 'not loaded' };
 
 function checkHooks(codex: CodexView): Check[] {
   const name = 'hooks';
   const found = (Object.keys(troubles) as (keyof typeof troubles)[]).flatMap((state): Check[] => {
-    const { length } = hooks.filter(({ id }) => codex.hookState(id) === state);
+    const { length } = hostHooks.filter(({ id }) => codex.hookState(id) === state);
     const unguarded = codex.hookState('guard') === state ? ', so the guard holds nothing' : '';
-    const detail = `${length} of ${hooks.length} ${troubles[state]}, which Codex skips without a word${unguarded}`;
+    const detail = `${length} of ${hostHooks.length} ${troubles[state]}, which Codex skips without a word${unguarded}`;
     return length > 0 ? [{ name, state: 'fail', detail, fix: hookFixes[state] }] : [];
   });
-  const detail = `Codex trusts all ${plural(hooks.length, 'hook')}`;
+  const detail = `Codex trusts all ${plural(hostHooks.length, 'hook')}`;
   return found.length > 0 ? found : [{ name, state: 'ok', detail }];
 }
 
 async function checkServer(kit: Kit): Promise<Check[]> {
   const path = configPath(kit);
-  const at = ['mcp_servers', installRules.serverName, 'enabled'];
+  const at = [...serverKey, 'enabled'];
   if (valueAt(await readConfig('toml', path), at) !== false) return [];
   const fix = `Remove ${at.join('.')} from ${path}.`;
   return [{ name: 'MCP server', state: 'fail', detail: 'is switched off', fix }];

@@ -10,7 +10,6 @@ import {
   maybeText,
   newestTranscripts,
   pathsIn,
-  type Reader,
   type Transcripts,
   textOf,
 } from '@advisor-kit/runtime/agents/transcripts';
@@ -140,7 +139,8 @@ function rawCallEntries({ payload }: Row, output: Row): Entry[] {
   ];
 }
 
-const worthParsing = /"type":"(?:event_msg|turn_context|custom_tool_call|function_call)/;
+const worthParsing =
+  /"type":"(?:event_msg|session_meta|turn_context|custom_tool_call|function_call)/;
 
 /** A task that a hook refused has a start and an end but no items, and is no turn. */
 async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | 'task start'> {
@@ -150,7 +150,7 @@ async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | '
     const row = worthParsing.test(line.slice(0, 300)) && parseAs(rowSchema, line);
     if (!row) continue;
     const { type, item, turn_id, call_id, cwd, info } = row.payload;
-    if (row.type === 'turn_context' && cwd) yield { kind: 'folder', cwd };
+    if (['session_meta', 'turn_context'].includes(row.type) && cwd) yield { kind: 'folder', cwd };
     if (info) {
       const { last_token_usage: last, model_context_window: window } = info;
       yield { kind: 'context', context: { used: last.total_tokens, window } };
@@ -171,7 +171,7 @@ async function* entriesOf(rows: AsyncIterable<string>): AsyncGenerator<Entry | '
 }
 
 /** Only the row before a user's message tells whether it began a turn or joined one. */
-const read: Reader = async function* (rows) {
+const read: Transcripts['read'] = async function* (rows) {
   let typed: Extract<Entry, { kind: 'prompt' }> | undefined;
   for await (const entry of entriesOf(rows)) {
     if (entry !== 'task start' && (entry.kind === 'folder' || entry.kind === 'context')) {

@@ -14,7 +14,10 @@ export const adapter: Adapter = {
   plan: async (kit, context) => (await import('./install.js')).plan(kit, context),
   checks: async (kit) => (await import('./install.js')).checks(kit),
   transcripts: async () => (await import('./transcripts.js')).transcripts,
-  lead: async () => (await import('./conversation.js')).lead,
+  async lead() {
+    const { hookLeadHost } = await import('@advisor-kit/runtime/session/hook-driver');
+    return hookLeadHost((await import('./conversation.js')).geminiCli, adapter.checks);
+  },
   hostStarted: onServerStart,
   toolCaller,
 };

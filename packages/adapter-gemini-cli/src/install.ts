@@ -6,62 +6,62 @@ import {
   fileEdits,
   type InstallContext,
   type InstallPlan,
-  type Json,
   jsonText,
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
-import { hookDefinition, launcherEdits, launcherPath } from '@advisor-kit/runtime/agents/launchers';
+import {
+  hookCommand,
+  hooksByEvent,
+  launcherEdits,
+  serverCommand,
+} from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { hooks } from './hooks.js';
 import { withheldVariables } from './mcp-server.js';
 import { extensionFolder, geminiHome, host } from './paths.js';
 
-const { serverName: name, toolTimeoutSeconds } = installRules;
+const { serverName, toolTimeoutSeconds } = installRules;
 const skillNames = ['executor-advisor', 'advisor-lead'];
 
 /** The tools that run without a prompt. An extension's own policies cannot allow anything. */
 const policy = `# Written by \`advisor install\`.
 [[rule]]
-mcpName = "${name}"
+mcpName = "${serverName}"
 toolName = ["consult", "lead_pause", "lead_stop"]
 decision = "allow"
 priority = 100
 `;
 
 function hookFile(kit: Kit): string {
-  const byEvent: Record<string, Json[]> = {};
-  for (const row of hooks) {
-    if (!row.event) continue;
+  // Timeouts are in milliseconds here, and the name is what the user sees while a hook runs.
+  const rows = hooks.map((row) => {
     const seconds = row.options?.timeout;
-    // The name is what the user sees while a hook runs.
-    const options = { name, ...(seconds && { timeout: seconds * 1000 }) };
-    const definition = hookDefinition(kit, host, { ...row, options });
-    byEvent[row.event] = [...(byEvent[row.event] ?? []), definition];
-  }
-  return jsonText({ hooks: byEvent });
+    return { ...row, options: { name: serverName, ...(seconds && { timeout: seconds * 1000 }) } };
+  });
+  return jsonText({ hooks: hooksByEvent(hookCommand(kit, host), rows) });
 }
 
 export function plan(kit: Kit, { skills, version }: InstallContext): InstallPlan {
   const folder = extensionFolder(kit.env);
   const server = {
-    command: launcherPath(kit, host, 'advisor'),
-    args: ['mcp', '--host', host],
+    ...serverCommand(kit, host),
     timeout: toolTimeoutSeconds * 1000,
     env: Object.fromEntries(withheldVariables.map((variable) => [variable, `$${variable}`])),
   };
   return {
     edits: [
       ...launcherEdits(kit, host, hooks),
-      ...skillEdits(
-        join(folder, 'skills'),
-        skills.filter((skill) => skillNames.includes(skill.name)),
-      ),
+      ...skillEdits(join(folder, 'skills'), skills, skillNames),
       ...fileEdits(folder, {
-        'gemini-extension.json': jsonText({ name, version, mcpServers: { [name]: server } }),
+        'gemini-extension.json': jsonText({
+          name: serverName,
+          version,
+          mcpServers: { [serverName]: server },
+        }),
         'hooks/hooks.json': hookFile(kit),
       }),
-      ...fileEdits(geminiHome(kit.env), { [`policies/${name}.toml`]: policy }),
+      ...fileEdits(geminiHome(kit.env), { [`policies/${serverName}.toml`]: policy }),
     ],
     nextSteps: [
       'Start Gemini CLI, or restart it. It offers the tools only in a folder that you trust.',
@@ -69,7 +69,6 @@ export function plan(kit: Kit, { skills, version }: InstallContext): InstallPlan
   };
 }
 
-const { serverName } = installRules;
 const listAt = (config: unknown, at: string[]) => [valueAt(config, at) ?? []].flat().map(String);
 
 async function checkExtension({ env, cwd }: Kit): Promise<Check[]> {

@@ -11,11 +11,11 @@ import {
   jsonText,
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
+import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
 import { launcherEdits, launcherPath } from '@advisor-kit/runtime/agents/launchers';
 import { turnReviewOff } from '@advisor-kit/runtime/review/control';
 import { reviewIsOn } from '@advisor-kit/runtime/review/state';
 import { describeReviewCaps } from '@advisor-kit/runtime/review/status';
-import { guard } from './guard.js';
 import { configPath, hermesHome, host, pluginFolder, scopeOf } from './paths.js';
 import {
   describeRoute,
@@ -65,6 +65,7 @@ export async function plan(
   kit: Kit,
   context: InstallContext,
   pluginSource: string,
+  hooks: readonly HookRow[],
 ): Promise<InstallPlan> {
   const home = hermesHome(kit);
   const { plugin } = hermesRules;
@@ -81,12 +82,9 @@ export async function plan(
   const at = ['plugins', 'enabled'];
   return {
     edits: [
-      ...launcherEdits(kit, host, [guard]),
+      ...launcherEdits(kit, host, hooks),
       ...fileEdits(pluginFolder(home), files),
-      ...skillEdits(
-        join(home, 'skills'),
-        context.skills.filter(({ name }) => name === 'executor-advisor'),
-      ),
+      ...skillEdits(join(home, 'skills'), context.skills, ['executor-advisor']),
       { kind: 'yaml', path: configPath(home), at, action: 'add', value: plugin },
     ],
     nextSteps: [step, ...(predecessorIsEnabled(plugins) ? [disablePredecessor] : [])],

@@ -1,14 +1,37 @@
 // The hook entry: `hook.cjs HOST CONDITIONS ID`. Hosts run it at every turn end, and Codex at every tool
 // call, so it loads built-ins only until one of the row's conditions is met.
-import type { ConditionTable } from '@advisor-kit/runtime/agents/hook-conditions';
+import type { ConditionTable, HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 
 const conditions: typeof import('@advisor-kit/runtime/agents/hook-conditions') = require('@advisor-kit/runtime/agents/hook-conditions');
-const input: typeof import('./hooks/read-input.js') = require('./hooks/read-input.js');
 
 type Row = ConditionTable[string];
 
 const [host = '', table = '{}', id = ''] = process.argv.slice(2);
 const home = process.env.ADVISOR_HOME ?? '';
+
+const maxInputMegabytes = 64;
+const inputDeadlineMs = 5000;
+
+/** A host closes the pipe at once. Should it not, the deadline ends the input. */
+function readInput(): Promise<string> {
+  // After a stall, timers run before input that is already waiting.
+  const endInput = () => setImmediate(() => process.stdin.push(null));
+  const deadline = setTimeout(endInput, inputDeadlineMs);
+  const { text } = process.getBuiltinModule('node:stream/consumers');
+  return text(process.stdin).finally(() => clearTimeout(deadline));
+}
+
+function parsePayload(text: string): HookPayload {
+  if (text.length > maxInputMegabytes * 1e6) {
+    throw new Error(`its input is larger than ${maxInputMegabytes} MB`);
+  }
+  try {
+    if (text.trimStart().startsWith('{')) return JSON.parse(text);
+  } catch {
+    // The parser's message would quote the input, which may hold a secret.
+  }
+  throw new Error('its input is not a JSON object');
+}
 
 function report(row: Row | undefined, text: string, cause: string): void {
   const message = `The advisor-kit hook ${id} failed: ${cause}. Run \`advisor doctor\`.`;
@@ -20,35 +43,35 @@ function report(row: Row | undefined, text: string, cause: string): void {
   process.exitCode = isGuarded ? 2 : 0;
 }
 
+/** The guard and the watch each have a small bundle, which loads the kit only where it must. */
+async function answer(payload: HookPayload): Promise<void> {
+  async function askKit() {
+    const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
+    const { runHook }: typeof import('./run-hook.js') = await import(url.href);
+    await runHook(host, id, payload);
+  }
+  if (id.startsWith('watch-call')) {
+    const quick: typeof import('./quick-watch.js') = require(`${__dirname}/quick-watch.cjs`);
+    return quick.watch(host, payload, home, askKit);
+  }
+  if (id !== 'guard') return askKit();
+  const cached: typeof import('./require-cached.js') = require('./require-cached.js');
+  const { guard } = cached.requireCached<typeof import('./quick-guard.js')>(
+    `${__dirname}/quick-guard.cjs`,
+    `${home}/compiled`,
+  );
+  return guard(host, payload, home, askKit);
+}
+
 async function main(): Promise<void> {
-  const isWatch = id.startsWith('watch-call');
-  const { text, payload } = await (id === 'guard' || isWatch
-    ? input.readAtOnce()
-    : input.readInput());
   const row = (JSON.parse(table) as ConditionTable)[id];
+  let text = '';
   try {
+    text = await readInput();
     if (!row) throw new Error('it is not part of this install');
-    if (!payload) {
-      const cause = `its input is not a JSON object of at most ${input.maxInputMegabytes} MB`;
-      if (text.trim()) report(row, text, cause);
-    } else if (row.gates.some((it) => conditions.isOpen(it, payload, home))) {
-      const loadKit = async () => {
-        const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
-        const { runHook }: typeof import('./run-hook.js') = await import(url.href);
-        await runHook(host, id, payload);
-      };
-      if (isWatch) {
-        const quick: typeof import('./quick-watch.js') = require(`${__dirname}/quick-watch.cjs`);
-        return await quick.watch(host, payload, home, loadKit);
-      }
-      if (id !== 'guard') return await loadKit();
-      const cached: typeof import('./hooks/require-cached.js') = require('./hooks/require-cached.js');
-      const { guard } = cached.requireCached<typeof import('./quick-guard.js')>(
-        `${__dirname}/quick-guard.cjs`,
-        `${home}/compiled`,
-      );
-      await guard(host, payload, home, loadKit);
-    }
+    if (!text.trim()) return;
+    const payload = parsePayload(text);
+    if (row.gates.some((it) => conditions.isOpen(it, payload, home))) await answer(payload);
   } catch (error) {
     report(row, text, (error as Error).message);
   }

@@ -1,3 +1,4 @@
+// What the hook entry loads once a condition is met.
 import { fileURLToPath } from 'node:url';
 import { plainText } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
@@ -55,8 +56,6 @@ export async function answerHook(
   const lines = [text(result?.output?.systemMessage) ?? [], warnings].flat();
   return { ...result, output: { ...result?.output, systemMessage: plainText(lines.join('\n')) } };
 }
-
-// What the hook entry loads once a condition is met.
 
 const bin = fileURLToPath(new URL('../bin/advisor.js', import.meta.url));
 

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/advisor';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Agent } from '@advisor-kit/core/schemas/agents';
+import { statusPrompt } from '@advisor-kit/runtime/session/hook-host';
 import { processesIn, type Scratch, waitFor } from '@advisor-kit/testkit';
 import type { HostUnderTest, Stage, Window } from '@advisor-kit/testkit/hosts';
 import { byRole, type Script, type Step, shellStep } from '@advisor-kit/testkit/models';
@@ -158,7 +158,7 @@ async function reviews(subject: Subject) {
   const before = asked().length;
   await window.submit('Add search');
   await waitFor(() => told(injection).length > 0 && told(race).length > 0);
-  const counts = ['Rename tmp', race, injection, draft, hookRules.doorbell].map(
+  const counts = ['Rename tmp', race, injection, draft, statusPrompt].map(
     (text) => told(text).length,
   );
   expect(counts).toEqual([1, 1, 1, 0, 0]);

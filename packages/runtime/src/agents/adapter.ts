@@ -1,3 +1,4 @@
+// The contract between the kit and an adapter.
 import { join } from 'node:path';
 import type { Worker } from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -54,13 +55,17 @@ export const fileEdits = (folder: string, files: Record<string, string>): FileEd
     content,
   }));
 
-/** One folder for each skill, inside `folder`. */
-export const skillEdits = (folder: string, skills: readonly Skill[]): FileEdit[] =>
-  skills.flatMap(({ name, files }) => fileEdits(join(folder, name), files));
+/** One folder inside `folder` for each skill, or for each that is named. */
+export const skillEdits = (
+  folder: string,
+  skills: readonly Skill[],
+  names?: string[],
+): FileEdit[] =>
+  skills
+    .filter(({ name }) => names?.includes(name) ?? true)
+    .flatMap(({ name, files }) => fileEdits(join(folder, name), files));
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-// How `advisor lead start` reaches a host: the optional `lead` member of an adapter.
 
 /** The worker that a lead is for. */
 export interface LeadTarget {
@@ -76,6 +81,7 @@ export interface LeadTarget {
   hostAdvisor?: Kit['hostAdvisor'];
 }
 
+/** How `advisor lead start` reaches a host. */
 export interface LeadHost {
   /**
    * Finds the worker, and changes nothing. An adapter of panes gets `pane`, or neither for the caller's

@@ -4,9 +4,8 @@ import type { ToolCall } from '@advisor-kit/core/turn';
 import type { Account } from '../advisor/backend.js';
 import type { Cause } from '../advisor/failures.js';
 import type { Kit } from '../system/kit.js';
-import type { Json } from './adapter.js';
 import type { HookRow } from './hooks.js';
-import { definitionOf } from './launchers.js';
+import { hooksByEvent } from './launchers.js';
 
 /** What the run brings along, so that it needs no install. */
 export interface WorkerSetup {
@@ -83,13 +82,8 @@ export interface HeadlessHost {
   prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker>;
 }
 
-/** The run's hooks by event, in the format that `hookDefinition` writes for an install. */
-export function hookTable({ rows, hookCommand, promptHook }: WorkerSetup, promptEvent: string) {
-  const table: Record<string, Json[]> = {
-    [promptEvent]: [{ hooks: [{ type: 'command', command: promptHook }] }],
-  };
-  for (const row of rows) {
-    if (row.event) table[row.event] = [...(table[row.event] ?? []), definitionOf(hookCommand, row)];
-  }
-  return table;
-}
+/** The run's hooks by event, in the format that an install writes. */
+export const hookTable = ({ rows, hookCommand, promptHook }: WorkerSetup) => ({
+  UserPromptSubmit: [{ hooks: [{ type: 'command', command: promptHook }] }],
+  ...hooksByEvent(hookCommand, rows),
+});

@@ -1,8 +1,3 @@
-import { agentOf } from '@advisor-kit/core/agents';
-import { conversationGates as gates } from '@advisor-kit/core/hooks';
-import { guardRules } from '@advisor-kit/core/rules/guard';
-import { watchRules } from '@advisor-kit/core/rules/watch';
-import { guardGates } from '../guard/markers.js';
 import type { Kit } from '../system/kit.js';
 import type { HookCondition, HookPayload } from './hook-conditions.js';
 
@@ -39,62 +34,5 @@ export interface HookRow {
   load(): Promise<HookHandler>;
 }
 
-/** The hook that judges the agent's shell commands. The hook entry knows it by its id. */
-export const guardRow = (
-  host: string,
-  event: HookRow['event'],
-  load: HookRow['load'],
-): HookRow => ({
-  id: 'guard',
-  event,
-  matcher: agentOf(host)?.tools.shell.join('|'),
-  gates: guardGates,
-  options: { timeout: guardRules.limits.hookSeconds },
-  load,
-});
-
-/** A host's names for what the watch listens to. */
-export interface WatchEvents {
-  /** After a tool call. Its answer's `additionalContext` must reach the model. */
-  finished: string;
-  /** After a call that failed, where `finished` leaves those out. */
-  failed?: string;
-  /** A permission prompt is about to open. The host must not wait for this hook. */
-  dialog?: string;
-  /** Before a call of the tool that puts a question to the user. */
-  question?: { event: string; tool: string };
-}
-
-export type WatchFlow = 'onToolFinished' | 'onLook' | 'onDialog' | 'onQuestion';
-
-/** The hook entry knows `watch-call…` by its id, and starts `watch-look` itself. */
-export function watchRows(
-  { finished, failed, dialog, question }: WatchEvents,
-  load: (flow: WatchFlow) => ReturnType<HookRow['load']>,
-): HookRow[] {
-  const timeout = watchRules.hookSeconds;
-  const row = (
-    id: string,
-    event: string | undefined,
-    flow: WatchFlow,
-    more?: Partial<HookRow>,
-  ) => ({
-    id,
-    event,
-    gates,
-    options: { timeout },
-    load: () => load(flow),
-    ...more,
-  });
-  return [
-    row('watch-call', finished, 'onToolFinished'),
-    row('watch-look', undefined, 'onLook'),
-    ...(failed ? [row('watch-call-failed', failed, 'onToolFinished')] : []),
-    ...(dialog
-      ? [row('watch-dialog', dialog, 'onDialog', { options: { timeout, async: true } })]
-      : []),
-    ...(question
-      ? [row('watch-question', question.event, 'onQuestion', { matcher: question.tool })]
-      : []),
-  ];
-}
+/** Set for a session while it has a lead, or anything left to say to its user. */
+export const conversationMarker = 'conversation';

@@ -93,12 +93,26 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
   return [advisor, script(launcherPath(kit, host, 'hook'), [...hook, ...denials(rows), ...giveUp])];
 }
 
-/** A row in the format that Claude Code and Codex share: an item of `hooks.EVENT`. */
-export const hookDefinition = (kit: Pick<Kit, 'home'>, host: string, row: HookRow): Json =>
-  definitionOf(shellQuote(launcherPath(kit, host, 'hook')), row);
+/** The command line that a host's config gives for our hooks, before a row's id. */
+export const hookCommand = (kit: Pick<Kit, 'home'>, host: string): string =>
+  shellQuote(launcherPath(kit, host, 'hook'));
 
-export function definitionOf(launcher: string, row: HookRow): Json {
-  const command = `${launcher} ${row.id}`;
-  const hooks = [{ type: 'command', command, ...row.options }];
-  return row.matcher === undefined ? { hooks } : { matcher: row.matcher, hooks };
+/** How a host starts our MCP server. */
+export const serverCommand = (kit: Pick<Kit, 'home'>, host: string) => ({
+  command: launcherPath(kit, host, 'advisor'),
+  args: ['mcp', '--host', host],
+});
+
+/** The rows' definitions by event, in the format of `hooks.json` that most hosts share. */
+export function hooksByEvent(command: string, rows: readonly HookRow[]): Record<string, Json[]> {
+  const table: Record<string, Json[]> = {};
+  for (const { id, event, matcher, options } of rows) {
+    if (!event) continue;
+    const hooks = [{ type: 'command', command: `${command} ${id}`, ...options }];
+    table[event] = [
+      ...(table[event] ?? []),
+      matcher === undefined ? { hooks } : { matcher, hooks },
+    ];
+  }
+  return table;
 }

@@ -1,16 +1,28 @@
+// Reads the files in which hosts keep their conversations: from the end, and only the last turn.
 import { constants } from 'node:fs';
 import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { keepEnds } from '@advisor-kit/core';
 import type { ToolType } from '@advisor-kit/core/agents';
 import type { Worker } from '@advisor-kit/core/pairing';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
-import { supervisorRules } from '@advisor-kit/core/rules/supervisor';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import { unlessMissing } from '../system/files.js';
 import type { Env } from '../system/kit.js';
-import { parseAs } from './host-files.js';
+
+const limits = {
+  /** A longer turn is read from here on, without its prompt. */
+  turnBytes: 64 * 1024 * 1024,
+  /** A longer row, which is an image or a dump, is passed over. */
+  rowBytes: 16 * 1024 * 1024,
+  /** The newest calls are kept. */
+  toolCalls: 400,
+  /** Longer texts lose their middle. */
+  messageLength: 200_000,
+  toolTextLength: 20_000,
+  /** How many of a folder's newest transcripts may be that of a pane's agent. */
+  recent: 8,
+};
 
 /** What a row says, in terms that every host shares. */
 export type Entry =
@@ -27,12 +39,10 @@ export type Entry =
   | { kind: 'context'; context: NonNullable<Turn['context']> }
   | { kind: 'worker'; worker: Worker };
 
-/** Turns rows into entries, both newest first. */
-export type Reader = (rows: AsyncIterable<string>) => AsyncIterable<Entry>;
-
 /** How one host keeps its conversations, as files with a row on each line. */
 export interface Transcripts {
-  read: Reader;
+  /** Turns rows into entries, both newest first. */
+  read(rows: AsyncIterable<string>): AsyncIterable<Entry>;
   /** `session` is safe as a part of a path. A host may write no file before the first prompt. */
   find(env: Env, session: string): Promise<string | undefined>;
   /** The conversation's folder, for a host whose rows do not name it. */
@@ -59,11 +69,7 @@ const newline = 10;
 /** A file's lines, last first. A missing file has none. */
 export async function* rowsFromEnd(
   path: string,
-  {
-    chunkBytes = 256 * 1024,
-    maxBytes = hookRules.transcript.turnBytes,
-    rowBytes = hookRules.transcript.rowBytes,
-  } = {},
+  { chunkBytes = 256 * 1024, maxBytes = limits.turnBytes, rowBytes = limits.rowBytes } = {},
 ): AsyncGenerator<string> {
   const file = await unlessMissing(open(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
   if (!file) return;
@@ -123,25 +129,17 @@ export async function newestTranscripts(folders: string[]): Promise<string[]> {
     .filter((path) => path.endsWith('.jsonl'))
     .map(async (path) => ({ path, at: (await stat(path).catch(() => undefined))?.mtimeMs ?? 0 }));
   const sorted = (await Promise.all(dated)).sort((a, b) => b.at - a.at);
-  return sorted.slice(0, supervisorRules.recentTranscripts).map(({ path }) => path);
+  return sorted.slice(0, limits.recent).map(({ path }) => path);
 }
 
-const withFolder = z.object({ cwd: z.string() });
-const folderRow = z.union([
-  withFolder,
-  z.object({ payload: withFolder }).transform((it) => it.payload),
-]);
-
 /** The folder that the conversation last worked in. */
-export async function folderOf(path: string): Promise<string | undefined> {
-  for await (const line of rowsFromEnd(path)) {
-    const row = line.includes('"cwd"') ? parseAs(folderRow, line) : undefined;
-    if (row) return row.cwd;
+export async function folderOf(transcripts: Transcripts, path: string) {
+  if (transcripts.folderOf) return transcripts.folderOf(path);
+  for await (const entry of transcripts.read(rowsFromEnd(path))) {
+    if (entry.kind === 'folder') return entry.cwd;
   }
   return undefined;
 }
-
-const limits = hookRules.transcript;
 
 export interface LastTurn {
   /**

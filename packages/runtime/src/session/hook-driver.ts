@@ -1,29 +1,25 @@
 // `advisor lead start --session`, for a host whose hooks do the driving.
+
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '@advisor-kit/core';
-import { conversationMarker } from '@advisor-kit/core/hooks';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
-import type { LeadHost } from '../agents/adapter.js';
+import type { Adapter, LeadHost } from '../agents/adapter.js';
+import { conversationMarker } from '../agents/hooks.js';
 import { launcherPath } from '../agents/launchers.js';
 import { setMarker } from '../agents/markers.js';
 import { findTranscript, folderOf } from '../agents/transcripts.js';
+import { isActive } from '../lead/step.js';
 import { type LeadView, listLeads, waiterLock } from '../lead/view.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder } from '../system/lock.js';
-import {
-  changeHookState,
-  ensureWaiter,
-  type HookContext,
-  isActive,
-  lastTurnOf,
-} from './hook-context.js';
+import { changeHookState, ensureWaiter, type HookContext, lastTurnOf } from './hook-context.js';
 import type { HookHost } from './hook-host.js';
+import { hostSeconds } from './hook-host.js';
 import { unknownHost } from './store.js';
 import { sendStatusPrompt } from './waiter.js';
 
 const startPollMs = 100;
-const needsUser =
+const resumeByHand =
   'Nothing moves yet: the conversation could not be woken from here. Type `advisor lead resume` in it.';
 
 const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView): HookContext => ({
@@ -38,9 +34,9 @@ const isInside = ({ worker }: Kit, host: HookHost, session: string) =>
   worker.host === host.host && worker.session === session;
 
 /** The host watches the marker, and starts a waiter when it is written. */
-async function callWaiter({ kit, session }: HookContext): Promise<boolean> {
+async function triggerWaiter({ kit, session }: HookContext): Promise<boolean> {
   await setMarker(kit, conversationMarker, session);
-  const deadline = performance.now() + hookRules.graceSeconds * 1000;
+  const deadline = performance.now() + hostSeconds.runHook * 1000;
   while (performance.now() < deadline && !kit.signal.aborted) {
     if (await lockHolder(kit, waiterLock(session))) return true;
     await sleep(startPollMs);
@@ -49,34 +45,33 @@ async function callWaiter({ kit, session }: HookContext): Promise<boolean> {
 }
 
 /** Sees to it that a waiter runs, or says what the user has to do for that. */
-async function getGoing(context: HookContext): Promise<string | undefined> {
+async function getWaiterStarted(context: HookContext): Promise<string | undefined> {
   const { kit, host, session } = context;
-  if (context.conversation.host === unknownHost) return needsUser;
+  if (context.conversation.host === unknownHost) return resumeByHand;
   if (isInside(kit, host, session)) return void (await ensureWaiter(context));
-  if (host.cannotWake) return needsUser;
+  if (host.cannotWake) return resumeByHand;
   const waiter = await lockHolder(kit, waiterLock(session));
-  if (!host.enqueue) return waiter || (await callWaiter(context)) ? undefined : needsUser;
+  if (!host.enqueue) return waiter || (await triggerWaiter(context)) ? undefined : resumeByHand;
   const last = await lastTurnOf(context);
   try {
     if (!waiter) await sendStatusPrompt(context);
   } catch (error) {
     // Without its daemon, Codex has no queue for a conversation until the first prompt.
     if (last) throw error;
-    return needsUser;
+    return resumeByHand;
   }
   // The host's queue stands still after Esc, until the user submits something.
-  return last?.turn.ending === 'interrupted' ? needsUser : undefined;
+  return last?.turn.ending === 'interrupted' ? resumeByHand : undefined;
 }
 
 /** A host skips hooks that it does not trust without a word, and the lead would never move. */
-async function obstacles(kit: Kit, host: HookHost): Promise<string[]> {
-  const checks = (await host.checks?.(kit).catch(() => [])) ?? [];
-  return checks
+async function installWarnings(kit: Kit, checks: Adapter['checks']): Promise<string[]> {
+  return (await checks(kit).catch(() => []))
     .filter(({ name, state }) => state === 'fail' || (name === 'hooks' && state !== 'ok'))
     .map(({ name, detail, fix }) => `The lead may never move. The ${name}: ${detail}. ${fix}`);
 }
 
-export function hookLeadHost(host: HookHost): LeadHost {
+export function hookLeadHost(host: HookHost, checks: Adapter['checks']): LeadHost {
   return {
     async locate(kit, { session }) {
       if (!session) return undefined;
@@ -90,11 +85,8 @@ export function hookLeadHost(host: HookHost): LeadHost {
       const open = host.findOpen?.(kit, session);
       if (!transcript && !open) return undefined;
       // The transcript's folder follows the worker's every `cd`, and checks must not.
-      return {
-        ...target,
-        cwd:
-          open?.cwd ?? (transcript && (await (host.transcripts.folderOf ?? folderOf)(transcript))),
-      };
+      const cwd = open?.cwd ?? (transcript && (await folderOf(host.transcripts, transcript)));
+      return { ...target, cwd };
     },
 
     async launch(kit, lead) {
@@ -111,25 +103,24 @@ export function hookLeadHost(host: HookHost): LeadHost {
       }
       // An Esc from before this lead must not pause it.
       const last = await lastTurnOf(context);
-      const recorded = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
+      const recordedTurn = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
       const unused = !last && !isInside(kit, host, session) && { opened: true };
-      await changeHookState(kit, session, {
-        recorded,
-        failure: undefined,
-        ...unused,
-      });
-      const advice = await getGoing(context);
+      await changeHookState(kit, session, { recordedTurn, failure: undefined, ...unused });
+      const advice = await getWaiterStarted(context);
       const takesOver = `The lead of session ${session} takes over when this turn ends.`;
-      const lines = [kit.caller === 'agent' ? takesOver : advice, ...(await obstacles(kit, host))];
+      const lines = [
+        kit.caller === 'agent' ? takesOver : advice,
+        ...(await installWarnings(kit, checks)),
+      ];
       return lines.filter(Boolean).join('\n') || undefined;
     },
 
-    wake: (kit, lead) => getGoing(contextOf(kit, host, lead)),
+    wake: (kit, lead) => getWaiterStarted(contextOf(kit, host, lead)),
   };
 }
 
-/** Leaves a doorbell in the host's queue for each lead without a waiter. It rings on reopening. */
-export async function reviveLeads(kit: Kit, host: HookHost): Promise<void> {
+/** Queues a status prompt for each lead without a waiter. On reopening, its hook starts one. */
+export async function wakeLeadsOnReopen(kit: Kit, host: HookHost): Promise<void> {
   for (const lead of await listLeads(kit)) {
     const { conversation, driver } = lead;
     if (!isActive(lead) || driver.kind !== 'hooks' || conversation.host !== host.host) continue;

@@ -1,14 +1,29 @@
+// What the hook driver needs to know of a host, and how it finds the host's process.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Turn } from '@advisor-kit/core/turn';
-import type { Check } from '../agents/adapter.js';
 import type { HookPayload } from '../agents/hook-conditions.js';
 import type { HookHandler } from '../agents/hooks.js';
 import type { Transcripts } from '../agents/transcripts.js';
 import type { Kit } from '../system/kit.js';
 import { identifyProcess, isRunning, type ProcessIdentity } from '../system/lock.js';
+
+/** How often a waiter looks at a few file stamps, and at whether its host still runs. */
+export const pollMs = 500;
+
+/** How many seconds a host may take to do each thing. */
+export const hostSeconds = {
+  /** To write a turn's last message, or an Esc, to the transcript. */
+  write: 5,
+  /** To run a hook, or to act on its answer, before the waiter steps in. */
+  runHook: 8,
+  /** To take a wake-up from its queue, before the user is told. */
+  wake: 60,
+};
+
+/** Sent only so that the prompt hook runs and can show a notice. It is refused, so no model reads it. */
+export const statusPrompt = '[advisor] A status line for the user. It needs no reply.';
 
 export interface HostProcess extends ProcessIdentity {
   args: string[];
@@ -41,7 +56,7 @@ export function findHostProcess(pid = process.ppid): HostProcess {
 /** A killed host sends its hooks no signal, so they have to notice for themselves. */
 export function untilHostEnds(kit: Kit, host: ProcessIdentity): Kit {
   const ended = new AbortController();
-  setInterval(() => isRunning(host) || ended.abort(), hookRules.pollMs).unref();
+  setInterval(() => isRunning(host) || ended.abort(), pollMs).unref();
   return { ...kit, signal: AbortSignal.any([kit.signal, ended.signal]) };
 }
 
@@ -57,8 +72,6 @@ export interface HookHost {
   cannotWake?: boolean;
   /** The turn that a Stop hook was called for, where the transcript is whole and the payload is not. */
   endedTurn?(payload: HookPayload): Promise<Turn | undefined>;
-  /** The adapter's findings for `advisor doctor`, which a new lead's user needs too. */
-  checks?(kit: Kit): Promise<Check[]>;
   /** Finds an open conversation, even before its first prompt. `cwd` is where it was opened. */
   findOpen?(kit: Kit, session: string): { cwd?: string } | undefined;
   /** The Stop hook's answer that gives the worker this text. */
@@ -68,7 +81,7 @@ export interface HookHost {
   /** The tool hook's answer that stops the call. Without one, the hook exits with code 2. */
   deny?(reason: string): Output;
   /** What a prompt says, if it can be one of our wake-ups, without the host's wrapping. */
-  unwrap(prompt: string): string | undefined;
+  unwrap?(prompt: string): string | undefined;
   /** Whether the host itself wrote this prompt, to go on after a usage limit. */
   isRetry?(prompt: string): boolean;
   /** Added to an answer that needs the user's attention. */
@@ -81,4 +94,4 @@ export interface HookHost {
   lastInput?(kit: Kit, session: string): Promise<string | undefined>;
 }
 
-export type HookFlow = (host: HookHost) => HookHandler;
+export type HostHandler = (host: HookHost) => HookHandler;

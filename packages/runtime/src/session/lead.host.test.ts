@@ -56,7 +56,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     expect(rig.worker.requests.at(-1)?.allText).not.toMatch(/STALE ADVICE|advisor lead resume/);
     expect(rig.advisor.requests).toHaveLength(3);
     expect(other.capture()).not.toContain('advisor-kit:');
-    rig.expectNoDoorbell();
+    rig.expectNoStatusPrompt();
   });
 
   test('ends with a killed host, and goes on when the conversation is reopened', async () => {
@@ -76,7 +76,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     await reopened.waitFor('The lead holds');
     expect(rig.heard().slice(3)).toEqual([expect.stringContaining('Carry on with the goal')]);
     expect(rig.advisor.requests).toHaveLength(2);
-    rig.expectNoDoorbell();
+    rig.expectNoStatusPrompt();
   });
 
   test("waits out the worker's usage limit, and says so", async () => {

@@ -1,7 +1,6 @@
-// Every wake-up passes this hook on its way in, which makes it the last look: one that has gone
-// stale is refused here, and a refusal is also the only way to show an idle user a line.
+// Every wake-up passes this hook on its way in, so one that has gone stale is refused here.
+// A refusal is also the only way to show an idle user a line.
 import { describeError, isAdvisorError } from '@advisor-kit/core';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { HookResult } from '../agents/hooks.js';
 import type { LastTurn } from '../agents/transcripts.js';
 import { pauseLead, resumeLead, stopLead } from '../lead/lifecycle.js';
@@ -11,31 +10,32 @@ import { advance } from './advance.js';
 import { nudge } from './events.js';
 import { handle } from './handle.js';
 import {
+  activeLead,
   asText,
   byHooks,
   changeHookState,
-  collectNews,
+  collectNotices,
   ensureWaiter,
-  flow,
   type HookContext,
   type HookState,
-  isActive,
   isAdvised,
   lastTurnOf,
-  promptMark,
+  mainHandler,
+  promptDigest,
   readHookState,
   recordIfCutShort,
-  showing,
+  showNotices,
 } from './hook-context.js';
+import { statusPrompt } from './hook-host.js';
 import { claimMessage, notesForPrompt, settleMessage } from './outbox.js';
 
-type Wake = HookState['wakes'][number];
+type WakeUp = HookState['wakeUps'][number];
 
 const controls = { pause: pauseLead, resume: resumeLead, stop: stopLead };
 const typedControl = /^(?:advisor lead|[/$](?:[\w-]+:)?advisor-lead) (pause|resume|stop)$/;
 
 /** Hosts escape and re-space what they carry. */
-const gist = (text: string) =>
+const lettersOf = (text: string) =>
   text
     .slice(0, 20_000)
     .replace(/&#?\w{2,4};|[^\p{L}\p{N}]/gu, '')
@@ -46,9 +46,9 @@ function refuse({ host }: HookContext, lines: string[], otherwise: string): Hook
   return { output: { ...host.refuse(reason), ...(lines.length > 0 && host.alert) } };
 }
 
-async function allIsWell({ kit, conversation }: HookContext): Promise<string> {
-  const lead = await findLead(kit, conversation);
-  if (!isActive(lead)) return 'Nothing new.';
+async function describeLead(context: HookContext): Promise<string> {
+  const lead = await activeLead(context);
+  if (!lead) return 'Nothing new.';
   return lead.state === 'leading' ? 'The lead goes on.' : lead.reason;
 }
 
@@ -67,13 +67,16 @@ async function takeMessage({
   const message =
     next.kind === 'deliver' && (await claimMessage(kit, conversation, next.message.id));
   if (!message) return undefined;
-  await changeHookState(kit, session, { handed: message.id });
+  await changeHookState(kit, session, { handedMessage: message.id });
   await handle(kit, conversation, { type: 'turn_started', prompt: message.text }, byHooks);
   return message.text;
 }
 
 /** The hook has seen the user type it, so it counts as theirs. */
-async function control(context: HookContext, verb: keyof typeof controls): Promise<HookResult> {
+async function runTypedControl(
+  context: HookContext,
+  verb: keyof typeof controls,
+): Promise<HookResult> {
   const lines = await controls[verb]({ ...context.kit, caller: 'user' }, context.conversation).then(
     () => [],
     (error: unknown) => {
@@ -82,13 +85,18 @@ async function control(context: HookContext, verb: keyof typeof controls): Promi
     },
   );
   const text = verb === 'resume' && context.host.cannotWake && (await takeMessage(context));
-  if (text) return { ...showing([...(await collectNews(context)), text], withContext(text)) };
-  return refuse(context, [...lines, ...(await collectNews(context))], await allIsWell(context));
+  if (text)
+    return { ...showNotices([...(await collectNotices(context)), text], withContext(text)) };
+  return refuse(
+    context,
+    [...lines, ...(await collectNotices(context))],
+    await describeLead(context),
+  );
 }
 
-async function isStillWanted({ kit, conversation }: HookContext, wake: Wake): Promise<boolean> {
-  if (wake.stale) return false;
-  if (wake.from === 'review') return reviewIsOn(kit);
+async function isStillWanted({ kit, conversation }: HookContext, wakeUp: WakeUp): Promise<boolean> {
+  if (wakeUp.stale) return false;
+  if (wakeUp.from === 'review') return reviewIsOn(kit);
   const lead = await findLead(kit, conversation);
   return (
     lead?.state === 'leading' || (lead?.state === 'held' && lead.hold?.cause === 'undelivered')
@@ -102,7 +110,7 @@ async function isNeedlessRetry(context: HookContext, prompt: string, last?: Last
   return lead !== undefined && (last?.turn.ending !== 'usage_limit' || lead.state === 'paused');
 }
 
-async function admit(
+async function startTurn(
   context: HookContext,
   prompt: string,
   after: string | undefined,
@@ -110,66 +118,67 @@ async function admit(
 ) {
   const { kit, conversation, session } = context;
   // A slash command reaches the transcript in other words.
-  const mark = prompt.startsWith('/') ? '' : promptMark(prompt);
-  const { wakes } = await changeHookState(kit, session, (current) => ({
+  const digest = prompt.startsWith('/') ? '' : promptDigest(prompt);
+  const { wakeUps } = await changeHookState(kit, session, (current) => ({
     opened: false,
-    rung: current.rung && context.host.enqueue !== undefined,
+    statusPromptSent: current.statusPromptSent && context.host.enqueue !== undefined,
     promptedAfter: after ?? '',
-    awaited: ours ? undefined : mark,
-    wakes: current.wakes.map((wake) => ({ ...wake, stale: true })),
+    awaitedPrompt: ours ? undefined : digest,
+    wakeUps: current.wakeUps.map((wakeUp) => ({ ...wakeUp, stale: true })),
   }));
-  for (const { id } of wakes) {
+  for (const { id } of wakeUps) {
     await settleMessage(kit, conversation, id, 'dropped', 'Another prompt came first.');
   }
   return (await handle(kit, conversation, { type: 'turn_started', prompt }, byHooks)).startedBy;
 }
 
-async function answer(context: HookContext, prompt: string, wake: Wake | 'doorbell' | undefined) {
+async function answer(context: HookContext, prompt: string, wakeUp: WakeUp | 'status' | undefined) {
   const { kit, conversation, session } = context;
   const last = await lastTurnOf(context);
   await recordIfCutShort(context, last);
-  if (wake === 'doorbell') {
-    const news = await collectNews(context, { answersDoorbell: true });
-    return refuse(context, news, await allIsWell(context));
+  if (wakeUp === 'status') {
+    const notices = await collectNotices(context, { answersStatusPrompt: true });
+    return refuse(context, notices, await describeLead(context));
   }
-  if (wake) {
-    await changeHookState(kit, session, ({ wakes }) => ({
-      wakes: wakes.filter(({ id }) => id !== wake.id),
+  if (wakeUp) {
+    await changeHookState(kit, session, ({ wakeUps }) => ({
+      wakeUps: wakeUps.filter(({ id }) => id !== wakeUp.id),
     }));
   }
-  if (wake && !(await isStillWanted(context, wake))) {
-    await settleMessage(kit, conversation, wake.id, 'unsent');
+  if (wakeUp && !(await isStillWanted(context, wakeUp))) {
+    await settleMessage(kit, conversation, wakeUp.id, 'unsent');
     const late = 'A message from the advisor came too late, and was left out.';
-    return refuse(context, await collectNews(context), late);
+    return refuse(context, await collectNotices(context), late);
   }
   if (await isNeedlessRetry(context, prompt, last)) {
     return refuse(context, [], 'The lead has dealt with the usage limit already.');
   }
-  const verb = wake ? undefined : typedControl.exec(prompt.trim())?.[1];
-  if (verb) return control(context, verb as keyof typeof controls);
+  const verb = wakeUp ? undefined : typedControl.exec(prompt.trim())?.[1];
+  if (verb) return runTypedControl(context, verb as keyof typeof controls);
 
-  const author = await admit(context, prompt, last?.turn.id, wake !== undefined);
-  if (!wake) {
+  const author = await startTurn(context, prompt, last?.turn.id, wakeUp !== undefined);
+  if (!wakeUp) {
     // A message that a Herdr supervisor typed carries its notes already.
     const notes = author === 'user' ? await notesForPrompt(kit, conversation) : undefined;
-    return showing(await collectNews(context), notes ? withContext(notes) : undefined);
+    return showNotices(await collectNotices(context), notes ? withContext(notes) : undefined);
   }
-  await settleMessage(kit, conversation, wake.id, 'delivered');
+  await settleMessage(kit, conversation, wakeUp.id, 'delivered');
   // A queued message shows as a prompt. One that a waiter's exit carried would not show at all.
-  const shown = context.host.enqueue ? [] : [wake.text];
-  return showing([...(await collectNews(context)), ...shown]);
+  const shown = context.host.enqueue ? [] : [wakeUp.text];
+  return showNotices([...(await collectNotices(context)), ...shown]);
 }
 
-export const onPrompt = flow(async (context) => {
+export const onPrompt = mainHandler(async (context) => {
   const { kit, host, session, payload } = context;
   const prompt = String(payload.prompt ?? '');
-  const unwrapped = host.unwrap(prompt);
-  const says = (text: string) => unwrapped !== undefined && gist(unwrapped) === gist(text);
-  const { wakes } = await readHookState(kit, session);
-  const wake = says(hookRules.doorbell) ? 'doorbell' : wakes.findLast(({ text }) => says(text));
+  const unwrapped = host.unwrap?.(prompt);
+  const says = (text: string) =>
+    unwrapped !== undefined && lettersOf(unwrapped) === lettersOf(text);
+  const { wakeUps } = await readHookState(kit, session);
+  const wakeUp = says(statusPrompt) ? 'status' : wakeUps.findLast(({ text }) => says(text));
   const advised = await isAdvised(context);
-  if (!advised && !wake) return showing(await collectNews(context));
-  const result = await answer(context, prompt, wake);
+  if (!advised && !wakeUp) return showNotices(await collectNotices(context));
+  const result = await answer(context, prompt, wakeUp);
   if (advised) await ensureWaiter(context);
   return result;
 });

@@ -45,7 +45,7 @@ test.each(programs)(
     await rig.scratch.advisor(['lead', 'answer', 'Blue']);
     await terminal.waitFor('A size is needed');
     expect(rig.heard().slice(1)).toEqual([expect.stringContaining('Blue')]);
-    rig.expectNoDoorbell();
+    rig.expectNoStatusPrompt();
   },
 );
 

@@ -1,6 +1,8 @@
+// The hooks for the end of a turn, and for a conversation that opens, closes or is interrupted.
+// The lead's step runs inside the Stop hook: there the host shows that it is busy, Esc cancels it,
+// and the answer continues the turn without touching the input box.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isResourceError, oneLine } from '@advisor-kit/core';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Turn } from '@advisor-kit/core/turn';
 import { readLastTurn } from '../agents/transcripts.js';
 import { findLead, waiterLock } from '../lead/view.js';
@@ -11,31 +13,32 @@ import { lastNotes } from '../watch/conversation.js';
 import { advance } from './advance.js';
 import { handle } from './handle.js';
 import {
+  activeLead,
   byHooks,
   changeHookState,
-  collectNews,
+  collectNotices,
   ensureWaiter,
-  flow,
   type HookContext,
   hookStates,
-  isActive,
   isAdvised,
   isQueued,
   lastTurnOf,
-  promptMark,
+  mainHandler,
+  promptDigest,
   readHookState,
   recordEnd,
   recordIfCutShort,
-  showing,
+  reportResourceError,
+  showNotices,
   stopHookLock,
-  tellOfShortage,
   transcriptOf,
 } from './hook-context.js';
-import { findHostProcess, untilHostEnds } from './hook-host.js';
+import { findHostProcess, hostSeconds, untilHostEnds } from './hook-host.js';
 import { claimMessage, settleMessage } from './outbox.js';
 
-// The lead's step runs inside the Stop hook: there the host shows that it is busy, Esc cancels it,
-// and the answer continues the turn without touching the input box.
+/** Follows notes that reopen a headless run. */
+const answerAgain =
+  'A script reads your last message. After you have dealt with this, give your whole answer again, in the form that was asked for.';
 
 const flushPollMs = 25;
 const tail = (text: string) => text.slice(-2000).replace(/\s/g, '').slice(-200);
@@ -57,13 +60,13 @@ async function finishedTurn(context: HookContext): Promise<Turn> {
     ending: 'finished' as const,
     background: backgroundOf(payload),
   };
-  const { recorded } = await readHookState(kit, session);
+  const { recordedTurn } = await readHookState(kit, session);
   const path = await transcriptOf(context);
-  const deadline = performance.now() + hookRules.flushSeconds * 1000;
+  const deadline = performance.now() + hostSeconds.write * 1000;
   let turn: Turn | undefined;
   while (path && performance.now() < deadline) {
     const last = (await readLastTurn(host.transcripts, path))?.turn;
-    turn = last?.id === recorded ? undefined : last;
+    turn = last?.id === recordedTurn ? undefined : last;
     if (turn && tail(turn.reply).endsWith(tail(reply))) break;
     await sleep(flushPollMs);
   }
@@ -74,30 +77,33 @@ async function finishedTurn(context: HookContext): Promise<Turn> {
 }
 
 /** Claude Code reports a prompt when it is queued, which may be a turn before it is read. */
-const showsPrompt = ({ prompt }: Turn, mark: string) =>
-  prompt === '' || prompt.split('\n').some((line) => promptMark(line) === mark);
+const showsPrompt = ({ prompt }: Turn, digest: string) =>
+  prompt === '' || prompt.split('\n').some((line) => promptDigest(line) === digest);
 
 /** A script reads the last reply of a headless run, so only a lead or a blocker may cause another. */
-async function mayReopenScript({ kit, conversation }: HookContext): Promise<boolean> {
-  if (isActive(await findLead(kit, conversation))) return true;
-  const notes = (await conversationStatus(kit, conversation))?.notes ?? [];
+async function mayReopenScript(context: HookContext): Promise<boolean> {
+  if (await activeLead(context)) return true;
+  const notes = (await conversationStatus(context.kit, context.conversation))?.notes ?? [];
   return notes.some(({ state, severity }) => state === 'pending' && severity === 'blocker');
 }
 
 /** The message for the worker, unless the user has one of their own on the way. */
-async function step(context: HookContext, isHeadless: boolean) {
+async function messageAfterTurn(context: HookContext, isHeadless: boolean) {
   const { kit, host, conversation, session } = context;
   const input = await host.lastInput?.(kit, session);
   const turn = await finishedTurn(context);
   // A script reads the last reply of a headless run that no lead drives.
-  const mayGoOn = !isHeadless || isActive(await findLead(kit, conversation));
+  const mayGoOn = !isHeadless || (await activeLead(context));
   const notes = mayGoOn ? await lastNotes(kit, conversation) : undefined;
   await recordEnd(context, turn);
-  const { awaited } = await changeHookState(kit, session, { awaited: undefined, opened: false });
+  const { awaitedPrompt } = await changeHookState(kit, session, {
+    awaitedPrompt: undefined,
+    opened: false,
+  });
   if (notes) return { from: 'watch', text: notes };
   const hasNoWaiter = isHeadless || host.cannotWake;
   if (hasNoWaiter) await runReviews(kit, conversation);
-  else if (awaited && !showsPrompt(turn, awaited)) return undefined;
+  else if (awaitedPrompt && !showsPrompt(turn, awaitedPrompt)) return undefined;
 
   if (isHeadless && !(await mayReopenScript(context))) return undefined;
 
@@ -108,17 +114,17 @@ async function step(context: HookContext, isHeadless: boolean) {
     next = await advance(kit, conversation, byHooks);
   }
   const userSpoke =
-    (await readHookState(kit, session)).awaited !== undefined ||
+    (await readHookState(kit, session)).awaitedPrompt !== undefined ||
     input !== (await host.lastInput?.(kit, session));
   if (next.kind !== 'deliver' || userSpoke || kit.signal.aborted) return undefined;
   const message = await claimMessage(kit, conversation, next.message.id);
-  if (message) await changeHookState(kit, session, { handed: message.id });
+  if (message) await changeHookState(kit, session, { handedMessage: message.id });
   if (!isHeadless || message?.from !== 'review') return message;
-  return { ...message, text: `${message.text}\n\n${hookRules.answerAgain}` };
+  return { ...message, text: `${message.text}\n\n${answerAgain}` };
 }
 
-export const onStop = flow(async (given) => {
-  if (!(await isAdvised(given))) return showing(await collectNews(given));
+export const onStop = mainHandler(async (given) => {
+  if (!(await isAdvised(given))) return showNotices(await collectNotices(given));
   const hostProcess = findHostProcess();
   const context = { ...given, kit: untilHostEnds(given.kit, hostProcess) };
   const { kit, host, conversation, session } = context;
@@ -127,50 +133,49 @@ export const onStop = flow(async (given) => {
     lock = await tryLock(kit, stopHookLock(session));
     if (!lock) return undefined;
     await ensureWaiter(context);
-    const message = await step(context, host.isHeadless(kit, hostProcess));
+    const message = await messageAfterTurn(context, host.isHeadless(kit, hostProcess));
     if (kit.signal.aborted) return undefined;
-    const news = await collectNews(context, { remind: true });
-    if (!message) return showing(news, news.length > 0 ? host.alert : undefined);
+    const notices = await collectNotices(context, { remind: true });
+    if (!message) return showNotices(notices, notices.length > 0 ? host.alert : undefined);
     const shown = message.from === 'watch' ? message.text : undefined;
     const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : shown;
-    return showing([...news, ...(why ? [why] : [])], host.continueWith(message.text));
+    return showNotices([...notices, ...(why ? [why] : [])], host.continueWith(message.text));
   } catch (error) {
     if (kit.signal.aborted) return undefined;
-    if (isResourceError(error)) await tellOfShortage(context, error);
+    if (isResourceError(error)) await reportResourceError(context, error);
     throw error;
   } finally {
     await lock?.release();
   }
 });
 
-export const onSessionStart = flow(async (context) => {
+export const onSessionStart = mainHandler(async (context) => {
   const { kit, host, conversation, session, payload } = context;
   if (payload.source === 'compact' || !(await isAdvised(context))) return undefined;
   await handle(kit, conversation, { type: 'opened' }, byHooks);
   // What was on its way is gone with the last process, unless the host keeps a queue on disk.
-  const lost = host.enqueue ? {} : { wakes: [], rung: false };
-  await changeHookState(kit, session, { opened: true, awaited: undefined, ...lost });
-  return showing(await collectNews(context, { remind: true }));
+  const lost = host.enqueue ? {} : { wakeUps: [], statusPromptSent: false };
+  await changeHookState(kit, session, { opened: true, awaitedPrompt: undefined, ...lost });
+  return showNotices(await collectNotices(context, { remind: true }));
 });
 
 /** The host may live on without this conversation: after /clear, or as a shared daemon. */
-export const onSessionEnd = flow(async (context) => {
+export const onSessionEnd = mainHandler(async (context) => {
   const { kit, conversation, session } = context;
   const waiter = await lockHolder(kit, waiterLock(session));
   if (waiter) process.kill(waiter.pid, 'SIGTERM');
-  const lead = await findLead(kit, conversation);
+  const lead = await activeLead(context);
   // A headless run that meets a usage limit ends here, and no other hook has seen why.
   if (lead?.state === 'leading') await recordIfCutShort(context, await lastTurnOf(context));
   await handle(kit, conversation, { type: 'closed' }, byHooks);
-  const { notices, wakes } = await readHookState(kit, session);
-  if (!isActive(lead) && notices.length + wakes.length === 0) await hookStates.remove(kit, session);
+  const { notices, wakeUps } = await readHookState(kit, session);
+  if (!lead && notices.length + wakeUps.length === 0) await hookStates.remove(kit, session);
   return undefined;
 });
 
-export const onInterrupt = flow(async (context) => {
+export const onInterrupt = mainHandler(async (context) => {
   const { kit, conversation } = context;
-  const lead = await findLead(kit, conversation);
-  if (!isActive(lead) || lead.driver.kind !== 'hooks') return undefined;
+  if ((await activeLead(context))?.driver.kind !== 'hooks') return undefined;
   await handle(kit, conversation, { type: 'interrupted' }, byHooks);
-  return showing(await collectNews(context));
+  return showNotices(await collectNotices(context));
 });

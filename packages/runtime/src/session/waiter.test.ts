@@ -1,13 +1,13 @@
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { pauseLead } from '../lead/lifecycle.js';
 import { turnReviewOn } from '../review/state.js';
 import { usePlayedHost } from './fixtures/played-host.js';
-import { flow, lastTurnOf, recordEnd } from './hook-context.js';
+import { lastTurnOf, mainHandler, recordEnd } from './hook-context.js';
 import type { HookHost } from './hook-host.js';
+import { statusPrompt } from './hook-host.js';
 import { onSessionEnd, onSessionStart } from './stop-hook.js';
-import { doWhatIsDue, onWait } from './waiter.js';
+import { createStopwatch, doWhatIsDue, onWait } from './waiter.js';
 
 const answer = () => JSON.stringify({ action: 'answer', text: 'By hand.', reason: 'Simple.' });
 const nit = () => JSON.stringify({ notes: [{ severity: 'nit', text: 'Rename tmp to total.' }] });
@@ -82,8 +82,8 @@ test('Esc pauses the lead, and the user is told without a model call', async () 
   const host = await reopened();
   host.write('user', '[Request interrupted by user]');
 
-  expect(await host.call(onWait)).toEqual({ block: hookRules.doorbell });
-  expect((await host.submit(hookRules.doorbell))?.refused).toContain('You interrupted the worker');
+  expect(await host.call(onWait)).toEqual({ block: statusPrompt });
+  expect((await host.submit(statusPrompt))?.refused).toContain('You interrupted the worker');
   expect(host.model.requests).toEqual([]);
 });
 
@@ -92,11 +92,13 @@ test('a step that Esc killed is not taken up before the transcript shows the Esc
   await host.startLead();
   host.write('user', 'Write a parser');
   host.write('assistant', 'Which lexer?');
-  const memory = {};
-  const look = () => host.call(flow((context) => doWhatIsDue(context, memory)));
-  await host.call(flow(async (context) => recordEnd(context, (await lastTurnOf(context)).turn)));
+  const stopwatch = createStopwatch();
+  const look = () => host.call(mainHandler((context) => doWhatIsDue(context, stopwatch)));
+  await host.call(
+    mainHandler(async (context) => recordEnd(context, (await lastTurnOf(context)).turn)),
+  );
 
-  expect(await look()).toEqual({ again: true });
+  expect(await look()).toEqual({ kind: 'poll' });
   host.write('user', '[Request interrupted by user]');
   await look();
   expect(await host.lead()).toMatchObject({ state: 'paused' });

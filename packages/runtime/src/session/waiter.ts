@@ -1,12 +1,15 @@
+// One process for each advised conversation. It runs reviews, finishes what a Stop hook could not,
+// and wakes an idle worker. Between those it sleeps, and it ends with its host.
+
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isResourceError, messageOf } from '@advisor-kit/core';
 import { withoutAgentMarks } from '@advisor-kit/core/launch';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import * as z from 'zod';
 import type { HookResult } from '../agents/hooks.js';
 import { hasEnded } from '../agents/transcripts.js';
 import type { Message } from '../lead/state.js';
+import { isActive } from '../lead/step.js';
 import { findLead, waiterLock } from '../lead/view.js';
 import { runReviews } from '../review/queue.js';
 import { reviewScope, reviewStatePath, reviewSwitches } from '../review/state.js';
@@ -18,63 +21,63 @@ import { advance, hasChanged, type Next } from './advance.js';
 import { holdForDriver, isOurPrompt, nudge } from './events.js';
 import { handle } from './handle.js';
 import {
+  activeLead,
   byHooks,
   changeHookState,
-  flow,
   type HookContext,
   hookStates,
-  isActive,
   isAdvised,
   isQueued,
   lastTurnOf,
+  mainHandler,
   readHookState,
   recordEnd,
   recordIfCutShort,
+  reportResourceError,
   stopHookLock,
-  tellOfShortage,
   transcriptOf,
 } from './hook-context.js';
-import { findHostProcess, untilHostEnds } from './hook-host.js';
+import { findHostProcess, hostSeconds, pollMs, statusPrompt, untilHostEnds } from './hook-host.js';
 import { claimMessage, hasNotices, settleMessage } from './outbox.js';
-import { conversationFiles } from './store.js';
+import { aliases, conversations } from './store.js';
 
-// One pass of the waiter: look at the worker, and do whatever is due.
+/** What the waiter does after one pass over its conversation. */
+type Pass =
+  /** `wakeWith`: for a host that wakes its worker with what an exiting hook prints. */
+  | { kind: 'exit'; wakeWith?: string }
+  /** Looks again soon, even if no file changes. */
+  | { kind: 'poll' }
+  /** Sleeps until a file changes, or until `next` no longer stands. */
+  | { kind: 'sleep'; next?: Next };
 
-export interface Pass {
-  exit?: boolean;
-  /** The text that the waiter's exit wakes the worker with. */
-  block?: string;
-  /** Look again soon, even if no file changes. */
-  again?: boolean;
-  next?: Next;
+const exit: Pass = { kind: 'exit' };
+const poll: Pass = { kind: 'poll' };
+
+/** Whether the same subject has been asked about for this long, with no other in between. */
+type HasWaited = (subject: string, seconds: number) => boolean;
+
+export function createStopwatch(): HasWaited {
+  let current: { subject: string; since: number } | undefined;
+  return (subject, seconds) => {
+    if (current?.subject !== subject) current = { subject, since: performance.now() };
+    return performance.now() - current.since >= seconds * 1000;
+  };
 }
 
-/** Since when the waiter has been waiting for one thing. */
-export interface Memory {
-  subject?: string;
-  since?: number;
-}
-
-function hasWaited(memory: Memory, subject: string, seconds: number): boolean {
-  if (memory.subject !== subject) Object.assign(memory, { subject, since: performance.now() });
-  return performance.now() - (memory.since ?? 0) >= seconds * 1000;
-}
-
-type Caller = Pick<HookContext, 'kit' | 'host' | 'session'>;
-
-async function send({ kit, host, session }: Caller, text: string): Promise<Pass> {
+async function send({ kit, host, session }: HookContext, text: string): Promise<Pass> {
   kit.signal.throwIfAborted();
-  if (!host.enqueue) return { exit: true, block: text };
+  if (!host.enqueue) return { kind: 'exit', wakeWith: text };
   await host.enqueue(kit, session, text);
-  return {};
+  return { kind: 'sleep' };
 }
 
-export async function sendStatusPrompt(context: Caller): Promise<Pass> {
+/** Has the prompt hook run, which shows the notices and starts a waiter where there is none. */
+export async function sendStatusPrompt(context: HookContext): Promise<Pass> {
   const { kit, session } = context;
-  if ((await readHookState(kit, session)).rung) return {};
-  await changeHookState(kit, session, { rung: true });
-  return send(context, hookRules.doorbell).catch(async (error: unknown) => {
-    await changeHookState(kit, session, { rung: false });
+  if ((await readHookState(kit, session)).statusPromptSent) return { kind: 'sleep' };
+  await changeHookState(kit, session, { statusPromptSent: true });
+  return send(context, statusPrompt).catch(async (error: unknown) => {
+    await changeHookState(kit, session, { statusPromptSent: false });
     throw error;
   });
 }
@@ -96,42 +99,42 @@ const inStopHook = ({ kit, session }: HookContext) => lockHolder(kit, stopHookLo
 /** A Stop hook's answer counts as delivered once the transcript shows it. */
 async function confirmHanded(context: HookContext): Promise<void> {
   const { kit, conversation, session } = context;
-  const { handed, recorded } = await readHookState(kit, session);
-  const turn = handed ? (await lastTurnOf(context))?.turn : undefined;
-  if (!handed || !turn || turn.id === recorded || turn.ending === 'interrupted') return;
+  const { handedMessage, recordedTurn } = await readHookState(kit, session);
+  const turn = handedMessage ? (await lastTurnOf(context))?.turn : undefined;
+  if (!handedMessage || !turn || turn.id === recordedTurn || turn.ending === 'interrupted') return;
   if (!(await isOurPrompt(kit, conversation, turn.prompt))) return;
-  await settleMessage(kit, conversation, handed, 'delivered');
+  await settleMessage(kit, conversation, handedMessage, 'delivered');
   await changeHookState(kit, session, (now) =>
-    now.handed === handed ? { handed: undefined } : {},
+    now.handedMessage === handedMessage ? { handedMessage: undefined } : {},
   );
 }
 
 /** The worker is idle, and a message that was handed over has left no trace. */
-async function verify(context: HookContext, { id }: Message, memory: Memory): Promise<Pass> {
+async function verify(context: HookContext, { id }: Message, hasWaited: HasWaited): Promise<Pass> {
   const { kit, conversation } = context;
   const queued = await isQueued(context, id);
-  const seconds = queued ? hookRules.wakeSeconds : hookRules.graceSeconds;
-  if (!hasWaited(memory, `${id} ${queued}`, seconds)) return { again: true };
+  const seconds = queued ? hostSeconds.wake : hostSeconds.runHook;
+  if (!hasWaited(`${id} ${queued}`, seconds)) return poll;
   const reason = 'the host has not taken it from its queue. Any message of yours moves it on.';
   if (queued) await settleMessage(kit, conversation, id, 'unconfirmed', reason);
   else await settleMessage(kit, conversation, id, 'unsent');
-  return { again: true };
+  return poll;
 }
 
 async function deliver(context: HookContext, offered: Message, turn?: string): Promise<Pass> {
   const { kit, conversation, session } = context;
   const now = await idleAt(context);
-  if (!now || now.last?.turn.id !== turn || (await inStopHook(context))) return { again: true };
+  if (!now || now.last?.turn.id !== turn || (await inStopHook(context))) return poll;
   const message = await claimMessage(kit, conversation, offered.id);
-  if (!message) return { again: true };
+  if (!message) return poll;
   const { id, from, text } = message;
-  const without = <T extends { id: string }>(wakes: T[]) => wakes.filter((it) => it.id !== id);
-  await changeHookState(kit, session, ({ wakes }) => ({
-    handed: undefined,
-    wakes: [...without(wakes).slice(-4), { id, from, text, stale: false }],
+  const without = <T extends { id: string }>(wakeUps: T[]) => wakeUps.filter((it) => it.id !== id);
+  await changeHookState(kit, session, ({ wakeUps }) => ({
+    handedMessage: undefined,
+    wakeUps: [...without(wakeUps).slice(-4), { id, from, text, stale: false }],
   }));
   return send(context, text).catch(async (error: unknown) => {
-    await changeHookState(kit, session, ({ wakes }) => ({ wakes: without(wakes) }));
+    await changeHookState(kit, session, ({ wakeUps }) => ({ wakeUps: without(wakeUps) }));
     await settleMessage(kit, conversation, id, 'unsent');
     kit.signal.throwIfAborted();
     await holdForDriver(kit, conversation, { cause: 'wake_failed', reason: messageOf(error) });
@@ -139,55 +142,57 @@ async function deliver(context: HookContext, offered: Message, turn?: string): P
   });
 }
 
-export async function doWhatIsDue(context: HookContext, memory: Memory): Promise<Pass> {
+export async function doWhatIsDue(context: HookContext, hasWaited: HasWaited): Promise<Pass> {
   const { kit, conversation } = context;
   await runReviews(kit, conversation);
-  if (await inStopHook(context)) return { again: true };
+  if (await inStopHook(context)) return poll;
   await confirmHanded(context);
   const idle = await idleAt(context);
-  if (!idle) return { exit: !(await isAdvised(context)) };
+  if (!idle) return (await isAdvised(context)) ? { kind: 'sleep' } : exit;
 
   const { last, state } = idle;
   const lead = await findLead(kit, conversation);
-  if (isActive(lead) && lead.driver.kind !== 'hooks') return {};
+  if (lead && isActive(lead) && lead.driver.kind !== 'hooks') return { kind: 'sleep' };
   await recordIfCutShort(context, last);
   // Claude Code ends a turn unanswered when hooks have continued it too often. A nudge restarts it.
   const isAnswered = last?.ended && (last.turn.reply !== '' || last.turn.toolCalls.length > 0);
-  if (isAnswered && last.turn.ending === 'finished' && last.turn.id !== state.recorded) {
+  if (isAnswered && last.turn.ending === 'finished' && last.turn.id !== state.recordedTurn) {
     // Its Stop hook may not have started yet.
-    const isLate = state.opened || hasWaited(memory, last.turn.id, hookRules.graceSeconds);
-    if (!isLate) return { again: true };
+    const isLate = state.opened || hasWaited(last.turn.id, hostSeconds.runHook);
+    if (!isLate) return poll;
     if (isActive(lead)) await recordEnd(context, last.turn);
   } else if (lead?.thinking && !state.opened) {
     // Its Stop hook has died. If Esc killed it, the transcript may not say so yet.
     const subject = `abandoned ${last?.turn.id}`;
-    if (!hasWaited(memory, subject, hookRules.flushSeconds)) return { again: true };
+    if (!hasWaited(subject, hostSeconds.write)) return poll;
   }
 
   const next = await advance(kit, conversation, byHooks);
-  if (kit.signal.aborted) return { exit: true };
+  if (kit.signal.aborted) return exit;
   if (next.kind === 'deliver') return deliver(context, next.message, last?.turn.id);
-  if (next.kind === 'verify') return verify(context, next.message, memory);
+  if (next.kind === 'verify') return verify(context, next.message, hasWaited);
   if (next.kind === 'wait' && next.on === 'worker' && (await idleAt(context))) {
     await nudge(kit, conversation);
   }
-  const rung = (await hasNotices(kit, conversation, byHooks))
-    ? await sendStatusPrompt(context)
-    : {};
-  return { next, exit: !(await isAdvised(context)), ...rung };
+  if (await hasNotices(kit, conversation, byHooks)) {
+    const pass = await sendStatusPrompt(context);
+    if (pass.kind === 'exit') return pass;
+  }
+  return (await isAdvised(context)) ? { kind: 'sleep', next } : exit;
 }
 
-// One process for each advised conversation. It runs reviews, finishes what a Stop hook could not,
-// and wakes an idle worker. Between those it sleeps, and it ends with its host.
+const answerOf = (pass?: Pass): HookResult | undefined =>
+  pass?.kind === 'exit' && pass.wakeWith !== undefined ? { block: pass.wakeWith } : undefined;
 
-const handedHost = z.object({ pid: z.number(), birth: z.string() });
+const processSchema = z.object({ pid: z.number(), birth: z.string() });
 
 async function watchedFiles(context: HookContext): Promise<string[]> {
   const { kit, conversation, session } = context;
   const transcript = await transcriptOf(context);
   return [
     ...(transcript ? [transcript] : []),
-    ...conversationFiles(kit, session),
+    conversations.path(kit, session),
+    aliases.path(kit, session),
     hookStates.path(kit, session),
     noticesPath(kit, conversation),
     reviewStatePath(kit, conversation),
@@ -195,56 +200,63 @@ async function watchedFiles(context: HookContext): Promise<string[]> {
   ];
 }
 
-async function serve(context: HookContext, warnings: string[]): Promise<HookResult | undefined> {
+async function runWaiter(
+  context: HookContext,
+  warnings: string[],
+): Promise<HookResult | undefined> {
   const { kit } = context;
-  const memory = {};
-  let [isShort, isSignedIn] = [false, false];
-  async function pass(): Promise<Pass> {
-    if (!isSignedIn) isSignedIn = await signIn(context);
+  const hasWaited = createStopwatch();
+  let hasReportedError = false;
+  let isRegistered = false;
+  async function onePass(): Promise<Pass> {
+    if (!isRegistered) isRegistered = await registerWithLead(context);
     await addNotices(kit, context.conversation, warnings.splice(0));
-    const done = await doWhatIsDue(context, memory);
-    isShort = false;
+    const done = await doWhatIsDue(context, hasWaited);
+    hasReportedError = false;
     return done;
   }
-  async function waitOutShortage(error: unknown): Promise<Pass> {
+  async function waitForResources(error: unknown): Promise<Pass> {
     if (!isResourceError(error)) throw error;
-    if (!isShort) await tellOfShortage(context, error);
-    isShort = true;
-    await sleep(hookRules.flushSeconds * 1000, undefined, { signal: kit.signal });
-    return { again: true };
+    if (!hasReportedError) await reportResourceError(context, error);
+    hasReportedError = true;
+    await sleep(hostSeconds.write * 1000, undefined, { signal: kit.signal });
+    return poll;
   }
   while (!kit.signal.aborted) {
     const files = await watchedFiles(context);
     const stamp = stampOf(files);
-    const { exit, block, again, next } = await pass().catch(waitOutShortage);
-    if (exit) return block === undefined ? undefined : { block };
-    const isDue = () => again || stampOf(files) !== stamp || (next && hasChanged(kit, next));
-    do await sleep(hookRules.pollMs);
+    const pass = await onePass().catch(waitForResources);
+    if (pass.kind === 'exit') return answerOf(pass);
+    const isDue = () =>
+      pass.kind === 'poll' || stampOf(files) !== stamp || (pass.next && hasChanged(kit, pass.next));
+    do await sleep(pollMs);
     while (!kit.signal.aborted && !isDue());
   }
   return undefined;
 }
 
-/** The doorbell starts another waiter, so the same failure twice must not ring it again. */
+/** A status prompt starts another waiter, so the same failure twice must not send a second. */
 async function reportFailure(
   context: HookContext,
   error: unknown,
 ): Promise<HookResult | undefined> {
   const { kit, session } = context;
   const text = `The background process failed: ${messageOf(error)} It starts again with the next turn.`;
-  const { failure } = await changeHookState(kit, session, { failure: text });
-  if (failure === text) return undefined;
+  if ((await readHookState(kit, session)).failure === text) return undefined;
+  await changeHookState(kit, session, ({ notices }) => ({
+    failure: text,
+    notices: [...notices, text],
+  }));
   await record(kit, { mode: 'lead', event: 'waiter_failed', run: session, text });
-  await addNotices(kit, context.conversation, [text]);
-  const { block } = await sendStatusPrompt(context).catch(() => ({ block: undefined }));
-  return block === undefined ? undefined : { block };
+  return answerOf(await sendStatusPrompt(context).catch(() => undefined));
 }
 
 /** Returns whether a lead is served. Its report names a waiter that was killed. */
-async function signIn({ kit, conversation, session }: HookContext): Promise<boolean> {
-  const lead = await findLead(kit, conversation);
-  if (!isActive(lead)) return false;
-  if ((await changeHookState(kit, session, { served: true })).served) {
+async function registerWithLead(context: HookContext): Promise<boolean> {
+  const { kit, session } = context;
+  const lead = await activeLead(context);
+  if (!lead) return false;
+  if ((await changeHookState(kit, session, { waiterRunning: true })).waiterRunning) {
     const text = 'The background process was killed, and a new one has taken over.';
     await record(kit, { mode: 'lead', event: 'waiter_replaced', run: lead.id, text });
   }
@@ -256,48 +268,52 @@ async function signIn({ kit, conversation, session }: HookContext): Promise<bool
  * pipe closes without a word, the waiter was killed, and the shell has another one started.
  */
 function startWatchdog({ kit, session }: HookContext, host: ProcessIdentity): () => void {
-  const command = [
-    ...kit.command,
-    'lead',
-    'wake',
-    `--session=${session}`,
-    `--host-pid=${host.pid}`,
-  ];
-  const heir = spawn('/bin/sh', ['-c', 'read -r _ || { sleep 1; exec "$@"; }', 'sh', ...command], {
-    cwd: kit.home,
-    env: { ...withoutAgentMarks(kit.env), ADVISOR_HOME: kit.home },
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  heir.on('error', (error) => kit.warn(`A killed waiter would not be replaced: ${error.message}`));
-  heir.stdin.on('error', () => {});
-  heir.unref();
-  return () => void heir.stdin.end('\n');
+  const wake = ['lead', 'wake', `--session=${session}`, `--host-pid=${host.pid}`];
+  const command = [...kit.command, ...wake];
+  const watchdog = spawn(
+    '/bin/sh',
+    ['-c', 'read -r _ || { sleep 1; exec "$@"; }', 'sh', ...command],
+    {
+      cwd: kit.home,
+      env: { ...withoutAgentMarks(kit.env), ADVISOR_HOME: kit.home },
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    },
+  );
+  watchdog.on('error', (error) =>
+    kit.warn(`A killed waiter would not be replaced: ${error.message}`),
+  );
+  watchdog.stdin.on('error', () => {});
+  watchdog.unref();
+  return () => void watchdog.stdin.end('\n');
 }
 
-export const onWait = flow(async (given) => {
+export const onWait = mainHandler(async (given) => {
   const { host, session, payload } = given;
-  const handed = handedHost.safeParse(payload.hostProcess).data;
-  const hostProcess = handed ? { ...handed, args: [] } : findHostProcess();
+  const named = processSchema.safeParse(payload.hostProcess).data;
+  const hostProcess = named ? { ...named, args: [] } : findHostProcess();
   if (host.isHeadless(given.kit, hostProcess) || !(await isAdvised(given))) return undefined;
 
   const warnings: string[] = [];
   const told = new Set<string>();
-  const warn = (text: string) => void (told.has(text) || (told.add(text) && warnings.push(text)));
+  function warn(text: string): void {
+    if (!told.has(text)) warnings.push(text);
+    told.add(text);
+  }
   const context = { ...given, kit: { ...untilHostEnds(given.kit, hostProcess), warn } };
   const lock = await tryLock(context.kit, waiterLock(session));
   if (!lock) return undefined;
-  const dismissHeir = startWatchdog(context, hostProcess);
+  const stopWatchdog = startWatchdog(context, hostProcess);
   try {
-    return await serve(context, warnings);
+    return await runWaiter(context, warnings);
   } catch (error) {
     return context.kit.signal.aborted ? undefined : await reportFailure(context, error);
   } finally {
-    dismissHeir();
+    stopWatchdog();
     // A killed host runs no closing hook.
     if (!isRunning(hostProcess))
       await handle(given.kit, given.conversation, { type: 'closed' }, byHooks);
-    await changeHookState(context.kit, session, { served: undefined });
+    await changeHookState(context.kit, session, { waiterRunning: undefined });
     await lock.release();
   }
 });

@@ -1,6 +1,5 @@
 // Gets a lead's driver going again: after a command of the user's, or after its process was killed.
 import { messageOf } from '@advisor-kit/core';
-import { hookRules } from '@advisor-kit/core/rules/hooks';
 import type { Kit } from '@advisor-kit/runtime';
 import { notifyOfStall } from '@advisor-kit/runtime/lead/notify';
 import { findLead, type LeadView } from '@advisor-kit/runtime/lead/view';
@@ -12,6 +11,9 @@ import { identifyProcess, isRunning } from '@advisor-kit/runtime/system/lock';
 import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import * as z from 'zod';
 import { driversOf } from './hosts.js';
+
+/** How many killed waiters of one conversation are replaced without the user. */
+const mostReplacements = 5;
 
 export type Outcome = LeadView & { notices?: string[] };
 
@@ -34,7 +36,7 @@ export async function wake(kit: Kit, lead: LeadView): Promise<Outcome> {
 async function replace(kit: Kit, lead: LeadView): Promise<string> {
   const journal = await readJournal(kit, { run: lead.id });
   const replaced = journal.filter(({ event }) => event === 'waiter_replaced').length;
-  if (replaced >= hookRules.replacedWaiters) {
+  if (replaced >= mostReplacements) {
     return `That keeps happening, so it is not replaced. To go on: advisor lead resume ${lead.id}`;
   }
   return (await wake(kit, lead)).notices?.join(' ') || 'Another one is starting.';
