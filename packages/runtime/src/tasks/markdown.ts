@@ -1,11 +1,46 @@
+// Reads the tasks of a Markdown list or plan. It loads a parser, so import it only where it is used.
 import { keepEnds, oneLine, plainText } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
+import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
 import MarkdownIt from 'markdown-it';
+
+export interface TaskEntry {
+  title: string;
+  /** The headings and items above it. */
+  under: string[];
+  /** The prose, code and other bullets below it. */
+  details: string;
+  ticked: boolean;
+  /** The index of the task that it is nested in. */
+  parent?: number;
+  /** The file's own number for it, such as `2.1` or `T001a`. */
+  label?: string;
+  /** The indexes of the tasks that the file says must come first. */
+  dependsOn?: number[];
+  /** What it is said to depend on, where no task of the file has that name. */
+  unknownDependencies?: string[];
+  line?: number;
+}
+
+/** A list item that is neither a task nor part of one. */
+export interface LeftOut {
+  line: number;
+  text: string;
+  why: string;
+  /** It has the form of a task, and would be one but for `why`. */
+  skipped: boolean;
+}
+
+export interface TaskList {
+  entries: TaskEntry[];
+  leftOut: LeftOut[];
+}
+
+export const maxTasks = 1000;
 
 // People's lists are looser than Markdown ("-[ ]", "•", "a)", any indent). So each item is shown to
 // the parser as a plain bullet at the margin, and keeps the indent that it was written with.
 
-export interface Block {
+interface Block {
   kind: 'heading' | 'item' | 'text' | 'code' | 'rule';
   /** Counted from 1. */
   line: number;
@@ -59,7 +94,7 @@ function tokensOf(lines: string[]): ReturnType<typeof parser.parse> {
 }
 
 /** The file's blocks in order, without front matter and comments. */
-export function readBlocks(source: string): Block[] {
+function readBlocks(source: string): Block[] {
   const lines = plainText(source)
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, ' ')
@@ -99,12 +134,11 @@ export function readBlocks(source: string): Block[] {
 // What a plan says of order, where it names tasks: "(depends on T012, T014-T016)" in a task, or
 // "T008 blocks T009" in a note. Anything vaguer is left to the advisor.
 
-const { needs, blocks } = leadRules.taskFile;
 const name = String.raw`(?:[a-z]{1,5}-?)?\d{1,4}(?:\.\d{1,4}){0,3}[a-z]?\b`;
 const named = `(?:(?:tasks?|steps?) )?#?${name}`;
 const names = `${named}(?:(?:,? and |, ?| ?[-–&+] ?| to )${named}){0,50}`;
 const statement = new RegExp(
-  `\\b(?:(${names}) )?(?:(${needs})|${blocks}):? (${names})( \\w)?`,
+  `\\b(?:(${names}) )?(?:(${rules.needs})|${rules.blocks}):? (${names})( \\w)?`,
   'gi',
 );
 const nameOrRange = new RegExp(`(${name})(?:(?: ?[-–] ?| to )(?:\\w+ )?(${name}))?`, 'gi');
@@ -115,12 +149,15 @@ interface Said {
   task?: number;
 }
 
-/** For each task, the indexes of those that must come first. `labels` are the file's own numbers. */
-export function readDependencies(labels: (string | undefined)[], said: Said[]): number[][] {
+const prefixOf = (label: string) => label.replace(/\d.*/, '');
+
+/** What must come before each task. `labels` are the file's own numbers. */
+function readDependencies(labels: (string | undefined)[], said: Said[]) {
   const known = labels.some(Boolean)
     ? labels.map((label) => label?.toLowerCase())
     : labels.map((_, at) => `${at + 1}`);
-  const found = labels.map(() => new Set<number>());
+  const prefixes = new Set(known.map((label = '') => prefixOf(label)).filter(Boolean));
+  const found = labels.map(() => ({ indexes: new Set<number>(), unknown: new Set<string>() }));
   for (const { text, task } of said) {
     // Where lists restart their numbers, the nearest one above is meant.
     const place = (label: string) =>
@@ -135,47 +172,31 @@ export function readDependencies(labels: (string | undefined)[], said: Said[]): 
           : Array.from({ length: Math.max(to - from, 0) + 1 }, (_, n) => from + n);
       });
     for (const match of text.replace(/[*_`]/g, '').matchAll(statement)) {
-      const [, before = '', isNeed, after = '', goesOn] = match;
+      const [, before = '', need, after = '', goesOn] = match;
+      const saysDepends = /depend|block/i.test(need ?? 'block');
       // "after 3 tries" and "requires 2" count things.
-      const isCount = /^\d/.test(after) && (goesOn || !/depend|block/i.test(isNeed ?? 'block'));
-      if (isCount) continue;
-      const subjects = task === undefined ? tasksIn(before) : [task];
-      const objects = tasksIn(after);
-      const [later, earlier] = isNeed ? [subjects, objects] : [objects, subjects];
-      for (const at of later) for (const first of earlier) if (first !== at) found[at]?.add(first);
+      if (/^\d/.test(after) && (goesOn || !saysDepends)) continue;
+      const isAboutOthers =
+        task === undefined || (/^\D/.test(before) && tasksIn(before).length > 0);
+      const subjects = isAboutOthers ? tasksIn(before) : [task];
+      const [later, earlier] = need ? [subjects, tasksIn(after)] : [tasksIn(after), subjects];
+      // "requires ES2020" names no task, but "requires T099" does in a list of such numbers.
+      const isTaskName = (it: string) =>
+        saysDepends || /^(?:task|step)/i.test(after) || prefixes.has(prefixOf(it.toLowerCase()));
+      const firstNamed = need ? after : task === undefined ? before : '';
+      const unknown = (firstNamed.match(new RegExp(name, 'gi')) ?? []).filter(
+        (it) => isTaskName(it) && place(it.toLowerCase()) < 0,
+      );
+      for (const at of later) {
+        for (const first of earlier) if (first !== at) found[at]?.indexes.add(first);
+        for (const it of unknown) found[at]?.unknown.add(it);
+      }
     }
   }
-  return found.map((set) => [...set]);
-}
-
-export interface TaskEntry {
-  title: string;
-  /** The headings and items above it. */
-  under: string[];
-  /** The prose, code and other bullets below it. */
-  details: string;
-  ticked: boolean;
-  /** The index of the task that it is nested in. */
-  parent?: number;
-  /** The file's own number for it, such as `2.1` or `T001a`. */
-  label?: string;
-  /** The indexes of the tasks that the file says must come first. */
-  dependsOn?: number[];
-  line?: number;
-}
-
-/** A list item that is neither a task nor part of one. */
-export interface LeftOut {
-  line: number;
-  text: string;
-  why: string;
-  /** It has the form of a task, and would be one but for `why`. */
-  skipped: boolean;
-}
-
-export interface TaskList {
-  entries: TaskEntry[];
-  leftOut: LeftOut[];
+  return found.map(({ indexes, unknown }) => ({
+    dependsOn: [...indexes],
+    unknownDependencies: unknown.size > 0 ? [...unknown] : undefined,
+  }));
 }
 
 interface Placed extends Block {
@@ -188,7 +209,9 @@ interface Placed extends Block {
   inside: Placed[];
 }
 
-const rules = leadRules.taskFile;
+/** Characters that are kept of a title, and of its details. */
+const maxTaskText = 6000;
+
 const pattern = (source: string, flags = 'iu') => {
   const regex = new RegExp(source, flags);
   return (text = '') => regex.exec(text.slice(0, 500)) ?? undefined;
@@ -275,7 +298,7 @@ function entryOf(block: Placed, isHeading: boolean): TaskEntry {
   const isDone = isDoneTitle(block.title) || sectionsOf(block).some((it) => isDoneSection(it));
   const ticked = steps.length > 0 ? steps.every((it) => it.box === 'ticked') : !box && !!isDone;
   return {
-    title: keepEnds(title, leadRules.limits.taskText),
+    title: keepEnds(title, maxTaskText),
     under: block.above.map((it) => it.title.slice(0, 200)),
     details: '',
     ticked: ticked || box === 'ticked' || struck !== undefined,
@@ -352,11 +375,11 @@ export function readTaskFile(source: string): TaskList {
     end = line + text.split('\n').length - 1;
   }
 
-  for (const entry of entries) entry.details = keepEnds(entry.details, leadRules.limits.taskText);
+  for (const entry of entries) entry.details = keepEnds(entry.details, maxTaskText);
   // A list past the limit is refused, so nothing more is spent on it.
-  if (entries.length > leadRules.limits.tasks) return { entries, leftOut };
+  if (entries.length > maxTasks) return { entries, leftOut };
   const said = entries.map(({ title, details }, task) => ({ text: `${title}\n${details}`, task }));
   const labels = entries.map(({ label }) => label);
   const order = readDependencies(labels, [...said, ...notes.map((text) => ({ text }))]);
-  return { entries: entries.map((it, at) => ({ ...it, dependsOn: order[at] })), leftOut };
+  return { entries: entries.map((it, at) => ({ ...it, ...order[at] })), leftOut };
 }

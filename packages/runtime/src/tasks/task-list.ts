@@ -1,16 +1,27 @@
 import { badInput, formatCount, oneLine, plural } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
-import { taskName } from '../lead/tasks.js';
+import { inDependencyOrder } from '@advisor-kit/core/task-graph';
 import { readUserFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import type { LeftOut, TaskEntry, TaskList } from './markdown.js';
 
-const { limits } = leadRules;
+const maxFileBytes = 1_000_000;
+
+/** "Task 3", with the file's own number beside ours wherever the two differ. */
+export const taskName = ({ id, label }: { id: number; label?: string }): string =>
+  label === undefined || label === `${id}` ? `Task ${id}` : `Task ${id} (${label} in the file)`;
+
+/** A ticked task is over, so what it once needed makes no cycle. */
+function refuseCycles(entries: readonly TaskEntry[]): void {
+  inDependencyOrder(
+    entries.map(({ ticked, dependsOn = [] }, id) => ({ id, needs: ticked ? [] : dependsOn })),
+    (id) => `${entries[id]?.label ?? id + 1} (line ${entries[id]?.line})`,
+  );
+}
 
 /** An empty list is refused, so that a file caught in the middle of a save cannot end a run. */
 async function readWhole(path: string): Promise<TaskList> {
-  const text = await readUserFile(path, limits.taskFileBytes);
+  const text = await readUserFile(path, maxFileBytes);
   if (text === undefined) {
     throw badInput('file_not_found', `The task file ${path} is gone.`, 'Put it back.');
   }
@@ -21,7 +32,8 @@ async function readWhole(path: string): Promise<TaskList> {
       'Save it as UTF-8 text.',
     );
   }
-  const list = (await import('./markdown.js')).readTaskFile(text);
+  const { maxTasks, readTaskFile } = await import('./markdown.js');
+  const list = readTaskFile(text);
   const { entries, leftOut } = list;
   if (entries.length === 0) {
     const first = leftOut.find(({ skipped }) => skipped);
@@ -31,13 +43,14 @@ async function readWhole(path: string): Promise<TaskList> {
       'Write one on each line, as in "- [ ] Add a login page".',
     );
   }
-  if (entries.length > limits.tasks) {
+  if (entries.length > maxTasks) {
     throw badInput(
       'too_many_tasks',
-      `${path} lists ${formatCount(entries.length)} tasks; the limit is ${formatCount(limits.tasks)}.`,
+      `${path} lists ${formatCount(entries.length)} tasks; the limit is ${formatCount(maxTasks)}.`,
       'Split the file.',
     );
   }
+  refuseCycles(entries);
   return list;
 }
 
@@ -67,12 +80,13 @@ export async function previewTasks(kit: Kit, file: string): Promise<TaskPreview>
 export function renderTaskPreview({ taskFile, tasks, leftOut }: TaskPreview): string {
   const open = tasks.filter(({ state }) => state === 'open').length;
   const taskLines = tasks.map((task) => {
-    const { state, title, line, details, parent, dependsOn = [] } = task;
+    const { state, title, line, details, parent, dependsOn = [], unknownDependencies } = task;
     const facts = [
       `line ${line}`,
       details && `${plural(details.split('\n').length, 'line')} of details`,
       parent && `part of ${parent}`,
       dependsOn.length > 0 && `after ${dependsOn.join(' and ')}`,
+      unknownDependencies && `${unknownDependencies.join(' and ')} not in the file`,
     ];
     const box = state === 'open' ? '[ ]' : '[x]';
     return `  ${box} ${taskName(task)}: ${oneLine(title, 70)} (${facts.filter(Boolean).join(', ')})`;
@@ -87,12 +101,17 @@ export function renderTaskPreview({ taskFile, tasks, leftOut }: TaskPreview): st
   ].join('\n');
 }
 
-/** One sentence for the start of a lead, if something that looks like a task is left out. */
-export function leftOutNotice({ leftOut }: Pick<TaskList, 'leftOut'>): string[] {
+/** What to tell the user at a start: items that were left out, and dependencies on no known task. */
+export function leftOutNotice({ tasks, leftOut }: TaskPreview): string[] {
   const skipped = leftOut.filter((it) => it.skipped);
   const some = skipped.slice(0, 3).map(({ line, why }) => `line ${line} (${why})`);
-  const count = plural(skipped.length, 'item');
-  return some.length > 0
-    ? [`Left out: ${count}, as at ${some.join(', ')}. --dry-run lists all.`]
-    : [];
+  const unknown = tasks.flatMap(({ state, line, unknownDependencies = [] }) =>
+    state === 'open' ? unknownDependencies.map((name) => `${name} (line ${line})`) : [],
+  );
+  return [
+    some.length > 0 &&
+      `Left out: ${plural(skipped.length, 'item')}, as at ${some.join(', ')}. --dry-run lists all.`,
+    unknown.length > 0 &&
+      `Nothing waits for these dependencies, because the file has no such task: ${oneLine(unknown.join(', '), 300)}.`,
+  ].filter((notice) => notice !== false);
 }
