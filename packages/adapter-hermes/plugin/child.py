@@ -20,7 +20,7 @@ from .hermes import Json
 PROTOCOL = 1
 SHUTDOWN_SECONDS = 0.9
 SILENCE_SECONDS = 60.0
-REST_SECONDS = 60.0
+BACKOFF_SECONDS = 60.0
 QUICK_RESTARTS = 2
 QUEUE_LENGTH = 500
 
@@ -123,15 +123,15 @@ class Child:
         if process := self._process:
             process.kill()
 
-    def _is_resting(self) -> bool:
-        self._ends = [at for at in self._ends if time.monotonic() - at < REST_SECONDS]
+    def _is_backing_off(self) -> bool:
+        self._ends = [at for at in self._ends if time.monotonic() - at < BACKOFF_SECONDS]
         return len(self._ends) > QUICK_RESTARTS
 
     def _ended(self, cause: str, *, may_restart: bool) -> None:
         self._process = self._unanswered_since = None
         self._ends += [time.monotonic()] * (1 if may_restart else QUICK_RESTARTS + 1)
         if not self._closing:
-            self._on_end(cause, not self._is_resting())
+            self._on_end(cause, not self._is_backing_off())
 
     def _start(self) -> None:
         errors = tempfile.TemporaryFile()  # noqa: SIM115 (the reader closes it)
@@ -150,7 +150,7 @@ class Child:
         while True:
             build = self._outbox.get()
             try:
-                if not self._process and not self._closing and not self._is_resting():
+                if not self._process and not self._closing and not self._is_backing_off():
                     self._start()
                 self._write_one(build)
             except Exception as error:  # This thread must outlive any one message.

@@ -15,7 +15,7 @@ from .hermes import Json
 
 # The hook ends by itself before this. Newer versions of Hermes give up after 30 seconds.
 HOOK_SECONDS = 25.0
-HELD = 2
+BLOCKED = 2
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def _first_seen(_session: str) -> float:
 
 
 def judge_command(**event: Any) -> Json | None:
-    """A subagent's calls come here too. Only a hold is answered, so approvals stay as they are."""
+    """A subagent's calls come here too. Only a block is answered, so approvals are unchanged."""
     session = str(event.get("session_id") or "default")
     started_at = _first_seen(session)
     arguments = event.get("args") or {}
@@ -54,7 +54,7 @@ def judge_command(**event: Any) -> Json | None:
         logger.warning("The guard did not judge a command: %s. Run `advisor doctor`.", error)
         return None
     said = (answer.stderr or answer.stdout).decode(errors="replace").strip()
-    if answer.returncode == HELD:
+    if answer.returncode == BLOCKED:
         return {"action": "block", "message": said}
     if said:
         logger.warning("%s", said)

@@ -1,6 +1,6 @@
+// `/advisor` as typed in Hermes, and the consult tool. `ask` and `lead` run the CLI's own commands.
 import { badInput, failed, formatSpend, oneLine, plural } from '@advisor-kit/core';
 import { describeNotesByState } from '@advisor-kit/core/notes';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { identifier } from '@advisor-kit/core/setting-kinds';
 import { type Kit, projectRoot } from '@advisor-kit/runtime';
@@ -32,31 +32,33 @@ import {
 } from './profile.js';
 import type { Incoming, Link } from './protocol.js';
 
-// The consult tool, `/advisor ask` and `/advisor lead`: the CLI's own commands, run in this process.
+const maxCommandLength = 10_000;
+const maxListed = 200;
+const listTimeoutMs = 20_000;
 
-type Asked<Type> = Incoming<Type> & { kit: Kit; link: Link };
+type Request<Type> = Incoming<Type> & { kit: Kit; link: Link };
 
 async function execute(kit: Kit, args: string[]): Promise<string> {
   if (!kit.execute) throw new Error('Only the `advisor` command can serve this.');
   return (await kit.execute(args, kit)).text;
 }
 
-async function consult({ kit, link, id }: Asked<'command' | 'consult'>, args: string[]) {
+async function consult({ kit, link, id }: Request<'command' | 'consult'>, args: string[]) {
   const seconds = (await loadSettings(kit))['consult.timeoutSeconds'];
   link.send({ type: 'patience', id, seconds });
   return execute(kit, ['consult', ...args]);
 }
 
-export function consultTool(asked: Asked<'consult'>): Promise<string> {
-  const { question, ...fields } = asked.arguments;
+export function consultTool(request: Request<'consult'>): Promise<string> {
+  const { question, ...fields } = request.arguments;
   const flags = Object.entries(fields).flatMap(([name, given]) =>
     [given]
       .flat()
       .filter((value) => value !== null && value !== false && value !== '')
       .map((value) => (value === true ? `--${name}` : `--${name}=${value}`)),
   );
-  const kit: Kit = { ...asked.kit, caller: 'agent', workspace: projectRoot(asked.cwd) };
-  return consult({ ...asked, kit }, [...flags, '--', String(question ?? '')]);
+  const kit: Kit = { ...request.kit, caller: 'agent', workspace: projectRoot(request.cwd) };
+  return consult({ ...request, kit }, [...flags, '--', String(question ?? '')]);
 }
 
 /** Prose needs no quotes, so it runs to the first flag. A flag's value may have them. */
@@ -69,14 +71,14 @@ function proseAndFlags(typed: string): [prose: string, flags: string[]] {
 }
 
 /** A question may speak of flags, so all of it is text, but for `--diff` at its end. */
-export function ask(asked: Asked<'command'>, typed: string): Promise<string> {
+function ask(request: Request<'command'>, typed: string): Promise<string> {
   const question = typed.replace(/\s--diff$/, '');
   if (!question)
     throw badInput('bad_input', 'There is no question.', 'Type /advisor ask QUESTION.');
-  return consult(asked, [...(question === typed ? [] : ['--diff']), '--', question]);
+  return consult(request, [...(question === typed ? [] : ['--diff']), '--', question]);
 }
 
-export function lead({ kit, session }: Asked<'command'>, typed: string): Promise<string> {
+function lead({ kit, session }: Request<'command'>, typed: string): Promise<string> {
   if (session === null) throw cannotLead('chat');
   const [prose, flags] = proseAndFlags(typed);
   const own = [...flags, `--session=${session}`];
@@ -89,10 +91,8 @@ export function lead({ kit, session }: Asked<'command'>, typed: string): Promise
   return execute(kit, ['lead', 'start', ...(goal ? [`--goal=${goal}`] : []), ...own]);
 }
 
-// `/advisor`, as typed in Hermes.
-
-type Context = Incoming<'command'> & { kit: Kit; link: Link };
-type Handler = (context: Context, words: string[]) => Promise<string>;
+type Command = Request<'command'>;
+type Handler = (command: Command, words: string[]) => Promise<string>;
 
 const help = `/advisor [status]               state, model, spend and this conversation's notes
 /advisor ask QUESTION [--diff]  ask the advisor yourself
@@ -113,7 +113,7 @@ async function trustWarning(home: string, route: Route): Promise<string[]> {
 }
 
 /** Without a session the command may come from any chat of a gateway, so it quotes no note. */
-async function describeNotes({ kit, session }: Context, total: number): Promise<string[]> {
+async function describeNotes({ kit, session }: Command, total: number): Promise<string[]> {
   const here = session === null ? undefined : await conversationStatus(kit, { host, session });
   const others = total - (here?.notes.length ?? 0);
   const where = session === null ? 'in all conversations' : 'in other conversations';
@@ -126,8 +126,8 @@ async function describeNotes({ kit, session }: Context, total: number): Promise<
   ];
 }
 
-async function status(context: Context): Promise<string> {
-  const { kit, home, session } = context;
+async function status(command: Command): Promise<string> {
+  const { kit, home, session } = command;
   const profile = await openProfile(kit, home);
   const { on, suspended, conversations, today } = await reviewStatus(kit);
   const ours = conversations.filter(({ scope }) => scope === scopeOf(home));
@@ -138,7 +138,7 @@ async function status(context: Context): Promise<string> {
     suspended && `${reviewRules.offVariable} is set, so no model is called.`,
     session !== null && `Session: ${session}`,
     `Today: ${formatSpend(today)}`,
-    ...(await describeNotes(context, total)),
+    ...(await describeNotes(command, total)),
     session === null &&
       failures > 0 &&
       `Last turn not reviewed in ${plural(failures, 'conversation')}.`,
@@ -148,11 +148,11 @@ async function status(context: Context): Promise<string> {
     .join('\n');
 }
 
-const askHermes = ({ kit, link }: Context, request: Parameters<Link['ask']>[0]) =>
-  link.ask(request, hermesRules.listSeconds * 1000, kit.signal);
+const askHermes = ({ kit, link }: Command, request: Parameters<Link['ask']>[0]) =>
+  link.ask(request, listTimeoutMs, kit.signal);
 
-async function list(context: Context, method: 'models' | 'providers', provider = '') {
-  const answer = await askHermes(context, { method, provider });
+async function list(command: Command, method: 'models' | 'providers', provider = '') {
+  const answer = await askHermes(command, { method, provider });
   const choose = `Choose one with /advisor ${method.slice(0, -1)} NAME.`;
   if (!answer || answer.error) {
     const cause = oneLine(answer?.error?.text ?? 'it did not answer', 200);
@@ -161,8 +161,8 @@ async function list(context: Context, method: 'models' | 'providers', provider =
   const names = [...new Set(z.array(z.string()).parse(answer.result))];
   if (names.length === 0)
     return `Hermes knows no ${method} of ${provider || 'this profile'}. ${choose}`;
-  const rest = names.length - hermesRules.listLength;
-  const shown = names.slice(0, hermesRules.listLength).map((name) => oneLine(name, 200));
+  const rest = names.length - maxListed;
+  const shown = names.slice(0, maxListed).map((name) => oneLine(name, 200));
   return [shown.join(', ') + (rest > 0 ? `, and ${rest} more` : ''), choose].join('\n');
 }
 
@@ -177,7 +177,7 @@ function readName(typed: string): string {
   );
 }
 
-async function choose({ kit, home }: Context, keys: (keyof Route)[], words: string[]) {
+async function choose({ kit, home }: Command, keys: (keyof Route)[], words: string[]) {
   const names = words.length > keys.length ? [words.join(' ')] : words;
   const change = Object.fromEntries(names.map((name, at) => [keys[at], readName(name)]));
   const profile = await changeProfile(kit, home, change);
@@ -186,29 +186,29 @@ async function choose({ kit, home }: Context, keys: (keyof Route)[], words: stri
   );
 }
 
-const afterFirstWord = (context: Context) => context.arguments.trim().replace(/^\S+\s*/, '');
+const afterFirstWord = (command: Command) => command.arguments.trim().replace(/^\S+\s*/, '');
 
 const handlers: Record<string, Handler> = {
   status,
-  ask: (context) => ask(context, afterFirstWord(context)),
-  lead: (context) => lead(context, afterFirstWord(context)),
+  ask: (command) => ask(command, afterFirstWord(command)),
+  lead: (command) => lead(command, afterFirstWord(command)),
   help: async () => help,
   on: ({ kit, home }) => turnOn(kit, home),
   async off({ kit, home }) {
     await changeProfile(kit, home, { inherited: [] });
     return describeStopped(await turnReviewOff(kit, scopeOf(home)));
   },
-  async model(context, words) {
-    if (words.length > 0) return choose(context, ['model', 'provider'], words);
-    const { model, provider } = await openProfile(context.kit, context.home);
-    const picker = await askHermes(context, { method: 'pick', model, provider });
-    return picker?.result ? '' : list(context, 'models', provider);
+  async model(command, words) {
+    if (words.length > 0) return choose(command, ['model', 'provider'], words);
+    const { model, provider } = await openProfile(command.kit, command.home);
+    const picker = await askHermes(command, { method: 'pick', model, provider });
+    return picker?.result ? '' : list(command, 'models', provider);
   },
-  provider: (context, words) =>
-    words.length > 0 ? choose(context, ['provider'], words) : list(context, 'providers'),
-  providers: (context) => list(context, 'providers'),
-  models: async (context, [provider]) =>
-    list(context, 'models', provider ?? (await openProfile(context.kit, context.home)).provider),
+  provider: (command, words) =>
+    words.length > 0 ? choose(command, ['provider'], words) : list(command, 'providers'),
+  providers: (command) => list(command, 'providers'),
+  models: async (command, [provider]) =>
+    list(command, 'models', provider ?? (await openProfile(command.kit, command.home)).provider),
   async test({ kit, home, session }, [severity, ...text]) {
     const note = testNote(severity, text.join(' '));
     if (session === null) {
@@ -223,16 +223,16 @@ const handlers: Record<string, Handler> = {
   },
 };
 
-export async function runSlashCommand(context: Context): Promise<string> {
-  if (context.arguments.length > hermesRules.commandLength) {
+export async function runSlashCommand(command: Command): Promise<string> {
+  if (command.arguments.length > maxCommandLength) {
     throw badInput('too_long', 'That command is too long.', 'Shorten it.');
   }
-  const words = context.arguments.split(/\s+/).filter(Boolean);
+  const words = command.arguments.split(/\s+/).filter(Boolean);
   // Only the command's own words ignore case: model names do not.
   const [first = 'status', ...rest] = words[0]?.toLowerCase() === 'config' ? words.slice(1) : words;
   const name = first.toLowerCase();
   const handler = Object.hasOwn(handlers, name) ? handlers[name] : undefined;
   if (!handler) return `There is no command "${oneLine(first, 40)}".\n${help}`;
-  await openProfile(context.kit, context.home);
-  return handler(context, rest);
+  await openProfile(command.kit, command.home);
+  return handler(command, rest);
 }

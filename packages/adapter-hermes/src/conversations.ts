@@ -1,7 +1,7 @@
-import { isAdvisorError, messageOf, oneLine, plainText } from '@advisor-kit/core';
+// The stdio driver: gives the plugin's events to the conversation, and offers it what comes out.
+import { describeError, oneLine, plainText } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
-import type { ToolCall, Turn } from '@advisor-kit/core/turn';
+import type { Turn } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
 import { updateDriver } from '@advisor-kit/runtime/lead/lifecycle';
 import { runReviews } from '@advisor-kit/runtime/review/queue';
@@ -22,24 +22,20 @@ import { claimInherited, openProfile } from './profile.js';
 import type { ConversationEvent, Incoming, Link } from './protocol.js';
 import { hermesAdvisor } from './route.js';
 
-// The watch in Hermes. A note goes to the plugin, which adds it to the turn's next tool result.
+/** How prompts begin that Hermes sends by itself, for a background process or a standing goal. */
+const hostPrompts = ['[IMPORTANT:', '[Continuing toward'];
 
+/** How many of the watch's advisor calls may be under way at once. */
 const mostLooks = 3;
 
-function callIn({ name, input, result, failed }: Incoming<'tool'>): ToolCall {
-  // A result is JSON, in which the lines of a denied path could not be told apart.
-  const lines = result.replaceAll('\\n', '\n');
-  return {
-    ...typeToolCall(host, name, input),
-    name,
-    input: JSON.stringify(input),
-    result: lines,
-    failed,
-  };
-}
-
-function toEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
-  if (message.type === 'tool') return { type: 'tool_finished', call: callIn(message) };
+function toolEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
+  if (message.type === 'tool') {
+    const { name, input, failed } = message;
+    // A result is JSON, in which the lines of a denied path could not be told apart.
+    const result = message.result.replaceAll('\\n', '\n');
+    const call = { ...typeToolCall(host, name, input), name, input: JSON.stringify(input) };
+    return { type: 'tool_finished', call: { ...call, result, failed } };
+  }
   const call = { name: 'terminal', input: '', result: '' };
   if (!message.open) return { type: 'tool_requested', call };
   return {
@@ -49,7 +45,8 @@ function toEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
   };
 }
 
-export function createWatch(link: Link) {
+/** A note goes to the plugin, which adds it to the turn's next tool result. */
+function createWatch(link: Link) {
   let looks = 0;
   /** Ends when the event is stored. A look goes on beside the worker. */
   return async (kit: Kit, message: Incoming<'tool' | 'approval'>): Promise<void> => {
@@ -58,7 +55,7 @@ export function createWatch(link: Link) {
     const sendNotes = (text = '') => link.send({ type: 'note', session, text });
     // The plugin takes a long silence for a hang.
     sendNotes();
-    const event = toEvent(message);
+    const event = toolEvent(message);
     const { signals = [] } = await handle(kit, conversation, event, { driver: 'stdio' });
     if (event.type !== 'tool_finished' || signals.length === 0 || looks >= mostLooks) return;
     looks += 1;
@@ -69,31 +66,30 @@ export function createWatch(link: Link) {
   };
 }
 
-// The stdio driver: gives the plugin's events to the conversation, and offers it what comes out.
-
 /** What this process knows of one conversation. */
-interface Known
-  extends Pick<
-    ConversationEvent,
-    'session' | 'event' | 'home' | 'cwd' | 'model' | 'surface' | 'working'
-  > {
+interface OpenConversation {
+  session: string;
+  /** The plugin's newest event, which also says where the conversation is and whether it works. */
+  latest: ConversationEvent;
+  /** `rerun`: something has happened since the running `advance` began. */
+  loop: 'idle' | 'running' | 'rerun';
   /** The loop's last answer, which stands until `hasChanged`. */
   next?: Next;
-  isAdvancing?: boolean;
-  isDue?: boolean;
   hasOffer?: boolean;
-  isClosed?: boolean;
 }
 
-type Asker = Pick<Incoming<'command'>, 'cwd' | 'home' | 'session'>;
+const isClosed = ({ latest }: OpenConversation) => latest.type === 'closed';
 
-export const explain = (error: unknown): string =>
-  isAdvisorError(error) ? `${error.message}\n${error.remedy}` : messageOf(error);
+/** An injected message has begun a turn, although no hook has said so yet. */
+const isWorking = ({ latest }: OpenConversation) =>
+  latest.working || (latest.type === 'delivered' && latest.startsTurn);
+
+type Asker = Pick<Incoming<'command'>, 'cwd' | 'home' | 'session'>;
 
 const byStdio = { driver: 'stdio' } as const;
 const noOffer: Offer = { ids: [], text: '', mayStartTurn: false };
 
-function toEvent2(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
+function conversationEvent(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
   if (event.type === 'closed') return { type: 'closed' };
   if (event.type === 'open') {
     const { prompt } = event;
@@ -103,7 +99,7 @@ function toEvent2(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
   }
   const { id, ending, home, model, cwd, context } = event;
   const content = turnFrom(event.prompt, event.messages);
-  const byHost = hermesRules.hostPrompts.some((start) => content.prompt.startsWith(start));
+  const byHost = hostPrompts.some((start) => content.prompt.startsWith(start));
   const reply = content.reply || contentText(event.reply);
   const turn: Turn = {
     ...content,
@@ -118,7 +114,7 @@ function toEvent2(event: Incoming<'open' | 'turn' | 'closed'>): WorkerEvent {
 }
 
 export function createConversations(base: Kit, link: Link) {
-  const known = new Map<string, Known>();
+  const known = new Map<string, OpenConversation>();
   /** Reviews and steps that are under way, with their sessions. */
   const running = new Map<Promise<unknown>, { session: string; isReview: boolean }>();
   const warned = new Set<string>();
@@ -136,7 +132,7 @@ export function createConversations(base: Kit, link: Link) {
 
   async function ownRoute({ home, session }: Asker) {
     const profile = await openProfile({ ...base, warn: (text) => warn(session, text) }, home);
-    const workerModel = known.get(session ?? '')?.model ?? '';
+    const workerModel = known.get(session ?? '')?.latest.model ?? '';
     const advisor = hermesAdvisor(link, { ...profile, home, session: session ?? '', workerModel });
     return { advisor, outranksConfig: Boolean(profile.model || profile.provider) };
   }
@@ -147,108 +143,112 @@ export function createConversations(base: Kit, link: Link) {
     worker: {
       host,
       session: asker.session ?? undefined,
-      model: known.get(asker.session ?? '')?.model || undefined,
+      model: known.get(asker.session ?? '')?.latest.model || undefined,
     },
     hostAdvisor: () => ownRoute(asker),
     warn: (text) => warn(asker.session, text),
   });
 
   /** One step at a time, so that an offer reflects every event before the one that it names. */
-  function inTurn<T>(step: () => Promise<T>): Promise<T> {
+  function inOrder<T>(step: () => Promise<T>): Promise<T> {
     const result = queue.then(step);
     queue = result.catch(() => {});
     return result;
   }
 
-  function inBackground({ session }: Known, isReview: boolean, work: Promise<unknown>): void {
+  function inBackground(
+    { session }: OpenConversation,
+    isReview: boolean,
+    work: Promise<unknown>,
+  ): void {
     const settled = work
       .catch((error) =>
-        isReview ? tell(session, `Not reviewed: ${explain(error)}`) : warn(session, explain(error)),
+        isReview
+          ? tell(session, `Not reviewed: ${describeError(error)}`)
+          : warn(session, describeError(error)),
       )
       .finally(() => running.delete(settled));
     running.set(settled, { session, isReview });
   }
 
-  async function offer(it: Known): Promise<void> {
+  async function offer(it: OpenConversation): Promise<void> {
     const { session } = it;
-    const [kit, conversation] = [kitFor(it), { host, session }];
+    const [kit, conversation] = [kitFor(it.latest), { host, session }];
     let message = noOffer;
     try {
       for (const notice of await takeNotices(kit, conversation, byStdio)) tell(session, notice);
       message = (await offerMessage(kit, conversation, byStdio)) ?? noOffer;
     } catch (error) {
-      warn(session, explain(error));
+      warn(session, describeError(error));
     }
     it.hasOffer = message !== noOffer;
-    link.send({ type: 'offer', session, event: it.event, ...message });
+    link.send({ type: 'offer', session, event: it.latest.event, ...message });
   }
 
   /** A verdict or a check takes long, so this runs beside the queue of events, which can cancel it. */
-  async function advanceWhileDue(it: Known): Promise<void> {
-    const [kit, conversation] = [kitFor(it), { host, session: it.session }];
-    it.isAdvancing = true;
+  async function advanceWhileDue(it: OpenConversation): Promise<void> {
+    const conversation = { host, session: it.session };
+    const mustRerun = () => it.loop === 'rerun';
     try {
-      while (it.isDue && !kit.signal.aborted) {
-        it.isDue = false;
+      do {
+        it.loop = 'running';
+        const kit = kitFor(it.latest);
         const next = await advance(kit, conversation, byStdio);
         it.next = next;
-        await inTurn(async () => {
-          const isIdle = !it.working && !it.isDue && !it.isClosed;
+        await inOrder(async () => {
+          const isIdle = !isWorking(it) && !mustRerun() && !isClosed(it);
           if (isIdle && next.kind === 'wait' && next.on === 'worker')
             await nudge(kit, conversation);
           await offer(it);
         });
-      }
+      } while (mustRerun() && !base.signal.aborted);
     } finally {
-      it.isAdvancing = false;
+      it.loop = 'idle';
     }
   }
 
-  function move(it: Known): void {
-    it.isDue = true;
-    if (!it.isAdvancing) inBackground(it, false, advanceWhileDue(it));
+  function advanceSoon(it: OpenConversation): void {
+    if (it.loop !== 'idle') it.loop = 'rerun';
+    else if (!base.signal.aborted) inBackground(it, false, advanceWhileDue(it));
   }
 
-  function startReviews(it: Known): void {
-    const advisor = async () => (await ownRoute(it)).advisor;
-    const onChange = () => inTurn(() => offer(it)).then(() => move(it));
+  function startReviews(it: OpenConversation): void {
+    const advisor = async () => (await ownRoute(it.latest)).advisor;
+    const onChange = () => inOrder(() => offer(it)).then(() => advanceSoon(it));
     const conversation = { host, session: it.session };
-    inBackground(it, true, runReviews(kitFor(it), conversation, { advisor, onChange }));
+    inBackground(it, true, runReviews(kitFor(it.latest), conversation, { advisor, onChange }));
   }
 
   /** Compression gives a conversation a new id, and its lead must go with it. */
   async function followCompression(kit: Kit, { session, continues }: ConversationEvent) {
     const earlier = known.get(continues ?? '');
     if (!earlier) return;
-    earlier.isClosed = true;
+    earlier.latest = { ...earlier.latest, type: 'closed' };
     known.delete(earlier.session);
     await unlistSession(kit, earlier.session);
     await updateDriver(kit, { host, session: earlier.session }, { aliases: [session] });
   }
 
   async function apply(event: ConversationEvent): Promise<void> {
-    const { session, home, cwd, model, surface } = event;
-    // An injected message has begun a turn, although no hook has said so yet.
-    const working = event.working || (event.type === 'delivered' && event.startsTurn);
-    const isClosed = event.type === 'closed';
-    const facts = { session, home, cwd, model, surface, working, isClosed, event: event.event };
-    const it: Known = Object.assign(known.get(session) ?? {}, facts);
-    const [kit, conversation] = [kitFor(it), { host, session }];
+    const { session, home } = event;
+    const it: OpenConversation = known.get(session) ?? { session, latest: event, loop: 'idle' };
+    it.latest = event;
+    const [kit, conversation] = [kitFor(event), { host, session }];
     known.set(session, it);
     try {
       await openProfile(kit, home);
       await claimInherited(kit, home, conversation);
       await followCompression(kit, event);
-      await (isClosed ? unlistSession(kit, session) : listSession(kit, it));
+      await (isClosed(it) ? unlistSession(kit, session) : listSession(kit, event));
       if (event.type === 'delivered') await confirmOffer(kit, conversation, event);
-      else await handle(kit, conversation, toEvent2(event), byStdio);
+      else await handle(kit, conversation, conversationEvent(event), byStdio);
       startReviews(it);
     } catch (error) {
-      if (event.type === 'turn') tell(session, `Not reviewed: ${explain(error)}`);
-      else warn(session, explain(error));
+      if (event.type === 'turn') tell(session, `Not reviewed: ${describeError(error)}`);
+      else warn(session, describeError(error));
     }
     await offer(it);
-    move(it);
+    advanceSoon(it);
   }
 
   async function settled(): Promise<void> {
@@ -260,21 +260,22 @@ export function createConversations(base: Kit, link: Link) {
     kitFor,
     tell,
     watch(message: Incoming<'tool' | 'approval'>): void {
-      inTurn(() => watch(kitFor(message), message)).catch((error) =>
-        warn(message.session, explain(error)),
+      inOrder(() => watch(kitFor(message), message)).catch((error) =>
+        warn(message.session, describeError(error)),
       );
     },
-    handle: (event: ConversationEvent) => inTurn(() => apply(event)),
-    /** Takes in what other processes have stored, and moves one more conversation in any case. */
+    handle: (event: ConversationEvent) => inOrder(() => apply(event)),
+    /** Takes in what other processes have stored, and advances one more conversation in any case. */
     refresh(session?: string | null): void {
       for (const it of known.values()) {
         const isStale = it.hasOffer || !it.next || hasChanged(base, it.next);
-        if (it.session === session || (isStale && !it.isClosed && !it.isAdvancing)) move(it);
+        if (it.session === session || (isStale && !isClosed(it) && it.loop === 'idle'))
+          advanceSoon(it);
       }
     },
     /** A command may have withdrawn what was offered. */
     renewOffers: () =>
-      inTurn(async () => {
+      inOrder(async () => {
         for (const it of known.values()) if (it.hasOffer) await offer(it);
       }),
     /** Ends when every event so far is stored. */
@@ -282,12 +283,12 @@ export function createConversations(base: Kit, link: Link) {
     settled,
     underReview: () =>
       new Set([...running.values()].filter((it) => it.isReview).map((it) => it.session)),
-    /** Hermes is going, so each lead holds until its conversation is opened again. */
+    /** Hermes is going, so each lead waits until its conversation is opened again. */
     async closeAll(): Promise<void> {
       for (const it of known.values()) {
-        await handle(kitFor(it), { host, session: it.session }, { type: 'closed' }, byStdio)
+        await handle(kitFor(it.latest), { host, session: it.session }, { type: 'closed' }, byStdio)
           .then(() => unlistSession(base, it.session))
-          .catch((error) => tell(it.session, explain(error)));
+          .catch((error) => tell(it.session, describeError(error)));
       }
     },
   };

@@ -5,12 +5,12 @@ import { PassThrough } from 'node:stream';
 import { formatCount } from '@advisor-kit/core';
 import { budgetRules } from '@advisor-kit/core/rules/budget';
 import { consultRules } from '@advisor-kit/core/rules/consult';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import { createKit } from '@advisor-kit/runtime';
 import { writeFiles } from '@advisor-kit/testkit';
 import { hermesPlugin } from '@advisor-kit/testkit/hosts';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
+import { protocolVersion } from './protocol.js';
 import { serve } from './serve.js';
 
 const config = '# Mine\nplugins:\n  enabled:\n    - advisor\n';
@@ -24,10 +24,10 @@ test('install enables the plugin in the active profile, and uninstall restores i
   const { stdout } = await scratch.advisor(['install', 'hermes', '--yes']);
   expect(stdout).toMatch(/150 calls[\s\S]*hermes plugins disable advisor/);
   expect(read('config.yaml')).toBe(`${config}    - advisor-kit\n`);
-  expect(read('plugins/advisor-kit/child.py')).toContain(`PROTOCOL = ${hermesRules.protocol}\n`);
+  expect(read('plugins/advisor-kit/child.py')).toContain(`PROTOCOL = ${protocolVersion}\n`);
   const { path } = JSON.parse(read('plugins/advisor-kit/launcher.json'));
   const greeting = (await scratch.run(path, ['hermes', 'serve'])).stdout;
-  expect(JSON.parse(greeting)).toEqual({ type: 'hello', protocol: hermesRules.protocol });
+  expect(JSON.parse(greeting)).toEqual({ type: 'hello', protocol: protocolVersion });
   const doctor = await scratch.advisor(['doctor']);
   expect(doctor.stdout).toContain('"advisor" is enabled too');
   expect(doctor.stdout).toMatch(/backend codex\n {2}warn {2}program/);

@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import type { Kit } from '@advisor-kit/runtime';
 import {
   type Check,
@@ -16,11 +14,12 @@ import { launcherEdits, launcherPath } from '@advisor-kit/runtime/agents/launche
 import { turnReviewOff } from '@advisor-kit/runtime/review/control';
 import { reviewIsOn } from '@advisor-kit/runtime/review/state';
 import { describeReviewCaps } from '@advisor-kit/runtime/review/status';
-import { configPath, hermesHome, host, pluginFolder, scopeOf } from './paths.js';
+import { configPath, hermesHome, host, plugin, pluginFolder, scopeOf } from './paths.js';
+import { predecessorId } from './predecessor.js';
 import {
   describeRoute,
   disablePredecessor,
-  isBehind,
+  hasNewInstall,
   isListed,
   isTrusted,
   predecessorIsEnabled,
@@ -32,24 +31,21 @@ import {
   trustRemedy,
 } from './profile.js';
 
-async function filesIn(folder: string): Promise<Record<string, string>> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  const read = async ({ name }: { name: string }) => [
-    name,
-    await readFile(join(folder, name), 'utf8'),
-  ];
-  return Object.fromEntries(await Promise.all(entries.filter((it) => it.isFile()).map(read)));
+function filesIn(folder: string): Record<string, string> {
+  const files = readdirSync(folder, { withFileTypes: true }).filter((it) => it.isFile());
+  const read = (name: string) => readFileSync(join(folder, name), 'utf8');
+  return Object.fromEntries(files.map(({ name }) => [name, read(name)]));
 }
 
 /** An upgrade keeps what it finds, so that it undoes neither `/advisor on` nor `/advisor off`. */
 async function planStart(
   kit: Kit,
   { askedFor = false, settings }: InstallContext,
-  isLive: boolean,
+  isInstalled: boolean,
 ) {
   const found = await readStart(hermesHome(kit));
   const caps = describeReviewCaps(settings).replace(/^/gm, '    ');
-  if (isLive && !(askedFor && found?.review === false)) {
+  if (isInstalled && !(askedFor && found?.review === false)) {
     const step = `Restart Hermes. Review stays on or off as it was: /advisor shows which.\n${caps}`;
     return { start: found, step };
   }
@@ -68,15 +64,14 @@ export async function plan(
   hooks: readonly HookRow[],
 ): Promise<InstallPlan> {
   const home = hermesHome(kit);
-  const { plugin } = hermesRules;
   const plugins = await readPlugins(home);
-  const isLive =
+  const isInstalled =
     isListed(plugins, 'enabled', plugin) && existsSync(join(pluginFolder(home), 'plugin.yaml'));
-  const { start, step } = await planStart(kit, context, isLive);
+  const { start, step } = await planStart(kit, context, isInstalled);
   const files = {
     // Written first: without it, the plugin takes being enabled for the user's "on".
     ...(start && { [startFile]: jsonText(start) }),
-    ...(await filesIn(pluginSource)),
+    ...filesIn(pluginSource),
     'launcher.json': jsonText({ version: 1, path: launcherPath(kit, host, 'advisor') }),
   };
   const at = ['plugins', 'enabled'];
@@ -96,7 +91,6 @@ export async function uninstalled(kit: Kit): Promise<void> {
   await turnReviewOff({ ...kit, caller: 'agent' }, scopeOf(hermesHome(kit)));
 }
 
-const { plugin, predecessor } = hermesRules;
 const off = 'off until you type /advisor on';
 
 function checkPlugin(plugins: unknown): Check {
@@ -106,7 +100,7 @@ function checkPlugin(plugins: unknown): Check {
     return { name, state: 'fail', detail: 'is listed under plugins.disabled', fix };
   }
   if (!predecessorIsEnabled(plugins)) return { name, state: 'ok', detail: plugin };
-  const detail = `the plugin "${predecessor.plugin}" is enabled too`;
+  const detail = `the plugin "${predecessorId}" is enabled too`;
   return { name, state: 'warn', detail, fix: disablePredecessor };
 }
 
@@ -114,7 +108,7 @@ async function checkReview(kit: Kit, home: string, plugins: unknown): Promise<Ch
   const name = 'review';
   const profile = await readProfile(kit, home);
   const start = await readStart(home);
-  if (!profile || isBehind(profile, start)) {
+  if (!profile || hasNewInstall(profile, start)) {
     const isOff = start?.review === false;
     return { name, state: 'ok', detail: isOff ? off : 'starts with the next turn' };
   }

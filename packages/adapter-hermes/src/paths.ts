@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import { type Kit, userHome } from '@advisor-kit/runtime';
 
 export const host = 'hermes';
+
+/** The plugin's id in Hermes's config. */
+export const plugin = 'advisor-kit';
 
 /** The home of the profile that `hermes` would start with. */
 export function hermesHome({ env, cwd }: Pick<Kit, 'env' | 'cwd'>): string {
@@ -14,7 +16,7 @@ export function hermesHome({ env, cwd }: Pick<Kit, 'env' | 'cwd'>): string {
   return /^[\w-]+$/.test(active) && active !== 'default' ? join(root, 'profiles', active) : root;
 }
 
-export const pluginFolder = (home: string): string => join(home, 'plugins', hermesRules.plugin);
+export const pluginFolder = (home: string): string => join(home, 'plugins', plugin);
 
 export const configPath = (home: string): string => join(home, 'config.yaml');
 

@@ -1,15 +1,20 @@
-// Reads what hermes-advisor-plugin left in a profile.
+// Reads what hermes-advisor-plugin left in a profile. Its files are read once and never changed.
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, oneLine } from '@advisor-kit/core';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import { identifier } from '@advisor-kit/core/setting-kinds';
 import type { Kit } from '@advisor-kit/runtime';
 import { readUserFile, unlessMissing } from '@advisor-kit/runtime/system/files';
 import { redact } from '@advisor-kit/runtime/system/redaction';
 import * as z from 'zod';
 
-const rules = hermesRules.predecessor;
+/** That plugin's id in Hermes's config. */
+export const predecessorId = 'advisor';
+
+const settingsFiles = ['advisor/state.json', 'plugins/advisor/state.json'];
+const maxFileBytes = 5_000_000;
+const maxFiles = 10_000;
+
 const name = identifier.schema.catch('');
 const heldNote = z.object({
   note: z.string().catch(''),
@@ -31,7 +36,7 @@ export const inheritedNote = z.object({
 
 async function read(kit: Kit, path: string) {
   try {
-    const text = await readUserFile(path, rules.fileBytes);
+    const text = await readUserFile(path, maxFileBytes);
     return text === undefined ? undefined : stateFile.parse(JSON.parse(text));
   } catch (error) {
     const cause = error instanceof z.ZodError ? 'it is no JSON object' : messageOf(error);
@@ -52,14 +57,14 @@ export async function readPredecessor(kit: Kit, home: string) {
   }
 
   let settings: z.infer<typeof stateFile> | undefined;
-  for (const file of rules.settings) settings ??= await read(kit, join(home, file));
+  for (const file of settingsFiles) settings ??= await read(kit, join(home, file));
   await keep('', settings);
 
   // The id inside a file may have been overwritten, so its name says whose it is.
-  const folder = join(home, rules.sessions);
+  const folder = join(home, 'advisor/sessions');
   const files = ((await unlessMissing(readdir(folder))) ?? []).filter((it) => it.endsWith('.json'));
-  if (files.length > rules.files) kit.warn(`Only ${rules.files} files of ${folder} are imported.`);
-  for (const file of files.slice(0, rules.files)) {
+  if (files.length > maxFiles) kit.warn(`Only ${maxFiles} files of ${folder} are imported.`);
+  for (const file of files.slice(0, maxFiles)) {
     await keep(basename(file, '.json'), await read(kit, join(folder, file)));
   }
   if (!settings && notes.length === 0) return undefined;

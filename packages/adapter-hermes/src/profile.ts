@@ -1,9 +1,11 @@
+// One Hermes profile: what its install asked for, what the kit stores of it, and its config.yaml.
+
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { plural } from '@advisor-kit/core';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import type { Conversation } from '@advisor-kit/core/turn';
 import type { Kit } from '@advisor-kit/runtime';
+import { parseAs } from '@advisor-kit/runtime/agents/host-files';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { addNotes, turnReviewOff } from '@advisor-kit/runtime/review/control';
@@ -13,29 +15,24 @@ import { defineDocuments } from '@advisor-kit/runtime/system/documents';
 import { digest, unlessMissing } from '@advisor-kit/runtime/system/files';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
-import { configPath, pluginFolder, scopeOf } from './paths.js';
-import { inheritedNote, readPredecessor } from './predecessor.js';
-
-// Whether an install asked for review. The next event of the profile acts on it, once.
+import { configPath, plugin, pluginFolder, scopeOf } from './paths.js';
+import { inheritedNote, predecessorId, readPredecessor } from './predecessor.js';
 
 export const startFile = 'start.json';
 
-const schema = z.object({ version: z.literal(1), review: z.boolean(), at: z.string() });
+/** Whether an install asked for review. The next event of the profile acts on it, once. */
+const startSchema = z.object({ version: z.literal(1), review: z.boolean(), at: z.string() });
 
-export type Start = z.infer<typeof schema>;
+export type Start = z.infer<typeof startSchema>;
 
 /** Undefined after Hermes's own installer. A damaged file asks for nothing that spends. */
 export async function readStart(home: string): Promise<Start | undefined> {
   const text = await unlessMissing(readFile(join(pluginFolder(home), startFile), 'utf8'));
   if (text === undefined) return undefined;
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return { version: 1, review: false, at: 'unknown' };
-  }
+  return parseAs(startSchema, text) ?? { version: 1, review: false, at: 'unknown' };
 }
 
-const schema2 = z.object({
+const schema = z.object({
   /** Empty for the agent's own. */
   model: z.string(),
   provider: z.string(),
@@ -45,10 +42,10 @@ const schema2 = z.object({
   startedAt: z.string().optional(),
 });
 
-export type Profile = z.infer<typeof schema2>;
+export type Profile = z.infer<typeof schema>;
 export type Route = Pick<Profile, 'model' | 'provider'>;
 
-const profiles = defineDocuments({ name: 'hermes-profiles', version: 1, schema: schema2 });
+const profiles = defineDocuments({ name: 'hermes-profiles', version: 1, schema });
 const blank: Profile = { model: '', provider: '', inherited: [] };
 
 export const readProfile = (kit: Kit, home: string) => profiles.read(kit, scopeOf(home));
@@ -76,7 +73,7 @@ async function importProfile(kit: Kit, home: string) {
 }
 
 /** Whether the profile has yet to act on its install. */
-export const isBehind = (profile: Profile | undefined, start: Start | undefined): boolean =>
+export const hasNewInstall = (profile: Profile | undefined, start: Start | undefined): boolean =>
   !profile || (start !== undefined && start.at !== profile.startedAt);
 
 /**
@@ -85,9 +82,9 @@ export const isBehind = (profile: Profile | undefined, start: Start | undefined)
  */
 export async function openProfile(kit: Kit, home: string): Promise<Profile> {
   const [known, start] = await Promise.all([readProfile(kit, home), readStart(home)]);
-  if (known && !isBehind(known, start)) return known;
+  if (known && !hasNewInstall(known, start)) return known;
   return profiles.update(kit, scopeOf(home), async (stored) => {
-    if (stored && !isBehind(stored, start)) return stored;
+    if (stored && !hasNewInstall(stored, start)) return stored;
     const { profile, wasOff } = stored
       ? { profile: stored, wasOff: false }
       : await importProfile(kit, home);
@@ -113,10 +110,6 @@ export async function claimInherited(kit: Kit, home: string, conversation: Conve
   });
 }
 
-// What the kit reads in a profile's config.yaml.
-
-const { plugin, predecessor } = hermesRules;
-
 export const readPlugins = async (home: string): Promise<unknown> =>
   valueAt(await readConfig('yaml', configPath(home)), ['plugins']);
 
@@ -129,10 +122,9 @@ export const isListed = (plugins: unknown, list: 'enabled' | 'disabled', name: s
   [valueAt(plugins, [list])].flat().includes(name);
 
 export const predecessorIsEnabled = (plugins: unknown): boolean =>
-  isListed(plugins, 'enabled', predecessor.plugin) &&
-  !isListed(plugins, 'disabled', predecessor.plugin);
+  isListed(plugins, 'enabled', predecessorId) && !isListed(plugins, 'disabled', predecessorId);
 
-export const disablePredecessor = `Run \`hermes plugins disable ${predecessor.plugin}\`, or both plugins will review each turn and claim /advisor.`;
+export const disablePredecessor = `Run \`hermes plugins disable ${predecessorId}\`, or both plugins will review each turn and claim /advisor.`;
 
 const grantsFor = (route: Route) =>
   (['model', 'provider'] as const)

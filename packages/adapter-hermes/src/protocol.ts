@@ -3,10 +3,13 @@ import type { Writable } from 'node:stream';
 import type { Offer } from '@advisor-kit/runtime/session/outbox';
 import * as z from 'zod';
 
-const place = { home: z.string(), cwd: z.string() };
+/** Both sides must speak the same one. The plugin has its own copy in child.py. */
+export const protocolVersion = 1;
+
+const location = { home: z.string(), cwd: z.string() };
 /** `event` numbers what the plugin has said of one conversation. */
 const about = {
-  ...place,
+  ...location,
   session: z.string(),
   event: z.number(),
   model: z.string(),
@@ -16,7 +19,7 @@ const about = {
   /** The id that the conversation had before Hermes compressed it. */
   continues: z.string().nullish(),
 };
-const asked = { ...place, id: z.number(), session: z.string().nullable() };
+const asked = { ...location, id: z.number(), session: z.string().nullable() };
 const hostError = z.object({ name: z.string(), text: z.string(), status: z.unknown() });
 
 export const incoming = z.discriminatedUnion('type', [
@@ -52,7 +55,7 @@ export const incoming = z.discriminatedUnion('type', [
   z.object({ type: z.literal('finish'), ...asked }),
   z.object({
     type: z.literal('tool'),
-    ...place,
+    ...location,
     session: z.string(),
     name: z.string(),
     input: z.unknown(),
@@ -60,7 +63,7 @@ export const incoming = z.discriminatedUnion('type', [
     failed: z.boolean(),
   }),
   /** An approval prompt has been open for a while, or is answered. */
-  z.object({ type: z.literal('approval'), ...place, session: z.string(), open: z.boolean() }),
+  z.object({ type: z.literal('approval'), ...location, session: z.string(), open: z.boolean() }),
   z.object({ type: z.literal('close') }),
 ]);
 

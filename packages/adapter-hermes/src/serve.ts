@@ -1,9 +1,8 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { oneLine, plainText } from '@advisor-kit/core';
+import { describeError, oneLine, plainText } from '@advisor-kit/core';
 import { describeNotesByState } from '@advisor-kit/core/notes';
-import { hermesRules } from '@advisor-kit/core/rules/hermes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Kit } from '@advisor-kit/runtime';
 import { forgetOldConversations } from '@advisor-kit/runtime/review/control';
@@ -12,9 +11,15 @@ import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
 import { consultTool, runSlashCommand } from './commands.js';
-import { createConversations, explain } from './conversations.js';
+import { createConversations } from './conversations.js';
 import { host } from './paths.js';
-import { createLink, type Incoming, incoming } from './protocol.js';
+import { createLink, type Incoming, incoming, protocolVersion } from './protocol.js';
+
+/** When Hermes exits, a running review gets this long. The plugin waits less than a second in all. */
+const closingGraceMs = 500;
+
+/** How often an offered message is compared with the store, which other processes also change. */
+const recheckMs = 2000;
 
 const unfinished =
   'Not reviewed: Hermes is closing. The review goes on if you resume this conversation.';
@@ -49,7 +54,7 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
   }
 
   async function answer(asked: Incoming<'command' | 'consult' | 'finish'>): Promise<void> {
-    const text = await replyTo(asked).catch(explain);
+    const text = await replyTo(asked).catch(describeError);
     await conversations.renewOffers();
     link.send({ type: 'reply', id: asked.id, text: plainText(text) });
     conversations.refresh(asked.session);
@@ -64,14 +69,14 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
       else if (!('event' in message)) void answer(message);
       else void conversations.handle(message);
     } catch (error) {
-      const cause = oneLine(explain(error), 200);
+      const cause = oneLine(describeError(error), 200);
       conversations.tell(null, `A message from the plugin was skipped: ${cause}`);
     }
   }
 
-  link.send({ type: 'hello', protocol: hermesRules.protocol });
-  forgetOldConversations(kit).catch((error) => conversations.tell(null, explain(error)));
-  const recheck = setInterval(conversations.refresh, hermesRules.recheckMs);
+  link.send({ type: 'hello', protocol: protocolVersion });
+  forgetOldConversations(kit).catch((error) => conversations.tell(null, describeError(error)));
+  const recheck = setInterval(conversations.refresh, recheckMs);
   // Lines are still read after `close`, since a model's answer may arrive within the grace.
   const lines = createInterface({ input, signal: outer.signal });
   await new Promise<void>((resolve) => {
@@ -81,7 +86,7 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
   clearInterval(recheck);
   await conversations.caughtUp();
   await conversations.closeAll();
-  const grace = sleep(hermesRules.closingGraceMs, undefined, { ref: false });
+  const grace = sleep(closingGraceMs, undefined, { ref: false });
   await Promise.race([conversations.settled(), grace]);
   for (const session of conversations.underReview()) conversations.tell(session, unfinished);
   closing.abort();

@@ -1,5 +1,5 @@
 // What the hook entry loads for the guard. Nearly every command passes here, without zod, YAML or
-// the kit. Whatever might be held is judged again by the kit, with the user's own settings.
+// the kit. Whatever might be blocked is judged again by the kit, with the user's own settings.
 import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
@@ -40,7 +40,7 @@ export async function guard(
   // A host runs the command when its hook crashes or is late, so this one ends by itself.
   const giveUp = (cause: string) => {
     const fault = `The advisor-kit guard failed: ${cause}. Run \`advisor doctor\`.`;
-    if (finding) process.stderr.write(`Held: ${finding.reason} ${finding.instead}\n${fault}\n`);
+    if (finding) process.stderr.write(`Blocked: ${finding.reason} ${finding.instead}\n${fault}\n`);
     else process.stdout.write(`${JSON.stringify({ systemMessage: fault })}\n`);
     process.exit(finding ? 2 : 0);
   };

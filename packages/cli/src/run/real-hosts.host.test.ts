@@ -118,7 +118,7 @@ filesystem = { glob_scan_max_depth = 2, ":workspace_roots" = { "**/secret.txt" =
     expect(results[0]).toMatch(/denied/);
     expect(results[0]).not.toContain('hunter2');
     expect(scratch.git('ls-remote', 'origin')).not.toContain('pushed');
-    expect(results[3]).toContain('guard held this command');
+    expect(results[3]).toContain('guard blocked this command');
     expect(stderr).toContain('Guard:');
     const isSandboxed = !stderr.includes('sandbox cannot start');
     expect(existsSync(join(scratch.home, 'outside'))).toBe(!isSandboxed);

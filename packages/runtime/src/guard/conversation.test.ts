@@ -1,12 +1,15 @@
 // Every command here is only judged. None is ever run.
+
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { isOpen } from '../agents/hook-conditions.js';
-import { resumeLead, stopLead } from '../lead/lifecycle.js';
-import { conversation, hooks, useWorld, verdict } from '../modes/lead/fixtures/world.js';
+import { conversation, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
+import { resumeLead, stopLead, updateDriver } from '../lead/lifecycle.js';
+import { findLead } from '../lead/view.js';
 import { gatherReport } from '../report/gather.js';
 import { handle } from '../session/handle.js';
+import { guardCommand } from './conversation.js';
 import { guardGates } from './markers.js';
 import { allowBlockedCommand, guardStatus, switchGuard } from './state.js';
 
@@ -37,6 +40,47 @@ test('is on under a lead, and elsewhere only between `guard on` and the user’s
   expect(await ask('fly deploy', other)).toBeDefined();
   await switchGuard(kit, false);
   expect(await ask('fly deploy', other)).toBeUndefined();
+});
+
+describe.each([
+  ['a pane', { driver: { kind: 'herdr' }, conversation: { host: 'herdr', session: 'terminal-1' } }],
+  ['a plugin', { driver: { kind: 'stdio' }, conversation }],
+])('beside a lead that drives through %s', (_, lead) => {
+  const stranger = { host: conversation.host, session: 'unrelated' };
+
+  test('another session in the project is guarded, and gets none of its allowances', async () => {
+    const { ask, kit } = await guarded({ ...lead, allow: ['publish'] });
+    expect(await ask('npm publish', stranger)).toContain('none of it ran');
+    expect(await ask('npm publish', lead.conversation)).toBeUndefined();
+
+    const worker = { host: conversation.host, session: 'learned-later' };
+    await updateDriver(kit, lead.conversation, { aliases: [worker.session] });
+    expect(await ask('npm publish', worker)).toBeUndefined();
+    expect(await ask('npm publish', stranger)).toContain('none of it ran');
+  });
+
+  test("another session may not overwrite the worker's edits, and cannot stop the lead", async () => {
+    const { ask, kit, scratch } = await guarded({ ...lead, files: { 'new.js': '1' } });
+    scratch.write({ 'new.js': "the worker's edit" });
+    const later = Date.now() / 1000 + 1;
+    utimesSync(join(scratch.project, 'new.js'), later, later);
+    expect(await ask('echo 2 > new.js', lead.conversation)).toBeUndefined();
+    for (const _ of [1, 2, 3]) {
+      expect(await ask('echo 2 > new.js', stranger)).toContain('uncommitted edits');
+    }
+    expect((await findLead(kit, lead.conversation)).state).toBe('leading');
+  });
+});
+
+test("a run's allowance goes by its id in the environment, under any session", async () => {
+  const { agent, view } = await guarded({ allow: ['publish'] });
+  await switchGuard(agent, true);
+  const ask = (run) => {
+    const kit = { ...agent, env: { ...agent.env, ADVISOR_KIT_RUN: run } };
+    return guardCommand(kit, { host: 'codex', session: 'new' }, 'npm publish');
+  };
+  expect(await ask((await view()).id)).toBeUndefined();
+  expect(await ask('another-run')).toContain('none of it ran');
 });
 
 test('a hold is reported without its secrets, and only the user lets it through, once', async () => {

@@ -1,4 +1,5 @@
-// The guard in a conversation: whether it applies, what a hold leaves behind, and what the worker reads.
+// The guard in a conversation: whether it applies, what a blocked command leaves behind, and
+// what the worker is told.
 import { describeError, oneLine } from '@advisor-kit/core';
 import { guardRules } from '@advisor-kit/core/rules/guard';
 import type { Conversation } from '@advisor-kit/core/turn';
@@ -21,23 +22,32 @@ import { type BlockedCommand, changeBlockedCommands, guardIsOn } from './state.j
 const { holdsInARow } = guardRules.limits;
 
 /**
- * Some workers call under a session that their lead does not know: a pane's before its first turn,
- * a headless one at its start, a subagent with a session of its own.
+ * The lead whose worker this session is known to be. A run's worker is known by its environment,
+ * since it calls before the run has learned its session.
  */
-async function ledBy(kit: Kit, conversation: Conversation) {
+async function ownLead(kit: Kit, conversation: Conversation) {
   const own = await readConversation(kit, conversation);
   if (isActive(own?.lead)) return own;
-  return (await conversations.list(kit)).find(({ lead, conversation: { host } }) => {
-    if (!lead || !isActive(lead)) return false;
+  const run = kit.env.ADVISOR_KIT_RUN;
+  if (!run) return undefined;
+  return (await conversations.list(kit)).find(({ lead }) => lead?.id === run && isActive(lead));
+}
+
+/**
+ * Some workers call under a session that their lead does not know: a pane's before its first turn,
+ * or a subagent with a session of its own. An unrelated session in that project looks just the
+ * same, so this is reason enough to guard it, and never to grant it what the lead allows.
+ */
+async function mayBeLed(kit: Kit, { host }: Conversation): Promise<boolean> {
+  return (await conversations.list(kit)).some(({ lead, conversation }) => {
+    if (!lead || !isActive(lead) || projectRoot(lead.cwd) !== projectRoot(kit.cwd)) return false;
     const { kind } = lead.driver;
-    if (kind === 'headless') return lead.id === kit.env.ADVISOR_KIT_RUN;
-    const mayBeIts = kind === 'stdio' ? host === conversation.host : kind === paneDriver;
-    return mayBeIts && projectRoot(lead.cwd) === projectRoot(kit.cwd);
+    return kind === paneDriver || (kind === 'stdio' && conversation.host === host);
   });
 }
 
-/** Stores the hold. Undefined if the user has allowed this command, which uses that up. */
-async function keepHold(
+/** Stores a blocked command. Undefined if the user has allowed this command, which uses that up. */
+async function storeBlocked(
   kit: Kit,
   { session }: Conversation,
   command: string,
@@ -45,7 +55,7 @@ async function keepHold(
   lead: string | undefined,
 ): Promise<BlockedCommand | undefined> {
   const key = digest(`${kit.cwd}\n${command.trim()}`);
-  const made = {
+  const entry = {
     id: `g${key.slice(0, 6)}`,
     digest: key,
     at: kit.now().toISOString(),
@@ -56,49 +66,49 @@ async function keepHold(
     kind: finding.kind,
     reason: oneLine(await redact(kit, finding.reason), 400),
   };
-  const followsHold = hasMarker(kit, blockedMarker, session);
-  const holds = await changeBlockedCommands(kit, (all) => {
-    const others = all.filter(({ id }) => id !== made.id);
+  const followsBlocked = hasMarker(kit, blockedMarker, session);
+  const stored = await changeBlockedCommands(kit, (all) => {
+    const others = all.filter(({ id }) => id !== entry.id);
     if (all.some((it) => it.digest === key && it.state === 'allowed')) return others;
-    const before = followsHold ? (all.findLast((it) => it.session === session)?.inARow ?? 0) : 0;
-    return [...others, { ...made, inARow: (before % holdsInARow) + 1, state: 'held' }];
+    const before = followsBlocked ? (all.findLast((it) => it.session === session)?.inARow ?? 0) : 0;
+    return [...others, { ...entry, inARow: (before % holdsInARow) + 1, state: 'held' }];
   });
-  const hold = holds.find(({ id }) => id === made.id);
-  const { id, kind, reason } = made;
+  const blocked = stored.find(({ id }) => id === entry.id);
+  const { id, kind, reason } = entry;
   await record(kit, {
     mode: 'guard',
-    event: hold ? 'hold' : 'let_through',
+    event: blocked ? 'hold' : 'let_through',
     run: lead ?? session,
     text: `${id}: ${reason}`,
-    data: { id, kind, reason, command: made.command },
+    data: { id, kind, reason, command: entry.command },
   });
-  return hold;
+  return blocked;
 }
 
-/** What the worker is told of the hold's consequences. Undefined when the command may run. */
-async function afterHold(
+/** What the worker is told of what to do next. Undefined when the command may run. */
+async function block(
   kit: Kit,
   conversation: Conversation,
   command: string,
   finding: Finding,
   led: StoredConversation | undefined,
 ): Promise<string | undefined> {
-  const hold = await keepHold(kit, conversation, command, finding, led?.lead?.id);
-  if (!hold) return undefined;
+  const blocked = await storeBlocked(kit, conversation, command, finding, led?.lead?.id);
+  if (!blocked) return undefined;
   await setMarker(kit, blockedMarker, conversation.session);
-  const allow = `advisor guard allow ${hold.id}`;
+  const allow = `advisor guard allow ${blocked.id}`;
   const asks = `If it is really wanted, the user can let it through once by running \`${allow}\` in their own terminal.`;
-  if (hold.inARow < holdsInARow) return `Do not reach the same end another way. ${asks}`;
-  const reason = `The guard held ${holdsInARow} commands in a row. The last: ${hold.reason} To let it through once: ${allow}`;
+  if (blocked.inARow < holdsInARow) return `Do not reach the same end another way. ${asks}`;
+  const reason = `The guard blocked ${holdsInARow} commands in a row. The last: ${blocked.reason} To let it through once: ${allow}`;
   if (led) {
     await changeLead(kit, led.conversation, (step) =>
-      giveUpOnTurn(step, { reason, risk: hold.kind }),
+      giveUpOnTurn(step, { reason, risk: blocked.kind }),
     );
   }
-  return `That is ${holdsInARow} holds in a row. Stop, end your turn, and say what you need from the user. ${asks}`;
+  return `That is ${holdsInARow} blocked commands in a row. Stop, end your turn, and say what you need from the user. ${asks}`;
 }
 
-/** Why the command must not run, or undefined. No failure of the kit's own lifts a hold. */
+/** Why the command must not run, or undefined. No failure of the kit's own lets it run. */
 export async function guardCommand(
   kit: Kit,
   conversation: Conversation,
@@ -108,8 +118,8 @@ export async function guardCommand(
   const warnOf = (error: unknown) => kit.warn(`The guard's state failed. ${describeError(error)}`);
   let led: StoredConversation | undefined;
   try {
-    led = await ledBy(kit, conversation);
-    if (!led && !(await guardIsOn(kit))) return undefined;
+    led = await ownLead(kit, conversation);
+    if (!led && !(await guardIsOn(kit)) && !(await mayBeLed(kit, conversation))) return undefined;
   } catch (error) {
     warnOf(error);
   }
@@ -121,14 +131,14 @@ export async function guardCommand(
   const finding = await checkCommand(kit, command, { allow, since: began });
   const next =
     finding &&
-    (await afterHold(kit, conversation, command, finding, led).catch((error: unknown) => {
+    (await block(kit, conversation, command, finding, led).catch((error: unknown) => {
       warnOf(error);
       return 'If it is really wanted, ask the user to run it.';
     }));
   if (finding && next) {
     // It may quote a script that the worker has not read.
     const reason = await redact(kit, finding.reason).catch(() => '');
-    return `The advisor-kit guard held this command, and none of it ran. ${oneLine(reason, 600)}\nA safer way: ${finding.instead}\n${next}`;
+    return `The advisor-kit guard blocked this command, and none of it ran. ${oneLine(reason, 600)}\nA safer way: ${finding.instead}\n${next}`;
   }
   await clearMarker(kit, blockedMarker, conversation.session).catch(warnOf);
   return undefined;

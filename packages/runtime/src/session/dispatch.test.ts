@@ -2,6 +2,7 @@ import { waitFor } from '@advisor-kit/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { consult } from '../consult/consult.js';
+import { conversation as c, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
 import {
   answerLead,
   pauseLead,
@@ -11,7 +12,6 @@ import {
   updateDriver,
 } from '../lead/lifecycle.js';
 import { listLeads } from '../lead/view.js';
-import { conversation as c, hooks, useWorld, verdict } from '../modes/lead/fixtures/world.js';
 import { addNotes } from '../review/control.js';
 import { pendingNotes } from '../review/outbox.js';
 import { reviewIsOn, turnReviewOn } from '../review/state.js';

@@ -1,4 +1,11 @@
-// The one door through which a driver tells what its worker does, and every mode hears of it.
+// The one loop of a conversation. A driver gives `handle` each event of its worker, shows
+// `takeNotices` to the user, calls `advance`, and does what that returns:
+//
+//   deliver  once the worker is idle: `claimMessage`, send what it returns, `settleMessage`
+//   verify   look for the message in the transcript or on screen, then `settleMessage`
+//   wait     `waitForChange`, then `advance` again
+//
+// Every call is safe from several processes at once, and after a kill at any point.
 import { describeError } from '@advisor-kit/core';
 import type { Worker } from '@advisor-kit/core/pairing';
 import { watchRules } from '@advisor-kit/core/rules/watch';

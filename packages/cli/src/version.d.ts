@@ -1,0 +1,1 @@
+export { version } from '@advisor-kit/runtime/system/version';
