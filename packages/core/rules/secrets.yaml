@@ -30,7 +30,6 @@ denyPaths:
 toolCalls:
   pathFields: "(path|file|filename|directory|dir|glob)s?$"
   commandFields: "^(command|commands|cmd|script|code|args|argv|input|)$"
-  longestName: 500
 
 # The value of a variable with such a name is removed wherever it appears.
 environment:

@@ -2,9 +2,14 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { advisorRules } from './advisor.js';
-import { reviewRules } from './generated/review.js';
-import { adviceMessage, applyReview, describeNote, severities } from './notes.js';
-import { readReply } from './review/reply/index.js';
+import {
+  adviceMessage,
+  applyReview,
+  maxKeptNotes,
+  maxMessageLength,
+  readNotes,
+  severities,
+} from './notes.js';
 
 const pairs = readFileSync(new URL('fixtures/reconfirmation.jsonl', import.meta.url), 'utf8')
   .trim()
@@ -24,7 +29,7 @@ const note = (text, state = 'held', severity = 'concern') => ({
 
 function after(notes, raised, more = {}) {
   const shown = notes.filter(({ state }) => state === 'held').map(({ id }) => id);
-  const review = { raised, shown, complete: true, secondLook: false, snapshot, newId, ...more };
+  const review = { raised, shown, complete: true, snapshot, newId, ...more };
   return applyReview(notes, review).notes;
 }
 const states = (...args) => after(...args).map(({ state }) => state);
@@ -45,7 +50,9 @@ test.each([
   expect(states([note(held)], [concern(later)])).toEqual(['resolved', 'held']);
 });
 
-test.each(pairs.slice(0, 6))('$id is confirmed by its words', ({ held, later }) => {
+const sameWords = pairs.slice(0, 6).filter(({ id }) => !id.startsWith('still-'));
+
+test.each(sameWords)('$id is confirmed by its words', ({ held, later }) => {
   expect(states([note(held)], [concern(later)])).toEqual(['pending']);
 });
 
@@ -55,11 +62,6 @@ test('the same words about another file are another note', () => {
     'resolved',
     'held',
   ]);
-});
-
-test("repeating the prompt's own line confirms the note", () => {
-  const known = { ...note('It leaks.\nClose it.'), file: 'a.ts' };
-  expect(states([known], readReply(describeNote(known)).notes)).toEqual(['pending']);
 });
 
 test('a nit is ready at once, and a reply cannot confirm its own concern', () => {
@@ -73,16 +75,22 @@ test('silence resolves only what a complete review was shown', () => {
   expect(states([note('a')], [], { shown: [] })).toEqual(['held']);
 });
 
-test('a delivered nit that turns out serious is held as a new note', () => {
+test('a delivered nit that turns out serious is unconfirmed as a new note', () => {
   const delivered = note('It leaks.', 'delivered', 'nit');
   expect(states([delivered], [concern('It leaks.')])).toEqual(['delivered', 'held']);
 });
 
-test('a second look confirms only the blockers that it was shown', () => {
-  const [blocker, other] = [note('a', 'held', 'blocker'), note('b')];
-  const raised = [{ severity: 'blocker', text: 'a' }, concern('b'), { severity: 'nit', text: 'c' }];
-  const look = { secondLook: true, shown: [blocker.id] };
-  expect(states([blocker, other], raised, look)).toEqual(['pending', 'held']);
+test('of too many notes the most serious stay, cut to size', () => {
+  const nits = Array.from({ length: 40 }, () => ({
+    severity: 'nit',
+    text: 'x'.repeat(5000),
+    file: '',
+  }));
+  const notes = readNotes([...nits, concern('It leaks.', '(N-00AB12)')]);
+  expect(notes).toHaveLength(30);
+  expect(notes[0].text.length).toBeLessThanOrEqual(1500);
+  expect(notes[0].file).toBeUndefined();
+  expect(notes.at(-1)).toMatchObject({ text: 'It leaks.', repeats: 'n-00ab12' });
 });
 
 test('whatever is raised, closed notes stay closed and nothing serious is ready unconfirmed', () => {
@@ -101,10 +109,10 @@ test('whatever is raised, closed notes stay closed and nothing serious is ready 
   );
 });
 
-test('old notes are forgotten before held or rejected ones', () => {
+test('old notes are forgotten before unconfirmed or rejected ones', () => {
   const old = Array.from({ length: 300 }, (_, at) => note(`old ${at}`, 'delivered'));
   const kept = after([note('a', 'rejected'), note('b'), ...old], [], { complete: false });
-  expect(kept).toHaveLength(reviewRules.limits.keptNotes);
+  expect(kept).toHaveLength(maxKeptNotes);
   expect(kept.slice(0, 2).map(({ text }) => text)).toEqual(['a', 'b']);
 });
 
@@ -113,7 +121,7 @@ test('thirty long notes make a bounded message with the blocker first', () => {
   const blocker = note('It leaks.', 'pending', 'blocker');
   const { text, ids } = adviceMessage([...nits, blocker, note('held back')]);
   expect(text.startsWith(advisorRules.label)).toBe(true);
-  expect(text.length).toBeLessThanOrEqual(reviewRules.limits.message);
+  expect(text.length).toBeLessThanOrEqual(maxMessageLength);
   expect(ids[0]).toBe(blocker.id);
   expect(text).toContain(`${31 - ids.length} more will follow`);
   expect(text).not.toContain('held back');

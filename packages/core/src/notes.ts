@@ -1,78 +1,53 @@
+// The notes that an advisor raises: their states, what a review does to them, and their wording.
 import * as z from 'zod';
 import { labelled } from './advisor.js';
 import { reviewRules } from './generated/review.js';
-import type { Severity } from './schemas/review.js';
 import { keepEnds, oneLine, plainText } from './text.js';
 
-export type { Severity };
-
 /** Most serious first. */
-export const severities: Severity[] = reviewRules.severities.map(({ name }) => name);
+export const severities = ['blocker', 'concern', 'nit'] as const;
+export type Severity = (typeof severities)[number];
 
 export const bySeverity = (a: { severity: Severity }, b: { severity: Severity }): number =>
   severities.indexOf(a.severity) - severities.indexOf(b.severity);
 
-export const needsConfirmation = (severity: Severity): boolean =>
-  reviewRules.severities.some(({ name, held }) => name === severity && held);
+/** A serious note reaches the worker only once the advisor has raised it twice. */
+export const needsConfirmation = (severity: Severity): boolean => severity !== 'nit';
 
 export const reviewsAreSuspended = (env: Record<string, string | undefined>): boolean =>
   !/^(0|false|)$/i.test(env[reviewRules.offVariable]?.trim() ?? '');
 
-// What the advisor is asked for. The reader takes more, since not every server obeys a schema.
-
+/** A note as the advisor writes it. */
 export const raisedNoteSchema = z.object({
   severity: z.enum(severities),
+  /** May be empty when the note `repeats` another. */
   text: z.string(),
   file: z.string().optional(),
   quote: z.string().optional(),
+  /** As raised, the model's guess. Once stored, where code found the quote. */
   line: z.int().optional(),
   repeats: z.string().optional(),
 });
 
-export const reviewReplySchema = z.object({
-  notes: z.array(raisedNoteSchema),
-  readAll: z.boolean(),
-  unreviewed: z.string().optional(),
+/** `unfounded` is set by code: the file or the quote exists nowhere. The note is shown, and closed. */
+export type RaisedNote = z.infer<typeof raisedNoteSchema> & { unfounded?: boolean };
+
+export const noteSchema = z.object({
+  id: z.string(),
+  ...raisedNoteSchema.omit({ repeats: true }).shape,
+  unfounded: z.boolean().optional(),
+  /** Resolved by the user, and so never raised again. */
+  accepted: z.boolean().optional(),
+  /** `held` means unconfirmed. `pending` is ready for the worker, and waits for a safe moment. */
+  state: z.enum(['held', 'pending', 'delivered', 'resolved', 'rejected']),
+  /** The work that the review saw: a turn's id or a diff's base, and when it was read. */
+  snapshot: z.object({ id: z.string(), at: z.string() }),
 });
-
-/** The reason comes first, so that a model that writes in order has thought before it answers. */
-export const secondLookSchema = (ids: readonly string[]) =>
-  z.object({
-    answers: z.array(z.object({ id: z.enum(ids), reason: z.string(), stands: z.boolean() })),
-  });
-
-/** A note as the advisor wrote it. `text` may be empty when it `repeats` another. */
-export interface RaisedNote {
-  severity: Severity;
-  text: string;
-  file?: string;
-  quote?: string;
-  /** As raised, the model's guess. Once stored, where code found the quote. */
-  line?: number;
-  repeats?: string;
-  /** Set by code: its file or its quote exists nowhere. Such a note is shown, and closed. */
-  unfounded?: boolean;
-}
-
-export const noteStates = ['held', 'pending', 'delivered', 'resolved', 'rejected'] as const;
-
-/** The work that a review saw: a turn's id or a diff's base, and when it was read. */
-export interface ReviewedWork {
-  id: string;
-  at: string;
-}
-
-export interface Note extends Omit<RaisedNote, 'repeats'> {
-  id: string;
-  /** `pending` is ready for the worker, and waits only for a safe moment. */
-  state: (typeof noteStates)[number];
-  snapshot: ReviewedWork;
-  /** Resolved by the user's word, and so never raised again. */
-  accepted?: boolean;
-}
+export type Note = z.infer<typeof noteSchema>;
 
 export const noteIdPattern = 'n-[0-9a-f]{6}';
-
+/** In one conversation. */
+export const maxKeptNotes = 200;
 const maxNotesPerReply = 30;
 export const maxNoteLength = 1500;
 const maxQuoteLength = 600;
@@ -92,16 +67,16 @@ export function readNotes(notes: readonly RaisedNote[] = []): RaisedNote[] {
     }));
 }
 
-export const isOpen = ({ state }: Note): boolean => state === 'held' || state === 'pending';
+export const isUnconfirmed = ({ state }: Note): boolean => state === 'held';
+export const isPending = ({ state }: Note): boolean => state === 'pending';
+export const isOpen = (note: Note): boolean => isUnconfirmed(note) || isPending(note);
 
 export const isDismissed = ({ state, accepted }: Note): boolean =>
   state === 'rejected' || accepted === true;
 
-const filler = new RegExp(reviewRules.reading.filler, 'giu');
-
 /** Words and operators in their order. Anything looser merges "too short" with "too long". */
-export function normalisedWords(text: string): string {
-  const plain = text.normalize('NFKC').toLowerCase().replace(filler, ' ');
+function normalisedWords(text: string): string {
+  const plain = text.normalize('NFKC').toLowerCase();
   return (plain.match(/[\p{L}\p{M}\p{N}]+|!=+|[<>=+&|%]+|-(?=\d)/gu) ?? [plain.trim()]).join(' ');
 }
 
@@ -118,42 +93,34 @@ export const isSameNote = (note: Note, raised: RaisedNote): boolean =>
     (normalisedWords(note.text) === normalisedWords(raised.text) ||
       (Boolean(note.quote) && note.quote === raised.quote && needsConfirmation(raised.severity))));
 
-function findSame(notes: readonly Note[], raised: RaisedNote, awaited: readonly string[]) {
+function findSame(notes: readonly Note[], raised: RaisedNote, expected: readonly string[]) {
   const cited = notes.find(({ id }) => id === raised.repeats);
   const words = normalisedWords(cited?.text ?? raised.text);
   const hasSameWords = (note: Note) =>
     inSameFile(note, raised) && normalisedWords(note.text) === words;
   // A delivered nit that turns out to be serious is news to the worker.
-  const isOutgrown = ({ state, severity }: Note) =>
+  const isSuperseded = ({ state, severity }: Note) =>
     state === 'delivered' && !needsConfirmation(severity) && needsConfirmation(raised.severity);
   // A graver note on the code of a dismissed one may be another fault.
-  const isAwaited = (note: Note) =>
-    awaited.includes(note.id) && (!isDismissed(note) || bySeverity(note, raised) <= 0);
-  const current = notes.filter((note) => !raised.text || !isOutgrown(note));
+  const mayBeReworded = (note: Note) =>
+    expected.includes(note.id) && (!isDismissed(note) || bySeverity(note, raised) <= 0);
+  const current = notes.filter((note) => !raised.text || !isSuperseded(note));
   return (
     current.find((note) => note === cited) ??
     current.findLast(hasSameWords) ??
-    current.find((note) => isAwaited(note) && isSameNote(note, raised))
+    current.find((note) => mayBeReworded(note) && isSameNote(note, raised))
   );
 }
 
 export interface ReviewReply {
   raised: readonly RaisedNote[];
-  /** The held notes that the advisor was shown. */
+  /** The unconfirmed notes that the advisor was shown. */
   shown: readonly string[];
   /** Only a review that saw everything and answered in full resolves by silence. */
   complete: boolean;
-  /** A second look judges the blockers that it was shown, and confirms nothing else. */
-  secondLook: boolean;
-  snapshot: ReviewedWork;
+  snapshot: Note['snapshot'];
   /** An id for the note that none of `taken` has. */
   newId(raised: RaisedNote, taken: readonly Note[]): string;
-}
-
-export interface Applied {
-  notes: Note[];
-  /** The ids that the review raised or resolved, in the advisor's order. */
-  touched: string[];
 }
 
 function afterRaising(
@@ -178,20 +145,18 @@ function afterRaising(
   return { ...note, state: needsConfirmation(severity) ? 'held' : 'pending' } satisfies Note;
 }
 
-/** Hold and reconfirm: what one reply does to a conversation's notes. */
-export function applyReview(before: readonly Note[], review: ReviewReply): Applied {
+/** What one reply does to the notes. `touched` has the ids that it raised or resolved, in its order. */
+export function applyReview(before: readonly Note[], review: ReviewReply) {
   const notes = new Map(before.map((note) => [note.id, note]));
   const touched = new Set<string>();
-  // The user's word on a note holds for any wording of it.
+  // A note that the user has dismissed stays so in any wording.
   const dismissed = before.filter(isDismissed).map(({ id }) => id);
-  const awaited = () => [...review.shown, ...dismissed].filter((id) => !touched.has(id));
+  const expected = () => [...review.shown, ...dismissed].filter((id) => !touched.has(id));
 
   for (const raised of review.raised) {
-    const known = findSame([...notes.values()], raised, awaited());
+    const known = findSame([...notes.values()], raised, expected());
     // Saying a thing twice in one reply does not confirm it.
     if (known && touched.has(known.id)) continue;
-    const isJudged = known ? review.shown.includes(known.id) : raised.severity === 'blocker';
-    if (review.secondLook && !isJudged) continue;
     const note = afterRaising(known, raised, review, [...notes.values()]);
     if (!note) continue;
     notes.set(note.id, note);
@@ -210,18 +175,20 @@ export function applyReview(before: readonly Note[], review: ReviewReply): Appli
 const forgottenFirst: Note['state'][] = ['resolved', 'delivered', 'pending', 'held', 'rejected'];
 
 function withinLimit(notes: Note[]): Note[] {
-  const excess = Math.max(0, notes.length - reviewRules.limits.keptNotes);
+  const excess = Math.max(0, notes.length - maxKeptNotes);
   const rank = ({ state, accepted }: Note) => forgottenFirst.indexOf(accepted ? 'rejected' : state);
   const forgotten = notes.toSorted((a, b) => rank(a) - rank(b) || bySeverity(b, a));
   const gone = new Set(forgotten.slice(0, excess));
   return notes.filter((note) => !gone.has(note));
 }
 
+/** Moves the chosen notes to `state`. Returns the same list when there are none, so nothing is stored. */
 export const withState = (
-  notes: readonly Note[],
-  ids: readonly string[],
+  notes: Note[],
   state: Note['state'],
-): Note[] => notes.map((note) => (ids.includes(note.id) ? { ...note, state } : note));
+  isChosen: (note: Note) => boolean,
+) =>
+  notes.some(isChosen) ? notes.map((note) => (isChosen(note) ? { ...note, state } : note)) : notes;
 
 /** One note for any reader. Later lines are indented, so that its text cannot pose as a note. */
 export function describeNote({ id, severity, text, file, line }: Note): string {
@@ -234,16 +201,18 @@ export const noteHeadline = (note: Note): string =>
   describeNote({ ...note, text: oneLine(note.text, 300), file: undefined });
 
 const opening = labelled(reviewRules.headings.advice);
+/** Hermes swaps a context above 10,000 characters for a pointer to a file. */
+export const maxMessageLength = 6000;
 const roomForRest = 80;
 
 /** The pending notes that fit in one message, blockers first. The others stay for the next. */
 export function adviceMessage(notes: readonly Note[]): { text: string; ids: string[] } | undefined {
-  const pending = notes.filter(({ state }) => state === 'pending').sort(bySeverity);
+  const pending = notes.filter(isPending).sort(bySeverity);
   const ids: string[] = [];
   let text = opening;
   for (const note of pending) {
     const longer = `${text}\n${describeNote(note)}`;
-    if (ids.length > 0 && longer.length > reviewRules.limits.message - roomForRest) break;
+    if (ids.length > 0 && longer.length > maxMessageLength - roomForRest) break;
     text = longer;
     ids.push(note.id);
   }
@@ -258,7 +227,7 @@ const groupOf = ({ state, unfounded, accepted }: Note) =>
 const stateHeadings: Record<ReturnType<typeof groupOf>, string> = {
   delivered: 'Notes:',
   pending: 'Waiting for delivery:',
-  held: 'Held until a later review confirms it:',
+  held: 'Unconfirmed until a later review raises it again:',
   unfounded: 'Unfounded, since the file or the code that it names exists nowhere:',
   resolved: 'Resolved:',
   accepted: 'Raised again, but accepted by the user:',

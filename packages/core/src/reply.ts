@@ -1,6 +1,5 @@
 // The one reader of the advisor's replies: what is the answer, and which JSON it holds.
 import { jsonrepair } from 'jsonrepair';
-import { reviewRules } from './generated/review.js';
 import { plainText } from './text.js';
 
 /** An object's keys in lower case. Keys that nobody asks for are ignored. */
@@ -83,7 +82,7 @@ export const isNull = (value: unknown) =>
 export const flagOf = (value: unknown): boolean | undefined =>
   /^(true|yes)$/i.test(`${value}`) || (/^(false|no)$/i.test(`${value}`) ? false : undefined);
 
-const tag = `(?:${reviewRules.reading.thinkingTags.join('|')})>`;
+const tag = '(?:think|thinking|thought|reasoning|analysis|scratchpad)>';
 const thinkingStart = new RegExp(`^[ \\t]{0,8}<${tag}`, 'im');
 const thinkingEnd = new RegExp(`(?<!\`)</${tag}(?!\`)`, 'i');
 // In the middle of a sentence or in quotes, the tag is only spoken of.

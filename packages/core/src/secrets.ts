@@ -1,3 +1,4 @@
+// The paths that are never sent, and where a text has secrets.
 import { secretRules } from './generated/secrets.js';
 
 /** Neither .gitignore nor a host knows `{a,b}`. */
@@ -37,13 +38,13 @@ export const deniedGlobsWith = (denyPaths: readonly string[]): string[] => [
 /** From the first index up to, and without, the second. */
 export type Span = readonly [number, number];
 
-const withTerms = (pattern: string) =>
-  pattern.replace(/[A-Z]+/g, (word) => secretRules.terms[word] ?? word);
+const terms: Record<string, string> = secretRules.terms;
+const withTerms = (pattern: string) => pattern.replace(/[A-Z]+/g, (word) => terms[word] ?? word);
 
 let compiled: RegExp[] | undefined;
 
 export function patternSpans(text: string): Span[] {
-  compiled ??= Object.values(secretRules.patterns).map(
+  compiled ??= Object.values<{ pattern: string; ignoreCase?: boolean }>(secretRules.patterns).map(
     ({ pattern, ignoreCase }) => new RegExp(withTerms(pattern), ignoreCase ? 'dgi' : 'dg'),
   );
   return compiled.flatMap((pattern) =>

@@ -17,9 +17,9 @@ const faulty = `${lines(30)}dropTable();\n`;
 
 /** Raises a note on each added `dropTable()`, with a wrong line number, and stands by it. */
 function reviewer({ userText }, severity = 'blocker', stands = true) {
-  const [, held] = userText.split('Second look.');
-  if (held) {
-    return JSON.stringify({ answers: held.match(/n-\w{6}/g).map((id) => ({ id, stands })) });
+  const [, shown] = userText.split('Second look.');
+  if (shown) {
+    return JSON.stringify({ answers: shown.match(/n-\w{6}/g).map((id) => ({ id, stands })) });
   }
   const files = userText.split('diff --git a/').filter((it) => it.includes('\n+dropTable'));
   const note = {
@@ -170,12 +170,13 @@ test.each([
   ['a second look without an answer', onSecondLook('{"answers": []}'), 'blocker', 1, 0],
   [
     'a review that read only some',
-    () => '{"notes": ["[NIT] a"], "readAll": false}',
+    () => '{"notes": [{"severity": "nit", "text": "a"}], "readAll": false}',
     'blocker',
     1,
     0,
   ],
-  ['no review', () => 'Hello.', 'blocker', 1, 1],
+  ['prose', () => 'Every invoice is wrong. Style looks fine.', 'blocker', 1, 1],
+  ['prose beside a nit', () => 'Every invoice is wrong.\n[NIT] Rename it.', 'blocker', 1, 0],
 ])('the gate on %s', async (_, script, failOn, gated, plain) => {
   const { scratch, advisor } = await setUp(script);
   expect((await advisor(`review --fail-on ${failOn}`)).exitCode).toBe(0);
@@ -282,6 +283,7 @@ describe("a model's text stays text", () => {
     ],
     omitted: [{ path: file, reason: 'binary' }],
     subject: 'it',
+    parts: 1,
     usage: { durationMs: 0 },
   }));
   const forAny = (check) => fc.assert(fc.property(reviews, check), { numRuns: 300 });

@@ -1,8 +1,13 @@
+// What makes a commit a case, what of it the advisor may see, and how its review is scored.
 import { evalRules } from '@advisor-kit/core/rules/eval';
-import type { EvalRules } from '@advisor-kit/core/schemas/eval';
-import { type ChangedFile, diffRank, type Hunk } from '../workspace/changed-files.js';
-
-// What makes a commit a case, and what of it the advisor may see.
+import * as z from 'zod';
+import {
+  type ChangedFile,
+  type ChangedLine,
+  diffRank,
+  type Hunk,
+  linesOfHunk,
+} from '../workspace/changed-files.js';
 
 export interface CodeLocation {
   file: string;
@@ -24,7 +29,7 @@ export interface Case {
 export const caseId = ({ kind, commit }: Pick<Case, 'kind' | 'commit'>): string =>
   `${kind} ${commit.slice(0, 12)}`;
 
-const matches = (name: Exclude<keyof EvalRules['history'], 'commits'>, text: string) =>
+const matches = (name: keyof typeof evalRules.history, text: string) =>
   new RegExp(evalRules.history[name], 'i').test(text);
 
 export const namesFix = (subject: string): boolean => matches('fix', subject);
@@ -53,26 +58,6 @@ export function codeLines(path: string, text: string): string[] {
   // A stray quote mark can hide a comment from the pattern, but not one that starts its line.
   const starts = isHash ? /^\s*#.*/ : /^\s*(\/[/*]|\*( |\/|$)).*/;
   return bare.split('\n').map((line) => line.replace(starts, '').trimEnd());
-}
-
-export interface ChangedLine {
-  sign: string;
-  text: string;
-  /** Its number before and after the change. On the side that lacks it, that of the next line. */
-  before: number;
-  after: number;
-}
-
-export function linesOfHunk({ oldStart, newStart, lines }: Hunk): ChangedLine[] {
-  let [before, after] = [oldStart, newStart];
-  return lines
-    .filter((line) => line[0] !== '\\')
-    .map((line) => ({
-      sign: line.charAt(0),
-      text: line.slice(1),
-      before: line[0] === '+' ? before : before++,
-      after: line[0] === '-' ? after : after++,
-    }));
 }
 
 /** A file's `codeLines` on each side of a change. */
@@ -106,20 +91,28 @@ export function withoutRemovedComments(file: ChangedFile, sides: Sides): Changed
   return { ...file, hunks };
 }
 
+/** Changed lines of source in the largest case. */
+export const maxCaseLines = 400;
+/** The upper ends of the sizes that are reported apart, in changed lines. */
+const sizes = [10, 50, maxCaseLines];
+/** How many lines from a fault a note may point, and how many lines of its quote count. */
+export const slack = 2;
+const quoteLines = 10;
+
 /** A confirmed concern or blocker. */
-export interface Alarm {
-  severity: string;
-  text: string;
-  file?: string;
-  line?: number;
+export const alarmSchema = z.object({
+  severity: z.string(),
+  text: z.string(),
+  file: z.string().optional(),
+  line: z.number().optional(),
   /** The length of its quote, in lines. */
-  lines: number;
-}
+  lines: z.number(),
+});
+type Alarm = z.infer<typeof alarmSchema>;
 
 /** A faulty case is caught by a note on its faulty lines. On a sound one, any note is an alarm. */
 export function isHit({ kind, faults }: Case, alarms: readonly Alarm[]): boolean {
   if (kind === 'sound') return alarms.length > 0;
-  const { slack, quoteLines } = evalRules;
   return alarms.some(({ file, line, lines }) =>
     faults.some(
       (fault) =>
@@ -143,14 +136,14 @@ export interface Rate {
 export function rateOf(outcomes: readonly boolean[]): Rate {
   const [hits, of] = [outcomes.filter(Boolean).length, outcomes.length];
   if (of === 0) return { hits, of, rate: null, interval: [0, 1] };
-  const z = 1.96;
-  const middle = (hits + z ** 2 / 2) / (of + z ** 2);
-  const reach = (z / (of + z ** 2)) * Math.sqrt((hits * (of - hits)) / of + z ** 2 / 4);
+  const z95 = 1.96;
+  const middle = (hits + z95 ** 2 / 2) / (of + z95 ** 2);
+  const reach = (z95 / (of + z95 ** 2)) * Math.sqrt((hits * (of - hits)) / of + z95 ** 2 / 4);
   const bound = (value: number) => Math.abs(Number(value.toFixed(4)));
   return { hits, of, rate: hits / of, interval: [bound(middle - reach), bound(middle + reach)] };
 }
 
-export type Scored = Case & { hit: boolean };
+type Scored = Case & { hit: boolean };
 
 const rates = (cases: readonly Scored[]) => ({
   caught: rateOf(cases.filter(({ kind }) => kind !== 'sound').map(({ hit }) => hit)),
@@ -158,8 +151,8 @@ const rates = (cases: readonly Scored[]) => ({
 });
 
 export function score(cases: readonly Scored[]) {
-  const bySize = [0, ...evalRules.sizes].map((above, at) => {
-    const upTo = evalRules.sizes[at] ?? evalRules.limits.caseLines;
+  const bySize = sizes.map((upTo, at) => {
+    const above = sizes[at - 1] ?? 0;
     const inSize = cases.filter(({ size }) => size > above && size <= upTo);
     return { lines: `${above + 1} to ${upTo}`, ...rates(inSize) };
   });

@@ -1,3 +1,4 @@
+// The `advisor eval` command and its report.
 import {
   badInput,
   exitCodes,
@@ -13,11 +14,10 @@ import {
 import { formatCaps } from '@advisor-kit/core/budget';
 import { reviewsAreSuspended } from '@advisor-kit/core/notes';
 import type { Choice } from '@advisor-kit/core/pairing';
-import { evalRules } from '@advisor-kit/core/rules/eval';
-import { reviewRules } from '@advisor-kit/core/rules/review';
 import * as z from 'zod';
 import { capsOf } from '../advisor/budget.js';
 import { choiceInput, workerInput } from '../advisor/choose.js';
+import { reviewSuspended } from '../review/on-request.js';
 import { canAsk, confirm } from '../system/confirm.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
@@ -49,10 +49,10 @@ function comparedChoice(first: Choice, typed: string): Choice {
 const nameOf = ({ model, via, effort }: Pick<AdvisorReport, 'model' | 'via' | 'effort'>) =>
   `${model} via ${via}${effort ? `, ${effort} effort` : ''}`;
 
-function describePlan({ entrants, toDo, settings }: EvalPlan): string {
+function describePlan({ advisors, toDo, settings }: EvalPlan): string {
   if (toDo.reviews === 0) return 'Every review is stored already, so a run would spend nothing.';
   return [
-    `It takes ${plural(toDo.reviews, 'review')} of one or two calls each, by ${entrants.map((it) => nameOf(it.advisor)).join(' and ')}.`,
+    `It takes ${plural(toDo.reviews, 'review')} of one or two calls each, by ${advisors.map((it) => nameOf(it.advisor)).join(' and ')}.`,
     `They send about ${formatCount(toDo.tokens)} tokens of your code, and more for second looks and tools.`,
     `It stops at ${formatCaps(capsOf(settings, 'run'))}, and the next run goes on from there.`,
   ].join('\n');
@@ -85,9 +85,9 @@ function describeCase(item: Case): string {
   return `  ${caseId(item)}, ${plural(size, 'line')}${fault}`;
 }
 
-function describeAdvisorReport(entrant: AdvisorReport): string {
+function describeAdvisorReport(report: AdvisorReport): string {
   const { caught, falseAlarms, bySize, byKind, scored, notReviewed, unfounded, usage, reviews } =
-    entrant;
+    report;
   const row = (...cells: string[]) =>
     cells
       .map((it, at) => it.padEnd(at === 0 ? 20 : 31))
@@ -101,7 +101,7 @@ function describeAdvisorReport(entrant: AdvisorReport): string {
       ...item.notes.slice(0, 2).map((it) => `    The advisor said: ${oneLine(it.text, 160)}`),
     ].join('\n');
   return [
-    nameOf(entrant),
+    nameOf(report),
     row('', 'Faults caught (95% interval)', 'False alarms (95% interval)'),
     row('All', withInterval(caught), withInterval(falseAlarms)),
     ...bySize.map((it) =>
@@ -162,12 +162,7 @@ const evaluate = defineOperation({
   command: 'eval',
   summary: "Measure the advisor on this repository's own past faults",
   input: z.object({
-    cases: z
-      .int()
-      .min(2)
-      .max(evalRules.limits.cases)
-      .default(evalRules.cases)
-      .describe('how many cases, half of them faulty'),
+    cases: z.int().min(2).max(500).default(20).describe('how many cases, half of them faulty'),
     seed: z.int().min(0).default(1).describe('picks the cases'),
     compare: z
       .array(z.string().max(500))
@@ -186,11 +181,7 @@ const evaluate = defineOperation({
     kit,
   ): Promise<Output> {
     if (!dryRun && reviewsAreSuspended(kit.env)) {
-      throw stoppedByRule(
-        'review_suspended',
-        `${reviewRules.offVariable} is set.`,
-        'Unset it to review.',
-      );
+      throw stoppedByRule(reviewSuspended.code, reviewSuspended.message, reviewSuspended.remedy);
     }
     const choices = [choice, ...compare.map((typed) => comparedChoice(choice, typed))];
     const worker = { model: workerModel, effort: workerEffort };

@@ -1,3 +1,4 @@
+// `advisor eval`: the same cases for each advisor. Every review is stored as it ends.
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +11,7 @@ import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
 import type { Advisor } from '../advisor/call.js';
 import { chooseAdvisor } from '../advisor/choose.js';
-import { inMemory, materialOf, reviewMaterial } from '../review/on-request.js';
+import { reviewChange } from '../review/on-request.js';
 import { reviewBrief, withGuidance } from '../review/review.js';
 import { reviewScope } from '../review/state.js';
 import { defineDocuments } from '../system/documents.js';
@@ -21,10 +22,12 @@ import { loadSettings } from '../system/settings.js';
 import { diffRank, hasBinaryName, patchOf, type Snapshot } from '../workspace/changed-files.js';
 import { deniedMatcher } from '../workspace/files.js';
 import { openRepository, withConfig, withEnv } from '../workspace/snapshot.js';
-import { type Alarm, type Case, caseId, isHit, score } from './cases.js';
+import { alarmSchema, type Case, caseId, isHit, score } from './cases.js';
 import { type BuiltCase, findCases } from './history.js';
 
-// One case through the real review, in a folder that holds nothing later than the case.
+const maxCopiedFiles = 20_000;
+/** Reviews that may fail in a row before the rest are left for the next run. */
+const maxFailuresInRow = 3;
 
 /** Plain files and no `.git`, so the advisor's tools find neither the fix nor its tests. */
 async function copyTree(kit: Kit, settings: Settings, { root, tree }: Snapshot, folder: string) {
@@ -37,7 +40,7 @@ async function copyTree(kit: Kit, settings: Settings, { root, tree }: Snapshot, 
     .map(([entry, name = '']) => ({ entry, path: asText(name), rank: diffRank(name) }))
     .filter(({ path }) => !isDenied(path) && !hasBinaryName(path))
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, evalRules.limits.copiedFiles);
+    .slice(0, maxCopiedFiles);
   await mkdir(folder);
   await gitBytes(
     git,
@@ -47,7 +50,8 @@ async function copyTree(kit: Kit, settings: Settings, { root, tree }: Snapshot, 
   await gitBytes(git, ['checkout-index', '--all', `--prefix=${folder}/`]);
 }
 
-export async function reviewCase(
+/** One case through the real review, in a folder that has nothing later than the case. */
+async function reviewCase(
   kit: Kit,
   settings: Settings,
   { files, after }: BuiltCase,
@@ -57,20 +61,13 @@ export async function reviewCase(
   try {
     const there = { ...kit, cwd: join(scratch, 'project') };
     await copyTree(kit, settings, after, there.cwd);
-    const then = await withGuidance(there, settings);
-    const subject = {
-      id: 'case',
-      title: 'the case',
-      opening: evalRules.opening,
-      change: { files },
-      after,
-    };
-    const how = { advisor, run, mode: 'eval', atOnce: true, change: inMemory(there) };
-    const material = await materialOf(there, then, subject);
-    const result = await reviewMaterial({ kit: there, settings: then, ...how }, material);
+    const subject = { id: 'case', title: 'the case', opening: evalRules.opening, after };
+    const guided = await withGuidance(there, settings);
+    const options = { advisor, run, mode: 'eval' as const };
+    const result = await reviewChange(there, guided, { ...subject, change: { files } }, options);
     const alarms = result.notes
       .filter(({ state, severity }) => state === 'delivered' && needsConfirmation(severity))
-      .map(({ severity, text, file, line, quote = '' }): Alarm => {
+      .map(({ severity, text, file, line, quote = '' }) => {
         return { severity, text, file, line, lines: quote.split('\n').length };
       });
     const unfounded = result.notes.filter((note) => note.unfounded).length;
@@ -81,18 +78,8 @@ export async function reviewCase(
   }
 }
 
-// `advisor eval`: the same cases for each advisor. Every review is stored as it ends.
-
 const reviewed = z.object({
-  alarms: z.array(
-    z.object({
-      severity: z.string(),
-      text: z.string(),
-      file: z.string().optional(),
-      line: z.number().optional(),
-      lines: z.number(),
-    }),
-  ),
+  alarms: z.array(alarmSchema),
   unfounded: z.number(),
   usage: z.object({
     inputTokens: z.number(),
@@ -122,7 +109,7 @@ interface EvaluatedAdvisor {
 export interface EvalPlan {
   settings: Settings;
   cases: BuiltCase[];
-  entrants: EvaluatedAdvisor[];
+  advisors: EvaluatedAdvisor[];
   /** The reviews that are still to be paid for, and roughly the tokens that their first looks send. */
   toDo: { reviews: number; tokens: number };
 }
@@ -140,7 +127,7 @@ export interface EvalRequest {
 export async function planEval(kit: Kit, request: EvalRequest): Promise<EvalPlan> {
   const settings = await loadSettings(kit);
   const cases = await findCases(kit, settings, request.cases, request.seed);
-  const entrants: EvaluatedAdvisor[] = [];
+  const advisors: EvaluatedAdvisor[] = [];
   for (const choice of request.choices) {
     const wish = { choice, worker: request.worker, defaultEffort: reviewRules.defaultEffort };
     const advisor = await chooseAdvisor(kit, settings, wish);
@@ -149,13 +136,13 @@ export async function planEval(kit: Kit, request: EvalRequest): Promise<EvalPlan
     const asked = [via, model, effort, baseUrl, reviewBrief, guidance, tools, toolCalls];
     const key = `${reviewScope(kit.cwd)} ${digest(JSON.stringify(asked))}`;
     const reviews = request.fresh ? {} : ((await evals.read(kit, key)) ?? {});
-    if (!entrants.some((it) => it.key === key)) entrants.push({ advisor, key, reviews });
+    if (!advisors.some((it) => it.key === key)) advisors.push({ advisor, key, reviews });
   }
-  const left = entrants.flatMap(({ reviews }) => cases.filter((it) => !reviews[caseId(it)]));
+  const left = advisors.flatMap(({ reviews }) => cases.filter((it) => !reviews[caseId(it)]));
   const characters = left
     .map(({ files }) => reviewBrief + files.map(patchOf).join(''))
     .join('').length;
-  return { settings, cases, entrants, toDo: { reviews: left.length, tokens: characters / 4 } };
+  return { settings, cases, advisors, toDo: { reviews: left.length, tokens: characters / 4 } };
 }
 
 /** Gives the problem that ended it early, if one did. */
@@ -164,7 +151,7 @@ export async function runEval(kit: Kit, plan: EvalPlan): Promise<Problem | undef
   const failures = new Map<string, number>();
   let started = 0;
   for (const item of plan.cases) {
-    for (const { advisor, key, reviews } of plan.entrants) {
+    for (const { advisor, key, reviews } of plan.advisors) {
       const id = caseId(item);
       if (reviews[id]) continue;
       kit.progress(`Review ${++started} of ${plan.toDo.reviews}, by ${advisor.model}`);
@@ -174,19 +161,11 @@ export async function runEval(kit: Kit, plan: EvalPlan): Promise<Problem | undef
       if (!problem) await evals.update(kit, key, (stored) => ({ ...stored, [id]: review }));
       failures.set(key, problem ? (failures.get(key) ?? 0) + 1 : 0);
       const isFinal = /^(budget_|usage_limit|cancelled)/.test(problem?.code ?? '');
-      if (isFinal || failures.get(key) === evalRules.failuresInRow) return problem;
+      if (isFinal || failures.get(key) === maxFailuresInRow) return problem;
     }
   }
   return undefined;
 }
-
-const bare = ({ kind, commit, fix, faults, size }: Case): Case => ({
-  kind,
-  commit,
-  fix,
-  faults,
-  size,
-});
 
 function reportOn({ advisor, reviews }: EvaluatedAdvisor, cases: Case[]) {
   const rows = cases.map((item) => ({ ...item, review: reviews[caseId(item)] }));
@@ -218,8 +197,8 @@ function reportOn({ advisor, reviews }: EvaluatedAdvisor, cases: Case[]) {
 
 /** A case without a whole review is listed, and counts in no rate. */
 export function evalReport(plan: EvalPlan) {
-  const cases = plan.cases.map(bare);
-  const advisors = plan.entrants.map((entrant) => reportOn(entrant, cases));
+  const cases = plan.cases.map(({ files, after, ...item }): Case => item);
+  const advisors = plan.advisors.map((it) => reportOn(it, cases));
   const sound = cases.filter(({ kind }) => kind === 'sound').length;
   return {
     faulty: cases.length - sound,

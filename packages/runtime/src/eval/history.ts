@@ -1,15 +1,14 @@
 // Finds cases in the repository's history, which it only reads.
 import { badInput, plural } from '@advisor-kit/core';
-import { evalRules } from '@advisor-kit/core/rules/eval';
-import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
+import { contextLines } from '../review/subject.js';
 import { digest } from '../system/files.js';
 import { asText, type GitContext, gitAnswer, gitBytes, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
-import { changeBetween, readPatch } from '../workspace/change.js';
+import { changeBetweenCommits, readPatch } from '../workspace/change.js';
 import { type ChangedFile, linesOf, type Snapshot } from '../workspace/changed-files.js';
 import { deniedMatcher } from '../workspace/files.js';
-import { commitSnapshot, openRepository, requireRepository } from '../workspace/snapshot.js';
+import { openRepository, requireRepository } from '../workspace/snapshot.js';
 import {
   type Case,
   type CodeLocation,
@@ -17,8 +16,10 @@ import {
   codeLines,
   isCosmetic,
   isSource,
+  maxCaseLines,
   namesFix,
   type Sides,
+  slack,
   withoutRemovedComments,
 } from './cases.js';
 
@@ -46,13 +47,19 @@ interface History {
   oldest: string;
 }
 
-const { limits } = evalRules;
+/** The newest commits that are read. */
+const maxCommits = 1000;
+/** A larger fix does more than repair, and is no case. A commit of more files is not even traced. */
+const limits = { fixLines: 30, fixFiles: 3, tracedFiles: 30 };
+/** With fewer faulty or fewer sound cases than this, a rate says nothing. */
+const fewestCases = 3;
+
 const sizeOf = (files: ChangedFile[]) =>
   files.flatMap((file) => [...linesOf(file, '+'), ...linesOf(file, '-')]).length;
 
 async function readHistory(kit: Kit, settings: Settings): Promise<History> {
   const { theirs: git } = await openRepository(kit, requireRepository(kit));
-  const walk = ['rev-list', '--no-merges', `-${evalRules.history.commits}`, 'HEAD', '--'];
+  const walk = ['rev-list', '--no-merges', `-${maxCommits}`, 'HEAD', '--'];
   const ids = (await gitAnswer(git, walk)) ?? '';
   const list = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--format=%x01%H %P %s'];
   const listing = asText(await gitBytes(git, list, `${ids}\n`));
@@ -101,7 +108,7 @@ type Candidate = Omit<Case, 'size'>;
 
 /** The commits that a fix touched and, if it is small and repairs code, the cases that it allows. */
 async function trace(history: History, fix: Commit) {
-  const compare = ['diff-tree', '-p', '-M', `-U${evalRules.slack}`, fix.parent, fix.id, '--'];
+  const compare = ['diff-tree', '-p', '-M', `-U${slack}`, fix.parent, fix.id, '--'];
   const patch = asText(await gitBytes(history.git, [...compare, ...fix.paths]));
   const { files } = readPatch(history.settings, patch);
   const isSmall = files.length <= limits.fixFiles && sizeOf(files) <= limits.fixLines;
@@ -142,12 +149,13 @@ async function build(history: History, candidate: Candidate): Promise<BuiltCase 
   if (paths.length > limits.tracedFiles) return undefined;
   const isReversed = candidate.kind === 'reversed';
   const [from, to] = isReversed ? [id, parent] : [parent, id];
-  const [before, after] = await Promise.all([commitSnapshot(kit, from), commitSnapshot(kit, to)]);
-  if (!before || !after) return undefined;
-  const context = reviewRules.onRequest.contextLines;
-  const change = await changeBetween(kit, settings, before, after, { context });
+  const { change, after } = await changeBetweenCommits(kit, settings, {
+    from,
+    to,
+    context: contextLines,
+  });
   const source = change.files.filter(({ path }) => paths.includes(path));
-  if (source.some(({ unread }) => unread) || sizeOf(source) > limits.caseLines) return undefined;
+  if (source.some(({ unread }) => unread) || sizeOf(source) > maxCaseLines) return undefined;
 
   const files: ChangedFile[] = [];
   const code: CodeLocation[] = [];
@@ -174,7 +182,9 @@ async function take(history: History, candidates: Candidate[][], count: number) 
     for (const option of options) {
       const isTaken = cases.some((it) => it.commit === option.commit && it.kind === option.kind);
       const built = isTaken ? undefined : await build(history, option);
-      if (built && cases.push(built)) break;
+      if (!built) continue;
+      cases.push(built);
+      break;
     }
   }
   return cases;
@@ -212,7 +222,7 @@ export async function findCases(kit: Kit, settings: Settings, count: number, see
     count - half,
   );
   const sound = await take(history, ordinary, half);
-  const fewest = Math.min(evalRules.fewest, half);
+  const fewest = Math.min(fewestCases, half);
   if (faulty.length >= fewest && sound.length >= fewest) {
     // In turns, so that a run that stops early has some of each.
     const turns = Array.from({ length: count - half }, (_, at) => [faulty[at], sound[at]]);

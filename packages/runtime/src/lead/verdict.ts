@@ -1,6 +1,6 @@
 import { oneLine } from '@advisor-kit/core';
 import { actionNames, actionRules } from '@advisor-kit/core/lead/rules';
-import { raisedNoteSchema } from '@advisor-kit/core/notes';
+import { raisedNoteSchema, readNotes } from '@advisor-kit/core/notes';
 import {
   answerIn,
   type Fields,
@@ -10,7 +10,6 @@ import {
   nextJson,
   textOf,
 } from '@advisor-kit/core/reply';
-import { readNotes } from '@advisor-kit/core/review/reply/index';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
 import * as z from 'zod';
@@ -59,7 +58,11 @@ const actionOf = ({ action }: Fields) => oneOf(actionNames, action);
 
 /** The fields that any verdict may carry. Each is left out when it says nothing. */
 function extrasOf({ notes, risk, accepts, subject }: Fields): Partial<Verdict> {
-  const raised = readNotes(notes);
+  const raised = readNotes(
+    z
+      .array(raisedNoteSchema)
+      .safeParse(JSON.parse(JSON.stringify(notes ?? []), (_, it) => it ?? undefined)).data,
+  );
   const limit = leadRules.limits.reason;
   const accepted = [accepts].flat().flatMap((item) => {
     const fields = fieldsOf(item) ?? {};

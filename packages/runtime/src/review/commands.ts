@@ -1,3 +1,4 @@
+// The `advisor review` commands.
 import {
   badInput,
   type ExitCode,
@@ -11,16 +12,16 @@ import {
   bySeverity,
   describeNote,
   describeNotesByState,
+  isUnconfirmed,
+  maxNoteLength,
+  type Severity,
   severities,
 } from '@advisor-kit/core/notes';
-import { reviewRules } from '@advisor-kit/core/rules/review';
-import type { Severity } from '@advisor-kit/core/schemas/review';
 import { conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
-import { hookHosts } from '../../../cli/src/adapters.js';
-import { flagOf } from '../../../cli/src/invoke.js';
 import { choiceInput, describeAdvisors, workerInput } from '../advisor/choose.js';
-import { defineOperation } from '../system/operation.js';
+import { hookHosts } from '../agents/registry.js';
+import { defineOperation, flagOf } from '../system/operation.js';
 import { loadSettings } from '../system/settings.js';
 import {
   acceptNote,
@@ -43,8 +44,6 @@ import {
   reviewStatus,
 } from './status.js';
 
-// `advisor review` and `advisor review run`: one review now, and the gate on it.
-
 const name = (help: string) => z.string().min(1).max(4096).optional().describe(help);
 
 const input = z.object({
@@ -66,7 +65,7 @@ const input = z.object({
     .min(1)
     .max(200)
     .optional()
-    .describe('a name under which held notes are kept from run to run'),
+    .describe('a name under which unconfirmed notes are kept from run to run'),
   ...choiceInput,
   ...workerInput,
 });
@@ -85,7 +84,7 @@ function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boo
 
 const isRule = /^(budget_|review_suspended|nothing_)/;
 
-function judge({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode, string] {
+function judgeGate({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode, string] {
   if (problem?.code === 'nothing_to_review') return [exitCodes.done, 'There is nothing to review.'];
   const serious = notes.filter((note) => bySeverity(note, { severity: failOn }) <= 0);
   const confirmed = serious.filter(({ state }) => state === 'delivered');
@@ -98,7 +97,7 @@ function judge({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode
     const code = isRule.test(problem.code) ? exitCodes.stoppedByRule : exitCodes.failed;
     return [code, `${failed}, since the work was not wholly reviewed.`];
   }
-  return serious.some(({ state }) => state === 'held')
+  return serious.some(isUnconfirmed)
     ? [
         exitCodes.failed,
         `${failed}, since a note was neither confirmed nor withdrawn. Run it again.`,
@@ -107,7 +106,7 @@ function judge({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode
 }
 
 function exitCode(review: PrintedReview): ExitCode {
-  if (review.gate) return judge(review, review.gate.failOn)[0];
+  if (review.gate) return judgeGate(review, review.gate.failOn)[0];
   if (review.outcome !== 'not_reviewed') return exitCodes.done;
   return isRule.test(review.problem?.code ?? '') ? exitCodes.stoppedByRule : exitCodes.failed;
 }
@@ -120,27 +119,22 @@ const operation = (command: string, summary: string, tool?: string) =>
     userOnly: ['baseUrl'],
     tool: tool ? { name: tool, readOnly: true } : undefined,
     async run(given, kit) {
-      const whatever = !requireOneSource(given, command === 'review');
+      const orBranch = !requireOneSource(given, command === 'review');
       const { via, model, effort, baseUrl, workerModel, workerEffort, failOn, format } = given;
       const result = await reviewOnRequest(kit, {
         ...given,
-        whatever,
+        orBranch,
         gate: failOn !== undefined,
         choice: { via, model, effort, baseUrl },
         worker: { model: workerModel, effort: workerEffort },
       });
-      const [code, reason = ''] = failOn ? judge(result, failOn) : [];
+      const [code, reason = ''] = failOn ? judgeGate(result, failOn) : [];
       const gate = failOn && { failOn, passed: code === exitCodes.done, reason };
       return { ...result, session: given.session ?? null, format, gate };
     },
     render: (review, reader) => formats[review.format ?? 'text'](review, reader),
     exitCode,
   });
-
-export const runOperations = [
-  operation('review', 'Review the uncommitted changes, or else the branch'),
-  operation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
-];
 
 const on = defineOperation({
   command: 'review on',
@@ -188,11 +182,7 @@ const test = defineOperation({
   summary: 'Send a test note to the latest conversation here, without calling a model',
   input: z.object({
     severity: z.string().max(200).optional().describe('nit, concern or blocker'),
-    text: z
-      .array(z.string().max(reviewRules.limits.noteText))
-      .max(500)
-      .describe('the note')
-      .optional(),
+    text: z.array(z.string().max(maxNoteLength)).max(500).describe('the note').optional(),
   }),
   positionals: ['severity', 'text'],
   async run({ severity, text }, kit) {
@@ -247,11 +237,20 @@ const renderConversation = (conversation: ReviewedConversation): string =>
 
 const notes = defineOperation({
   command: 'review notes',
-  summary: 'Show the held and pending notes, and the turns that were not reviewed',
+  summary: 'Show the unconfirmed and pending notes, and the turns that were not reviewed',
   input: z.object({}),
   run: (_, kit) => reviewStatus(kit),
   render: (status) =>
     [describeReviewStatus(status), ...status.conversations.map(renderConversation)].join('\n\n'),
 });
 
-export const operations = [...runOperations, on, off, test, accept, reject, notes];
+export const operations = [
+  operation('review', 'Review the uncommitted changes, or else the branch'),
+  operation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
+  on,
+  off,
+  test,
+  accept,
+  reject,
+  notes,
+];

@@ -1,5 +1,16 @@
+// What the user does to reviews from outside a turn.
 import { badInput, keepEnds, oneLine, plural, stoppedByRule } from '@advisor-kit/core';
-import { isDismissed, isOpen, type Note, severities, withState } from '@advisor-kit/core/notes';
+import {
+  isDismissed,
+  isOpen,
+  isPending,
+  isUnconfirmed,
+  maxKeptNotes,
+  maxNoteLength,
+  type Note,
+  severities,
+  withState,
+} from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import { record } from '../system/journal.js';
@@ -7,8 +18,8 @@ import type { Kit } from '../system/kit.js';
 import { forgetNotices } from '../system/notices.js';
 import { redact } from '../system/redaction.js';
 import { takeNotices } from './outbox.js';
-import { newNoteId } from './review.js';
 import {
+  newNoteId,
   type ReviewState,
   reviewRunId,
   reviewScope,
@@ -18,8 +29,6 @@ import {
   updateReviewState,
 } from './state.js';
 
-// What the user does to reviews from outside a turn.
-
 export interface StoppedReviews {
   /** Where review was on. */
   scopes: string[];
@@ -27,7 +36,8 @@ export interface StoppedReviews {
   cleared: number;
 }
 
-const dayMs = 86_400_000;
+/** How long a conversation without unconfirmed or dismissed notes is kept: 30 days. */
+const keptMs = 30 * 86_400_000;
 
 async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: boolean) {
   const scopes = (await reviewSwitches.list(kit)).map(({ scope }) => scope).filter(covers);
@@ -36,8 +46,7 @@ async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: b
   let cleared = 0;
   function stopped(state: ReviewState): ReviewState {
     const quiet = { ...state, running: undefined, waiting: undefined, notices: [], told: [] };
-    const pending = state.notes.filter((note) => note.state === 'pending').map(({ id }) => id);
-    if (!clearsNotes) return { ...quiet, notes: withState(state.notes, pending, 'held') };
+    if (!clearsNotes) return { ...quiet, notes: withState(state.notes, 'held', isPending) };
     cleared += state.notes.filter(isOpen).length;
     return { ...quiet, last: undefined, notes: state.notes.filter((note) => !isOpen(note)) };
   }
@@ -52,17 +61,17 @@ async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: b
   return { scopes, cleared };
 }
 
-/** Ends the scope's reviews. Only the user's word clears its open notes, as with `rejectNote`. */
+/** Ends the scope's reviews. Only the user clears its open notes, as with `closeNote`. */
 export const turnReviewOff = (kit: Kit, scope = reviewScope(kit.cwd)): Promise<StoppedReviews> =>
   stop(kit, (other) => other === scope, kit.caller === 'user');
 
-/** Turns review off everywhere and ends every review. Notes are kept, as held. */
+/** Turns review off everywhere and ends every review. Notes are kept, as unconfirmed. */
 export const stopAllReviews = (kit: Kit): Promise<StoppedReviews> => stop(kit, () => true, false);
 
 export async function forgetOldConversations(kit: Kit): Promise<void> {
-  const oldest = kit.now().getTime() - reviewRules.limits.keptDays * dayMs;
+  const oldest = kit.now().getTime() - keptMs;
   for (const { conversation, lastTurnAt, notes } of await reviewStates.list(kit)) {
-    const matters = notes.some((note) => note.state === 'held' || isDismissed(note));
+    const matters = notes.some((note) => isUnconfirmed(note) || isDismissed(note));
     if (!matters && Date.parse(lastTurnAt) < oldest) {
       await reviewStates.remove(kit, conversationId(conversation));
       await forgetNotices(kit, conversation);
@@ -70,7 +79,10 @@ export async function forgetOldConversations(kit: Kit): Promise<void> {
   }
 }
 
-/** An id is made from the note, so several conversations may have it. This repository's go first. */
+/**
+ * Closes a note for good: `accept` says that it is right, and `reject` that it is wrong. An id is made
+ * from the note, so several conversations may have it. This repository's go first.
+ */
 async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Promise<Note> {
   const id = `n-${typed.toLowerCase().replace(/^\W*(n-?)?|\W*$/g, '')}`;
   const all = (await reviewStates.list(kit)).flatMap(({ notes, conversation, cwd }) =>
@@ -89,10 +101,10 @@ async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Pr
   const isPrinted = found.some(
     ({ conversation }) => conversation.host === standAloneReviews('').host,
   );
-  if (kit.caller !== 'user' && (isPrinted || found.some((it) => it.note.state === 'held'))) {
+  if (kit.caller !== 'user' && (isPrinted || found.some((it) => isUnconfirmed(it.note)))) {
     throw stoppedByRule(
       'user_only',
-      `Only the user may ${verb} a note that is held or could fail a gate, and this command comes from an agent's shell.`,
+      `Only the user may ${verb} a note that is unconfirmed or could fail a gate, and this command comes from an agent's shell.`,
       `Ask the user to run \`advisor review ${verb} ${id}\` in their own terminal.`,
     );
   }
@@ -111,13 +123,8 @@ async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Pr
   return closed(note);
 }
 
-/** The user's word that a note is wrong. It is never delivered or held again. */
-export const rejectNote = (kit: Kit, typed: string): Promise<Note> =>
-  closeNote(kit, typed, 'reject');
-
-/** The user's word that a note is right, and dealt with or taken on. It is closed in the same way. */
-export const acceptNote = (kit: Kit, typed: string): Promise<Note> =>
-  closeNote(kit, typed, 'accept');
+export const acceptNote = (kit: Kit, typed: string) => closeNote(kit, typed, 'accept');
+export const rejectNote = (kit: Kit, typed: string) => closeNote(kit, typed, 'reject');
 
 /** The conversation that last finished a turn under the scope. */
 export async function latestConversation(
@@ -140,11 +147,10 @@ export async function addNotes(
   given: readonly Pick<Note, 'severity' | 'text' | 'state'>[],
   { source, scope = reviewScope(kit.cwd) }: { source: string; scope?: string },
 ): Promise<Note[]> {
-  const { noteText, keptNotes } = reviewRules.limits;
   const snapshot = { id: source, at: kit.now().toISOString() };
   const added: Note[] = [];
-  for (const note of given.slice(-keptNotes)) {
-    const text = keepEnds(await redact(kit, note.text), noteText);
+  for (const note of given.slice(-maxKeptNotes)) {
+    const text = keepEnds(await redact(kit, note.text), maxNoteLength);
     added.push({
       ...note,
       id: newNoteId({ ...note, text: `${snapshot.at} ${text}` }, added),
@@ -154,7 +160,7 @@ export async function addNotes(
   }
   await updateReviewState(kit, conversation, (state) => ({
     ...state,
-    // The user's command is their word to go on, like a message of theirs.
+    // The user's command lets advice start turns again, as a message of theirs does.
     ...(source === 'test' && kit.caller === 'user' && { rounds: 0, interrupted: false }),
     scope,
     notes: [...state.notes, ...added],

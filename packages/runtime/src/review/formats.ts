@@ -6,20 +6,21 @@ import {
   describeNote,
   describeNotesByState,
   isDismissed,
+  isUnconfirmed,
   type Note,
+  type Severity,
 } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
-import type { Severity } from '@advisor-kit/core/schemas/review';
-import { version } from '../../../cli/src/version.js';
 import { describeCall } from '../advisor/call.js';
+import { version } from '../system/version.js';
 import { describeOmissions } from '../workspace/changed-files.js';
-import type { RequestedReview } from './on-request.js';
+import type { NoteWithCode, RequestedReview } from './on-request.js';
 
-export interface PrintedReview extends RequestedReview {
+export type PrintedReview = RequestedReview & {
   format?: 'text' | 'markdown' | 'sarif' | 'github';
   /** What `--fail-on` made of it. */
   gate?: { failOn: Severity; passed: boolean; reason: string };
-}
+};
 
 const standing = ({ notes }: PrintedReview) =>
   notes.filter((note) => note.state !== 'resolved' && !isDismissed(note)).sort(bySeverity);
@@ -27,7 +28,7 @@ const unfounded = ({ notes }: PrintedReview) => notes.filter((note) => note.unfo
 const isWhole = ({ problem }: PrintedReview) => !problem || problem.code === 'nothing_to_review';
 
 function verdict(review: PrintedReview): string {
-  const { outcome, problem, subject, parts = 1, gate } = review;
+  const { outcome, problem, subject, parts, gate } = review;
   const work = `${subject}${parts > 1 ? `, in ${parts} parts` : ''}`;
   if (problem && parts === 0) {
     return gate?.passed ? problem.message : `Not reviewed: ${problem.message}\n${problem.remedy}`;
@@ -49,7 +50,7 @@ const closing = ({ omitted, usage, gate }: PrintedReview): string[] =>
     gate && !gate.passed && gate.reason,
   ].filter((part) => part !== false && part !== undefined);
 
-function codeOf(note: PrintedReview['notes'][number]): string {
+function codeOf(note: NoteWithCode): string {
   const lines = (note.state !== 'resolved' && note.code) || [];
   const width = `${lines.at(-1)?.line}`.length;
   const shown = lines.map(({ line, text }) =>
@@ -80,7 +81,7 @@ const markdownText = (given: string) =>
 function markdown(review: PrintedReview): string {
   const section = (note: Note) => {
     const place = note.file && ` in ${oneLine(note.file)}${note.line ? `:${note.line}` : ''}`;
-    const doubt = note.unfounded ? ', unfounded' : note.state === 'held' ? ', unconfirmed' : '';
+    const doubt = note.unfounded ? ', unfounded' : isUnconfirmed(note) ? ', unconfirmed' : '';
     const code = codeOf(note);
     const heading = markdownLine(`${note.severity}${place ?? ''} (${note.id}${doubt})`);
     return [`### ${heading}`, markdownText(note.text), ...(code ? [fenced(code)] : [])];
@@ -95,7 +96,7 @@ function markdown(review: PrintedReview): string {
 }
 
 const levels = { blocker: 'error', concern: 'warning', nit: 'note' };
-const messageOf = ({ text, state }: Note) => (state === 'held' ? `Unconfirmed: ${text}` : text);
+const messageOf = (note: Note) => (isUnconfirmed(note) ? `Unconfirmed: ${note.text}` : note.text);
 const remarks = (review: PrintedReview) => [
   ...unfounded(review).map((note) => `Unfounded: ${oneLine(note.text)}`),
   ...closing(review),
@@ -126,9 +127,9 @@ function sarif(review: PrintedReview): string {
       partialFingerprints: { 'advisorNote/v1': note.id },
     };
   });
-  const rules = reviewRules.severities.map(({ name, about }) => ({
-    id: name,
-    shortDescription: { text: about },
+  const rules = Object.entries(reviewRules.severities).map(([id, text]) => ({
+    id,
+    shortDescription: { text },
   }));
   const invocation = {
     executionSuccessful: isWhole(review),

@@ -1,24 +1,24 @@
+// Finds the code that a note is about: in the working tree, or in the change under review.
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isAdvisorError, keepEnds } from '@advisor-kit/core';
-import type { Note, RaisedNote } from '@advisor-kit/core/notes';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
-import { reviewRules } from '@advisor-kit/core/rules/review';
+import { isPending, type Note, type RaisedNote, withState } from '@advisor-kit/core/notes';
 import type { Settings } from '@advisor-kit/core/settings';
 import { git, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { redact } from '../system/redaction.js';
-import type { ChangedFile } from '../workspace/changed-files.js';
+import { type ChangedFile, linesOfHunk, maxFileBytes } from '../workspace/changed-files.js';
 import { deniedMatcher, readAttachment } from '../workspace/files.js';
 import { openRepository } from '../workspace/snapshot.js';
 import type { Subject } from './subject.js';
 
-// Finds what a note quotes. Models change spacing and quote marks, copy a diff's signs and shorten
-// with dots, so a quote is compared in pieces.
+const excerptLength = 1500;
 
 const squeezed = (text: string) => text.replace(/\\[nrt]|[\s\\'"`]/g, '');
 
+// Models change spacing and quote marks, copy a diff's signs and shorten with dots, so a quote is
+// compared in pieces.
 const piecesOf = (quote: string): string[] =>
   quote
     .replace(/^```.*$/gm, '')
@@ -83,8 +83,6 @@ export function mentionsPath(text: string, path: string): boolean {
   return text.split(path).some((after, at) => at > 0 && !/^\w/.test(after));
 }
 
-// The code that a note is about, as it stands now.
-
 const modifiedAt = async (path: string) => (await stat(path).catch(() => undefined))?.mtimeMs;
 const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
 
@@ -95,7 +93,7 @@ async function locate(kit: Kit, file: string): Promise<string> {
   return (await modifiedAt(near)) === undefined ? resolve(projectRoot(kit.cwd), name) : near;
 }
 
-/** The advisor chose the path, so it is held to the project and to the denied paths. */
+/** The advisor chose the path, so it must be inside the project and not denied. */
 async function readProjectFile(kit: Kit, settings: Settings, path: string) {
   try {
     const workspace = await realpath(projectRoot(kit.cwd));
@@ -106,14 +104,13 @@ async function readProjectFile(kit: Kit, settings: Settings, path: string) {
   }
 }
 
-function around(text: string, quote = ''): string {
-  const { excerpt } = reviewRules.limits;
+function excerptAround(text: string, quote = ''): string {
   const lines = quote.split('\n').map((line) => line.trim());
   const clues = [...lines, ...(quote.match(/\w{4,}/g) ?? []).sort((a, b) => b.length - a.length)];
   const clue = clues.find((it) => it.length > 3 && text.includes(it));
-  if (text.length <= excerpt || !clue) return keepEnds(text, excerpt);
-  const start = Math.max(0, text.indexOf(clue) - Math.floor(excerpt / 3));
-  return `…${text.slice(start, start + excerpt)}…`;
+  if (text.length <= excerptLength || !clue) return keepEnds(text, excerptLength);
+  const start = Math.max(0, text.indexOf(clue) - Math.floor(excerptLength / 3));
+  return `…${text.slice(start, start + excerptLength)}…`;
 }
 
 export async function codeNow(kit: Kit, settings: Settings, { file, quote }: Note) {
@@ -121,7 +118,7 @@ export async function codeNow(kit: Kit, settings: Settings, { file, quote }: Not
   const path = await locate(kit, file);
   if ((await modifiedAt(path)) === undefined) return '(There is no such file.)';
   const text = await readProjectFile(kit, settings, path);
-  return text === undefined ? undefined : around(text, quote);
+  return text === undefined ? undefined : excerptAround(text, quote);
 }
 
 async function isInRepository(kit: Kit, quote: string): Promise<boolean> {
@@ -161,7 +158,7 @@ export async function placeNote(
  * Whether the quoted code has changed since the advisor saw it. A quote that is missing from an
  * untouched file was only inexact, and must not keep the note back.
  */
-export async function isStale(kit: Kit, settings: Settings, note: Note): Promise<boolean> {
+async function isStale(kit: Kit, settings: Settings, note: Note): Promise<boolean> {
   if (!note.file || !note.quote) return false;
   const path = await locate(kit, note.file);
   const fileTime = await modifiedAt(path);
@@ -172,28 +169,25 @@ export async function isStale(kit: Kit, settings: Settings, note: Note): Promise
   return text !== undefined && !withoutSpaces(text).includes(withoutSpaces(note.quote));
 }
 
-export async function staleIds(kit: Kit, settings: Settings, notes: readonly Note[]) {
-  const ids: string[] = [];
-  for (const note of notes) {
-    if (note.state === 'pending' && (await isStale(kit, settings, note))) ids.push(note.id);
+/** A pending note whose code has changed must be confirmed again before the worker gets it. */
+export async function unconfirmStaleNotes(kit: Kit, settings: Settings, notes: Note[]) {
+  const stale = new Set<Note>();
+  for (const note of notes.filter(isPending)) {
+    if (await isStale(kit, settings, note)) stale.add(note);
   }
-  return ids;
+  return withState(notes, 'held', (note) => stale.has(note));
 }
-
-// The code that a note is about, as the change under review leaves it, whatever is checked out.
 
 /** One side of a file's hunks. A removed line has the number of the line that now follows it. */
 const sideOf = (file: ChangedFile | undefined, sign: '+' | '-'): NumberedLine[] =>
-  (file?.hunks ?? []).flatMap(({ newStart, newLines, lines }) => {
-    const last = Math.max(1, newStart + newLines - 1);
-    let next = newStart;
-    return lines.flatMap((text) => {
-      const line = Math.min(last, text[0] === ' ' || text[0] === '+' ? next++ : next);
-      const changed = text[0] === sign;
-      return changed || text[0] === ' ' ? [{ line, text: text.slice(1), changed }] : [];
-    });
+  (file?.hunks ?? []).flatMap((hunk) => {
+    const last = Math.max(1, hunk.newStart + hunk.newLines - 1);
+    return linesOfHunk(hunk)
+      .filter((it) => it.sign === sign || it.sign === ' ')
+      .map((it) => ({ line: Math.min(last, it.after), text: it.text, changed: it.sign === sign }));
   });
 
+/** Finds notes in the files as the change under review leaves them, whatever is checked out. */
 export function changedCode(kit: Kit, settings: Settings, { change, after }: Subject) {
   const isDenied = deniedMatcher(settings);
   const fileAt = (path: string) => change.files.find((file) => file.path === path);
@@ -202,7 +196,7 @@ export function changedCode(kit: Kit, settings: Settings, { change, after }: Sub
   async function wholeFile(path: string): Promise<NumberedLine[] | undefined> {
     if (!after || isDenied(path) || fileAt(path)?.unread) return undefined;
     const { both } = await openRepository(kit, after.root);
-    const limit = { maxBuffer: evidenceRules.diff.readBytes };
+    const limit = { maxBuffer: maxFileBytes };
     const blob = await runGit(both, ['cat-file', 'blob', `${after.tree}:${path}`], limit);
     return blob.ok ? numbered(String(blob.stdout).replace(/\r?\n$/, '')) : undefined;
   }

@@ -1,7 +1,14 @@
-// `advisor review run`: one review, now, whose notes go to whoever asked.
-import { addUsage, noUsage, oneLine, type Problem } from '@advisor-kit/core';
-import { isDismissed, type Note, reviewsAreSuspended, withState } from '@advisor-kit/core/notes';
-import type { Choice, Worker } from '@advisor-kit/core/pairing';
+// One review, now, whose notes go to whoever asked for it.
+import { oneLine, type Problem } from '@advisor-kit/core';
+import {
+  isDismissed,
+  isPending,
+  isUnconfirmed,
+  maxKeptNotes,
+  type Note,
+  reviewsAreSuspended,
+  withState,
+} from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
@@ -9,75 +16,78 @@ import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { loadSettings } from '../system/settings.js';
-import type { Omission } from '../workspace/changed-files.js';
+import type { Evidence, Omission } from '../workspace/changed-files.js';
 import { showChangeInParts } from '../workspace/show-change.js';
 import { type ChangedCode, changedCode, type NumberedLine } from './locate.js';
 import {
+  noSecondLook,
   outcomeOf,
   type ReviewContext,
+  type ReviewOptions,
   type ReviewResult,
+  type ReviewVerdict,
   review,
+  sumUsage,
   withGuidance,
 } from './review.js';
 import {
-  newReviewState,
+  type NoteStore,
+  notesOfState,
   readReviewState,
   reviewRunId,
   reviewScope,
-  type StateUpdate,
   standAloneReviews,
   updateReviewState,
   worktreeOf,
 } from './state.js';
 import { readSubject, type Source, type Subject } from './subject.js';
 import { readTranscript } from './transcript.js';
-import { turnWork, type Work } from './turn.js';
+import { turnWork } from './turn.js';
 
-export interface ReviewRequest extends Source {
+export interface ReviewRequest extends Source, Pick<ReviewOptions, 'choice' | 'worker'> {
   transcript?: string;
   /** Keeps notes from one request to the next, where a concern waits for its confirmation. */
   session?: string;
   /** A gate rests on the result, so a session too confirms at once, and reports a note each time. */
   gate?: boolean;
-  choice?: Choice;
-  worker?: Worker;
 }
 
-export interface RequestedReview extends ReviewResult {
+/** `code` is the lines around the note. */
+export type NoteWithCode = Note & { code?: NumberedLine[] };
+
+export type RequestedReview = ReviewResult & {
   omitted: Omission[];
   /** What was reviewed, in words. */
-  subject?: string;
-  parts?: number;
-  /** `code` is the lines around a note. */
-  notes: (Note & { code?: NumberedLine[] })[];
-}
+  subject: string;
+  parts: number;
+  notes: NoteWithCode[];
+};
 
 /** The work, in parts that each fit one call. */
-export interface Material extends Pick<Subject, 'id' | 'title'> {
-  parts: (Work & { paths?: string[] })[];
+interface Material extends Pick<Subject, 'id' | 'title'> {
+  parts: (Evidence & { paths?: string[] })[];
   omitted: Omission[];
   /** Why there are no parts. */
   problem?: Problem;
   code?: ChangedCode;
 }
 
-const suspended: Problem = {
+type Context = Omit<ReviewContext, 'work' | 'snapshot'>;
+
+const maxParts = 50;
+
+export const reviewSuspended: Problem = {
   code: 'review_suspended',
   message: `${reviewRules.offVariable} is set.`,
   remedy: 'Unset it to review.',
 };
 
-export async function materialOf(
-  kit: Kit,
-  settings: Settings,
-  subject: Subject,
-): Promise<Material> {
+async function splitIntoParts(kit: Kit, settings: Settings, subject: Subject): Promise<Material> {
   const { id, title, opening, change } = subject;
-  const size = {
+  const shown = await showChangeInParts(kit, change, {
     maxLength: settings['review.partSize'],
-    maxParts: reviewRules.onRequest.limits.parts,
-  };
-  const shown = await showChangeInParts(kit, change, size);
+    maxParts,
+  });
   const { omitted, gaps } = shown.at(-1) ?? shown[0];
   if (!shown[0].patch) {
     const problem = {
@@ -95,116 +105,137 @@ export async function materialOf(
   return { id, title, parts, omitted, code: changedCode(kit, settings, subject) };
 }
 
-async function gather(kit: Kit, settings: Settings, request: ReviewRequest): Promise<Material> {
+async function readMaterial(
+  kit: Kit,
+  settings: Settings,
+  request: ReviewRequest,
+): Promise<Material> {
   const { transcript } = request;
   if (transcript === undefined) {
-    return materialOf(kit, settings, await readSubject(kit, settings, request));
+    return splitIntoParts(kit, settings, await readSubject(kit, settings, request));
   }
   const work = await turnWork(kit, settings, await readTranscript(kit, transcript));
   const id = oneLine(transcript, 200);
   return { id, title: `the last turn of ${id}`, parts: [work], omitted: [] };
 }
 
-export function inMemory(kit: Kit, notes: Note[] = []): ReviewContext['change'] {
-  let state = { ...newReviewState(kit, { host: 'command', session: '' }), notes };
-  return async (change: StateUpdate) => {
-    state = await change(state);
-    return state;
+function notesInMemory(initial: Note[] = []): NoteStore {
+  let notes = initial;
+  return async (update) => {
+    notes = await update(notes);
+    return notes;
   };
+}
+
+function notStarted(problem: Problem, notes: Note[] = []): ReviewResult {
+  return { outcome: 'not_reviewed', problem, notes, warnings: [], usage: sumUsage([]) };
 }
 
 /** A reply that was no review spoils one part. Any other failure would come back in the next. */
 const spoilsOnePart = /^(left_out|not_read|cut_off|\w+_reply|tool_limit)$/;
 
-/** Reviews each part in turn. Printing a note is its delivery. */
-export async function reviewMaterial(
-  reviewing: Omit<ReviewContext, 'job'>,
-  { id, parts, code }: Material,
-  worker: Worker = {},
-): Promise<ReviewResult> {
-  const { kit, change } = reviewing;
+/** Reviews each part in turn. Returning a note is its delivery. */
+async function reviewParts(context: Context, { id, parts, code }: Material): Promise<ReviewResult> {
+  const { kit, updateNotes } = context;
   const snapshot = { id, at: kit.now().toISOString() };
   const results: ReviewResult[] = [];
+  let problem: Problem | undefined;
   for (const { paths = [], ...work } of parts) {
     const place = parts.length > 1 ? `Part ${results.length + 1} of ${parts.length}: ` : '';
     const result = await review({
-      ...reviewing,
+      ...context,
       kit: { ...kit, progress: (text) => kit.progress(place + text) },
-      job: { snapshot, work, worker, starts: 1 },
+      work,
+      snapshot,
       code,
-      // Silence about a file that a part does not hold resolves nothing.
+      // Silence about a file that is in another part resolves nothing.
       covers: ({ file = '' }) => parts.length === 1 || paths.includes(file),
     });
-    const problem = result.problem && { ...result.problem };
-    if (problem && problem.code !== 'left_out') problem.message = place + problem.message;
-    results.push({ ...result, problem });
-    if (problem && !spoilsOnePart.test(problem.code)) break;
+    results.push(result);
+    if (!result.problem) continue;
+    // What was left out is about the whole change, and matters less than a part that failed.
+    if (result.problem.code === 'left_out') problem ??= result.problem;
+    else problem = { ...result.problem, message: place + result.problem.message };
+    if (!spoilsOnePart.test(result.problem.code)) break;
   }
-
-  const latest = new Map(results.flatMap(({ notes }) => notes.map((note) => [note.id, note])));
-  const ids = [...latest.values()].filter(({ state }) => state === 'pending').map((it) => it.id);
-  const notes = withState([...latest.values()], ids, 'delivered');
-  await change((state) => ({
-    ...state,
-    lastTurnAt: snapshot.at,
-    notes: withState(state.notes, ids, 'delivered'),
-    last: undefined,
-  }));
-
-  const failures = results.flatMap(({ problem }) => problem ?? []);
-  const problem = failures.findLast(({ code }) => code !== 'left_out') ?? failures[0];
   const skipped = parts.length - results.length;
   if (problem && skipped > 0) problem.message += ` The other ${skipped} were not started.`;
+
+  const latest = new Map(results.flatMap(({ notes }) => notes.map((note) => [note.id, note])));
+  const notes = withState([...latest.values()], 'delivered', isPending);
+  await updateNotes((all) =>
+    withState(all, 'delivered', (it) => isPending(it) && latest.has(it.id)),
+  );
+
   const sawNothing = results.every(({ outcome }) => outcome === 'not_reviewed');
+  const verdict: ReviewVerdict = problem
+    ? { outcome: sawNothing ? 'not_reviewed' : 'partial', problem }
+    : { outcome: outcomeOf(notes) };
+  const warnings = results.flatMap(({ unconfirmed, warnings }) =>
+    unconfirmed ? [`${noSecondLook}: ${unconfirmed.message}`, ...warnings] : warnings,
+  );
   return {
-    outcome: sawNothing ? 'not_reviewed' : problem ? 'partial' : outcomeOf(notes),
+    ...verdict,
     notes,
-    problem,
     unconfirmed: results.find((it) => it.unconfirmed)?.unconfirmed,
-    warnings: [...new Set(results.flatMap(({ warnings }) => warnings))],
-    usage: {
-      ...results.reduce((sum, { usage }) => addUsage(sum, usage), noUsage),
-      model: results.at(-1)?.usage.model ?? '',
-      durationMs: results.reduce((sum, { usage }) => sum + usage.durationMs, 0),
-    },
+    warnings: [...new Set(warnings)],
+    usage: sumUsage(results.map(({ usage }) => usage)),
   };
 }
 
-type Start = (keeping: Pick<ReviewContext, 'change' | 'run' | 'atOnce'>) => Promise<ReviewResult>;
+/** Reviews a change and confirms its serious notes at once. It reads and stores no review state. */
+export async function reviewChange(
+  kit: Kit,
+  settings: Settings,
+  subject: Subject,
+  options: ReviewOptions = {},
+): Promise<ReviewResult> {
+  const material = await splitIntoParts(kit, settings, subject);
+  if (material.problem) return notStarted(material.problem);
+  return reviewParts(
+    { ...options, kit, settings, updateNotes: notesInMemory(), atOnce: true },
+    material,
+  );
+}
 
 /** Starts from the user's dismissals alone, and keeps its notes only so that they can be dismissed. */
-async function standAlone(kit: Kit, start: Start, run?: string): Promise<ReviewResult> {
-  const printed = standAloneReviews(reviewScope(kit.cwd));
-  const dismissed = (await readReviewState(kit, printed))?.notes.filter(isDismissed);
-  const result = await start({ change: inMemory(kit, dismissed), run, atOnce: true });
+async function reviewAlone(context: Omit<Context, 'updateNotes'>, material: Material) {
+  const { kit } = context;
+  const kept = standAloneReviews(reviewScope(kit.cwd));
+  const updateNotes = notesInMemory((await readReviewState(kit, kept))?.notes.filter(isDismissed));
+  const result = await reviewParts({ ...context, updateNotes, atOnce: true }, material);
   if (result.notes.length === 0) return result;
-  await updateReviewState(kit, printed, (state) => {
-    const kept = state.notes.filter(isDismissed);
+  await updateReviewState(kit, kept, (state) => {
+    const dismissed = state.notes.filter(isDismissed);
     const byId = new Map([...state.notes, ...result.notes].map((note) => [note.id, note]));
-    for (const { id } of kept) byId.delete(id);
-    const others = withState([...byId.values()], [...byId.keys()], 'delivered');
-    const notes = [...kept, ...others.slice(-reviewRules.limits.keptNotes)];
-    return { ...state, lastTurnAt: kit.now().toISOString(), notes };
+    for (const { id } of dismissed) byId.delete(id);
+    const others = withState([...byId.values()].slice(-maxKeptNotes), 'delivered', () => true);
+    return { ...state, lastTurnAt: kit.now().toISOString(), notes: [...dismissed, ...others] };
   });
   return result;
 }
 
-async function inSession(kit: Kit, conversation: Conversation, gate: boolean, start: Start) {
-  const change = (apply: StateUpdate) => updateReviewState(kit, conversation, apply);
-  await change((state) => {
-    const printed = state.notes.filter((note) => gate && note.state === 'delivered');
-    if (printed.length === 0) return state;
-    const ids = printed.map(({ id }) => id);
-    return { ...state, notes: withState(state.notes, ids, 'held') };
-  });
-  return start({ change, run: reviewRunId(conversation), atOnce: gate });
+async function reviewInSession(
+  context: Omit<Context, 'updateNotes'>,
+  material: Material,
+  session: Conversation,
+) {
+  const { kit, atOnce } = context;
+  await updateReviewState(kit, session, (state) => ({
+    ...state,
+    lastTurnAt: kit.now().toISOString(),
+    // A gate must fail again on a note that it has printed before, if that still applies.
+    notes: atOnce ? withState(state.notes, 'held', (it) => it.state === 'delivered') : state.notes,
+  }));
+  const updateNotes = notesOfState((change) => updateReviewState(kit, session, change));
+  return reviewParts({ ...context, updateNotes }, material);
 }
 
 export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise<RequestedReview> {
-  const { choice, worker, gate = false } = request;
+  const { choice, worker, gate } = request;
   const settings = await withGuidance(kit, await loadSettings(kit));
   kit.progress('Reading the work');
-  const material = await gather(kit, settings, request);
+  const material = await readMaterial(kit, settings, request);
   const about = {
     omitted: material.omitted,
     subject: material.title,
@@ -219,23 +250,21 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
     session: `${name}@${digest(worktreeOf(kit.cwd)).slice(0, 8)}`,
   };
 
-  const problem = material.problem ?? (reviewsAreSuspended(kit.env) && suspended);
+  const problem = material.problem ?? (reviewsAreSuspended(kit.env) && reviewSuspended);
   if (problem) {
-    const notes =
-      (await readReviewState(kit, session))?.notes.filter((it) => it.state === 'held') ?? [];
-    const usage = { ...noUsage, model: '', durationMs: 0 };
-    return { outcome: 'not_reviewed', notes, problem, warnings: [], usage, ...about };
+    const notes = (await readReviewState(kit, session))?.notes.filter(isUnconfirmed);
+    return { ...notStarted(problem, notes), ...about };
   }
 
-  const start: Start = (keeping) =>
-    reviewMaterial({ kit, settings, choice, ...keeping }, material, worker);
+  const run = reviewRunId(session);
+  const context = { kit, settings, choice, worker, run, atOnce: gate };
   const oneAtATime = { waitMs: settings['review.timeoutSeconds'] * 2000, signal: kit.signal };
   const result = await (request.session === undefined
-    ? standAlone(kit, start, about.parts > 1 ? reviewRunId(session) : undefined)
-    : withLock(kit, reviewRunId(session), () => inSession(kit, session, gate, start), oneAtATime));
+    ? reviewAlone({ ...context, run: about.parts > 1 ? run : undefined }, material)
+    : withLock(kit, run, () => reviewInSession(context, material, session), oneAtATime));
   for (const warning of result.warnings) kit.warn(warning);
 
-  const notes: RequestedReview['notes'] = [];
+  const notes: NoteWithCode[] = [];
   for (const note of result.notes) {
     notes.push({ ...note, code: await material.code?.linesAround(note, 2) });
   }

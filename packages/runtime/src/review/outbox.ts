@@ -1,5 +1,5 @@
 // What waits for the worker (notes) and for the user (notices).
-import { adviceMessage, withState } from '@advisor-kit/core/notes';
+import { adviceMessage, isPending, withState } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { record } from '../system/journal.js';
@@ -14,10 +14,10 @@ export interface Delivery {
 }
 
 async function currentNotes(kit: Kit, { cwd, notes }: ReviewState) {
-  if (!notes.some(({ state, quote }) => state === 'pending' && quote)) return notes;
-  const { staleIds } = await import('./locate.js');
+  if (!notes.some((note) => isPending(note) && note.quote)) return notes;
+  const { unconfirmStaleNotes } = await import('./locate.js');
   const there = { ...kit, cwd, warn: () => {} };
-  return withState(notes, await staleIds(there, await loadSettings(there), notes), 'held');
+  return unconfirmStaleNotes(there, await loadSettings(there), notes);
 }
 
 /**
@@ -44,11 +44,15 @@ export async function markDelivered(
 ): Promise<string[]> {
   let claimed: string[] = [];
   await updateReviewState(kit, conversation, (state) => {
-    const pending = state.notes.filter((note) => note.state === 'pending');
+    const pending = state.notes.filter(isPending);
     claimed = pending.map(({ id }) => id).filter((id) => ids.includes(id));
     if (claimed.length === 0) return state;
     const round = startsTurn ? { rounds: state.rounds + 1, adviceStartedTurn: true } : {};
-    return { ...state, ...round, notes: withState(state.notes, claimed, 'delivered') };
+    return {
+      ...state,
+      ...round,
+      notes: withState(state.notes, 'delivered', ({ id }) => claimed.includes(id)),
+    };
   });
   if (claimed.length > 0) {
     const text = `Delivered ${claimed.join(', ')}`;
@@ -63,7 +67,7 @@ export async function passOnNotices(kit: Kit, conversation: Conversation): Promi
   if (isKept) await updateReviewState(kit, conversation, (state) => state);
 }
 
-/** Empties the conversation's queue: newly held notes, what was not reviewed, and the like. */
+/** Empties the conversation's queue: new unconfirmed notes, what was not reviewed, and the like. */
 export async function takeNotices(kit: Kit, conversation: Conversation): Promise<string[]> {
   await passOnNotices(kit, conversation);
   if ((await readNotices(kit, conversation)).lines.length === 0) return [];

@@ -26,7 +26,7 @@ test.each(['all', 'changes'])('a project cannot set review.turns to %s', async (
   expect(await submit({ toolCalls: [] })).toEqual({ queued: false, reason: 'idle' });
 });
 
-test('an agent that turns review off clears no held note', async () => {
+test('an agent that turns review off clears no unconfirmed note', async () => {
   const { kit, turn } = await reviewedProject();
   await turn('[CONCERN] It leaks.');
   await turnReviewOff({ ...kit, caller: 'agent' });

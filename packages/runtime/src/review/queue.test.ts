@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { stopAllReviews, turnReviewOff } from './control.js';
-import { conversation, heldAnswer, reviewedProject } from './fixtures/reviewed.js';
+import { conversation, delayedAnswer, reviewedProject } from './fixtures/reviewed.js';
 import { hasQueuedReview } from './queue.js';
 import { reviewIsOn, turnReviewOn } from './state.js';
 import { reviewStatus } from './status.js';
 
 /** Leaves one review waiting for its answer. */
 async function startSlowReview({ script, submit, drain, requests }, text?, signal?) {
-  const answer = heldAnswer(text);
+  const answer = delayedAnswer(text);
   const before = requests.length;
   script.push(answer.line);
   await submit();

@@ -1,23 +1,32 @@
+// Reviews the turns that wait in a conversation's queue, and tells the user how each review ended.
 import { isAdvisorError, messageOf } from '@advisor-kit/core';
-import { reviewsAreSuspended } from '@advisor-kit/core/notes';
+import { agentOf } from '@advisor-kit/core/agents';
+import {
+  describeNotesByState,
+  isUnconfirmed,
+  noteHeadline,
+  reviewsAreSuspended,
+} from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
-import type { Advisor } from '../advisor/call.js';
+import type { Advisor, CallFailure } from '../advisor/call.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder, tryLock } from '../system/lock.js';
 import { tick } from '../system/poll.js';
 import { loadSettings } from '../system/settings.js';
+import type { Evidence } from '../workspace/changed-files.js';
 import { pendingNotes } from './outbox.js';
 import {
-  lookAgain,
+  confirmNotes,
   noSecondLook,
   type ReviewResult,
+  type ReviewVerdict,
   review,
   withGuidance,
-  withProblem,
 } from './review.js';
 import {
+  notesOfState,
   type ReviewJob,
   type ReviewState,
   readReviewState,
@@ -29,7 +38,6 @@ import {
   withNotice,
   withUnreviewedChange,
 } from './state.js';
-import type { Work } from './turn.js';
 
 export interface QueueOptions {
   /** A host's own model route, in place of pairing. Asked before each review. */
@@ -39,26 +47,60 @@ export interface QueueOptions {
 }
 
 const stopCheckMs = 500;
+/** How often a review is started, when the process that runs it keeps being killed. */
+const maxStarts = 2;
 
-function notReviewed(kit: Kit, state: ReviewState, error: unknown): ReviewState {
+/** One notice is enough for a cause that lasts: a quota outage, a model's rest or a used-up budget. */
+function withProblem(kit: Kit, state: ReviewState, heading: string, problem: CallFailure) {
+  const { code, message, remedy, resetsAt } = problem;
+  const day = code.startsWith('budget_') ? kit.now().toDateString() : undefined;
+  const cause = (resetsAt ?? day) && `${code} ${resetsAt ?? `${day} ${message}`}`;
+  const offCommand = agentOf(state.conversation.host)?.offCommand ?? reviewRules.offCommand;
+  // A large turn is no reason to stop reviewing.
+  const advice = code === 'left_out' ? remedy : `${remedy}\n\`${offCommand}\` turns review off.`;
+  return withNotice(state, `${heading}: ${message}\n${advice}`, cause);
+}
+
+/** Ends the running job. A change that got no review goes with the next turn's. */
+function withVerdict(
+  kit: Kit,
+  state: ReviewState,
+  { outcome, problem }: ReviewVerdict,
+): ReviewState {
+  const at = kit.now().toISOString();
+  if (!problem) return { ...state, running: undefined, last: { outcome, at } };
+  const ended = { ...state, running: undefined, last: { outcome, at, reason: problem.message } };
+  return outcome === 'partial'
+    ? withProblem(kit, ended, 'Only partly reviewed', problem)
+    : withProblem(kit, withUnreviewedChange(ended, state.running?.from), 'Not reviewed', problem);
+}
+
+function withError(kit: Kit, state: ReviewState, error: unknown): ReviewState {
   const problem = isAdvisorError(error)
     ? error
-    : { code: 'crashed', message: messageOf(error), remedy: 'Held notes are kept.' };
-  const last = { outcome: 'not_reviewed' as const, at: kit.now().toISOString() };
-  const ended = {
-    ...withUnreviewedChange(state, state.running?.from),
-    running: undefined,
-    last: { ...last, reason: problem.message },
-  };
-  return withProblem(kit, ended, 'Not reviewed', problem);
+    : { code: 'crashed', message: messageOf(error), remedy: 'Unconfirmed notes are kept.' };
+  return withVerdict(kit, state, { outcome: 'not_reviewed', problem });
+}
+
+function withResult(kit: Kit, state: ReviewState, job: ReviewJob, result: ReviewResult) {
+  // The worker gets neither kind of note, so the user is shown the new ones.
+  const undelivered = result.notes.filter(
+    (note) => note.snapshot.id === job.snapshot.id && (note.unfounded || isUnconfirmed(note)),
+  );
+  let next = state;
+  if (undelivered.length > 0)
+    next = withNotice(next, describeNotesByState(undelivered, noteHeadline));
+  next = withVerdict(kit, next, result);
+  if (result.unconfirmed) next = withProblem(kit, next, noSecondLook, result.unconfirmed);
+  return result.warnings.reduce((it, warning) => withNotice(it, warning), next);
 }
 
 /** Under the reviewer's lock, a job that is still marked as running has lost its process. */
 function startNext(kit: Kit, state: ReviewState): ReviewState {
   const { running, waiting } = state;
-  const isGivenUp = running && (waiting || running.starts >= reviewRules.starts);
+  const isGivenUp = running && (waiting || running.starts >= maxStarts);
   const cause = 'The process that was reviewing an earlier turn ended first.';
-  const next = isGivenUp ? notReviewed(kit, state, cause) : state;
+  const next = isGivenUp ? withError(kit, state, cause) : state;
   const job = waiting ?? next.running;
   return job ? { ...next, running: { ...job, starts: job.starts + 1 }, waiting: undefined } : next;
 }
@@ -90,17 +132,20 @@ async function runJob(outer: Kit, started: ReviewState, job: ReviewJob, options:
     const settings = await withGuidance(kit, await loadSettings(kit));
     const { choice } = (await reviewSwitches.read(kit, scope)) ?? {};
     const advisor = await options.advisor?.();
-    return await review({
+    const { work, snapshot, worker } = job;
+    const asking = { run: reviewRunId(conversation), choice, worker, advisor };
+    const result = await review({
       kit,
       settings,
-      job,
-      change,
-      run: reviewRunId(conversation),
-      choice,
-      advisor,
+      work,
+      snapshot,
+      updateNotes: notesOfState(change),
+      ...asking,
     });
+    await change((state) => withResult(kit, state, job, result));
+    return result;
   } catch (error) {
-    if (!signal.aborted) await change((state) => notReviewed(kit, state, error));
+    if (!signal.aborted) await change((state) => withError(kit, state, error));
     return undefined;
   } finally {
     clearInterval(watch);
@@ -134,11 +179,6 @@ export async function runReviews(
       );
       const result = state.running && (await runJob(kit, state, state.running, options));
       if (result) results.push(result);
-      if (result?.outcome === 'not_reviewed') {
-        await updateReviewState(kit, conversation, (current) =>
-          withUnreviewedChange(current, state.running?.from),
-        );
-      }
       if (!state.running) await options.onChange?.();
     } finally {
       await lock.release();
@@ -147,17 +187,16 @@ export async function runReviews(
   return results;
 }
 
-// A held concern waits for a later review. When a lead finishes, none may come.
-
 /**
- * Takes a second look at the conversation's held notes, and says whether any note now waits for the
- * worker. If the look fails, the notes stay held and the user is told.
+ * An unconfirmed concern waits for a later review, and when a lead finishes none may come. So this
+ * takes a second look at such notes, and says whether any note now waits for the worker. If the look
+ * fails, the notes stay unconfirmed and the user is told.
  */
 export async function hasNotesBeforeFinish(
   kit: Kit,
   settings: Settings,
   conversation: Conversation,
-  { work, advisor }: { work: Work; advisor: Advisor },
+  { work, advisor }: { work: Evidence; advisor: Advisor },
 ): Promise<boolean> {
   const scope = (await readReviewState(kit, conversation))?.scope;
   if (!scope || !(await reviewIsOn(kit, scope)) || reviewsAreSuspended(kit.env)) return false;
@@ -170,14 +209,20 @@ export async function hasNotesBeforeFinish(
   }
 
   const change = (apply: StateUpdate) => updateReviewState(kit, conversation, apply);
-  const held = (await readReviewState(kit, conversation))?.notes.filter(
-    (it) => it.state === 'held',
-  );
-  if (held?.length && !kit.signal.aborted) {
+  const unconfirmed = (await readReviewState(kit, conversation))?.notes.filter(isUnconfirmed);
+  if (unconfirmed?.length && !kit.signal.aborted) {
     const snapshot = { id: 'before the finish', at: kit.now().toISOString() };
-    const job = { snapshot, work, worker: {}, starts: 1 };
     const guided = await withGuidance(kit, settings);
-    const looks = await lookAgain({ kit, settings: guided, job, change, run, advisor }, held);
+    const context = {
+      kit,
+      settings: guided,
+      work,
+      snapshot,
+      updateNotes: notesOfState(change),
+      run,
+      advisor,
+    };
+    const looks = await confirmNotes(context, unconfirmed);
     const problem = looks.at(-1)?.problem;
     if (problem) await change((state) => withProblem(kit, state, noSecondLook, problem));
   }

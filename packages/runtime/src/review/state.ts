@@ -1,15 +1,16 @@
-import { readFileSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+// What is stored for reviews: where they are on, and each conversation's notes and queue.
+import { basename, dirname, join } from 'node:path';
 import { stoppedByRule } from '@advisor-kit/core';
-import { type Note, noteStates, severities } from '@advisor-kit/core/notes';
+import { type Note, noteKey, noteSchema, type RaisedNote } from '@advisor-kit/core/notes';
 import { backendIds } from '@advisor-kit/core/pairing';
-import { reviewRules } from '@advisor-kit/core/rules/review';
 import { type Conversation, conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
+import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
+import { migrations } from '../system/migrations/reviews.js';
 import { addNotices } from '../system/notices.js';
-import { projectRoot } from '../system/project.js';
+import { projectRoot, realPath, sharedGitFolder } from '../system/project.js';
 import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
 
 const reviewSwitch = z.object({
@@ -32,28 +33,15 @@ export const reviewSwitches = defineDocuments({
   schema: reviewSwitch,
 });
 
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-export const worktreeOf = (cwd: string): string =>
-  projectRoot(attempt(() => realpathSync(cwd)) ?? cwd);
+export const worktreeOf = (cwd: string): string => projectRoot(realPath(cwd));
 
 /** The repository's main folder, which all its worktrees share; outside git, the folder itself. */
 export function reviewScope(cwd: string): string {
   const root = worktreeOf(cwd);
-  const common = attempt(() => {
-    const link = readFileSync(join(root, '.git'), 'utf8');
-    const gitFolder = resolve(root, link.replace(/^gitdir:/, '').trim());
-    const relative = readFileSync(join(gitFolder, 'commondir'), 'utf8').trim();
-    return realpathSync(resolve(gitFolder, relative));
-  });
-  if (!common) return root;
-  return /[\\/]\.git$/.test(common) ? dirname(common) : common;
+  const shared = sharedGitFolder(root);
+  if (shared === realPath(join(root, '.git'))) return root;
+  // A bare repository has no main folder.
+  return basename(shared) === '.git' ? dirname(shared) : shared;
 }
 
 /** Whether review is on. A scope is the repository of `kit.cwd`, or a name such as a profile's. */
@@ -79,33 +67,19 @@ export async function turnReviewOn(
   }));
 }
 
-const snapshot = z.object({ id: z.string(), at: z.string() });
-
-const note: z.ZodType<Note> = z.object({
-  id: z.string(),
-  severity: z.enum(severities),
-  text: z.string(),
-  file: z.string().optional(),
-  quote: z.string().optional(),
-  line: z.number().optional(),
-  unfounded: z.boolean().optional(),
-  accepted: z.boolean().optional(),
-  state: z.enum(noteStates),
-  snapshot,
-});
-
 /** The files at one moment. */
 const baseline = z.object({ at: z.string(), files: snapshotSchema });
 
 /** A turn that waits for its review, already redacted and cut to size. */
 const job = z.object({
-  snapshot,
+  snapshot: noteSchema.shape.snapshot,
   work: z.object({ text: z.string(), gaps: z.array(z.string()) }),
   worker: z.object({
     model: z.string().optional(),
     effort: z.string().optional(),
     family: z.string().optional(),
   }),
+  /** How often its review has been started. */
   starts: z.number(),
   /** Where its change starts. */
   from: baseline.optional(),
@@ -119,12 +93,10 @@ const state = z.object({
   scope: z.string(),
   cwd: z.string(),
   lastTurnAt: z.string(),
-  notes: z.array(note),
+  notes: z.array(noteSchema),
   running: job.optional(),
   waiting: job.optional(),
   recentTurns: z.array(z.string()),
-  /** Written by 0.1.0 alone. */
-  tree: z.string().optional(),
   place: workerLocationSchema.optional(),
   /** The start of the turn under way, or else the end of the last. */
   baseline: baseline.optional(),
@@ -136,29 +108,38 @@ const state = z.object({
   rounds: z.number(),
   adviceStartedTurn: z.boolean(),
   interrupted: z.boolean(),
-  /** Raised by the change in hand. Storing the state moves them to the conversation's queue. */
+  /** For the user. Storing the state moves them to the conversation's queue of notices. */
   notices: z.array(z.string()),
   /** Lasting causes, such as a quota outage, that the user has been told of. */
   told: z.array(z.string()),
   last: z
-    .object({ outcome: z.enum(reviewOutcomes), at: z.string(), reason: z.string().optional() })
+    .discriminatedUnion('outcome', [
+      z.object({
+        outcome: z.enum(['clean', 'findings']),
+        at: z.string(),
+        reason: z.never().optional(),
+      }),
+      z.object({
+        outcome: z.enum(['partial', 'not_reviewed']),
+        at: z.string(),
+        reason: z.string(),
+      }),
+    ])
     .optional(),
 });
 
 export type Baseline = z.infer<typeof baseline>;
 export type ReviewJob = z.infer<typeof job>;
 export type ReviewState = z.infer<typeof state>;
-export type ReviewOutcome = (typeof reviewOutcomes)[number];
 
 export const reviewStates = defineDocuments({
   name: 'reviews',
   version: 2,
-  // Version 2 only adds optional fields.
-  migrations: { 1: (data) => data },
+  migrations,
   schema: state,
 });
 
-export const newReviewState = (kit: Kit, conversation: Conversation): ReviewState => ({
+const newReviewState = (kit: Kit, conversation: Conversation): ReviewState => ({
   conversation,
   scope: '',
   cwd: kit.cwd,
@@ -204,6 +185,28 @@ export async function updateReviewState(kit: Kit, conversation: Conversation, ch
   return stored ?? fresh;
 }
 
+/** Changes a review's notes wherever they are kept, and returns them as they then stand. */
+export type NoteStore = (update: (notes: Note[]) => Note[] | Promise<Note[]>) => Promise<Note[]>;
+
+/** The notes in the state that `updateState` changes. */
+export const notesOfState =
+  (updateState: (change: StateUpdate) => Promise<ReviewState>): NoteStore =>
+  async (update) => {
+    const stored = await updateState(async (current) => {
+      const notes = await update(current.notes);
+      return notes === current.notes ? current : { ...current, notes };
+    });
+    return stored.notes;
+  };
+
+/** The same note gets the same id in every run. A second note on the same code gets the next. */
+export function newNoteId(raised: RaisedNote, taken: readonly Note[]): string {
+  for (let count = 0; ; count++) {
+    const id = `n-${digest(`${count} ${noteKey(raised)}`).slice(0, 6)}`;
+    if (!taken.some((note) => note.id === id)) return id;
+  }
+}
+
 /** Keeps a change that got no review for the next one. */
 export function withUnreviewedChange(
   current: ReviewState,
@@ -214,13 +217,14 @@ export function withUnreviewedChange(
     : { ...current, owed: from };
 }
 
+const rememberedCauses = 20;
+
 /** Adds something for the user to see. With a `cause`, only if they have not been told of it. */
 export function withNotice(current: ReviewState, text: string, cause?: string): ReviewState {
   if (cause && current.told.includes(cause)) return current;
-  const { notices } = reviewRules.limits;
   return {
     ...current,
-    notices: [...current.notices, text].slice(-notices),
-    told: cause ? [...current.told, cause].slice(-notices) : current.told,
+    notices: [...current.notices, text],
+    told: cause ? [...current.told, cause].slice(-rememberedCauses) : current.told,
   };
 }

@@ -1,3 +1,4 @@
+// What `advisor status` and `advisor review notes` say about reviews.
 import { formatLocalTime, formatSpend, plural, type Spend } from '@advisor-kit/core';
 import { formatCaps } from '@advisor-kit/core/budget';
 import { isOpen, type Note, reviewsAreSuspended } from '@advisor-kit/core/notes';
@@ -19,7 +20,7 @@ export interface ReviewedConversation extends Pick<ReviewState, 'scope' | 'cwd' 
   id: string;
   /** `queued`: a turn waits and no process is reviewing. */
   state: 'reviewing' | 'queued' | 'idle';
-  /** The held and the pending ones. */
+  /** The unconfirmed and the pending ones. */
   notes: Note[];
   spend: Spend;
 }
@@ -75,7 +76,7 @@ export function describeReviewStatus({ on, suspended, conversations, today }: Re
     on.length > 0 ? `on in ${on.join(', ')}` : 'off',
     suspended && `suspended by ${reviewRules.offVariable}`,
     conversations.some(({ state }) => state === 'reviewing') && 'reviewing now',
-    count('held') > 0 && plural(count('held'), 'held note'),
+    count('held') > 0 && plural(count('held'), 'unconfirmed note'),
     count('pending') > 0 && plural(count('pending'), 'pending note'),
     failed > 0 && `last turn not reviewed in ${plural(failed, 'conversation')}`,
     today.calls > 0 && `today ${formatSpend(today)}`,
@@ -88,7 +89,7 @@ export const describeReviewCaps = (settings: Settings, terms?: readonly string[]
   [
     `Caps for each conversation: ${formatCaps(capsOf(settings, 'run'))}`,
     ...(terms ?? [`Caps for each day, all modes: ${formatCaps(capsOf(settings, 'day'))}`]),
-    `Each call: ${settings['review.timeoutSeconds']} s. Turns that advice starts earn ${plural(reviewRules.furtherRounds, 'more review')}.`,
+    `Each call: ${settings['review.timeoutSeconds']} s. A turn that advice starts is reviewed too, at most ${reviewRules.furtherRounds} times in a row.`,
   ].join('\n');
 
 /** What is happening in a conversation, and how its last review ended. */

@@ -1,14 +1,12 @@
 // What a review on request is about: uncommitted work, the index, commits or a patch.
-import { buffer } from 'node:stream/consumers';
-import { badInput, fenced, formatCount, keepEnds, oneLine, plural } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
+import { badInput, fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
-import { decodeText, readUserFile } from '../system/files.js';
+import { decodeLossily, readStdin, readUserBytes } from '../system/files.js';
 import { gitAnswer, gitBytes } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
-import { changeBetween, readPatch } from '../workspace/change.js';
+import { changeBetween, maxPatchBytes, readPatch } from '../workspace/change.js';
 import type { Change, Snapshot } from '../workspace/changed-files.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import { showChange, uncommittedHeading } from '../workspace/show-change.js';
@@ -30,7 +28,7 @@ export interface Source {
   /** A file, or `-` for standard input. */
   patch?: string;
   /** The uncommitted work if there is any to review, else the branch against the default branch. */
-  whatever?: boolean;
+  orBranch?: boolean;
 }
 
 export interface Subject {
@@ -45,12 +43,17 @@ export interface Subject {
   after?: Snapshot;
 }
 
-const { contextLines: context, defaultBranches, openings, limits } = reviewRules.onRequest;
+const { defaultBranches, openings } = reviewRules.onRequest;
+/** The commits whose messages are sent, and the characters of those messages. */
+const limits = { commits: 100, intent: 12_000 };
+/** Lines shown on each side of a change. */
+export const contextLines = 20;
+
 const short = ({ commit }: Snapshot) => commit?.slice(0, 12) ?? '';
 const inRepository = (kit: Kit) => ({ ...kit, cwd: requireRepository(kit) });
-const ask = (kit: Kit, ...args: string[]) => gitAnswer(inRepository(kit), args);
+const gitSays = (kit: Kit, ...args: string[]) => gitAnswer(inRepository(kit), args);
 const isShallow = async (kit: Kit) =>
-  (await ask(kit, 'rev-parse', '--is-shallow-repository')) === 'true';
+  (await gitSays(kit, 'rev-parse', '--is-shallow-repository')) === 'true';
 
 const deepen =
   'Run `git fetch --unshallow`. In GitHub Actions, give the checkout `fetch-depth: 0`.';
@@ -85,13 +88,13 @@ async function commits(
 ): Promise<Subject> {
   const range = from ? `${from.commit}..${to.commit}` : `${to.commit}`;
   const log = ['rev-list', '--no-commit-header', '--reverse', '--format=%B', `-${limits.commits}`];
-  const count = Number(await ask(kit, 'rev-list', '--count', range, '--'));
-  const messages = (await ask(kit, ...log, range, '--')) ?? '';
+  const count = Number(await gitSays(kit, 'rev-list', '--count', range, '--'));
+  const messages = (await gitSays(kit, ...log, range, '--')) ?? '';
   return {
     title: name(plural(count, 'commit')),
     id: `${from ? `${short(from)}..` : ''}${short(to)}`,
     opening: `${openings.committed}${await intent(kit, messages)}\n\nThe change:`,
-    change: await changeBetween(kit, settings, from, to, { context }),
+    change: await changeBetween(kit, settings, from, to, { context: contextLines }),
     after: to,
   };
 }
@@ -114,7 +117,7 @@ async function branch(kit: Kit, settings: Settings, base: string, head = 'HEAD')
     throw badInput('no_merge_base', message, 'Name the branch that the work started from.');
   }
   const own =
-    (await ask(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
+    (await gitSays(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
   const name = (count: string) => `${label(own)} against ${label(base)} (${count})`;
   return commits(kit, settings, [from, to], name);
 }
@@ -125,7 +128,7 @@ async function unpushed(kit: Kit, settings: Settings, head: string): Promise<Sub
   const listed = await gitBytes(inRepository(kit), walk);
   const edges = listed.match(/(?<=^-)\w+/gm) ?? [];
   // After a merge there are several, and the newest leaves the least that is already pushed.
-  const newest = edges.length > 0 && (await ask(kit, 'merge-base', '--independent', ...edges));
+  const newest = edges.length > 0 && (await gitSays(kit, 'merge-base', '--independent', ...edges));
   const from = !listed
     ? to
     : newest
@@ -135,7 +138,7 @@ async function unpushed(kit: Kit, settings: Settings, head: string): Promise<Sub
 }
 
 async function defaultBranch(kit: Kit): Promise<string> {
-  const named = await ask(kit, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
+  const named = await gitSays(kit, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
   for (const name of [...(named ? [named] : []), ...defaultBranches]) {
     if (await commitSnapshot(kit, name)) return name;
   }
@@ -154,38 +157,18 @@ async function uncommitted(kit: Kit, settings: Settings, staged = false) {
     title: staged ? 'the staged changes' : 'the uncommitted changes',
     id: `diff from ${head?.commit ?? 'nothing'}`,
     opening: `${openings[staged ? 'staged' : 'uncommitted']}\n\n${uncommittedHeading(head?.commit)}`,
-    change: await changeBetween(kit, settings, head, after, { context }),
+    change: await changeBetween(kit, settings, head, after, { context: contextLines }),
     after,
   };
 }
 
-async function* atMost(bytes: number, input: AsyncIterable<Buffer>) {
-  let left = bytes;
-  for await (const chunk of input) {
-    left -= chunk.length;
-    if (left < 0) {
-      const message = `The patch has more than ${formatCount(bytes)} bytes.`;
-      throw badInput('file_too_large', message, 'Review it in smaller pieces.');
-    }
-    yield chunk;
-  }
-}
-
-async function patchText(kit: Kit, given: string): Promise<string> {
-  const { patchBytes } = evidenceRules.change;
-  if (given !== '-') {
-    return (await readUserFile(await resolveFileArgument(kit, given), patchBytes)) ?? '';
-  }
-  // A tool call is bound to a workspace, and its standard input carries the protocol.
-  if (kit.workspace || process.stdin.isTTY) {
-    throw badInput('no_input', 'No patch is piped in.', 'Pipe `git diff` in, or name a file.');
-  }
-  kit.signal.addEventListener('abort', () => process.stdin.destroy());
-  return decodeText(await buffer(atMost(patchBytes, process.stdin)));
-}
-
 async function patch(kit: Kit, settings: Settings, given: string): Promise<Subject> {
-  const text = await patchText(kit, given);
+  const bytes = await (given === '-'
+    ? readStdin(kit, maxPatchBytes)
+    : readUserBytes(await resolveFileArgument(kit, given), maxPatchBytes));
+  if (!bytes)
+    throw badInput('no_input', 'No patch is piped in.', 'Pipe `git diff` in, or name a file.');
+  const text = decodeLossily(bytes);
   const change = readPatch(settings, text);
   // `git format-patch` puts a commit's message between these two lines. Other tools go straight
   // on to a file's heading, and no line of a file may pass as a message.
@@ -196,7 +179,7 @@ async function patch(kit: Kit, settings: Settings, given: string): Promise<Subje
 }
 
 /** A stray picture is no work. A file that should have been read and was not is, as a gap. */
-const holdsNoWork = async (kit: Kit, change: Change) =>
+const hasNoWork = async (kit: Kit, change: Change) =>
   change.files.every(({ unread }) => unread) && (await showChange(kit, change)).gaps.length === 0;
 
 export async function readSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
@@ -205,8 +188,8 @@ export async function readSubject(kit: Kit, settings: Settings, source: Source):
   if (source.base !== undefined) return branch(kit, settings, source.base, source.head);
   if (source.head !== undefined) return unpushed(kit, settings, source.head);
   const work = await uncommitted(kit, settings, source.staged);
-  const mayBeBranch = source.whatever && work.after.commit !== undefined;
-  if (!mayBeBranch || !(await holdsNoWork(kit, work.change))) return work;
+  const mayBeBranch = source.orBranch && work.after.commit !== undefined;
+  if (!mayBeBranch || !(await hasNoWork(kit, work.change))) return work;
   const base = await defaultBranch(kit);
   const own = await branch(kit, settings, base);
   const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;

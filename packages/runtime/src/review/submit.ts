@@ -1,8 +1,8 @@
+// Follows a conversation's turns, and decides which of them are queued for review.
 import { existsSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
 import { isOpen, noteHeadline, reviewsAreSuspended } from '@advisor-kit/core/notes';
 import type { Worker } from '@advisor-kit/core/pairing';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
@@ -40,8 +40,10 @@ const skips = {
 export type Submission = { queued: true } | { queued: false; reason: keyof typeof skips };
 
 const rememberedTurns = 20;
+/** The worker waits for the snapshot at the start of a turn. Past this, the last turn's end serves. */
+const turnStartMs = 5000;
 
-function counted(state: ReviewState, turn: Turn): ReviewState {
+function withTurnCounted(state: ReviewState, turn: Turn): ReviewState {
   const byUser = turn.startedBy === 'user';
   return {
     ...state,
@@ -108,7 +110,7 @@ export async function reviewedFolder(kit: Kit, conversation: Conversation): Prom
 const takenSince = (since: string, baseline?: Baseline) =>
   baseline && baseline.at >= since ? baseline : undefined;
 
-/** In this turn alone: what an earlier one left unreviewed earns no call of its own. */
+/** In this turn alone: what an earlier one left unreviewed gets no call of its own. */
 function hasChanged(turn: Turn, { now, change, gaps }: Progress, baseline?: Baseline): boolean {
   if (now && baseline) return now.tree !== baseline.files.tree;
   return change.files.length > 0 || (gaps.length > 0 && mayChangeUnseen(turn));
@@ -131,8 +133,8 @@ export async function beginTurn(
   await updateReviewState(kit, conversation, async (state) => {
     if (state.working && takenSince(since, state.baseline)) return state;
     const place = placeAfter(kit, state, { toolCalls: [] });
-    const patience = AbortSignal.timeout(evidenceRules.snapshot.turnStartSeconds * 1000);
-    const there = { ...kit, cwd: place.folder, signal: AbortSignal.any([kit.signal, patience]) };
+    const timeout = AbortSignal.timeout(turnStartMs);
+    const there = { ...kit, cwd: place.folder, signal: AbortSignal.any([kit.signal, timeout]) };
     const at = kit.now().toISOString();
     const files = await takeSnapshot(there, await loadSettings({ ...there, warn() {} }));
     return { ...state, scope, place, baseline: { at, files }, working: true };
@@ -180,7 +182,7 @@ export async function submitTurn(
     const changed = hasChanged(turn, progress, baseline);
     reason = reasonToSkip(kit, settings, state, turn, changed);
     const next: ReviewState = {
-      ...counted(state, turn),
+      ...withTurnCounted(state, turn),
       ...{ scope, place, cwd: there.cwd, lastTurnAt: snapshot.at },
       baseline: progress.now ? { at: snapshot.at, files: progress.now } : from,
       working: Boolean(turn.background?.length) || !progress.now,

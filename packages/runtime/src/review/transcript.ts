@@ -1,13 +1,12 @@
+// Turns in the Chat Completions format, which transcripts and Hermes share.
 import { badInput, messageOf, oneLine } from '@advisor-kit/core';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { ToolCall } from '@advisor-kit/core/turn';
-import { readUserFile } from '../system/files.js';
+import { decodeLossily, readUserBytes } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import type { TurnContent } from './turn.js';
-
-// Turns in the Chat Completions format, which transcripts and Hermes share.
 
 export type ChatMessage = Record<string, unknown>;
 
@@ -18,9 +17,9 @@ const roleOf = ({ role }: ChatMessage) => String(role).trim().toLowerCase();
 const asText = (value: unknown) =>
   typeof value === 'string' ? value : JSON.stringify(value ?? '');
 
-export const chatRoles = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
+const chatRoles = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
 
-export const isChatMessage = (value: unknown): value is ChatMessage =>
+const isChatMessage = (value: unknown): value is ChatMessage =>
   isRecord(value) && chatRoles.includes(roleOf(value));
 
 const partsOf = ({ content }: ChatMessage, type: string) =>
@@ -76,7 +75,7 @@ export function turnFrom(prompt: unknown, messages: readonly ChatMessage[]): Tur
 }
 
 /** The last turn that the worker answered. Undefined when it never spoke. */
-export function lastTurn(messages: readonly ChatMessage[]): TurnContent | undefined {
+function lastTurn(messages: readonly ChatMessage[]): TurnContent | undefined {
   const isPrompt = (message: ChatMessage) =>
     roleOf(message) === 'user' && resultsIn(message).length === 0;
   const answer = messages.findLastIndex((message) => roleOf(message) === 'assistant');
@@ -107,7 +106,8 @@ const messagesOf = (value: unknown): unknown =>
 /** The last turn of a list of Chat Completions messages, a request that holds one, or JSON Lines. */
 export async function readTranscript(kit: Kit, given: string): Promise<TurnContent> {
   const path = await resolveFileArgument(kit, given);
-  const text = (await readUserFile(path, reviewRules.limits.transcriptBytes)) ?? '';
+  const bytes = await readUserBytes(path, reviewRules.limits.transcriptBytes);
+  const text = bytes ? decodeLossily(bytes) : '';
   const refuse = (cause: string) =>
     badInput(
       'bad_transcript',

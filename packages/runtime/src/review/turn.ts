@@ -1,3 +1,4 @@
+// A turn as the advisor reads it: its messages, tool calls and change, redacted and bounded.
 import { resolve } from 'node:path';
 import { fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -5,24 +6,28 @@ import type { Settings } from '@advisor-kit/core/settings';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
 import type { Kit } from '../system/kit.js';
 import { pathWithin, projectRoot } from '../system/project.js';
+import type { Evidence } from '../workspace/changed-files.js';
 import type { Progress } from '../workspace/follow.js';
 import { type ShownChange, showChange } from '../workspace/show-change.js';
 import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
 
 export type TurnContent = Pick<Turn, 'prompt' | 'reply' | 'toolCalls' | 'toolCallsUnknown' | 'cwd'>;
 
-/** What the advisor is to review, and what of it had to be left out. */
-export interface Work {
-  text: string;
-  gaps: string[];
-}
-
-const limits = reviewRules.limits.turn;
+/** In characters, but for the number of `toolCalls`. `tools` is for all inputs and results together. */
+const limits = {
+  message: 12_000,
+  toolInput: 40_000,
+  toolResult: 4000,
+  tools: 80_000,
+  toolCalls: 200,
+};
+/** A turn without tool calls or code, whose reply is shorter than this, did nothing. */
+const idleReplyLength = 200;
 
 export const didNothing = ({ toolCalls, toolCallsUnknown, reply }: TurnContent): boolean =>
   !toolCallsUnknown &&
   toolCalls.length === 0 &&
-  reply.trim().length < reviewRules.idleReplyLength &&
+  reply.trim().length < idleReplyLength &&
   !reply.includes('```');
 
 const isEdit = ({ kind, name }: ToolCall) =>
@@ -36,7 +41,7 @@ export const mayChangeUnseen = ({ toolCalls, toolCallsUnknown }: TurnContent): b
   toolCalls.some((call) => call.kind !== 'read' && call.kind !== 'question' && !isEdit(call));
 
 /** The first and the last calls of a turn that has too many. */
-export function callsThatFit(calls: readonly ToolCall[]): ToolCall[] {
+function callsThatFit(calls: readonly ToolCall[]): ToolCall[] {
   if (calls.length <= limits.toolCalls) return [...calls];
   const head = Math.floor(limits.toolCalls / 4);
   return [...calls.slice(0, head), ...calls.slice(head - limits.toolCalls)];
@@ -54,7 +59,7 @@ function fairShare(lengths: number[], total: number): number {
 }
 
 /** One turn in bounded length. `turn` holds the `callsThatFit` of its `callCount` calls. */
-export function describeTurn(turn: TurnContent, callCount: number): Work {
+function describeTurn(turn: TurnContent, callCount: number): Evidence {
   const lengths = turn.toolCalls.flatMap(({ input, result }) => [
     Math.min(input.length, limits.toolInput),
     Math.min(result.length, limits.toolResult),
@@ -78,17 +83,13 @@ export function describeTurn(turn: TurnContent, callCount: number): Work {
     ...(cut > 0 ? [`the middle of ${plural(cut, 'long tool input')}`] : []),
   ];
   const text = [
-    `The turn to review began with this message:\n${fenced(keepEnds(turn.prompt, limits.message))}`,
+    `The turn to review began with this message:\n${fenced(turn.prompt)}`,
     ...calls,
-    `The worker's last message:\n${fenced(keepEnds(turn.reply, limits.message))}`,
+    `The worker's last message:\n${fenced(turn.reply)}`,
     ...(gaps.length > 0 ? [`Left out for length: ${gaps.join('; ')}.`] : []),
   ].join('\n\n');
   return { text, gaps };
 }
-
-// What is sent for review: a turn with its change, redacted and bounded.
-
-const limits2 = reviewRules.limits.turn;
 
 /** An edit that the change shows whole need not be paid for twice. */
 function withoutShownEdits(
@@ -113,14 +114,14 @@ export async function turnWork(
   settings: Settings,
   turn: TurnContent,
   progress?: Progress,
-): Promise<Work> {
+): Promise<Evidence> {
   const shown = progress?.now && (await showChange(kit, progress.change));
   const calls = callsThatFit(shown ? withoutShownEdits(kit, turn, shown) : turn.toolCalls);
   // `describeTurn` makes the last cut, and must see which inputs are too long.
-  const room = { input: limits2.toolInput * 2, result: limits2.toolResult };
+  const room = { input: limits.toolInput * 2, result: limits.toolResult };
   const cleaned = await cleanToolCalls(kit, settings, { cwd: turn.cwd, toolCalls: calls }, room);
-  const prompt = await cleanText(kit, turn.prompt, limits2.message);
-  const reply = await cleanText(kit, turn.reply, limits2.message);
+  const prompt = await cleanText(kit, turn.prompt, limits.message);
+  const reply = await cleanText(kit, turn.reply, limits.message);
   const told = describeTurn({ prompt, reply, toolCalls: cleaned.toolCalls }, turn.toolCalls.length);
 
   const isWhole = progress?.gaps.length === 0;

@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { errorCodeOf, failed, oneLine } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import type { Kit } from './kit.js';
 import { projectRoot } from './project.js';
 
@@ -11,8 +10,8 @@ export type GitResult =
 /** Where, and with which variables, git runs. */
 export type GitContext = Pick<Kit, 'cwd' | 'env' | 'signal'>;
 
-// Looking must neither refresh the index under the worker nor start a repository's monitor.
-const onlyLook = [
+// Reading must neither refresh the index under the worker nor start a repository's monitor.
+const readOnlyFlags = [
   '--no-optional-locks',
   '--literal-pathspecs',
   ...['core.fsmonitor=false', 'diff.autoRefreshIndex=false', 'core.quotePath=false'].flatMap(
@@ -20,16 +19,16 @@ const onlyLook = [
   ),
 ];
 const defaultMaxBytes = 256_000_000;
+const timeoutMs = 60_000;
 
 export function runGit(
   { cwd, env, signal }: GitContext,
   args: string[],
   { maxBuffer = defaultMaxBytes, input }: { maxBuffer?: number; input?: Buffer } = {},
 ): Promise<GitResult> {
-  const timeout = evidenceRules.diff.gitTimeoutSeconds * 1000;
-  const options = { cwd, env, signal, timeout, maxBuffer, encoding: 'buffer' as const };
+  const options = { cwd, env, signal, timeout: timeoutMs, maxBuffer, encoding: 'buffer' as const };
   return new Promise((resolve, reject) => {
-    const child = execFile('git', [...onlyLook, ...args], options, (error, stdout, stderr) => {
+    const child = execFile('git', [...readOnlyFlags, ...args], options, (error, stdout, stderr) => {
       if (!error) return resolve({ ok: true, stdout });
       const code = errorCodeOf(error);
       if (code === 'ENOENT' && existsSync(cwd)) {
@@ -59,9 +58,9 @@ export const unreadableChange = (why: string) =>
  * Git's output, or an error. Both it and `input` hold one character for each byte, so that a file
  * name in any encoding survives the trip. `asText` makes such a string readable.
  */
-export async function gitBytes(place: GitContext, args: string[], input = ''): Promise<string> {
-  const result = await runGit(place, args, { input: Buffer.from(input, 'latin1') });
-  place.signal.throwIfAborted();
+export async function gitBytes(context: GitContext, args: string[], input = ''): Promise<string> {
+  const result = await runGit(context, args, { input: Buffer.from(input, 'latin1') });
+  context.signal.throwIfAborted();
   if (!result.ok) throw unreadableChange(result.stderr);
   return result.stdout.toString('latin1');
 }
@@ -69,7 +68,7 @@ export async function gitBytes(place: GitContext, args: string[], input = ''): P
 export const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 
 /** The answer to a question that git may have no answer to, such as the name of HEAD. */
-export async function gitAnswer(place: GitContext, args: string[]): Promise<string | undefined> {
-  const result = await runGit(place, args);
+export async function gitAnswer(context: GitContext, args: string[]): Promise<string | undefined> {
+  const result = await runGit(context, args);
   return result.ok ? String(result.stdout).trim() : undefined;
 }

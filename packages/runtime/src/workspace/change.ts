@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, formatCount, messageOf, oneLine } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import type { Settings } from '@advisor-kit/core/settings';
 import { parsePatch, type StructuredPatch } from 'diff';
 import { asText, gitBytes } from '../system/git.js';
@@ -12,12 +11,22 @@ import {
   type ChangedFile,
   diffRank,
   hasBinaryName,
+  maxFileBytes,
   type Snapshot,
 } from './changed-files.js';
 import { deniedMatcher } from './files.js';
-import { linkMode, openRepository, type Repository, stampReasonOf } from './snapshot.js';
+import {
+  commitSnapshot,
+  linkMode,
+  openRepository,
+  type Repository,
+  repairStore,
+  stampReasonOf,
+} from './snapshot.js';
 
-const limits = evidenceRules.change;
+/** In one change, source first. Past either of these, a file is named and not read. */
+const limits = { files: 5000, bytes: 30_000_000 };
+export const maxPatchBytes = 30_000_000;
 
 /** A changed file before its lines are read. */
 interface Entry {
@@ -60,9 +69,11 @@ async function measure({ both }: Repository, entries: Entry[]): Promise<void> {
   const sizes = new Map([...answer.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id, n]) => [id, n]));
   for (const entry of edited) {
     entry.bytes = Math.max(1, ...entry.ids.map((id) => (id ? Number(sizes.get(id)) : 0)));
-    if (entry.bytes > evidenceRules.diff.readBytes) entry.file.unread = 'too large';
-    else if (Number.isNaN(entry.bytes))
-      Object.assign(entry, { bytes: 0 }).file.unread = 'unreadable';
+    if (entry.bytes > maxFileBytes) entry.file.unread = 'too large';
+    if (Number.isNaN(entry.bytes)) {
+      entry.bytes = 0;
+      entry.file.unread = 'unreadable';
+    }
   }
 }
 
@@ -118,19 +129,18 @@ async function readHunks(repository: Repository, entries: Entry[], context: numb
   const compare = ['diff-tree', '-p', '--no-renames', `-U${context}`, ...trees];
   for (const patch of parsePatch(asText(await gitBytes(repository.both, compare)))) {
     const file = entries[Number(pathsIn(patch).path)]?.file;
-    if (file) Object.assign(file, contentOf(patch));
+    if (file && patch.isBinary) file.unread = 'binary';
+    else if (file) file.hunks = patch.hunks;
   }
 }
 
-/** Committed or not, and inside nested repositories too. Without `from`, every file is new. */
-export async function changeBetween(
+async function readChange(
   kit: Kit,
   settings: Settings,
   from: Snapshot | undefined,
   to: Snapshot,
-  { context = 3 }: { context?: number } = {},
+  context: number,
 ): Promise<Change> {
-  if (from?.tree === to.tree) return { files: [] };
   const top = await openRepository(kit, to.root);
   const entries = byImportance(await listEntries(kit, top, [from?.tree, to.tree]));
   const files = entries.map(({ file }) => file);
@@ -151,6 +161,42 @@ export async function changeBetween(
   return { files };
 }
 
+/** Committed or not, and inside nested repositories too. Without `from`, every file is new. */
+export async function changeBetween(
+  kit: Kit,
+  settings: Settings,
+  from: Snapshot | undefined,
+  to: Snapshot,
+  { context = 3 }: { context?: number } = {},
+): Promise<Change> {
+  if (from?.tree === to.tree) return { files: [] };
+  const read = () => readChange(kit, settings, from, to, context);
+  const first = read();
+  // A damaged copy in the kit's store makes git fail, or makes a file look unreadable.
+  const mayBeDamaged = await first.then(
+    ({ files }) =>
+      files.some(({ unread }) => unread === 'unreadable' || unread === 'another repository'),
+    () => !kit.signal.aborted,
+  );
+  return mayBeDamaged && (await repairStore({ ...kit, cwd: to.root }, settings)) ? read() : first;
+}
+
+/** The change between two commits, by any names that git knows, and the files as it leaves them. */
+export async function changeBetweenCommits(
+  kit: Kit,
+  settings: Settings,
+  range: { from: string; to: string; context?: number },
+): Promise<{ change: Change; after: Snapshot }> {
+  const [before, after] = await Promise.all([
+    commitSnapshot(kit, range.from),
+    commitSnapshot(kit, range.to),
+  ]);
+  if (before && after)
+    return { change: await changeBetween(kit, settings, before, after, range), after };
+  const message = `Git knows no commit ${oneLine(before ? range.to : range.from, 200)} here.`;
+  throw badInput('unknown_ref', message, 'Check the name with `git log --all`.');
+}
+
 function pathsIn({ oldFileName = '', newFileName = '', isCreate, isDelete }: StructuredPatch) {
   const before = isCreate || oldFileName === '/dev/null' ? undefined : oldFileName;
   const after = isDelete || newFileName === '/dev/null' ? undefined : newFileName;
@@ -160,16 +206,14 @@ function pathsIn({ oldFileName = '', newFileName = '', isCreate, isDelete }: Str
   return { path: bare(after ?? before ?? ''), oldPath: before && bare(before), isGone: !after };
 }
 
-const contentOf = ({ hunks, isBinary }: StructuredPatch): Pick<ChangedFile, 'hunks' | 'unread'> =>
-  isBinary ? { hunks: [], unread: 'binary' } : { hunks };
-
 function fileIn(patch: StructuredPatch): ChangedFile {
   const { path, oldPath, isGone } = pathsIn(patch);
   const isNew = !oldPath || patch.isCopy;
   const status = isGone ? 'deleted' : isNew ? 'added' : patch.isRename ? 'renamed' : 'modified';
   const { oldMode, newMode: mode } = patch;
   const moved = oldPath !== path && { oldPath };
-  const file: ChangedFile = { path, status, ...moved, oldMode, mode, ...contentOf(patch) };
+  const file: ChangedFile = { path, status, ...moved, oldMode, mode, hunks: patch.hunks };
+  if (patch.isBinary) return { ...file, hunks: [], unread: 'binary' };
   const isLink = file.hunks[0]?.lines.every((line) => /^[+-]Subproject commit /.test(line));
   return isLink ? { ...file, hunks: [], unread: 'another repository' } : file;
 }
@@ -210,8 +254,8 @@ export function readPatch(settings: Settings, text: string): Change {
       `The patch ${why}`,
       'Pass the whole output of `git diff`, without colour.',
     );
-  if (text.length > limits.patchBytes) {
-    throw refusal(`is longer than ${formatCount(limits.patchBytes)} characters.`);
+  if (text.length > maxPatchBytes) {
+    throw refusal(`is longer than ${formatCount(maxPatchBytes)} characters.`);
   }
   // The parser would skip every hunk of such a diff, and find nothing changed.
   if (/^@{3,} -\d/m.test(text)) {
@@ -237,7 +281,9 @@ export function readPatch(settings: Settings, text: string): Change {
   const isDenied = deniedMatcher(settings);
   for (const file of files) {
     const path = pathInBoth(file);
-    if (isDenied(path)) Object.assign(file, { path, oldPath: undefined });
+    if (!isDenied(path)) continue;
+    file.path = path;
+    file.oldPath = undefined;
   }
   withholdDenied(settings, files);
   const sized = files.map((file) => ({ file, bytes: file.hunks.flatMap((it) => it.lines).length }));

@@ -58,6 +58,31 @@ export interface Change {
   files: ChangedFile[];
 }
 
+/** A file with more bytes is named, and not read. */
+export const maxFileBytes = 1_000_000;
+/** The advisor is told the names of this many files that were left out, and the number of the rest. */
+const namedOmissions = 40;
+
+export interface ChangedLine {
+  sign: string;
+  text: string;
+  /** Its number before and after the change. On the side that lacks it, that of the next line. */
+  before: number;
+  after: number;
+}
+
+export function linesOfHunk({ oldStart, newStart, lines }: Hunk): ChangedLine[] {
+  let [before, after] = [oldStart, newStart];
+  return lines
+    .filter((line) => line[0] !== '\\')
+    .map((line) => ({
+      sign: line.charAt(0),
+      text: line.slice(1),
+      before: line[0] === '+' ? before : before++,
+      after: line[0] === '-' ? after : after++,
+    }));
+}
+
 /** The lines that a file gained (`+`) or lost (`-`). */
 export const linesOf = ({ hunks }: ChangedFile, sign: '+' | '-'): string[] =>
   hunks.flatMap(({ lines }) => lines.filter((line) => line[0] === sign).map((it) => it.slice(1)));
@@ -99,7 +124,7 @@ export function patchOf({
 }
 
 export function describeOmissions(omitted: readonly Omission[]): string {
-  const named = omitted.slice(0, evidenceRules.diff.namedOmissions);
+  const named = omitted.slice(0, namedOmissions);
   const lines = named.map(({ path, reason }) => `- ${oneLine(path, 200)} (${reason})`);
   const rest = omitted.length - named.length;
   return ['Left out of the diff:', ...lines]

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
@@ -65,7 +64,7 @@ test('a small source change comes first among 300 new files and a huge lockfile'
   });
   const diff = await collectDiff(kit, defaultSettings);
   expect(diff.patch.slice(0, 200)).toContain('+the bug');
-  expect(diff.patch.length).toBeLessThanOrEqual(evidenceRules.diff.total);
+  expect(diff.patch.length).toBeLessThanOrEqual(200_000);
   expect(diff.omitted).toContainEqual({ path: 'package-lock.json', reason: 'too large' });
   expect(describeDiff(diff)).toMatch(/and 2\d\d more$/);
 });

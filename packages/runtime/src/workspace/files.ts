@@ -1,12 +1,12 @@
+// Which files may be sent to the advisor, and how one that a caller names is read.
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { secretRules } from '@advisor-kit/core/rules/secrets';
 import { deniedGlobsWith, plainPatterns } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
 import ignore from 'ignore';
-import { readUserFile } from '../system/files.js';
+import { decodeLossily, readUserBytes } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { pathWithin, projectRoot, sameFolderAt } from '../system/project.js';
 import { redact } from '../system/redaction.js';
@@ -37,6 +37,8 @@ export function pathInOtherWorktree(root: string, path: string): string | undefi
   const other = projectRoot(path) !== root && sameFolderAt(root, path);
   return other ? pathWithin(other, path) : undefined;
 }
+
+const maxAttachmentBytes = 500_000;
 
 const missing = (given: string) =>
   badInput(
@@ -77,8 +79,9 @@ export async function readAttachment(
       'Leave it out, and describe what matters about it without its secrets.',
     );
   }
-  const text = await readUserFile(real, evidenceRules.files.bytes);
-  if (text === undefined) throw missing(given);
+  const bytes = await readUserBytes(real, maxAttachmentBytes);
+  if (!bytes) throw missing(given);
+  const text = decodeLossily(bytes);
   if (text.includes('\0')) {
     throw badInput('binary_file', `${oneLine(given, 200)} is not text.`, 'Attach text files only.');
   }

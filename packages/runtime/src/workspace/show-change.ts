@@ -1,5 +1,5 @@
+// A change as the advisor reads it: redacted, bounded, and with a gap for what is left out.
 import { fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
@@ -16,9 +16,8 @@ import {
 import { deniedMatcher } from './files.js';
 import { commitSnapshot, takeSnapshot } from './snapshot.js';
 
-// A change as the advisor reads it: redacted, bounded, and with a gap for what is left out.
-
-const limits = evidenceRules.diff;
+/** Characters of diff in all and for one file, and the edited files in one part. */
+const limits = { total: 200_000, perFile: 40_000, files: 400 };
 
 export interface ShownChange extends Evidence {
   /** The diff alone. `text` is this in a code block, with the names of what is left out. */
@@ -44,7 +43,7 @@ async function gapsIn(kit: Kit, { files }: Change, omitted: Omission[]): Promise
   return [...(unread.length > 0 ? [some] : []), ...hiddenGap(hidden.length, 'changed file')];
 }
 
-export function describePatch(patch: string, omitted: readonly Omission[]): string {
+function describePatch(patch: string, omitted: readonly Omission[]): string {
   if (omitted.length === 0) return patch ? fenced(patch) : 'none.';
   return `${patch ? fenced(patch) : 'none shown.'}\n\n${describeOmissions(omitted)}`;
 }
@@ -102,7 +101,8 @@ export async function showChangeInParts(
     const reason = file.unread ?? (await add(file.path, patchOf(file), file.hunks.length > 0));
     if (reason) omitted.push({ path: file.path, reason });
   }
-  Object.assign(last, { omitted, gaps: await gapsIn(kit, change, omitted) });
+  last.omitted = omitted;
+  last.gaps = await gapsIn(kit, change, omitted);
   for (const part of parts) part.text = describePatch(part.patch, part.omitted);
   return parts;
 }
@@ -115,33 +115,23 @@ export const uncommittedHeading = (commit: string | null | undefined): string =>
   `Uncommitted changes, against ${commit ? `commit ${oneLine(commit.slice(0, 12))}` : 'an empty repository'}:`;
 
 /** The work tree against HEAD, untracked files included. Refuses a folder outside git. */
-export async function uncommittedChange(kit: Kit, settings: Settings, context?: number) {
+export async function uncommittedChange(kit: Kit, settings: Settings) {
   const head = await commitSnapshot(kit, 'HEAD');
   const now = await takeSnapshot(kit, settings);
-  return { base: head?.commit, change: await changeBetween(kit, settings, head, now, { context }) };
+  return { base: head?.commit, change: await changeBetween(kit, settings, head, now) };
 }
 
-export interface WorkingDiff {
-  /** The commit that the diff is against; null before the first one. */
-  base: string | null;
-  /** Every changed path, sent or not. */
-  paths: string[];
-  /** Redacted. */
-  patch: string;
-  omitted: Omission[];
-}
-
-/** The work tree against HEAD, untracked files included, in at most `maxLength` characters. */
-export async function collectDiff(
-  kit: Kit,
-  settings: Settings,
-  maxLength?: number,
-): Promise<WorkingDiff> {
+/** The uncommitted change, with every changed path, sent or not. `base` is null before the first commit. */
+export async function collectDiff(kit: Kit, settings: Settings) {
   const { base = null, change } = await uncommittedChange(kit, settings);
-  const { patch, omitted } = await showChange(kit, change, maxLength);
+  const { patch, omitted } = await showChange(kit, change);
   return { base, paths: change.files.map(({ path }) => path), patch, omitted };
 }
 
 /** The diff as the advisor reads it. */
-export const describeDiff = ({ base, patch, omitted }: WorkingDiff): string =>
+export const describeDiff = ({
+  base,
+  patch,
+  omitted,
+}: Awaited<ReturnType<typeof collectDiff>>): string =>
   `${uncommittedHeading(base)}${patch ? '\n' : ' '}${describePatch(patch, omitted)}`;

@@ -1,10 +1,17 @@
+// A snapshot is a git tree: the user's index with each uncommitted file laid over it. Two kinds of
+// entry are links, as a submodule is, which git compares and never opens: a nested repository,
+// under the name of its own snapshot, and a file that is not copied, under a stamp.
+//
+// The user's repository is only ever read. What a snapshot adds goes to a bare repository of the
+// kit's own, which borrows the user's objects to read and never to write: git would touch the time
+// of each object that it found there.
 import { createHash, randomUUID } from 'node:crypto';
-import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
-import { mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { accessSync, constants, existsSync, lstatSync, type Stats, statSync } from 'node:fs';
+import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
+import { inflateSync } from 'node:zlib';
 import { badInput, oneLine } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import type { Settings } from '@advisor-kit/core/settings';
 import { makePrivateFolder, unlessMissing } from '../system/files.js';
 import {
@@ -17,12 +24,8 @@ import {
 } from '../system/git.js';
 import { type Env, type Kit, userHome } from '../system/kit.js';
 import { pathWithin, projectRoot, realPath, sharedGitFolder } from '../system/project.js';
-import { diffRank, type Snapshot } from './changed-files.js';
+import { diffRank, maxFileBytes, type Snapshot } from './changed-files.js';
 import { deniedMatcher } from './files.js';
-
-// The user's repository is only ever read. What a snapshot adds goes to a bare repository of the
-// kit's own, which borrows the user's objects to read and never to write: git would touch the time
-// of each object that it found there.
 
 export interface Repository {
   root: string;
@@ -41,47 +44,54 @@ export interface Repository {
 }
 
 const dayMs = 86_400_000;
-const locating =
+/** A copy is deleted when no snapshot has included it for this long. */
+const keptDays = 14;
+const locationVariable =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR\w+)$/;
-const unplaced = (env: Env): Env =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !locating.test(name)));
+const withoutLocation = (env: Env): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !locationVariable.test(name)));
 
-export const withEnv = (place: GitContext, env: Env): GitContext => ({
-  ...place,
-  env: { ...place.env, ...env },
+export const withEnv = (git: GitContext, env: Env): GitContext => ({
+  ...git,
+  env: { ...git.env, ...env },
 });
 
 /** Unlike `-c`, these variables carry a key with any characters in it. */
-export function withConfig(place: GitContext, config: Record<string, string>): GitContext {
-  let count = Number(place.env.GIT_CONFIG_COUNT ?? 0);
+export function withConfig(git: GitContext, config: Record<string, string>): GitContext {
+  let count = Number(git.env.GIT_CONFIG_COUNT ?? 0);
   const env: Env = {};
   for (const [key, value] of Object.entries(config)) {
     env[`GIT_CONFIG_KEY_${count}`] = key;
     env[`GIT_CONFIG_VALUE_${count++}`] = value;
   }
-  return withEnv(place, { ...env, GIT_CONFIG_COUNT: String(count) });
+  return withEnv(git, { ...env, GIT_CONFIG_COUNT: String(count) });
 }
 
-async function withoutPrograms(place: GitContext): Promise<GitContext> {
+async function withoutPrograms(git: GitContext): Promise<GitContext> {
   const filters = ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'];
-  const keys = (await gitAnswer(place, filters))?.split('\0').filter(Boolean) ?? [];
+  const keys = (await gitAnswer(git, filters))?.split('\0').filter(Boolean) ?? [];
   const blanked = Object.fromEntries(keys.map((key) => [key, '']));
-  return withConfig(place, { ...blanked, 'core.hooksPath': devNull, 'core.safecrlf': 'false' });
+  return withConfig(git, { ...blanked, 'core.hooksPath': devNull, 'core.safecrlf': 'false' });
 }
+
+/** A crash can leave git's own files empty, and a cleaning tool removes empty folders. */
+const isIntact = (store: string) =>
+  ['objects', 'refs'].every((name) => existsSync(join(store, name))) &&
+  ['HEAD', 'config'].every((name) => statSync(join(store, name), { throwIfNoEntry: false })?.size);
 
 /** Made aside and then moved, since two processes may be the first. */
-async function makeStore(place: GitContext, store: string, format: string): Promise<void> {
+async function makeStore(git: GitContext, store: string, format: string): Promise<void> {
   await makePrivateFolder(dirname(store));
   const fresh = await mkdtemp(`${store}-`);
   const init = ['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, fresh];
-  await gitBytes({ ...place, cwd: fresh }, init);
+  await gitBytes({ ...git, cwd: fresh }, init);
   await rename(fresh, store).catch(() => rm(fresh, { recursive: true }));
 }
 
 /** `nested`: the variables that a git hook inherits speak of the outer repository, not this one. */
 export async function openRepository(kit: Kit, root: string, nested = false): Promise<Repository> {
   const isGit = existsSync(join(root, '.git'));
-  const plain = { cwd: root, env: unplaced(kit.env), signal: kit.signal };
+  const plain = { cwd: root, env: withoutLocation(kit.env), signal: kit.signal };
   const found = withEnv(nested || !isGit ? plain : { ...plain, env: kit.env }, {
     GIT_WORK_TREE: root,
     GIT_CEILING_DIRECTORIES: dirname(root),
@@ -95,6 +105,7 @@ export async function openRepository(kit: Kit, root: string, nested = false): Pr
   ]);
   const [format = '', ...objects] = asText(answer).trimEnd().split('\n');
   const store = join(kit.home, 'snapshots', format);
+  if (existsSync(store) && !isIntact(store)) await rm(store, { recursive: true, force: true });
   if (!existsSync(store)) await makeStore(plain, store, format);
 
   const ours = withConfig(withEnv({ ...plain, cwd: store }, { GIT_DIR: store }), {
@@ -115,10 +126,10 @@ export async function openRepository(kit: Kit, root: string, nested = false): Pr
 }
 
 /**
- * Once a day, deletes what no snapshot has held lately. Git renews an object's time whenever it is
+ * Once a day, deletes what no snapshot has included lately. Git renews an object's time whenever it is
  * written again, and each snapshot writes all of its own.
  */
-export async function pruneStore({ store }: Repository): Promise<void> {
+async function pruneStore({ store }: Repository): Promise<void> {
   const isOlder = async (path: string, days: number) =>
     ((await unlessMissing(stat(path)))?.mtimeMs ?? 0) < Date.now() - days * dayMs;
   const mark = join(store, 'pruned');
@@ -127,17 +138,16 @@ export async function pruneStore({ store }: Repository): Promise<void> {
   for (const entry of await readdir(store, { recursive: true })) {
     // An index is left behind only by a process that was killed.
     const isOurs = /^(objects.[\da-f]{2}.|index-)/.test(entry);
-    if (isOurs && (await isOlder(join(store, entry), evidenceRules.snapshot.keptDays))) {
+    if (isOurs && (await isOlder(join(store, entry), keptDays))) {
       await rm(join(store, entry), { force: true });
     }
   }
 }
 
-// A snapshot is a git tree: the user's index with each uncommitted file laid over it. Two kinds of
-// entry are links, as a submodule is, which git compares and never opens: a nested repository,
-// under the name of its own snapshot, and a file that is not copied, under a stamp.
-
-const limits = evidenceRules.snapshot;
+/** What one snapshot copies. Of the other uncommitted files it keeps only the size and time. */
+const limits = { files: 10_000, bytes: 200_000_000, nestedRepositories: 200 };
+/** A folder outside git gets a snapshot only if the names of its files fit in this many bytes. */
+const plainFolderListing = 200_000;
 export const linkMode = '160000';
 
 /** A stamp is these zeros, the place of its reason in this list, and a digest of size and time. */
@@ -170,7 +180,7 @@ const listIndex = ({ theirs }: Repository) => gitBytes(theirs, ['ls-files', '--s
 async function writeTree(repository: Repository, entries: string, copies: string[] = []) {
   const index = join(repository.store, `index-${randomUUID()}`);
   const aside = { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(repository.store, 'objects') };
-  const place = withConfig(withEnv(repository.theirs, aside), {
+  const git = withConfig(withEnv(repository.theirs, aside), {
     'core.splitIndex': 'false',
     'core.sparseCheckout': 'false',
     'core.untrackedCache': 'false',
@@ -178,12 +188,12 @@ async function writeTree(repository: Repository, entries: string, copies: string
     'core.fsync': 'none',
   });
   try {
-    await gitBytes(place, ['update-index', '-z', '--index-info'], entries);
+    await gitBytes(git, ['update-index', '-z', '--index-info'], entries);
     if (copies.length > 0) {
       const add = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      await gitBytes(place, add, `${copies.join('\0')}\0`);
+      await gitBytes(git, add, `${copies.join('\0')}\0`);
     }
-    return (await gitBytes(place, ['write-tree', '--missing-ok'])).trim();
+    return (await gitBytes(git, ['write-tree', '--missing-ok'])).trim();
   } finally {
     await rm(index, { force: true });
   }
@@ -191,7 +201,7 @@ async function writeTree(repository: Repository, entries: string, copies: string
 
 /** Changed, deleted and new files, but not those that git ignores. */
 async function listUncommitted({ root, isGit, theirs }: Repository): Promise<string[]> {
-  const maxBuffer = isGit ? undefined : limits.plainFolderListing;
+  const maxBuffer = isGit ? undefined : plainFolderListing;
   const lists = [['--modified'], ['--others', '--exclude-standard']].map(async (which) => {
     const result = await runGit(theirs, ['ls-files', '-z', ...which], { maxBuffer });
     if (result.ok) return result.stdout.toString('latin1').split('\0').filter(Boolean);
@@ -212,7 +222,7 @@ interface Walk {
 }
 
 function reasonNotToCopy({ room }: Walk, file: Buffer, info: Stats): StampReason | undefined {
-  if (info.size > evidenceRules.diff.readBytes) return 'too large';
+  if (info.size > maxFileBytes) return 'too large';
   if (room.files < 1 || room.bytes < info.size) return 'no room';
   if (info.isFile() && !attempt(() => accessSync(file, constants.R_OK) ?? true))
     return 'unreadable';
@@ -304,8 +314,8 @@ export async function commitSnapshot(kit: Kit, name: string): Promise<Snapshot |
 
 /** The commit at which two commits' histories part. Undefined where they share none. */
 export async function mergeBaseSnapshot(kit: Kit, one: string, other: string) {
-  const place = { ...kit, cwd: requireRepository(kit) };
-  const commit = await gitAnswer(place, ['merge-base', '--end-of-options', one, other]);
+  const git = { ...kit, cwd: requireRepository(kit) };
+  const commit = await gitAnswer(git, ['merge-base', '--end-of-options', one, other]);
   return commit ? commitSnapshot(kit, commit) : undefined;
 }
 
@@ -322,4 +332,27 @@ export async function stagedSnapshot(kit: Kit): Promise<Snapshot> {
     throw badInput('unmerged', message, 'Resolve it and stage the result first.');
   }
   return { root: repository.root, tree: await writeTree(repository, indexed), commit };
+}
+
+/**
+ * Deletes the kit's copies that a crash or a full disk has damaged, and writes those of the files and
+ * the index around `kit.cwd` again. Git does not: it takes any file under an object's name for that
+ * object. Says whether anything was damaged.
+ */
+export async function repairStore(kit: Kit, settings: Settings): Promise<boolean> {
+  const repository = await openRepository(kit, workRoot(kit));
+  const objects = join(repository.store, 'objects');
+  let wasDamaged = false;
+  for (const name of await readdir(objects, { recursive: true })) {
+    const bytes =
+      /^[\da-f]{2}.[\da-f]+$/.test(name) && (await unlessMissing(readFile(join(objects, name))));
+    if (!bytes || attempt(() => inflateSync(bytes))?.length) continue;
+    await rm(join(objects, name), { force: true });
+    wasDamaged = true;
+  }
+  if (!wasDamaged) return false;
+  await takeSnapshot(kit, settings);
+  // An index with conflicts has no tree, so no snapshot can be missing one.
+  await writeTree(repository, await listIndex(repository)).catch(() => {});
+  return true;
 }

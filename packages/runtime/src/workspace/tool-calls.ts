@@ -1,3 +1,4 @@
+// The one step that a worker's words and tool calls pass before any mode stores or sends them.
 import { resolve } from 'node:path';
 import { keepEnds, plainText } from '@advisor-kit/core';
 import { secretRules } from '@advisor-kit/core/rules/secrets';
@@ -10,9 +11,8 @@ import { loadUserSettings } from '../system/settings.js';
 import { deniedMatcher, pathInOtherWorktree } from './files.js';
 import { hiddenGap } from './show-change.js';
 
-// Which files a tool call may have read or written, as far as its text tells.
-
-const { pathFields, commandFields, longestName } = secretRules.toolCalls;
+const longestName = 500;
+const { pathFields, commandFields } = secretRules.toolCalls;
 const pathField = new RegExp(pathFields, 'i');
 const commandField = new RegExp(commandFields, 'i');
 const patchedFile = /^(?:\*\*\* (?:\w+ File|Move to): *|\+\+\+ b\/)(.*\S)/gm;
@@ -49,7 +49,7 @@ function wordsOf(script: string): string[] {
  * `files` are those whose content the input may hold. `words` are all else that may be a path.
  * A call that no adapter has typed is judged by the usual names of its fields.
  */
-export function namesIn({ kind, command, paths = [], input }: ToolCall) {
+function namesIn({ kind, command, paths = [], input }: ToolCall) {
   const isTyped = command !== undefined || (kind === 'edit' && paths.length > 0);
   const fields = isTyped || kind === 'agent' || kind === 'question' ? [] : fieldsOf(input);
   const texts = (name: RegExp) => fields.filter(([key]) => name.test(key)).map(([, text]) => text);
@@ -66,7 +66,7 @@ export function namesIn({ kind, command, paths = [], input }: ToolCall) {
 }
 
 /** A search or a diff prints a file without being given its name, and says which one it was. */
-export function withoutDeniedLines(output: string, isDenied: (path: string) => boolean): string {
+function withoutDeniedLines(output: string, isDenied: (path: string) => boolean): string {
   const gone = '(withheld: a denied path)';
   let inDeniedFile = false;
   const lines = output.split('\n').flatMap((line) => {
@@ -79,8 +79,6 @@ export function withoutDeniedLines(output: string, isDenied: (path: string) => b
   });
   return lines.join('\n');
 }
-
-// The one step that a worker's words and tool calls pass before any mode stores or sends them.
 
 const withheld = '(Withheld: this call touches a denied path.)';
 
@@ -148,7 +146,10 @@ export async function cleanToolCalls(
     const result = denied.length > 0 ? withheld : withoutDeniedLines(call.result, isDenied);
     const { id, kind, name, failed } = call;
     toolCalls.push({
-      ...{ id, kind, name, failed },
+      id,
+      kind,
+      name,
+      failed,
       input: await cleanText(kit, input, limits.input),
       result: await cleanText(kit, result, limits.result),
     });

@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyReview, type Note } from '@advisor-kit/core/notes';
-import { readReply } from '@advisor-kit/core/review/reply/index';
+import { readReply, withoutThinking } from '@advisor-kit/runtime/advisor/reply';
 import { findRisks } from '@advisor-kit/runtime/lead/risks';
+import { reviewFormat } from '@advisor-kit/runtime/review/reply';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import type { Figure, Measure } from '../figure.js';
 
@@ -19,7 +20,6 @@ interface Pair {
 }
 
 const source = 'hermes-advisor-plugin';
-const reviewCases = 'packages/core/src/review/fixtures';
 
 const casesIn = <Case>(path: string): Case[] =>
   readFileSync(join(repositoryRoot, path), 'utf8')
@@ -32,8 +32,15 @@ const share = <Case>(cases: Case[], isWrong: (it: Case) => boolean) => ({
   unit: '%',
 });
 
+/** Undefined for a reply that the advisor would be asked to give again. */
+function notesIn(reply: string) {
+  const reading = readReply(reviewFormat([]), withoutThinking(reply) ?? '', '');
+  return 'value' in reading ? reading.value.notes : undefined;
+}
+
 function isMisread({ reply, notes }: ReplyCase): boolean {
-  const read = readReply(reply).notes;
+  const read = notesIn(reply);
+  if (!read) return false;
   const differs = ({ severity, contains }: ReplyCase['notes'][number], at: number) =>
     read[at]?.severity !== severity || !read[at].text.includes(contains);
   return read.length !== notes.length || notes.some(differs);
@@ -46,7 +53,6 @@ function isMatched({ held, later }: Pair, repeats?: string): boolean {
     raised: [{ severity: 'concern', text: later, repeats }],
     shown: [known.id],
     complete: true,
-    secondLook: false,
     snapshot,
     newId: () => 'n-000002',
   });
@@ -54,8 +60,8 @@ function isMatched({ held, later }: Pair, repeats?: string): boolean {
 }
 
 function reviewFigures(): Figure[] {
-  const replies = casesIn<ReplyCase>(`${reviewCases}/reviewer-replies.jsonl`);
-  const pairs = casesIn<Pair>(`${reviewCases}/reconfirmation.jsonl`);
+  const replies = casesIn<ReplyCase>('packages/runtime/src/review/fixtures/reviewer-replies.jsonl');
+  const pairs = casesIn<Pair>('packages/core/src/fixtures/reconfirmation.jsonl');
   const same = pairs.filter((pair) => pair.same);
   const different = pairs.filter((pair) => !pair.same);
   return [
@@ -64,6 +70,10 @@ function reviewFigures(): Figure[] {
       ...share(replies, isMisread),
       target: 0,
       baseline: { value: (24 / 40) * 100, source: `${source}, on 40` },
+    },
+    {
+      name: `reviewer replies asked for again, of ${replies.length}`,
+      ...share(replies, ({ reply }) => !notesIn(reply)),
     },
     {
       name: `repeated notes not matched when the id is cited, of ${same.length}`,

@@ -1,0 +1,120 @@
+// What the advisor returns from a review and from a second look.
+import { oneLine, type Problem } from '@advisor-kit/core';
+import {
+  isSameNote,
+  type Note,
+  needsConfirmation,
+  noteIdPattern,
+  type RaisedNote,
+  raisedNoteSchema,
+  readNotes,
+  severities,
+} from '@advisor-kit/core/notes';
+import * as z from 'zod';
+
+export interface Reply {
+  notes: RaisedNote[];
+  /** Why the reply is not a whole review. Silence about a note means something only without one. */
+  problem?: Problem;
+}
+
+export const incompleteReply = (code: string, message: string): Problem => ({
+  code,
+  message,
+  remedy: 'If it happens again, choose another model for the advisor.',
+});
+
+function replyOf(raised: RaisedNote[], problem?: Problem): Reply {
+  const notes = readNotes(raised);
+  if (problem || notes.length === raised.length) return { notes, problem };
+  const message = `The advisor raised ${raised.length} notes, and only the ${notes.length} most serious are kept.`;
+  return { notes, problem: incompleteReply('cut_off', message) };
+}
+
+const taggedLine = new RegExp(
+  `^[ \\t]{0,8}(?:[-*] |\\d{1,3}\\. )?(?:\\*\\*)?\\[(${severities.join('|')})\\][*:]{0,3}(?: ?\\((${noteIdPattern})\\))?`,
+  'gim',
+);
+
+/**
+ * For a model that does not write JSON: each line that starts with a severity in brackets begins a
+ * note, which runs to the next. Text before the first may be a finding too, so the user is shown it.
+ */
+export function readTaggedNotes(text: string): Reply | undefined {
+  const tags = [...text.matchAll(taggedLine)];
+  const notes = tags.map(({ 0: tag, 1: name = '', 2: repeats, index }, at) => ({
+    severity: raisedNoteSchema.shape.severity.parse(name.toLowerCase()),
+    text: text.slice(index + tag.length, tags[at + 1]?.index),
+    repeats,
+  }));
+  if (notes.length === 0) return undefined;
+  const prose = oneLine(text.slice(0, tags[0]?.index), 300);
+  const message = `The advisor also wrote text that is no note: "${prose}"`;
+  return replyOf(notes, prose ? incompleteReply('unreadable_reply', message) : undefined);
+}
+
+const reviewSchema = z
+  .object({
+    notes: z.array(raisedNoteSchema),
+    readAll: z.boolean().optional(),
+    unreviewed: z.string().optional(),
+  })
+  .refine(
+    ({ readAll, unreviewed }) => !(readAll && unreviewed),
+    '"unreviewed" must be null when "readAll" is true',
+  )
+  .transform(({ notes, readAll, unreviewed }) => {
+    const message = `The advisor could not read its input: "${oneLine(unreviewed || 'it gave no reason', 200)}"`;
+    const isWhole = readAll ?? !unreviewed;
+    return replyOf(notes, isWhole ? undefined : incompleteReply('not_read', message));
+  });
+
+/** The part of `ask`'s question that reads a review. `known` are the notes that it may repeat. */
+export const reviewFormat = (known: readonly Note[]) => ({
+  schema: reviewSchema,
+  readText: readTaggedNotes,
+  check: ({ notes }: Reply) =>
+    notes.every(({ text, repeats }) => text || known.some(({ id }) => id === repeats))
+      ? undefined
+      : 'A note has no text.',
+});
+
+/** A second look in the form of a review confirms what it raises again, and withdraws the rest. */
+function answersIn({ notes, problem }: Reply, shown: readonly Note[]) {
+  const serious = notes.filter(({ severity }) => needsConfirmation(severity));
+  const unmatched = serious.filter((raised) => !shown.some((note) => isSameNote(note, raised)));
+  // Asked about one note and told to raise nothing else, a model that raises one means that one.
+  const isReworded = ({ file }: Note) =>
+    shown.length === 1 &&
+    notes.length === 1 &&
+    serious.some((raised) => !file || !raised.file || file === raised.file);
+  const answers = shown.map((note) => ({
+    id: note.id,
+    stands: isReworded(note) || notes.some((raised) => isSameNote(note, raised)),
+  }));
+  const mayWithdraw = !problem && unmatched.length === 0;
+  return { answers: answers.filter(({ stands }) => stands || mayWithdraw) };
+}
+
+/** The part of `ask`'s question that reads whether each of the `shown` notes stands. */
+export function secondLookFormat(shown: readonly Note[]) {
+  // The reason comes first, so that a model that writes in order has thought before it answers.
+  const answer = z.object({
+    id: z.enum(shown.map(({ id }) => id)),
+    reason: z.string().optional(),
+    stands: z.boolean(),
+  });
+  function fromReview(value: unknown) {
+    // `ask` drops only the nulls that the schema which it sends knows of.
+    const withoutNulls = JSON.parse(JSON.stringify(value ?? {}), (_, it) => it ?? undefined);
+    const review = reviewSchema.safeParse(withoutNulls).data;
+    return review ? { ...answersIn(review, shown), ...(value as object) } : value;
+  }
+  return {
+    schema: z.preprocess(fromReview, z.object({ answers: z.array(answer) })),
+    readText(text: string) {
+      const review = readTaggedNotes(text);
+      return review && answersIn(review, shown);
+    },
+  };
+}
