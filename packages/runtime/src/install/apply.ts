@@ -1,19 +1,38 @@
+// Compares an adapter's edits with the disk and with the last install, and makes the difference.
+// A dry run, an upgrade, an uninstall and `doctor` all use that one comparison.
 import { existsSync } from 'node:fs';
 import { rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Edit, FileEdit } from '../agents/adapter.js';
+import type { Edit, EntryEdit, FileEdit } from '../agents/adapter.js';
 import { digest, missingFolders, writeWholeFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
-import { describeParseError, loadFormat, readExactly, unusable } from './config-file.js';
-import { reviseSharedFile } from './entries.js';
+import { loadFormat, readExactly, unusableConfig, withoutByteOrderMark } from './config-file.js';
+import { replaceEntries } from './entries.js';
 import {
   type FileRecord,
-  type Outcome,
-  type Receipt,
   receipts,
+  type SharedFileRecord,
   type WholeFileRecord,
 } from './receipt.js';
+
+export interface Change {
+  path: string;
+  /** `keep` is a file of ours that the user has edited. */
+  action: 'create' | 'edit' | 'remove' | 'keep';
+  details: string[];
+}
+
+/** What one file should become. */
+interface Revision {
+  /** Undefined when it should not exist. */
+  after: string | undefined;
+  /** Undefined when nothing of ours stays in it. */
+  record?: FileRecord;
+  /** The user has edited our file, so it stays as it is. */
+  kept?: boolean;
+  details: string[];
+}
 
 /** Without an edit, this undoes the record. */
 function reviseWholeFile(
@@ -21,7 +40,7 @@ function reviseWholeFile(
   edit: FileEdit | undefined,
   record: WholeFileRecord | undefined,
   ownedByKit: boolean,
-): Outcome {
+): Revision {
   const isOurs = before === undefined || ownedByKit || record?.written.includes(digest(before));
   if (record && !isOurs && before !== edit?.content && before !== record.previous) {
     return { after: before, record: edit && record, kept: true, details: [] };
@@ -37,103 +56,97 @@ function reviseWholeFile(
   };
 }
 
-export interface Change {
-  path: string;
-  /** `keep` is a file of ours that the user has edited. */
-  action: 'create' | 'edit' | 'remove' | 'keep';
-  details: string[];
-}
-
-export interface Step extends Outcome {
-  path: string;
-  before: string | undefined;
-  executable: boolean;
-  action: Change['action'] | undefined;
-}
-
-/** Everything that an install would do, worked out without writing. */
-export interface Prepared {
-  owner: string;
-  receipt: Receipt | undefined;
-  steps: Step[];
-  changes: Change[];
-}
-
-async function revise(
-  { home }: Kit,
-  path: string,
-  before: string | undefined,
-  edits: Edit[],
-  record: FileRecord | undefined,
-): Promise<Outcome> {
-  const kind = edits[0]?.kind ?? record?.kind ?? 'file';
-  if (kind === 'file') {
-    const edit = edits.findLast((it) => it.kind === 'file');
-    const ownedByKit = path.startsWith(join(home, 'hosts/'));
-    return reviseWholeFile(before, edit, record?.kind === kind ? record : undefined, ownedByKit);
-  }
-  const file = { format: await loadFormat(kind), kind, path, before, home };
-  const entries = edits.filter((edit) => edit.kind !== 'file');
+/** Without edits, this undoes the record. */
+async function reviseSharedFile(
+  {
+    kind,
+    path,
+    before,
+    home,
+  }: Pick<EntryEdit, 'kind' | 'path'> & { before?: string; home: string },
+  edits: EntryEdit[],
+  record: SharedFileRecord | undefined,
+): Promise<Revision> {
+  const format = await loadFormat(kind);
+  const start = withoutByteOrderMark(before ?? format.empty);
+  const created = before === undefined || (record?.created ?? false);
   try {
-    return reviseSharedFile(file, entries, record?.kind === kind ? record : undefined);
+    const { text, entries, details } = replaceEntries(format, start, {
+      edits,
+      recorded: record?.entries,
+      home,
+    });
+    const after = before?.startsWith('\ufeff') ? `\ufeff${text}` : text;
+    if (edits.length > 0) return { after, record: { kind, path, created, entries }, details };
+    const isBare = text.replace(/\s/g, '') === format.empty.trim();
+    return { after: created && isBare ? undefined : after, details };
   } catch (error) {
-    throw unusable(path, describeParseError(error));
+    throw unusableConfig(path, error);
   }
 }
 
-async function actionOf(step: Omit<Step, 'action'>): Promise<Step['action']> {
-  const { path, before, after, kept, executable } = step;
-  if (kept) return 'keep';
-  if (before === after)
-    return executable && !((await stat(path)).mode & 0o100) ? 'edit' : undefined;
-  return before === undefined ? 'create' : after === undefined ? 'remove' : 'edit';
+async function planFile({ home }: Kit, path: string, edits: Edit[], old: FileRecord | undefined) {
+  const before = await readExactly(path);
+  const kind = edits[0]?.kind ?? old?.kind ?? 'file';
+  const whole = edits.findLast((edit) => edit.kind === 'file');
+  const entries = edits.filter((edit) => edit.kind !== 'file');
+  const ownedByKit = path.startsWith(join(home, 'hosts/'));
+  const revision =
+    kind === 'file'
+      ? reviseWholeFile(before, whole, old?.kind === kind ? old : undefined, ownedByKit)
+      : await reviseSharedFile(
+          { kind, path, before, home },
+          entries,
+          old?.kind === kind ? old : undefined,
+        );
+
+  const executable = whole?.executable;
+  let action: Change['action'] | undefined;
+  if (revision.kept) action = 'keep';
+  else if (before !== revision.after) {
+    action = before === undefined ? 'create' : revision.after === undefined ? 'remove' : 'edit';
+  } else if (executable && !((await stat(path)).mode & 0o100)) action = 'edit';
+  return { ...revision, path, old, executable, action };
 }
 
-/** Compares the edits with the files and with the last install. No edits make an uninstall. */
-export async function prepare(kit: Kit, owner: string, edits: readonly Edit[]): Promise<Prepared> {
-  const receipt = await receipts.read(kit, owner);
-  const records = receipt?.files ?? [];
-  const steps: Step[] = [];
+type FileStep = Awaited<ReturnType<typeof planFile>>;
+
+/** Works out what an install would do, without writing. No edits make an uninstall. */
+export async function prepare(kit: Kit, owner: string, edits: readonly Edit[]) {
+  const { files = [], folders = [] } = (await receipts.read(kit, owner)) ?? {};
+  const steps: FileStep[] = [];
   // Launchers come first in a plan. They leave last, after the configs that name them.
-  for (const path of new Set([...edits, ...records.toReversed()].map((it) => it.path))) {
-    const own = edits.filter((edit) => edit.path === path);
-    const before = await readExactly(path);
-    const record = records.find((it) => it.path === path);
-    const executable = own.some((edit) => edit.kind === 'file' && edit.executable);
-    const step = { path, before, executable, ...(await revise(kit, path, before, own, record)) };
-    steps.push({ ...step, action: await actionOf(step) });
+  for (const path of new Set([...edits, ...files.toReversed()].map((it) => it.path))) {
+    const isHere = (it: { path: string }) => it.path === path;
+    steps.push(await planFile(kit, path, edits.filter(isHere), files.find(isHere)));
   }
-  const changes = steps.flatMap(({ path, action, details }) =>
+  const changes = steps.flatMap(({ path, action, details }): Change[] =>
     action ? [{ path, action, details }] : [],
   );
-  return { owner, receipt, steps, changes };
+  return { folders, steps, changes };
 }
 
-/** The hosts that are installed, and their parts. */
-export const listInstalled = async (kit: Kit): Promise<string[]> =>
-  (await receipts.list(kit)).map(({ owner }) => owner);
-
 /** Covers the old state and the new, so that a run that is cut short can be finished or undone. */
-function bothStates({ receipt, steps }: Prepared): FileRecord[] {
-  return steps.flatMap(({ path, record, action }): FileRecord[] => {
-    const old = receipt?.files.find((it) => it.path === path);
-    if (!old || !record || !action) return [record ?? old].filter((it) => it !== undefined);
-    if (old.kind === 'file' && record.kind === 'file') {
-      return [{ ...record, written: [...old.written, ...record.written] }];
-    }
-    if (old.kind === 'file' || record.kind === 'file') return [record];
-    return [{ ...record, entries: [...old.entries, ...record.entries] }];
-  });
+function bothStates({ old, record, action }: FileStep): FileRecord | undefined {
+  if (!old || !record || !action) return record ?? old;
+  if (old.kind === 'file' && record.kind === 'file') {
+    return { ...record, written: [...old.written, ...record.written] };
+  }
+  if (old.kind === 'file' || record.kind === 'file') return record;
+  return { ...record, entries: [...old.entries, ...record.entries] };
 }
 
 /** Makes the edits and undoes earlier ones that are no longer wanted. A bad file stops it all. */
 export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<Change[]> {
+  const saveReceipt = (records: (FileRecord | undefined)[], folders: string[]) =>
+    receipts.update(kit, owner, () => ({ owner, folders, files: records.filter((it) => !!it) }));
+
   return withLock(kit, 'install', async () => {
-    const prepared = await prepare(kit, owner, edits);
-    const due = prepared.steps.filter(({ action }) => action && action !== 'keep');
-    const made = due.flatMap(({ path }) => missingFolders(dirname(path)));
-    const folders = [...new Set([...(prepared.receipt?.folders ?? []), ...made])];
-    await receipts.update(kit, owner, () => ({ owner, folders, files: bothStates(prepared) }));
+    const { steps, changes, folders: earlier } = await prepare(kit, owner, edits);
+    const due = steps.filter(({ action }) => action && action !== 'keep');
+    const needed = due.flatMap(({ path }) => missingFolders(dirname(path)));
+    const folders = [...new Set([...earlier, ...needed])];
+    await saveReceipt(steps.map(bothStates), folders);
 
     for (const { path, after, executable } of due) {
       if (after === undefined) await rm(path, { force: true });
@@ -146,14 +159,13 @@ export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<
     // `rmdir` refuses a folder that still holds something, which is what is wanted.
     for (const folder of folders.toSorted().reverse()) await rmdir(folder).catch(() => {});
 
-    const files = prepared.steps.flatMap(({ record }) => record ?? []);
+    const records = steps.map(({ record }) => record);
     if (edits.length === 0) await receipts.remove(kit, owner);
-    else
-      await receipts.update(kit, owner, () => ({
-        owner,
-        files,
-        folders: folders.filter(existsSync),
-      }));
-    return prepared.changes;
+    else await saveReceipt(records, folders.filter(existsSync));
+    return changes;
   });
 }
+
+/** The hosts that are installed, and their parts. */
+export const listInstalled = async (kit: Kit): Promise<string[]> =>
+  (await receipts.list(kit)).map(({ owner }) => owner);

@@ -1,44 +1,35 @@
-import type { EntryEdit } from '../agents/adapter.js';
+// A host's config as data, whatever its format. Nothing here changes its arguments.
 
-export type Entry = Pick<EntryEdit, 'at' | 'action' | 'value'>;
-export type Place = (string | number)[];
+/** The keys that lead to a value. A number is an index in a list. */
+export type KeyPath = (string | number)[];
 
-/** A way to rewrite a text. Its result is used only when it parses to the data that is wanted. */
-export type Attempt = () => string | undefined;
-
-/** Attempts are listed from the one that disturbs the text least. */
+/** Edits a config's text. `wanted` is all the data that the new text should hold. */
 export interface Format {
   /** Stands in for a file that does not exist yet. */
-  empty(entry: Entry): string;
+  empty: string;
   /** Throws on malformed text. */
   parse(text: string): unknown;
-  /** Sets a key or, where the place ends in a number, inserts an item. */
-  put(text: string, place: Place, value: unknown, wanted: unknown): Attempt[];
-  drop(text: string, place: Place, wanted: unknown): Attempt[];
+  /** Sets a key or, where the path ends in a number, inserts an item. */
+  put(text: string, path: KeyPath, value: unknown, wanted: unknown): string;
+  remove(text: string, path: KeyPath, wanted: unknown): string;
 }
 
 export const newlineOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
-/** `lines` in the file's own line endings. */
-export const likeIn = (text: string, lines: string): string =>
-  lines.replaceAll('\n', newlineOf(text));
+/** Replaces a range of `text`. The addition gets the file's own line endings. */
+export const splice = (text: string, addition: string, from: number, to = from): string =>
+  text.slice(0, from) + addition.replaceAll('\n', newlineOf(text)) + text.slice(to);
 
-export const insertAt = (text: string, offset: number, addition: string): string =>
-  text.slice(0, offset) + likeIn(text, addition) + text.slice(offset);
-
-/** The smallest document that holds `value` at `place`. */
-export const nest = (place: Place, value: unknown): unknown =>
-  place.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
-
-// Parsed config, whatever its format. Nothing below changes its arguments.
+/** The smallest document that holds `value` at `path`. */
+export const nest = (path: KeyPath, value: unknown): unknown => withValue(undefined, path, value);
 
 type Table = Record<string | number, unknown>;
 
 export const isTable = (value: unknown): value is Table =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 
-export const valueAt = (data: unknown, place: Place): unknown =>
-  place.reduce(
+export const valueAt = (data: unknown, path: KeyPath): unknown =>
+  path.reduce(
     (inner, key) => (inner && Object.hasOwn(inner, key) ? (inner as Table)[key] : undefined),
     data,
   );
@@ -46,27 +37,14 @@ export const valueAt = (data: unknown, place: Place): unknown =>
 export const isEmpty = (value: unknown): boolean =>
   value == null || ((isTable(value) || Array.isArray(value)) && Object.keys(value).length === 0);
 
-/** Key order and prototypes aside. */
-export function same(a: unknown, b: unknown): boolean {
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => same(item, b[index]));
-  }
-  if (isTable(a) && isTable(b)) {
-    const keys = Object.keys(a);
-    return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], b[key]));
-  }
-  if (a instanceof Date && b instanceof Date) return a.getTime() === b.getTime();
-  return Object.is(a, b);
-}
-
 /** Sets a key, inserts an item, or with `undefined` removes either. */
-export function changed(data: unknown, [key, ...rest]: Place, value: unknown): unknown {
+export function withValue(data: unknown, [key, ...rest]: KeyPath, value: unknown): unknown {
   if (key === undefined) return value;
   if (typeof key === 'number') {
     const list = (data ?? []) as unknown[];
     return value === undefined ? list.toSpliced(key, 1) : list.toSpliced(key, 0, value);
   }
-  const table = { ...(data as Table), [key]: changed(valueAt(data, [key]), rest, value) };
+  const table = { ...(data as Table), [key]: withValue(valueAt(data, [key]), rest, value) };
   if (table[key] === undefined) delete table[key];
   return table;
 }

@@ -50,6 +50,11 @@ describe.each([
   ['yaml', 'plugins:\n  enabled:\n', item],
   ['yaml', 'plugins:\n    enabled: null # mine\n', item],
   ['yaml', 'plugins: {}\n', item],
+  ['yaml', 'plugins: {enabled: null}\n', item],
+  ['yaml', 'all: &all [x]\nplugins:\n  enabled: *all # mine\n', item],
+  ['yaml', 'base: &base\n  enabled: [x]\nplugins: *base\n', item],
+  ['yaml', 'servers:\n  advisor-kit:\n    command: mine\nlast: 1\n', table],
+  ['json', '// only a comment\n', table],
   ['yaml', '---\ntext: |\n  two\n  lines\n...\n', table],
 ])('%s %j', (kind, before, entry) => {
   test('keeps its comments, and comes back byte for byte', async () => {
@@ -147,4 +152,40 @@ test.each(Object.keys(writers))('any %s config survives two entries in and out',
       expect(out(out(second.text, table, second), item, first)).toBe(before);
     }),
   );
+});
+
+test('a YAML key that is given twice is refused, so that neither value is lost', async () => {
+  await expect(
+    roundTrip('yaml', 'plugins:\n  enabled: [a]\n  enabled: [b]\n', item),
+  ).rejects.toThrow('"enabled" is given twice');
+});
+
+const noText = { offset: 0, added: '', replaced: '' };
+
+test.each(Object.keys(writers))(
+  'an entry enters a %s list at any place, and leaves it when its text is not found',
+  async (kind) => {
+    const format = await loadFormat(kind);
+    fc.assert(
+      fc.property(config, fc.integer({ min: 1, max: 4 }), fc.nat(3), (data, indent, index) => {
+        const first = addEntry(format, writers[kind](data, indent), item, index);
+        const second = addEntry(format, first.text, table);
+        const out = (text, entry, { undo }) =>
+          removeEntry(format, text, locate(format.parse(text), entry), { ...undo, ...noText });
+        const after = format.parse(out(out(second.text, item, first), table, second)) ?? {};
+        expect(after.plugins?.enabled ?? []).toEqual(data.plugins?.enabled ?? []);
+        expect({ ...after.servers }).toEqual(data.servers ?? {});
+      }),
+    );
+  },
+);
+
+test.each([
+  ['["advisor-kit"]', '[]'],
+  ['["a","advisor-kit"]', '["a"]'],
+  ['["advisor-kit",]', '[]'],
+  ['[\n  "a", // why\n  "advisor-kit"\n]', '[\n  "a" // why\n]'],
+  ['[ // first\n  "advisor-kit" /* b */, "a"]', '[ // first\n /* b */ "a"]'],
+])('an item leaves the JSON list %j, and the comments stay', async (before, after) => {
+  expect((await loadFormat('json')).remove(before, [before.includes('"a",') ? 1 : 0])).toBe(after);
 });

@@ -1,62 +1,73 @@
-import {
-  applyEdits,
-  findNodeAtLocation,
-  modify,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
-import { type Format, insertAt, nest, newlineOf, type Place } from './config-data.js';
+// The library's own edits reformat the line that they touch, which may be the user's whole file,
+// and its removals drop the comments beside a value. So it finds the places, and text is spliced.
+import * as jsonc from 'jsonc-parser';
+import { type Format, type KeyPath, nest, newlineOf, splice } from './config-data.js';
 
-const indentOf = (text: string) => /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? '  ';
+const endOf = ({ offset, length }: jsonc.Node) => offset + length;
 
-function rewrite(text: string, place: Place, value: unknown): string {
-  const indent = indentOf(text);
-  const formattingOptions = {
-    insertSpaces: !indent.includes('\t'),
-    tabSize: indent.length,
-    eol: newlineOf(text),
-  };
-  const isArrayInsertion = value !== undefined && typeof place.at(-1) === 'number';
-  return applyEdits(text, modify(text, place, value, { formattingOptions, isArrayInsertion }));
+function nodeAt(text: string, path: KeyPath): jsonc.Node | undefined {
+  const root = jsonc.parseTree(text);
+  return root && jsonc.findNodeAtLocation(root, path);
 }
 
-/** The library reformats the line that it adds to, which may be the user's whole file. */
-function appendAfterLast(text: string, place: Place, value: unknown): string | undefined {
-  const root = parseTree(text);
-  const key = place.at(-1);
-  const last = root && findNodeAtLocation(root, place.slice(0, -1))?.children?.at(-1);
-  if (!last || findNodeAtLocation(root, place)) return undefined;
+function put(text: string, path: KeyPath, value: unknown): string {
+  const key = path.at(-1);
+  const parent = nodeAt(text, path.slice(0, -1));
+  // A parent that is missing or null is written together with the value.
+  if (key !== undefined && !parent?.children)
+    return put(text, path.slice(0, -1), nest([key], value));
+
+  const indent = /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? '  ';
+  const last = parent?.children?.at(-1);
+  if (!last || nodeAt(text, path)) {
+    const edits = jsonc.modify(text, path, value, {
+      isArrayInsertion: typeof key === 'number',
+      formattingOptions: {
+        insertSpaces: !indent.includes('\t'),
+        tabSize: indent.length,
+        eol: newlineOf(text),
+      },
+    });
+    return jsonc.applyEdits(text, edits);
+  }
   const lead = text.slice(text.lastIndexOf('\n', last.offset) + 1, last.offset);
   const name = typeof key === 'string' ? `${JSON.stringify(key)}: ` : '';
   const addition = lead.trim()
     ? ` ${name}${JSON.stringify(value)}`
-    : `\n${name}${JSON.stringify(value, null, indentOf(text))}`.replaceAll('\n', `\n${lead}`);
-  return insertAt(text, last.offset + last.length, `,${addition}`);
+    : `\n${name}${JSON.stringify(value, null, indent)}`.replaceAll('\n', `\n${lead}`);
+  return splice(text, `,${addition}`, endOf(last));
 }
 
-export const format: Format = {
-  empty: ({ at }) => (at.length === 0 ? '[]\n' : '{}\n'),
-  parse(text) {
-    const errors: ParseError[] = [];
-    const data = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const [first] = errors;
-    if (!first) return data;
-    const line = text.slice(0, first.offset).split('\n').length;
-    throw new Error(`${printParseErrorCode(first.error)} on line ${line}`);
-  },
-  put: (text, place, value) => [
-    () => appendAfterLast(text, place, value),
-    // A null on the way has to be replaced as a whole.
-    ...place.map((_, shortBy) => () => {
-      const depth = place.length - shortBy;
-      return rewrite(text, place.slice(0, depth), nest(place.slice(depth), value));
-    }),
-  ],
-  drop: (text, place, wanted) => [
-    () => applyEdits(text, modify(text, place, undefined, {})),
-    () => rewrite(text, place, undefined),
-    () => `${JSON.stringify(wanted, null, indentOf(text))}\n`,
-  ],
-};
+function commaAfter(text: string, node: jsonc.Node | undefined): number | undefined {
+  if (!node) return undefined;
+  const scanner = jsonc.createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+function remove(text: string, path: KeyPath): string {
+  const found = nodeAt(text, path);
+  const node = found?.parent?.type === 'property' ? found.parent : found;
+  if (!node) return text;
+  const previous = node.parent?.children?.findLast(({ offset }) => offset < node.offset);
+  const comma = commaAfter(text, node) ?? commaAfter(text, previous);
+  // Its line goes too, unless something else is on it.
+  const endsLine = /^,?\r?\n/.test(text.slice(endOf(node)));
+  const offset = text.slice(0, node.offset).search(endsLine ? /(\r?\n)?[ \t]*$/ : /[ \t]*$/);
+  return jsonc.applyEdits(text, [
+    { offset, length: endOf(node) - offset, content: '' },
+    ...(comma === undefined ? [] : [{ offset: comma, length: 1, content: '' }]),
+  ]);
+}
+
+function parse(text: string): unknown {
+  const errors: jsonc.ParseError[] = [];
+  const data = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return data;
+  const line = text.slice(0, first.offset).split('\n').length;
+  throw new Error(`${jsonc.printParseErrorCode(first.error)} on line ${line}`);
+}
+
+export const format: Format = { empty: '{}\n', parse, put, remove };

@@ -1,3 +1,4 @@
+// A receipt records what an install changed, and all that it takes to undo it.
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 
@@ -6,10 +7,13 @@ const entry = z.object({
   action: z.enum(['set', 'add']),
   value: z.json(),
   undo: z.object({
+    /** The edit put the text `added` at `offset`, where the text `replaced` stood. */
     offset: z.number(),
     added: z.string(),
     replaced: z.string(),
+    /** How many keys of `at` led to a value before the edit. */
     existed: z.number(),
+    /** The value that a `set` replaced. */
     previous: z.unknown().optional(),
   }),
 });
@@ -39,22 +43,9 @@ const schema = z.object({
   folders: z.array(z.string()),
 });
 
+export type EntryRecord = z.infer<typeof entry>;
 export type WholeFileRecord = z.infer<typeof wholeFile>;
 export type SharedFileRecord = z.infer<typeof sharedFile>;
 export type FileRecord = WholeFileRecord | SharedFileRecord;
 
-/** What an install changed, and all that it takes to undo it. */
-export type Receipt = z.infer<typeof schema>;
-
 export const receipts = defineDocuments({ name: 'installs', version: 1, schema });
-
-/** What one file should become. */
-export interface Outcome {
-  /** Undefined when it should not exist. */
-  after: string | undefined;
-  /** Undefined when nothing of ours stays in it. */
-  record?: FileRecord;
-  /** The user has edited our file, so it stays as it is. */
-  kept?: boolean;
-  details: string[];
-}

@@ -1,11 +1,10 @@
 // The library keeps comments but not indentation, so lines are spliced in wherever that can be done.
 import { isCollection, isMap, isNode, parseDocument, stringify } from 'yaml';
 import { repeatedKey } from '../system/yaml.js';
-import { type Format, insertAt, likeIn, nest, type Place, valueAt } from './config-data.js';
+import { type Format, type KeyPath, nest, splice, valueAt } from './config-data.js';
 
 const read = (text: string) => parseDocument(text, { logLevel: 'silent', uniqueKeys: false });
-const lineStart = (text: string, offset: number) =>
-  offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+const lineStart = (text: string, offset: number) => text.slice(0, offset).lastIndexOf('\n') + 1;
 const nextLine = (text: string, offset: number) =>
   text.indexOf('\n', Math.max(0, offset - 1)) + 1 || text.length;
 
@@ -14,66 +13,55 @@ const inFlow = (data: unknown) => stringify(data, { collectionStyle: 'flow', lin
 function addLines(text: string, after: number, indent: number, data: unknown): string {
   const offset = nextLine(text, after);
   const lines = stringify(data, { lineWidth: 0 }).replace(/^(?=.)/gm, ' '.repeat(indent));
-  return insertAt(text, offset, offset === 0 || text[offset - 1] === '\n' ? lines : `\n${lines}`);
+  return splice(text, offset === 0 || text[offset - 1] === '\n' ? lines : `\n${lines}`, offset);
 }
 
-function splice(text: string, place: Place, value: unknown): string | undefined {
+function put(text: string, path: KeyPath, value: unknown, wanted: unknown): string {
   const document = read(text);
-  let depth = place.length - 1;
-  while (depth >= 0 && !isCollection(document.getIn(place.slice(0, depth), true))) depth--;
-  const parent = depth >= 0 && document.getIn(place.slice(0, depth), true);
-  if (!isCollection(parent) || !parent.range) {
-    return addLines(text, text.length, 0, nest(place, value));
-  }
+  const depth = path.findLastIndex((_, at) =>
+    isCollection(document.getIn(path.slice(0, at), true)),
+  );
+  const parent = depth >= 0 && document.getIn(path.slice(0, depth), true);
+  if (!isCollection(parent) || !parent.range)
+    return addLines(text, text.length, 0, nest(path, value));
 
   const [start, end] = parent.range;
-  const rest = place.slice(depth);
-  if (parent.flow) {
-    const item = inFlow(nest(rest, value)).slice(1, -1).trim();
+  const indent = start - lineStart(text, start);
+  const present = parent.get(path[depth], true);
+  if (!isNode(present) || !present.range) {
+    const added = nest(path.slice(depth), value);
+    if (!parent.flow) return addLines(text, end, indent, added);
     const head = text.slice(0, end - 1).trimEnd();
     const comma = parent.items.length === 0 ? '' : head.endsWith(',') ? ' ' : ', ';
-    return insertAt(text, head.length, comma + item);
+    return splice(text, comma + inFlow(added).slice(1, -1).trim(), head.length);
   }
-  const indent = start - lineStart(text, start);
-  const scalar = isMap(parent) && parent.get(rest[0], true);
-  if (!isNode(scalar) || !scalar.range) return addLines(text, end, indent, nest(rest, value));
-  const [from, to] = scalar.range;
-  const inner = nest(rest.slice(1), value);
-  if (from === to) return addLines(text, to, indent + 2, inner);
-  return text.slice(0, from) + inFlow(inner) + text.slice(to);
+  // A null, an alias or an old value is replaced as a whole. An item in a list moves down.
+  const [from, to] = present.range;
+  const replacement = valueAt(wanted, path.slice(0, depth + 1));
+  if (from === to && !parent.flow) return addLines(text, to, indent + 2, replacement);
+  if (isMap(parent))
+    return splice(text, inFlow(replacement), from, text.slice(0, to).trimEnd().length);
+  return splice(text, inFlow(value) + (parent.flow ? ', ' : `\n${' '.repeat(indent)}- `), from);
 }
 
-function cutLines(text: string, place: Place): string | undefined {
-  const node = read(text).getIn(place, true);
-  if (!isNode(node) || !node.range) return undefined;
-  return text.slice(0, lineStart(text, node.range[0])) + text.slice(nextLine(text, node.range[1]));
-}
-
-function rewrite(text: string, change: (document: ReturnType<typeof read>) => unknown): string {
+function remove(text: string, path: KeyPath): string {
   const document = read(text);
-  change(document);
-  return likeIn(text, document.toString({ lineWidth: 0, flowCollectionPadding: false }));
+  const [parent, node] = [path.slice(0, -1), path].map((it) => document.getIn(it, true));
+  if (isCollection(parent) && !parent.flow && isNode(node) && node.range) {
+    const key = isMap(parent) && parent.items.find(({ value }) => value === node)?.key;
+    const [from] = (isNode(key) && key.range) || node.range;
+    return splice(text, '', lineStart(text, from), nextLine(text, node.range[1]));
+  }
+  document.deleteIn(path);
+  const rewritten = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return splice(text, rewritten, 0, text.length);
 }
 
-export const format: Format = {
-  empty: () => '',
-  parse(text) {
-    const document = read(text);
-    if (document.errors[0]) throw document.errors[0];
-    const twice = repeatedKey(document);
-    if (twice) throw new Error(twice.message);
-    return document.toJS();
-  },
-  put: (text, place, value, wanted) => [
-    () => splice(text, place, value),
-    // An alias on the way has to be replaced as a whole.
-    ...place.map((_, shortBy) => () => {
-      const path = place.slice(0, place.length - shortBy);
-      return rewrite(text, (document) => document.setIn(path, valueAt(wanted, path)));
-    }),
-  ],
-  drop: (text, place) => [
-    () => cutLines(text, place),
-    () => rewrite(text, (document) => document.deleteIn(place)),
-  ],
-};
+function parse(text: string): unknown {
+  const document = read(text);
+  const error = document.errors[0] ?? repeatedKey(document);
+  if (error) throw new Error(error.message);
+  return document.toJS();
+}
+
+export const format: Format = { empty: '', parse, put, remove };
