@@ -2,16 +2,15 @@ import { agentOf } from '@advisor-kit/core/agents';
 import { installRules } from '@advisor-kit/core/install/index';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
-import { hierarchyMarkers } from '@advisor-kit/runtime/hierarchy/markers';
 import { host } from './paths.js';
 
 const { agent } = hierarchyRules.advisor;
 const typesOf = (name: string) => [`${installRules.serverName}:${name}`, name];
 const agentTypes = typesOf(agent);
 const executorTypes = typesOf(hierarchyRules.executor.agent);
-const isMaster = { marker: hierarchyMarkers.master, for: 'session_id' };
+const isMaster = { marker: hierarchyRules.markers.master, for: 'session_id' };
 const handlers = () => import('./hierarchy.js');
-const shared = () => import('@advisor-kit/runtime/modes/hierarchy/index');
+const shared = () => import('@advisor-kit/runtime/hierarchy/hooks');
 
 export const hierarchyHooks: readonly HookRow[] = [
   {

@@ -12,8 +12,7 @@ import { clearMarker, prepareMarkerPath } from '@advisor-kit/runtime/agents/mark
 import { maybe, maybeText, rowsFromEnd } from '@advisor-kit/runtime/agents/transcripts';
 import { agentFromSkill, requireSkill } from '@advisor-kit/runtime/hierarchy/agent-files';
 import { denyTool, freeMaster, recordRun, refuseEdit } from '@advisor-kit/runtime/hierarchy/hooks';
-import { hierarchyMarkers } from '@advisor-kit/runtime/hierarchy/markers';
-import { chooseTiers } from '@advisor-kit/runtime/hierarchy/tiers';
+import { chooseTiers } from '@advisor-kit/runtime/hierarchy/waves';
 import { writePrivateFile } from '@advisor-kit/runtime/system/files';
 import * as z from 'zod';
 
@@ -118,7 +117,11 @@ export const agentStopped: HookHandler = async (payload, kit) => {
     return !!reason && reason !== 'tool_use';
   });
   if (String(payload.agent_type).endsWith(advisor.agent)) {
-    const path = await prepareMarkerPath(kit, hierarchyMarkers.advice, String(payload.agent_id));
+    const path = await prepareMarkerPath(
+      kit,
+      hierarchyRules.markers.advice,
+      String(payload.agent_id),
+    );
     await writePrivateFile(
       path,
       keepEnds(String(payload.last_assistant_message ?? ''), limits.note),
@@ -135,13 +138,13 @@ export const agentStopped: HookHandler = async (payload, kit) => {
 export const awaitAdvice: HookHandler = async (payload, kit) => {
   const { agentId, isAsync } = Object(payload.tool_response);
   if (typeof agentId !== 'string') return undefined;
-  const path = await prepareMarkerPath(kit, hierarchyMarkers.advice, agentId);
+  const path = await prepareMarkerPath(kit, hierarchyRules.markers.advice, agentId);
   // An advisor whose model fails ends without a hook.
   const hasFailed = async () =>
     !!(await lastReply(transcriptOf(payload, agentId)))?.isApiErrorMessage;
   if (isAsync) await until(advisor.waitSeconds, () => existsSync(path) || hasFailed());
   const advice = existsSync(path) ? await readFile(path, 'utf8') : undefined;
-  await clearMarker(kit, hierarchyMarkers.advice, agentId);
+  await clearMarker(kit, hierarchyRules.markers.advice, agentId);
   if (!isAsync) return undefined;
 
   const silence = (await hasFailed())

@@ -1,11 +1,10 @@
 import { agentOf } from '@advisor-kit/core/agents';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
-import { hierarchyMarkers } from '@advisor-kit/runtime/hierarchy/markers';
 import { guardMarker, host } from './paths.js';
 
 const { advisor, executor } = hierarchyRules;
-const isMaster = { marker: hierarchyMarkers.master, for: 'session_id' };
+const isMaster = { marker: hierarchyRules.markers.master, for: 'session_id' };
 const handlers = () => import('./hierarchy.js');
 
 export const hierarchyHooks: readonly HookRow[] = [

@@ -11,14 +11,12 @@ models:
   claude:
     lines: [haiku, sonnet, opus, fable]
     usual: [haiku, sonnet, opus, fable]
+    atOnce: null
   codex:
     lines: [nano, mini, luna, terra, sol, astra]
     usual: [gpt-6-luna, gpt-6.2-sol, gpt-6.3-astra]
     # Executors at once. Codex runs four agents, and the master and an advisor are two of them.
     atOnce: 2
-
-# Whose models a plan gets when it names none, and no known agent started it.
-usualVendor: claude
 
 mechanical:
   maxFiles: 2
@@ -30,17 +28,25 @@ statuses:
   NEEDS_CONTEXT: the brief is too unclear to go on
   BLOCKED: the advisor said stop, or your real attempts are used up
 
-# Why a task is sent out again, and how often, before it goes to the user instead.
+# Why a task is sent out again, and how often, before it is escalated to the user instead.
 rounds:
-  blocked: { limit: 1, tier: CAPABLE, instruction: Concentrate on what stopped the last executor }
-  context: { limit: 2, instruction: Supply what the last executor was missing }
-  fix: { limit: 2, instruction: "The work is in place, so fix only this concern" }
-
-# Answers that an agent may pass on for one escalated task. The user's own are not counted.
-answers: 2
-
-# A plan with no report for this long counts as abandoned, and its master may edit again.
-abandonedMinutes: 120
+  blocked:
+    limit: 1
+    tier: CAPABLE
+    instruction: Concentrate on what stopped the last executor
+    escalation: Blocked again
+  context:
+    limit: 2
+    instruction: Supply what the last executor was missing
+    escalation: Still lacks context
+  fix:
+    limit: 2
+    instruction: The work is in place, so fix only this concern
+    escalation: A concern outlasted its fix-ups
+  tests:
+    limit: 2
+    instruction: The work weakens the tests. Restore them, or say why the task calls for each change
+    escalation: It still weakens the tests
 
 # `agent` is the name of the skill, and of the subagent in every host.
 executor:
@@ -65,14 +71,12 @@ advisor:
   # A hook tells each Codex executor this. An untrusted hook does not run, and guards nothing.
   guarded: The advisor's guard is on
 
-# What people and models call a task's fields, without case, spaces, dashes or underscores.
-fields:
-  id: [id, taskid, key]
-  title: [title, name, task, summary]
-  needs: [needs, dependson, depends, dependencies, deps, after, requires, blockedby]
-  files: [files, file, paths, touches]
-  mechanical: [mechanical]
-  details: [details, description, notes, prompt]
+# The marker files that open the hierarchy's hooks.
+markers:
+  # For a conversation whose agent leads a plan. It holds the plan's key.
+  master: hierarchy-master
+  # For an advisor that has ended. It holds the advice until the executor takes it.
+  advice: hierarchy-advice
 
 # Characters, or items in a list.
 limits:

@@ -103,13 +103,15 @@ const actions: Record<'answer' | 'retry' | 'drop', { from: TaskStatus[]; to: Tas
   drop: { from: ['open', 'parked'], to: 'dropped' },
 };
 
+type Action = keyof typeof actions;
+
+export const allows = ({ status }: Pick<TaskNode, 'status'>, action: Action): boolean =>
+  actions[action].from.includes(status);
+
 /** What a task becomes when the user acts on it. Refuses an action that does not fit its status. */
-export function statusAfter(
-  { id, status }: Omit<TaskNode, 'needs'>,
-  action: keyof typeof actions,
-): TaskStatus {
+export function statusAfter({ id, status }: Omit<TaskNode, 'needs'>, action: Action): TaskStatus {
   const { from, to } = actions[action];
-  if (from.includes(status)) return to;
+  if (allows({ status }, action)) return to;
   throw badInput(
     'not_parked',
     `Task ${quoted(id)} is ${status}, so you cannot ${action} it.`,

@@ -1,3 +1,4 @@
+// What the hierarchy's hooks in Claude Code and Codex have in common.
 import { readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { oneLine, plural, priced, totalTokens, type Usage } from '@advisor-kit/core';
@@ -12,19 +13,20 @@ import { unlessMissing } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { pathWithin, realPath, sameFolderAt } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
-import { mayChange } from './changed-files.js';
 import {
+  type AgentRun,
   findSubtask,
   type Plan,
   planKey,
   plans,
   readSubtaskName,
   recordPlanEvent,
+  stateOf,
   subtaskIn,
 } from './ledger.js';
-import { hierarchyMarkers } from './markers.js';
+import { mayChange } from './waves.js';
 
-export interface ConsultRequest {
+interface ConsultRequest {
   session: string;
   /** The host's id of the executor. The master has none. */
   executor?: string;
@@ -60,9 +62,13 @@ async function takeFromLedger(kit: Kit, subtask: string): Promise<boolean | unde
   if (plan && task) {
     const text = granted ? `consult ${task.consults} of ${limit}` : `no consults left`;
     const event = granted ? 'consulted' : 'consult_refused';
-    await recordPlanEvent({ ...kit, cwd: plan.project }, plan, event, `${task.id}: ${text}`, {
-      task: task.id,
-    });
+    await recordPlanEvent(
+      { ...kit, cwd: plan.project },
+      plan,
+      event,
+      `${task.id}: ${text}`,
+      task.id,
+    );
   }
   return granted;
 }
@@ -94,19 +100,22 @@ export async function refuseConsult(
 // Keeps the master from editing, and each executor to its files. Only a host's editing tools are
 // seen here; what a shell command changes is found in git at the next report.
 
-const isOpen = ({ tasks }: Plan) => tasks.some(({ state }) => state !== 'done');
+/** A plan with no report for this long counts as abandoned, and its master may edit again. */
+const abandonedMinutes = 120;
+
+const isOpen = ({ tasks }: Plan) => tasks.some((task) => stateOf(task) !== 'done');
 
 /** An agent that moves a plan on is its master, until the user's next message. */
 export async function markMaster(kit: Kit, plan: Plan): Promise<void> {
   const { session } = kit.worker;
   if (!session) return;
   if (!isOpen(plan)) return freeMaster(kit);
-  const path = await prepareMarkerPath(kit, hierarchyMarkers.master, session);
+  const path = await prepareMarkerPath(kit, hierarchyRules.markers.master, session);
   await writeFile(path, planKey(plan.project, plan.id), { mode: 0o600 });
 }
 
 export const freeMaster = (kit: Kit): Promise<void> =>
-  clearMarker(kit, hierarchyMarkers.master, kit.worker.session ?? '');
+  clearMarker(kit, hierarchyRules.markers.master, kit.worker.session ?? '');
 
 /** From the top of the project. Files outside it, such as an agent's notes, are left out. */
 function editedPaths(kit: Kit, { project }: Plan, payload: HookPayload): string[] {
@@ -120,11 +129,11 @@ function editedPaths(kit: Kit, { project }: Plan, payload: HookPayload): string[
 }
 
 async function refuseMaster(kit: Kit, payload: HookPayload): Promise<string | undefined> {
-  const marker = markerPath(kit.home, hierarchyMarkers.master, kit.worker.session ?? '');
+  const marker = markerPath(kit.home, hierarchyRules.markers.master, kit.worker.session ?? '');
   const key = await unlessMissing(readFile(marker, 'utf8'));
   const plan = key ? await plans.read(kit, key) : undefined;
   const idleMinutes = plan ? (kit.now().getTime() - Date.parse(plan.updatedAt)) / 60_000 : 0;
-  if (!plan || !isOpen(plan) || idleMinutes > hierarchyRules.abandonedMinutes) {
+  if (!plan || !isOpen(plan) || idleMinutes > abandonedMinutes) {
     await freeMaster(kit);
     return undefined;
   }
@@ -142,7 +151,7 @@ async function refuseExecutor(kit: Kit, payload: HookPayload, transcript: string
   const strays = editedPaths(kit, plan, payload).filter((path) => !mayChange(plan, task, path));
   if (strays.length === 0) return undefined;
   const named = oneLine(strays.join(', '), 300);
-  await recordPlanEvent(kit, plan, 'edit_refused', `${task.id}: ${named}`, { task: task.id });
+  await recordPlanEvent(kit, plan, 'edit_refused', `${task.id}: ${named}`, task.id);
   return `Your subtask may change only ${oneLine(task.files.join(', '), 1000)}. If it cannot be done without ${named}, end with NEEDS_CONTEXT and name that file.`;
 }
 
@@ -152,8 +161,6 @@ export async function refuseEdit(kit: Kit, payload: HookPayload, transcript: str
   const isExecutor = String(payload.agent_type).endsWith(hierarchyRules.executor.agent);
   return isExecutor ? refuseExecutor(kit, payload, transcript) : undefined;
 }
-
-// What the hooks of Claude Code and Codex have in common.
 
 export const denyTool = (reason: string): HookResult => ({
   output: {
@@ -191,21 +198,12 @@ export const denyFollowUp: HookHandler = async () =>
 
 // Subagents run on the host's bill, so their cost is read from what the host wrote down.
 
-type Run = NonNullable<Plan['runs']>[string];
-
-export interface PlanCost {
-  /** One for each role and model. `dollars` is null unless every run had a price. */
-  measured: (Run & { runs: number })[];
-  /** Attempts and consults that are still running, or whose end no hook saw. */
-  unmeasuredRuns: number;
-}
-
 /** `usage` is all that the subagent has used, so one that ends twice counts once. */
 export async function recordRun(kit: Kit, payload: HookPayload, usage: Usage | undefined) {
   const place = await subtaskIn(String(payload.agent_transcript_path));
   if (!place || !usage || totalTokens(usage) === 0) return;
   const model = kit.worker.model ?? 'an unknown model';
-  const run: Run = {
+  const run: AgentRun = {
     role: String(payload.agent_type).endsWith(hierarchyRules.advisor.agent)
       ? 'advisor'
       : 'executor',
@@ -218,19 +216,4 @@ export async function recordRun(kit: Kit, payload: HookPayload, usage: Usage | u
     place.key,
     (plan) => plan && { ...plan, runs: { ...plan.runs, [String(payload.agent_id)]: run } },
   );
-}
-
-export function costOf({ tasks, runs = {} }: Plan): PlanCost {
-  const groups = new Map<string, PlanCost['measured'][number]>();
-  for (const run of Object.values(runs)) {
-    const key = `${run.role} ${run.model}`;
-    const sum = groups.get(key) ?? { runs: 0, tokens: 0, dollars: 0 };
-    const dollars = sum.dollars === null || run.dollars === null ? null : sum.dollars + run.dollars;
-    groups.set(key, { ...run, runs: sum.runs + 1, tokens: sum.tokens + run.tokens, dollars });
-  }
-  const started = tasks.reduce((sum, { attempt, consults }) => sum + attempt + consults, 0);
-  return {
-    measured: [...groups].sort(([a], [b]) => a.localeCompare(b)).map(([, group]) => group),
-    unmeasuredRuns: Math.max(0, started - Object.keys(runs).length),
-  };
 }

@@ -7,34 +7,46 @@ import type { PlanEventName } from '../system/events.js';
 import { digest, unlessMissing } from '../system/files.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
+import { migrations } from '../system/migrations/plans.js';
 import { projectRoot } from '../system/project.js';
+import { checkResultSchema } from '../workspace/checks.js';
 
 const texts = z.array(z.string());
-const tier = z.enum(['FAST', 'CAPABLE', 'APEX']);
-const task = z.object({
+export const tierSchema = z.enum(['FAST', 'CAPABLE', 'APEX']);
+/** Why a task is sent out again. */
+const round = z.enum(['blocked', 'context', 'fix', 'tests']);
+
+/** A task as the master wrote it. */
+const plannedTask = z.object({
   id: z.string(),
   title: z.string(),
   needs: texts,
   files: texts,
   mechanical: z.boolean(),
   details: z.string(),
-  state: z.enum(['waiting', 'running', 'done', 'escalated']),
-  tier,
-  attempt: z.number(),
-  rounds: z.object({ blocked: z.number(), context: z.number(), fix: z.number() }),
-  answers: z.number(),
-  consults: z.number(),
-  briefing: texts,
-  note: z.string(),
-  concerns: texts,
 });
 
-const checks = z.object({
-  /** `due` stays when the kit was ended while they ran. */
-  result: z.enum(['due', 'passed', 'failed']),
-  /** The command that failed and how, and the ends of its output. */
-  failure: z.string().optional(),
-  output: z.string().optional(),
+const task = plannedTask.extend({
+  status: z.discriminatedUnion('kind', [
+    z.object({ kind: z.enum(['waiting', 'running']) }),
+    z.object({ kind: z.literal('done'), summary: z.string() }),
+    /** It used up its rounds, and waits for the user, who may close it with no more work. */
+    z.object({ kind: z.literal('escalated'), round, detail: z.string() }),
+    z.object({ kind: z.literal('closed'), answer: z.string() }),
+  ]),
+  tier: tierSchema,
+  /** How many executors it has been given to. */
+  attempt: z.number(),
+  /** Rounds used since the user last answered. */
+  rounds: z.record(round, z.number()),
+  /** Answers that an agent passed on. */
+  answers: z.number(),
+  consults: z.number(),
+  /** Each reason why it was sent out again, since a later one does not cancel an earlier. */
+  briefing: texts,
+  concerns: texts,
+  /** The weakened tests that it answers for, with the master's reason where it accepted one. */
+  flags: z.array(z.object({ id: z.string(), text: z.string(), accepted: z.string().optional() })),
 });
 
 const agentRun = z.object({
@@ -50,10 +62,10 @@ const schema = z.object({
   project: z.string(),
   startedAt: z.string(),
   updatedAt: z.string(),
-  tiers: z.record(tier, z.string()),
+  tiers: z.record(tierSchema, z.string()),
   tasks: z.array(task),
-  /** The work tree at the start: its commit, and a stamp of each file that differed from it. */
-  base: z.object({ commit: z.string(), stamps: z.record(z.string(), z.string()) }).nullable(),
+  /** The snapshot of the work tree at the start. Missing where git can take none. */
+  base: z.string().optional(),
   /** As of the latest report. Null where git cannot tell. */
   filesChanged: texts.nullable(),
   /** Where in the project the master stood, since it may give paths from there. */
@@ -62,20 +74,25 @@ const schema = z.object({
   seen: z.string().optional(),
   /** How many executors may run together. */
   atOnce: z.number().optional(),
-  /** As of the last time that no executor ran. Missing where no check is configured. */
-  checks: checks.optional(),
+  /** As of the last time that no executor ran. `due` stays if the kit was ended while they ran. */
+  checks: checkResultSchema.or(z.object({ result: z.literal('due') })).optional(),
   /** By the host's id of each subagent that has ended. */
   runs: z.record(z.string(), agentRun).optional(),
 });
 
 export type Plan = z.infer<typeof schema>;
+export type PlannedTask = z.infer<typeof plannedTask>;
+export type Task = z.infer<typeof task>;
+export type Tier = z.infer<typeof tierSchema>;
+export type AgentRun = z.infer<typeof agentRun>;
+export type Round = z.infer<typeof round>;
 
-export const plans = defineDocuments({
-  name: 'plans',
-  version: 2,
-  schema,
-  migrations: { 1: (plan) => plan },
-});
+export const plans = defineDocuments({ name: 'plans', version: 3, schema, migrations });
+
+export const isRunning = ({ status }: Task): boolean => status.kind === 'running';
+
+/** As users see it: a task that they closed is done. */
+export const stateOf = ({ status: { kind } }: Task) => (kind === 'closed' ? 'done' : kind);
 
 /** Two projects may each have a plan of the same id. */
 export const planKey = (project: string, id: string): string =>
@@ -128,12 +145,6 @@ export const recordPlanEvent = (
   plan: Pick<Plan, 'id'>,
   event: PlanEventName,
   text: string,
-  data?: Record<string, unknown>,
-) => record(kit, { mode: 'hierarchy', event, run: plan.id, text, data });
-
-export async function recordDispatch(kit: Kit, plan: Plan, started: string[]): Promise<void> {
-  const sent = plan.tasks
-    .filter(({ id }) => started.includes(id))
-    .map(({ id, tier }) => `${id} to ${plan.tiers[tier]} (${tier})`);
-  if (sent.length > 0) await recordPlanEvent(kit, plan, 'dispatched', sent.join(', '));
-}
+  task?: string,
+) =>
+  record(kit, { mode: 'hierarchy', event, run: plan.id, text, data: task ? { task } : undefined });

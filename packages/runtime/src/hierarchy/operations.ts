@@ -16,6 +16,7 @@ const plan = name.describe("the plan's id, unique in this project");
 const task = name.describe("the task's id");
 const message = z.string().trim().min(1).max(limits.message);
 
+// Starting, reporting and answering can each run the user's checks, so none of them is read-only.
 export const operations = [
   defineOperation({
     command: 'plan start',
@@ -26,7 +27,7 @@ export const operations = [
         .min(1)
         .max(4096)
         .optional()
-        .describe('JSON or YAML: {tasks: [{id, title, needs?, files?, mechanical?}]}'),
+        .describe('JSON or YAML: {tasks: [{id, title, needs?, files?, mechanical?, details?}]}'),
       text: z.string().max(limits.plan).optional().describe('the plan itself, in place of a file'),
       plan,
       models: z
@@ -44,7 +45,7 @@ export const operations = [
         ),
     }),
     positionals: ['file'],
-    tool: { name: 'plan_start', readOnly: true },
+    tool: { name: 'plan_start', readOnly: false },
     run: ({ models, ...request }, kit) =>
       startPlan(kit, { ...request, models: models?.match(/[^\s,"'[\]]+(?:\[\w+\])?/g) ?? [] }),
     render: renderStart,
@@ -55,7 +56,7 @@ export const operations = [
     input: z.object({
       task,
       status: message.describe(
-        `${Object.keys(statuses).join(', ')}, with its reason; or the executor's whole last message`,
+        `${Object.keys(statuses).join(', ')}, then a colon and the reason; or a message with that as its first or last line`,
       ),
       plan,
       attempt: z
@@ -64,11 +65,16 @@ export const operations = [
         .optional()
         .describe('the attempt that the dispatch named, so that a repeated report counts once'),
       fix: z.boolean().optional().describe('the concern affects correctness, so have it fixed'),
+      accept: z
+        .array(z.string().trim().min(1).max(limits.note))
+        .max(limits.files)
+        .optional()
+        .describe("a weakened test that the task calls for: the flag's id or file, and why"),
     }),
     positionals: ['task', 'status'],
     tool: {
       name: 'plan_report',
-      readOnly: true,
+      readOnly: false,
       note: "A wave's last report runs the user's checks. If your host moves the call to the background, wait for its result.",
     },
     run: (request, kit) => reportTask(kit, request),
@@ -84,7 +90,7 @@ export const operations = [
       done: z.boolean().optional().describe('close the task instead, and free what waits for it'),
     }),
     positionals: ['task', 'answer'],
-    tool: { name: 'plan_answer', readOnly: true },
+    tool: { name: 'plan_answer', readOnly: false },
     run: (request, kit) => answerTask(kit, request),
     render: renderProgress,
   }),

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
@@ -7,20 +7,22 @@ import { writePrivateFile } from '../system/files.js';
 import { createKit } from '../system/kit.js';
 import { freeMaster, recordRun, refuseEdit } from './hooks.js';
 import { planKey, plans, requirePlan } from './ledger.js';
+import { operations } from './operations.js';
 import { answerTask, reportTask, startPlan } from './plan.js';
 import { renderProgress, renderStatus, viewOf } from './view.js';
 
 const task = (id, files, more = {}) => ({ id, title: id, files, ...more });
 
-async function setUp(tasks, { config = {}, folder = '', family = 'claude' } = {}) {
-  const scratch = useScratch({ 'README.md': 'hello', 'app/keep': '' });
+async function setUp(tasks, { config = {}, folder = '', family = 'claude', files } = {}) {
+  const scratch = useScratch({ 'README.md': 'hello', 'app/keep': '', ...files });
   await writePrivateFile(join(scratch.advisorHome, 'config.yaml'), JSON.stringify(config));
   const base = createKit({ env: scratch.env, cwd: join(scratch.project, folder) });
   const kit = { ...base, worker: { host: 'claude-code', family, session: 's', model: 'small' } };
   const start = (them, more = {}) =>
     startPlan(kit, { plan: 'p', text: JSON.stringify(them), ...more });
   const first = await start(tasks);
-  const report = (id, status = 'DONE') => reportTask(kit, { plan: 'p', task: id, status });
+  const report = (id, status = 'DONE', more = {}) =>
+    reportTask(kit, { plan: 'p', task: id, status, ...more });
   const transcript = join(scratch.advisorHome, 'agent.jsonl');
   await writePrivateFile(transcript, `"Subtask: ${first.dispatch[0].subtask}"`);
   const edit = (file_path, who = {}, by = kit) =>
@@ -161,4 +163,84 @@ test('starting a plan deletes those that nothing has touched for 90 days', async
     return existsSync(path);
   };
   expect([await remainsAfter(89), await remainsAfter(91)]).toEqual([true, false]);
+});
+
+const sound = "test('adds', () => { expect(sum(1, 2)).toBe(3); });";
+const skipped = sound.replace('test(', 'test.skip(');
+
+test('a task that skips a test goes back twice, and then to the user', async () => {
+  const tasks = [task('a', ['a.test.js']), task('b', ['b']), task('c', ['c'], { needs: ['a'] })];
+  const { scratch, kit, report } = await setUp(tasks, { files: { 'a.test.js': sound } });
+  scratch.write({ 'a.test.js': skipped });
+  // The executor beside it is not blamed.
+  expect((await report('b')).tasks[1]).toMatchObject({ state: 'done', concerns: [] });
+  expect((await report('a')).dispatch).toMatchObject([
+    { task: 'a', attempt: 2, briefing: [expect.stringContaining('a.test.js has 1 new skip')] },
+  ]);
+  await report('a');
+  expect(await report('a')).toMatchObject({ state: 'needs_user', escalated: ['a'] });
+
+  await answerTask(kit, { plan: 'p', task: 'a', answer: 'Leave it skipped', done: true });
+  const last = await report('c');
+  expect(last.state).toBe('done');
+  expect(last.tasks.map((it) => it.concerns)).toEqual([['a.test.js has 1 new skip'], [], []]);
+});
+
+test('a restored test leaves no concern, and an accepted one shows the reason', async () => {
+  const files = { 'a.test.js': sound, 'check.sh': 'true' };
+  const tasks = [task('a', []), task('b', [], { needs: ['a'] }), task('c', [], { needs: ['b'] })];
+  const { scratch, report } = await setUp(tasks, { files, config: { checks: ['sh check.sh'] } });
+  scratch.write({ 'a.test.js': skipped });
+  expect(sent(await report('a'))).toEqual(['a']);
+  scratch.write({ 'a.test.js': sound });
+  expect(sent(await report('a'))).toEqual(['b']);
+
+  scratch.write({ 'a.test.js': skipped });
+  expect(sent(await report('b', 'DONE', { accept: ['other.test.js: obsolete'] }))).toEqual(['b']);
+  expect(sent(await report('b', 'DONE', { accept: ['a.test.js: sum is gone'] }))).toEqual(['c']);
+  expect((await report('c')).tasks.map((it) => it.concerns)).toEqual([
+    [],
+    ['a.test.js has 1 new skip, which the master accepted: a.test.js: sum is gone'],
+    [],
+  ]);
+});
+
+test('exactly the tools that can run the checks are not marked read-only', async () => {
+  const config = { checks: ['echo >> "$HOME/runs"; false'] };
+  const tasks = [task('a', ['a']), task('b', ['b'], { needs: ['a'] })];
+  const { scratch, kit, report } = await setUp(tasks, { config });
+  const expectTrueMark = async (name, input) => {
+    const runs = join(scratch.home, 'runs');
+    rmSync(runs, { force: true });
+    const { tool, run } = operations.find((it) => it.tool.name === name);
+    await run({ plan: 'p', ...input }, kit);
+    expect(tool.readOnly, name).toBe(!existsSync(runs));
+  };
+  await expectTrueMark('plan_report', { task: 'a', status: 'DONE' });
+  await report('b', 'BLOCKED');
+  await report('b', 'BLOCKED');
+  await expectTrueMark('plan_answer', { task: 'b', answer: 'Not needed', done: true });
+  await expectTrueMark('plan_start', { text: JSON.stringify(tasks) });
+  await expectTrueMark('plan_status', {});
+  expect(operations).toHaveLength(4);
+});
+
+test.each(['0.1.0', '0.2.0'])('a plan that %s stored opens whole', async (release) => {
+  const { kit } = await setUp([task('a', ['a'])]);
+  const fixture = `../../../../tooling/promises/fixtures/${release}/state/plans/b403e6dfa98d.0e47636187c099ac.json`;
+  const stored = JSON.parse(readFileSync(new URL(fixture, import.meta.url), 'utf8'));
+  const [closed] = stored.data.tasks;
+  stored.data.tasks.push(
+    { ...closed, id: 'b', state: 'escalated', note: 'Still lacks context: which port?' },
+    { ...closed, id: 'c', note: 'Wrote it.' },
+    { ...closed, id: 'd', state: 'running', note: '' },
+  );
+  await writePrivateFile(plans.path(kit, 'old'), JSON.stringify(stored));
+  const plan = await plans.read(kit, 'old');
+  expect(plan.base).toBe(stored.data.base.commit);
+  const view = viewOf(plan);
+  expect(view.checks).toEqual(stored.data.checks);
+  expect(view.tasks).toMatchObject(
+    stored.data.tasks.map(({ id, state, note, attempt }) => ({ id, state, note, attempt })),
+  );
 });

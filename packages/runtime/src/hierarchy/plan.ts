@@ -1,3 +1,4 @@
+// Starts a plan, and moves it on as executors report and the user answers.
 import { isAbsolute, relative } from 'node:path';
 import { badInput, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import { vendorOfFamily, vendorOfModel } from '@advisor-kit/core/pairing';
@@ -5,58 +6,106 @@ import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import { pruneState } from '../system/documents.js';
 import { readUserFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
-import { projectRoot } from '../system/project.js';
+import { projectRoot, realPath } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 import { loadSettings } from '../system/settings.js';
 import { runChecks } from '../workspace/checks.js';
 import { resolveFileArgument } from '../workspace/files.js';
-import { changedSince, strayChanges, takeBase } from './changed-files.js';
+import { progressSince, snapshotIfAble } from '../workspace/follow.js';
+import { notCompared, weakenedSince } from '../workspace/gate.js';
+import type { TestFlag } from '../workspace/weakened-tests.js';
 import { markMaster } from './hooks.js';
 import {
+  isRunning,
   type Plan,
+  type PlannedTask,
   planKey,
   plans,
-  recordDispatch,
   recordPlanEvent,
   requirePlan,
+  stateOf,
+  type Task,
 } from './ledger.js';
-import { advance, afterAnswer, afterOutcome, mergeTasks, readStatus } from './progress.js';
-import { readPlan } from './read-plan.js';
-import { chooseTiers } from './tiers.js';
+import { advance, afterAnswer, afterReport, mergeTasks, readStatus } from './progress.js';
 import { type PlanView, viewOf } from './view.js';
-import type { PlannedTask, Task } from './waves.js';
+import { chooseTiers, mayChange } from './waves.js';
 
-// Executors share one tree, so the user's checks mean something only while none is at work.
+const { limits } = hierarchyRules;
 
-export const dueChecks = async (kit: Kit): Promise<Plan['checks']> =>
-  (await loadSettings(kit)).checks.length > 0 ? { result: 'due' } : undefined;
+// A plan also works where git can take no snapshot. It then cannot say which files changed.
+const currentTree = async (kit: Kit) => (await snapshotIfAble(kit, await loadSettings(kit)))?.tree;
+const snapshotOf = (kit: Kit, tree: string) => ({ root: projectRoot(realPath(kit.cwd)), tree });
 
-async function outcomeOf(kit: Kit, { id }: Plan): Promise<Plan['checks']> {
+/** Committed or not. Null where git cannot tell. */
+async function changedSince(kit: Kit, tree: string | undefined) {
+  if (!tree) return { files: null };
   const settings = await loadSettings(kit);
-  const lead = { id, checks: settings.checks };
-  if (lead.checks.length === 0) return undefined;
-  const outcome = await runChecks(kit, settings, {
-    commands: lead.checks,
-    journal: { mode: 'hierarchy', run: id },
-  });
-  if (outcome.result === 'passed') return { result: 'passed' };
-  return {
-    result: 'failed',
-    failure: `\`${oneLine(outcome.command, 200)}\` ${outcome.summary}`,
-    output: keepEnds(outcome.output, hierarchyRules.limits.note),
-  };
+  const { now, from, change } = await progressSince(kit, settings, snapshotOf(kit, tree));
+  const paths = change.files.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : path));
+  const isKnown = from && change.files.length <= limits.changedFiles;
+  return { files: isKnown ? paths.sort() : null, tree: now?.tree };
 }
 
-/** Runs outside the plan's lock, since checks can take minutes. */
-export async function checkPlan(kit: Kit, plan: Plan): Promise<Plan> {
-  const checks = await outcomeOf(kit, plan);
+/**
+ * What changed since the last report in the files of no running task, as a concern of the one that
+ * reports. Git cannot say who made a change, so the concern names whoever else was at work.
+ */
+async function strayChanges(kit: Kit, plan: Plan, task: Task): Promise<string | undefined> {
+  if (!plan.seen || !isRunning(task)) return undefined;
+  const { files } = await changedSince(kit, plan.seen);
+  if (!files) return 'Git could not tell whether it kept to its files.';
+  const running = plan.tasks.filter(isRunning);
+  const strays = files.filter((path) => !running.some((it) => mayChange(plan, it, path)));
+  if (strays.length === 0) return undefined;
+  const others = running.filter((it) => it !== task).map(({ id }) => id);
+  const beside = others.length > 0 ? ` beside ${oneLine(others.join(', '), 100)}` : '';
+  return `Changed outside its files while it ran${beside}: ${oneLine(strays.join(', '), 1000)}`;
+}
+
+/**
+ * The tests weakened since the plan began that this task answers for: all but those that another
+ * task was charged with, or that lie in the files of another executor, which has yet to report.
+ */
+async function weakenedBy(kit: Kit, plan: Plan, task: Task): Promise<TestFlag[]> {
+  if (!plan.base) return [];
+  const others = plan.tasks.filter((it) => it !== task);
+  const charged = new Set(others.flatMap(({ flags }) => flags.map(({ id }) => id)));
+  // A task that names the file has a better claim to it than one that may change any.
+  const claim = (it: Task, path: string) =>
+    it.files.length === 0 ? 1 : mayChange(plan, it, path) ? 2 : 0;
+  const flags = await weakenedSince(kit, await loadSettings(kit), snapshotOf(kit, plan.base));
+  return flags.filter(
+    ({ id, path }) =>
+      !charged.has(id) &&
+      !others.some((it) => isRunning(it) && claim(it, path) > claim(task, path)),
+  );
+}
+
+/**
+ * Executors share one tree, so the user's checks mean something only while none is at work. They
+ * run outside the plan's lock, since they can take minutes.
+ */
+async function checkPlan(kit: Kit, plan: Plan): Promise<Plan> {
+  const settings = await loadSettings(kit);
+  const commands = settings.checks;
+  const journal = { mode: 'hierarchy', run: plan.id } as const;
+  const checks =
+    commands.length > 0 ? await runChecks(kit, settings, { commands, journal }) : undefined;
   // What the checks wrote is no executor's doing.
-  const seen = (await takeBase(kit))?.commit;
+  const seen = await currentTree(kit);
   const key = planKey(plan.project, plan.id);
   return plans.update(kit, key, (stored = plan) => ({ ...stored, checks, seen }));
 }
 
-export interface StartRequest {
+async function announceDispatch(kit: Kit, plan: Plan, started: string[]): Promise<void> {
+  const sent = plan.tasks
+    .filter(({ id }) => started.includes(id))
+    .map(({ id, tier }) => `${id} to ${plan.tiers[tier]} (${tier})`);
+  if (sent.length > 0) await recordPlanEvent(kit, plan, 'dispatched', sent.join(', '));
+  await markMaster(kit, plan);
+}
+
+interface StartRequest {
   plan: string;
   file?: string;
   /** The plan itself, for a worker that cannot write a file. */
@@ -66,86 +115,68 @@ export interface StartRequest {
   atOnce?: number;
 }
 
-async function readSource(kit: Kit, { file, text }: StartRequest): Promise<unknown> {
-  const { parsePlan } = await import('./read-plan.js');
-  if (text !== undefined && file === undefined) return parsePlan(text, 'The plan');
-  if (file === undefined || text !== undefined) {
-    throw badInput(
-      'bad_input',
-      'Give the plan once: as FILE or as --text.',
-      'See `advisor plan start --help`.',
-    );
+async function readSource(kit: Kit, { file, text }: StartRequest): Promise<PlannedTask[]> {
+  if ((file === undefined) === (text === undefined)) {
+    const remedy = 'See `advisor plan start --help`.';
+    throw badInput('bad_input', 'Give the plan once: as FILE or as --text.', remedy);
   }
-  const path = await resolveFileArgument(kit, file);
-  return parsePlan((await readUserFile(path, hierarchyRules.limits.plan)) ?? '', file);
+  const source = file
+    ? await readUserFile(await resolveFileArgument(kit, file), limits.plan)
+    : text;
+  const { readPlan } = await import('./read-plan.js');
+  // A file must be known for the same one, however each task spells it.
+  const fromProject = (path: string) =>
+    isAbsolute(path)
+      ? `${relative(projectRoot(kit.cwd), path) || '.'}${path.endsWith('/') ? '/' : ''}`
+      : path;
+  const tasks = readPlan(source ?? '', file ?? 'The plan');
+  return tasks.map((task) => ({ ...task, files: task.files.map(fromProject) }));
 }
-
-/** So that a file is known for the same one, however each task spells it. */
-const withPathsFrom = (project: string) => (task: PlannedTask) => ({
-  ...task,
-  files: task.files.map((file) =>
-    isAbsolute(file) ? `${relative(project, file) || '.'}${file.endsWith('/') ? '/' : ''}` : file,
-  ),
-});
 
 /** Starts a plan, or picks it up again: whatever has been reported stays. */
 export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanView> {
+  const { plan: id, models = [] } = request;
   const project = projectRoot(kit.cwd);
-  const read = readPlan(await readSource(kit, request));
-  const planned = read.tasks.map(withPathsFrom(project));
-  const vendor =
-    vendorOfModel(kit.worker.model) ??
-    vendorOfFamily(kit.worker.family) ??
-    hierarchyRules.usualVendor;
-  const chosen = chooseTiers(request.models ?? [], vendor);
-  const notices = [...read.notices, ...chosen.notices];
+  const planned = await readSource(kit, request);
+  const vendor = vendorOfModel(kit.worker.model) ?? vendorOfFamily(kit.worker.family) ?? 'claude';
+  const { tiers, notices } = chooseTiers(models, vendor);
   let started: string[] = [];
   let isNew = false;
 
   await pruneState(kit);
-  let plan = await plans.update(
-    kit,
-    planKey(project, request.plan),
-    async (stored): Promise<Plan> => {
-      const atOnce = request.atOnce ?? (stored ?? hierarchyRules.models[vendor]).atOnce;
-      const next = advance(mergeTasks(stored?.tasks ?? [], planned), atOnce);
-      const now = kit.now().toISOString();
-      started = next.started;
-      isNew = !stored;
-      const tiers = stored && !request.models?.length ? stored.tiers : chosen.tiers;
-      const changes = { updatedAt: now, tiers, atOnce, tasks: next.tasks };
-      if (stored?.tasks.some(({ state }) => state === 'running')) return { ...stored, ...changes };
-      const base = await takeBase(kit);
-      if (stored) return { ...stored, ...changes, seen: base?.commit };
-      return {
-        id: request.plan,
-        project,
-        startedAt: now,
-        base,
-        seen: base?.commit,
-        folder: relative(project, kit.cwd),
-        filesChanged: base && [],
-        ...changes,
-      };
-    },
-  );
+  let plan = await plans.update(kit, planKey(project, id), async (stored): Promise<Plan> => {
+    const atOnce = request.atOnce ?? (stored ?? hierarchyRules.models[vendor]).atOnce ?? undefined;
+    const next = advance(mergeTasks(stored?.tasks ?? [], planned), atOnce);
+    started = next.started;
+    isNew = !stored;
+    const updatedAt = kit.now().toISOString();
+    const seen = stored?.tasks.some(isRunning) ? stored.seen : await currentTree(kit);
+    const changes = { updatedAt, atOnce, tasks: next.tasks, seen };
+    if (stored) return { ...stored, ...changes, tiers: models.length > 0 ? tiers : stored.tiers };
+    const folder = relative(project, kit.cwd);
+    const filesChanged = seen ? [] : null;
+    return {
+      id,
+      project,
+      folder,
+      startedAt: updatedAt,
+      base: seen,
+      tiers,
+      filesChanged,
+      ...changes,
+    };
+  });
 
   const kept = plan.tasks.length - planned.length;
-  if (!isNew) notices.push('This plan had already started, and its progress is kept.');
-  if (kept > 0) notices.push(`It also keeps ${plural(kept, 'task')} that you did not list.`);
   if (isNew) {
-    const tiers = Object.entries(plan.tiers).map((pair) => pair.join('='));
-    await recordPlanEvent(
-      kit,
-      plan,
-      'started',
-      `${plural(planned.length, 'task')}; ${tiers.join(', ')}`,
-    );
-  }
-  const isIdle = plan.tasks.every(({ state }) => state !== 'running');
+    const pairs = Object.entries(tiers).map((pair) => pair.join('='));
+    const text = `${plural(planned.length, 'task')}; ${pairs.join(', ')}`;
+    await recordPlanEvent(kit, plan, 'started', text);
+  } else notices.push('This plan had already started, and its progress is kept.');
+  if (kept > 0) notices.push(`It also keeps ${plural(kept, 'task')} that you did not list.`);
+  const isIdle = !plan.tasks.some(isRunning);
   if (isIdle && plan.checks && plan.checks.result !== 'passed') plan = await checkPlan(kit, plan);
-  await recordDispatch(kit, plan, started);
-  await markMaster(kit, plan);
+  await announceDispatch(kit, plan, started);
   return viewOf(plan, { notices, started: isNew ? started : undefined });
 }
 
@@ -154,7 +185,7 @@ interface TaskRequest {
   task: string;
 }
 
-const shorten = (text: string) => keepEnds(text, hierarchyRules.limits.note);
+const shorten = (text: string) => keepEnds(text, limits.note);
 
 function requireTask(plan: Plan, id: string): Task {
   const task = plan.tasks.find((it) => it.id === id);
@@ -171,9 +202,10 @@ async function changeTask(
   kit: Kit,
   request: TaskRequest,
   text: string,
-  change: (task: Task) => Task,
+  change: (task: Task, plan: Plan) => Task | Promise<Task>,
 ): Promise<PlanView> {
   const found = await requirePlan(kit, request.plan);
+  const hasChecks = (await loadSettings(kit)).checks.length > 0;
   let changed: Task | undefined;
   let started: string[] = [];
   let stray: string | undefined;
@@ -181,25 +213,25 @@ async function changeTask(
 
   let plan = await plans.update(kit, planKey(found.project, found.id), async (stored = found) => {
     const task = requireTask(stored, request.task);
-    let after = change(task);
+    let after = await change(task, stored);
     if (after === task) return stored;
     stray = await strayChanges(kit, stored, task);
     if (stray) after = { ...after, concerns: [...after.concerns, stray] };
     const tasks = stored.tasks.map((it) => (it === task ? after : it));
     const next = advance(tasks, stored.atOnce);
-    const hasAny = (state: Task['state']) => tasks.some((it) => it.state === state);
-    endsWave = after.state !== 'waiting' && !hasAny('running') && hasAny('done');
+    const othersRun = tasks.some(isRunning);
+    const hasWork = tasks.some((it) => stateOf(it) === 'done');
+    endsWave = stateOf(after) !== 'waiting' && !othersRun && hasWork;
     changed = after;
     started = next.started;
     const { files, tree } = await changedSince(kit, stored.base);
-    // An answer says nothing of what the executors that are still out have changed.
-    const keepsSeen = task.state !== 'running' && hasAny('running');
     return {
       ...stored,
       tasks: next.tasks,
       filesChanged: files,
-      seen: keepsSeen ? stored.seen : tree,
-      checks: endsWave ? await dueChecks(kit) : stored.checks,
+      // An answer says nothing of what the executors that are still out have changed.
+      seen: othersRun && !isRunning(task) ? stored.seen : tree,
+      checks: !endsWave ? stored.checks : hasChecks ? { result: 'due' } : undefined,
       updatedAt: kit.now().toISOString(),
     };
   });
@@ -207,14 +239,13 @@ async function changeTask(
   if (!changed) {
     return viewOf(plan, { started, notices: ['That was already reported, so nothing changed.'] });
   }
-  const event = changed.state === 'waiting' ? 'retried' : changed.state;
-  await recordPlanEvent(kit, plan, event, `${changed.id}: ${text}`, { task: changed.id });
-  const notices = stray ? [`${changed.id}: ${stray}`] : [];
-  for (const notice of notices)
-    await recordPlanEvent(kit, plan, 'strayed', notice, { task: changed.id });
+  const { id } = changed;
+  const state = stateOf(changed);
+  await recordPlanEvent(kit, plan, state === 'waiting' ? 'retried' : state, `${id}: ${text}`, id);
+  const notices = stray ? [`${id}: ${stray}`] : [];
+  for (const notice of notices) await recordPlanEvent(kit, plan, 'strayed', notice, id);
   if (endsWave && plan.checks) plan = await checkPlan(kit, plan);
-  await recordDispatch(kit, plan, started);
-  await markMaster(kit, plan);
+  await announceDispatch(kit, plan, started);
   return viewOf(plan, { started, notices });
 }
 
@@ -226,13 +257,16 @@ const remedies = {
 
 export async function reportTask(
   kit: Kit,
-  request: TaskRequest & { status: string; fix?: boolean; attempt?: number },
+  request: TaskRequest & { status: string; fix?: boolean; attempt?: number; accept?: string[] },
 ): Promise<PlanView> {
+  const { fix, accept = [] } = request;
   const { status, detail, summary } = readStatus(await redact(kit, request.status));
-  const outcome = { status, detail: shorten(detail), summary: shorten(summary), fix: request.fix };
-  const text = [status, outcome.detail || outcome.summary].filter(Boolean).join(': ');
+  const report = { status, detail: shorten(detail), summary: shorten(summary) };
+  const reasons = await Promise.all(accept.map((it) => redact(kit, it)));
+  const accepts = reasons.map((reason) => ({ flag: reason, reason }));
+  const text = [status, report.detail || report.summary].filter(Boolean).join(': ');
 
-  return changeTask(kit, request, text, (task) => {
+  return changeTask(kit, request, text, async (task, plan) => {
     const { attempt = task.attempt } = request;
     if (attempt > task.attempt) {
       throw badInput(
@@ -242,15 +276,23 @@ export async function reportTask(
       );
     }
     if (attempt < task.attempt) return task;
-    if (task.state === 'running') return afterOutcome(task, outcome);
-    const again = afterOutcome(task, outcome);
-    const addsConcern = again.concerns.some((concern) => !task.concerns.includes(concern));
-    if (task.state !== 'waiting' && again.state === task.state && !addsConcern) return task;
-    if (task.state === 'waiting' && request.attempt !== undefined) return task;
+    const state = stateOf(task);
+    if (state === 'running') {
+      const weakened = await weakenedBy(kit, plan, task);
+      if (!weakened.includes(notCompared)) {
+        return afterReport(task, report, { fix, weakened, accepts });
+      }
+      // No executor can cure that, so it is the user's to weigh.
+      const concerns = [...new Set([...task.concerns, notCompared.text])];
+      return afterReport({ ...task, concerns }, report, { fix });
+    }
+    const again = afterReport(task, report, { fix });
+    const saysTheSame = stateOf(again) === state && again.concerns.length === task.concerns.length;
+    if (state === 'waiting' ? request.attempt !== undefined : saysTheSame) return task;
     throw badInput(
       'not_running',
-      `Task "${task.id}" is ${task.state}, so it has no executor to report on.`,
-      remedies[task.state],
+      `Task "${task.id}" is ${state}, so it has no executor to report on.`,
+      remedies[state],
     );
   });
 }
@@ -264,9 +306,8 @@ export async function answerTask(
   const view = await changeTask(kit, request, `answered: ${text}`, (task) =>
     afterAnswer(task, answer),
   );
-  if (answer.byAgent || view.dispatch.length === 0) return view;
-  return {
-    ...view,
-    notices: [...view.notices, `Now tell your agent to go on with plan "${view.plan}".`],
-  };
+  if (!answer.byAgent && view.dispatch.length > 0) {
+    view.notices.push(`Now tell your agent to go on with plan "${view.plan}".`);
+  }
+  return view;
 }

@@ -1,18 +1,27 @@
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
+import { blockedTasks } from '@advisor-kit/core/task-graph';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { stateOf } from './ledger.js';
 import {
   advance,
   afterAnswer,
-  afterOutcome,
+  afterReport,
+  maxAgentAnswers,
   mergeTasks,
-  parkedBehind,
+  nodeOf,
   readStatus,
 } from './progress.js';
 import { readPlan } from './read-plan.js';
 import { orderWaves } from './waves.js';
 
-const planOf = (...tasks) => readPlan(tasks.map((task) => ({ title: 'Work', ...task }))).tasks;
+const withLists = ({ needs = [], files = [], ...task }) => ({
+  title: 'Work',
+  ...task,
+  needs: [needs].flat(),
+  files: [files].flat(),
+});
+const planOf = (...tasks) => readPlan(JSON.stringify(tasks.map(withLists)), 'The plan');
 const wavesOf = (...tasks) => orderWaves(planOf(...tasks)).map((wave) => wave.map(({ id }) => id));
 
 const anyPlan = fc
@@ -83,9 +92,9 @@ describe('waves', () => {
         { id: 'a', needs: 'b' },
         { id: 'b', needs: 'a' },
       ],
-      'cycle: a needs b needs a.',
+      'cycle: "a" needs "b" needs "a".',
     ],
-    [[{ id: 'a', needs: 'a' }], 'a needs a'],
+    [[{ id: 'a', needs: 'a' }], '"a" needs "a"'],
     [[{ id: 'a', needs: 'ghost' }], 'Task "a" needs "ghost"'],
     [[{ id: 'a' }, { id: 'a' }], 'Two tasks have the id "a"'],
   ])('name the fault in %j', (tasks, message) => {
@@ -101,7 +110,8 @@ describe('waves', () => {
 
 function play(plan) {
   let { tasks } = advance(mergeTasks([], plan));
-  const get = (id) => tasks.find((task) => task.id === id);
+  const all = () => tasks.map((task) => ({ ...task, state: stateOf(task) }));
+  const get = (id) => all().find((task) => task.id === id);
   const change = (id, how) => {
     const next = advance(tasks.map((task) => (task.id === id ? how(task) : task)));
     tasks = next.tasks;
@@ -109,10 +119,10 @@ function play(plan) {
   };
   return {
     get,
-    all: () => tasks,
-    inState: (state) => tasks.filter((task) => task.state === state),
+    all,
+    inState: (state) => all().filter((task) => task.state === state),
     report: (id, text, fix = false) =>
-      change(id, (it) => afterOutcome(it, { ...readStatus(text), fix })),
+      change(id, (it) => afterReport(it, readStatus(text), { fix })),
     answer: (id, more = {}) =>
       change(id, (it) => afterAnswer(it, { text: 'Go', byAgent: true, ...more })),
   };
@@ -139,13 +149,11 @@ describe('a run', () => {
           expect(
             running.flatMap(({ needs }) => needs).every((id) => run.get(id)?.state === 'done'),
           ).toBe(true);
-          expect(++reports).toBeLessThanOrEqual(
-            plan.length * rounds * (1 + hierarchyRules.answers),
-          );
+          expect(++reports).toBeLessThanOrEqual(plan.length * rounds * (1 + maxAgentAnswers));
 
           const { pick, status, fix, answer } = moves.next().value;
           run.report(running[pick % running.length]?.id, status, fix);
-          const open = run.inState('escalated').find((it) => it.answers < hierarchyRules.answers);
+          const open = run.inState('escalated').find((it) => it.answers < maxAgentAnswers);
           if (answer && open) run.answer(open.id);
         }
         const isStuck = (id) =>
@@ -171,7 +179,7 @@ describe('a run', () => {
       briefing: [expect.stringContaining('no key')],
     });
     expect(run.report('a', 'BLOCKED: still none')).toEqual(['same-file']);
-    expect(Object.fromEntries(parkedBehind(run.all()))).toEqual({ b: 'a', c: 'a' });
+    expect(Object.fromEntries(blockedTasks(run.all().map(nodeOf)))).toEqual({ b: 'a', c: 'a' });
 
     expect(run.answer('a')).toEqual([]);
     expect(run.report('same-file', 'DONE')).toEqual(['a']);

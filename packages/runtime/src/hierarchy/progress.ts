@@ -1,153 +1,132 @@
+// What becomes of a plan's tasks as executors report and the user answers. No I/O.
 import { badInput, oneLine, plainText, plural, stoppedByRule } from '@advisor-kit/core';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
-import type { Round, Status } from '@advisor-kit/core/schemas/hierarchy';
-import { classify } from './tiers.js';
 import {
-  createClaims,
+  allows,
   inDependencyOrder,
   indexById,
-  orderWaves,
+  readyTasks,
+  type TaskNode,
+} from '@advisor-kit/core/task-graph';
+import { type Acceptance, judgeWork } from '../workspace/gate.js';
+import { describeFlags, type TestFlag } from '../workspace/weakened-tests.js';
+import {
+  isRunning,
   type PlannedTask,
+  type Round,
+  stateOf,
   type Task,
-} from './waves.js';
+  tierSchema,
+} from './ledger.js';
+import { createClaims, orderWaves, tierOf } from './waves.js';
 
-export interface StatusReport {
-  status: Status;
+const { rounds, statuses } = hierarchyRules;
+const noRounds: Task['rounds'] = { blocked: 0, context: 0, fix: 0, tests: 0 };
+/** Answers that an agent may pass on for one escalated task. The user's own are not counted. */
+export const maxAgentAnswers = 2;
+
+const graphStatus = {
+  waiting: 'open',
+  running: 'active',
+  escalated: 'parked',
+  done: 'done',
+  closed: 'dropped',
+} as const;
+
+export const nodeOf = ({ id, needs, status }: Task): TaskNode<string> => ({
+  id,
+  needs,
+  status: graphStatus[status.kind],
+});
+
+export interface ExecutorReport {
+  status: keyof typeof statuses;
   /** What follows the status, and what comes before it. */
   detail: string;
   summary: string;
 }
 
-interface Candidate {
-  status: Status;
-  /** How plainly it is meant as the status, rather than as a word in a sentence. */
-  weight: number;
-  start: number;
-  end: number;
-}
+const statusNames = Object.keys(statuses);
+const statusLine = new RegExp(
+  `^[*\`]*(?:Status:[*\`]* [*\`]*)?(${statusNames.join('|')})[*\`]*(?::\\**(.*)|\\.?$)`,
+);
 
-const statusWords =
-  /(?<![a-z0-9])(?:done[\\_ ,(-]{1,4}(?:but )?with[\\_ -]{1,2}concerns?|needs?[\\_ -]{1,2}(?:more )?context|blocked|done)(?![a-z0-9])/gi;
-const dressing = '[^\\p{L}\\p{N}\\n]';
-const labelBefore =
-  /\b(?:status(?: is)?|(?:result|outcome|verdict|report)(?=[*_"`]{0,3}:))[^\p{L}\p{N}]{1,12}$/iu;
-const ownLabel = /(?:(?:my|final|overall|(?:sub)?task) ){1,2}$/i;
-const sentenceBefore = new RegExp(`(?:\\n|[.!—–] )${dressing}{0,12}$`, 'u');
-const stopAfter = /^[*_`"'\])]{0,4} {0,2}(?:$|[\n:.!(—–]|- |\p{Extended_Pictographic})/u;
-const nextOnMenu = /^[*_` ]{0,4}(?:[/|,]|or )[*_` ]{0,4}(?:DONE|NEEDS|BLOCKED)/;
-const lookAround = 40;
-
-function statusOf(words: string): Status {
-  if (/concern/i.test(words)) return 'DONE_WITH_CONCERNS';
-  if (/context/i.test(words)) return 'NEEDS_CONTEXT';
-  return /blocked/i.test(words) ? 'BLOCKED' : 'DONE';
-}
-
-function weigh(words: string, before: string, after: string): number {
-  if (nextOnMenu.test(after) || after.startsWith('?')) return 0;
-  const isMarked = words === words.toUpperCase() || words.includes('_');
-  const label = labelBefore.exec(before);
-  // A label in JSON or inside a sentence may be about anything, such as a job or a column.
-  if (label && /^\w+":/.test(label[0])) return 1;
-  if (label && sentenceBefore.test(before.slice(0, label.index).replace(ownLabel, ''))) {
-    return /^status/i.test(label[0]) ? 3 : 2;
-  }
-  if (label) return isMarked || stopAfter.test(after) ? 1 : 0;
-  if (!sentenceBefore.test(before)) return 0;
-  if (isMarked) return 2;
-  return stopAfter.test(after) ? 1 : 0;
-}
-
-function candidatesIn(text: string): Candidate[] {
-  return [...text.matchAll(statusWords)].flatMap(({ 0: words, index }) => {
-    const end = index + words.length;
-    const before = `${index <= lookAround ? '\n' : ''}${text.slice(Math.max(0, index - lookAround), index)}`;
-    const weight = weigh(words, before, text.slice(end, end + lookAround));
-    const lead = (labelBefore.exec(before)?.[0] ?? '').length;
-    return weight > 0 ? [{ status: statusOf(words), weight, start: index - lead, end }] : [];
-  });
-}
-
-/** Blanks out code blocks and quotations, where a log may say anything. Offsets stay the same. */
-function withoutQuoted(text: string): string {
-  let inCode = false;
-  const blanked = text.split('\n').map((line) => {
-    const isFence = /^\s{0,8}(?:```|~~~)/.test(line);
-    if (isFence) inCode = !inCode;
-    return inCode || isFence || line.startsWith('>') ? ' '.repeat(line.length) : line;
-  });
-  return blanked.join('\n');
-}
-
-const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
-const tidy = (text: string) =>
-  hasWords(text)
-    ? text.replace(/^(?:[*_`"'\])]{1,4}(?=[\s:.,])|[\s:.,!—–]|- (?=\S)){1,12}/, '').trim()
-    : '';
-
-function withoutLeadIn(before: string): string {
-  const lineStart = before.lastIndexOf('\n') + 1;
-  const isLeadIn = !hasWords(before.slice(lineStart).replace(/final|my/i, ''));
-  const summary = isLeadIn ? before.slice(0, lineStart) : before;
-  return hasWords(summary) ? summary.trim() : '';
-}
-
-/** Finds the status in an executor's last message. It refuses to guess between two. */
-export function readStatus(message: string): StatusReport {
-  const text = plainText(message);
-  const spoken = candidatesIn(withoutQuoted(text));
-  const candidates = spoken.length > 0 ? spoken : candidatesIn(text);
-  const weight = candidates.reduce((most, it) => Math.max(most, it.weight), 0);
-  const best = candidates.filter((it) => it.weight === weight);
-  const statuses = [...new Set(best.map(({ status }) => status))];
-  const chosen = best.at(-1);
-  const remedy = `Pass one of ${Object.keys(hierarchyRules.statuses).join(', ')}, then a colon and the reason. An executor that ended without one is BLOCKED.`;
-
-  if (!chosen) throw badInput('bad_status', `No status in "${oneLine(text, 100)}".`, remedy);
-  if (statuses.length > 1 && hasWords(text.slice(chosen.end))) {
-    throw badInput('bad_status', `The message says both ${statuses.join(' and ')}.`, remedy);
+/** Only the first or last line is read, since a log in between may say anything. */
+export function readStatus(message: string): ExecutorReport {
+  const lines = plainText(message).trim().split('\n');
+  const [first, last] = [lines[0], lines.at(-1)].map((line = '') => statusLine.exec(line.trim()));
+  const found = last ?? first;
+  if (!found || (first && first[1] !== found[1])) {
+    throw badInput(
+      'bad_status',
+      found
+        ? `The message says both ${first?.[1]} and ${found[1]}.`
+        : `No status on the first or last line of "${oneLine(message, 100)}".`,
+      `Pass one of ${statusNames.join(', ')}, then a colon and the reason. An executor that ended without one is BLOCKED.`,
+    );
   }
   return {
-    status: chosen.status,
-    detail: tidy(text.slice(chosen.end)),
-    summary: withoutLeadIn(text.slice(0, chosen.start)),
+    status: found[1] as ExecutorReport['status'],
+    detail: [found[2], ...(last ? [] : lines.slice(1))].join('\n').trim(),
+    summary: last ? lines.slice(0, -1).join('\n').trim() : '',
   };
 }
 
-export const noRounds: Task['rounds'] = { blocked: 0, context: 0, fix: 0 };
-
-export interface ExecutorReport extends StatusReport {
-  /** The master's judgment that a concern affects correctness. */
-  fix?: boolean;
+function anotherRound(task: Task, round: Round, detail: string): Task {
+  const { limit, instruction } = rounds[round];
+  if (task.rounds[round] >= limit) return { ...task, status: { kind: 'escalated', round, detail } };
+  return {
+    ...task,
+    status: { kind: 'waiting' },
+    tier: round === 'blocked' ? tierSchema.parse(rounds.blocked.tier) : task.tier,
+    rounds: { ...task.rounds, [round]: task.rounds[round] + 1 },
+    briefing: [...task.briefing, `${instruction}: ${detail}`],
+  };
 }
 
-const escalations: Record<Round, string> = {
-  blocked: 'Blocked again',
-  context: 'Still lacks context',
-  fix: 'A concern outlasted its fix-ups',
-};
-
-function anotherRound(task: Task, round: Round, detail: string): Task {
-  const { limit, tier = task.tier, instruction } = hierarchyRules.rounds[round];
-  if (task.rounds[round] >= limit) {
-    return { ...task, state: 'escalated', note: `${escalations[round]}: ${detail}` };
-  }
-  const rounds = { ...task.rounds, [round]: task.rounds[round] + 1 };
-  const briefing = [...task.briefing, `${instruction}: ${detail}`];
-  return { ...task, state: 'waiting', tier, rounds, briefing };
+export interface Judgment {
+  /** The master's view that a concern affects correctness. */
+  fix?: boolean;
+  /** The tests that this task answers for, and those of them that the master accepts. */
+  weakened?: TestFlag[];
+  accepts?: Acceptance[];
 }
 
 /** What a running task becomes when its executor reports. */
-export function afterOutcome(task: Task, { status, detail, summary, fix }: ExecutorReport): Task {
+export function afterReport(
+  before: Task,
+  { status, detail, summary }: ExecutorReport,
+  { fix, weakened = [], accepts = [] }: Judgment = {},
+): Task {
+  const earlier = before.flags.flatMap(({ id, accepted }) =>
+    accepted ? { flag: id, reason: accepted } : [],
+  );
+  const gate = judgeWork({ weakened, accepts: [...earlier, ...accepts] });
+  const open = gate.result === 'objections' ? gate.flags : [];
+  const reasons = new Map(
+    'accepted' in gate ? gate.accepted.map((it) => [it.flag, it.reason]) : [],
+  );
+  const flags = weakened.map(({ id, text }) => ({ id, text, accepted: reasons.get(text) }));
+  const task = { ...before, flags };
+
   const reason = detail || summary || 'no reason was given';
   if (status === 'BLOCKED') return anotherRound(task, 'blocked', reason);
   if (status === 'NEEDS_CONTEXT') return anotherRound(task, 'context', reason);
   if (fix) return anotherRound(task, 'fix', reason);
-  if (status === 'DONE') return { ...task, state: 'done', note: detail || summary };
-  return { ...task, state: 'done', note: summary, concerns: [...task.concerns, reason] };
+  const concerns = status === 'DONE' ? task.concerns : [...new Set([...task.concerns, reason])];
+  if (open.length > 0) return anotherRound({ ...task, concerns }, 'tests', describeFlags(open));
+  const done = { kind: 'done', summary: (status === 'DONE' && detail) || summary } as const;
+  return { ...task, status: done, concerns };
 }
 
-export interface Answer {
+/** What was done, or why the user is needed. */
+export function noteOf({ status }: Task): string {
+  if (status.kind === 'done') return status.summary;
+  if (status.kind === 'closed') return `Closed on the user's word: ${status.answer}`;
+  return status.kind === 'escalated' ? `${rounds[status.round].escalation}: ${status.detail}` : '';
+}
+
+interface Answer {
   text: string;
   /** The user settled the task some other way, so it needs no executor. */
   done?: boolean;
@@ -156,15 +135,15 @@ export interface Answer {
 
 /** What an escalated task becomes once the user has spoken. */
 export function afterAnswer(task: Task, { text, done, byAgent }: Answer): Task {
-  if (task.state !== 'escalated') {
+  if (!allows(nodeOf(task), 'answer')) {
     throw badInput(
       'not_escalated',
-      `Task "${task.id}" is ${task.state}, so it waits for no answer.`,
+      `Task "${task.id}" is ${stateOf(task)}, so it waits for no answer.`,
       'See `advisor plan status`.',
     );
   }
-  if (done) return { ...task, state: 'done', note: `Closed on the user's word: ${text}` };
-  if (byAgent && task.answers >= hierarchyRules.answers) {
+  if (done) return { ...task, status: { kind: 'closed', answer: text } };
+  if (byAgent && task.answers >= maxAgentAnswers) {
     throw stoppedByRule(
       'answer_limit',
       `Task "${task.id}" has already had ${plural(task.answers, 'answer')} through an agent.`,
@@ -172,57 +151,46 @@ export function afterAnswer(task: Task, { text, done, byAgent }: Answer): Task {
     );
   }
   const answers = task.answers + Number(byAgent);
-  const briefing = [...task.briefing, task.note, `The user says: ${text}`];
-  return { ...task, state: 'waiting', rounds: noRounds, answers, briefing, note: '' };
+  const briefing = [...task.briefing, noteOf(task), `The user says: ${text}`];
+  return { ...task, status: { kind: 'waiting' }, rounds: noRounds, answers, briefing };
 }
 
 const newTask = (planned: PlannedTask): Task => ({
   ...planned,
-  state: 'waiting',
-  tier: classify(planned),
+  status: { kind: 'waiting' },
+  tier: tierOf(planned),
   attempt: 0,
   rounds: noRounds,
   answers: 0,
   consults: 0,
   briefing: [],
-  note: '',
   concerns: [],
+  flags: [],
 });
 
 const identityOf = ({ title, needs, files }: PlannedTask) =>
   JSON.stringify([title, needs.toSorted(), files.toSorted()]);
 
-/** An executor is kept to its files, so a task that turns out to need more can be given them. */
-function widen(task: Task, { files }: PlannedTask, all: readonly Task[]): Task {
-  const added = createClaims();
-  added.add(
-    files.filter((file) => !task.files.includes(file)),
-    0,
-  );
-  const holder = all.find(
-    (it) => it !== task && it.state === 'running' && added.clashes(it.files).size > 0,
-  );
-  if (!holder || task.state !== 'running') return { ...task, files };
-  throw badInput(
-    'plan_conflict',
-    `Task "${task.id}" cannot be given a file that "${holder.id}" is working on.`,
-    `Add the file once "${holder.id}" has reported.`,
-  );
-}
-
+/** A task that has started may only gain files, since new work under its id would count as done. */
 function revise(task: Task, planned: PlannedTask | undefined, all: readonly Task[]): Task {
   if (!planned) return task;
   if (task.attempt === 0) return newTask(planned);
   if (identityOf(task) === identityOf(planned)) return task;
-  const files = task.files.filter((file) => planned.files.includes(file));
-  if (task.state !== 'done' && identityOf(task) === identityOf({ ...planned, files })) {
-    return widen(task, planned, all);
+  const kept = task.files.filter((file) => planned.files.includes(file));
+  if (stateOf(task) === 'done' || identityOf(task) !== identityOf({ ...planned, files: kept })) {
+    throw badInput(
+      'plan_conflict',
+      `Task "${task.id}" has already started, as "${oneLine(task.title, 200)}", so it cannot change, except to gain files before it is done.`,
+      'To go on with this plan, run `advisor plan status`. For different work, use a new plan id.',
+    );
   }
-  // Otherwise new work under an old id would count as done.
+  const added = createClaims(planned.files.filter((file) => !kept.includes(file)));
+  const holder = all.find((it) => it !== task && isRunning(it) && added.clashes(it.files).size > 0);
+  if (!holder || !isRunning(task)) return { ...task, files: planned.files };
   throw badInput(
     'plan_conflict',
-    `Task "${task.id}" has already started, as "${oneLine(task.title, 200)}", so it cannot change, except to gain files before it is done.`,
-    'To go on with this plan, run `advisor plan status`. For different work, use a new plan id.',
+    `Task "${task.id}" cannot be given a file that "${holder.id}" is working on.`,
+    `Add the file once "${holder.id}" has reported.`,
   );
 }
 
@@ -245,38 +213,24 @@ export function mergeTasks(stored: readonly Task[], planned: readonly PlannedTas
   return tasks;
 }
 
-/** For each task that cannot move, the escalated task that it waits behind. */
-export function parkedBehind(tasks: readonly Task[]): Map<string, string> {
-  const causes = new Map<string, string>();
-  const parked = new Map<string, string>();
-  for (const { id, state, needs } of inDependencyOrder(tasks)) {
-    const cause = needs.map((need) => causes.get(need)).find((found) => found !== undefined);
-    if (state === 'escalated') causes.set(id, id);
-    if (state !== 'waiting' || cause === undefined) continue;
-    causes.set(id, cause);
-    parked.set(id, cause);
-  }
-  return parked;
-}
-
 /** Starts what may start now. `started` names each attempt once, however reports interleave. */
 export function advance(
   tasks: readonly Task[],
   atOnce = Number.POSITIVE_INFINITY,
 ): { tasks: Task[]; started: string[] } {
-  const parked = parkedBehind(tasks);
-  const isReady = ({ id, state }: Task) => state === 'waiting' && !parked.has(id);
-  const isRunning = ({ state }: Task) => state === 'running';
-  const wave = orderWaves(tasks).find((its) => its.some((it) => isReady(it) || isRunning(it)));
+  const ready = new Set(readyTasks(tasks.map(nodeOf)));
+  const running = tasks.filter(isRunning);
+  const wave = orderWaves(tasks).find((its) => its.some((it) => ready.has(it.id) || isRunning(it)));
 
   // An answer or a revised plan can reopen an early wave while a later one is running.
-  const inUse = createClaims();
-  for (const { files } of tasks.filter(isRunning)) inUse.add(files, 0);
-  const free = wave?.filter((it) => isReady(it) && inUse.clashes(it.files).size === 0);
-  const starting = new Set(free?.slice(0, Math.max(0, atOnce - tasks.filter(isRunning).length)));
+  const inUse = createClaims(running.flatMap(({ files }) => files));
+  const free = wave?.filter(({ id, files }) => ready.has(id) && inUse.clashes(files).size === 0);
+  const starting = new Set(free?.slice(0, Math.max(0, atOnce - running.length)));
   return {
     tasks: tasks.map((task) =>
-      starting.has(task) ? { ...task, state: 'running', attempt: task.attempt + 1 } : task,
+      starting.has(task)
+        ? { ...task, status: { kind: 'running' }, attempt: task.attempt + 1 }
+        : task,
     ),
     started: [...starting].map(({ id }) => id),
   };

@@ -1,90 +1,88 @@
+// A plan as its commands return it, and in words.
 import { posix } from 'node:path';
 import { formatCost, oneLine, plural, shellWord } from '@advisor-kit/core';
-import type { Tier } from '@advisor-kit/core/schemas/hierarchy';
-import { costOf, type PlanCost } from './hooks.js';
-import { type Plan, subtaskName } from './ledger.js';
-import { parkedBehind } from './progress.js';
-import { orderWaves, type Task } from './waves.js';
+import { blockedTasks } from '@advisor-kit/core/task-graph';
+import { checkLine } from '../workspace/checks.js';
+import { type AgentRun, isRunning, type Plan, stateOf, subtaskName } from './ledger.js';
+import { nodeOf, noteOf } from './progress.js';
+import { orderWaves } from './waves.js';
 
-export interface Dispatch {
-  task: string;
-  tier: Tier;
-  model: string;
-  attempt: number;
-  /** The name under which its consults are counted. */
-  subtask: string;
-  title: string;
-  files: string[];
-  details: string;
-  /** Why it is sent again. Empty on a first attempt. */
-  briefing: string[];
+/** One entry for each role and model. `dollars` is null unless every run had a price. */
+function costOf({ tasks, runs = {} }: Plan) {
+  const groups = new Map<string, AgentRun & { runs: number }>();
+  for (const run of Object.values(runs)) {
+    const key = `${run.role} ${run.model}`;
+    const sum = groups.get(key) ?? { runs: 0, tokens: 0, dollars: 0 };
+    const dollars = sum.dollars === null || run.dollars === null ? null : sum.dollars + run.dollars;
+    groups.set(key, { ...run, runs: sum.runs + 1, tokens: sum.tokens + run.tokens, dollars });
+  }
+  const started = tasks.reduce((sum, { attempt, consults }) => sum + attempt + consults, 0);
+  return {
+    measured: [...groups].sort(([a], [b]) => a.localeCompare(b)).map(([, group]) => group),
+    /** Attempts and consults that are still running, or whose end no hook saw. */
+    unmeasuredRuns: Math.max(0, started - Object.keys(runs).length),
+  };
 }
 
-export interface TaskView
-  extends Pick<Task, 'id' | 'title' | 'needs' | 'files' | 'tier' | 'attempt' | 'consults'> {
-  state: Task['state'] | 'parked';
-  model: string;
-  /** For a parked task, the escalated one that it waits behind. */
-  behind?: string;
-  note: string;
-  concerns: string[];
+function checksOf({ checks }: Plan) {
+  if (!checks) return undefined;
+  if (checks.result === 'due' || checks.result === 'passed') return { result: checks.result };
+  return { result: 'failed' as const, failure: checkLine(checks), output: checks.output };
 }
 
-export interface PlanView {
-  plan: string;
-  state: 'running' | 'needs_user' | 'done';
-  tiers: Plan['tiers'];
-  waves: string[][];
-  dispatch: Dispatch[];
-  /** Whether `dispatch` is what this call started, or all that is out without a report. */
-  dispatchIs: 'new' | 'outstanding';
-  escalated: string[];
-  tasks: TaskView[];
-  filesChanged: string[] | null;
-  /** As of the last time that no executor ran. Missing until then, and where none is configured. */
-  checks?: Plan['checks'];
-  cost?: PlanCost;
-  notices: string[];
-}
-
-function stateOf({ tasks, checks }: Plan): PlanView['state'] {
-  if (tasks.some(({ state }) => state === 'running')) return 'running';
+function planState({ tasks, checks }: Plan) {
+  if (tasks.some(isRunning)) return 'running';
   const isSound = !checks || checks.result === 'passed';
-  return isSound && tasks.every(({ state }) => state === 'done') ? 'done' : 'needs_user';
+  return isSound && tasks.every((task) => stateOf(task) === 'done') ? 'done' : 'needs_user';
 }
 
 export function viewOf(
   plan: Plan,
   { started, notices = [] }: { started?: string[]; notices?: string[] } = {},
-): PlanView {
-  const parked = parkedBehind(plan.tasks);
-  const dispatch = plan.tasks.flatMap((task, index): Dispatch[] => {
-    if (!(started?.includes(task.id) ?? task.state === 'running')) return [];
+) {
+  const blocked = blockedTasks(plan.tasks.map(nodeOf));
+  const dispatch = plan.tasks.flatMap((task, index) => {
+    if (!(started?.includes(task.id) ?? isRunning(task))) return [];
     const { id, tier, attempt, title, files, details, briefing } = task;
     const subtask = subtaskName(plan, index);
     const model = plan.tiers[tier];
     return [{ task: id, tier, model, attempt, subtask, title, files, details, briefing }];
   });
+  const tasks = plan.tasks.map((task) => {
+    const { mechanical, details, status, rounds, answers, briefing, flags, ...shown } = task;
+    const weakened = flags.map(({ text, accepted }) =>
+      accepted ? `${text}, which the master accepted: ${accepted}` : text,
+    );
+    return {
+      ...shown,
+      state: blocked.has(task.id) ? ('parked' as const) : stateOf(task),
+      model: plan.tiers[task.tier],
+      /** For a parked task, the escalated one that it waits behind. */
+      behind: blocked.get(task.id),
+      note: noteOf(task),
+      concerns: [...task.concerns, ...weakened],
+    };
+  });
   return {
     plan: plan.id,
-    state: stateOf(plan),
+    state: planState(plan),
     tiers: plan.tiers,
     waves: orderWaves(plan.tasks).map((wave) => wave.map(({ id }) => id)),
     dispatch,
+    /** Whether `dispatch` is what this call started, or all that is out without a report. */
     dispatchIs: started ? 'new' : 'outstanding',
-    escalated: plan.tasks.filter(({ state }) => state === 'escalated').map(({ id }) => id),
-    tasks: plan.tasks.map(({ mechanical, details, rounds, answers, briefing, ...task }) => ({
-      ...task,
-      state: parked.has(task.id) ? 'parked' : task.state,
-      model: plan.tiers[task.tier],
-      behind: parked.get(task.id),
-    })),
+    escalated: tasks.filter(({ state }) => state === 'escalated').map(({ id }) => id),
+    tasks,
     filesChanged: plan.filesChanged,
-    checks: plan.checks,
+    /** As of the last time that no executor ran. Missing until then, or if none is configured. */
+    checks: checksOf(plan),
     cost: costOf(plan),
     notices,
-  };
+  } as const;
 }
+
+export type PlanView = ReturnType<typeof viewOf>;
+type TaskView = PlanView['tasks'][number];
 
 const marks = { done: '✓', running: '▸', waiting: '·', parked: '‖', escalated: '!' };
 const noteLength = 400;
@@ -121,7 +119,6 @@ function describeChecks({ checks, state }: PlanView): string[] {
 }
 
 function describeCost({ cost }: PlanView): string[] {
-  if (!cost) return [];
   return [
     ...cost.measured.map(
       ({ role, model, runs, tokens, dollars }) =>
@@ -159,7 +156,7 @@ function drawWaves(view: PlanView): string {
   return waves.join('\n');
 }
 
-function describeDispatch(dispatch: Dispatch): string[] {
+function describeDispatch(dispatch: PlanView['dispatch'][number]): string[] {
   const { task, tier, model, attempt, subtask, title, files, details, briefing } = dispatch;
   const more = [title, details, files.length > 0 ? `Files: ${files.join(', ')}` : '', ...briefing];
   return [

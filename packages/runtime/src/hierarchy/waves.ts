@@ -1,33 +1,9 @@
-import { badInput, oneLine } from '@advisor-kit/core';
-import type { Round, Tier } from '@advisor-kit/core/schemas/hierarchy';
+// Which tasks may run together, and on which model.
 
-/** A task as the master wrote it. */
-export interface PlannedTask {
-  id: string;
-  title: string;
-  needs: string[];
-  files: string[];
-  mechanical: boolean;
-  details: string;
-}
-
-/** A task in the ledger. */
-export interface Task extends PlannedTask {
-  state: 'waiting' | 'running' | 'done' | 'escalated';
-  tier: Tier;
-  /** How many executors it has been given to. */
-  attempt: number;
-  /** Rounds used since the user last answered. */
-  rounds: Record<Round, number>;
-  /** Answers that an agent passed on. */
-  answers: number;
-  consults: number;
-  /** Each reason why it was sent out again, since a later one does not cancel an earlier. */
-  briefing: string[];
-  /** What was done, or why the user is needed. */
-  note: string;
-  concerns: string[];
-}
+import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
+import type { VendorId } from '@advisor-kit/core/schemas/models';
+import { inDependencyOrder } from '@advisor-kit/core/task-graph';
+import type { Plan, PlannedTask, Tier } from './ledger.js';
 
 /**
  * The folders down to a file, spelled one way. Case is ignored, as on macOS and Windows, and a
@@ -47,10 +23,11 @@ function partsOf(file: string): string[] {
   return parts;
 }
 
-/** Whether `path` is one of these files, or lies in one of these folders. */
-export function covers(files: readonly string[], path: string): boolean {
+/** `path` is from the top of the project. A task that names no files may change any. */
+export function mayChange({ folder = '' }: Plan, { files }: PlannedTask, path: string): boolean {
   const parts = path.normalize().toLowerCase().split(/[/\\]/);
-  return files.some((file) => partsOf(file).every((part, at) => part === parts[at]));
+  const covers = (file: string) => partsOf(file).every((part, at) => part === parts[at]);
+  return files.length === 0 || files.some((file) => covers(file) || covers(`${folder}/${file}`));
 }
 
 interface Folder {
@@ -62,8 +39,8 @@ interface Folder {
 
 const newFolder = (): Folder => ({ here: new Set(), within: new Set(), children: new Map() });
 
-/** Which numbered groups of tasks touch which files. */
-export function createClaims() {
+/** Which numbered groups of tasks touch which files. `first` are those of group 0. */
+export function createClaims(first: readonly string[] = []) {
   const root = newFolder();
 
   function* walk(parts: string[]): Generator<Folder> {
@@ -77,83 +54,32 @@ export function createClaims() {
     }
   }
 
-  return {
-    add(files: readonly string[], group: number): void {
-      for (const parts of files.map(partsOf)) {
-        const folders = [...walk(parts)];
-        for (const folder of folders) folder.within.add(group);
-        folders.at(-1)?.here.add(group);
-      }
-    },
-    /** The groups that touch one of these files, a folder above it, or a file below it. */
-    clashes(files: readonly string[]): Set<number> {
-      const groups = new Set<number>();
-      for (const parts of files.map(partsOf)) {
-        const folders = [...walk(parts)];
-        for (const set of [...folders.map(({ here }) => here), folders.at(-1)?.within ?? []]) {
-          for (const group of set) groups.add(group);
-        }
-      }
-      return groups;
-    },
-  };
-}
-
-type Node = Pick<PlannedTask, 'id' | 'needs' | 'files'>;
-
-export function indexById<T extends Node>(tasks: readonly T[]): Map<string, T> {
-  const byId = new Map<string, T>();
-  for (const task of tasks) {
-    if (byId.has(task.id)) {
-      throw badInput(
-        'duplicate_task',
-        `Two tasks have the id "${task.id}".`,
-        'Give each task its own id.',
-      );
+  function add(files: readonly string[], group: number): void {
+    for (const parts of files.map(partsOf)) {
+      const folders = [...walk(parts)];
+      for (const folder of folders) folder.within.add(group);
+      folders.at(-1)?.here.add(group);
     }
-    byId.set(task.id, task);
-  }
-  return byId;
-}
-
-/** The plan's own order, except that each task comes after all that it needs. */
-export function inDependencyOrder<T extends Node>(tasks: readonly T[]): T[] {
-  const byId = indexById(tasks);
-  const ordered = new Set<T>();
-  const trail = new Set<string>();
-
-  function visit(task: T): void {
-    if (ordered.has(task)) return;
-    if (trail.has(task.id)) {
-      const cycle = [...[...trail].slice([...trail].indexOf(task.id)), task.id];
-      throw badInput(
-        'dependency_cycle',
-        `These tasks form a cycle: ${oneLine(cycle.join(' needs '), 1000)}.`,
-        'Remove one of those needs, or merge the tasks.',
-      );
-    }
-    trail.add(task.id);
-    for (const id of task.needs) {
-      const needed = byId.get(id);
-      if (!needed) {
-        throw badInput(
-          'unknown_dependency',
-          `Task "${task.id}" needs "${id}", which is not in the plan.`,
-          `Add that task, or name one of: ${oneLine([...byId.keys()].join(', '), 300)}`,
-        );
-      }
-      visit(needed);
-    }
-    trail.delete(task.id);
-    ordered.add(task);
   }
 
-  for (const task of tasks) visit(task);
-  return [...ordered];
+  /** The groups that touch one of these files, a folder above it, or a file below it. */
+  function clashes(files: readonly string[]): Set<number> {
+    const groups = new Set<number>();
+    for (const parts of files.map(partsOf)) {
+      const folders = [...walk(parts)];
+      for (const set of [...folders.map(({ here }) => here), folders.at(-1)?.within ?? []]) {
+        for (const group of set) groups.add(group);
+      }
+    }
+    return groups;
+  }
+
+  add(first, 0);
+  return { add, clashes };
 }
 
 /** Each task takes the first wave that follows all that it needs and has none of its files. */
-export function orderWaves<T extends Node>(tasks: readonly T[]): T[][] {
+export function orderWaves<T extends PlannedTask>(tasks: readonly T[]): T[][] {
   const waveOf = new Map<string, number>();
   const claims = createClaims();
   for (const { id, needs, files } of inDependencyOrder(tasks)) {
@@ -166,4 +92,53 @@ export function orderWaves<T extends Node>(tasks: readonly T[]): T[][] {
   const waves = Array.from({ length: new Set(waveOf.values()).size }, (): T[] => []);
   for (const task of tasks) waves[waveOf.get(task.id) ?? 0]?.push(task);
   return waves;
+}
+
+function rankOf(model: string): number {
+  const words = model.toLowerCase().split(/[^a-z]+/);
+  const ranks = Object.values(hierarchyRules.models).map(({ lines }) =>
+    lines.findIndex((line) => words.includes(line)),
+  );
+  return Math.max(...ranks);
+}
+
+// Longer numbers are dates. A bare alias has no version and means the newest.
+function versionOf(model: string): number {
+  const [major, minor = '0'] = model.replace(/\[.*/, '').match(/(?<!\d)\d{1,2}(?!\d)/g) ?? [];
+  return major === undefined ? Number.MAX_SAFE_INTEGER : Number(major) * 100 + Number(minor);
+}
+
+function cheapestFirst(models: string[]): string[] {
+  const sorted = models.toSorted(
+    (a, b) => rankOf(a) - rankOf(b) || versionOf(b) - versionOf(a) || a.localeCompare(b),
+  );
+  return [...new Set(sorted.map(rankOf))].flatMap(
+    (rank) => sorted.find((model) => rankOf(model) === rank) ?? [],
+  );
+}
+
+/** With no `offered` models, the vendor's usual ones are ranked. */
+export function chooseTiers(
+  offered: readonly string[],
+  vendor: VendorId,
+): { tiers: Plan['tiers']; notices: string[] } {
+  const models = [...new Set(offered.length > 0 ? offered : hierarchyRules.models[vendor].usual)];
+  const known = models.filter((model) => rankOf(model) >= 0);
+  const unknown = models.filter((model) => rankOf(model) < 0);
+  const ranked = known.length > 0 ? cheapestFirst(known) : models;
+  const [FAST = '', second = FAST] = ranked;
+  const fate = known.length > 0 ? 'left out' : 'taken as listed, cheapest first';
+  return {
+    tiers: { FAST, CAPABLE: ranked.length > 2 ? second : FAST, APEX: ranked.at(-1) ?? FAST },
+    notices:
+      unknown.length > 0 ? [`Not in the model table, so ${fate}: ${unknown.join(', ')}.`] : [],
+  };
+}
+
+/** Any doubt means CAPABLE: a pattern or a folder may stand for any number of files. */
+export function tierOf({ mechanical, files }: PlannedTask): Tier {
+  const few =
+    files.length <= hierarchyRules.mechanical.maxFiles &&
+    !files.some((file) => /[*?{]|[/\\]$/.test(file));
+  return mechanical && few ? 'FAST' : 'CAPABLE';
 }

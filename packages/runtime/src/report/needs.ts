@@ -147,7 +147,7 @@ export const needsOfOtherLead = ({ id, state, goal, tasks, unattended }: LeadVie
     : [];
 
 export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
-  const { state, tasks, dispatch } = viewOf(plan);
+  const { state, tasks, dispatch, checks } = viewOf(plan);
   // A plan's id means something only in its own project.
   const enter = enterProject(kit, plan.project);
   const commandOf = (words: string) => `${enter}advisor plan ${words} --plan ${shellWord(plan.id)}`;
@@ -160,7 +160,7 @@ export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
       command: commandOf(`answer ${shellWord(id)} 'YOUR ANSWER'`),
     }));
   if (state === 'needs_user' && escalations.length === 0) {
-    const text = `Every task reported done, but ${plan.checks?.failure ?? 'the checks did not end'}.`;
+    const text = `Every task reported done, but ${checks?.failure ?? 'the checks did not end'}.`;
     return [{ about: 'plan checks', text, command: commandOf('status') }];
   }
   if (state !== 'running' || !isLongAgo(plan.updatedAt, kit.now())) return escalations;

@@ -24,7 +24,18 @@ export async function weakenedBetween(
   return Promise.all(flags.map(async (it) => ({ ...it, detail: await redact(kit, it.detail) })));
 }
 
-/** Runs the checks, if there are any, and compares the tests in the work tree with `base`. */
+/** The same, from `base` to the work tree as it is now. */
+export async function weakenedSince(
+  kit: Kit,
+  settings: Settings,
+  base: Snapshot,
+  commands?: readonly string[],
+): Promise<TestFlag[]> {
+  const { from, now } = await progressSince(kit, settings, base);
+  return from && now ? weakenedBetween(kit, settings, from, now, commands) : [notCompared];
+}
+
+/** Runs the checks, if there are any, and compares the tests with `base`, if there is one. */
 export async function inspectWork(
   kit: Kit,
   settings: Settings,
@@ -32,10 +43,7 @@ export async function inspectWork(
 ): Promise<{ checks?: CheckResult; weakened: TestFlag[] }> {
   const { commands } = request;
   const checks = commands.length > 0 ? await runChecks(kit, settings, request) : undefined;
-  if (!base) return { checks, weakened: [] };
-  const { from, now } = await progressSince(kit, settings, base);
-  if (!from || !now) return { checks, weakened: [notCompared] };
-  return { checks, weakened: await weakenedBetween(kit, settings, from, now, commands) };
+  return { checks, weakened: base ? await weakenedSince(kit, settings, base, commands) : [] };
 }
 
 /** Stands in for the flags when there is a base and git cannot compare with it. */

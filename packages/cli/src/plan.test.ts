@@ -37,7 +37,7 @@ test('runs a plan through an escalation to its closing report', async () => {
   expect(
     sent(await plan('report', 'parser', 'Wrote it.\n\n**DONE_WITH_CONCERNS**: no BOM test')),
   ).toEqual([]);
-  expect(sent(await plan('report', 'rename', 'blocked: two flags match'))).toEqual([
+  expect(sent(await plan('report', 'rename', 'BLOCKED: two flags match'))).toEqual([
     'rename CAPABLE sonnet',
   ]);
   const second = await plan('report', 'rename', 'BLOCKED: \x1b[2Jwhich flag?');
@@ -81,7 +81,7 @@ test('runs a plan through an escalation to its closing report', async () => {
   expect(sent(await plan('answer', 'rename', 'Did it myself', '--done'))).toEqual([
     'help CAPABLE sonnet',
   ]);
-  expect((await plan('report', 'help', 'done')).state).toBe('done');
+  expect((await plan('report', 'help', 'DONE')).state).toBe('done');
 });
 
 test('reads a message that opens with a bullet, and tells similar file names apart', async () => {
@@ -89,7 +89,7 @@ test('reads a message that opens with a bullet, and tells similar file names apa
   await plan('start', 'plan.json');
   scratch.write({ 'lib/data.ts': '' });
   expect((await plan('report', 'a', 'DONE', '--fixx')).error.code).toBe('bad_usage');
-  expect((await plan('report', 'a', '- Wrote it.\n- Status: DONE')).state).toBe('done');
+  expect((await plan('report', 'a', '- Wrote it.\nStatus: DONE')).state).toBe('done');
   const { stdout } = await scratch.advisor(['plan', 'status']);
   expect(stdout).toContain('Planned but unchanged: a.ts, li\n');
 });
@@ -102,7 +102,7 @@ test('loses nothing to a repeated start, and refuses other work under a used id'
 
   const again = await plan('start', 'plan.json');
   expect(again.dispatch).toMatchObject([{ task: 'rename', attempt: 2, model: 'gpt-6-luna' }]);
-  const grown = await plan('start', '--text', '- {id: more, title: More, needs: docs}');
+  const grown = await plan('start', '--text', '- {id: more, title: More, needs: [docs]}');
   expect(grown.tasks.map(({ state }) => state)).toEqual([
     'done',
     'running',

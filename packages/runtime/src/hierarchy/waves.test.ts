@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chooseTiers, classify } from './tiers.js';
+import { chooseTiers, tierOf } from './waves.js';
 
 const tiersOf = (models) => Object.values(chooseTiers(models, 'claude').tiers).join(' ');
 
@@ -40,5 +40,5 @@ test.each([
   [true, ['src/'], 'CAPABLE'],
   [false, ['a'], 'CAPABLE'],
 ])('mechanical: %s on %j is %s', (mechanical, files, tier) => {
-  expect(classify({ id: 'a', title: 'A', needs: [], details: '', mechanical, files })).toBe(tier);
+  expect(tierOf({ id: 'a', title: 'A', needs: [], details: '', mechanical, files })).toBe(tier);
 });
