@@ -258,6 +258,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      eventsource-parser:
+        specifier: ^3.1.1
+        version: 3.1.1
       execa:
         specifier: 'catalog:'
         version: 9.6.1
@@ -276,9 +279,6 @@ importers:
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3
-      openai:
-        specifier: ^6.49.0
-        version: 6.49.0(zod@4.6.7)
       picomatch:
         specifier: ^4.0.3
         version: 4.0.7
@@ -1591,26 +1591,6 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
-
-  openai@6.49.0:
-    resolution: {integrity: sha512-aYCc0C6L864eR6WSYIwQGyXriw/nIyZx0ObvhzOEVuk0zoBDpynjSbrionWI7q65B5H8jJX0DXR9snEzM6bfPg==}
-    peerDependencies:
-      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
-      '@smithy/hash-node': '>=4.3.0 <5'
-      '@smithy/signature-v4': '>=5.4.0 <6'
-      ws: ^8.18.0
-      zod: ^3.25 || ^4.0
-    peerDependenciesMeta:
-      '@aws-sdk/credential-provider-node':
-        optional: true
-      '@smithy/hash-node':
-        optional: true
-      '@smithy/signature-v4':
-        optional: true
-      ws:
-        optional: true
-      zod:
-        optional: true
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
@@ -2999,10 +2979,6 @@ snapshots:
       unicorn-magic: 0.3.0
 
   obug@2.2.1: {}
-
-  openai@6.49.0(zod@4.6.7):
-    optionalDependencies:
-      zod: 4.6.7
 
   outdent@0.5.0: {}
 

@@ -29,7 +29,8 @@ export function shipDeclarations(entryPoints: readonly string[]): void {
 
   const reached = new Set<Module>();
   for (const entry of entryPoints) {
-    const module = moduleAt(resolve(entry));
+    // An entry outside src/ only adds wiring, and has the types of its namesake inside.
+    const module = moduleAt(resolve('src', basename(entry)));
     reached.add(module);
     writeFileSync(
       `dist/${basename(entry, '.ts')}.d.ts`,

@@ -1,16 +1,14 @@
+// Claude Code as an advisor: its account, its catalog of models, and one call.
+
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type CatalogModel, familyOfModel } from '@advisor-kit/core/pairing';
 import { type Env, type Kit, userHome } from '@advisor-kit/runtime';
 import type { Account } from '@advisor-kit/runtime/advisor/backend';
-import { hostBackend } from '@advisor-kit/runtime/advisor/host-backend';
-import {
-  claudeHome,
-  parseAs,
-  readHostFile,
-  readHostJson,
-} from '@advisor-kit/runtime/agents/host-files';
+import { callHost } from '@advisor-kit/runtime/advisor/host-backend';
+import type { Vendor } from '@advisor-kit/runtime/advisor/vendors';
+import { claudeHome, readHostJson } from '@advisor-kit/runtime/agents/host-files';
 import * as z from 'zod';
 import { readClaudeTurn } from './turn-reader.js';
 
@@ -61,7 +59,7 @@ function providerIn(env: Env, chosen: string | undefined): Pick<Account, 'endpoi
 }
 
 /** Follows the order in which Claude Code itself picks a credential. */
-export async function readClaudeAccount(kit: Kit): Promise<Account> {
+async function readAccount(kit: Kit): Promise<Account> {
   const home = claudeHome(kit.env);
   const settings = await readHostJson(userSettings, join(home, 'settings.json'));
   const state = await readHostJson(
@@ -122,14 +120,12 @@ const cacheFile = z.object({
 
 const shownSections = ['main', 'overflow'];
 
-export async function listModels(kit: Kit): Promise<CatalogModel[] | undefined> {
+async function listModels(kit: Kit): Promise<CatalogModel[]> {
   const folder = join(claudeHome(kit.env), 'cache', 'model-catalog');
   const names = (await readdir(folder)).filter((name) => name.endsWith('-cc.json'));
-  const texts = await Promise.all(
-    names.map((name) => readHostFile(join(folder, name)).catch(() => undefined)),
-  );
-  const [newest] = texts
-    .flatMap((text) => parseAs(cacheFile, text) ?? [])
+  const files = await Promise.all(names.map((name) => readHostJson(cacheFile, join(folder, name))));
+  const [newest] = files
+    .filter((file) => file !== undefined)
     .sort((a, b) => b.fetchedAt.getTime() - a.fetchedAt.getTime());
   const rows = newest?.catalog.config.models.filter(({ disabled, hidden }) => !disabled && !hidden);
   return shownSections
@@ -140,11 +136,17 @@ export async function listModels(kit: Kit): Promise<CatalogModel[] | undefined> 
     }));
 }
 
-export const askClaude = hostBackend({
-  vendor: 'claude',
-  // `client_composed` keeps a prompt that starts with a slash from running as a command.
-  input: (content) =>
-    `${JSON.stringify({ type: 'user', client_composed: true, message: { role: 'user', content } })}\n`,
-  reader: ({ now }, before) => readClaudeTurn(before, now),
-  extras: async (kit) => ({ blanked: (await readClaudeAccount(kit)).declined }),
-});
+export const vendor: Vendor = {
+  readAccount,
+  listModels,
+  async call(kit, request) {
+    const message = { role: 'user', content: request.prompt };
+    return callHost(kit, request, {
+      vendor: 'claude',
+      // `client_composed` keeps a prompt that starts with a slash from running as a command.
+      stdin: `${JSON.stringify({ type: 'user', client_composed: true, message })}\n`,
+      reader: readClaudeTurn,
+      blanked: (await readAccount(kit)).declined,
+    });
+  },
+};

@@ -1,10 +1,11 @@
+// What Codex's own files say about its provider, its log-in and its models.
+
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { withoutAgentMarks } from '@advisor-kit/core/launch';
 import type { CatalogModel } from '@advisor-kit/core/pairing';
-import { launchRules } from '@advisor-kit/core/rules/launch';
-import { type Env, type Kit, userHome } from '@advisor-kit/runtime';
+import type { Env, Kit } from '@advisor-kit/runtime';
 import type { Account } from '@advisor-kit/runtime/advisor/backend';
+import { queryProgram } from '@advisor-kit/runtime/advisor/vendors';
 import {
   codexHome,
   parseAs,
@@ -12,7 +13,7 @@ import {
   readHostJson,
 } from '@advisor-kit/runtime/agents/host-files';
 import { defineDocuments } from '@advisor-kit/runtime/system/documents';
-import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
+import { findProgram } from '@advisor-kit/runtime/system/process';
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
 
@@ -55,7 +56,7 @@ async function openAiLogin(env: Env): Promise<Account> {
   return login?.OPENAI_API_KEY ? { payer: 'the account of the API key that Codex has stored' } : {};
 }
 
-export async function readCodexAccount({ env }: Kit): Promise<Account> {
+export async function readAccount({ env }: Kit): Promise<Account> {
   // A config that does not parse is reported by the call that needs it.
   const config = providerSettings.parse(await readCodexConfig(env).catch(() => ({})));
   const { model, model_provider: id = 'openai', openai_base_url: gateway } = config;
@@ -104,29 +105,25 @@ const ranked = (text: string | undefined): CatalogModel[] =>
       efforts: levels?.map(({ effort }) => effort),
     }));
 
+const dayMs = 86_400_000;
+
 async function askProgram(kit: Kit, program: string): Promise<CatalogModel[]> {
-  const { catalogHours, catalogSeconds, hostFileBytes } = launchRules.limits;
   const source = `${program} ${statSync(program).ctimeMs} ${codexHome(kit.env)}`;
   const listedAt = kit.now().getTime();
   // Under the lock, so that many callers at once start Codex once.
   const listing = await listings.update(kit, 'codex', async (known) => {
-    const fresh = known && Math.abs(listedAt - known.listedAt) < catalogHours * 3_600_000;
+    const fresh = known && Math.abs(listedAt - known.listedAt) < dayMs;
     if (fresh && known.source === source) return known;
-    // Away from the project, whose config could name a catalog of its own.
-    const outside = { ...kit, cwd: userHome(kit.env), env: withoutAgentMarks(kit.env) };
-    const { stdout, ending } = await runProcess(outside, program, ['debug', 'models'], {
-      timeoutMs: catalogSeconds * 1000,
-      maxOutput: hostFileBytes,
-    });
+    const { stdout, ending } = await queryProgram(kit, 'codex', ['debug', 'models']);
     return ending === 'cancelled' ? known : { source, listedAt, models: ranked(stdout) };
   });
   return listing?.models ?? [];
 }
 
-export async function listModels(kit: Kit): Promise<CatalogModel[] | undefined> {
+export async function listModels(kit: Kit): Promise<CatalogModel[]> {
   const path = join(codexHome(kit.env), 'models_cache.json');
   const cached = ranked(await readHostFile(path).catch(() => undefined));
   if (cached.length > 0) return cached;
   const program = findProgram(kit, 'codex');
-  return program ? askProgram(kit, program) : undefined;
+  return program ? askProgram(kit, program) : [];
 }

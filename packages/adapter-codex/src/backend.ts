@@ -1,12 +1,20 @@
+// Codex as an advisor. It runs without the user's config, and is handed their provider and log-in.
+
 import { readdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { messageOf } from '@advisor-kit/core';
 import { inlineToml, isTable } from '@advisor-kit/core/launch';
 import { launchRules } from '@advisor-kit/core/rules/launch';
 import { type Env, type Kit, userHome } from '@advisor-kit/runtime';
-import type { Backend, BackendRequest } from '@advisor-kit/runtime/advisor/backend';
-import { type Host, hostBackend } from '@advisor-kit/runtime/advisor/host-backend';
+import {
+  type BackendRequest,
+  type BackendResult,
+  failedCall,
+} from '@advisor-kit/runtime/advisor/backend';
+import { callHost, type HostCall } from '@advisor-kit/runtime/advisor/host-backend';
+import type { Vendor } from '@advisor-kit/runtime/advisor/vendors';
 import { claudeHome, codexHome } from '@advisor-kit/runtime/agents/host-files';
-import { readCodexAccount, readCodexConfig } from './account.js';
+import { listModels, readAccount, readCodexConfig } from './account.js';
 import { readCodexTurn } from './turn-reader.js';
 
 type Table = Record<string, unknown>;
@@ -115,31 +123,37 @@ function locate(env: Env, path: string): string {
 
 const refusedKey = /unknown configuration field `model_providers\.\*\.([\w-]+)`/;
 
-const codexHost = (request: BackendRequest, unknownKeys: string[]): Host => ({
-  vendor: 'codex',
-  input: (prompt) => prompt,
-  reader: ({ now }, before) => readCodexTurn(before, now),
-  async extras(kit) {
-    const options = { unknownKeys, locate: (path: string) => locate(kit.env, path) };
-    const carried = carriedCodexSettings(await readCodexConfig(kit.env), options);
-    const { subscription } = await readCodexAccount(kit);
-    return {
-      ...carried,
-      subscription,
-      secretPaths: await codexSecretPaths(kit, request.denyPaths),
-    };
-  },
-});
-
-/** Codex overlooks an unknown key in its file but refuses it as an argument, before any request. */
-async function askWithout(unknownKeys: string[], kit: Kit, request: BackendRequest) {
-  const result = await hostBackend(codexHost(request, unknownKeys))(kit, request);
-  const key = result.ok ? undefined : refusedKey.exec(result.failure.message)?.[1];
-  if (!key || unknownKeys.includes(key)) return result;
-  return askWithout([...unknownKeys, key], kit, request);
+async function hostCall(
+  kit: Kit,
+  request: BackendRequest,
+  unknownKeys: string[],
+): Promise<HostCall> {
+  const options = { unknownKeys, locate: (path: string) => locate(kit.env, path) };
+  const { args, env } = carriedCodexSettings(await readCodexConfig(kit.env), options);
+  return {
+    vendor: 'codex',
+    stdin: request.prompt,
+    reader: readCodexTurn,
+    extraArgs: args,
+    env,
+    subscription: (await readAccount(kit)).subscription,
+    secretPaths: await codexSecretPaths(kit, request.denyPaths),
+  };
 }
 
-export const askCodex: Backend = (kit, request) => {
+/** Codex overlooks an unknown key in its file but refuses it as an argument, before any request. */
+async function call(
+  kit: Kit,
+  request: BackendRequest,
+  unknownKeys: string[] = [],
+): Promise<BackendResult> {
   const note = request.tools === 'read' ? `\n\n${launchRules.codexBriefNote}` : '';
-  return askWithout([], kit, { ...request, brief: request.brief + note });
-};
+  const result = await hostCall(kit, request, unknownKeys).then(
+    (host) => callHost(kit, { ...request, brief: request.brief + note }, host),
+    (error) => failedCall(kit, 'codex', { code: 'bad_settings', detail: messageOf(error) }),
+  );
+  const key = result.ok ? undefined : refusedKey.exec(result.failure.message)?.[1];
+  return key && !unknownKeys.includes(key) ? call(kit, request, [...unknownKeys, key]) : result;
+}
+
+export const vendor: Vendor = { call, readAccount, listModels };

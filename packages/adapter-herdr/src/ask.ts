@@ -10,11 +10,11 @@ import {
   unknownUsage,
 } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
-import type { FailureCode } from '@advisor-kit/core/schemas/failures';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Backend } from '@advisor-kit/runtime/advisor/backend';
 import { type CallResult, callAdvisor } from '@advisor-kit/runtime/advisor/call';
+import type { FailureCode } from '@advisor-kit/runtime/advisor/failures';
 import { causeIn } from '@advisor-kit/runtime/advisor/failures';
 import { recordAdvice } from '@advisor-kit/runtime/consult/recent-advice';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';

@@ -1,10 +1,9 @@
 // The advisor as Hermes reaches it: the plugin makes the call, so no key leaves Hermes.
 import { formatDuration, noUsage, oneLine, unknownUsage } from '@advisor-kit/core';
 import { sharesFamily } from '@advisor-kit/core/pairing';
-import { failureRules } from '@advisor-kit/core/rules/failures';
 import type { Backend, BackendResult } from '@advisor-kit/runtime/advisor/backend';
 import type { Advisor } from '@advisor-kit/runtime/advisor/call';
-import { causeIn } from '@advisor-kit/runtime/advisor/failures';
+import { causeIn, detailCharacters, failureTable } from '@advisor-kit/runtime/advisor/failures';
 import * as z from 'zod';
 import { host } from './paths.js';
 import { type Route, trustRemedy } from './profile.js';
@@ -30,7 +29,7 @@ const switchWith = '/advisor model';
 const remedy = `Check the provider in Hermes, or choose another with ${switchWith}.`;
 
 function refused(error: NonNullable<Answer['error']>, to: Destination, now: Date): BackendResult {
-  const detail = oneLine(error.text || error.name, failureRules.detailCharacters);
+  const detail = oneLine(error.text || error.name, detailCharacters);
   if (error.name === 'PluginLlmTrustError') {
     const message = `Hermes does not trust the plugin with this model or provider. (${detail})`;
     const failure = { code: 'rejected' as const, message, remedy: trustRemedy(to.home, to) };
@@ -41,7 +40,7 @@ function refused(error: NonNullable<Answer['error']>, to: Destination, now: Date
   const resetsAt = cause.resetsAt?.toISOString();
   return {
     ok: false,
-    usage: failureRules.failures[code].unbilled ? noUsage : unknownUsage,
+    usage: failureTable[code].unbilled ? noUsage : unknownUsage,
     failure: {
       code,
       message: `Hermes's call to the model failed. (${detail})`,
@@ -67,7 +66,7 @@ const backendFor =
       return { ok: true, text, usage, model: answered };
     }
     const message = kit.signal.aborted
-      ? failureRules.failures.cancelled.message
+      ? failureTable.cancelled.message
       : `The model gave no answer within ${formatDuration(timeoutMs)}.`;
     const code = kit.signal.aborted ? 'cancelled' : 'timeout';
     return { ok: false, usage: unknownUsage, failure: { code, message, remedy } };

@@ -18,6 +18,3 @@ label: "[advisor] From the read-only advisor, not from the user. Verify it befor
 
 # How long a backend is left alone after a usage limit whose error names no reset time.
 quotaRestMinutes: 30
-
-# Warn when this many calls in a row, each with this much input, read nothing from the cache.
-cacheMissWarning: { calls: 5, inputTokens: 4000 }

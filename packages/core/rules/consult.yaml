@@ -5,13 +5,9 @@ calls: { routine: 2, extra: 1 }
 
 # Further attempts on the same advisor after a failure that may pass.
 retries: 1
-retriedFailures: [overloaded, unreachable, dropped, crashed, empty_reply, session_lost]
 
 # New advisors that a task may get after its first one is known to be gone.
 replacements: 1
-
-# A task's name is free again after this long without advice: names such as "fix-tests" come back.
-idleDays: 3
 
 # Claude Code moves a call to the background after two minutes, and invites the worker to go on.
 waitNote: >-
@@ -48,10 +44,3 @@ brief: >-
   missed, and recommend the smallest next step that will hold. Keep what you confirmed apart from
   what you suspect, and say so when the evidence is too thin. Later messages carry only what has
   changed. Reply briefly under three headings: Recommendation, Risks, Verification.
-
-# Characters.
-limits:
-  field: 100000
-  prompt: 700000
-  # Each part of the summary that a replacement advisor starts from.
-  remembered: 4000

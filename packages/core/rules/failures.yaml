@@ -41,9 +41,6 @@ signs:
   - code: rejected
     pattern: status:? [34]\d\d|invalid_request|model_not_found|too long
 
-# A limit that is said to lift within this many seconds is waited out, once for each call.
-shortWaitSeconds: 60
-
 # The parts of a request that a server may lack, and the words by which its refusal names each.
 # The first that matches is left out, and the server is asked again.
 optionalParts:
@@ -53,8 +50,6 @@ optionalParts:
   stream: \bstream(ing)?\W.{0,40}(support|verif)|(support|verif).{0,40}\bstream
   max_tokens: max.tokens
   max_completion_tokens: max.completion.tokens
-# How long that is remembered.
-refusalDays: 7
 
 # This many failures in a row, in one mode, rest that model there, and each further one doubles
 # the rest. Failures that pass by themselves and cost nothing are not listed.
@@ -171,5 +166,3 @@ failures:
 sandbox:
   variables: [CODEX_SANDBOX, CODEX_SANDBOX_NETWORK_DISABLED]
   explains: [unreachable, dropped, crashed]
-
-detailCharacters: 300

@@ -95,11 +95,3 @@ forwardedVariables:
 # the longest that a consult can be set to wait for its turn and then run.
 toolTimeoutSeconds: 7500
 startTimeoutSeconds: 60
-
-# For `advisor doctor`: the arguments that exit 0 when the user is logged in, and the paid check.
-loginStatus:
-  claude: [auth, status]
-  codex: [login, status]
-liveCheck:
-  brief: This call only checks the connection.
-  prompt: Reply with the word OK.

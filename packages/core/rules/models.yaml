@@ -33,6 +33,12 @@ vendors:
     skippedEfforts: {}
     install: npm install -g @anthropic-ai/claude-code
     login: claude auth login
+    # The arguments with which the program says whether it is logged in.
+    loginStatus: [auth, status]
+    # Its plans limit a tier, whichever of that tier's ids or aliases is asked for.
+    limitsByTier: true
+    # It reports the cost of a call to its own family's models.
+    reportsCost: true
     loginHint: >-
       Claude Code hides your shell's CLAUDE_CODE_OAUTH_TOKEN from hooks and tools. If that is your
       log-in, put it under "env" in Claude Code's settings.json.
@@ -46,6 +52,7 @@ vendors:
     skippedEfforts: { none: low, minimal: low, ultra: max, persistent: max }
     install: npm install -g @openai/codex
     login: codex login
+    loginStatus: [login, status]
 
 # The vendor for each worker family. `other` covers every family not named.
 pairing:

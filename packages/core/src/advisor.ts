@@ -1,8 +1,7 @@
 import { agentMarks } from './agents.js';
 import { advisorRules as data } from './generated/advisor.js';
-import type { AdvisorRules } from './schemas/advisor.js';
 
-export const advisorRules = { ...(data satisfies AdvisorRules), agentMarks };
+export const advisorRules = { ...data, agentMarks };
 
 /** The whole system prompt. It depends on nothing that changes between calls, so it caches. */
 export function composeBrief(options: {

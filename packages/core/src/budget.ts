@@ -1,9 +1,9 @@
-import type { Caps } from './schemas/budget.js';
 import { formatDollars, plural } from './text.js';
 import type { Spend } from './usage.js';
 
 const measures = ['calls', 'tokens', 'dollars'] as const;
-export type Measure = (typeof measures)[number];
+type Measure = (typeof measures)[number];
+export type Caps = Record<Measure, number>;
 
 /** The first cap that leaves no room for another call. */
 export const reachedCap = (spend: Spend, caps: Partial<Caps>): Measure | undefined =>

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { advisorRules } from './advisor.js';
+import { agentMarks } from './agents.js';
+import { launchRules } from './generated/launch.js';
 import { claudeDenyRules, launchPlan, withoutAgentMarks } from './launch.js';
 import { shellWord } from './text.js';
 
@@ -58,7 +59,16 @@ test('a shell reads every quoted word back unchanged', () => {
 });
 
 test('every agent mark is removed, and log-in variables stay', () => {
-  const marks = Object.fromEntries(advisorRules.agentMarks.map(({ variable }) => [variable, '1']));
+  const marks = Object.fromEntries(agentMarks.map(({ variable }) => [variable, '1']));
   const kept = { CODEX_HOME: 'a', CODEX_API_KEY: 'b', CLAUDE_CODE_OAUTH_TOKEN: 'c' };
   expect(withoutAgentMarks({ ...marks, ...kept, HERDR_ENV: '1' })).toEqual(kept);
+});
+
+test('the rules hold no key that nothing reads, since a misspelt one would drop a restriction', () => {
+  const keysOf = (objects) => [...new Set(objects.flatMap(Object.keys))].sort().join();
+  const capabilities = Object.values(launchRules.capabilities);
+  const grants = capabilities.flatMap(Object.values);
+  expect(keysOf(capabilities)).toBe('claude,codex');
+  expect(keysOf(grants)).toBe('args,env,headless,interactive,settings,tools');
+  expect(keysOf(grants.flatMap(({ settings }) => settings ?? []))).toBe('env,permissions');
 });

@@ -1,7 +1,7 @@
+// Turns rules/launch.yaml into the command that starts a host as a read-only advisor.
 import { agentMarks } from './agents.js';
 import { launchRules } from './generated/launch.js';
-import type { Capability, Grant } from './schemas/launch.js';
-import type { VendorId } from './schemas/models.js';
+import type { VendorId } from './pairing.js';
 import { withoutBraces } from './secrets.js';
 import { shellWord } from './text.js';
 
@@ -34,10 +34,7 @@ function anchored(globs: readonly string[]): string[] {
 export const claudeDenyRules = (globs: readonly string[]): string[] =>
   anchored(globs).map((glob) => `Read(${glob})`);
 
-export function codexPermissions(
-  globs: readonly string[],
-  secretPaths?: readonly string[],
-): string {
+function codexPermissions(globs: readonly string[], secretPaths?: readonly string[]): string {
   const { scanDepth, home } = launchRules.codexDenied;
   const deny = (paths: readonly string[]) =>
     Object.fromEntries(paths.map((path) => [path, 'deny']));
@@ -84,12 +81,15 @@ export interface LaunchOptions {
   extraArgs?: readonly string[];
 }
 
-export interface LaunchPlan {
-  program: VendorId;
-  args: string[];
-  /** To be added to the environment. */
-  env: Record<string, string>;
-}
+type Capability = keyof typeof launchRules.capabilities;
+
+/** What one capability takes on one host. launch.yaml explains each key. */
+type Grant = Partial<Record<'args' | 'headless' | 'interactive' | 'tools', string[]>> & {
+  env?: Record<string, string>;
+  settings?: { env?: Record<string, string>; permissions?: object };
+};
+
+const capabilities: Record<Capability, Partial<Record<VendorId, Grant>>> = launchRules.capabilities;
 
 const always: Capability[] = [
   'start',
@@ -157,15 +157,16 @@ function claudeArgs(grants: Grant[], options: LaunchOptions, fill: (text: string
   return ['--tools', tools.join(','), '--settings', JSON.stringify(settings)];
 }
 
-/** What starts a host as a read-only advisor. A resumed call needs all of it again. */
-export function launchPlan(options: LaunchOptions): LaunchPlan {
+/** The program, arguments and added variables of a read-only advisor. A resumed call needs them all again. */
+export function launchPlan(options: LaunchOptions) {
   const { vendor, form } = options;
   const fill = fillerFor(options);
   const grantsOf = (names: Capability[]) =>
-    names.flatMap((name) => launchRules.capabilities[name][vendor] ?? []);
+    names.flatMap((name) => capabilities[name][vendor] ?? []);
   const argsOf = (grants: Grant[]) =>
     grants.flatMap((grant) => [...(grant[form] ?? []), ...(grant.args ?? [])]).map(fill);
   const grants = grantsOf(capabilitiesFor(options));
+  const variables = grants.flatMap(({ env = {} }) => Object.entries(env));
   return {
     program: vendor,
     args: [
@@ -174,7 +175,7 @@ export function launchPlan(options: LaunchOptions): LaunchPlan {
       ...(options.extraArgs ?? []),
       ...argsOf(grantsOf(options.resume ? ['resume', 'promptOnStdin'] : ['promptOnStdin'])),
     ],
-    env: Object.assign({}, launchRules.environment.set, ...grants.map(({ env }) => env)),
+    env: { ...launchRules.environment.set, ...Object.fromEntries(variables) },
   };
 }
 

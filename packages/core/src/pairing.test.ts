@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { modelRules } from './generated/models.js';
-import { effortAbove, mergeChoices, pair, vendorOfModel } from './pairing.js';
+import { effortAbove, mergeChoices, pair, vendorIds, vendorOfModel } from './pairing.js';
 
 const ready = { installed: true };
 const limited = { installed: true, limitedUntil: '2030-01-01T00:00:00Z' };
@@ -94,4 +94,9 @@ test("a flag for another backend drops the config's model and endpoint", () => {
   expect(mergeChoices(configured, { via: 'claude' })).toEqual({ via: 'claude' });
   expect(mergeChoices(configured, { model: 'openai/gpt-6' })).toMatchObject({ via: 'api' });
   expect(mergeChoices({ via: 'codex' }, { model: 'opus' })).toMatchObject({ via: 'claude' });
+});
+
+test('the rules describe each vendor, and pair each family with one of them', () => {
+  expect(Object.keys(modelRules.vendors)).toEqual(vendorIds);
+  expect(vendorIds).toEqual(expect.arrayContaining(Object.values(modelRules.pairing)));
 });

@@ -1,35 +1,51 @@
+// Model families, and which advisor a worker gets.
 import { badInput } from './errors.js';
 import { modelRules } from './generated/models.js';
-import type { VendorId } from './schemas/models.js';
 import { formatLocalTime } from './text.js';
 
-export const vendorIds = Object.keys(modelRules.vendors) as VendorId[];
-export const backendIds = ['claude', 'codex', 'api'] as const;
+export const vendorIds = ['claude', 'codex'] as const;
+export const backendIds = [...vendorIds, 'api'] as const;
+export type VendorId = (typeof vendorIds)[number];
 export type BackendId = (typeof backendIds)[number];
 
+/** models.yaml explains each key. */
+interface VendorRules
+  extends Record<'name' | 'family' | 'modelPattern' | 'model' | 'install' | 'login', string> {
+  stepDown?: string[];
+  efforts: string[];
+  skippedEfforts: Record<string, string>;
+  loginStatus: string[];
+  loginHint?: string;
+  limitsByTier?: boolean;
+  reportsCost?: boolean;
+}
+
+export const vendors: Record<VendorId, VendorRules> = modelRules.vendors;
+const families: Record<string, { pattern: string; tiers?: string[] }> = modelRules.families;
+const advisorOfFamily: Record<string, string> = modelRules.pairing;
+
 export const vendorOfModel = (model: string | undefined): VendorId | undefined =>
-  vendorIds.find((id) => new RegExp(modelRules.vendors[id].modelPattern, 'i').test(model ?? ''));
+  vendorIds.find((id) => new RegExp(vendors[id].modelPattern, 'i').test(model ?? ''));
 
 export const vendorOfFamily = (family: string | undefined): VendorId | undefined =>
-  vendorIds.find((id) => modelRules.vendors[id].family === family);
+  vendorIds.find((id) => vendors[id].family === family);
 
 /** One rung above the worker, or the top one. An unknown effort counts as the default. */
 export function effortAbove(vendor: VendorId, workerEffort: string | undefined): string {
-  const { efforts, skippedEfforts } = modelRules.vendors[vendor];
+  const { efforts, skippedEfforts } = vendors[vendor];
   const named = workerEffort?.toLowerCase() ?? '';
   const known = efforts.indexOf(skippedEfforts[named] ?? named);
   const rung = known >= 0 ? known : efforts.indexOf(modelRules.defaultEffort);
   return efforts[Math.min(rung + 1, efforts.length - 1)] ?? modelRules.defaultEffort;
 }
 
-// What a model's id says about it, whichever backend serves it.
-
+/** What a model's id says about it, whichever backend serves it. */
 export const familyOfModel = (model: string | undefined): string | undefined =>
-  Object.entries(modelRules.families).find(([, { pattern }]) =>
+  Object.entries(families).find(([, { pattern }]) =>
     new RegExp(pattern, 'i').test(model ?? ''),
   )?.[0];
 
-const tiersFor = (model: string) => modelRules.families[familyOfModel(model) ?? '']?.tiers ?? [];
+const tiersFor = (model: string) => families[familyOfModel(model) ?? '']?.tiers ?? [];
 
 /** The word that ranks a model in its family, such as `opus`. */
 export function tierOfModel(model: string): string | undefined {
@@ -134,24 +150,21 @@ export function mergeChoices(configured: Choice, flags: Choice): Choice {
   };
 }
 
-const vendorOfWorker = (worker: Worker) =>
-  worker.model ? vendorOfModel(worker.model) : vendorOfFamily(worker.family);
-
 function tableVendor(worker: Worker): VendorId {
-  const own = vendorOfWorker(worker);
-  return (own && modelRules.pairing[modelRules.vendors[own].family]) ?? modelRules.pairing.other;
+  const family = worker.model ? familyOfModel(worker.model) : worker.family;
+  return (advisorOfFamily[family ?? ''] ?? advisorOfFamily.other) as VendorId;
 }
 
 function obstacle(vendor: VendorId, state: VendorState): string | undefined {
   const { installed, unusable, limitedUntil } = state;
-  const { name } = modelRules.vendors[vendor];
+  const { name } = vendors[vendor];
   if (!installed) return `${name} is not installed`;
   if (unusable) return `${name} ${unusable}`;
   return limitedUntil && `${name} is out of quota until ${formatLocalTime(limitedUntil)}`;
 }
 
 function effortFor(vendor: VendorId, input: PairingInput, sameFamily: boolean): string {
-  const { efforts, name } = modelRules.vendors[vendor];
+  const { efforts, name } = vendors[vendor];
   const chosen = input.choice.effort;
   if (chosen && !efforts.includes(chosen)) {
     throw badInput(
@@ -170,7 +183,7 @@ function effortFor(vendor: VendorId, input: PairingInput, sameFamily: boolean): 
 }
 
 function onVendor(via: VendorId, input: PairingInput) {
-  const vendor = modelRules.vendors[via];
+  const vendor = vendors[via];
   const model = input.choice.model ?? input.vendors[via].top?.model ?? vendor.model;
   const sameFamily = sharesFamily(input.worker, model);
   return { via, model, effort: effortFor(via, input, sameFamily), sameFamily };
@@ -211,7 +224,7 @@ export function pair(input: PairingInput): Pairing {
 }
 
 function pairBackend(input: PairingInput): Pairing {
-  const { worker, choice, vendors } = input;
+  const { worker, choice, vendors: states } = input;
   const preferred = tableVendor(worker);
   const chosen = impliedBackend(choice) ?? (choice.model ? preferred : undefined);
   if (chosen && chosen !== 'api' && choice.baseUrl) {
@@ -226,26 +239,26 @@ function pairBackend(input: PairingInput): Pairing {
     return { ...advisor, reason: 'You chose this advisor.', explicit: true, fallback: false };
   }
 
-  const problem = obstacle(preferred, vendors[preferred]);
-  const spare = problem && vendorIds.find((id) => !obstacle(id, vendors[id]));
+  const problem = obstacle(preferred, states[preferred]);
+  const spare = problem && vendorIds.find((id) => !obstacle(id, states[id]));
   if (spare) {
     const advisor = onVendor(spare, input);
     const caveat = advisor.sameFamily
       ? " It is of the worker's own family, so it shares the worker's blind spots and allowance."
       : '';
-    const reason = `${problem}, so ${modelRules.vendors[spare].name} advises instead.${caveat}`;
+    const reason = `${problem}, so ${vendors[spare].name} advises instead.${caveat}`;
     // To have one vendor is an ordinary set-up.
-    const unusual = vendors[preferred].installed ? { unusual: true as const } : {};
+    const unusual = states[preferred].installed ? { unusual: true as const } : {};
     return { ...advisor, reason, ...unusual, explicit: false, fallback: true };
   }
 
   // A vendor that only has to wait for its quota is a better answer than one that is missing.
-  const present = [preferred, ...vendorIds].filter((id) => vendors[id].installed);
-  const via = present.find((id) => !vendors[id].unusable) ?? present[0] ?? preferred;
+  const present = [preferred, ...vendorIds].filter((id) => states[id].installed);
+  const via = present.find((id) => !states[id].unusable) ?? present[0] ?? preferred;
   const advisor = onVendor(via, input);
   const reason = problem
-    ? `No advisor is ready: ${vendorIds.map((id) => obstacle(id, vendors[id])).join(', and ')}.`
-    : usualReason(modelRules.vendors[via].name, worker, advisor);
+    ? `No advisor is ready: ${vendorIds.map((id) => obstacle(id, states[id])).join(', and ')}.`
+    : usualReason(vendors[via].name, worker, advisor);
   const unusual = problem ? { unusual: true as const } : {};
   return { ...advisor, reason, ...unusual, explicit: false, fallback: via !== preferred };
 }

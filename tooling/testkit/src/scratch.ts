@@ -11,6 +11,12 @@ export const advisorBin = join(repositoryRoot, 'packages/cli/bin/advisor.js');
 export const loadAdapter = async (host: string) =>
   (await import(join(repositoryRoot, `packages/adapter-${host}/src/index.ts`))).adapter;
 
+/** The same for the backend of `claude` or `codex`. */
+export async function loadVendor(id: string) {
+  const host = id === 'claude' ? 'claude-code' : id;
+  return (await import(join(repositoryRoot, `packages/adapter-${host}/src/backend.ts`))).vendor;
+}
+
 export type Files = Record<string, string | Uint8Array>;
 export type Scratch = ReturnType<typeof createScratch>;
 

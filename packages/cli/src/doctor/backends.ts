@@ -1,8 +1,11 @@
 import { formatLocalTime, oneLine } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install/index';
-import { type BackendId, backendIds, mergeChoices } from '@advisor-kit/core/pairing';
-import { modelRules } from '@advisor-kit/core/rules/models';
-import type { VendorId } from '@advisor-kit/core/schemas/models';
+import {
+  type BackendId,
+  backendIds,
+  mergeChoices,
+  type VendorId,
+  vendors,
+} from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
 import { callAdvisor, describeCall } from '@advisor-kit/runtime/advisor/call';
@@ -19,18 +22,14 @@ import { type DoctorSection, runDoctorCheck } from './section.js';
 async function checkLogin(kit: Kit, via: VendorId): Promise<Check> {
   const name = 'login';
   const account = await readAccount(kit, via);
-  const { login, loginHint } = modelRules.vendors[via];
+  const { login, loginHint = '' } = vendors[via];
   if (account.lacks) {
     const fix = `Export ${account.lacks} in the shell that starts your agent.`;
     return { name, state: 'fail', detail: `your provider needs ${account.lacks}`, fix };
   }
   if (account.hidden) {
-    return {
-      name,
-      state: 'warn',
-      detail: `only through ${account.hidden} in this shell`,
-      fix: loginHint ?? '',
-    };
+    const detail = `only through ${account.hidden} in this shell`;
+    return { name, state: 'warn', detail, fix: loginHint };
   }
   // The program's own status knows nothing of another provider, or of a key in a variable.
   const status =
@@ -46,7 +45,7 @@ async function checkLogin(kit: Kit, via: VendorId): Promise<Check> {
     name,
     state: 'fail',
     detail: fault ? oneLine(fault, 300) : 'not logged in',
-    fix: `Run \`${login}\`. ${loginHint ?? ''}`.trim(),
+    fix: `Run \`${login}\`. ${loginHint}`.trim(),
   };
 }
 
@@ -84,7 +83,8 @@ async function checkModel(kit: Kit, settings: Settings, via: BackendId): Promise
 async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<Check> {
   const advisor = await chooseAdvisor(kit, settings, { choice: { via }, defaultEffort: 'low' });
   const result = await callAdvisor(kit, settings, advisor, {
-    ...installRules.liveCheck,
+    brief: 'This call only checks the connection.',
+    prompt: 'Reply with the word OK.',
     mode: 'install',
     byHand: true,
     tools: 'none',
@@ -95,11 +95,7 @@ async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<
   if (!result.ok) {
     return { name, state: 'fail', detail: result.failure.message, fix: result.failure.remedy };
   }
-  const detail = describeCall({
-    model: result.advisor.model,
-    durationMs: result.durationMs,
-    ...result.usage,
-  });
+  const detail = describeCall({ ...result, ...result.usage, model: result.advisor.model });
   return { name, state: 'ok', detail };
 }
 
@@ -113,7 +109,7 @@ async function checkVendor(kit: Kit, settings: Settings, via: VendorId): Promise
   const program = findProgram(kit, via);
   if (!program) {
     if (settings.via && settings.via !== via) return [];
-    const fix = `Run \`${modelRules.vendors[via].install}\`, then \`advisor install\`.`;
+    const fix = `Run \`${vendors[via].install}\`, then \`advisor install\`.`;
     return [{ name: 'program', state: 'fail', detail: `\`${via}\` is not on PATH`, fix }];
   }
   const login = await checkLogin(kit, via);

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { vendorId } from './models.js';
 
 const count = z.int().positive();
 const variables = z.array(z.string().regex(/^\w+$/));
@@ -10,8 +9,6 @@ export const rulesSchema = z.strictObject({
   forwardedVariables: variables,
   toolTimeoutSeconds: count,
   startTimeoutSeconds: count,
-  loginStatus: z.record(vendorId, z.array(z.string())),
-  liveCheck: z.strictObject({ brief: z.string(), prompt: z.string() }),
 });
 
 export type InstallRules = z.infer<typeof rulesSchema>;

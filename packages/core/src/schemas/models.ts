@@ -10,6 +10,9 @@ const vendor = z.strictObject({
   skippedEfforts: z.record(z.string(), z.string()),
   install: z.string(),
   login: z.string(),
+  loginStatus: z.array(z.string()),
+  limitsByTier: z.boolean().optional(),
+  reportsCost: z.boolean().optional(),
   loginHint: z.string().optional(),
 });
 export const vendorId = z.enum(['claude', 'codex']);

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { launchRules } from '@advisor-kit/core/rules/launch';
 import { waitFor } from '@advisor-kit/testkit';
 import { useModel } from '@advisor-kit/testkit/vitest';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createKit } from '../system/kit.js';
-import { askApi } from './api-backend.js';
+import { askApi, historyCharacters, replyBytes } from './api-backend.js';
 import { requestFor } from './fixtures/calls.js';
 
 const key = 'key-0123456789';
@@ -128,7 +127,7 @@ test('does not follow a redirect', async () => {
 
 test.each([
   ['a web page', '<html>Welcome</html>', 'bad_reply'],
-  ['an oversized reply', 'x'.repeat(launchRules.limits.replyBytes + 1), 'bad_reply'],
+  ['an oversized reply', 'x'.repeat(replyBytes + 1), 'bad_reply'],
   ['an error sent with status 200', { error: { code: 502, message: 'Upstream' } }, 'overloaded'],
 ])('%s is not advice', async (_, body, code) => {
   expect((await ask(await serve(body))).failure.code).toBe(code);
@@ -226,7 +225,7 @@ test('goes through the proxy, except where NO_PROXY or a local address says othe
 
 test('refuses a bad address, key or conversation before any request', async () => {
   const model = await useModel();
-  const content = 'x'.repeat(launchRules.limits.historyCharacters + 1);
+  const content = 'x'.repeat(historyCharacters + 1);
   const results = await Promise.all([
     ask(undefined),
     ask('example/v1'),

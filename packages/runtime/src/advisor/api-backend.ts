@@ -1,40 +1,27 @@
-import {
-  addUsage,
-  errorCodeOf,
-  formatCount,
-  formatDuration,
-  messageOf,
-  noUsage,
-  oneLine,
-  plural,
-  totalTokens,
-  type Usage,
-  unknownUsage,
-} from '@advisor-kit/core';
-import { launchRules } from '@advisor-kit/core/rules/launch';
-import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
-import OpenAI, { APIError } from 'openai';
-import type {
-  ChatCompletionCreateParams,
-  ChatCompletionMessageParam as Message,
-} from 'openai/resources/chat/completions';
+// The `api` backend: any Chat Completions endpoint, with the kit's own file tools.
+import { errorCodeOf, messageOf } from '@advisor-kit/core/errors';
+import { formatCount, formatDuration, oneLine, plural } from '@advisor-kit/core/text';
+import { addUsage, noUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core/usage';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import * as z from 'zod';
 import { parseAs } from '../agents/host-files.js';
 import type { Env, Kit } from '../system/kit.js';
-import { readReply, type ToolCall } from './api-reply.js';
+import { type Completion, readCompletion, type ToolCall } from './api-reply.js';
 import { type Backend, type BackendRequest, type FileTool, failedCall } from './backend.js';
-import { type Cause, cutPrompt, recogniseFailure } from './failures.js';
+import { type Cause, cutPrompt, type OptionalPart, recogniseFailure } from './failures.js';
 
-// One exchange with a Chat Completions endpoint, over the user's proxy.
+export const replyBytes = 32_000_000;
+/** A longer conversation is replaced rather than sent again. */
+export const historyCharacters = 2_000_000;
 
-export interface HttpReply {
-  status: number;
-  headers: Headers | undefined;
-  body: string;
+interface Message {
+  role: 'user' | 'assistant' | 'tool';
+  content: string;
+  tool_calls?: ToolCall[];
+  tool_call_id?: string;
 }
 
-export interface Endpoint {
+interface Endpoint {
   url: URL;
   headers: Record<string, string>;
   /** What must not be repeated from the server's errors. */
@@ -44,7 +31,7 @@ export interface Endpoint {
 const isHeaderValue = (value: string) => /^[\t -~]*$/.test(value);
 
 /** The address and the headers, or why they cannot be used. */
-export function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
+function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     return { code: 'bad_settings', detail: 'it has no http or https address' };
@@ -86,23 +73,11 @@ function dispatcherFor(env: Env, url: URL) {
     // A proxy cannot reach a model that runs on this machine.
     noProxy: variable('no_proxy') ?? (url.protocol === 'http:' ? 'localhost,127.0.0.1,[::1]' : ''),
     proxyTunnel: false,
-    maxResponseSize: launchRules.limits.replyBytes,
+    maxResponseSize: replyBytes,
     // A model may think in silence for many minutes, and the call has a deadline of its own.
     headersTimeout: 0,
     bodyTimeout: 0,
   });
-}
-
-class Client extends OpenAI {
-  /** Servers put their reasons under many keys, and the library would keep only `error`. */
-  protected override makeStatusError(
-    status: number,
-    json: object,
-    text: string | undefined,
-    headers: Headers,
-  ) {
-    return new APIError(status, { body: text ?? JSON.stringify(json) }, undefined, headers);
-  }
 }
 
 function causeOfError(error: unknown): Cause {
@@ -110,45 +85,35 @@ function causeOfError(error: unknown): Cause {
   while (root instanceof Error && root.cause instanceof Error) root = root.cause;
   const [code = '', message] = [errorCodeOf(root), messageOf(root)];
   if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
-    return {
-      code: 'bad_reply',
-      detail: `it is larger than ${formatCount(launchRules.limits.replyBytes)} bytes`,
-    };
+    return { code: 'bad_reply', detail: `it is larger than ${formatCount(replyBytes)} bytes` };
   }
   const detail = message.includes(code) ? message : `${code} ${message}`;
   return { code: recogniseFailure(detail) ?? 'unreachable', detail };
 }
 
 /** Never retries and never follows a redirect. */
-export async function exchange(
-  { env, signal }: { env: Env; signal: AbortSignal },
+async function post(
+  { env, signal, now }: Kit,
   { url, headers }: Endpoint,
-  body: ChatCompletionCreateParams,
-): Promise<HttpReply | Cause> {
+  body: object,
+): Promise<Completion> {
   let dispatcher: EnvHttpProxyAgent | undefined;
   try {
     dispatcher = dispatcherFor(env, url);
-    const client = new Client({
-      apiKey: 'unused',
-      maxRetries: 0,
-      timeout: 2 ** 31 - 1,
-      logLevel: 'off',
-      // The library's own address and headers come from OPENAI_* variables, which are for OpenAI.
-      fetch: (_, init) =>
-        fetch(url, {
-          method: 'POST',
-          headers: { 'content-type': 'application/json', 'user-agent': 'advisor-kit', ...headers },
-          body: String(init?.body),
-          signal,
-          redirect: 'manual',
-          dispatcher,
-        }) as Promise<unknown> as Promise<Response>,
+    const reply = await fetch(url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', 'user-agent': 'advisor-kit', ...headers },
+      body: JSON.stringify(body),
+      signal,
+      redirect: 'manual',
+      dispatcher,
     });
-    const reply = await client.chat.completions.create(body).asResponse();
-    return { status: reply.status, headers: reply.headers, body: await reply.text() };
+    return readCompletion(
+      { status: reply.status, headers: reply.headers, body: await reply.text() },
+      now(),
+    );
   } catch (error) {
-    if (!(error instanceof APIError && error.status)) return causeOfError(error);
-    return { status: error.status, headers: error.headers, body: error.error.body };
+    return { usage: unknownUsage, cause: causeOfError(error) };
   } finally {
     await dispatcher?.destroy();
   }
@@ -164,7 +129,7 @@ function historyOf({ session }: BackendRequest) {
   if (typeof session === 'string') return [];
   const messages = apiSession.safeParse(session).data?.messages;
   const size = messages?.reduce((total, { content }) => total + content.length, 0) ?? 0;
-  return size > launchRules.limits.historyCharacters ? undefined : messages;
+  return size > historyCharacters ? undefined : messages;
 }
 
 const toolsOf = ({ tools, fileTools = [], maxToolCalls }: BackendRequest) =>
@@ -193,7 +158,7 @@ function bodyOf(request: BackendRequest, messages: Message[]) {
     }),
     // Last, and only ever appended to, so that the provider's prompt cache keeps matching.
     messages: [{ role: 'system', content: request.brief }, ...messages],
-  } as ChatCompletionCreateParams;
+  };
 }
 
 async function runTool(kit: Kit, tools: readonly FileTool[], call: ToolCall): Promise<string> {
@@ -207,7 +172,7 @@ async function runTool(kit: Kit, tools: readonly FileTool[], call: ToolCall): Pr
 type ToolLoopResult = { usage: Usage } & ({ cause: Cause } | { text: string; model?: string });
 
 /** Asks, and asks again with the result of each tool call, until the model answers. */
-async function converse(
+async function runToolLoop(
   kit: Kit,
   endpoint: Endpoint,
   request: BackendRequest,
@@ -218,9 +183,7 @@ async function converse(
   let usage = noUsage;
   let callsLeft = request.maxToolCalls;
   for (;;) {
-    const reply = await exchange(kit, endpoint, bodyOf(request, messages));
-    const reading =
-      'code' in reply ? { usage: unknownUsage, cause: reply } : await readReply(reply, kit.now());
+    const reading = await post(kit, endpoint, bodyOf(request, messages));
     // What earlier requests have cost is kept when a later one fails without a count.
     const isUncounted =
       'cause' in reading && totalTokens(reading.usage) === 0 && totalTokens(usage) > 0;
@@ -237,12 +200,8 @@ async function converse(
     if (calls.length === 0) return { usage, text, model };
     if (tools.length === 0)
       return { usage, cause: { code: 'empty_reply', detail: 'it called a tool, and has none' } };
-    if (callsLeft <= 0) {
-      return {
-        usage,
-        cause: { code: 'tool_limit', limit: plural(request.maxToolCalls, 'tool call') },
-      };
-    }
+    const limit = plural(request.maxToolCalls, 'tool call');
+    if (callsLeft <= 0) return { usage, cause: { code: 'tool_limit', limit } };
     messages.push({ role: 'assistant', content: text, tool_calls: calls });
     for (const call of calls) {
       const result = callsLeft-- > 0 ? await runTool(kit, tools, call) : 'Not run.';
@@ -262,7 +221,7 @@ export const askApi: Backend = async (kit, request) => {
   const messages = [...history, { role: 'user' as const, content: request.prompt }];
   const deadline = AbortSignal.timeout(Math.ceil(Math.min(request.timeoutMs, 2 ** 31 - 1)));
   const signal = AbortSignal.any([kit.signal, deadline]);
-  const { usage, ...outcome } = await converse({ ...kit, signal }, endpoint, request, messages);
+  const { usage, ...outcome } = await runToolLoop({ ...kit, signal }, endpoint, request, messages);
   const fail = (cause: Cause) => failedCall(kit, 'api', cause, usage);
   if ('cause' in outcome) {
     if (kit.signal.aborted) return fail({ code: 'cancelled' });

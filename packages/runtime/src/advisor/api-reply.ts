@@ -1,9 +1,8 @@
 // Reads a reply that came whole or as a stream: servers send either, whatever they are asked for.
 import { type Usage, unknownUsage } from '@advisor-kit/core';
-import { Stream } from 'openai/streaming';
+import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
 import { parseAs } from '../agents/host-files.js';
-import type { HttpReply } from './api-backend.js';
 import { type Cause, causeIn, retryTimeIn } from './failures.js';
 
 const count = z.number().nonnegative().catch(0);
@@ -61,13 +60,19 @@ const refusal = z.object({
   ]),
 });
 
+interface HttpReply {
+  status: number;
+  headers: { get(name: string): string | null };
+  body: string;
+}
+
 export interface ToolCall {
   id: string;
   type: 'function';
   function: { name: string; arguments: string };
 }
 
-type Reading = { usage: Usage } & (
+export type Completion = { usage: Usage } & (
   | { cause: Cause }
   | { text: string; calls: ToolCall[]; model?: string }
 );
@@ -79,7 +84,7 @@ function causeOf({ status, headers, body }: HttpReply, now: Date): Cause | undef
   if (status >= 300 && status < 400) {
     return {
       code: 'rejected',
-      detail: `it redirects to ${headers?.get('location')}, and redirects are not followed`,
+      detail: `it redirects to ${headers.get('location')}, and redirects are not followed`,
     };
   }
   const error: Record<string, unknown> | undefined = (
@@ -94,7 +99,7 @@ function causeOf({ status, headers, body }: HttpReply, now: Date): Cause | undef
   return {
     ...cause,
     detail,
-    resetsAt: named ?? retryTimeIn(headers?.get('retry-after') ?? undefined, now) ?? cause.resetsAt,
+    resetsAt: named ?? retryTimeIn(headers.get('retry-after') ?? undefined, now) ?? cause.resetsAt,
   };
 }
 
@@ -121,7 +126,7 @@ function joinCalls(parts: z.infer<typeof toolCall>[]): ToolCall[] {
   return calls;
 }
 
-function joinPieces(pieces: Piece[], hasEnded: boolean): Reading {
+function joinPieces(pieces: Piece[], hasEnded: boolean): Completion {
   const usage = pieces.findLast((it) => it.usage)?.usage ?? unknownUsage;
   const choices = pieces.flatMap((it) => it.choices?.[0] ?? []);
   const parts = choices.flatMap((choice) => choice.delta ?? choice.message ?? []);
@@ -139,29 +144,25 @@ function joinPieces(pieces: Piece[], hasEnded: boolean): Reading {
   return { usage, text, calls, model: pieces.findLast((it) => it.model)?.model ?? undefined };
 }
 
-export async function readReply(reply: HttpReply, now: Date): Promise<Reading> {
-  const unusable = (cause: Cause = { code: 'bad_reply', detail: reply.body.slice(0, 1000) }) => ({
-    usage: unknownUsage,
-    cause,
-  });
-  const cause = causeOf(reply, now);
-  if (cause) return unusable(cause);
+export function readCompletion(reply: HttpReply, now: Date): Completion {
+  const events: string[] = [];
+  createParser({ onEvent: ({ data }) => events.push(data) }).feed(`${reply.body}\n\n`);
+  // A server that fails half-way sends its error as an event.
+  for (const body of [reply.body, ...events]) {
+    const cause = causeOf({ ...reply, body }, now);
+    if (cause) return { usage: unknownUsage, cause };
+  }
   const whole = parseAs(piece, reply.body);
   if (whole?.choices) return joinPieces([whole], true);
 
-  const pieces: Piece[] = [];
-  const quiet = { logLevel: 'off' } as Parameters<typeof Stream.fromSSEResponse>[2];
-  const events = Stream.fromSSEResponse(
-    new Response(`${reply.body}\n\n`),
-    new AbortController(),
-    quiet,
-  );
-  try {
-    for await (const event of events) pieces.push(piece.parse(event));
-  } catch (error) {
-    // A server that fails half-way sends its error as the last event.
-    const sent = causeOf({ ...reply, body: JSON.stringify(error) }, now);
-    return unusable(sent ?? (pieces.length > 0 ? { code: 'dropped' } : undefined));
+  const chunks = events.filter((data) => data && !data.startsWith('[DONE]'));
+  const pieces = chunks.flatMap((data) => parseAs(piece, data) ?? []);
+  if (pieces.length === 0) {
+    return { usage: unknownUsage, cause: { code: 'bad_reply', detail: reply.body.slice(0, 1000) } };
   }
-  return pieces.length > 0 ? joinPieces(pieces, /^data: ?\[DONE\]/m.test(reply.body)) : unusable();
+  if (pieces.length < chunks.length) return { usage: unknownUsage, cause: { code: 'dropped' } };
+  return joinPieces(
+    pieces,
+    events.some((data) => data.startsWith('[DONE]')),
+  );
 }

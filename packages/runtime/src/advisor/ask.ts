@@ -20,7 +20,7 @@ import { recordAnswer, recordFailure } from './track-record.js';
 export async function callWithFallback(
   kit: Kit,
   settings: Settings,
-  wish: AdvisorPreference,
+  preference: AdvisorPreference,
   first: Pairing,
   call: (advisor: Pairing) => Promise<CallResult>,
 ): Promise<{ asked: Pairing; result: CallResult }> {
@@ -32,7 +32,7 @@ export async function callWithFallback(
     const code = result.ok ? undefined : result.failure.code;
     if (code !== 'usage_limit' && code !== 'auth') return { asked, result };
     if (code === 'auth') refused = asked.via;
-    const spare = await chooseAdvisor(kit, settings, { ...wish, refused });
+    const spare = await chooseAdvisor(kit, settings, { ...preference, refused });
     const isTried = tried.some(({ via, model }) => via === spare.via && model === spare.model);
     if (isTried || spare.via === refused) return { asked, result };
     asked = spare;
@@ -141,6 +141,6 @@ export async function ask<T>(
   await question.onRefused?.(refusal.fault, refusal.reply);
   // `callAdvisor` has counted every other failure, and a reply that cannot be read costs as much.
   if (question.byHand || answer.failure.code !== 'unreadable_reply') return answer;
-  const cooldown = await recordFailure(kit, answer.advisor, question.mode, answer.failure);
-  return { ...answer, failure: cooldown ?? answer.failure };
+  const failure = await recordFailure(kit, answer.advisor, question.mode, answer.failure);
+  return { ...answer, failure };
 }

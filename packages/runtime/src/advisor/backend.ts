@@ -1,9 +1,15 @@
 import { addUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core';
 import type { BackendId } from '@advisor-kit/core/pairing';
 import { failureRules } from '@advisor-kit/core/rules/failures';
-import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
 import type { Kit } from '../system/kit.js';
-import { type Cause, describeFailure, type Failure, inCodexSandbox } from './failures.js';
+import {
+  type Cause,
+  describeFailure,
+  type Failure,
+  failureTable,
+  inCodexSandbox,
+  type OptionalPart,
+} from './failures.js';
 
 /** What a backend needs to continue a conversation. Callers store it and never look inside. */
 export type BackendSession = Record<string, unknown>;
@@ -43,16 +49,14 @@ export interface BackendRequest {
   maxToolCalls: number;
 }
 
-/** `usage` is this call's alone, even where the host reports running totals. */
-export type BackendResult =
-  | {
-      ok: true;
-      text: string;
-      usage: Usage;
-      session?: BackendSession /** The model that the provider says has answered. */;
-      model?: string;
-    }
-  | { ok: false; failure: Failure; usage: Usage };
+/**
+ * `usage` is this call's alone, even where the host reports running totals. `model` is the one that
+ * the provider says has answered.
+ */
+export type BackendResult = { usage: Usage } & (
+  | { ok: true; text: string; session?: BackendSession; model?: string }
+  | { ok: false; failure: Failure }
+);
 
 /** One attempt, in `kit.cwd`, ended by `kit.signal` or the timeout. A failure is a result. */
 export type Backend = (kit: Kit, request: BackendRequest) => Promise<BackendResult>;
@@ -82,7 +86,7 @@ export function failedCall(
   // Judged after the attempt: a command that the user let out of the sandbox may keep its marks.
   const sandboxed = inCodexSandbox(kit.env) && failureRules.sandbox.explains.includes(cause.code);
   const failure = describeFailure(via, sandboxed ? { code: 'sandboxed' } : cause);
-  const free = failureRules.failures[failure.code].unbilled && totalTokens(usage) === 0;
+  const free = failureTable[failure.code].unbilled && totalTokens(usage) === 0;
   return { ok: false, failure, usage: free ? { ...usage, costUsd: 0 } : usage };
 }
 

@@ -1,18 +1,10 @@
+// The ledgers of what each day and each run has spent, and the caps on them.
 import { existsSync } from 'node:fs';
-import {
-  addSpend,
-  formatLocalTime,
-  messageOf,
-  noSpend,
-  type Spend,
-  stoppedByRule,
-  totalTokens,
-  type Usage,
-} from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
-import { formatMeasure, reachedCap } from '@advisor-kit/core/budget';
-import type { Caps } from '@advisor-kit/core/schemas/budget';
+import { type Caps, formatMeasure, reachedCap } from '@advisor-kit/core/budget';
+import { messageOf, stoppedByRule } from '@advisor-kit/core/errors';
 import type { Settings } from '@advisor-kit/core/settings';
+import { formatLocalTime } from '@advisor-kit/core/text';
+import { addSpend, noSpend, type Spend, totalTokens, type Usage } from '@advisor-kit/core/usage';
 import * as z from 'zod';
 import { runVariable } from '../run/steps.js';
 import { defineDocuments, pruneState } from '../system/documents.js';
@@ -69,55 +61,54 @@ export interface CallAccount {
   runCaps?: Partial<Caps>;
 }
 
-export interface Reservation {
-  /** Adds what the call used. A call that is never settled stays counted, at an unknown price. */
-  settle(usage: Usage): Promise<void>;
-}
-
 export const capsOf = (settings: Settings, scope: 'day' | 'run'): Caps => ({
   calls: settings[`budget.${scope}.calls`],
   tokens: settings[`budget.${scope}.tokens`],
   dollars: settings[`budget.${scope}.dollars`],
 });
 
-const scopes = {
-  day: { owner: "Today's budget", wait: 'Wait until midnight, or raise' },
-  run: { owner: "This run's budget", wait: 'To go on, raise' },
-  fallback: {
-    owner: "Today's budget for a fallback advisor",
-    wait: 'Wait until midnight, or raise',
-  },
+const budgetNames = {
+  day: "Today's budget",
+  run: "This run's budget",
+  fallback: "Today's budget for a fallback advisor",
 };
 
-function requireRoom(scope: keyof typeof scopes, lines: SpendLine[], caps: Partial<Caps>): void {
+function requireRoom(
+  scope: keyof typeof budgetNames,
+  lines: SpendLine[],
+  caps: Partial<Caps>,
+): void {
   const measure = reachedCap(totalSpend(lines), caps);
   if (!measure) return;
-  const { owner, wait } = scopes[scope];
+  const wait = scope === 'run' ? 'To go on, raise' : 'Wait until midnight, or raise';
   throw stoppedByRule(
     `budget_${scope}`,
-    `${owner} of ${formatMeasure(measure, caps[measure] ?? 0)} is used up.`,
+    `${budgetNames[scope]} of ${formatMeasure(measure, caps[measure] ?? 0)} is used up.`,
     `${wait} it in your own terminal: advisor config set budget.${scope}.${measure} N`,
   );
 }
 
+/** Warns when several calls in a row, each large enough to be cached, read nothing from the cache. */
 function withCacheUse(kit: Kit, ledger: Ledger, usage: Usage): Ledger {
-  const { calls, inputTokens } = advisorRules.cacheMissWarning;
-  if (usage.inputTokens < inputTokens) return ledger;
+  if (usage.inputTokens < 4000) return ledger;
   const cacheMisses = usage.cachedInputTokens > 0 ? 0 : ledger.cacheMisses + 1;
-  if (cacheMisses === calls) {
+  if (cacheMisses === 5) {
     kit.warn(
-      `The advisor's last ${calls} calls read nothing from the prompt cache, so each paid full price. Check that your provider caches prompts.`,
+      `The advisor's last ${cacheMisses} calls read nothing from the prompt cache, so each paid full price. Check that your provider caches prompts.`,
     );
   }
   return { ...ledger, cacheMisses };
 }
 
-/** Counts one call before it is made, or throws `budget_day`, `budget_run` or `budget_fallback`. */
+/**
+ * Counts one call before it is made, or throws `budget_day`, `budget_run` or `budget_fallback`. The
+ * function that it returns adds what the call used. Until then the call has an unknown price.
+ */
 export async function reserveCall(
   kit: Kit,
   settings: Settings,
   { run, runCaps, mode, model, fallback }: CallAccount,
-): Promise<Reservation> {
+): Promise<(usage: Usage) => Promise<void>> {
   const day = dayOf(kit.now());
   const add = (ledger: Ledger, spend: Spend) => withSpend(ledger, { mode, model, fallback, spend });
   const oneCall = { ...noSpend, calls: 1, unpricedCalls: 1 };
@@ -154,20 +145,18 @@ export async function reserveCall(
   });
   await addToOuter(oneCall);
 
-  return {
-    async settle(usage) {
-      const used = {
-        calls: 0,
-        tokens: totalTokens(usage),
-        dollars: usage.costUsd ?? 0,
-        unpricedCalls: usage.costUsd === null ? 0 : -1,
-      };
-      await dayLedgers.update(kit, day, (today = emptyLedger) => add(today, used));
-      await addToOuter(used);
-      if (!run) return;
-      await runLedgers.update(kit, run, (ledger = emptyLedger) =>
-        withCacheUse(kit, add(ledger, used), usage),
-      );
-    },
+  return async (usage) => {
+    const used = {
+      calls: 0,
+      tokens: totalTokens(usage),
+      dollars: usage.costUsd ?? 0,
+      unpricedCalls: usage.costUsd === null ? 0 : -1,
+    };
+    await dayLedgers.update(kit, day, (today = emptyLedger) => add(today, used));
+    await addToOuter(used);
+    if (!run) return;
+    await runLedgers.update(kit, run, (ledger = emptyLedger) =>
+      withCacheUse(kit, add(ledger, used), usage),
+    );
   };
 }

@@ -1,23 +1,18 @@
+// The only way to a model: quota, budget, redaction and the journal around one backend call.
 import { setTimeout as delay } from 'node:timers/promises';
+import { composeBrief } from '@advisor-kit/core/advisor';
+import { isAdvisorError, type Problem } from '@advisor-kit/core/errors';
+import { backendIds, isDowngrade, type Pairing, vendorIds } from '@advisor-kit/core/pairing';
+import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
+import { formatDuration, formatLocalTime, oneLine, plural } from '@advisor-kit/core/text';
 import {
   addUsage,
-  formatDuration,
-  formatLocalTime,
   formatUsageCost,
-  isAdvisorError,
   noUsage,
-  oneLine,
-  type Problem,
-  plural,
   priced,
   totalTokens,
   type Usage,
-} from '@advisor-kit/core';
-import { composeBrief } from '@advisor-kit/core/advisor';
-import { backendIds, isDowngrade, type Pairing } from '@advisor-kit/core/pairing';
-import { failureRules } from '@advisor-kit/core/rules/failures';
-import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
-import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
+} from '@advisor-kit/core/usage';
 import type { ZodType } from 'zod';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -25,121 +20,25 @@ import { findProgram } from '../system/process.js';
 import { redact } from '../system/redaction.js';
 import { deniedGlobs } from '../workspace/files.js';
 import type { Backend, BackendRequest, BackendResult, BackendSession } from './backend.js';
-import { type CallAccount, type Reservation, reserveCall } from './budget.js';
-import { type Cause, cutPrompt, describeFailure, type Failure, refusedPart } from './failures.js';
+import { type CallAccount, reserveCall } from './budget.js';
+import {
+  type Cause,
+  cutPrompt,
+  describeFailure,
+  type Failure,
+  type OptionalPart,
+  refusedPart,
+  shortWaitMs,
+} from './failures.js';
 import { untilHalted } from './halt.js';
 import { portableSchema, redactReply, withoutThinking } from './reply.js';
-import {
-  cooldownsOf,
-  downgradedUntil,
-  limitedUntil,
-  recordAnswer,
-  recordDowngrade,
-  recordFailure,
-  recordRefusals,
-  recordUsageLimit,
-  refusedParts,
-} from './track-record.js';
-import { loadBackend } from './vendors.js';
-
-// Between `callAdvisor` and every backend: what comes out is a whole answer or a named failure.
-
-interface Route {
-  via: string;
-  model: string;
-  baseUrl?: string;
-  /** A host's own route, which takes a prompt and nothing else. */
-  backend?: Backend;
-}
-
-function partsSent({ via, backend }: Route, request: BackendRequest): OptionalPart[] {
-  const parts: (OptionalPart | false | undefined)[] = [!backend && request.schema && 'schema'];
-  if (via === 'api') {
-    parts.push(
-      request.tools === 'read' && 'tools',
-      'stream_options',
-      'stream',
-      'max_tokens',
-      'max_completion_tokens',
-    );
-  }
-  return parts.filter((part): part is OptionalPart => !!part && !request.without?.includes(part));
-}
-
-const leavingOut = (request: BackendRequest, without: OptionalPart[]): BackendRequest => ({
-  ...request,
-  without,
-  ...(without.includes('schema') && { schema: undefined }),
-  ...(without.includes('tools') && { tools: 'none' }),
-});
-
-/** How long a provider has asked the caller to wait, if that is short enough to do. */
-function shortWait({ code, resetsAt }: Failure, now: Date, leftMs: number): number | undefined {
-  if (code !== 'rate_limited' || !resetsAt) return undefined;
-  const waitMs = Math.max(0, Date.parse(resetsAt) - now.getTime());
-  return waitMs <= failureRules.shortWaitSeconds * 1000 && waitMs < leftMs ? waitMs : undefined;
-}
-
-/** Under one deadline, asks again without each part that is refused, and once after a short wait. */
-async function askUntilTaken(
-  kit: Kit,
-  route: Route,
-  backend: Backend,
-  whole: BackendRequest,
-): Promise<BackendResult> {
-  const deadline = performance.now() + whole.timeoutMs;
-  const leftMs = () => Math.ceil(deadline - performance.now());
-  const known = await refusedParts(kit, route);
-  const learned: OptionalPart[] = [];
-  let request = leavingOut(whole, known);
-  let spent: Usage | undefined;
-  let hasWaited = false;
-  for (;;) {
-    const result = await backend(kit, request);
-    const usage = spent ? addUsage(spent, result.usage) : result.usage;
-    // Only an answer shows that the part was to blame.
-    if (result.ok && learned.length > 0) await recordRefusals(kit, route, learned);
-    if (result.ok || leftMs() <= 0) return { ...result, usage };
-
-    const part = refusedPart(result.failure, partsSent(route, request));
-    const waitMs = hasWaited ? undefined : shortWait(result.failure, kit.now(), leftMs());
-    if (part) {
-      learned.push(part);
-    } else if (waitMs !== undefined) {
-      hasWaited = true;
-      kit.progress('Waiting for the rate limit to lift');
-      await delay(waitMs, undefined, { signal: kit.signal }).catch(() => {});
-    } else {
-      return { ...result, usage };
-    }
-    if (totalTokens(usage) > 0) spent = usage;
-    request = { ...leavingOut(whole, [...known, ...learned]), timeoutMs: Math.max(1, leftMs()) };
-  }
-}
-
-export async function wholeAnswer(
-  kit: Kit,
-  route: Route,
-  backend: Backend,
-  request: BackendRequest,
-): Promise<BackendResult> {
-  const result = await askUntilTaken(kit, route, backend, request);
-  if (!result.ok) return result;
-  const text = withoutThinking(result.text);
-  const causes: (Cause | false | undefined)[] = [
-    cutPrompt(`${request.brief} ${request.prompt}`, result.usage),
-    text === undefined && { code: 'cut_reply', detail: 'it was still thinking' },
-    !text && { code: 'empty_reply' },
-  ];
-  const cause = causes.find((it) => it);
-  if (!cause) return { ...result, text: text ?? '' };
-  const via = backendIds.find((id) => id === route.via) ?? { name: route.model };
-  return { ok: false, usage: result.usage, failure: describeFailure(via, cause) };
-}
+import * as trackRecord from './track-record.js';
+import { loadVendor } from './vendors.js';
 
 /** A pairing, or a host's own model route under a `via` of its own. */
 export type Advisor = Omit<Pairing, 'via'> & {
   via: string;
+  /** The host's own route, which takes a brief and a prompt and nothing else. */
   backend?: Backend;
   /** How the user picks another model on that route. */
   switchWith?: string;
@@ -150,20 +49,20 @@ export interface AdvisorCall
     Pick<BackendRequest, 'prompt' | 'timeoutMs' | 'maxToolCalls'> {
   /** The mode's part of the system prompt. */
   brief: string;
-  /** An object that the reply should fit. Not every server obeys, so check the reply's text. */
+  /** For `ask` alone, which also reads the reply. */
   schema?: ZodType;
   session?: BackendRequest['session'];
   /** Can only take tools away. */
   tools?: 'none';
   /** A reply that fails this is still returned, but counts as a failure that keeps coming back. */
   isUsable?(text: string): boolean;
-  /** The user has just asked for this very call, so it neither heeds a rest nor leads to one. */
+  /** The user has just asked for this very call, so it neither heeds a cooldown nor leads to one. */
   byHand?: boolean;
 }
 
 /** A backend's failure, or `budget_day`, `budget_run` or `budget_fallback`. */
 export interface CallFailure extends Problem {
-  /** Always set for `usage_limit`, a day's cap and a model that rests. No call is made before then. */
+  /** Always set for `usage_limit`, a day's cap and a model in its cooldown. No call is made before then. */
   resetsAt?: string;
 }
 
@@ -193,14 +92,17 @@ function quotaFailure(advisor: Advisor, resetsAt: string, met?: Failure): CallFa
   };
 }
 
-/** Nothing is reserved for a program that is not there: its backend only has to say so. */
-async function reserve(kit: Kit, settings: Settings, advisor: Advisor, call: AdvisorCall) {
-  const isProgram = !advisor.backend && advisor.via !== 'api';
-  if (isProgram && !findProgram(kit, advisor.via)) return undefined;
-  const { mode, run, runCaps } = call;
-  const { model, fallback } = advisor;
-  return reserveCall(kit, settings, { mode, run, runCaps, model, fallback });
+/** Undefined when the vendor's program is not installed. */
+async function backendOf(kit: Kit, { via, backend }: Advisor): Promise<Backend | undefined> {
+  if (backend) return backend;
+  const vendor = vendorIds.find((id) => id === via);
+  if (!vendor) return (await import('./api-backend.js')).askApi;
+  return findProgram(kit, vendor) ? (await loadVendor(kit, vendor))?.call : undefined;
 }
+
+/** A host's own route goes by the name of its model. */
+const failureFor = ({ via, model }: Advisor, cause: Cause) =>
+  describeFailure(backendIds.find((id) => id === via) ?? { name: model }, cause);
 
 async function requestFor(
   kit: Kit,
@@ -229,22 +131,106 @@ async function requestFor(
   };
 }
 
-async function failureOf(
+const apiParts = ['stream_options', 'stream', 'max_tokens', 'max_completion_tokens'] as const;
+
+function partsSent({ via, backend }: Advisor, { schema, tools, without }: BackendRequest) {
+  const parts: OptionalPart[] = schema && !backend ? ['schema'] : [];
+  if (via === 'api' && tools === 'read') parts.push('tools');
+  if (via === 'api') parts.push(...apiParts);
+  return parts.filter((part) => !without?.includes(part));
+}
+
+/** Where the schema cannot be sent as such, the brief states it. */
+function leavingOut(
+  advisor: Advisor,
+  request: BackendRequest,
+  without: OptionalPart[],
+): BackendRequest {
+  const { brief, schema, tools } = request;
+  const isStated = schema && (advisor.backend || without.includes('schema'));
+  return {
+    ...request,
+    without,
+    brief: isStated
+      ? `${brief}\n\nThe JSON Schema of your reply: ${JSON.stringify(schema)}`
+      : brief,
+    schema: without.includes('schema') ? undefined : schema,
+    tools: without.includes('tools') ? 'none' : tools,
+  };
+}
+
+/** Under one deadline, sends again without each part that is refused, and once after a short wait. */
+async function send(
   kit: Kit,
   advisor: Advisor,
-  { mode, byHand }: AdvisorCall,
+  backend: Backend,
+  whole: BackendRequest,
+): Promise<BackendResult> {
+  const deadline = performance.now() + whole.timeoutMs;
+  const leftMs = () => Math.ceil(deadline - performance.now());
+  const known = await trackRecord.refusedParts(kit, advisor);
+  const learned: OptionalPart[] = [];
+  let spent: Usage | undefined;
+  let hasWaited = false;
+  for (let timeoutMs = whole.timeoutMs; ; timeoutMs = Math.max(1, leftMs())) {
+    const request = leavingOut(advisor, { ...whole, timeoutMs }, [...known, ...learned]);
+    const result = await backend(kit, request);
+    const usage = spent ? addUsage(spent, result.usage) : result.usage;
+    // Only an answer shows that the part was to blame.
+    if (result.ok && learned.length > 0) await trackRecord.recordRefusals(kit, advisor, learned);
+    if (result.ok || leftMs() <= 0) return { ...result, usage };
+
+    const { code, resetsAt = '' } = result.failure;
+    const part = refusedPart(result.failure, partsSent(advisor, request));
+    const waitMs = Math.max(0, Date.parse(resetsAt) - kit.now().getTime());
+    const mayWait = code === 'rate_limited' && waitMs <= shortWaitMs && waitMs < leftMs();
+    if (part) {
+      learned.push(part);
+    } else if (mayWait && !hasWaited) {
+      hasWaited = true;
+      kit.progress('Waiting for the rate limit to lift');
+      await delay(waitMs, undefined, { signal: kit.signal }).catch(() => {});
+    } else {
+      return { ...result, usage };
+    }
+    if (totalTokens(usage) > 0) spent = usage;
+  }
+}
+
+/** The answer without its thinking, unless the prompt or the reply was cut short. */
+function wholeAnswer(
+  advisor: Advisor,
+  request: BackendRequest,
+  result: BackendResult,
+): BackendResult {
+  if (!result.ok) return result;
+  const fail = (cause: Cause) => ({
+    ok: false as const,
+    usage: result.usage,
+    failure: failureFor(advisor, cause),
+  });
+  const cut = cutPrompt(`${request.brief} ${request.prompt}`, result.usage);
+  if (cut) return fail(cut);
+  const text = withoutThinking(result.text);
+  if (text === undefined) return fail({ code: 'cut_reply', detail: 'it was still thinking' });
+  return text ? { ...result, text } : fail({ code: 'empty_reply' });
+}
+
+/** Records a failure, and returns it with any limit or cooldown that it starts. */
+async function noteFailure(
+  kit: Kit,
+  advisor: Advisor,
+  call: AdvisorCall,
   raw: Failure,
 ): Promise<CallFailure> {
   const failure = { ...raw, message: await redact(kit, raw.message) };
-  if (failure.code !== 'usage_limit')
-    return (!byHand && (await recordFailure(kit, advisor, mode, failure))) || failure;
+  if (failure.code !== 'usage_limit') {
+    return call.byHand ? failure : trackRecord.recordFailure(kit, advisor, call.mode, failure);
+  }
   // An endpoint does not say whose limit it is, and its other models cost nothing to try.
   const modelOnly = failure.modelOnly || advisor.via === 'api';
-  return quotaFailure(
-    advisor,
-    await recordUsageLimit(kit, advisor, failure.resetsAt, { modelOnly }),
-    failure,
-  );
+  const until = await trackRecord.recordUsageLimit(kit, advisor, failure.resetsAt, { modelOnly });
+  return quotaFailure(advisor, until, failure);
 }
 
 /** A provider that answers with a lesser model has usually reached a limit on the better one. */
@@ -255,8 +241,8 @@ async function whoAnswered(
 ): Promise<Advisor> {
   if (!model || !isDowngrade(advisor.model, model)) return advisor;
   const reason = `${advisor.model} was asked, but the lesser ${oneLine(model, 100)} answered. That often means a usage limit.`;
-  if (!(await downgradedUntil(kit, advisor))) {
-    await recordDowngrade(kit, advisor);
+  if (!(await trackRecord.downgradedUntil(kit, advisor))) {
+    await trackRecord.recordDowngrade(kit, advisor);
     kit.warn(reason);
   }
   return { ...advisor, model: oneLine(model, 100), reason };
@@ -268,51 +254,50 @@ async function attempt(
   advisor: Advisor,
   call: AdvisorCall,
 ): Promise<CallResult> {
-  const unmade = { advisor, usage: noUsage, durationMs: 0 };
-  const until = await limitedUntil(kit, advisor);
-  if (until) return { ...unmade, ok: false, failure: quotaFailure(advisor, until) };
-  const rest = !call.byHand && (await cooldownsOf(kit, advisor))[call.mode];
-  if (rest) return { ...unmade, ok: false, failure: rest };
+  const refuse = (failure: CallFailure) => ({
+    ok: false as const,
+    failure,
+    advisor,
+    usage: noUsage,
+    durationMs: 0,
+  });
+  const until = await trackRecord.limitedUntil(kit, advisor);
+  if (until) return refuse(quotaFailure(advisor, until));
+  const cooldown = !call.byHand && (await trackRecord.cooldownsOf(kit, advisor))[call.mode];
+  if (cooldown) return refuse(cooldown);
+  const backend = await backendOf(kit, advisor);
+  if (!backend) return refuse(failureFor(advisor, { code: 'not_installed' }));
 
   const request = await requestFor(kit, settings, advisor, call);
-  const backend = advisor.backend ?? (await loadBackend(advisor.via as Pairing['via']));
-  let reservation: Reservation | undefined;
+  let settle: (usage: Usage) => Promise<void>;
   try {
-    reservation = await reserve(kit, settings, advisor, call);
+    settle = await reserveCall(kit, settings, { ...call, ...advisor });
   } catch (error) {
     if (!isAdvisorError(error)) throw error;
     const { code, message, remedy } = error;
     const midnight = new Date(new Date(kit.now()).setHours(24, 0, 0, 0)).toISOString();
     const lifts = ['budget_day', 'budget_fallback'].includes(code) && { resetsAt: midnight };
-    return { ...unmade, ok: false, failure: { code, message, remedy, ...lifts } };
+    return refuse({ code, message, remedy, ...lifts });
   }
 
   const started = performance.now();
-  const result = await untilHalted(kit, (haltable) =>
-    wholeAnswer(haltable, advisor, backend, request),
-  );
+  const sent = await untilHalted(kit, (haltable) => send(haltable, advisor, backend, request));
+  const result = wholeAnswer(advisor, request, sent);
   const usage = priced(result.usage, settings.prices[advisor.model]);
   const made = { advisor, usage, durationMs: Math.round(performance.now() - started) };
-  await reservation?.settle(usage);
-  if (!result.ok)
-    return {
-      ...made,
-      ok: false,
-      failure: await failureOf(kit, advisor, call, result.failure),
-    };
+  await settle(usage);
+  if (!result.ok) {
+    return { ...made, ok: false, failure: await noteFailure(kit, advisor, call, result.failure) };
+  }
 
   const { model, ...answer } = result;
   const text = await (call.schema ? redactReply : redact)(kit, answer.text);
   // Whether a structured reply counts as an answer is known only once `ask` has read it.
-  if (!call.schema) await recordAnswer(kit, advisor, call.mode);
+  if (!call.schema) await trackRecord.recordAnswer(kit, advisor, call.mode);
   return { ...answer, ...made, text, advisor: await whoAnswered(kit, advisor, model) };
 }
 
-/**
- * The only way to a model: one call, kept from a model that is out of quota or keeps failing,
- * redacted, counted against the budget and journalled. The result is a whole answer without its
- * thinking, or a named failure.
- */
+/** One call. The result is a whole answer without its thinking, or a named failure. */
 export async function callAdvisor(
   kit: Kit,
   settings: Settings,

@@ -1,9 +1,10 @@
-import { writeFiles } from '@advisor-kit/testkit';
+import { loadVendor, writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { createKit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
 import { askAdvisor } from './ask.js';
+import { readDaySpend } from './budget.js';
 import { chooseAdvisor, describeTerms, termsOf } from './choose.js';
 import { captured, fakeHost } from './fixtures/fake-host.js';
 import { pairingNotice, recordUsageLimit } from './track-record.js';
@@ -12,7 +13,7 @@ async function setUp({ files = {}, env = {}, programs = ['claude', 'codex'], say
   const scratch = useScratch();
   writeFiles(scratch.home, files);
   const recorded = programs.map((name) => fakeHost(scratch, name, says))[0];
-  const kit = createKit({ env: { ...scratch.env, ...env }, cwd: scratch.project });
+  const kit = createKit({ env: { ...scratch.env, ...env }, cwd: scratch.project, loadVendor });
   const settings = await loadSettings(kit);
   const choose = (family, choice) => chooseAdvisor(kit, settings, { worker: { family }, choice });
   const terms = async (family) =>
@@ -181,3 +182,16 @@ test('a model that was answered for by a lesser one is passed over, unless it is
     expect(await askAdvisor({ ...kit, warn }, settings, call)).toMatchObject({ ok: true });
   }
 });
+
+test.each(['claude', 'codex'])(
+  '%s fails at once when it is not installed, and nothing is spent',
+  async (via) => {
+    const { kit, settings } = await setUp({ programs: [], env: { PATH: '' } });
+    const call = { mode: 'consult', brief: '', prompt: 'Safe?', timeoutMs: 1000, maxToolCalls: 0 };
+    expect(await askAdvisor(kit, settings, { ...call, choice: { via } })).toMatchObject({
+      failure: { code: 'not_installed', remedy: expect.stringContaining('npm install -g') },
+      usage: { costUsd: 0 },
+    });
+    expect(await readDaySpend(kit)).toEqual([]);
+  },
+);

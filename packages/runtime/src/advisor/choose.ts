@@ -1,19 +1,19 @@
+// Applies the pairing rules to this machine, and says on what terms the chosen advisor works.
 import { stoppedByRule } from '@advisor-kit/core';
-import { formatCaps } from '@advisor-kit/core/budget';
+import { type Caps, formatCaps } from '@advisor-kit/core/budget';
 import {
   backendIds,
   type Choice,
-  familyOfModel,
   mergeChoices,
   type Pairing,
   pair,
+  type VendorId,
   type VendorState,
   vendorIds,
+  vendorOfModel,
+  vendors,
   type Worker,
 } from '@advisor-kit/core/pairing';
-import { modelRules } from '@advisor-kit/core/rules/models';
-import type { Caps } from '@advisor-kit/core/schemas/budget';
-import type { VendorId } from '@advisor-kit/core/schemas/models';
 import { endpoint, identifier } from '@advisor-kit/core/setting-kinds';
 import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
@@ -48,11 +48,6 @@ export interface AdvisorPreference {
   refused?: string;
 }
 
-const vendorState = async (kit: Kit, via: VendorId): Promise<VendorState> => ({
-  installed: findProgram(kit, via) !== undefined,
-  limitedUntil: await limitedUntil(kit, { via }),
-});
-
 /** The log-in, and the best model that the provider serves and that has quota left. */
 async function inspectVendor(
   kit: Kit,
@@ -64,7 +59,7 @@ async function inspectVendor(
   if (!choice.via && (await isLoggedOut(kit, via, account))) {
     return { unusable: account.lacks ? `lacks the variable ${account.lacks}` : 'is not logged in' };
   }
-  const { model, stepDown = [] } = modelRules.vendors[via];
+  const { model, stepDown = [] } = vendors[via];
   const ranked = account.model
     ? [{ model: account.model }]
     : [...((await readCatalog(kit, via)) ?? [{ model }]), ...stepDown.map((model) => ({ model }))];
@@ -113,34 +108,39 @@ export async function hostAdvisorFor(kit: Kit, settings: Settings, { choice }: A
 export async function chooseAdvisor(
   kit: Kit,
   settings: Settings,
-  wish: AdvisorPreference = {},
+  preference: AdvisorPreference = {},
 ): Promise<Pairing> {
-  const own = await hostAdvisorFor(kit, settings, wish);
+  const own = await hostAdvisorFor(kit, settings, preference);
   if (own) return own;
-  const choice = mergeChoices(configuredChoice(settings), wish.choice ?? {});
+  const choice = mergeChoices(configuredChoice(settings), preference.choice ?? {});
   const worker = {
-    model: wish.worker?.model ?? kit.worker.model,
-    effort: wish.worker?.effort ?? kit.worker.effort,
-    family: wish.worker?.family ?? kit.worker.family,
+    model: preference.worker?.model ?? kit.worker.model,
+    effort: preference.worker?.effort ?? kit.worker.effort,
+    family: preference.worker?.family ?? kit.worker.family,
   };
-  const vendors = {
-    claude: await vendorState(kit, 'claude'),
-    codex: await vendorState(kit, 'codex'),
-  };
-  const looked = new Set<VendorId>();
+  const states = {} as Record<VendorId, VendorState>;
+  for (const via of vendorIds) {
+    const installed = findProgram(kit, via) !== undefined;
+    states[via] = { installed, limitedUntil: await limitedUntil(kit, { via }) };
+  }
+  const inspected = new Set<VendorId>();
   for (;;) {
-    const pairing = pair({ worker, choice, vendors, defaultEffort: wish.defaultEffort });
+    const pairing = pair({
+      worker,
+      choice,
+      vendors: states,
+      defaultEffort: preference.defaultEffort,
+    });
     const { via } = pairing;
-    if (via === 'api' || choice.model || looked.has(via)) return pairing;
-    // A closer look can start a program, so only a vendor that would be chosen gets one.
-    looked.add(via);
-    const refusal = via === wish.refused && { unusable: 'has refused its log-in' };
-    vendors[via] = { ...vendors[via], ...(await inspectVendor(kit, via, choice)), ...refusal };
+    if (via === 'api' || choice.model || inspected.has(via)) return pairing;
+    // Inspecting a vendor can start its program, so only one that would be chosen is inspected.
+    inspected.add(via);
+    const refusal = via === preference.refused && { unusable: 'has refused its log-in' };
+    states[via] = { ...states[via], ...(await inspectVendor(kit, via, choice)), ...refusal };
   }
 }
 
-// Who pays for an advisor, and which caps really bind it.
-
+/** Who pays for an advisor, and which caps really bind it. */
 export interface Terms {
   /** Null for the vendor's own. */
   endpoint: string | null;
@@ -166,7 +166,10 @@ const plainAddress = (endpoint: string) => endpoint.replace(/\/\/[^/]*@/, '//').
 function dollarNote(settings: Settings, { via, model }: Pairing, account: Account): string[] {
   if (account.subscription)
     return ['The dollar caps count only what is billed beyond the subscription.'];
-  if (settings.prices[model] || (via === 'claude' && familyOfModel(model) === 'claude')) return [];
+  const isReported = vendorIds.some(
+    (id) => id === via && vendors[id].reportsCost && vendorOfModel(model) === id,
+  );
+  if (settings.prices[model] || isReported) return [];
   const unless = via === 'api' ? ', unless the endpoint reports costs' : '';
   return [
     `The dollar caps do not apply${unless}: the price of ${model} is unknown. Give it under \`prices\` in your config.`,
@@ -175,7 +178,7 @@ function dollarNote(settings: Settings, { via, model }: Pairing, account: Accoun
 
 function accountOf(kit: Kit, { via, baseUrl }: Pairing): Account | Promise<Account> {
   if (via === 'api') return endpointAccount(kit, baseUrl);
-  const isHostsOwn = !vendorIds.includes(via);
+  const isHostsOwn = !backendIds.includes(via);
   return isHostsOwn ? { payer: `the provider that ${via} uses` } : readAccount(kit, via);
 }
 

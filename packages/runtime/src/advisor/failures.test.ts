@@ -72,3 +72,12 @@ test('a prompt counts as cut only when the count of tokens is too low for its wo
   expect(isCut(words, 1500, 4000)).toBe(false);
   expect(isCut(`${' '.repeat(90_000)}${'='.repeat(90_000)}`, 2050)).toBe(false);
 });
+
+test('the rules name no failure that does not exist, and no key that nothing reads', () => {
+  const { signs, recurring, sandbox, failures } = failureRules;
+  const named = [...signs.map(({ code }) => code), ...recurring.codes, ...sandbox.explains];
+  expect(named.filter((code) => !(code in failures))).toEqual(['unreadable_reply']);
+  expect(new Set([...signs, ...Object.values(failures)].flatMap(Object.keys))).toEqual(
+    new Set('code pattern modelOnly message remedy apiMessage apiRemedy unbilled'.split(' ')),
+  );
+});

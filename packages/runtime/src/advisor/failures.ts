@@ -1,10 +1,23 @@
+// Turns a provider's error report into a named failure with a remedy.
 import { formatLocalTime, oneLine, type Problem, plural, type Usage } from '@advisor-kit/core';
-import type { BackendId } from '@advisor-kit/core/pairing';
+import { type BackendId, vendors } from '@advisor-kit/core/pairing';
 import { failureRules } from '@advisor-kit/core/rules/failures';
-import { modelRules } from '@advisor-kit/core/rules/models';
-import type { FailureCode, OptionalPart } from '@advisor-kit/core/schemas/failures';
+
+export type FailureCode = keyof typeof failureRules.failures;
+/** A part of a request that some servers lack. */
+export type OptionalPart = keyof typeof failureRules.optionalParts;
+
+type Wording = Partial<Record<'apiMessage' | 'apiRemedy', string>> & Omit<Problem, 'code'>;
+export const failureTable: Record<FailureCode, Wording & { unbilled?: boolean }> =
+  failureRules.failures;
+
+/** How much of a provider's own words a message holds. */
+export const detailCharacters = 300;
 
 const minute = 60_000;
+/** A limit that is said to lift within this time is waited out, once for each call. */
+export const shortWaitMs = minute;
+
 const spokenTime =
   /try again at (?:([a-z]{3}) (\d{1,2})(?:st|nd|rd|th), (\d{4}) )?(\d{1,2}:\d\d [AP]M)/i;
 
@@ -19,7 +32,7 @@ const spokenDelay =
   /(?:retry|try again) (?:in|after) ((?:[\d.]{1,20} ?(?:ms|[smhd][a-z]{0,6}) ?){1,4})/i;
 
 /** The milliseconds in "retry in 1.2s", "try again in 6m0s" or "retry after 20 seconds". */
-export function delayIn(message: string): number | undefined {
+function delayIn(message: string): number | undefined {
   const parts = spokenDelay
     .exec(message)?.[1]
     ?.toLowerCase()
@@ -54,7 +67,7 @@ export interface Failure extends Problem {
   /** ISO time, for a `usage_limit` or `rate_limited` whose error names one. */
   resetsAt?: string;
   /** The limit is this model's, and the account's other models are open. */
-  modelOnly?: true;
+  modelOnly?: boolean;
 }
 
 export interface Cause {
@@ -66,11 +79,12 @@ export interface Cause {
   resetsAt?: Date;
   /** Replaces the usual one. */
   remedy?: string;
-  modelOnly?: true;
+  modelOnly?: boolean;
 }
 
+const signs = failureRules.signs as (Cause & { pattern: string })[];
 const signIn = (report: string) =>
-  failureRules.signs.find(({ pattern }) => new RegExp(pattern, 'i').test(report));
+  signs.find(({ pattern }) => new RegExp(pattern, 'i').test(report));
 
 /** The failure that a backend's error report points to. */
 export const recogniseFailure = (report: string): FailureCode | undefined => signIn(report)?.code;
@@ -79,8 +93,7 @@ export const recogniseFailure = (report: string): FailureCode | undefined => sig
 export function causeIn(report: string, now: Date, otherwise: FailureCode): Cause {
   const { code = otherwise, remedy, modelOnly } = signIn(report) ?? {};
   // Some providers call a limit for each minute a quota.
-  const passes =
-    (delayIn(report) ?? Number.POSITIVE_INFINITY) <= failureRules.shortWaitSeconds * 1000;
+  const passes = (delayIn(report) ?? Number.POSITIVE_INFINITY) <= shortWaitMs;
   const resetsAt = resetTimeIn(report, now);
   if (code === 'usage_limit' && passes) return { code: 'rate_limited', resetsAt };
   return { code, remedy, modelOnly, resetsAt };
@@ -108,9 +121,9 @@ export function describeFailure(via: BackendId | { name: string }, cause: Cause)
   const { code, limit = '', modelOnly } = cause;
   const lifts = (code === 'usage_limit' || code === 'rate_limited') && cause.resetsAt?.getTime();
   const resetsAt = lifts ? cause.resetsAt : undefined;
-  const rule = failureRules.failures[code];
+  const rule = failureTable[code];
   const route = via === 'api' ? { name: 'The endpoint' } : via;
-  const words = typeof route === 'string' ? modelRules.vendors[route] : route;
+  const words = typeof route === 'string' ? vendors[route] : route;
   const until = resetsAt ? ` until ${formatLocalTime(resetsAt)}` : '';
   const values: Record<string, unknown> = { ...words, via, limit, until };
   const fill = (text: string) =>
@@ -119,7 +132,7 @@ export function describeFailure(via: BackendId | { name: string }, cause: Cause)
       .replace(/(?<=.)The endpoint/, 'the endpoint')
       .trim();
   const message = fill((via === 'api' && rule.apiMessage) || rule.message);
-  const detail = oneLine(cause.detail ?? '', failureRules.detailCharacters);
+  const detail = oneLine(cause.detail ?? '', detailCharacters);
   return {
     code,
     message: detail ? `${message} (${detail})` : message,

@@ -3,7 +3,6 @@
 import { realpath } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { messageOf, oneLine } from '@advisor-kit/core';
-import { launchRules } from '@advisor-kit/core/rules/launch';
 import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
 import type { Kit } from '../system/kit.js';
@@ -13,7 +12,8 @@ import { redact } from '../system/redaction.js';
 import { deniedMatcher, readAttachment, resolveFileArgument } from '../workspace/files.js';
 import type { FileTool } from './backend.js';
 
-const { toolCharacters, searchedFiles, hostFileBytes, catalogSeconds } = launchRules.limits;
+const toolCharacters = 16_000;
+const searchedFiles = 50;
 const lineCharacters = 1000;
 const path = z.string().max(4096);
 
@@ -39,8 +39,8 @@ async function filesHolding(kit: Kit, settings: Settings, text: string, under: s
   const folder = relative(kit.cwd, await resolveFileArgument(kit, under)) || '.';
   const search = ['grep', '--no-index', '--exclude-standard', '--no-color', '-lzIiF', '-e', text];
   const run = await runProcess(kit, 'git', ['--literal-pathspecs', ...search, '--', folder], {
-    timeoutMs: catalogSeconds * 1000,
-    maxOutput: hostFileBytes,
+    timeoutMs: 10_000,
+    maxOutput: 16_000_000,
   });
   if (run.exitCode !== 0 && run.exitCode !== 1)
     throw new Error('The search failed. Try a smaller folder.');

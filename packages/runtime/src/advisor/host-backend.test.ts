@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { launchRules } from '@advisor-kit/core/rules/launch';
 import { processesIn, waitFor, writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ask } from './fixtures/calls.js';
 import { captured, fakeHost } from './fixtures/fake-host.js';
 
@@ -41,14 +40,6 @@ test.each([
 });
 
 describe.each(['claude', 'codex'])('%s', (host) => {
-  test('fails at once when it is not installed', async () => {
-    const scratch = useScratch();
-    expect(await ask(scratch, host, {}, { env: { PATH: scratch.bin } })).toMatchObject({
-      failure: { code: 'not_installed', remedy: expect.stringContaining('npm install -g') },
-      usage: { costUsd: 0 },
-    });
-  });
-
   test.each([
     ['usage_limit', 'Error: You’ve hit your usage limit.', 'usage limit'],
     ['auth', 'Not logged in', 'Not logged in'],
@@ -72,9 +63,6 @@ describe.each(['claude', 'codex'])('%s', (host) => {
   });
 
   test('keeps an answer from a program that then never exits', async () => {
-    const { limits } = launchRules;
-    launchRules.limits = { ...limits, exitSeconds: 0.05 };
-    onTestFinished(() => void Object.assign(launchRules, { limits }));
     const playback = { stdout: answers[host], last: 'sleep 600' };
     expect(await replay(host, playback, { timeoutMs: 600_000 })).toMatchObject({ ok: true });
   });

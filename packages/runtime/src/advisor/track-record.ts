@@ -1,17 +1,17 @@
+// What earlier calls have shown of one model at one address: its usage limits, what its server
+// refuses, what keeps failing, and what the user has been told.
 import { formatLocalTime, type Problem, plural, stoppedByRule } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
-import { type Pairing, tierOfModel } from '@advisor-kit/core/pairing';
+import { type Pairing, tierOfModel, vendorIds, vendors } from '@advisor-kit/core/pairing';
 import { failureRules } from '@advisor-kit/core/rules/failures';
-import type { OptionalPart } from '@advisor-kit/core/schemas/failures';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
+import type { OptionalPart } from './failures.js';
 
-// What earlier calls have shown of one model at one address: what its server refuses, what keeps
-// failing, and what the user has been told.
-
-type Model = { via: string; model: string; baseUrl?: string };
+type Account = { via: string; model?: string; baseUrl?: string };
+type Model = Account & { model: string };
 
 const streak = z.object({
   code: z.string(),
@@ -32,16 +32,24 @@ const schema = z.object({
 type TrackRecord = z.infer<typeof schema>;
 
 const records = defineDocuments({ name: 'track-records', version: 1, schema });
+const accountIdOf = ({ via, baseUrl }: Account) => (baseUrl ? `${via}-${digest(baseUrl)}` : via);
 const idOf = ({ via, model, baseUrl }: Model) =>
   [via, ...(baseUrl ? [digest(baseUrl)] : []), model].join(' ');
+const isAhead = (kit: Kit, time: string | undefined): time is string =>
+  new Date(time ?? 0) > kit.now();
+const minutesFromNow = (kit: Kit, minutes: number) =>
+  new Date(kit.now().getTime() + minutes * 60_000).toISOString();
 const blank = (model: Model): TrackRecord => ({ id: idOf(model), refused: {}, failing: {} });
 const read = async (kit: Kit, model: Model) =>
   (await records.read(kit, idOf(model))) ?? blank(model);
 const change = (kit: Kit, model: Model, next: (old: TrackRecord) => Partial<TrackRecord>) =>
   records.update(kit, idOf(model), (old = blank(model)) => ({ ...old, ...next(old) }));
 
+/** A server may be upgraded, so a refused part is tried again after a week. */
+const refusalMs = 7 * 86_400_000;
+
 export async function refusedParts(kit: Kit, model: Model): Promise<OptionalPart[]> {
-  const since = kit.now().getTime() - failureRules.refusalDays * 86_400_000;
+  const since = kit.now().getTime() - refusalMs;
   const parts = Object.keys(failureRules.optionalParts) as OptionalPart[];
   const { refused } = await read(kit, model);
   return parts.filter((part) => Date.parse(refused[part] ?? '') > since);
@@ -55,22 +63,22 @@ export async function recordRefusals(kit: Kit, model: Model, parts: OptionalPart
 /** Until when a lesser model is expected to answer for this one. It may still be called. */
 export async function downgradedUntil(kit: Kit, model: Model): Promise<string | undefined> {
   const until = (await read(kit, model)).downgradedUntil;
-  return until && new Date(until) > kit.now() ? until : undefined;
+  return isAhead(kit, until) ? until : undefined;
 }
 
 export async function recordDowngrade(kit: Kit, model: Model): Promise<void> {
-  const until = new Date(kit.now().getTime() + advisorRules.quotaRestMinutes * 60_000);
-  await change(kit, model, () => ({ downgradedUntil: until.toISOString() }));
+  const downgradedUntil = minutesFromNow(kit, advisorRules.quotaRestMinutes);
+  await change(kit, model, () => ({ downgradedUntil }));
 }
 
-export type Cooldown = Problem & { resetsAt: string };
+type Cooldown = Problem & { resetsAt: string };
 
 function cooldownOf(
   kit: Kit,
   model: Model,
-  failing: z.infer<typeof streak> | undefined,
+  failing?: z.infer<typeof streak>,
 ): Cooldown | undefined {
-  if (!failing?.restsUntil || new Date(failing.restsUntil) <= kit.now()) return undefined;
+  if (!failing || !isAhead(kit, failing.restsUntil)) return undefined;
   const { code, message, remedy, times, restsUntil } = failing;
   return {
     code,
@@ -80,7 +88,7 @@ function cooldownOf(
   };
 }
 
-/** The rests that apply now, by mode. */
+/** The cooldowns that apply now, by mode. */
 export async function cooldownsOf(
   kit: Kit,
   model: Model,
@@ -91,23 +99,23 @@ export async function cooldownsOf(
   );
 }
 
-/** Counts a failure towards a rest, and returns the rest that it starts, if it does. */
+/** Counts a failure. Returns the cooldown that it starts, or else the failure itself. */
 export async function recordFailure(
   kit: Kit,
   model: Model,
   mode: string,
-  { code, message, remedy }: Problem,
-): Promise<Cooldown | undefined> {
+  failure: Problem,
+): Promise<Problem> {
+  const { code, message, remedy } = failure;
   const { times: allowed, restMinutes, codes, exceptModes } = failureRules.recurring;
-  if (exceptModes.includes(mode) || !codes.some((listed) => listed === code)) return undefined;
+  if (exceptModes.includes(mode) || !codes.includes(code)) return failure;
   const { failing } = await change(kit, model, (old) => {
     const times = (old.failing[mode]?.times ?? 0) + 1;
     const minutes = Math.min(restMinutes.first * 2 ** (times - allowed), restMinutes.longest);
-    const restsUntil =
-      times < allowed ? undefined : new Date(kit.now().getTime() + minutes * 60_000).toISOString();
+    const restsUntil = times < allowed ? undefined : minutesFromNow(kit, minutes);
     return { failing: { ...old.failing, [mode]: { code, message, remedy, times, restsUntil } } };
   });
-  return cooldownOf(kit, model, failing[mode]);
+  return cooldownOf(kit, model, failing[mode]) ?? failure;
 }
 
 /** An answer ends this mode's failures, and shows every mode that the log-in works again. */
@@ -129,38 +137,27 @@ export async function pairingNotice(
   return advisor.reason;
 }
 
-/** Returns how many models were resting. */
-export async function forgetTrackRecords(kit: Kit): Promise<number> {
-  const all = await records.list(kit);
-  for (const { id } of all) await records.remove(kit, id);
-  const rests = ({ restsUntil = '' }) => new Date(restsUntil) > kit.now();
-  return all.filter(({ failing }) => Object.values(failing).some(rests)).length;
-}
-
-type Account = { via: string; baseUrl?: string; model?: string };
-
-const outages = defineDocuments({
+const usageLimits = defineDocuments({
   name: 'quota',
   version: 1,
   schema: z.object({ id: z.string(), until: z.iso.datetime() }),
 });
-const accountIdOf = ({ via, baseUrl }: Account) => (baseUrl ? `${via}-${digest(baseUrl)}` : via);
 
-/** Claude Code's plans limit a tier, whichever of its ids or aliases is asked for. */
 function modelIdOf(account: Account): string {
   const { via, model = '' } = account;
-  return `${accountIdOf(account)} ${(via === 'claude' && tierOfModel(model)) || model}`;
+  const byTier = vendorIds.some((id) => id === via && vendors[id].limitsByTier);
+  return `${accountIdOf(account)} ${(byTier && tierOfModel(model)) || model}`;
 }
 
 /** When the quota returns, while that of the whole backend or of the named model is out. */
 export async function limitedUntil(kit: Kit, account: Account): Promise<string | undefined> {
   const ids = [accountIdOf(account), ...(account.model ? [modelIdOf(account)] : [])];
-  const known = await Promise.all(ids.map((id) => outages.read(kit, id)));
+  const known = await Promise.all(ids.map((id) => usageLimits.read(kit, id)));
   const until = known
-    .flatMap((outage) => outage?.until ?? [])
+    .flatMap((limit) => limit?.until ?? [])
     .sort()
     .at(-1);
-  return until && new Date(until) > kit.now() ? until : undefined;
+  return isAhead(kit, until) ? until : undefined;
 }
 
 /** Keeps calls away from the backend, or from one model, until the reset, and returns that time. */
@@ -170,15 +167,15 @@ export async function recordUsageLimit(
   resetsAt?: string,
   { modelOnly = false } = {},
 ): Promise<string> {
-  const now = kit.now().getTime();
-  const reset = Date.parse(resetsAt ?? '');
-  const until = new Date(reset > now ? reset : now + advisorRules.quotaRestMinutes * 60_000);
+  const until = isAhead(kit, resetsAt)
+    ? new Date(resetsAt).toISOString()
+    : minutesFromNow(kit, advisorRules.quotaRestMinutes);
   const id = modelOnly ? modelIdOf(account) : accountIdOf(account);
-  await outages.update(kit, id, () => ({ id, until: until.toISOString() }));
-  return until.toISOString();
+  await usageLimits.update(kit, id, () => ({ id, until }));
+  return until;
 }
 
-/** For a user who has bought quota or mended a fault. Returns how many limits and rests applied. */
+/** For a user who has bought quota or mended a fault. Returns how many limits and cooldowns applied. */
 export async function clearLimits(kit: Kit): Promise<number> {
   if (kit.caller !== 'user') {
     throw stoppedByRule(
@@ -187,8 +184,10 @@ export async function clearLimits(kit: Kit): Promise<number> {
       'Go on without that advisor, or ask the user to run the command in their own terminal.',
     );
   }
-  const recorded = await outages.list(kit);
-  for (const { id } of recorded) await outages.remove(kit, id);
-  const limits = recorded.filter(({ until }) => new Date(until) > kit.now());
-  return limits.length + (await forgetTrackRecords(kit));
+  const [limits, models] = [await usageLimits.list(kit), await records.list(kit)];
+  for (const { id } of limits) await usageLimits.remove(kit, id);
+  for (const { id } of models) await records.remove(kit, id);
+  const isCooling = ({ failing }: TrackRecord) =>
+    Object.values(failing).some(({ restsUntil }) => isAhead(kit, restsUntil));
+  return limits.filter(({ until }) => isAhead(kit, until)).length + models.filter(isCooling).length;
 }

@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import { launchRules } from '@advisor-kit/core/rules/launch';
 import type { ZodType } from 'zod';
 import { readUserFile } from '../system/files.js';
 import { type Env, userHome } from '../system/kit.js';
@@ -10,7 +9,7 @@ export const claudeHome = (env: Env): string =>
 export const codexHome = (env: Env): string =>
   resolve(env.CODEX_HOME || join(userHome(env), '.codex'));
 
-export const readHostFile = (path: string) => readUserFile(path, launchRules.limits.hostFileBytes);
+export const readHostFile = (path: string) => readUserFile(path, 16_000_000);
 
 /** Another program's JSON, or undefined when it is not of this shape. */
 export function parseAs<T>(schema: ZodType<T>, text: string | undefined): T | undefined {

@@ -2,7 +2,6 @@ import { plural } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import { consultRules } from '@advisor-kit/core/rules/consult';
 import { evidenceRules } from '@advisor-kit/core/rules/evidence';
-import type { FieldName, Moment } from '@advisor-kit/core/schemas/consult';
 import * as z from 'zod';
 import { describeCall } from '../advisor/call.js';
 import { choiceInput, workerInput } from '../advisor/choose.js';
@@ -11,9 +10,11 @@ import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { describeOmissions } from '../workspace/changed-files.js';
 import { type ConsultResult, consult } from './consult.js';
+import type { FieldName } from './prompt.js';
+import { moments } from './task.js';
 
 const about = (name: FieldName) => consultRules.fields.find((it) => it.name === name)?.about ?? '';
-const text = z.string().max(consultRules.limits.field);
+const text = z.string().max(100_000);
 const field = (name: FieldName) => text.optional().describe(about(name));
 
 function closingLine({ usage, task, repeated }: ConsultResult): string {
@@ -50,10 +51,7 @@ export const operations = [
         .max(200)
         .optional()
         .describe('a name for this piece of work; its consults share one advisor'),
-      moment: z
-        .enum(Object.keys(consultRules.moments) as Moment[])
-        .optional()
-        .describe('why you ask now'),
+      moment: z.enum(moments).optional().describe('why you ask now'),
       objective: field('objective'),
       view: field('view'),
       evidence: field('evidence'),

@@ -2,16 +2,12 @@ import { advisorRules } from '@advisor-kit/core/advisor';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test, vi } from 'vitest';
 import { readDaySpend, totalSpend } from '../advisor/budget.js';
-import { loadBackend } from '../advisor/vendors.js';
+import { fakeHost } from '../advisor/fixtures/fake-host.js';
 import { createKit } from '../system/kit.js';
-import { findProgram } from '../system/process.js';
 import { consult } from './consult.js';
 
-vi.mock('../advisor/vendors.js', () => ({
-  findProgram: vi.fn(),
-  loadBackend: vi.fn(),
-  readCatalog: async () => undefined,
-}));
+const { backend } = vi.hoisted(() => ({ backend: vi.fn() }));
+vi.mock('../advisor/api-backend.js', () => ({ askApi: (_, request) => backend('api', request) }));
 
 const usage = { inputTokens: 5000, cachedInputTokens: 0, outputTokens: 100, costUsd: 0.5 };
 const hour = 3_600_000;
@@ -21,8 +17,8 @@ function setUp(config = '') {
   const scratch = useScratch({ 'a.ts': 'first version' });
   scratch.configure(config);
   const world = { time: Date.parse('2030-01-01T10:00:00Z'), calls: [], failures: [], warnings: [] };
-  findProgram.mockReturnValue('/somewhere');
-  loadBackend.mockImplementation(async (via) => async (_, request) => {
+  for (const program of ['claude', 'codex']) fakeHost(scratch, program, {});
+  backend.mockImplementation(async (via, request) => {
     const number = world.calls.push({ via, ...request });
     const code = world.failures.shift();
     const resetsAt = new Date(world.time + hour).toISOString();
@@ -33,6 +29,11 @@ function setUp(config = '') {
   const kit = createKit({
     env: scratch.env,
     cwd: scratch.project,
+    loadVendor: async (via) => ({
+      call: (_, request) => backend(via, request),
+      readAccount: async () => ({ payer: 'the test' }),
+      listModels: async () => [],
+    }),
     now: () => new Date(world.time),
     warn: (text) => world.warnings.push(text),
   });

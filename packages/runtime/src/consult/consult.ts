@@ -1,20 +1,13 @@
+// Asks a task's one advisor: resume, retry, and replace it only when it is known to be gone.
 import { existsSync } from 'node:fs';
-import {
-  AdvisorError,
-  addUsage,
-  exitCodes,
-  failed,
-  noUsage,
-  stoppedByRule,
-  totalTokens,
-  type Usage,
-} from '@advisor-kit/core';
+import { AdvisorError, exitCodes, failed, stoppedByRule } from '@advisor-kit/core/errors';
 import type { Pairing } from '@advisor-kit/core/pairing';
 import { consultRules } from '@advisor-kit/core/rules/consult';
-import type { Moment } from '@advisor-kit/core/schemas/consult';
 import type { Settings } from '@advisor-kit/core/settings';
+import { noUsage, type Usage } from '@advisor-kit/core/usage';
 import { callWithFallback } from '../advisor/ask.js';
-import { type CallFailure, type CallResult, callAdvisor } from '../advisor/call.js';
+import { addCall } from '../advisor/backend.js';
+import { type CallResult, callAdvisor } from '../advisor/call.js';
 import { type AdvisorPreference, chooseAdvisor, hostAdvisorFor } from '../advisor/choose.js';
 import { pairingNotice } from '../advisor/track-record.js';
 import { digest } from '../system/files.js';
@@ -23,49 +16,55 @@ import { withLock } from '../system/lock.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import type { Omission } from '../workspace/changed-files.js';
-import {
-  deltaPrompt,
-  earlierAdvice,
-  gatherMaterial,
-  type Material,
-  openingPrompt,
-  type Question,
-  withExchange,
-} from './prompt.js';
+import * as prompts from './prompt.js';
 import { recordAdvice } from './recent-advice.js';
 import {
   type ConsultTask,
   callsLeft,
   consultTasks,
-  defaultMoment,
+  type Moment,
   newTask,
   openTask,
   refuseConsult,
 } from './task.js';
 
-// Reaches a task's one advisor: resume, retry, and replace it only when it is known to be gone.
+export interface ConsultRequest extends prompts.Question, AdvisorPreference {
+  task?: string;
+  moment?: Moment;
+}
 
-export interface Consultation {
+export interface ConsultResult {
+  advice: string;
+  usage: Usage & { model: string; durationMs: number };
+  advisor: Pairing;
+  /** The question brought nothing new, so this is the earlier advice and no call was made. */
+  repeated: boolean;
+  task: { id: string; callsLeft: { routine: number; total: number } } | null;
+  omitted: Omission[];
+}
+
+interface Consultation {
   kit: Kit;
   settings: Settings;
-  wish: AdvisorPreference;
-  moment: Moment;
-  material: Material;
+  request: ConsultRequest;
+  material: prompts.Material;
   /** Absent for a consult that stands alone. */
   run?: string;
 }
 
-export interface Answer {
+type Advice = Pick<ConsultResult, 'advice' | 'advisor' | 'repeated'> & {
   task: ConsultTask;
-  advisor: Pairing;
-  advice: string;
   usage: Usage;
-}
+};
 
-const outOfReach = ['usage_limit', 'not_installed'];
-
-const errorOf = ({ code, message, remedy }: CallFailure): AdvisorError =>
-  (code.startsWith('budget_') ? stoppedByRule : failed)(code, message, remedy);
+const retriedFailures = [
+  'overloaded',
+  'unreachable',
+  'dropped',
+  'crashed',
+  'empty_reply',
+  'session_lost',
+];
 
 /** Calls under one deadline and one allowance of retries, and adds up what they use. */
 function createCaller({ kit, settings, run }: Consultation) {
@@ -90,8 +89,8 @@ function createCaller({ kit, settings, run }: Consultation) {
       byHand: kit.caller === 'user',
       maxToolCalls: settings['consult.maxToolCalls'],
     });
-    if (result.ok || totalTokens(result.usage) > 0) usage = addUsage(usage, result.usage);
-    const mayPass = !result.ok && consultRules.retriedFailures.includes(result.failure.code);
+    usage = addCall(usage, result);
+    const mayPass = !result.ok && retriedFailures.includes(result.failure.code);
     if (!mayPass || retries === 0 || performance.now() >= deadline) return result;
     retries--;
     return call(advisor, prompt, resumed);
@@ -103,9 +102,9 @@ const configuredIn = ({ via, model, baseUrl }: Settings) =>
   digest(JSON.stringify([via, model, baseUrl]));
 
 /** A task keeps its advisor, without the flags that chose it, until the user chooses another. */
-function keptAdvisor(task: ConsultTask, { settings, wish }: Consultation): Pairing | undefined {
+function keptAdvisor(task: ConsultTask, { settings, request }: Consultation): Pairing | undefined {
   const { advisor, configured } = task;
-  const { choice = {} } = wish;
+  const { choice = {} } = request;
   if (!advisor || choice.via || choice.model || choice.baseUrl) return undefined;
   if (configured && configured !== configuredIn(settings)) return undefined;
   return { ...advisor, effort: choice.effort ?? advisor.effort };
@@ -114,54 +113,52 @@ function keptAdvisor(task: ConsultTask, { settings, wish }: Consultation): Pairi
 const canResume = (task: ConsultTask, { via, baseUrl }: Pairing) =>
   task.session && task.advisor?.via === via && task.advisor.baseUrl === baseUrl;
 
-export async function converse(consultation: Consultation, task: ConsultTask): Promise<Answer> {
-  const { kit, settings, wish, moment, material } = consultation;
+async function getAdvice(
+  consultation: Consultation,
+  task: ConsultTask,
+  moment: Moment,
+): Promise<Advice> {
+  const { kit, settings, request, material } = consultation;
   const { call, used } = createCaller(consultation);
-  const own = await hostAdvisorFor(kit, settings, wish);
-  if (own) {
-    // A host's route keeps no conversation, so each call starts from the summary.
-    const result = await call(own, openingPrompt(task, moment, material));
-    if (!result.ok) throw errorOf(result.failure);
-    const next = withExchange(
-      { ...task, advisor: undefined, session: undefined },
-      material,
-      result.text,
-    );
-    return {
-      task: next,
-      advisor: { ...own, model: result.advisor.model },
-      advice: result.text,
-      usage: used(),
+  const opening = prompts.openingPrompt(task, moment, material);
+  const own = await hostAdvisorFor(kit, settings, request);
+
+  function adviceFrom(before: ConsultTask, advisor: Pairing, result: CallResult): Advice {
+    if (!result.ok) {
+      const { code, message, remedy } = result.failure;
+      throw (code.startsWith('budget_') ? stoppedByRule : failed)(code, message, remedy);
+    }
+    const { text: advice, session } = result;
+    const reached = {
+      advisor: own ? undefined : advisor,
+      session,
+      configured: configuredIn(settings),
     };
+    const task = { ...prompts.withExchange(before, material, advice), ...reached };
+    const answered = { ...advisor, model: result.advisor.model };
+    return { task, advisor: answered, advice, usage: used(), repeated: false };
   }
-  const choose = () => chooseAdvisor(kit, settings, wish);
-  const answer = (from: ConsultTask, advisor: Pairing, result: CallResult): Answer => {
-    if (!result.ok) throw errorOf(result.failure);
-    const reached = { advisor, session: result.session, configured: configuredIn(settings) };
-    const next = { ...withExchange(from, material, result.text), ...reached };
-    return {
-      task: next,
-      advisor: { ...advisor, model: result.advisor.model },
-      advice: result.text,
-      usage: used(),
-    };
-  };
+
+  // A host's route keeps no conversation, so each call starts from the summary.
+  if (own) return adviceFrom(task, own, await call(own, opening));
 
   const kept = keptAdvisor(task, consultation);
-  let advisor = kept ?? (await choose());
+  let advisor = kept ?? (await chooseAdvisor(kit, settings, request));
   if (canResume(task, advisor)) {
-    const delta = deltaPrompt(task, moment, material);
+    const delta = prompts.deltaPrompt(task, moment, material);
     let result = await call(advisor, delta, task);
-    if (!result.ok && outOfReach.includes(result.failure.code) && !advisor.explicit) {
+    const isOutOfReach =
+      !result.ok && ['usage_limit', 'not_installed'].includes(result.failure.code);
+    if (isOutOfReach && !advisor.explicit) {
       const closed = advisor;
-      advisor = await choose();
+      advisor = await chooseAdvisor(kit, settings, request);
       // Another model of the same vendor can go on with the conversation.
       if (advisor.model !== closed.model && canResume(task, advisor))
         result = await call(advisor, delta, task);
     }
-    if (result.ok) return answer(task, advisor, result);
-    if (result.failure.code !== 'session_lost' && canResume(task, advisor))
-      throw errorOf(result.failure);
+    const isGone =
+      !result.ok && (result.failure.code === 'session_lost' || !canResume(task, advisor));
+    if (!isGone) return adviceFrom(task, advisor, result);
   }
 
   const replacements = task.replacements + (task.advisor ? 1 : 0);
@@ -173,48 +170,32 @@ export async function converse(consultation: Consultation, task: ConsultTask): P
     );
   }
   if (task.advisor) kit.warn("This task's advisor is replaced by one that starts from a summary.");
-  const prompt = openingPrompt(task, moment, material);
   // A task that keeps a chosen advisor must not be led away from it by the usual pairing.
-  const among = kept?.explicit
-    ? { ...wish, choice: { via: kept.via, model: kept.model, baseUrl: kept.baseUrl } }
-    : wish;
-  const { asked, result } = await callWithFallback(kit, settings, among, advisor, (it) =>
-    call(it, prompt),
+  const choice = kept?.explicit
+    ? { via: kept.via, model: kept.model, baseUrl: kept.baseUrl }
+    : request.choice;
+  const open = (it: Pairing) => call(it, opening);
+  const { asked, result } = await callWithFallback(
+    kit,
+    settings,
+    { ...request, choice },
+    advisor,
+    open,
   );
-  return answer({ ...task, replacements, seen: {}, cwd: kit.cwd }, asked, result);
+  return adviceFrom({ ...task, replacements, seen: {}, cwd: kit.cwd }, asked, result);
 }
 
-export interface ConsultRequest extends Question, AdvisorPreference {
-  task?: string;
-  moment?: Moment;
-}
-
-export interface ConsultResult {
-  advice: string;
-  usage: Usage & { model: string; durationMs: number };
-  advisor: Pairing;
-  /** The question brought nothing new, so this is the earlier advice and no call was made. */
-  repeated: boolean;
-  task: { id: string; callsLeft: { routine: number; total: number } } | null;
-  omitted: Omission[];
-}
-
-type ConsultOutcome = Answer & { repeated?: boolean };
-
-async function consultOnTask(
-  consultation: Omit<Consultation, 'moment'> & { run: string },
-  asked: Moment | undefined,
-): Promise<ConsultOutcome> {
-  const { kit, run, material, wish } = consultation;
+async function consultOnTask(consultation: Consultation, run: string): Promise<Advice> {
+  const { kit, settings, material, request } = consultation;
   const task = await openTask(kit, run);
-  const advice = earlierAdvice(task, material);
-  const advisor = task.advisor ?? (await hostAdvisorFor(kit, consultation.settings, wish));
-  const { via = advisor?.via, model = advisor?.model } = wish.choice ?? {};
+  const advice = prompts.earlierAdvice(task, material);
+  const advisor = task.advisor ?? (await hostAdvisorFor(kit, settings, request));
+  const { via = advisor?.via, model = advisor?.model } = request.choice ?? {};
   if (advice !== undefined && advisor && advisor.via === via && advisor.model === model) {
     return { task, advisor, advice, usage: noUsage, repeated: true };
   }
 
-  const moment = asked ?? defaultMoment(task.used);
+  const moment = request.moment ?? (task.used.length === 0 ? 'plan' : 'review');
   const refusal = refuseConsult(task.used, moment);
   if (refusal) throw new AdvisorError(refusal, exitCodes.stoppedByRule);
 
@@ -223,7 +204,7 @@ async function consultOnTask(
   await consultTasks.update(kit, run, () => counted);
   let next: ConsultTask = { ...task, usedAt: task.usedAt ?? counted.usedAt };
   try {
-    const answer = await converse({ ...consultation, moment }, counted);
+    const answer = await getAdvice(consultation, counted, moment);
     next = answer.task;
     return answer;
   } finally {
@@ -235,35 +216,25 @@ export async function consult(kit: Kit, request: ConsultRequest): Promise<Consul
   const started = performance.now();
   const settings = await loadSettings(kit);
   kit.progress('Reading the evidence');
-  const material = await gatherMaterial(kit, settings, request);
-  const consultation = { kit, settings, material, wish: request };
-
+  const material = await prompts.gatherMaterial(kit, settings, request);
   // Two projects may well both have a task called "login".
   const run = request.task && `${request.task}@${digest(projectRoot(kit.cwd)).slice(0, 8)}`;
+  const consultation = { kit, settings, material, request, run };
   const oneAtATime = { waitMs: settings['consult.timeoutSeconds'] * 1000, signal: kit.signal };
-  const outcome: ConsultOutcome = run
-    ? await withLock(
-        kit,
-        `task ${run}`,
-        () => consultOnTask({ ...consultation, run }, request.moment),
-        oneAtATime,
-      )
-    : await converse({ ...consultation, moment: request.moment ?? 'plan' }, newTask);
+  const { advice, advisor, repeated, usage, task } = run
+    ? await withLock(kit, `task ${run}`, () => consultOnTask(consultation, run), oneAtATime)
+    : await getAdvice(consultation, newTask, request.moment ?? 'plan');
 
-  const { advice, advisor, repeated = false } = outcome;
-  const news = await pairingNotice(kit, advisor);
-  if (news) kit.warn(news);
-  if (!repeated) {
-    const { question } = material;
-    await recordAdvice(kit, { question, advice, run });
-  }
+  const notice = await pairingNotice(kit, advisor);
+  if (notice) kit.warn(notice);
+  if (!repeated) await recordAdvice(kit, { question: material.question, advice, run });
   const durationMs = Math.round(performance.now() - started);
   return {
     advice,
-    usage: { model: advisor.model, durationMs, ...outcome.usage },
+    usage: { model: advisor.model, durationMs, ...usage },
     advisor,
     repeated,
-    task: request.task ? { id: request.task, callsLeft: callsLeft(outcome.task.used) } : null,
+    task: request.task ? { id: request.task, callsLeft: callsLeft(task.used) } : null,
     omitted: material.omitted,
   };
 }

@@ -1,6 +1,6 @@
+// What to send to a task's advisor, and what to remember of it.
 import { badInput, fenced, formatCount, keepEnds, oneLine } from '@advisor-kit/core';
 import { consultRules } from '@advisor-kit/core/rules/consult';
-import type { FieldName, Moment } from '@advisor-kit/core/schemas/consult';
 import type { Settings } from '@advisor-kit/core/settings';
 import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
@@ -8,52 +8,21 @@ import { redact } from '../system/redaction.js';
 import type { Omission } from '../workspace/changed-files.js';
 import { readAttachment } from '../workspace/files.js';
 import { collectDiff, describeDiff } from '../workspace/show-change.js';
-import type { ConsultTask } from './task.js';
+import type { ConsultTask, Moment } from './task.js';
 
-/** One piece of a question: a field, a file or the diff. `key` names it across calls. */
-export interface Section {
-  key: string;
-  text: string;
-}
-
-export interface Exchange {
-  question: string;
-  advice: string;
-}
-
-export function fieldSections(fields: Partial<Record<FieldName, string>>): Section[] {
-  return consultRules.fields.flatMap(({ name, label }) => {
-    const text = fields[name]?.trim();
-    return text ? [{ key: name, text: `${label}: ${text}` }] : [];
-  });
-}
-
-export const questionPrompt = (moment: Moment, sections: readonly Section[]): string =>
-  [`Moment: ${moment}`, ...sections.map(({ text }) => text)].join('\n\n');
-
-export const remembered = (text: string): string => keepEnds(text, consultRules.limits.remembered);
-
-/** What a replacement advisor needs to know before the open question. */
-export function handover(past: {
-  fields: readonly string[];
-  files: readonly string[];
-  exchanges: readonly Exchange[];
-}): string {
-  return [
-    'You take over this task from an advisor that is no longer available. The task so far:',
-    ...past.fields,
-    ...(past.files.length > 0 ? [remembered(`Files involved: ${past.files.join(', ')}`)] : []),
-    ...past.exchanges.map(
-      ({ question, advice }) => `Earlier question: ${question}\nAdvice given: ${advice}`,
-    ),
-    'The open question follows.',
-  ].join('\n\n');
-}
+export type FieldName =
+  'objective' | 'question' | 'view' | 'evidence' | 'constraints' | 'uncertainty';
 
 export interface Question extends Partial<Record<FieldName, string>> {
   question: string;
   files?: readonly string[];
   diff?: boolean;
+}
+
+/** One piece of a question: a field, a file or the diff. `key` names it across calls. */
+interface Section {
+  key: string;
+  text: string;
 }
 
 /** A question with all its evidence read and redacted. */
@@ -65,29 +34,29 @@ export interface Material {
   omitted: Omission[];
 }
 
-function requireFit(sections: readonly Section[]): void {
-  const length = sections.reduce((sum, { text }) => sum + text.length, 0);
-  if (length <= consultRules.limits.prompt) return;
-  throw badInput(
-    'question_too_large',
-    `The question and its files pass the limit of ${formatCount(consultRules.limits.prompt)} characters.`,
-    'Attach fewer files: the advisor can read the others itself.',
-  );
-}
+const promptCharacters = 700_000;
 
 export async function gatherMaterial(
   kit: Kit,
   settings: Settings,
   asked: Question,
 ): Promise<Material> {
-  const texts: Partial<Record<FieldName, string>> = {};
-  for (const { name } of consultRules.fields) texts[name] = await redact(kit, asked[name] ?? '');
-  const fields = fieldSections(texts);
+  const fields: Section[] = [];
+  for (const { name, label } of consultRules.fields) {
+    const text = (await redact(kit, asked[name as FieldName] ?? '')).trim();
+    if (text) fields.push({ key: name, text: `${label}: ${text}` });
+  }
   const attachments: Section[] = [];
   const files: string[] = [];
   const attach = (section: Section) => {
     attachments.push(section);
-    requireFit([...fields, ...attachments]);
+    const length = [...fields, ...attachments].reduce((sum, { text }) => sum + text.length, 0);
+    if (length <= promptCharacters) return;
+    throw badInput(
+      'question_too_large',
+      `The question and its files pass the limit of ${formatCount(promptCharacters)} characters.`,
+      'Attach fewer files: the advisor can read the others itself.',
+    );
   };
 
   for (const given of asked.files ?? []) {
@@ -101,11 +70,15 @@ export async function gatherMaterial(
   if (diff?.paths.length === 0) {
     kit.warn('There are no uncommitted changes, so the diff is empty. It leaves out commits.');
   }
-  const question = texts.question ?? '';
+  const question = await redact(kit, asked.question);
   return { question, fields, attachments, files, omitted: diff?.omitted ?? [] };
 }
 
-// What to send to a task's advisor, and what to remember of it.
+const questionPrompt = (moment: Moment, sections: readonly Section[]) =>
+  [`Moment: ${moment}`, ...sections.map(({ text }) => text)].join('\n\n');
+
+/** Each part of the summary that a replacement advisor starts from is cut to this. */
+const shortened = (text: string) => keepEnds(text, 4000);
 
 const sectionsOf = ({ fields, attachments }: Material) => [...fields, ...attachments];
 const isNew = (task: ConsultTask, { key, text }: Section) => task.seen[key] !== digest(text);
@@ -125,17 +98,17 @@ export function deltaPrompt(task: ConsultTask, moment: Moment, material: Materia
 export function openingPrompt(task: ConsultTask, moment: Moment, material: Material): string {
   const prompt = questionPrompt(moment, sectionsOf(material));
   if (task.exchanges.length === 0) return prompt;
-  const summary = handover({
-    fields: Object.entries(task.fields)
-      .filter(([name]) => !material.fields.some(({ key }) => key === name))
-      .map(([, text]) => text),
-    files: task.files,
-    exchanges: task.exchanges.map(({ question, advice }) => ({
-      question,
-      advice: remembered(advice),
-    })),
-  });
-  return `${summary}\n\n${prompt}`;
+  const isRestated = (name: string) => material.fields.some(({ key }) => key === name);
+  return [
+    'You take over this task from an advisor that is no longer available. The task so far:',
+    ...Object.entries(task.fields).flatMap(([name, text]) => (isRestated(name) ? [] : text)),
+    ...(task.files.length > 0 ? [shortened(`Files involved: ${task.files.join(', ')}`)] : []),
+    ...task.exchanges.map(
+      ({ question, advice }) => `Earlier question: ${question}\nAdvice given: ${shortened(advice)}`,
+    ),
+    'The open question follows.',
+    prompt,
+  ].join('\n\n');
 }
 
 export function withExchange(task: ConsultTask, material: Material, advice: string): ConsultTask {
@@ -144,8 +117,8 @@ export function withExchange(task: ConsultTask, material: Material, advice: stri
   return {
     ...task,
     seen: { ...task.seen, ...byKey(sectionsOf(material), digest) },
-    fields: { ...task.fields, ...byKey(material.fields, remembered) },
+    fields: { ...task.fields, ...byKey(material.fields, shortened) },
     files: [...new Set([...task.files, ...material.files])],
-    exchanges: [...task.exchanges, { question: remembered(material.question), advice }],
+    exchanges: [...task.exchanges, { question: shortened(material.question), advice }],
   };
 }

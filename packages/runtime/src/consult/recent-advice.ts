@@ -29,13 +29,9 @@ const recent = defineDocuments({
 /** Journals a consult, and keeps a short form of it. The advice is paid for, so this never throws. */
 export async function recordAdvice(
   kit: Kit,
-  {
-    question,
-    advice,
-    alias,
-    run,
-  }: { question: string; advice: string; alias?: string; run?: string },
+  given: { question: string; advice: string; alias?: string; run?: string },
 ): Promise<void> {
+  const { question, advice, alias, run } = given;
   await record(kit, { mode: 'consult', event: 'advice', run, text: question, data: { advice } });
   try {
     const consult = {

@@ -1,11 +1,14 @@
+// A named task: the consults that it may still make, and what is stored of its advisor.
 import { type Problem, plural } from '@advisor-kit/core';
 import { backendIds } from '@advisor-kit/core/pairing';
 import { consultRules } from '@advisor-kit/core/rules/consult';
-import type { Moment } from '@advisor-kit/core/schemas/consult';
 import * as z from 'zod';
 import { runLedgers } from '../advisor/budget.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
+
+export type Moment = keyof typeof consultRules.moments;
+export const moments = Object.keys(consultRules.moments) as Moment[];
 
 const { routine, extra } = consultRules.calls;
 
@@ -35,13 +38,9 @@ export function refuseConsult(used: readonly Moment[], moment: Moment): Problem 
   };
 }
 
-/** The moment of a consult that names none. */
-export const defaultMoment = (used: readonly Moment[]): Moment =>
-  used.length === 0 ? 'plan' : 'review';
-
 const schema = z.object({
   /** The moment of each call, counted before it is made. */
-  used: z.array(z.enum(['plan', 'recovery', 'review'])),
+  used: z.array(z.enum(moments)),
   usedAt: z.iso.datetime().optional(),
   replacements: z.number(),
   advisor: z
@@ -82,13 +81,14 @@ export const newTask: ConsultTask = {
   exchanges: [],
 };
 
-const dayMs = 86_400_000;
+/** Names such as "fix-tests" come back, so a task's name is free again after three idle days. */
+const idleLimitMs = 3 * 86_400_000;
 
 /** A name that has lain idle belongs to new work, which must not inherit an allowance or a budget. */
 export async function openTask(kit: Kit, run: string): Promise<ConsultTask> {
   const task = await consultTasks.read(kit, run);
   const idleMs = task?.usedAt ? kit.now().getTime() - Date.parse(task.usedAt) : 0;
-  if (task && idleMs < consultRules.idleDays * dayMs) return task;
+  if (task && idleMs < idleLimitMs) return task;
   await runLedgers.remove(kit, run);
   return newTask;
 }

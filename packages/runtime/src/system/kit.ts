@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { agentMarkIn } from '@advisor-kit/core/agents';
-import type { Pairing, Worker } from '@advisor-kit/core/pairing';
+import type { Pairing, VendorId, Worker } from '@advisor-kit/core/pairing';
 
 export type Env = Record<string, string | undefined>;
 
@@ -23,6 +23,8 @@ export interface Kit {
   json?: boolean;
   /** The registry of adapters, which the CLI fills. Read it with `findAdapter`. */
   loadAdapter?(host: string): Promise<unknown>;
+  /** The vendors' backends, which the CLI and the library bundle. Read them with `loadVendor`. */
+  loadVendor?(id: VendorId): Promise<unknown>;
   /** Runs an `advisor` command in this process, for a host whose own commands stand for the CLI's. */
   execute?(args: string[], kit: Kit): Promise<{ text: string }>;
   /** The host's own model route. It advises unless a flag, or the config before it, names another. */
