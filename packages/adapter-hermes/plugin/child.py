@@ -100,7 +100,7 @@ class Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._unanswered_since: float | None = None
         self._ends: list[float] = []
-        self._closing = False
+        self.closing = False
 
     def send(self, build: Callable[[], Json]) -> None:
         """`build` runs on the writer's thread, so a large turn costs the caller nothing."""
@@ -130,7 +130,7 @@ class Child:
     def _ended(self, cause: str, *, may_restart: bool) -> None:
         self._process = self._unanswered_since = None
         self._ends += [time.monotonic()] * (1 if may_restart else QUICK_RESTARTS + 1)
-        if not self._closing:
+        if not self.closing:
             self._on_end(cause, not self._is_backing_off())
 
     def _start(self) -> None:
@@ -150,7 +150,7 @@ class Child:
         while True:
             build = self._outbox.get()
             try:
-                if not self._process and not self._closing and not self._is_backing_off():
+                if not self._process and not self.closing and not self._is_backing_off():
                     self._start()
                 self._write_one(build)
             except Exception as error:  # This thread must outlive any one message.
@@ -192,10 +192,12 @@ class Child:
         self._ended(cause or (ending if greeted else f"{ending} {INSTALL}"), may_restart=greeted)
 
     def _close(self) -> None:
-        self._closing = True
+        self.closing = True
         self.send(lambda: {"type": "close"})
         if self._reader:
             self._reader.join(SHUTDOWN_SECONDS)
             if self._reader.is_alive():
                 self._on_end("Hermes closed before `advisor` had finished.", False)
-        self.kill()
+        # On a busy machine it may still be storing that its conversations are closed.
+        if process := self._process:
+            process.terminate()

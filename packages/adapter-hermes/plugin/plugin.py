@@ -275,8 +275,9 @@ class Plugin:
             self._last_failure = cause
             logger.warning("%s", cause)
             effect = "Restarting it." if restarts else "Turns are not reviewed."
+            notice = cause if self._child.closing else f"{cause} {effect}"
             for conversation in conversations[:1]:
-                self._show(conversation, f"{cause} {effect}")
+                self._show(conversation, notice)
         with self._conversations.lock:
             for conversation in conversations if restarts else []:
                 self._tell(conversation, "open")

@@ -251,6 +251,9 @@ export function createConversations(base: Kit, link: Link) {
     advanceSoon(it);
   }
 
+  const underReview = () =>
+    new Set([...running.values()].filter((it) => it.isReview).map((it) => it.session));
+
   async function settled(): Promise<void> {
     await queue;
     while (running.size > 0) await Promise.all(running.keys());
@@ -273,16 +276,17 @@ export function createConversations(base: Kit, link: Link) {
           advanceSoon(it);
       }
     },
-    /** A command may have withdrawn what was offered. */
+    /** A command may have withdrawn what was offered, or shown a note that is not offered yet. */
     renewOffers: () =>
       inOrder(async () => {
-        for (const it of known.values()) if (it.hasOffer) await offer(it);
+        for (const it of known.values()) {
+          if (it.hasOffer || underReview().has(it.session)) await offer(it);
+        }
       }),
     /** Ends when every event so far is stored. */
     caughtUp: () => queue,
     settled,
-    underReview: () =>
-      new Set([...running.values()].filter((it) => it.isReview).map((it) => it.session)),
+    underReview,
     /** Hermes is going, so each lead waits until its conversation is opened again. */
     async closeAll(): Promise<void> {
       for (const it of known.values()) {

@@ -1,4 +1,4 @@
-import { waitFor } from '@advisor-kit/testkit';
+import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { shown, slowAnswer, statusShows, useStub } from './fixtures/stub.js';
 
@@ -168,6 +168,8 @@ test('a lead follows its conversation through compression, and holds when Hermes
 
   expect((await waitFor(() => hermes.injections[1])).injected).toContain('By hand.');
   await hermes.exit();
+  // The child may store this after Hermes has gone.
+  await waitFor(() => processesIn(scratch).length === 0);
   expect((await scratch.advisor(['status'])).stdout).toContain('conversation is closed');
 });
 

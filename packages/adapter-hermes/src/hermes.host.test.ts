@@ -87,7 +87,7 @@ test('notes arrive, wait and fail in the open, in an interactive Hermes', async 
   await terminal.submit('/exit');
   await waitFor(terminal.exited);
   await terminal.stop();
-  expect(processesIn(scratch)).toEqual([]);
+  await waitFor(() => processesIn(scratch).length === 0);
 });
 
 test("Hermes's own installer takes the subfolder, and its scanner calls it safe", async () => {

@@ -90,7 +90,7 @@ test('an interactive Hermes consults, is led through a checked list, and is left
   await terminal.submit('/exit');
   await waitFor(terminal.exited);
   await terminal.stop();
-  expect(processesIn(scratch)).toEqual([]);
+  await waitFor(() => processesIn(scratch).length === 0);
   await scratch.advisor(['uninstall', 'hermes', '--yes']);
   expect(JSON.parse(await leads()).review.on).toEqual([]);
   expect(existsSync(join(home, 'plugins/advisor-kit'))).toBe(false);

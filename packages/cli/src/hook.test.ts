@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { execa } from 'execa';
@@ -66,6 +67,16 @@ test('a hook exits although its input stays open', async () => {
     return hook;
   });
   expect((await Promise.all(runs)).map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
+});
+
+test('input that comes late, as on a busy machine, is still judged', async () => {
+  const { launcher, scratch } = await installed();
+  const options = { env: scratch.env, extendEnv: false, reject: false };
+  const hook = execa(launcher, ['subagent-guard'], options);
+  hook.stdin.write(byAdvisor.slice(0, 10));
+  await sleep(2000);
+  hook.stdin.end(byAdvisor.slice(10));
+  expect((await hook).stderr).toContain('The advisor only reads');
 });
 
 test('input that is not JSON is reported, and blocks only the advisor', async () => {

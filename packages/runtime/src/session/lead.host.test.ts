@@ -113,6 +113,6 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
 
     expect(stdout).toBe('Still nothing.');
     expect(await rig.lead()).toMatchObject({ state: 'held', turns: 2 });
-    expect(rig.waiters()).toEqual([]);
+    await waitFor(() => rig.waiters().length === 0);
   });
 });

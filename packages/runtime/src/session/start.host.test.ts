@@ -34,14 +34,9 @@ test.each(programs)(
     await terminal.waitFor('The lead holds');
     expect(rig.heard()).toEqual([expect.stringContaining('Build the widget')]);
 
-    await waitFor(() => rig.waiters().length === 1);
-    await waitFor(async () => !(await rig.lead()).withoutWaiter);
-    const [killed] = rig.waiters();
-    process.kill(killed.pid, 'SIGKILL');
-    await waitFor(() => rig.waiters().some(({ pid }) => pid !== killed.pid));
-    await waitFor(async () =>
-      (await rig.scratch.advisor(['log'])).stdout.includes('Another one is'),
-    );
+    const killed = await rig.killWaiter();
+    await waitFor(() => rig.waiters().some(({ pid }) => pid !== killed));
+    await waitFor(async () => (await rig.journal()).includes('Another one is'));
     await rig.scratch.advisor(['lead', 'answer', 'Blue']);
     await terminal.waitFor('A size is needed');
     expect(rig.heard().slice(1)).toEqual([expect.stringContaining('Blue')]);

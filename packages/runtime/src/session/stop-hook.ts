@@ -163,7 +163,11 @@ export const onSessionStart = mainHandler(async (context) => {
 export const onSessionEnd = mainHandler(async (context) => {
   const { kit, conversation, session } = context;
   const waiter = await lockHolder(kit, waiterLock(session));
-  if (waiter) process.kill(waiter.pid, 'SIGTERM');
+  try {
+    if (waiter) process.kill(waiter.pid, 'SIGTERM');
+  } catch {
+    // It has just ended by itself.
+  }
   const lead = await activeLead(context);
   // A headless run that meets a usage limit ends here, and no other hook has seen why.
   if (lead?.state === 'leading') await recordIfCutShort(context, await lastTurnOf(context));

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { waitFor } from '@advisor-kit/testkit';
 import { shellStep } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
 import { heard, useRig, verdict } from './fixtures/rig.js';
@@ -9,7 +8,7 @@ const numbers = Array.from({ length: 12 }, (_, index) => index + 1);
 const [parked, falselyDone, outOfQuota, killed] = [3, 5, 7, 9];
 const question = 'Should invoices show prices in euros or in dollars?';
 
-test('Claude Code gets through a night of twelve tasks', async () => {
+test('Claude Code gets through twelve tasks unattended', async () => {
   const list = numbers.map((number) => `- [ ] Build widget ${number}\n`).join('');
   const rig = await useRig('claude', { 'TASKS.md': list, 'docs/notes.md': '' });
   const { project } = rig.scratch;
@@ -39,10 +38,7 @@ test('Claude Code gets through a night of twelve tasks', async () => {
       for (const { pid } of rig.stopHooks()) process.kill(pid, 'SIGKILL');
       return { hang: true };
     }
-    if (task === killed + 1) {
-      await waitFor(() => rig.waiters().length === 1);
-      for (const { pid } of rig.waiters()) process.kill(pid, 'SIGKILL');
-    }
+    if (task === killed + 1) await rig.killWaiter();
     return verdict('finished', undefined, { task });
   };
 

@@ -7,7 +7,6 @@ import { gated, programs, useRig, verdict } from './fixtures/rig.js';
 
 const files = { 'sum.test.js': "test('adds', () => {\n  expect(sum(1, 2)).toBe(3);\n});\n" };
 const note = (text) => JSON.stringify({ note: text });
-const journal = async (rig) => (await rig.scratch.advisor(['log'])).stdout;
 
 describe.each(programs)('the watch in %s', (program) => {
   test('notes a loop and a weakened test in the same turn, while the worker goes on', async () => {
@@ -27,7 +26,7 @@ describe.each(programs)('the watch in %s', (program) => {
       (request) =>
         onLoop.release() ??
         once(
-          async () => (await journal(rig)).includes('Create the'),
+          async () => (await rig.journal()).includes('Create the'),
           shellStep('echo next'),
         )(request),
       shellStep("sed -i.bak 's/toBe(3)/toBeDefined()/' sum.test.js"),
