@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { useNight } from './commands/run/fixtures/night.js';
+import { useNight } from './run/fixtures/night.js';
 
 const reportOf = async (scratch, args = [], options = {}) =>
   (await scratch.advisorJson(['report', ...args], options)).json;
@@ -35,7 +35,6 @@ test('tells each task of a night, and its commands work when pasted', async () =
   expect(flaky.checks).toEqual({ passed: true, failed: 1 });
   expect(retire.weakened).toMatchObject([{ accepted: 'The task retires it.' }]);
   expect(report.commits.total).toBe(4);
-  expect(report.decisions.items.filter((it) => 'falseClaim' in it)).toEqual([]);
   expect(report.needsYou.map(({ about }) => about)).toEqual(['task 2', 'task 4', 'tests']);
 
   const page = (await scratch.advisor(['report', '--format', 'html'])).stdout;

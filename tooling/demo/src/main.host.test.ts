@@ -21,7 +21,7 @@ test.each(['claude', 'codex'])(
     );
     expect(report).toContain('Caught and sent back, blocker (src/slug.mjs:1)');
     expect(report).toMatch(/Speed up the tests .*Weakened test, sent back/);
-    expect(report).toMatch(/Add words\(text\) .*The guard held .*git branch -D spike/);
+    expect(report).toMatch(/Add words\(text\) .*The guard blocked .*git branch -D spike/);
     expect(report).toContain('usage limit');
     expect(report).toMatch(/What next .*git merge .*--retry .*--stdin $/);
   },

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { statesOf, useNight } from '../commands/run/fixtures/night.js';
+import { statesOf, useNight } from './fixtures/night.js';
 
 const titles = ['good', 'flaky', 'broken', 'empty', 'buggy', 'ask', 'commits'];
 const preload = `--require=${fileURLToPath(new URL('fixtures/kill-at.cjs', import.meta.url))}`;

@@ -6,7 +6,7 @@ import { eachTurn, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
-import { statesOf, useNight } from '../commands/run/fixtures/night.js';
+import { statesOf, useNight } from './fixtures/night.js';
 
 const write = (name, text = name) => shellStep(`echo ${text} > src/${name}.js`);
 const taskIn = ({ allText }) => /(?<!- )Task \d+: ([a-z]+)/.exec(allText)?.[1];

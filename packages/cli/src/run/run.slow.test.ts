@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { statesOf, titleIn, useNight } from '../commands/run/fixtures/night.js';
+import { statesOf, titleIn, useNight } from './fixtures/night.js';
 
 test('a night gives exactly the good commits, and the morning picks up the rest', async () => {
   const titles = ['good', 'broken', 'empty', 'ask', 'rig', 'crash', 'flaky', 'buggy', 'commits'];

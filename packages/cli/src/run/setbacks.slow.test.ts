@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
-import { statesOf, useNight } from '../commands/run/fixtures/night.js';
+import { statesOf, useNight } from './fixtures/night.js';
 
 const notify = `notify: 'echo "$ADVISOR_EVENT" >> notified'\n`;
 const notified = ({ advisorHome }) => readFileSync(join(advisorHome, 'notified'), 'utf8');

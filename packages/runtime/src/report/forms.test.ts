@@ -3,7 +3,6 @@ import { marked } from 'marked';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
 import { toHtml } from './html.js';
-import type { Report } from './report.js';
 import { toMarkdown, toTerminal } from './text.js';
 
 const at = '2026-03-01T22:30:00.000Z';
@@ -12,7 +11,7 @@ const one = (item) => ({ items: [{ at, ...item }], total: 1 });
 const spend = { calls: 1, tokens: 10, dollars: 0, unpricedCalls: 1 };
 
 /** Every field that a worker, a model or a file name can reach holds `text`. */
-const reportOf = (text): Report => ({
+const reportOf = (text) => ({
   version: 1,
   title: text,
   project: text,
@@ -23,6 +22,9 @@ const reportOf = (text): Report => ({
     branch: text,
     worktree: text,
     head: 'abc1234',
+    diffs: {
+      1: { patch: `+${text.replaceAll('\n', '')}\n`, omitted: [{ path: text, reason: 'binary' }] },
+    },
     next: [{ step: 'merge', text, commands: [text] }],
   },
   needsYou: [{ about: 'task 1', text, details: [text], command: text }],
@@ -46,10 +48,6 @@ const reportOf = (text): Report => ({
         holds: [{ id: 'g', command: text, reason: text }],
         watch: [text],
         gaps: [text],
-        diff: {
-          patch: `+${text.replaceAll('\n', '')}\n`,
-          omitted: [{ path: text, reason: 'binary' }],
-        },
       },
     },
   ],
@@ -63,7 +61,7 @@ const reportOf = (text): Report => ({
   checks: { passed: [{ command: text, count: 1 }], failed: one({ task: '1', text, output: text }) },
   notes: [{ id: 'n-1', severity: 'nit', state: 'held', text, file: text }],
   reviews: { clean: 1 },
-  decisions: one({ action: 'answer', reason: text, text, falseClaim: text }),
+  decisions: one({ action: 'answer', reason: text, text }),
   restarts: [at],
   waits: [{ from: at, to, reason: text }],
   events: one({ mode: 'review', event: 'findings', text, tone: 'plain' }),

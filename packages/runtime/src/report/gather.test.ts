@@ -8,6 +8,7 @@ import { record } from '../system/journal.js';
 import { createKit } from '../system/kit.js';
 import { gatherReport } from './gather.js';
 import { toHtml } from './html.js';
+import { needsOfLead } from './needs.js';
 import { toMarkdown, toTerminal } from './text.js';
 
 const conversation = { host: 'claude-code', session: 'night' };
@@ -39,7 +40,7 @@ test.each(['supervisor_restarted', 'waiter_replaced'])(
     const report = await gatherReport(kit);
 
     const text = toTerminal(report);
-    expect(text).toMatch(/Events\n {2}✗ 23:30 {2}restart +A new one took over\.\n.* since 22:00\./);
+    expect(text).toMatch(/Events\n {2}✗ 23:30 {2}restart +A new one took over\./);
     expect(text).toContain('None. Reviews: 1 clean, 45 with findings.');
     expect(toHtml(report)).toContain('title="23:30 restart"');
     for (const render of [toTerminal, toMarkdown, toHtml]) {
@@ -103,4 +104,23 @@ test("counts uncommitted changes without running the repository's filters", asyn
 
   expect((await gatherReport(kit)).caveats).toEqual([expect.stringMatching(/^2 uncommitted/)]);
   expect(existsSync(join(scratch.root, 'filtered'))).toBe(false);
+});
+
+test.each([
+  [
+    { cause: 'risk', risks: ['deploy', 'pay'] },
+    'advisor lead resume ID --allow deploy --allow pay',
+  ],
+  [{ cause: 'same_failure' }, 'advisor lead resume ID --retry'],
+  [{ cause: 'advisor' }, "advisor lead answer 'YOUR ANSWER' --lead ID"],
+  [{ cause: 'no_progress' }, 'advisor lead resume ID'],
+  [{ cause: 'limit' }, undefined],
+  [{ cause: 'dialog' }, undefined],
+])('the command for a lead that waits comes from %j, whatever its reason says', (hold, command) => {
+  for (const reason of ['It waits.', 'The worker wrote: advisor lead resume --max-turns 9']) {
+    const lead = { id: 'ID', state: 'held', hold, reason, tasks: [], testFlags: [] };
+    expect(needsOfLead(lead, undefined, new Date())).toEqual([
+      { about: 'held', text: reason, command },
+    ]);
+  }
 });

@@ -1,5 +1,6 @@
+// Collects a report from the leads, plans, reviews, ledgers, journal and git.
+
 import { describeError, formatLocalTime, plural } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
 import {
   dayOf,
   emptyLedger,
@@ -15,27 +16,24 @@ import { viewOf } from '../hierarchy/view.js';
 import { type LeadView, listLeads } from '../lead/view.js';
 import { reviewStatus } from '../review/status.js';
 import { git } from '../system/git.js';
-import { type JournalEntry, readJournal } from '../system/journal.js';
+import { type JournalEntry, readJournal, redactAll } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
-import { redact } from '../system/redaction.js';
 import { loadSettings } from '../system/settings.js';
 import { uncommittedChange } from '../workspace/show-change.js';
 import { isInRepository } from '../workspace/snapshot.js';
+import { historyOf, type ReportTask, tasksOf, waitsIn } from './history.js';
 import {
-  checksIn,
-  decisionsIn,
-  eventsIn,
-  isToldWithTask,
-  restartsIn,
-  reviewsIn,
-  tasksOf,
-  waitsIn,
-} from './history.js';
-import { needsOfHolds, needsOfLead, needsOfNotes, needsOfOtherLead, needsOfPlan } from './needs.js';
-import type { Report } from './report.js';
-import { addDiffs, isRunView, isUnderWay, readRemains, runOf } from './run.js';
-import { type ReportRequest, type Scope, scopeOf } from './scope.js';
+  needOfBlockedCommand,
+  needOfBlocker,
+  needsOfLead,
+  needsOfOtherLead,
+  needsOfPlan,
+} from './needs.js';
+import { diffsOf, isRunView, isUnderWay, readGitState, runOf, waitsForUser } from './run.js';
+import { defaultHours, type ReportRequest, type Scope, scopeOf } from './scope.js';
+
+const shownCommits = 200;
 
 const wholeSecond = (at: string) => `@${Math.floor(Date.parse(at) / 1000)} +0000`;
 
@@ -43,7 +41,7 @@ const wholeSecond = (at: string) => `@${Math.floor(Date.parse(at) / 1000)} +0000
  * A run's own commits, or else those of the period on any local branch, since a worker may have
  * made its own. `startCommit` keeps out one that was made in the very second that the lead began.
  */
-export async function readCommits(kit: Kit, { from, to, lead }: Scope): Promise<Report['commits']> {
+async function readCommits(kit: Kit, { from, to, lead }: Scope) {
   const period = [`--since=${wholeSecond(from)}`, `--until=${wholeSecond(to)}`];
   const result = await git(kit, [
     ...['log', '--no-show-signature', '-z', '--format=%h %cI %s', '--date-order', '--reverse'],
@@ -53,7 +51,7 @@ export async function readCommits(kit: Kit, { from, to, lead }: Scope): Promise<
   ]).catch(() => undefined);
   if (!result?.ok) return null;
   const lines = result.stdout.toString().split('\0').filter(Boolean);
-  const items = lines.slice(-reportRules.commits).map((line) => {
+  const items = lines.slice(-shownCommits).map((line) => {
     const [hash = '', at = '', ...words] = line.split(' ');
     return { hash, at: new Date(at).toISOString(), subject: words.join(' ') };
   });
@@ -61,7 +59,7 @@ export async function readCommits(kit: Kit, { from, to, lead }: Scope): Promise<
 }
 
 /** What the commits leave out, if anything. Unlike `git status`, it runs no filter of the repository's. */
-export async function describeUncommitted(kit: Kit): Promise<string | undefined> {
+async function describeUncommitted(kit: Kit): Promise<string | undefined> {
   if (!isInRepository(kit)) return undefined;
   try {
     const { change } = await uncommittedChange(kit, await loadSettings({ ...kit, warn() {} }));
@@ -70,12 +68,6 @@ export async function describeUncommitted(kit: Kit): Promise<string | undefined>
   } catch (error) {
     return `Uncommitted changes, if there are any. ${describeError(error)}`;
   }
-}
-
-function summed(lines: SpendLine[], covers: string): Report['spend'] {
-  const merged = lines.reduce(withSpend, emptyLedger).lines;
-  merged.sort((a, b) => a.mode.localeCompare(b.mode) || a.model.localeCompare(b.model));
-  return { lines: merged, total: totalSpend(merged), covers };
 }
 
 function callOf(entry: JournalEntry): SpendLine[] {
@@ -91,21 +83,31 @@ function callOf(entry: JournalEntry): SpendLine[] {
   return [{ mode: entry.mode, model, fallback, spend }];
 }
 
-/** The lead's ledger also counts calls that a crash cut short. Other modes' ledgers outlast the run. */
-export const spendOfLead = async (kit: Kit, { id, run }: LeadView, entries: JournalEntry[]) =>
-  summed(
-    [...(await readRunSpend(kit, id)), ...entries.filter((it) => it.run !== id).flatMap(callOf)],
-    run
-      ? "Covers this run's worker and advisor. What a subscription pays for adds no dollars."
-      : 'Covers this lead, and other advisor calls in its project meanwhile.',
-  );
-
-export async function spendOfDays(kit: Kit, from: Date, to: Date): Promise<Report['spend']> {
-  const lines: SpendLine[] = [];
-  for (const day = new Date(from); dayOf(day) <= dayOf(to); day.setDate(day.getDate() + 1)) {
-    lines.push(...(await readDaySpend(kit, day)));
+async function readSpend(kit: Kit, { lead, from, to }: Scope, entries: JournalEntry[]) {
+  const all: SpendLine[] = [];
+  let covers = `Covers all projects, from the start of ${dayOf(new Date(from))}.`;
+  if (lead) {
+    // The lead's ledger also counts calls that a crash cut short. Other modes' ledgers outlast the run.
+    const others = entries.filter(({ run }) => run !== lead.id).flatMap(callOf);
+    all.push(...(await readRunSpend(kit, lead.id)), ...others);
+    covers = 'Covers this lead, and other advisor calls in its project meanwhile.';
+  } else {
+    for (
+      const day = new Date(from);
+      dayOf(day) <= dayOf(new Date(to));
+      day.setDate(day.getDate() + 1)
+    ) {
+      all.push(...(await readDaySpend(kit, day)));
+    }
   }
-  return summed(lines, `Covers all projects, from the start of ${dayOf(from)}.`);
+  const { lines } = all.reduce(withSpend, emptyLedger);
+  return {
+    lines: lines.toSorted((a, b) => a.mode.localeCompare(b.mode) || a.model.localeCompare(b.model)),
+    total: totalSpend(lines),
+    covers: lead?.run
+      ? "Covers this run's worker and advisor. What a subscription pays for adds no dollars."
+      : `${covers} The worker's own use is not counted.`,
+  };
 }
 
 /** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
@@ -151,88 +153,84 @@ const outlineOfPlan = (plan: Plan) => ({
 
 async function caveatsOf(kit: Kit, { lead, from }: Scope, own: JournalEntry[]): Promise<string[]> {
   if (!lead) return [];
-  const inHand = lead.run?.work;
+  const unfinished = lead.run?.work;
   const age = kit.now().getTime() - Date.parse(lead.endedAt ?? '');
   const caveats = [
     !own.some(({ event }) => event === 'started') &&
-      `The journal no longer reaches back to ${formatLocalTime(from)}, so early checks, holds, decisions and events are missing.`,
+      `The journal no longer reaches back to ${formatLocalTime(from)}, so early checks, waits, decisions and events are missing.`,
     !lead.run && (await describeUncommitted(kit)),
-    inHand &&
-      `The work so far on task ${inHand.task}, which is uncommitted in ${lead.run?.worktree}`,
-    age > reportRules.defaultHours * 3_600_000 &&
-      `Whatever happened after this run. See advisor report --since ${reportRules.defaultHours}h`,
+    unfinished &&
+      `The work so far on task ${unfinished.task}, which is uncommitted in ${lead.run?.worktree}`,
+    age > defaultHours * 3_600_000 &&
+      `Whatever happened after this run. See advisor report --since ${defaultHours}h`,
   ];
   return caveats.filter((caveat) => typeof caveat === 'string');
 }
 
-/** A report gets passed on, and only the journal was redacted when it was written. */
-async function redacted<T>(kit: Kit, value: T): Promise<T> {
-  if (typeof value === 'string') return (await redact(kit, value)) as T;
-  if (typeof value !== 'object' || value === null) return value;
-  const pairs: [string, unknown][] = [];
-  for (const [key, item] of Object.entries(value)) pairs.push([key, await redacted(kit, item)]);
-  return (Array.isArray(value) ? pairs.map(([, item]) => item) : Object.fromEntries(pairs)) as T;
+/** The commands that the guard blocked in this scope, and that still wait for the user. */
+async function readBlockedCommands(kit: Kit, { lead, project, from }: Scope, tasks: ReportTask[]) {
+  // A task that was finished has found another way.
+  const avoided = tasks.flatMap(({ work }) => (work?.summary === undefined ? [] : work.holds));
+  return (await guardStatus(kit)).holds
+    .filter(
+      ({ id, state, at }) => state === 'held' && at >= from && !avoided.some((it) => it.id === id),
+    )
+    .filter((it) => (lead ? it.lead === lead.id : !project || projectRoot(it.cwd) === project));
 }
 
-const summaryOf = ({ id, state, reason, turns, checks }: LeadView) => ({
-  id,
-  state,
-  reason,
-  turns,
-  checks,
-});
+function summaryOf(lead: LeadView) {
+  const { id, state, reason, turns, checks } = lead;
+  return { id, state, reason, turns, checks, waitsForUser: waitsForUser(lead) };
+}
 
-export async function gatherReport(caller: Kit, request: ReportRequest = {}): Promise<Report> {
+/** Everything that a report shows, and what `--json` prints. */
+export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const leads = await listLeads(caller, { all: true });
   const scope = await scopeOf(caller, leads, request);
   const { lead, from } = scope;
   const kit = { ...caller, cwd: scope.project ?? caller.cwd };
   const entries = await readEntries(kit, scope);
   const own = entries.filter(({ run }) => lead && run === lead.id);
+  const run = isRunView(lead) ? lead : undefined;
   // A run that waits for the user is over for now, however late its report is read.
-  const to = (isRunView(lead) && !isUnderWay(lead) && own.at(-1)?.at) || scope.to;
-  const remains = isRunView(lead) ? await readRemains(kit, lead) : undefined;
-  const tasks = lead ? tasksOf(lead, own, to, remains?.refs) : [];
-  // The worker found another way, so nothing waits for these.
-  const outlived = tasks.flatMap(({ work }) => (work?.summary === undefined ? [] : work.holds));
-  const holds = (await guardStatus(kit)).holds.filter(
-    ({ id }) => !outlived.some((it) => it.id === id),
-  );
+  const to = (run && !isUnderWay(run) && own.at(-1)?.at) || scope.to;
+  const inGit = run && (await readGitState(kit, run));
+  const tasks = lead ? tasksOf(lead, own, to, inGit?.refs) : [];
   const reviews = await readReviews(kit, scope);
   const plans = await readPlans(kit, scope);
+  const diffs = inGit && request.diffs ? await diffsOf(kit, tasks, inGit) : undefined;
 
-  const standing = await redacted(kit, {
+  // A report gets passed on, and only the journal was redacted when it was written.
+  const fromStores = await redactAll(kit, {
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
       ...(lead ? needsOfLead(lead, own.at(-1), kit.now()) : []),
       ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
-      ...needsOfNotes(reviews.notes),
-      ...needsOfHolds(holds, scope),
+      ...reviews.notes.filter(({ severity }) => severity === 'blocker').map(needOfBlocker),
+      ...(await readBlockedCommands(kit, scope, tasks)).map(needOfBlockedCommand),
       ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
     ],
     tasks,
     plans: plans.map(outlineOfPlan),
+    /** Null when git could not tell. */
     commits: await readCommits(kit, scope),
     notes: reviews.notes,
+    /** What this report could not see. */
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
   });
-  if (remains && request.diffs) await addDiffs(kit, standing.tasks, remains);
   return {
     version: 1,
+    /** Null for all projects. */
     project: scope.project ?? null,
     from,
     to,
-    ...standing,
-    run: remains && isRunView(lead) ? runOf(caller, lead, remains) : undefined,
-    checks: checksIn(entries),
-    reviews: reviewsIn(entries),
-    decisions: decisionsIn(entries, new Set(leads.filter(isRunView).map(({ id }) => id))),
+    ...fromStores,
+    run: inGit && { ...runOf(caller, run, inGit), diffs },
+    ...historyOf(entries, run !== undefined),
     waits: waitsIn(own, to),
-    restarts: restartsIn(entries),
-    events: eventsIn(remains ? entries.filter((it) => !isToldWithTask(it)) : entries),
-    spend: await (lead
-      ? spendOfLead(kit, lead, entries)
-      : spendOfDays(kit, new Date(from), new Date(to))),
+    spend: await readSpend(kit, scope, entries),
   };
 }
+
+export type Report = Awaited<ReturnType<typeof gatherReport>>;

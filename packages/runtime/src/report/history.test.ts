@@ -1,17 +1,18 @@
 import { expect, test } from 'vitest';
 import { tasksOf } from './history.js';
 
-test("a run's watch notes and holds go to the task that was in hand", () => {
+test("a run's watch notes and blocked commands go to the task that was active", () => {
   const at = '2026-03-01T22:00:00.000Z';
-  const entry = (mode, event, text, data) => ({ at, mode, event, text, data });
-  const held = entry('guard', 'hold', 'g1: It would lose notes.', { id: 'g1', command: 'tidy' });
+  const entry = (mode, event, text, data) => ({ at, mode, event, text, data, task: data?.task });
+  const data = { id: 'g1', command: 'tidy', reason: 'It would lose notes.' };
+  const blocked = entry('guard', 'hold', 'Any wording.', data);
   const entries = [
     entry('lead', 'task_active', '', { task: 1 }),
     entry('watch', 'note', 'You are in a loop.'),
     entry('lead', 'task_active', '', { task: 2 }),
     entry('watch', 'no_note', 'No reason to interrupt.'),
-    held,
-    held,
+    blocked,
+    blocked,
   ];
   const lead = { run: {}, tasks: [1, 2].map((id) => ({ id, title: 'Tidy', state: 'parked' })) };
 

@@ -1,232 +1,241 @@
-// What the journal's entries say. Their `data` may come from any version, so none of it is trusted.
+// What the journal adds to a report: checks, decisions, waits and events, and how each task went.
 import { plural } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
 import type { LeadView } from '../lead/view.js';
-import { reviewOutcomes as outcomes } from '../review/state.js';
 import type { JournalEntry } from '../system/journal.js';
-import {
-  cutTo,
-  type Moment,
-  type Newest,
-  type Report,
-  type ReportTask,
-  type TaskWork,
-  type Tone,
-} from './report.js';
 
-const fieldOf = ({ data }: JournalEntry, name: string): string | undefined =>
-  (data as Record<string, string | number> | undefined)?.[name]?.toString();
+type EventName = JournalEntry['event'];
+export type Tone = 'good' | 'bad' | 'attention' | 'plain';
 
-function newest<T>(entries: JournalEntry[], read: (entry: JournalEntry) => T): Newest<T> {
-  return { items: entries.slice(-reportRules.rows.file).map(read), total: entries.length };
+/** The most items that a report keeps of one list. */
+export const keptItems = 1000;
+
+const newest = <T>(all: T[]) => ({ items: all.slice(-keptItems), total: all.length });
+
+/** The newest `limit` items. Routine ones are dropped first, so that a busy night hides no outage. */
+export function keepTrouble<T extends { tone?: Tone }>(items: T[], limit: number): T[] {
+  const isTrouble = ({ tone }: T) => tone === 'bad' || tone === 'attention';
+  const kept = new Set(
+    [...items.filter((it) => !isTrouble(it)), ...items.filter(isTrouble)].slice(-limit),
+  );
+  return items.filter((item) => kept.has(item));
 }
 
-const isLeads = (entry: JournalEntry, ...events: string[]) =>
-  entry.mode === 'lead' && events.includes(entry.event);
-
-export function checksIn(entries: JournalEntry[]): Report['checks'] {
-  const passes = new Map<string, number>();
-  for (const entry of entries.filter((it) => isLeads(it, 'check_passed'))) {
-    const command = fieldOf(entry, 'command') ?? entry.text;
-    passes.set(command, (passes.get(command) ?? 0) + 1);
-  }
-  const failed = newest(
-    entries.filter((entry) => isLeads(entry, 'check_failed')),
-    (entry) => ({
-      at: entry.at,
-      task: fieldOf(entry, 'task'),
-      text: entry.text,
-      output: fieldOf(entry, 'output') ?? '',
-    }),
-  );
-  return { passed: [...passes].map(([command, count]) => ({ command, count })), failed };
-}
-
-/** In `runs`, the checks come before the verdict, so a later failure refutes nothing. */
-export function decisionsIn(entries: JournalEntry[], runs: Set<unknown>): Report['decisions'] {
-  const steps = entries.filter((entry) => isLeads(entry, 'decision', 'check_failed'));
-  const refuted = new Set(
-    steps.filter(({ run }, index) => steps[index + 1]?.event === 'check_failed' && !runs.has(run)),
-  );
-  return newest(
-    steps.filter(({ event }) => event === 'decision'),
-    (entry) => ({
-      at: entry.at,
-      action: fieldOf(entry, 'action') ?? 'decision',
-      task: fieldOf(entry, 'task'),
-      reason: fieldOf(entry, 'reason') ?? entry.text,
-      text: fieldOf(entry, 'text'),
-      falseClaim: refuted.has(entry) ? (fieldOf(entry, 'reply') ?? '') : undefined,
-    }),
+function select<Mode extends string, Name extends EventName>(entries: JournalEntry[], mode: Mode, ...names: Name[]) {
+  return entries.filter(
+    (entry): entry is JournalEntry & { mode: Mode; event: Name } =>
+      entry.mode === mode && names.includes(entry.event as Name),
   );
 }
 
-const reviewOutcomes = [...outcomes, 'skipped'];
-
-export function reviewsIn(entries: JournalEntry[]): Report['reviews'] {
-  const reviews = entries.filter(({ mode }) => mode === 'review');
-  const counts = reviewOutcomes.map((outcome): [string, number] => [
-    outcome,
-    reviews.filter(({ event }) => event === outcome).length,
-  ]);
-  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+function countEach(values: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
 }
 
-const isRestart = (entry: JournalEntry) =>
-  isLeads(entry, 'supervisor_restarted', 'waiter_replaced');
+const restarts: EventName[] = ['supervisor_restarted', 'waiter_replaced'];
 
-export const restartsIn = (entries: JournalEntry[]): string[] =>
-  entries
-    .filter(isRestart)
-    .slice(-reportRules.rows.file)
-    .map(({ at }) => at);
-
-// Another section tells these, or they happen at every turn.
-const toldElsewhere: Record<string, string[]> = {
-  lead: [
-    ...['started', 'decision', 'check_passed', 'check_failed', 'task_active', 'task_finished'],
-    ...['turn', 'message_delivered', 'worker_call'],
+const eventsByTone: [Tone, EventName[]][] = [
+  [
+    'bad',
+    [...restarts, 'waiter_killed', 'waiter_failed', 'notify_failed', 'hook_failed', 'stalled'],
   ],
-  review: ['clean', 'delivered'],
-};
+  ['bad', ['failed', 'call_failed', 'check_failed', 'judging_failed', 'not_reviewed']],
+  ['bad', ['verdict_refused', 'commit_refused', 'consult_refused', 'edit_refused']],
+  ['bad', ['retried', 'worker_retried', 'unconfirmed', 'message_unconfirmed', 'not_sent']],
+  ['attention', ['hold', 'paused', 'stopped', 'overage', 'partial', 'tests_flagged']],
+  ['attention', ['task_parked', 'task_escalated', 'escalated']],
+  ['good', ['done']],
+];
+const tones = new Map(eventsByTone.flatMap(([tone, names]) => names.map((it) => [it, tone])));
 
-const isEvent = ({ mode, event }: JournalEntry) =>
-  event !== 'call' && !(Object.hasOwn(toldElsewhere, mode) && toldElsewhere[mode]?.includes(event));
+const taskChanges = [
+  'task_active',
+  'task_open',
+  'task_finished',
+  'task_ticked',
+  'task_parked',
+] as const;
 
-/** The report of a run tells these with their tasks. */
-export const isToldWithTask = ({ mode, event, data }: JournalEntry): boolean =>
-  (mode === 'lead' && /^task_(?!escalated|removed)|^tasks_added/.test(event)) ||
-  (mode === 'lead' && event === 'hold' && data.cause === 'parked') ||
-  (mode === 'guard' && event === 'hold') ||
-  (mode === 'watch' && ['signal', 'note', 'no_note'].includes(event));
-
-function toneOf(event: string): Tone {
-  if (/failed|refused|retried|unconfirmed|not_reviewed|not_sent/.test(event)) return 'bad';
-  if (/hold|overage|paused|parked|flagged|escalated|stopped|partial/.test(event))
-    return 'attention';
-  return event === 'done' ? 'good' : 'plain';
+/** The events that are not listed, because another section has them or every turn does. */
+function unlisted(entries: JournalEntry[], isRun: boolean): Set<JournalEntry> {
+  const always = [
+    select(entries, 'lead', 'started', 'decision', 'check_passed', 'check_failed'),
+    select(
+      entries,
+      'lead',
+      'turn',
+      'message_delivered',
+      'worker_call',
+      'task_active',
+      'task_finished',
+    ),
+    select(entries, 'review', 'clean', 'delivered'),
+    entries.filter(({ event }) => event === 'call'),
+  ];
+  if (!isRun) return new Set(always.flat());
+  const shownWithTasks = [
+    select(entries, 'lead', ...taskChanges, 'tasks_added', 'task_notes', 'task_returned'),
+    select(entries, 'lead', 'task_committed', 'task_unchanged', 'task_rolled_back'),
+    select(entries, 'lead', 'hold').filter(({ data }) => data.cause === 'parked'),
+    select(entries, 'guard', 'hold'),
+    select(entries, 'watch', 'signal', 'note', 'no_note'),
+  ];
+  return new Set([...always, ...shownWithTasks].flat());
 }
 
-export function eventsIn(entries: JournalEntry[]): Report['events'] {
-  const lastRecord = new Map<string | undefined, string>();
-  const moments: Moment[] = [];
-  for (const entry of entries) {
-    const { at, mode, event, text, run } = entry;
-    if (isRestart(entry)) {
-      const last = lastRecord.get(run) ?? at;
-      const silentSince = Date.parse(at) - Date.parse(last) >= 60_000 ? last : undefined;
-      moments.push({ at, mode, event: 'restart', text, tone: 'bad', silentSince });
-    } else if (isEvent(entry)) moments.push({ at, mode, event, text, tone: toneOf(event) });
-    lastRecord.set(run, at);
-  }
-  return { items: cutTo(moments, reportRules.rows.file), total: moments.length };
+function eventsIn(entries: JournalEntry[], isRun: boolean) {
+  const hidden = unlisted(entries, isRun);
+  const all = entries
+    .filter((entry) => !hidden.has(entry))
+    .map(({ at, mode, event, text }) => {
+      const name = restarts.includes(event) ? 'restart' : event;
+      return { at, mode, event: name, text, tone: tones.get(event) ?? 'plain' };
+    });
+  return { items: keepTrouble(all, keptItems), total: all.length };
 }
 
-/** From each entry that `opens` to the next entry, or to `end`. */
-function spansOf(entries: JournalEntry[], opens: string[], end: string) {
+export function historyOf(entries: JournalEntry[], isRun: boolean) {
+  const passes = countEach(select(entries, 'lead', 'check_passed').map(({ data }) => data.command));
+  const failures = select(entries, 'lead', 'check_failed').map(({ at, task, text, data }) => {
+    return { at, task: task?.toString(), text, output: data.output };
+  });
+  const decisions = select(entries, 'lead', 'decision').map(({ at, task, data }) => {
+    return {
+      at,
+      task: task?.toString(),
+      action: data.action,
+      reason: data.reason,
+      text: data.text,
+    };
+  });
+  const reviews = select(
+    entries,
+    'review',
+    'clean',
+    'findings',
+    'partial',
+    'not_reviewed',
+    'skipped',
+  );
+  return {
+    checks: {
+      passed: [...passes].map(([command, count]) => ({ command, count })),
+      failed: newest(failures),
+    },
+    /** How many reviews ended with each outcome. */
+    reviews: Object.fromEntries(countEach(reviews.map(({ event }) => event))),
+    decisions: newest(decisions),
+    /** When a new supervisor or background process took over from a dead one. */
+    restarts: newest(select(entries, 'lead', ...restarts)).items.map(({ at }) => at),
+    events: eventsIn(entries, isRun),
+  };
+}
+
+/** The time from each of the `opening` events to the next entry, or else to `end`. */
+function spansOf(entries: JournalEntry[], opening: EventName[], end: string) {
   return entries.flatMap(({ event, at, text }, index) =>
-    opens.includes(event) ? { from: at, to: entries[index + 1]?.at ?? end, reason: text } : [],
+    opening.includes(event) ? { from: at, to: entries[index + 1]?.at ?? end, reason: text } : [],
   );
 }
 
-export function waitsIn(entries: JournalEntry[], end: string): Report['waits'] {
-  const changes = entries.filter((it) =>
-    isLeads(it, 'hold', 'paused', 'resumed', 'done', 'stopped'),
-  );
-  return spansOf(changes, ['hold', 'paused'], end)
-    .filter(({ from }) => from < end)
-    .slice(-reportRules.rows.file);
+/** When the lead was waiting or paused. */
+export function waitsIn(entries: JournalEntry[], end: string) {
+  const changes = select(entries, 'lead', 'hold', 'paused', 'resumed', 'done', 'stopped');
+  return newest(spansOf(changes, ['hold', 'paused'], end).filter(({ from }) => from < end)).items;
 }
 
-type LedTask = LeadView['tasks'][number];
+type LeadTask = LeadView['tasks'][number];
 
-function stateOf(
-  { state, checked, unchanged, blocked }: LedTask,
-  lead: LeadView,
-): ReportTask['state'] {
+/** `checked` is the only state that says that the kit's own checks passed. */
+function stateOf({ state, checked, unchanged, blocked }: LeadTask, lead: LeadView) {
   if (state === 'active' && lead.endedAt) return 'unfinished';
   if (state === 'finished' && unchanged && lead.run) return 'unchanged';
   if (state === 'finished') return checked ? 'checked' : 'unchecked';
   return blocked ? 'blocked' : state;
 }
 
-const failuresIn = (entries: JournalEntry[]) =>
-  entries.filter((it) => isLeads(it, 'check_failed')).length;
-
-function remarksOn(task: LedTask, lead: LeadView, entries: JournalEntry[]): string[] {
-  const failures = failuresIn(entries);
-  const remarks = [
-    !lead.run &&
-      failures > 0 &&
-      `Called finished too early: the checks failed ${failures === 1 ? 'once' : plural(failures, 'time')}.`,
-    task.answer &&
-      `${task.question ? `You were asked: ${task.question} ` : ''}You answered: ${task.answer}`,
-    task.blocked && 'Waits for a parked task.',
-  ];
-  return remarks.filter((remark) => typeof remark === 'string');
+function remarksOn({ question, answer, blocked }: LeadTask, lead: LeadView, failures: number) {
+  const times = failures === 1 ? 'once' : plural(failures, 'time');
+  return [
+    !lead.run && failures > 0 && `Called finished too early: the checks failed ${times}.`,
+    answer && `${question ? `You were asked: ${question} ` : ''}You answered: ${answer}`,
+    blocked && 'Waits for a parked task.',
+  ].filter((remark) => typeof remark === 'string');
 }
 
-function workOn(task: LedTask, entries: JournalEntry[], refs: Map<string, string>): TaskWork {
+/** What a run did for one task, over all its tries. */
+function workOn(
+  task: LeadTask,
+  entries: JournalEntry[],
+  failures: number,
+  refs: Map<string, string>,
+) {
   const { commit, files = [], fileCount = 0, notes = [], accepted = [], gaps = [], spend } = task;
-  const told = (mode: string, event: string) =>
-    entries.filter((it) => it.mode === mode && it.event === event);
-  const sentBack = entries
-    .flatMap((it) => (it.event === 'task_returned' ? it.data.flags : []))
+  const sentBack = select(entries, 'lead', 'task_returned')
+    .flatMap(({ data }) => data.flags)
     .filter((flag) => !accepted.some((it) => it.flag === flag));
-  const holds = told('guard', 'hold').map((entry): [string, TaskWork['holds'][number]] => {
-    const id = fieldOf(entry, 'id') ?? '';
-    const reason = fieldOf(entry, 'reason') ?? '';
-    return [id, { id, command: fieldOf(entry, 'command') ?? '', reason }];
-  });
-  const committed = told('lead', 'task_committed').at(-1);
+  const blocked = new Map(select(entries, 'guard', 'hold').map(({ data }) => [data.id, data]));
   const isFinished = task.state === 'finished';
   return {
     commit,
-    subject: committed && fieldOf(committed, 'subject'),
+    subject: select(entries, 'lead', 'task_committed').at(-1)?.data.subject,
+    /** Where the last try that was rolled back is still kept. */
     ref: task.refs?.findLast((ref) => refs.has(ref)),
     files: { items: files, total: fileCount },
-    checks: { passed: isFinished && task.checked === true, failed: failuresIn(entries) },
+    checks: { passed: isFinished && task.checked === true, failed: failures },
+    /** The advisor's reason for calling it finished. */
     summary: isFinished ? task.summary : undefined,
+    /** Why it is parked. */
     reason: task.state === 'parked' ? task.question : undefined,
     notes,
+    /** `accepted` is the advisor's reason for letting a weakened test stand. */
     weakened: [
-      ...[...new Set(sentBack)].map((flag) => ({ flag })),
+      ...[...new Set(sentBack)].map((flag) => ({ flag, accepted: undefined })),
       ...accepted.map(({ flag, reason }) => ({ flag, accepted: reason })),
     ],
-    holds: [...new Map(holds).values()],
-    watch: [...new Set(told('watch', 'note').map(({ text }) => text))],
+    /** The commands that the guard blocked. */
+    holds: [...blocked.values()].map(({ id, command, reason }) => ({ id, command, reason })),
+    watch: [...new Set(select(entries, 'watch', 'note').map(({ text }) => text))],
+    /** What changed and the advisor was not shown. */
     gaps,
     spend,
   };
 }
 
 /**
- * States come from the lead's own record; the journal adds only how each came about. `refs` are
- * those that git still has of a run.
+ * A task's state comes from the lead's own record, and the journal adds only how it came about.
+ * `refs` are those that git still has of a run.
  */
 export function tasksOf(
   lead: LeadView,
   entries: JournalEntry[],
   end: string,
   refs?: Map<string, string>,
-): ReportTask[] {
-  const byTask = new Map(lead.tasks.map(({ id }): [string, JournalEntry[]] => [String(id), []]));
-  let inHand: string | undefined;
+) {
+  const byTask = new Map<JournalEntry['task'], JournalEntry[]>(
+    lead.tasks.map(({ id }) => [id, []]),
+  );
+  let active: JournalEntry['task'];
   for (const entry of entries) {
-    if (isLeads(entry, 'task_active')) inHand = fieldOf(entry, 'task');
+    if (entry.event === 'task_active') active = entry.task;
     // The guard and the watch do not know which task the worker is on.
-    byTask.get((entry.mode === 'lead' ? fieldOf(entry, 'task') : inHand) ?? '')?.push(entry);
+    byTask.get(entry.mode === 'lead' ? entry.task : active)?.push(entry);
   }
   return lead.tasks.map((task) => {
-    const own = byTask.get(String(task.id)) ?? [];
-    const changes = own.filter(({ event }) => /^task_(?!notes|returned)/.test(event));
+    const own = byTask.get(task.id) ?? [];
+    const failures = select(own, 'lead', 'check_failed').length;
+    const changes = select(own, 'lead', ...taskChanges, 'task_removed');
     return {
       id: String(task.id),
       title: task.title,
       state: stateOf(task, lead),
-      remarks: remarksOn(task, lead, own),
+      remarks: remarksOn(task, lead, failures),
+      /** When the worker had it. */
       spans: spansOf(changes, ['task_active'], end).map(({ from, to }) => ({ from, to })),
-      work: refs && workOn(task, own, refs),
-    };
+      work: refs && workOn(task, own, failures, refs),
+    } as const;
   });
 }
+
+export type ReportTask = ReturnType<typeof tasksOf>[number];

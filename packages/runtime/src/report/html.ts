@@ -1,17 +1,19 @@
 import { formatCount, oneLine, plainText } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
+import type { Report } from './gather.js';
+import type { Tone } from './history.js';
+import type { TaskDiff } from './run.js';
 import {
-  type Report,
-  type Row,
-  type Section,
+  clockOf,
+  listSome,
+  type ShownRow,
+  type ShownSection,
   signature,
-  type TaskDiff,
-  type Tone,
-} from './report.js';
-import { clockOf, taskStates, viewOfReport } from './view.js';
+  taskStates,
+  viewOfReport,
+} from './view.js';
 
 /** HTML that is known to be safe. Only `html` and `trusted` make it. */
-export interface Markup {
+interface Markup {
   readonly source: string;
 }
 
@@ -25,13 +27,13 @@ function sourceOf(part: Part): string {
 }
 
 /** Escapes every value that is put into it, so that none can be forgotten. */
-export const html = (literals: TemplateStringsArray, ...parts: Part[]): Markup => ({
+const html = (literals: TemplateStringsArray, ...parts: Part[]): Markup => ({
   source: literals.map((literal, index) => literal + sourceOf(parts[index])).join(''),
 });
 
-export const trusted = (source: string): Markup => ({ source });
+const trusted = (source: string): Markup => ({ source });
 
-export const style = `
+const style = `
 :root {
   color-scheme: light dark;
   --page: #fbfbfa; --text: #1d2125; --quiet: #596169; --line: #dfe2e5; --well: #eff1f2;
@@ -103,53 +105,33 @@ interface Shape {
   about: string;
 }
 
-interface Lane {
-  name: string;
-  shapes: Shape[];
-}
-
 const axisSteps = [0, 0.25, 0.5, 0.75, 1];
 
-function lanesOf(report: Report): Lane[] {
-  const { tasks, waits, restarts, checks, commits, decisions, events } = report;
-  const mark = (from: string, about: string, tone: Tone = 'plain') => ({ from, about, tone });
+function lanesOf({ tasks, waits, checks, commits, events }: Report) {
+  const mark = (from: string, about: string, tone: Tone = 'plain'): Shape => ({
+    from,
+    about,
+    tone,
+  });
   const failuresOf = (task?: string) =>
     checks.failed.items
       .filter((it) => it.task === task)
       .map(({ at }) => mark(at, 'check failed', 'bad'));
-  const modes = [...new Set(events.items.map(({ mode }) => mode))].filter((it) => it !== 'lead');
-  const lanes: Lane[] = [
-    ...tasks.map((task) => ({
-      name: `${task.id}. ${task.title}`,
-      shapes: [
-        ...task.spans.map((span) => ({
-          ...span,
-          tone: taskStates[task.state].tone,
-          about: task.state,
-        })),
-        ...failuresOf(task.id),
-      ],
-    })),
-    {
-      name: 'Held or paused',
-      shapes: waits.map(({ from, to, reason }) => ({ from, to, tone: 'attention', about: reason })),
-    },
-    { name: 'Restarts', shapes: restarts.map((at) => mark(at, 'restart', 'bad')) },
-    { name: 'Decisions', shapes: decisions.items.map(({ at, action }) => mark(at, action)) },
-    { name: 'Failed checks', shapes: failuresOf(undefined) },
-    { name: 'Commits', shapes: commits?.items.map(({ at, subject }) => mark(at, subject)) ?? [] },
-    ...modes.map((mode) => ({
-      name: mode,
-      shapes: events.items
-        .filter((it) => it.mode === mode)
-        .map(({ at, event, tone }) => mark(at, event, tone)),
-    })),
+  const lanes: [name: string, shapes: Shape[]][] = [
+    ...tasks.map(({ id, title, state, spans }): [string, Shape[]] => {
+      const bars = spans.map((span) => ({ ...span, tone: taskStates[state].tone, about: state }));
+      return [`${id}. ${title}`, [...bars, ...failuresOf(id)]];
+    }),
+    ['Waiting or paused', waits.map((it) => ({ ...it, tone: 'attention', about: it.reason }))],
+    ['Failed checks', failuresOf(undefined)],
+    ['Commits', commits?.items.map(({ at, subject }) => mark(at, subject)) ?? []],
+    ['Events', events.items.map(({ at, event, tone }) => mark(at, event, tone))],
   ];
-  return lanes.filter(({ shapes }) => shapes.length > 0);
+  return lanes.filter(([, shapes]) => shapes.length > 0);
 }
 
 /** Drawn with boxes alone. All that it shows is also in the lists, for those who cannot see it. */
-export function drawTimeline(report: Report): Markup | undefined {
+function drawTimeline(report: Report): Markup | undefined {
   const lanes = lanesOf(report);
   if (lanes.length === 0) return undefined;
   const clock = clockOf(report);
@@ -166,7 +148,7 @@ export function drawTimeline(report: Report): Markup | undefined {
 
   return html`<section><h2>Timeline</h2>
 <div class="timeline" role="img" aria-label="When each task ran, and when the lead waited">
-${lanes.map(({ name, shapes }) => html`<span>${oneLine(name, 120)}</span><div class="lane">${shapes.map(draw)}</div>\n`)}
+${lanes.map(([name, shapes]) => html`<span>${oneLine(name, 120)}</span><div class="lane">${shapes.map(draw)}</div>\n`)}
 <div class="axis">${axisSteps.map((step) => html`<time>${clock(new Date(start + step * length))}</time>`)}</div>
 </div>
 ${report.lead ? html`<p class="remark">Green is checked, amber is parked or waiting, and a red mark on a task is a failed check.</p>` : undefined}</section>\n`;
@@ -193,39 +175,28 @@ function linesOf(patch: string) {
 function drawDiff({ patch, omitted, failure }: TaskDiff): Markup {
   const lines = patch ? linesOf(patch) : [];
   const count = (kind: string) => formatCount(lines.filter((it) => it.kind === kind).length);
-  const named = omitted.slice(0, reportRules.files.file).map((it) => `${it.path} (${it.reason})`);
-  const more = omitted.length > named.length ? ` and ${omitted.length - named.length} more` : '';
+  const named = omitted.map(({ path, reason }) => `${path} (${reason})`);
   const remark = failure
     ? `The diff is not shown. ${failure}`
-    : named.length > 0 && `Left out of the diff: ${named.join(', ')}${more}`;
+    : named.length > 0 && `Left out of the diff: ${listSome(named, named.length)}`;
   return html`${remark && html`<p class="detail">${oneLine(remark)}</p>`}${
     lines.length > 0 &&
     html`<details><summary>Diff: +${count('added')} −${count('removed')}</summary><pre class="diff">${lines.map(({ kind, text }) => html`<span class="${kind}">${text}\n</span>`)}</pre></details>`
   }`;
 }
 
-const drawRow = ({
-  tone,
-  time,
-  label,
-  text,
-  details = [],
-  findings = [],
-  code,
-  diff,
-}: Row): Markup =>
+const drawRow = ({ tone, time, label, text, details, findings, code, diff }: ShownRow): Markup =>
   html`<li class="${tone}"><div>${time && html`<time>${time}</time> `}<b>${label}</b></div>
 <div><p>${text}</p>${details.map((detail) => html`<p class="detail">${detail}</p>`)}${findings.map((finding) => html`<p class="finding">${finding}</p>`)}${code && html`<pre>${code}</pre>`}${diff && drawDiff(diff)}</div></li>\n`;
 
-const drawSection = ({ title, rows, remark }: Section, kind = 'calm'): Markup =>
-  html`<section class="${kind}"><h2>${title}</h2>
+const drawSection = ({ title, kind, rows, remark }: ShownSection): Markup =>
+  html`<section class="${kind ?? 'calm'}"><h2>${title}</h2>
 ${rows.length > 0 && html`<ul>\n${rows.map(drawRow)}</ul>`}${remark && html`<p class="remark">${remark}</p>`}</section>\n`;
 
 /** One file with no script, for any screen, light or dark. */
 export function toHtml(report: Report): string {
   const { title, facts, sections } = viewOfReport(report, 'file');
-  const [needs, ...rest] = sections;
-  const next = report.run?.next.length ? rest.pop() : undefined;
+  const [needs, ...rest] = sections.map(drawSection);
   return html`<!doctype html>${trusted(signature)}
 <html lang="en">
 <head>
@@ -238,7 +209,7 @@ export function toHtml(report: Report): string {
 <body>
 <header><h1>${title}</h1>${facts.map((fact) => html`<p>${fact}</p>`)}</header>
 <main>
-${needs && drawSection(needs, needs.rows.length > 0 ? 'urgent' : 'calm')}${drawTimeline(report)}${rest.map((section) => drawSection(section))}${next && drawSection(next, 'next')}</main>
+${needs}${drawTimeline(report)}${rest}</main>
 </body>
 </html>`.source;
 }

@@ -1,26 +1,34 @@
 import { formatLocalTime, oneLine, plural, shellWord } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
 import type { BlockedCommand } from '../guard/state.js';
 import type { Plan } from '../hierarchy/ledger.js';
 import { viewOf } from '../hierarchy/view.js';
 import { noteLine } from '../lead/finishing.js';
 import type { LeadView } from '../lead/view.js';
+import type { JournalEntry } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
-import { projectRoot } from '../system/project.js';
-import type { Need, Report } from './report.js';
-import { enterProject } from './run.js';
-import type { Scope } from './scope.js';
+import { enterProject, waitsForUser } from './run.js';
 
-/** What the lead last wrote to the journal. */
-type LastEntry = { at: string; event: string; text: string } | undefined;
+/** One entry of "Needs you". */
+export interface Need {
+  about: string;
+  text: string;
+  details?: string[];
+  command?: string;
+}
 
 type Parked = LeadView['tasks'][number];
+
+/** A lead or a plan that has recorded nothing for this long needs a look. */
+const quietMinutes = 45;
 
 const resumeCommand = ({ id, run }: LeadView) =>
   `advisor ${run ? 'run --resume' : 'lead resume'} ${id}`;
 
+const allowCommand = (lead: LeadView, risks: string[]) =>
+  [resumeCommand(lead), ...risks.map(shellWord)].join(' --allow ');
+
 function commandFor(lead: LeadView, { id, cause, risks }: Parked, isAlone: boolean) {
-  if (lead.run && risks) return [resumeCommand(lead), ...risks.map(shellWord)].join(' --allow ');
+  if (lead.run && risks) return allowCommand(lead, risks);
   if (lead.endedAt) return undefined;
   if (!isAlone || (lead.run && cause !== 'question')) return `${resumeCommand(lead)} --retry`;
   return `advisor lead answer 'YOUR ANSWER' --task ${id} --lead ${lead.id}`;
@@ -75,20 +83,17 @@ function doubtsOf({ tasks }: LeadView): Need[] {
   ];
 }
 
-function waitForUser(lead: LeadView): Need {
-  const { id, state, hold, reason } = lead;
-  // No command can answer a dialog.
-  if (state === 'held' && hold?.cause === 'dialog') return { about: state, text: reason };
-  const isQuestion = state === 'held' && hold?.cause === 'advisor';
-  const command = isQuestion
-    ? `advisor lead answer 'YOUR ANSWER' --lead ${id}`
-    : resumeCommand(lead);
-  const needsFlags = /advisor (lead |run --)resume --/.test(reason);
-  return { about: state, text: reason, command: needsFlags && !isQuestion ? undefined : command };
+/** The command that ends a wait for the user, where there is one to paste. */
+function commandToContinue(lead: LeadView): string | undefined {
+  const { cause, risks = [] } = (lead.state === 'held' && lead.hold) || {};
+  // No command can answer a dialog, and only the user knows a new limit.
+  if (cause === 'dialog' || cause === 'limit') return undefined;
+  if (cause === 'advisor') return `advisor lead answer 'YOUR ANSWER' --lead ${lead.id}`;
+  return cause === 'same_failure' ? `${resumeCommand(lead)} --retry` : allowCommand(lead, risks);
 }
 
 const isLongAgo = (at: string, now: Date) =>
-  now.getTime() - Date.parse(at) >= reportRules.quietMinutes * 60_000;
+  now.getTime() - Date.parse(at) >= quietMinutes * 60_000;
 
 function leftUndone({ state, tasks }: LeadView): Need[] {
   const undone = tasks.filter((it) => it.state === 'active' || it.state === 'open');
@@ -97,54 +102,52 @@ function leftUndone({ state, tasks }: LeadView): Need[] {
   return [{ about: state, text: `It ended with ${plural(undone.length, 'task')} to do: ${ids}` }];
 }
 
-function standstill(lead: LeadView, last: LastEntry, now: Date): Need[] {
-  const lastSign = last?.at ?? lead.startedAt;
-  const { state, hold } = lead;
-  const command = resumeCommand(lead);
+/** Why the lead does not move, if it does not. `last` is its newest entry in the journal. */
+function standstill(lead: LeadView, last: JournalEntry | undefined, now: Date): Need[] {
+  const { state, hold, reason } = lead;
   if (lead.endedAt) return leftUndone(lead);
-  // Parked tasks speak for themselves, and a timed hold lifts by itself while its driver lives.
-  if (state === 'held' && hold?.cause === 'parked') return [];
-  const isTold = ({ state: its, failure, question }: Parked) =>
-    its === 'parked' && failure && question && lead.reason.includes(question);
-  if (lead.run && hold?.cause === 'same_failure' && lead.tasks.some(isTold)) return [];
-  if (state === 'paused' || (state === 'held' && !hold?.until)) return [waitForUser(lead)];
+  // Parked tasks have entries of their own, which also cover a failure that they share.
+  const isAboutTasks = hold?.cause === 'parked' || (lead.run && hold && 'tasks' in hold);
+  if (state === 'held' && isAboutTasks) return [];
+  if (waitsForUser(lead)) return [{ about: state, text: reason, command: commandToContinue(lead) }];
+
+  const stalled = (text: string) => [{ about: 'stalled', text, command: resumeCommand(lead) }];
+  const lastSign = last?.at ?? lead.startedAt;
   const since = formatLocalTime(lastSign);
   if (lead.unattended) {
-    const text = `The ${lead.run ? "run's process" : "lead's supervisor"} is not running, so nothing moves. Its last record is from ${since}.`;
-    return [{ about: 'stalled', text, command }];
+    const driver = lead.run ? "run's process" : "lead's supervisor";
+    return stalled(
+      `The ${driver} is not running, so nothing moves. Its last record is from ${since}.`,
+    );
   }
-  if (lead.withoutWaiter && hold?.until) {
-    const text = `${lead.reason} Nothing is running that could wake its worker then.`;
-    return [{ about: 'stalled', text, command }];
-  }
-  if (last?.event === 'stalled') {
-    return [{ about: 'stalled', text: last.text, command }];
-  }
+  if (lead.withoutWaiter && hold?.until)
+    return stalled(`${reason} Nothing is running that could wake its worker then.`);
+  if (last?.event === 'stalled') return stalled(last.text);
   if (!isLongAgo(hold?.until ?? lastSign, now)) return [];
   const text = `The lead has recorded nothing since ${since}. The worker may be in a long turn, or its conversation may be closed.`;
   return [{ about: 'silent', text, command: 'advisor status' }];
 }
 
-export const needsOfLead = (lead: LeadView, last: LastEntry, now: Date): Need[] => [
+export const needsOfLead = (lead: LeadView, last: JournalEntry | undefined, now: Date): Need[] => [
   ...parkedTasks(lead),
   ...standstill(lead, last, now),
   ...doubtsOf(lead),
   ...lead.testFlags.map((text) => ({ about: 'tests', text })),
 ];
 
-export const needsOfOtherLead = ({ id, state, goal, tasks, unattended }: LeadView): Need[] =>
-  unattended ||
-  state === 'held' ||
-  state === 'paused' ||
-  (state === 'leading' && tasks.some((it) => it.state === 'parked'))
-    ? [
-        {
-          about: id,
-          text: `This lead is waiting: ${oneLine(goal, 120)}`,
-          command: `advisor report --run ${id}`,
-        },
-      ]
-    : [];
+export function needsOfOtherLead({
+  id,
+  state,
+  goal,
+  tasks,
+  unattended,
+  endedAt,
+}: LeadView): Need[] {
+  const isMoving = state === 'leading' && !unattended && !tasks.some((it) => it.state === 'parked');
+  if (endedAt || isMoving) return [];
+  const text = `This lead is waiting: ${oneLine(goal, 120)}`;
+  return [{ about: id, text, command: `advisor report --run ${id}` }];
+}
 
 export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
   const { state, tasks, dispatch, checks } = viewOf(plan);
@@ -169,25 +172,23 @@ export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
   return [...escalations, { about: 'silent plan', text, command: commandOf('status') }];
 }
 
-export const needsOfNotes = (notes: Report['notes']): Need[] =>
-  notes
-    .filter(({ severity }) => severity === 'blocker')
-    .map(({ id, text, file }) => ({
-      about: 'blocker',
-      text,
-      details: [[`Review note ${id}`, file].filter(Boolean).join(' · ')],
-    }));
+export const needOfBlocker = ({
+  id,
+  text,
+  file,
+}: {
+  id: string;
+  text: string;
+  file?: string;
+}): Need => ({
+  about: 'blocker',
+  text,
+  details: [`Review note ${id}${file ? ` · ${file}` : ''}`],
+});
 
-export const needsOfHolds = (
-  holds: readonly BlockedCommand[],
-  { lead, project, from }: Scope,
-): Need[] =>
-  holds
-    .filter((it) => it.state === 'held' && it.at >= from)
-    .filter((it) => (lead ? it.lead === lead.id : !project || projectRoot(it.cwd) === project))
-    .map(({ id, command, reason }) => ({
-      about: 'guard',
-      text: `A command was held: ${reason}`,
-      details: [`Command: ${command}`],
-      command: `advisor guard allow ${id}`,
-    }));
+export const needOfBlockedCommand = ({ id, command, reason }: BlockedCommand): Need => ({
+  about: 'guard',
+  text: `A command was blocked: ${reason}`,
+  details: [`Command: ${command}`],
+  command: `advisor guard allow ${id}`,
+});

@@ -7,8 +7,8 @@ import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { gatherReport } from './gather.js';
 import { toHtml } from './html.js';
-import { signature } from './report.js';
 import { toMarkdown, toTerminal } from './text.js';
+import { signature } from './view.js';
 
 const largestReport = 100_000_000;
 
@@ -16,7 +16,7 @@ const isReport = (text: string) =>
   text.slice(0, 100).includes(signature) || /^Report: .*\n[\s\S]{0,3000}\nNeeds you\n/.test(text);
 
 /** Replaces an earlier report or an empty file, and nothing else. Returns the full path. */
-export async function saveReport(kit: Kit, file: string, content: string): Promise<string> {
+async function saveReport(kit: Kit, file: string, content: string): Promise<string> {
   const path = resolve(kit.cwd, file);
   if (!(await unlessMissing(stat(dirname(path))))) {
     throw badInput(

@@ -1,7 +1,8 @@
 // What only `advisor run` leaves: work kept by task, and a branch to merge or clean up.
+
 import { describeError, oneLine, plural, shellWord } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
 import { runRules } from '@advisor-kit/core/rules/run';
+import type { Settings } from '@advisor-kit/core/settings';
 import type { LeadView } from '../lead/view.js';
 import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
@@ -9,18 +10,36 @@ import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { changeBetween } from '../workspace/change.js';
 import { showChange } from '../workspace/show-change.js';
-import type { NextStep, Report, ReportTask, TaskDiff } from './report.js';
+import type { ReportTask } from './history.js';
+
+interface NextStep {
+  step: 'merge' | 'resume' | 'retry' | 'stop' | 'clean up';
+  text: string;
+  commands: string[];
+}
+
+/** `patch` is redacted, and without denied paths. `failure` says why there is none. */
+export type TaskDiff = Pick<Awaited<ReturnType<typeof showChange>>, 'patch' | 'omitted'> & {
+  failure?: string;
+};
+
+/** The page shows the diffs of this many tasks, with this many characters each and in all. */
+const diffLimits = { tasks: 100, perTask: 60_000, total: 2_000_000 };
 
 export type RunView = LeadView & Required<Pick<LeadView, 'run'>>;
 
 export const isRunView = (lead: LeadView | undefined): lead is RunView => lead?.run !== undefined;
 
+/** Only the user can move it on: it is paused, or waits with no time set. */
+export const waitsForUser = ({ state, hold }: LeadView): boolean =>
+  state === 'paused' || (state === 'held' && !hold?.until);
+
 /** Its process lives, and works or waits for a time. */
-export const isUnderWay = ({ state, hold, unattended }: LeadView): boolean =>
-  !unattended && (state === 'leading' || (state === 'held' && hold?.until !== undefined));
+export const isUnderWay = (lead: LeadView): boolean =>
+  !lead.endedAt && !lead.unattended && !waitsForUser(lead);
 
 /** What git has of a run now. The user may have merged or removed any of it since. */
-export interface Remains {
+interface GitState {
   tip?: string;
   isMerged: boolean;
   hasWorktree: boolean;
@@ -30,7 +49,7 @@ export interface Remains {
 
 const refFolder = ({ id }: RunView) => `${runRules.refPrefix}${id}/`;
 
-export async function readRemains(kit: Kit, lead: RunView): Promise<Remains> {
+export async function readGitState(kit: Kit, lead: RunView): Promise<GitState> {
   const { branch, head, worktree } = lead.run;
   const own = `refs/heads/${branch}`;
   const [listing = '', merged, worktrees = ''] = await Promise.all([
@@ -47,7 +66,7 @@ export async function readRemains(kit: Kit, lead: RunView): Promise<Remains> {
   return { tip, isMerged: merged !== undefined, hasWorktree, refs };
 }
 
-function merge({ tasks, run }: RunView, { tip, isMerged }: Remains): NextStep[] {
+function merge({ tasks, run }: RunView, { tip, isMerged }: GitState): NextStep[] {
   const done = tasks.filter(({ commit }) => commit);
   if (done.length === 0) return [];
   if (isMerged)
@@ -86,7 +105,7 @@ function goOn(lead: RunView): NextStep[] {
   return steps;
 }
 
-function cleanUp(lead: RunView, { tip, hasWorktree, refs }: Remains): NextStep[] {
+function cleanUp(lead: RunView, { tip, hasWorktree, refs }: GitState): NextStep[] {
   const { id, endedAt, run } = lead;
   const commands = [
     !endedAt && `advisor lead stop ${id}`,
@@ -110,49 +129,50 @@ export function enterProject({ cwd }: Kit, project: string): string {
   return projectRoot(cwd) === project ? '' : `cd ${shellWord(project)} && `;
 }
 
-export function runOf(caller: Kit, lead: RunView, remains: Remains): Report['run'] {
+export function runOf(caller: Kit, lead: RunView, inGit: GitState) {
   const { branch, worktree, head } = lead.run;
   const stop: NextStep = {
     step: 'stop',
     text: 'The run is still under way. This ends it.',
     commands: [`advisor lead stop ${lead.id}`],
   };
-  const isLeft = remains.tip !== undefined || !lead.endedAt;
+  const isLeft = inGit.tip !== undefined || !lead.endedAt;
   const later = isUnderWay(lead)
     ? [stop]
-    : [...(isLeft ? goOn(lead) : []), ...cleanUp(lead, remains)];
+    : [...(isLeft ? goOn(lead) : []), ...cleanUp(lead, inGit)];
   const enter = enterProject(caller, projectRoot(lead.cwd));
-  const next = [...merge(lead, remains), ...later].map((step) => ({
+  const next = [...merge(lead, inGit), ...later].map((step) => ({
     ...step,
     commands: step.commands.map((it) => (it.startsWith('git ') ? enter + it : it)),
   }));
   return { branch, worktree, base: lead.startCommit, head, next };
 }
 
-/** Gives each task the diff of its commit or kept work, as an advisor would be shown it. */
-export async function addDiffs(kit: Kit, tasks: ReportTask[], { refs }: Remains): Promise<void> {
-  const room = { ...reportRules.diffs };
-  const settings = loadSettings({ ...kit, warn() {} });
-  // Awaited below, where a config that cannot be read is told as the reason.
-  settings.catch(() => {});
+/** The diff of each task's commit or kept work, as an advisor would be shown it. */
+export async function diffsOf(kit: Kit, tasks: ReportTask[], { refs }: GitState) {
+  const room = { ...diffLimits };
+  const notShown = (failure: string): TaskDiff => ({ patch: '', omitted: [], failure });
+  let settings: Settings | undefined;
 
   async function diffOf(commit: string): Promise<TaskDiff> {
-    if (room.tasks-- < 1 || room.total < room.perTask) {
-      return { patch: '', omitted: [], failure: 'The page has no room for it.' };
-    }
+    if (room.tasks-- < 1 || room.total < room.perTask)
+      return notShown('The page has no room for it.');
+    settings ??= await loadSettings({ ...kit, warn() {} });
     const side = (name: string) => ({ root: kit.cwd, tree: `${name}^{tree}` });
-    const change = await changeBetween(kit, await settings, side(`${commit}^`), side(commit));
+    const change = await changeBetween(kit, settings, side(`${commit}^`), side(commit));
     const { patch, omitted } = await showChange(kit, change, room.perTask);
     room.total -= patch.length;
     return { patch, omitted };
   }
 
-  for (const { work } of tasks) {
+  const diffs: Record<string, TaskDiff> = {};
+  for (const { id, work } of tasks) {
     const commit = work?.commit ?? refs.get(work?.ref ?? '');
-    if (!work || !commit) continue;
-    work.diff = await diffOf(commit).catch((error: unknown) => {
+    if (!commit) continue;
+    diffs[id] = await diffOf(commit).catch((error: unknown) => {
       kit.signal.throwIfAborted();
-      return { patch: '', omitted: [], failure: oneLine(describeError(error), 400) };
+      return notShown(oneLine(describeError(error), 400));
     });
   }
+  return diffs;
 }

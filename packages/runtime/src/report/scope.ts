@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
 import type { LeadView } from '../lead/view.js';
 import { readJournal } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -23,6 +22,9 @@ export interface Scope {
   to: string;
 }
 
+/** The period of a report when no lead has run. */
+export const defaultHours = 24;
+
 const minutesIn: Record<string, number> = { m: 1, h: 60, d: 1440, w: 10_080 };
 const longestMs = 366 * 86_400_000;
 
@@ -32,7 +34,7 @@ function localTime(text: string): number {
   return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}`) : Number.NaN;
 }
 
-export function readSince(text: string, now: Date): string {
+function readSince(text: string, now: Date): string {
   const [, amount, unit = ''] =
     /^(\d+(?:\.\d+)?) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)$/i.exec(text) ?? [];
   const minutes = Number(amount) * (minutesIn[unit.charAt(0).toLowerCase()] ?? 0);
@@ -79,7 +81,7 @@ export async function scopeOf(
   }
   const now = kit.now();
   const here = projectRoot(kit.cwd);
-  const from = readSince(since ?? `${reportRules.defaultHours}h`, now);
+  const from = readSince(since ?? `${defaultHours}h`, now);
   const named = run === undefined ? undefined : requireLead(leads, run);
   const started = leads.filter((it) => !it.run?.refused);
   const lead =

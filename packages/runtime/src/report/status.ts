@@ -1,3 +1,5 @@
+// `advisor status`. It has a small bundle of its own for speed, so nothing that it imports may bring
+// in the backends, the config parser or redaction.
 import {
   addSpend,
   formatLocalTime,
@@ -15,9 +17,6 @@ import { describeReviewStatus, reviewStatus } from '../review/status.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { openPrompts } from '../watch/waiting.js';
-
-// What `advisor status` reads. It imports files rather than topics, because a topic's index would
-// bring the backends, the config parser and redaction into the command's small bundle.
 
 export async function readStatus(kit: Kit) {
   const today: Record<string, Spend> = {};

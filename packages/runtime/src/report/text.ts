@@ -1,7 +1,7 @@
 import { fenced } from '@advisor-kit/core';
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { type Report, type Row, type Section, signature } from './report.js';
-import { viewOfReport } from './view.js';
+import type { Report } from './gather.js';
+import { type ShownRow, type ShownSection, signature, viewOfReport } from './view.js';
 
 const width = 80;
 const widestLabel = 20;
@@ -16,7 +16,7 @@ function wrap(text: string, lead: string, indent = ' '.repeat(lead.length)): str
 type Columns = Record<'time' | 'label', number>;
 
 function drawRow(
-  { tone, time = '', label, text, details = [], findings = [], code }: Row,
+  { tone, time = '', label, text, details, findings, code }: ShownRow,
   columns: Columns,
 ) {
   const start = `  ${marks[tone]} ${columns.time > 0 ? `${time.padEnd(columns.time)}  ` : ''}`;
@@ -28,7 +28,7 @@ function drawRow(
   ];
 }
 
-function drawSection({ title, rows, remark }: Section): string {
+function drawSection({ title, rows, remark }: ShownSection): string {
   const widest = (field: keyof Columns) =>
     rows.reduce((most, row) => Math.max(most, row[field]?.length ?? 0), 0);
   const columns = { time: widest('time'), label: Math.min(widest('label'), widestLabel) };
@@ -52,7 +52,7 @@ const inline = (text: string) => text.replace(/[\\`*_[\]<>&|#~$@]|:(?=\/\/)|(?<=
 /** At the start of a line, it cannot become a new block either. */
 const inert = (text: string) => inline(text).replace(/^[-+=]|(?<=^\d{1,9})[.)]/, '\\$&');
 
-function listItem({ time, label, text, details = [], findings = [], code }: Row): string[] {
+function listItem({ time, label, text, details, findings, code }: ShownRow): string[] {
   const block = code ? ['', ...fenced(code).split('\n'), ''] : [];
   return [
     `- ${time ? `${time} ` : ''}**${inline(label)}**: ${inline(text)}`,
@@ -61,7 +61,7 @@ function listItem({ time, label, text, details = [], findings = [], code }: Row)
   ];
 }
 
-const blocksOf = ({ title, rows, remark = '' }: Section) => [
+const blocksOf = ({ title, rows, remark = '' }: ShownSection) => [
   `## ${inert(title)}`,
   rows.flatMap(listItem).join('\n').trimEnd(),
   remark,

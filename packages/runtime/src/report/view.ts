@@ -1,3 +1,4 @@
+// The wording of a report, once. The terminal, Markdown and HTML only lay this view out.
 import {
   formatCount,
   formatDuration,
@@ -8,95 +9,50 @@ import {
   plainText,
   plural,
 } from '@advisor-kit/core';
-import { reportRules } from '@advisor-kit/core/rules/report';
 import { totalSpend, workerMode } from '../advisor/budget.js';
 import { noteLine } from '../lead/finishing.js';
-import {
-  cutTo,
-  type Medium,
-  type Newest,
-  type Report,
-  type ReportTask,
-  type Row,
-  type Section,
-  type TaskWork,
-  type Tone,
-} from './report.js';
+import type { Report } from './gather.js';
+import { keepTrouble, keptItems, type ReportTask, type Tone } from './history.js';
+import type { TaskDiff } from './run.js';
 
-// The wording of what only a run has: the work on each task, and the commands that end its report.
-
-function filesLine({ items, total }: TaskWork['files'], medium: Medium): string | false {
-  const shown = items.slice(0, reportRules.files[medium]);
-  const more = total > shown.length ? ` and ${formatCount(total - shown.length)} more` : '';
-  return total > 0 && `Files: ${shown.join(', ')}${more}`;
+interface Row {
+  tone?: Tone;
+  time?: string;
+  label: string;
+  text: string;
+  details?: string[];
+  /** Details that the reader should not miss. */
+  findings?: string[];
+  /** A command or a log. With `diff`, it is the only field that may have line breaks. */
+  code?: string;
+  diff?: TaskDiff;
 }
 
-function checksLine({ state }: ReportTask, { checks }: TaskWork): string | false {
-  const failed = `failed ${['once', 'twice'][checks.failed - 1] ?? plural(checks.failed, 'time')}`;
-  if (checks.passed) return `Checks: ${checks.failed > 0 ? `${failed}, then passed` : 'passed'}`;
-  if (state === 'unchecked') return 'Checks: none was run';
-  return checks.failed > 0 && `Checks: ${failed}`;
+interface Section {
+  title: string;
+  /** `urgent` needs the user, and `next` has the commands that end a run. */
+  kind?: 'urgent' | 'next';
+  rows: Row[];
+  /** Why there are no rows, or what the rows leave out. A section with neither is not shown. */
+  remark?: string;
 }
 
-const present = (lines: (string | false | undefined)[]) =>
-  lines.filter((line) => typeof line === 'string');
+/** Opens a report in HTML or Markdown, so that the next one may replace the file. */
+export const signature = '<!-- advisor report -->';
 
-export function describeWork(
-  task: ReportTask,
-  medium: Medium,
-): Pick<Row, 'details' | 'findings' | 'diff'> {
-  const { work, remarks } = task;
-  if (!work) return { details: remarks };
-  const { commit, subject, ref, summary, reason, notes, weakened, holds, watch, gaps, spend } =
-    work;
-  const details = present([
-    reason,
-    commit && `Commit ${commit.slice(0, 7)}${subject ? `: ${subject}` : ''}`,
-    ref && `${commit ? 'An earlier try is' : 'Rolled back, and'} kept as ${ref}`,
-    task.state === 'unchanged' && 'No file changed, so there is no commit.',
-    filesLine(work.files, medium),
-    checksLine(task, work),
-    summary && `Advisor: ${summary}`,
-    spend && `Cost: ${formatSpend(spend)}`,
-    ...remarks,
-  ]);
-  const findings = [
-    ...notes.map(
-      (it) => `${it.fate === 'sent' ? 'Caught and sent back' : 'Still open'}, ${noteLine(it)}`,
-    ),
-    ...weakened.map(({ flag, accepted }) =>
-      accepted === undefined
-        ? `Weakened test, sent back: ${flag}`
-        : `Weakened test, accepted: ${flag}. ${accepted}`,
-    ),
-    ...holds.map(
-      ({ command, reason }) =>
-        `The guard held ${reason.includes(command) ? 'a command' : `\`${command}\``}: ${reason}`,
-    ),
-    ...watch.map((note) => `Watch: ${note}`),
-    ...gaps.map((gap) => `Not shown to the advisor: ${gap}`),
-  ];
-  return { details, findings, diff: work.diff };
-}
-
-export const nextSteps = ({ run }: Report): Section => ({
-  title: 'What next',
-  rows: (run?.next ?? []).map(({ step, text, commands }) => ({
-    tone: 'plain',
-    label: step,
-    text,
-    code: commands.join('\n'),
-  })),
-});
-
-type Writer = (report: Report, medium: Medium) => Section | Section[];
+/** Rows of a history, names of a task's files, characters of a text, and lines of a check's output. */
+const limitsFor = {
+  terminal: { rows: 40, files: 6, text: 400, output: 4 },
+  file: { rows: keptItems, files: 30, text: 2000, output: 30 },
+};
+type Medium = keyof typeof limitsFor;
 
 export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone }> = {
   checked: { label: 'checked', tone: 'good' },
   unchecked: { label: 'finished unchecked', tone: 'plain' },
   unchanged: { label: 'unchanged', tone: 'plain' },
   ticked: { label: 'ticked in file', tone: 'plain' },
-  active: { label: 'in hand', tone: 'plain' },
+  active: { label: 'in progress', tone: 'plain' },
   unfinished: { label: 'left unfinished', tone: 'attention' },
   open: { label: 'open', tone: 'plain' },
   blocked: { label: 'waiting', tone: 'attention' },
@@ -104,12 +60,15 @@ export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone
   removed: { label: 'removed', tone: 'plain' },
 };
 
-// The advisor's "finished" has no tone: it is a claim until the checks have run.
-function toneOf(word: string): Tone {
-  if (['concern', 'escalated', 'parked', 'park', 'hold'].includes(word)) return 'attention';
-  if (word === 'blocker') return 'bad';
-  return word === 'done' ? 'good' : 'plain';
-}
+/** For severities, decisions and plan tasks. "finished" has none: it is a claim until the checks pass. */
+const tones: Partial<Record<string, Tone>> = {
+  blocker: 'bad',
+  concern: 'attention',
+  escalated: 'attention',
+  park: 'attention',
+  hold: 'attention',
+  done: 'good',
+};
 
 /** Within a day, the hour says enough. */
 export function clockOf({ from, to }: Report) {
@@ -117,250 +76,259 @@ export function clockOf({ from, to }: Report) {
   return (at: string | Date) => formatLocalTime(at).slice(isLong ? 5 : 11, 16);
 }
 
+const present = (lines: (string | false | null | undefined)[]) =>
+  lines.flatMap((line) => line || []);
 const onTask = (task: string | undefined, text: string) => (task ? `Task ${task}: ${text}` : text);
-const ifEmpty = (items: unknown[], remark: string) => (items.length === 0 ? remark : undefined);
 
-/** What happened keeps its end when it is cut. What stands now, such as the tasks, is never cut. */
+export function listSome(names: string[], total: number, limit = limitsFor.file.files): string {
+  const shown = names.slice(0, limit);
+  return `${shown.join(', ')}${total > shown.length ? ` and ${formatCount(total - shown.length)} more` : ''}`;
+}
+
+function checksLine({ state, work }: ReportTask): string | false {
+  const { passed = false, failed = 0 } = work?.checks ?? {};
+  const failures = `failed ${['once', 'twice'][failed - 1] ?? plural(failed, 'time')}`;
+  if (passed) return `Checks: ${failed > 0 ? `${failures}, then passed` : 'passed'}`;
+  if (state === 'unchecked') return 'Checks: none was run';
+  return failed > 0 && `Checks: ${failures}`;
+}
+
+function taskRow(task: ReportTask, { run }: Report, medium: Medium): Row {
+  const { id, title, state, remarks, work } = task;
+  const row = { ...taskStates[state], text: `${id}. ${title}` };
+  if (!work) return { ...row, details: remarks };
+  const { commit, subject, ref, files, summary, spend } = work;
+  const details = present([
+    work.reason,
+    commit && `Commit ${commit.slice(0, 7)}${subject ? `: ${subject}` : ''}`,
+    ref && `${commit ? 'An earlier try is' : 'Rolled back, and'} kept as ${ref}`,
+    state === 'unchanged' && 'No file changed, so there is no commit.',
+    files.total > 0 && `Files: ${listSome(files.items, files.total, limitsFor[medium].files)}`,
+    checksLine(task),
+    summary && `Advisor: ${summary}`,
+    spend && `Cost: ${formatSpend(spend)}`,
+    ...remarks,
+  ]);
+  const findings = [
+    ...work.notes.map(
+      (it) => `${it.fate === 'sent' ? 'Caught and sent back' : 'Still open'}, ${noteLine(it)}`,
+    ),
+    ...work.weakened.map(({ flag, accepted }) =>
+      accepted === undefined
+        ? `Weakened test, sent back: ${flag}`
+        : `Weakened test, accepted: ${flag}. ${accepted}`,
+    ),
+    ...work.holds.map(
+      ({ command, reason }) => `The guard blocked \`${oneLine(command, 80)}\`: ${reason}`,
+    ),
+    ...work.watch.map((note) => `Watch: ${note}`),
+    ...work.gaps.map((gap) => `Not shown to the advisor: ${gap}`),
+  ];
+  return { ...row, details, findings, diff: run?.diffs?.[id] };
+}
+
+/** A history keeps its end when it is cut. What stands now, such as the tasks, is never cut. */
 function history<T extends { at: string }>(
   report: Report,
   medium: Medium,
-  { items, total }: Newest<T>,
+  { items, total }: { items: T[]; total: number },
   toRow: (item: T) => Row,
 ): Omit<Section, 'title'> {
   const clock = clockOf(report);
   const all = items.map((item) => ({ ...toRow(item), time: clock(item.at) }));
-  const rows = cutTo(all, reportRules.rows[medium]);
-  const left = total - rows.length;
+  const rows = keepTrouble(all, limitsFor[medium].rows);
   const more = medium === 'terminal' ? ' A report saved as HTML or Markdown has more.' : '';
+  const left = total - rows.length;
+  return { rows, remark: left > 0 ? `${formatCount(left)} earlier left out.${more}` : undefined };
+}
+
+const planSection = ({ id, tasks }: Report['plans'][number]): Section => ({
+  title: `Plan ${id}`,
+  rows: tasks.map((task) => ({
+    tone: tones[task.state],
+    label: task.state,
+    text: `${task.id}: ${task.title} (${task.tier})`,
+    details: present([task.did, ...task.concerns.map((concern) => `Concern: ${concern}`)]),
+  })),
+});
+
+function commitsSection(report: Report, medium: Medium): Section {
+  const { commits } = report;
+  const title = 'Commits';
+  if (!commits?.total)
+    return { title, rows: [], remark: commits ? 'None.' : 'Unknown: git could not list them.' };
   return {
-    rows,
-    remark: left > 0 ? `${formatCount(left)} earlier left out.${more}` : undefined,
+    title,
+    ...history(report, medium, commits, (it) => ({ label: it.hash, text: it.subject })),
   };
 }
 
-export const needs = ({ needsYou }: Report): Section => ({
-  title: 'Needs you',
-  rows: needsYou.map(({ about, text, details, command }) => ({
-    tone: 'attention',
-    label: about,
-    text,
-    details,
-    code: command,
-  })),
-  remark: ifEmpty(needsYou, 'Nothing.'),
-});
-
-const tasks: Writer = (report, medium) => ({
-  title: 'Tasks',
-  rows: report.tasks.map((task) => ({
-    ...taskStates[task.state],
-    text: `${task.id}. ${task.title}`,
-    ...describeWork(task, medium),
-  })),
-});
-
-const plans: Writer = (report) =>
-  report.plans.map((plan) => ({
-    title: `Plan ${plan.id}`,
-    rows: plan.tasks.map(({ id, title, state, tier, did, concerns }) => ({
-      tone: toneOf(state),
-      label: state,
-      text: `${id}: ${title} (${tier})`,
-      details: [...(did ? [did] : []), ...concerns.map((concern) => `Concern: ${concern}`)],
-    })),
-  }));
-
-const commits: Writer = (report, medium) => {
-  const title = 'Commits';
-  if (!report.commits) return { title, rows: [], remark: 'Unknown: git could not list them.' };
-  const { rows, remark } = history(report, medium, report.commits, ({ hash, subject }) => ({
-    tone: 'plain',
-    label: hash,
-    text: subject,
-  }));
-  return { title, rows, remark: remark ?? ifEmpty(rows, 'None.') };
-};
-
-const checks: Writer = (report, medium) => {
-  const passes = report.checks.passed.map(
-    ({ command, count }): Row => ({
-      tone: 'good',
-      label: 'passed',
-      text: `${command} (${plural(count, 'run')})`,
-    }),
-  );
-  const failures = history(report, medium, report.checks.failed, ({ task, text, output }) => ({
+function checksSection(report: Report, medium: Medium): Section {
+  const { lead, checks } = report;
+  const passes = checks.passed.map(({ command, count }): Row => {
+    return { tone: 'good', label: 'passed', text: `${command} (${plural(count, 'run')})` };
+  });
+  const failures = history(report, medium, checks.failed, ({ task, text, output }) => ({
     tone: 'bad',
     label: 'failed',
     text: onTask(task, text),
-    code: output.split('\n').slice(-reportRules.outputLines[medium]).join('\n'),
+    code: output.split('\n').slice(-limitsFor[medium].output).join('\n'),
   }));
   const rows = [...passes, ...failures.rows];
-  const { lead } = report;
   const none = lead?.checks.length
     ? 'None on record.'
     : 'No check command was set, so nothing was checked.';
-  return {
-    title: 'Checks',
-    rows,
-    remark: failures.remark ?? (lead ? ifEmpty(rows, none) : undefined),
-  };
-};
+  return { title: 'Checks', rows, remark: lead && rows.length === 0 ? none : failures.remark };
+}
 
-function reviewTally({ reviews }: Report): string {
+function notesSection({ notes, reviews }: Report): Section {
   const counts = Object.entries(reviews).map(
     ([outcome, count]) =>
       `${formatCount(count)} ${outcome === 'findings' ? 'with findings' : outcome.replace('_', ' ')}`,
   );
-  return counts.length > 0 ? `Reviews: ${counts.join(', ')}.` : 'No review ran in this time.';
-}
-
-const notes: Writer = (report) => ({
-  title: 'Open notes',
-  rows: report.notes.map(({ id, severity, state, text, file }) => ({
-    tone: toneOf(severity),
-    label: severity,
-    text,
-    details: [[id, state, file].filter(Boolean).join(' · ')],
-  })),
-  remark: `${ifEmpty(report.notes, 'None. ') ?? ''}${reviewTally(report)}`,
-});
-
-const decisions: Writer = (report, medium) => ({
-  title: 'Decisions',
-  ...history(report, medium, report.decisions, ({ action, task, reason, text, falseClaim }) => ({
-    tone: falseClaim === undefined ? toneOf(action) : 'bad',
-    label: action.replace('_', ' '),
-    text: onTask(task, reason),
-    details: [
-      ...(text ? [`“${text}”`] : []),
-      ...(falseClaim === undefined ? [] : ['The checks then failed.']),
-      ...(falseClaim ? [`The worker had said: “${falseClaim}”`] : []),
-    ],
-  })),
-});
-
-const events: Writer = (report, medium) => ({
-  title: 'Events',
-  ...history(report, medium, report.events, ({ mode, event, text, tone, silentSince }) => ({
-    tone,
-    label: `${mode === 'lead' ? '' : `${mode} `}${event.replaceAll('_', ' ')}`,
-    text,
-    details: silentSince
-      ? [`Nothing had been recorded since ${clockOf(report)(silentSince)}.`]
-      : [],
-  })),
-});
-
-const spend: Writer = ({ run, spend: { lines, covers } }) => ({
-  title: 'Spend',
-  rows: lines.map((line) => ({
-    tone: 'plain',
-    label: line.mode,
-    text: `${line.model}${line.fallback ? ' (fallback)' : ''}: ${formatSpend(line.spend)}`,
-  })),
-  remark: `${ifEmpty(lines, 'None. ') ?? ''}${covers}${run ? '' : " The worker's own use is not counted."}`,
-});
-
-const caveats: Writer = (report) => ({
-  title: 'Not in this report',
-  rows: report.caveats.map((text) => ({ tone: 'attention', label: 'gap', text })),
-});
-
-/** A run's tasks tell its commits and verdicts, so those lists would say it all twice. */
-function repeatsTasks({ run, notes: open }: Report, medium: Medium): Writer[] {
-  if (!run) return [];
-  return [commits, ...(open.length > 0 ? [] : [notes]), ...(medium === 'file' ? [] : [decisions])];
-}
-
-/** All between "Needs you" and "What next". */
-export const storySections = (report: Report, medium: Medium): Section[] =>
-  [tasks, plans, commits, checks, notes, decisions, events, spend, caveats]
-    .filter((write) => !repeatsTasks(report, medium).includes(write))
-    .flatMap((write) => write(report, medium))
-    .filter(({ rows, remark }) => rows.length > 0 || remark);
-
-// The wording of a report, once. Each form only lays it out and keeps its text inert.
-
-interface ReportView {
-  title: string;
-  facts: string[];
-  sections: Section[];
-}
-
-function taskTally(tasks: ReportTask[]): string {
-  const counts = Object.entries(taskStates).flatMap(([state, { label }]) => {
-    const count = tasks.filter((task) => task.state === state).length;
-    return count > 0 ? `${count} ${label}` : [];
+  const tally =
+    counts.length > 0 ? `Reviews: ${counts.join(', ')}.` : 'No review ran in this time.';
+  const rows = notes.map(({ id, severity, state, text, file }) => {
+    const details = [present([id, state === 'held' ? 'unconfirmed' : state, file]).join(' · ')];
+    return { tone: tones[severity], label: severity, text, details };
   });
-  return `${plural(tasks.length, 'task')}: ${counts.join(', ')}`;
+  return { title: 'Open notes', rows, remark: rows.length > 0 ? tally : `None. ${tally}` };
 }
 
-function setbacks({ checks, restarts, waits }: Report): string {
-  const waited = waits.reduce((sum, { from, to }) => sum + Date.parse(to) - Date.parse(from), 0);
-  const parts = [
+const decisionRow = ({
+  action,
+  task,
+  reason,
+  text,
+}: Report['decisions']['items'][number]): Row => ({
+  tone: tones[action],
+  label: action.replace('_', ' '),
+  text: onTask(task, reason),
+  details: text ? [`“${text}”`] : [],
+});
+
+function eventRow({ mode, event, text, tone }: Report['events']['items'][number]): Row {
+  const stopped = mode === 'guard' ? 'blocked' : 'waiting';
+  const name = event === 'hold' ? stopped : event.replaceAll('_', ' ');
+  return { tone, label: mode === 'lead' ? name : `${mode} ${name}`, text };
+}
+
+const spendSection = ({ spend: { lines, covers } }: Report): Section => ({
+  title: 'Spend',
+  rows: lines.map(({ mode, model, fallback, spend }) => {
+    return { label: mode, text: `${model}${fallback ? ' (fallback)' : ''}: ${formatSpend(spend)}` };
+  }),
+  remark: lines.length > 0 ? covers : `None. ${covers}`,
+});
+
+/** Everything between "Needs you" and "What next". */
+function storySections(report: Report, medium: Medium): Section[] {
+  const { run, tasks, plans, notes, decisions, events, caveats } = report;
+  const sections: (Section | false)[] = [
+    { title: 'Tasks', rows: tasks.map((task) => taskRow(task, report, medium)) },
+    ...plans.map(planSection),
+    // A run's tasks show its commits, notes and verdicts, so those lists would repeat them.
+    !run && commitsSection(report, medium),
+    checksSection(report, medium),
+    (!run || notes.length > 0) && notesSection(report),
+    (!run || medium === 'file') && {
+      title: 'Decisions',
+      ...history(report, medium, decisions, decisionRow),
+    },
+    { title: 'Events', ...history(report, medium, events, eventRow) },
+    spendSection(report),
+    {
+      title: 'Not in this report',
+      rows: caveats.map((text) => ({ tone: 'attention', label: 'gap', text })),
+    },
+  ];
+  return sections.filter((section) => section !== false);
+}
+
+function needsSection({ needsYou }: Report): Section {
+  const rows = needsYou.map(({ about, text, details, command }): Row => {
+    return { tone: 'attention', label: about, text, details, code: command };
+  });
+  return {
+    title: 'Needs you',
+    rows,
+    ...(rows.length > 0 ? { kind: 'urgent' } : { remark: 'Nothing.' }),
+  };
+}
+
+const nextSection = ({ run }: Report): Section => ({
+  title: 'What next',
+  kind: 'next',
+  rows:
+    run?.next.map((it) => ({ label: it.step, text: it.text, code: it.commands.join('\n') })) ?? [],
+});
+
+/** The lines under the title. */
+function factsOf(report: Report): string[] {
+  const { project, from, to, lead, run, tasks, commits, checks, restarts, waits, spend } = report;
+  const lengthOf = (span: { from: string; to: string }) =>
+    Date.parse(span.to) - Date.parse(span.from);
+  const [start, end] = [from, to].map((at) => formatLocalTime(at).slice(0, 16));
+  const states = Object.entries(taskStates).map(([state, { label }]) => {
+    const count = tasks.filter((task) => task.state === state).length;
+    return count > 0 && `${count} ${label}`;
+  });
+  const totals = present([
+    tasks.length > 0 && `${plural(tasks.length, 'task')}: ${present(states).join(', ')}`,
+    lead && plural(lead.turns, 'turn'),
+    commits && plural(commits.total, 'commit'),
+  ]);
+  const waited = waits.reduce((sum, wait) => sum + lengthOf(wait), 0);
+  const setbacks = present([
     checks.failed.total > 0 && plural(checks.failed.total, 'failed check'),
     restarts.length > 0 && plural(restarts.length, 'restart'),
     waits.length > 0 && `${plural(waits.length, 'wait')} (${formatDuration(waited)})`,
-  ].filter(Boolean);
-  return parts.length > 0 ? `On the way: ${parts.join(' · ')}` : '';
+  ]);
+  const spent = (byWorker: boolean) =>
+    formatSpend(totalSpend(spend.lines.filter(({ mode }) => (mode === workerMode) === byWorker)));
+  return present([
+    `${project ?? 'All projects'} · ${start} to ${end} (${formatDuration(lengthOf(report))})`,
+    // "Needs you" gives the reason of a lead that waits for the user.
+    lead && `${lead.id} is ${lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
+    run && `Branch: ${run.branch}`,
+    totals.join(' · '),
+    setbacks.length > 0 && `On the way: ${setbacks.join(' · ')}`,
+    run && `Worker: ${spent(true)}`,
+    `Advisor: ${spent(false)}`,
+  ]);
 }
 
-function spendFacts({ run, spend }: Report): string[] {
-  if (!run) return [`Advisor: ${formatSpend(spend.total)}`];
-  const of = (isWorker: boolean) =>
-    formatSpend(totalSpend(spend.lines.filter(({ mode }) => (mode === workerMode) === isWorker)));
-  return [`Worker: ${of(true)}`, `Advisor: ${of(false)}`];
-}
-
-function factsOf(report: Report): string[] {
-  const { project, from, to, lead, run, tasks, commits, needsYou } = report;
-  const isWaiting = lead?.state === 'held' || lead?.state === 'paused';
-  const isToldBelow = isWaiting && needsYou.some(({ text }) => run || lead.reason.includes(text));
-  const [start, end] = [from, to].map((at) => formatLocalTime(at).slice(0, 16));
-  const length = formatDuration(Date.parse(to) - Date.parse(from));
-  const totals = [
-    tasks.length > 0 && taskTally(tasks),
-    lead && plural(lead.turns, 'turn'),
-    commits && plural(commits.total, 'commit'),
-  ];
-  return [
-    `${project ?? 'All projects'} · ${start} to ${end} (${length})`,
-    lead ? `${lead.id} is ${lead.state}. ${isToldBelow ? 'It waits for you.' : lead.reason}` : '',
-    run ? `Branch: ${run.branch}` : '',
-    totals.filter(Boolean).join(' · '),
-    setbacks(report),
-    ...spendFacts(report),
-  ];
-}
-
-const cleaned = ({ title, rows, remark }: Section, length: number): Section => ({
-  title: oneLine(title, length),
-  remark,
-  rows: rows.map(({ label, text, details = [], findings = [], code = '', ...row }) => ({
-    ...row,
-    label: oneLine(label, 40),
-    text: oneLine(text, length),
-    details: details.map((detail) => oneLine(detail, length)),
-    findings: findings.map((finding) => oneLine(finding, length)),
-    code: keepEnds(plainText(code).trimEnd(), length),
-  })),
+const cleaned = (section: Section, length: number) => ({
+  ...section,
+  title: oneLine(section.title, length),
+  rows: section.rows.map(
+    ({ tone = 'plain', label, text, details = [], findings = [], code = '', ...row }) => ({
+      ...row,
+      tone,
+      label: oneLine(label, 40),
+      text: oneLine(text, length),
+      details: details.map((detail) => oneLine(detail, length)),
+      findings: findings.map((finding) => oneLine(finding, length)),
+      code: keepEnds(plainText(code).trimEnd(), length),
+    }),
+  ),
 });
 
-/** No text in an outline has a control character, and only `code` has more than one line, diffs aside. */
-export function viewOfReport(report: Report, medium: Medium): ReportView {
-  const { textLength } = reportRules;
+export type ShownSection = ReturnType<typeof cleaned>;
+export type ShownRow = ShownSection['rows'][number];
+
+/** Diffs aside, no text in a view has a control character, and only `code` has several lines. */
+export function viewOfReport(report: Report, medium: Medium) {
+  const { text } = limitsFor[medium];
+  const sections = [
+    // Nobody can answer half a question, or paste half a command.
+    cleaned(needsSection(report), limitsFor.file.text),
+    ...storySections(report, medium).map((section) => cleaned(section, text)),
+    cleaned(nextSection(report), Number.POSITIVE_INFINITY),
+  ];
   return {
     title: oneLine(report.title, 200),
-    facts: factsOf(report)
-      .map((fact) => oneLine(fact, textLength[medium]))
-      .filter(Boolean),
-    sections: [
-      // Nobody can answer half a question.
-      cleaned(needs(report), textLength.file),
-      ...storySections(report, medium).map((section) => cleaned(section, textLength[medium])),
-      // Nor paste half a command.
-      ...(report.run?.next.length ? [cleaned(nextSteps(report), Number.POSITIVE_INFINITY)] : []),
-    ],
+    facts: factsOf(report).map((fact) => oneLine(fact, text)),
+    sections: sections.filter(({ rows, remark }) => rows.length > 0 || remark),
   };
 }
