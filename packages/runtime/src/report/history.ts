@@ -20,7 +20,11 @@ export function keepTrouble<T extends { tone?: Tone }>(items: T[], limit: number
   return items.filter((item) => kept.has(item));
 }
 
-function select<Mode extends string, Name extends EventName>(entries: JournalEntry[], mode: Mode, ...names: Name[]) {
+function select<Mode extends string, Name extends EventName>(
+  entries: JournalEntry[],
+  mode: Mode,
+  ...names: Name[]
+) {
   return entries.filter(
     (entry): entry is JournalEntry & { mode: Mode; event: Name } =>
       entry.mode === mode && names.includes(entry.event as Name),
