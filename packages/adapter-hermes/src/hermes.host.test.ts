@@ -13,7 +13,9 @@ beforeAll(async () => void (await installHermes()));
 
 const clean = '{"notes": []}';
 const citing = ({ userText }) =>
-  JSON.stringify({ notes: [{ repeats: userText.match(/n-\w{6}/g).at(-1) }] });
+  JSON.stringify({
+    notes: [{ severity: 'concern', text: '', repeats: userText.match(/n-\w{6}/g).at(-1) }],
+  });
 
 async function setUp() {
   const scratch = useScratch({ 'WATCHDOG.md': 'Watch the cents.' });
@@ -66,7 +68,7 @@ test('notes arrive, wait and fail in the open, in an interactive Hermes', async 
   expect(reviews()[0].userText).toMatch(/task 1[\s\S]*echo built[\s\S]*Finished task 1/);
   expect(reviews()[0].system).toContain('Watch the cents.');
 
-  await say('task 2', /Held until[\s\S]*It leaks/, '[CONCERN] It leaks.');
+  await say('task 2', /Unconfirmed until[\s\S]*It leaks/, '[CONCERN] It leaks.');
   await say('task 3', 'Not reviewed', { error: { status: 400, message: 'no such model' } });
   await say('/advisor status', /Last review.*not reviewed[\s\S]*It leaks/);
   expect(advice).toHaveLength(1);

@@ -36,7 +36,7 @@ const schema = z.object({
   /** Empty for the agent's own. */
   model: z.string(),
   provider: z.string(),
-  /** Imported held notes whose conversation has not been opened since. */
+  /** Imported unconfirmed notes whose conversation has not been opened since. */
   inherited: z.array(inheritedNote),
   /** The time of the last install that it has acted on. */
   startedAt: z.string().optional(),
@@ -67,7 +67,7 @@ async function importProfile(kit: Kit, home: string) {
   if (!earlier) return { profile: blank, wasOff: false };
   const { enabled, model, provider, notes } = earlier;
   kit.warn(
-    `Imported from hermes-advisor-plugin: ${describeRoute(earlier)}, ${plural(notes.length, 'held note')}.`,
+    `Imported from hermes-advisor-plugin: ${describeRoute(earlier)}, ${plural(notes.length, 'unconfirmed note')}.`,
   );
   return { profile: { model, provider, inherited: notes }, wasOff: !enabled };
 }

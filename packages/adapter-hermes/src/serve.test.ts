@@ -119,7 +119,7 @@ test('ADVISOR_NO_REVIEW stops calls and leaves the test note', async () => {
   expect(requests()).toEqual([]);
 });
 
-test("the earlier plugin's settings and held notes are imported once, and left as they are", async () => {
+test("the earlier plugin's settings and unconfirmed notes are imported once, and left as they are", async () => {
   const files = {
     'advisor/state.json': '{"enabled": true, "model": "Big-1", "provider": "custom:x"}',
     [sessionFile('one')]: holding('**** It drops rows.', { session_id: '(migrated)' }),
@@ -134,7 +134,7 @@ test("the earlier plugin's settings and held notes are imported once, and left a
     /on, with Big-1 from custom:x[\s\S]*\) It drops rows.\n2 open notes in other/,
   );
   expect(status.match(/It drops rows/g)).toHaveLength(1);
-  expect(notices()).toMatch(/was not imported[\s\S]*3 held notes/);
+  expect(notices()).toMatch(/was not imported[\s\S]*3 unconfirmed notes/);
   expect(await command('', { session: 'two' })).toContain('It hangs.');
   await command('off');
   await command('on');

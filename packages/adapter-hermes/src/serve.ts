@@ -3,7 +3,6 @@ import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError, oneLine, plainText } from '@advisor-kit/core';
 import { describeNotesByState } from '@advisor-kit/core/notes';
-import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Kit } from '@advisor-kit/runtime';
 import { forgetOldConversations } from '@advisor-kit/runtime/review/control';
 import { conversationStatus } from '@advisor-kit/runtime/review/status';
@@ -15,6 +14,9 @@ import { createConversations } from './conversations.js';
 import { host } from './paths.js';
 import { createLink, type Incoming, incoming, protocolVersion } from './protocol.js';
 
+/** One line from the plugin may carry a whole transcript. */
+const maxLineLength = 100_000_000;
+
 /** When Hermes exits, a running review gets this long. The plugin waits less than a second in all. */
 const closingGraceMs = 500;
 
@@ -25,7 +27,7 @@ const unfinished =
   'Not reviewed: Hermes is closing. The review goes on if you resume this conversation.';
 
 function parse(line: string) {
-  if (line.length > reviewRules.limits.transcriptBytes) throw new Error('it is too large');
+  if (line.length > maxLineLength) throw new Error('it is too large');
   return incoming.parse(JSON.parse(line));
 }
 

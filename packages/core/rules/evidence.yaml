@@ -1,5 +1,4 @@
 # Files and changes that the advisor is shown.
-files: { count: 50 }
 # What a project tells its agents. The lead's advisor is shown those that exist.
 instructionFiles: [AGENTS.md, CLAUDE.md, GEMINI.md]
 diff:

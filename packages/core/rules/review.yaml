@@ -67,6 +67,3 @@ onRequest:
 beforeFinish: This is not finished yet, since notes of the review still stand.
 
 testNote: This note only tests delivery. Say that it arrived, and change nothing.
-
-limits:
-  transcriptBytes: 100000000

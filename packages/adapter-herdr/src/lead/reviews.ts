@@ -5,10 +5,9 @@ import { agentInPane } from '@advisor-kit/core/agents';
 import type { Turn } from '@advisor-kit/core/turn';
 import { launcherPath } from '@advisor-kit/runtime/agents/launchers';
 import type { LastTurn } from '@advisor-kit/runtime/agents/transcripts';
+import { pendingNotes, takeNotices } from '@advisor-kit/runtime/review/outbox';
 import type { TurnEnded } from '@advisor-kit/runtime/session/handle';
 import { conversationOf, type Supervision } from './supervision.js';
-
-const loadReview = () => import('@advisor-kit/runtime/modes/review/index');
 
 /**
  * The host's hooks or plugin submit turns too. From the transcript both give a turn the same id, so it counts
@@ -32,7 +31,7 @@ export async function drainReviews(supervision: Supervision): Promise<void> {
   const { kit } = supervision;
   const conversation = conversationOf(supervision);
   try {
-    const { runReviews, takeNotices } = await loadReview();
+    const { runReviews } = await import('@advisor-kit/runtime/review/queue');
     const onChange = async () => {
       for (const notice of await takeNotices(kit, conversation)) kit.warn(notice);
     };
@@ -45,7 +44,6 @@ export async function drainReviews(supervision: Supervision): Promise<void> {
 
 /** The lead has ended, and with it the messages that notes could join. */
 export async function showUnsentNotes(supervision: Supervision): Promise<void> {
-  const { pendingNotes } = await loadReview();
   const notes = await pendingNotes(supervision.kit, conversationOf(supervision), {
     startsTurn: false,
   });

@@ -1,7 +1,6 @@
 import { plural } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import { consultRules } from '@advisor-kit/core/rules/consult';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import * as z from 'zod';
 import { describeCall } from '../advisor/call.js';
 import { choiceInput, workerInput } from '../advisor/choose.js';
@@ -59,7 +58,7 @@ export const operations = [
       uncertainty: field('uncertainty'),
       file: z
         .array(z.string().min(1).max(4096))
-        .max(evidenceRules.files.count)
+        .max(50)
         .optional()
         .describe('a text file to attach'),
       diff: z.boolean().optional().describe('attach the uncommitted changes'),

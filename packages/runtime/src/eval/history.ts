@@ -8,7 +8,7 @@ import type { Kit } from '../system/kit.js';
 import { changeBetweenCommits, readPatch } from '../workspace/change.js';
 import { type ChangedFile, linesOf, type Snapshot } from '../workspace/changed-files.js';
 import { deniedMatcher } from '../workspace/files.js';
-import { openRepository, requireRepository } from '../workspace/snapshot.js';
+import { isShallow, openRepository, requireRepository } from '../workspace/snapshot.js';
 import {
   type Case,
   type CodeLocation,
@@ -228,12 +228,10 @@ export async function findCases(kit: Kit, settings: Settings, count: number, see
     const turns = Array.from({ length: count - half }, (_, at) => [faulty[at], sound[at]]);
     return turns.flat().filter((it) => it !== undefined);
   }
-  const isShallow =
-    (await gitAnswer(history.git, ['rev-parse', '--is-shallow-repository'])) === 'true';
   throw badInput(
     'too_little_history',
     `There is too little history: ${plural(commits.length, 'commit')} of source gave ${faulty.length} faulty and ${plural(sound.length, 'sound case')}, and it takes ${fewest} of each.`,
-    isShallow
+    (await isShallow(kit))
       ? 'This is a shallow clone. Run `git fetch --unshallow`.'
       : `A faulty case needs a commit of at most ${limits.fixLines} lines of source whose subject says "fix" or "bug". Try a repository with more of those.`,
   );

@@ -9,7 +9,7 @@ const answering =
   ({ userText }) =>
     JSON.stringify({ answers: [{ id: /n-\w{6}/.exec(userText)[0], stands }] });
 
-async function withHeldConcern(request) {
+async function withUnconfirmedConcern(request) {
   const world = await useWorld(request);
   await turnReviewOn(world.kit);
   const note = { severity: 'concern', text: 'It leaks.', state: 'held' };
@@ -18,7 +18,7 @@ async function withHeldConcern(request) {
 }
 
 test('a concern that stands goes to the worker once, before the lead finishes', async () => {
-  const { play, view, calls } = await withHeldConcern();
+  const { play, view, calls } = await withUnconfirmedConcern();
   const nothing = verdict('nothing_left');
   await play('Done.', nothing);
   expect(await play('Done.', [nothing, answering(true)])).toMatch(/not finished.*It leaks/s);
@@ -30,12 +30,12 @@ test('a concern that stands goes to the worker once, before the lead finishes', 
 
 test.each([
   ['is withdrawn', answering(false), ''],
-  ['gets no answer', 'Hello.', expect.stringContaining('stays held')],
+  ['gets no answer', 'Hello.', expect.stringContaining('stays unconfirmed')],
 ])('a concern that %s does not keep a task open', async (_, answer, told) => {
   const files = { 'tasks.md': '- [ ] Add login\n' };
-  const { kit, play, view } = await withHeldConcern({ files, taskFile: 'tasks.md' });
+  const { kit, play, view } = await withUnconfirmedConcern({ files, taskFile: 'tasks.md' });
   await play('Ready.', verdict('probe'));
-  expect(await play('Done.', [verdict('finished'), answer])).toBeUndefined();
+  expect(await play('Done.', [verdict('finished'), answer, answer])).toBeUndefined();
   expect((await view()).state).toBe('done');
   const notices = await takeNotices(kit, conversation);
   expect(notices.filter((it) => it.includes('second look')).join()).toEqual(told);

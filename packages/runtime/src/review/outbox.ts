@@ -61,15 +61,8 @@ export async function markDelivered(
   return claimed;
 }
 
-/** Moves notices that an earlier release kept with the review to the conversation's queue. */
-export async function passOnNotices(kit: Kit, conversation: Conversation): Promise<void> {
-  const isKept = (await readReviewState(kit, conversation))?.notices.length;
-  if (isKept) await updateReviewState(kit, conversation, (state) => state);
-}
-
 /** Empties the conversation's queue: new unconfirmed notes, what was not reviewed, and the like. */
 export async function takeNotices(kit: Kit, conversation: Conversation): Promise<string[]> {
-  await passOnNotices(kit, conversation);
   if ((await readNotices(kit, conversation)).lines.length === 0) return [];
   return (await changeNotices(kit, conversation, (queue) => ({ ...queue, lines: [] }))).lines;
 }

@@ -12,6 +12,7 @@ import { resolveFileArgument } from '../workspace/files.js';
 import { showChange, uncommittedHeading } from '../workspace/show-change.js';
 import {
   commitSnapshot,
+  isShallow,
   mergeBaseSnapshot,
   requireRepository,
   stagedSnapshot,
@@ -52,8 +53,6 @@ export const contextLines = 20;
 const short = ({ commit }: Snapshot) => commit?.slice(0, 12) ?? '';
 const inRepository = (kit: Kit) => ({ ...kit, cwd: requireRepository(kit) });
 const gitSays = (kit: Kit, ...args: string[]) => gitAnswer(inRepository(kit), args);
-const isShallow = async (kit: Kit) =>
-  (await gitSays(kit, 'rev-parse', '--is-shallow-repository')) === 'true';
 
 const deepen =
   'Run `git fetch --unshallow`. In GitHub Actions, give the checkout `fetch-depth: 0`.';

@@ -1,6 +1,5 @@
 // Turns in the Chat Completions format, which transcripts and Hermes share.
 import { badInput, messageOf, oneLine } from '@advisor-kit/core';
-import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import { decodeLossily, readUserBytes } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
@@ -86,6 +85,8 @@ function lastTurn(messages: readonly ChatMessage[]): TurnContent | undefined {
   return turnFrom(prompts, messages.slice(start));
 }
 
+const maxTranscriptBytes = 100_000_000;
+
 /** One JSON value, or one on each line. The error is that of the whole text. */
 function parseValues(text: string): unknown[] {
   try {
@@ -106,7 +107,7 @@ const messagesOf = (value: unknown): unknown =>
 /** The last turn of a list of Chat Completions messages, a request that holds one, or JSON Lines. */
 export async function readTranscript(kit: Kit, given: string): Promise<TurnContent> {
   const path = await resolveFileArgument(kit, given);
-  const bytes = await readUserBytes(path, reviewRules.limits.transcriptBytes);
+  const bytes = await readUserBytes(path, maxTranscriptBytes);
   const text = bytes ? decodeLossily(bytes) : '';
   const refuse = (cause: string) =>
     badInput(

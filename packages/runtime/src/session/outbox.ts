@@ -2,7 +2,7 @@ import type { Conversation } from '@advisor-kit/core/turn';
 import { claim, type Delivery, sendable, settle, withNotes } from '../lead/outbox.js';
 import type { Lead, Message } from '../lead/state.js';
 import { isActive } from '../lead/step.js';
-import { markDelivered, passOnNotices, pendingNotes } from '../review/outbox.js';
+import { markDelivered, pendingNotes } from '../review/outbox.js';
 import type { Kit } from '../system/kit.js';
 import { identifyProcess } from '../system/lock.js';
 import { changeNotices, readNotices } from '../system/notices.js';
@@ -119,7 +119,6 @@ function standingOf(lead: Lead | undefined, { driver }: DriverOptions): string |
 }
 
 async function look(kit: Kit, conversation: Conversation, driving: DriverOptions) {
-  await passOnNotices(kit, conversation);
   const lead = (await readConversation(kit, conversation))?.lead;
   return { lead, standing: standingOf(lead, driving), told: await readNotices(kit, conversation) };
 }

@@ -79,7 +79,7 @@ test('without a transcript the cap is still reached, and the user gets the open 
     { severity: 'blocker', text: `Fault number ${round} breaks the build.` },
     ...(round === reviewRules.furtherRounds ? [{ severity: 'concern', text: 'It leaks.' }] : []),
   ];
-  // A second look confirms the blocker alone, so the concern stays held.
+  // A second look confirms the blocker alone, so the concern stays unconfirmed.
   const answer = ({ userText }) => {
     const isSecondLook = userText.includes(`Fault number ${round}`);
     return JSON.stringify({ notes: notes().slice(0, isSecondLook ? 1 : 2) });

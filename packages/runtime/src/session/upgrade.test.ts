@@ -13,13 +13,13 @@ import { advance } from './advance.js';
 import { handle } from './handle.js';
 import { claimMessage, settleMessage, takeNotices } from './outbox.js';
 
-// Written by 0.1.0: task 1 finished, a concern held and not yet told, and task 2 awaiting a verdict.
+// Written by 0.1.0: task 1 finished, an unconfirmed concern not yet shown, and task 2 awaiting a verdict.
 const left = join(import.meta.dirname, 'fixtures/left-by-0.1.0');
 const conversation = { host: 'claude-code', session: 'one' };
 const write = { name: 'Write', input: '{}', result: 'ok' };
 const hooks = { driver: 'hooks' };
 
-test('a lead that 0.1.0 left in mid-run goes on to its end, with its held note', async () => {
+test('a lead that 0.1.0 left in mid-run goes on to its end, with its unconfirmed note', async () => {
   const tasks = '- [ ] Write the lexer\n- [ ] Write the parser\n- [ ] Write the docs\n';
   const scratch = useScratch({ 'TASKS.md': tasks });
   writeFiles(scratch.project, { 'lexer.js': 'export {};\n', 'parser.js': 'export {};\n' });
@@ -45,9 +45,6 @@ test('a lead that 0.1.0 left in mid-run goes on to its end, with its held note',
   const kit = createKit({ env: scratch.env, cwd: scratch.project, now, warn: expect.fail });
   await turnReviewOn(kit);
 
-  expect(await takeNotices(kit, conversation, hooks)).toEqual([
-    expect.stringContaining('last token'),
-  ]);
   expect((await conversationStatus(kit, conversation)).notes).toMatchObject([{ state: 'held' }]);
 
   const sent = [];
@@ -68,6 +65,9 @@ test('a lead that 0.1.0 left in mid-run goes on to its end, with its held note',
     await runReviews(kit, conversation);
   }
 
+  expect(await takeNotices(kit, conversation, hooks)).toContainEqual(
+    expect.stringContaining('last token'),
+  );
   expect(model.requests[0].userText).toContain('The parser is written.');
   expect(sent).toEqual([
     expect.stringMatching(/not finished yet.*last token/s),

@@ -303,6 +303,9 @@ export function requireRepository(kit: Kit): string {
   throw badInput('no_diff', `${kit.cwd} is not in a git repository.`, 'Run this inside one.');
 }
 
+export const isShallow = async (kit: Kit): Promise<boolean> =>
+  (await gitAnswer(kit, ['rev-parse', '--is-shallow-repository'])) === 'true';
+
 /** The commit of that name, such as `HEAD~2` or a branch. Undefined where there is none. */
 export async function commitSnapshot(kit: Kit, name: string): Promise<Snapshot | undefined> {
   const repository = await openRepository(kit, requireRepository(kit));
