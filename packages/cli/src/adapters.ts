@@ -18,16 +18,9 @@ async function importAdapter(bin: string, host: string): Promise<unknown> {
   }
 }
 
-/** Bundled in, because an advisor is needed from one vendor while only the other's adapter is installed. */
-const backends = {
-  claude: () => import('@advisor-kit/adapter-claude-code/backend'),
-  codex: () => import('@advisor-kit/adapter-codex/backend'),
-};
-
 /** A kit through which the runtime and the adapters reach every adapter that is installed. */
 export const createCliKit = (options: Partial<Kit> & Pick<Kit, 'command'>): Kit =>
   createKit({
     ...options,
     loadAdapter: (host) => importAdapter(options.command.at(-1) ?? '', host),
-    loadVendor: async (id) => (await backends[id]()).vendor,
   });

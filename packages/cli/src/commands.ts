@@ -54,10 +54,9 @@ export const commandGroups: Record<string, CommandGroup> = {
     () => import('@advisor-kit/runtime/report/status'),
   ),
   stop: own('End everything now', () => import('@advisor-kit/runtime/report/stop')),
-  pairing: own(
-    'Show which advisor your agent gets, and why',
-    () => import('@advisor-kit/runtime/advisor/commands'),
-  ),
+  pairing: own('Show which advisor your agent gets, and why', async () => ({
+    operations: [(await import('@advisor-kit/runtime/advisor/commands')).pairing],
+  })),
   install: own('Set up the kit in your coding agents', () => import('./commands/install.js')),
   uninstall: own('Take the kit out of your coding agents', () => import('./commands/uninstall.js')),
   doctor: own('Check the install, and say how to fix it', () => import('./commands/doctor.js')),
@@ -78,10 +77,9 @@ export const commandGroups: Record<string, CommandGroup> = {
     'Show what the kit has done, step by step',
     () => import('@advisor-kit/runtime/report/log'),
   ),
-  quota: own(
-    'Forget a recorded usage limit',
-    () => import('@advisor-kit/runtime/advisor/quota-command'),
-  ),
+  quota: own('Forget a recorded usage limit', async () => ({
+    operations: [(await import('@advisor-kit/runtime/advisor/commands')).quotaClear],
+  })),
   skills: own('Render the skills with your settings', () => import('./commands/skills.js')),
 };
 

@@ -1,4 +1,5 @@
 // What the hook entry loads once a condition is met.
+
 import { fileURLToPath } from 'node:url';
 import { plainText } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
@@ -8,6 +9,7 @@ import type { HookResult, HookRow } from '@advisor-kit/runtime/agents/hooks';
 import { probeHook } from '@advisor-kit/runtime/agents/launchers';
 import { explain } from '@advisor-kit/runtime/system/explain';
 import { createCliKit, requireAdapter } from './adapters.js';
+import { loadVendor } from './backends.js';
 import { abortOnSignals } from './command-line.js';
 
 const text = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
@@ -64,6 +66,7 @@ export async function runHook(host: string, id: string, payload: HookPayload): P
     command: [process.execPath, bin],
     signal: abortOnSignals(),
     json: true,
+    loadVendor,
   });
   const { hooks = [] } = await requireAdapter(kit, host);
   const row = [...hooks, probeHook].find((it) => it.id === id);

@@ -1,20 +1,29 @@
+import { plural } from '@advisor-kit/core/text';
 import * as z from 'zod';
 import { defineOperation } from '../system/operation.js';
 import { loadSettings } from '../system/settings.js';
 import { choiceInput, chooseAdvisor, workerInput } from './choose.js';
+import { clearLimits } from './track-record.js';
 
-export const operations = [
-  defineOperation({
-    command: 'pairing',
-    summary: 'Show which advisor a worker gets, and why. Calls no model',
-    input: z.object({ ...workerInput, ...choiceInput }),
-    userOnly: ['baseUrl'],
-    run: async ({ workerModel, workerEffort, ...choice }, kit) =>
-      chooseAdvisor(kit, await loadSettings(kit), {
-        choice,
-        worker: { model: workerModel, effort: workerEffort },
-      }),
-    render: ({ via, model, effort, reason }) =>
-      `${model} through ${via}${effort ? `, at ${effort} effort` : ''}\n${reason}`,
-  }),
-];
+export const pairing = defineOperation({
+  command: 'pairing',
+  summary: 'Show which advisor a worker gets, and why. Calls no model',
+  input: z.object({ ...workerInput, ...choiceInput }),
+  userOnly: ['baseUrl'],
+  run: async ({ workerModel, workerEffort, ...choice }, kit) =>
+    chooseAdvisor(kit, await loadSettings(kit), {
+      choice,
+      worker: { model: workerModel, effort: workerEffort },
+    }),
+  render: ({ via, model, effort, reason }) =>
+    `${model} through ${via}${effort ? `, at ${effort} effort` : ''}\n${reason}`,
+});
+
+export const quotaClear = defineOperation({
+  command: 'quota clear',
+  summary: 'Try every model again, after you bought quota, changed accounts or mended a fault',
+  input: z.object({}),
+  run: async (_, kit) => ({ cleared: await clearLimits(kit) }),
+  render: ({ cleared }) =>
+    `Forgot ${plural(cleared, 'usage limit')}. Every model may be called again.`,
+});
