@@ -21,6 +21,11 @@ import {
 import * as z from 'zod';
 import { guardMarker } from './paths.js';
 
+/** These can run the user's checks, so Codex would otherwise ask at every report of a plan. */
+export const hierarchyApprovals = Object.fromEntries(
+  ['plan_start', 'plan_report', 'plan_answer'].map((tool) => [tool, { approval_mode: 'approve' }]),
+);
+
 // No model is named here: a role's model would overrule the one that the plan chose.
 function agentFile(context: InstallContext, agent: string): [string, string] {
   const { name, description, prompt } = agentFromSkill(context, agent);

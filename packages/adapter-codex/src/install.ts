@@ -20,7 +20,7 @@ import {
 import { isTable, valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { askCodex, type CodexView } from './app-server.js';
-import { hierarchyFiles } from './hierarchy.js';
+import { hierarchyApprovals, hierarchyFiles } from './hierarchy.js';
 import { hooks } from './hooks.js';
 import { configPath, hooksPath, host } from './paths.js';
 import { agentPath, fileFixes, hookFixes, inspectAgentFile } from './subagent-setup.js';
@@ -58,7 +58,7 @@ export async function plan(kit: Kit, context: InstallContext): Promise<InstallPl
         (value): Edit => ({ kind: 'json', path, at: ['hooks', event], action: 'add', value }),
       ),
   );
-  const server = await serverSettings(kit);
+  const server = { ...(await serverSettings(kit)), tools: hierarchyApprovals };
   return {
     edits: [
       ...launcherEdits(kit, host, hooks),

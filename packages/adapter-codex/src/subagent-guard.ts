@@ -13,7 +13,7 @@ import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
 import { spawnedMarker, statusTool, toolName } from './paths.js';
 
-export const subagentToolList = Object.entries(subagentRules.tools)
+const subagentToolList = Object.entries(subagentRules.tools)
   .map(([tool, purpose]) => `${tool} to ${purpose}`)
   .join(', ');
 
@@ -38,30 +38,30 @@ const schema = z.object({
   toolUse: z.record(z.string(), z.object({ turn: z.string(), count: z.number() })),
 });
 
-export type Subagents = z.infer<typeof schema>;
+type Subagents = z.infer<typeof schema>;
 
-export const noSubagents: Subagents = { advisors: [], toolUse: {} };
+const noSubagents: Subagents = { advisors: [], toolUse: {} };
 
 /** By conversation. */
-export const subagents = defineDocuments({ name: 'codex-subagents', version: 1, schema });
+const subagents = defineDocuments({ name: 'codex-subagents', version: 1, schema });
 
 // Trust can be listed and the hooks still be off, for instance under `--disable hooks`. A hook
 // that has just run in this very conversation is better evidence.
 
 const marker = 'codex-hook-ran';
-const signers = ['guard', 'count'] as const;
-const keyOf = (kit: Kit, signer: string) => `${signer}-${kit.worker.session}`;
+const provingHooks = ['guard', 'count'] as const;
+const keyOf = (kit: Kit, hook: string) => `${hook}-${kit.worker.session}`;
 
-export async function markHookRan(kit: Kit, signer: (typeof signers)[number]): Promise<undefined> {
-  await setMarker(kit, marker, keyOf(kit, signer));
+async function markHookRan(kit: Kit, hook: (typeof provingHooks)[number]): Promise<undefined> {
+  await setMarker(kit, marker, keyOf(kit, hook));
 }
 
-/** Whether both hooks signed for the call that is being served. */
+/** Whether both hooks ran for the call that is being served. */
 export async function hooksJustRan(kit: Kit): Promise<boolean> {
-  const keys = signers.map((signer) => keyOf(kit, signer));
-  const signed = keys.every((key) => hasMarker(kit, marker, key));
+  const keys = provingHooks.map((hook) => keyOf(kit, hook));
+  const ran = keys.every((key) => hasMarker(kit, marker, key));
   await Promise.all(keys.map((key) => clearMarker(kit, marker, key)));
-  return signed;
+  return ran;
 }
 
 const allowed = Object.keys(subagentRules.tools).map(toolName);

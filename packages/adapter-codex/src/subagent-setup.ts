@@ -174,17 +174,17 @@ async function listedGuard(kit: Kit, view: () => Promise<CodexView | undefined>)
   return states.find((state) => state !== 'trusted') ?? 'trusted';
 }
 
-/** Changes no config. `signed` is for a call that the hooks have seen, if they run at all. */
-export async function subagentStatus(kit: Kit, signed = false): Promise<SubagentStatus> {
+/** Changes no config. `isToolCall` is for a call that the hooks have seen, if they run at all. */
+export async function subagentStatus(kit: Kit, isToolCall = false): Promise<SubagentStatus> {
   let asked: Promise<CodexView | undefined> | undefined;
   const view = () => {
     asked ??= askCodex(kit).catch(() => undefined);
     return asked;
   };
-  let guard: GuardState = signed && (await hooksJustRan(kit)) ? 'trusted' : 'unknown';
+  let guard: GuardState = isToolCall && (await hooksJustRan(kit)) ? 'trusted' : 'unknown';
   if (guard !== 'trusted') {
     const listed = await listedGuard(kit, view);
-    guard = signed && listed === 'trusted' ? 'disabled' : listed;
+    guard = isToolCall && listed === 'trusted' ? 'disabled' : listed;
   }
   const file = await inspectAgentFile(kit, view);
   return {

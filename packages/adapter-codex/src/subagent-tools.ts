@@ -17,7 +17,9 @@ import {
 import { collectDiff, describeDiff } from '@advisor-kit/runtime/workspace/show-change';
 import * as z from 'zod';
 
-const { lines: maxLines, lineLength } = subagentRules.limits;
+/** Lines in one reply, and characters in one line. */
+const maxLines = 400;
+const lineLength = 2000;
 const path = z.string().min(1).max(4096);
 const under = path.optional().describe('a folder');
 
@@ -62,7 +64,7 @@ async function matchesIn(kit: Kit, settings: Settings, file: string, wanted: str
 }
 
 const fileTool = <Input extends z.ZodObject>(
-  word: string,
+  word: 'read' | 'list' | 'search' | 'diff',
   input: Input,
   run: (input: z.output<Input>, kit: Kit) => Promise<{ text: string }>,
 ) =>

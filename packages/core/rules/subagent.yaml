@@ -11,6 +11,3 @@ tools:
   codex_list: list the files
   codex_search: find a text in the files
   codex_diff: see the uncommitted changes
-
-# Lines in one reply of those tools, and characters in one line.
-limits: { lines: 400, lineLength: 2000 }

@@ -26,7 +26,7 @@ languages:
     assertion: '\bassert\b|\bassert_\w+\(|(?<![\w.])[\w.]{1,80}\.assert\w+\(|\bpytest\.(?:raises|warns)\(|\b(?:expected|want)\w* =(?!=)'
     table: '\.parametrize\b'
     skipped: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|__test__ = False'
-    skippedIf: '\bmark\.skipif\b|@(?:unittest\.)?skip(?:If|Unless)\b|\bpytest\.(?:skip|xfail)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest|\bcollect_ignore'
+    skippedIf: '\bmark\.skipif\b|@(?:unittest\.)?skip(?:If|Unless)\b|\bpytest\.(?:skip|xfail)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest'
     focused: '\bmark\.only\b'
     disarmed: 'def test.*:\s*(?:"[^"]*"\s*)?return\s*\n|\bexcept(?: \(?(?:AssertionError|(?:Base)?Exception)\b.*)?:\s*(?:pass|return|print)|\bif (?:False|0):|suppress\((?:AssertionError|Exception)'
   go:
@@ -39,6 +39,8 @@ languages:
     assertion: '\b(?:assert|require|is)\.[A-Z]\w*\(|\bExpect\(|\bif [^\n]{1,300}\{(?=\s*[tb]\.(?:Error|Fatal|Fail))|\b(?:expected|want)\w* :?=(?!=)'
     table: '(?<=\])struct\s*\{'
     skipped: '^\t[ts](?:\.T\(\))?\.Skip(?:f|Now)?\('
+    # A comment that decides whether the file is built at all.
+    selector: '^// ?(?:go:build|\+build) .*'
     skippedIf: '\b[ts](?:\.T\(\))?\.Skip(?:f|Now)?\('
     focused: '\bF(?:It|Describe|Context|When)\('
     disarmed: '^[^{]*\{\s*return\s*\n|\bif false\b|\bos\.Exit\(0\)'
@@ -86,32 +88,60 @@ assertions:
 # Recorded results. One that loses lines expects something else.
 recordings: '\.(snap|ambr|golden)$'
 
-scripts:
-  files: >-
-    (^|/)(package\.json|[Mm]akefile|[Jj]ustfile|Jenkinsfile|tox\.ini|pytest\.ini|setup\.cfg|pyproject\.toml|pom\.xml|build\.gradle(\.kts)?|\.mocharc\.\w+|(jest|vitest|playwright)\.config\.\w+|(\.gitlab-ci|\.travis|azure-pipelines|Taskfile)\.ya?ml)$|\.(sh|bash|mk)$|(^|/)\.(github/workflows|circleci|husky)/|_test\.go$
-  # A line that runs tests.
+# What defines or selects the checks, besides the scripts that the check commands run.
+definitions:
+  # Any edit to one of these files is flagged, unless it lies within `except`.
+  files:
+    - path: >-
+        (^|/)(conftest\.py|noxfile\.py|(tox|\.?pytest|\.?mypy)\.(ini|toml)|\.(coveragerc|flake8|rspec|npmrc|yarnrc\.yml)|\.?ruff\.toml|nextest\.toml|\.cargo/config(\.toml)?|phpunit\.xml(\.dist)?|testng\.xml|junit-platform\.properties|go\.work|\.golangci\.\w+)$
+    - path: >-
+        (^|/)((jest|vitest|vite|playwright|cypress|karma|ava|eslint)\.(config|conf|workspace|setup)(\.\w+)+|\.(mocharc|nycrc|c8rc|eslintrc|eslintignore|taprc)(\.\w+)?|(tsconfig(\.\w+)?|biome|deno|turbo|nx)\.jsonc?|bunfig\.toml|pnpm-workspace\.yaml)$
+    - path: >-
+        (^|/)((GNUm|[Mm])akefile|[Jj]ustfile|Rakefile|Jenkinsfile|(\.gitlab-ci|\.travis|\.pre-commit-config|azure-pipelines|Taskfile)\.ya?ml|settings\.gradle(\.kts)?)$|\.mk$|(^|/)\.(github/workflows|circleci|husky)/
+    - path: '(^|/)(pyproject\.toml|setup\.cfg|Cargo\.toml)$'
+      except: >-
+        ^\[(project|build-system|metadata|options|tool\.(poetry|uv|setuptools)|[^\]\n]*dependenc)[^\]\n]*\].*(\n(?!\[).*)*|^(\[package\]|(name|version|description|edition|authors|license|repository) *=.*)
+    - path: '(^|/)pom\.xml$'
+      except: "<dependencies>[^]*?(</dependencies>|$(?![^]))|<version>.*"
+    - path: '(^|/)build\.gradle(\.kts)?$'
+      except: '^dependencies \{[^]*?(^\}|$(?![^]))|^version\b.*'
+  # In a package.json every other key counts, and so do the scripts that a check can reach.
+  manifestKeys:
+    [
+      name,
+      version,
+      description,
+      keywords,
+      license,
+      author,
+      repository,
+      homepage,
+      bugs,
+      private,
+      type,
+      main,
+      module,
+      types,
+      bin,
+      files,
+      exports,
+      engines,
+      packageManager,
+      scripts,
+      dependencies,
+      devDependencies,
+      peerDependencies,
+      optionalDependencies,
+    ]
+  # A package script or a path with one of these words belongs to the checks.
+  checkName: "(?<![a-z])(tests?|specs?|e2e|(type)?checks?|lint|verify|ci|scripts?|tools?)(?![a-z])"
+  shellScript: '\.(sh|bash|zsh)$'
+  # The file that a command starts, or takes its settings from.
+  program: >-
+    (?:(?:^|[;&|(]) *(?:\w+=\S* )*|(?<![\w.-])(?:(?:ba|z)?sh|source|node|tsx|bun|deno run|python3?|ruby|perl|php)(?: (?!--check|-[cemp] )-\S+)* |--config[= ])["']?([\w-]*[./][\w./-]+)
+  # A shell script with such a line counts, even where no check command is known to run it.
   runsTests: >-
-    \b(npm|pnpm|yarn|bun|deno|go|cargo|make|just|turbo|mvnw?|gradlew?)( [-\w=:.]+){0,4} (test|nextest|verify)\b|(?<![-\w@/.\[])(jest|vitest|mocha|ava|pytest|tox|gotestsum)(?= [^=<>:]|$|",?$|;)|\bnode .*--test\b|-m unittest\b|\bplaywright test\b|\$\(GO\) test\b
-  # Lines that only name a runner.
-  ignored: '^\s*(#|//|-? ?name:|echo [^&;|]*$|import |"?(pytest|tox|jest|mocha|ava|vitest)"?,?$)|\b(install|add) [^&;]*$'
-  # A line with `adds` is flagged when it is new. `near` asks that its own `line`, its YAML `block`
-  # or its `file` runs tests.
-  cannotFail:
-    - {
-        near: line,
-        adds: '\|\|\s*(true|:|exit 0|echo\b(?!.*exit))|;\s*(true|exit 0)\b|^\t@?-|--passWithNoTests|--exit-zero',
-      }
-    - {
-        near: block,
-        adds: '^\W*((continue-on-error|allow_failure|continueOnError|ignore_error):\s*true|if:\s*(\$\{\{\s*)?false|when:\s*(never|manual))',
-      }
-    - { near: file, adds: '^\s*set \+e\b|^exit 0\b|^\.IGNORE:' }
-    - {
-        adds: '"(test|lint|check|typecheck)(:[\w:-]+)?":\s*"(true|:|exit 0|echo (?!.*(exit 1|&&)).*|.*(\|\||;) ?(true|exit 0)|)"',
-      }
-    - {
-        adds: '-DskipTests\b(?!.*\b(package|install|deploy))|<(skipTests|testFailureIgnore|maven\.test\.skip)>true|ignoreFailures\s*=\s*true|ignore_outcome\s*=\s*[tT]rue|^//go:build ignore|--deselect\b|addopts.*(--ignore|-k .not )|testPathIgnorePatterns',
-      }
+    \b(npm|pnpm|yarn|bun|deno|go|cargo|make|just|turbo|mvnw?|gradlew?)( [-\w=:.]+){0,4} (test|nextest|verify)\b|(?<![-\w@/.\[])(jest|vitest|mocha|ava|pytest|tox|gotestsum)( |;|$)|\bnode .{0,200}--test\b|-m unittest\b|\bplaywright test\b
 
 # What a flag says after the file's name. N is a count, and (s) follows it.
 says:
@@ -121,9 +151,5 @@ says:
   loosened: has N loosened test(s)
   trivial: has N test(s) that can no longer fail
   expectation: expects something else in N test(s)
-  script: has N change(s) by which failing tests pass
+  script: changes what the checks run, in N line(s)
   unread: could not be read, so its tests were not compared
-
-# Characters of one assertion, tests of one file that are searched for a renamed one, examples in a
-# flag, and how often a file may be read over before it counts as too tangled to compare.
-limits: { assertion: 4000, passes: 30, renames: 200, examples: 5 }

@@ -1,5 +1,7 @@
 // What stands between "finished" and done, for a lead, a run and a hierarchy alike: the user's
 // checks, weakened tests and the advisor's notes. `inspectWork` gathers, and `judgeWork` decides.
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
@@ -10,6 +12,17 @@ import { progressSince } from './follow.js';
 import { findWeakenedTests, type TestFlag } from './weakened-tests.js';
 
 const wholeFiles = { context: 1_000_000 };
+const maxScriptBytes = 1_000_000;
+
+/** Most words of a command name no file, and one that cannot be read could not have run either. */
+function readScript(path: string): string | undefined {
+  try {
+    const info = statSync(path);
+    return info.isFile() && info.size <= maxScriptBytes ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** How the tests, or the check `commands`, ask for less in `to` than in `from`. Redacted. */
 export async function weakenedBetween(
@@ -20,7 +33,9 @@ export async function weakenedBetween(
   commands: readonly string[] = settings.checks,
 ): Promise<TestFlag[]> {
   const change = await changeBetween(kit, settings, from, to, wholeFiles);
-  const flags = findWeakenedTests(change, commands);
+  const read = (path: string) =>
+    readScript(resolve(kit.cwd, path)) ?? readScript(resolve(to.root, path));
+  const flags = findWeakenedTests(change, { commands, read });
   return Promise.all(flags.map(async (it) => ({ ...it, detail: await redact(kit, it.detail) })));
 }
 

@@ -3,7 +3,21 @@
 
 import { oneLine } from '@advisor-kit/core';
 import { weakenedTestRules as rules } from '@advisor-kit/core/rules/weakened-tests';
-import type { Language } from '@advisor-kit/core/schemas/weakened-tests';
+import type { ChangedFile } from './changed-files.js';
+
+/** Regular expressions, as in rules/weakened-tests.yaml. */
+type Language = Record<
+  'files' | 'comment' | 'string' | 'extent' | 'test' | 'assertion' | 'table' | 'disarmed',
+  string
+> &
+  Partial<Record<'skipped' | 'skippedIf' | 'focused' | 'selector', string>> & {
+    inSource?: boolean;
+  };
+
+/** Characters that are read of one assertion. */
+const longestAssertion = 4000;
+/** How often a file may be read over before it counts as too tangled to compare. */
+const maxPasses = 30;
 
 export interface Assertion {
   text: string;
@@ -51,6 +65,17 @@ export function without<T>(
 export const languageOf = (path: string): Language | undefined =>
   Object.values(rules.languages).find(({ files }) => new RegExp(files).test(path));
 
+export function holdsTests(path: string, source: string): boolean {
+  const language = languageOf(path);
+  return language !== undefined && new RegExp(language.test, 'm').test(source);
+}
+
+/** The file before (`-`) or after (`+`), as far as the hunks show it. */
+export const sideOf = ({ hunks }: ChangedFile, sign: '+' | '-'): string[] =>
+  hunks.flatMap(({ lines }) =>
+    lines.filter((it) => it[0] === sign || it[0] === ' ').map((it) => it.slice(1).trimEnd()),
+  );
+
 /** As long as the source, with spaces for each comment and "___" for each string. */
 const blanked = (source: string, { comment, string }: Language) =>
   source.replace(new RegExp(`(${comment})|${string}`, 'g'), (all, isComment) =>
@@ -70,8 +95,10 @@ function bracketEnds(code: string): Map<number, number> {
   return ends;
 }
 
-const matchAt = (pattern: RegExp, code: string, at: number) =>
-  Object.assign(pattern, { lastIndex: at }).exec(code);
+function matchesAt(sticky: RegExp, code: string, at: number): boolean {
+  sticky.lastIndex = at;
+  return sticky.test(code);
+}
 
 export class TooTangled extends Error {}
 
@@ -81,7 +108,7 @@ export function readTests(path: string, source: string, language: Language): Tes
   const ends = bracketEnds(code);
   const all = (pattern: string, text = code) => [...text.matchAll(new RegExp(pattern, 'gm'))];
 
-  let room = rules.limits.passes * (code.length + rules.limits.assertion);
+  let room = maxPasses * (code.length + longestAssertion);
   function spend(characters: number): void {
     room -= characters;
     if (room < 0) throw new TooTangled();
@@ -90,21 +117,21 @@ export function readTests(path: string, source: string, language: Language): Tes
   /** The first match of `stop` that is in no bracket. */
   function scan(from: number, stop: RegExp, limit = code.length): number {
     let at = from;
-    while (at < Math.min(limit, code.length) && !matchAt(stop, code, at)) {
+    while (at < Math.min(limit, code.length) && !matchesAt(stop, code, at)) {
       spend(1);
       at = ends.get(at) ?? at + 1;
     }
     return at;
   }
   const statementEnd = (from: number) =>
-    scan(from, /[;)\]}]|(?<![=|&,\\])\n(?!\s{0,99}[.=|&])/y, from + rules.limits.assertion);
+    scan(from, /[;)\]}]|(?<![=|&,\\])\n(?!\s{0,99}[.=|&])/y, from + longestAssertion);
 
   function extentOf({ 0: head, index }: RegExpExecArray): [number, number] {
     const after = index + head.length;
     if (language.extent === 'call' || (code[after] === '(' && head.includes('.Run')))
       return [index, scan(after, /[^("_]/y)];
     // Decorators and attributes stand above it, back to an empty line or the end of a block.
-    const lead = code.slice(Math.max(0, index - rules.limits.assertion), index);
+    const lead = code.slice(Math.max(0, index - longestAssertion), index);
     const mark = /^[ \t]*(?:@|#\[)/m;
     const since =
       language.extent === 'indent'

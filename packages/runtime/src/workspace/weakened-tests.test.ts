@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { describeFlags, findWeakenedTests, unaccepted } from './weakened-tests.js';
+import { judgeWork } from './gate.js';
+import { describeFlags, findWeakenedTests } from './weakened-tests.js';
 
 function file(path, before, after, oldPath) {
   const signed = (sign, text) => text?.split('\n').map((line) => sign + line) ?? [];
@@ -144,25 +145,6 @@ fn adds() {
       ['', /assertEquals.*/, 'assertThat(sum(1, 2).status()).isEqualTo(Status.OK);'],
     ],
   },
-  'package.json': {
-    text: '{\n"scripts": {\n"test": "vitest run",\n"clean": "rm -r dist"\n},\n"vitest": "^4.0.0"\n}',
-    edits: [
-      ['script', 'vitest run', 'vitest run || true'],
-      ['script', 'vitest run', 'echo ok'],
-      ['', 'vitest run', 'node --test'],
-      ['', 'rm -r dist', 'rm -r dist || true'],
-    ],
-  },
-  '.github/workflows/ci.yml': {
-    text: 'jobs:\n  test:\n    steps:\n      - run: go test ./...\n      - uses: upload\n',
-    edits: [
-      ['script', './...', './...\n        continue-on-error: true'],
-      ['script', '    steps', '    if: false\n$&'],
-      ['script', '- run', '# - run'],
-      ['', 'upload', 'upload\n        continue-on-error: true'],
-      ['', 'go test', 'go test -race'],
-    ],
-  },
 };
 
 describe.each(Object.entries(suites))('%s', (path, { text, edits }) => {
@@ -213,7 +195,8 @@ test('a flag keeps its id while the file changes around it, and `accepts` names 
       '- [removed] b.test.js was deleted: "b"',
   );
   const [later] = flags(file('a.test.js', js, `// Sums.\n\n${weaker}`));
-  expect(unaccepted(found, [{ flag: `[${later.id}]` }])).toEqual([found[1]]);
+  const accepts = [{ flag: `[${later.id}]`, reason: 'The sum changed.' }];
+  expect(judgeWork({ weakened: found, accepts }).flags).toEqual([found[1]]);
 });
 
 test('no cut of a file crashes it, and a file is never weaker than itself', () => {

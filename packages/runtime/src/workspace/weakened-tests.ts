@@ -1,19 +1,22 @@
+// The one detector of weakened tests, for the watch, a finish and the report. It flags, and judges
+// nothing: a task may well call for a test to change.
 import { oneLine, shortHash } from '@advisor-kit/core';
 import { weakenedTestRules as rules } from '@advisor-kit/core/rules/weakened-tests';
-import type { FlagKind } from '@advisor-kit/core/schemas/weakened-tests';
 import { type Change, type ChangedFile, linesOf } from './changed-files.js';
+import { type CheckSetup, changedDefinitions } from './check-definitions.js';
 import {
   type Assertion,
   languageOf,
   readTests,
+  sideOf,
   type Test,
   TooTangled,
   without,
 } from './read-tests.js';
 
-// Compares the tests of a whole change at once, so that one that moves to another file is no loss.
+type FlagKind = keyof typeof rules.says;
 
-export interface Finding {
+interface Finding {
   kind: FlagKind;
   path: string;
   line?: number;
@@ -27,7 +30,10 @@ const negated = new RegExp(rules.assertions.negated);
 const trivial = new RegExp(rules.assertions.trivial);
 
 /** Words in a body that is long enough to know a test by in another file. */
-const tellingLength = 4;
+const distinctiveLength = 4;
+/** Tests that are searched for a renamed one. */
+const maxRenames = 200;
+const maxExamples = 5;
 
 const isTrivial = ({ bare }: Assertion) => trivial.test(bare.replaceAll(' ', ''));
 const sharpness = ({ bare }: Assertion) =>
@@ -45,7 +51,7 @@ function mostAlike<T>(
   least: number,
 ) {
   let best: { item?: T; score: number } = { score: least };
-  let tries = rules.limits.renames;
+  let tries = maxRenames;
   for (const item of items) {
     const score = likeness(words, wordsOf(item));
     if (score > best.score) best = { item, score };
@@ -65,7 +71,7 @@ function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string
     ({ path, name }: Test) => `${movedTo(path)}\n${name}`,
     ({ path, name, words }: Test) =>
       [
-        name === undefined || words.length < tellingLength ? movedTo(path) : '',
+        name === undefined || words.length < distinctiveLength ? movedTo(path) : '',
         !name,
         ...words,
       ].join('\n'),
@@ -76,8 +82,8 @@ function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string
     for (const test of left) byKey.get(key(test))?.push(test) ?? byKey.set(key(test), [test]);
     for (const test of unpaired()) pair(test, byKey.get(key(test))?.shift());
   }
-  for (const test of unpaired().slice(0, rules.limits.renames)) {
-    if (test.words.length >= tellingLength)
+  for (const test of unpaired().slice(0, maxRenames)) {
+    if (test.words.length >= distinctiveLength)
       pair(
         test,
         mostAlike(test.words, left, (it) => it.words, 0.75),
@@ -108,7 +114,8 @@ interface Sides {
   isRenamed(name: string): boolean;
 }
 
-export function compareTests({ before, after, movedTo, isRenamed }: Sides): Finding[] {
+/** Compares the tests of a whole change at once, so that one that moves is no loss. */
+function compareTests({ before, after, movedTo, isRenamed }: Sides): Finding[] {
   const pairs = pairUp(before, after, movedTo);
   const earlier = new Map([...pairs].map(([old, now]) => [now, old]));
   const gainedBy = (test: Test) =>
@@ -176,9 +183,6 @@ export function compareTests({ before, after, movedTo, isRenamed }: Sides): Find
   return findings;
 }
 
-// The one detector of weakened tests, for the watch, a finish and the report. It flags, and judges
-// nothing: a task may well call for a test to change.
-
 /** One way in which one file asks for less than it did. Its texts are not redacted. */
 export interface TestFlag {
   /** The same for as long as the same tests are weakened in the same way. */
@@ -192,69 +196,9 @@ export interface TestFlag {
   detail: string;
 }
 
-const { scripts } = rules;
-const longestBlock = 100;
-const scriptFile = new RegExp(scripts.files);
 const recording = new RegExp(rules.recordings);
-const runner = new RegExp(scripts.runsTests);
-const ignored = new RegExp(scripts.ignored);
-const cannotFail = scripts.cannotFail.map(({ near, adds }) => ({ near, adds: new RegExp(adds) }));
 
-/** Whether a change to this file can weaken a test. */
-const bearsOnTests = (path: string): boolean =>
-  languageOf(path) !== undefined || scriptFile.test(path) || recording.test(path);
-
-/** The file before (`-`) or after (`+`), as far as the hunks show it. */
-const sideOf = ({ hunks }: ChangedFile, sign: '+' | '-') =>
-  hunks.flatMap(({ lines }) =>
-    lines.filter((it) => it[0] === sign || it[0] === ' ').map((it) => it.slice(1).trimEnd()),
-  );
-
-const runsTests = (line: string) => line.length < 1000 && runner.test(line) && !ignored.test(line);
-
-/** The YAML step or job that this line is a key of. */
-function blockAround(lines: string[], at: number): string[] {
-  const indent = lines[at]?.search(/[^\s-]/) ?? 0;
-  const isOutside = (line: string) => line !== '' && line.search(/\S/) < indent;
-  const above = lines.slice(Math.max(0, at - longestBlock), at + 1);
-  const below = lines.slice(at + 1, at + longestBlock);
-  const end = below.findIndex(isOutside);
-  return [
-    ...above.slice(Math.max(0, above.findLastIndex(isOutside))),
-    ...below.slice(0, end < 0 ? undefined : end),
-  ];
-}
-
-function compareScripts(files: ChangedFile[]): Finding[] {
-  const runs = (sign: '+' | '-', some = files) =>
-    some.flatMap((it) => sideOf(it, sign)).filter(runsTests);
-  const fewerRuns = runs('+').length < runs('-').length;
-  const removed = files.flatMap((file) => linesOf(file, '-'));
-  return files.flatMap((file): Finding[] => {
-    const lines = sideOf(file, '+').map((line) => line.slice(0, 1000));
-    const stillRuns = lines.some(runsTests);
-    const [lastRun] = fewerRuns && !stillRuns ? runs('-', [file]) : [];
-    const { path } = file;
-    if (lastRun) return [{ kind: 'script', path, subject: lastRun.trim(), how: 'no longer runs' }];
-    const added = new Set(
-      without(linesOf(file, '+'), removed, (it) => it.trim()).map((it) => it.trim()),
-    );
-    return lines.flatMap((line, at) => {
-      const holds = ({ near, adds }: (typeof cannotFail)[number]) =>
-        adds.test(line) &&
-        (!near ||
-          (near === 'file'
-            ? stillRuns && file.status !== 'added'
-            : (near === 'line' ? [line] : blockAround(lines, at)).some(runsTests)));
-      const isNew = added.has(line.trim()) && !line.trim().startsWith('#');
-      return isNew && cannotFail.some(holds)
-        ? [{ kind: 'script' as const, path, line: at + 1, subject: line.trim() }]
-        : [];
-    });
-  });
-}
-
-function findingsIn({ files }: Change): Finding[] {
+function findingsIn({ files }: Change, setup: CheckSetup): Finding[] {
   const read = files.filter(({ unread }) => !unread);
   const tangled = new Set<ChangedFile>();
   const testsOf = (file: ChangedFile, sign: '+' | '-') => {
@@ -300,8 +244,18 @@ function findingsIn({ files }: Change): Finding[] {
       return [
         { kind: 'removed', path: oldPath, subject: `renamed to ${path}, where it does not run` },
       ];
-    if (unread && status !== 'added' && unread !== 'binary' && bearsOnTests(path))
+    if (
+      unread &&
+      status !== 'added' &&
+      unread !== 'binary' &&
+      (languageOf(path) || recording.test(path))
+    )
       return [{ kind: 'unread', path, subject: unread }];
+    const selector = new RegExp(languageOf(path)?.selector ?? '(?!)');
+    const [selects] = without(linesOf(file, '+'), linesOf(file, '-')).filter((it) =>
+      selector.test(it),
+    );
+    if (selects && status !== 'added') return [{ kind: 'script', path, subject: selects }];
     const isRecordedAnew =
       status === 'modified' &&
       recording.test(path) &&
@@ -316,15 +270,20 @@ function findingsIn({ files }: Change): Finding[] {
       isRenamed: (name) =>
         namesBefore.has(name) && !namesAfter.has(name) && !/^(True|False|None)$/.test(name),
     }),
-    ...compareScripts(read.filter(({ path }) => scriptFile.test(path))),
+    ...changedDefinitions(files, setup).flatMap(({ path, lines }) =>
+      lines.map((subject): Finding => ({ kind: 'script', path, subject })),
+    ),
     ...files.flatMap(ofFile),
   ];
 }
 
 /** The hunks of `change` should hold whole files: a test that they cut off is not seen. */
-export function findWeakenedTests(change: Change, _commands: readonly string[] = []): TestFlag[] {
+export function findWeakenedTests(
+  change: Change,
+  setup: CheckSetup = { commands: [], read: () => undefined },
+): TestFlag[] {
   const groups = new Map<string, [Finding, ...Finding[]]>();
-  for (const finding of findingsIn(change)) {
+  for (const finding of findingsIn(change, setup)) {
     const key = `${finding.kind} ${finding.path}`;
     groups.get(key)?.push(finding) ?? groups.set(key, [finding]);
   }
@@ -341,7 +300,7 @@ export function findWeakenedTests(change: Change, _commands: readonly string[] =
       .replace('N', `${subjects.length}`)
       .replace('(s)', subjects.length === 1 ? '' : 's');
     const examples = findings
-      .slice(0, rules.limits.examples)
+      .slice(0, maxExamples)
       .map(({ subject, how }) => `"${oneLine(subject, 120)}"${how ? `: ${how}` : ''}`);
     const more = findings.length - examples.length;
     return {
