@@ -152,7 +152,7 @@ async function call(
     (host) => callHost(kit, { ...request, brief: request.brief + note }, host),
     (error) => failedCall(kit, 'codex', { code: 'bad_settings', detail: messageOf(error) }),
   );
-  const key = result.ok ? undefined : refusedKey.exec(result.failure.message)?.[1];
+  const key = result.ok ? undefined : refusedKey.exec(result.failure.detail ?? '')?.[1];
   return key && !unknownKeys.includes(key) ? call(kit, request, [...unknownKeys, key]) : result;
 }
 

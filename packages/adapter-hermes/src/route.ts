@@ -44,6 +44,7 @@ function refused(error: NonNullable<Answer['error']>, to: Destination, now: Date
     failure: {
       code,
       message: `Hermes's call to the model failed. (${detail})`,
+      detail,
       remedy: (code === 'rejected' && cause.remedy) || remedy,
       resetsAt,
     },

@@ -51,13 +51,13 @@ optionalParts:
   max_tokens: max.tokens
   max_completion_tokens: max.completion.tokens
 
-# This many failures in a row, in one mode, rest that model there, and each further one doubles
-# the rest. Failures that pass by themselves and cost nothing are not listed.
+# This many failures in a row, in one mode, start a cooldown for that model there, and each further
+# one doubles it. Failures that pass by themselves and cost nothing are not listed.
 recurring:
   times: 3
-  # A lead has its own few retries, and then holds.
+  # A lead has its own few retries, and then waits.
   exceptModes: [lead]
-  restMinutes: { first: 30, longest: 480 }
+  cooldownMinutes: { first: 30, longest: 480 }
   codes:
     [
       auth,

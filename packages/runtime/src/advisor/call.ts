@@ -54,15 +54,13 @@ export interface AdvisorCall
   session?: BackendRequest['session'];
   /** Can only take tools away. */
   tools?: 'none';
-  /** A reply that fails this is still returned, but counts as a failure that keeps coming back. */
-  isUsable?(text: string): boolean;
   /** The user has just asked for this very call, so it neither heeds a cooldown nor leads to one. */
   byHand?: boolean;
 }
 
 /** A backend's failure, or `budget_day`, `budget_run` or `budget_fallback`. */
 export interface CallFailure extends Problem {
-  /** Always set for `usage_limit`, a day's cap and a model in its cooldown. No call is made before then. */
+  /** No call is made before then. Always set for `usage_limit`, a day's cap and a cooldown. */
   resetsAt?: string;
 }
 
@@ -81,12 +79,10 @@ export const describeCall = (call: { model: string; durationMs: number } & Usage
 
 function quotaFailure(advisor: Advisor, resetsAt: string, met?: Failure): CallFailure {
   const closed = `The ${advisor.via} advisor has reached its usage limit, and ${advisor.model} is not called again before ${formatLocalTime(resetsAt)}.`;
-  // The provider's own words end a failure's message, in brackets.
-  const words = /\(.*\)$/.exec(met?.message ?? '')?.[0];
   const usual = `Wait, or choose another advisor with ${advisor.switchWith ?? '--via or `advisor config set via`'}.`;
   return {
     code: 'usage_limit',
-    message: words ? `${closed} ${words}` : closed,
+    message: met?.detail ? `${closed} (${met.detail})` : closed,
     remedy: `${met?.modelOnly ? met.remedy : usual} If the limit has been lifted, run \`advisor quota clear\` in your own terminal.`,
     resetsAt,
   };
@@ -223,14 +219,15 @@ async function noteFailure(
   call: AdvisorCall,
   raw: Failure,
 ): Promise<CallFailure> {
-  const failure = { ...raw, message: await redact(kit, raw.message) };
-  if (failure.code !== 'usage_limit') {
+  const { code, remedy, resetsAt } = raw;
+  if (code !== 'usage_limit') {
+    const failure = { code, message: await redact(kit, raw.message), remedy, resetsAt };
     return call.byHand ? failure : trackRecord.recordFailure(kit, advisor, call.mode, failure);
   }
   // An endpoint does not say whose limit it is, and its other models cost nothing to try.
-  const modelOnly = failure.modelOnly || advisor.via === 'api';
-  const until = await trackRecord.recordUsageLimit(kit, advisor, failure.resetsAt, { modelOnly });
-  return quotaFailure(advisor, until, failure);
+  const modelOnly = raw.modelOnly || advisor.via === 'api';
+  const until = await trackRecord.recordUsageLimit(kit, advisor, resetsAt, { modelOnly });
+  return quotaFailure(advisor, until, { ...raw, detail: await redact(kit, raw.detail ?? '') });
 }
 
 /** A provider that answers with a lesser model has usually reached a limit on the better one. */

@@ -64,6 +64,8 @@ export function retryTimeIn(header: string | undefined, now: Date): Date | undef
 
 export interface Failure extends Problem {
   code: FailureCode;
+  /** The provider's own words, which the message quotes. */
+  detail?: string;
   /** ISO time, for a `usage_limit` or `rate_limited` whose error names one. */
   resetsAt?: string;
   /** The limit is this model's, and the account's other models are open. */
@@ -101,15 +103,13 @@ export function causeIn(report: string, now: Date, otherwise: FailureCode): Caus
 
 /** Which of the parts that were sent a failure blames, if any. */
 export function refusedPart(
-  { code, message }: Failure,
+  { code, detail = '' }: Failure,
   sent: readonly OptionalPart[],
 ): OptionalPart | undefined {
   if (!['rejected', 'overloaded', 'crashed', 'incompatible'].includes(code)) return undefined;
-  const named = sent.find((part) =>
-    new RegExp(failureRules.optionalParts[part], 'i').test(message),
-  );
+  const named = sent.find((part) => new RegExp(failureRules.optionalParts[part], 'i').test(detail));
   // Many servers refuse a schema without naming it.
-  const isUnexplained = /\b4(00|22)\b/.test(message) && !signIn(message)?.remedy;
+  const isUnexplained = /\b4(00|22)\b/.test(detail) && !signIn(detail)?.remedy;
   return named ?? (isUnexplained && sent.includes('schema') ? 'schema' : undefined);
 }
 
@@ -137,6 +137,7 @@ export function describeFailure(via: BackendId | { name: string }, cause: Cause)
     code,
     message: detail ? `${message} (${detail})` : message,
     remedy: fill(cause.remedy ?? ((via === 'api' && rule.apiRemedy) || rule.remedy)),
+    ...(detail && { detail }),
     ...(modelOnly && { modelOnly }),
     ...(resetsAt && { resetsAt: resetsAt.toISOString() }),
   };

@@ -107,11 +107,14 @@ export async function recordFailure(
   failure: Problem,
 ): Promise<Problem> {
   const { code, message, remedy } = failure;
-  const { times: allowed, restMinutes, codes, exceptModes } = failureRules.recurring;
+  const { times: allowed, cooldownMinutes, codes, exceptModes } = failureRules.recurring;
   if (exceptModes.includes(mode) || !codes.includes(code)) return failure;
   const { failing } = await change(kit, model, (old) => {
     const times = (old.failing[mode]?.times ?? 0) + 1;
-    const minutes = Math.min(restMinutes.first * 2 ** (times - allowed), restMinutes.longest);
+    const minutes = Math.min(
+      cooldownMinutes.first * 2 ** (times - allowed),
+      cooldownMinutes.longest,
+    );
     const restsUntil = times < allowed ? undefined : minutesFromNow(kit, minutes);
     return { failing: { ...old.failing, [mode]: { code, message, remedy, times, restsUntil } } };
   });
