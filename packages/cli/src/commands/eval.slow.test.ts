@@ -100,7 +100,8 @@ test('an advisor that fails gets no score, and is not asked for ever', async () 
     exitCode: 1,
     json: { recall: null, falseAlarmRate: null, problem: { code: 'unreadable_reply' } },
   });
-  expect(model.requests).toHaveLength(3);
+  // Three reviews in a row, each of which is asked for twice.
+  expect(model.requests).toHaveLength(6);
 });
 
 test("the advisor's folder holds the case's own files, and no history", async () => {

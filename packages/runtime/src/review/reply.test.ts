@@ -27,6 +27,14 @@ test.each([
   });
 });
 
+test('a tag in a code block is part of its note, unless the block never ends', () => {
+  const quoting = '[NIT] This line is twice in the log:\n```text\n[BLOCKER] a sample';
+  expect(review(`${quoting}\n\`\`\``).notes).toMatchObject([
+    { text: expect.stringContaining('a sample') },
+  ]);
+  expect(review(quoting).notes).toHaveLength(2);
+});
+
 test.each([
   'LGTM',
   '**Blocker:** It drops rows.',
@@ -59,7 +67,7 @@ test('text that is not JSON is never an all-clear, and loses none of its words',
     'No issues.',
     'LGTM',
     '',
-    '```',
+    '`code`',
     '[NIT] a',
     '**[BLOCKER]** b',
     'x {"notes":[]}',

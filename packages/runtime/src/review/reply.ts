@@ -41,7 +41,9 @@ const taggedLine = new RegExp(
  * note, which runs to the next. Text before the first may be a finding too, so the user is shown it.
  */
 export function readTaggedNotes(text: string): Reply | undefined {
-  const tags = [...text.matchAll(taggedLine)];
+  // A tag in a code block is only quoted. Dots keep the position of all that follows.
+  const outsideCode = text.replace(/^```.*?^```/gms, (block) => '.'.repeat(block.length));
+  const tags = [...outsideCode.matchAll(taggedLine)];
   const notes = tags.map(({ 0: tag, 1: name = '', 2: repeats, index }, at) => ({
     severity: raisedNoteSchema.shape.severity.parse(name.toLowerCase()),
     text: text.slice(index + tag.length, tags[at + 1]?.index),
