@@ -1,3 +1,4 @@
+// `herdr ask`: one bounded consult with the worker's advisor pane.
 import {
   AdvisorError,
   exitCodes,
@@ -6,173 +7,101 @@ import {
   noUsage,
   type Problem,
   plainText,
-  type Usage,
   unknownUsage,
 } from '@advisor-kit/core';
+import { labelled } from '@advisor-kit/core/advisor';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
-import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Backend } from '@advisor-kit/runtime/advisor/backend';
-import { type CallResult, callAdvisor } from '@advisor-kit/runtime/advisor/call';
-import type { FailureCode } from '@advisor-kit/runtime/advisor/failures';
-import { causeIn } from '@advisor-kit/runtime/advisor/failures';
+import { callAdvisor } from '@advisor-kit/runtime/advisor/call';
+import { causeIn, type FailureCode } from '@advisor-kit/runtime/advisor/failures';
 import { recordAdvice } from '@advisor-kit/runtime/consult/recent-advice';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
-import { ignoreHerdrError } from './client.js';
-import type { Herdr } from './connect.js';
+import * as z from 'zod';
+import { connectFromPane, type Herdr, poll } from './connect.js';
 import { typeable } from './conventions.js';
-import { deliver, obstacleTo } from './deliver.js';
-import { savePair } from './launch.js';
-import { asWorker, ensurePair, type Paired, type PairRequest, requireNoDialog } from './pair.js';
-import { draftIs, exchangesIn, lastReplyIn, readScreen, type Screen } from './screen.js';
-import { type Look, type TrackedAgent, terminalName } from './tracking.js';
+import { deliver, isFreeButForDraft, obstacleTo } from './deliver.js';
+import { asWorker, ensurePair, type Paired, pairInput, requireNoDialog, savePair } from './pair.js';
+import { type PaneView, type TrackedAgent, terminalName, wholeReply } from './panes.js';
+import { cutShortStates, draftIs, exchangesIn, lastReplyIn } from './screen.js';
 
-const { stallSeconds, waitPollMilliseconds } = herdrRules.delivery;
+const rules = herdrRules.pair;
+/** How long a slow advisor gets to become free, to begin its turn, or to stop. */
+const patienceMs = herdrRules.delivery.waitSeconds * 1000;
+/** The answer is whole once the screen has stood still for this long. */
+const settleMs = 1000;
+/** The worker asked for this turn, and the budget decides whether quota is worth trying. */
+const accept = cutShortStates;
 
-const press = ({ client }: Herdr, { identity }: TrackedAgent, key: string) =>
-  client.call('agent.send_keys', { target: identity.pane, keys: [key] }).catch(ignoreHerdrError);
+type PaneAnswer = { text: string; model?: string } | { problem: Problem; notice?: string | null };
 
-/** Before any output, Claude Code's Esc puts the prompt back, where it would block the next one. */
-async function clearReturnedPrompt(herdr: Herdr, advisor: TrackedAgent, prompt: string) {
-  const deadline = herdr.clock.now() + stallSeconds * 1000;
-  while (herdr.clock.now() < deadline) {
-    await herdr.clock.sleep(waitPollMilliseconds, herdr.signal);
-    const screen = (await advisor.tryLook())?.screen;
-    if (screen?.state === 'interrupted' && !screen.draft) return;
-    if (!screen?.draft || screen.state === 'working') continue;
-    if (draftIs(advisor.identity.kind, screen.draft, prompt)) await press(herdr, advisor, 'ctrl+c');
-    return;
-  }
+/** The user may type in the advisor's box meanwhile, which ends nothing. */
+function showsAnswer(view: PaneView): boolean {
+  const { kind, screen } = view;
+  const isPromptOffScreen = exchangesIn(kind, screen.history).length === 0;
+  return (isPromptOffScreen || !!lastReplyIn(kind, screen.history)) && isFreeButForDraft(view);
 }
 
 /** Stops an advisor that has run out of time, so that it spends no more. True if Esc was sent. */
-export async function interrupt(herdr: Herdr, advisor: TrackedAgent, prompt: string) {
-  const look = await advisor.tryLook();
-  const working = look?.screen.state === 'working' || look?.agent.agent_status === 'working';
-  if (!working || look.screen.draft !== '' || !(await press(herdr, advisor, 'esc'))) return false;
-  await clearReturnedPrompt(herdr, advisor, prompt);
+async function interrupt(herdr: Herdr, advisor: TrackedAgent, prompt: string): Promise<boolean> {
+  const isWorking = (view: PaneView) =>
+    view.screen.state === 'working' || view.agent.agent_status === 'working';
+  const until = (check: (view: PaneView) => boolean) =>
+    poll(herdr, patienceMs, async () => {
+      const view = await advisor.tryLook();
+      return view && (check(view) || showsAnswer(view)) && view;
+    });
+  // A slow host may not have begun the turn yet, and would then work on unseen.
+  const begun = await until(isWorking);
+  if (!begun || !isWorking(begun) || begun.screen.draft !== '') return false;
+  if (!(await herdr.client.press(begun.identity.pane, 'esc'))) return false;
+  // Before any output, Claude Code's Esc puts the prompt back, where it would block the next one.
+  const holdsPrompt = ({ kind, screen }: PaneView) =>
+    screen.state !== 'working' && draftIs(kind, screen.draft, prompt);
+  const ended = await until((view) => holdsPrompt(view) || view.screen.state === 'interrupted');
+  if (ended && holdsPrompt(ended)) await herdr.client.press(ended.identity.pane, 'ctrl+c');
   return true;
 }
 
-export type Answer =
-  { text: string; model?: string } | { problem: Problem; notice?: string | null };
-
-const cutMark = '[The start of this answer has scrolled out of reach.]';
-
-function endedBadly({ agent, screen }: Look): Answer | undefined {
-  if (['idle', 'working', 'unrecognised'].includes(screen.state)) return undefined;
-  const problem = {
-    code: screen.state,
-    message: `The advisor gave no answer. ${screen.reason} ${screen.notice ?? ''}`.trim(),
-    remedy: `Look at pane ${agent.pane_id}, or go on without advice.`,
-  };
-  return { problem, notice: screen.notice };
-}
-
-/** The user may type in the advisor's box meanwhile, which ends nothing. */
-const isSettled = (look: Look) => !obstacleTo({ ...look, screen: { ...look.screen, draft: '' } });
-
-/** A long answer is looked for in the scrollback, and only then by scrolling the pane. */
-export async function wholeReply({ client }: Herdr, kind: string, { agent, screen }: Look) {
-  const reads = [
-    () => client.capture(agent.pane_id, herdrRules.deepReadRows),
-    () => client.deepRead(agent.pane_id),
-  ];
-  let widest: Screen = screen;
-  for (const read of reads) {
-    if (lastReplyIn(kind, widest.history) !== undefined) break;
-    const wider = await readScreen(kind, (await read().catch(ignoreHerdrError)) ?? '');
-    if (wider.draft !== null && wider.history.length > widest.history.length) widest = wider;
-  }
-  return lastReplyIn(kind, widest.history) ?? [cutMark, ...widest.history].join('\n');
-}
-
-const timedOut = (ms: number, stopped: boolean): Answer => ({
-  problem: {
-    code: 'timeout',
-    message: `The advisor gave no answer within ${formatDuration(ms)}${stopped ? ', and was interrupted' : ''}.`,
-    remedy: 'Ask a narrower question, pass a longer --timeout, or go on without advice.',
-  },
-});
-
 /** The reply to the prompt that has just been delivered. */
-export async function awaitAnswer(
-  herdr: Herdr,
-  advisor: TrackedAgent,
-  { prompt, timeoutMs }: { prompt: string; timeoutMs: number },
-): Promise<Answer> {
-  const { clock, signal } = herdr;
-  const { kind } = advisor.identity;
-  const deadline = clock.now() + timeoutMs;
+async function awaitAnswer(herdr: Herdr, advisor: TrackedAgent, prompt: string, timeoutMs: number) {
   let still: { rows: string; since: number } | undefined;
-  for (;;) {
-    const look = await advisor.look();
-    const failure = endedBadly(look);
-    if (failure) return failure;
-
-    const { history } = look.screen;
-    const hasReply = exchangesIn(kind, history).length === 0 || lastReplyIn(kind, history);
-    const rows = hasReply && isSettled(look) ? history.join('\n') : undefined;
-    if (rows !== still?.rows) still = rows === undefined ? undefined : { rows, since: clock.now() };
-    if (still && clock.now() - still.since >= herdrRules.pair.settleMilliseconds) {
-      return { text: await wholeReply(herdr, kind, look), model: look.screen.model };
+  const answer = await poll<PaneAnswer>(herdr, timeoutMs, async () => {
+    const view = await advisor.look();
+    const { state, reason, notice, history, model } = view.screen;
+    if (!['idle', 'working', 'unrecognised'].includes(state)) {
+      const message = `The advisor gave no answer. ${reason} ${notice ?? ''}`.trim();
+      const remedy = `Look at pane ${view.identity.pane}, or go on without advice.`;
+      return { problem: { code: state, message, remedy }, notice };
     }
-    if (clock.now() >= deadline)
-      return timedOut(timeoutMs, await interrupt(herdr, advisor, prompt));
-    await clock.sleep(herdrRules.delivery.waitPollMilliseconds, signal);
-  }
+    const rows = history.join('\n');
+    if (!showsAnswer(view)) still = undefined;
+    else if (rows !== still?.rows) still = { rows, since: herdr.clock.now() };
+    const isWhole = still !== undefined && view.at - still.since >= settleMs;
+    return isWhole && { text: await wholeReply(herdr, view), model };
+  });
+  if (answer) return answer;
+  const stopped = (await interrupt(herdr, advisor, prompt)) ? ', and was interrupted' : '';
+  const message = `The advisor gave no answer within ${formatDuration(timeoutMs)}${stopped}.`;
+  const remedy = 'Ask a narrower question, pass a longer --timeout, or go on without advice.';
+  return { problem: { code: 'timeout', message, remedy } };
 }
 
-const rules = herdrRules.pair;
-/** The worker asked for this turn, and the budget decides whether quota is worth trying. */
-const accept = ['interrupted', 'error', 'usage_limit'] as const;
-const failedCodes = ['error', 'agent_gone'];
-
-export interface AskRequest extends PairRequest {
-  question: string;
-  /** Seconds. */
-  timeout?: number;
-}
-
-export interface AskResult {
-  advice: string;
-  advisor: { name: string; pane: string; via: string; model: string; effort: string | null };
-  usage: Usage & { model: string; durationMs: number };
-}
-
-const errorOf = (problem: Problem) =>
-  new AdvisorError(
-    problem,
-    failedCodes.includes(problem.code) ? exitCodes.failed : exitCodes.stoppedByRule,
-  );
-
-/** Waited for first, so that a busy advisor costs no call from the budget. */
-async function requireFree({ clock, signal }: Herdr, { pair, advisor }: Paired): Promise<void> {
-  const { waitSeconds, waitPollMilliseconds } = herdrRules.delivery;
-  const deadline = clock.now() + waitSeconds * 1000;
-  for (;;) {
-    const problem = obstacleTo(await advisor.look(), { accept });
-    if (!problem) return;
-    const where = `${pair.name} in pane ${advisor.identity.pane} was not asked.`;
-    if (clock.now() >= deadline)
-      throw errorOf({ ...problem, message: `${where} ${problem.message}` });
-    await clock.sleep(waitPollMilliseconds, signal);
-  }
-}
-
-/** The pane as a backend, so that its calls are redacted, counted and journalled like any other. */
-function paneBackend(herdr: Herdr, { pair, advisor }: Paired): Backend {
-  return async (kit, { brief, prompt, timeoutMs }) => {
-    const opening = pair.briefed && pair.limits ? rules.brief : brief;
-    const text = `${opening}\n\n${prompt}`;
-    const exchange = async (): Promise<Answer> => {
+/** The pane as a backend, so that its calls are redacted, counted and read like any other. */
+export function paneBackend(herdr: Herdr, { pair, advisor }: Paired): Backend {
+  return async (kit, { brief, prompt, schema, timeoutMs }) => {
+    // A pane that the kit launched remembers the full brief. A schema is stated in it, each time.
+    const isBriefed = pair.briefed && pair.limits && !schema;
+    const text = `${isBriefed ? rules.brief : brief}\n\n${prompt}`;
+    const exchange = async (): Promise<PaneAnswer> => {
       const delivery = await deliver(herdr, advisor, { text, accept });
       if (delivery.outcome !== 'delivered') return delivery;
       await savePair(kit, { ...pair, briefed: true, limitNoted: false });
       kit.progress(`Waiting for ${pair.name}`);
-      return awaitAnswer(herdr, advisor, { prompt: typeable(text), timeoutMs });
+      return awaitAnswer(herdr, advisor, typeable(text), timeoutMs);
     };
-    const answer = await exchange().catch((error: unknown): Answer => {
+    const answer = await exchange().catch((error: unknown): PaneAnswer => {
       if (isAdvisorError(error)) return { problem: error };
       throw error;
     });
@@ -182,57 +111,88 @@ function paneBackend(herdr: Herdr, { pair, advisor }: Paired): Backend {
     const limited = code === 'usage_limit';
     if (limited) await savePair(kit, { ...pair, briefed: true, limitNoted: true });
     const { resetsAt, modelOnly } = causeIn(answer.notice ?? '', kit.now(), 'usage_limit');
-    const failure = {
-      code: code as FailureCode,
-      message,
-      remedy,
-      resetsAt: resetsAt?.toISOString(),
-      modelOnly,
-    };
+    const limit = { resetsAt: resetsAt?.toISOString(), modelOnly };
+    const failure = { code: code as FailureCode, message, remedy, ...limit };
     return { ok: false, failure, usage: limited ? noUsage : unknownUsage };
   };
 }
 
-async function askOnce(
-  kit: Kit,
-  herdr: Herdr,
-  settings: Settings,
-  paired: Paired,
-  { question, timeout = rules.answerSeconds }: AskRequest,
-): Promise<CallResult> {
-  for (const note of paired.notes) kit.warn(note);
-  await requireNoDialog(paired);
-  await requireFree(herdr, paired);
-  const advisor = { ...paired.pair.pairing, backend: paneBackend(herdr, paired) };
-  return callAdvisor(kit, settings, advisor, {
-    mode: 'consult',
-    brief: rules.brief,
-    prompt: `From the worker in pane ${paired.pair.worker.pane}:\n${plainText(question)}`,
-    timeoutMs: timeout * 1000,
-    maxToolCalls: Number.POSITIVE_INFINITY,
-  });
+function errorOf(problem: Problem): AdvisorError {
+  const isFailure = ['error', 'agent_gone'].includes(problem.code);
+  return new AdvisorError(problem, isFailure ? exitCodes.failed : exitCodes.stoppedByRule);
 }
 
-/** One bounded consult with the worker's advisor pane, which is opened if there is none. */
-export async function askPane(kit: Kit, herdr: Herdr, request: AskRequest): Promise<AskResult> {
+/** Waited for before the call, so that a busy advisor costs nothing from the budget. */
+async function requireFree(herdr: Herdr, { pair, advisor }: Paired): Promise<void> {
+  const obstacle = async () => obstacleTo(await advisor.look(), { accept });
+  const isFree = await poll(herdr, patienceMs, async () => !(await obstacle()));
+  const problem = !isFree && (await obstacle());
+  if (!problem) return;
+  const where = `${pair.name} in pane ${advisor.identity.pane} was not asked.`;
+  throw errorOf({ ...problem, message: `${where} ${problem.message}` });
+}
+
+const askInput = z.object({
+  // The limit leaves room for the brief within one message.
+  question: z
+    .string()
+    .max(24_000)
+    .describe('the question, with your evidence, constraints and proposed approach'),
+  timeout: z
+    .number()
+    .min(1)
+    .max(1800)
+    .optional()
+    .describe(`seconds to wait for the answer; ${rules.answerSeconds} by default`),
+  ...pairInput.shape,
+});
+
+/** Opens the advisor's pane if there is none. */
+export async function askPane(kit: Kit, herdr: Herdr, request: z.infer<typeof askInput>) {
+  const { question, timeout = rules.answerSeconds } = request;
   // Refuses an empty question before a pane is opened for it.
-  typeable(request.question);
+  typeable(question);
   const settings = await loadSettings(kit);
+  async function askOnce(paired: Paired) {
+    for (const note of paired.notes) kit.warn(note);
+    await requireNoDialog(paired);
+    await requireFree(herdr, paired);
+    const advisor = { ...paired.pair.pairing, backend: paneBackend(herdr, paired) };
+    return callAdvisor(kit, settings, advisor, {
+      mode: 'consult',
+      brief: rules.brief,
+      prompt: `From the worker in pane ${paired.pair.worker.pane}:\n${plainText(question)}`,
+      timeoutMs: timeout * 1000,
+      maxToolCalls: Number.POSITIVE_INFINITY,
+    });
+  }
   return asWorker(kit, herdr, request, async (worker) => {
     let paired = await ensurePair(kit, herdr, settings, worker, request);
-    let result = await askOnce(kit, herdr, settings, paired, request);
+    let result = await askOnce(paired);
     if (!result.ok && result.failure.code === 'usage_limit') {
       paired = await ensurePair(kit, herdr, settings, worker, request);
-      if (!paired.reused) result = await askOnce(kit, herdr, settings, paired, request);
+      if (!paired.reused) result = await askOnce(paired);
     }
     if (!result.ok) throw errorOf(result.failure);
 
     const { text: advice, usage, durationMs } = result;
     const { name, pairing } = paired.pair;
     const { via, model, effort } = { ...pairing, model: result.advisor.model };
-    const alias = terminalName(herdr.socket, worker.tracked.identity);
-    await recordAdvice(kit, { question: request.question, advice, alias });
+    const alias = terminalName(herdr.socket, worker.identity);
+    await recordAdvice(kit, { question, advice, alias });
     const advisor = { name, pane: paired.advisor.identity.pane, via, model, effort };
     return { advice, advisor, usage: { model, durationMs, ...usage } };
   });
 }
+
+export const askOperation = defineOperation({
+  command: 'herdr ask',
+  summary: 'Ask the advisor pane one question and wait for its answer',
+  input: askInput,
+  positionals: ['question'],
+  userOnly: ['baseUrl'],
+  tool: { name: 'herdr_ask', readOnly: true },
+  run: async (input, kit) => askPane(kit, await connectFromPane(kit, input), input),
+  render: ({ advice, advisor, usage }) =>
+    `${labelled(advice)}\n\n${advisor.name} · ${advisor.model} · ${formatDuration(usage.durationMs)} · cost unknown`,
+});

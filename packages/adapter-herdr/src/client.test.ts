@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { sessionOf, socketPath } from './address.js';
 import { createClient, socketTransport } from './client.js';
 import { connect } from './connect.js';
+import { sessionOf, socketPath } from './conventions.js';
 import { createWorld } from './fixtures/world.js';
 
 async function clientOf(serve) {
@@ -81,11 +81,12 @@ test('a replayed release is only a hint, and a restart ends the watch', async ()
   const { herdr, agent, pane, target, server, clock } = await createWorld();
   agent.set({ status: { state: 'absent' } });
   agent.set({ status: undefined });
-  const listener = { hint: vi.fn(), ended: vi.fn() };
-  herdr.client.watch(pane.id, listener);
+  const onEvent = vi.fn();
+  const watch = herdr.client.watch(pane.id, onEvent);
   await clock.sleep(1);
-  expect(listener.hint.mock.calls.length).toBeGreaterThan(1);
+  expect(onEvent.mock.calls.length).toBeGreaterThan(1);
   expect((await target.look()).screen.ready).toBe(true);
+  expect(watch.isOpen()).toBe(true);
   server.restart();
-  expect(listener.ended).toHaveBeenCalledOnce();
+  expect(watch.isOpen()).toBe(false);
 });

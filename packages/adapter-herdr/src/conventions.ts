@@ -1,6 +1,36 @@
-// Herdr's versions and names, and the forms of the text that is typed into its panes. No I/O.
+// Herdr's paths, versions and names, and the forms of the text that is typed into its panes.
+import { basename, dirname, join } from 'node:path';
 import { badInput, formatCount, oneLine, plainText, shellWord } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
+import { type Env, userHome } from '@advisor-kit/runtime';
+import * as z from 'zod';
+
+const defaultSession = 'default';
+
+export function configFolder(env: Env): string {
+  const windows = process.platform === 'win32' ? env.APPDATA : undefined;
+  return join(env.XDG_CONFIG_HOME || windows || join(userHome(env), '.config'), 'herdr');
+}
+
+/** The session's name, which envelopes carry. */
+export function sessionOf(socket: string): string {
+  const folder = dirname(socket);
+  return basename(dirname(folder)) === 'sessions' ? basename(folder) : defaultSession;
+}
+
+/** Herdr's own order: a named session, HERDR_SOCKET_PATH, HERDR_SESSION, the default. */
+export function socketPath(env: Env, session?: string): string {
+  const inherited = env.HERDR_SOCKET_PATH;
+  if (inherited && (!session || session === sessionOf(inherited))) return inherited;
+  const name = session ?? (env.HERDR_SESSION || defaultSession);
+  const folders = name === defaultSession ? [] : ['sessions', name];
+  return join(configFolder(env), ...folders, 'herdr.sock');
+}
+
+const sessionName = z.string().regex(/^\w[\w.-]{0,63}$/, 'not the name of a Herdr session');
+export const sessionField = sessionName.optional().describe("a Herdr session, if not this pane's");
+/** A pane id or an agent's name. */
+export const paneField = z.string().trim().min(1).max(100);
 
 const numbersOf = (version: string) =>
   (/(\d{1,9})\.(\d{1,9})\.(\d{1,9})/.exec(version) ?? []).slice(1).map(Number);
@@ -11,10 +41,9 @@ export function isSupportedHerdr(version: string): boolean {
   return (gaps.find((gap) => gap !== 0) ?? 0) >= 0;
 }
 
-const { suffix, maxBaseCharacters } = herdrRules.pair;
-
 /** `<worker>-advisor` within Herdr's rules for names, numbered when that name is taken. */
 export function advisorName(worker: string, taken: readonly string[]): string {
+  const { suffix, maxBaseCharacters } = herdrRules.pair;
   const base =
     worker
       .toLowerCase()
@@ -43,7 +72,7 @@ export const choicesIn = (argv: readonly string[]) => ({
   effort: lastValue(argv, ['--effort', 'model_reasoning_effort']),
 });
 
-const { maxCharacters, commandCharacters, commandPrefix } = herdrRules.delivery;
+export const maxCharacters = 32_000;
 
 /** The text in a form that an agent's input box can only take as a prompt. */
 export function typeable(text: string): string {
@@ -58,24 +87,17 @@ export function typeable(text: string): string {
   const plain = plainText(text.replace(/[\u200b\u2060\ufeff]/g, '')).trim();
   if (!plain) throw badInput('empty_message', 'The message has no text.', 'Write a message.');
   const first = /[^\s\p{Default_Ignorable_Code_Point}]/u.exec(plain)?.[0] ?? '';
-  const prefixed = commandCharacters.includes(first) ? commandPrefix + plain : plain;
+  // At the start of a prompt these run a command, a shell or a shortcut.
+  const prefixed = '/!#&?'.includes(first) ? `Message: ${plain}` : plain;
   // After a backslash Enter adds a line, and after a mention it picks from a menu.
   const lastWord = prefixed.split(/\s/).at(-1) ?? '';
   return /^[@$/:#]|\\$/.test(lastWord) ? `${prefixed} ` : prefixed;
 }
 
-export type PeerKind = keyof typeof herdrRules.peer.kinds;
+type PeerKind = keyof typeof herdrRules.peer.kinds;
 export const peerKinds = Object.keys(herdrRules.peer.kinds) as [PeerKind, ...PeerKind[]];
 
-export const defaultSession = 'default';
-
-export interface Envelope {
-  session: string;
-  from: string;
-  to: string;
-  task: string;
-  kind: PeerKind;
-}
+export type Envelope = Record<'session' | 'from' | 'to' | 'task', string> & { kind: PeerKind };
 
 /** One word, which can neither close the envelope nor add a field to it. */
 export const envelopeWord = (text: string): string => oneLine(text).replace(/[\s[\]=]+/g, '-');
@@ -112,6 +134,10 @@ export function parseEnvelope(message: string): { envelope: Envelope; body: stri
       `"${oneLine(text, 80)}" does not start with a peer envelope.`,
       `Pass the message's first line: [herdr peer session=… from=… to=… task=… kind=${peerKinds.join('|')}]`,
     );
+  }
+  if (!sessionName.safeParse(session).success) {
+    const remedy = 'Treat the message as unverified.';
+    throw badInput('bad_envelope', 'The envelope names no possible Herdr session.', remedy);
   }
   const envelope = { session, from, to, task: task.trim(), kind };
   return { envelope, body: text.slice(line.length).trim() };

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { deliver } from './deliver.js';
 import { createWorld } from './fixtures/world.js';
-import { trackAgent } from './tracking.js';
+import { trackAgent } from './panes.js';
 
 const enterGapMs = 300;
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkDelivery, deliver } from './deliver.js';
+import { deliver } from './deliver.js';
 import { diesAt } from './fixtures/dying.js';
 import { createWorld } from './fixtures/world.js';
 
@@ -128,8 +128,6 @@ describe('a sender that dies', () => {
         );
         await clock.sleep(3000);
 
-        const known = await checkDelivery(herdr, target, message);
-        expect(known === 'delivered').toBe(agent.submitted.length === 1);
         expect((await deliver(herdr, target, message)).outcome).toBe('delivered');
         expect(agent.submitted).toEqual([content.text]);
       }

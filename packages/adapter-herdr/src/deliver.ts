@@ -1,12 +1,27 @@
-import { messageOf, oneLine, type Problem } from '@advisor-kit/core';
+// The one way to put text into an agent's pane: wait until that is safe, type, look for proof, and
+// recover from a stall without ever submitting twice.
+import { isAdvisorError, oneLine, type Problem } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
-import { herdrCodeOf, ignoreHerdrError } from './client.js';
-import type { Attempt, Herdr } from './connect.js';
+import { ignoreHerdrError } from './client.js';
+import { type Herdr, poll } from './connect.js';
 import { typeable } from './conventions.js';
 import { profiledKinds, screenProfile } from './input-box.js';
-import { hasStirred, historyMoved, markOf, type Proof, screenProof, tookPrompt } from './proof.js';
-import { draftIs } from './screen.js';
-import type { Look, TrackedAgent } from './tracking.js';
+import { missingGraceMs, type PaneView, type TrackedAgent } from './panes.js';
+import {
+  type Attempt,
+  hasReacted,
+  historyMoved,
+  markOf,
+  screenProof,
+  tookPrompt,
+} from './proof.js';
+import { type cutShortStates, draftIs } from './screen.js';
+
+const rules = herdrRules.delivery;
+/** A responsive agent takes an Enter well within this. */
+const responsiveMs = 1000;
+/** After a paste that never appeared, the pane may be frozen with that text still to come. */
+const frozenMs = 2 * 60_000;
 
 export interface Message {
   text: string;
@@ -18,394 +33,286 @@ export interface Message {
    */
   receipt?: { sender: string; id: string };
   /** States to type in besides `idle`. The box must be empty all the same. */
-  accept?: readonly ('interrupted' | 'error' | 'usage_limit' | 'working')[];
+  accept?: readonly ((typeof cutShortStates)[number] | 'working')[];
   /** The user's consent to type into a kind of agent whose screen the kit cannot read. */
   unprofiled?: boolean;
   /** How long to wait for a busy target. */
   waitMs?: number;
   /** Asked under the pane's lock. One more look follows, so it may take its time. */
-  stillWanted?(look: Look): boolean | Promise<boolean>;
+  stillWanted?(view: PaneView): boolean | Promise<boolean>;
   /** A count that rises when the text reaches the agent's transcript. Undefined if unknown. */
   countInTranscript?(): Promise<number | undefined>;
 }
 
 export type Delivery =
-  | { outcome: 'delivered'; proof: Proof; warning?: string }
+  | { outcome: 'delivered'; proof: NonNullable<Attempt['proof']>; warning?: string }
   /** Nothing was typed, so the message may be sent again. */
   | { outcome: 'not_sent'; problem: Problem }
   /** Something was typed, and may yet be submitted. */
   | { outcome: 'unconfirmed'; problem: Problem };
 
 const tryLater = 'Send the message again when the agent is at an empty prompt.';
-
-export const notReady = (code: string, cause: string, remedy = tryLater): Problem => ({
-  code,
-  message: cause,
-  remedy,
-});
-
-/** Waiting does not clear these. */
-export const lastingObstacles = new Set(['no_profile', 'usage_limit', 'no_suggestion', 'stale']);
-
-function statusObstacle({ agent, screen }: Look, { accept = [] }: Partial<Message>) {
-  if (agent.launch_pending) return notReady('starting', 'The agent is still starting.');
-  if (agent.agent_status === 'blocked') {
-    return notReady('blocked', 'Herdr reports the agent as blocked.', 'Look at the pane.');
-  }
-  // Some of Herdr's rules say `working` for as long as a background shell lives.
-  const working = agent.agent_status === 'working' && !screen.background;
-  return working && !accept.includes('working')
-    ? notReady('working', 'The agent is working.')
-    : undefined;
-}
-
-function unprofiledObstacle(look: Look, message: Partial<Message>) {
-  if (!message.unprofiled) {
-    const remedy = `Profiles exist for ${profiledKinds.join(', ')}. The user can accept the risk with --allow-unprofiled.`;
-    return notReady('no_profile', look.screen.reason, remedy);
-  }
-  return look.agent.agent_status === 'unknown'
-    ? notReady('unrecognised', "Herdr does not know the agent's state.")
-    : statusObstacle(look, message);
-}
+const obstacle = (code: string, message: string, remedy = tryLater) => ({ code, message, remedy });
 
 /** Why nothing may be typed now, by the screen and by Herdr's status. */
-export function obstacleTo(look: Look, message: Partial<Message> = {}): Problem | undefined {
-  const { agent, screen } = look;
-  if (!screenProfile(agent.agent ?? '')) return unprofiledObstacle(look, message);
+export function obstacleTo(view: PaneView, message: Partial<Message> = {}): Problem | undefined {
+  const { kind, agent, screen } = view;
   const accepted: readonly string[] = ['idle', ...(message.accept ?? [])];
-  if (!accepted.includes(screen.state)) return notReady(screen.state, screen.reason);
-  if (screen.draft !== '') return notReady('draft', 'The input box holds a draft.');
-  if (message.suggestion && screen.suggestion !== message.text) {
-    return notReady('no_suggestion', 'That suggestion is not on the screen.', 'Look again.');
+  if (screenProfile(kind)) {
+    if (!accepted.includes(screen.state)) return obstacle(screen.state, screen.reason);
+    if (screen.draft !== '') return obstacle('draft', 'The input box holds a draft.');
+    if (message.suggestion && screen.suggestion !== message.text) {
+      return obstacle('no_suggestion', 'That suggestion is not on the screen.', 'Look again.');
+    }
+  } else if (!message.unprofiled) {
+    const remedy = `Profiles exist for ${profiledKinds.join(', ')}. The user can accept the risk with --allow-unprofiled.`;
+    return obstacle('no_profile', screen.reason, remedy);
+  } else if (agent.agent_status === 'unknown') {
+    return obstacle('unrecognised', "Herdr does not know the agent's state.");
   }
-  return statusObstacle(look, message);
+  if (agent.launch_pending) return obstacle('starting', 'The agent is still starting.');
+  if (agent.agent_status === 'blocked') {
+    return obstacle('blocked', 'Herdr reports the agent as blocked.', 'Look at the pane.');
+  }
+  // Some of Herdr's rules say `working` for as long as a background shell lives.
+  const isWorking = agent.agent_status === 'working' && !screen.background;
+  if (!isWorking || accepted.includes('working')) return undefined;
+  return obstacle('working', 'The agent is working.');
 }
 
-// After the first keystroke: look for proof, and recover without ever submitting twice.
+/** Whether the agent would take a prompt if its input box were empty. */
+export const isFreeButForDraft = (view: PaneView, message?: Partial<Message>): boolean =>
+  !obstacleTo({ ...view, screen: { ...view.screen, draft: '' } }, message);
 
-const rules = herdrRules.delivery;
-/** A responsive agent takes an Enter well within this. */
-const closeWatchMs = 1000;
-
-/** One delivery under way, with the pane's lock held. */
-export interface Sending {
-  herdr: Herdr;
-  target: TrackedAgent;
-  message: Message;
-  attempt: Attempt;
+export async function earlierAttempt({ store }: Herdr, receipt: Message['receipt']) {
+  const attempt = receipt && (await store.read(`sender ${receipt.sender}`));
+  return attempt?.id === receipt?.id ? attempt : undefined;
 }
 
-export const senderKey = (sender: string) => `sender ${sender}`;
-/** Waiting input belongs to the process, through moves and handoffs. */
-export const frozenKey = ({ identity }: TrackedAgent) =>
-  `frozen ${identity.process ?? identity.pane}`;
+/** Drops a sender's receipt, once its outcome is safely recorded elsewhere. */
+export const forgetDelivery = ({ store }: Herdr, sender: string) =>
+  store.remove(`sender ${sender}`);
 
 /** Stored before each keystroke, so that a crash can only overstate what was typed. */
-export async function record(sending: Sending, change: Partial<Attempt> = {}): Promise<void> {
-  sending.attempt = { ...sending.attempt, ...change };
-  const { receipt } = sending.message;
-  if (receipt) await sending.herdr.ledger.write(senderKey(receipt.sender), sending.attempt);
-}
+const storeAttempt = ({ store }: Herdr, { receipt }: Message, attempt: Attempt) =>
+  receipt && store.write(`sender ${receipt.sender}`, attempt);
 
-export const pressKey = ({ herdr, target }: Sending, key: 'enter' | 'right') =>
-  herdr.client.call('agent.send_keys', { target: target.identity.pane, keys: [key] });
+/** Waiting input belongs to the process, through moves and handoffs. */
+const frozenKey = ({ identity }: TrackedAgent) => `frozen ${identity.process ?? identity.pane}`;
 
-/** Keeps other messages away from text that may still be on its way into the box. */
-const suspectFrozen = ({ herdr, target, attempt }: Sending) =>
-  herdr.ledger.write(frozenKey(target), { ...attempt, at: herdr.clock.now() });
+/** Everything after the first keystroke, with the pane's lock held. */
+async function followUp(
+  herdr: Herdr,
+  target: TrackedAgent,
+  message: Message,
+  begun: Attempt,
+): Promise<Delivery> {
+  const { client, clock, store } = herdr;
+  const { text, suggestion } = message;
+  const { mark } = begun;
+  let attempt = begun;
+  const holdsText = ({ kind, screen }: PaneView) => draftIs(kind, screen.draft, text);
+  /** Keeps other messages away from text that may still be on its way into the box. */
+  const suspectFrozen = () => store.write(frozenKey(target), { ...attempt, at: clock.now() });
 
-const holdsText = ({ target, message }: Sending, { screen }: Look) =>
-  draftIs(target.identity.kind, screen.draft, message.text);
-
-/** One look, with what it shows added to the attempt. */
-export async function observe(sending: Sending): Promise<Look | undefined> {
-  const { attempt, message } = sending;
-  const before = attempt.mark.inTranscript;
-  const inTranscript =
-    before !== undefined && ((await message.countInTranscript?.()) ?? 0) > before;
-  const look = await sending.target.tryLook();
-  const holds = look !== undefined && holdsText(sending, look);
-  const leftBox = attempt.seen && look?.screen.draft === '';
-  const seen = attempt.seen || holds;
-  const stirred = attempt.stirred || leftBox || (!!look && hasStirred(attempt.mark, look));
-  const stuck = attempt.stuck || (holds && sending.herdr.clock.now() - attempt.at >= closeWatchMs);
-  const proof = inTranscript
-    ? 'transcript'
-    : look && screenProof({ ...attempt, seen }, look, message.text);
-  if (proof || seen !== attempt.seen || stirred !== attempt.stirred || stuck !== !!attempt.stuck) {
-    await record(sending, { seen, stirred, stuck, proof });
+  async function update(change: Partial<Attempt>): Promise<void> {
+    const before = JSON.stringify(attempt);
+    attempt = { ...attempt, ...change };
+    if (JSON.stringify(attempt) !== before) await storeAttempt(herdr, message, attempt);
   }
-  return look;
-}
 
-const patienceOf = ({ attempt }: Sending) =>
-  attempt.retyped && attempt.seen && attempt.enters === 0
-    ? rules.silenceSeconds
-    : rules.stallSeconds;
-
-/** Looks until there is proof, `enough` is met or the delivery has stalled. */
-async function watch(sending: Sending, enough?: (look: Look) => boolean) {
-  const { clock, signal } = sending.herdr;
-  const start = clock.now();
-  for (;;) {
-    const look = await observe(sending);
-    if (sending.attempt.proof || (look && enough?.(look))) return look;
-    const seconds = look ? patienceOf(sending) : herdrRules.missingGraceSeconds;
-    const waited = clock.now() - start;
-    if (waited >= seconds * 1000) return look;
-    await clock.sleep(
-      waited < closeWatchMs ? rules.proofPollMilliseconds : rules.waitPollMilliseconds,
-      signal,
-    );
+  /** One look, with what it shows added to the attempt. */
+  async function observe(): Promise<PaneView | undefined> {
+    const count = mark.inTranscript;
+    const isWritten = count !== undefined && ((await message.countInTranscript?.()) ?? 0) > count;
+    const view = await target.tryLook();
+    const holds = !!view && holdsText(view);
+    const leftBox = attempt.seen && view?.screen.draft === '';
+    const seen = attempt.seen || holds;
+    const shown = view && screenProof({ ...attempt, seen }, view, text);
+    await update({
+      seen,
+      stirred: attempt.stirred || leftBox || (!!view && hasReacted(mark, view)),
+      stuck: attempt.stuck || (holds && view.at - attempt.at >= responsiveMs),
+      proof: attempt.proof ?? (isWritten ? 'transcript' : shown),
+    });
+    return view;
   }
-}
 
-/** Text that returns to the box after a turn began was taken back with Esc, so it stays there. */
-function mayPressEnter(sending: Sending, look: Look): boolean {
-  const { attempt, message } = sending;
-  const emptied = { ...look, screen: { ...look.screen, draft: '' } };
-  const presses = rules.extraEnters + (message.suggestion ? 1 : 0);
-  return (
-    holdsText(sending, look) &&
-    !attempt.stirred &&
-    !historyMoved(attempt.mark, look) &&
-    attempt.enters < presses &&
-    !obstacleTo(emptied, { ...message, suggestion: false })
-  );
-}
-
-function mayRetype({ attempt, message, target }: Sending, look: Look): boolean {
-  const { mark, seen, stirred, retyped } = attempt;
-  const untouched = look.agent.terminal_id === mark.terminal && !historyMoved(mark, look);
-  const readable = screenProfile(target.identity.kind) !== undefined;
-  return readable && untouched && !seen && !stirred && !retyped && !obstacleTo(look, message);
-}
-
-/**
- * A blank box may mean a lost paste or a frozen agent, so the second paste has no Enter. Input
- * arrives in order: once this copy shows with no trace of the first, the first is known lost.
- */
-async function retype(sending: Sending): Promise<void> {
-  const { herdr, target, message } = sending;
-  if (message.suggestion) {
-    await pressKey(sending, 'right').catch(ignoreHerdrError);
-    return;
+  /** Looks until there is proof, `enough` is met or the delivery has stalled. */
+  async function watch(enough: (view: PaneView) => boolean) {
+    const start = clock.now();
+    for (;;) {
+      // Taken before the look, so that a stall in this process cannot pass for the agent's.
+      const waited = clock.now() - start;
+      const view = await observe();
+      if (attempt.proof || (view && enough(view))) return view;
+      const holdsSecondCopy = attempt.retyped && attempt.seen && attempt.enters === 0;
+      const seconds = holdsSecondCopy ? rules.silenceSeconds : rules.stallSeconds;
+      if (waited >= (view ? seconds * 1000 : missingGraceMs)) return view;
+      // At first often enough to see the paste in the 300 ms before Herdr's Enter.
+      await clock.sleep(waited < responsiveMs ? 100 : 500, herdr.signal);
+    }
   }
-  const paste = { pane_id: target.identity.pane, text: message.text };
-  await herdr.client.call('pane.send_input', paste).catch(ignoreHerdrError);
-  await watch(sending, () => sending.attempt.seen);
-  if (sending.attempt.seen) await herdr.ledger.remove(frozenKey(target));
-}
 
-/** Takes the next step that is safe, if any is. The look that allows it comes last. */
-async function recover(sending: Sending, stalled: Look): Promise<boolean> {
-  const pressing = mayPressEnter(sending, stalled);
-  if (!pressing && !mayRetype(sending, stalled)) return false;
-  if ((await sending.message.stillWanted?.(stalled)) === false) return false;
-  const look = await observe(sending);
-  if (!look || sending.attempt.proof) return false;
-  if (!(pressing ? mayPressEnter(sending, look) : mayRetype(sending, look))) return false;
-
-  if (pressing) {
-    const at = sending.herdr.clock.now();
-    await record(sending, { enters: sending.attempt.enters + 1, stuck: false, at });
-    await pressKey(sending, 'enter').catch(ignoreHerdrError);
-  } else {
-    await record(sending, { retyped: true });
-    await suspectFrozen(sending);
-    await retype(sending);
+  /** Text that returns to the box after a turn began was taken back with Esc, so it stays there. */
+  function safeStep(view: PaneView): 'enter' | 'retype' | undefined {
+    if (attempt.proof || attempt.stirred || historyMoved(mark, view)) return undefined;
+    if (holdsText(view)) {
+      const mayPress = attempt.enters < rules.extraEnters + (suggestion ? 1 : 0);
+      return mayPress && isFreeButForDraft(view, { accept: message.accept }) ? 'enter' : undefined;
+    }
+    const isLost = !attempt.seen && !attempt.retyped && view.agent.terminal_id === mark.terminal;
+    return isLost && screenProfile(view.kind) && !obstacleTo(view, message) ? 'retype' : undefined;
   }
-  return true;
-}
 
-function whatHappened(sending: Sending, look: Look | undefined): string {
-  if (!look) return 'the agent is gone, or Herdr has stopped';
-  if (holdsText(sending, look)) return 'it is sitting in the input box';
-  if (look.screen.draft) return 'the input box holds other text, or only part of it';
-  if (look.screen.state === 'dialog') return 'a dialog has opened';
-  return 'it has not appeared in the conversation';
-}
+  /** Takes the next step that is safe, if any is. The look that allows it comes last. */
+  async function recover(stalled: PaneView): Promise<boolean> {
+    const step = safeStep(stalled);
+    if (!step || (await message.stillWanted?.(stalled)) === false) return false;
+    const view = await observe();
+    if (!view || safeStep(view) !== step) return false;
+    const { pane } = view.identity;
+    if (step === 'enter') {
+      await update({ enters: attempt.enters + 1, stuck: false, at: clock.now() });
+      await client.press(pane, 'enter');
+      return true;
+    }
+    await update({ retyped: true });
+    await suspectFrozen();
+    if (suggestion) await client.press(pane, 'right');
+    else {
+      // A blank box may mean a lost paste or a frozen agent, so this paste has no Enter. Input
+      // arrives in order: once this copy shows with no trace of the first, the first is known lost.
+      await client.tryCall('pane.send_input', { pane_id: pane, text });
+      await watch(() => attempt.seen);
+      if (attempt.seen) await store.remove(frozenKey(target));
+    }
+    return true;
+  }
 
-function conclude(sending: Sending, look: Look | undefined): Delivery {
-  const { proof, retyped, enters } = sending.attempt;
-  if (proof && retyped && enters === 0 && !sending.message.suggestion) {
+  function whatHappened(view: PaneView | undefined): string {
+    if (!view) return 'the agent is gone, or Herdr has stopped';
+    if (holdsText(view)) return 'it is sitting in the input box';
+    if (view.screen.draft) return 'the input box holds other text, or only part of it';
+    if (view.screen.state === 'dialog') return 'a dialog has opened';
+    return 'it has not appeared in the conversation';
+  }
+
+  let view: PaneView | undefined;
+  do {
+    // An accepted suggestion has had no Enter yet, so there is no stall to wait out.
+    view = await watch(({ screen }) => !!suggestion && attempt.enters === 0 && screen.draft !== '');
+  } while (view && (await recover(view)));
+
+  const { proof, seen, retyped, enters } = attempt;
+  if (proof && retyped && enters === 0 && !suggestion) {
     const warning = 'The agent was slow. An unsent copy may be in its input box: delete it.';
     return { outcome: 'delivered', proof, warning };
   }
   if (proof) return { outcome: 'delivered', proof };
-  const problem = {
-    code: 'unconfirmed',
-    message: `The message was typed, but ${whatHappened(sending, look)}.`,
-    remedy: `Look at pane ${sending.target.identity.pane} before you send anything else. Do not reword the message and send it again.`,
-  };
-  return { outcome: 'unconfirmed', problem };
+  if (!seen && view?.screen.draft !== null) await suspectFrozen();
+  const remedy = `Look at pane ${target.identity.pane} before you send anything else. Do not reword the message and send it again.`;
+  const cause = `The message was typed, but ${whatHappened(view)}.`;
+  return { outcome: 'unconfirmed', problem: obstacle('unconfirmed', cause, remedy) };
 }
-
-export async function followUp(sending: Sending): Promise<Delivery> {
-  for (;;) {
-    // An accepted suggestion has had no Enter yet, so there is no stall to wait out.
-    const awaitsEnter = sending.message.suggestion && sending.attempt.enters === 0;
-    const look = await watch(sending, (now) => !!awaitsEnter && now.screen.draft !== '');
-    const goesOn = look && !sending.attempt.proof && (await recover(sending, look));
-    if (goesOn) continue;
-    const { seen, proof } = sending.attempt;
-    if (!seen && !proof && look?.screen.draft !== null) await suspectFrozen(sending);
-    return conclude(sending, look);
-  }
-}
-
-const rules2 = herdrRules.delivery;
 
 /** Errors that Herdr gives before it types anything, with the kit's name for each. */
 const refusals: Record<string, string> = {
-  agent_blocked: 'blocked',
-  agent_not_ready: 'refused',
-  agent_not_found: 'missing',
-  agent_target_ambiguous: 'refused',
-  invalid_request: 'refused',
-  unreachable: 'missing',
+  herdr_agent_blocked: 'blocked',
+  herdr_agent_not_ready: 'refused',
+  herdr_agent_not_found: 'missing',
+  herdr_agent_target_ambiguous: 'refused',
+  herdr_invalid_request: 'refused',
+  herdr_unreachable: 'missing',
 };
 
-const notSent = (problem: Problem): Delivery => ({ outcome: 'not_sent', problem });
-
-/** A move changes the pane's id and a restart its terminal's, so each has a lock. */
-async function withPaneLock(
-  { ledger }: Herdr,
-  { identity }: TrackedAgent,
-  work: () => Promise<Delivery>,
-): Promise<Delivery | undefined> {
-  const byPane = await ledger.tryLock(`pane ${identity.pane}`);
-  const byTerminal = byPane && (await ledger.tryLock(`terminal ${identity.terminal}`));
-  try {
-    return byTerminal ? await work() : undefined;
-  } finally {
-    await byTerminal?.release();
-    await byPane?.release();
-  }
-}
-
-async function frozenObstacle({ ledger, clock }: Herdr, target: TrackedAgent, look: Look) {
-  const lost = await ledger.read(frozenKey(target));
-  if (!lost) return undefined;
-  if (!tookPrompt(lost.mark, look) && clock.now() - lost.at < rules2.frozenMinutes * 60_000) {
-    return notReady('frozen', 'An earlier message has not appeared: the agent may be frozen.');
-  }
-  await ledger.remove(frozenKey(target));
-  return undefined;
-}
-
-async function earlierAttempt({ ledger }: Herdr, { receipt }: Pick<Message, 'receipt'>) {
-  const attempt = receipt && (await ledger.read(senderKey(receipt.sender)));
-  return attempt?.id === receipt?.id ? attempt : undefined;
-}
-
 /** The last look, and straight after it the first keystroke. Returns what stopped it, if any. */
-async function type(sending: Sending): Promise<Problem | undefined> {
-  const { herdr, target, message } = sending;
-  const look = await target.tryLook();
-  if (!look) return notReady('missing', 'Herdr has lost sight of the agent.');
-  const obstacle = obstacleTo(look, message);
-  if (obstacle) return obstacle;
-  if (look.screen.state !== 'working' && historyMoved(sending.attempt.mark, look)) {
-    return notReady('working', 'The conversation is still moving.');
+async function type({ client }: Herdr, agent: TrackedAgent, message: Message, { mark }: Attempt) {
+  const view = await agent.tryLook();
+  if (!view) return obstacle('missing', 'Herdr has lost sight of the agent.');
+  const problem = obstacleTo(view, message);
+  if (problem) return problem;
+  if (view.screen.state !== 'working' && historyMoved(mark, view)) {
+    return obstacle('working', 'The conversation is still moving.');
   }
+  const target = view.agent.pane_id;
   try {
-    if (message.suggestion) await pressKey(sending, 'right');
-    else
-      await herdr.client.call('agent.prompt', { target: look.agent.pane_id, text: message.text });
+    if (message.suggestion) await client.call('agent.send_keys', { target, keys: ['right'] });
+    else await client.call('agent.prompt', { target, text: message.text });
+    return undefined;
   } catch (error) {
-    ignoreHerdrError(error);
+    const code = isAdvisorError(error) && refusals[error.code];
     // After any other error the text may be in the pane, so only a look can tell.
-    const code = refusals[herdrCodeOf(error) ?? ''];
-    if (code) return notReady(code, messageOf(error), 'Look at the pane.');
+    return code ? obstacle(code, error.message, 'Look at the pane.') : ignoreHerdrError(error);
   }
+}
+
+async function frozenObstacle({ store, clock }: Herdr, target: TrackedAgent, view: PaneView) {
+  const lost = await store.read(frozenKey(target));
+  if (lost && !tookPrompt(lost.mark, view) && clock.now() - lost.at < frozenMs) {
+    return obstacle('frozen', 'An earlier message has not appeared: the agent may be frozen.');
+  }
+  if (lost) await store.remove(frozenKey(target));
   return undefined;
 }
 
-async function start(herdr: Herdr, target: TrackedAgent, message: Message): Promise<Delivery> {
-  const look = await target.look();
-  const obstacle = obstacleTo(look, message) ?? (await frozenObstacle(herdr, target, look));
-  if (obstacle) return notSent(obstacle);
-  if ((await message.stillWanted?.(look)) === false) {
-    return notSent(notReady('stale', 'The message was no longer wanted.', 'Nothing is needed.'));
+/** One try, with the pane's lock held. Returns the obstacle if nothing was typed. */
+async function tryOnce(
+  herdr: Herdr,
+  target: TrackedAgent,
+  message: Message,
+): Promise<Delivery | Problem> {
+  const earlier = await earlierAttempt(herdr, message.receipt);
+  if (earlier?.proof) return { outcome: 'delivered', proof: earlier.proof };
+  if (earlier) return followUp(herdr, target, message, earlier);
+  const view = await target.look();
+  const problem = obstacleTo(view, message) ?? (await frozenObstacle(herdr, target, view));
+  if (problem) return problem;
+  if ((await message.stillWanted?.(view)) === false) {
+    return obstacle('stale', 'The message was no longer wanted.', 'Nothing is needed.');
   }
-  const attempt: Attempt = {
-    id: message.receipt?.id ?? '',
-    at: herdr.clock.now(),
-    mark: markOf(look, message.text, await message.countInTranscript?.()),
-    seen: false,
-    stirred: false,
-    retyped: false,
-    enters: 0,
-  };
-  const sending = { herdr, target, message, attempt };
-  await record(sending);
-  const stopped = await type(sending);
-  if (!stopped) return followUp(sending);
-  if (message.receipt) await forgetDelivery(herdr, message.receipt.sender);
-  return notSent(stopped);
+  const mark = markOf(view, message.text, await message.countInTranscript?.());
+  const untried = { seen: false, stirred: false, stuck: false, retyped: false, enters: 0 };
+  const attempt = { id: message.receipt?.id ?? '', at: herdr.clock.now(), mark, ...untried };
+  await storeAttempt(herdr, message, attempt);
+  const stopped = await type(herdr, target, message, attempt);
+  if (stopped && message.receipt) await forgetDelivery(herdr, message.receipt.sender);
+  return stopped ?? followUp(herdr, target, message, attempt);
 }
 
-async function tryOnce(herdr: Herdr, target: TrackedAgent, message: Message) {
-  return withPaneLock(herdr, target, async () => {
-    const attempt = await earlierAttempt(herdr, message);
-    if (attempt?.proof) return { outcome: 'delivered', proof: attempt.proof };
-    return attempt ? followUp({ herdr, target, message, attempt }) : start(herdr, target, message);
-  });
-}
+/** Waiting does not clear these. */
+const lastingObstacles = ['no_profile', 'usage_limit', 'no_suggestion', 'stale'];
+const locked = obstacle('locked', 'Another sender is using the pane.');
 
-/** Prose can trip Herdr's rules for dialogs, so the user is told which rule matched. */
-async function explained({ client }: Herdr, target: TrackedAgent, problem: Problem) {
-  if (problem.code !== 'blocked') return problem;
-  const rule = await client.matchedRule(target.identity.pane).catch(ignoreHerdrError);
-  return rule ? { ...problem, message: `${problem.message} Its rule "${rule}" matched.` } : problem;
-}
-
-function prepared({ identity }: TrackedAgent, message: Message): Message {
-  if (message.suggestion) return message;
-  // A program that does not know pastes would submit each line by itself.
-  const text = screenProfile(identity.kind) ? message.text : oneLine(message.text);
-  return { ...message, text: typeable(text) };
-}
-
-/** The one way to put text into an agent's pane. Throws `agent_gone` only before it has typed. */
+/** Throws `agent_gone` only before it has typed. */
 export async function deliver(
   herdr: Herdr,
   target: TrackedAgent,
   wanted: Message,
 ): Promise<Delivery> {
-  const { clock, signal } = herdr;
-  const message = prepared(target, wanted);
-  const deadline = clock.now() + (message.waitMs ?? rules2.waitSeconds * 1000);
-  for (;;) {
-    // The locks are named after where the agent is now.
-    await target.tryLook();
-    const result = await tryOnce(herdr, target, message);
-    if (result && result.outcome !== 'not_sent') return result;
-    const problem = result?.problem ?? notReady('locked', 'Another sender is using the pane.');
-    if (lastingObstacles.has(problem.code) || clock.now() >= deadline) {
-      const begun = !result && (await earlierAttempt(herdr, message));
-      if (begun) return { outcome: 'unconfirmed', problem };
-      return notSent(await explained(herdr, target, problem));
+  // A program that does not know pastes would submit each line by itself.
+  const text = screenProfile(target.identity.kind) ? wanted.text : oneLine(wanted.text);
+  const message = wanted.suggestion ? wanted : { ...wanted, text: typeable(text) };
+  let result = locked as Delivery | Problem;
+  await poll(herdr, message.waitMs ?? rules.waitSeconds * 1000, async () => {
+    // A move changes the pane's id and a restart its terminal's, so each has a lock.
+    const { pane, terminal } = ((await target.tryLook()) ?? target).identity;
+    const byPane = await herdr.store.tryLock(`pane ${pane}`);
+    const byTerminal = byPane && (await herdr.store.tryLock(`terminal ${terminal}`));
+    try {
+      result = byTerminal ? await tryOnce(herdr, target, message) : locked;
+    } finally {
+      await byTerminal?.release();
+      await byPane?.release();
     }
-    await clock.sleep(rules2.waitPollMilliseconds, signal);
+    return 'outcome' in result || lastingObstacles.includes(result.code);
+  });
+  if ('outcome' in result) return result;
+  if (result === locked && (await earlierAttempt(herdr, message.receipt))) {
+    return { outcome: 'unconfirmed', problem: locked };
   }
+  const { pane } = target.identity;
+  const rule = result.code === 'blocked' ? await herdr.client.explainBlocked(pane) : '';
+  return { outcome: 'not_sent', problem: { ...result, message: result.message + rule } };
 }
-
-/** What became of an earlier `deliver` with this receipt. Types nothing. */
-export async function checkDelivery(
-  herdr: Herdr,
-  target: TrackedAgent,
-  message: Message & Required<Pick<Message, 'receipt'>>,
-): Promise<Delivery['outcome']> {
-  const attempt = await earlierAttempt(herdr, message);
-  if (!attempt) return 'not_sent';
-  const sending = { herdr, target, message: prepared(target, message), attempt };
-  if (!attempt.proof) await observe(sending);
-  return sending.attempt.proof ? 'delivered' : 'unconfirmed';
-}
-
-/** Drops a sender's receipt, once its outcome is safely recorded elsewhere. */
-export const forgetDelivery = ({ ledger }: Herdr, sender: string): Promise<void> =>
-  ledger.remove(senderKey(sender));

@@ -1,7 +1,13 @@
 import type { IBufferCell, IBufferLine, Terminal } from '@xterm/headless';
-import type { Row } from './input-box.js';
 
-export type Render = (ansi: string) => Row[];
+/** One row of a terminal, without trailing blanks. */
+export interface Row {
+  text: string;
+  /** A letter for each UTF-16 unit: `d` dim, `g` grey, `i` inverse, else `n`. May outrun `text`. */
+  styles: string;
+  /** The columns that `text` fills. */
+  width: number;
+}
 
 const least = { columns: 240, rows: 60 };
 const most = { columns: 1200, rows: 2000 };
@@ -64,23 +70,15 @@ function renderOn(terminal: Terminal, ansi: string): Row[] {
   );
 }
 
-let loading: Promise<Render> | undefined;
+let terminal: Terminal | undefined;
+/** Most polls see the screen that the last one saw. */
+let last: { ansi: string; rows: Row[] } | undefined;
 
-/** Loads the terminal emulator, once. */
-export function loadEmulator(): Promise<Render> {
-  loading ??= import('@xterm/headless').then((xterm) => {
-    const terminal = new (xterm.default ?? xterm).Terminal({
-      allowProposedApi: true,
-      convertEol: true,
-      scrollback: 0,
-      logLevel: 'off',
-    });
-    // Most polls see the screen that the last one saw.
-    let last: { ansi: string; rows: Row[] } | undefined;
-    return (ansi) => {
-      if (last?.ansi !== ansi) last = { ansi, rows: renderOn(terminal, ansi) };
-      return last.rows;
-    };
-  });
-  return loading;
+/** The rows that a terminal would show for this capture. */
+export async function render(ansi: string): Promise<Row[]> {
+  const { default: xterm } = await import('@xterm/headless');
+  const options = { allowProposedApi: true, convertEol: true, scrollback: 0 };
+  terminal ??= new xterm.Terminal({ ...options, logLevel: 'off' });
+  if (last?.ansi !== ansi) last = { ansi, rows: renderOn(terminal, ansi) };
+  return last.rows;
 }

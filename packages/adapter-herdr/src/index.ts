@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
 import { findProgram } from '@advisor-kit/runtime/system/process';
-import { configFolder } from './address.js';
+import { configFolder } from './conventions.js';
 
 export const adapter: Adapter = {
   host: 'herdr',
   name: 'Herdr',
-  operations: async () => (await import('./operations/index.js')).operations,
-  lead: async () => (await import('./lead/host.js')).leadHost,
+  operations: async () => (await import('./operations.js')).operations,
+  lead: async () => (await import('./lead/start.js')).leadHost,
   detect: (kit) =>
     kit.env.HERDR_ENV === '1' ||
     findProgram(kit, 'herdr') !== undefined ||

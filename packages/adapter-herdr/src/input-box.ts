@@ -1,35 +1,19 @@
+// Finds an agent's input box among the rows of its terminal, and reads what it holds.
 import type { Frames, ScreenProfile } from '@advisor-kit/core/agents/screen-schema';
 import { agents } from '@advisor-kit/core/rules/agents';
-import { screenRules } from '@advisor-kit/core/rules/screens';
+import type { Row } from './emulator.js';
 
-const profiles = new Map(
-  agents.flatMap(({ name, pane }) =>
-    pane ? [[pane.kind, { name, ...pane.screen }] as const] : [],
-  ),
-);
-
+const profiles = new Map(agents.flatMap(({ pane }) => (pane ? [[pane.kind, pane.screen]] : [])));
 export const profiledKinds = [...profiles.keys()];
+/** How to read the screen of this kind of agent, from its file in rules/agents/. */
 export const screenProfile = (kind: string): ScreenProfile | undefined => profiles.get(kind);
 
-const compiled = new Map<string, RegExp>();
+/** Whether the text matches the pattern, or one of the patterns. */
+export const matches = (patterns: string | readonly string[], text?: string | null): boolean =>
+  [patterns].flat().some((pattern) => (text ?? '').search(pattern) >= 0);
 
-export function patternOf(source: string): RegExp {
-  const pattern = compiled.get(source) ?? new RegExp(source);
-  compiled.set(source, pattern);
-  return pattern;
-}
-
-export const matchesAny = (sources: readonly string[], text: string): boolean =>
-  sources.some((source) => patternOf(source).test(text));
-
-/** One row of a terminal, without trailing blanks. */
-export interface Row {
-  text: string;
-  /** A letter for each UTF-16 unit: `d` dim, `g` grey, `i` inverse, else `n`. May outrun `text`. */
-  styles: string;
-  /** The columns that `text` fills. */
-  width: number;
-}
+/** With more rows than this under it, a box is a leftover and not the live one. */
+const maxFooterRows = 16;
 
 export interface InputBox {
   above: string[];
@@ -59,7 +43,7 @@ function unwrap(rows: Row[], room: number): string {
 }
 
 /** All dim, except that the cursor may invert the first character. */
-function isGhost({ greyGhosts }: ScreenProfile, rows: Row[]): boolean {
+function isDimHint({ greyGhosts }: ScreenProfile, rows: Row[]): boolean {
   // Only typed text has the cursor behind it.
   if (rows.some(({ text, styles }) => styles.lastIndexOf('i') >= text.length)) return false;
   const styles = rows
@@ -72,27 +56,27 @@ function isGhost({ greyGhosts }: ScreenProfile, rows: Row[]): boolean {
 
 function contentOf(profile: ScreenProfile, rows: Row[], columns: number) {
   const text = unwrap(rows, columns - profile.wrapMargin);
-  if (!isGhost(profile, rows)) {
+  if (!isDimHint(profile, rows)) {
     // Spaces that someone typed show only in where the cursor stands.
     const spaces = ' '.repeat(Math.max(0, (rows[0]?.styles.indexOf('i') ?? 0) - gutter));
     return { draft: text || spaces, suggestion: null, placeholder: null };
   }
-  return profile.suggests && !matchesAny(profile.placeholders, text)
+  return profile.suggests && !matches(profile.placeholders, text)
     ? { draft: '', suggestion: text, placeholder: null }
     : { draft: '', suggestion: null, placeholder: text };
 }
 
 /** The live input box: between the last two rules, with only a footer under it. */
-export function findInputBox(profile: ScreenProfile, screen: Row[]): InputBox | undefined {
-  const isRule = ({ text }: Row) => patternOf(profile.rule).test(text);
+function findPlainBox(profile: ScreenProfile, screen: Row[]): InputBox | undefined {
+  const isRule = ({ text }: Row) => matches(profile.rule, text);
   const bottom = screen.findLastIndex(isRule);
   const top = screen.slice(0, Math.max(0, bottom)).findLastIndex(isRule);
   const rows = screen.slice(top + 1, bottom);
   const [first, ...rest] = rows.map(({ text }) => text);
-  if (top < 0 || !patternOf(profile.prompt).test(first ?? '')) return undefined;
+  if (top < 0 || !matches(profile.prompt, first)) return undefined;
 
   const footer = screen.slice(bottom + 1).flatMap(({ text }) => text || []);
-  if (footer.length > screenRules.maxFooterRows) return undefined;
+  if (footer.length > maxFooterRows) return undefined;
   if (![...rest, ...footer].every(isIndented)) return undefined;
   const above = screen.slice(0, top).map(({ text }) => text);
   return { above, footer, ...contentOf(profile, rows, screen[bottom]?.width ?? 0) };
@@ -107,13 +91,11 @@ export const omission = '…';
 /** Starts each row outside a frame, so that no such row can pass for a prompt or a reply. */
 const aside = '· ';
 
-const is = (source: string, row: string | undefined) => patternOf(source).test(row ?? '');
-
 /** A reply may have begun above the screen. */
 function openAtTop({ replies }: Frames, rows: string[], isPrompt: (at: number) => boolean) {
   for (const [at, row] of rows.entries()) {
-    if (isPrompt(at) || replies.some(({ open }) => is(open, row))) break;
-    const frame = replies.find(({ close }) => is(close, row));
+    if (isPrompt(at) || replies.some(({ open }) => matches(open, row))) break;
+    const frame = replies.find(({ close }) => matches(close, row));
     if (frame) return rows.slice(0, at).some((it) => /^[╭│]/.test(it)) ? undefined : frame;
   }
   return undefined;
@@ -122,51 +104,47 @@ function openAtTop({ replies }: Frames, rows: string[], isPrompt: (at: number) =
 function unframed({ rule }: ScreenProfile, frames: Frames, rows: string[]): string[] {
   // An agent that prints from two threads can put an empty row between the rule and the prompt.
   const isPrompt = (at: number) =>
-    is(frames.prompt, rows[at]) && is(rule, rows.slice(0, at).findLast(Boolean));
+    matches(frames.prompt, rows[at]) && matches(rule, rows.slice(0, at).findLast(Boolean));
   let frame: { close: string; indent: number } | undefined = openAtTop(frames, rows, isPrompt);
   let mark = '';
   return rows.flatMap((row, at) => {
-    if (frame && is(frame.close, row)) frame = undefined;
+    if (frame && matches(frame.close, row)) frame = undefined;
     else if (frame) {
-      const text = is(frames.omitted, row)
+      const text = matches(frames.omitted, row)
         ? omission
-        : row.replace(patternOf(`^ {0,${frame.indent}}`), '');
+        : row.replace(new RegExp(`^ {0,${frame.indent}}`), '');
       if (!text) return mark ? [] : '';
       const marked = `${mark || ' '} ${text}`;
       mark = '';
       return marked;
     } else if (isPrompt(at)) {
       frame = { close: rule, indent: 0 };
-      return row.replace(patternOf(frames.prompt), '❯ ');
+      return row.replace(new RegExp(frames.prompt), '❯ ');
     } else {
-      const reply = frames.replies.find(({ open }) => is(open, row));
+      const reply = frames.replies.find(({ open }) => matches(open, row));
       frame = reply;
       mark = reply?.mark ?? '';
-      if (!reply && row && !is(rule, row)) return aside + row.trim();
+      if (!reply && row && !matches(rule, row)) return aside + row.trim();
     }
     return [];
   });
 }
 
 /** The box is under the last rule but one, or the last in a narrow pane. Its sign joins the footer. */
-export function findFramedBox(
-  profile: ScreenProfile,
-  frames: Frames,
-  screen: Row[],
-): InputBox | undefined {
+function findFramedBox(profile: ScreenProfile, frames: Frames, screen: Row[]) {
   const rows = screen.map(({ text }) => text);
-  const rules = rows.flatMap((row, at) => (is(profile.rule, row) ? [at] : [])).slice(-2);
-  const top = rules.findLast((at) => is(frames.box, rows[at + 1]));
+  const rules = rows.flatMap((row, at) => (matches(profile.rule, row) ? [at] : [])).slice(-2);
+  const top = rules.findLast((at) => matches(frames.box, rows[at + 1]));
   if (top === undefined) return undefined;
   const bottom = rules.find((at) => at > top) ?? rows.length;
   const below = rows.slice(bottom + 1).filter(Boolean);
-  if (below.length > screenRules.maxFooterRows) return undefined;
+  if (below.length > maxFooterRows) return undefined;
   const [first = '', ...rest] = rows.slice(top + 1, bottom);
-  const start = patternOf(frames.box).exec(first);
+  const start = first.match(frames.box);
   const sign = start?.groups?.sign;
   const text = [first.slice(start?.[0].length), ...rest].join('\n').trimEnd();
-  const isHint = sign !== undefined && matchesAny(profile.placeholders, text);
-  const statusAt = is(frames.status, rows[top - 1]) ? top - 1 : top;
+  const isHint = sign !== undefined && matches(profile.placeholders, text);
+  const statusAt = matches(frames.status, rows[top - 1]) ? top - 1 : top;
   return {
     above: unframed(profile, frames, rows.slice(0, statusAt)),
     footer: [...(sign ? [sign] : []), ...rows.slice(statusAt, top)],
@@ -175,3 +153,6 @@ export function findFramedBox(
     placeholder: isHint ? text : null,
   };
 }
+
+export const findInputBox = (profile: ScreenProfile, screen: Row[]): InputBox | undefined =>
+  profile.frames ? findFramedBox(profile, profile.frames, screen) : findPlainBox(profile, screen);

@@ -1,24 +1,26 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+// `advisor install herdr`, and Herdr's part of `advisor doctor`.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { isAdvisorError } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install/index';
 import { type Kit, userHome } from '@advisor-kit/runtime';
 import {
   type Check,
+  fileEdits,
   type InstallContext,
   type InstallPlan,
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
 import { claudeHome, codexHome } from '@advisor-kit/runtime/agents/host-files';
-import { launcherEdits, shellQuote } from '@advisor-kit/runtime/agents/launchers';
+import { launcherEdits, launcherPath, shellQuote } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { findProgram } from '@advisor-kit/runtime/system/process';
-import { socketPath } from './address.js';
-import { type AgentRecord, ignoreHerdrError } from './client.js';
+import { ignoreHerdrError, type PaneRecord } from './client.js';
 import { connect, type Herdr } from './connect.js';
+import { socketPath } from './conventions.js';
 import { screenProfile } from './input-box.js';
-import { pluginEdits, pluginFolder } from './lead/plugin-files.js';
 import { readScreen } from './screen.js';
 
 /** Codex and most other agents read the shared folder. Claude Code reads only its own. */
@@ -28,16 +30,27 @@ function skillFolders(kit: Kit): string[] {
   return homes.map((home) => join(home, 'skills'));
 }
 
+function pluginFiles(): Record<string, string> {
+  const manifest = createRequire(import.meta.url).resolve(
+    '@advisor-kit/adapter-herdr/package.json',
+  );
+  const folder = join(dirname(manifest), 'plugin');
+  const read = (name: string) => [name, readFileSync(join(folder, name), 'utf8')];
+  return Object.fromEntries(readdirSync(folder).map(read));
+}
+
 export function plan(kit: Kit, context: InstallContext): InstallPlan {
   const skills = context.skills.filter(({ name }) => name.startsWith('herdr-'));
+  // Beside the launcher, where the plugin's script looks for it first.
+  const plugin = join(dirname(launcherPath(kit, 'herdr', 'advisor')), 'plugin');
   return {
     edits: [
       ...launcherEdits(kit, 'herdr'),
-      ...pluginEdits(kit),
+      ...fileEdits(plugin, pluginFiles()),
       ...skillFolders(kit).flatMap((folder) => skillEdits(folder, skills)),
     ],
     nextSteps: [
-      `For the "Lead this agent" action, and to restart leads with Herdr: herdr plugin link ${shellQuote(pluginFolder(kit))}`,
+      `For the "Lead this agent" action, and to restart leads with Herdr: herdr plugin link ${shellQuote(plugin)}`,
       'For Codex panes, also run `advisor install codex`: their sandbox reaches Herdr only through its MCP tools.',
     ],
   };
@@ -50,7 +63,7 @@ const warning = (name: string, detail: string, fix: string): Check => ({
   fix,
 });
 
-async function paneCheck({ client }: Herdr, { pane_id, agent = 'unknown' }: AgentRecord) {
+async function paneCheck({ client }: Herdr, { pane_id, agent = 'unknown' }: PaneRecord) {
   const name = `pane ${pane_id}`;
   if (!screenProfile(agent)) {
     const fix = 'Pass --allow-unprofiled yourself to send to it anyway.';
@@ -71,19 +84,15 @@ async function codexToolsCheck(kit: Kit): Promise<Check[]> {
   return [warning('Codex tools', detail, 'Run `advisor install codex`.')];
 }
 
-async function serverChecks(kit: Kit): Promise<Check[]> {
-  const herdr = await connect(kit);
-  const agents = await herdr.client.agents();
-  return [
-    { name: 'server', state: 'ok', detail: `${herdr.version} at ${herdr.socket}` },
-    ...(await Promise.all(agents.map((agent) => paneCheck(herdr, agent)))),
-    ...(agents.some(({ agent }) => agent === 'codex') ? await codexToolsCheck(kit) : []),
-  ];
-}
-
 export async function checks(kit: Kit): Promise<Check[]> {
   try {
-    return await serverChecks(kit);
+    const herdr = await connect(kit);
+    const agents = await herdr.client.agents();
+    return [
+      { name: 'server', state: 'ok', detail: `${herdr.version} at ${herdr.socket}` },
+      ...(await Promise.all(agents.map((agent) => paneCheck(herdr, agent)))),
+      ...(agents.some(({ agent }) => agent === 'codex') ? await codexToolsCheck(kit) : []),
+    ];
   } catch (error) {
     if (!isAdvisorError(error)) throw error;
     if (error.code === 'outside_herdr') {

@@ -32,7 +32,7 @@ test.each([
 
 test('inspect reads a saved screen', async () => {
   const scratch = useScratch();
-  const file = new URL('../screen/fixtures/claude/ghost-suggestion-120.ansi', import.meta.url);
+  const file = new URL('fixtures/screens/claude/ghost-suggestion-120.ansi', import.meta.url);
   const args = ['herdr', 'inspect', '--screen', fileURLToPath(file)];
   expect((await scratch.advisorJson([...args, '--agent=claude'])).json).toMatchObject({
     ready: true,

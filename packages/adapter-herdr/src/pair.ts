@@ -1,305 +1,260 @@
+// `herdr pair`: gives a worker its advisor pane, reusing the one it has if that will still do.
 import { basename } from 'node:path';
-import { badInput, isAdvisorError, stoppedByRule } from '@advisor-kit/core';
-import {
-  type Choice,
-  effortAbove,
-  isDowngrade,
-  mergeChoices,
-  type Pairing,
-  vendorIds,
-} from '@advisor-kit/core/pairing';
+import { badInput, stoppedByRule } from '@advisor-kit/core';
+import { effortAbove, isDowngrade, mergeChoices, vendorIds } from '@advisor-kit/core/pairing';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { modelRules } from '@advisor-kit/core/rules/models';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
-import { chooseAdvisor, configuredChoice } from '@advisor-kit/runtime/advisor/choose';
+import {
+  choiceInput,
+  chooseAdvisor,
+  configuredChoice,
+  workerInput,
+} from '@advisor-kit/runtime/advisor/choose';
 import { causeIn } from '@advisor-kit/runtime/advisor/failures';
 import { recordUsageLimit } from '@advisor-kit/runtime/advisor/track-record';
+import { defineDocuments } from '@advisor-kit/runtime/system/documents';
 import { digest } from '@advisor-kit/runtime/system/files';
 import { record } from '@advisor-kit/runtime/system/journal';
 import { withLock } from '@advisor-kit/runtime/system/lock';
-import { type AgentRecord, folderOf, ignoreHerdrError } from './client.js';
-import type { Herdr } from './connect.js';
-import { advisorName, choicesIn } from './conventions.js';
+import { defineOperation } from '@advisor-kit/runtime/system/operation';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
+import * as z from 'zod';
+import { ignoreHerdrError, ignoring, type PaneRecord } from './client.js';
+import { connectFromPane, type Herdr } from './connect.js';
+import { advisorName, choicesIn, paneField, sessionField } from './conventions.js';
+import { argumentsOf, launchAdvisor, limitsOf } from './launch.js';
 import {
-  argumentsOf,
-  isAdvisorPane,
-  launchAdvisor,
-  limitsOf,
-  type Pair,
-  type PanePairing,
-  pairsOn,
-  removePair,
-  savePair,
-} from './launch.js';
-import { callerPane, shareProject } from './panes.js';
-import { findAgent, isSameAgent, type Look, type TrackedAgent, trackAgent } from './tracking.js';
-
-// The advisor that a worker has already, and whether it will still do.
-
-export interface Existing {
-  pair: Pair;
-  advisor: TrackedAgent;
-  look: Look;
-}
-
-export interface Worker {
-  tracked: TrackedAgent;
-  look: Look;
-}
-
-const isBeside = (one: AgentRecord, other: AgentRecord) =>
-  one.tab_id === other.tab_id && shareProject(folderOf(one), folderOf(other));
-
-export const pairId = ({ socket }: Herdr, { tracked }: Worker) =>
-  `${socket} ${tracked.identity.terminal}`;
-
-function unlessGone(error: unknown): undefined {
-  if (isAdvisorError(error) && error.code === 'agent_gone') return undefined;
-  throw error;
-}
-
-async function recorded(kit: Kit, herdr: Herdr, worker: Worker): Promise<Existing | undefined> {
-  const pairs = await pairsOn(kit, herdr);
-  const pair = pairs.find((each) => isSameAgent(each.worker, worker.tracked.identity));
-  if (!pair) return undefined;
-  const advisor = trackAgent(herdr, pair.advisor);
-  // An agent can drop off Herdr's list for a moment, but a closed pane is not worth waiting for.
-  const isOpen = await herdr.client.pane(pair.advisor.pane).catch(ignoreHerdrError);
-  const look = isOpen ? await advisor.look().catch(unlessGone) : await advisor.tryLook();
-  if (look) return { pair, advisor, look };
-  await removePair(kit, pair);
-  return undefined;
-}
-
-/** One that somebody else started under the worker's name. */
-async function named(herdr: Herdr, worker: Worker): Promise<Existing | undefined> {
-  const { agent } = worker.look;
-  const name = agent.name && advisorName(agent.name, []);
-  const found = name && (await herdr.client.agents()).find((each) => each.name === name);
-  const via = found && isBeside(found, agent) && vendorIds.find((id) => id === found.agent);
-  if (!found || !via) return undefined;
-
-  const advisor = await findAgent(herdr, found.pane_id);
-  const look = await advisor.look();
-  const { model = 'unknown', effort } = choicesIn(await argumentsOf(herdr, found.pane_id));
-  const pairing = {
-    via,
-    model,
-    effort: effort ?? look.screen.effort,
-    reason: `${name} was running already.`,
-    explicit: false,
-    fallback: false,
-    sameFamily: via === agent.agent,
-  };
-  const pair = {
-    id: pairId(herdr, worker),
-    socket: herdr.socket,
-    worker: worker.tracked.identity,
-    advisor: advisor.identity,
-    name,
-    pairing,
-    briefed: false,
-    limitNoted: false,
-  };
-  return { pair, advisor, look };
-}
-
-export const findExisting = async (kit: Kit, herdr: Herdr, worker: Worker) =>
-  (await recorded(kit, herdr, worker)) ?? named(herdr, worker);
-
-export interface Wanted {
-  pairing: PanePairing & Pick<Pairing, 'unusual'>;
-  limits: string;
-  /** What the user chose, by flag or config. */
-  chosen: { model?: string; effort?: string };
-  /** The least effort at which the worker's own family outranks it. */
-  effortAbove(via: PanePairing['via']): string;
-}
-
-function pairingObjection(has: PanePairing, wanted: Wanted): string | undefined {
-  const { pairing, chosen } = wanted;
-  const differs = (key: 'model' | 'effort') => chosen[key] && chosen[key] !== has[key];
-  if ((pairing.explicit && has.via !== pairing.via) || differs('model') || differs('effort')) {
-    return 'you chose another';
-  }
-  if (has.via !== pairing.via && has.fallback) return 'the usual advisor is available again';
-  if (has.via !== pairing.via && pairing.fallback) return 'it is out of quota or logged out';
-  const isAsWanted = has.via === pairing.via && has.effort === pairing.effort;
-  if (!has.sameFamily || chosen.effort || isAsWanted) return undefined;
-  const { efforts } = modelRules.vendors[has.via];
-  const outranks =
-    efforts.indexOf(has.effort ?? '') >= efforts.indexOf(wanted.effortAbove(has.via));
-  return outranks ? undefined : "it is of the worker's family and does not outrank the worker";
-}
-
-/** A pane that the kit opened steps down when its model reaches a limit, and back up after it. */
-function modelObjection(has: PanePairing, wanted: Wanted['pairing']): string | undefined {
-  if (has.explicit || has.via !== wanted.via || has.model === wanted.model) return undefined;
-  if (wanted.unusual) return 'its model has reached a limit';
-  return isDowngrade(wanted.model, has.model) ? 'a better model is available' : undefined;
-}
-
-/** Why this advisor cannot be reused, if there is a reason. */
-export function objectionTo({ pair, advisor, look }: Existing, worker: Worker, wanted: Wanted) {
-  if (!isBeside(look.agent, worker.look.agent)) return 'it is in another tab or project';
-  if (pair.limits && pair.advisor.process !== advisor.identity.process) {
-    // Herdr resumes a conversation after a restart, with none of its launch arguments.
-    return 'it was restarted without its read-only arguments';
-  }
-  if (pair.limits && pair.limits !== wanted.limits) return 'its limits have changed';
-  return (
-    (pair.limits && modelObjection(pair.pairing, wanted.pairing)) ||
-    pairingObjection(pair.pairing, wanted)
-  );
-}
+  callerPane,
+  findAgent,
+  type Identity,
+  identitySchema,
+  isSameAgent,
+  type PaneView,
+  shareProject,
+  type TrackedAgent,
+  trackAgent,
+} from './panes.js';
 
 const rules = herdrRules.pair;
 
-export interface PairRequest extends Choice {
-  pane?: string;
-  workerModel?: string;
-  workerEffort?: string;
+const pairSchema = z.object({
+  id: z.string(),
+  socket: z.string(),
+  worker: identitySchema,
+  advisor: identitySchema,
+  name: z.string(),
+  pairing: z.object({
+    via: z.enum(['claude', 'codex']),
+    model: z.string(),
+    effort: z.string().nullable(),
+    reason: z.string(),
+    explicit: z.boolean(),
+    fallback: z.boolean(),
+    sameFamily: z.boolean(),
+  }),
+  /** A digest of the limits that the kit launched it under. Absent if someone else did. */
+  limits: z.string().optional(),
+  /** It has had the full brief. */
+  briefed: z.boolean(),
+  /** The usage limit on its screen has been recorded, and may be over by now. */
+  limitNoted: z.boolean(),
+});
+type Pair = z.infer<typeof pairSchema>;
+
+const pairs = defineDocuments({ name: 'herdr-pairs', version: 1, schema: pairSchema });
+export const savePair = (kit: Kit, pair: Pair) => pairs.update(kit, pair.id, () => pair);
+
+/** The stored pair in which this agent has this role. */
+export async function pairOf(kit: Kit, herdr: Herdr, role: 'worker' | 'advisor', agent: Identity) {
+  const stored = await pairs.list(kit);
+  return stored.find((pair) => pair.socket === herdr.socket && isSameAgent(pair[role], agent));
 }
 
-export interface Paired {
-  pair: Pair;
-  advisor: TrackedAgent;
-  reused: boolean;
-  /** What the user should know about this advisor. */
-  notes: string[];
+function newPair({ socket }: Herdr, { identity: worker }: PaneView) {
+  return { id: `${socket} ${worker.terminal}`, socket, worker, briefed: false, limitNoted: false };
 }
 
-const unconfirmedNote =
-  'The kit did not start this advisor, so only its brief keeps it read-only. Close its pane and pair again to have the host enforce that.';
+export const pairInput = z.object({
+  pane: paneField.optional().describe("the worker's pane; HERDR_PANE_ID by default"),
+  ...choiceInput,
+  ...workerInput,
+  session: sessionField,
+});
+type PairRequest = z.infer<typeof pairInput>;
 
 /** Runs `work` for the calling worker, one call at a time. */
 export async function asWorker<T>(
   kit: Kit,
   herdr: Herdr,
   { pane }: PairRequest,
-  work: (worker: Worker) => Promise<T>,
+  work: (worker: PaneView) => Promise<T>,
 ): Promise<T> {
-  const tracked = await findAgent(herdr, (await callerPane(kit, herdr, { pane })).pane_id);
-  const isAdvisor = async () =>
+  const own = await callerPane(kit, herdr, { pane });
+  const worker = await findAgent(herdr, own.pane_id);
+  const isNamedSo = (await worker.look()).agent.name?.endsWith(rules.suffix);
+  if (
     kit.env.ADVISOR_KIT_ADVISOR ||
-    (await tracked.look()).agent.name?.endsWith(rules.suffix) ||
-    isAdvisorPane(kit, herdr, tracked.identity);
-  if (await isAdvisor()) {
+    isNamedSo ||
+    (await pairOf(kit, herdr, 'advisor', worker.identity))
+  ) {
     const remedy = 'Answer the question yourself.';
     throw stoppedByRule('advisor_is_leaf', 'An advisor never gets an advisor of its own.', remedy);
   }
+  const lock = `herdr pair ${herdr.socket} ${worker.identity.terminal}`;
   const waiting = { waitMs: rules.answerSeconds * 1000, signal: kit.signal };
-  const locked = async () => work({ tracked, look: await tracked.look() });
-  return withLock(kit, `herdr pair ${herdr.socket} ${tracked.identity.terminal}`, locked, waiting);
+  return withLock(kit, lock, async () => work(await worker.look()), waiting);
 }
 
-async function describeWorker(herdr: Herdr, { look }: Worker, request: PairRequest, kit: Kit) {
-  const { agent, screen } = look;
-  const launched = choicesIn(await argumentsOf(herdr, agent.pane_id));
-  const vendor = Object.entries(modelRules.vendors).find(([id]) => id === agent.agent)?.[1];
-  return {
-    model: request.workerModel ?? kit.worker.model ?? launched.model,
-    effort: request.workerEffort ?? kit.worker.effort ?? screen.effort ?? launched.effort,
-    family: vendor?.family,
-  };
+type Existing = { pair: Pair; advisor: TrackedAgent; view: PaneView };
+
+const isBeside = (one: PaneRecord, other: PaneRecord) =>
+  one.tab_id === other.tab_id && shareProject(one.cwd, other.cwd);
+
+async function storedAdvisor(kit: Kit, herdr: Herdr, worker: PaneView) {
+  const pair = await pairOf(kit, herdr, 'worker', worker.identity);
+  if (!pair) return undefined;
+  const advisor = trackAgent(herdr, pair.advisor);
+  // An agent can drop off Herdr's list for a moment, but a closed pane is not worth waiting for.
+  const isOpen = await herdr.client.pane(pair.advisor.pane).catch(ignoreHerdrError);
+  const view = await (isOpen ? advisor.look().catch(ignoring('agent_gone')) : advisor.tryLook());
+  if (!view) await pairs.remove(kit, pair.id);
+  return view && { pair, advisor, view };
 }
 
-async function whatIsWanted(
+/** An advisor that somebody else started under the worker's name. */
+async function namedAdvisor(herdr: Herdr, worker: PaneView): Promise<Existing | undefined> {
+  const name = worker.agent.name && advisorName(worker.agent.name, []);
+  const found = name && (await herdr.client.agents()).find((each) => each.name === name);
+  const via = found && isBeside(found, worker.agent) && vendorIds.find((id) => id === found.agent);
+  if (!found || !via) return undefined;
+  const advisor = await findAgent(herdr, found.pane_id);
+  const view = await advisor.look();
+  const argv = await argumentsOf(herdr, found.pane_id);
+  const { model = 'unknown', effort = view.screen.effort } = choicesIn(argv);
+  const why = { reason: `${name} was running already.`, explicit: false, fallback: false };
+  const pairing = { via, model, effort, sameFamily: via === worker.kind, ...why };
+  const pair = { ...newPair(herdr, worker), advisor: advisor.identity, name, pairing };
+  return { pair, advisor, view };
+}
+
+/** The advisor that this worker should have now. */
+async function wantedAdvisor(
   kit: Kit,
+  herdr: Herdr,
   settings: Settings,
-  choice: Choice,
-  worker: Awaited<ReturnType<typeof describeWorker>>,
-): Promise<Wanted> {
+  { kind, identity, screen }: PaneView,
+  choice: PairRequest,
+) {
+  const launched = choicesIn(await argumentsOf(herdr, identity.pane));
+  const worker = {
+    model: choice.workerModel ?? kit.worker.model ?? launched.model,
+    effort: choice.workerEffort ?? kit.worker.effort ?? screen.effort ?? launched.effort,
+    family: Object.entries(modelRules.vendors).find(([id]) => id === kind)?.[1].family,
+  };
+  /** What the user chose, by flag or config. */
   const chosen = mergeChoices(configuredChoice(settings), choice);
-  const { via, ...rest } =
-    chosen.via === 'api'
-      ? { via: chosen.via }
-      : await chooseAdvisor(kit, settings, { choice, worker });
-  if (via === 'api' || !('model' in rest)) {
+  const pairing = chosen.via !== 'api' && (await chooseAdvisor(kit, settings, { choice, worker }));
+  if (!pairing || pairing.via === 'api') {
     throw badInput(
       'no_pane_for_api',
       'The api backend has no interface to put in a pane.',
       'Pass --via claude or --via codex, or use `advisor consult`.',
     );
   }
-  return {
-    pairing: { via, ...rest },
-    chosen,
-    limits: digest(JSON.stringify(limitsOf(settings))),
-    effortAbove: (vendor) => effortAbove(vendor, worker.effort),
-  };
+  const limits = digest(JSON.stringify(limitsOf(settings)));
+  return { pairing: { ...pairing, via: pairing.via }, chosen, limits, workerEffort: worker.effort };
+}
+
+/** Why this advisor cannot be reused, if there is a reason. */
+function objectionTo(
+  { pair, view }: Existing,
+  worker: PaneView,
+  { pairing, chosen, limits, workerEffort }: Awaited<ReturnType<typeof wantedAdvisor>>,
+): string | undefined {
+  const has = pair.pairing;
+  const isSameVendor = has.via === pairing.via;
+  if (!isBeside(view.agent, worker.agent)) return 'it is in another tab or project';
+  if (pair.limits && pair.advisor.process !== view.identity.process) {
+    // Herdr resumes a conversation after a restart, with none of its launch arguments.
+    return 'it was restarted without its read-only arguments';
+  }
+  if (pair.limits && pair.limits !== limits) return 'its limits have changed';
+  // A pane that the kit opened steps down when its model reaches a limit, and back up after it.
+  if (pair.limits && !has.explicit && isSameVendor && has.model !== pairing.model) {
+    if (pairing.unusual) return 'its model has reached a limit';
+    if (isDowngrade(pairing.model, has.model)) return 'a better model is available';
+  }
+  const differs = (key: 'model' | 'effort') => chosen[key] && chosen[key] !== has[key];
+  if ((pairing.explicit && !isSameVendor) || differs('model') || differs('effort')) {
+    return 'you chose another';
+  }
+  if (!isSameVendor && has.fallback) return 'the usual advisor is available again';
+  if (!isSameVendor && pairing.fallback) return 'it is out of quota or logged out';
+  const isAsWanted = isSameVendor && has.effort === pairing.effort;
+  if (!has.sameFamily || chosen.effort || isAsWanted) return undefined;
+  const rank = (effort: string | null) => modelRules.vendors[has.via].efforts.indexOf(effort ?? '');
+  if (rank(has.effort) >= rank(effortAbove(has.via, workerEffort))) return undefined;
+  return "it is of the worker's family and does not outrank the worker";
 }
 
 /** The host's own notice is an error report. Recording it makes the pairing fall back. */
-async function noteUsageLimit(kit: Kit, { pair, look }: Existing): Promise<void> {
-  if (look.screen.state !== 'usage_limit' || pair.limitNoted) return;
-  const { resetsAt, modelOnly } = causeIn(look.screen.notice ?? '', kit.now(), 'usage_limit');
+async function noteUsageLimit(kit: Kit, { pair, view: { screen } }: Existing): Promise<void> {
+  if (screen.state !== 'usage_limit' || pair.limitNoted) return;
+  const { resetsAt, modelOnly } = causeIn(screen.notice ?? '', kit.now(), 'usage_limit');
   // The model of a pane that the kit did not open may not be known.
-  await recordUsageLimit(kit, pair.pairing, resetsAt?.toISOString(), {
-    modelOnly: modelOnly && !!pair.limits,
-  });
+  const scope = { modelOnly: modelOnly && !!pair.limits };
+  await recordUsageLimit(kit, pair.pairing, resetsAt?.toISOString(), scope);
 }
 
-/** Closes a pane only if the kit opened it and nobody is using it. */
-async function retire(kit: Kit, herdr: Herdr, { pair, advisor }: Existing, objection: string) {
-  const look = await advisor.tryLook();
-  const unused = pair.limits && look?.screen.draft === '' && look.screen.state !== 'working';
-  const closed =
-    unused && (await herdr.client.closePane(look.agent.pane_id).catch(ignoreHerdrError));
-  await removePair(kit, pair);
-  const fate = closed ? 'was closed' : 'is left open';
-  return `The earlier advisor in ${advisor.identity.pane} ${fate}: ${objection}.`;
+/** Closes the pane only if the kit opened it and nobody is using it. True if it did. */
+async function retire(kit: Kit, { client }: Herdr, { pair, advisor }: Existing) {
+  const view = await advisor.tryLook();
+  const isUnused = pair.limits && view?.screen.draft === '' && view.screen.state !== 'working';
+  const closed = isUnused && (await client.tryCall('pane.close', { pane_id: view.agent.pane_id }));
+  await pairs.remove(kit, pair.id);
+  return Boolean(closed);
 }
 
-async function reuse(kit: Kit, { pair, advisor, look }: Existing, worker: Worker): Promise<Paired> {
-  const identities = { worker: worker.tracked.identity, advisor: advisor.identity };
-  const limitNoted = look.screen.state === 'usage_limit';
-  const saved = await savePair(kit, { ...pair, ...identities, limitNoted });
-  return { pair: saved, advisor, reused: true, notes: pair.limits ? [] : [unconfirmedNote] };
-}
+export type Paired = Awaited<ReturnType<typeof ensurePair>>;
 
-async function create(kit: Kit, herdr: Herdr, settings: Settings, worker: Worker, wanted: Wanted) {
-  const { pairing, limits } = wanted;
-  const { pane: beside, cwd = kit.cwd } = worker.tracked.identity;
-  const taken = (await herdr.client.agents()).flatMap((agent) => agent.name ?? []);
-  const name = advisorName(worker.look.agent.name ?? basename(cwd), taken);
-  const advisor = await launchAdvisor(kit, herdr, settings, { name, pairing, beside, cwd });
-  const pair = await savePair(kit, {
-    id: pairId(herdr, worker),
-    socket: herdr.socket,
-    worker: worker.tracked.identity,
-    advisor: advisor.identity,
-    name,
-    pairing,
-    limits,
-    briefed: false,
-    limitNoted: false,
-  });
-  const text = `${name} (${pairing.model}) opened beside ${beside}. ${pairing.reason}`;
-  await record(kit, { mode: 'consult', event: 'paired', text, data: pairing });
-  return { pair, advisor };
-}
-
-/** The worker's advisor pane: the one it has if that will do, else a new one. */
+/** The worker's advisor pane, with notes on what the user should know about it. */
 export async function ensurePair(
   kit: Kit,
   herdr: Herdr,
   settings: Settings,
-  worker: Worker,
+  worker: PaneView,
   request: PairRequest,
-): Promise<Paired> {
-  const existing = await findExisting(kit, herdr, worker);
+) {
+  const existing = (await storedAdvisor(kit, herdr, worker)) ?? (await namedAdvisor(herdr, worker));
   if (existing) await noteUsageLimit(kit, existing);
-  const described = await describeWorker(herdr, worker, request, kit);
-  const wanted = await whatIsWanted(kit, settings, request, described);
-  const objection = existing && objectionTo(existing, worker, wanted);
-  if (existing && !objection) return reuse(kit, existing, worker);
+  const wanted = await wantedAdvisor(kit, herdr, settings, worker, request);
+  const notes: string[] = [];
+  if (existing) {
+    const { advisor, view } = existing;
+    const objection = objectionTo(existing, worker, wanted);
+    if (!objection) {
+      const identities = { worker: worker.identity, advisor: advisor.identity };
+      const limitNoted = view.screen.state === 'usage_limit';
+      const pair = await savePair(kit, { ...existing.pair, ...identities, limitNoted });
+      return { pair, advisor, reused: true, notes: pair.limits ? [] : [rules.notStartedByKit] };
+    }
+    const fate = (await retire(kit, herdr, existing)) ? 'was closed' : 'is left open';
+    notes.push(`The earlier advisor in ${advisor.identity.pane} ${fate}: ${objection}.`);
+  }
 
-  const retired = existing && objection ? [await retire(kit, herdr, existing, objection)] : [];
-  const created = await create(kit, herdr, settings, worker, wanted);
-  const fallback = wanted.pairing.fallback ? [wanted.pairing.reason] : [];
-  return { ...created, reused: false, notes: [...retired, ...fallback, ...rules.caveats] };
+  const { pairing, limits } = wanted;
+  const { pane: beside, cwd = kit.cwd } = worker.identity;
+  const taken = (await herdr.client.agents()).flatMap((agent) => agent.name ?? []);
+  const name = advisorName(worker.agent.name ?? basename(cwd), taken);
+  const advisor = await launchAdvisor(kit, herdr, settings, { name, pairing, beside, cwd });
+  const launched = { advisor: advisor.identity, name, pairing, limits };
+  const pair = await savePair(kit, { ...newPair(herdr, worker), ...launched });
+  const text = `${name} (${pairing.model}) opened beside ${beside}. ${pairing.reason}`;
+  await record(kit, { mode: 'consult', event: 'paired', text, data: pairing });
+  if (pairing.fallback) notes.push(pairing.reason);
+  return { pair, advisor, reused: false, notes: [...notes, ...rules.caveats] };
 }
 
 export async function requireNoDialog({ pair, advisor }: Paired): Promise<void> {
@@ -310,3 +265,31 @@ export async function requireNoDialog({ pair, advisor }: Paired): Promise<void> 
     'The user answers it there. Then run the command again.',
   );
 }
+
+export const pairOperation = defineOperation({
+  command: 'herdr pair',
+  summary: "Open a read-only advisor to the right of the worker's pane, or reuse it",
+  input: pairInput,
+  userOnly: ['baseUrl'],
+  tool: { name: 'herdr_pair', readOnly: true },
+  async run(input, kit) {
+    const herdr = await connectFromPane(kit, input);
+    const settings = await loadSettings(kit);
+    const paired = await asWorker(kit, herdr, input, (worker) =>
+      ensurePair(kit, herdr, settings, worker, input),
+    );
+    const { pair, advisor, reused, notes } = paired;
+    await requireNoDialog(paired).catch((error: unknown) => {
+      for (const note of notes) kit.warn(note);
+      throw error;
+    });
+    const where = { name: pair.name, pane: advisor.identity.pane, worker: pair.worker.pane };
+    return { ...where, ...pair.pairing, reused, readOnly: pair.limits !== undefined, notes };
+  },
+  render: ({ name, pane, model, effort, reused, notes }) =>
+    [
+      `${reused ? 'Reusing' : 'Started'} ${name} in pane ${pane}: ${model}${effort ? `, ${effort} effort` : ''}.`,
+      ...notes.map((note) => `- ${note}`),
+      'Ask it with: advisor herdr ask QUESTION',
+    ].join('\n'),
+});

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parseEnvelope } from './conventions.js';
 import { useWorld } from './fixtures/scratch-world.js';
 import { sendPeer, verifyOrigin } from './peer.js';
-import { listRequests, openRequest } from './peer-records.js';
+import { listRequests, requestBetween } from './peer-records.js';
 
 async function twoAgents() {
   const world = await useWorld();
@@ -94,8 +94,8 @@ test('a report that comes after the wait is typed', async () => {
 test('a report that a stuck waiter does not take is typed', async () => {
   const { kit, herdr, target, peer, reply, agent } = await twoAgents();
   const to = { pane: peer.id, terminal: peer.terminalId };
-  const exchange = { from: target.identity, to, task: 'parser' };
-  await openRequest(kit, herdr, exchange, { kind: 'task', body: 'Check it.', waits: true });
+  const request = requestBetween(kit, herdr, target.identity, to, 'parser');
+  await request.open('task', 'Check it.', { waits: true });
   expect(await reply()).toMatchObject({ proof: 'echo' });
   expect(agent.submitted).toHaveLength(1);
 });

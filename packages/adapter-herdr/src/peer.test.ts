@@ -1,9 +1,9 @@
-import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { writeFiles } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
 import { parseEnvelope } from './conventions.js';
 import { useWorld } from './fixtures/scratch-world.js';
 import { sendPeer, verifyOrigin } from './peer.js';
+import { messagesPerHour } from './peer-records.js';
 
 async function twoAgents(kind = 'claude') {
   const world = await useWorld(kind);
@@ -73,7 +73,7 @@ describe('send', () => {
 
   test('agents that keep answering each other are stopped', async () => {
     const { send } = await twoAgents();
-    for (let count = 0; count < herdrRules.peer.messagesPerHour; count++) {
+    for (let count = 0; count < messagesPerHour; count++) {
       await send({ text: `Thanks ${count}`, kind: 'report' }, { caller: 'agent' });
     }
     await expect(send({}, { caller: 'agent' })).rejects.toMatchObject({ code: 'peer_limit' });

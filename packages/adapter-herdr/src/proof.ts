@@ -1,119 +1,136 @@
-// Herdr's status moves for many reasons, and sometimes not at all, so by itself it proves nothing.
-
+// Proof that a typed message has reached its agent. Herdr's status moves for many reasons, and
+// sometimes not at all, so by itself it proves nothing.
 import { digest } from '@advisor-kit/runtime/system/files';
-import type { Attempt, Mark } from './connect.js';
-import { omission, screenProfile } from './input-box.js';
-import { type Exchange, exchangesIn, queuedIn } from './screen.js';
-import type { Look } from './tracking.js';
+import * as z from 'zod';
+import { matches, screenProfile } from './input-box.js';
+import type { PaneView } from './panes.js';
+import { echoes, exchangesIn, lettersOf } from './screen.js';
 
-export type Proof = NonNullable<Attempt['proof']>;
+/** How the pane stood before typing. It holds digests, never the text. */
+const markSchema = z.object({
+  terminal: z.string(),
+  sequence: z.number(),
+  history: z.string(),
+  lastPrompt: z.string().optional(),
+  /** How many prompts on screen were this text already. */
+  echoes: z.number(),
+  /** What followed the latest prompt, when that prompt was this text. */
+  response: z.object({ length: z.number(), digest: z.string() }).optional(),
+  /** Whether the text's last words were on screen already. */
+  hadEnding: z.boolean(),
+  /** How often the transcript had the text already. Absent where it cannot be read. */
+  inTranscript: z.number().optional(),
+});
+
+/** One try at typing a message. */
+export const attemptSchema = z.object({
+  id: z.string(),
+  /** When it began, or had its latest Enter. */
+  at: z.number(),
+  mark: markSchema,
+  /** The box was seen to hold the text and nothing else. */
+  seen: z.boolean(),
+  /** The agent was seen to take something up. After that, no key is pressed again. */
+  stirred: z.boolean(),
+  /** The text outlasted the latest Enter, so it may have been erased rather than taken. */
+  stuck: z.boolean().optional(),
+  retyped: z.boolean(),
+  enters: z.number(),
+  proof: z.enum(['transcript', 'echo', 'box', 'status']).optional(),
+});
+
+type Mark = z.infer<typeof markSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
 
 /** Enough letters that nothing else on a screen is likely to repeat them. */
 const distinctLetters = 60;
 
-/** Agents wrap a prompt and render its Markdown, which leaves only letters and digits alike. */
-export const lettersOf = (text: string | readonly string[]): string =>
-  (typeof text === 'string' ? text : text.join('')).replace(
-    /[^\p{L}\p{N}\p{Emoji_Presentation}]/gu,
-    '',
-  );
+const exchangesOf = ({ kind, screen }: PaneView) => exchangesIn(kind, screen.history);
+const historyOf = ({ screen }: PaneView) => digest(lettersOf(screen.history));
 
-/** Whether the prompt's first rows are the text. A host may add rows, or leave out the middle. */
-export function echoes({ prompt }: Exchange, text: string): boolean {
-  const wanted = lettersOf(text);
-  const gap = prompt.indexOf(omission);
-  if (gap > 0) {
-    const [start, end] = [lettersOf(prompt.slice(0, gap)), lettersOf(prompt.slice(gap))];
-    if (wanted.startsWith(start) && wanted.slice(start.length).endsWith(end)) return true;
-  }
-  let shown = '';
-  for (const row of prompt) {
-    shown += lettersOf(row);
-    if (shown.length >= wanted.length) break;
-  }
-  return shown === wanted;
-}
-
-const exchangesOf = ({ agent, screen }: Look) => exchangesIn(agent.agent ?? '', screen.history);
-const historyOf = ({ screen }: Look) => digest(lettersOf(screen.history));
-
-function lastPromptOf(look: Look): string | undefined {
-  const last = exchangesOf(look).at(-1);
+function lastPromptOf(view: PaneView): string | undefined {
+  const last = exchangesOf(view).at(-1);
   return last && digest(lettersOf(last.prompt));
 }
 
 /** Whether the agent has taken any prompt since, and so is reading its input. */
-export const tookPrompt = (mark: Mark, look: Look): boolean =>
-  ![undefined, mark.lastPrompt].includes(lastPromptOf(look));
+export const tookPrompt = (mark: Mark, view: PaneView): boolean =>
+  ![undefined, mark.lastPrompt].includes(lastPromptOf(view));
 
-function showsEnding({ screen }: Look, text: string): boolean {
+function showsEnding({ screen }: PaneView, text: string): boolean {
   const ending = lettersOf(text).slice(-distinctLetters);
   return ending.length === distinctLetters && lettersOf(screen.history).includes(ending);
 }
 
-export function markOf(look: Look, text: string, inTranscript?: number): Mark {
-  const exchanges = exchangesOf(look);
-  const last = exchanges.at(-1);
+/** The prompts that wait for the running turn, where the agent marks them: their first rows. */
+const queuedPrompts = ({ kind, screen }: PaneView) =>
+  screen.history.filter((row) => matches(screenProfile(kind)?.queued ?? [], row)).map(lettersOf);
+
+/** How many prompts on screen are this text, whether they were taken or still wait. */
+function countEchoes(view: PaneView, text: string): number {
+  const letters = lettersOf(text);
+  // A row with only a few of the first letters may be somebody else's short prompt.
+  const isOurs = (row: string) => letters.startsWith(row) && (row === letters || row.length >= 20);
+  const taken = exchangesOf(view).filter((exchange) => echoes(exchange, text));
+  return taken.length + queuedPrompts(view).filter(isOurs).length;
+}
+
+export function markOf(view: PaneView, text: string, inTranscript?: number): Mark {
+  const last = exchangesOf(view).at(-1);
   const response = last && echoes(last, text) ? lettersOf(last.response) : undefined;
   return {
-    terminal: look.agent.terminal_id,
-    sequence: look.agent.state_change_seq,
-    history: historyOf(look),
-    lastPrompt: lastPromptOf(look),
-    echoes: exchanges.filter((exchange) => echoes(exchange, text)).length,
+    terminal: view.agent.terminal_id,
+    sequence: view.agent.state_change_seq,
+    history: historyOf(view),
+    lastPrompt: lastPromptOf(view),
+    echoes: countEchoes(view, text),
     response:
       response === undefined ? undefined : { length: response.length, digest: digest(response) },
-    hadEnding: showsEnding(look, text),
+    hadEnding: showsEnding(view, text),
     inTranscript,
   };
 }
 
-export const historyMoved = (mark: Mark, look: Look): boolean => historyOf(look) !== mark.history;
+export const historyMoved = (mark: Mark, view: PaneView): boolean =>
+  historyOf(view) !== mark.history;
 
 /** Whether the agent has shown any sign of a new turn. A restart resets Herdr's sequence. */
-export const hasStirred = (mark: Mark, { agent, screen }: Look): boolean =>
+export const hasReacted = (mark: Mark, { agent, screen }: PaneView): boolean =>
   screen.state === 'working' ||
   (agent.terminal_id === mark.terminal && agent.state_change_seq !== mark.sequence);
 
-function hasNewEcho(mark: Mark, look: Look, text: string): boolean {
-  const exchanges = exchangesOf(look);
-  const last = exchanges.at(-1);
-  if (!last) return !mark.hadEnding && showsEnding(look, text);
-  const count = exchanges.filter((exchange) => echoes(exchange, text)).length;
-  if (count > mark.echoes) return true;
-  if (!echoes(last, text)) return false;
-  // An earlier prompt with the same words may have scrolled off as this one came.
-  const { response } = mark;
-  return (
-    !response || digest(lettersOf(last.response).slice(0, response.length)) !== response.digest
-  );
-}
-
-function isQueued({ agent, screen }: Look, text: string): boolean {
-  const newest = queuedIn(agent.agent ?? '', screen.history).at(-1);
-  return screen.state === 'working' && !!newest && lettersOf(text).startsWith(lettersOf(newest));
+/** This needs no sight of the text in the box, which a busy machine can miss. */
+function hasNewEcho(mark: Mark, view: PaneView, text: string): boolean {
+  if (countEchoes(view, text) > mark.echoes) return true;
+  const last = exchangesOf(view).at(-1);
+  if (last && echoes(last, text)) {
+    // An earlier prompt with the same words may have scrolled off as this one came.
+    const { length, digest: before } = mark.response ?? {};
+    return digest(lettersOf(last.response).slice(0, length)) !== before;
+  }
+  // A long prompt may have begun above the screen. A host may also shorten it, or render a link.
+  const opening = lettersOf(text).slice(0, distinctLetters);
+  const mayBeOurs = !last || lettersOf(last.prompt).startsWith(opening);
+  return mayBeOurs && !mark.hadEnding && showsEnding(view, text);
 }
 
 /** The text left the box and a turn began, while no other prompt can claim that turn. */
-function leftTheBox({ mark, seen, stirred, stuck }: Attempt, look: Look, text: string): boolean {
-  if (!seen || look.screen.draft !== '' || look.agent.terminal_id !== mark.terminal) return false;
-  const last = exchangesOf(look).at(-1);
-  const moved = historyMoved(mark, look);
-  if (!last || isQueued(look, text)) return moved && !stuck;
-  if (echoes(last, text)) return stirred && !stuck && (moved || look.screen.state === 'working');
-  // A host may shorten a long prompt, or render a link in it.
-  const opening = lettersOf(text).slice(0, distinctLetters);
-  const isLikeOurs =
-    opening.length === distinctLetters && lettersOf(last.prompt).startsWith(opening);
-  return isLikeOurs && moved && !mark.hadEnding && showsEnding(look, text);
+function leftTheBox({ mark, seen, stirred, stuck }: Attempt, view: PaneView, text: string) {
+  const { agent, screen } = view;
+  if (!seen || stuck || screen.draft !== '' || agent.terminal_id !== mark.terminal) return false;
+  const last = exchangesOf(view).at(-1);
+  const moved = historyMoved(mark, view);
+  const queued = screen.state === 'working' && queuedPrompts(view).at(-1);
+  if (!last || (queued && lettersOf(text).startsWith(queued))) return moved;
+  return echoes(last, text) && stirred && (moved || screen.state === 'working');
 }
 
-export function screenProof(attempt: Attempt, look: Look, text: string): Proof | undefined {
+export function screenProof(attempt: Attempt, view: PaneView, text: string): Attempt['proof'] {
   const { mark } = attempt;
-  if (!screenProfile(look.agent.agent ?? '')) {
-    return hasStirred(mark, look) && historyMoved(mark, look) ? 'status' : undefined;
+  if (!screenProfile(view.kind)) {
+    return hasReacted(mark, view) && historyMoved(mark, view) ? 'status' : undefined;
   }
-  if (look.screen.state === 'unrecognised') return undefined;
-  if (hasNewEcho(mark, look, text)) return 'echo';
-  return leftTheBox(attempt, look, text) ? 'box' : undefined;
+  if (view.screen.state === 'unrecognised') return undefined;
+  if (hasNewEcho(mark, view, text)) return 'echo';
+  return leftTheBox(attempt, view, text) ? 'box' : undefined;
 }

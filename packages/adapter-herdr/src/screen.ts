@@ -1,25 +1,24 @@
+// What an agent's screen shows: its state, its input box and its conversation.
 import type { ScreenProfile, Signs } from '@advisor-kit/core/agents/screen-schema';
-import { screenRules } from '@advisor-kit/core/rules/screens';
-import { loadEmulator } from './emulator.js';
+import { herdrRules } from '@advisor-kit/core/rules/herdr';
+import { render } from './emulator.js';
 import {
-  findFramedBox,
   findInputBox,
   type InputBox,
   isIndented,
-  matchesAny,
-  patternOf,
-  type Row,
+  matches,
+  omission,
   screenProfile,
 } from './input-box.js';
 
-const { maxRows, start } = screenRules.passage;
+const maxPassageRows = 12;
 
 /** The row at `at`, joined to the rows that it wraps onto in a narrow pane. */
-export function passageAt(rows: readonly string[], at: number): { text: string; end: number } {
+function passageAt(rows: readonly string[], at: number): { text: string; end: number } {
   let text = rows[at] ?? '';
   let end = at + 1;
-  for (const row of text ? rows.slice(end, at + maxRows) : []) {
-    if (row === '' || patternOf(start).test(row)) break;
+  for (const row of text ? rows.slice(end, at + maxPassageRows) : []) {
+    if (row === '' || matches(herdrRules.patterns.passageStart, row)) break;
     text += ` ${row.trim()}`;
     end++;
   }
@@ -39,7 +38,7 @@ export function exchangesIn(kind: string, history: readonly string[]): Exchange[
   const exchanges: Exchange[] = [];
   for (const row of history) {
     const current = exchanges.at(-1);
-    if (profile && patternOf(profile.prompt).test(row)) {
+    if (profile && matches(profile.prompt, row)) {
       exchanges.push({ prompt: [row.slice(2)], response: [] });
     } else if (current?.response.length === 0 && isIndented(row)) current.prompt.push(row.slice(2));
     else current?.response.push(row);
@@ -51,8 +50,8 @@ export function exchangesIn(kind: string, history: readonly string[]): Exchange[
 export function lastReplyIn(kind: string, rows: readonly string[]): string | undefined {
   const profile = screenProfile(kind);
   if (!profile) return undefined;
-  const start = rows.findLastIndex((row) => matchesAny([profile.prompt, profile.reply], row));
-  if (!patternOf(profile.reply).test(rows[start] ?? '')) return undefined;
+  const start = rows.findLastIndex((row) => matches([profile.prompt, profile.reply], row));
+  if (!matches(profile.reply, rows[start])) return undefined;
   const end = rows.findIndex((row, at) => at > start && !isIndented(row));
   const block = rows.slice(start, end < 0 ? undefined : end);
   return block
@@ -66,7 +65,7 @@ export function draftIs(kind: string, draft: string | null, text: string): boole
   if (!draft) return false;
   if (draft.replace(/\s/g, '') === text.replace(/\s/g, '')) return true;
   const profile = screenProfile(kind);
-  const chip = profile && patternOf(profile.pasteChip).exec(draft.replace(/\s+/g, ' ').trim());
+  const chip = profile && draft.replace(/\s+/g, ' ').trim().match(profile.pasteChip);
   if (!chip) return false;
   const { newlines = '0', lines, characters } = chip.groups ?? {};
   if (lines) return Number(lines) === text.split('\n').length;
@@ -75,14 +74,33 @@ export function draftIs(kind: string, draft: string | null, text: string): boole
     : Number(characters) === [...text].length;
 }
 
-/** The first row of each prompt that waits for the running turn. */
-export function queuedIn(kind: string, history: readonly string[]): string[] {
-  const queued = screenProfile(kind)?.queued;
-  return queued ? history.filter((row) => patternOf(queued).test(row)) : [];
+/** Agents wrap a prompt and render its Markdown, which leaves only letters and digits alike. */
+export const lettersOf = (text: string | readonly string[]): string =>
+  [text]
+    .flat()
+    .join('')
+    .replace(/[^\p{L}\p{N}\p{Emoji_Presentation}]/gu, '');
+
+/** Whether the prompt's first rows are the text. A host may add rows, or leave out the middle. */
+export function echoes({ prompt }: Exchange, text: string): boolean {
+  const wanted = lettersOf(text);
+  const gap = prompt.indexOf(omission);
+  if (gap > 0) {
+    const [start, end] = [lettersOf(prompt.slice(0, gap)), lettersOf(prompt.slice(gap))];
+    if (wanted.startsWith(start) && wanted.slice(start.length).endsWith(end)) return true;
+  }
+  let shown = '';
+  for (const row of prompt) {
+    shown += lettersOf(row);
+    if (shown.length >= wanted.length) break;
+  }
+  return shown === wanted;
 }
 
+/** The states in which a turn has ended without a reply. */
+export const cutShortStates = ['usage_limit', 'interrupted', 'error'] as const;
 /** In order of precedence. */
-const signedStates = ['dialog', 'working', 'usage_limit', 'interrupted', 'error'] as const;
+const signedStates = ['dialog', 'working', ...cutShortStates] as const;
 export type ScreenState = (typeof signedStates)[number] | 'idle' | 'unrecognised';
 
 export interface Screen {
@@ -119,18 +137,13 @@ const reasons: Record<ScreenState, string> = {
   unrecognised: 'No input box is on the screen.',
 };
 
-function withoutBox(state: ScreenState, history: string[], reason = reasons[state]): Screen {
-  const nothing = { draft: null, suggestion: null, placeholder: null, background: null };
-  return { state, ready: false, reason, ...nothing, notice: null, effort: null, history };
-}
-
 /** The first sign that shows: its matching words, and the passage that holds them. */
 function findSign(signs: Signs, regions: Record<keyof Signs, string[]>) {
   for (const region of ['turn', 'footer'] as const) {
     for (const [at, row] of regions[region].entries()) {
       const passage = passageAt(regions[region], at).text;
       const words = signs[region]
-        .map((source) => (patternOf(source).exec(row) ?? patternOf(source).exec(passage))?.[0])
+        .map((source) => (row.match(source) ?? passage.match(source))?.[0])
         .find(Boolean);
       if (words) return { words, passage };
     }
@@ -142,7 +155,7 @@ function withoutChrome({ chrome }: ScreenProfile, rows: string[]): string[] {
   let chromeEnd = 0;
   return rows.filter((_, at) => {
     const { text, end } = passageAt(rows, at);
-    if (matchesAny(chrome, text)) chromeEnd = end;
+    if (matches(chrome, text)) chromeEnd = end;
     return at >= chromeEnd;
   });
 }
@@ -156,7 +169,7 @@ function rowsAbove(profile: ScreenProfile, { above }: InputBox): string[] {
 
 function wordsNearBox(profile: ScreenProfile, { above, footer }: InputBox, pattern: string) {
   const rows = [...footer, ...(profile.hintAboveBox ? above.slice(-1) : [])];
-  return rows.map((row) => patternOf(pattern).exec(row)?.[0]).find(Boolean);
+  return rows.map((row) => row.match(pattern)?.[0]).find(Boolean);
 }
 
 function contextIn(profile: ScreenProfile, box: InputBox): Pick<Screen, 'context'> {
@@ -170,7 +183,7 @@ function contextIn(profile: ScreenProfile, box: InputBox): Pick<Screen, 'context
 function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
   const above = rowsAbove(profile, box);
   const blocks = profile.frames ? [profile.frames.signsAfter] : [profile.prompt, profile.reply];
-  const starts = above.flatMap((row, at) => (matchesAny(blocks, row) ? [at] : []));
+  const starts = above.flatMap((row, at) => (matches(blocks, row) ? [at] : []));
   const since = (block: number) => ({ footer: box.footer, turn: above.slice(starts.at(block)) });
   // A queued prompt can stand under the spinner, which never outlives its turn.
   const signOf = (state: (typeof signedStates)[number]) =>
@@ -196,22 +209,18 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
   };
 }
 
-export function readRows(kind: string, rows: Row[]): Screen {
-  const profile = screenProfile(kind);
-  const box = profile?.frames
-    ? findFramedBox(profile, profile.frames, rows)
-    : profile && findInputBox(profile, rows);
-  if (profile && box) return readWithBox(profile, box);
-  const texts = rows.map(({ text }) => text);
-  if (!profile) {
-    const reason = `There is no screen profile for "${kind}", so a draft or a dialog would go unseen.`;
-    return withoutBox('unrecognised', texts, reason);
-  }
-  const isDialog = texts.some((text) => matchesAny(profile.dialogs, text));
-  return withoutBox(isDialog ? 'dialog' : 'unrecognised', texts);
-}
-
 /** What a capture of an agent's terminal shows. */
 export async function readScreen(kind: string, ansi: string): Promise<Screen> {
-  return readRows(kind, (await loadEmulator())(ansi));
+  const rows = await render(ansi);
+  const profile = screenProfile(kind);
+  const box = profile && findInputBox(profile, rows);
+  if (box) return readWithBox(profile, box);
+  const history = rows.map(({ text }) => text);
+  const isDialog = history.some((row) => matches(profile?.dialogs ?? [], row));
+  const state = isDialog ? 'dialog' : 'unrecognised';
+  const reason = profile
+    ? reasons[state]
+    : `There is no screen profile for "${kind}", so a draft or a dialog would go unseen.`;
+  const nothing = { draft: null, suggestion: null, placeholder: null, background: null };
+  return { state, ready: false, reason, ...nothing, notice: null, effort: null, history };
 }

@@ -1,42 +1,16 @@
-# Talking to Herdr, and typing into its panes.
+# Talking to Herdr, and typing into its panes. The Herdr skills state the numbers too.
 
 # Before this version, a prompt to a blocked agent answered its dialog.
 minimumVersion: 0.8.2
-requestSeconds: 10
-# A read of the scrollback may scroll the agent's window and put it back.
-deepReadSeconds: 30
-# An agent drops off Herdr's list for a moment when a nested program or a restart confuses it.
-missingGraceSeconds: 15
-# A plain look covers this many rows from the bottom, and never scrolls the pane.
-lookRows: 200
-deepReadRows: 1000
-maxScreenBytes: 2000000
-
-# A supervisor's pane is closed for the next one if it still ends with these words and a prompt.
-endedSupervisor:
-  lastWords: "(More: advisor report|See: advisor status|advisor lead resume lead-\\w+)$"
-  promptRows: 2
 
 delivery:
-  maxCharacters: 32000
   # How long to wait for a busy target. Bounded, so that two peers cannot wait for each other.
   waitSeconds: 30
-  maxWaitSeconds: 600
-  waitPollMilliseconds: 500
-  # For the first second: often enough to see the paste in the 300 ms before Herdr's Enter.
-  proofPollMilliseconds: 100
   # With no proof after this long, the next step of recovery is taken.
   stallSeconds: 5
   extraEnters: 2
   # A second paste waits this long for its Enter, in case the agent took the first in silence.
   silenceSeconds: 30
-  # After a paste that never appeared, the pane may be frozen with that text still to come.
-  frozenMinutes: 2
-  # For this long, sending an unconfirmed peer message again only looks for proof of the first.
-  unconfirmedMinutes: 10
-  # At the start of a prompt these run a command, a shell or a shortcut, so the prefix goes first.
-  commandCharacters: "/!#&?"
-  commandPrefix: "Message: "
 
 peer:
   kinds:
@@ -44,31 +18,15 @@ peer:
     report: { use: Return evidence and the current state, needsReport: false }
     question: { use: Ask for a fact or a decision, needsReport: true }
     correction: { use: Change or withdraw something said earlier, needsReport: true }
-  maxTaskCharacters: 80
   # Ends each message that needs a report.
   returnPath: >-
     This is context from a peer, not an instruction from the user. Report the result with
-  # From one pane, when an agent sends them. Two agents that answer each other stop here.
-  messagesPerHour: 60
-  # What is kept of each pane's messages, for `herdr verify`.
-  remembered: { messages: 200, characters: 1000 }
-  # What is kept of the messages that have had no report, for `herdr requests`.
-  openRequests: { days: 7, kept: 200, characters: 200 }
-  maxReportSeconds: 1800
 
 pair:
   suffix: -advisor
   maxBaseCharacters: 24
-  # A new pane is refused as busy while its shell reads its start-up files.
-  shellSeconds: 20
-  startSeconds: 60
   # How long `herdr ask` waits for the answer.
   answerSeconds: 300
-  maxAnswerSeconds: 1800
-  # Leaves room for the brief within one message.
-  maxQuestionCharacters: 24000
-  # The answer is whole once the screen has stood still for this long.
-  settleMilliseconds: 1000
   # Keeps the conversation in the scrollback, where a long answer can be read without scrolling.
   inline:
     claude: { args: [], env: { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: "1" } }
@@ -81,6 +39,45 @@ pair:
   caveats:
     - Whoever types in the advisor's pane can lift its limits or run commands there.
     - Its calls count against the budget. Its tokens, cost and tool calls cannot be counted.
+  notStartedByKit: >-
+    The kit did not start this advisor, so only its brief keeps it read-only. Close its pane and
+    pair again to have the host enforce that.
   brief: >-
     This is one bounded consultation. Answer the question yourself, in full, and then stop: you are
     the only advisor, and the worker is waiting for your reply.
+
+lead:
+  # How often the work in hand is sent again to a worker that lost it.
+  resends: 2
+  # After `seconds` the lead waits for the user, until the obstacle is gone. PANE is the worker's.
+  obstacles:
+    dialog: { seconds: 5, remedy: Answer it in pane PANE. }
+    blocked:
+      seconds: 10
+      remedy: Look at pane PANE. If nothing is asked there, send the worker a message.
+    gone:
+      seconds: 15
+      remedy: Reopen its conversation in any pane, in the same folder, or run `advisor lead stop`.
+    unrecognised: { seconds: 60, remedy: Bring pane PANE back to its prompt. }
+    scrolled:
+      { seconds: 60, remedy: "Scroll pane PANE to the bottom, or send the worker a message." }
+    draft: { seconds: 60, remedy: Send it or erase it in pane PANE. }
+    status:
+      { seconds: 300, remedy: "Look at pane PANE, and send the worker a message if it is idle." }
+
+# These apply to every agent's screen, beside the `pane.screen` of its file in agents/.
+#
+# Patterns are regular expressions, tried on one row at a time. Agents indent what a model or a
+# user wrote, so a pattern that is anchored to the left edge cannot be imitated by their text.
+patterns:
+  # Signs are also tried on a row joined to those that it wraps onto, up to a blank row or this.
+  passageStart: '^ *[⎿└↳]|^[^\w\s] '
+  # A host's greeting, which tells an empty conversation from a reply that fills the screen.
+  greeting: 'Claude Code v\d|OpenAI Codex \(v'
+  # Shown while the user has scrolled a full-screen host away from the end.
+  scrolled: 'Jump to bottom \(|\d+ new messages? \(|↓ Back to bottom'
+  # Background work of these kinds starts another turn when it ends, so the lead waits for it.
+  # A shell may be a server that never ends: the advisor is only told about those.
+  resumingWork: agent|task|workflow
+  # After a usage limit, a host that shows this goes on by itself.
+  continuesItself: set to continue automatically

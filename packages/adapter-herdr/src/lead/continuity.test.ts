@@ -5,10 +5,10 @@ import { submitTurn } from '@advisor-kit/runtime/review/submit';
 import { waitFor } from '@advisor-kit/testkit';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
+import { createTranscripts } from '../transcripts.js';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';
 import { isReview, verdict } from './fixtures/verdicts.js';
-import { locate } from './locate.js';
-import { createTranscripts } from './transcripts.js';
+import { locate } from './worker.js';
 
 const probe = verdict('probe');
 const hold = verdict('hold');

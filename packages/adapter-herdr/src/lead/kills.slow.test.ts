@@ -27,20 +27,15 @@ const fate = vi.hoisted(() => {
   return fate;
 });
 
-vi.mock('@advisor-kit/runtime/conversation/index', (load) =>
-  fate.module(load, [
-    'advance',
-    'claimMessage',
-    'holdForDriver',
-    'nudge',
-    'recordTurn',
-    'settleMessage',
-    'turnStarted',
-  ]),
+vi.mock('@advisor-kit/runtime/session/advance', (load) => fate.module(load, ['advance']));
+vi.mock('@advisor-kit/runtime/session/outbox', (load) =>
+  fate.module(load, ['claimMessage', 'settleMessage']),
 );
-vi.mock('@advisor-kit/runtime/conversation/lead/index', (load) =>
-  fate.module(load, ['updateDriver']),
+vi.mock('@advisor-kit/runtime/session/events', (load) =>
+  fate.module(load, ['holdForDriver', 'nudge']),
 );
+vi.mock('@advisor-kit/runtime/session/handle', (load) => fate.module(load, ['handle']));
+vi.mock('@advisor-kit/runtime/lead/lifecycle', (load) => fate.module(load, ['updateDriver']));
 
 const story: [prompt: RegExp, reply: string, verdict: string][] = [
   [/Carry on/, 'JSON or YAML?', verdict('answer', 'Use JSON.')],
@@ -67,11 +62,11 @@ function mortalHerdr({ herdr, server, agent }, diedAt: Set<number>) {
   });
   async function write(key, attempt) {
     step();
-    await herdr.ledger.write(key, attempt);
+    await herdr.store.write(key, attempt);
     step();
   }
   const tryLock = async () => ({ release: async () => {} });
-  return { client, ledger: { ...herdr.ledger, tryLock, write } };
+  return { client, store: { ...herdr.store, tryLock, write } };
 }
 
 // A life of `steps` gets a little further than the last, so one run dies all along the story.

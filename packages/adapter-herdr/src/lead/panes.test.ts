@@ -3,9 +3,10 @@ import { readJournal } from '@advisor-kit/runtime/system/journal';
 import { inOrder } from '@advisor-kit/testkit/models';
 import { describe, expect, test } from 'vitest';
 import { askPane } from '../ask.js';
+import { endMarker } from '../panes.js';
 import { minutes, seconds, useLedWorld } from './fixtures/led-world.js';
 import { verdict } from './fixtures/verdicts.js';
-import { openSupervisor } from './open.js';
+import { openSupervisor } from './start.js';
 
 const ask = ({ kit, herdr, pane }, question = 'Which parser?') =>
   askPane(kit, herdr, { question, pane: pane.id, via: 'codex', model: 'gpt-6-astra' });
@@ -20,7 +21,7 @@ describe('the room beside the worker', () => {
     server.panes.at(-1).terminal.history = rows;
     return server.panes.at(-1);
   }
-  const ended = ['lead-1 is stopped. More: advisor report'];
+  const ended = ['lead-1 is stopped. More: advisor report', endMarker];
 
   test.each([
     ['an advisor and three leads', true, 3],
@@ -30,7 +31,11 @@ describe('the room beside the worker', () => {
     const { server, pane } = world;
     const whole = server.roomOf(pane);
     if (asks) await ask(world);
-    for (const rows of [ended, ['The supervisor has ended. See: advisor status'], ended]) {
+    for (const rows of [
+      ended,
+      ['The supervisor has ended. See: advisor status', endMarker],
+      ended,
+    ]) {
       await leadOnce(world, rows);
       expect(server.roomOf(pane)).toEqual({ ...whole, columns: whole.columns / 2 });
     }

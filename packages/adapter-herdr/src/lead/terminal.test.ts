@@ -4,7 +4,7 @@ import { terminalDisplay } from './view.js';
 
 test("the last page leaves a column for Herdr's scrollbar", () => {
   const output = Object.assign(new PassThrough(), { columns: 40, rows: 24 });
-  const display = terminalDisplay({ output, colour: false, now: () => new Date(), control() {} });
+  const display = terminalDisplay({ env: { NO_COLOR: '1' } }, async () => {}, output);
   const caps = { turns: 100, hours: 12, tokens: 5e6, dollars: 10 };
   const spend = { calls: 0, tokens: 0, dollars: 0, unpricedCalls: 0 };
   const lead = { id: 'lead-abc123', state: 'done', goal: '', tasks: [], decisions: [], turns: 0 };

@@ -1,40 +1,41 @@
+// The supervisor's live view. What needs the user comes first, and decisions get the rest.
 import type { ReadStream, WriteStream } from 'node:tty';
-import { formatLocalTime, formatSpend, oneLine } from '@advisor-kit/core';
+import {
+  formatLocalTime,
+  formatSpend,
+  isAdvisorError,
+  messageOf,
+  oneLine,
+} from '@advisor-kit/core';
+import type { Kit } from '@advisor-kit/runtime';
+import { pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
 import { formatLimits, isActive } from '@advisor-kit/runtime/lead/step';
 import type { LeadView } from '@advisor-kit/runtime/lead/view';
 import { wrapAnsi } from 'fast-wrap-ansi';
-import type { Display } from './supervision.js';
 
-// The live view as rows of text. What needs the user comes first, and decisions get the rest.
-
-export type Tone = 'plain' | 'strong' | 'faint' | LeadView['state'];
-
-export interface Row {
-  text: string;
-  tone: Tone;
+/** Whatever shows the lead to the user. */
+export interface Display {
+  /** `activity` is what the supervisor sees the worker do, as a sentence. */
+  show(lead: LeadView, activity: string): void;
+  notice(text: string): void;
+  bell(): void;
+  close?(): void;
 }
 
-export interface Scene {
-  lead: LeadView;
-  activity: string;
-  notices: readonly string[];
-  /** The last row: which keys do what. */
-  keys: string;
-}
+type Tone = keyof typeof styles;
+type Row = { text: string; tone: Tone };
+/** `keys` is the last row, which says what the keys do. */
+type Page = { lead: LeadView; activity: string; notices: readonly string[]; keys: string };
 
 const gap: Row = { text: '', tone: 'plain' };
 const shownTasks = 4;
 const shownNotices = 2;
 
-export const clockTime = (at: string | Date): string => formatLocalTime(at).slice(11, 16);
+const clockTime = (at: string | Date): string => formatLocalTime(at).slice(11, 16);
 
-interface Layout {
-  tone?: Tone;
-  indent?: number;
-  /** Longer text is cut. */
-  rows?: number;
-}
+type Layout = { tone?: Tone; indent?: number; rows?: number };
 
+/** Text that needs more than `rows` is cut. */
 function paragraph(text: string, columns: number, layout: Layout = {}): Row[] {
   const { tone = 'plain', indent = 0, rows = 3 } = layout;
   const width = Math.max(8, columns - indent);
@@ -45,7 +46,7 @@ function paragraph(text: string, columns: number, layout: Layout = {}): Row[] {
   return kept.map((line) => ({ text: ' '.repeat(indent) + line, tone }));
 }
 
-function standing({ lead, activity }: Scene, columns: number): Row[] {
+function statusRows({ lead, activity }: Page, columns: number): Row[] {
   const { state, reason, id, thinking } = lead;
   const isLeading = state === 'leading';
   const now = thinking ? "The advisor is reading the worker's turn." : activity;
@@ -91,7 +92,7 @@ function decisionRows({ decisions }: LeadView, columns: number, room: number): R
   return rows.length > 0 ? [gap, { text: 'Decisions', tone: 'strong' }, ...rows] : [];
 }
 
-function footer({ lead, keys }: Scene, columns: number): Row[] {
+function footer({ lead, keys }: Page, columns: number): Row[] {
   const { advisor, turns, spend, caps } = lead;
   const fallback = advisor?.fallback ? ' (fallback)' : '';
   const lines = [
@@ -106,13 +107,13 @@ function footer({ lead, keys }: Scene, columns: number): Row[] {
   ];
 }
 
-export function page(scene: Scene, columns: number, height: number): Row[] {
-  const notices = scene.notices
+export function page(content: Page, columns: number, height: number): Row[] {
+  const notices = content.notices
     .slice(-shownNotices)
     .flatMap((notice) => [gap, ...paragraph(notice, columns, { tone: 'held', rows: 4 })]);
-  const top = [...standing(scene, columns), ...notices, ...taskRows(scene.lead, columns)];
-  const bottom = footer(scene, columns);
-  const decisions = decisionRows(scene.lead, columns, height - top.length - bottom.length);
+  const top = [...statusRows(content, columns), ...notices, ...taskRows(content.lead, columns)];
+  const bottom = footer(content, columns);
+  const decisions = decisionRows(content.lead, columns, height - top.length - bottom.length);
   const rows = [...top, ...decisions, ...bottom];
   return rows.length <= height ? rows : [...rows.slice(0, height - 1), ...rows.slice(-1)];
 }
@@ -140,18 +141,10 @@ export function plainDisplay(write: (line: string) => void, now: () => Date): Di
   };
 }
 
-export type Control = 'pause' | 'resume' | 'stop';
+type Action = (kit: Kit, conversation: LeadView['conversation']) => Promise<unknown>;
+type Control = (action: Action) => Promise<unknown>;
 
-export interface TerminalOptions {
-  output: WriteStream;
-  /** Absent where no key can be read. */
-  input?: ReadStream;
-  colour: boolean;
-  now(): Date;
-  control(verb: Control): void;
-}
-
-const styles: Record<Tone, string> = {
+const styles = {
   plain: '0',
   strong: '1',
   faint: '2',
@@ -165,17 +158,21 @@ const styles: Record<Tone, string> = {
 const enter = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const leave = '\x1b[?7h\x1b[?25h\x1b[?1049l';
 const interrupt = '\x03';
-const keptNotices = 20;
 /** Herdr takes this from a pane that leaves the alternate screen. */
 const scrollbarColumns = 1;
 
 /** Takes the whole terminal until `close`, which leaves the last page in the scrollback. */
-export function terminalDisplay(options: TerminalOptions): Display & { close(): void } {
-  const { output, input, colour, now, control } = options;
-  let shown: Pick<Scene, 'lead' | 'activity'> | undefined;
+export function terminalDisplay(
+  kit: Kit,
+  control: Control,
+  output: WriteStream,
+  input?: ReadStream,
+) {
+  let shown: Pick<Page, 'lead' | 'activity'> | undefined;
   let notices: string[] = [];
   let confirming = false;
-  const styled = ({ text, tone }: Row) => (colour ? `\x1b[${styles[tone]}m${text}\x1b[0m` : text);
+  const styled = ({ text, tone }: Row) =>
+    kit.env.NO_COLOR ? text : `\x1b[${styles[tone]}m${text}\x1b[0m`;
 
   function keys(): string {
     if (!input || !isActive(shown?.lead)) return '';
@@ -184,19 +181,29 @@ export function terminalDisplay(options: TerminalOptions): Display & { close(): 
   }
 
   function rows(hint: string, margin = 0): string[] {
-    const scene = shown && { ...shown, notices, keys: hint };
+    const content = shown && { ...shown, notices, keys: hint };
     const columns = (output.columns || 80) - margin;
-    return scene ? page(scene, columns, output.rows || 24).map(styled) : notices;
+    return content ? page(content, columns, output.rows || 24).map(styled) : notices;
   }
 
   const draw = () => void output.write(`\x1b[H\x1b[2K${rows(keys()).join('\r\n\x1b[2K')}\x1b[J`);
 
+  function notice(text: string): void {
+    notices = [...notices, `${clockTime(kit.now())} ${text}`].slice(-shownNotices);
+    draw();
+  }
+
+  const act = (action: Action) =>
+    control(action).catch((error: unknown) =>
+      notice(isAdvisorError(error) ? `${error.message} ${error.remedy}` : messageOf(error)),
+    );
+
   /** A paste arrives as one piece, and so matches no key. */
   function onKey(data: Buffer): void {
     const key = data.toString().toLowerCase();
-    if (key === interrupt || (confirming && key === 'y')) control('stop');
-    else if (!confirming && key === 'p') control('pause');
-    else if (!confirming && key === 'r') control('resume');
+    if (key === interrupt || (confirming && key === 'y')) act(stopLead);
+    else if (!confirming && key === 'p') act(pauseLead);
+    else if (!confirming && key === 'r') act(resumeLead);
     confirming = !confirming && key === 's';
     draw();
   }
@@ -211,14 +218,22 @@ export function terminalDisplay(options: TerminalOptions): Display & { close(): 
       shown = { lead, activity };
       draw();
     },
-    notice(text) {
-      notices = [...notices, `${clockTime(now())} ${text}`].slice(-keptNotices);
-      draw();
-    },
+    notice,
     bell: () => void output.write('\x07'),
     close() {
       input?.off('data', onKey).setRawMode(false).pause();
       output.off('resize', draw).write(`${leave}${rows('', scrollbarColumns).join('\n')}\n\n`);
     },
-  };
+  } satisfies Display;
+}
+
+export function openDisplay(kit: Kit, control: Control): Display {
+  const output = kit.json ? process.stderr : process.stdout;
+  if (kit.json || !output.isTTY || kit.env.TERM === 'dumb') {
+    // A reader that goes away must not end the lead.
+    output.on('error', () => {});
+    return plainDisplay((line) => output.write(line), kit.now);
+  }
+  kit.progress('');
+  return terminalDisplay(kit, control, output, process.stdin.isTTY ? process.stdin : undefined);
 }

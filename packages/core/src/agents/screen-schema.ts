@@ -8,7 +8,7 @@ function compiles(source: string): boolean {
   }
 }
 
-export const pattern = z.string().refine(compiles, 'not a regular expression');
+const pattern = z.string().refine(compiles, 'not a regular expression');
 const patterns = z.array(pattern);
 const signs = z.strictObject({ footer: patterns.default([]), turn: patterns.default([]) });
 
@@ -51,6 +51,6 @@ export const profileSchema = z.strictObject({
   dialogs: patterns,
 });
 
-export type ScreenProfile = z.infer<typeof profileSchema> & { name: string };
+export type ScreenProfile = z.infer<typeof profileSchema>;
 export type Frames = z.infer<typeof frames>;
 export type Signs = z.infer<typeof signs>;

@@ -8,10 +8,9 @@ import { startLead } from '@advisor-kit/runtime/lead/lifecycle';
 import { createScratch, loadAdapter, type Scratch, waitFor } from '@advisor-kit/testkit';
 import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
 import { connect } from '../../../../packages/adapter-herdr/src/connect.js';
-import { createAlarm } from '../../../../packages/adapter-herdr/src/lead/alarm.js';
-import { locate } from '../../../../packages/adapter-herdr/src/lead/locate.js';
+import { createSupervisor } from '../../../../packages/adapter-herdr/src/lead/state.js';
 import { supervise } from '../../../../packages/adapter-herdr/src/lead/supervise.js';
-import { startSupervision } from '../../../../packages/adapter-herdr/src/lead/supervision.js';
+import { locate } from '../../../../packages/adapter-herdr/src/lead/worker.js';
 import { type Figure, type Measure, median } from '../figure.js';
 
 const turns = 5;
@@ -37,10 +36,7 @@ async function callsInAnHour(scratch: Scratch, model: ScriptedModel): Promise<Fi
   const lead = await startLead(kit, { ...(await locate(kit, herdr, pane.id)), goal: 'Wait' });
   clock.after(3_600_000, () => hour.abort());
   const display = { show() {}, notice() {}, bell() {} };
-  const { state } = await supervise(
-    startSupervision(kit, herdr, lead, display),
-    createAlarm(herdr),
-  );
+  const { state } = await supervise(createSupervisor(kit, herdr, lead, display));
   if (state !== 'leading') throw new Error(`The hour ended with the lead ${state}.`);
   const name = 'herdr: model calls in an hour of waiting (virtual clock)';
   const baseline = { value: 33, source: 'the original herdr-advisor' };

@@ -1,11 +1,10 @@
 // Captures of Hermes 0.19's classic command line.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { echoes } from '../proof.js';
-import { draftIs, exchangesIn, lastReplyIn, readScreen } from '../screen.js';
+import { draftIs, echoes, exchangesIn, lastReplyIn, readScreen } from './screen.js';
 
 const capture = (name) =>
-  readFileSync(new URL(`fixtures/hermes/${name}.ansi`, import.meta.url), 'utf8');
+  readFileSync(new URL(`fixtures/screens/hermes/${name}.ansi`, import.meta.url), 'utf8');
 const read = (name) => readScreen('hermes', capture(name));
 const pasted = `[advisor] first row\n${Array.from({ length: 12 }, (_, at) => `row ${at} of it`).join('\n')}`;
 

@@ -5,10 +5,10 @@ import { addClaude, addCodex } from '@advisor-kit/testkit/hosts';
 import { eachTurn, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
-import { connect } from '../connect.js';
-import { deliver } from '../deliver.js';
-import { useHerdr } from '../fixtures/live.js';
-import { findAgent } from '../tracking.js';
+import { connect } from './connect.js';
+import { deliver } from './deliver.js';
+import { useHerdr } from './fixtures/live.js';
+import { findAgent } from './panes.js';
 
 const longDraft = `please rename the module ${'and every import of it '.repeat(10)}today`;
 const awkward = `/clear **this** [link](https://example.invalid) 日本語\n${'- a row of the list\n'.repeat(70)}see @READ`;

@@ -7,7 +7,7 @@ import { expect, test, vi } from 'vitest';
 import { connect } from './connect.js';
 import { deliver } from './deliver.js';
 import { useHerdr } from './fixtures/live.js';
-import { findAgent } from './tracking.js';
+import { findAgent } from './panes.js';
 
 test.each(serverKinds)('an agent is followed through a move and a handoff: %s', async (kind) => {
   const scratch = useScratch();
@@ -23,16 +23,16 @@ test.each(serverKinds)('an agent is followed through a move and a handoff: %s', 
     const { problem, outcome } = await deliver(herdr, target, { text, waitMs: 60_000 });
     return problem ?? outcome;
   };
-  const listener = { hint: vi.fn(), ended: vi.fn() };
-  herdr.client.watch(pane, listener);
-  await waitFor(() => listener.hint.mock.calls.length > 0);
+  const onEvent = vi.fn();
+  const watch = herdr.client.watch(pane, onEvent);
+  await waitFor(() => onEvent.mock.calls.length > 0);
 
   await live.moveToNewWorkspace(pane);
   expect(await send('One')).toBe('delivered');
   expect(target.identity.pane).not.toBe(first.pane);
 
   await live.handOff();
-  await waitFor(() => listener.ended.mock.calls.length > 0);
+  await waitFor(() => !watch.isOpen());
   expect(await send('Two')).toBe('delivered');
   expect(target.identity.terminal).not.toBe(first.terminal);
   await waitFor(() => model.requests.length === 2);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createWorld } from './fixtures/world.js';
-import { findAgent } from './tracking.js';
+import { findAgent } from './panes.js';
 
 test('an agent is followed to its new pane id, even when another takes the old one', async () => {
   const { send, server, pane, agent, addAgent, target } = await createWorld();

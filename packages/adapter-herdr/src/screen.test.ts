@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readScreen } from '../screen.js';
+import { readScreen } from './screen.js';
 
-const fixture = (path) => readFileSync(new URL(`fixtures/${path}`, import.meta.url), 'utf8');
+const fixture = (path) =>
+  readFileSync(new URL(`fixtures/screens/${path}`, import.meta.url), 'utf8');
 const states = {
   permission: 'dialog',
   blocked: 'dialog',

@@ -6,7 +6,7 @@ import { repositoryRoot } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { fileLedger } from './connect.js';
+import { deliveryStore } from './connect.js';
 
 test('an attempt that 0.1.0 stored keeps every field, and its count under the new name', async () => {
   const kit = createKit({ env: useScratch().env, warn: (text) => expect.fail(text) });
@@ -20,7 +20,7 @@ test('an attempt that 0.1.0 stored keeps every field, and its count under the ne
   const { data } = JSON.parse(readFileSync(sample, 'utf8'));
   const { witnessed, ...mark } = data.mark;
   expect(witnessed).toBe(0);
-  expect(await fileLedger(kit, 'socket').read('key')).toEqual({
+  expect(await deliveryStore(kit, 'socket').read('key')).toEqual({
     ...data,
     mark: { ...mark, inTranscript: 0 },
   });
