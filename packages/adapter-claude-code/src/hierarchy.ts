@@ -15,6 +15,7 @@ import { denyTool, freeMaster, recordRun, refuseEdit } from '@advisor-kit/runtim
 import { chooseTiers } from '@advisor-kit/runtime/hierarchy/waves';
 import { writePrivateFile } from '@advisor-kit/runtime/system/files';
 import * as z from 'zod';
+import { messageUsage } from './turn-reader.js';
 
 export const hierarchyTools = ['plan_start', 'plan_report', 'plan_answer', 'plan_status'];
 
@@ -68,19 +69,13 @@ async function until(seconds: number, isMet: () => boolean | Promise<boolean>): 
 const transcriptOf = ({ transcript_path }: HookPayload, agent: unknown) =>
   String(transcript_path).replace(/\.jsonl$/, () => `/subagents/agent-${agent}.jsonl`);
 
-const count = z.number().catch(0);
 const replySchema = z.object({
   type: z.literal('assistant'),
   isApiErrorMessage: maybe(z.boolean()),
   message: z.object({
     id: z.string(),
     stop_reason: maybeText,
-    usage: z.object({
-      input_tokens: count,
-      cache_creation_input_tokens: count,
-      cache_read_input_tokens: count,
-      output_tokens: count,
-    }),
+    usage: messageUsage,
   }),
 });
 
@@ -97,15 +92,7 @@ async function usageIn(transcript: string): Promise<Usage | undefined> {
   const byMessage = new Map<string, Usage>();
   for await (const row of rowsFromEnd(transcript, { maxBytes: Number.POSITIVE_INFINITY })) {
     const { id, usage } = parseAs(replySchema, row)?.message ?? {};
-    if (!id || !usage || byMessage.has(id)) continue;
-    const cachedInputTokens = usage.cache_read_input_tokens;
-    const inputTokens = usage.input_tokens + usage.cache_creation_input_tokens + cachedInputTokens;
-    byMessage.set(id, {
-      inputTokens,
-      cachedInputTokens,
-      outputTokens: usage.output_tokens,
-      costUsd: null,
-    });
+    if (id && usage && !byMessage.has(id)) byMessage.set(id, usage);
   }
   return byMessage.size > 0 ? [...byMessage.values()].reduce(addUsage) : undefined;
 }
@@ -158,8 +145,7 @@ export const awaitAdvice: HookHandler = async (payload, kit) => {
 export const edit: HookHandler = async (payload, kit) => {
   const transcript = transcriptOf(payload, payload.agent_id);
   if (payload.agent_id) await until(lagSeconds, () => existsSync(transcript));
-  const reason = await refuseEdit(kit, payload, transcript);
-  return reason === undefined ? undefined : denyTool(reason);
+  return denyTool(await refuseEdit(kit, payload, transcript));
 };
 
 /** An executor's result arrives as a prompt too. */

@@ -19,6 +19,24 @@ const usageByModel = z.record(
   }),
 );
 
+/** The token counts of one message, in an event or in a transcript. */
+export const messageUsage = z
+  .object({
+    input_tokens: count,
+    cache_read_input_tokens: count,
+    cache_creation_input_tokens: count,
+    output_tokens: count,
+  })
+  .transform(
+    (used): Usage => ({
+      inputTokens:
+        used.input_tokens + used.cache_read_input_tokens + used.cache_creation_input_tokens,
+      cachedInputTokens: used.cache_read_input_tokens,
+      outputTokens: used.output_tokens,
+      costUsd: null,
+    }),
+  );
+
 const assistantEvent = z.object({
   type: z.literal('assistant'),
   error: text,
@@ -26,12 +44,7 @@ const assistantEvent = z.object({
     id: z.string(),
     model: text,
     content: z.array(z.object({ type: z.string(), text, name: text })),
-    usage: z.object({
-      input_tokens: count,
-      cache_read_input_tokens: count,
-      cache_creation_input_tokens: count,
-      output_tokens: count,
-    }),
+    usage: messageUsage,
   }),
 });
 
@@ -89,14 +102,6 @@ const usageOfModels = (models: z.infer<typeof usageByModel>): Usage =>
     })),
   );
 
-const usageOfMessage = ({ usage }: z.infer<typeof assistantEvent>['message']): Usage => ({
-  inputTokens:
-    usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens,
-  cachedInputTokens: usage.cache_read_input_tokens,
-  outputTokens: usage.output_tokens,
-  costUsd: null,
-});
-
 function causeOf(
   result: z.infer<typeof resultEvent>,
   error = '',
@@ -133,7 +138,7 @@ export function readClaudeTurn(before: Usage | undefined, now: () => Date): Turn
       result = next;
     } else if (next.type === 'assistant') {
       const { id, content } = next.message;
-      messages.set(id, usageOfMessage(next.message));
+      messages.set(id, next.message.usage);
       toolCalls += content.filter(
         ({ type, name }) => type.endsWith('tool_use') && name !== answerTool,
       ).length;

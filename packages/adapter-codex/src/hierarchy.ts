@@ -1,4 +1,3 @@
-import type { Usage } from '@advisor-kit/core';
 import { inlineToml } from '@advisor-kit/core/launch';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import type { Kit } from '@advisor-kit/runtime';
@@ -20,6 +19,7 @@ import {
 } from '@advisor-kit/runtime/hierarchy/hooks';
 import * as z from 'zod';
 import { guardMarker } from './paths.js';
+import { tokenUsage } from './turn-reader.js';
 
 /** These can run the user's checks, so Codex would otherwise ask at every report of a plan. */
 export const hierarchyApprovals = Object.fromEntries(
@@ -74,40 +74,24 @@ export const followUp: HookHandler = async (payload, kit) => {
 };
 
 /** In a subagent, `transcript_path` is the subagent's own. */
-export const edit: HookHandler = async (payload, kit) => {
-  const reason = await refuseEdit(kit, payload, String(payload.transcript_path));
-  return reason === undefined ? undefined : denyTool(reason);
-};
+export const edit: HookHandler = async (payload, kit) =>
+  denyTool(await refuseEdit(kit, payload, String(payload.transcript_path)));
 
 export const prompted: HookHandler = async ({ agent_id }, kit) => {
   if (!agent_id) await freeMaster(kit);
   return undefined;
 };
 
-const total = z.object({
-  input_tokens: z.number(),
-  cached_input_tokens: z.number(),
-  output_tokens: z.number(),
+const countRow = z.object({
+  payload: z.object({ info: z.object({ total_token_usage: tokenUsage }) }),
 });
-const countSchema = z.object({
-  payload: z.object({ info: z.object({ total_token_usage: total }) }),
-});
-
-async function usageIn(transcript: string): Promise<Usage | undefined> {
-  for await (const row of rowsFromEnd(transcript)) {
-    const used = parseAs(countSchema, row)?.payload.info.total_token_usage;
-    if (!used) continue;
-    return {
-      inputTokens: used.input_tokens,
-      cachedInputTokens: used.cached_input_tokens,
-      outputTokens: used.output_tokens,
-      costUsd: null,
-    };
-  }
-  return undefined;
-}
 
 export const agentStopped: HookHandler = async (payload, kit) => {
-  await recordRun(kit, payload, await usageIn(String(payload.agent_transcript_path)));
+  for await (const row of rowsFromEnd(String(payload.agent_transcript_path))) {
+    const usage = parseAs(countRow, row)?.payload.info.total_token_usage;
+    if (!usage) continue;
+    await recordRun(kit, payload, usage);
+    break;
+  }
   return undefined;
 };

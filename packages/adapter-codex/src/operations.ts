@@ -1,10 +1,15 @@
 import { badInput, exitCodes } from '@advisor-kit/core';
+import { subagentRules } from '@advisor-kit/core/rules/subagent';
+import type { Kit } from '@advisor-kit/runtime';
 import { choiceInput } from '@advisor-kit/runtime/advisor/choose';
+import { fileTools } from '@advisor-kit/runtime/advisor/file-tools';
 import { defineOperation } from '@advisor-kit/runtime/system/operation';
+import { redact } from '@advisor-kit/runtime/system/redaction';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
+import { collectDiff, describeDiff } from '@advisor-kit/runtime/workspace/show-change';
 import * as z from 'zod';
 import { host } from './paths.js';
 import { describeStatus, setUp, subagentStatus } from './subagent-setup.js';
-import { fileTools } from './subagent-tools.js';
 
 const setup = defineOperation({
   command: 'codex setup',
@@ -45,4 +50,47 @@ const status = defineOperation({
   render: describeStatus,
 });
 
-export const operations = [setup, status, ...fileTools];
+const subagentTool = <Input extends z.ZodObject>(
+  name: keyof typeof subagentRules.tools,
+  input: Input,
+  run: (input: z.output<Input>, kit: Kit) => Promise<string | undefined>,
+) =>
+  defineOperation({
+    command: name.replace('_', ' '),
+    summary: `For the advisor subagent: ${subagentRules.tools[name]}`,
+    input,
+    tool: { name, readOnly: true },
+    internal: true,
+    run: async (given, kit) => ({ text: (await run(given, kit)) ?? '' }),
+    render: ({ text }) => text,
+  });
+
+/** The subagent reads with the API advisor's tools, so denied paths and redaction apply. */
+const useFileTool = async (kit: Kit, name: string, input: Record<string, unknown>) =>
+  fileTools(await loadSettings(kit))
+    .find((tool) => tool.name === name)
+    ?.run(kit, input);
+
+const path = z.string().min(1).max(4096);
+const under = path.optional().describe('a folder');
+
+export const operations = [
+  setup,
+  status,
+  subagentTool(
+    'codex_read',
+    z.object({ path, from: z.int().min(1).default(1).describe('the first line') }),
+    ({ path, from }, kit) => useFileTool(kit, 'read', { path, fromLine: from }),
+  ),
+  subagentTool('codex_list', z.object({ under }), ({ under }, kit) =>
+    useFileTool(kit, 'list', { path: under }),
+  ),
+  subagentTool(
+    'codex_search',
+    z.object({ text: z.string().min(1).max(500).describe('plain text, in any case'), under }),
+    ({ text, under }, kit) => useFileTool(kit, 'grep', { pattern: text, path: under }),
+  ),
+  subagentTool('codex_diff', z.object({}), async (_input, kit) =>
+    redact(kit, describeDiff(await collectDiff(kit, await loadSettings(kit)))),
+  ),
+];

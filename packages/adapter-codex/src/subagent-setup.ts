@@ -23,7 +23,7 @@ import { subagentHooks } from './subagent-hooks.js';
 export const agentPath = ({ env }: Kit): string =>
   join(codexHome(env), 'agents', `${subagentRules.name}.toml`);
 
-export function agentText(model: string, effort: string, guidance: readonly string[]): string {
+function agentText(model: string, effort: string, guidance: readonly string[]): string {
   const { name, description } = subagentRules;
   const settings = {
     name,
@@ -54,7 +54,7 @@ const shape = z.object({
 });
 
 /** Why Codex would not run this model at this effort, if it would not. */
-export function catalogProblem(catalog: CatalogModel[], model: string, effort?: string) {
+function catalogProblem(catalog: CatalogModel[], model: string, effort?: string) {
   const entry = catalog.find((it) => it.model === model);
   if (!entry) {
     const models = catalog.map((it) => it.model).join(', ');

@@ -9,6 +9,19 @@ import { parseAs } from '@advisor-kit/runtime/agents/host-files';
 import * as z from 'zod';
 
 const count = z.number().catch(0);
+
+/** Token counts, in an event or in a transcript. */
+export const tokenUsage = z
+  .object({ input_tokens: count, cached_input_tokens: count, output_tokens: count })
+  .transform(
+    (used): Usage => ({
+      inputTokens: used.input_tokens,
+      cachedInputTokens: used.cached_input_tokens,
+      outputTokens: used.output_tokens,
+      costUsd: null,
+    }),
+  );
+
 const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
   z.object({
@@ -22,7 +35,7 @@ const event = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count }),
+    usage: tokenUsage,
   }),
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   z.object({ type: z.literal('error'), message: z.string() }),
@@ -70,12 +83,7 @@ export function readCodexTurn(before: Usage | undefined, now: () => Date): TurnR
       turn.sessionId = next.thread_id;
     } else if (next.type === 'turn.completed') {
       turn.text = answer;
-      turn.totals = {
-        inputTokens: next.usage.input_tokens,
-        cachedInputTokens: next.usage.cached_input_tokens,
-        outputTokens: next.usage.output_tokens,
-        costUsd: null,
-      };
+      turn.totals = next.usage;
     } else if (next.type === 'turn.failed') {
       turn.cause = causeOf(next.error.message);
     } else if (next.type === 'error') {

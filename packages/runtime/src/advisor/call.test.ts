@@ -264,7 +264,7 @@ describe("an endpoint's tools", () => {
     const { ask, model } = await setUp(script, { files: long });
     await ask();
     const [first, last] = model.requests[2].toolResults;
-    expect(first).toMatch(/^1: a line.{15000,16000}more lines. Read on with fromLine.\)$/s);
+    expect(first).toMatch(/^1: a line.{15000,16000}more lines. Read on from the next line.\)$/s);
     expect(last).toMatch(/^4999: a line of text\n5000: /);
   });
 

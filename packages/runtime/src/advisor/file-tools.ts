@@ -93,7 +93,7 @@ export const fileTools = (settings: Settings): FileTool[] => [
       const lines = numbered(text).filter(({ number }) => number >= fromLine);
       return fitted(
         lines.map(({ number, line }) => `${number}: ${line}`),
-        'Read on with fromLine.',
+        'Read on from the next line.',
       );
     },
   ),

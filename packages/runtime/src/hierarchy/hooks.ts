@@ -1,5 +1,5 @@
 // What the hierarchy's hooks in Claude Code and Codex have in common.
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { oneLine, plural, priced, totalTokens, type Usage } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
@@ -9,7 +9,7 @@ import { type HookPayload, markerPath } from '../agents/hook-conditions.js';
 import type { HookHandler, HookResult } from '../agents/hooks.js';
 import { clearMarker, prepareMarkerPath, setMarker } from '../agents/markers.js';
 import { defineDocuments } from '../system/documents.js';
-import { unlessMissing } from '../system/files.js';
+import { unlessMissing, writePrivateFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { pathWithin, realPath, sameFolderAt } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
@@ -60,7 +60,7 @@ async function takeFromLedger(kit: Kit, subtask: string): Promise<boolean | unde
   });
   const task = plan?.tasks[place.index];
   if (plan && task) {
-    const text = granted ? `consult ${task.consults} of ${limit}` : `no consults left`;
+    const text = granted ? `consult ${task.consults} of ${limit}` : 'no consults left';
     const event = granted ? 'consulted' : 'consult_refused';
     await recordPlanEvent(
       { ...kit, cwd: plan.project },
@@ -111,7 +111,7 @@ export async function markMaster(kit: Kit, plan: Plan): Promise<void> {
   if (!session) return;
   if (!isOpen(plan)) return freeMaster(kit);
   const path = await prepareMarkerPath(kit, hierarchyRules.markers.master, session);
-  await writeFile(path, planKey(plan.project, plan.id), { mode: 0o600 });
+  await writePrivateFile(path, planKey(plan.project, plan.id));
 }
 
 export const freeMaster = (kit: Kit): Promise<void> =>
@@ -162,15 +162,12 @@ export async function refuseEdit(kit: Kit, payload: HookPayload, transcript: str
   return isExecutor ? refuseExecutor(kit, payload, transcript) : undefined;
 }
 
-export const denyTool = (reason: string): HookResult => ({
-  output: {
-    hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
-      permissionDecision: 'deny',
-      permissionDecisionReason: reason,
-    },
-  },
-});
+/** Without a reason, the call goes ahead. */
+export function denyTool(permissionDecisionReason: string | undefined): HookResult | undefined {
+  if (permissionDecisionReason === undefined) return undefined;
+  const denial = { permissionDecision: 'deny', permissionDecisionReason };
+  return { output: { hookSpecificOutput: { hookEventName: 'PreToolUse', ...denial } } };
+}
 
 export function toolArgument(payload: HookPayload, name: string): string {
   const value = (payload.tool_input as Record<string, unknown> | null | undefined)?.[name];
@@ -184,7 +181,7 @@ export async function admitConsult(kit: Kit, payload: HookPayload, text: string)
     executor: typeof payload.agent_id === 'string' ? payload.agent_id : undefined,
     text,
   });
-  return reason === undefined ? undefined : denyTool(reason);
+  return denyTool(reason);
 }
 
 export const markAdvisor: HookHandler = async ({ agent_id }, kit) => {

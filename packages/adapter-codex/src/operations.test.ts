@@ -4,7 +4,7 @@ import { createKit } from '@advisor-kit/runtime';
 import { writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
-import { fileTools } from './subagent-tools.js';
+import { operations } from './operations.js';
 
 const key = `sk-ant-api03-${'a1B2'.repeat(23)}xAA`;
 
@@ -16,7 +16,7 @@ function project() {
   scratch.write({ 'new.md': 'token\n', '.gitignore': 'built\n', built: 'token\n' });
   const kit = createKit({ env: scratch.env, cwd: scratch.project, workspace: scratch.project });
   const use = async (word, input = {}) => {
-    const tool = fileTools.find(({ command }) => command === `codex ${word}`);
+    const tool = operations.find(({ command }) => command === `codex ${word}`);
     return tool.render(await tool.run(tool.input.parse(input), kit));
   };
   return { scratch, use };
@@ -32,21 +32,19 @@ test.each([true, false])(
     expect(found).toMatch(/^new\.md:1: token\nsrc\/a b\.ts:1: \/\/ Token\nsrc\/a b\.ts:2: [^\n]+$/);
     expect(found).not.toContain(key);
     expect(await use('list', { under: 'src' })).toBe('src/a b.ts');
-    expect(await use('search', { text: '--absent' })).toBe('Nothing was found.');
-    await expect(use('list', { under: '..' })).rejects.toMatchObject({ code: 'outside_workspace' });
+    expect(await use('search', { text: '--absent' })).toBe('(Nothing.)');
+    expect(await use('list', { under: '..' })).toContain('outside');
   },
 );
 
 test('reading is paged, redacted and kept inside the workspace', async () => {
   const { scratch, use } = project();
-  writeFiles(scratch.root, { outside: 'x', 'project/long': 'line\n'.repeat(500) });
+  writeFiles(scratch.root, { outside: 'x', 'project/long': 'line\n'.repeat(5000) });
   expect(await use('read', { path: 'src/a b.ts' })).not.toContain(key);
-  expect(await use('read', { path: 'long', from: 2 })).toMatch(/^2\tline.*from=402\]$/s);
+  expect(await use('read', { path: 'long', from: 2 })).toMatch(/^2: line.*more lines\. Read on/s);
   scratch.write({ wide: 'x'.repeat(3000) });
-  expect(await use('read', { path: 'wide' })).toMatch(/x \[The line goes on\]$/);
-  await expect(use('read', { path: '.env' })).rejects.toMatchObject({ code: 'denied_path' });
-  await expect(use('read', { path: '../outside' })).rejects.toMatchObject({
-    code: 'outside_workspace',
-  });
+  expect(await use('read', { path: 'wide' })).toMatch(/^1: x{900,1000}…$/);
+  expect(await use('read', { path: '.env' })).toMatch(/^(?!.*TOKEN).*denied/s);
+  expect(await use('read', { path: '../outside' })).toMatch(/is outside/);
   expect(await use('diff')).toContain('new.md');
 });
