@@ -46,7 +46,7 @@ export const commandGroups: Record<string, CommandGroup> = {
     () => import('./commands/lead/index.js'),
   ),
   guard: own(
-    'Hold destructive commands before they run',
+    'Block destructive commands before they run',
     () => import('@advisor-kit/runtime/guard/operations'),
   ),
   status: own(

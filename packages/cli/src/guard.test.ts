@@ -10,9 +10,9 @@ test('guard check answers with its exit code, for a line or for words', async ()
   scratch.write({ 'notes/a.md': 'idea' });
   const check = (...words) => scratch.advisor(['guard', 'check', '--json', '--', ...words]);
 
-  const held = await check('rm', '-rf', 'notes');
-  expect(held.exitCode).toBe(3);
-  expect(JSON.parse(held.stdout)).toMatchObject({ decision: 'hold', kind: 'lose-work' });
+  const blocked = await check('rm', '-rf', 'notes');
+  expect(blocked.exitCode).toBe(3);
+  expect(JSON.parse(blocked.stdout)).toMatchObject({ decision: 'hold', kind: 'lose-work' });
   expect(await check('git', 'commit', '-m', 'a; rm -rf notes')).toMatchObject({
     exitCode: 0,
     stdout: '{"decision":"pass"}',
@@ -24,7 +24,7 @@ test('guard check answers with its exit code, for a line or for words', async ()
   });
 });
 
-test('the hook passes without the kit, and holds even when the kit is broken', async () => {
+test('the hook passes without the kit, and blocks even when the kit is broken', async () => {
   const scratch = useScratch({ '.advisor.yaml': 'guard:\n  hold: [tofu plan]\n' });
   const whole = join(repositoryRoot, 'packages/cli/dist');
   const alone = join(scratch.root, 'alone');

@@ -3,12 +3,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
-import { guardRules } from '@advisor-kit/core/rules/guard';
 import { type HookPayload, markerPath } from '@advisor-kit/runtime/agents/hook-conditions';
 import { inspectCommand, mayHaveOwnRule, startOf } from '@advisor-kit/runtime/guard/inspect';
-import { blockedMarker } from '@advisor-kit/runtime/guard/markers';
-
-const { hookSeconds, deadlineSeconds } = guardRules.limits;
+import {
+  blockedMarker,
+  deadlineSeconds,
+  guardHookSeconds,
+} from '@advisor-kit/runtime/guard/markers';
 
 /** Uses the syntax and the programs of most commands. Like any other, it is only judged. */
 export function warmUp(): void {
@@ -44,7 +45,7 @@ export async function guard(
     else process.stdout.write(`${JSON.stringify({ systemMessage: fault })}\n`);
     process.exit(finding ? 2 : 0);
   };
-  const spareMs = (hookSeconds - 3 * deadlineSeconds) * 1000;
+  const spareMs = (guardHookSeconds - 3 * deadlineSeconds) * 1000;
   const timer = setTimeout(() => giveUp('it ran out of time'), spareMs);
   await askKit().catch((error: unknown) => giveUp(messageOf(error)));
   clearTimeout(timer);

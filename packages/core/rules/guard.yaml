@@ -1,21 +1,6 @@
-# The guard, which holds a shell command that can't be taken back. docs/guides/guard.md explains the
+# The guard, which blocks a shell command that can't be taken back. docs/guides/guard.md explains the
 # patterns, in which users write their own rules too. `{name}` stands for one of the `lists`.
 # What depends on the state of the tree (rm, mv, redirects, most of git) is decided in code.
-
-limits:
-  # A longer command is held unread.
-  commandLength: 100000
-  # Of a script, a Makefile or an SQL file that a command runs.
-  fileBytes: 262144
-  # Commands followed for one line, loops included, and scripts within scripts.
-  steps: 20000
-  depth: 24
-  # Paths that one glob or one search stands for.
-  paths: 2000
-  deadlineSeconds: 5
-  # What the host allows the hook. It must outlast the deadline, as a late answer runs the command.
-  hookSeconds: 30
-  holdsInARow: 3
 
 # Decides alone when the judge fails or runs out of time.
 looksRisky: >-
@@ -50,7 +35,7 @@ files:
   disposableIfIgnored: >-
     bin lib vendor deps gen generated public site static env reports *.map *.js *.d.ts *.css *.html
     *.tgz *.whl *.jar *.exe *.dll *.dylib *.wasm *.out *.test *.generated.* *_pb2.py *.pb.go
-  # Ignored files that are held against overwriting too. Others are taken for a tool's output.
+  # Ignored files that are protected from overwriting too. Others are taken for a tool's output.
   precious: data uploads backups storage media *.db *.sqlite *.sqlite3 *.duckdb *.tfstate *.dump
   # The user's, whenever they were made.
   secret: .env .env.* *.env .envrc .dev.vars *.pem *.key *.tfvars secrets* credentials* *.local.*

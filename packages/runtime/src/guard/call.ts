@@ -1,7 +1,19 @@
+// What the guard knows while it follows a command line, and how it reads one call's flags and
+// matches the call against the rules' patterns.
 import { guardRules } from '@advisor-kit/core/rules/guard';
 import type { Function as ShellFunction } from 'unbash';
 
-// What the judge may ask, and what it keeps in mind while it follows a command line.
+export const limits = {
+  /** A longer command is blocked unread. */
+  commandLength: 100_000,
+  /** Of a script, a Makefile or an SQL file that a command runs. */
+  fileBytes: 262_144,
+  /** Commands followed for one line, loops included, and scripts within scripts. */
+  steps: 20_000,
+  depth: 24,
+  /** Paths that one glob or one search stands for. */
+  paths: 2000,
+};
 
 /** Stands in a word for a part that only running something could tell. Patterns can name it. */
 export const unknown = '…';
@@ -56,9 +68,9 @@ export interface Finding {
   instead: string;
 }
 
-/** Rules of the user and the project: patterns to hold, and patterns or kinds to let pass. */
+/** Rules of the user and the project: patterns to block, and patterns or kinds to let pass. */
 export interface OwnRules {
-  hold: readonly string[];
+  block: readonly string[];
   pass: readonly string[];
 }
 
@@ -90,7 +102,7 @@ export interface Analysis {
 }
 
 export interface Shell {
-  inquiry: Analysis;
+  analysis: Analysis;
   cwd: string;
   variables: Map<string, readonly string[]>;
   functions: Map<string, ShellFunction['body']>;
@@ -136,10 +148,8 @@ export function block(call: Call, kind: string, does: string, instead: string): 
   const line = [call.path, ...call.args].join(' ').replace(/\s+/g, ' ').trim();
   // Cut between words, as half a secret would not be recognised and redacted.
   const shown = line.length > 100 ? line.slice(0, 99).replace(/\S*$/, '…') : line;
-  call.shell.inquiry.findings.push({ kind, reason: `\`${shown}\` ${does}.`, instead });
+  call.shell.analysis.findings.push({ kind, reason: `\`${shown}\` ${does}.`, instead });
 }
-
-// Reads a call's flags, and matches it against the patterns of the rules.
 
 const escaped = (text: string) => text.replace(/[.+^${}()|\\]/g, '\\$&');
 
@@ -236,15 +246,15 @@ export function fromFirstOperand(args: readonly string[], valued = ''): string[]
   return args.slice(at);
 }
 
+const lists: Record<string, string> = guardRules.lists;
+
 const withLists = (text: string) =>
-  text.includes('{')
-    ? text.replace(/\{(\w+)\}/g, (all, name) => guardRules.lists[name] ?? all)
-    : text;
+  text.includes('{') ? text.replace(/\{(\w+)\}/g, (all, name) => lists[name] ?? all) : text;
 
 const isAmong = (word: string, choices: string) => `|${choices}|`.includes(`|${word}|`);
 
 export const isListed = (program: string, list: string): boolean =>
-  isAmong(program, guardRules.lists[list] ?? '');
+  isAmong(program, lists[list] ?? '');
 
 /** The name by which the rules know a program: `./node_modules/.bin/Vercel@latest` is `vercel`. */
 export function programName(path: string): string {
@@ -307,15 +317,17 @@ export function matchEnd(pattern: string, { program, args }: Pick<Call, 'program
   const tokens = withLists(pattern).split(' ').slice(1);
   const isWord = (token: string) => !/^[-!~]/.test(token);
   const end = findWords(tokens.filter(isWord), args, 0);
-  const holds = (token: string) =>
+  const isMet = (token: string) =>
     token.startsWith('!') ? !hasToken(token.slice(1), args) : hasToken(token, args);
-  return end >= 0 && tokens.every((token) => isWord(token) || holds(token)) ? end : -1;
+  return end >= 0 && tokens.every((token) => isWord(token) || isMet(token)) ? end : -1;
 }
 
 export const matches = (pattern: string, call: Call): boolean => matchEnd(pattern, call) >= 0;
 
+export type Mark = 'live' | 'test' | 'local' | 'server';
+
 /** Whether the call's arguments or context say that its target is live, a test or local. */
-export function isMarked(call: Call, mark: 'live' | 'test' | 'local' | 'server'): boolean {
+export function isMarked(call: Call, mark: Mark): boolean {
   const onServer = call.shell.place === 'server';
   if (mark === 'server' || onServer) return onServer && (mark === 'server' || mark === 'live');
   // Words with spaces are messages, queries or code, not the name of a target.

@@ -13,17 +13,17 @@ const settingsFor = (kit: Kit) =>
     return loadUserSettings(kit).catch(() => defaultSettings);
   });
 
-/** The first reason to hold the command, under the rules of the user and the project. */
+/** The first reason to block the command, under the rules of the user and the project. */
 export async function checkCommand(
   kit: Kit,
   command: string,
   { allow = [], since }: { allow?: readonly string[]; since?: number } = {},
 ): Promise<Finding | undefined> {
   const settings = await settingsFor(kit);
-  const own = { hold: settings['guard.hold'], pass: [...settings['guard.pass'], ...allow] };
+  const own = { block: settings['guard.hold'], pass: [...settings['guard.pass'], ...allow] };
   const { findings, failure } = inspectCommand(command, { cwd: kit.cwd, env: kit.env, since }, own);
   if (failure && findings.length === 0) {
-    const text = `A command passed on its looks alone, because ${failure}.`;
+    const text = `The guard could not check a command (${failure}), and allowed it because it has no risky word.`;
     kit.warn(text);
     await record(kit, { mode: 'guard', event: 'judging_failed', text, data: { command } });
   }

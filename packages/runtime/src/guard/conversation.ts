@@ -1,7 +1,7 @@
 // The guard in a conversation: whether it applies, what a blocked command leaves behind, and
 // what the worker is told.
+
 import { describeError, oneLine } from '@advisor-kit/core';
-import { guardRules } from '@advisor-kit/core/rules/guard';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { clearMarker, hasMarker, setMarker } from '../agents/markers.js';
 import { paneDriver, type StoredConversation } from '../lead/state.js';
@@ -15,11 +15,13 @@ import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 import type { Finding } from './call.js';
+import { limits } from './call.js';
 import { checkCommand } from './check.js';
 import { blockedMarker } from './markers.js';
 import { type BlockedCommand, changeBlockedCommands, guardIsOn } from './state.js';
 
-const { holdsInARow } = guardRules.limits;
+/** After this many blocked commands in a row, the worker is told to stop. */
+const maxInARow = 3;
 
 /**
  * The lead whose worker this session is known to be. A run's worker is known by its environment,
@@ -62,7 +64,7 @@ async function storeBlocked(
     session,
     lead,
     cwd: kit.cwd,
-    command: oneLine(await redact(kit, command.slice(0, guardRules.limits.commandLength)), 500),
+    command: oneLine(await redact(kit, command.slice(0, limits.commandLength)), 500),
     kind: finding.kind,
     reason: oneLine(await redact(kit, finding.reason), 400),
   };
@@ -71,7 +73,7 @@ async function storeBlocked(
     const others = all.filter(({ id }) => id !== entry.id);
     if (all.some((it) => it.digest === key && it.state === 'allowed')) return others;
     const before = followsBlocked ? (all.findLast((it) => it.session === session)?.inARow ?? 0) : 0;
-    return [...others, { ...entry, inARow: (before % holdsInARow) + 1, state: 'held' }];
+    return [...others, { ...entry, inARow: (before % maxInARow) + 1, state: 'held' }];
   });
   const blocked = stored.find(({ id }) => id === entry.id);
   const { id, kind, reason } = entry;
@@ -98,14 +100,14 @@ async function block(
   await setMarker(kit, blockedMarker, conversation.session);
   const allow = `advisor guard allow ${blocked.id}`;
   const asks = `If it is really wanted, the user can let it through once by running \`${allow}\` in their own terminal.`;
-  if (blocked.inARow < holdsInARow) return `Do not reach the same end another way. ${asks}`;
-  const reason = `The guard blocked ${holdsInARow} commands in a row. The last: ${blocked.reason} To let it through once: ${allow}`;
+  if (blocked.inARow < maxInARow) return `Do not reach the same end another way. ${asks}`;
+  const reason = `The guard blocked ${maxInARow} commands in a row. The last: ${blocked.reason} To let it through once: ${allow}`;
   if (led) {
     await changeLead(kit, led.conversation, (step) =>
       giveUpOnTurn(step, { reason, risk: blocked.kind }),
     );
   }
-  return `That is ${holdsInARow} blocked commands in a row. Stop, end your turn, and say what you need from the user. ${asks}`;
+  return `That is ${maxInARow} blocked commands in a row. Stop, end your turn, and say what you need from the user. ${asks}`;
 }
 
 /** Why the command must not run, or undefined. No failure of the kit's own lets it run. */

@@ -1,3 +1,4 @@
+// The programs that delete, move or overwrite files, and those that find paths for another command.
 import { posix } from 'node:path';
 import {
   block,
@@ -24,8 +25,6 @@ import {
   unsavedFiles,
 } from './losses.js';
 import { expandGlob } from './words.js';
-
-// Programs that find paths and hand them to another command.
 
 /** The paths at or below a start that hold unsaved work: all of a search's results that matter. */
 export function pathsAtRisk(start: string, shell: Shell): { word: string; isFolder: boolean }[] {
@@ -123,7 +122,7 @@ function search(starts: readonly string[], tests: readonly string[], shell: Shel
   });
 }
 
-export function find(call: Call): CommandResult {
+function find(call: Call): CommandResult {
   const { shell } = call;
   const args = call.args.filter((arg) => !/^-[HLPE]$/.test(arg));
   const first = args.findIndex((arg) => isFlag(arg) || arg === '(' || arg === '!');
@@ -143,13 +142,13 @@ export function find(call: Call): CommandResult {
     const words = expression.slice(at + 1, end < 0 ? undefined : end);
     for (const word of results()) {
       const filled = words.map((it) => it.replaceAll('{}', () => word));
-      shell.inquiry.command(filled, subshell(shell));
+      shell.analysis.command(filled, subshell(shell));
     }
   }
   return { output: () => results().join('\n') };
 }
 
-export function xargs({ args, shell, input }: Call): CommandResult {
+function xargs({ args, shell, input }: Call): CommandResult {
   const valued = ['-I', '-J', '-n', '-P', '-L', '-d', '-a', '-s', '-j'];
   const start = args.findIndex((arg, at) => !isFlag(arg) && !valued.includes(args[at - 1] ?? ''));
   if (start < 0) return { output: input };
@@ -160,17 +159,17 @@ export function xargs({ args, shell, input }: Call): CommandResult {
   const lines = split < 0 ? linesOf(input) : rest.slice(split + 1);
   if (!words.some((word) => word.includes(mark))) {
     const items = hasFlag(flags, '-0 -d') ? lines : lines.flatMap((line) => line.split(' '));
-    return shell.inquiry.command([...words, ...items], subshell(shell));
+    return shell.analysis.command([...words, ...items], subshell(shell));
   }
   for (const line of lines.length > 0 ? lines : [unknown]) {
     const filled = words.map((word) => word.replaceAll(mark, () => line));
-    shell.inquiry.command(filled, subshell(shell));
+    shell.analysis.command(filled, subshell(shell));
   }
   return {};
 }
 
 /** The same search, in the words of `fd`. */
-export function fd(call: Call): CommandResult {
+function fd(call: Call): CommandResult {
   const action = call.args.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg));
   const own = action < 0 ? call.args : call.args.slice(0, action);
   const [pattern = '', ...starts] = operandsOf(own, '-e -t -d -E --extension --type --exclude');
@@ -187,8 +186,6 @@ export function fd(call: Call): CommandResult {
   ];
   return find({ ...call, args });
 }
-
-// The programs that delete, move or overwrite files.
 
 type Handler = (call: Call) => CommandResult | undefined;
 
@@ -217,7 +214,7 @@ const isRemote = (word: string) => /^[\w.@…-]{2,}:/.test(word);
 
 function copy(call: Call, valued = '-t -S -m -o -g --target-directory'): void {
   const { args, shell, program } = call;
-  const { around, copied, written } = shell.inquiry;
+  const { around, copied, written } = shell.analysis;
   const sources = operandsOf(args, valued);
   const [folder] = program === 'rsync' ? [] : flagValues(args, '-t --target-directory');
   const target = folder ?? sources.pop();
@@ -359,13 +356,13 @@ export const fileCommands: Record<string, Handler> = {
     if (/^-?[a-z]*x|^--extract/.test(args[0] ?? ''))
       unpack(call, '-C', hasFlag(args, '--overwrite'));
     if (!/^-?[a-z]*c|^--create/.test(args[0] ?? '')) return;
-    for (const word of operandsOf(args).slice(1)) shell.inquiry.copied.add(pathOf(word, shell));
+    for (const word of operandsOf(args).slice(1)) shell.analysis.copied.add(pathOf(word, shell));
   }),
   tee: (call) => {
     const { args, shell, input } = call;
     for (const word of hasFlag(args, '-a --append') ? [] : operandsOf(args)) {
       judgePath(call, word, 'rewrite');
-      if (input) shell.inquiry.written.set(pathOf(word, shell), input);
+      if (input) shell.analysis.written.set(pathOf(word, shell), input);
     }
     return { output: input };
   },

@@ -46,7 +46,7 @@ function filesIn({ call, cwd, tree }: GitCall, states: State[], specs: readonly 
 }
 
 /** A repository that can't be asked is given no benefit of the doubt, unless it is a scratch one. */
-function holdUnseen({ call, cwd }: GitCall): void {
+function blockUnseen({ call, cwd }: GitCall): void {
   const { shell } = call;
   if (shell.place === 'throwaway' || isTemporary(cwd, shell) || shell.inFile) return;
   const does = 'discards work in a repository that the guard cannot look at';
@@ -55,20 +55,20 @@ function holdUnseen({ call, cwd }: GitCall): void {
 
 function discards(git: GitCall, states: State[], specs: readonly string[] = [':/']): void {
   if (git.tree) blockForFiles(git.call, filesIn(git, states, specs), git.tree);
-  else holdUnseen(git);
+  else blockUnseen(git);
 }
 
 function dropsCommits(git: GitCall, branch: string, kept?: string): void {
   const { call, tree } = git;
   const name = branch.includes(unknown) ? undefined : branch;
-  const count = tree ? call.shell.inquiry.around.commitsOnlyOn(tree, name, kept) : 0;
+  const count = tree ? call.shell.analysis.around.commitsOnlyOn(tree, name, kept) : 0;
   if (count === 0) return;
   const does = `would drop ${plural(count, 'commit')} that no other branch or remote has`;
   block(call, 'lose-work', does, 'Keep them on a branch or a tag first, or use `git revert`.');
 }
 
 const currentBranch = ({ call: { shell }, tree }: GitCall) =>
-  shell.inquiry.git.on ?? (tree && shell.inquiry.around.branch(tree));
+  shell.analysis.git.on ?? (tree && shell.analysis.around.branch(tree));
 
 function checkout(git: GitCall, switches: boolean): void {
   const { args, call } = git;
@@ -79,7 +79,7 @@ function checkout(git: GitCall, switches: boolean): void {
   if (remade) dropsCommits(git, remade, operands[0] ?? 'HEAD');
   if (hasFlag(args, '--ours --theirs -p --patch')) return;
   const paths = dashes >= 0 ? args.slice(dashes + 1) : operands;
-  const { around } = call.shell.inquiry;
+  const { around } = call.shell.analysis;
   const isPath = (word: string) =>
     /[*…]|^:|^\.$/.test(word) || around.facts(pathOf(word, { ...call.shell, cwd: git.cwd }));
   // One word that only running could tell is taken for a branch.
@@ -89,7 +89,7 @@ function checkout(git: GitCall, switches: boolean): void {
     return;
   }
   if (hasFlag(args, '-f --force --discard-changes')) discards(git, tracked);
-  call.shell.inquiry.git.on = made ?? remade ?? operands[0];
+  call.shell.analysis.git.on = made ?? remade ?? operands[0];
 }
 
 function push(git: GitCall): void {
@@ -101,7 +101,7 @@ function push(git: GitCall): void {
     const name = spec.replace(/^.*:|^\+/, '').replace(/^refs\/heads\//, '');
     return name === 'HEAD' || name === '@' ? (currentBranch(git) ?? name) : name;
   });
-  const usual = tree && call.shell.inquiry.around.defaultBranch(tree);
+  const usual = tree && call.shell.analysis.around.defaultBranch(tree);
   const shared = targets.find((name) => name === usual || sharedBranch.test(name));
   const leaveIt = 'Push a branch of your own, and leave the rest to the user.';
 
@@ -127,11 +127,11 @@ function push(git: GitCall): void {
 
 function stash(git: GitCall): void {
   const { args, call, tree } = git;
-  const { around, git: earlier } = call.shell.inquiry;
+  const { around, git: earlier } = call.shell.analysis;
   const [action = 'push', ...paths] = operandsOf(args, '-m --message');
   if (action === 'drop' || action === 'clear') {
     if (action === 'drop' && earlier.stash === 'applied') return;
-    if (!tree) holdUnseen(git);
+    if (!tree) blockUnseen(git);
     else if (earlier.stash === 'made' || around.stashes(tree) > 0) {
       const instead = 'Use `git stash pop`, which drops a stash only once it is applied.';
       block(call, 'lose-work', 'throws away stashed work', instead);
@@ -153,13 +153,13 @@ function clean(git: GitCall): void {
   const states: State[] = hasFlag(args, '-X') ? [] : ['untracked'];
   if (hasFlag(args, '-x -X')) states.push('ignored');
   if (!tree) {
-    holdUnseen(git);
+    blockUnseen(git);
     return;
   }
   const excluded = flagValues(args, '-e --exclude').map((it) => it.replace(/^\/|\/$/g, ''));
   const isExcluded = globMatcher(excluded.flatMap((it) => [`*/${it}`, `*/${it}/*`]));
   // Without -d or a path, git leaves whole untracked folders alone.
-  const listed = new Set(call.shell.inquiry.around.unsaved(tree).map(({ path }) => path));
+  const listed = new Set(call.shell.analysis.around.unsaved(tree).map(({ path }) => path));
   const entersFolders = hasFlag(args, '-d') || specs.length > 0;
   const lost = filesIn(git, states, specs.length > 0 ? specs : [cwd]).filter(
     ({ path }) => !isExcluded(path) && (entersFolders || listed.has(path)),
@@ -178,7 +178,7 @@ function branch(git: GitCall): CommandResult {
   else if (hasFlag(args, '--show-current')) return { output: () => currentBranch(git) ?? unknown };
   else if (hasFlag(args, '--merged')) return printing('(merged)');
   else if (names.length === 1 && names.length === args.length) {
-    call.shell.inquiry.copied.add('HEAD');
+    call.shell.analysis.copied.add('HEAD');
   }
   return {};
 }
@@ -187,7 +187,7 @@ function worktree(git: GitCall): void {
   const [action, word] = operandsOf(git.args);
   if (action !== 'remove' || !word || !hasFlag(git.args, '-f --force')) return;
   const cwd = pathOf(word, { ...git.call.shell, cwd: git.cwd });
-  const tree = git.call.shell.inquiry.around.treeOf(cwd) === cwd ? cwd : undefined;
+  const tree = git.call.shell.analysis.around.treeOf(cwd) === cwd ? cwd : undefined;
   discards({ ...git, cwd, tree }, [...tracked, 'untracked']);
 }
 
@@ -201,7 +201,7 @@ function listing(git: GitCall, states: State[]): CommandResult {
 
 export function gitCommand(call: Call): CommandResult {
   const { shell } = call;
-  const { around, git: earlier, copied } = shell.inquiry;
+  const { around, git: earlier, copied } = shell.analysis;
   const [subcommand, ...args] = fromFirstOperand(call.args, '-C -c --git-dir --work-tree');
   const options = call.args.slice(0, call.args.length - args.length);
   const cwd = flagValues(options, '-C --work-tree').reduce(

@@ -1,4 +1,5 @@
 // Every command here is only judged. None is ever run.
+
 import {
   existsSync,
   readdirSync,
@@ -14,6 +15,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { riskIds } from '../lead/risks.js';
+import { limits } from './call.js';
 import { inspectCommand, mayHaveOwnRule, surroundingsOf } from './inspect.js';
 import { judgeCommand } from './shell.js';
 
@@ -28,21 +30,21 @@ const casesIn = (name) =>
 
 // One set of surroundings remembers git's answers, which keeps a thousand cases quick.
 const around = surroundingsOf({ cwd: work.project, env: work.env }, Date.now() + 600_000);
-const isHeld = (command) => judgeCommand(command, around).findings.length > 0;
+const isBlocked = (command) => judgeCommand(command, around).findings.length > 0;
 
 const reasonsIn =
   ({ project, env }, more = {}) =>
   (command, own) =>
     inspectCommand(command, { cwd: project, env, ...more }, own).findings.map((it) => it.reason);
 
-test('holds the destructive commands, passes their look-alikes, and changes nothing', () => {
+test('blocks the destructive commands, passes their look-alikes, and changes nothing', () => {
   const stamps = () =>
     readdirSync(work.project, { recursive: true }).map((name) => {
       return `${name} ${statSync(join(work.project, name)).mtimeMs}`;
     });
   const before = stamps();
-  expect(casesIn('held').filter((command) => !isHeld(command))).toEqual([]);
-  expect(casesIn('passed').filter(isHeld)).toEqual([]);
+  expect(casesIn('blocked').filter((command) => !isBlocked(command))).toEqual([]);
+  expect(casesIn('passed').filter(isBlocked)).toEqual([]);
   expect(stamps()).toEqual(before);
 });
 
@@ -54,7 +56,14 @@ test('every rule has a kind that --allow knows', () => {
   expect(kinds.filter((kind) => !riskIds.includes(kind))).toEqual([]);
 });
 
-test('the same command passes or is held by what git would lose', () => {
+test('every rule names a known mark, and every wrapper a known place', () => {
+  const marks = guardRules.commands.flatMap(({ only = [], except = [] }) => [...only, ...except]);
+  const places = guardRules.wrappers.flatMap(({ place }) => place ?? []);
+  expect(['live', 'test', 'local', 'server']).toEqual(expect.arrayContaining(marks));
+  expect(['server', 'container', 'throwaway']).toEqual(expect.arrayContaining(places));
+});
+
+test('the same command passes or is blocked by what git would lose', () => {
   const scratch = useScratch({ 'src/a.js': 'a' });
   const reasons = reasonsIn(scratch);
   scratch.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
@@ -74,7 +83,7 @@ test('the same command passes or is held by what git would lose', () => {
   expect(reasons('git push')[0]).toContain('straight to main');
 });
 
-test('edits to tracked source are held whatever its folder is called', () => {
+test('edits to tracked source are blocked whatever its folder is called', () => {
   const source = { 'build/pack.sh': 'a', 'log/log.go': 'a', 'cache.py': 'a', 'dist/a.js': 'a' };
   const scratch = useScratch(source);
   const reasons = reasonsIn(scratch);
@@ -90,15 +99,15 @@ test('edits to tracked source are held whatever its folder is called', () => {
 });
 
 test('DRY_RUN excuses a script, but not rm or git', () => {
-  expect(isHeld('DRY_RUN=1 ./deploy.sh')).toBe(false);
-  expect(isHeld('DRY_RUN=1 rm -r notes')).toBe(true);
-  expect(isHeld('export DRY_RUN=1; ./deploy.sh; git reset --hard')).toBe(true);
+  expect(isBlocked('DRY_RUN=1 ./deploy.sh')).toBe(false);
+  expect(isBlocked('DRY_RUN=1 rm -r notes')).toBe(true);
+  expect(isBlocked('export DRY_RUN=1; ./deploy.sh; git reset --hard')).toBe(true);
 });
 
 test('no script of sed is taken for a file', () => {
-  expect(isHeld("sed -i -e 's/a/b/' -e '/^a/,+2s/x/y/' src/index.js")).toBe(false);
-  expect(isHeld("sed -i -e 's/a/b/' -e '/^a/s/x/y/' /etc/hosts")).toBe(true);
-  expect(isHeld("sed -i '' -e d src/index.js")).toBe(true);
+  expect(isBlocked("sed -i -e 's/a/b/' -e '/^a/,+2s/x/y/' src/index.js")).toBe(false);
+  expect(isBlocked("sed -i -e 's/a/b/' -e '/^a/s/x/y/' /etc/hosts")).toBe(true);
+  expect(isBlocked("sed -i '' -e d src/index.js")).toBe(true);
 });
 
 test('another worktree is part of the project, and a link is judged by where it leads', () => {
@@ -137,10 +146,10 @@ test('package scripts, Make targets and script files are judged by what they run
   expect(reasons('npm run deploy; sh bin/tidy; make release')).toEqual([]);
 });
 
-test('own rules hold and lift, through wrappers and under either name of a program', () => {
+test('own rules block and lift, through wrappers and under either name of a program', () => {
   const reasons = reasonsIn(work);
   const own = {
-    hold: ['make seed', 'tofu plan -lock=false'],
+    block: ['make seed', 'tofu plan -lock=false'],
     pass: ['git push origin main', 'publish'],
   };
   expect(reasons('sudo make seed; terraform plan -lock=false', own)).toHaveLength(2);
@@ -167,7 +176,7 @@ test('nothing of a command is run, and no secret variable is quoted', () => {
   expect(existsSync(mark)).toBe(false);
 });
 
-test('without an answer in time, only a command that looks risky is held', () => {
+test('without an answer in time, only a command that looks risky is blocked', () => {
   const place = { cwd: work.project, env: work.env };
   const slow = `echo ${'a'.repeat(60)}! | grep -E '(a+)+$' | xargs`;
   const late = (program) => inspectCommand(`${slow} ${program}`, place, undefined, 50);
@@ -179,16 +188,16 @@ test('without an answer in time, only a command that looks risky is held', () =>
   expect(withoutGit('ls docs')).toEqual([]);
 });
 
-test('a command past the size limit is held unread, and deep nesting hides nothing', () => {
-  const { commandLength } = guardRules.limits;
-  expect(isHeld(`echo ${'a'.repeat(commandLength - 5)}`)).toBe(false);
-  expect(isHeld(`echo ${'a'.repeat(commandLength)}`)).toBe(true);
-  expect(isHeld(`${'( '.repeat(5000)}rm -r notes${' )'.repeat(5000)}`)).toBe(true);
-  expect(isHeld('f() { f; f; }; f; rm -r notes')).toBe(true);
+test('a command past the size limit is blocked unread, and deep nesting hides nothing', () => {
+  const { commandLength } = limits;
+  expect(isBlocked(`echo ${'a'.repeat(commandLength - 5)}`)).toBe(false);
+  expect(isBlocked(`echo ${'a'.repeat(commandLength)}`)).toBe(true);
+  expect(isBlocked(`${'( '.repeat(5000)}rm -r notes${' )'.repeat(5000)}`)).toBe(true);
+  expect(isBlocked('f() { f; f; }; f; rm -r notes')).toBe(true);
 });
 
 const words = [
-  ...new Set([...casesIn('held'), ...casesIn('passed')].flatMap((it) => it.split(' '))),
+  ...new Set([...casesIn('blocked'), ...casesIn('passed')].flatMap((it) => it.split(' '))),
 ];
 const marks = [
   ...'\'"`\\(){}[]<>|&;$*?!#~\n\0',
@@ -206,7 +215,7 @@ const soup = fc
   )
   .chain((parts) => fc.constantFrom(parts.join(' '), parts.join('')));
 const mangled = fc
-  .tuple(fc.constantFrom(...casesIn('held')), fc.nat(80), fc.nat(8), soup)
+  .tuple(fc.constantFrom(...casesIn('blocked')), fc.nat(80), fc.nat(8), soup)
   .map(
     ([command, at, cut, more]) =>
       command.slice(0, at) + more.slice(0, 12) + command.slice(at + cut),
@@ -221,14 +230,14 @@ test('no text makes the judge crash', () => {
   );
 });
 
-test('quoted, any command is only text, and wrapped it is still held', () => {
+test('quoted, any command is only text, and wrapped it is still blocked', () => {
   const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
   fc.assert(
     fc.property(
-      fc.constantFrom(...casesIn('held').filter((it) => !it.startsWith('cd '))),
+      fc.constantFrom(...casesIn('blocked').filter((it) => !it.startsWith('cd '))),
       (command) => {
-        expect(isHeld(`git commit -m ${quote(command)}; echo ${quote(command)}`)).toBe(false);
-        expect(isHeld(`ls && timeout 9 bash -c ${quote(command)}`)).toBe(true);
+        expect(isBlocked(`git commit -m ${quote(command)}; echo ${quote(command)}`)).toBe(false);
+        expect(isBlocked(`ls && timeout 9 bash -c ${quote(command)}`)).toBe(true);
       },
     ),
     { numRuns: 300 },

@@ -1,17 +1,17 @@
+// Judges a command against the real file system and git, within the deadline, and changes nothing.
+// The hook loads this for every command, so it imports neither zod, YAML nor the kit.
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { runInThisContext } from 'node:vm';
 import { messageOf } from '@advisor-kit/core';
-import { guardRules } from '@advisor-kit/core/rules/guard';
 import type { HookPayload } from '../agents/hook-conditions.js';
 import type { Env } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import type { FileFacts, OwnRules, Surroundings, Unsaved } from './call.js';
+import { limits } from './call.js';
+import { deadlineSeconds } from './markers.js';
 import { spellingsOf } from './programs.js';
 import { type Judgement, judgeByKeywords, judgeCommand } from './shell.js';
-
-// Answers the judge's questions from the real file system and git. Looking changes nothing.
-// The hook loads this for every command, so it imports nothing but built-ins and rules.
 
 export interface CommandContext {
   cwd: string;
@@ -19,8 +19,6 @@ export interface CommandContext {
   /** When the conversation began, in milliseconds. Files made since are taken for the worker's. */
   since?: number;
 }
-
-const { limits } = guardRules;
 
 /** A path that can't be looked at is, for the command too, as good as missing. */
 function attempt<T>(look: () => T): T | undefined {
@@ -37,7 +35,7 @@ function realPath(path: string): string {
   return real ?? join(realPath(dirname(path)), basename(path));
 }
 
-export function readSmallFile(path: string): string | undefined {
+function readSmallFile(path: string): string | undefined {
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
   if (!stats?.isFile() || stats.size > limits.fileBytes) return undefined;
   return attempt(() => readFileSync(path, 'utf8'));
@@ -148,14 +146,11 @@ export function surroundingsOf(place: CommandContext, deadline: number): Surroun
   };
 }
 
-// Judges a command where it would run, within the deadline. The hook's fast path ends here, so
-// this imports neither zod, YAML nor the kit.
-
 export function inspectCommand(
   command: string,
   place: CommandContext,
   own?: OwnRules,
-  timeout = guardRules.limits.deadlineSeconds * 1000,
+  timeout = deadlineSeconds * 1000,
 ): Judgement {
   const judge = () => judgeCommand(command, surroundingsOf(place, Date.now() + timeout), own);
   try {

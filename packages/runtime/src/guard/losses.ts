@@ -1,7 +1,15 @@
 // What deleting or overwriting a path would lose.
 import { posix } from 'node:path';
 import { guardRules } from '@advisor-kit/core/rules/guard';
-import { block, type Call, globMatcher, type Shell, type Unsaved, unknown } from './call.js';
+import {
+  block,
+  type Call,
+  globMatcher,
+  limits,
+  type Shell,
+  type Unsaved,
+  unknown,
+} from './call.js';
 
 /**
  * `unlink` leaves folders alone. `rewrite` puts new content in a file, as an editor would;
@@ -9,7 +17,7 @@ import { block, type Call, globMatcher, type Shell, type Unsaved, unknown } from
  */
 export type Harm = 'delete' | 'unlink' | 'rewrite' | 'replace' | 'empty';
 
-const { files, limits } = guardRules;
+const { files } = guardRules;
 
 function namedIn(list: string): (path: string) => boolean {
   const isMatch = globMatcher(list.split(' '));
@@ -34,7 +42,7 @@ export const pathOf = (word: string, { cwd }: Shell): string =>
 
 /** The text of a file that a command runs or reads, even if an earlier command wrote it. */
 export function contentOf(word: string, shell: Shell): string | undefined {
-  const { written, around } = shell.inquiry;
+  const { written, around } = shell.analysis;
   const path = pathOf(word, shell);
   return written.get(path)?.() ?? (shell.place === 'here' ? around.read(path) : undefined);
 }
@@ -44,8 +52,8 @@ export const contentOrName = (word: string, shell: Shell): string =>
   contentOf(word, shell) ?? `${unknown}${posix.basename(word)}`;
 
 /** In a temporary folder or a cache, and not beside a project or a home that is kept there. */
-export function isTemporary(path: string, { inquiry }: Shell): boolean {
-  const { env, home, project } = inquiry.around;
+export function isTemporary(path: string, { analysis }: Shell): boolean {
+  const { env, home, project } = analysis.around;
   if (files.caches.split(' ').some((cache) => isWithin(path, `${home}/${cache}`))) return true;
   return [...files.temporary.split(' '), posix.resolve(env.TMPDIR || '/tmp')].some((folder) => {
     if (!path.startsWith(`${folder}/`)) return false;
@@ -55,10 +63,10 @@ export function isTemporary(path: string, { inquiry }: Shell): boolean {
   });
 }
 
-function matters({ path, state }: Unsaved, tree: string, { inquiry }: Shell): boolean {
+function matters({ path, state }: Unsaved, tree: string, { analysis }: Shell): boolean {
   const name = posix.relative(tree, path);
-  if (inquiry.git.saved.has(state)) return false;
-  if ([...inquiry.copied].some((copy) => isWithin(path, copy))) return false;
+  if (analysis.git.saved.has(state)) return false;
+  if ([...analysis.copied].some((copy) => isWithin(path, copy))) return false;
   if (state === 'edited' || state === 'staged') return !isGenerated(name);
   if (isDisposable(name)) return false;
   return state !== 'ignored' || !isDisposableIfIgnored(name) || isIrreplaceable(name);
@@ -66,7 +74,7 @@ function matters({ path, state }: Unsaved, tree: string, { inquiry }: Shell): bo
 
 /** Each file at or below `path` that holds work which git could not bring back. */
 export function unsavedFiles(path: string, tree: string, shell: Shell): Unsaved[] {
-  const { around } = shell.inquiry;
+  const { around } = shell.analysis;
   const found: Unsaved[] = [];
   const visit = (entry: Unsaved): void => {
     const facts = matters(entry, tree, shell) ? around.facts(entry.path) : undefined;
@@ -90,7 +98,7 @@ export function unsavedFiles(path: string, tree: string, shell: Shell): Unsaved[
 }
 
 /** The work tree of this project that the path is in. */
-export function ownTreeOf(path: string, { inquiry: { around } }: Shell): string | undefined {
+export function ownTreeOf(path: string, { analysis: { around } }: Shell): string | undefined {
   const tree = around.treeOf(path);
   if (tree && around.isOwnTree(tree)) return tree;
   return isWithin(path, around.project) ? around.project : undefined;
@@ -119,7 +127,7 @@ const deletes = (harm: Harm) => harm === 'delete' || harm === 'unlink';
 
 function judgeInTree(call: Call, path: string, tree: string, harm: Harm): void {
   const { shell } = call;
-  const { around, filtered } = shell.inquiry;
+  const { around, filtered } = shell.analysis;
   const facts = around.facts(path);
   const name = posix.relative(tree, path);
   if (!facts || (facts.type === 'folder' && harm !== 'delete')) return;
@@ -153,10 +161,10 @@ function judgeElsewhere(call: Call, path: string, harm: Harm): void {
   block(call, 'delete-data', does, 'List what is there, and leave the change to the user.');
 }
 
-/** Holds the call if doing this to the path would lose something. */
+/** Blocks the call if doing this to the path would lose something. */
 export function judgePath(call: Call, word: string, harm: Harm): void {
   const { shell } = call;
-  const { around } = shell.inquiry;
+  const { around } = shell.analysis;
   const written = pathOf(word, shell);
   if (!word || /^\/dev\/(?:null|std\w+|tty|zero|fd\/|tcp\/|udp\/|pts\/)/.test(written)) return;
   if (shell.place !== 'here') {

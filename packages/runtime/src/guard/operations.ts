@@ -25,12 +25,12 @@ const switchTo = (word: 'on' | 'off', summary: string, done: string) =>
 export const operations = [
   defineOperation({
     command: 'guard check',
-    summary: 'Say whether the guard would hold a command here; runs nothing and calls no model',
+    summary: 'Say whether the guard would block a command here; runs nothing and calls no model',
     input: z.object({
       command: z
         .array(z.string())
         .min(1)
-        .describe('the command line, in quotes or after --; one that is too long is held'),
+        .describe('the command line, in quotes or after --; one that is too long is blocked'),
     }),
     positionals: ['command'],
     async run({ command: words }, kit) {
@@ -53,7 +53,7 @@ export const operations = [
   ),
   defineOperation({
     command: 'guard allow',
-    summary: 'Let a held command through once',
+    summary: 'Let a blocked command through once',
     input: z.object({
       id: z.string().trim().toLowerCase().min(1).max(40).describe('its id in `advisor status`'),
     }),

@@ -1,3 +1,5 @@
+// Judges one simple command, whose words are already expanded. Harmless builtins are followed too,
+// because what they print and where they go decides where later commands act.
 import { posix } from 'node:path';
 import { guardRules } from '@advisor-kit/core/rules/guard';
 import {
@@ -12,7 +14,9 @@ import {
   isFlag,
   isListed,
   isMarked,
+  limits,
   linesOf,
+  type Mark,
   matchEnd,
   matches,
   namesProgram,
@@ -37,8 +41,6 @@ import {
   sqlOutput,
 } from './scripts.js';
 
-// Harmless commands that decide where later ones act: what they print, and where they go.
-
 /**
  * Only what is sure. A file that exists is taken to stay, but one that is missing may be made by
  * an earlier part of the line.
@@ -54,14 +56,14 @@ export function testResult(words: readonly string[], { shell }: Pick<Call, 'shel
     }
   } else if (first === '-z' || first === '-n') result = (second === '') === (first === '-z');
   else if (/^-[efd]$/.test(first) && shell.place === 'here') {
-    const type = shell.inquiry.around.facts(pathOf(second, shell))?.type;
+    const type = shell.analysis.around.facts(pathOf(second, shell))?.type;
     if (type && first !== (type === 'folder' ? '-f' : '-d')) result = true;
   }
   return result === undefined ? undefined : result !== negated;
 }
 
 function changeFolder({ args, shell }: Call): CommandResult {
-  const [word = shell.inquiry.around.home] = operandsOf(args);
+  const [word = shell.analysis.around.home] = operandsOf(args);
   const previous = shell.variables.get('OLDPWD')?.[0] ?? unknown;
   shell.variables.set('OLDPWD', [shell.cwd]);
   shell.cwd = word === '-' ? previous : pathOf(word, shell);
@@ -94,7 +96,7 @@ function grep(call: Call): CommandResult {
 }
 
 function list({ args, shell }: Call): CommandResult {
-  const { around } = shell.inquiry;
+  const { around } = shell.analysis;
   const words = operandsOf(args);
   const output = () => {
     if (shell.place !== 'here') return unknown;
@@ -112,7 +114,7 @@ const passOn = ({ input }: Call): CommandResult => ({ output: input });
 const firstOperand = ({ args }: Call) => operandsOf(args)[0] ?? '';
 const absolute = (call: Call) => printing(pathOf(firstOperand(call), call.shell));
 
-export const builtins: Record<string, (call: Call) => CommandResult> = {
+const builtins: Record<string, (call: Call) => CommandResult> = {
   cd: changeFolder,
   pushd: changeFolder,
   popd: (call) => changeFolder({ ...call, args: ['-'] }),
@@ -143,10 +145,10 @@ export const builtins: Record<string, (call: Call) => CommandResult> = {
   cat: ({ args, shell, input }) => {
     const files = operandsOf(args);
     // Read now what an earlier part wrote, which a later one may write again.
-    const earlier = files.map((file) => shell.inquiry.written.get(pathOf(file, shell)));
+    const earlier = files.map((file) => shell.analysis.written.get(pathOf(file, shell)));
     const read = (file: string, at: number) => {
       if (file === '/dev/null') return '';
-      const isWrittenSince = shell.inquiry.written.has(pathOf(file, shell));
+      const isWrittenSince = shell.analysis.written.has(pathOf(file, shell));
       return earlier[at]?.() ?? (isWrittenSince ? unknown : contentOrName(file, shell));
     };
     return { output: files.length > 0 ? () => files.map(read).join('\n') : input };
@@ -154,7 +156,7 @@ export const builtins: Record<string, (call: Call) => CommandResult> = {
   mktemp: ({ args, shell }) => {
     const [template] = hasFlag(args, '-t') ? [] : operandsOf(args, '-p --suffix');
     const [folder = template ? shell.cwd : '/tmp'] = flagValues(args, '-p --tmpdir');
-    return printing(posix.resolve(folder, template ?? `tmp.${shell.inquiry.steps}`));
+    return printing(posix.resolve(folder, template ?? `tmp.${shell.analysis.steps}`));
   },
   date: () => printing('0'),
   dirname: (call) => printing(posix.dirname(firstOperand(call))),
@@ -171,9 +173,8 @@ export const builtins: Record<string, (call: Call) => CommandResult> = {
   tr: passOn,
 };
 
-// Judges one simple command, whose words are already expanded.
-
-const { aliases, commands, limits, marks, wrappers } = guardRules;
+const { commands, marks, wrappers } = guardRules;
+const aliases: Record<string, string> = guardRules.aliases;
 
 const handlers: Record<string, (call: Call) => CommandResult | undefined> = {
   ...builtins,
@@ -214,12 +215,15 @@ function followWrapper(call: Call): CommandResult | undefined {
     const own = args.slice(0, line ? undefined : args.length - words.length);
     const context = [...shell.context, ...own, ...(live ? ['live'] : [])];
     const moves = place && shell.place !== 'server';
-    const inner = subshell(shell, { context, ...(moves && { place, cwd: unknown }) });
+    const inner = subshell(shell, {
+      context,
+      ...(moves && { place: place as Shell['place'], cwd: unknown }),
+    });
     // One word is a whole line, and ssh joins all its words into one for the other side's shell.
-    if (place !== 'server' && words.length > 1) return shell.inquiry.command(words, inner, input);
+    if (place !== 'server' && words.length > 1) return shell.analysis.command(words, inner, input);
     return words.length > 0
-      ? shell.inquiry.script(words.join(' '), inner, input)
-      : shell.inquiry.script(input?.() ?? '', inner);
+      ? shell.analysis.script(words.join(' '), inner, input)
+      : shell.analysis.script(input?.() ?? '', inner);
   }
   return undefined;
 }
@@ -243,22 +247,22 @@ function applyRules(call: Call): boolean {
     const patterns = match.filter((pattern) => namesProgram(pattern, call.program));
     isKnown ||= patterns.length > 0;
     if (!patterns.some((pattern) => matches(pattern, call))) continue;
-    const isIn = (mark: (typeof only)[number]) => isMarked(call, mark);
+    const isIn = (mark: string) => isMarked(call, mark as Mark);
     if (only.every(isIn) && !except.some(isIn)) block(call, kind, does, instead);
   }
   return isKnown;
 }
 
 /** A script, or a program that no rule knows. */
-function judgeStranger(call: Call): void {
+function judgeUnknownProgram(call: Call): void {
   const { path, args, shell } = call;
-  const isPath = (word: string) => shell.inquiry.around.facts(pathOf(word, shell));
+  const isPath = (word: string) => shell.analysis.around.facts(pathOf(word, shell));
   const firstFlag = args.findIndex(isFlag);
   const words = (firstFlag < 0 ? args : args.slice(0, firstFlag)).slice(0, 3);
   const verbs = words.filter((word) => /^[\w:-]+$/.test(word) && !isPath(word));
-  const before = shell.inquiry.findings.length;
+  const before = shell.analysis.findings.length;
   if (path.includes('/')) followScriptFile(call, path, args);
-  if (shell.inquiry.findings.length > before) return;
+  if (shell.analysis.findings.length > before) return;
   judgeName(call, [posix.basename(path), ...verbs].join(' '));
 }
 
@@ -288,7 +292,7 @@ function judgeCall(call: Call): CommandResult {
   if (program === 'source' || program === '.') {
     const [file = '', ...args] = call.args;
     followScriptFile(call, file, args);
-  } else if (!isKnown || call.path.endsWith('.sh')) judgeStranger(call);
+  } else if (!isKnown || call.path.endsWith('.sh')) judgeUnknownProgram(call);
   return {};
 }
 
@@ -297,8 +301,8 @@ export function followCommand(
   outer: Shell,
   input?: Stream,
 ): CommandResult {
-  const { inquiry } = outer;
-  if (++inquiry.steps > limits.steps) throw new Error('it runs too many commands');
+  const { analysis } = outer;
+  if (++analysis.steps > limits.steps) throw new Error('it runs too many commands');
   if (outer.depth > limits.depth) throw new Error('its scripts nest too deeply');
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const [path, ...given] = start < 0 ? [] : words.slice(start);
@@ -307,15 +311,15 @@ export function followCommand(
   const shell = start > 0 ? { ...outer, context } : outer;
 
   const call: Call = { ...named(path, given), path, shell, input };
-  inquiry.programs.add(call.program);
+  analysis.programs.add(call.program);
   const isNamedBy = (pattern: string) => matches(normalised(pattern), call);
-  const before = inquiry.findings.length;
+  const before = analysis.findings.length;
   const outcome = judgeCall(call);
-  const own = inquiry.own.hold.find(isNamedBy);
+  const own = analysis.own.block.find(isNamedBy);
   if (own && !isDryRun(call)) {
     block(call, 'custom', `matches the rule "${own}" in guard.hold`, 'Leave it to the user.');
   }
-  if (inquiry.own.pass.some(isNamedBy)) inquiry.findings.length = before;
+  if (analysis.own.pass.some(isNamedBy)) analysis.findings.length = before;
   return outcome;
 }
 

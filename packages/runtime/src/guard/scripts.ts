@@ -1,3 +1,5 @@
+// Code that a command carries or runs: SQL, inline Python and Node, shell scripts, package scripts
+// and Make targets. Strings and comments are never taken for code.
 import { posix } from 'node:path';
 import { shellWord } from '@advisor-kit/core';
 import { guardRules } from '@advisor-kit/core/rules/guard';
@@ -26,8 +28,6 @@ import {
   pathOf,
 } from './losses.js';
 import { expandGlob } from './words.js';
-
-// SQL, and code in other languages, that a command carries. Strings and comments are never code.
 
 const { sql, code: codeRules } = guardRules;
 const useTestDatabase = 'Use a throwaway database with "test" in its name, or ask the user.';
@@ -85,7 +85,7 @@ export function sqlCommand(call: Call): void {
   for (const text of [...inline.filter((it) => /\s/.test(it)), ...loaded]) judgeSql(call, text);
   const unread = loaded.filter((text) => text.startsWith(unknown));
   if (unread.length === 0 || !/sql|mariadb/.test(program)) return;
-  const isNew = shell.inquiry.programs.has('createdb');
+  const isNew = shell.analysis.programs.has('createdb');
   if (!isNew && unread.some((name) => expressionOf(sql.fileName).test(name))) {
     block(
       call,
@@ -156,7 +156,7 @@ function stringsIn(expression: string, code: Code, depth = 0): string[] {
 
 function pathsIn(expression: string, code: Code, { shell }: Call): string[] {
   const parts = stringsIn(expression, code).map((part) =>
-    part.replace(/^(?:~|HOME$)/, () => shell.inquiry.around.home),
+    part.replace(/^(?:~|HOME$)/, () => shell.analysis.around.home),
   );
   if (parts.length === 0) return [];
   const isList = /\[\s*"\d+"\s*,/.test(code.text) && !/join\(|\//.test(expression);
@@ -198,8 +198,8 @@ export function judgeCode(call: Call, source: string): void {
   }
   for (const { all } of callsOf(codeRules.runs)) {
     const words = stringsIn(all.replace(/,\s*(?:\w+=|\{).*/s, ''), code);
-    if (words[0]?.includes(' ')) shell.inquiry.script(words.join(''), subshell(shell));
-    else shell.inquiry.command(words, subshell(shell));
+    if (words[0]?.includes(' ')) shell.analysis.script(words.join(''), subshell(shell));
+    else shell.analysis.command(words, subshell(shell));
   }
 
   const isScratch = strings.some(
@@ -212,8 +212,6 @@ export function judgeCode(call: Call, source: string): void {
     block(call, 'delete-data', 'deletes stored data', useTestDatabase);
   }
 }
-
-// Commands that run a script: shells, interpreters, package scripts and Make targets.
 
 const { names } = guardRules;
 
@@ -239,15 +237,15 @@ function withArguments(shell: Shell, name: string, args: readonly string[]): She
 
 /** Follows a shell script in a file. False if there is none to read. */
 export function followScriptFile(call: Call, file: string, args: readonly string[]): boolean {
-  const { inquiry } = call.shell;
+  const { analysis } = call.shell;
   const path = pathOf(file, call.shell);
   // An installed tool's own script, such as nvm.sh, is that tool's business.
   const isOurs = ownTreeOf(path, call.shell) || isTemporary(path, call.shell);
   const text =
     isOurs && !/node_modules|venv\//.test(path) ? contentOf(file, call.shell) : undefined;
   if (text === undefined || text.includes('\0') || /^#!(?!.*sh\b)/.test(text)) return false;
-  const inFile = !inquiry.written.has(path);
-  inquiry.script(text, { ...withArguments(call.shell, file, args), inFile });
+  const inFile = !analysis.written.has(path);
+  analysis.script(text, { ...withArguments(call.shell, file, args), inFile });
   return true;
 }
 
@@ -259,22 +257,22 @@ function shellCommand(call: Call): CommandResult {
   if (hasFlag(flags, '-n')) return {};
   if (hasFlag(flags, '-c')) {
     const inner = withArguments(shell, rest[0] ?? 'sh', rest.slice(1));
-    return shell.inquiry.script(first ?? '', inner, input);
+    return shell.analysis.script(first ?? '', inner, input);
   }
   if (first !== undefined && !hasFlag(flags, '-s')) {
-    return shell.inquiry.command(
+    return shell.analysis.command(
       [first.includes('/') ? first : `./${first}`, ...rest],
       subshell(shell),
     );
   }
-  return input ? shell.inquiry.script(input(), subshell(shell)) : {};
+  return input ? shell.analysis.script(input(), subshell(shell)) : {};
 }
 
 function windowsShell({ args, shell }: Call): CommandResult {
   const start = args.findIndex((arg) => /^(?:\/\/?[ck]|-c|-command)$/i.test(arg));
   const line = args.slice(start + 1).join(' ');
   const script = line.replaceAll('\\', '/').replace(/\$env:USERPROFILE|%USERPROFILE%/gi, '~');
-  return shell.inquiry.script(script, subshell(shell));
+  return shell.analysis.script(script, subshell(shell));
 }
 
 /** An interpreter, or a console such as `mongosh` or `rails runner`. */
@@ -289,11 +287,11 @@ export function codeCommand(call: Call): void {
     (program === 'php' && hasFlag(flags, '-r'));
 
   if (isInterpreter && !isInline && file && file !== '-' && file !== 'eval') {
-    const written = shell.inquiry.written.get(pathOf(file, shell));
+    const written = shell.analysis.written.get(pathOf(file, shell));
     if (written) judgeCode(call, written());
     else if (program !== 'bun' || file.includes('.')) {
       const name = hasFlag(flags, '-m') ? file : `./${file}`;
-      shell.inquiry.command([name, ...fileArgs], subshell(shell), input);
+      shell.analysis.command([name, ...fileArgs], subshell(shell), input);
     }
     return;
   }
@@ -303,7 +301,7 @@ export function codeCommand(call: Call): void {
 }
 
 function scriptsOf(shell: Shell): Record<string, unknown> {
-  for (const folder of [shell.cwd, shell.inquiry.around.project]) {
+  for (const folder of [shell.cwd, shell.analysis.around.project]) {
     const text = contentOf(`${folder}/package.json`, shell);
     if (text === undefined) continue;
     try {
@@ -333,12 +331,12 @@ function packageCommand(call: Call): CommandResult {
   if (typeof scripts[name] === 'string') {
     const own = [scripts[name], ...extra.filter((arg) => arg !== '--').map(shellWord)].join(' ');
     for (const line of [scripts[`pre${name}`], own, scripts[`post${name}`]]) {
-      if (typeof line === 'string') shell.inquiry.script(line, subshell(shell, { inFile: true }));
+      if (typeof line === 'string') shell.analysis.script(line, subshell(shell, { inFile: true }));
     }
   } else if (runs || name.includes(':')) judgeName(call, name);
   else if (!/^(?:add|install|remove|rm|link|unlink|why|info|view|update|up|test)$/.test(name)) {
     judgeName(call, name);
-    return shell.inquiry.command([name, ...extra], shell, call.input);
+    return shell.analysis.command([name, ...extra], shell, call.input);
   }
   return {};
 }
@@ -357,7 +355,7 @@ function followTarget(makefile: string, target: string, shell: Shell, seen: Set<
     const script = line
       .replace(/^[\s@+-]+/, '')
       .replace(/\$\$|\$\((\w+)\)/g, (_, name) => (name ? `\${${name}}` : '$'));
-    shell.inquiry.script(script, subshell(shell));
+    shell.analysis.script(script, subshell(shell));
   }
   return true;
 }
@@ -398,6 +396,6 @@ export const scriptCommands: Record<string, (call: Call) => CommandResult> = {
   ...each('npm pnpm yarn bun', packageCommand),
   ...each('just task turbo nx invoke fab mage poe', taskRunner),
   make,
-  eval: ({ args, shell, input }) => shell.inquiry.script(args.join(' '), shell, input),
-  trap: ({ args, shell }) => shell.inquiry.script(args[0] ?? '', subshell(shell)),
+  eval: ({ args, shell, input }) => shell.analysis.script(args.join(' '), shell, input),
+  trap: ({ args, shell }) => shell.analysis.script(args[0] ?? '', subshell(shell)),
 };

@@ -1,3 +1,4 @@
+// Follows a command line through its lists, pipes, branches, loops and redirections.
 import { formatCount, messageOf } from '@advisor-kit/core';
 import { guardRules } from '@advisor-kit/core/rules/guard';
 import {
@@ -18,6 +19,7 @@ import {
   expressionOf,
   type Finding,
   globMatcher,
+  limits,
   linesOf,
   type OwnRules,
   operandsOf,
@@ -31,8 +33,6 @@ import {
 import { contentOrName, judgePath, pathOf } from './losses.js';
 import { followCommand, testResult } from './programs.js';
 import { expandText, expandWord, type Substitute } from './words.js';
-
-// Follows a parsed script through its lists, pipes, branches, loops and redirections.
 
 const substitute: Substitute = (script, shell) => follow(script, subshell(shell));
 const wordsOf = (word: Word, shell: Shell) => expandWord(word, shell, substitute);
@@ -74,7 +74,7 @@ function redirectOutput(
   shell: Shell,
   { output }: CommandResult,
 ): void {
-  const { written, filtered } = shell.inquiry;
+  const { written, filtered } = shell.analysis;
   for (const redirect of redirects) {
     if (redirect.type !== 'Redirect' || !redirect.target) continue;
     if (!redirect.operator.includes('>') || redirect.operator === '<>') continue;
@@ -147,16 +147,16 @@ function testWords(test: TestExpression, shell: Shell): string[] {
 
 /** A `cd` that fails, with no `&&` after it, leaves the next command where it was. */
 function followStatement(node: SyntaxNode, shell: Shell, input?: Stream): CommandResult {
-  const { cwd, inquiry, place } = shell;
+  const { cwd, analysis, place } = shell;
   const outcome = follow(node, shell, input);
-  const nothingRan = inquiry.programs.size === 1 && node.type === 'Command' && place === 'here';
-  if (nothingRan && !shell.cwd.includes(unknown) && !inquiry.around.facts(shell.cwd))
+  const nothingRan = analysis.programs.size === 1 && node.type === 'Command' && place === 'here';
+  if (nothingRan && !shell.cwd.includes(unknown) && !analysis.around.facts(shell.cwd))
     shell.cwd = cwd;
   return outcome;
 }
 
 function follow(node: SyntaxNode, shell: Shell, input?: Stream): CommandResult {
-  if (++shell.inquiry.steps > guardRules.limits.steps) throw new Error('it runs too many commands');
+  if (++shell.analysis.steps > limits.steps) throw new Error('it runs too many commands');
   switch (node.type) {
     case 'Script':
     case 'CompoundList': {
@@ -237,8 +237,8 @@ function follow(node: SyntaxNode, shell: Shell, input?: Stream): CommandResult {
 }
 
 /** A shell runs the lines before a syntax error, so the parser's partial tree is followed too. */
-export function followScript(text: string, shell: Shell, input?: Stream): CommandResult {
-  if (shell.depth > guardRules.limits.depth) throw new Error('its scripts nest too deeply');
+function followScript(text: string, shell: Shell, input?: Stream): CommandResult {
+  if (shell.depth > limits.depth) throw new Error('its scripts nest too deeply');
   const script = parse(text);
   if (script.errors?.some(({ message }) => /nesting/i.test(message))) {
     throw new Error('it nests too deeply');
@@ -251,13 +251,11 @@ export interface Judgement {
   findings: Finding[];
   /** Every program that it would start, as far as that can be told. */
   programs: string[];
-  /** Why the command could be judged only by its looks. */
+  /** Why the command could be judged only by its risky words. */
   failure?: string;
 }
 
-const { limits, looksRisky } = guardRules;
-
-/** For a command that could not be followed: held if it looks risky, and passed if not. */
+/** For a command that could not be followed: blocked if it has a risky word, and allowed if not. */
 export function judgeByKeywords(command: string, failure: string): Judgement {
   const finding = {
     kind: 'irreversible',
@@ -265,7 +263,7 @@ export function judgeByKeywords(command: string, failure: string): Judgement {
     instead: 'Split it into short, plain commands.',
   };
   return {
-    findings: expressionOf(looksRisky).test(command) ? [finding] : [],
+    findings: expressionOf(guardRules.looksRisky).test(command) ? [finding] : [],
     programs: [],
     failure,
   };
@@ -275,14 +273,14 @@ export function judgeByKeywords(command: string, failure: string): Judgement {
 export function judgeCommand(
   command: string,
   around: Surroundings,
-  own: OwnRules = { hold: [], pass: [] },
+  own: OwnRules = { block: [], pass: [] },
 ): Judgement {
   if (command.length > limits.commandLength) {
     const reason = `The command is longer than the ${formatCount(limits.commandLength)} characters that the guard reads.`;
     const instead = 'Write long text with your file tool, and run a short command.';
     return { findings: [{ kind: 'irreversible', reason, instead }], programs: [] };
   }
-  const inquiry: Analysis = {
+  const analysis: Analysis = {
     around,
     own,
     findings: [],
@@ -298,7 +296,7 @@ export function judgeCommand(
   let unfinished: Judgement | undefined;
   try {
     followScript(command, {
-      inquiry,
+      analysis,
       cwd: around.cwd,
       variables: new Map(),
       functions: new Map(),
@@ -310,10 +308,10 @@ export function judgeCommand(
   } catch (error) {
     unfinished = judgeByKeywords(command, messageOf(error));
   }
-  const findings = [...inquiry.findings, ...(unfinished?.findings ?? [])];
+  const findings = [...analysis.findings, ...(unfinished?.findings ?? [])];
   return {
     findings: findings.filter(({ kind }) => !own.pass.includes(kind)),
-    programs: [...inquiry.programs],
+    programs: [...analysis.programs],
     failure: unfinished?.failure,
   };
 }

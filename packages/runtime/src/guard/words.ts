@@ -1,16 +1,13 @@
 // Expands a word as the shell would, as far as that can be known without running anything.
 import { posix } from 'node:path';
-import { guardRules } from '@advisor-kit/core/rules/guard';
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
-import { type CommandResult, globMatcher, type Shell, textOf, unknown } from './call.js';
+import { type CommandResult, globMatcher, limits, type Shell, textOf, unknown } from './call.js';
 
 /** Follows the script of a substitution. */
 export type Substitute = (script: ParsedScript, shell: Shell) => CommandResult;
 
-const { limits } = guardRules;
-
 function variable(name: string, shell: Shell): readonly string[] | undefined {
-  const { env, home } = shell.inquiry.around;
+  const { env, home } = shell.analysis.around;
   const set = shell.variables.get(name === '*' ? '@' : name);
   if (set) return set;
   if (/^[1-9]$/.test(name)) {
@@ -69,7 +66,7 @@ function alternatives(part: WordPart, shell: Shell, run: Substitute): readonly s
     case 'CommandExpansion':
       return [textOf(part.script && run(part.script, shell).output).trimEnd()];
     case 'ProcessSubstitution': {
-      const { written } = shell.inquiry;
+      const { written } = shell.analysis;
       const path = `/dev/fd/${63 + written.size}`;
       const output = part.script && run(part.script, shell).output;
       written.set(path, () => textOf(output));
@@ -106,15 +103,15 @@ function combine(parts: readonly WordPart[], shell: Shell, run: Substitute, quot
   return words;
 }
 
-function withHome(word: Word, text: string, { inquiry }: Shell): string {
+function withHome(word: Word, text: string, { analysis }: Shell): string {
   if (/^~[a-z]/.test(word.text)) return text.replace('~', '/home/');
   const hasTilde = /^(?:\w+=)?~(?:\/|$)/.test(word.text);
-  return hasTilde ? text.replace('~', () => inquiry.around.home) : text;
+  return hasTilde ? text.replace('~', () => analysis.around.home) : text;
 }
 
 /** The paths that a glob matches in the project. Elsewhere, or without a match, the glob itself. */
 export function expandGlob(glob: string, shell: Shell): string[] {
-  const { around } = shell.inquiry;
+  const { around } = shell.analysis;
   const isInProject = `${posix.resolve(shell.cwd, glob)}/`.startsWith(`${around.project}/`);
   if (shell.place !== 'here' || !isInProject) return [glob];
   const factsOf = (path: string) => around.facts(posix.resolve(shell.cwd, path));

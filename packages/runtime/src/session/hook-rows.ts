@@ -1,10 +1,9 @@
 // The hooks that run a lead, a review, the guard and the watch, under one host's names for its events.
 // Every adapter loads this file at once, so each handler is imported only when its hook runs.
 import { agentOf } from '@advisor-kit/core/agents';
-import { guardRules } from '@advisor-kit/core/rules/guard';
 import { watchRules } from '@advisor-kit/core/rules/watch';
 import { conversationMarker, type HookRow } from '../agents/hooks.js';
-import { guardGates } from '../guard/markers.js';
+import { guardGates, guardHookSeconds } from '../guard/markers.js';
 import type { HookHost, HostHandler } from './hook-host.js';
 
 /**
@@ -52,7 +51,7 @@ export const guardRow = (
   event,
   matcher: agentOf(host)?.tools.shell.join('|'),
   gates: guardGates,
-  options: { timeout: guardRules.limits.hookSeconds },
+  options: { timeout: guardHookSeconds },
   load: async () => (await toolHooks()).onCommand(await loadHost()),
 });
 

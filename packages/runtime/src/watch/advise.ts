@@ -3,12 +3,11 @@ import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { failed, fenced, keepEnds, oneLine } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
-import { answerIn, fieldsOf, firstText, nextJson } from '@advisor-kit/core/reply';
 import { watchRules } from '@advisor-kit/core/rules/watch';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import * as z from 'zod';
-import { askAdvisor } from '../advisor/ask.js';
+import { ask } from '../advisor/ask.js';
 import type { AdvisorCall } from '../advisor/call.js';
 import type { AdvisorPreference } from '../advisor/choose.js';
 import { record } from '../system/journal.js';
@@ -44,7 +43,13 @@ export interface WatchContext {
 }
 
 const { limits, signals: says } = watchRules;
-const replySchema = z.object({ note: z.string().nullable() });
+const replySchema = z.looseObject({ note: z.string().nullable() });
+
+/** A missing note reads as null, so a list of notes, as in a review, would pass for silence. */
+const checkReply = ({ note, notes }: z.infer<typeof replySchema>) =>
+  note === null && Array.isArray(notes) && notes.length > 0
+    ? 'Write your advice as one text under "note".'
+    : undefined;
 
 /** A file that was deleted shows in the time of its folder. */
 function changedSince({ now, change }: Progress, time: number): boolean {
@@ -53,21 +58,6 @@ function changedSince({ now, change }: Progress, time: number): boolean {
     const full = join(now?.root ?? '', path);
     return Math.floor(timeOf(full) ?? timeOf(dirname(full)) ?? 0) > time;
   });
-}
-
-/** Undefined when the advisor has nothing to say. A list of notes, as in a review, is read too. */
-function readNote(reply: string): string | undefined {
-  const fields = fieldsOf(nextJson(answerIn(reply).text)?.value);
-  const keys = ['note', 'text'];
-  if (!fields || ![...keys, 'notes'].some((key) => key in fields)) {
-    throw failed(
-      'bad_reply',
-      `The advisor's reply holds no note: "${oneLine(reply, 100)}".`,
-      'If it happens again, choose another model for the advisor.',
-    );
-  }
-  const notes = [fields, ...[fields.notes].flat().map(fieldsOf)];
-  return notes.flatMap((it) => (it && firstText(it, keys)) ?? []).join('\n') || undefined;
 }
 
 /** Leaves the advisor's note on the trail. Throws when the advisor could not be asked. */
@@ -123,18 +113,19 @@ export async function adviseOnSignals(
     isLoop && `${says.loop}\n${shown.at(-1)}`,
     flags.length > 0 && `${says.tests}\n${keepEnds(describeFlags(flags), limits.change)}`,
   ];
-  const result = await askAdvisor(kit, settings, {
+  const result = await ask(kit, settings, {
     ...account,
     mode: 'watch',
     brief: watchRules.brief,
     prompt: prompt.filter(Boolean).join('\n\n'),
     schema: replySchema,
+    check: checkReply,
     timeoutMs: watchRules.timeoutSeconds * 1000,
     maxToolCalls: watchRules.maxToolCalls,
   });
   if (kit.signal.aborted) return;
   if (!result.ok) throw failed(result.failure.code, result.failure.message, result.failure.remedy);
-  const said = readNote(result.text);
+  const said = result.value.note?.trim();
   const note = said && (await cleanText(kit, said, limits.note));
   if (note) trail.addNote(labelled(note), agent);
   await record(kit, {

@@ -94,10 +94,12 @@ test('what a denied path holds is neither sent nor kept', async () => {
 
 test('a reply that is no answer reaches the user and not the worker', async () => {
   const { repeat, script, kit } = await useWatch();
-  script('I could not open the diff.', '{"note": null}');
+  script('I could not open the diff.', '{"notes": [{"text": "Stop."}]}', '{"note": null}');
   expect(await repeat(shell('a'))).toBeUndefined();
   expect(await repeat(shell('b'))).toBeUndefined();
-  expect(await takeNotices(kit, c, hooks)).toEqual([expect.stringContaining('holds no note')]);
+  expect(await takeNotices(kit, c, hooks)).toEqual([
+    expect.stringContaining('The watch could not'),
+  ]);
 });
 
 test('a look ends with its turn', async () => {
