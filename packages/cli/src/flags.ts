@@ -1,7 +1,6 @@
-import type { Operation } from '@advisor-kit/runtime/system/operation';
+import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
 import { Argument, type Command, Option } from 'commander';
 import type * as z from 'zod';
-import { flagOf } from './invoke.js';
 
 export interface Field {
   name: string;

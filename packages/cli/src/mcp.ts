@@ -1,10 +1,13 @@
 import { fileURLToPath } from 'node:url';
-import { badInput, exitCodes, oneLine, plainText } from '@advisor-kit/core';
+import { badInput, exitCodes, messageOf, oneLine, plainText } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/install/index';
-import { type Kit, projectRoot } from '@advisor-kit/runtime';
-import type { Adapter, ToolCaller } from '@advisor-kit/runtime/agents/adapter';
+import type { Kit } from '@advisor-kit/runtime';
+import { projectRoot } from '@advisor-kit/runtime/system/project';
+import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
 import { explain } from '@advisor-kit/runtime/system/explain';
-import type { Operation } from '@advisor-kit/runtime/system/operation';
+import { hosts, installedAdapters, requireAdapter } from '@advisor-kit/runtime/agents/registry';
+import { version } from '@advisor-kit/runtime/system/version';
+import { defineOperation, type Operation } from '@advisor-kit/runtime/system/operation';
 import {
   type CallToolResult,
   INVALID_PARAMS,
@@ -15,12 +18,11 @@ import {
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import { invoke } from './invoke.js';
-import { version } from './version.js';
 
 const openFields = ({ input, userOnly = [] }: Operation) =>
   Object.entries(input.shape).filter(([name]) => !userOnly.includes(name));
 
-export function describeTool(operation: Operation): Tool {
+function describeTool(operation: Operation): Tool {
   const input = z.strictObject(Object.fromEntries(openFields(operation)));
   const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
   return {
@@ -55,7 +57,7 @@ function readArguments(operation: Operation, given: Record<string, unknown>) {
 }
 
 /** Text only: given structured content too, hosts show the model that, and drop the advice's label. */
-export async function callTool(
+async function callTool(
   operation: Operation,
   given: Record<string, unknown>,
   base: Kit,
@@ -76,7 +78,7 @@ export async function callTool(
   }
 }
 
-export type ListOperations = (kit: Kit) => Promise<Operation[]>;
+type ListOperations = (kit: Kit) => Promise<Operation[]>;
 
 const rootsTimeoutMs = 5000;
 
@@ -86,13 +88,6 @@ async function firstRoot(server: Server): Promise<string | undefined> {
   const listing = await server.listRoots({}, { timeout: rootsTimeoutMs }).catch(() => undefined);
   const uri = listing?.roots.find((root) => root.uri.startsWith('file:'))?.uri;
   return uri && fileURLToPath(uri);
-}
-
-function identify(adapters: Adapter[], meta: Record<string, unknown>, kit: Kit) {
-  return adapters.reduce<ToolCaller | undefined>(
-    (found, adapter) => found ?? adapter.toolCaller?.(meta, kit),
-    undefined,
-  );
 }
 
 function createServer(
@@ -114,7 +109,7 @@ function createServer(
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     const operation = (await tools()).find(({ tool }) => tool?.name === params.name);
     if (!operation) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${params.name}.`);
-    const caller = identify(adapters, mcpReq._meta ?? {}, kit);
+    const caller = adapters.map((it) => it.toolCaller?.(mcpReq._meta ?? {}, kit)).find(Boolean);
     const cwd = caller?.cwd ?? (await firstRoot(server)) ?? kit.cwd;
     let steps = 0;
     const call = callTool(operation, params.arguments ?? {}, {
@@ -140,7 +135,7 @@ function createServer(
 }
 
 /** Serves until the client goes or a signal comes, then ends the calls that are still running. */
-export async function serve(
+async function serve(
   base: Kit,
   adapters: Adapter[],
   allOperations: ListOperations,
@@ -164,3 +159,21 @@ export async function serve(
   await Promise.allSettled(calls);
   await handle.close();
 }
+
+export const mcpCommand = (allOperations: ListOperations) =>
+  defineOperation({
+    command: 'mcp',
+    summary: "Serve the kit's tools over MCP, on standard input and output",
+    input: z.object({
+      host: z.enum(hosts).optional().describe('the host that starts this server'),
+    }),
+    async run({ host }, kit) {
+      const adapters = host ? [await requireAdapter(kit, host)] : await installedAdapters(kit);
+      const started =
+        host &&
+        adapters[0]?.hostStarted?.(kit).catch((error: unknown) => kit.warn(messageOf(error)));
+      await Promise.all([serve(kit, adapters, allOperations), started]);
+      return {};
+    },
+    render: () => '',
+  });

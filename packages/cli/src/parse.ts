@@ -1,10 +1,10 @@
 import { badInput, oneLine } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/system/operation';
+import { version } from '@advisor-kit/runtime/system/version';
 import { Command, CommanderError, Option } from 'commander';
 import { commandGroups, operationsOf } from './commands.js';
 import { declareInput } from './flags.js';
-import { version } from './version.js';
 
 // How `--help` is laid out.
 
@@ -17,23 +17,23 @@ const sections: Record<string, string[]> = {
   'Choose an advisor:': ['pairing', 'eval', 'quota'],
 };
 
-export const otherSection = 'For agents and their hosts:';
+const otherSection = 'For agents and their hosts:';
 
 const listed = Object.values(sections).flat();
 
-export const sectionOf = (command: string): string =>
+const sectionOf = (command: string): string =>
   Object.entries(sections).find(([, names]) => names.includes(command))?.[0] ?? otherSection;
 
-export const placeOf = (command: string): number =>
+const placeOf = (command: string): number =>
   listed.includes(command) ? listed.indexOf(command) : listed.length;
 
-const night = 'advisor run --tasks TASKS.md --check "npm test"';
+const runTasks = 'advisor run --tasks TASKS.md --check "npm test"';
 const question = 'advisor consult "Is this migration safe?" --diff';
 
 /** By the words after `advisor`. */
 export const examples: Record<string, string[]> = {
-  '': [night, 'advisor review --base main', question],
-  run: [night, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
+  '': [runTasks, 'advisor review --base main', question],
+  run: [runTasks, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
   review: ['advisor review', 'advisor review --base main --fail-on blocker', 'advisor review on'],
   consult: [question, 'advisor consult "Why does this hang?" --file src/queue.ts'],
   report: ['advisor report', 'advisor report --format html'],
@@ -44,7 +44,7 @@ export const examples: Record<string, string[]> = {
   eval: ['advisor eval --cases 20'],
 };
 
-export function examplesOf(command: string): string {
+function examplesOf(command: string): string {
   const lines = examples[command] ?? [];
   const more = command === '' ? '\n\n`advisor COMMAND --help` lists the flags of one command.' : '';
   return lines.length > 0 ? `\nExamples:\n${lines.map((it) => `  ${it}`).join('\n')}${more}` : '';

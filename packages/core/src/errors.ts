@@ -26,10 +26,7 @@ export class AdvisorError extends Error implements Problem {
 
   /** Each package's bundle has its own copy of this class, and `instanceof` must hold across them. */
   static override [Symbol.hasInstance](value: unknown): boolean {
-    // biome-ignore-start lint/complexity/noThisInStatic: a subclass keeps the ordinary test
-    if (this === AdvisorError) return isAdvisorError(value);
-    return Function.prototype[Symbol.hasInstance].call(this, value);
-    // biome-ignore-end lint/complexity/noThisInStatic: as above
+    return isAdvisorError(value);
   }
 }
 

@@ -6,8 +6,8 @@ export interface SettingKind<T> {
   /** Completes "KEY must be …". */
   expects: string;
   schema: z.ZodType<T>;
-  /** Whether `config set` reads the value as YAML instead of as one text. */
-  structured?: boolean;
+  /** Whether `config set` reads this value as a YAML list or map, instead of as one text. */
+  isCollection?(typed: string): boolean;
 }
 
 export interface Setting<T> extends SettingKind<T> {
@@ -99,6 +99,9 @@ export const endpoint: SettingKind<string> = {
     ),
 };
 
+/** In `[Ss]ecret[s]` the first bracket closes before the end, so that is no list. */
+const looksLikeList = (typed: string) => /^\[.*\]$/s.test(typed) && !/^\[[^[\]"']*\]./s.test(typed);
+
 /** One text stands for a list of one. */
 export const listOf = (item: SettingKind<string>, limit: number): SettingKind<string[]> => ({
   expects: `a list of at most ${limit} entries, each ${item.expects}`,
@@ -106,5 +109,20 @@ export const listOf = (item: SettingKind<string>, limit: number): SettingKind<st
     (value) => (typeof value === 'string' ? [value] : value),
     z.array(item.schema).max(limit),
   ),
-  structured: true,
+  isCollection: looksLikeList,
+});
+
+/**
+ * `[ -f dist/app.js ]` is the shell's test command. `[ a, b ]` is a list, and so is `[ pytest ]`,
+ * which as a test would always pass.
+ */
+function isShellTest(typed: string): boolean {
+  const [first = '', ...words] = typed.replace(/"[^"]*"|'[^']*'/g, 'quoted').split(/\s+/);
+  if (!/^\[\[?$/.test(first) || words.some((word) => word.endsWith(','))) return false;
+  return words.length > 2 || typed.includes('$');
+}
+
+export const commandList = (length: number, limit: number): SettingKind<string[]> => ({
+  ...listOf(text(length), limit),
+  isCollection: (typed) => looksLikeList(typed) && !isShellTest(typed),
 });

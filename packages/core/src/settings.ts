@@ -5,11 +5,12 @@ import { consultRules } from './generated/consult.js';
 import { leadRules } from './generated/lead.js';
 import { reviewRules } from './generated/review.js';
 import { runRules } from './generated/run.js';
-import { watchRules as rules } from './generated/watch.js';
+import { watchRules } from './generated/watch.js';
 import { backendIds } from './pairing.js';
 import { plainPatterns } from './secrets.js';
 import {
   append,
+  commandList,
   decimal,
   endpoint,
   identifier,
@@ -34,15 +35,22 @@ const prices: SettingKind<Record<string, Price>> = {
     z.string(),
     z.strictObject({ input: rate, output: rate, cachedInput: rate.optional() }),
   ),
-  structured: true,
+  isCollection: (typed) => /^\{.*\}$/s.test(typed),
 };
 
 const cap = (kind: SettingKind<number>, about: string, value: number) =>
   setting(kind, { about, default: value, tighten: lower });
+const growingList = (kind: SettingKind<string[]>, about: string) =>
+  setting(kind, { about, default: [], tighten: append });
+
+const seconds = wholeNumber(1, 86_400);
+const deadline = wholeNumber(1, 3600);
+const toolCalls = wholeNumber(0, 1000);
 const calls = wholeNumber(0, 1_000_000);
 const tokens = wholeNumber(0, 1_000_000_000_000);
 const dollars = decimal(1_000_000);
 const { day, run, fallback } = budgetRules;
+const { limits, checks } = leadRules;
 
 function withoutExceptions(entry: string): string[] {
   const patterns = plainPatterns([entry]);
@@ -50,7 +58,13 @@ function withoutExceptions(entry: string): string[] {
   return denying.length === patterns.length ? [entry] : denying.filter((it) => !it.includes('!'));
 }
 
-export const generalSettings = {
+const commandPattern: SettingKind<string> = {
+  expects: 'a program and the words or flags that follow it, such as "make db-reset"',
+  schema: text(500).schema.refine((rule) => /^[\w./@+|-]+(?:\s|$)/.test(rule)),
+};
+
+/** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
+const settingsTable = {
   via: optionalSetting(oneOf(backendIds), {
     about: 'The backend. Setting it turns off pairing and fallback',
   }),
@@ -81,11 +95,7 @@ export const generalSettings = {
     // An exception widens, so only the user can make one.
     tighten: (current, wanted) => append(current, wanted.flatMap(withoutExceptions)),
   }),
-  guidance: setting(listOf(text(20_000), 50), {
-    about: "Text added to the advisor's brief",
-    default: [],
-    tighten: append,
-  }),
+  guidance: growingList(listOf(text(20_000), 50), "Text added to the advisor's brief"),
   prices: setting(prices, {
     about: 'Dollars per million tokens, for models whose backend reports no cost',
     default: {},
@@ -98,131 +108,57 @@ export const generalSettings = {
   'budget.run.dollars': cap(dollars, 'Known cost in one run', run.dollars),
   'budget.fallback.calls': cap(calls, 'Calls to a fallback advisor in one day', fallback.calls),
   'consult.timeoutSeconds': cap(
-    wholeNumber(1, 3600),
+    deadline,
     'The deadline of one consult, retries included',
     consultRules.timeoutSeconds,
   ),
   'consult.maxToolCalls': cap(
-    wholeNumber(0, 1000),
+    toolCalls,
     'Tool calls that the advisor may make in one consult',
     consultRules.maxToolCalls,
   ),
-};
 
-const { limits, checks } = leadRules;
-
-export const leadSettings = {
-  riskyPatterns: setting(listOf(text(500), 200), {
-    about: 'Phrases or regular expressions at which a lead holds, beside the built-in ones',
-    default: [],
-    tighten: append,
-  }),
-  checks: setting(listOf(text(limits.command), limits.commands), {
+  riskyPatterns: growingList(listOf(text(500), 200), 'Phrases or regular expressions at which a lead holds, beside the built-in ones'),
+  checks: setting(commandList(limits.command, limits.commands), {
     about: 'Commands that must pass before a lead calls work finished, unless --check is given',
     default: [],
   }),
   notify: optionalSetting(text(limits.command), {
     about: 'A command to run when a lead holds, parks a task or ends',
   }),
-  'lead.maxTurns': setting(wholeNumber(1, 100_000), {
-    about: 'Turns that one lead may start',
-    default: leadRules.maxTurns,
-    tighten: lower,
-  }),
-  'lead.maxHours': setting(decimal(10_000), {
-    about: 'Hours that one lead may go on, waits included',
-    default: leadRules.maxHours,
-    tighten: lower,
-  }),
-  'lead.timeoutSeconds': setting(wholeNumber(1, 3600), {
-    about: "The deadline of the advisor's look at one turn",
-    default: leadRules.timeoutSeconds,
-    tighten: lower,
-  }),
-  'lead.maxToolCalls': setting(wholeNumber(0, 1000), {
-    about: 'Tool calls that the advisor may make in its look at one turn',
-    default: leadRules.maxToolCalls,
-    tighten: lower,
-  }),
-  'lead.checkTimeoutSeconds': setting(wholeNumber(1, 86_400), {
-    about: 'The deadline of one check command',
-    default: checks.timeoutSeconds,
-    tighten: lower,
-  }),
-  'lead.checkRetries': setting(wholeNumber(0, 20), {
-    about: 'How often a failed check goes back to the worker, for each task',
-    default: checks.retries,
-    tighten: lower,
-  }),
-};
+  'lead.maxTurns': cap(wholeNumber(1, 100_000), 'Turns that one lead may start', leadRules.maxTurns),
+  'lead.maxHours': cap(decimal(10_000), 'Hours that one lead may go on, waits included', leadRules.maxHours),
+  'lead.timeoutSeconds': cap(deadline, "The deadline of the advisor's look at one turn", leadRules.timeoutSeconds),
+  'lead.maxToolCalls': cap(toolCalls, 'Tool calls that the advisor may make in its look at one turn', leadRules.maxToolCalls),
+  'lead.checkTimeoutSeconds': cap(seconds, 'The deadline of one check command', checks.timeoutSeconds),
+  'lead.checkRetries': cap(wholeNumber(0, 20), 'How often a failed check goes back to the worker, for each task', checks.retries),
 
-export const reviewSettings = {
   // Neither way tightens: more turns cost more, and fewer go unreviewed without a word.
   'review.turns': setting(oneOf(['all', 'work', 'changes']), {
     about: 'Which turns are reviewed: all, those that did work, or those that changed files',
     default: 'work',
   }),
-  'review.timeoutSeconds': setting(wholeNumber(1, 3600), {
-    about: 'The deadline of one review call',
-    default: reviewRules.timeoutSeconds,
-    tighten: lower,
-  }),
+  'review.timeoutSeconds': cap(deadline, 'The deadline of one review call', reviewRules.timeoutSeconds),
   'review.partSize': setting(wholeNumber(2000, 1_000_000), {
     about: 'Characters of diff in one call of `advisor review`; a larger change goes in parts',
     default: reviewRules.onRequest.partSize,
   }),
-  'review.maxToolCalls': setting(wholeNumber(0, 1000), {
-    about: 'Tool calls that the advisor may make in one review call',
-    default: reviewRules.maxToolCalls,
-    tighten: lower,
-  }),
-};
+  'review.maxToolCalls': cap(toolCalls, 'Tool calls that the advisor may make in one review call', reviewRules.maxToolCalls),
 
-const seconds = (about: string, value: number) =>
-  setting(wholeNumber(1, 86_400), { about, default: value, tighten: lower });
-
-export const runSettings = {
-  'run.silenceSeconds': seconds(
+  'run.silenceSeconds': cap(seconds, 
     "How long a run's worker may print nothing before it is ended",
     runRules.silenceSeconds,
   ),
-  'run.turnSeconds': seconds("The deadline of one turn of a run's worker", runRules.turnSeconds),
-  'run.setupSeconds': seconds("The deadline of a run's --setup command", runRules.setupSeconds),
-};
+  'run.turnSeconds': cap(seconds, "The deadline of one turn of a run's worker", runRules.turnSeconds),
+  'run.setupSeconds': cap(seconds, "The deadline of a run's --setup command", runRules.setupSeconds),
 
-export const watchSettings = {
-  'watch.maxCalls': setting(wholeNumber(0, rules.maxCalls), {
-    about: 'Advisor calls that the watch may make while one turn runs',
-    default: rules.maxCalls,
-    tighten: lower,
-  }),
-};
+  'watch.maxCalls': cap(wholeNumber(0, watchRules.maxCalls), 'Advisor calls that the watch may make while one turn runs', watchRules.maxCalls),
 
-const pattern: SettingKind<string> = {
-  expects: 'a program and the words or flags that follow it, such as "make db-reset"',
-  schema: text(500).schema.refine((rule) => /^[\w./@+|-]+(?:\s|$)/.test(rule)),
-};
-
-export const guardSettings = {
-  'guard.hold': setting(listOf(pattern, 200), {
-    about: 'Commands that the guard holds, beside the built-in ones',
-    default: [],
-    tighten: append,
-  }),
-  'guard.pass': setting(listOf(pattern, 200), {
+  'guard.hold': growingList(listOf(commandPattern, 200), 'Commands that the guard holds, beside the built-in ones'),
+  'guard.pass': setting(listOf(commandPattern, 200), {
     about: 'Commands, or whole kinds such as deploy, that the guard lets pass',
     default: [],
   }),
-};
-
-/** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
-export const settingsTable = {
-  ...generalSettings,
-  ...leadSettings,
-  ...reviewSettings,
-  ...runSettings,
-  ...watchSettings,
-  ...guardSettings,
 };
 
 export type SettingKey = keyof typeof settingsTable;

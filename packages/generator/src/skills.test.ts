@@ -1,9 +1,10 @@
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { expect, test } from 'vitest';
-import { renderSkills } from './skills.js';
+import { parse } from 'yaml';
+import * as z from 'zod';
+import { launchLines, renderSkills } from './skills.js';
 
-const render = (body, header = 'name: demo\ndescription: A demo') =>
-  renderSkills({ templates: { 'skills/demo/SKILL.md': `---\n${header}\n---\n${body}` } });
+const render = (body) => renderSkills({ templates: { 'skills/demo/SKILL.md': body } });
 
 test.each(renderSkills())('$name is short, and links a manual that it ships', ({ files }) => {
   expect(Buffer.byteLength(files['SKILL.md'])).toBeLessThanOrEqual(6000);
@@ -25,12 +26,18 @@ test.each([
   expect(() => render(body)).toThrow(/demo\/SKILL.md cannot be rendered/);
 });
 
-test.each(['name: other\ndescription: x', 'name: demo', 'name: demo\ndescription: x\nextra: y'])(
-  'front matter %j is refused',
-  (header) => {
-    expect(() => render('', header)).toThrow(/not a valid skill/);
-  },
-);
+test.each(renderSkills())('$name has the front matter of the Agent Skills format', ({ name, files }) => {
+  const frontMatter = z.strictObject({
+    name: z.literal(name).pipe(z.string().max(64).regex(/^[a-z0-9]+(-[a-z0-9]+)*$/)),
+    description: z.string().min(1).max(1024),
+    license: z.string().optional(),
+    compatibility: z.string().min(1).max(500).optional(),
+    metadata: z.record(z.string(), z.string()).optional(),
+    'allowed-tools': z.string().optional(),
+  });
+  const [, header] = /^---\n(.*?)\n---\n/s.exec(files['SKILL.md']);
+  expect(frontMatter.safeParse(parse(header)).error).toBeUndefined();
+});
 
 test("the user's settings reach the text, and stay text", () => {
   const settings = { ...defaultSettings, 'budget.day.calls': 7, denyPaths: ['{{a}}<b>'] };
@@ -38,4 +45,9 @@ test("the user's settings reach the text, and stay text", () => {
   expect(files['SKILL.md']).toContain('daily budget of 7 calls');
   expect(files['references/manual.md']).toContain('`{{a}}<b>`');
   expect(files['references/manual.md']).toContain('"Read(**/{{a}}<b>)"');
+});
+
+test("a manual's launch line denies what a denied folder holds, as the kit's own call does", () => {
+  const lines = launchLines({ ...defaultSettings, denyPaths: ['private'] }, 'headless');
+  expect(lines.map(({ command }) => command.includes('**/private/**'))).toEqual([true, true]);
 });

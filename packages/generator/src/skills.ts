@@ -1,6 +1,5 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { failed, messageOf } from '@advisor-kit/core';
 import { formatCaps } from '@advisor-kit/core/budget';
 import { launchCommand } from '@advisor-kit/core/launch';
 import { vendorIds } from '@advisor-kit/core/pairing';
@@ -8,8 +7,6 @@ import { allRules } from '@advisor-kit/core/rules/all';
 import { modelRules } from '@advisor-kit/core/rules/models';
 import { deniedGlobsWith } from '@advisor-kit/core/secrets';
 import { defaultSettings, mayUseWeb, type Settings } from '@advisor-kit/core/settings';
-import { parse } from 'yaml';
-import * as z from 'zod';
 import builtInTemplates from './generated/templates.json' with { type: 'json' };
 import { createRenderer } from './template.js';
 
@@ -29,46 +26,15 @@ export const launchLines = (settings: Settings, form: 'headless' | 'interactive'
   }));
 
 /** Values that core's own decisions work out from the rules, so that no template repeats one. */
-export function derivedValues(settings: Settings) {
-  return {
-    headlessLaunch: launchLines(settings, 'headless'),
-    interactiveLaunch: launchLines(settings, 'interactive'),
-    dayCaps: formatCaps({
-      calls: settings['budget.day.calls'],
-      tokens: settings['budget.day.tokens'],
-      dollars: settings['budget.day.dollars'],
-    }),
-  };
-}
-
-/** The Agent Skills format. */
-const frontMatter = z.strictObject({
-  name: z
-    .string()
-    .max(64)
-    .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/),
-  description: z.string().min(1).max(1024),
-  license: z.string().optional(),
-  compatibility: z.string().min(1).max(500).optional(),
-  metadata: z.record(z.string(), z.string()).optional(),
-  'allowed-tools': z.string().optional(),
+const derivedValues = (settings: Settings) => ({
+  headlessLaunch: launchLines(settings, 'headless'),
+  interactiveLaunch: launchLines(settings, 'interactive'),
+  dayCaps: formatCaps({
+    calls: settings['budget.day.calls'],
+    tokens: settings['budget.day.tokens'],
+    dollars: settings['budget.day.dollars'],
+  }),
 });
-
-export function checkFrontMatter(folder: string, skillText = ''): void {
-  try {
-    const header = /^---\n(.*?)\n---\n/s.exec(skillText)?.[1] ?? '';
-    frontMatter
-      .extend({ name: frontMatter.shape.name.pipe(z.literal(folder)) })
-      .parse(parse(header));
-  } catch (error) {
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw failed(
-      'bad_skill',
-      `${folder}/SKILL.md is not a valid skill: ${cause}`,
-      "Give it front matter with a description and its folder's name.",
-    );
-  }
-}
 
 export interface Skill {
   name: string;
@@ -101,7 +67,6 @@ export function renderSkills(options: RenderOptions = {}): Skill[] {
         render(`${name}/${path}`, template, data),
       ]),
     );
-    checkFrontMatter(name, files['SKILL.md']);
     return { name, files };
   });
 }

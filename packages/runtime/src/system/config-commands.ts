@@ -1,9 +1,8 @@
 import { oneLine } from '@advisor-kit/core';
-import { storageRules } from '@advisor-kit/core/rules/storage';
 import { settingKeys } from '@advisor-kit/core/settings';
 import * as z from 'zod';
 import { defineOperation } from './operation.js';
-import { configPath, loadSettings, requireSettingKey, saveSetting } from './settings.js';
+import { configPath, loadSettings, maxConfigBytes, requireSettingKey, saveSetting } from './settings.js';
 
 const key = z.string().max(200).describe('a setting, such as budget.day.calls');
 
@@ -41,7 +40,7 @@ export const operations = [
     summary: 'Change one setting in your config file',
     input: z.object({
       key,
-      value: z.string().max(storageRules.configBytes).describe('the value; a list is "[a, b]"'),
+      value: z.string().max(maxConfigBytes).describe('the value; a list is "[a, b]"'),
     }),
     positionals: ['key', 'value'],
     run: async (input, kit) => ({

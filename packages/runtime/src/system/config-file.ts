@@ -9,7 +9,7 @@ import {
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { droppedTag, repeatedKey } from './yaml.js';
 
-export const configVersion = 1;
+const configVersion = 1;
 
 export interface ConfigEntry {
   key: SettingKey;
@@ -21,7 +21,7 @@ export interface ConfigEntry {
   where: string;
 }
 
-export interface ConfigFile {
+interface ConfigFile {
   document: Document;
   entries: ConfigEntry[];
 }
@@ -118,7 +118,7 @@ export function parseConfig(text: string, file: string): ConfigFile {
 
 /** What the user typed after `config set KEY`: a list or map where the key takes one. */
 export function readTyped(key: SettingKey, typed: string): unknown {
-  if (!settingOf(key).structured || !/^\s*(\[.*\]|\{.*\})\s*$/s.test(typed)) return typed;
+  if (!settingOf(key).isCollection?.(typed.trim())) return typed;
   const document = parseDocument(typed, { schema: 'failsafe' });
   try {
     return document.errors.length > 0 || droppedTag(document) ? null : document.toJS();

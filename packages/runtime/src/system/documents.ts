@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { failed } from '@advisor-kit/core';
-import { storageRules } from '@advisor-kit/core/rules/storage';
 import type { ZodType } from 'zod';
 import { safeName, unlessMissing, writePrivateFile } from './files.js';
 import type { Kit } from './kit.js';
@@ -11,7 +10,7 @@ import { fieldsOf, type Migrations } from './migrations/migration.js';
 
 type StoreKit = Pick<Kit, 'home' | 'warn'>;
 
-export interface DocumentFormat<T> {
+interface DocumentFormat<T> {
   /** The folder under `state/`. */
   name: string;
   version: number;
@@ -21,7 +20,6 @@ export interface DocumentFormat<T> {
 }
 
 export interface Documents<T> {
-  readonly format: DocumentFormat<T>;
   /** Whether this file exists is a check cheap enough for a hook. */
   path(kit: Pick<Kit, 'home'>, id: string): string;
   read(kit: StoreKit, id: string): Promise<T | undefined>;
@@ -95,7 +93,6 @@ export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
 
   const path = (kit: Pick<Kit, 'home'>, id: string) => join(folder(kit), fileOf(id));
   return {
-    format,
     path,
     read: (kit, id) => readFileNamed(kit, fileOf(id)),
     update: (kit, id, change) =>
@@ -122,9 +119,22 @@ export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
   };
 }
 
+/** Days after a file's last change. A consult's file holds its questions, attachments and advice. */
+const keptDays = {
+  consults: 3,
+  'recent-advice': 3,
+  'track-records': 30,
+  plans: 90,
+  'plan-consults': 90,
+  'spend-days': 90,
+  'spend-runs': 90,
+  quota: 90,
+  evals: 90,
+};
+
 /** Deletes the state that nothing has written for longer than its kind is kept. */
 export async function pruneState(kit: Kit): Promise<void> {
-  for (const [kind, days] of Object.entries(storageRules.keptDays)) {
+  for (const [kind, days] of Object.entries(keptDays)) {
     const folder = join(kit.home, 'state', kind);
     for (const file of (await unlessMissing(readdir(folder))) ?? []) {
       const path = join(folder, file);

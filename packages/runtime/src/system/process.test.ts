@@ -117,12 +117,6 @@ describe('findProgram', () => {
     return folder;
   }
 
-  test('picks the .cmd shim on Windows, in a path with spaces', () => {
-    const folder = install(useScratch(), 'codex', 'codex.cmd');
-    const env = { Path: `;"${folder}"`, PATHEXT: '.EXE;.CMD' };
-    expect(findProgram({ env }, 'codex', 'win32')).toBe(join(folder, 'codex.cmd'));
-  });
-
   test('passes over folders, plain files and relative entries', () => {
     const scratch = useScratch({ codex: 'text', 'bin/codex/file': '' });
     const folder = install(scratch, 'codex');

@@ -1,38 +1,19 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, statSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@advisor-kit/core';
-import spawn2 from 'cross-spawn';
+import spawn from 'cross-spawn';
+import which from 'which';
 import type { Env, Kit } from './kit.js';
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Looks along PATH. Relative entries are skipped: they would let a project supply the program. */
-export function findProgram(
-  { env }: Pick<Kit, 'env'>,
-  name: string,
-  platform: NodeJS.Platform = process.platform,
-): string | undefined {
-  const windows = platform === 'win32';
-  // On Windows, npm also writes a shim with no extension, which only a POSIX shell can run.
-  const endings = windows ? (env.PATHEXT ?? '.EXE;.CMD;.BAT').toLowerCase().split(';') : [''];
-  return (env.PATH ?? env.Path ?? '')
-    .split(windows ? ';' : ':')
-    .map((folder) => (windows ? folder.replaceAll('"', '') : folder))
+export const findProgram = ({ env }: Pick<Kit, 'env'>, name: string): string | undefined =>
+  (env.PATH ?? env.Path ?? '')
+    .split(delimiter)
     .filter((folder) => isAbsolute(folder))
-    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
-    .find(isProgram);
-}
+    .flatMap((folder) => which.sync(join(folder, name), { nothrow: true }) ?? [])[0];
 
 /** Collects text of any length in bounded memory, keeping its start and its end. */
 export function boundedText(limit: number) {
@@ -75,7 +56,7 @@ export function lineSplitter(limit: number, onLine: (line: string) => void) {
   };
 }
 
-export interface TreeGuard {
+interface TreeGuard {
   /** Added to the child's environment, so that descendants are found after they detach. */
   mark: Record<string, string>;
   watch(pid: number): void;
@@ -112,7 +93,7 @@ done
 kill -s KILL -- "-$root" $first
 `;
 
-const ended = (child: ReturnType<typeof spawn>) =>
+const ended = (child: ChildProcess) =>
   new Promise<void>((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
 
 function windowsGuard(): TreeGuard {
@@ -139,7 +120,7 @@ function killGroup(pid: number): void {
 }
 
 /** Start it before the child, which must lead a process group of its own. */
-export function startTreeGuard(env: Env): TreeGuard {
+function startTreeGuard(env: Env): TreeGuard {
   if (process.platform === 'win32') return windowsGuard();
   // A name of its own for each tree, so that nested trees keep the outer mark.
   const name = `ADVISOR_KIT_TREE_${randomBytes(8).toString('hex')}`;
@@ -150,16 +131,16 @@ export function startTreeGuard(env: Env): TreeGuard {
     detached: true,
   });
   const swept = ended(guard);
-  guard.stdin.on('error', () => {});
+  guard.stdin?.on('error', () => {});
   let root: number | undefined;
   return {
     mark: { [name]: '1' },
     watch(pid) {
       root = pid;
-      guard.stdin.write(`${pid}\n`);
+      guard.stdin?.write(`${pid}\n`);
     },
     async endTree() {
-      guard.stdin.end();
+      guard.stdin?.end();
       await swept;
       if (root !== undefined) killGroup(root);
     },
@@ -243,7 +224,7 @@ export async function runProcess(
   const guard = startTreeGuard(kit.env);
   let child: ChildProcess;
   try {
-    child = spawn2(program, args, {
+    child = spawn(program, args, {
       cwd: kit.cwd,
       env: { ...kit.env, ...guard.mark },
       shell: options.shell,

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
-import { storageRules } from '@advisor-kit/core/rules/storage';
 import {
   defaultSettings,
   isSettingKey,
@@ -17,12 +16,13 @@ import type { Kit } from './kit.js';
 import { withLock } from './lock.js';
 import { projectRoot } from './project.js';
 
+export const maxConfigBytes = 262_144;
 const projectFileName = '.advisor.yaml';
 
 export const configPath = (kit: Pick<Kit, 'home'>): string => join(kit.home, 'config.yaml');
 
 async function entriesOf(path: string): Promise<ConfigEntry[]> {
-  const text = await readUserFile(path, storageRules.configBytes);
+  const text = await readUserFile(path, maxConfigBytes);
   if (!text) return [];
   const { parseConfig } = await import('./config-file.js');
   return parseConfig(text, path).entries.filter(({ value }) => value !== undefined);
@@ -81,17 +81,16 @@ async function refuseWidening(kit: Kit, key: SettingKey, value: unknown): Promis
 
 /** Sets a key from typed text, or removes it, and keeps the file's comments and order. */
 export async function saveSetting(kit: Kit, key: SettingKey, typed?: string): Promise<unknown> {
-  const { parseConfig, readValue } = await import('./config-file.js');
-  const { editConfig, readTyped } = await import('./config-file.js');
+  const { editConfig, parseConfig, readTyped, readValue } = await import('./config-file.js');
   const raw = typed === undefined ? undefined : readTyped(key, typed);
   const value = raw === undefined ? defaultSettings[key] : readValue(key, raw);
   const path = configPath(kit);
 
   await withLock(kit, 'config', async () => {
     await refuseWidening(kit, key, value);
-    const before = (await readUserFile(path, storageRules.configBytes)) ?? '';
+    const before = (await readUserFile(path, maxConfigBytes)) ?? '';
     const after = editConfig(parseConfig(before, path), key, raw);
-    if (Buffer.byteLength(after) > storageRules.configBytes) {
+    if (Buffer.byteLength(after) > maxConfigBytes) {
       throw badInput('file_too_large', `${path} would grow too large.`, 'Shorten the value.');
     }
     parseConfig(after, path);

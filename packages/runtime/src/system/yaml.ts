@@ -1,15 +1,19 @@
-import { type Document, isScalar, visit } from 'yaml';
+// Faults in a YAML document that the library passes over, in the shape of its own errors.
+import { type Document, isScalar, type Scalar, visit } from 'yaml';
+
+type Fault = { pos: [number]; message: string };
+
+const faultAt = ({ range }: Scalar, message: string): Fault => ({ pos: [range?.[0] ?? 0], message });
 
 /** For a document read with `uniqueKeys: false`: the library's own check takes quadratic time. */
-export function repeatedKey(document: Document) {
-  let found: { pos: [number]; message: string } | undefined;
+export function repeatedKey(document: Document): Fault | undefined {
+  let found: Fault | undefined;
   visit(document, {
     Map(_, { items }) {
       const seen = new Set<unknown>();
-      for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
-        if (seen.has(value))
-          found ??= { pos: [range?.[0] ?? 0], message: `"${value}" is given twice` };
-        seen.add(value);
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        if (seen.has(key.value)) found ??= faultAt(key, `"${key.value}" is given twice`);
+        seen.add(key.value);
       }
     },
   });
@@ -17,13 +21,12 @@ export function repeatedKey(document: Document) {
 }
 
 /** YAML takes the "!" of `! grep TODO` or `!keep` for a tag, and drops it without a word. */
-export function droppedTag(document: Document) {
-  let found: { pos: [number]; message: string } | undefined;
+export function droppedTag(document: Document): Fault | undefined {
+  const message = 'YAML drops a leading "!", so put quotes around the whole value';
+  let found: Fault | undefined;
   visit(document, {
-    Scalar(_, { tag, range }) {
-      if (!tag?.startsWith('!')) return;
-      const message = 'YAML drops a leading "!", so put quotes around the whole value';
-      found ??= { pos: [range?.[0] ?? 0], message };
+    Scalar(_, scalar) {
+      if (scalar.tag?.startsWith('!')) found ??= faultAt(scalar, message);
     },
   });
   return found;
