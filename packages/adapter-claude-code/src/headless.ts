@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { stoppedByRule } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import { readAccount } from '@advisor-kit/runtime/advisor/vendors';
 import {

@@ -1,6 +1,6 @@
 import { agentOf } from '@advisor-kit/core/agents';
-import { installRules } from '@advisor-kit/core/install/index';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
 import { host } from './paths.js';
 

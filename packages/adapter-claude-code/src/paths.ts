@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Env, Kit } from '@advisor-kit/runtime';
 import { claudeHome } from '@advisor-kit/runtime/agents/host-files';
 

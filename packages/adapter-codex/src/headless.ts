@@ -2,8 +2,8 @@
 // its hooks included, so config.toml stays as it is and no other hook gains any.
 
 import { stoppedByRule } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install/index';
 import { inlineToml } from '@advisor-kit/core/launch';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import { readAccount } from '@advisor-kit/runtime/advisor/vendors';
 import {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { plural } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import {
   type Check,

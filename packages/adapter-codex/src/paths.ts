@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import { codexHome } from '@advisor-kit/runtime/agents/host-files';
 

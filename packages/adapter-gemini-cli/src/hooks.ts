@@ -1,4 +1,4 @@
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
 import { conversationGates, hookRows, hookSeconds } from '@advisor-kit/runtime/session/hook-rows';
 import { host } from './paths.js';

@@ -2,7 +2,7 @@
 // tools and leaves a note for the server, under the id of the process that started them both.
 import { readFileSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import type { ToolCaller } from '@advisor-kit/runtime/agents/adapter';
 import { markerPath } from '@advisor-kit/runtime/agents/hook-conditions';

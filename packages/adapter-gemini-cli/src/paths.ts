@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import { type Env, userHome } from '@advisor-kit/runtime';
 
 export const host = 'gemini-cli';

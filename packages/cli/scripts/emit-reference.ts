@@ -4,11 +4,11 @@ import { resolve } from 'node:path';
 import { agentOf } from '@advisor-kit/core/agents';
 import type { Mode } from '@advisor-kit/core/schemas/agents';
 import { settingKeys, settingOf } from '@advisor-kit/core/settings';
-import type { Operation } from '@advisor-kit/runtime/system/operation';
-import { createCliKit, hosts } from '../src/adapters.js';
+import { hosts } from '@advisor-kit/runtime/agents/registry';
+import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
+import { createCliKit } from '../src/adapters.js';
 import { allOperations } from '../src/commands.js';
 import { type Field, fieldsOf, flagUsage, helpOf, placeholderOf } from '../src/flags.js';
-import { flagOf } from '../src/invoke.js';
 
 const marker = '<!-- `pnpm build` writes everything below this line. -->';
 

@@ -1,7 +1,7 @@
 import { agentOf } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
+import { findAdapter, hosts, requireAdapter } from '@advisor-kit/runtime/agents/registry';
 import type { Operation } from '@advisor-kit/runtime/system/operation';
-import { findAdapter, hosts, requireAdapter } from './adapters.js';
 
 /** The commands that share a first word. Only the group that is used gets loaded. */
 export interface CommandGroup {
@@ -57,15 +57,24 @@ export const commandGroups: Record<string, CommandGroup> = {
   pairing: own('Show which advisor your agent gets, and why', async () => ({
     operations: [(await import('@advisor-kit/runtime/advisor/commands')).pairing],
   })),
-  install: own('Set up the kit in your coding agents', () => import('./commands/install.js')),
-  uninstall: own('Take the kit out of your coding agents', () => import('./commands/uninstall.js')),
-  doctor: own('Check the install, and say how to fix it', () => import('./commands/doctor.js')),
+  install: own(
+    'Set up the kit in your coding agents',
+    () => import('@advisor-kit/runtime/install/commands'),
+  ),
+  uninstall: own(
+    'Take the kit out of your coding agents',
+    () => import('@advisor-kit/runtime/install/commands'),
+  ),
+  doctor: own(
+    'Check the install, and say how to fix it',
+    () => import('@advisor-kit/runtime/install/doctor'),
+  ),
   plan: own(
     'Track a plan that cheaper models carry out',
     () => import('@advisor-kit/runtime/hierarchy/operations'),
   ),
   mcp: own("Serve the kit's tools over MCP", async () => ({
-    operations: [(await import('./commands/mcp.js')).mcpCommand(allOperations)],
+    operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
   })),
   config: own(
     'Read or change settings',
@@ -80,7 +89,10 @@ export const commandGroups: Record<string, CommandGroup> = {
   quota: own('Forget a recorded usage limit', async () => ({
     operations: [(await import('@advisor-kit/runtime/advisor/commands')).quotaClear],
   })),
-  skills: own('Render the skills with your settings', () => import('./commands/skills.js')),
+  skills: own(
+    'Render the skills with your settings',
+    () => import('@advisor-kit/runtime/install/commands'),
+  ),
 };
 
 /** None where the group's package is not installed. */

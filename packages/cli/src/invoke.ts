@@ -1,11 +1,9 @@
-// What both doors, the command line and MCP, do around an operation.
+// What the command line and the MCP server both do around an operation.
 import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/pairing';
 import type { Kit } from '@advisor-kit/runtime';
+import { findAdapter } from '@advisor-kit/runtime/agents/registry';
 import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
-import { findAdapter } from './adapters.js';
-
-export { flagOf };
 
 async function keepToUsersBackend(operation: Operation, { via, model }: Choice, kit: Kit) {
   if (kit.caller === 'user' || !('via' in operation.input.shape) || !(via || model)) return;

@@ -1,9 +1,9 @@
 import { renderSkills } from '@advisor-kit/generator';
 import { createKit } from '@advisor-kit/runtime';
+import { flagOf } from '@advisor-kit/runtime/system/operation';
 import { advisorBin } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { allOperations } from './commands.js';
-import { flagOf } from './invoke.js';
 import { describeTool } from './mcp.js';
 
 /** Commands that a skill may name although they are no tool: it tells the user to run them. */

@@ -1,13 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { badInput, exitCodes, messageOf, oneLine, plainText } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
-import { projectRoot } from '@advisor-kit/runtime/system/project';
 import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
-import { explain } from '@advisor-kit/runtime/system/explain';
 import { hosts, installedAdapters, requireAdapter } from '@advisor-kit/runtime/agents/registry';
-import { version } from '@advisor-kit/runtime/system/version';
+import { explain } from '@advisor-kit/runtime/system/explain';
 import { defineOperation, type Operation } from '@advisor-kit/runtime/system/operation';
+import { projectRoot } from '@advisor-kit/runtime/system/project';
+import { version } from '@advisor-kit/runtime/system/version';
 import {
   type CallToolResult,
   INVALID_PARAMS,
@@ -135,11 +135,7 @@ function createServer(
 }
 
 /** Serves until the client goes or a signal comes, then ends the calls that are still running. */
-async function serve(
-  base: Kit,
-  adapters: Adapter[],
-  allOperations: ListOperations,
-): Promise<void> {
+async function serve(base: Kit, adapters: Adapter[], allOperations: ListOperations): Promise<void> {
   const closing = new AbortController();
   const kit = { ...base, signal: AbortSignal.any([base.signal, closing.signal]) };
   const calls = new Set<Promise<unknown>>();

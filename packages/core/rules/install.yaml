@@ -3,9 +3,6 @@
 # The MCP server's name in every host, and the name of the Claude Code plugin.
 serverName: advisor-kit
 
-# A host's config file past this size is refused.
-configBytes: 20000000
-
 # Codex starts an MCP server with an almost empty environment. It is asked to pass these on by
 # name, with those that its own providers name. Their values are never written anywhere.
 forwardedVariables:

@@ -118,7 +118,10 @@ const settingsTable = {
     consultRules.maxToolCalls,
   ),
 
-  riskyPatterns: growingList(listOf(text(500), 200), 'Phrases or regular expressions at which a lead holds, beside the built-in ones'),
+  riskyPatterns: growingList(
+    listOf(text(500), 200),
+    'Phrases or regular expressions at which a lead holds, beside the built-in ones',
+  ),
   checks: setting(commandList(limits.command, limits.commands), {
     about: 'Commands that must pass before a lead calls work finished, unless --check is given',
     default: [],
@@ -126,35 +129,83 @@ const settingsTable = {
   notify: optionalSetting(text(limits.command), {
     about: 'A command to run when a lead holds, parks a task or ends',
   }),
-  'lead.maxTurns': cap(wholeNumber(1, 100_000), 'Turns that one lead may start', leadRules.maxTurns),
-  'lead.maxHours': cap(decimal(10_000), 'Hours that one lead may go on, waits included', leadRules.maxHours),
-  'lead.timeoutSeconds': cap(deadline, "The deadline of the advisor's look at one turn", leadRules.timeoutSeconds),
-  'lead.maxToolCalls': cap(toolCalls, 'Tool calls that the advisor may make in its look at one turn', leadRules.maxToolCalls),
-  'lead.checkTimeoutSeconds': cap(seconds, 'The deadline of one check command', checks.timeoutSeconds),
-  'lead.checkRetries': cap(wholeNumber(0, 20), 'How often a failed check goes back to the worker, for each task', checks.retries),
+  'lead.maxTurns': cap(
+    wholeNumber(1, 100_000),
+    'Turns that one lead may start',
+    leadRules.maxTurns,
+  ),
+  'lead.maxHours': cap(
+    decimal(10_000),
+    'Hours that one lead may go on, waits included',
+    leadRules.maxHours,
+  ),
+  'lead.timeoutSeconds': cap(
+    deadline,
+    "The deadline of the advisor's look at one turn",
+    leadRules.timeoutSeconds,
+  ),
+  'lead.maxToolCalls': cap(
+    toolCalls,
+    'Tool calls that the advisor may make in its look at one turn',
+    leadRules.maxToolCalls,
+  ),
+  'lead.checkTimeoutSeconds': cap(
+    seconds,
+    'The deadline of one check command',
+    checks.timeoutSeconds,
+  ),
+  'lead.checkRetries': cap(
+    wholeNumber(0, 20),
+    'How often a failed check goes back to the worker, for each task',
+    checks.retries,
+  ),
 
   // Neither way tightens: more turns cost more, and fewer go unreviewed without a word.
   'review.turns': setting(oneOf(['all', 'work', 'changes']), {
     about: 'Which turns are reviewed: all, those that did work, or those that changed files',
     default: 'work',
   }),
-  'review.timeoutSeconds': cap(deadline, 'The deadline of one review call', reviewRules.timeoutSeconds),
+  'review.timeoutSeconds': cap(
+    deadline,
+    'The deadline of one review call',
+    reviewRules.timeoutSeconds,
+  ),
   'review.partSize': setting(wholeNumber(2000, 1_000_000), {
     about: 'Characters of diff in one call of `advisor review`; a larger change goes in parts',
     default: reviewRules.onRequest.partSize,
   }),
-  'review.maxToolCalls': cap(toolCalls, 'Tool calls that the advisor may make in one review call', reviewRules.maxToolCalls),
+  'review.maxToolCalls': cap(
+    toolCalls,
+    'Tool calls that the advisor may make in one review call',
+    reviewRules.maxToolCalls,
+  ),
 
-  'run.silenceSeconds': cap(seconds, 
+  'run.silenceSeconds': cap(
+    seconds,
     "How long a run's worker may print nothing before it is ended",
     runRules.silenceSeconds,
   ),
-  'run.turnSeconds': cap(seconds, "The deadline of one turn of a run's worker", runRules.turnSeconds),
-  'run.setupSeconds': cap(seconds, "The deadline of a run's --setup command", runRules.setupSeconds),
+  'run.turnSeconds': cap(
+    seconds,
+    "The deadline of one turn of a run's worker",
+    runRules.turnSeconds,
+  ),
+  'run.setupSeconds': cap(
+    seconds,
+    "The deadline of a run's --setup command",
+    runRules.setupSeconds,
+  ),
 
-  'watch.maxCalls': cap(wholeNumber(0, watchRules.maxCalls), 'Advisor calls that the watch may make while one turn runs', watchRules.maxCalls),
+  'watch.maxCalls': cap(
+    wholeNumber(0, watchRules.maxCalls),
+    'Advisor calls that the watch may make while one turn runs',
+    watchRules.maxCalls,
+  ),
 
-  'guard.hold': growingList(listOf(commandPattern, 200), 'Commands that the guard holds, beside the built-in ones'),
+  'guard.hold': growingList(
+    listOf(commandPattern, 200),
+    'Commands that the guard holds, beside the built-in ones',
+  ),
   'guard.pass': setting(listOf(commandPattern, 200), {
     about: 'Commands, or whole kinds such as deploy, that the guard lets pass',
     default: [],

@@ -26,18 +26,26 @@ test.each([
   expect(() => render(body)).toThrow(/demo\/SKILL.md cannot be rendered/);
 });
 
-test.each(renderSkills())('$name has the front matter of the Agent Skills format', ({ name, files }) => {
-  const frontMatter = z.strictObject({
-    name: z.literal(name).pipe(z.string().max(64).regex(/^[a-z0-9]+(-[a-z0-9]+)*$/)),
-    description: z.string().min(1).max(1024),
-    license: z.string().optional(),
-    compatibility: z.string().min(1).max(500).optional(),
-    metadata: z.record(z.string(), z.string()).optional(),
-    'allowed-tools': z.string().optional(),
-  });
-  const [, header] = /^---\n(.*?)\n---\n/s.exec(files['SKILL.md']);
-  expect(frontMatter.safeParse(parse(header)).error).toBeUndefined();
-});
+test.each(renderSkills())(
+  '$name has the front matter of the Agent Skills format',
+  ({ name, files }) => {
+    const frontMatter = z.strictObject({
+      name: z.literal(name).pipe(
+        z
+          .string()
+          .max(64)
+          .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/),
+      ),
+      description: z.string().min(1).max(1024),
+      license: z.string().optional(),
+      compatibility: z.string().min(1).max(500).optional(),
+      metadata: z.record(z.string(), z.string()).optional(),
+      'allowed-tools': z.string().optional(),
+    });
+    const [, header] = /^---\n(.*?)\n---\n/s.exec(files['SKILL.md']);
+    expect(frontMatter.safeParse(parse(header)).error).toBeUndefined();
+  },
+);
 
 test("the user's settings reach the text, and stay text", () => {
   const settings = { ...defaultSettings, 'budget.day.calls': 7, denyPaths: ['{{a}}<b>'] };

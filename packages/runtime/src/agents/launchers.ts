@@ -2,13 +2,13 @@
 // alone, so Codex keeps its trust, and they carry what a host strips from the environment.
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { failed } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install/index';
 import { vendorIds } from '@advisor-kit/core/pairing';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import type { FileEdit, Json } from './adapter.js';
 import { type ConditionTable, rawPattern } from './hook-conditions.js';
 import type { HookRow } from './hooks.js';
+import { hostFolderVariables } from './registry.js';
 
 export const shellQuote = (text: string): string =>
   /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
@@ -32,7 +32,7 @@ function programFolders(kit: Kit, node: string): string[] {
 }
 
 function preamble(kit: Kit, node: string): string[] {
-  const recorded = installRules.recordedPaths.flatMap((name) => {
+  const recorded = hostFolderVariables.flatMap((name) => {
     const path = kit.env[name] && resolve(kit.cwd, kit.env[name]);
     return path ? [`[ -n "$${name}" ] || export ${name}=${shellQuote(path)}`] : [];
   });

@@ -16,6 +16,9 @@ export const hookHosts = drivenBy('hooks');
 /** The hosts whose workers are named by a session id. */
 export const sessionHosts = drivenBy('hooks', 'stdio');
 
+/** The variables that move a host's own folders. */
+export const hostFolderVariables = agents.flatMap(({ folderVariables }) => folderVariables);
+
 export const adapterPackage = (host: string): string => `@advisor-kit/adapter-${host}`;
 
 /** Undefined when its package is not installed. Adapters reach each other only this way. */

@@ -5,7 +5,13 @@ import { badInput, failed, plural } from '@advisor-kit/core';
 import { renderSkills, writeSkills } from '@advisor-kit/generator';
 import * as z from 'zod';
 import type { Adapter, InstallPlan } from '../agents/adapter.js';
-import { adapterPackage, findAdapter, hosts, installedAdapters, requireAdapter } from '../agents/registry.js';
+import {
+  adapterPackage,
+  findAdapter,
+  hosts,
+  installedAdapters,
+  requireAdapter,
+} from '../agents/registry.js';
 import { canAsk, confirm } from '../system/confirm.js';
 import { record } from '../system/journal.js';
 import { type Kit, userHome } from '../system/kit.js';
@@ -159,7 +165,8 @@ const uninstall = defineOperation({
     }
     return report;
   },
-  render: ({ hosts: undone, text }) => (undone.length > 0 ? text : 'There is nothing to uninstall.'),
+  render: ({ hosts: undone, text }) =>
+    undone.length > 0 ? text : 'There is nothing to uninstall.',
 });
 
 const buildSkills = defineOperation({

@@ -2,7 +2,13 @@ import { oneLine } from '@advisor-kit/core';
 import { settingKeys } from '@advisor-kit/core/settings';
 import * as z from 'zod';
 import { defineOperation } from './operation.js';
-import { configPath, loadSettings, maxConfigBytes, requireSettingKey, saveSetting } from './settings.js';
+import {
+  configPath,
+  loadSettings,
+  maxConfigBytes,
+  requireSettingKey,
+  saveSetting,
+} from './settings.js';
 
 const key = z.string().max(200).describe('a setting, such as budget.day.calls');
 

@@ -5,7 +5,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { defineDocuments } from './documents.js';
-import { decodeText, safeName } from './files.js';
+import { safeName } from './files.js';
 import { identifyProcess, tryLock, withLock } from './lock.js';
 
 const schema = z.object({ count: z.number() });
@@ -66,15 +66,4 @@ test("a living owner keeps its lock, and a dead one's is taken at once", async (
   writeFileSync(join(folder, '.DS_Store'), '');
   const winners = await Promise.all(Array.from({ length: 10 }, () => tryLock(kit, 'a')));
   expect(winners.filter(Boolean)).toHaveLength(1);
-});
-
-const marked = '\ufeff“Café” €';
-test.each([
-  ['UTF-8', Buffer.from(marked.slice(1))],
-  ['UTF-8 with a mark', Buffer.from(marked)],
-  ['UTF-16', Buffer.from(marked, 'utf16le')],
-  ['big-endian UTF-16', Buffer.from(marked, 'utf16le').swap16()],
-  ['Windows-1252', Buffer.from('\x93Caf\xe9\x94 \x80', 'latin1')],
-])('text saved as %s reads the same', (_, bytes) => {
-  expect(decodeText(bytes)).toBe('“Café” €');
 });

@@ -80,7 +80,7 @@ export const writePrivateFile = (path: string, content: string | Uint8Array): Pr
 export const decodeLossily = (bytes: Uint8Array): string => legacyHookDecode(bytes, 'utf-8');
 
 /** UTF-8, or UTF-16 behind its byte order mark. A guess at anything else could misread a rule. */
-export function decodeText(bytes: Uint8Array, name = 'The input'): string {
+export function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {

@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { processesIn, repositoryRoot, waitFor, writeFiles } from '@advisor-kit/testkit';
@@ -60,6 +60,21 @@ describe('the whole tree ends', () => {
 
     expect((await run).ending).toBe('cancelled');
     expect(processesIn(scratch)).toEqual([]);
+  });
+
+  test.each(['sh -c', 'bash -mc'])('before `%s` can start its next command', async (shell) => {
+    const scratch = useScratch();
+    const stop = new AbortController();
+    const line = `for n in $(seq 40); do ${shell} 'sleep 604; : > went-on' & done; wait`;
+    const run = runProcess(kitIn(scratch, stop.signal), 'sh', ['-c', line], { timeoutMs });
+    await waitFor(
+      () => processesIn(scratch).filter((it) => it.command.startsWith('sleep 604')).length === 40,
+    );
+    stop.abort();
+    await run;
+
+    expect(processesIn(scratch)).toEqual([]);
+    expect(existsSync(join(scratch.project, 'went-on'))).toBe(false);
   });
 
   test('on timeout', async () => {

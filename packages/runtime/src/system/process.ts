@@ -66,6 +66,8 @@ interface TreeGuard {
 
 // The guard sleeps on a pipe from its owner. The pipe closes however the owner ends, SIGKILL
 // included, so one sweep serves every ending. A shell starts far faster than a second Node.
+// The tree is stopped, parents first, before it is signalled. Otherwise the shell of `a; b` could
+// see `a` die and start `b`. Each 0 is a tenth of a second for the tree to end by itself.
 const guardScript = `
 trap '' HUP INT TERM
 mark=$1
@@ -79,15 +81,16 @@ members() {
         grew = 0
         for (p in parent) if (!(p in tree) && (parent[p] in tree)) { tree[p] = 1; grew = 1 }
       } while (grew)
-      for (p in tree) print p
-    }'
+      for (p in tree) { depth = 0; for (q = p; q in tree; q = parent[q]) depth++; print depth, p }
+    }' | sort -n | cut -d' ' -f2
   grep -ls "$mark=" /proc/[0-9]*/environ | cut -d/ -f3
 }
 for signal in TERM 0 0 0 0 0 0 0 0 0 KILL KILL KILL KILL KILL; do
+  [ $signal = 0 ] || kill -s STOP -- "-$root"
   found=$(members)
   [ -n "$found" ] || break
   [ $signal = TERM ] && first=$found
-  kill -s $signal $found
+  [ $signal = 0 ] || for step in STOP $signal CONT; do kill -s $step $found; done
   sleep 0.1
 done
 kill -s KILL -- "-$root" $first

@@ -139,3 +139,45 @@ test('an agent may tighten a setting and never widen one', async () => {
   expect(await saveSetting(kit, 'budget.day.calls', '4')).toBe(4);
   expect(await saveSetting(kit, 'denyPaths', '[a, b]')).toEqual(['a', 'b']);
 });
+
+test.each([
+  ['checks', '[ -f dist/app.js ]'],
+  ['checks', '[[ -n "$a, b" ]]'],
+  ['checks', '[ "$CI" ]'],
+  ['checks', '[ -d dist ] && [ "$(ls dist)" = app.js ]'],
+  ['checks', '{ make; make test; }'],
+  ['denyPaths', '[Ss]ecrets.[ch]'],
+  ['denyPaths', '{keys,certs}'],
+  ['guidance', '[Important] Watch the queue [all of it]'],
+  ['notify', '[ -t 1 ]'],
+])('%s %j is stored as typed', async (key, typed) => {
+  const { kit } = setUp();
+  await saveSetting(kit, key, typed);
+  expect([(await loadSettings(kit))[key]].flat()).toEqual([typed]);
+});
+
+test.each([
+  ['[]', []],
+  ['[npm test]', ['npm test']],
+  ['[ pytest ]', ['pytest']],
+  ['[ "npm test" ]', ['npm test']],
+  ['[ npm test, npm run lint ]', ['npm test', 'npm run lint']],
+  ['["[ -f a ]", make]', ['[ -f a ]', 'make']],
+])('checks %j is a list', async (typed, list) => {
+  expect(await saveSetting(setUp().kit, 'checks', typed)).toEqual(list);
+});
+
+test('a config with one byte that is not UTF-8 is refused by line, and left as it is', async () => {
+  const bytes = Buffer.concat([
+    Buffer.from('denyPaths: [données/]\n# don'),
+    Buffer.from([0x92, 0x74]),
+  ]);
+  const { kit } = setUp(bytes);
+  const refusal = {
+    code: 'bad_encoding',
+    message: expect.stringContaining('config.yaml, line 2:'),
+  };
+  await expect(loadSettings(kit)).rejects.toMatchObject(refusal);
+  await expect(saveSetting(kit, 'web', 'no')).rejects.toMatchObject(refusal);
+  expect(readFileSync(configPath(kit))).toEqual(bytes);
+});

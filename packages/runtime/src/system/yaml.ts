@@ -3,7 +3,10 @@ import { type Document, isScalar, type Scalar, visit } from 'yaml';
 
 type Fault = { pos: [number]; message: string };
 
-const faultAt = ({ range }: Scalar, message: string): Fault => ({ pos: [range?.[0] ?? 0], message });
+const faultAt = ({ range }: Scalar, message: string): Fault => ({
+  pos: [range?.[0] ?? 0],
+  message,
+});
 
 /** For a document read with `uniqueKeys: false`: the library's own check takes quadratic time. */
 export function repeatedKey(document: Document): Fault | undefined {

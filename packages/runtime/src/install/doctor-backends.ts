@@ -7,17 +7,36 @@ import {
   vendors,
 } from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Kit } from '@advisor-kit/runtime';
-import { callAdvisor, describeCall } from '@advisor-kit/runtime/advisor/call';
-import { chooseAdvisor, configuredChoice, termsOf } from '@advisor-kit/runtime/advisor/choose';
-import { cooldownsOf, limitedUntil, refusedParts } from '@advisor-kit/runtime/advisor/track-record';
-import { askLoginStatus, readAccount } from '@advisor-kit/runtime/advisor/vendors';
-import type { Check } from '@advisor-kit/runtime/agents/adapter';
-import { listInstalled } from '@advisor-kit/runtime/install/apply';
-import { findProgram } from '@advisor-kit/runtime/system/process';
-import { loadSettings } from '@advisor-kit/runtime/system/settings';
-import { findAdapter } from '../adapters.js';
-import { type DoctorSection, runDoctorCheck } from './section.js';
+import { callAdvisor, describeCall } from '../advisor/call.js';
+import { chooseAdvisor, configuredChoice, termsOf } from '../advisor/choose.js';
+import { cooldownsOf, limitedUntil, refusedParts } from '../advisor/track-record.js';
+import { askLoginStatus, readAccount } from '../advisor/vendors.js';
+import type { Check } from '../agents/adapter.js';
+import { findAdapter } from '../agents/registry.js';
+import { explain } from '../system/explain.js';
+import type { Kit } from '../system/kit.js';
+import { findProgram } from '../system/process.js';
+import { loadSettings } from '../system/settings.js';
+import { listInstalled } from './apply.js';
+
+export interface DoctorSection {
+  subject: string;
+  checks: Check[];
+}
+
+/** A check that throws is a finding, and the others still run. */
+export async function runDoctorCheck(
+  kit: Kit,
+  name: string,
+  check: () => Promise<Check | Check[]>,
+): Promise<Check[]> {
+  try {
+    return [await check()].flat();
+  } catch (error) {
+    const { message, remedy } = explain(error, kit);
+    return [{ name, state: 'fail', detail: message, fix: remedy }];
+  }
+}
 
 async function checkLogin(kit: Kit, via: VendorId): Promise<Check> {
   const name = 'login';

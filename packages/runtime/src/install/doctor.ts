@@ -1,15 +1,18 @@
+// `advisor doctor`, and its checks of each host.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { oneLine } from '@advisor-kit/core';
-import { type Kit, userHome } from '@advisor-kit/runtime';
-import type { Adapter, Check } from '@advisor-kit/runtime/agents/adapter';
-import { launcherPath, probeHook } from '@advisor-kit/runtime/agents/launchers';
-import { clearMarker, setMarker } from '@advisor-kit/runtime/agents/markers';
-import { listInstalled, prepare } from '@advisor-kit/runtime/install/apply';
-import { runProcess } from '@advisor-kit/runtime/system/process';
-import { adapterPackage, findAdapter, hosts } from '../adapters.js';
-import { planFor } from '../install/plan-for.js';
-import { type DoctorSection, programTimeoutMs, runDoctorCheck } from './section.js';
+import { exitCodes, oneLine, plural } from '@advisor-kit/core';
+import * as z from 'zod';
+import type { Adapter, Check } from '../agents/adapter.js';
+import { launcherPath, probeHook } from '../agents/launchers.js';
+import { clearMarker, setMarker } from '../agents/markers.js';
+import { adapterPackage, findAdapter, hosts } from '../agents/registry.js';
+import { type Kit, userHome } from '../system/kit.js';
+import { defineOperation } from '../system/operation.js';
+import { runProcess } from '../system/process.js';
+import { listInstalled, prepare } from './apply.js';
+import { planFor } from './commands.js';
+import { backendSections, type DoctorSection, runDoctorCheck } from './doctor-backends.js';
 
 const reinstall = (host: string) => `Run \`advisor install ${host}\`.`;
 
@@ -35,10 +38,7 @@ async function checkFiles(kit: Kit, adapter: Adapter): Promise<Check[]> {
 /** Runs a launcher with as little environment as a host may give it. */
 async function launch(kit: Kit, path: string, args: string[], input = '') {
   const bare = { ...kit, env: { HOME: userHome(kit.env), PATH: '/usr/bin:/bin' } };
-  const { stdout, stderr } = await runProcess(bare, path, args, {
-    input,
-    timeoutMs: programTimeoutMs,
-  });
+  const { stdout, stderr } = await runProcess(bare, path, args, { input, timeoutMs: 60_000 });
   return { stdout, complaint: oneLine(stderr || stdout, 400) || 'it gave no answer' };
 }
 
@@ -96,8 +96,43 @@ async function hostSection(kit: Kit, host: string, installed: boolean): Promise<
   );
 }
 
-export async function hostSections(kit: Kit): Promise<DoctorSection[]> {
+async function hostSections(kit: Kit): Promise<DoctorSection[]> {
   const installed = await listInstalled(kit);
   const sections = hosts.map((host) => hostSection(kit, host, installed.includes(host)));
   return (await Promise.all(sections)).flat();
 }
+
+type Finding = Check & { subject: string };
+
+const line = ({ state, name, detail, fix }: Check) =>
+  `  ${state.padEnd(4)}  ${name}: ${detail}${fix ? `\n        ${fix}` : ''}`;
+
+function render({ checks }: { ok: boolean; checks: Finding[] }): string {
+  const sections = [...new Set(checks.map(({ subject }) => subject))].map((subject) =>
+    [subject, ...checks.filter((check) => check.subject === subject).map(line)].join('\n'),
+  );
+  const count = (state: Check['state']) => checks.filter((check) => check.state === state).length;
+  const total = `${plural(count('fail'), 'problem')}, ${plural(count('warn'), 'warning')}.`;
+  return [...sections, total].join('\n\n');
+}
+
+export const operations = [
+  defineOperation({
+    command: 'doctor',
+    summary: 'Check each host and backend, and say how to fix what is wrong',
+    input: z.object({
+      live: z.boolean().optional().describe('also make one short, paid call to each backend'),
+    }),
+    userOnly: ['live'],
+    async run({ live = false }, kit) {
+      kit.progress('Checking');
+      const sections = await Promise.all([hostSections(kit), backendSections(kit, live)]);
+      const checks = sections
+        .flat()
+        .flatMap(({ subject, checks }) => checks.map((check): Finding => ({ subject, ...check })));
+      return { ok: checks.every(({ state }) => state !== 'fail'), checks };
+    },
+    render,
+    exitCode: ({ ok }) => (ok ? exitCodes.done : exitCodes.failed),
+  }),
+];
