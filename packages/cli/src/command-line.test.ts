@@ -12,6 +12,7 @@ test.each([
   [['consult', 'q', '--fiel', 'a'], /Did you mean --file/],
   [['consult', 'two', 'words'], /too many arguments/],
   [['conslut'], /Did you mean consult/],
+  [['constructor'], /unknown command/],
   [['config'], /missing/],
   [['config', 'set', 'budget.day.calls', 'many'], /budget.day.calls/],
   [['log', '--limit', 'all'], /--limit/],

@@ -4,24 +4,22 @@ import { findAdapter, hosts, requireAdapter } from '@advisor-kit/runtime/agents/
 import type { Operation } from '@advisor-kit/runtime/system/operation';
 
 /** The commands that share a first word. Only the group that is used gets loaded. */
-export interface CommandGroup {
+interface CommandGroup {
   summary: string;
-  load(kit: Kit): Promise<Operation[]>;
-  /** The adapter that supplies the commands, which may not be installed. */
-  host?: string;
+  /** A module may hold the operations of several groups. */
+  load(kit: Kit): Promise<{ operations: Operation[] }>;
   internal?: boolean;
 }
 
-const own = (summary: string, load: () => Promise<{ operations: Operation[] }>): CommandGroup => ({
-  summary,
-  load: async () => (await load()).operations,
-});
+const own = (summary: string, load: CommandGroup['load']): CommandGroup => ({ summary, load });
 
 /** `advisor HOST ...`, for each host whose rules say that its adapter has commands. */
 const hostGroups = hosts.flatMap((host) => {
   const commands = agentOf(host)?.commands;
-  const load = async (kit: Kit) => (await requireAdapter(kit, host)).operations();
-  return commands ? [[host, { ...commands, host, load }] as const] : [];
+  const load = async (kit: Kit) => ({
+    operations: await (await requireAdapter(kit, host)).operations(),
+  });
+  return commands ? [[host, { ...commands, load }] as const] : [];
 });
 
 export const commandGroups: Record<string, CommandGroup> = {
@@ -54,9 +52,10 @@ export const commandGroups: Record<string, CommandGroup> = {
     () => import('@advisor-kit/runtime/report/status'),
   ),
   stop: own('End everything now', () => import('@advisor-kit/runtime/report/stop')),
-  pairing: own('Show which advisor your agent gets, and why', async () => ({
-    operations: [(await import('@advisor-kit/runtime/advisor/commands')).pairing],
-  })),
+  pairing: own(
+    'Show which advisor your agent gets, and why',
+    () => import('@advisor-kit/runtime/advisor/commands'),
+  ),
   install: own(
     'Set up the kit in your coding agents',
     () => import('@advisor-kit/runtime/install/commands'),
@@ -86,20 +85,26 @@ export const commandGroups: Record<string, CommandGroup> = {
     'Show what the kit has done, step by step',
     () => import('@advisor-kit/runtime/report/log'),
   ),
-  quota: own('Forget a recorded usage limit', async () => ({
-    operations: [(await import('@advisor-kit/runtime/advisor/commands')).quotaClear],
-  })),
+  quota: own(
+    'Forget a recorded usage limit',
+    () => import('@advisor-kit/runtime/advisor/commands'),
+  ),
   skills: own(
     'Render the skills with your settings',
     () => import('@advisor-kit/runtime/install/commands'),
   ),
 };
 
-/** None where the group's package is not installed. */
-export const operationsOf = async ({ host, load }: CommandGroup, kit: Kit): Promise<Operation[]> =>
-  host && !(await findAdapter(kit, host)) ? [] : load(kit);
+export async function operationsOf(name: string, kit: Kit): Promise<Operation[]> {
+  const group = Object.hasOwn(commandGroups, name) ? commandGroups[name] : undefined;
+  const { operations = [] } = (await group?.load(kit)) ?? {};
+  return operations.filter(({ command }) => command.split(' ')[0] === name);
+}
 
+/** Leaves out the commands of an adapter that is not installed. */
 export async function allOperations(kit: Kit): Promise<Operation[]> {
-  const groups = Object.values(commandGroups).map((group) => operationsOf(group, kit));
+  const groups = Object.keys(commandGroups).map(async (name) =>
+    hosts.includes(name) && !(await findAdapter(kit, name)) ? [] : operationsOf(name, kit),
+  );
   return (await Promise.all(groups)).flat();
 }

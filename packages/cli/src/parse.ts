@@ -3,7 +3,7 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/system/operation';
 import { version } from '@advisor-kit/runtime/system/version';
 import { Command, CommanderError, Option } from 'commander';
-import { commandGroups, operationsOf } from './commands.js';
+import { allOperations, commandGroups, operationsOf } from './commands.js';
 import { declareInput } from './flags.js';
 
 // How `--help` is laid out.
@@ -90,6 +90,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
   const [first = ''] = args.filter((arg) => !arg.startsWith('-') && arg !== 'help');
 
   const isCompleting = first === 'complete';
+  const operations = await (isCompleting ? allOperations(kit) : operationsOf(first, kit));
   const names = [...Object.keys(commandGroups), ...(isCompleting ? [] : ['complete'])];
   for (const name of names.sort((a, b) => placeOf(a) - placeOf(b))) {
     const group = commandGroups[name];
@@ -99,8 +100,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
       .helpGroup(sectionOf(name))
       .addHelpText('after', examplesOf(name))
       .addOption(jsonOption());
-    if (!group || (name !== first && !isCompleting)) continue;
-    for (const operation of await (isCompleting ? operationsOf(group, kit) : group.load(kit))) {
+    for (const operation of operations.filter(({ command }) => command.split(' ')[0] === name)) {
       const [, second] = operation.command.split(' ');
       const command = second ? parent.command(second, { hidden: operation.internal }) : parent;
       const readInput = declareInput(command.description(operation.summary), operation);

@@ -5,7 +5,7 @@ import { loadSettings } from '../system/settings.js';
 import { choiceInput, chooseAdvisor, workerInput } from './choose.js';
 import { clearLimits } from './track-record.js';
 
-export const pairing = defineOperation({
+const pairing = defineOperation({
   command: 'pairing',
   summary: 'Show which advisor a worker gets, and why. Calls no model',
   input: z.object({ ...workerInput, ...choiceInput }),
@@ -19,7 +19,7 @@ export const pairing = defineOperation({
     `${model} through ${via}${effort ? `, at ${effort} effort` : ''}\n${reason}`,
 });
 
-export const quotaClear = defineOperation({
+const quotaClear = defineOperation({
   command: 'quota clear',
   summary: 'Try every model again, after you bought quota, changed accounts or mended a fault',
   input: z.object({}),
@@ -27,3 +27,5 @@ export const quotaClear = defineOperation({
   render: ({ cleared }) =>
     `Forgot ${plural(cleared, 'usage limit')}. Every model may be called again.`,
 });
+
+export const operations = [pairing, quotaClear];
