@@ -1,10 +1,11 @@
 // The ways in which a supervisor starts: in a new pane, in this terminal, or from Herdr's plugin.
 import { createInterface } from 'node:readline';
 import { badInput, exitCodes, failed, formatCount, messageOf } from '@advisor-kit/core';
-import { installRules } from '@advisor-kit/core/install/index';
+import { installRules } from '@advisor-kit/core/rules/install';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Kit } from '@advisor-kit/runtime';
 import type { LeadHost } from '@advisor-kit/runtime/agents/adapter';
+import { hostFolderVariables } from '@advisor-kit/runtime/agents/registry';
 import { requireFree, startLead } from '@advisor-kit/runtime/lead/lifecycle';
 import { isActive } from '@advisor-kit/runtime/lead/step';
 import { findLead, type LeadView, listLeads } from '@advisor-kit/runtime/lead/view';
@@ -38,7 +39,7 @@ async function workerPane(kit: Kit, herdr: Herdr, lead: LeadView): Promise<strin
  * Paths travel in the environment, and the goal in the store.
  */
 function supervisorCommand(kit: Kit, { id }: LeadView) {
-  const names = [...installRules.recordedPaths, ...installRules.forwardedVariables];
+  const names = [...hostFolderVariables, ...installRules.forwardedVariables];
   const passed = names.flatMap((name) => (kit.env[name] ? [[name, kit.env[name]]] : []));
   const words = kit.command.map((word, at) => [`ADVISOR_ARG${at}`, word]);
   const program = words.map(([name]) => `"$${name}"`).join(' ');
