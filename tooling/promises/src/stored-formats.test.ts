@@ -12,7 +12,7 @@ const formats = vi.hoisted(() => new Map());
 vi.mock('../../../packages/runtime/src/system/documents.js', async (original) => {
   const real = await original();
   function defineDocuments(format) {
-    formats.set(format.name, real.defineDocuments(format));
+    formats.set(format.name, { ...real.defineDocuments(format), format });
     return formats.get(format.name);
   }
   return { ...real, defineDocuments };
