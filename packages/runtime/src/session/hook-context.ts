@@ -4,11 +4,11 @@ import { messageOf, plainText } from '@advisor-kit/core';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import type { HookPayload } from '../agents/hook-conditions.js';
-import type { HookResult } from '../agents/hooks.js';
-import { conversationMarker } from '../agents/hooks.js';
+import { conversationMarker, type HookResult } from '../agents/hooks.js';
 import { clearMarker } from '../agents/markers.js';
 import { findTranscript, type LastTurn, readLastTurn } from '../agents/transcripts.js';
 import { notifyOfStall } from '../lead/notify.js';
+import type { Delivery } from '../lead/outbox.js';
 import { isActive } from '../lead/step.js';
 import { findLead, waiterLock } from '../lead/view.js';
 import { reviewIsOn } from '../review/state.js';
@@ -18,9 +18,10 @@ import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder } from '../system/lock.js';
 import { migrations } from '../system/migrations/hook-sessions.js';
-import { handle } from './handle.js';
+import { advance } from './advance.js';
+import { handle, type WorkerEvent } from './handle.js';
 import { findHostProcess, type HookHost, type HostHandler } from './hook-host.js';
-import { takeNotices } from './outbox.js';
+import { claimMessage, settleMessage, takeNotices } from './outbox.js';
 
 const schema = z.object({
   /** The host has opened the conversation and taken no prompt, whatever the transcript ends with. */
@@ -58,28 +59,7 @@ export const hookStates = defineDocuments({
 
 const empty: HookState = { wakeUps: [], notices: [] };
 
-export const readHookState = async (kit: Kit, session: string): Promise<HookState> =>
-  (await hookStates.read(kit, session)) ?? empty;
-
-/** Returns the state as it was before the change. */
-export async function changeHookState(
-  kit: Kit,
-  session: string,
-  change: Partial<HookState> | ((current: HookState) => Partial<HookState>),
-): Promise<HookState> {
-  const changed = (current: HookState) => ({
-    ...current,
-    ...(typeof change === 'function' ? change(current) : change),
-  });
-  let before = await readHookState(kit, session);
-  // Most changes change nothing, and those need no lock.
-  if (JSON.stringify(changed(before)) === JSON.stringify(before)) return before;
-  await hookStates.update(kit, session, (current = empty) => {
-    before = current;
-    return changed(current);
-  });
-  return before;
-}
+type StateChange = Partial<HookState> | ((current: HookState) => Partial<HookState>);
 
 /** Enough to find a prompt again in a transcript, without keeping its words. */
 export const promptDigest = (prompt: string): string =>
@@ -87,114 +67,136 @@ export const promptDigest = (prompt: string): string =>
 
 export const stopHookLock = (session: string) => `stop-hook/${session}`;
 
-export interface HookContext {
-  kit: Kit;
-  host: HookHost;
-  conversation: Conversation;
-  session: string;
-  payload: HookPayload;
+export const byHooks = { driver: 'hooks' } as const;
+
+/** Lines for the user, as a hook shows them. */
+export const noticeText = (lines: string[]): string =>
+  plainText(lines.map((line) => `advisor-kit: ${line}`).join('\n'));
+
+/** A usage limit that is first seen after its reset, as on reopening, is waited for only this long. */
+const shortestWaitMs = 10_000;
+
+/** One conversation, as the hook that is running sees it. */
+export class HookContext {
+  readonly session: string;
+
+  constructor(
+    readonly kit: Kit,
+    readonly host: HookHost,
+    readonly conversation: Conversation,
+    readonly payload: HookPayload,
+  ) {
+    this.session = conversation.session;
+  }
+
+  withKit = (kit: Kit) => new HookContext(kit, this.host, this.conversation, this.payload);
+
+  handle = (event: WorkerEvent) => handle(this.kit, this.conversation, event, byHooks);
+  advance = () => advance(this.kit, this.conversation, byHooks);
+  claim = (id: string) => claimMessage(this.kit, this.conversation, id);
+  settle = (id: string, outcome: Delivery, reason?: string) =>
+    settleMessage(this.kit, this.conversation, id, outcome, reason);
+
+  lead = () => findLead(this.kit, this.conversation);
+  waiter = () => lockHolder(this.kit, waiterLock(this.session));
+  state = async () => (await hookStates.read(this.kit, this.session)) ?? empty;
+
+  /** Returns the state as it was before the change. */
+  async changeState(change: StateChange): Promise<HookState> {
+    const changed = (current: HookState) => ({
+      ...current,
+      ...(typeof change === 'function' ? change(current) : change),
+    });
+    let before = await this.state();
+    // Most changes change nothing, and those need no lock.
+    if (JSON.stringify(changed(before)) === JSON.stringify(before)) return before;
+    await hookStates.update(this.kit, this.session, (current = empty) => {
+      before = current;
+      return changed(current);
+    });
+    return before;
+  }
+
+  /** The conversation's lead, unless that has ended. */
+  async activeLead() {
+    const lead = await this.lead();
+    return isActive(lead) ? lead : undefined;
+  }
+
+  /** Whether a lead or a review is on for this conversation. */
+  isAdvised = async () => (await this.activeLead()) !== undefined || reviewIsOn(this.kit);
+
+  /** Whether the message waits in the host's own queue. */
+  isQueued = async (id: string) => (await this.state()).wakeUps.some((it) => it.id === id);
+
+  transcript = async () =>
+    this.payload.transcript_path ??
+    findTranscript(this.kit.env, this.host.transcripts, this.session);
+
+  async lastTurn(): Promise<LastTurn | undefined> {
+    const path = await this.transcript();
+    return path ? readLastTurn(this.host.transcripts, path) : undefined;
+  }
+
+  /** Gives a turn to the conversation. Quick, and safe to repeat. */
+  async recordEnd(turn: Turn): Promise<void> {
+    await this.handle({ type: 'turn_ended', turn, worker: this.kit.worker });
+    await this.changeState({ recordedTurn: turn.id, handedMessage: undefined });
+  }
+
+  /** No Stop hook runs after Esc, an error or a usage limit, so whoever sees one first records it. */
+  async recordIfCutShort(last?: LastTurn): Promise<void> {
+    if (!last?.ended || last.turn.ending === 'finished') return;
+    if ((await this.state()).recordedTurn === last.turn.id) return;
+    const soon = new Date(this.kit.now().getTime() + shortestWaitMs).toISOString();
+    const { resetsAt } = last.turn;
+    await this.recordEnd({ ...last.turn, resetsAt: resetsAt && resetsAt < soon ? soon : resetsAt });
+  }
+
+  /** Starts the waiter, for a host that does not run it as a hook of its own. */
+  async ensureWaiter(): Promise<void> {
+    const { kit, host, session, payload } = this;
+    if (!host.startWaiter || (await this.waiter())) return;
+    const { args, ...hostProcess } = findHostProcess();
+    if (host.isHeadless(kit, { ...hostProcess, args })) return;
+    const { cwd = kit.cwd, transcript_path, model = kit.worker.model } = payload;
+    await host.startWaiter(kit, { session_id: session, cwd, transcript_path, model, hostProcess });
+  }
+
+  async reportResourceError(error: unknown): Promise<void> {
+    const lead = await this.activeLead();
+    const text = `The lead cannot store its state, and goes on when it can: ${messageOf(error)}`;
+    if (lead) await notifyOfStall(this.kit, lead, text);
+  }
+
+  /** Once nothing is left to lead or to show, this also has the hooks go back to doing nothing. */
+  async takeNotices({ remind = false, answersStatusPrompt = false } = {}): Promise<string[]> {
+    const lead = await this.activeLead();
+    const notices = await takeNotices(this.kit, this.conversation, { ...byHooks, remind });
+    // Only now, or the waiter could see the notices without their status prompt, and send another.
+    const answered = answersStatusPrompt ? { statusPromptSent: false } : {};
+    const before = await this.changeState({ notices: [], ...answered });
+    if (!lead && (answersStatusPrompt || !before.statusPromptSent) && before.wakeUps.length === 0) {
+      await clearMarker(this.kit, conversationMarker, this.session);
+    }
+    return [...before.notices, ...notices];
+  }
 }
 
-const soonMs = 10_000;
-
-export const byHooks = { driver: 'hooks' } as const;
+/** A hook's answer that shows these lines to the user and not to the worker. */
+export function showNotices(lines: string[], output?: HookResult['output']): HookResult {
+  if (lines.length === 0) return { output };
+  return { output: { ...output, systemMessage: noticeText(lines) } };
+}
 
 /** A handler for the main conversation. A subagent's events carry the same session id. */
 export const mainHandler =
-  (run: (context: HookContext) => Promise<HookResult | undefined>): HostHandler =>
+  (run: (hook: HookContext) => Promise<HookResult | undefined>): HostHandler =>
   (host) =>
   async (payload, kit) => {
     const session = payload.session_id;
     if (typeof session !== 'string' || !session || payload.agent_id) return undefined;
     const conversation = { host: host.host, session };
     const cwd = await reviewedFolder(kit, conversation);
-    return run({ kit: { ...kit, cwd }, host, conversation, session, payload });
+    return run(new HookContext({ ...kit, cwd }, host, conversation, payload));
   };
-
-/** The conversation's lead, unless that has ended. */
-export async function activeLead({ kit, conversation }: HookContext) {
-  const lead = await findLead(kit, conversation);
-  return isActive(lead) ? lead : undefined;
-}
-
-/** Whether a lead or a review is on for this conversation. */
-export const isAdvised = async (context: HookContext): Promise<boolean> =>
-  (await activeLead(context)) !== undefined || reviewIsOn(context.kit);
-
-export async function transcriptOf(context: HookContext): Promise<string | undefined> {
-  const { kit, host, session, payload } = context;
-  return payload.transcript_path ?? findTranscript(kit.env, host.transcripts, session);
-}
-
-export async function lastTurnOf(context: HookContext): Promise<LastTurn | undefined> {
-  const path = await transcriptOf(context);
-  return path ? readLastTurn(context.host.transcripts, path) : undefined;
-}
-
-/** Gives a turn to the conversation. Quick, and safe to repeat. */
-export async function recordEnd(context: HookContext, turn: Turn): Promise<void> {
-  const { kit, conversation, session } = context;
-  await handle(kit, conversation, { type: 'turn_ended', turn, worker: kit.worker }, byHooks);
-  await changeHookState(kit, session, { recordedTurn: turn.id, handedMessage: undefined });
-}
-
-/** No Stop hook runs after Esc, an error or a usage limit, so whoever sees one first records it. */
-export async function recordIfCutShort(context: HookContext, last?: LastTurn): Promise<void> {
-  if (!last?.ended || last.turn.ending === 'finished') return;
-  const { recordedTurn } = await readHookState(context.kit, context.session);
-  if (recordedTurn === last.turn.id) return;
-  // A limit that is first seen after its reset, as on reopening, needs no further wait.
-  const soon = new Date(context.kit.now().getTime() + soonMs).toISOString();
-  const { resetsAt } = last.turn;
-  await recordEnd(context, {
-    ...last.turn,
-    resetsAt: resetsAt && resetsAt < soon ? soon : resetsAt,
-  });
-}
-
-export async function ensureWaiter({ kit, host, session, payload }: HookContext): Promise<void> {
-  if (!host.startWaiter || (await lockHolder(kit, waiterLock(session)))) return;
-  const { args, ...hostProcess } = findHostProcess();
-  if (host.isHeadless(kit, { ...hostProcess, args })) return;
-  const { cwd = kit.cwd, transcript_path, model = kit.worker.model } = payload;
-  await host.startWaiter(kit, { session_id: session, cwd, transcript_path, model, hostProcess });
-}
-
-/** Whether the message waits in the host's own queue. */
-export const isQueued = async ({ kit, session }: HookContext, id: string): Promise<boolean> =>
-  (await readHookState(kit, session)).wakeUps.some((wake) => wake.id === id);
-
-export async function reportResourceError(context: HookContext, error: unknown) {
-  const lead = await activeLead(context);
-  const text = `The lead cannot store its state, and goes on when it can: ${messageOf(error)}`;
-  if (lead) await notifyOfStall(context.kit, lead, text);
-}
-
-/** Takes the notices. Once nothing is left to lead or to show, the hooks go back to doing nothing. */
-export async function collectNotices(
-  { kit, conversation, session }: HookContext,
-  { remind = false, answersStatusPrompt = false } = {},
-): Promise<string[]> {
-  const lead = await findLead(kit, conversation);
-  const notices = await takeNotices(kit, conversation, { ...byHooks, remind });
-  // Only now, or the waiter could see the notices without their status prompt, and send another.
-  const answered = answersStatusPrompt ? { statusPromptSent: false } : {};
-  const before = await changeHookState(kit, session, { notices: [], ...answered });
-  const { statusPromptSent, wakeUps } = before;
-  if (!isActive(lead) && (answersStatusPrompt || !statusPromptSent) && wakeUps.length === 0) {
-    await clearMarker(kit, conversationMarker, session);
-  }
-  return [...before.notices, ...notices];
-}
-
-export const asText = (lines: string[]): string =>
-  plainText(lines.map((line) => `advisor-kit: ${line}`).join('\n'));
-
-/** A hook's answer that shows these lines to the user and not to the worker. */
-export function showNotices(
-  lines: string[],
-  output?: HookResult['output'],
-): HookResult | undefined {
-  if (lines.length === 0) return output && { output };
-  return { output: { ...output, systemMessage: asText(lines) } };
-}

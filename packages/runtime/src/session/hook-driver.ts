@@ -9,12 +9,10 @@ import { launcherPath } from '../agents/launchers.js';
 import { setMarker } from '../agents/markers.js';
 import { findTranscript, folderOf } from '../agents/transcripts.js';
 import { isActive } from '../lead/step.js';
-import { type LeadView, listLeads, waiterLock } from '../lead/view.js';
+import { type LeadView, listLeads } from '../lead/view.js';
 import type { Kit } from '../system/kit.js';
-import { lockHolder } from '../system/lock.js';
-import { changeHookState, ensureWaiter, type HookContext, lastTurnOf } from './hook-context.js';
-import type { HookHost } from './hook-host.js';
-import { hostSeconds } from './hook-host.js';
+import { HookContext } from './hook-context.js';
+import { type HookHost, hostSeconds } from './hook-host.js';
 import { unknownHost } from './store.js';
 import { sendStatusPrompt } from './waiter.js';
 
@@ -22,39 +20,35 @@ const startPollMs = 100;
 const resumeByHand =
   'Nothing moves yet: the conversation could not be woken from here. Type `advisor lead resume` in it.';
 
-const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView): HookContext => ({
-  kit,
-  host,
-  conversation,
-  session: conversation.session,
-  payload: { cwd },
-});
+const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView) =>
+  new HookContext(kit, host, conversation, { cwd });
 
 const isInside = ({ worker }: Kit, host: HookHost, session: string) =>
   worker.host === host.host && worker.session === session;
 
 /** The host watches the marker, and starts a waiter when it is written. */
-async function triggerWaiter({ kit, session }: HookContext): Promise<boolean> {
+async function triggerWaiter(hook: HookContext): Promise<boolean> {
+  const { kit, session } = hook;
   await setMarker(kit, conversationMarker, session);
   const deadline = performance.now() + hostSeconds.runHook * 1000;
   while (performance.now() < deadline && !kit.signal.aborted) {
-    if (await lockHolder(kit, waiterLock(session))) return true;
+    if (await hook.waiter()) return true;
     await sleep(startPollMs);
   }
   return false;
 }
 
 /** Sees to it that a waiter runs, or says what the user has to do for that. */
-async function getWaiterStarted(context: HookContext): Promise<string | undefined> {
-  const { kit, host, session } = context;
-  if (context.conversation.host === unknownHost) return resumeByHand;
-  if (isInside(kit, host, session)) return void (await ensureWaiter(context));
+async function getWaiterStarted(hook: HookContext): Promise<string | undefined> {
+  const { kit, host, session } = hook;
+  if (hook.conversation.host === unknownHost) return resumeByHand;
+  if (isInside(kit, host, session)) return void (await hook.ensureWaiter());
   if (host.cannotWake) return resumeByHand;
-  const waiter = await lockHolder(kit, waiterLock(session));
-  if (!host.enqueue) return waiter || (await triggerWaiter(context)) ? undefined : resumeByHand;
-  const last = await lastTurnOf(context);
+  const waiter = await hook.waiter();
+  if (!host.enqueue) return waiter || (await triggerWaiter(hook)) ? undefined : resumeByHand;
+  const last = await hook.lastTurn();
   try {
-    if (!waiter) await sendStatusPrompt(context);
+    if (!waiter) await sendStatusPrompt(hook);
   } catch (error) {
     // Without its daemon, Codex has no queue for a conversation until the first prompt.
     if (last) throw error;
@@ -90,8 +84,8 @@ export function hookLeadHost(host: HookHost, checks: Adapter['checks']): LeadHos
     },
 
     async launch(kit, lead) {
-      const context = contextOf(kit, host, lead);
-      const { session, conversation } = context;
+      const hook = contextOf(kit, host, lead);
+      const { session, conversation } = hook;
       await setMarker(kit, conversationMarker, session);
       if (conversation.host === unknownHost) return undefined;
       if (!existsSync(launcherPath(kit, host.host, 'hook'))) {
@@ -102,11 +96,11 @@ export function hookLeadHost(host: HookHost, checks: Adapter['checks']): LeadHos
         );
       }
       // An Esc from before this lead must not pause it.
-      const last = await lastTurnOf(context);
+      const last = await hook.lastTurn();
       const recordedTurn = last?.turn.ending === 'interrupted' ? last.turn.id : undefined;
       const unused = !last && !isInside(kit, host, session) && { opened: true };
-      await changeHookState(kit, session, { recordedTurn, failure: undefined, ...unused });
-      const advice = await getWaiterStarted(context);
+      await hook.changeState({ recordedTurn, failure: undefined, ...unused });
+      const advice = await getWaiterStarted(hook);
       const takesOver = `The lead of session ${session} takes over when this turn ends.`;
       const lines = [
         kit.caller === 'agent' ? takesOver : advice,
@@ -124,8 +118,7 @@ export async function wakeLeadsOnReopen(kit: Kit, host: HookHost): Promise<void>
   for (const lead of await listLeads(kit)) {
     const { conversation, driver } = lead;
     if (!isActive(lead) || driver.kind !== 'hooks' || conversation.host !== host.host) continue;
-    if (!(await lockHolder(kit, waiterLock(conversation.session)))) {
-      await sendStatusPrompt(contextOf(kit, host, lead));
-    }
+    const hook = contextOf(kit, host, lead);
+    if (!(await hook.waiter())) await sendStatusPrompt(hook);
   }
 }

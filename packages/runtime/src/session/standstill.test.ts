@@ -11,7 +11,7 @@ import { reviewIsOn, turnReviewOn } from '../review/state.js';
 import { readJournal } from '../system/journal.js';
 import { advance } from './advance.js';
 import { usePlayedHost } from './fixtures/played-host.js';
-import { lastTurnOf, mainHandler, recordEnd } from './hook-context.js';
+import { mainHandler } from './hook-context.js';
 import { claimMessage } from './outbox.js';
 import { onSessionEnd } from './stop-hook.js';
 import { conversations } from './store.js';
@@ -78,7 +78,7 @@ test('a headless Stop hook that dies just after its claim does not wedge the nex
   host.write('user', 'Go');
   host.write('assistant', 'Which lexer?');
   await host.call(
-    mainHandler(async (context) => recordEnd(context, (await lastTurnOf(context)).turn)),
+    mainHandler(async (context) => context.recordEnd((await context.lastTurn()).turn)),
   );
   const { message } = await advance(host.kit, host.conversation, { driver: 'hooks' });
   await claimMessage(host.kit, host.conversation, message.id);

@@ -5,36 +5,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isResourceError, oneLine } from '@advisor-kit/core';
 import type { Turn } from '@advisor-kit/core/turn';
 import { readLastTurn } from '../agents/transcripts.js';
-import { findLead, waiterLock } from '../lead/view.js';
 import { runReviews } from '../review/queue.js';
 import { conversationStatus } from '../review/status.js';
-import { type Lock, lockHolder, tryLock } from '../system/lock.js';
+import { type Lock, tryLock } from '../system/lock.js';
 import { lastNotes } from '../watch/conversation.js';
-import { advance } from './advance.js';
-import { handle } from './handle.js';
 import {
-  activeLead,
-  byHooks,
-  changeHookState,
-  collectNotices,
-  ensureWaiter,
   type HookContext,
   hookStates,
-  isAdvised,
-  isQueued,
-  lastTurnOf,
   mainHandler,
   promptDigest,
-  readHookState,
-  recordEnd,
-  recordIfCutShort,
-  reportResourceError,
   showNotices,
   stopHookLock,
-  transcriptOf,
 } from './hook-context.js';
 import { findHostProcess, hostSeconds, untilHostEnds } from './hook-host.js';
-import { claimMessage, settleMessage } from './outbox.js';
 
 /** Follows notes that reopen a headless run. */
 const answerAgain =
@@ -49,8 +32,8 @@ function backgroundOf({ background_tasks: tasks }: HookContext['payload']): stri
 }
 
 /** The hook can run before the host has written the turn's last rows. */
-async function finishedTurn(context: HookContext): Promise<Turn> {
-  const { kit, host, session, payload } = context;
+async function finishedTurn(hook: HookContext): Promise<Turn> {
+  const { kit, host, payload } = hook;
   const ended = await host.endedTurn?.(payload);
   if (ended) return { cwd: kit.cwd, ...ended };
   const reply = String(payload.last_assistant_message ?? '');
@@ -60,8 +43,8 @@ async function finishedTurn(context: HookContext): Promise<Turn> {
     ending: 'finished' as const,
     background: backgroundOf(payload),
   };
-  const { recordedTurn } = await readHookState(kit, session);
-  const path = await transcriptOf(context);
+  const { recordedTurn } = await hook.state();
+  const path = await hook.transcript();
   const deadline = performance.now() + hostSeconds.write * 1000;
   let turn: Turn | undefined;
   while (path && performance.now() < deadline) {
@@ -81,105 +64,101 @@ const showsPrompt = ({ prompt }: Turn, digest: string) =>
   prompt === '' || prompt.split('\n').some((line) => promptDigest(line) === digest);
 
 /** A script reads the last reply of a headless run, so only a lead or a blocker may cause another. */
-async function mayReopenScript(context: HookContext): Promise<boolean> {
-  if (await activeLead(context)) return true;
-  const notes = (await conversationStatus(context.kit, context.conversation))?.notes ?? [];
+async function mayReopenScript(hook: HookContext): Promise<boolean> {
+  if (await hook.activeLead()) return true;
+  const notes = (await conversationStatus(hook.kit, hook.conversation))?.notes ?? [];
   return notes.some(({ state, severity }) => state === 'pending' && severity === 'blocker');
 }
 
 /** The message for the worker, unless the user has one of their own on the way. */
-async function messageAfterTurn(context: HookContext, isHeadless: boolean) {
-  const { kit, host, conversation, session } = context;
+async function messageAfterTurn(hook: HookContext, isHeadless: boolean) {
+  const { kit, host, conversation, session } = hook;
   const input = await host.lastInput?.(kit, session);
-  const turn = await finishedTurn(context);
+  const turn = await finishedTurn(hook);
   // A script reads the last reply of a headless run that no lead drives.
-  const mayGoOn = !isHeadless || (await activeLead(context));
+  const mayGoOn = !isHeadless || (await hook.activeLead());
   const notes = mayGoOn ? await lastNotes(kit, conversation) : undefined;
-  await recordEnd(context, turn);
-  const { awaitedPrompt } = await changeHookState(kit, session, {
-    awaitedPrompt: undefined,
-    opened: false,
-  });
+  await hook.recordEnd(turn);
+  const { awaitedPrompt } = await hook.changeState({ awaitedPrompt: undefined, opened: false });
   if (notes) return { from: 'watch', text: notes };
   const hasNoWaiter = isHeadless || host.cannotWake;
   if (hasNoWaiter) await runReviews(kit, conversation);
   else if (awaitedPrompt && !showsPrompt(turn, awaitedPrompt)) return undefined;
 
-  if (isHeadless && !(await mayReopenScript(context))) return undefined;
+  if (isHeadless && !(await mayReopenScript(hook))) return undefined;
 
-  let next = await advance(kit, conversation, byHooks);
-  if (next.kind === 'verify' && (hasNoWaiter || !(await isQueued(context, next.message.id)))) {
+  let next = await hook.advance();
+  if (next.kind === 'verify' && (hasNoWaiter || !(await hook.isQueued(next.message.id)))) {
     // An earlier Stop hook claimed it, and this turn shows no sign of it.
-    await settleMessage(kit, conversation, next.message.id, 'unsent');
-    next = await advance(kit, conversation, byHooks);
+    await hook.settle(next.message.id, 'unsent');
+    next = await hook.advance();
   }
   const userSpoke =
-    (await readHookState(kit, session)).awaitedPrompt !== undefined ||
+    (await hook.state()).awaitedPrompt !== undefined ||
     input !== (await host.lastInput?.(kit, session));
   if (next.kind !== 'deliver' || userSpoke || kit.signal.aborted) return undefined;
-  const message = await claimMessage(kit, conversation, next.message.id);
-  if (message) await changeHookState(kit, session, { handedMessage: message.id });
+  const message = await hook.claim(next.message.id);
+  if (message) await hook.changeState({ handedMessage: message.id });
   if (!isHeadless || message?.from !== 'review') return message;
   return { ...message, text: `${message.text}\n\n${answerAgain}` };
 }
 
 export const onStop = mainHandler(async (given) => {
-  if (!(await isAdvised(given))) return showNotices(await collectNotices(given));
+  if (!(await given.isAdvised())) return showNotices(await given.takeNotices());
   const hostProcess = findHostProcess();
-  const context = { ...given, kit: untilHostEnds(given.kit, hostProcess) };
-  const { kit, host, conversation, session } = context;
+  const hook = given.withKit(untilHostEnds(given.kit, hostProcess));
+  const { kit, host, session } = hook;
   let lock: Lock | undefined;
   try {
     lock = await tryLock(kit, stopHookLock(session));
     if (!lock) return undefined;
-    await ensureWaiter(context);
-    const message = await messageAfterTurn(context, host.isHeadless(kit, hostProcess));
+    await hook.ensureWaiter();
+    const message = await messageAfterTurn(hook, host.isHeadless(kit, hostProcess));
     if (kit.signal.aborted) return undefined;
-    const notices = await collectNotices(context, { remind: true });
+    const notices = await hook.takeNotices({ remind: true });
     if (!message) return showNotices(notices, notices.length > 0 ? host.alert : undefined);
     const shown = message.from === 'watch' ? message.text : undefined;
-    const why = message.from === 'lead' ? (await findLead(kit, conversation))?.reason : shown;
+    const why = message.from === 'lead' ? (await hook.lead())?.reason : shown;
     return showNotices([...notices, ...(why ? [why] : [])], host.continueWith(message.text));
   } catch (error) {
     if (kit.signal.aborted) return undefined;
-    if (isResourceError(error)) await reportResourceError(context, error);
+    if (isResourceError(error)) await hook.reportResourceError(error);
     throw error;
   } finally {
     await lock?.release();
   }
 });
 
-export const onSessionStart = mainHandler(async (context) => {
-  const { kit, host, conversation, session, payload } = context;
-  if (payload.source === 'compact' || !(await isAdvised(context))) return undefined;
-  await handle(kit, conversation, { type: 'opened' }, byHooks);
+export const onSessionStart = mainHandler(async (hook) => {
+  const { host, payload } = hook;
+  if (payload.source === 'compact' || !(await hook.isAdvised())) return undefined;
+  await hook.handle({ type: 'opened' });
   // What was on its way is gone with the last process, unless the host keeps a queue on disk.
   const lost = host.enqueue ? {} : { wakeUps: [], statusPromptSent: false };
-  await changeHookState(kit, session, { opened: true, awaitedPrompt: undefined, ...lost });
-  return showNotices(await collectNotices(context, { remind: true }));
+  await hook.changeState({ opened: true, awaitedPrompt: undefined, ...lost });
+  return showNotices(await hook.takeNotices({ remind: true }));
 });
 
 /** The host may live on without this conversation: after /clear, or as a shared daemon. */
-export const onSessionEnd = mainHandler(async (context) => {
-  const { kit, conversation, session } = context;
-  const waiter = await lockHolder(kit, waiterLock(session));
+export const onSessionEnd = mainHandler(async (hook) => {
+  const { kit, session } = hook;
+  const waiter = await hook.waiter();
   try {
     if (waiter) process.kill(waiter.pid, 'SIGTERM');
   } catch {
     // It has just ended by itself.
   }
-  const lead = await activeLead(context);
+  const lead = await hook.activeLead();
   // A headless run that meets a usage limit ends here, and no other hook has seen why.
-  if (lead?.state === 'leading') await recordIfCutShort(context, await lastTurnOf(context));
-  await handle(kit, conversation, { type: 'closed' }, byHooks);
-  const { notices, wakeUps } = await readHookState(kit, session);
+  if (lead?.state === 'leading') await hook.recordIfCutShort(await hook.lastTurn());
+  await hook.handle({ type: 'closed' });
+  const { notices, wakeUps } = await hook.state();
   if (!lead && notices.length + wakeUps.length === 0) await hookStates.remove(kit, session);
   return undefined;
 });
 
-export const onInterrupt = mainHandler(async (context) => {
-  const { kit, conversation } = context;
-  if ((await activeLead(context))?.driver.kind !== 'hooks') return undefined;
-  await handle(kit, conversation, { type: 'interrupted' }, byHooks);
-  return showNotices(await collectNotices(context));
+export const onInterrupt = mainHandler(async (hook) => {
+  if ((await hook.activeLead())?.driver.kind !== 'hooks') return undefined;
+  await hook.handle({ type: 'interrupted' });
+  return showNotices(await hook.takeNotices());
 });

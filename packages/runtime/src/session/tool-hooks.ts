@@ -13,7 +13,7 @@ import type { WatchTrigger } from '../watch/advise.js';
 import { lookAt, trailIn } from '../watch/conversation.js';
 import { handle } from './handle.js';
 import { agentIn, callIn } from './hook-call.js';
-import { byHooks, type HookContext, lastTurnOf } from './hook-context.js';
+import { byHooks, HookContext } from './hook-context.js';
 import { findHostProcess, type HookHost, type HostHandler } from './hook-host.js';
 
 /** `HookHost.deny` for the hosts whose tool hook is called PreToolUse. */
@@ -50,11 +50,11 @@ export const onQuestion: HostHandler = (host) => (payload, kit) =>
   judgeCall({ kit, host, payload });
 
 const toolHandler =
-  (run: (context: HookContext) => Promise<HookResult | undefined>): HostHandler =>
+  (run: (hook: HookContext) => Promise<HookResult | undefined>): HostHandler =>
   (host) =>
   (payload, kit) => {
     const session = String(payload.session_id);
-    return run({ kit, host, conversation: { host: host.host, session }, session, payload });
+    return run(new HookContext(kit, host, { host: host.host, session }, payload));
   };
 
 /** Only for a call that ends a dialog. */
@@ -64,9 +64,9 @@ export const onToolFinished = toolHandler(async ({ kit, host, conversation, payl
   return undefined;
 });
 
-export const onSignals = toolHandler(async (context) => {
-  const { kit, conversation, payload } = context;
-  const last = await lastTurnOf(context).catch(() => undefined);
+export const onSignals = toolHandler(async (hook) => {
+  const { kit, conversation, payload } = hook;
+  const last = await hook.lastTurn().catch(() => undefined);
   await lookAt(kit, conversation, { ...(payload.sighting as WatchTrigger), turn: last?.turn });
   return undefined;
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { pauseLead } from '../lead/lifecycle.js';
 import { turnReviewOn } from '../review/state.js';
 import { usePlayedHost } from './fixtures/played-host.js';
-import { lastTurnOf, mainHandler, recordEnd } from './hook-context.js';
+import { mainHandler } from './hook-context.js';
 import type { HookHost } from './hook-host.js';
 import { statusPrompt } from './hook-host.js';
 import { onSessionEnd, onSessionStart } from './stop-hook.js';
@@ -95,7 +95,7 @@ test('a step that Esc killed is not taken up before the transcript shows the Esc
   const stopwatch = createStopwatch();
   const look = () => host.call(mainHandler((context) => doWhatIsDue(context, stopwatch)));
   await host.call(
-    mainHandler(async (context) => recordEnd(context, (await lastTurnOf(context)).turn)),
+    mainHandler(async (context) => context.recordEnd((await context.lastTurn()).turn)),
   );
 
   expect(await look()).toEqual({ kind: 'poll' });
