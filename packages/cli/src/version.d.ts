@@ -1,1 +1,0 @@
-export { version } from '@advisor-kit/runtime/system/version';
