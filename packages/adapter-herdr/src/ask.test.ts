@@ -1,6 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ask as askForValue } from '@advisor-kit/runtime/advisor/ask';
+import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
+import { paneBackend } from './ask.js';
 import { usePairing } from './fixtures/pairing.js';
 import { sendPeer } from './peer.js';
 
@@ -24,6 +28,26 @@ test('each answer is the reply to its own question, however late it starts', asy
   await ask('One?');
   newest().set({ status: { state: 'idle' }, respond: () => ({ text: 'Two.', workMs: 90_000 }) });
   expect((await ask('Two?')).advice).toBe('Two.');
+});
+
+test('a structured answer is read as from any other advisor: prose is asked for again', async () => {
+  const { ask, pair, newest, kit, herdr } = await usePairing();
+  await ask('One?');
+  const replies = ['It looks fine.', '{"safe": true}'];
+  newest().set({ respond: () => replies.shift() });
+  const paired = await pair();
+  const answer = await askForValue(kit, await loadSettings(kit), {
+    advisor: { ...paired.pair.pairing, backend: paneBackend(herdr, paired) },
+    schema: z.object({ safe: z.boolean() }),
+    mode: 'consult',
+    brief: 'Judge the plan.',
+    prompt: 'Is it safe?',
+    timeoutMs: 60_000,
+    maxToolCalls: 0,
+  });
+  expect(answer).toMatchObject({ ok: true, value: { safe: true } });
+  const statesSchema = newest().submitted.map((prompt) => prompt.includes('"safe"'));
+  expect(statesSchema).toEqual([false, true, true]);
 });
 
 test('an answer taller than the pane is read whole, with one deep read', async () => {

@@ -100,6 +100,18 @@ test('a report that a stuck waiter does not take is typed', async () => {
   expect(agent.submitted).toHaveLength(1);
 });
 
+test('a report is left for a waiter that is slow to take it', async () => {
+  const { kit, herdr, clock, target, peer, reply, agent } = await twoAgents();
+  const to = { pane: peer.id, terminal: peer.terminalId };
+  const request = requestBetween(kit, herdr, target.identity, to, 'parser');
+  await request.open('task', 'Check it.', { waits: true });
+  const due = clock.now() + 20_000;
+  const sleep = (ms) => (clock.now() < due ? clock.sleep(ms) : request.stopWaiting());
+  herdr.clock = { now: clock.now, sleep };
+  expect(await reply()).toMatchObject({ proof: 'awaited' });
+  expect(agent.submitted).toEqual([]);
+});
+
 test('the wait ends when the peer exits, and a report cannot wait for one', async () => {
   const { ask, peer, clock } = await twoAgents();
   await expect(ask({ kind: 'report', awaitReport: 5 })).rejects.toMatchObject({

@@ -38,14 +38,20 @@ function agentUnder(shell: number): Omit<Detected, 'state'> | undefined {
   return kind ? { kind: basename(kind), process, argv } : undefined;
 }
 
-/** As Herdr ends a pane: each signal goes to the shell's whole session, 250 ms apart. */
+/**
+ * As Herdr ends a pane: each signal goes to the shell's whole session. Herdr waits 250 ms between
+ * them. A busy machine may not run a process at all in that time, so this waits for longer.
+ */
 async function hangUp(shell: number): Promise<void> {
+  const running = () => {
+    const listed = spawnSync('ps', ['-o', 'pid=,stat=', '-s', String(shell)], { encoding: 'utf8' });
+    return listed.stdout.match(/\d+(?= +[^Z ])/g) ?? [];
+  };
   for (const signal of ['HUP', 'TERM', 'KILL']) {
-    const listed = spawnSync('ps', ['-o', 'pid=', '-s', String(shell)], { encoding: 'utf8' });
-    const pids = listed.stdout.match(/\d+/g) ?? [];
+    const pids = running();
     if (pids.length === 0) return;
     spawnSync('kill', ['-s', signal, ...pids]);
-    await delay(250);
+    for (let tries = 0; tries < 12 && running().length > 0; tries++) await delay(250);
   }
 }
 

@@ -39,7 +39,15 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     };
     worker.sideScript = ({ side }) =>
       side === 'suggestion' && live.prompts().at(-1).includes('Do 1') ? 'run the linter' : '';
-    advisor.script = decide;
+    // A slow Claude Code suggests its prompt only after the advisor was asked, who is then asked again.
+    const lacksSuggestion = (request) =>
+      host === 'claude' &&
+      replyIn(request).includes('not linted') &&
+      !replyIn(request).includes('run the linter');
+    advisor.script = async (request) => {
+      if (lacksSuggestion(request)) await herdr.waitFor(pane, 'run the linter');
+      return decide(request);
+    };
     const focus = async () => (await live.panes()).find((it) => it.focused)?.pane_id;
     const focused = await focus();
 
@@ -81,7 +89,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
       'MIT please',
       "what's next",
     ]);
-    expect(advisor.requests).toHaveLength(7);
+    expect(advisor.requests.filter((it) => !lacksSuggestion(it))).toHaveLength(7);
     // Only the transcript has the reply's Markdown.
     expect(advisor.requests[0].userText).toContain('**JSON**');
     const room = host === 'codex' ? /tokens of [\d,]+, so \d+% is left/ : /holds [\d,]+ tokens\. /;
