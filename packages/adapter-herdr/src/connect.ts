@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import type { Kit } from '@advisor-kit/runtime';
-import { inCodexSandbox } from '@advisor-kit/runtime/advisor/failures';
 import { defineDocuments } from '@advisor-kit/runtime/system/documents';
+import { inHostSandbox } from '@advisor-kit/runtime/system/explain';
 import { tryLock } from '@advisor-kit/runtime/system/lock';
 import { migrations } from '@advisor-kit/runtime/system/migrations/herdr-deliveries';
 import { createClient, ignoring, socketTransport, type Transport } from './client.js';
@@ -57,7 +57,7 @@ export async function connect(kit: Kit, options: ConnectOptions = {}) {
   const client = createClient(options.transport ?? socketTransport(socket));
   const { version } = (await client.ping().catch(ignoring('herdr_unreachable'))) ?? {};
   if (version === undefined) {
-    if (!inCodexSandbox(kit.env)) throw outsideHerdr(`no server answers at ${socket}`);
+    if (!inHostSandbox(kit.env)) throw outsideHerdr(`no server answers at ${socket}`);
     const remedy = 'Use the advisor-kit MCP tools, which run outside it.';
     throw failed('sandboxed', "The Codex sandbox keeps this shell from Herdr's socket.", remedy);
   }

@@ -84,7 +84,7 @@ export function typeable(text: string): string {
     );
   }
   // Agents drop invisible characters, which would uncover a command behind them.
-  const plain = plainText(text.replace(/[\u200b\u2060\ufeff]/g, '')).trim();
+  const plain = plainText(text).trim();
   if (!plain) throw badInput('empty_message', 'The message has no text.', 'Write a message.');
   const first = /[^\s\p{Default_Ignorable_Code_Point}]/u.exec(plain)?.[0] ?? '';
   // At the start of a prompt these run a command, a shell or a shortcut.

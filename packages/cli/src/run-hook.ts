@@ -7,8 +7,9 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 import type { HookResult, HookRow } from '@advisor-kit/runtime/agents/hooks';
 import { probeHook } from '@advisor-kit/runtime/agents/launchers';
+import { requireAdapter } from '@advisor-kit/runtime/agents/registry';
 import { explain } from '@advisor-kit/runtime/system/explain';
-import { createCliKit, requireAdapter } from './adapters.js';
+import { createCliKit } from './adapters.js';
 import { loadVendor } from './backends.js';
 import { abortOnSignals } from './command-line.js';
 

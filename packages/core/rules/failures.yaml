@@ -166,3 +166,5 @@ failures:
 sandbox:
   variables: [CODEX_SANDBOX, CODEX_SANDBOX_NETWORK_DISABLED]
   explains: [unreachable, dropped, crashed]
+  # For a file or a system call that is refused there.
+  remedy: This shell is inside the Codex sandbox. Use the advisor-kit MCP tools instead.

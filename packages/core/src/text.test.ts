@@ -4,7 +4,9 @@ import { fenced, formatDuration, keepEnds, oneLine, plainText } from './text.js'
 import { formatSpend, priced, unknownUsage } from './usage.js';
 
 test('plain text keeps words, tabs and lines, and drops what a terminal would obey', () => {
-  expect(plainText('a\x1b[31mb\x1b[201~\tc\r\nd\x1b]52;c;aGk=\x07e\u202ef\x00')).toBe('ab\tc\ndef');
+  expect(
+    plainText('a\x1b[31mb\x1b[201~\tc\r\nd\x1b]52;c;aGk=\x07e\u202e\u200b\u2060\ufefff\x00'),
+  ).toBe('ab\tc\ndef');
 });
 
 test('no control character survives, however sequences are nested', () => {

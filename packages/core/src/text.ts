@@ -1,10 +1,11 @@
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these patterns exist to remove them
 const escapeSequences =
   /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b[\]P_^X][^\x07\x1b\n]{0,4096}(?:\x07|\x1b\\)/g;
-const controlCharacters = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const controlCharacters =
+  /[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: end
 
-/** Text that a terminal can only display: no escapes, controls or direction overrides. */
+/** Text that a terminal can only display: no escapes, controls, zero-width spaces or direction overrides. */
 export function plainText(text: string): string {
   return text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')

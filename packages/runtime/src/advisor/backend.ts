@@ -1,13 +1,13 @@
 import { addUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core';
 import type { BackendId } from '@advisor-kit/core/pairing';
 import { failureRules } from '@advisor-kit/core/rules/failures';
+import { inHostSandbox } from '../system/explain.js';
 import type { Kit } from '../system/kit.js';
 import {
   type Cause,
   describeFailure,
   type Failure,
   failureTable,
-  inCodexSandbox,
   type OptionalPart,
 } from './failures.js';
 
@@ -84,7 +84,7 @@ export function failedCall(
   usage: Usage = unknownUsage,
 ): BackendResult {
   // Judged after the attempt: a command that the user let out of the sandbox may keep its marks.
-  const sandboxed = inCodexSandbox(kit.env) && failureRules.sandbox.explains.includes(cause.code);
+  const sandboxed = inHostSandbox(kit.env) && failureRules.sandbox.explains.includes(cause.code);
   const failure = describeFailure(via, sandboxed ? { code: 'sandboxed' } : cause);
   const free = failureTable[failure.code].unbilled && totalTokens(usage) === 0;
   return { ok: false, failure, usage: free ? { ...usage, costUsd: 0 } : usage };

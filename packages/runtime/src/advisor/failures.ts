@@ -113,9 +113,6 @@ export function refusedPart(
   return named ?? (isUnexplained && sent.includes('schema') ? 'schema' : undefined);
 }
 
-export const inCodexSandbox = (env: Record<string, string | undefined>): boolean =>
-  failureRules.sandbox.variables.some((name) => env[name]);
-
 /** `via` is a backend, or the name of another route to a model. */
 export function describeFailure(via: BackendId | { name: string }, cause: Cause): Failure {
   const { code, limit = '', modelOnly } = cause;

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { ZodType } from 'zod';
-import { readUserFile } from '../system/files.js';
+import { decodeLossily, readUserBytes } from '../system/files.js';
 import { type Env, userHome } from '../system/kit.js';
 
 export const claudeHome = (env: Env): string =>
@@ -9,7 +9,11 @@ export const claudeHome = (env: Env): string =>
 export const codexHome = (env: Env): string =>
   resolve(env.CODEX_HOME || join(userHome(env), '.codex'));
 
-export const readHostFile = (path: string) => readUserFile(path, 16_000_000);
+/** The file is the host's to judge, so a stray byte in it is no error here. */
+export async function readHostFile(path: string): Promise<string | undefined> {
+  const bytes = await readUserBytes(path, 16_000_000);
+  return bytes && decodeLossily(bytes);
+}
 
 /** Another program's JSON, or undefined when it is not of this shape. */
 export function parseAs<T>(schema: ZodType<T>, text: string | undefined): T | undefined {

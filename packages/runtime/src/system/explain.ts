@@ -5,10 +5,13 @@ import {
   isAdvisorError,
   messageOf,
 } from '@advisor-kit/core';
-import { inCodexSandbox } from '../advisor/failures.js';
+import { failureRules } from '@advisor-kit/core/rules/failures';
 import type { Kit } from './kit.js';
 
-/** Tells the expected from the machine's faults and from our own. */
+export const inHostSandbox = (env: Kit['env']): boolean =>
+  failureRules.sandbox.variables.some((name) => env[name]);
+
+/** Any error as one for the user: an expected one, a fault of the machine, or a bug of ours. */
 export function explain(error: unknown, kit: Kit): AdvisorError {
   if (isAdvisorError(error)) return error;
   if (kit.signal.aborted) return failed('cancelled', 'Cancelled.', 'Run it again when ready.');
@@ -17,8 +20,8 @@ export function explain(error: unknown, kit: Kit): AdvisorError {
     return failed(
       'system_error',
       messageOf(error),
-      inCodexSandbox(kit.env)
-        ? 'This shell is inside the Codex sandbox. Use the advisor-kit MCP tools instead.'
+      inHostSandbox(kit.env)
+        ? failureRules.sandbox.remedy
         : 'Check that path, its permissions and the free space. ADVISOR_HOME moves the state.',
     );
   }

@@ -96,7 +96,6 @@ function tokensOf(lines: string[]): ReturnType<typeof parser.parse> {
 /** The file's blocks in order, without front matter and comments. */
 function readBlocks(source: string): Block[] {
   const lines = plainText(source)
-    .replace(/[\u200b\ufeff]/g, '')
     .replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, ' ')
     .replace(/^---\n[\w-]+:.*?\n---\n/s, (matter) => matter.replace(/.+/g, ''))
     .replaceAll('\t', '    ')
