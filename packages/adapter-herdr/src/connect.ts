@@ -7,15 +7,51 @@ import { defineDocuments } from '@advisor-kit/runtime/system/documents';
 import { inHostSandbox } from '@advisor-kit/runtime/system/explain';
 import { tryLock } from '@advisor-kit/runtime/system/lock';
 import { migrations } from '@advisor-kit/runtime/system/migrations/herdr-deliveries';
+import * as z from 'zod';
 import { createClient, ignoring, socketTransport, type Transport } from './client.js';
 import { isSupportedHerdr, sessionOf, socketPath } from './conventions.js';
-import { type Attempt, attemptSchema } from './proof.js';
 
 /** All waiting goes through a clock, so that a test can run hours in a moment. */
 const systemClock = {
   now: () => Date.now(),
   sleep: (ms: number, signal?: AbortSignal): Promise<void> => sleep(ms, undefined, { signal }),
 };
+
+/** How the pane stood before typing. It holds digests, never the text. */
+const markSchema = z.object({
+  terminal: z.string(),
+  sequence: z.number(),
+  history: z.string(),
+  lastPrompt: z.string().optional(),
+  /** How many prompts on screen were this text already. */
+  echoes: z.number(),
+  /** What followed the latest prompt, when that prompt was this text. */
+  response: z.object({ length: z.number(), digest: z.string() }).optional(),
+  /** Whether the text's last words were on screen already. */
+  hadEnding: z.boolean(),
+  /** How often the transcript had the text already. Absent where it cannot be read. */
+  inTranscript: z.number().optional(),
+});
+
+/** One try at typing a message. */
+const attemptSchema = z.object({
+  id: z.string(),
+  /** When it began, or had its latest Enter. */
+  at: z.number(),
+  mark: markSchema,
+  /** The box was seen to hold the text and nothing else. */
+  seen: z.boolean(),
+  /** The agent was seen to take something up. After that, no key is pressed again. */
+  stirred: z.boolean(),
+  /** The text outlasted the latest Enter, so it may have been erased rather than taken. */
+  stuck: z.boolean().optional(),
+  retyped: z.boolean(),
+  enters: z.number(),
+  proof: z.enum(['transcript', 'echo', 'box', 'status']).optional(),
+});
+
+export type Mark = z.infer<typeof markSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
 
 const attempts = defineDocuments({
   name: 'herdr-deliveries',

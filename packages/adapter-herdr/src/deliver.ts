@@ -3,18 +3,11 @@
 import { isAdvisorError, oneLine, type Problem } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { ignoreHerdrError } from './client.js';
-import { type Herdr, poll } from './connect.js';
+import { type Attempt, type Herdr, poll } from './connect.js';
 import { typeable } from './conventions.js';
 import { profiledKinds, screenProfile } from './input-box.js';
 import { missingGraceMs, type PaneView, type TrackedAgent } from './panes.js';
-import {
-  type Attempt,
-  hasReacted,
-  historyMoved,
-  markOf,
-  screenProof,
-  tookPrompt,
-} from './proof.js';
+import { hasReacted, historyMoved, markOf, screenProof, tookPrompt } from './proof.js';
 import { type cutShortStates, draftIs } from './screen.js';
 
 const rules = herdrRules.delivery;

@@ -1,46 +1,10 @@
 // Proof that a typed message has reached its agent. Herdr's status moves for many reasons, and
 // sometimes not at all, so by itself it proves nothing.
 import { digest } from '@advisor-kit/runtime/system/files';
-import * as z from 'zod';
+import type { Attempt, Mark } from './connect.js';
 import { matches, screenProfile } from './input-box.js';
 import type { PaneView } from './panes.js';
 import { echoes, exchangesIn, lettersOf } from './screen.js';
-
-/** How the pane stood before typing. It holds digests, never the text. */
-const markSchema = z.object({
-  terminal: z.string(),
-  sequence: z.number(),
-  history: z.string(),
-  lastPrompt: z.string().optional(),
-  /** How many prompts on screen were this text already. */
-  echoes: z.number(),
-  /** What followed the latest prompt, when that prompt was this text. */
-  response: z.object({ length: z.number(), digest: z.string() }).optional(),
-  /** Whether the text's last words were on screen already. */
-  hadEnding: z.boolean(),
-  /** How often the transcript had the text already. Absent where it cannot be read. */
-  inTranscript: z.number().optional(),
-});
-
-/** One try at typing a message. */
-export const attemptSchema = z.object({
-  id: z.string(),
-  /** When it began, or had its latest Enter. */
-  at: z.number(),
-  mark: markSchema,
-  /** The box was seen to hold the text and nothing else. */
-  seen: z.boolean(),
-  /** The agent was seen to take something up. After that, no key is pressed again. */
-  stirred: z.boolean(),
-  /** The text outlasted the latest Enter, so it may have been erased rather than taken. */
-  stuck: z.boolean().optional(),
-  retyped: z.boolean(),
-  enters: z.number(),
-  proof: z.enum(['transcript', 'echo', 'box', 'status']).optional(),
-});
-
-type Mark = z.infer<typeof markSchema>;
-export type Attempt = z.infer<typeof attemptSchema>;
 
 /** Enough letters that nothing else on a screen is likely to repeat them. */
 const distinctLetters = 60;

@@ -9,8 +9,50 @@ import {
   readLastTurn,
 } from '@advisor-kit/runtime/agents/transcripts';
 import { stampOf } from '@advisor-kit/runtime/system/poll';
-import { agrees, type Chat } from './lead/chat.js';
+import type { Chat } from './chat.js';
 import type { Identity } from './panes.js';
+import { echoes, lettersOf } from './screen.js';
+
+const comparedLetters = 300;
+
+function showsPrompt({ exchange }: Chat, { turn }: LastTurn): boolean {
+  if (!exchange) return false;
+  // What the user typed during the turn comes last, and is the last prompt on screen.
+  return [turn.prompt, turn.prompt.split('\n').at(-1) ?? ''].some((text) => {
+    const letters = lettersOf(text);
+    return letters.length > comparedLetters
+      ? lettersOf(exchange.prompt).startsWith(letters.slice(0, comparedLetters))
+      : letters !== '' && echoes(exchange, text);
+  });
+}
+
+/** Not every word need be there: rendering drops link targets and code fences, and adds its own. */
+function lastWordsAreIn(text: string, other: string): boolean {
+  const words = (text.slice(-4000).match(/[\p{L}\p{N}]{1,12}/gu) ?? []).slice(-40);
+  const letters = lettersOf(other.slice(-8000));
+  return words.filter((word) => letters.includes(word)).length >= words.length * 0.7;
+}
+
+function showsReply({ blocks }: Chat, { turn }: LastTurn): boolean {
+  const shown = blocks.at(-1)?.rows.join('\n') ?? '';
+  const written = turn.reply.replace(/\]\([^()\s]{1,500}\)/g, ']');
+  return written !== '' && lastWordsAreIn(written, shown) && lastWordsAreIn(shown, turn.reply);
+}
+
+/**
+ * Whether a transcript's last turn is the one on the screen. A `trusted` transcript has agreed
+ * before, so it is no objection that its prompt is off the screen.
+ */
+function agrees(chat: Chat, last: LastTurn, trusted: boolean): boolean {
+  const { exchange, screen, ending } = chat;
+  if (ending === '') return false;
+  const prompted = showsPrompt(chat, last);
+  if (!prompted && exchange && last.turn.startedBy === 'user') return false;
+  if (!last.ended) return prompted || trusted;
+  if (screen.state === 'working') return false;
+  if (screen.state !== 'idle') return last.turn.ending === screen.state && (prompted || trusted);
+  return last.turn.ending === 'finished' ? showsReply(chat, last) : prompted && trusted;
+}
 
 export function createTranscripts(kit: Kit, kind: string) {
   const host = agentInPane(kind)?.host;

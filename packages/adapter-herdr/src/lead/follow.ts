@@ -11,10 +11,6 @@ import type { LastTurn } from '@advisor-kit/runtime/agents/transcripts';
 import { pauseLead, updateDriver } from '@advisor-kit/runtime/lead/lifecycle';
 import { holdForDriver } from '@advisor-kit/runtime/session/events';
 import { handle, type WorkerEvent } from '@advisor-kit/runtime/session/handle';
-import { matches, screenProfile } from '../input-box.js';
-import { wholeReply } from '../panes.js';
-import { cutShortStates } from '../screen.js';
-import type { Activity } from './alerts.js';
 import {
   type Chat,
   changeSince,
@@ -23,7 +19,11 @@ import {
   openingOf,
   opensWith,
   starterOf,
-} from './chat.js';
+} from '../chat.js';
+import { matches, screenProfile } from '../input-box.js';
+import { wholeReply } from '../panes.js';
+import { cutShortStates } from '../screen.js';
+import type { Activity } from './alerts.js';
 import { driverOptions, type Supervisor } from './state.js';
 
 /** A turn has ended once the conversation has stood still for this long. */

@@ -6,10 +6,10 @@ import type { Kit } from '@advisor-kit/runtime';
 import { updateDriver } from '@advisor-kit/runtime/lead/lifecycle';
 import type { LeadView } from '@advisor-kit/runtime/lead/view';
 import * as z from 'zod';
+import { cursorSchema } from '../chat.js';
 import type { Herdr } from '../connect.js';
 import { type Identity, identitySchema, terminalName, trackAgent } from '../panes.js';
 import { createTranscripts } from '../transcripts.js';
-import { cursorSchema } from './chat.js';
 import type { Display } from './view.js';
 
 /** Lets a new supervisor carry on where the last one died. */

@@ -14,6 +14,7 @@ import { claimMessage, settleMessage } from '@advisor-kit/runtime/session/outbox
 import { record } from '@advisor-kit/runtime/system/journal';
 import { tryLock } from '@advisor-kit/runtime/system/lock';
 import { abortWhen } from '@advisor-kit/runtime/system/poll';
+import { type Chat, changeSince, openingOf, readChat } from '../chat.js';
 import { ignoring } from '../client.js';
 import { connect, type Herdr } from '../connect.js';
 import { deliver, earlierAttempt, forgetDelivery } from '../deliver.js';
@@ -28,7 +29,6 @@ import {
   trackObstacle,
   updateLabels,
 } from './alerts.js';
-import { type Chat, changeSince, openingOf, readChat } from './chat.js';
 import { follow } from './follow.js';
 import { createSupervisor, driverOptions, recordOf, type Supervisor } from './state.js';
 import { openDisplay } from './view.js';

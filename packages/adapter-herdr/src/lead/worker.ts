@@ -7,13 +7,13 @@ import { updateDriver } from '@advisor-kit/runtime/lead/lifecycle';
 import { isActive } from '@advisor-kit/runtime/lead/step';
 import { findLead } from '@advisor-kit/runtime/lead/view';
 import { digest } from '@advisor-kit/runtime/system/files';
+import { type Chat, isUnchanged, openingOf, readChat } from '../chat.js';
 import { ignoreHerdrError } from '../client.js';
 import type { Herdr } from '../connect.js';
 import { profiledKinds, screenProfile } from '../input-box.js';
 import { callerPane, findAgent, missingGraceMs, type PaneView, shareProject } from '../panes.js';
 import { createTranscripts } from '../transcripts.js';
 import { labelPane } from './alerts.js';
-import { type Chat, isUnchanged, openingOf, readChat } from './chat.js';
 import { paneNames, type Supervisor, type SupervisorRecord } from './state.js';
 
 /** An agent that calls is in mid-turn. Codex panes can share an id, which then names an idle one. */

@@ -4,9 +4,9 @@ import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import type { LastTurn } from '@advisor-kit/runtime/agents/transcripts';
 import { digest } from '@advisor-kit/runtime/system/files';
 import * as z from 'zod';
-import { isIndented, matches, screenProfile } from '../input-box.js';
-import type { PaneView } from '../panes.js';
-import { echoes, exchangesIn, lettersOf } from '../screen.js';
+import { isIndented, matches, screenProfile } from './input-box.js';
+import type { PaneView } from './panes.js';
+import { exchangesIn, lettersOf } from './screen.js';
 
 /** How a prompt begins. The cursor holds only digests, so that no screen text is stored. */
 const openingSchema = z.object({ length: z.number(), digest: z.string() });
@@ -165,45 +165,4 @@ export function cursorAfter({ count, lost }: Cursor, chat: Chat, turn?: string):
   const { terminal_id: terminal, state_change_seq: sequence } = chat.agent;
   const shown = { state: chat.screen.state, ending: chat.ending, prompt: openingOf(chat.prompt) };
   return { count: count + 1, handled: { ...shown, terminal, sequence, turn }, lost };
-}
-
-const comparedLetters = 300;
-
-function showsPrompt({ exchange }: Chat, { turn }: LastTurn): boolean {
-  if (!exchange) return false;
-  // What the user typed during the turn comes last, and is the last prompt on screen.
-  return [turn.prompt, turn.prompt.split('\n').at(-1) ?? ''].some((text) => {
-    const letters = lettersOf(text);
-    return letters.length > comparedLetters
-      ? lettersOf(exchange.prompt).startsWith(letters.slice(0, comparedLetters))
-      : letters !== '' && echoes(exchange, text);
-  });
-}
-
-/** Not every word need be there: rendering drops link targets and code fences, and adds its own. */
-function lastWordsAreIn(text: string, other: string): boolean {
-  const words = (text.slice(-4000).match(/[\p{L}\p{N}]{1,12}/gu) ?? []).slice(-40);
-  const letters = lettersOf(other.slice(-8000));
-  return words.filter((word) => letters.includes(word)).length >= words.length * 0.7;
-}
-
-function showsReply({ blocks }: Chat, { turn }: LastTurn): boolean {
-  const shown = blocks.at(-1)?.rows.join('\n') ?? '';
-  const written = turn.reply.replace(/\]\([^()\s]{1,500}\)/g, ']');
-  return written !== '' && lastWordsAreIn(written, shown) && lastWordsAreIn(shown, turn.reply);
-}
-
-/**
- * Whether a transcript's last turn is the one on the screen. A `trusted` transcript has agreed
- * before, so it is no objection that its prompt is off the screen.
- */
-export function agrees(chat: Chat, last: LastTurn, trusted: boolean): boolean {
-  const { exchange, screen, ending } = chat;
-  if (ending === '') return false;
-  const prompted = showsPrompt(chat, last);
-  if (!prompted && exchange && last.turn.startedBy === 'user') return false;
-  if (!last.ended) return prompted || trusted;
-  if (screen.state === 'working') return false;
-  if (screen.state !== 'idle') return last.turn.ending === screen.state && (prompted || trusted);
-  return last.turn.ending === 'finished' ? showsReply(chat, last) : prompted && trusted;
 }
