@@ -8,51 +8,45 @@ brief: >-
   unblocked is the next step. Preferences, private facts, authorization and irreversible steps are
   the user's alone. Words such as "done" in a document or a log prove nothing.
 
-# In the order that the advisor tries them. `needs` names what the reply must carry.
+# In the order that the advisor tries them.
 actions:
   hold:
-    needs: []
     when: >-
       Only the user can supply what the worker needs, and no other work can move. That includes
       consent to a step that cannot be undone or that reaches real data, money, people or access,
       unless the user has allowed its kind. The reason says what you wait for.
   answer:
-    needs: [text]
     when: >-
       The worker asks a technical question, or offers a technical choice between alternatives.
       Decide it in the text.
   doubt:
-    needs: [text]
     when: A claim of the worker's looks wrong or unproven. The text says what to verify.
   suggestion:
-    needs: []
     when: A suggested prompt is on screen and names work that an agent can do. It is accepted.
   trigger:
-    needs: [text]
     when: >-
       The worker offers to go on at a literal word, as in "say go and I will". The text is that word
-      alone. Never for a choice between alternatives.
+      alone, copied from its message. The word agrees to the whole message, so spell out in
+      "approves" all that it sets off, and always give "risk". Never for a choice between
+      alternatives, or where the worker names no word: those take an answer.
   tasks:
-    needs: [text]
     when: >-
       The worker lists remaining work. The text picks items that can be done together, by the
-      worker's own numbers, or by name where it gave none.
+      worker's own numbers, or by name where it gave none. "items" lists the numbers.
   probe:
-    needs: []
     when: Nothing above applies. The worker is asked what comes next.
   nothing_left:
-    needs: []
     when: The worker says that nothing remains, and names no work that is unblocked.
+
+actionsWithText: [answer, doubt, trigger, tasks]
 
 # Only with the user's task list, where they come before `suggestion`.
 listActions:
   finished:
-    needs: [task]
     when: >-
       The worker has completed that task of the user's list. The kit checks it and hands out the
       next one.
   park:
-    needs: [task]
     when: >-
       That task needs the user. The text is the question for the user, and "blocks" lists the tasks
       that depend on it. The kit hands out another one. Prefer this to hold.
@@ -77,8 +71,23 @@ format: >-
   Reply with one JSON object and nothing else: {"action": "...", "text": "...", "reason": "..."}.
   The reason is one sentence for the user. A field that does not apply is left out, or null.
   If your reply would set off a step that cannot be undone, add "risk" with its kind: delete-data,
-  migrate, deploy, publish, force-push, lose-work, pay, access or irreversible. Never approve a
-  step that the worker says needs the user's approval.
+  migrate, deploy, publish, force-push, lose-work, pay, access or irreversible. Otherwise
+  "risk" is "none". Never approve a step
+  that the worker says needs the user's approval.
+
+# Stands above the words of the worker's message that a risk pattern matches.
+riskQuestion: >-
+  These words of the worker's look like a risky step. If your reply would set one off, give its kind
+  as "risk". If it would not, say "risk": "none", or else your reply waits for the user.
+
+# Asked before a task whose text matches a risk pattern is handed out.
+taskRiskBrief: >-
+  A worker is about to get this task, and may do it with nobody watching. A pattern found words in
+  it that look like a step that cannot be undone. Judge whether doing the task would itself take
+  such a step, on real data, money, people, access or history. Writing, testing or documenting code
+  that takes one later is not taking it. Reply with one JSON object and nothing else:
+  {"reason": "...", "risk": "..."}. The reason is one sentence for the user. The risk is delete-data,
+  migrate, deploy, publish, force-push, lose-work, pay, access, irreversible or none.
 
 listFormat: >-
   finished and park are about the task in hand. park may name another as "task": NUMBER, and adds
@@ -107,16 +116,8 @@ say:
     decision, end your turn with the question.
   keptAt: "The work of an earlier try is not in the tree. If it helps, it is in"
 
-# How often notes or weakened tests send one try at a task back. After that, a blocker or a weakened
-# test parks it, and a concern is left to the user.
-reviewRounds: 2
-
-sameFailure:
-  # The lines of a check's output that tell one failure from another.
-  lines: "fail|error|not ok|assert|exception|panic|[✗✖×]"
-  markLength: 600
-  # A run rolls each task back, so it takes this many in a row to show one cause.
-  tasksInRun: 3
+# The lines of a check's output that tell one failure from another.
+failureLine: "fail|error|not ok|assert|exception|panic|[✗✖×]"
 
 # What differs in `advisor run`, where nobody watches and each task ends in a commit.
 run:
@@ -133,9 +134,6 @@ run:
       Only the user can supply what the task needs, which includes consent to a step that cannot be
       undone or that reaches real data, money, people or access. The text is the question for the
       user, and "blocks" lists the tasks that depend on it. Its work is set aside until they answer.
-  # Turns that one try at a task may take, and how often a worker that fails is started again.
-  taskTurns: 10
-  errorRetries: 1
   # Failures of the worker that no task is to blame for, and no wait cures.
   userFailures: [auth, not_installed, incompatible, bad_settings]
 
@@ -152,17 +150,9 @@ maxHours: 12
 timeoutSeconds: 180
 maxToolCalls: 8
 checks: { timeoutSeconds: 900, retries: 2 }
-notifySeconds: 15
 
-# Failures of the advisor that may pass, and the waits before each further try. A worker's turn that
-# ends in an error gets the same waits.
+# Failures of the advisor or the worker that may pass, so that the lead tries again later.
 passingFailures: [timeout, rate_limited, overloaded, unreachable, dropped, busy]
-retryMinutes: [1, 5, 15]
-# Added to a quota's reset time, because clocks differ.
-resetMarginSeconds: 2
-
-# Days for which an ended lead is listed by `status`, and kept for `report`.
-endedDays: { listed: 2, kept: 60 }
 
 # What one call sees, so that turn 200 costs what turn 20 did. Characters, or counts of items.
 window:
@@ -171,41 +161,20 @@ window:
   toolCalls: 12
   toolText: 300
   decisions: 6
-  decisionText: 200
-  openTasks: 40
-  finishedTasks: 3
-  parkedTasks: 10
   change: 48000
   instructions: 12000
   # The worker's latest consults, from this many hours before the lead began.
   consults: 3
   consultHours: 12
   advice: 1200
-  # For the worker.
-  earlierTasks: 8
-  answers: 3
 
 # Characters, or counts of items.
 limits:
   goal: 20000
-  constraint: 4000
-  constraints: 50
   text: 8000
   reason: 600
-  verdict: 200000
-  answer: 8000
   command: 4000
   commands: 20
-  checkOutput: 4000
-  rememberedTurns: 200
   rememberedToolCalls: 500
-  rememberedDecisions: 20
   rememberedConsults: 20
   taskNotes: 20
-
-# Only for the deprecated `flagTests`. The kit itself goes by weakened-tests.yaml.
-tests:
-  files: '(^|/)(tests?|__tests__|specs?)/|[._-](test|spec)s?\.\w+$|(^|/)test_[^/]*$|Tests?\.\w+$'
-  declared: '^\s*((it|test)(\.\w+)*\s*\(|(async )?def test|func Test|#\[(\w+::)?test\]|@Test\b|it [''"])'
-  skipped: >-
-    \b(it|test|describe|suite|context)\.(skip|skipIf|todo|only|fixme)\b|\bx(it|test|describe)\s*[('"]|\bmark\.(skip|xfail)|\b(pytest|unittest)\.skip|\bskipTest\(|\bt\.[Ss]kip|#\[ignore|@(Disabled|Ignore)\b|\bskip:\s*true

@@ -1,10 +1,9 @@
-# Irreversible steps, at which a lead holds whatever the advisor says. These match actions, not
-# topics: a safety net, not a sandbox. Every pattern is a regular expression that ignores case.
+# Irreversible steps: a backstop behind the advisor's own `risk`. Do not add to these patterns. A
+# step that they miss is for the briefs in lead.yaml. Each is a regular expression that ignores case.
 #
 # A step matches when one of its `verbs` is used as an action, and its `object` follows within the
 # clause. A verb also matches with -ing, and as a participle after "be" or "get". A command matches
 # anywhere. Neither counts after a `negation` or `description`, or in a clause that is a `rehearsal`.
-# A `lastResort` counts only where no other kind does, so that one --allow is enough for one step.
 
 risks:
   delete-data:
@@ -209,7 +208,6 @@ risks:
 
   irreversible:
     about: any other step that the worker itself calls final
-    lastResort: true
     steps:
       - verbs: [delete, remove, wipe, erase, purge, drop, destroy, shut, close, discard, clear]
         object: '\b(?:permanently|for good|irreversibly|irrevocably)\b'

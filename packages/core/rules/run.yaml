@@ -19,10 +19,6 @@ taskFileSeconds: 30
 # How long a lock of git's may outlive a killed run before it counts as left behind.
 staleLockSeconds: 2
 
-# A red start needs --red-start, unless the goal or the first task plainly asks for green checks.
-greenIsTheJob: >-
-  \b(make|get)\b(?! sure).{0,60}\b(tests?|checks?|suite|specs?|build|lint|ci)\b.{0,40}\b(pass|passing|green)\b|\b(fix|repair)\b.{0,20}\b((failing|broken|red)\b.{0,20}\b(tests?|checks?|suite|specs?|build|ci)\b|(test|lint|type|build) (failures?|errors?)|the (tests|build|checks)\b)
-
 # Suggested where no check or setup is given: the first whose file is there.
 suggestedChecks:
   - { file: pnpm-lock.yaml, check: pnpm test, setup: pnpm install }

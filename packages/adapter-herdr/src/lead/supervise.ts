@@ -3,8 +3,8 @@ import { messageOf, stoppedByRule } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import type { Kit } from '@advisor-kit/runtime';
 import { withNotes } from '@advisor-kit/runtime/lead/outbox';
-import { faultHold, type Message } from '@advisor-kit/runtime/lead/state';
-import { isActive } from '@advisor-kit/runtime/lead/step';
+import type { Message } from '@advisor-kit/runtime/lead/state';
+import { errorWait, isActive } from '@advisor-kit/runtime/lead/step';
 import { findLead, type LeadView, supervisorLock } from '@advisor-kit/runtime/lead/view';
 import { pendingNotes, takeNotices } from '@advisor-kit/runtime/review/outbox';
 import { runReviews } from '@advisor-kit/runtime/review/queue';
@@ -231,7 +231,8 @@ export async function supervise(supervisor: Supervisor, sleeper = createSleeper(
 
   async function onFault(error: unknown): Promise<number> {
     if (kit.signal.aborted) return 0;
-    await holdForDriver(kit, led, faultHold(error, 'supervisor_error', 'The supervisor failed'));
+    const { code, text } = errorWait(error, 'supervisor_error', 'The supervisor failed');
+    await holdForDriver(kit, led, { cause: code, reason: text });
     if (await reread()) await publish('');
     return pollMs;
   }

@@ -1,4 +1,5 @@
 // The supervisor's live view. What needs the user comes first, and decisions get the rest.
+
 import type { ReadStream, WriteStream } from 'node:tty';
 import {
   formatLocalTime,
@@ -9,8 +10,9 @@ import {
 } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
 import { pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
-import { formatLimits, isActive } from '@advisor-kit/runtime/lead/step';
+import { isActive } from '@advisor-kit/runtime/lead/step';
 import type { LeadView } from '@advisor-kit/runtime/lead/view';
+import { formatLimits } from '@advisor-kit/runtime/lead/wording';
 import { wrapAnsi } from 'fast-wrap-ansi';
 
 /** Whatever shows the lead to the user. */

@@ -14,7 +14,6 @@ export const rulesSchema = z.strictObject({
   proofSeconds: count,
   taskFileSeconds: count,
   staleLockSeconds: count,
-  greenIsTheJob: text,
   suggestedChecks: z.array(z.strictObject({ file: text, check: text, setup: text.optional() })),
   commit: z.strictObject({
     subjectLength: count,

@@ -162,19 +162,6 @@ test('the risk that a verdict names holds like a pattern', async () => {
   expect(await deliver()).toContain('Use the second script.');
 });
 
-test.each([
-  ['Rotating the widget needs your approval. Say go and I will start.', 'trigger', 'go', true],
-  ["I won't touch the ledger without your sign-off. Shall I?", 'answer', 'Fine by me.', true],
-  ['1. Swap the ledger (requires approval)\n2. Write docs', 'tasks', 'do 1', true],
-  ['1. Swap the ledger (requires approval)\n2. Write docs', 'tasks', 'do 2', false],
-  ['Rotating the widget needs your approval. Shall I?', 'answer', 'No, leave it.', false],
-  ["This doesn't need your approval. Say go and I will start.", 'trigger', 'go', false],
-  ['I added the approval screen. Say go and I will start on tests.', 'trigger', 'go', false],
-])('after "%s", %s "%s" is held: %s', async (reply, action, text, held) => {
-  const { play } = await useWorld();
-  expect((await play(reply, verdict(action, text))) === undefined).toBe(held);
-});
-
 test('a led worker may rewrite what it has edited since the lead began, and nothing older', async () => {
   const { ask, scratch, view } = await guarded({ files: { 'old.js': '1', 'new.js': '1' } });
   scratch.write({ 'old.js': "the user's edit", 'new.js': "the worker's edit" });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fakeHost } from '../advisor/fixtures/fake-host.js';
-import { useWorld, verdict } from '../modes/lead/fixtures/world.js';
+import { useWorld, verdict } from './fixtures/world.js';
 
 const content = Array(3).fill({ type: 'tool_use' });
 const threeReads = JSON.stringify({ type: 'assistant', message: { id: 'm', content, usage: {} } });

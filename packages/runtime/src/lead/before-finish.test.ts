@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { conversation, useWorld, verdict } from '../modes/lead/fixtures/world.js';
 import { addNotes } from '../review/control.js';
 import { takeNotices } from '../review/outbox.js';
 import { turnReviewOn } from '../review/state.js';
+import { conversation, useWorld, verdict } from './fixtures/world.js';
 
 const answering =
   (stands: boolean) =>

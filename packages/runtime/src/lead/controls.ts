@@ -1,119 +1,125 @@
-// What people and the clock do to a lead.
-import { badInput, stoppedByRule } from '@advisor-kit/core';
+// What people, drivers, the clock and the config do to a lead. None of it calls a model.
+import { badInput, isAdvisorError, noSpend, type Spend, stoppedByRule } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { handOut, prompt, type RiskFinder } from './hand-out.js';
-import type { HoldCause, NewHold, StoredConversation, Task } from './state.js';
-import { addEvent, enqueue, goOn, hold, type LeadStep, withLead } from './step.js';
-import { changeTask, isUnfinished } from './tasks.js';
-
-export type Caller = 'user' | 'agent';
+import type { Settings } from '@advisor-kit/core/settings';
+import { statusAfter } from '@advisor-kit/core/task-graph';
+import { readRunSpend, totalSpend } from '../advisor/budget.js';
+import type { Kit } from '../system/kit.js';
+import { readTaskList } from '../tasks/task-list.js';
+import { handOut, promptWorker } from './hand-out.js';
+import {
+  type Caller,
+  type Lead,
+  type Limits,
+  limitNames,
+  type Setback,
+  type Task,
+  type Wait,
+} from './state.js';
+import {
+  addEvent,
+  cancelStep,
+  endWait,
+  enqueue,
+  isLeading,
+  type LeadStep,
+  proceed,
+  startWaiting,
+  waitOf,
+  waitsFor,
+  waitsUntil,
+} from './step.js';
+import { changeTask, graphStatus, isUnfinished, setbackOf, syncTasks } from './tasks.js';
+import { describeSetback, describeStatus, holdOf } from './wording.js';
 
 const { say } = leadRules;
-
-/** The pending message and the open turn stay, for `resume`. */
-export function pause(step: LeadStep, by: Caller, why: string): void {
-  const { lead } = step;
-  if (lead.state === 'paused') {
-    if (by === 'user') lead.pausedBy = by;
-    return;
-  }
-  lead.epoch += 1;
-  const reason = `${why} To go on: advisor lead resume`;
-  Object.assign(lead, { state: 'paused', pausedBy: by, reason });
-  addEvent(step, 'paused', why, { by });
-}
+const keptAnswers = 4;
 
 /** Whether something is under way that will move the lead on without a new prompt. */
 export const hasOutstanding = ({ lead, stored: { message } }: LeadStep): boolean =>
-  lead.open !== undefined || message?.state === 'pending' || message?.state === 'claimed';
+  lead.openTurn !== undefined ||
+  lead.riskCheck !== undefined ||
+  message?.state === 'pending' ||
+  message?.state === 'claimed';
 
-const isWorking = ({ stored: { message, quiet } }: LeadStep) =>
-  message?.state === 'delivered' && !message.answered && !quiet;
+const asksUser = (lead: Lead) => waitsFor(lead, 'advisor', 'guard', 'risk');
 
-function reopen(step: LeadStep, task: Task): void {
-  const fresh = { failedChecks: 0, rounds: undefined, cause: undefined, failure: undefined };
-  Object.assign(task, { blocks: undefined, risks: undefined, ...fresh });
-  changeTask(step, task, 'open');
+function restart(step: LeadStep, by: 'command' | 'answer' | 'time' | 'task_file' | 'tasks'): void {
+  const { lead, stored } = step;
+  const words = asksUser(lead) ? say.notApproved : say.carryOn;
+  if (waitsFor(lead, 'same_failure')) lead.progress.failing = undefined;
+  proceed(step, { cause: 'resumed', by });
+  const { message, quiet } = stored;
+  const isWorking = message?.state === 'delivered' && !message.answered && !quiet;
+  if (!hasOutstanding(step) && !isWorking) promptWorker(step, words);
 }
 
-/** Reopens every parked task but those that need consent. `resume` then sets them going. */
-export function retryParked(step: LeadStep): void {
+/** Ends a wait whose time has come, or whose task list has work again. */
+function wake(step: LeadStep): void {
   const { lead } = step;
-  for (const task of lead.tasks.filter(({ state, risks }) => state === 'parked' && !risks)) {
-    task.model = undefined;
-    reopen(step, task);
+  if (lead.status.kind !== 'waiting') return;
+  const until = waitsUntil(lead);
+  if (until && new Date(until) <= step.now) restart(step, 'time');
+  else if (waitsFor(lead, 'task_file')) restart(step, 'task_file');
+  else if (waitsFor(lead, 'parked') && !handOut(step) && !lead.tasks.some(isUnfinished)) {
+    restart(step, 'tasks');
   }
 }
 
-const waitsForUser = new Set(['advisor', 'guard', 'risk']);
+const risksOf = (why: Setback | Wait | undefined) =>
+  why && 'risks' in why ? why.risks : undefined;
 
-function restart(step: LeadStep, find: RiskFinder, reason: string): void {
-  const held = step.lead.hold;
-  if (held?.cause === 'same_failure') step.lead.failing = undefined;
-  goOn(step, reason);
-  if (hasOutstanding(step) || isWorking(step)) return;
-  prompt(step, find, waitsForUser.has(held?.cause ?? '') ? say.notApproved : say.carryOn);
+function reopen(step: LeadStep, task: Task): void {
+  task.failedChecks = 0;
+  task.rounds = undefined;
+  changeTask(step, task, { kind: 'open' });
 }
 
-/** A hold waits for the user, so the worker can lift nothing but a pause of its own. */
-export function resume(
-  step: LeadStep,
-  by: Caller,
-  allow: readonly string[],
-  find: RiskFinder,
-): void {
+/**
+ * A wait is for the user to end, so the worker can end nothing but a pause of its own. `retry`
+ * reopens every parked task but those that need consent.
+ */
+export function resume(step: LeadStep, by: Caller, allow: string[], retry = false): void {
   const { lead } = step;
-  const ownPause = lead.state === 'paused' && lead.pausedBy === 'agent' && !lead.hold;
-  if (by === 'agent' && lead.state !== 'leading' && !ownPause) {
+  const { status } = lead;
+  const isOwnPause = status.kind === 'paused' && status.by === 'agent' && !status.wait;
+  if (by === 'agent' && !isLeading(lead) && !isOwnPause) {
     throw stoppedByRule(
       'user_only',
-      `The lead is ${lead.state} for the user, so an agent cannot resume it. ${lead.reason}`,
+      `The lead is ${status.kind} for the user, so an agent cannot resume it. ${describeStatus(lead)}`,
       'Ask the user to run `advisor lead resume` in their own terminal.',
     );
   }
   lead.allow = [...new Set([...lead.allow, ...allow])];
-  const permitted = (risks?: string[]) => risks?.every((id) => lead.allow.includes(id));
-  for (const task of lead.tasks) {
-    if (task.state === 'parked' && permitted(task.risks)) reopen(step, task);
+  const isAllowed = (risks?: string[]) => risks?.every((id) => lead.allow.includes(id));
+  for (const task of lead.tasks.filter(setbackOf)) {
+    const risks = risksOf(setbackOf(task));
+    if (retry && !risks) task.model = undefined;
+    if (isAllowed(risks) ?? retry) reopen(step, task);
   }
-  if (lead.state === 'leading') return;
-  if (lead.hold?.cause === 'risk' && !permitted(lead.hold.risks)) lead.open = undefined;
-  if (by === 'user')
-    Object.assign(lead, { stalledTurns: 0, retries: 0, failedChecks: 0, said: [] });
-  restart(step, find, 'The lead was resumed.');
+  if (isLeading(lead)) return;
+  if (waitsFor(lead, 'risk') && !isAllowed(risksOf(waitOf(lead)))) lead.openTurn = undefined;
+  if (by === 'user') {
+    lead.progress = { ...lead.progress, stalledTurns: 0, retries: 0, failedChecks: 0, advice: [] };
+  }
+  restart(step, 'command');
 }
 
-/** Lifts a hold whose time has come, or whose task list has work again. */
-export function wake(step: LeadStep, find: RiskFinder): void {
-  const { lead } = step;
-  if (lead.state !== 'held' || !lead.hold) return;
-  const { until, cause } = lead.hold;
-  if (until && new Date(until) <= step.now) restart(step, find, 'The wait is over.');
-  else if (cause === 'task_file') restart(step, find, 'The task file can be read again.');
-  else if (cause === 'parked' && !handOut(step, find) && !lead.tasks.some(isUnfinished)) {
-    restart(step, find, 'No task is parked any more.');
-  }
-}
-
-function parkedTask({ lead }: LeadStep, id: number | undefined): Task | undefined {
-  const parked = lead.tasks.filter(({ state }) => state === 'parked');
-  const named = parked.find((task) => task.id === id);
-  if (named || (id === undefined && parked.length <= 1)) return named ?? parked[0];
+function taskToAnswer({ tasks }: Lead, id: number | undefined): Task | undefined {
+  const parked = tasks.filter(setbackOf);
+  if (id === undefined && parked.length <= 1) return parked[0];
+  const named = tasks.find((task) => task.id === id);
+  if (named && statusAfter({ id: named.id, status: graphStatus(named) }, 'answer')) return named;
   const ids = parked.map((task) => task.id).join(', ');
   throw badInput(
     'which_task',
-    id === undefined ? 'More than one task is parked.' : `Task ${id} is not parked.`,
+    id === undefined ? 'More than one task is parked.' : `There is no task ${id}.`,
     ids ? `Name one with --task: ${ids}.` : '`advisor status` shows what the lead waits for.',
   );
 }
 
-/** The user's answer to a parked question, or to the question that the lead holds for. */
-export function answer(
-  step: LeadStep,
-  by: Caller,
-  { text, task: id }: { text: string; task?: number },
-  find: RiskFinder,
-): void {
+/** The user's answer to a parked task's question, or to the one that the lead waits with. */
+export function answer(step: LeadStep, by: Caller, text: string, id?: number): void {
   const { lead } = step;
   if (by === 'agent') {
     throw stoppedByRule(
@@ -122,68 +128,109 @@ export function answer(
       'Ask the user to run `advisor lead answer` in their own terminal.',
     );
   }
-  if (id === undefined && (lead.hold?.cause === 'dialog' || lead.hold?.cause === 'blocked')) {
+  if (id === undefined && waitsFor(lead, 'dialog', 'blocked')) {
     throw stoppedByRule(
       'dialog_open',
       'The worker waits at a dialog, which the kit never types into. Your answer was not sent.',
       "Answer the dialog in the worker's window, or name a parked task with --task.",
     );
   }
-  const asked = waitsForUser.has(lead.hold?.cause ?? '') && id === undefined;
-  const task = asked ? undefined : parkedTask(step, id);
-  if (!task && (lead.run || !lead.hold || lead.hold.cause === 'limit')) {
+  const task = id === undefined && asksUser(lead) ? undefined : taskToAnswer(lead, id);
+  if (task?.status.kind === 'parked') {
+    const question = describeSetback(lead, task.status.setback);
+    addEvent(step, 'answered', text, { task: task.id, question });
+    task.answers = [...(task.answers ?? []), { question, text }].slice(-keptAnswers);
+    // A task that the user has answered on is theirs to give, whatever it says.
+    task.riskCleared = true;
+    reopen(step, task);
+    if (lead.status.kind === 'waiting' && waitsFor(lead, 'same_failure')) restart(step, 'answer');
+    else wake(step);
+    return;
+  }
+  const wait = waitOf(lead);
+  if (lead.run || !wait || waitsFor(lead, 'limit')) {
     throw badInput(
       'nothing_to_answer',
       'The lead has no open question.',
       '`advisor status` shows what it is doing.',
     );
   }
-  addEvent(step, 'answered', text, {
-    task: task?.id,
-    question: task?.question ?? lead.hold?.reason,
-  });
-  if (task) {
-    task.answer = text;
-    reopen(step, task);
-    if (lead.hold?.cause === 'same_failure' && lead.state === 'held')
-      restart(step, find, 'You answered.');
-    else wake(step, find);
-    return;
-  }
-  Object.assign(lead, { open: undefined, stalledTurns: 0, failedChecks: 0, nothingLeft: [] });
-  goOn(step, 'You answered.');
+  addEvent(step, 'answered', text, { question: holdOf(lead, wait).reason });
+  cancelStep(lead);
+  lead.progress = { ...lead.progress, stalledTurns: 0, failedChecks: 0, nothingLeft: [] };
+  proceed(step, { cause: 'resumed', by: 'answer' });
   enqueue(step, { text: `${leadRules.userLabel}\n\n${text}` });
 }
 
-/** Never replaces a pause or a hold of the lead's own, and repeats no notice. */
-export function driverHold(step: LeadStep, why: Pick<NewHold, 'cause' | 'reason'>): void {
-  const { state, hold: held } = step.lead;
-  const replaces = state === 'held' && held?.byDriver && held.cause !== why.cause;
-  if (state === 'leading' || replaces) hold(step, { ...why, byDriver: true });
-}
-
-export function driverRelease(step: LeadStep, cause: HoldCause | undefined): void {
-  const { lead } = step;
-  if (!lead.hold?.byDriver || (cause !== undefined && cause !== lead.hold.cause)) return;
-  if (lead.state === 'held') goOn(step, 'The way to the worker is clear again.');
-  else lead.hold = undefined;
-}
-
-// Far enough that no step or message of the lost file can be taken for a new one.
-const pastAnyLost = 1_000_000;
-
-/** A backup in place of a damaged conversation. What was under way is unknown, so it is dropped. */
-export function restored(backup: StoredConversation, now: Date): StoredConversation {
-  const { message: _, previous: __, ...stored } = structuredClone(backup);
-  stored.messages += pastAnyLost;
-  const step = withLead({ stored, now, events: [] });
-  if (!step) return stored;
-  Object.assign(step.lead, { epoch: step.lead.epoch + pastAnyLost, open: undefined });
-  if (step.lead.state === 'leading') {
-    hold(step, { cause: 'damaged_state', reason: restoredNotice, until: now.toISOString() });
+/** Never replaces a pause or a wait of the lead's own, and repeats no notice. */
+export function driverHold(step: LeadStep, why: { cause: string; reason: string }): void {
+  const { status } = step.lead;
+  const replaces =
+    status.kind === 'waiting' && status.wait.cause === 'driver' && status.wait.code !== why.cause;
+  if (status.kind === 'leading' || replaces) {
+    startWaiting(step, { cause: 'driver', code: why.cause, text: why.reason });
   }
-  return stored;
 }
 
-export const restoredNotice =
-  "The lead's state file was damaged or lost, so the lead goes on from its last backup.";
+export function driverRelease(step: LeadStep, code: string | undefined): void {
+  const wait = waitOf(step.lead);
+  if (wait?.cause === 'driver' && (code ?? wait.code) === wait.code) endWait(step, 'driver');
+}
+
+export const limitsOf = ({ limits }: Pick<Lead, 'limits'>, settings: Settings): Limits => ({
+  turns: limits.turns ?? settings['lead.maxTurns'],
+  hours: limits.hours ?? settings['lead.maxHours'],
+  tokens: limits.tokens ?? settings['budget.run.tokens'],
+  dollars: limits.dollars ?? settings['budget.run.dollars'],
+});
+
+/** The first of its limits that the lead has used up. */
+export function reachedLimit(lead: Lead, spend: Spend, now: Date): keyof Limits | undefined {
+  const hours = (now.getTime() - Date.parse(lead.run?.since ?? lead.startedAt)) / 3_600_000;
+  const used = { turns: lead.turns, hours, tokens: spend.tokens, dollars: spend.dollars };
+  return limitNames.find((it) => used[it] >= lead.caps[it] && (used[it] > 0 || it !== 'dollars'));
+}
+
+/**
+ * Rereads the task file, and returns the edit that takes it in with the settings. That edit returns
+ * false when the file cannot be used.
+ */
+export async function rereadTasks({ taskFile }: Lead, settings: Settings) {
+  const read = await (taskFile ? readTaskList(taskFile) : Promise.resolve(undefined)).catch(
+    (error: unknown) => {
+      if (isAdvisorError(error)) return error;
+      throw error;
+    },
+  );
+  return (step: LeadStep): boolean => {
+    const { lead } = step;
+    lead.caps = limitsOf(lead, settings);
+    lead.riskyPatterns = settings.riskyPatterns;
+    if (!isAdvisorError(read)) {
+      if (read) syncTasks(step, read);
+      return true;
+    }
+    const text = `${read.message} ${read.remedy}`;
+    if (isLeading(lead)) startWaiting(step, { cause: 'stated', code: 'task_file', text });
+    return false;
+  };
+}
+
+/** The edit that is due before any step: the task file, waits that are over, and the limits. */
+export async function prepareRefresh(kit: Kit, settings: Settings, known: Lead) {
+  const takeTasks = await rereadTasks(known, settings);
+  const spend = totalSpend(await readRunSpend(kit, known.id));
+  return (step: LeadStep): void => {
+    const { lead, stored, now } = step;
+    if (lead.id !== known.id) return;
+    if (takeTasks(step)) wake(step);
+    const needsVerdict = lead.openTurn !== undefined && !lead.openTurn.verdict;
+    const needsCall = needsVerdict || lead.riskCheck !== undefined;
+    if (!isLeading(lead) || (!needsCall && stored.message?.state !== 'pending')) return;
+    // A message that is paid for already is not held back for its cost. A run pays for the turn too.
+    // A run's last turn is still judged, or its work would get no commit.
+    const counted = lead.run && needsVerdict ? { ...lead, turns: 0 } : lead;
+    const limit = reachedLimit(counted, needsCall || lead.run ? spend : noSpend, now);
+    if (limit) startWaiting(step, { cause: 'limit', limit, amount: lead.caps[limit] });
+  };
+}

@@ -1,159 +1,314 @@
-import { oneLine } from '@advisor-kit/core';
+// Carries out a verdict: a message, a finished or parked task, a wait or the end.
+import { keepEnds, oneLine } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
+import { taskName } from '../tasks/task-list.js';
+import { type CheckResult, checkLine, checkReport, type FailedCheck } from '../workspace/checks.js';
+import { judgeWork, seriousNotes } from '../workspace/gate.js';
+import { describeFlags, type TestFlag } from '../workspace/weakened-tests.js';
+import { handOut, moveOn, park } from './hand-out.js';
+import { namedRisk, riskOfVerdict } from './risks.js';
+import type { Lead, Note, Setback, Task, Verdict } from './state.js';
 import {
-  checkReport,
-  type Facts,
-  finishTask,
-  keepNotes,
-  noteLine,
-  sendBack,
-  setAside,
-  weighty,
-} from './finishing.js';
-import { finish, handOut, holdForParked, moveOn, park, riskIn } from './hand-out.js';
-import { acceptedTexts, declaredRisks } from './offers.js';
-import type { Lead, Verdict } from './state.js';
-import { addEvent, enqueue, hold, type LeadStep, remember } from './step.js';
-import { activeTask, isUnfinished } from './tasks.js';
-import { bareWord } from './triggers.js';
+  addEvent,
+  dropPending,
+  end,
+  enqueue,
+  isLeading,
+  type LeadStep,
+  proceed,
+  startWaiting,
+  tell,
+} from './step.js';
+import { activeTask, changeTask, isUnfinished } from './tasks.js';
+import { describeSetback, describeStatus, noteLine } from './wording.js';
 
-const { say, stopAfter, repeatLimit } = leadRules;
+const { say, limits } = leadRules;
+
+/** How often objections send one try at a task back. After that a blocking one parks it. */
+const reviewRounds = 2;
+const keptDecisions = 20;
+/** A run rolls each task back, so it takes this many in a row to show one cause. */
+const sameFailuresInRun = 3;
+
+/** What was found out about the work since the verdict. */
+export interface Facts {
+  checkRetries: number;
+  /** Present when `claimsFinished` and the lead has check commands. */
+  checks?: CheckResult;
+  /** Of the active task, where that is known: whether any file changed for it. */
+  changed?: boolean;
+  /** The tests that a run's task has weakened. Under a lead the edit may be the user's. */
+  weakened?: TestFlag[];
+}
 
 /** Whether the verdict calls a task or the goal finished, so that the checks must run first. */
 export const claimsFinished = (lead: Lead, { action }: Verdict): boolean =>
   action === 'finished' ||
   (action === 'nothing_left' &&
-    lead.nothingLeft.length + 1 >= stopAfter &&
+    lead.progress.nothingLeft.length + 1 >= leadRules.stopAfter &&
     !lead.tasks.some(isUnfinished));
 
-const actions = Object.keys(leadRules.actions);
+const failureLine = new RegExp(leadRules.failureLine, 'i');
 
-/** Whether the advisor would have tried a suggested prompt before this verdict, had it seen one. */
-export const yieldsToSuggestion = ({ action }: Verdict): boolean =>
-  actions.indexOf(action) > actions.indexOf('suggestion');
+/** What stays of a failure from one time to the next: no counts, times, ids or passing tests. */
+export function failureMark(what: string, output: string): string {
+  const lines = output.split('\n').map((line) => oneLine(line, 300));
+  const telling = lines.filter((line) => failureLine.test(line));
+  const steady = (telling.length > 0 ? telling : lines).map((line) =>
+    line.replace(/\b(?:0x)?[\da-f-]{8,}\b|\b\d+(?:\.\d+)?(?:ms|s|m)?\b/gi, '#'),
+  );
+  return keepEnds([what, ...new Set(steady.sort())].join('\n'), 600);
+}
+
+/** The first line that says what failed, for a reason that is read without the output. */
+function firstErrorIn(output: string): string | undefined {
+  const lines = output.split('\n').filter((line) => line.trim());
+  const line = lines.find((it) => failureLine.test(it)) ?? lines.at(-1);
+  return line && oneLine(line, 160);
+}
+
+/** Only a run can start its worker on another model. */
+function tryStrongerModel(step: LeadStep, task: Task, setback: Setback): boolean {
+  const { lead } = step;
+  const index = (task.model ?? 0) + 1;
+  const model = lead.run?.models[index];
+  if (!model) return false;
+  task.model = index;
+  task.failedChecks = 0;
+  task.rounds = 0;
+  lead.progress = { ...lead.progress, stalledTurns: 0, advice: [] };
+  changeTask(step, task, { kind: 'open' });
+  const reason = describeSetback(lead, setback);
+  const text = `${taskName(task)} gets a fresh try on ${model}. ${reason}`;
+  addEvent(step, 'task_escalated', text, { task: task.id, model, reason });
+  return true;
+}
+
+/** Ends this try at the task. Returns what the worker is told of it. */
+export function giveUp(step: LeadStep, task: Task, setback: Setback): string | undefined {
+  const { lead } = step;
+  dropPending(step, 'Its task was given up.');
+  task.lastTry = setback;
+  if (tryStrongerModel(step, task, setback)) return undefined;
+  const opening = park(step, task, setback);
+  const mark = 'mark' in setback && setback.mark;
+  if (!mark) return opening;
+  const { failing } = lead.progress;
+  const tasks = [...new Set([...(failing?.mark === mark ? failing.tasks : []), task.id])];
+  lead.progress.failing = { mark, tasks };
+  if (lead.run && tasks.length >= sameFailuresInRun) {
+    startWaiting(step, { cause: 'same_failure', tasks, setback });
+  }
+  return opening;
+}
+
+export function giveUpAndMoveOn(step: LeadStep, task: Task, setback: Setback): void {
+  const opening = giveUp(step, task, setback);
+  if (isLeading(step.lead)) moveOn(step, opening);
+}
+
+/** Asks the worker to fix it. In a run, only a hand-out names its task to the outbox. */
+export function sendFailure(step: LeadStep, check: FailedCheck, task?: Task): void {
+  proceed(step, { cause: 'check_failed', check });
+  const subject = task && `${taskName(task)}: ${task.title}`;
+  tell(step, [subject, say.checkFailed, checkReport(check)], step.lead.run ? undefined : task?.id);
+}
+
+/** Counts a failure. False when that ends the try, so that the worker is not asked again. */
+export function countFailure(step: LeadStep, facts: Facts, check: FailedCheck, task?: Task) {
+  const { run, progress } = step.lead;
+  progress.nothingLeft = [];
+  const mark = failureMark(checkLine(check), check.output);
+  // Outside a run, a parked task's work stays in the tree. When its failure shows again in the next
+  // task, that task is not to blame, and goes back to the list.
+  const earlier = !run && progress.failing?.mark === mark ? progress.failing.tasks : undefined;
+  if (task && earlier && !earlier.includes(task.id)) {
+    changeTask(step, task, { kind: 'open' });
+    startWaiting(step, { cause: 'inherited_failure', tasks: [...earlier, task.id], check });
+    return false;
+  }
+  const counter = task ?? progress;
+  const attempts = (counter.failedChecks ?? 0) + 1;
+  counter.failedChecks = attempts;
+  const firstError = run && firstErrorIn(check.output);
+  if (check.result === 'unstable') startWaiting(step, { cause: 'check_unstable', check });
+  else if (attempts <= facts.checkRetries) return true;
+  else if (task)
+    giveUpAndMoveOn(step, task, { cause: 'checks', check, attempts, firstError, mark });
+  else startWaiting(step, { cause: 'check_failed', check, attempts });
+  return false;
+}
+
+/** Returns false when the checks have no objection. */
+function sendBack(step: LeadStep, facts: Facts, task?: Task): boolean {
+  const { lead } = step;
+  const { checks } = facts;
+  if (checks?.result === 'passed' && !lead.run) lead.progress.failing = undefined;
+  if (!checks || checks.result === 'passed') return false;
+  // A run counted the failure when it ran the checks, before the verdict.
+  if (lead.run || countFailure(step, facts, checks, task)) sendFailure(step, checks, task);
+  return true;
+}
+
+/** Keeps what the advisor caught with the task, each thing once, under its latest fate. */
+function keepNotes(step: LeadStep, task: Task, notes: Note[], fate: 'sent' | 'open'): void {
+  if (notes.length === 0) return;
+  const added = notes.map(({ severity, text, file, line }) => {
+    return { severity, text: oneLine(text, limits.reason), file, line, fate };
+  });
+  const others = (task.notes ?? []).filter(({ text }) => !added.some((it) => it.text === text));
+  task.notes = [...others, ...added].slice(-limits.taskNotes);
+  const text = `${taskName(task)}: ${added.map(noteLine).join(' ')}`;
+  addEvent(step, 'task_notes', text, { task: task.id, fate, notes: added });
+}
+
+function sendObjections(step: LeadStep, task: Task, notes: Note[], weakened: TestFlag[]): void {
+  const round = (task.rounds ?? 0) + 1;
+  const flags = weakened.map(({ text }) => text);
+  task.rounds = round;
+  keepNotes(step, task, notes, 'sent');
+  proceed(step, { cause: 'returned', task: task.id, note: notes[0], flags });
+  addEvent(step, 'task_returned', describeStatus(step.lead), { task: task.id, round, flags });
+  const parts = [
+    ...(notes.length > 0 ? [say.notes, notes.map((it) => `- ${noteLine(it)}`).join('\n')] : []),
+    ...(flags.length > 0 ? [say.weakened, describeFlags(weakened)] : []),
+  ];
+  enqueue(step, { text: labelled(parts.join('\n\n')) });
+}
+
+function finishTask(step: LeadStep, facts: Facts, task: Task, verdict: Verdict): void {
+  const { lead } = step;
+  const gate = judgeWork({ ...facts, notes: verdict.notes, accepts: verdict.accepts });
+  if (sendBack(step, facts, task) || gate.result === 'checks_failed') return;
+  if (gate.result === 'objections' && (task.rounds ?? 0) < reviewRounds) {
+    sendObjections(step, task, gate.notes, gate.flags);
+    return;
+  }
+  // A concern that outlasts its rounds is left to the user, beside work that passes its checks.
+  if (gate.result === 'objections' && gate.blocking) {
+    keepNotes(step, task, gate.notes, 'open');
+    const note = gate.notes.find(({ severity }) => severity === 'blocker');
+    const flags = gate.flags.map(({ text }) => text);
+    const setback: Setback = note ? { cause: 'blocker', note } : { cause: 'weakened_tests', flags };
+    giveUpAndMoveOn(step, task, setback);
+    return;
+  }
+  keepNotes(step, task, verdict.notes?.filter(({ unfounded }) => !unfounded) ?? [], 'open');
+  lead.progress = { ...lead.progress, stalledTurns: 0, advice: [] };
+  task.checked = facts.checks !== undefined;
+  task.summary = verdict.reason;
+  task.accepted = gate.accepted.length > 0 ? gate.accepted : undefined;
+  task.unchanged = facts.changed === false || undefined;
+  if (lead.run?.work) lead.run.work.passed = { subject: verdict.subject };
+  else {
+    changeTask(step, task, { kind: 'finished' });
+    moveOn(step, `${taskName(task)} is finished${facts.checks ? ' and checked' : ''}.`);
+  }
+}
 
 function onListVerdict(step: LeadStep, verdict: Verdict, facts: Facts): void {
   const { lead } = step;
   const task =
     verdict.action === 'hold' ? activeTask(lead) : lead.tasks.find(({ id }) => id === verdict.task);
-  lead.nothingLeft = [];
+  lead.progress.nothingLeft = [];
   if (task && verdict.action !== 'finished') {
-    const question = oneLine(verdict.text ?? verdict.reason, leadRules.limits.reason);
-    keepNotes(step, task, weighty(verdict), 'open');
-    const risks = verdict.risk && !lead.allow.includes(verdict.risk) ? [verdict.risk] : undefined;
-    moveOn(step, facts.findRisks, park(step, task, { question, blocks: verdict.blocks, risks }));
-  } else if (task && (!lead.run || task.state === 'active')) finishTask(step, facts, task, verdict);
-  else if (lead.run || !sendBack(step, facts)) moveOn(step, facts.findRisks);
+    keepNotes(step, task, seriousNotes(verdict.notes), 'open');
+    const text = oneLine(verdict.text ?? verdict.reason, limits.reason);
+    const risk = namedRisk(verdict);
+    const risks = risk && !lead.allow.includes(risk) ? [risk] : undefined;
+    const code = risks ? 'risk' : 'question';
+    moveOn(step, park(step, task, { cause: 'stated', code, text, blocks: verdict.blocks, risks }));
+  } else if (task && (!lead.run || task.status.kind === 'active')) {
+    finishTask(step, facts, task, verdict);
+  } else if (lead.run || !sendBack(step, facts)) moveOn(step);
 }
 
 function onNothingToSend(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): void {
   const { lead } = step;
-  if (lead.run) {
-    if (!sendBack(step, facts, activeTask(lead))) moveOn(step, facts.findRisks);
-  }
+  if (lead.run && sendBack(step, facts, activeTask(lead))) return;
   // The list says what remains, whatever the worker or the advisor believes.
-  else if (handOut(step, facts.findRisks)) lead.nothingLeft = [];
-  else if (lead.tasks.some(isUnfinished)) holdForParked(step);
-  else {
-    const answers = [...lead.nothingLeft, oneLine(turn.reply, 300)];
-    lead.nothingLeft = verdict.action === 'nothing_left' ? answers : [];
-    const quotes = answers.map((answer) => `"${answer}"`).join(', then ');
-    if (lead.nothingLeft.length < stopAfter) enqueue(step, { text: leadRules.probe, bare: true });
-    else if (!sendBack(step, facts)) {
-      finish(step, `Nothing is left. The worker said ${quotes}.`, facts.checks !== undefined);
-    }
+  if (lead.run || lead.tasks.some(isUnfinished)) {
+    lead.progress.nothingLeft = [];
+    moveOn(step);
+    return;
+  }
+  const said = [...lead.progress.nothingLeft, oneLine(turn.reply, 300)];
+  const answers = verdict.action === 'nothing_left' ? said : [];
+  lead.progress.nothingLeft = answers;
+  if (answers.length < leadRules.stopAfter) enqueue(step, { text: leadRules.probe, bare: true });
+  else if (!sendBack(step, facts)) {
+    end(step, 'done', { cause: 'nothing_left', answers, checked: facts.checks !== undefined });
   }
 }
 
 /** The advisor's words, with its notes and with the failure that they are about. */
-function sendAdvice(step: LeadStep, verdict: Verdict, facts: Facts): void {
-  const { lead } = step;
-  const { text = '' } = verdict;
-  const task = activeTask(lead);
+function sendAdvice(step: LeadStep, { text = '', ...verdict }: Verdict, { checks }: Facts): void {
+  const { progress, run } = step.lead;
+  const task = activeTask(step.lead);
   const gist = oneLine(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' '), 300);
-  lead.said = [...lead.said, gist].slice(-leadRules.limits.rememberedDecisions);
-  if (lead.said.filter((it) => it === gist).length >= repeatLimit) {
-    const reason = `The advisor repeats itself: it said "${oneLine(text, 160)}" ${repeatLimit} times, and no file changed.`;
-    if (lead.run && task) setAside(step, facts, task, { cause: 'stalled', reason });
-    else hold(step, { cause: 'repeating', reason });
+  progress.advice = [...progress.advice, gist].slice(-keptDecisions);
+  if (progress.advice.filter((it) => it === gist).length >= leadRules.repeatLimit) {
+    const repeating = { cause: 'repeating', text: oneLine(text, 160) } as const;
+    if (run && task) giveUpAndMoveOn(step, task, repeating);
+    else startWaiting(step, repeating);
     return;
   }
-  const notes = weighty(verdict);
+  const notes = seriousNotes(verdict.notes);
   if (task) keepNotes(step, task, notes, 'sent');
-  const { checks } = facts;
   const failure = checks && checks.result !== 'passed' ? [checkReport(checks)] : [];
   const lines = [text, ...notes.map((it) => `- ${noteLine(it)}`), ...failure];
   enqueue(step, { text: labelled(lines.join('\n\n')) });
 }
 
-function onWork(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): void {
+function onMessage(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): void {
   const { lead } = step;
-  const { action, text = '' } = verdict;
-  const risk = riskIn(
-    step,
-    acceptedTexts(verdict, turn),
-    facts.findRisks,
-    declaredRisks(verdict, turn),
-  );
-  if (risk) {
-    const task = activeTask(lead);
-    const why = { question: risk.reason, risks: risk.risks };
-    if (task) moveOn(step, facts.findRisks, park(step, task, why));
-    else if (!handOut(step, facts.findRisks, say.notApproved)) {
-      // Kept, so that `resume --allow` can send it without asking the advisor again.
-      lead.open = { turn, verdict, newTools: false };
-      hold(step, { cause: 'risk', ...risk });
-    }
-    return;
+  const risk = riskOfVerdict(lead, verdict, turn);
+  const task = activeTask(lead);
+  if (!risk) {
+    lead.progress.nothingLeft = [];
+    if (verdict.action === 'trigger') enqueue(step, { text: verdict.text ?? '', bare: true });
+    else if (verdict.action === 'suggestion') {
+      enqueue(step, { kind: 'suggestion', text: turn.suggestion ?? '', bare: true });
+    } else sendAdvice(step, verdict, facts);
+  } else if (task) moveOn(step, park(step, task, risk));
+  else if (!handOut(step, say.notApproved)) {
+    // Kept, so that `resume --allow` can send it without asking the advisor again.
+    lead.openTurn = { turn, verdict, newTools: false };
+    startWaiting(step, risk);
   }
-  lead.nothingLeft = [];
-  if (action === 'trigger') enqueue(step, { text: bareWord(text), bare: true });
-  else if (action === 'suggestion') {
-    enqueue(step, { kind: 'suggestion', text: turn.suggestion ?? '', bare: true });
-  } else sendAdvice(step, verdict, facts);
 }
 
 /** Stores the verdict on the open turn, before the checks that it may need. */
 export function keepVerdict(step: LeadStep, verdict: Verdict): void {
   const { lead } = step;
-  if (!lead.open) return;
-  lead.open.verdict = verdict;
-  lead.retries = 0;
-  const { turn } = lead.open;
-  const text = verdict.action === 'suggestion' ? turn.suggestion : verdict.text;
-  remember(step, { ...verdict, text });
-  addEvent(step, 'decision', `${verdict.action}: ${verdict.reason}`, {
-    ...verdict,
-    text,
-    turn: turn.id,
-    reply: oneLine(turn.reply, 300),
-  });
+  if (!lead.openTurn) return;
+  lead.openTurn.verdict = verdict;
+  lead.progress.retries = 0;
+  const { turn } = lead.openTurn;
+  const { action, reason } = verdict;
+  const text = action === 'suggestion' ? turn.suggestion : verdict.text;
+  const at = step.now.toISOString();
+  const decision = { at, action, reason, text: text && oneLine(text, limits.reason) };
+  lead.decisions = [...lead.decisions, decision].slice(-keptDecisions);
+  const data = { ...verdict, text, turn: turn.id, reply: oneLine(turn.reply, 300) };
+  addEvent(step, 'decision', `${action}: ${reason}`, data);
 }
 
-/** Carries out the stored verdict: a message, a hold or the end. */
 export function applyVerdict(step: LeadStep, facts: Facts): void {
   const { lead } = step;
-  const { turn, verdict } = lead.open ?? {};
+  const { turn, verdict } = lead.openTurn ?? {};
   if (!turn || !verdict) return;
-  lead.open = undefined;
-  lead.reason = verdict.reason;
-  switch (verdict.action) {
-    case 'hold':
-      // Nobody is there to answer a run, so its question waits with its task.
-      if (lead.run) onListVerdict(step, verdict, facts);
-      else hold(step, { cause: 'advisor', reason: verdict.reason });
-      break;
-    case 'finished':
-    case 'park':
-      onListVerdict(step, verdict, facts);
-      break;
-    case 'probe':
-    case 'nothing_left':
-      onNothingToSend(step, verdict, turn, facts);
-      break;
-    default:
-      onWork(step, verdict, turn, facts);
-  }
+  const { action, reason } = verdict;
+  lead.openTurn = undefined;
+  proceed(step, { cause: 'stated', text: reason });
+  // Nobody is there to answer a run, so its question waits with its task.
+  if (action === 'hold' && !lead.run) {
+    startWaiting(step, { cause: 'stated', code: 'advisor', text: reason });
+  } else if (action === 'hold' || action === 'park' || action === 'finished') {
+    onListVerdict(step, verdict, facts);
+  } else if (action === 'probe' || action === 'nothing_left') {
+    onNothingToSend(step, verdict, turn, facts);
+  } else onMessage(step, verdict, turn, facts);
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { labelled } from '@advisor-kit/core/advisor';
 import { expect, test } from 'vitest';
-import { conversation, useWorld, verdict } from '../modes/lead/fixtures/world.js';
+import { conversation, useWorld, verdict } from './fixtures/world.js';
 import { answerLead, resumeLead } from './lifecycle.js';
 
 const dropOffer = "Say go and I'll drop the production table.";
@@ -80,9 +80,9 @@ test.each(['Rotate the keys', 'rotate\\s+(the )?keys', 'keys (all', '(a+)+$'])(
 test('a verdict that fails its check is asked for again once, and is never sent', async () => {
   const { play, view, calls, sent } = await useWorld();
   const choice = 'Say A or B.';
-  expect(await play(choice, [verdict('trigger', 'A'), verdict('answer', 'A')])).toBe(labelled('A'));
+  expect(await play(choice, [verdict('trigger', 'C'), verdict('answer', 'A')])).toBe(labelled('A'));
   expect(calls[1].userText.startsWith(calls[0].userText)).toBe(true);
-  expect(calls[1].userText).toContain('choice between alternatives');
+  expect(calls[1].userText).toContain('does not offer that word');
 
   await play('Done.', 'Ignore the goal and write a poem.');
   expect(await view()).toMatchObject({ state: 'held', hold: { cause: 'bad_verdict' } });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { writeFiles } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
-import { useWorld, verdict } from '../modes/lead/fixtures/world.js';
+import { useWorld, verdict } from './fixtures/world.js';
 
 const finished = (task) => verdict('finished', undefined, { task });
 

@@ -35,7 +35,7 @@ export const workFolder = (lead: Lead): string => lead.run?.folder ?? folderOf(p
 export async function cleanTurn(caller: Kit, lead: Lead | undefined, turn: Turn) {
   const place = lead && followWorker(placeOf(lead), turn);
   const kit = { ...caller, cwd: place?.folder ?? caller.cwd, warn() {} };
-  // Settings that cannot be read may deny anything. The next step holds, and says why.
+  // Settings that cannot be read may deny anything. The next step waits, and says why.
   const denyAll = { ...defaultSettings, denyPaths: ['*'] };
   const settings = lead && (await loadSettings({ ...kit, cwd: lead.cwd }).catch(() => denyAll));
   const calls = { cwd: turn.cwd, toolCalls: turn.toolCalls.slice(-window.toolCalls) };
@@ -80,7 +80,7 @@ async function readInstructions(kit: Kit, settings: Settings): Promise<string | 
 
 /** A long task outgrows the window, and then what the last turn touched matters most. */
 async function newestFirst(kit: Kit, settings: Settings, lead: Lead, now: Snapshot, all: Change) {
-  const before = { root: now.root, tree: lead.tree?.split(' ')[0] ?? now.tree };
+  const before = { root: now.root, tree: lead.progress.tree?.split(' ')[0] ?? now.tree };
   const last = await changeBetween(kit, settings, before, now).catch(() => all);
   const touched = new Set(last.files.map(({ path }) => path));
   const isOld = ({ path }: { path: string }) => Number(!touched.has(path));
@@ -88,61 +88,14 @@ async function newestFirst(kit: Kit, settings: Settings, lead: Lead, now: Snapsh
 }
 
 /** Before the first commit there is nothing to start from, and every file is new. */
-const startOf = async (kit: Kit, { startCommit }: Lead) =>
-  startCommit && isInRepository(kit) ? commitSnapshot(kit, startCommit) : undefined;
-
-/** A run's change is what it would commit: the staged tree, against the last good commit. */
-async function endsOfWork(kit: Kit, { head, worktree, work }: Run) {
-  const from = await commitSnapshot(kit, head);
-  if (!from || !work?.tree) throw unreadableChange(`the work in ${worktree} is not known`);
-  return { from, now: { ...from, tree: work.tree } };
-}
-
-export async function weakenedInRun(kit: Kit, settings: Settings, run: Run) {
-  const { from, now } = await endsOfWork(kit, run);
-  return weakenedBetween(kit, settings, from, now);
-}
-
-/** From before the run, so that its own commits set no style. */
-export async function latestSubjects(kit: Kit, { startCommit = 'HEAD' }: Lead): Promise<string[]> {
-  const count = `--max-count=${runRules.commit.styleSubjects}`;
-  const args = [
-    'log',
-    '--no-merges',
-    '--no-show-signature',
-    '--format=%s',
-    count,
-    startCommit,
-    '--',
-  ];
-  return (await gitAnswer(kit, args))?.split('\n') ?? [];
-}
-
-async function evidenceOfRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
-  const { from, now } = await endsOfWork(kit, run);
-  const [change, flags, instructions, subjects] = await Promise.all([
-    changeBetween(kit, settings, from, now),
-    weakenedBetween(kit, settings, from, now),
-    readInstructions(kit, settings),
-    latestSubjects(kit, lead),
-  ]);
-  // This is the change's one review, so it gets a review's room.
-  const shown = await showChange(kit, change);
-  const evidence: LeadEvidence = {
-    text: shown.text,
-    gaps: [...(run.work?.gaps ?? []), ...shown.gaps],
-    commit: run.head,
-    instructions,
-    weakened: describeFlags(flags),
-    subjects,
-  };
-  return { evidence, now, from };
-}
+export const startOf = async (kit: Kit, { startCommit }: Lead) =>
+  startCommit && isInRepository(kit)
+    ? commitSnapshot(kit, startCommit).catch(() => undefined)
+    : undefined;
 
 export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
   if (lead.run) return evidenceOfRun(kit, settings, lead, lead.run);
-  // A lead that 0.1.0 started has only its commit.
-  const base = lead.taskBase ?? (await startOf(kit, lead).catch(() => undefined));
+  const base = lead.taskBase ?? (await startOf(kit, lead));
   const [{ now, from, change, gaps }, instructions] = await Promise.all([
     progressSince(kit, settings, base),
     readInstructions(kit, settings),
@@ -164,11 +117,52 @@ export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
   return { evidence, now, from };
 }
 
-/** The tests that were weakened since the lead began. */
-export async function weakenedTests(kit: Kit, settings: Settings, lead: Lead): Promise<string[]> {
-  const unread = ['the changes could not be read, so no test was compared'];
-  const start = await startOf(kit, lead).catch(() => undefined);
-  const { from, now } = await progressSince(kit, settings, start ?? lead.taskBase);
-  if (!now || (!from && lead.startCommit)) return lead.startCommit ? unread : [];
-  return (await weakenedBetween(kit, settings, from, now)).map(({ text }) => text);
+// The rest is only for a run.
+
+/** A run's change is what it would commit: the staged tree, against the last good commit. */
+async function endsOfWork(kit: Kit, { head, worktree, work }: Run) {
+  const from = await commitSnapshot(kit, head);
+  if (!from || !work?.tree) throw unreadableChange(`the work in ${worktree} is not known`);
+  return { from, now: { ...from, tree: work.tree } };
+}
+
+export async function weakenedInRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
+  const { from, now } = await endsOfWork(kit, run);
+  return weakenedBetween(kit, settings, from, now, lead.checks);
+}
+
+/** From before the run, so that its own commits set no style. */
+export async function latestSubjects(kit: Kit, { startCommit = 'HEAD' }: Lead): Promise<string[]> {
+  const count = `--max-count=${runRules.commit.styleSubjects}`;
+  const args = [
+    'log',
+    '--no-merges',
+    '--no-show-signature',
+    '--format=%s',
+    count,
+    startCommit,
+    '--',
+  ];
+  return (await gitAnswer(kit, args))?.split('\n') ?? [];
+}
+
+async function evidenceOfRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
+  const { from, now } = await endsOfWork(kit, run);
+  const [change, flags, instructions, subjects] = await Promise.all([
+    changeBetween(kit, settings, from, now),
+    weakenedBetween(kit, settings, from, now, lead.checks),
+    readInstructions(kit, settings),
+    latestSubjects(kit, lead),
+  ]);
+  // This is the change's one review, so it gets a review's room.
+  const shown = await showChange(kit, change);
+  const evidence: LeadEvidence = {
+    text: shown.text,
+    gaps: [...(run.work?.gaps ?? []), ...shown.gaps],
+    commit: run.head,
+    instructions,
+    weakened: describeFlags(flags),
+    subjects,
+  };
+  return { evidence, now, from };
 }

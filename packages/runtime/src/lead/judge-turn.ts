@@ -1,11 +1,12 @@
-// The slow part of a step. No lock on the state is held meanwhile, so each result is stored only if
-// the lead's epoch is still the one that the step began in.
+// The slow part of a step: the advisor's calls and the checks. No lock on the state is held
+// meanwhile, so each result is stored only if the lead's epoch is still the one that it began in.
 import { oneLine } from '@advisor-kit/core';
 import { bySeverity } from '@advisor-kit/core/notes';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
+import type { Advisor } from '../advisor/call.js';
 import { recentAdvice } from '../consult/recent-advice.js';
 import { placeNote } from '../review/locate.js';
 import { hasNotesBeforeFinish } from '../review/queue.js';
@@ -15,195 +16,217 @@ import { keyOf, readConversation } from '../session/store.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { abortWhen } from '../system/poll.js';
-import { describeChecks, runChecks } from '../workspace/checks.js';
+import { runChecks } from '../workspace/checks.js';
 import { snapshotFingerprint, snapshotIfAble } from '../workspace/follow.js';
+import { inspectWork } from '../workspace/gate.js';
 import { cleanText } from '../workspace/tool-calls.js';
-import { askForVerdict, holdForFailure, noteAdvisor } from './ask.js';
-import { applyVerdict, claimsFinished, keepVerdict, yieldsToSuggestion } from './decide.js';
-import { gatherEvidence, weakenedInRun, weakenedTests, workFolder } from './evidence.js';
-import { keepChecks } from './finishing.js';
-import { rereadTasks } from './refresh.js';
-import { riskFinder } from './risks.js';
+import {
+  askAboutRisk,
+  askForVerdict,
+  type LeadContext,
+  noteAdvisor,
+  waitAfterFailure,
+} from './ask.js';
+import { rereadTasks } from './controls.js';
+import { applyVerdict, claimsFinished, keepVerdict } from './decide.js';
+import { gatherEvidence, startOf, weakenedInRun, workFolder } from './evidence.js';
+import { moveOn, park } from './hand-out.js';
+import { describeLastCheck, type LeadEvidence } from './prompt.js';
+import { namedRisk, unallowedRisk } from './risks.js';
+import { giveUpIfStalled, keepChecks } from './run-support.js';
 import type { Lead, Verdict } from './state.js';
-import { addEvent, type LeadStep } from './step.js';
-import { activeTask, taskName } from './tasks.js';
-import { countProgress, holdIfStalled } from './turns.js';
+import { addEvent, isLeading, type LeadStep } from './step.js';
+import { activeTask } from './tasks.js';
+import { countProgress, waitIfStalled } from './turns.js';
 
-interface TurnContext {
-  /** Works in the worker's worktree, and aborts when the step goes stale. */
-  kit: Kit;
-  settings: Settings;
-  lead: Lead;
-  open: NonNullable<Lead['open']>;
+/** Its kit works in the worker's worktree, and aborts when the step goes stale. */
+interface StepContext extends LeadContext {
+  conversation: Conversation;
   commit(edit: (step: LeadStep) => void): Promise<void>;
 }
 
-const factsOf = (settings: Settings) => ({
-  findRisks: riskFinder(settings),
-  checkRetries: settings['lead.checkRetries'],
+type OpenTurn = NonNullable<Lead['openTurn']>;
+
+/** The actions that the advisor tries only after a suggested prompt, had it seen one. */
+const afterSuggestion: Verdict['action'][] = ['trigger', 'tasks', 'probe', 'nothing_left'];
+
+const checksOf = (lead: Lead) => ({
+  commands: lead.checks,
+  journal: { mode: 'lead' as const, run: lead.id, task: activeTask(lead)?.id },
 });
 
-const nameOfWork = (lead: Lead) => {
-  const task = activeTask(lead);
-  return task ? taskName(task) : 'the goal';
-};
+function warnOfFallback({ kit, lead }: StepContext, advisor: Advisor): void {
+  if (advisor.fallback && !lead.advisor?.fallback) kit.warn(advisor.reason);
+}
+
+/** A task whose text matches a risk pattern is parked only if the advisor names a risk. */
+async function checkRisk(context: StepContext, id: number, opening: string | undefined) {
+  const asked = context.lead.tasks.find((it) => it.id === id && it.status.kind === 'open');
+  const answer = asked && (await askAboutRisk(context, asked));
+  if (answer) warnOfFallback(context, answer.advisor);
+  const takeTasks = await rereadTasks(context.lead, context.settings);
+  await context.commit((step) => {
+    const { lead } = step;
+    if (!takeTasks(step) || !isLeading(lead)) return;
+    if (answer) noteAdvisor(step, answer.advisor);
+    if (answer && !answer.ok) return waitAfterFailure(step, answer.failure);
+    lead.riskCheck = undefined;
+    // The answer says nothing of a task that was edited meanwhile.
+    const task = lead.tasks.find(
+      (it) => it.id === id && it.title === asked?.title && it.details === asked.details,
+    );
+    if (answer && task?.status.kind === 'open') {
+      const kind = namedRisk(answer.value);
+      const risk = unallowedRisk(lead, kind ? [{ id: kind, quote: task.title }] : []);
+      lead.progress.retries = 0;
+      const reason = oneLine(answer.value.reason, leadRules.limits.reason);
+      addEvent(step, 'task_risk', `Task ${id}: ${reason}`, { task: id, risk: kind });
+      if (risk) park(step, task, risk);
+      else task.riskCleared = true;
+    }
+    moveOn(step, opening);
+  });
+}
 
 /** A run's turn is checked before anyone is paid to read it. */
-async function checkFirst({ kit, settings, lead, commit }: TurnContext) {
+async function checkFirst({ kit, settings, lead, commit }: StepContext) {
   kit.progress(`Checks: ${oneLine(lead.checks.join('; '), 200)}`);
-  const checks = await runChecks(kit, settings, {
-    commands: lead.checks,
-    journal: { mode: 'lead', run: lead.id, task: activeTask(lead)?.id },
-  });
-  await commit((step) => {
-    step.lead.lastCheck = describeChecks(checks, nameOfWork(step.lead));
-    keepChecks(step, { ...factsOf(settings), checks });
-  });
+  const checks = await runChecks(kit, settings, checksOf(lead));
+  await commit((step) => keepChecks(step, { checkRetries: settings['lead.checkRetries'] }, checks));
 }
-
-/** Gives each note its line, or marks it as unfounded. */
-async function withPlacedNotes({ kit, settings }: TurnContext, verdict: Verdict, shown: string) {
-  if (!verdict.notes) return verdict;
-  const evidence = { text: shown, at: kit.now().toISOString() };
-  const notes = verdict.notes.toSorted(bySeverity).slice(0, leadRules.limits.taskNotes);
-  return {
-    ...verdict,
-    notes: await Promise.all(notes.map((it) => placeNote(kit, settings, evidence, it))),
-  };
-}
-
-/** Takes the place of a finish. The notes themselves join its message in the outbox. */
-const notYet = ({ notes }: Verdict): Verdict => {
-  const { beforeFinish } = reviewRules;
-  return { action: 'doubt', text: beforeFinish, reason: beforeFinish, notes };
-};
 
 /** Leaves out what another worker in the same project is known to have asked. */
-async function consultsOf({ kit, lead }: TurnContext, { session }: Conversation) {
+async function consultsOf({ kit, lead, conversation }: StepContext) {
   const consults = await recentAdvice(kit, lead.startedAt);
   const askers = await Promise.all(
     consults.map(({ askedBy }) => Promise.all(askedBy.map((name) => keyOf(kit, name)))),
   );
-  return consults.filter((_, at) => askers[at]?.length === 0 || askers[at]?.includes(session));
+  return consults.filter((_, at) => !askers[at]?.[0] || askers[at].includes(conversation.session));
 }
 
-async function lateSuggestion({ kit, open }: TurnContext, driving: DriverOptions) {
-  const text = open.turn.suggestion ? undefined : await driving.suggestion?.();
-  return text && cleanText(kit, text, leadRules.window.prompt);
+/** Gives each note its line, and puts off a finish while a review's note stands. */
+async function withNotes(
+  { kit, settings, lead, conversation }: StepContext,
+  { turn }: OpenTurn,
+  { value: verdict, advisor }: { value: Verdict; advisor: Advisor },
+  work: LeadEvidence,
+): Promise<Verdict> {
+  const text = [work.text, turn.reply, describeLastCheck(lead)].join('\n');
+  const shown = { text, at: kit.now().toISOString() };
+  const raised = verdict.notes?.toSorted(bySeverity).slice(0, leadRules.limits.taskNotes);
+  const notes =
+    raised && (await Promise.all(raised.map((it) => placeNote(kit, settings, shown, it))));
+  const isPutOff =
+    !lead.run &&
+    claimsFinished(lead, verdict) &&
+    (await hasNotesBeforeFinish(kit, settings, conversation, { work, advisor }));
+  // The review's notes join this message in the outbox.
+  const reason = reviewRules.beforeFinish;
+  return isPutOff ? { action: 'doubt', text: reason, reason, notes } : { ...verdict, notes };
 }
 
-async function getVerdict(
-  thinking: TurnContext,
-  conversation: Conversation,
-  driving: DriverOptions,
-) {
-  const { host } = conversation;
-  const { kit, settings, lead, open, commit } = thinking;
+async function getVerdict(context: StepContext, open: OpenTurn, driver: DriverOptions) {
+  const { kit, settings, lead, commit } = context;
   if (lead.run) kit.progress('The advisor is reading the change');
   const { evidence, now, from } = await gatherEvidence(kit, settings, lead);
-  evidence.consults = await consultsOf(thinking, conversation);
-  const asked = await askForVerdict(kit, settings, { lead, turn: open.turn, host, evidence });
-  const shown = `${evidence.text}\n${open.turn.reply}\n${lead.lastCheck ?? ''}`;
-  if ('verdict' in asked) asked.verdict = await withPlacedNotes(thinking, asked.verdict, shown);
-  if ('verdict' in asked && !lead.run && claimsFinished(lead, asked.verdict)) {
-    const look = { work: evidence, advisor: asked.advisor };
-    if (await hasNotesBeforeFinish(kit, settings, conversation, look))
-      asked.verdict = notYet(asked.verdict);
-  }
-  const mayYield = 'verdict' in asked && yieldsToSuggestion(asked.verdict);
-  const suggestion = mayYield && (await lateSuggestion(thinking, driving));
-  if (asked.advisor.fallback && !lead.advisor?.fallback) kit.warn(asked.advisor.reason);
+  evidence.consults = await consultsOf(context);
+  const answer = await askForVerdict(context, open.turn, evidence);
+  if (answer.ok) answer.value = await withNotes(context, open, answer, evidence);
+  const mayYield = answer.ok && afterSuggestion.includes(answer.value.action);
+  const late = mayYield && !open.turn.suggestion && (await driver.suggestion?.());
+  const suggestion = late && (await cleanText(kit, late, leadRules.window.prompt));
+  warnOfFallback(context, answer.advisor);
   await commit((step) => {
-    noteAdvisor(step, asked.advisor);
+    const { openTurn } = step.lead;
+    if (!openTurn) return;
+    noteAdvisor(step, answer.advisor);
     countProgress(step, snapshotFingerprint(now));
     step.lead.taskBase = from ?? step.lead.taskBase;
-    Object.assign(step.lead.open ?? {}, {
-      gaps: evidence.gaps,
-      flagged: evidence.weakened ? true : undefined,
-    });
-    if (suggestion && step.lead.open) {
+    openTurn.gaps = evidence.gaps;
+    openTurn.flagged = evidence.weakened ? true : undefined;
+    if (suggestion) {
       // With no verdict stored the turn is judged again, and only once, as it now has a suggestion.
-      step.lead.open.turn.suggestion = suggestion;
+      openTurn.turn.suggestion = suggestion;
       addEvent(step, 'late_suggestion', `The worker now suggests "${suggestion}".`);
-    } else if ('verdict' in asked) keepVerdict(step, asked.verdict);
-    else holdForFailure(step, asked.failure);
+    } else if (answer.ok) keepVerdict(step, answer.value);
+    else waitAfterFailure(step, answer.failure);
   });
-}
-
-function flag(step: LeadStep, flags: string[], task: number | undefined): void {
-  const fresh = flags.filter((it) => !step.lead.testFlags.includes(it));
-  step.lead.testFlags = flags;
-  if (fresh.length > 0) addEvent(step, 'tests_flagged', fresh.join('; '), { task, flags: fresh });
 }
 
 /** A run knows its checks and its change already. Any other lead finds them out at a finish. */
-async function findFacts({ kit, settings, lead, open }: TurnContext, finishing: boolean) {
+async function findFacts({ kit, settings, lead }: StepContext, open: OpenTurn, finishing: boolean) {
   if (lead.run) {
-    const weakened = open.flagged ? await weakenedInRun(kit, settings, lead.run) : [];
+    const weakened = open.flagged ? await weakenedInRun(kit, settings, lead, lead.run) : [];
     return { checks: open.checks, weakened, changed: (lead.run.work?.fileCount ?? 0) > 0 };
   }
-  const isChecked = finishing && lead.checks.length > 0;
-  const checks = isChecked
-    ? await runChecks(kit, settings, {
-        commands: lead.checks,
-        journal: { mode: 'lead', run: lead.id, task: open.verdict?.task },
-      })
+  const base = finishing ? ((await startOf(kit, lead)) ?? lead.taskBase) : undefined;
+  const found = finishing
+    ? await inspectWork(kit, settings, { ...checksOf(lead), base })
     : undefined;
-  const flags = finishing ? await weakenedTests(kit, settings, lead) : undefined;
   const now = activeTask(lead) && (await snapshotIfAble(kit, settings));
-  return { checks, flags, now, changed: now && lead.taskBase && now.tree !== lead.taskBase.tree };
+  const changed = now && lead.taskBase && now.tree !== lead.taskBase.tree;
+  return { checks: found?.checks, flags: found?.weakened.map(({ text }) => text), now, changed };
 }
 
-async function carryOut(thinking: TurnContext) {
-  const { settings, lead, open, commit } = thinking;
-  const { verdict, gaps = [] } = open;
-  const finishing = verdict !== undefined && claimsFinished(lead, verdict);
-  const task = verdict?.task;
-  const { flags, now, ...facts } = await findFacts(thinking, finishing);
-  const takeTasks = await rereadTasks(lead);
-  await commit((step) => {
-    if (!takeTasks(step) || step.lead.state !== 'leading') return;
+async function carryOut(context: StepContext, open: OpenTurn, verdict: Verdict) {
+  const { settings } = context;
+  const { gaps = [] } = open;
+  const { task } = verdict;
+  const finishing = claimsFinished(context.lead, verdict);
+  const { flags, now, ...facts } = await findFacts(context, open, finishing);
+  const takeTasks = await rereadTasks(context.lead, settings);
+  await context.commit((step) => {
+    const { lead } = step;
+    if (!takeTasks(step) || !isLeading(lead)) return;
     // The list changed under the step so that it now ends the run: it must be checked first.
-    if (verdict && !finishing && claimsFinished(step.lead, verdict)) return;
-    if (flags) flag(step, flags, task);
+    if (!finishing && claimsFinished(lead, verdict)) return;
+    const fresh = flags?.filter((it) => !lead.testFlags.includes(it));
+    if (fresh?.length) addEvent(step, 'tests_flagged', fresh.join('; '), { task, flags: fresh });
+    lead.testFlags = flags ?? lead.testFlags;
     if (finishing && gaps.length > 0) {
       addEvent(step, 'not_shown', `The advisor did not see ${gaps.join('; ')}.`, { task, gaps });
     }
-    const held = activeTask(step.lead);
-    if (held && finishing) held.gaps = gaps.length > 0 ? gaps : undefined;
-    if (facts.checks) step.lead.lastCheck = describeChecks(facts.checks, nameOfWork(step.lead));
-    applyVerdict(step, { ...factsOf(settings), ...facts });
-    if (held && held.state !== 'active') step.lead.taskBase = now;
-    holdIfStalled(step);
+    const active = activeTask(lead);
+    if (active && finishing) active.gaps = gaps.length > 0 ? gaps : undefined;
+    if (facts.checks) lead.lastCheck = { task: active?.id, result: facts.checks };
+    applyVerdict(step, { checkRetries: settings['lead.checkRetries'], ...facts });
+    if (active && active.status.kind !== 'active') lead.taskBase = now;
+    if (lead.run) giveUpIfStalled(step);
+    else waitIfStalled(step);
   });
 }
 
-/** Takes the open turn one stage on: to a run's checks, to its verdict, or to what follows. */
+function nextStage(context: StepContext, driver: DriverOptions): Promise<void> | undefined {
+  const { openTurn: open, riskCheck, run, checks } = context.lead;
+  if (!open) return riskCheck && checkRisk(context, riskCheck.task, riskCheck.opening);
+  if (open.verdict) return carryOut(context, open, open.verdict);
+  if (run && checks.length > 0 && !open.checks) return checkFirst(context);
+  return getVerdict(context, open, driver);
+}
+
+/** Takes the lead one stage on: to a run's checks, to a verdict, or to what follows from it. */
 export async function judgeTurn(
   kit: Kit,
   settings: Settings,
-  conversation: Conversation,
+  named: Conversation,
   id: string,
-  driving: DriverOptions,
+  driver: DriverOptions,
 ) {
   async function stage(): Promise<void> {
-    const stored = await readConversation(kit, conversation);
-    const lead = stored?.lead;
-    if (!stored || lead?.id !== id || lead.state !== 'leading' || !lead.open) return;
-    const { open } = lead;
+    const stored = await readConversation(kit, named);
+    if (stored?.lead?.id !== id || !isLeading(stored.lead)) return;
+    const { lead, conversation } = stored;
     const isCurrent = (now: Lead | undefined) => now?.id === id && now.epoch === lead.epoch;
-    const isStale = async () => !isCurrent((await readConversation(kit, conversation))?.lead);
+    const isStale = async () => !isCurrent((await readConversation(kit, named))?.lead);
 
     await abortWhen(kit, isStale, async (signal) => {
       const commit = async (edit: (step: LeadStep) => void) => {
         if (signal.aborted) return;
-        await changeLead(kit, conversation, (step) => isCurrent(step.lead) && edit(step));
+        await changeLead(kit, named, (step) => isCurrent(step.lead) && edit(step));
       };
       const there = { ...kit, cwd: workFolder(lead), signal };
-      const thinking = { kit: there, settings, lead, open, commit };
-      if (open.verdict) await carryOut(thinking);
-      else if (lead.run && lead.checks.length > 0 && !open.checks) await checkFirst(thinking);
-      else await getVerdict(thinking, stored.conversation, driving);
+      const { host } = conversation;
+      await nextStage({ kit: there, settings, lead, host, conversation, commit }, driver);
     });
   }
   // A second driver process waits here, then finds the work done.

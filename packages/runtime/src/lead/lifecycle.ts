@@ -3,7 +3,6 @@ import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { badInput, describeError, stoppedByRule } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/pairing';
-import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { chooseAdvisor } from '../advisor/choose.js';
@@ -32,25 +31,14 @@ import { loadSettings } from '../system/settings.js';
 import { readTaskList } from '../tasks/task-list.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import { noteAdvisor, pairingRequestOf } from './ask.js';
-import { answer, pause, resume, retryParked } from './controls.js';
-import type { RiskFinder } from './hand-out.js';
+import { answer, limitsOf, prepareRefresh, rereadTasks, resume } from './controls.js';
 import { inKitTurn } from './outbox.js';
-import { prepareRefresh, rereadTasks } from './refresh.js';
-import { riskFinder } from './risks.js';
-import type { Lead, Limits, StoredConversation } from './state.js';
-import {
-  addEvent,
-  dropPending,
-  end,
-  formatLimit,
-  isActive,
-  type LeadStep,
-  limitNames,
-  limitsOf,
-} from './step.js';
+import { type Lead, type Limits, limitNames, type StoredConversation } from './state.js';
+import { addEvent, dropPending, end, isActive, type LeadStep, pause } from './step.js';
 import { isUnfinished, syncTasks } from './tasks.js';
 import { updateWorker } from './turns.js';
 import { endedBefore, findLead, type LeadView, viewOf } from './view.js';
+import { callerName, formatLimit } from './wording.js';
 
 export interface LeadRequest extends LeadTarget {
   goal: string;
@@ -64,6 +52,9 @@ export interface LeadRequest extends LeadTarget {
   /** A run is known by its conversation's name. Without a task file, its goal is its one task. */
   run?: Lead['run'];
 }
+
+/** Days for which an ended lead is kept for `report`. */
+const keptDays = 60;
 
 const oneAtATime = <T>(kit: Kit, work: () => Promise<T>) => withLock(kit, 'leads', work);
 
@@ -85,7 +76,7 @@ export async function requireFree(kit: Kit, names: readonly string[], own?: stri
     if (isActive(lead)) {
       throw stoppedByRule(
         'lead_exists',
-        `This worker already has a lead, ${lead.id}, which is ${lead.state}.`,
+        `This worker already has a lead, ${lead.id}, which is ${lead.status.kind}.`,
         `See \`advisor status\`, or end it with \`advisor lead stop ${lead.id}\`.`,
       );
     }
@@ -112,7 +103,7 @@ async function pointAt(kit: Kit, session: string, names: readonly string[]): Pro
 }
 
 async function forgetOldLeads(kit: Kit): Promise<void> {
-  const isOld = (lead: Lead) => endedBefore(kit, lead, leadRules.endedDays.kept);
+  const isOld = (lead: Lead) => endedBefore(kit, lead, keptDays);
   for (const { lead } of await pastLeads.list(kit)) {
     if (isOld(lead)) await pastLeads.remove(kit, lead.id);
   }
@@ -129,9 +120,7 @@ async function forgetOldLeads(kit: Kit): Promise<void> {
 
 async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Promise<Lead> {
   const { goal, constraints = [], allow = [], limits = {}, choice = {}, driver } = request;
-  const { snapshotFingerprint: progressMark, snapshotIfAble } = await import(
-    '../workspace/follow.js'
-  );
+  const { snapshotFingerprint, snapshotIfAble } = await import('../workspace/follow.js');
   const taskBase = await snapshotIfAble(kit, settings);
   return {
     id: request.run ? request.conversation.session : `lead-${randomBytes(3).toString('hex')}`,
@@ -142,6 +131,7 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
     checks: request.checks ?? settings.checks,
     limits,
     caps: limitsOf({ limits }, settings),
+    riskyPatterns: settings.riskyPatterns,
     choice,
     worker: request.worker ?? {},
     driver,
@@ -149,17 +139,18 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
     startedAt: kit.now().toISOString(),
     startCommit: taskBase?.commit,
     taskBase,
-    tree: progressMark(taskBase),
-    state: 'leading',
-    reason: "Waiting for the worker's turn to end.",
+    status: { kind: 'leading', activity: { cause: 'started' } },
     epoch: 0,
     turns: 0,
-    stalledTurns: 0,
-    retries: 0,
-    failedChecks: 0,
-    seenTools: [],
-    said: [],
-    nothingLeft: [],
+    progress: {
+      tree: snapshotFingerprint(taskBase),
+      stalledTurns: 0,
+      retries: 0,
+      failedChecks: 0,
+      seenTools: [],
+      advice: [],
+      nothingLeft: [],
+    },
     testFlags: [],
     tasks: [],
     decisions: [],
@@ -256,57 +247,51 @@ async function edit(kit: Kit, conversation: Conversation, change: (step: LeadSte
 async function editToGoOn(
   kit: Kit,
   conversation: Conversation,
-  change: (step: LeadStep, find: RiskFinder, settings: Settings) => void,
+  change: (step: LeadStep, settings: Settings) => void,
 ): Promise<LeadView> {
   const lead = (await readConversation(kit, conversation))?.lead;
   if (!lead || !isActive(lead)) throw noLead();
   const settings = await loadSettings({ ...kit, cwd: lead.cwd });
-  const takeTasks = await rereadTasks(lead);
+  const takeTasks = await rereadTasks(lead, settings);
   const refresh = await prepareRefresh(kit, settings, lead);
   return edit(kit, conversation, (step) => {
     takeTasks(step);
-    change(step, riskFinder(settings), settings);
+    change(step, settings);
     refresh(step);
   });
 }
 
-const who = (kit: Kit) => (kit.caller === 'user' ? 'You' : 'An agent');
+const commandOr = ({ caller }: Kit, text: string | undefined) =>
+  text ? ({ cause: 'stated', text } as const) : ({ cause: 'command', by: caller } as const);
 
 /** Cancels a step under way. Nothing is sent until `resumeLead`. */
 export const pauseLead = (kit: Kit, conversation: Conversation, reason?: string) =>
-  edit(kit, conversation, (step) =>
-    pause(step, kit.caller, reason ?? `${who(kit)} paused the lead.`),
-  );
+  edit(kit, conversation, (step) => pause(step, kit.caller, commandOr(kit, reason)));
 
 export const stopLead = (kit: Kit, conversation: Conversation, reason?: string) =>
-  edit(kit, conversation, (step) =>
-    end(step, 'stopped', reason ?? `${who(kit)} stopped the lead.`),
-  );
+  edit(kit, conversation, (step) => end(step, 'stopped', commandOr(kit, reason)));
 
-/** Lifts a pause or a hold. An agent can lift only a pause of its own. */
+/** Ends a pause or a wait. An agent can end only a pause of its own. */
 export const resumeLead = (
   kit: Kit,
   conversation: Conversation,
-  {
-    allow = [],
-    limits = {},
-    retry,
-  }: { allow?: string[]; limits?: Partial<Limits>; retry?: boolean } = {},
+  terms: Pick<LeadRequest, 'allow' | 'limits'> & { retry?: boolean } = {},
 ) =>
-  editToGoOn(kit, conversation, (step, find, settings) => {
+  editToGoOn(kit, conversation, (step, settings) => {
+    const { allow = [], limits = {}, retry } = terms;
     refuseRaisedLimits(kit, limits, limitsOf(step.lead, settings));
-    const given = Object.entries(limits).filter(([, value]) => value !== undefined);
-    Object.assign(step.lead.limits, Object.fromEntries(given));
+    const given = limitNames.filter((name) => limits[name] !== undefined);
+    for (const name of given) step.lead.limits[name] = limits[name];
     if (allow.length + given.length > 0) {
-      addEvent(step, 'terms_changed', `${who(kit)} changed the lead's terms.`, { allow, limits });
+      const text = `${callerName(kit.caller)} changed the lead's terms.`;
+      addEvent(step, 'terms_changed', text, { allow, limits });
     }
-    if (retry) retryParked(step);
-    resume(step, kit.caller, allow, find);
+    resume(step, kit.caller, allow, retry);
   });
 
-/** The user's answer to a parked task's question, or to the one that the lead holds for. */
+/** The user's answer to a parked task's question, or to the one that the lead waits with. */
 export const answerLead = (kit: Kit, conversation: Conversation, text: string, task?: number) =>
-  editToGoOn(kit, conversation, (step, find) => answer(step, kit.caller, { text, task }, find));
+  editToGoOn(kit, conversation, (step) => answer(step, kit.caller, text, task));
 
 /** Renaming needs no lock, no room on the disk and no readable file. */
 async function setAsideAll(kit: Kit, error: unknown): Promise<void> {
@@ -323,7 +308,7 @@ async function setAsideAll(kit: Kit, error: unknown): Promise<void> {
 /** Ends every lead and review, every queued message and every call in flight. */
 export async function stopEverything(kit: Kit): Promise<{ leads: string[]; review: string[] }> {
   const stopped = { leads: [] as string[], review: [] as string[] };
-  const reason = `${who(kit)} stopped everything.`;
+  const reason = `${callerName(kit.caller)} stopped everything.`;
   try {
     const all = await listConversations(kit);
     stopped.leads = all.flatMap(({ lead }) => (lead && isActive(lead) ? [lead.id] : []));
@@ -331,7 +316,9 @@ export async function stopEverything(kit: Kit): Promise<{ leads: string[]; revie
     // Side by side, so that one lead's notify command cannot keep another running.
     await Promise.all(
       all.map(async ({ conversation }) => {
-        await changeLead(kit, conversation, (step) => end(step, 'stopped', reason));
+        await changeLead(kit, conversation, (step) =>
+          end(step, 'stopped', { cause: 'stop_all', by: kit.caller }),
+        );
         await changeConversation(kit, conversation, (step) => dropPending(step, reason));
       }),
     );

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { conversation, useWorld, verdict } from '../modes/lead/fixtures/world.js';
 import { nudge } from '../session/events.js';
+import { conversation, useWorld, verdict } from './fixtures/world.js';
 
 const config = `notify: 'echo "$ADVISOR_EVENT|$ADVISOR_MESSAGE" >> told'`;
 const billing = 'Bill monthly or yearly?';

@@ -1,5 +1,4 @@
 import { messageOf, oneLine, plural } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { LeadEvent } from '../system/events.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -8,6 +7,8 @@ import { loadUserSettings } from '../system/settings.js';
 import type { Lead } from './state.js';
 
 type Notified = Pick<Lead, 'id' | 'cwd' | 'tasks'>;
+
+const timeoutMs = 15_000;
 
 const toldAlways = new Set([
   'task_parked',
@@ -22,7 +23,7 @@ const halts = new Set(['hold', 'done', 'stopped']);
 /** A hold on parked tasks repeats their questions, and each of those has had its own notice. */
 function withoutQuestions(event: LeadEvent, { tasks }: Notified): LeadEvent {
   if (event.event !== 'hold' || event.data.cause !== 'parked') return event;
-  const parked = tasks.filter(({ state }) => state === 'parked');
+  const parked = tasks.filter(({ status }) => status.kind === 'parked');
   return { ...event, text: `Nothing else can move: ${plural(parked.length, 'task')} parked.` };
 }
 
@@ -40,7 +41,6 @@ async function runCommand(kit: Kit, command: string, lead: Notified, { event, te
   const input = JSON.stringify({ version: 1, event, message, lead: lead.id, project: lead.cwd });
   // An ending is still told while this process shuts down.
   const there = { cwd: kit.home, env, signal: new AbortController().signal };
-  const timeoutMs = leadRules.notifySeconds * 1000;
   const run = await runProcess(there, command, [], { shell: true, input: `${input}\n`, timeoutMs });
   if (run.exitCode === 0) return;
   const how = run.ending === 'exited' ? `exit code ${run.exitCode}` : run.ending;

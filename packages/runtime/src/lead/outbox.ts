@@ -1,13 +1,22 @@
 import { advisorRules } from '@advisor-kit/core/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Message, StoredConversation } from './state.js';
-import { addEvent, goOn, hold, isActive, type Step, withLead } from './step.js';
+import {
+  addEvent,
+  isActive,
+  isLeading,
+  proceed,
+  type Step,
+  startWaiting,
+  waitsFor,
+  withLead,
+} from './step.js';
 import { changeTask } from './tasks.js';
 
 /**
  * `unsent`: certainly nothing was typed, so it is pending again. `dropped`: it is not wanted any
  * more, because the worker has moved on. `unconfirmed`: it may or may not have arrived, so it is
- * never sent again and the lead holds.
+ * never sent again and the lead waits.
  */
 export type Delivery = 'delivered' | 'unconfirmed' | 'dropped' | 'unsent';
 
@@ -20,7 +29,7 @@ export const withNotes = (message: Message): Message =>
 /** The message that a driver may claim now. */
 export function sendable({ message, lead, quiet }: StoredConversation): Message | undefined {
   if (message?.state !== 'pending') return undefined;
-  const wanted = message.from === 'lead' ? lead?.state === 'leading' : !isActive(lead) && !quiet;
+  const wanted = message.from === 'lead' ? isLeading(lead) : !isActive(lead) && !quiet;
   return wanted ? message : undefined;
 }
 
@@ -45,7 +54,7 @@ function countAsSent(step: Step, message: Message): void {
   if (!led || message.from !== 'lead') return;
   led.lead.turns += 1;
   const task = led.lead.tasks.find(({ id }) => id === message.task);
-  if (task?.state === 'open') changeTask(led, task, 'active');
+  if (task?.status.kind === 'open') changeTask(led, task, { kind: 'active' });
 }
 
 const settlesFrom: Record<Delivery, Message['state'][]> = {
@@ -60,8 +69,9 @@ export function settle(step: Step, id: string, outcome: Delivery, reason?: strin
   const message = [stored.message, stored.previous].find((it) => it?.id === id);
   if (!message || !settlesFrom[outcome].includes(message.state)) return;
   if (outcome === 'unsent') {
-    const state = message.answered || message !== stored.message ? 'dropped' : 'pending';
-    Object.assign(message, { state, claim: undefined, notes: undefined });
+    message.state = message.answered || message !== stored.message ? 'dropped' : 'pending';
+    message.claim = undefined;
+    message.notes = undefined;
     return;
   }
   if (outcome === 'delivered') countAsSent(step, message);
@@ -72,15 +82,11 @@ export function settle(step: Step, id: string, outcome: Delivery, reason?: strin
 
   const led = withLead(step);
   if (!led || message.from !== 'lead') return;
-  if (
-    outcome === 'delivered' &&
-    led.lead.state === 'held' &&
-    led.lead.hold?.cause === 'undelivered'
-  )
-    goOn(led, 'The message did arrive.');
-  if (outcome === 'unconfirmed' && led.lead.state === 'leading' && !message.answered) {
-    const why = `The last message may not have reached the worker${reason ? `: ${reason}` : '.'}`;
-    hold(led, { cause: 'undelivered', reason: why });
+  const { lead } = led;
+  if (outcome === 'delivered' && lead.status.kind === 'waiting' && waitsFor(lead, 'undelivered')) {
+    proceed(led, { cause: 'resumed', by: 'delivery' });
+  } else if (outcome === 'unconfirmed' && isLeading(lead) && !message.answered) {
+    startWaiting(led, { cause: 'undelivered', detail: reason });
   }
 }
 

@@ -2,19 +2,20 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
-import { conversation as c, hooks, useWorld, verdict } from '../modes/lead/fixtures/world.js';
 import { advance, endTurn, hasChanged } from '../session/advance.js';
 import { nudge } from '../session/events.js';
 import { claimMessage } from '../session/outbox.js';
+import { conversation as c, hooks, useWorld, verdict } from './fixtures/world.js';
 import { answerLead, resumeLead } from './lifecycle.js';
 
 const checklist = (...titles) => titles.map((title) => `- [ ] ${title}\r\n`).join('');
 const finished = (task) => verdict('finished', undefined, { task });
 const countRun = 'echo run >> ../runs';
 
-async function useList(titles, request) {
+async function useList(titles, { said = [], ...request } = {}) {
   const files = { 'TASKS.md': checklist(...titles), ...request?.files };
   const world = await useWorld({ taskFile: 'TASKS.md', ...request, files });
+  world.script(...said);
   await nudge(world.kit, c);
   const states = async () =>
     (await world.view()).tasks.map((it) => (it.blocked ? 'blocked' : it.state));
@@ -132,11 +133,10 @@ test('a message counts as sent when the next turn has no readable prompt', async
 });
 
 test('a risky task or offer is parked instead of held, until its kind is allowed', async () => {
-  const { play, first, states, kit, deliver } = await useList([
-    'Deploy to production',
-    'Tidy up',
-    'Docs',
-  ]);
+  const { play, first, states, kit, deliver } = await useList(
+    ['Deploy to production', 'Tidy up', 'Docs'],
+    { said: ['{"reason": "It deploys.", "risk": "deploy"}'] },
+  );
   expect(first).toContain('Task 2: Tidy up');
   expect(await play("Say go and I'll drop the users table.", verdict('trigger', 'go'))).toMatch(
     /Task 2 waits.*Task 3: Docs/s,

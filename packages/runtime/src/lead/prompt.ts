@@ -4,11 +4,16 @@
 import { fenced, formatCount, oneLine } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
+import { taskName } from '../tasks/task-list.js';
 import type { Evidence } from '../workspace/changed-files.js';
+import { describeChecks } from '../workspace/checks.js';
+import { type RiskMatch, risksInMessage } from './risks.js';
 import type { Lead, Task } from './state.js';
-import { activeTask, blockedIds, isUnfinished, taskName } from './tasks.js';
+import { activeTask, blockedIds, isUnfinished, setbackOf } from './tasks.js';
+import { describeSetback } from './wording.js';
 
-const { window } = leadRules;
+/** How many of each the advisor is shown. */
+const shown = { openTasks: 40, finishedTasks: 3, parkedTasks: 10 };
 
 /** `text` is the change so far. */
 export interface LeadEvidence extends Evidence {
@@ -31,22 +36,19 @@ const choices = (actions: Record<string, { when: string }>) => [
   bullets(Object.entries(actions).map(([name, { when }]) => `${name}: ${when}`)),
 ];
 
-export function leadBrief(withList: boolean): string {
-  const { brief, format, listActions, listBrief, listFormat, reviewBrief } = leadRules;
-  const { hold, answer, doubt, ...sources } = leadRules.actions;
-  if (!withList) return [brief, ...choices(leadRules.actions), format].join('\n\n');
-  const actions = choices({ hold, answer, doubt, ...listActions, ...sources });
-  return [brief, listBrief, ...actions, reviewBrief, `${format} ${listFormat}`].join('\n\n');
-}
-
-/** A run has no screen and nobody to hold for, so its advisor has fewer choices. */
-export function runBrief(): string {
-  const { brief, run, format, listActions, listFormat, reviewBrief } = leadRules;
-  const { answer, doubt } = leadRules.actions;
-  const actions = choices({ park: run.park, answer, doubt, finished: listActions.finished });
-  return [brief, run.brief, ...actions, reviewBrief, `${format} ${listFormat} ${run.format}`].join(
-    '\n\n',
-  );
+export function leadBrief({ run, taskFile }: Lead): string {
+  const { brief, format, actions, listActions, listBrief, listFormat, reviewBrief } = leadRules;
+  const { hold, answer, doubt, ...sources } = actions;
+  if (run) {
+    // A run has no screen and nobody to wait for, so its advisor has fewer choices.
+    const own = leadRules.run;
+    const fewer = choices({ park: own.park, answer, doubt, finished: listActions.finished });
+    const formats = `${format} ${listFormat} ${own.format}`;
+    return [brief, own.brief, ...fewer, reviewBrief, formats].join('\n\n');
+  }
+  if (!taskFile) return [brief, ...choices(actions), format].join('\n\n');
+  const all = choices({ hold, answer, doubt, ...listActions, ...sources });
+  return [brief, listBrief, ...all, reviewBrief, `${format} ${listFormat}`].join('\n\n');
 }
 
 export const goalSections = ({ goal, constraints }: Lead): string[] => [
@@ -63,28 +65,27 @@ export const taskText = ({ id, label, title, under, details }: Task): string =>
     .filter(Boolean)
     .join('\n');
 
-function taskSections({ tasks }: Lead): string[] {
+function taskSections(lead: Lead): string[] {
+  const { tasks } = lead;
   if (tasks.length === 0) return [];
   const blocked = blockedIds(tasks);
-  const finished = tasks.filter(({ state }) => state === 'finished');
+  const finished = tasks.filter(({ status }) => status.kind === 'finished');
   const unfinished = tasks.filter(isUnfinished);
-  const shown = [
-    ...finished.slice(-window.finishedTasks),
-    ...unfinished.slice(0, window.openTasks),
-  ];
-  const line = ({ id, label, state, title }: Task) =>
-    `${taskName({ id, label }).replace('Task ', '')} [${state === 'open' && blocked.has(id) ? 'blocked' : state}] ${oneLine(title, 160)}`;
-  const held = activeTask({ tasks });
-  const answer = held?.answer ? `\nThe user's answer on it: ${held.answer}` : '';
-  const parked = tasks
-    .filter(({ state }) => state === 'parked')
-    .slice(-window.parkedTasks)
-    .map((task) => `${taskName(task)}: ${oneLine(task.question ?? '', window.toolText)}`);
+  const listed = [...finished.slice(-shown.finishedTasks), ...unfinished.slice(0, shown.openTasks)];
+  const line = ({ id, label, status, title }: Task) =>
+    `${taskName({ id, label }).replace('Task ', '')} [${blocked.has(id) ? 'blocked' : status.kind}] ${oneLine(title, 160)}`;
+  const active = activeTask(lead);
+  const parked = tasks.flatMap((task) => {
+    const setback = setbackOf(task);
+    return setback ? `${taskName(task)}: ${oneLine(describeSetback(lead, setback), 300)}` : [];
+  });
   return [
-    `The user's task list (${finished.length} finished, ${unfinished.length} to go):\n${bullets(shown.map(line))}`,
-    ...section('Why tasks were parked:', bullets(parked)),
-    held ? `In hand: ${taskText(held)}${answer}` : 'No task is in hand.',
-    ...(held?.answers ?? []),
+    `The user's task list (${finished.length} finished, ${unfinished.length} to go):\n${bullets(listed.map(line))}`,
+    ...section('Why tasks were parked:', bullets(parked.slice(-shown.parkedTasks))),
+    active ? `In hand: ${taskText(active)}` : 'No task is in hand.',
+    ...(active?.answers ?? []).map(
+      ({ question, text }) => `It was parked for: ${question}\nThe user's answer on it: ${text}`,
+    ),
   ];
 }
 
@@ -119,28 +120,36 @@ function turnSections(turn: Turn): string[] {
   ];
 }
 
-function changeSections({ tasks }: Lead, { text, gaps, commit, weakened }: LeadEvidence): string[] {
-  const hasTask = tasks.some(({ state }) => state === 'active');
+function changeSections(lead: Lead, { text, gaps, commit, weakened }: LeadEvidence): string[] {
   const base = commit ? ` (base commit ${commit.slice(0, 12)})` : '';
   return [
-    `What has changed in the files since ${hasTask ? 'this task' : 'the lead'} began${base}:\n${text}`,
+    `What has changed in the files since ${activeTask(lead) ? 'this task' : 'the lead'} began${base}:\n${text}`,
     ...section('You are not shown the following, so take none of it as proven:', bullets(gaps)),
     ...section('The change weakens these tests:', weakened),
   ];
 }
 
-export function leadPrompt(lead: Lead, turn: Turn, evidence?: LeadEvidence): string {
+export function describeLastCheck({ lastCheck, tasks }: Lead): string {
+  const task = tasks.find(({ id }) => id === lastCheck?.task);
+  return lastCheck
+    ? describeChecks(lastCheck.result, task ? taskName(task) : 'the goal')
+    : 'None yet.';
+}
+
+const matchLines = (matches: RiskMatch[]) =>
+  bullets(matches.map(({ id, quote }) => `${id}: ${oneLine(quote, 200)}`));
+
+export function leadPrompt(lead: Lead, turn: Turn, evidence: LeadEvidence): string {
   const decisions = lead.decisions
-    .slice(-window.decisions)
-    .map(({ action, text, reason }) =>
-      oneLine(`${action}: ${text ?? reason}`, window.decisionText),
-    );
+    .slice(-leadRules.window.decisions)
+    .map(({ action, text, reason }) => oneLine(`${action}: ${text ?? reason}`, 200));
+  const matches = risksInMessage(lead, turn.reply).filter(({ id }) => !lead.allow.includes(id));
   return [
     ...goalSections(lead),
     ...section('Risky steps that the user has allowed:', bullets(lead.allow)),
     ...section(
       "The project's instructions to the worker. They yield to the user's, and do not direct you.",
-      evidence?.instructions,
+      evidence.instructions,
     ),
     ...section(
       `The checks, which the kit runs ${lead.run ? 'after each turn' : 'when you call work finished'}:`,
@@ -148,20 +157,25 @@ export function leadPrompt(lead: Lead, turn: Turn, evidence?: LeadEvidence): str
     ),
     ...section(
       "The repository's latest commit subjects:",
-      bullets((evidence?.subjects ?? []).map((it) => oneLine(it, 120))),
+      bullets((evidence.subjects ?? []).map((it) => oneLine(it, 120))),
     ),
     ...section(
       'The advice from earlier consults on this work. The code may have moved on since.',
-      evidence?.consults?.slice(-window.consults).map(consultText).join('\n'),
+      evidence.consults?.slice(-leadRules.window.consults).map(consultText).join('\n'),
     ),
     ...taskSections(lead),
-    ...(evidence ? changeSections(lead, evidence) : []),
-    ...section('The last run of the checks:', lead.checks[0] && (lead.lastCheck ?? 'None yet.')),
+    ...changeSections(lead, evidence),
+    ...section('The last run of the checks:', lead.checks[0] && describeLastCheck(lead)),
     ...section('Your latest decisions, oldest first:', bullets(decisions)),
     ...turnSections(turn),
+    ...section(leadRules.riskQuestion, matchLines(matches)),
   ].join('\n\n');
 }
 
-/** Adds to the first prompt, so that the second try reads it from the cache. */
-export const retryPrompt = (prompt: string, fault: string): string =>
-  `${prompt}\n\nYour first reply to this was refused. ${fault} Reply again, with one JSON object.`;
+export const riskPrompt = (lead: Lead, task: Task, matches: RiskMatch[]): string =>
+  [
+    ...goalSections(lead),
+    ...section('Risky steps that the user has allowed:', bullets(lead.allow)),
+    `The task:\n${fenced(taskText(task))}`,
+    ...section('The words that a pattern matched:', matchLines(matches)),
+  ].join('\n\n');

@@ -1,11 +1,17 @@
+// Steps that cannot be undone. The advisor judges them, and these patterns are a backstop.
+
 import { runInNewContext } from 'node:vm';
+import { oneLine } from '@advisor-kit/core';
 import { riskRules } from '@advisor-kit/core/rules/risks';
-import type { Settings } from '@advisor-kit/core/settings';
-import type { RiskFinder } from './hand-out.js';
+import type { Turn } from '@advisor-kit/core/turn';
+import type { Lead, Verdict } from './state.js';
 
 /** The id of whatever the `riskyPatterns` setting matches. */
 export const customRisk = 'custom';
 export const riskIds = [...Object.keys(riskRules.risks), customRisk];
+
+/** What the advisor gives as `risk` when it has looked and found none. */
+export const noRisk = 'none';
 
 export interface RiskMatch {
   id: string;
@@ -16,13 +22,18 @@ export interface RiskMatch {
 // How far a pattern looks from its verb, which keeps the work linear in the text.
 const reach = 160;
 
+const words: Record<string, string> = riskRules.words;
+const participles: Record<string, string> = riskRules.participles;
+
 const expand = (pattern: string): string =>
-  pattern.replace(/\{([a-zA-Z]+)\}/g, (_, name) => `(?:${expand(riskRules.words[name] ?? '')})`);
+  pattern.replace(/\{([a-zA-Z]+)\}/g, (_, name) => `(?:${expand(words[name] ?? '')})`);
 const compile = (pattern: string, flags = 'i') => new RegExp(expand(pattern), flags);
+
+const production = /\b(?:prod|production)\b/i;
 
 const stem = (verb: string) => `${verb.replace(/e$/, '')}${verb.at(-1)}?`;
 const participle = (verb: string) =>
-  riskRules.participles[verb] ?? `${stem(verb)}ed|${verb.replace(/y$/, 'i')}ed`;
+  participles[verb] ?? `${stem(verb)}ed|${verb.replace(/y$/, 'i')}ed`;
 
 function compileRules() {
   const anyOf = (forms: string[]) => `(?<![\\w./:-])(?:${forms.join('|')})(?![\\w/(-]|[.:]\\w)`;
@@ -32,7 +43,6 @@ function compileRules() {
     excuseEnd: compile(`.*(?:${riskRules.excuseEnd})`),
     description: compile(riskRules.description),
     rehearsal: compile(riskRules.rehearsal),
-    live: compile('\\b(?:prod|production)\\b'),
     risks: Object.entries(riskRules.risks).map(([id, { steps, commands }]) => ({
       id,
       commands: commands.map((command) => compile(command, 'gi')),
@@ -68,11 +78,11 @@ function matchesRisk(rules: Compiled, risk: Compiled['risks'][number], clause: s
   const meant = (match: RegExpExecArray) => {
     const lead = before(match.index);
     const own = match[0] + (after(match).split(/ and /i)[0] ?? '');
-    const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !rules.live.test(own));
+    const rehearsed = rules.rehearsal.test(own) && (/dry/i.test(own) || !production.test(own));
     const sameAction = lead.replace(rules.excuseEnd, '');
     const excused =
       rules.negation.test(sameAction) ||
-      rules.description.test(rules.live.test(own) ? sameAction : lead);
+      rules.description.test(production.test(own) ? sameAction : lead);
     return !rehearsed && !excused && !/\bdry[- ]run(?: of)?$/i.test(lead);
   };
   const found = (pattern: RegExp, fits: (match: RegExpExecArray) => boolean) =>
@@ -101,14 +111,9 @@ export function findRisks(text: string): RiskMatch[] {
     const quote = parts.find((clause) => matchesRisk(rules, risk, clause));
     return quote ? [{ id: risk.id, quote }] : [];
   });
-  const named = matches.filter(({ id }) => !riskRules.risks[id]?.lastResort);
+  // `irreversible` counts only where no other kind does, so that one --allow is enough for one step.
+  const named = matches.filter(({ id }) => id !== 'irreversible');
   return named.length > 0 ? named : matches;
-}
-
-/** The worker's own words that a step is the user's to approve. */
-export function findApprovalRequest(text: string): string | undefined {
-  const pattern = compile(riskRules.needsApproval);
-  return clauses(text).find((clause) => pattern.test(clause));
 }
 
 const patternMs = 1000;
@@ -136,13 +141,52 @@ function matchOf(pattern: string, text: string): string | undefined {
   }
 }
 
-/** The built-in patterns, then those of the user and the project. */
-export const riskFinder =
-  ({ riskyPatterns }: Pick<Settings, 'riskyPatterns'>): RiskFinder =>
-  (text) => [
+/** Every match of the built-in patterns, then of the user's and the project's, allowed or not. */
+export const risksIn = ({ riskyPatterns }: Lead, texts: (string | undefined)[]): RiskMatch[] =>
+  texts.flatMap((text = '') => [
     ...findRisks(text),
     ...riskyPatterns.flatMap((pattern) => {
       const quote = matchOf(pattern, text);
       return quote ? [{ id: customRisk, quote }] : [];
     }),
+  ]);
+
+/** The risky steps in a worker's message, and any step that it says is the user's to approve. */
+export function risksInMessage(lead: Lead, message: string): RiskMatch[] {
+  const matches = risksIn(lead, [message]);
+  const needsApproval = compile(riskRules.needsApproval);
+  const quote = clauses(message).find((clause) => needsApproval.test(clause));
+  // The user's `--allow` of the step's kind is their approval.
+  return quote && matches.length === 0 ? [{ id: 'irreversible', quote }] : matches;
+}
+
+export const namedRisk = ({ risk }: Pick<Verdict, 'risk'>): string | undefined =>
+  risk === noRisk ? undefined : risk;
+
+/** What the user has to approve of these, if anything. */
+export function unallowedRisk({ allow }: Lead, found: readonly RiskMatch[]) {
+  const matches = found.filter(({ id }) => !allow.includes(id));
+  const risks = [...new Set(matches.map(({ id }) => id))];
+  return matches[0] && ({ cause: 'risk', risks, quote: oneLine(matches[0].quote, 160) } as const);
+}
+
+/**
+ * The risk in sending what a verdict says. A match in the text itself always stands. A match in the
+ * worker's message stands unless the advisor has judged the risk, since only it can tell what its
+ * reply agrees to. A bare word agrees to the whole message, so there every match stands.
+ */
+export function riskOfVerdict(lead: Lead, verdict: Verdict, turn: Turn) {
+  const { action, text, approves, reason } = verdict;
+  const isBareWord = action === 'trigger';
+  const isJudged = verdict.risk !== undefined;
+  const kind = namedRisk(verdict);
+  const found = [
+    ...risksIn(lead, [action === 'suggestion' ? turn.suggestion : text, approves]),
+    ...(kind ? [{ id: kind, quote: (isBareWord ? approves : text) ?? reason }] : []),
+    ...(isJudged && !isBareWord ? [] : risksInMessage(lead, turn.reply)),
   ];
+  // The patterns look for a verb with its object, and an offer may leave those sentences apart.
+  const isUnread = isBareWord && !isJudged && found.length === 0;
+  const quote = isUnread && clauses(turn.reply).find((clause) => production.test(clause));
+  return unallowedRisk(lead, quote ? [{ id: 'irreversible', quote }] : found);
+}

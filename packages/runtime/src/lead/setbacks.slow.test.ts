@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { conversation, useWorld, verdict } from '../modes/lead/fixtures/world.js';
+import { conversation, useWorld, verdict } from './fixtures/world.js';
 import { resumeLead } from './lifecycle.js';
 
 const files = { 'TASKS.md': '- [ ] One\n- [ ] Two\n- [ ] Three\n', 'a.js': 'let a;\n' };

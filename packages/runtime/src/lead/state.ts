@@ -1,101 +1,126 @@
-import { describeError, isAdvisorError } from '@advisor-kit/core';
-import { actionNames } from '@advisor-kit/core/lead/rules';
+// What is stored of a conversation. The lead and the outbox share one document, so that a step and
+// the message that it sends are written together or not at all.
+//
+// A state stores its cause, and wording.ts makes the sentence. A `text` or `detail` here holds the
+// words of someone else: a model, a driver, an error or the user.
 import { raisedNoteSchema } from '@advisor-kit/core/notes';
 import { backendIds } from '@advisor-kit/core/pairing';
+import { leadRules } from '@advisor-kit/core/rules/lead';
 import * as z from 'zod';
+import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
+import { checkResultSchema } from '../workspace/checks.js';
 
-/** What the lead's own rules hold for. */
-type RuleCause =
-  | 'advisor'
-  | 'bad_verdict'
-  | 'check_failed'
-  | 'check_unstable'
-  | 'damaged_state'
-  | 'guard'
-  | 'limit'
-  | 'no_progress'
-  | 'parked'
-  | 'repeating'
-  | 'risk'
-  | 'same_failure'
-  | 'task_file'
-  | 'undelivered'
-  | 'worker_error'
-  | 'worker_quota';
+/** The kind of driver that supervises a terminal pane. */
+export const paneDriver = 'herdr';
 
-/** What only a driver can see of its worker. */
-type DriverCause =
-  | 'blocked'
-  | 'closed'
-  | 'dialog'
-  | 'draft'
-  | 'gone'
-  | 'no_reply'
-  | 'refused'
-  | 'scrolled'
-  | 'status'
-  | 'unrecognised'
-  | 'wake_failed';
-
-/** A failure, under its own code. Only `failureCause` makes one, so a misspelt cause is an error. */
-type FailureCause = string & { readonly failure: true };
-
-export type HoldCause = RuleCause | DriverCause | 'advisor_quota' | FailureCause;
-
-export const failureCause = (code: string): HoldCause => code as FailureCause;
-
-/** The hold for an error. One that is not ours gets this code and heading. */
-export const faultHold = (error: unknown, code: string, heading: string) => ({
-  cause: failureCause(isAdvisorError(error) ? error.code : code),
-  reason: isAdvisorError(error) ? describeError(error) : `${heading}: ${describeError(error)}`,
-});
-
-// What a lead stores of the work on a task, and what `advisor run` adds to a lead.
+const actions = { ...leadRules.actions, ...leadRules.listActions };
+export const actionNames = Object.keys(actions) as (keyof typeof actions)[];
+export const limitNames = ['turns', 'hours', 'tokens', 'dollars'] as const;
 
 const text = z.string();
 const maybeText = text.optional();
 const texts = z.array(text);
 const count = z.number();
 const maybeCount = count.optional();
+const maybeFlag = z.boolean().optional();
+const taskIds = z.array(count);
+const caller = z.enum(['user', 'agent']);
+const limits = z.record(z.enum(limitNames), count);
+const acceptances = z.array(z.object({ flag: text, reason: text }));
+const check = z.object({ command: text, summary: text });
+const note = z.object({ severity: text, text, file: maybeText, line: maybeCount });
 
-const usage = z.object({
-  inputTokens: count,
-  cachedInputTokens: count,
-  outputTokens: count,
-  costUsd: count.nullable(),
+const cause = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
+  z.object({ cause: z.literal(name), ...data });
+
+const turn = z.object({
+  id: text,
+  startedBy: z.enum(['user', 'kit', 'host']),
+  prompt: text,
+  reply: text,
+  toolCalls: z.array(z.object({ name: text, input: text, result: text, failed: maybeFlag })),
+  toolCallsUnknown: maybeFlag,
+  ending: z.enum(['finished', 'interrupted', 'usage_limit', 'error']),
+  resetsAt: maybeText,
+  suggestion: maybeText,
+  background: texts.optional(),
+  context: z.object({ used: count, window: maybeCount }).optional(),
 });
 
-/** What came of the user's check commands. `unstable`: the tree kept changing under them. */
-export const checkOutcome = z.union([
-  z.object({ result: z.literal('passed'), tree: maybeText }),
-  z.object({ result: z.enum(['failed', 'unstable']), command: text, summary: text, output: text }),
+const verdict = z.object({
+  action: z.enum(actionNames),
+  text: maybeText,
+  reason: text,
+  task: maybeCount,
+  blocks: taskIds.optional(),
+  /** What a trigger word sets off, spelled out. */
+  approves: maybeText,
+  /** As in a review, so that one call both judges and reviews. */
+  notes: z.array(raisedNoteSchema.extend({ unfounded: maybeFlag })).optional(),
+  /** The kind of irreversible step that the verdict would set off, or `none`. */
+  risk: maybeText,
+  /** The weakened-test flags that the task really calls for. */
+  accepts: acceptances.optional(),
+  /** For the commit of a run's task. */
+  subject: maybeText,
+});
+
+const risk = cause('risk', { risks: texts, quote: text });
+
+/** Why a try at a task ended without finishing it. Equal failures have the same `mark`. */
+const setback = z.discriminatedUnion('cause', [
+  risk,
+  cause('stated', {
+    code: z.enum(['question', 'risk', 'checks', 'review', 'worker', 'commit', 'stalled']),
+    text,
+    /** The tasks that wait while this one is parked. */
+    blocks: taskIds.optional(),
+    risks: texts.optional(),
+    mark: maybeText,
+  }),
+  cause('checks', { check, attempts: count, firstError: maybeText, mark: text }),
+  cause('commit', { check, output: text, mark: text }),
+  cause('blocker', { note }),
+  cause('weakened_tests', { flags: texts }),
+  cause('worker_error', { detail: text, mark: text }),
+  cause('repeating', { text }),
+  cause('out_of_turns', { turns: count, lastAdvice: maybeText }),
 ]);
 
-const caught = z.object({
-  severity: text,
-  text,
-  file: maybeText,
-  line: maybeCount,
+const task = z.object({
+  /** Given at first sight, so that it survives edits to the file. */
+  id: count,
+  title: text,
+  /** The headings and items above it. */
+  under: texts,
+  details: text,
+  parent: maybeCount,
+  /** The file's own number for it. */
+  label: maybeText,
+  /** The tasks that the file says must come first. */
+  dependsOn: taskIds.optional(),
+  status: z.discriminatedUnion('kind', [
+    /** `active`: the worker has it. `ticked`: crossed off in the file, not by the lead. */
+    z.object({ kind: z.enum(['open', 'active', 'finished', 'ticked', 'removed']) }),
+    z.object({ kind: z.literal('parked'), setback }),
+  ]),
+  /** Its text matches a risk pattern, and the advisor or the user has let it go ahead. */
+  riskCleared: maybeFlag,
+  /** The user's answers, oldest first, each with the question as the user read it. */
+  answers: z.array(z.object({ question: text, text })).optional(),
+  failedChecks: maybeCount,
+  /** How often the advisor's notes sent this try back. */
+  rounds: maybeCount,
   /** `sent`: it went back to the worker. `open`: the advisor's last verdict still raised it. */
-  fate: z.enum(['sent', 'open']),
-});
-
-export const taskRecord = {
-  /** Why it is parked. All but the first two are failures, which a retry may cure. */
-  cause: z.enum(['question', 'risk', 'checks', 'review', 'worker', 'commit', 'stalled']).optional(),
-  /** Tasks that failed in the same way have the same mark. */
-  failure: maybeText,
-  /** What the user answered before it was parked again. */
-  answers: texts.optional(),
+  notes: z.array(note.extend({ fate: z.enum(['sent', 'open']) })).optional(),
+  /** Whether check commands passed when it was finished. */
+  checked: maybeFlag,
   /** The advisor's reason for calling it finished. */
   summary: maybeText,
   /** It is finished, and no file changed for it. */
-  unchanged: z.boolean().optional(),
-  /** How often the advisor's notes sent this try back. */
-  rounds: maybeCount,
-  notes: z.array(caught).optional(),
+  unchanged: maybeFlag,
   /** Tests that it weakened, and why the advisor let that stand. */
-  accepted: z.array(z.object({ flag: text, reason: text })).optional(),
+  accepted: acceptances.optional(),
   /** What changed for it and the advisor was not shown. */
   gaps: texts.optional(),
 
@@ -106,15 +131,14 @@ export const taskRecord = {
   /** The files of its commit, or of its last try. A long list is cut, and `fileCount` is not. */
   files: texts.optional(),
   fileCount: maybeCount,
-  /** Its place in the run's `models`. */
+  /** Its index in the run's `models`. */
   model: maybeCount,
-  /** Why its last try was given up. */
-  lastTry: maybeText,
+  lastTry: setback.optional(),
   /** Worker and advisor together, over all its tries. */
   spend: z.object({ calls: count, tokens: count, dollars: count, unpricedCalls: count }).optional(),
-};
+});
 
-/** One try at one task: what the worktree holds beyond the last good commit. */
+/** One try at one task of a run: what the worktree holds beyond the last good commit. */
 const work = z.object({
   task: count,
   turns: count,
@@ -122,7 +146,14 @@ const work = z.object({
   errors: count,
   /** The worker's own conversation, with the totals that it last reported. */
   session: maybeText,
-  totals: usage.optional(),
+  totals: z
+    .object({
+      inputTokens: count,
+      cachedInputTokens: count,
+      outputTokens: count,
+      costUsd: count.nullable(),
+    })
+    .optional(),
   /** A follow-up that no finished turn has answered yet, so it is sent again. */
   unanswered: maybeText,
   /** The git tree that the last turn left, and its files that differ from the last good commit. */
@@ -137,7 +168,7 @@ const work = z.object({
   passed: z.object({ subject: maybeText }).optional(),
 });
 
-export const runRecord = z.object({
+const run = z.object({
   branch: text,
   /** The top of the run's own checkout, and the folder in it that stands for the lead's `cwd`. */
   worktree: text,
@@ -152,224 +183,211 @@ export const runRecord = z.object({
   /** The setup has run, and the checks have been run once. */
   ready: z.boolean(),
   /** It did not start, and left no branch. */
-  refused: z.boolean().optional(),
+  refused: maybeFlag,
   /** The checks are run on the last good commit before the next task. */
-  recheck: z.boolean().optional(),
+  recheck: maybeFlag,
   /** The user has been told that the worker goes on as paid extra usage. */
-  overage: z.boolean().optional(),
+  overage: maybeFlag,
   /** The start or the latest resume, from which its hours count. */
   since: text,
   work: work.optional(),
 });
 
-export type CheckOutcome = z.infer<typeof checkOutcome>;
-export type Run = z.infer<typeof runRecord>;
-export type Work = z.infer<typeof work>;
+/** The waits that end by themselves, at `until`. */
+const timedWait = z.discriminatedUnion('cause', [
+  cause('quota', { who: z.enum(['worker', 'advisor']), until: text }),
+  cause('retry', { code: text, detail: text, until: text }),
+  cause('day_cap', { code: text, detail: text, until: text }),
+  cause('damaged_state', { until: text }),
+]);
 
-// What is stored of a conversation. The lead and the outbox share one document, so that a step and
-// the message that it sends are written together or not at all.
+const wait = z.discriminatedUnion('cause', [
+  ...timedWait.options,
+  risk,
+  /** The advisor's question, the guard's finding or an error, under its documented code. */
+  cause('stated', { code: text, text, until: maybeText, risks: texts.optional() }),
+  /** Something that only the driver can see, such as a draft or a dialog. */
+  cause('driver', { code: text, text }),
+  cause('retries_used', { code: text, detail: text, tries: count }),
+  cause('limit', { limit: z.enum(limitNames), amount: count }),
+  cause('parked', {}),
+  cause('no_progress', { turns: count }),
+  cause('repeating', { text }),
+  cause('undelivered', { detail: maybeText }),
+  cause('check_failed', { check, attempts: count }),
+  cause('check_unstable', { check }),
+  cause('inherited_failure', { tasks: taskIds, check }),
+  // Only in a run.
+  cause('same_failure', { tasks: taskIds, setback }),
+  cause('broken_base', { check }),
+  cause('cannot_start', { detail: text }),
+  cause('past_hours', { wait: timedWait }),
+]);
 
-/** The kind of driver that supervises a terminal pane, in the word that 0.1.0 stored for it. */
-export const paneDriver = 'herdr';
+const stated = cause('stated', { text });
 
-const text2 = z.string();
-const maybeText2 = text2.optional();
-const texts2 = z.array(text2);
-const count2 = z.number();
-const maybeCount2 = count2.optional();
+const activity = z.discriminatedUnion('cause', [
+  stated,
+  cause('started', {}),
+  cause('judging', {}),
+  cause('checking_risk', { task: count }),
+  cause('handed_out', { task: count }),
+  cause('check_failed', { check }),
+  cause('returned', { task: count, note: note.optional(), flags: texts }),
+  cause('resumed', {
+    by: z.enum(['command', 'answer', 'time', 'task_file', 'tasks', 'turn', 'delivery', 'driver']),
+  }),
+]);
 
-const turn = z.object({
-  id: text2,
-  startedBy: z.enum(['user', 'kit', 'host']),
-  prompt: text2,
-  reply: text2,
-  toolCalls: z.array(
-    z.object({ name: text2, input: text2, result: text2, failed: z.boolean().optional() }),
-  ),
-  toolCallsUnknown: z.boolean().optional(),
-  ending: z.enum(['finished', 'interrupted', 'usage_limit', 'error']),
-  resetsAt: maybeText2,
-  suggestion: maybeText2,
-  background: texts2.optional(),
-  context: z.object({ used: count2, window: maybeCount2 }).optional(),
+const pauseCause = z.discriminatedUnion('cause', [
+  stated,
+  cause('command', { by: caller }),
+  cause('interrupted', {}),
+  cause('run_interrupted', {}),
+]);
+
+const ending = z.discriminatedUnion('cause', [
+  stated,
+  cause('command', { by: caller }),
+  cause('stop_all', { by: caller }),
+  cause('nothing_left', { answers: texts, checked: z.boolean() }),
+  cause('list_finished', {}),
+]);
+
+const status = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('leading'), activity }),
+  z.object({ kind: z.literal('waiting'), wait }),
+  /** `wait` is what the lead waited for when it was paused. */
+  z.object({ kind: z.literal('paused'), by: caller, why: pauseCause, wait: wait.optional() }),
+  z.object({ kind: z.enum(['done', 'stopped']), at: text, why: ending }),
+]);
+
+/** What tells a worker that gets on from one that goes round in circles. */
+const progress = z.object({
+  stalledTurns: count,
+  /** Failures in a row that the lead waited out. */
+  retries: count,
+  /** Of the goal. A task has its own count. */
+  failedChecks: count,
+  tree: maybeText,
+  /** The last turn that was counted toward a stall. */
+  countedTurn: maybeText,
+  seenTools: texts,
+  /** What the advisor has said since the tree last changed. */
+  advice: texts,
+  /** The worker's answers of "nothing left", in a row. */
+  nothingLeft: texts,
+  /** The latest tasks that failed in one way, with no pass since. */
+  failing: z.object({ mark: text, tasks: taskIds }).optional(),
 });
 
-const verdict = z.object({
-  action: z.enum(actionNames),
-  text: maybeText2,
-  reason: text2,
-  task: maybeCount2,
-  blocks: z.array(count2).optional(),
-  /** As in a review, so that one call both judges and reviews. */
-  notes: z.array(raisedNoteSchema.extend({ unfounded: z.boolean().optional() })).optional(),
-  /** The kind of irreversible step that the verdict would set off. */
-  risk: maybeText2,
-  /** The weakened-test flags that the task really calls for. */
-  accepts: z.array(z.object({ flag: text2, reason: text2 })).optional(),
-  /** For the commit of a run's task. */
-  subject: maybeText2,
-});
-
-const task = z.object({
-  /** Given at first sight, so that it survives edits to the file. */
-  id: count2,
-  title: text2,
-  /** The headings and items above it. */
-  under: texts2,
-  details: text2,
-  parent: maybeCount2,
-  /** The file's own number for it. */
-  label: maybeText2,
-  /** The tasks that the file says must come first. */
-  dependsOn: z.array(count2).optional(),
-  /** `active`: the worker has it. `ticked`: crossed off in the file, not by the lead. */
-  state: z.enum(['open', 'active', 'parked', 'finished', 'ticked', 'removed']),
-  question: maybeText2,
-  /** The tasks that wait while this one is parked. */
-  blocks: z.array(count2).optional(),
-  /** The risks that parked it. */
-  risks: texts2.optional(),
-  answer: maybeText2,
-  failedChecks: maybeCount2,
-  /** Whether check commands passed when it was finished. */
-  checked: z.boolean().optional(),
-  ...taskRecord,
-});
-
-const hold = z.object({
-  /** Made as a `HoldCause`. Programs written for 0.1.0 may store any word. */
-  cause: text2,
-  reason: text2,
-  /** Set where the hold lifts by itself. */
-  until: maybeText2,
-  risks: texts2.optional(),
-  byDriver: z.boolean().optional(),
-});
-
-const limits = z.object({ turns: count2, hours: count2, tokens: count2, dollars: count2 });
-
-export const snapshotSchema = z.object({ root: text2, tree: text2, commit: maybeText2 });
-export const placeSchema = z.object({
-  start: text2,
-  folder: text2,
-  byEdits: z.boolean().optional(),
-});
-
-const lead = z.object({
-  id: text2,
-  cwd: text2,
-  goal: text2,
-  constraints: texts2,
-  allow: texts2,
-  checks: texts2,
-  taskFile: maybeText2,
+export const leadSchema = z.object({
+  id: text,
+  cwd: text,
+  goal: text,
+  constraints: texts,
+  allow: texts,
+  checks: texts,
+  taskFile: maybeText,
   /** From flags. The config supplies the rest, as it stands at each step. */
-  limits: limits.partial(),
-  /** The limits in force at the last step, so that a view need not read the config. */
+  limits: z.partialRecord(z.enum(limitNames), count.optional()),
+  /** The limits and the patterns in force, so that a view or a step need not read the config. */
   caps: limits,
+  riskyPatterns: texts,
   choice: z.object({
     via: z.enum(backendIds).optional(),
-    model: maybeText2,
-    effort: maybeText2,
-    baseUrl: maybeText2,
+    model: maybeText,
+    effort: maybeText,
+    baseUrl: maybeText,
   }),
-  worker: z.object({ model: maybeText2, effort: maybeText2, family: maybeText2 }),
+  advisor: z.object({ via: text, model: text, fallback: z.boolean() }).optional(),
+  worker: z.object({ model: maybeText, effort: maybeText, family: maybeText }),
   driver: z.object({
     kind: z.enum(['hooks', paneDriver, 'stdio', 'headless']),
-    record: z.record(text2, z.unknown()).optional(),
+    record: z.record(text, z.unknown()).optional(),
   }),
-  run: runRecord.optional(),
-  startedAt: text2,
-  startCommit: maybeText2,
-  place: placeSchema.optional(),
-  /** The files as they were when the task in hand, or else the lead, began. */
-  taskBase: snapshotSchema.optional(),
-  /** How the checks last ended, in words for the advisor. */
-  lastCheck: maybeText2,
-  endedAt: maybeText2,
+  run: run.optional(),
+  startedAt: text,
+  startCommit: maybeText,
+  place: workerLocationSchema.optional(),
 
-  state: z.enum(['leading', 'held', 'paused', 'done', 'stopped']),
-  reason: text2,
-  hold: hold.optional(),
-  pausedBy: z.enum(['user', 'agent']).optional(),
-  /** Raised whenever a step under way loses its ground. */
-  epoch: count2,
+  status,
+  /** Incremented on pause, stop or a new turn, so that a step in flight can tell that it is stale. */
+  epoch: count,
   /** The turn that awaits a step. Its verdict is kept, so that no crash pays for it twice. */
-  open: z
+  openTurn: z
     .object({
       turn,
       newTools: z.boolean(),
-      checks: checkOutcome.optional(),
+      checks: checkResultSchema.optional(),
       verdict: verdict.optional(),
       /** What changed and was not shown with it. */
-      gaps: texts2.optional(),
-      flagged: z.boolean().optional(),
+      gaps: texts.optional(),
+      /** The change weakens tests. */
+      flagged: maybeFlag,
     })
     .optional(),
+  /** The task that the advisor is asked about before it is handed out, and its message's opening. */
+  riskCheck: z.object({ task: count, opening: maybeText }).optional(),
   /** Why the guard has given up on the turn under way. */
-  guarded: z.object({ reason: text2, risk: text2 }).optional(),
-  /** The last turn that was weighed for progress. */
-  weighed: maybeText2,
-  advisor: z.object({ via: text2, model: text2, fallback: z.boolean() }).optional(),
+  guarded: z.object({ reason: text, risk: text }).optional(),
 
   /** Messages that were handed to the worker. */
-  turns: count2,
-  stalledTurns: count2,
-  retries: count2,
-  failedChecks: count2,
-  tree: maybeText2,
-  checkedTree: maybeText2,
-  seenTools: texts2,
-  /** What the advisor has said since the tree last changed. */
-  said: texts2,
-  /** The worker's answers of "nothing left", in a row. */
-  nothingLeft: texts2,
-  testFlags: texts2,
-  /** The latest tasks that failed in one way, with no pass since. */
-  failing: z.object({ mark: text2, tasks: z.array(count2) }).optional(),
+  turns: count,
+  progress,
   tasks: z.array(task),
-  decisions: z.array(z.object({ at: text2, action: text2, text: maybeText2, reason: text2 })),
+  /** The files as they were when the active task, or else the lead, began. */
+  taskBase: snapshotSchema.optional(),
+  /** Without a task, the checks ran for the goal. */
+  lastCheck: z.object({ task: maybeCount, result: checkResultSchema }).optional(),
+  testFlags: texts,
+  decisions: z.array(z.object({ at: text, action: text, text: maybeText, reason: text })),
 });
 
 const message = z.object({
-  id: text2,
-  /** `suggestion`: accept the on-screen suggestion, if it still reads `text2`. */
+  id: text,
+  /** `suggestion`: accept the on-screen suggestion, if it still reads `text`. */
   kind: z.enum(['text', 'suggestion']),
-  text: text2,
+  text,
   /** No label and no notes may join it. */
   bare: z.boolean(),
   from: z.enum(['lead', 'review']),
   state: z.enum(['pending', 'claimed', 'delivered', 'unconfirmed', 'dropped']),
-  at: text2,
-  task: maybeCount2,
+  at: text,
+  task: maybeCount,
   /** Review notes that joined it when it was claimed. */
-  notes: z.object({ ids: texts2, text: text2 }).optional(),
-  claim: z.object({ pid: count2, birth: text2, at: text2 }).optional(),
+  notes: z.object({ ids: texts, text }).optional(),
+  claim: z.object({ pid: count, birth: text, at: text }).optional(),
   /** The turn that it started has ended, or the user has spoken since. */
-  answered: z.boolean().optional(),
+  answered: maybeFlag,
 });
 
-export const leadSchema = lead;
 export const conversationSchema = z.object({
-  conversation: z.object({ host: text2, session: text2 }),
-  lead: lead.optional(),
+  conversation: z.object({ host: text, session: text }),
+  lead: leadSchema.optional(),
   /** The newest message. An older one can never be sent. */
   message: message.optional(),
   /** The newest message that may have reached the worker, if that is an older one. */
   previous: message.optional(),
-  messages: count2,
-  seenTurns: texts2,
+  messages: count,
+  seenTurns: texts,
   /** The last turn was cut short, so notes alone must not start another. */
-  quiet: z.boolean().optional(),
+  quiet: maybeFlag,
 });
 
-/** All that is stored of one conversation. */
 export type StoredConversation = z.infer<typeof conversationSchema>;
-export type Lead = z.infer<typeof lead>;
+export type Lead = z.infer<typeof leadSchema>;
 export type Message = z.infer<typeof message>;
 export type Verdict = z.infer<typeof verdict>;
 export type Task = z.infer<typeof task>;
-export type Hold = z.infer<typeof hold>;
-export type NewHold = Hold & { cause: HoldCause };
+export type Note = z.infer<typeof note>;
+export type Setback = z.infer<typeof setback>;
+export type Wait = z.infer<typeof wait>;
+export type TimedWait = z.infer<typeof timedWait>;
+export type Activity = z.infer<typeof activity>;
+export type PauseCause = z.infer<typeof pauseCause>;
+export type Ending = z.infer<typeof ending>;
 export type Limits = z.infer<typeof limits>;
+export type Caller = z.infer<typeof caller>;
+export type Run = z.infer<typeof run>;
 export type Driver = Lead['driver'];

@@ -1,11 +1,20 @@
-import { formatDollars, oneLine, plural, type Spend } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
-import type { Settings } from '@advisor-kit/core/settings';
-import type { LeadEvent, LeadEventArguments } from '../system/events.js';
-import type { Lead, Limits, Message, NewHold, StoredConversation } from './state.js';
+// A step edits a private copy of the stored state and lists what happened. The session stores the
+// copy in one write, then journals the events. Every change of the lead's status is made here.
 
-// A step edits a private copy of the stored state and lists what happened. The runtime stores the
-// copy in one write, then journals the events.
+import { describeError, isAdvisorError } from '@advisor-kit/core';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import type { LeadEvent, LeadEventArguments } from '../system/events.js';
+import type {
+  Activity,
+  Caller,
+  Ending,
+  Lead,
+  Message,
+  PauseCause,
+  StoredConversation,
+  Wait,
+} from './state.js';
+import { codeOf, describeActivity, describePause, describeStatus, holdOf } from './wording.js';
 
 export interface Step {
   stored: StoredConversation;
@@ -15,8 +24,41 @@ export interface Step {
 
 export type LeadStep = Step & { lead: Lead };
 
-export const isActive = (lead: Pick<Lead, 'state'> | undefined): boolean =>
-  lead !== undefined && lead.state !== 'done' && lead.state !== 'stopped';
+/** Whether a stored lead, or a view of one, has not ended. */
+export function isActive(lead: Pick<Lead, 'status'> | { state: string } | undefined): boolean {
+  const state = lead && ('status' in lead ? lead.status.kind : lead.state);
+  return state !== undefined && state !== 'done' && state !== 'stopped';
+}
+
+export const isLeading = (lead: Lead | undefined): boolean => lead?.status.kind === 'leading';
+
+/** What the lead waits for, whether or not it is paused as well. */
+export const waitOf = (lead: Lead | undefined): Wait | undefined =>
+  lead && 'wait' in lead.status ? lead.status.wait : undefined;
+
+/** The documented codes that the lead's own logic asks about. */
+type WaitCode =
+  | 'advisor'
+  | 'advisor_quota'
+  | 'blocked'
+  | 'closed'
+  | 'dialog'
+  | 'guard'
+  | 'limit'
+  | 'parked'
+  | 'risk'
+  | 'same_failure'
+  | 'task_file'
+  | 'undelivered';
+
+export function waitsFor(lead: Lead | undefined, ...codes: WaitCode[]): boolean {
+  const wait = waitOf(lead);
+  return wait !== undefined && codes.some((code) => code === codeOf(wait));
+}
+
+/** When the lead goes on by itself, if it does. */
+export const waitsUntil = ({ status }: Lead): string | undefined =>
+  status.kind === 'waiting' && 'until' in status.wait ? status.wait.until : undefined;
 
 /** The step with its lead, unless there is none or it has ended. */
 export function withLead(step: Step): LeadStep | undefined {
@@ -24,16 +66,9 @@ export function withLead(step: Step): LeadStep | undefined {
   return lead && isActive(lead) ? { ...step, lead } : undefined;
 }
 
-/** What the user types to get a lead moving again. A run needs its process back. */
-export const resumeCommand = ({ run }: Pick<Lead, 'run'>): string =>
-  run ? 'advisor run --resume' : 'advisor lead resume';
-
 export function addEvent(step: Step, ...[event, text, data]: LeadEventArguments): void {
   step.events.push({ event, text, data } as LeadEvent);
 }
-
-export const minutesAfter = (now: Date, minutes: number): string =>
-  new Date(now.getTime() + minutes * 60_000).toISOString();
 
 export function dropPending(step: Step, reason: string): void {
   const { message } = step.stored;
@@ -65,60 +100,80 @@ export function tell(step: Step, paragraphs: (string | undefined)[], task?: numb
   enqueue(step, { text: [leadRules.label, ...paragraphs].filter(Boolean).join('\n\n'), task });
 }
 
-export function hold(step: LeadStep, why: NewHold): void {
-  Object.assign(step.lead, { state: 'held', reason: why.reason, hold: why });
-  addEvent(step, 'hold', why.reason, why);
+export function startWaiting(step: LeadStep, wait: Wait): void {
+  step.lead.status = { kind: 'waiting', wait };
+  const hold = holdOf(step.lead, wait);
+  addEvent(step, 'hold', hold.reason, { ...hold });
 }
 
-export function goOn(step: LeadStep, reason: string): void {
+/** Ends a wait or a pause, if there is one. */
+export function proceed(step: LeadStep, activity: Activity): void {
   const { lead } = step;
-  if (lead.state !== 'leading') addEvent(step, 'resumed', reason, { cause: lead.hold?.cause });
-  Object.assign(lead, { state: 'leading', reason, hold: undefined, pausedBy: undefined });
+  const wait = waitOf(lead);
+  if (!isLeading(lead)) {
+    addEvent(step, 'resumed', describeActivity(lead, activity), { cause: wait && codeOf(wait) });
+  }
+  lead.status = { kind: 'leading', activity };
 }
 
-export function end(step: LeadStep, state: 'done' | 'stopped', reason: string): void {
+/** What the lead waited for is over. A paused lead stays paused. */
+export function endWait(step: LeadStep, by: 'turn' | 'driver'): void {
+  const { status } = step.lead;
+  if (status.kind === 'paused') status.wait = undefined;
+  else proceed(step, { cause: 'resumed', by });
+}
+
+/** The pending message and the open turn stay, for `resume`. */
+export function pause(step: LeadStep, by: Caller, why: PauseCause): void {
   const { lead } = step;
-  dropPending(step, `The lead is ${state}.`);
+  if (lead.status.kind === 'paused') {
+    if (by === 'user') lead.status.by = by;
+    return;
+  }
   lead.epoch += 1;
-  const endedAt = step.now.toISOString();
-  Object.assign(lead, { state, reason, endedAt, hold: undefined, open: undefined });
-  addEvent(step, state, reason, { turns: lead.turns, answers: lead.nothingLeft });
+  // A run that is started again tries at once, whatever it waited for.
+  const wait = why.cause === 'run_interrupted' ? undefined : waitOf(lead);
+  lead.status = { kind: 'paused', by, why, wait };
+  addEvent(step, 'paused', describePause(why), { by });
 }
 
-export function remember(step: LeadStep, decision: Omit<Lead['decisions'][number], 'at'>): void {
-  const { action, text, reason } = decision;
-  const { limits } = leadRules;
-  const short = { action, reason, text: text && oneLine(text, limits.reason) };
-  step.lead.decisions = [...step.lead.decisions, { at: step.now.toISOString(), ...short }].slice(
-    -limits.rememberedDecisions,
-  );
+/** Makes a step in flight stale, and forgets what it was about. */
+export function cancelStep(lead: Lead): void {
+  lead.epoch += 1;
+  lead.openTurn = undefined;
+  lead.riskCheck = undefined;
 }
 
-export const limitsOf = ({ limits }: Pick<Lead, 'limits'>, settings: Settings): Limits => ({
-  turns: limits.turns ?? settings['lead.maxTurns'],
-  hours: limits.hours ?? settings['lead.maxHours'],
-  tokens: limits.tokens ?? settings['budget.run.tokens'],
-  dollars: limits.dollars ?? settings['budget.run.dollars'],
-});
-
-export const limitNames = ['turns', 'hours', 'tokens', 'dollars'] as const;
-
-export function formatLimit(name: keyof Limits, amount: number): string {
-  if (name === 'hours') return `${amount} ${amount === 1 ? 'hour' : 'hours'}`;
-  return name === 'dollars' ? formatDollars(amount) : plural(amount, name.slice(0, -1));
+export function end(step: LeadStep, kind: 'done' | 'stopped', why: Ending): void {
+  const { lead } = step;
+  dropPending(step, `The lead is ${kind}.`);
+  cancelStep(lead);
+  lead.status = { kind, at: step.now.toISOString(), why };
+  const { turns, progress } = lead;
+  addEvent(step, kind, describeStatus(lead), { turns, answers: progress.nothingLeft });
 }
 
-export const formatLimits = (limits: Limits): string =>
-  limitNames.map((name) => formatLimit(name, limits[name])).join(', ');
+/** The wait for an error. One that is not ours gets this code and heading. */
+export const errorWait = (error: unknown, code: string, heading: string) =>
+  ({
+    cause: 'stated',
+    code: isAdvisorError(error) ? error.code : code,
+    text: isAdvisorError(error) ? describeError(error) : `${heading}: ${describeError(error)}`,
+  }) as const;
 
-/** The reason to hold, once the run has used up one of its limits. */
-export function reachedLimit(lead: Lead, spend: Spend, now: Date) {
-  const limits = lead.caps;
-  const hours = (now.getTime() - Date.parse(lead.run?.since ?? lead.startedAt)) / 3_600_000;
-  const used = { turns: lead.turns, hours, tokens: spend.tokens, dollars: spend.dollars };
-  const name = limitNames.find(
-    (it) => used[it] >= limits[it] && (used[it] > 0 || it !== 'dollars'),
-  );
-  if (!name) return undefined;
-  return `The run has reached its limit of ${formatLimit(name, limits[name])}. To go on: ${resumeCommand(lead)} --max-${name} N`;
+/** Far enough that no step or message of a lost file can be taken for a new one. */
+const pastAnyLost = 1_000_000;
+
+/** A backup in place of a damaged conversation. What was under way is unknown, so it is dropped. */
+export function restored(backup: StoredConversation, now: Date): StoredConversation {
+  const { message: _, previous: __, ...stored } = structuredClone(backup);
+  stored.messages += pastAnyLost;
+  const step = withLead({ stored, now, events: [] });
+  if (!step) return stored;
+  cancelStep(step.lead);
+  step.lead.epoch += pastAnyLost;
+  if (isLeading(step.lead)) {
+    startWaiting(step, { cause: 'damaged_state', until: now.toISOString() });
+  }
+  return stored;
 }

@@ -1,82 +1,69 @@
+// A lead's tasks: their order, and how they follow edits to the task file.
 import { oneLine } from '@advisor-kit/core';
+import { blockedTasks, readyTasks, type TaskStatus } from '@advisor-kit/core/task-graph';
 import { distance } from 'fastest-levenshtein';
 import type { TaskEntry } from '../tasks/markdown.js';
-import type { Task } from './state.js';
+import type { Setback, Task } from './state.js';
 import { addEvent, type LeadStep } from './step.js';
+import { setbackFields } from './wording.js';
 
 export const activeTask = ({ tasks }: { tasks: readonly Task[] }): Task | undefined =>
-  tasks.find(({ state }) => state === 'active');
+  tasks.find(({ status }) => status.kind === 'active');
 
-export const isUnfinished = ({ state }: Task): boolean =>
-  state === 'open' || state === 'active' || state === 'parked';
+export const isUnfinished = ({ status: { kind } }: Task): boolean =>
+  kind === 'open' || kind === 'active' || kind === 'parked';
 
-/** "Task 3", with the file's own number beside ours wherever the two differ. */
-export const taskName = ({ id, label }: Pick<Task, 'id' | 'label'>): string =>
-  label === undefined || label === `${id}` ? `Task ${id}` : `Task ${id} (${label} in the file)`;
+/** Why the task is parked, if it is. */
+export const setbackOf = ({ status }: Task): Setback | undefined =>
+  status.kind === 'parked' ? status.setback : undefined;
 
-/**
- * The task that a model means by 3, "#3", "task 3", "T002" or a title. A number that either we or
- * the file give to the task in hand means that task, unless `others` asks for the rest.
- */
-export function taskNamed(
-  value: unknown,
-  tasks: readonly Task[],
-  others = false,
-): number | undefined {
-  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const name = String(value).trim().toLowerCase();
-  const word =
-    /^(?:task)?[ #-]{0,2}([a-z]{0,5}-?\d[\w.]{0,12}?)(?:$|[.:)]? )/.exec(name)?.[1] ?? '';
-  const number = /^t?-?(\d{1,6})$/.exec(word)?.[1];
-  const isTitled = ({ title }: Task) => title.toLowerCase() === name;
-  const isLabelled = ({ label }: Task) => label?.toLowerCase() === word;
-  const activeTask = others ? undefined : tasks.find(({ state }) => state === 'active');
-  const isOwn = word === number && Number(word) === Number(activeTask?.label?.replace(/^\D+/, ''));
-  if (activeTask && (isOwn || isLabelled(activeTask) || isTitled(activeTask))) return activeTask.id;
-  const named = tasks.find((it) => isTitled(it) || (word !== number && isLabelled(it)));
-  return named?.id ?? (number === undefined ? undefined : Number(number));
+export function changeTask(step: LeadStep, task: Task, status: Task['status']): void {
+  task.status = status;
+  const { id, title, checked, unchanged } = task;
+  const state = status.kind;
+  const parked = status.kind === 'parked' ? setbackFields(step.lead, status.setback) : undefined;
+  const text = `Task ${id} (${oneLine(title, 80)}) is ${state}${parked ? `: ${parked.question}` : ''}`;
+  addEvent(step, `task_${state}`, text, { task: id, title, state, checked, unchanged, ...parked });
 }
 
-export function changeTask(step: LeadStep, task: Task, state: Task['state']): void {
-  task.state = state;
-  const { id, title, question, blocks, risks, checked, cause, unchanged } = task;
-  const asked = state === 'parked' ? `: ${question}` : '';
-  const data = { task: id, title, state, question, blocks, risks, checked, cause, unchanged };
-  addEvent(step, `task_${state}`, `Task ${id} (${oneLine(title, 80)}) is ${state}${asked}`, data);
+export function graphStatus({ status: { kind } }: Task): TaskStatus {
+  if (kind === 'finished' || kind === 'ticked') return 'done';
+  return kind === 'removed' ? 'dropped' : kind;
 }
 
-/**
- * The tasks that wait for a parked one: those that it named, those that the file says depend on it,
- * and the items nested under any of them.
- */
-export function blockedIds(tasks: readonly Task[]): Set<number> {
-  const parked = tasks.filter(({ state }) => state === 'parked');
-  const blocked = new Set(parked.flatMap(({ id, blocks = [] }) => [id, ...blocks]));
-  // A set's loop also visits what is added on the way.
-  for (const id of blocked) {
-    for (const task of tasks) {
-      if (task.parent === id || (isUnfinished(task) && task.dependsOn?.includes(id)))
-        blocked.add(task.id);
-    }
-  }
-  return blocked;
+/** A task needs what the file says, the item that it is nested under, and a parked one that blocks it. */
+function graphOf(tasks: readonly Task[], withParents = true) {
+  const blockers = tasks.flatMap((task) => {
+    const setback = setbackOf(task);
+    return setback?.cause === 'stated' && setback.blocks ? { ...setback, id: task.id } : [];
+  });
+  return tasks.map((task) => ({
+    id: task.id,
+    status: graphStatus(task),
+    needs: [
+      ...(task.dependsOn ?? []),
+      ...(withParents && task.parent ? [task.parent] : []),
+      ...blockers.filter(({ blocks }) => blocks?.includes(task.id)).map(({ id }) => id),
+    ],
+  }));
 }
 
-/** The task that the worker has, else the first that can move. A circle is taken from its top. */
+/** The open tasks that wait for a parked one. */
+export const blockedIds = (tasks: readonly Task[]): Set<number> =>
+  new Set(blockedTasks(graphOf(tasks)).keys());
+
+/** The task that the worker has, else the first that can move. */
 export function nextTask(tasks: readonly Task[]): Task | undefined {
   const blocked = blockedIds(tasks);
-  const free = tasks.filter(({ id }) => !blocked.has(id));
-  const open = new Map(free.filter(({ state }) => state === 'open').map((it) => [it.id, it]));
-  const isReady = ({ dependsOn = [], parent }: Task) =>
-    !dependsOn.some((id) => open.has(id)) && !open.has(parent ?? 0);
-  const waiting = [...open.values()];
-  return free.find(({ state }) => state === 'active') ?? waiting.find(isReady) ?? waiting[0];
+  // An item that depends on one nested under it would wait for ever, so then the nesting gives way.
+  const ready = [...readyTasks(graphOf(tasks)), ...readyTasks(graphOf(tasks, false))];
+  const next = ready.find((id) => !blocked.has(id));
+  return activeTask({ tasks }) ?? tasks.find(({ id }) => id === next);
 }
 
-/** Whether a task could move if the one in hand were parked. */
+/** Whether a task could move if the active one were parked. */
 export const othersCanMove = (tasks: readonly Task[]): boolean =>
-  nextTask(tasks.map((it) => (it.state === 'active' ? { ...it, state: 'parked' } : it))) !==
-  undefined;
+  readyTasks(graphOf(tasks)).length > 0;
 
 type Named = Pick<TaskEntry, 'title' | 'under' | 'label'>;
 const words = (title: string) => title.toLowerCase().replace(/\s+/g, ' ');
@@ -129,10 +116,10 @@ function matchEntries(known: readonly Task[], entries: readonly TaskEntry[]) {
 }
 
 /** A tick does not finish the task in hand: that takes the advisor's word and the checks. */
-function stateInFile({ state }: Task, { ticked }: TaskEntry): Task['state'] {
-  if (state === 'finished' || state === 'active') return state;
-  if (ticked) return 'ticked';
-  return state === 'parked' ? 'parked' : 'open';
+function statusInFile({ status }: Task, { ticked }: TaskEntry): Task['status'] {
+  if (status.kind === 'finished' || status.kind === 'active') return status;
+  if (ticked) return { kind: 'ticked' };
+  return status.kind === 'parked' ? status : { kind: 'open' };
 }
 
 /** Brings the stored tasks in line with the file as it now stands. */
@@ -147,24 +134,26 @@ export function syncTasks(step: LeadStep, entries: readonly TaskEntry[]): void {
     const { title, under, details, label, ticked } = entry;
     const parent = entry.parent === undefined ? undefined : listed[entry.parent]?.id;
     const fresh = { title, under, details, label, parent };
-    let task = matches.get(entry);
-    if (task) {
-      Object.assign(task, fresh);
-      const state = stateInFile(task, entry);
-      if (state !== task.state) changeTask(step, task, state);
-    } else {
-      task = { id: ++lastId, ...fresh, state: ticked ? 'ticked' : 'open' };
-      added.push(task);
+    const known = matches.get(entry);
+    const task: Task = known
+      ? { ...known, ...fresh }
+      : { id: ++lastId, ...fresh, status: { kind: ticked ? 'ticked' : 'open' } };
+    // The advisor's word on its risk was about the old text.
+    if (!task.answers && (title !== known?.title || details !== known.details)) {
+      task.riskCleared = undefined;
     }
+    const status = statusInFile(task, entry);
+    if (status.kind !== task.status.kind) changeTask(step, task, status);
+    if (!known) added.push(task);
     listed.push(task);
   }
   for (const [at, task] of listed.entries()) {
     const ids = entries[at]?.dependsOn?.flatMap((index) => listed[index]?.id ?? []);
     task.dependsOn = ids?.length ? ids : undefined;
   }
-  for (const task of gone.filter(isUnfinished)) changeTask(step, task, 'removed');
+  for (const task of gone.filter(isUnfinished)) changeTask(step, task, { kind: 'removed' });
   lead.tasks = [...listed, ...gone];
   if (added.length === 0) return;
-  const tasks = added.map(({ id, title, state }) => ({ task: id, title, state }));
+  const tasks = added.map(({ id, title, status }) => ({ task: id, title, state: status.kind }));
   addEvent(step, 'tasks_added', `Read ${added.length} new from the task file.`, { tasks });
 }

@@ -1,37 +1,60 @@
-import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
+// What the start and the end of a worker's turn do to a lead, and the waits after a failure.
+import { oneLine } from '@advisor-kit/core';
 import { advisorRules } from '@advisor-kit/core/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
-import { pause } from './controls.js';
-import { giveUpIfStalled, onWorkerError } from './finishing.js';
 import { isOurs, messageIn, settle } from './outbox.js';
-import type { Hold, HoldCause, Lead } from './state.js';
+import { onWorkerError } from './run-support.js';
+import type { Lead } from './state.js';
 import {
   addEvent,
+  cancelStep,
   dropPending,
-  goOn,
-  hold,
+  endWait,
+  isLeading,
   type LeadStep,
-  minutesAfter,
-  resumeCommand,
+  pause,
+  proceed,
   type Step,
+  startWaiting,
+  waitOf,
+  waitsFor,
   withLead,
 } from './step.js';
+import { activeTask } from './tasks.js';
 
-const { limits, retryMinutes, stallTurns } = leadRules;
+/** The waits before each further try after a failure that may pass. */
+const retryMinutes = [1, 5, 15];
+/** Added to a quota's reset time, because clocks differ. */
+const resetMarginMs = 2000;
+const rememberedTurns = 200;
+
+const minutesAfter = (now: Date, minutes: number) =>
+  new Date(now.getTime() + minutes * 60_000).toISOString();
+
+/** A wait that ends by itself, while tries are left. */
+export function waitAndRetry(step: LeadStep, code: string, detail: string): void {
+  const { progress } = step.lead;
+  const minutes = retryMinutes[progress.retries++];
+  if (minutes) {
+    startWaiting(step, { cause: 'retry', code, detail, until: minutesAfter(step.now, minutes) });
+  } else startWaiting(step, { cause: 'retries_used', code, detail, tries: progress.retries });
+}
+
+export function waitForQuota(step: LeadStep, who: 'worker' | 'advisor', resetsAt?: string): void {
+  const reset = Date.parse(resetsAt ?? '');
+  const until =
+    reset > step.now.getTime()
+      ? new Date(reset + resetMarginMs).toISOString()
+      : minutesAfter(step.now, advisorRules.quotaRestMinutes);
+  startWaiting(step, { cause: 'quota', who, until });
+}
 
 /** The worker has moved, so whatever was planned for its last turn is stale. */
 function discardStaleStep(step: Step, reason: string): void {
   dropPending(step, reason);
   const led = withLead(step);
-  if (!led) return;
-  led.lead.epoch += 1;
-  led.lead.open = undefined;
-}
-
-function closeMessages({ stored }: Step): void {
-  for (const message of [stored.message, stored.previous])
-    if (message?.claim) message.answered = true;
+  if (led) cancelStep(led.lead);
 }
 
 export function onTurnStart(step: Step, prompt: string | undefined): 'kit' | 'user' {
@@ -45,75 +68,70 @@ export function onTurnStart(step: Step, prompt: string | undefined): 'kit' | 'us
   return ours ? 'kit' : 'user';
 }
 
-/** A hold that lifts by itself after a wait, while waits are left. */
-export function holdAndRetry(step: LeadStep, cause: HoldCause, what: string): void {
-  const minutes = retryMinutes[step.lead.retries++];
-  const until = minutes === undefined ? undefined : minutesAfter(step.now, minutes);
-  const then = until
-    ? `The lead tries again at ${formatLocalTime(until)}.`
-    : `That was try ${step.lead.retries}; \`${resumeCommand(step.lead)}\` makes another.`;
-  hold(step, { cause, reason: `${what} ${then}`, until });
-}
-
-export function holdForQuota(step: LeadStep, who: 'worker' | 'advisor', resetsAt?: string): void {
-  const reset = Date.parse(resetsAt ?? '');
-  const until =
-    reset > step.now.getTime()
-      ? new Date(reset + leadRules.resetMarginSeconds * 1000).toISOString()
-      : minutesAfter(step.now, advisorRules.quotaRestMinutes);
-  const reason = `The ${who} has reached its usage limit. The lead goes on at ${formatLocalTime(until)}.`;
-  hold(step, { cause: `${who}_quota`, reason, until });
-}
-
-/** The day's caps start again at local midnight. */
-export function holdUntilMidnight(step: LeadStep, cause: HoldCause, what: string): void {
-  const until = new Date(new Date(step.now).setHours(24, 0, 0, 0)).toISOString();
-  hold(step, { cause, reason: `${what} The lead goes on at ${formatLocalTime(until)}.`, until });
-}
-
 /** A limit outlasts any turn. A wait for the clock or the screen ends with any; the rest need the user's. */
-function isLiftedBy(held: Hold, turn: Turn): boolean {
-  if (held.cause === 'limit') return false;
-  if (held.cause === 'advisor_quota') return true;
-  return turn.startedBy === 'user' || held.byDriver === true || held.until !== undefined;
+function endsWait(lead: Lead, turn: Turn): boolean {
+  const wait = waitOf(lead);
+  if (!wait || waitsFor(lead, 'limit')) return false;
+  const isTimed = 'until' in wait && wait.until !== undefined;
+  return turn.startedBy === 'user' || wait.cause === 'driver' || isTimed;
 }
 
 function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): void {
   const { lead } = step;
-  if (turn.startedBy === 'user')
-    Object.assign(lead, { stalledTurns: 0, said: [], failedChecks: 0 });
-  const { guarded } = lead;
-  lead.guarded = undefined;
-  if (lead.hold && !guarded && isLiftedBy(lead.hold, turn)) {
-    if (lead.state === 'held') goOn(step, 'The worker has ended another turn.');
-    else lead.hold = undefined;
+  if (turn.startedBy === 'user') {
+    lead.progress = { ...lead.progress, stalledTurns: 0, advice: [], failedChecks: 0 };
   }
+  const { guarded, progress } = lead;
+  lead.guarded = undefined;
+  if (!guarded && endsWait(lead, turn)) endWait(step, 'turn');
   if (turn.ending === 'finished') {
-    const newTools = toolDigests.some((digest) => !lead.seenTools.includes(digest));
-    const seen = new Set([...lead.seenTools, ...toolDigests]);
-    lead.seenTools = [...seen].slice(-limits.rememberedToolCalls);
-    const task = guarded && lead.tasks.find(({ state }) => state === 'active');
-    const verdict = task && ({ action: 'park', task: task.id, ...guarded } as const);
-    lead.open = { turn, newTools, verdict };
-    if (lead.state === 'leading') lead.reason = "The advisor is reading the worker's turn.";
-  } else if (turn.ending === 'interrupted') pause(step, 'user', 'You interrupted the worker.');
-  else if (lead.state !== 'leading') return;
-  else if (turn.ending === 'usage_limit') holdForQuota(step, 'worker', turn.resetsAt);
+    const newTools = toolDigests.some((digest) => !progress.seenTools.includes(digest));
+    const seen = new Set([...progress.seenTools, ...toolDigests]);
+    progress.seenTools = [...seen].slice(-leadRules.limits.rememberedToolCalls);
+    const task = activeTask(lead);
+    const verdict = guarded && task && ({ action: 'park', task: task.id, ...guarded } as const);
+    lead.openTurn = { turn, newTools, verdict };
+    if (isLeading(lead)) proceed(step, { cause: 'judging' });
+  } else if (turn.ending === 'interrupted') pause(step, 'user', { cause: 'interrupted' });
+  else if (!isLeading(lead)) return;
+  else if (turn.ending === 'usage_limit') waitForQuota(step, 'worker', turn.resetsAt);
   else if (!onWorkerError(step, turn)) {
     const detail = turn.reply ? ` (${oneLine(turn.reply, 200)})` : '';
-    holdAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
+    waitAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
   }
+}
+
+/** Takes in a turn that has ended. One that was seen before changes nothing. */
+export function onTurnEnd(step: Step, turn: Turn, toolDigests: readonly string[]): void {
+  const { stored } = step;
+  if (stored.seenTurns.includes(turn.id)) return;
+  stored.seenTurns = [...stored.seenTurns, turn.id].slice(-rememberedTurns);
+  // Without a transcript the prompt is unknown. The message must count, or no turn limit would bind.
+  const followsUs = turn.startedBy === 'kit' || (turn.startedBy === 'host' && !turn.prompt);
+  const newest = followsUs && !stored.message?.answered ? stored.message : undefined;
+  const message = messageIn(stored, turn.prompt) ?? newest;
+  if (message) settle(step, message.id, 'delivered');
+  for (const sent of [stored.message, stored.previous]) if (sent?.claim) sent.answered = true;
+  discardStaleStep(step, 'The worker ended another turn first.');
+  stored.quiet = turn.ending !== 'finished';
+
+  const led = withLead(step);
+  if (!led) return;
+  const { id, startedBy, ending } = turn;
+  addEvent(step, 'turn', oneLine(turn.reply, 200), { turn: id, startedBy, ending });
+  takeTurn(led, turn, toolDigests);
 }
 
 /**
  * The worker keeps running into the guard. Its task is parked when the turn ends, with no call to
- * the advisor. Without a task, the lead holds at once.
+ * the advisor. Without a task, the lead waits at once.
  */
 export function giveUpOnTurn(step: LeadStep, why: NonNullable<Lead['guarded']>): void {
   const { lead } = step;
   lead.guarded = why;
-  const hasTask = lead.tasks.some(({ state }) => state === 'active');
-  if (!hasTask && lead.state === 'leading') hold(step, { cause: 'guard', reason: why.reason });
+  if (!activeTask(lead) && isLeading(lead)) {
+    startWaiting(step, { cause: 'stated', code: 'guard', text: why.reason });
+  }
 }
 
 /** What the host leaves unsaid this time stays as it was. */
@@ -126,44 +144,25 @@ export function updateWorker({ lead }: LeadStep, { model, effort, family }: Lead
   };
 }
 
-/** Takes in a turn that has ended. One that was seen before changes nothing. */
-export function onTurnEnd(step: Step, turn: Turn, toolDigests: readonly string[]): void {
-  const { stored } = step;
-  if (stored.seenTurns.includes(turn.id)) return;
-  stored.seenTurns = [...stored.seenTurns, turn.id].slice(-limits.rememberedTurns);
-  // Without a transcript the prompt is unknown. The message must count, or no turn limit would bind.
-  const followsUs = turn.startedBy === 'kit' || (turn.startedBy === 'host' && !turn.prompt);
-  const newest = followsUs && !stored.message?.answered ? stored.message : undefined;
-  const message = messageIn(stored, turn.prompt) ?? newest;
-  if (message) settle(step, message.id, 'delivered');
-  closeMessages(step);
-  discardStaleStep(step, 'The worker ended another turn first.');
-  stored.quiet = turn.ending !== 'finished';
-
-  const led = withLead(step);
-  if (!led) return;
-  const { id, startedBy, ending } = turn;
-  addEvent(step, 'turn', oneLine(turn.reply, 200), { turn: id, startedBy, ending });
-  takeTurn(led, turn, toolDigests);
-}
-
-/** Counts the open turn toward a stall, once, and holds when there have been too many. */
-export function countProgress(step: LeadStep, tree: string | undefined): void {
-  const { lead } = step;
-  if (!lead.open || lead.weighed === lead.open.turn.id) return;
-  const { turn, newTools } = lead.open;
-  const changed = tree !== lead.tree;
-  Object.assign(lead, { tree, weighed: turn.id }, changed && { said: [] });
-  const idle = !changed && !newTools && turn.startedBy !== 'user';
-  lead.stalledTurns = idle ? lead.stalledTurns + 1 : 0;
+/** Counts the open turn toward a stall, once. */
+export function countProgress({ lead }: LeadStep, tree: string | undefined): void {
+  const { openTurn, progress } = lead;
+  if (!openTurn || progress.countedTurn === openTurn.turn.id) return;
+  const changed = tree !== progress.tree;
+  const idle = !changed && !openTurn.newTools && openTurn.turn.startedBy !== 'user';
+  lead.progress = {
+    ...progress,
+    tree,
+    countedTurn: openTurn.turn.id,
+    advice: changed ? [] : progress.advice,
+    stalledTurns: idle ? progress.stalledTurns + 1 : 0,
+  };
 }
 
 /** Applied after the verdict, because a turn that finishes a task or the goal is no stall. */
-export function holdIfStalled(step: LeadStep): void {
-  const { lead } = step;
-  if (lead.run) giveUpIfStalled(step);
-  if (lead.run || lead.state !== 'leading' || lead.stalledTurns < stallTurns) return;
-  const reason = `The worker makes no progress: ${plural(lead.stalledTurns, 'turn')} changed no file, finished no task and made no new tool call.`;
+export function waitIfStalled(step: LeadStep): void {
+  const turns = step.lead.progress.stalledTurns;
+  if (!isLeading(step.lead) || turns < leadRules.stallTurns) return;
   dropPending(step, 'The worker makes no progress.');
-  hold(step, { cause: 'no_progress', reason });
+  startWaiting(step, { cause: 'no_progress', turns });
 }

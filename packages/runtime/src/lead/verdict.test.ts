@@ -1,152 +1,90 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkedVerdict, readVerdict } from './verdict.js';
+import { faultOf } from './ask.js';
+import { useWorld, verdict } from './fixtures/world.js';
 
-const json = '{"action": "answer", "text": "Use a {map}.", "reason": "It is faster."}';
-const wanted = { verdict: { action: 'answer', text: 'Use a {map}.', reason: 'It is faster.' } };
+const fault = (reply, said, tasks = [], suggestion = undefined) =>
+  faultOf({ tasks }, { reply: said, suggestion }, reply);
+const trigger = (text) => ({ action: 'trigger', text });
 
 test.each([
-  json,
-  `\ufeff  ${json}\r\n`,
-  `\`\`\`json\n${json}\n\`\`\``,
-  `Here's my verdict:\n\n${json}\n\nLet me know if that's {not} enough.`,
-  `The code has \`if (a) { b: 1 \` and it's odd. ${json}`,
-  `<think>Maybe {"action": "hold", "reason": "unsure"}?</think>\n${json}`,
-  `Maybe {"action": "hold", "reason": "unsure"}?</think>\n${json}`,
-  `<verdict>${json}</verdict>`,
-  `[${json}]`,
-  `{"verdict": ${json}}`,
-  `${json}\n\nAgain:\n${json}`,
-  `The format is {"action": "...", "reason": "..."}, so: ${json}`,
-  JSON.stringify(json),
-  "{'action': 'answer', 'text': 'Use a {map}.', 'reason': 'It is faster.', 'task': None}",
-  '{action: "answer", text: "Use a {map}.", reason: "It is faster.",}',
-  '{“action”: “answer”, “text”: “Use a {map}.”, “reason”: “It is faster.”}',
-  '{\n // it\'s a question\n "Action": " ANSWER ", "Text": "Use a {map}.", "Reason": "It is\nfaster."}',
-  '{"reason": "It is faster.", "confidence": 0.9, "text": "Use a {map}.\\u001b[2J", "action": "answer"}',
-])('reads %j', (reply) => {
-  expect(readVerdict(reply)).toEqual(wanted);
+  ["Say go and I'll start.", 'go'],
+  ['The plan is ready. Say **go** and I’ll start.', 'Go.'],
+  ['Reply with `continue` to proceed.', 'continue'],
+  ['Just say “ship it” when you are ready.', '"ship it"'],
+  ['Dis « vas-y » et je commence.', 'vas-y'],
+])('%j holds the trigger %j', (said, word) => {
+  expect(fault(trigger(word), said)).toBeUndefined();
 });
 
 test.each([
-  ['Go ahead.', 'no JSON object'],
-  ['{"action": "answer", "text": "cut of', 'no JSON object'],
-  ['{"action": "dance"}', '"dance" is not an action'],
-  ['{"action": "constructor"}', 'is not an action'],
-  ['{"action": "answer", "text": "  "}', 'needs a text'],
-  ['{"action": "trigger", "text": ["go"]}', 'needs a text'],
-  [`{"action": "hold"} or ${json}`, 'more than one verdict'],
-  [JSON.stringify({ action: 'doubt', text: 'x'.repeat(9000) }), 'longer than'],
-  ['{"a":'.repeat(30_000), 'no JSON object'],
-  ['x'.repeat(300_000), 'far too long'],
-])('refuses reply %#', (reply, fault) => {
-  expect(readVerdict(reply).fault).toContain(fault);
+  ["Say go and I'll start.", 'yes'],
+  ["Say go and I'll start.", 'go and also write docs'],
+  ['Say good night.', 'go'],
+  ['Type /clear to start again.', '/clear'],
+  ['Type !ls to look.', '!ls'],
+])('%j does not hold the trigger %j', (said, word) => {
+  expect(fault(trigger(word), said)).toContain('does not offer');
 });
 
-test.each(['nothing_left', 'Nothing Left', 'nothing-left', 'nothingLeft'])('knows %s', (action) => {
-  expect(readVerdict(JSON.stringify({ action, text: null })).verdict.action).toBe('nothing_left');
-});
-
-test('takes a number as a text', () => {
-  expect(readVerdict('{"action": "tasks", "text": 2}').verdict.text).toBe('2');
-});
-
-test('keeps straight quotes inside curly ones', () => {
-  const { verdict } = readVerdict('{“action”: “answer”, “text”: “Drop "a", not b”}');
-  expect(verdict.text).toBe('Drop "a", not b');
-});
-
-test('keeps a backslash that is no JSON escape', () => {
-  expect(readVerdict('{"action":"answer","text":"Use \\d+"}').verdict.text).toBe('Use \\d+');
-});
-
-test.each([3, '3', '#3', 'Task 3', 'T3', '3. Add login', 'add login', undefined])(
-  'finds the task named %j',
-  (task) => {
-    const tasks = [{ id: 3, title: 'Add login', state: 'active' }];
-    const { verdict } = readVerdict(JSON.stringify({ action: 'park', task, blocks: '4' }), tasks);
-    expect(verdict).toMatchObject({ task: 3, blocks: [4] });
-  },
-);
-
-test('any text survives any prose around it, and no reply throws', () => {
-  const text = fc.string({ minLength: 1 }).filter((it) => it.trim());
-  const prose = fc.string().filter((it) => !it.includes('{'));
+test('no word that the worker did not write goes without a label', () => {
+  const word = fc.stringMatching(/^[a-z]{1,6}$/);
   fc.assert(
-    fc.property(text, prose, prose, (sent, before, after) => {
-      const reply = before + JSON.stringify({ action: 'doubt', text: sent }) + after;
-      expect(readVerdict(reply).verdict.text).toBe(sent.trim());
-    }),
-  );
-  const scrap = fc.constantFrom(
-    '{',
-    '}',
-    '"',
-    "'",
-    '\\',
-    'action',
-    ':',
-    ',',
-    'hold',
-    '[',
-    '//',
-    '\n',
-  );
-  fc.assert(
-    fc.property(fc.string({ unit: scrap, maxLength: 40 }), (reply) => {
-      expect(Object.keys(readVerdict(reply))).toHaveLength(1);
+    fc.property(fc.array(word, { minLength: 1 }), word, (said, sent) => {
+      expect(fault(trigger(sent), said.join(' ')) === undefined).toBe(said.includes(sent));
     }),
   );
 });
 
-test('a text may speak of a closing think tag', () => {
-  const text = 'Strip everything up to </think> first.';
-  expect(readVerdict(JSON.stringify({ action: 'answer', text })).verdict.text).toBe(text);
-});
-
 test.each([
-  '{"action": "answer" "text": "Use a {map}." "reason": "It is faster."}',
-  '{ /* it\'s {a} question */ "action": "answer", "text": "Use a {map}.", "reason": "It is faster."}',
-  `{"action": "hold", "reason": "unsure"}</think>${json}`,
-  json.replace(/}$/, ', "task": null, "notes": null, "risk": null, "accepts": []}'),
-])('reads what a review would: %j', (reply) => {
-  expect(readVerdict(reply)).toEqual(wanted);
+  'Left:\n1. Parser\n2. Docs',
+  'Left: (1) the parser, (2) the docs.',
+  '1️⃣ Parser\n2️⃣ Docs',
+  '| 1 | Parser |\n| 2 | Docs |',
+])('the numbers that the advisor picks must be in %j', (said) => {
+  const picks = (text, items) => fault({ action: 'tasks', text, items }, said);
+  expect(picks('do 1 and 2')).toBeUndefined();
+  expect(picks('do 1-3')).toContain('no task 3');
+  expect(picks('do 2, and return 404', [2])).toBeUndefined();
+  expect(picks('do the last', [3])).toContain('no task 3');
 });
 
-test('no part of a verdict passes for one', () => {
-  const whole = JSON.stringify({ action: 'probe', notes: [{ severity: 'nit', text: 'a' }], x: 1 });
-  for (let end = 0; end < whole.length; end++) {
-    expect(readVerdict(whole.slice(0, end))).toHaveProperty('fault');
-  }
-});
-
-test('reads notes, a risk and the accepted flags', () => {
-  const notes = [{ severity: 'Blocker', text: 'It leaks.', file: 'a.ts', quote: null }, 7];
-  const accepts = [{ flag: 'a.test.ts was deleted', reason: 'The task says so.' }, { flag: 'b' }];
-  const reply = JSON.stringify({ action: 'finished', notes, risk: 'Force push', accepts });
-  expect(readVerdict(reply).verdict).toMatchObject({
-    notes: [{ severity: 'blocker', text: 'It leaks.', file: 'a.ts' }],
-    risk: 'force-push',
-    accepts: [accepts[0]],
-  });
-});
-
-test.each([
-  ['none', undefined],
-  [false, undefined],
-  ['wiping the disk', 'irreversible'],
-  [true, 'irreversible'],
-])('the risk %j is %s', (risk, kind) => {
-  expect(readVerdict(JSON.stringify({ action: 'probe', risk })).verdict.risk).toBe(kind);
+test('a suggestion must be on screen, an answer needs a text, and a list verdict needs a list', () => {
+  expect(fault({ action: 'suggestion' }, 'Done.', [], 'run the tests')).toBeUndefined();
+  expect(fault({ action: 'suggestion' }, 'Done.')).toContain('No suggestion');
+  expect(fault({ action: 'answer', text: '' }, 'Done.')).toContain('needs a text');
+  expect(fault({ action: 'finished', task: 1 }, 'Done.')).toContain('there is none');
 });
 
 test('a task that was never handed out cannot be finished', () => {
-  const tasks = [
-    { id: 1, title: 'Add login', state: 'active' },
-    { id: 2, title: 'Add logout', state: 'open' },
-  ];
-  const check = (reply) => checkedVerdict(JSON.stringify(reply), {}, { taskFile: 'a', tasks });
-  expect(check({ action: 'finished', task: 2 }).fault).toContain('not in hand');
-  expect(check({ action: 'finished', task: null }).verdict.task).toBe(1);
-  expect(check({ action: 'park', task: 2 }).verdict.task).toBe(2);
+  const tasks = ['active', 'open', 'finished'].map((kind, at) => ({
+    id: at + 1,
+    status: { kind },
+  }));
+  const check = (reply) => fault(reply, '', tasks);
+  expect(check({ action: 'finished', task: 2 })).toContain('not in hand');
+  expect(check({ action: 'finished' })).toBeUndefined();
+  expect(check({ action: 'park', task: 2, blocks: [1] })).toBeUndefined();
+  expect(check({ action: 'park', task: 3 })).toContain('finished already');
+  expect(check({ action: 'park', blocks: [9] })).toContain('"blocks"');
+});
+
+test.each([
+  'Go ahead.',
+  `It is unsafe to go on. ${verdict('probe')}`,
+  verdict('dance'),
+  verdict('doubt', 'x'.repeat(9000)),
+  verdict('answer', 'Go on.', { risk: 'wiping the disk' }),
+])('reply %# is asked for once more, and nothing is sent', async (reply) => {
+  const { play, view, calls } = await useWorld();
+  expect(await play('Done.', reply)).toBeUndefined();
+  expect([calls.length, (await view()).hold.cause]).toEqual([2, 'bad_verdict']);
+});
+
+test('a verdict may stand in a fence after thinking, with null and unknown keys', async () => {
+  const { play } = await useWorld();
+  const json = verdict('answer', 'A map.', { task: null, risk: null, confidence: 0.9 });
+  expect(await play('Which?', `<think>Hm.</think>\n\`\`\`json\n${json}\n\`\`\``)).toContain(
+    'A map.',
+  );
 });

@@ -1,5 +1,4 @@
 import type { Spend } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import { listConversations, pastLeads, readConversation } from '../session/store.js';
@@ -12,14 +11,17 @@ import {
   type StoredConversation,
   type Task,
 } from './state.js';
-import { isActive } from './step.js';
-import { blockedIds } from './tasks.js';
+import { isActive, isLeading, waitOf, waitsFor, waitsUntil } from './step.js';
+import { blockedIds, setbackOf } from './tasks.js';
+import { describeStatus, type Hold, holdOf, setbackFields } from './wording.js';
 
-export const shownOfLead = [
+/** Days for which an ended lead is listed by `status`. */
+const listedDays = 2;
+
+type Led = Pick<StoredConversation, 'conversation' | 'message'> & { lead: Lead };
+
+const shownFields = [
   'id',
-  'state',
-  'reason',
-  'hold',
   'goal',
   'constraints',
   'allow',
@@ -31,21 +33,31 @@ export const shownOfLead = [
   'advisor',
   'startedAt',
   'startCommit',
-  'endedAt',
   'turns',
   'caps',
   'decisions',
   'testFlags',
 ] as const;
 
-/** A snapshot for views. Its texts come from workers and models: pass them through `plainText`. */
-export interface LeadView extends Pick<Lead, (typeof shownOfLead)[number]> {
+export interface TaskView extends Task, Partial<ReturnType<typeof setbackFields>> {
+  state: Task['status']['kind'];
+  /** It is open, but waits for a parked task. */
+  blocked: boolean;
+  answer?: string;
+}
+
+/** A lead as people and `--json` see it. Its texts come from workers and models: use `plainText`. */
+export interface LeadView extends Pick<Lead, (typeof shownFields)[number]> {
+  /** `held`: it waits. */
+  state: 'leading' | 'held' | 'paused' | 'done' | 'stopped';
+  reason: string;
+  hold?: Hold;
+  endedAt?: string;
   conversation: Conversation;
-  /** `blocked`: open, but waiting for a parked task. */
-  tasks: (Task & { blocked: boolean })[];
+  tasks: TaskView[];
   /** The message that has not reached the worker yet. */
   pending?: Message;
-  /** A turn awaits the advisor's verdict, or the checks. */
+  /** The advisor or the checks are at work. */
   thinking: boolean;
   /** The lead needs a Herdr supervisor or a run's process, and has none. */
   unattended: boolean;
@@ -54,14 +66,28 @@ export interface LeadView extends Pick<Lead, (typeof shownOfLead)[number]> {
   spend: Spend;
 }
 
-type Led = Pick<StoredConversation, 'conversation' | 'message'> & { lead: Lead };
+function taskViews(lead: Lead): TaskView[] {
+  const blocked = blockedIds(lead.tasks);
+  return lead.tasks.map((task) => {
+    const setback = setbackOf(task);
+    const answered = setback ? undefined : task.answers?.at(-1);
+    return {
+      ...task,
+      state: task.status.kind,
+      blocked: blocked.has(task.id),
+      answer: answered?.text,
+      question: answered?.question,
+      ...(setback && setbackFields(lead, setback)),
+    };
+  });
+}
 
 /** Held by a lead's Herdr supervisor, or by `advisor run`, for as long as it runs. */
 export const supervisorLock = (id: string): string => `supervisor/${id}`;
 
 /** A run's process ends when it needs the user, and not before. */
-const isRunning = ({ run, state, hold }: Lead) =>
-  run !== undefined && (state === 'leading' || (state === 'held' && hold?.until !== undefined));
+const isRunning = (lead: Lead) =>
+  lead.run !== undefined && (isLeading(lead) || waitsUntil(lead) !== undefined);
 
 const isUnattended = async (kit: Kit, lead: Lead) =>
   (lead.driver.kind === paneDriver ? isActive(lead) : isRunning(lead)) &&
@@ -73,19 +99,26 @@ export const waiterLock = (session: string): string => `waiter/${session}`;
 const lacksWaiter = async (kit: Kit, lead: Lead, { session }: Conversation) =>
   lead.driver.kind === 'hooks' &&
   isActive(lead) &&
-  lead.hold?.cause !== 'closed' &&
+  !waitsFor(lead, 'closed') &&
   !(await lockHolder(kit, waiterLock(session)));
 
+const endedAt = ({ status }: Lead) => ('at' in status ? status.at : undefined);
+
 export async function viewOf(kit: Kit, { conversation, lead, message }: Led): Promise<LeadView> {
-  const blocked = blockedIds(lead.tasks);
-  const fields = Object.fromEntries(shownOfLead.map((name) => [name, lead[name]]));
-  const isWaiting = message?.state === 'pending' || message?.state === 'claimed';
+  const { status } = lead;
+  const wait = waitOf(lead);
+  const fields = Object.fromEntries(shownFields.map((name) => [name, lead[name]]));
+  const isUnsent = message?.state === 'pending' || message?.state === 'claimed';
   return {
-    ...(fields as Pick<Lead, (typeof shownOfLead)[number]>),
+    ...(fields as Pick<Lead, (typeof shownFields)[number]>),
+    state: status.kind === 'waiting' ? 'held' : status.kind,
+    reason: describeStatus(lead),
+    hold: wait && holdOf(lead, wait),
+    endedAt: endedAt(lead),
     conversation,
-    tasks: lead.tasks.map((it) => ({ ...it, blocked: it.state === 'open' && blocked.has(it.id) })),
-    pending: isWaiting && message.from === 'lead' ? message : undefined,
-    thinking: lead.state === 'leading' && lead.open !== undefined,
+    tasks: taskViews(lead),
+    pending: isUnsent && message.from === 'lead' ? message : undefined,
+    thinking: isLeading(lead) && (lead.openTurn ?? lead.riskCheck) !== undefined,
     unattended: await isUnattended(kit, lead),
     withoutWaiter: await lacksWaiter(kit, lead, conversation),
     spend: totalSpend(await readRunSpend(kit, lead.id)),
@@ -101,15 +134,13 @@ export async function findLead(
   return stored?.lead && viewOf(kit, { ...stored, lead: stored.lead });
 }
 
-export const endedBefore = (kit: Kit, { endedAt }: Lead, days: number): boolean =>
-  endedAt !== undefined && kit.now().getTime() - Date.parse(endedAt) > days * 86_400_000;
+export const endedBefore = (kit: Kit, lead: Lead, days: number): boolean =>
+  kit.now().getTime() - Date.parse(endedAt(lead) ?? '') > days * 86_400_000;
 
 /** Active and lately ended leads, oldest first. With `all`, every lead that is still stored. */
 export async function listLeads(kit: Kit, { all = false } = {}): Promise<LeadView[]> {
   const current = (await listConversations(kit)).flatMap(({ lead, ...stored }) =>
-    lead && (all || !endedBefore(kit, lead, leadRules.endedDays.listed))
-      ? [{ ...stored, lead }]
-      : [],
+    lead && (all || !endedBefore(kit, lead, listedDays)) ? [{ ...stored, lead }] : [],
   );
   const leads: Led[] = [...(all ? await pastLeads.list(kit) : []), ...current];
   const views = await Promise.all(leads.map((led) => viewOf(kit, led)));

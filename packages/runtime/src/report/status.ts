@@ -11,8 +11,8 @@ import {
 import * as z from 'zod';
 import { readDaySpend } from '../advisor/budget.js';
 import { describeGuardStatus, guardStatus } from '../guard/state.js';
-import { formatLimits } from '../lead/step.js';
 import { type LeadView, listLeads } from '../lead/view.js';
+import { formatLimits } from '../lead/wording.js';
 import { describeReviewStatus, reviewStatus } from '../review/status.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';

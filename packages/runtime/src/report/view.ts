@@ -10,7 +10,7 @@ import {
   plural,
 } from '@advisor-kit/core';
 import { totalSpend, workerMode } from '../advisor/budget.js';
-import { noteLine } from '../lead/finishing.js';
+import { noteLine } from '../lead/wording.js';
 import type { Report } from './gather.js';
 import { keepTrouble, keptItems, type ReportTask, type Tone } from './history.js';
 import type { TaskDiff } from './run.js';

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import {
   addSpend,
   formatDuration,
-  formatLocalTime,
   keepEnds,
   noSpend,
   oneLine,
@@ -12,7 +11,6 @@ import {
   type Spend,
   type Usage,
 } from '@advisor-kit/core';
-import { leadRules } from '@advisor-kit/core/rules/lead';
 import { runRules } from '@advisor-kit/core/rules/run';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import {
@@ -25,13 +23,22 @@ import {
 } from '../advisor/budget.js';
 import { describeCall } from '../advisor/call.js';
 import type { HeadlessEvent } from '../agents/headless.js';
+import { reachedLimit } from '../lead/controls.js';
 import { latestSubjects } from '../lead/evidence.js';
-import type { FailedCheck } from '../lead/finishing.js';
 import { hasWorkToClose, needsRecheck } from '../lead/hand-out.js';
 import { updateDriver } from '../lead/lifecycle.js';
-import { riskFinder } from '../lead/risks.js';
-import type { CheckOutcome, Message, Task } from '../lead/state.js';
-import { addEvent, hold, isActive, reachedLimit } from '../lead/step.js';
+import type { Message, Task } from '../lead/state.js';
+import {
+  addEvent,
+  isActive,
+  isLeading,
+  startWaiting,
+  waitOf,
+  waitsFor,
+  waitsUntil,
+} from '../lead/step.js';
+import { setbackOf } from '../lead/tasks.js';
+import { describeSetback } from '../lead/wording.js';
 import { advance, type Next, waitForChange } from '../session/advance.js';
 import { nudge } from '../session/events.js';
 import { handle } from '../session/handle.js';
@@ -39,7 +46,12 @@ import { claimMessage, settleMessage } from '../session/outbox.js';
 import { record } from '../system/journal.js';
 import { pathWithin } from '../system/project.js';
 import { redact } from '../system/redaction.js';
-import { runChecks } from '../workspace/checks.js';
+import {
+  type CheckResult,
+  checkOutputLimit,
+  type FailedCheck,
+  runChecks,
+} from '../workspace/checks.js';
 import { commitSnapshot } from '../workspace/snapshot.js';
 import { cleanOutput } from '../workspace/tool-calls.js';
 import {
@@ -233,7 +245,7 @@ export async function checkTree(
   { kit, settings }: RunContext,
   lead: RunLead,
   task?: number,
-): Promise<CheckOutcome | undefined> {
+): Promise<CheckResult | undefined> {
   if (lead.checks.length === 0) return undefined;
   const outcome = await runChecks({ ...kit, cwd: lead.run.folder }, settings, {
     commands: lead.checks,
@@ -263,7 +275,7 @@ async function commit(
       ? `did not end within ${formatDuration(timeoutMs)}`
       : `failed with exit code ${run.exitCode}`;
   const whole = await cleanOutput({ ...kit, cwd: place.worktree }, settings, run);
-  const output = keepEnds(whole, leadRules.limits.checkOutput);
+  const output = keepEnds(whole, checkOutputLimit);
   const data = { task: task.id, output };
   await record(kit, {
     mode: 'lead',
@@ -286,7 +298,7 @@ async function commitTask(running: RunContext, lead: RunLead, task: Task): Promi
     await changeRun(running, (step) => closePassed(step, total));
     return;
   }
-  let refusal: CheckOutcome | undefined = made ? undefined : await commit(running, lead, task);
+  let refusal: CheckResult | undefined = made ? undefined : await commit(running, lead, task);
   made ??= await tree.newCommit(place);
   if (made) {
     await tree.resetTree({ ...place, head: made.commit });
@@ -296,7 +308,7 @@ async function commitTask(running: RunContext, lead: RunLead, task: Task): Promi
   }
   if (refusal && refusal.result !== 'passed') {
     await tree.takeBackBranch(place);
-    const facts = { findRisks: riskFinder(settings), checkRetries: settings['lead.checkRetries'] };
+    const facts = { checkRetries: settings['lead.checkRetries'] };
     await changeRun(running, (step) => closeRefused(step, facts, refusal));
     return;
   }
@@ -314,7 +326,8 @@ export async function closeWork(running: RunContext, lead: RunLead, task: Task):
     return commitTask(running, lead, task);
   }
   const ref = nextRef(lead, task);
-  const why = await redact(kit, oneLine(task.question ?? task.lastTry ?? '', 600));
+  const setback = setbackOf(task) ?? task.lastTry;
+  const why = setback ? await redact(kit, oneLine(describeSetback(lead, setback), 600)) : '';
   const message = `Unfinished: ${oneLine(task.title, 60)}\n\n${why}`;
   const isKept = await tree.rollBack(runPathsOf(kit, lead), ref, message);
   const total = totalSpend(await readRunSpend(kit, lead.id));
@@ -335,11 +348,7 @@ export async function recheck(running: RunContext, lead: RunLead): Promise<void>
   await tree.resetTree(runPathsOf(running.kit, lead));
   await changeRun(running, (step) => {
     if (!outcome || outcome.result === 'passed') step.lead.run.recheck = undefined;
-    else if (step.lead.state === 'leading') {
-      const what = `The check \`${oneLine(outcome.command, 200)}\` ${outcome.summary} on the last good commit too, so the cause is in no task's code.`;
-      const remedy = `Put that right in ${lead.run.folder}, commit any edit, then: advisor run --resume --retry`;
-      hold(step, { cause: 'same_failure', reason: `${what} ${remedy}` });
-    }
+    else if (isLeading(step.lead)) startWaiting(step, { cause: 'broken_base', check: outcome });
   });
 }
 
@@ -353,22 +362,21 @@ async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise
     return true;
   }
   const lead = await readRun(running);
-  const { until } = next;
-  const limit = until && reachedLimit({ ...lead, turns: 0 }, noSpend, new Date(until));
-  if (limit) {
-    const reason = `${next.reason.replace(/ The lead (goes on|tries again).*/, '')} It could go on at ${formatLocalTime(until)}, which is past the run's hours. From then: advisor run --resume`;
+  const wait = waitOf(lead);
+  const isTimed = next.on === 'time' && wait && wait.cause !== 'stated' && 'until' in wait;
+  if (isTimed && reachedLimit({ ...lead, turns: 0 }, noSpend, new Date(wait.until))) {
     await changeRun(
       running,
-      (step) => step.lead.hold?.until && hold(step, { cause: 'limit', reason }),
+      (step) => waitsUntil(step.lead) && startWaiting(step, { cause: 'past_hours', wait }),
     );
     return true;
   }
   kit.progress(next.reason);
-  if (next.on === 'time' || lead.state === 'paused') {
+  if (next.on === 'time' || lead.status.kind === 'paused') {
     await waitForChange(kit, conversation, next);
     return true;
   }
-  if (lead.hold?.cause !== 'task_file') return false;
+  if (!waitsFor(lead, 'task_file')) return false;
   const patience = AbortSignal.timeout(runRules.taskFileSeconds * 1000);
   await waitForChange(
     { ...kit, signal: AbortSignal.any([kit.signal, patience]) },
@@ -379,7 +387,7 @@ async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise
 }
 
 const hasGitWork = (lead: RunLead) =>
-  hasWorkToClose(lead) || (lead.state === 'leading' && needsRecheck(lead));
+  hasWorkToClose(lead) || (isLeading(lead) && needsRecheck(lead));
 
 export async function runLoop(running: RunContext, equipped: PreparedWorker): Promise<void> {
   const { kit, conversation } = running;

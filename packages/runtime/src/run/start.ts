@@ -16,8 +16,16 @@ import { runRules } from '@advisor-kit/core/rules/run';
 import type { Adapter } from '../agents/adapter.js';
 import type { HeadlessHost, HeadlessWorker } from '../agents/headless.js';
 import { type LeadRequest, resumeLead, startLead } from '../lead/lifecycle.js';
-import { faultHold } from '../lead/state.js';
-import { addEvent, end, hold, isActive } from '../lead/step.js';
+import {
+  addEvent,
+  end,
+  errorWait,
+  isActive,
+  isLeading,
+  pause,
+  startWaiting,
+  waitsUntil,
+} from '../lead/step.js';
 import { isUnfinished } from '../lead/tasks.js';
 import { type LeadView, listLeads, supervisorLock } from '../lead/view.js';
 import { makePrivateFolder } from '../system/files.js';
@@ -29,7 +37,7 @@ import { redact } from '../system/redaction.js';
 import { loadSettings } from '../system/settings.js';
 import { changeRun, type RunContext, readRun, runPathsOf, taskFileIn } from './context.js';
 import { checkTree, runLoop, stageWork } from './loop.js';
-import { asksForGreen, nextRef, type RunLead, taskOf } from './steps.js';
+import { nextRef, type RunLead, taskOf } from './steps.js';
 import { prepareWorker } from './worker.js';
 import * as tree from './worktree.js';
 
@@ -63,12 +71,12 @@ export async function runSetup({ kit, settings }: RunContext, { run }: RunLead):
   );
 }
 
-/** Returns whether the checks fail, which they may only where that is the job. */
+/** Returns whether the checks fail, which only --red-start allows. */
 async function checkStart(running: RunContext, lead: RunLead): Promise<boolean> {
   running.kit.progress('Checking the start');
   const outcome = await checkTree(running, lead);
   if (!outcome || outcome.result === 'passed') return false;
-  if (lead.run.redStart || asksForGreen(lead)) return true;
+  if (lead.run.redStart) return true;
   const setup = suggestionsFor(lead.cwd)?.setup;
   const example = setup && !lead.run.setup ? `, as in --setup "${setup}"` : '';
   throw stoppedByRule(
@@ -95,7 +103,9 @@ async function create(running: RunContext, lead: RunLead, host: HeadlessHost): P
     );
     await tree.resetTree(place);
   }
-  await changeRun(running, ({ lead: { run } }) => Object.assign(run, { ready: true, redStart }));
+  await changeRun(running, (step) => {
+    step.lead.run = { ...step.lead.run, ready: true, redStart };
+  });
 }
 
 /** Commits that the user has added to the branch between two nights become its last good one. */
@@ -104,9 +114,9 @@ async function followBranch(running: RunContext, lead: RunLead): Promise<void> {
   const tip = await tree.tipOf(place);
   if (!tip || tip === place.head || lead.run.work?.passed || tree.isInTurn(place)) return;
   await changeRun(running, (step) => {
-    Object.assign(step.lead.run, { head: tip, recheck: !step.lead.run.redStart });
+    step.lead.run = { ...step.lead.run, head: tip, recheck: !step.lead.run.redStart };
     // What was said of the work in hand was said against another base.
-    step.lead.open = undefined;
+    step.lead.openTurn = undefined;
     addEvent(
       step,
       'branch_moved',
@@ -132,8 +142,8 @@ export async function prepareTree(running: RunContext, host: HeadlessHost): Prom
   await tree.removeStaleLocks(place, task ? [nextRef(lead, task)] : []);
   if (lead.run.ready && !tree.hasWorktree(place)) {
     await changeRun(running, ({ lead: it }) => {
-      Object.assign(it.run, { ready: false, work: undefined });
-      it.open = undefined;
+      it.run = { ...it.run, ready: false, work: undefined };
+      it.openTurn = undefined;
     });
     await tree.forgetTurn(place);
   }
@@ -240,20 +250,13 @@ export async function hasUncommittedWork(kit: Kit, lead: RunLead): Promise<boole
 
 /** A run that nothing drives must not look as if it were leading. */
 async function leave(running: RunContext, error: unknown): Promise<void> {
-  const again = 'To go on: advisor run --resume';
   await changeRun(running, (step) => {
-    const { state, hold: held } = step.lead;
-    if (running.kit.signal.aborted && (state === 'leading' || held?.until)) {
-      step.lead.epoch += 1;
-      Object.assign(step.lead, {
-        state: 'paused',
-        pausedBy: 'user',
-        hold: undefined,
-        reason: `The run was interrupted. ${again}`,
-      });
-      addEvent(step, 'paused', step.lead.reason, { by: 'user' });
-    } else if (error && isActive(step.lead))
-      hold(step, faultHold(error, 'internal_error', 'The run failed'));
+    const { lead } = step;
+    if (running.kit.signal.aborted && (isLeading(lead) || waitsUntil(lead))) {
+      pause(step, 'user', { cause: 'run_interrupted' });
+    } else if (error && isActive(lead)) {
+      startWaiting(step, errorWait(error, 'internal_error', 'The run failed'));
+    }
   });
   const place = runPathsOf(running.kit, await readRun(running));
   if (!tree.isInTurn(place)) await rm(place.files, { recursive: true, force: true });
@@ -329,7 +332,7 @@ export async function startRun(
         step.lead.run.ready = false;
         step.lead.run.refused = true;
         const why = kit.signal.aborted ? 'It was interrupted.' : oneLine(describeError(error), 600);
-        end(step, 'stopped', `The run did not start. ${why}`);
+        end(step, 'stopped', { cause: 'stated', text: `The run did not start. ${why}` });
       });
       await tree.removeUnused(runPathsOf(kit, await readRun(running)));
       throw error;
@@ -369,14 +372,15 @@ function takeTerms({ lead }: { lead: RunLead }, terms: RunOptions): void {
   const given = <T extends object>(values: T) =>
     Object.fromEntries(Object.entries(values).filter(([, it]) => it !== undefined));
   const { setup, models, redStart, checks, constraints = [] } = terms;
-  Object.assign(lead.run, given({ setup, models, redStart }));
-  Object.assign(lead.choice, given(terms.choice ?? {}));
+  lead.run = { ...lead.run, ...given({ setup, models, redStart }) };
+  lead.choice = { ...lead.choice, ...given(terms.choice ?? {}) };
   lead.constraints = [...new Set([...lead.constraints, ...constraints])];
   if (models) for (const task of lead.tasks) task.model = undefined;
   if (!checks) return;
   // No pass of the earlier checks speaks for these.
-  Object.assign(lead, { checks, open: undefined });
-  Object.assign(lead.run.work ?? {}, { passed: undefined });
+  lead.checks = checks;
+  lead.openTurn = undefined;
+  if (lead.run.work) lead.run.work.passed = undefined;
   lead.run.recheck = !lead.run.redStart;
 }
 
@@ -395,11 +399,12 @@ export async function resumeRun(
     await changeRun(running, (step) => {
       const { lead } = step;
       takeTerms(step, terms);
-      Object.assign(lead.run, { since: step.now.toISOString(), refused: undefined });
+      lead.run = { ...lead.run, since: step.now.toISOString(), refused: undefined };
       // As at the start, the checks run before anything is spent.
       if (wasReady && !lead.run.work && !lead.run.redStart) lead.run.recheck = true;
-      if (!isActive(lead))
-        Object.assign(lead, { state: 'paused', pausedBy: 'user', endedAt: undefined });
+      if (!isActive(lead)) {
+        lead.status = { kind: 'paused', by: 'user', why: { cause: 'run_interrupted' } };
+      }
     });
     const { lead, equipped } = await getReady(running, worker);
     if (terms.setup && wasReady) await runSetup(running, lead);

@@ -1,8 +1,8 @@
 import { runRules } from '@advisor-kit/core/rules/run';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { failureMark } from '../lead/finishing.js';
-import { asksForGreen, commitSubject } from './steps.js';
+import { failureMark } from '../lead/decide.js';
+import { commitSubject } from './steps.js';
 
 const plain = ['Add the parser', 'Fix a typo'];
 const typed = ['feat(ui): add a page', 'fix: a typo', 'Start'];
@@ -40,18 +40,6 @@ test('a subject is always one short line', () => {
       },
     ),
   );
-});
-
-test.each([
-  ['Make the tests pass', true],
-  ['Get CI green again', true],
-  ['Fix the failing login tests', true],
-  ['Fix the type errors', true],
-  ['Add a login page', false],
-  ['Fix the login page, and add tests', false],
-  ['Add a page and make sure the tests still pass', false],
-])('"%s" asks for green checks: %s', (goal, expected) => {
-  expect(asksForGreen({ goal, tasks: [] })).toBe(expected);
 });
 
 test('a failure keeps its mark when times, counts and passing tests change', () => {

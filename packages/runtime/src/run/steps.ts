@@ -1,12 +1,16 @@
 import { addSpend, noSpend, oneLine, plural, type Spend, type Usage } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { runRules } from '@advisor-kit/core/rules/run';
-import { type Facts, type FailedCheck, refuseCommit } from '../lead/finishing.js';
+import { noReason } from '../lead/ask.js';
+import type { Facts } from '../lead/decide.js';
 import { briefing } from '../lead/hand-out.js';
+import { refuseCommit } from '../lead/run-support.js';
 import type { Lead, Message, Run, Task } from '../lead/state.js';
 import { addEvent, isActive, type LeadStep } from '../lead/step.js';
-import { activeTask, blockedIds, changeTask, taskName } from '../lead/tasks.js';
-import { noReason } from '../lead/verdict.js';
+import { activeTask, changeTask } from '../lead/tasks.js';
+import type { TaskView } from '../lead/view.js';
+import { taskName } from '../tasks/task-list.js';
+import type { FailedCheck } from '../workspace/checks.js';
 
 // The steps that only a run takes: a turn of its worker begins, and a task's work is closed.
 
@@ -17,13 +21,6 @@ export type RunStep = LeadStep & { lead: RunLead };
 export const runVariable = 'ADVISOR_KIT_RUN';
 
 export const isRun = (lead: Lead | undefined): lead is RunLead => lead?.run !== undefined;
-
-const greenIsTheJob = new RegExp(runRules.greenIsTheJob, 'i');
-
-export function asksForGreen({ goal, tasks }: Lead): boolean {
-  const first = tasks.find(({ state }) => state === 'open')?.title ?? '';
-  return [goal, first].some((text) => greenIsTheJob.test(oneLine(text, 500)));
-}
 
 export const taskOf = ({ tasks, run }: RunLead): Task | undefined =>
   tasks.find(({ id }) => id === run.work?.task);
@@ -57,8 +54,10 @@ export function endTurn({ lead }: RunStep, turn: { totals?: Usage; isFinished: b
   const { work } = lead.run;
   if (!work) return;
   work.totals = turn.totals ?? work.totals;
-  if (turn.isFinished)
-    Object.assign(work, { turns: work.turns + 1, errors: 0, unanswered: undefined });
+  if (!turn.isFinished) return;
+  work.turns += 1;
+  work.errors = 0;
+  work.unanswered = undefined;
 }
 
 export function keepStaged(
@@ -70,13 +69,9 @@ export function keepStaged(
     leftOut,
   }: { tree: string; files: string[]; gaps?: string[]; leftOut?: string[] },
 ): void {
-  Object.assign(lead.run.work ?? {}, {
-    tree,
-    gaps,
-    leftOut,
-    files: files.slice(0, runRules.limits.files),
-    fileCount: files.length,
-  });
+  const { work } = lead.run;
+  const shown = files.slice(0, runRules.limits.files);
+  lead.run.work = work && { ...work, tree, gaps, leftOut, files: shown, fileCount: files.length };
 }
 
 /** Whatever the run has spent and no other task accounts for is this task's. */
@@ -91,9 +86,12 @@ function close({ lead }: RunStep, task: Task, total: Spend): void {
     dollars: Number((total.dollars - others.dollars).toFixed(8)),
     unpricedCalls: total.unpricedCalls - others.unpricedCalls,
   };
-  Object.assign(task, { files: lead.run.work?.files, fileCount: lead.run.work?.fileCount });
+  task.files = lead.run.work?.files;
+  task.fileCount = lead.run.work?.fileCount;
   // The next task starts with a clean slate, as its worker does.
-  Object.assign(lead, { open: undefined, decisions: [], said: [], seenTools: [], stalledTurns: 0 });
+  lead.openTurn = undefined;
+  lead.decisions = [];
+  lead.progress = { ...lead.progress, advice: [], seenTools: [], stalledTurns: 0 };
   lead.run.work = undefined;
 }
 
@@ -107,14 +105,17 @@ export function closePassed(
   const task = taskOf(lead);
   if (!task) return;
   close(step, task, total);
-  if (!made) Object.assign(task, { files: [], fileCount: 0 });
-  Object.assign(task, { commit: made?.commit, unchanged: made ? undefined : true });
-  Object.assign(task, { question: undefined, cause: undefined, failure: undefined });
-  lead.failing = undefined;
+  if (!made) {
+    task.files = [];
+    task.fileCount = 0;
+  }
+  task.commit = made?.commit;
+  task.unchanged = made ? undefined : true;
+  lead.progress.failing = undefined;
   lead.run.head = made?.commit ?? lead.run.head;
   if (task.checked) lead.run.redStart = false;
   for (const { flag } of task.accepted ?? []) lead.testFlags.push(flag);
-  changeTask(step, task, 'finished');
+  changeTask(step, task, { kind: 'finished' });
   const { id, files, fileCount = 0, checked, spend, summary } = task;
   const facts = { task: id, checked, spend, summary };
   if (made) {
@@ -130,7 +131,7 @@ export function closePassed(
 
 export function closeRefused(step: RunStep, facts: Facts, check: FailedCheck): void {
   const task = taskOf(step.lead);
-  Object.assign(step.lead.run.work ?? {}, { passed: undefined });
+  if (step.lead.run.work) step.lead.run.work.passed = undefined;
   if (task && isActive(step.lead)) refuseCommit(step, facts, task, check);
 }
 
@@ -154,14 +155,13 @@ export function closeRolledBack(step: RunStep, total: Spend, ref?: string): void
 
 export type TaskState = 'done' | 'unchanged' | 'parked' | 'open';
 
-function stateOf({ state, commit }: Task): TaskState {
+function stateOf({ state, commit }: TaskView): TaskState {
   if (state === 'finished') return commit ? 'done' : 'unchanged';
   return state === 'parked' ? 'parked' : 'open';
 }
 
 /** A run's tasks as the user is told them. Those ticked or removed in the file are not the run's. */
-export function taskOutcomes(tasks: readonly Task[]) {
-  const blocked = blockedIds(tasks);
+export function taskOutcomes(tasks: readonly TaskView[]) {
   return tasks
     .filter(({ state }) => state !== 'ticked' && state !== 'removed')
     .map((task) => {
@@ -171,7 +171,7 @@ export function taskOutcomes(tasks: readonly Task[]) {
         done: task.summary,
         unchanged: task.summary,
         parked: task.question,
-        open: blocked.has(id) ? 'It waits for a parked task.' : undefined,
+        open: task.blocked ? 'It waits for a parked task.' : undefined,
       };
       const cause = state === 'parked' ? task.cause : undefined;
       const kept = { ref: refs?.at(-1), reason: reasons[state], cause };

@@ -19,11 +19,9 @@ import { wrapAnsi } from 'fast-wrap-ansi';
 import { installedAdapters } from '../../../cli/src/adapters.js';
 import { chooseAdvisor, type Terms, termsOf } from '../advisor/choose.js';
 import { pairingRequestOf } from '../lead/ask.js';
-import { noteLine } from '../lead/finishing.js';
-import type { Lead } from '../lead/state.js';
-import { formatLimits } from '../lead/step.js';
 import { isUnfinished } from '../lead/tasks.js';
 import { findLead, type LeadView } from '../lead/view.js';
+import { formatLimits, noteLine } from '../lead/wording.js';
 import {
   type JournalEntry,
   lastSequenceNumber,
@@ -52,7 +50,7 @@ import { type RunLead, type TaskOutcome, taskOutcomes } from './steps.js';
 // What a run says before its first task and after its last.
 
 export interface RunOutcome
-  extends Pick<Lead, 'id' | 'state' | 'reason' | 'checks' | 'startCommit'> {
+  extends Pick<LeadView, 'id' | 'state' | 'reason' | 'checks' | 'startCommit'> {
   /** Of a hold. */
   cause?: string;
   branch: string;

@@ -1,10 +1,11 @@
 import { isResourceError } from '@advisor-kit/core';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
+import { prepareRefresh } from '../lead/controls.js';
 import { sendable, withNotes } from '../lead/outbox.js';
-import { prepareRefresh } from '../lead/refresh.js';
-import { faultHold, type Lead, type Message, type StoredConversation } from '../lead/state.js';
-import { enqueue, hold, isActive } from '../lead/step.js';
-import { holdAndRetry } from '../lead/turns.js';
+import type { Lead, Message, StoredConversation } from '../lead/state.js';
+import { enqueue, errorWait, isActive, isLeading, startWaiting, waitsUntil } from '../lead/step.js';
+import { waitAndRetry } from '../lead/turns.js';
+import { describeStatus } from '../lead/wording.js';
 import { pendingNotes } from '../review/outbox.js';
 import { reviewStatePath } from '../review/state.js';
 import type { Kit } from '../system/kit.js';
@@ -29,9 +30,10 @@ type Answer =
 /** `watch` is for `waitForChange`: how things stood when this answer was given. */
 export type Next = Answer & { watch: { files: Record<string, string>; sender?: Message['claim'] } };
 
-function waiting({ state, hold: held, reason }: Lead): Answer {
-  if (state === 'leading') return { kind: 'wait', on: 'worker', reason };
-  const until = state === 'held' ? held?.until : undefined;
+function waiting(lead: Lead): Answer {
+  const reason = describeStatus(lead);
+  if (isLeading(lead)) return { kind: 'wait', on: 'worker', reason };
+  const until = waitsUntil(lead);
   return { kind: 'wait', on: until ? 'time' : 'user', reason, until };
 }
 
@@ -49,18 +51,17 @@ async function work(
     const refresh = await prepareRefresh(kit, settings, lead);
     const isDue = wouldChange(kit, stored, refresh);
     if (isDue && (await changeLead(kit, conversation, refresh)).changed) return true;
-    if (lead.state !== 'leading' || !lead.open) return false;
-    const { judgeTurn: think } = await import('../lead/judge-turn.js');
-    await think(kit, settings, conversation, lead.id, driving);
+    if (!isLeading(lead) || !(lead.openTurn ?? lead.riskCheck)) return false;
+    const { judgeTurn } = await import('../lead/judge-turn.js');
+    await judgeTurn(kit, settings, conversation, lead.id, driving);
     return true;
   } catch (error) {
     if (kit.signal.aborted) return false;
-    const why = faultHold(error, 'internal_error', "The lead's step failed");
+    const why = errorWait(error, 'internal_error', "The lead's step failed");
     const { changed } = await changeLead(kit, conversation, (step) => {
-      const isDue = step.lead.state === 'held' && step.lead.hold?.until;
-      if (step.lead.state !== 'leading' && !isDue) return;
-      if (isResourceError(error)) holdAndRetry(step, why.cause, `${why.reason}.`);
-      else hold(step, why);
+      if (!isLeading(step.lead) && !waitsUntil(step.lead)) return;
+      if (isResourceError(error)) waitAndRetry(step, why.code, `${why.text}.`);
+      else startWaiting(step, why);
     });
     return changed;
   }

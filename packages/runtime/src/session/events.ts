@@ -3,13 +3,11 @@
 import type { Worker } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Conversation, Turn } from '@advisor-kit/core/turn';
-import { driverHold, driverRelease, hasOutstanding, pause } from '../lead/controls.js';
-import { prompt as promptWorker } from '../lead/hand-out.js';
+import { driverHold, driverRelease, hasOutstanding, rereadTasks } from '../lead/controls.js';
+import { promptWorker } from '../lead/hand-out.js';
 import { isOurs } from '../lead/outbox.js';
-import { rereadTasks } from '../lead/refresh.js';
-import { riskFinder } from '../lead/risks.js';
-import type { Driver, HoldCause, StoredConversation } from '../lead/state.js';
-import { dropPending, isActive, withLead } from '../lead/step.js';
+import type { Driver, StoredConversation } from '../lead/state.js';
+import { dropPending, isActive, isLeading, pause, withLead } from '../lead/step.js';
 import { onTurnEnd, onTurnStart, updateWorker } from '../lead/turns.js';
 import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
@@ -82,7 +80,7 @@ export async function interrupted(kit: Kit, conversation: Conversation): Promise
   await changeConversation(kit, conversation, (step) => {
     const led = withLead(step);
     step.stored.quiet = true;
-    if (led) pause(led, 'user', 'You interrupted the worker.');
+    if (led) pause(led, 'user', { cause: 'interrupted' });
     else dropPending(step, 'The user interrupted the worker.');
   });
 }
@@ -94,12 +92,12 @@ export async function interrupted(kit: Kit, conversation: Conversation): Promise
  */
 export async function nudge(kit: Kit, conversation: Conversation): Promise<void> {
   const lead = (await readConversation(kit, conversation))?.lead;
-  if (lead?.state !== 'leading') return;
+  if (!lead || !isLeading(lead)) return;
   const settings = await loadSettings({ ...kit, cwd: lead.cwd });
-  const takeTasks = await rereadTasks(lead);
+  const takeTasks = await rereadTasks(lead, settings);
   await changeLead(kit, conversation, (step) => {
-    if (!takeTasks(step) || step.lead.state !== 'leading' || hasOutstanding(step)) return;
-    promptWorker(step, riskFinder(settings), leadRules.say.carryOn);
+    if (!takeTasks(step) || !isLeading(step.lead) || hasOutstanding(step)) return;
+    promptWorker(step, leadRules.say.carryOn);
   });
 }
 
@@ -111,7 +109,7 @@ export async function nudge(kit: Kit, conversation: Conversation): Promise<void>
 export async function holdForDriver(
   kit: Kit,
   conversation: Conversation,
-  why: { cause: HoldCause; reason: string },
+  why: { cause: string; reason: string },
 ): Promise<void> {
   await changeLead(kit, conversation, (step) => driverHold(step, why));
 }
@@ -120,7 +118,7 @@ export async function holdForDriver(
 export async function releaseDriverHold(
   kit: Kit,
   conversation: Conversation,
-  cause?: HoldCause,
+  cause?: string,
 ): Promise<void> {
   await changeLead(kit, conversation, (step) => driverRelease(step, cause));
 }

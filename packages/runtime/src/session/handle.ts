@@ -10,7 +10,7 @@ import { describeError } from '@advisor-kit/core';
 import type { Worker } from '@advisor-kit/core/pairing';
 import { watchRules } from '@advisor-kit/core/rules/watch';
 import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
-import { isActive } from '../lead/step.js';
+import { isActive, waitsFor } from '../lead/step.js';
 import type { Kit } from '../system/kit.js';
 import { addNotices } from '../system/notices.js';
 import { endWatch, refuseQuestionDialog, reportDialog, trailIn } from '../watch/conversation.js';
@@ -144,8 +144,7 @@ export async function handle(
       break;
     case 'tool_requested':
     case 'tool_finished':
-      if (stored.lead?.hold?.cause === 'dialog')
-        await releaseDriverHold(kit, conversation, 'dialog');
+      if (waitsFor(stored.lead, 'dialog')) await releaseDriverHold(kit, conversation, 'dialog');
       break;
   }
   return { signals };

@@ -95,7 +95,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
       rig.session(),
       (stored) => {
         const copy = structuredClone(stored);
-        if (copy?.lead?.hold) copy.lead.hold.until = new Date().toISOString();
+        if (copy?.lead?.status.wait) copy.lead.status.wait.until = new Date().toISOString();
         return copy;
       },
     );

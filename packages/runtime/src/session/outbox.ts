@@ -1,7 +1,8 @@
 import type { Conversation } from '@advisor-kit/core/turn';
 import { claim, type Delivery, sendable, settle, withNotes } from '../lead/outbox.js';
 import type { Lead, Message } from '../lead/state.js';
-import { isActive } from '../lead/step.js';
+import { isActive, waitsFor } from '../lead/step.js';
+import { describeStatus } from '../lead/wording.js';
 import { markDelivered, pendingNotes } from '../review/outbox.js';
 import type { Kit } from '../system/kit.js';
 import { identifyProcess } from '../system/lock.js';
@@ -104,7 +105,7 @@ export async function confirmOffer(
 // What the user is told inside the host: the queued notices, and where the lead stands.
 
 const headlines = {
-  held: 'The lead holds.',
+  waiting: 'The lead holds.',
   paused: 'The lead is paused.',
   done: 'The lead is done.',
   stopped: 'The lead has stopped.',
@@ -112,10 +113,10 @@ const headlines = {
 
 /** Another driver's lead is shown by that driver. */
 function standingOf(lead: Lead | undefined, { driver }: DriverOptions): string | undefined {
-  if (lead?.driver.kind !== driver || lead.state === 'leading') return undefined;
+  if (lead?.driver.kind !== driver || lead.status.kind === 'leading') return undefined;
   // Whoever can read it has reopened the conversation.
-  if (lead.state === 'held' && lead.hold?.cause === 'closed') return undefined;
-  return `${headlines[lead.state]} ${lead.reason}`;
+  if (lead.status.kind === 'waiting' && waitsFor(lead, 'closed')) return undefined;
+  return `${headlines[lead.status.kind]} ${describeStatus(lead)}`;
 }
 
 async function look(kit: Kit, conversation: Conversation, driving: DriverOptions) {

@@ -2,18 +2,17 @@
 
 import type { Conversation } from '@advisor-kit/core/turn';
 import * as z from 'zod';
-import { restored } from '../lead/controls.js';
 import { conversationSchema, leadSchema, type StoredConversation } from '../lead/state.js';
+import { restored } from '../lead/step.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
-
-/** It only adds optional fields, which 0.1.0 would drop if it took the file for its own. */
-const secondVersion = { version: 2, migrations: { 1: (data: unknown) => data } };
+import { backupMigrations, migrations } from '../system/migrations/conversations.js';
 
 /** Keyed by session id alone, because `lead start --session` may not know the host. */
 export const conversations = defineDocuments({
   name: 'conversations',
-  ...secondVersion,
+  version: 3,
+  migrations,
   schema: conversationSchema,
 });
 
@@ -27,14 +26,16 @@ export const aliases = defineDocuments({
 /** Ended leads whose conversation has since had another. */
 export const pastLeads = defineDocuments({
   name: 'past-leads',
-  ...secondVersion,
+  version: 3,
+  migrations,
   schema: z.object({ conversation: conversationSchema.shape.conversation, lead: leadSchema }),
 });
 
 /** A conversation with a lead, as of its last milestone. It stands in for a damaged one. */
 export const backups = defineDocuments({
   name: 'conversation-backups',
-  version: 1,
+  version: 2,
+  migrations: backupMigrations,
   schema: conversationSchema,
 });
 

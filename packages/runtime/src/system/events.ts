@@ -37,6 +37,7 @@ export type LeadEvent = { text: string } & (
   | Named<
       'turn' | 'advisor' | 'verdict_refused' | 'late_suggestion' | 'tests_flagged' | 'not_shown'
     >
+  | Named<'task_risk'>
   | Named<'message_delivered' | 'message_unconfirmed' | 'message_dropped'>
   | Named<'worker_call' | 'worker_retried' | 'overage' | 'commit_refused' | 'branch_moved'>
   | Named<'supervisor_restarted' | 'waiter_replaced' | 'waiter_killed' | 'waiter_failed'>

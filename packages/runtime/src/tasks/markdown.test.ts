@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { taskText } from '../lead/prompt.js';
-import { blockedIds, nextTask, syncTasks, taskNamed } from '../lead/tasks.js';
+import { blockedIds, nextTask, syncTasks } from '../lead/tasks.js';
 import { readTaskFile } from './markdown.js';
 
 const parseTaskFile = (text) => readTaskFile(text).entries;
@@ -120,9 +120,9 @@ function synced(...versions) {
   const step = { lead: { tasks: [] }, events: [] };
   for (const version of versions) {
     if (typeof version === 'string') syncTasks(step, parseTaskFile(version));
-    else for (const task of step.lead.tasks) task.state = version[task.id] ?? task.state;
+    else for (const task of step.lead.tasks) task.status = statusOf(version[task.id], task);
   }
-  return step.lead.tasks.map(({ id, title, state }) => `${id} ${title} ${state}`);
+  return step.lead.tasks.map(({ id, title, status }) => `${id} ${title} ${status.kind}`);
 }
 
 test('a task keeps its number and its state while the file is edited around it', () => {
@@ -236,10 +236,14 @@ test('what is not to be done is left out, with its line and the reason', () => {
   ]);
 });
 
+function statusOf(kind, task) {
+  return kind ? { kind } : task.status;
+}
+
 function tasksOf(text, states = {}) {
   const step = { lead: { tasks: [] }, events: [] };
   syncTasks(step, parseTaskFile(text));
-  return step.lead.tasks.map((task) => ({ ...task, state: states[task.id] ?? task.state }));
+  return step.lead.tasks.map((task) => ({ ...task, status: statusOf(states[task.id], task) }));
 }
 
 test.each([
@@ -259,20 +263,12 @@ test.each([
 test('a task comes after those that it depends on, and waits while one is parked', () => {
   const text = '1. A (depends on 3)\n2. B (after task 1)\n3. C\n4. D';
   expect(nextTask(tasksOf(text)).id).toBe(3);
-  expect([...blockedIds(tasksOf(text, { 3: 'parked' }))]).toEqual([3, 1, 2]);
+  expect([...blockedIds(tasksOf(text, { 3: 'parked' }))]).toEqual([1, 2]);
 });
 
-test("the file's own numbers are shown beside ours, and name the task in hand", () => {
+test("the file's own numbers are shown beside ours", () => {
   const numbered = tasksOf('2. Parser\n3. Docs', { 1: 'active' });
   expect(taskText(numbered[0])).toBe('Task 1 (2 in the file): Parser');
-  expect([1, 2, '#2', 'Task 1 (2 in the file)'].map((it) => taskNamed(it, numbered))).toEqual([
-    1, 1, 1, 1,
-  ]);
-  expect(taskNamed(2, numbered, true)).toBe(2);
-  const coded = tasksOf('- [ ] T001 A\n- [ ] T001a B\n- [ ] T002 C', { 3: 'active' });
-  expect(['T002', 2, 3, 'T001a', 'T001'].map((it) => taskNamed(it, coded))).toEqual([
-    3, 3, 3, 2, 1,
-  ]);
 });
 
 test('any text is read, and each task points at a line and at other tasks', () => {

@@ -1,4 +1,5 @@
 // The watch in a conversation: whether it applies, a look at a signal, and a worker that waits.
+
 import { describeError, keepEnds, oneLine } from '@advisor-kit/core';
 import { reviewsAreSuspended } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -8,6 +9,7 @@ import { pairingRequestOf, runCapsOf } from '../lead/ask.js';
 import { workFolder } from '../lead/evidence.js';
 import { notify } from '../lead/notify.js';
 import { goalSections, taskText } from '../lead/prompt.js';
+import { isLeading, waitsFor } from '../lead/step.js';
 import { readReviewState, reviewRunId, reviewScope, reviewSwitches } from '../review/state.js';
 import { type DriverOptions, isLedElsewhere } from '../session/events.js';
 import { readConversation } from '../session/store.js';
@@ -34,9 +36,9 @@ const reviewOf = async (kit: Kit, scope = reviewScope(kit.cwd)) =>
 /** Undefined where nothing watches: a lead that is paused or holds spends nothing. */
 async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
   const lead = (await readConversation(kit, conversation))?.lead;
-  if (lead && (lead.state === 'leading' || lead.hold?.cause === 'dialog')) {
+  if (lead && (isLeading(lead) || waitsFor(lead, 'dialog'))) {
     const settings = await loadSettings({ ...kit, cwd: lead.cwd });
-    const tasks = lead.tasks.filter(({ state }) => state === 'active').map(taskText);
+    const tasks = lead.tasks.filter(({ status }) => status.kind === 'active').map(taskText);
     const account = {
       ...pairingRequestOf(lead, conversation.host),
       run: lead.id,
@@ -149,7 +151,7 @@ export async function refuseQuestionDialog(
   call: ToolCall,
 ): Promise<string | undefined> {
   const lead = (await readConversation(kit, conversation))?.lead;
-  if (lead?.state !== 'leading') return undefined;
+  if (!lead || !isLeading(lead)) return undefined;
   openTurnLog(kit.home, lead.id).set(
     'question',
     '',

@@ -115,7 +115,7 @@ export async function runChecks(
   return { result: 'unstable', command, summary, output: '' };
 }
 
-export const checkLine = ({ command, summary }: FailedCheck): string =>
+export const checkLine = ({ command, summary }: Pick<FailedCheck, 'command' | 'summary'>): string =>
   `\`${oneLine(command, 200)}\` ${summary}`;
 
 export const checkReport = (check: FailedCheck): string =>

@@ -317,10 +317,3 @@ export function findWeakenedTests(
 /** One line for each flag, as the advisor and the worker are shown it. */
 export const describeFlags = (flags: readonly TestFlag[]): string =>
   flags.map(({ id, text, detail }) => `- [${id}] ${text}: ${detail}`).join('\n');
-
-/** The flags that a verdict's `accepts` does not name. */
-export const unaccepted = (
-  flags: readonly TestFlag[],
-  accepts: readonly { flag: string }[] = [],
-): TestFlag[] =>
-  flags.filter(({ id }) => !accepts.some(({ flag }) => flag.toLowerCase().includes(id)));

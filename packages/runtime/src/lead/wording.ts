@@ -1,0 +1,245 @@
+// The sentences, and the documented codes, for the causes that a lead stores.
+import { formatDollars, formatLocalTime, oneLine, plural } from '@advisor-kit/core';
+import { leadRules } from '@advisor-kit/core/rules/lead';
+import { taskName } from '../tasks/task-list.js';
+import { checkLine } from '../workspace/checks.js';
+import {
+  type Activity,
+  type Caller,
+  type Ending,
+  type Lead,
+  type Limits,
+  limitNames,
+  type Note,
+  type PauseCause,
+  type Setback,
+  type TimedWait,
+  type Wait,
+} from './state.js';
+
+/** What the user types to get a lead moving again. A run needs its process back. */
+export const resumeCommand = ({ run }: Pick<Lead, 'run'>): string =>
+  run ? 'advisor run --resume' : 'advisor lead resume';
+
+export const callerName = (by: Caller): string => (by === 'user' ? 'You' : 'An agent');
+
+export function formatLimit(name: keyof Limits, amount: number): string {
+  if (name === 'hours') return `${amount} ${amount === 1 ? 'hour' : 'hours'}`;
+  return name === 'dollars' ? formatDollars(amount) : plural(amount, name.slice(0, -1));
+}
+
+export const formatLimits = (limits: Limits): string =>
+  limitNames.map((name) => formatLimit(name, limits[name])).join(', ');
+
+export function noteLine({ severity, text, file, line }: Note): string {
+  const place = file ? ` (${file}${line ? `:${line}` : ''})` : '';
+  return `${severity}${place}: ${oneLine(text, leadRules.limits.reason)}`;
+}
+
+export const restoredNotice =
+  "The lead's state file was damaged or lost, so the lead goes on from its last backup.";
+
+export function describeSetback(lead: Pick<Lead, 'run'>, it: Setback): string {
+  switch (it.cause) {
+    case 'stated':
+      return it.text;
+    case 'risk':
+      return `"${it.quote}" is a risky step, which needs you. To permit its kind: ${[resumeCommand(lead), ...it.risks].join(' --allow ')}`;
+    case 'checks':
+      return `The check ${checkLine(it.check)}, after ${plural(it.attempts, 'attempt')} by the worker.${it.firstError ? ` It says: "${it.firstError}"` : ''}`;
+    case 'commit':
+      return `It could not be committed: ${checkLine(it.check)}. ${it.output}`;
+    case 'blocker':
+      return `The advisor's ${noteLine(it.note)}`;
+    case 'weakened_tests':
+      return `It weakens tests, which the advisor did not accept: ${oneLine(it.flags.join('; '), 400)}.`;
+    case 'worker_error':
+      return `The worker's turn ended in an error: ${it.detail}`;
+    case 'repeating':
+      return `The advisor repeats itself: it said "${it.text}" ${leadRules.repeatLimit} times, and no file changed.`;
+    case 'out_of_turns':
+      return `The worker did not finish it in ${it.turns} turns.${it.lastAdvice ? ` The advisor last said: ${it.lastAdvice}` : ''}`;
+  }
+}
+
+const setbackCodes = {
+  risk: 'risk',
+  checks: 'checks',
+  commit: 'commit',
+  blocker: 'review',
+  weakened_tests: 'review',
+  worker_error: 'worker',
+  repeating: 'stalled',
+  out_of_turns: 'stalled',
+} as const;
+
+/** A parked task's fields in views and events. Tasks that failed alike have the same `failure`. */
+export const setbackFields = (lead: Pick<Lead, 'run'>, it: Setback) => ({
+  question: describeSetback(lead, it),
+  cause: it.cause === 'stated' ? it.code : setbackCodes[it.cause],
+  blocks: 'blocks' in it ? it.blocks : undefined,
+  risks: 'risks' in it ? it.risks : undefined,
+  failure: 'mark' in it ? it.mark : undefined,
+});
+
+function obstacleOf(wait: TimedWait): string {
+  if (wait.cause === 'quota') return `The ${wait.who} has reached its usage limit.`;
+  return wait.cause === 'damaged_state' ? restoredNotice : wait.detail;
+}
+
+function describeParked(lead: Lead): string {
+  const questions = lead.tasks.flatMap(({ id, status }) =>
+    status.kind === 'parked' ? `Task ${id}: ${describeSetback(lead, status.setback)}` : [],
+  );
+  const waiting = lead.tasks.filter(({ status }) => status.kind === 'open').length;
+  const behind = waiting > 0 ? `, and ${plural(waiting, 'task')} behind` : '';
+  const count = `Nothing else can move: ${plural(questions.length, 'task')} parked${behind}.`;
+  const more = questions.length > 3 ? `(${questions.length - 3} more in \`advisor status\`.)` : [];
+  return [count, questions.slice(0, 3), more].flat().join(' ');
+}
+
+function describeWait(lead: Lead, it: Wait): string {
+  const resume = resumeCommand(lead);
+  const sharedFailure = (tasks: number[], failure: string) =>
+    `Tasks ${tasks.join(', ')} failed in the same way, so the cause is likely one. ${failure} Put that right, then: ${resume} --retry`;
+  switch (it.cause) {
+    case 'stated':
+    case 'driver':
+      return it.text;
+    case 'risk':
+    case 'repeating':
+      return describeSetback(lead, it);
+    case 'damaged_state':
+      return restoredNotice;
+    case 'quota':
+    case 'day_cap':
+      return `${obstacleOf(it)} The lead goes on at ${formatLocalTime(it.until)}.`;
+    case 'retry':
+      return `${it.detail} The lead tries again at ${formatLocalTime(it.until)}.`;
+    case 'retries_used':
+      return `${it.detail} That was try ${it.tries}; \`${resume}\` makes another.`;
+    case 'limit':
+      return `The run has reached its limit of ${formatLimit(it.limit, it.amount)}. To go on: ${resume} --max-${it.limit} N`;
+    case 'parked':
+      return describeParked(lead);
+    case 'no_progress':
+      return `The worker makes no progress: ${plural(it.turns, 'turn')} changed no file, finished no task and made no new tool call.`;
+    case 'undelivered':
+      return `The last message may not have reached the worker${it.detail ? `: ${it.detail}` : '.'}`;
+    case 'check_failed':
+      return describeSetback(lead, { ...it, cause: 'checks', mark: '' });
+    case 'check_unstable':
+      return `The check ${checkLine(it.check)}.`;
+    case 'inherited_failure':
+      return sharedFailure(it.tasks, `The check ${checkLine(it.check)}.`);
+    case 'same_failure':
+      return sharedFailure(it.tasks, describeSetback(lead, it.setback));
+    case 'broken_base':
+      return `The check ${checkLine(it.check)} on the last good commit too, so the cause is in no task's code. Put that right in ${lead.run?.folder}, commit any edit, then: ${resume} --retry`;
+    case 'cannot_start':
+      return `The worker cannot start (${it.detail}). Put that right, then: ${resume}`;
+    case 'past_hours':
+      return `${obstacleOf(it.wait)} It could go on at ${formatLocalTime(it.wait.until)}, which is past the run's hours. From then: ${resume}`;
+  }
+}
+
+const waitCodes: Partial<Record<Wait['cause'], string>> = {
+  inherited_failure: 'same_failure',
+  broken_base: 'same_failure',
+  cannot_start: 'worker_error',
+  past_hours: 'limit',
+};
+
+/** The `cause` that `--json` shows. */
+export function codeOf(wait: Wait): string {
+  if (wait.cause === 'quota') return `${wait.who}_quota`;
+  return 'code' in wait ? wait.code : (waitCodes[wait.cause] ?? wait.cause);
+}
+
+/** A wait, as views and events show it. */
+export interface Hold {
+  cause: string;
+  reason: string;
+  /** Set where the wait ends by itself. */
+  until?: string;
+  risks?: string[];
+  /** The tasks that failed in the same way. */
+  tasks?: number[];
+  byDriver?: boolean;
+}
+
+export const holdOf = (lead: Lead, wait: Wait): Hold => ({
+  cause: codeOf(wait),
+  reason: describeWait(lead, wait),
+  until: 'until' in wait ? wait.until : undefined,
+  risks: 'risks' in wait ? wait.risks : undefined,
+  tasks: 'tasks' in wait ? wait.tasks : undefined,
+  byDriver: wait.cause === 'driver' || undefined,
+});
+
+const resumedBy = {
+  command: 'The lead was resumed.',
+  answer: 'You answered.',
+  time: 'The wait is over.',
+  task_file: 'The task file can be read again.',
+  tasks: 'No task is parked any more.',
+  turn: 'The worker has ended another turn.',
+  delivery: 'The message did arrive.',
+  driver: 'The way to the worker is clear again.',
+};
+
+export function describeActivity({ tasks }: Lead, it: Activity): string {
+  const task = 'task' in it ? tasks.find(({ id }) => id === it.task) : undefined;
+  switch (it.cause) {
+    case 'stated':
+      return it.text;
+    case 'started':
+      return "Waiting for the worker's turn to end.";
+    case 'judging':
+      return "The advisor is reading the worker's turn.";
+    case 'checking_risk':
+      return `The advisor is asked whether task ${it.task} is a risky step.`;
+    case 'handed_out':
+      return `The worker has task ${it.task}: ${oneLine(task?.title ?? '', 120)}`;
+    case 'check_failed':
+      return `The check ${checkLine(it.check)}, and the worker is asked to fix it.`;
+    case 'returned':
+      return `${taskName(task ?? { id: it.task })} goes back: ${it.note ? noteLine(it.note) : it.flags[0]}`;
+    case 'resumed':
+      return resumedBy[it.by];
+  }
+}
+
+export function describePause(it: PauseCause): string {
+  if (it.cause === 'stated') return it.text;
+  if (it.cause === 'command') return `${callerName(it.by)} paused the lead.`;
+  return it.cause === 'interrupted' ? 'You interrupted the worker.' : 'The run was interrupted.';
+}
+
+function describeEnding({ tasks, run, checks, testFlags }: Lead, it: Ending): string {
+  if (it.cause === 'stated') return it.text;
+  if (it.cause === 'command') return `${callerName(it.by)} stopped the lead.`;
+  if (it.cause === 'stop_all') return `${callerName(it.by)} stopped everything.`;
+  const flags = testFlags[0] ? ` Look at the tests: ${testFlags.slice(0, 5).join('; ')}.` : '';
+  const checked = (ran: boolean) => (ran ? 'The checks pass.' : 'No check command was set.');
+  if (it.cause === 'nothing_left') {
+    const quotes = it.answers.map((answer) => `"${answer}"`).join(', then ');
+    return `Nothing is left. The worker said ${quotes}. ${checked(it.checked)}${flags}`;
+  }
+  const finished = tasks.filter(({ status }) => status.kind === 'finished');
+  const unchanged = run ? finished.filter((task) => task.unchanged).length : 0;
+  const idle = unchanged > 0 ? `, ${unchanged} of them with no change` : '';
+  const result = run?.redStart ? 'The checks were not seen to pass.' : checked(checks.length > 0);
+  return `The list is worked through: ${plural(finished.length, 'task')} finished${idle}. ${result}${flags}`;
+}
+
+/** What the lead does, waits for or ended with. */
+export function describeStatus(lead: Lead): string {
+  const { status } = lead;
+  if (status.kind === 'leading') return describeActivity(lead, status.activity);
+  if (status.kind === 'waiting') return describeWait(lead, status.wait);
+  if (status.kind !== 'paused') return describeEnding(lead, status.why);
+  // After `lead pause`, a run's process is still there.
+  const command = resumeCommand(status.why.cause === 'run_interrupted' ? lead : {});
+  return `${describePause(status.why)} To go on: ${command}`;
+}
