@@ -1,19 +1,20 @@
 // Claude Code as the worker of `advisor run`. The user's settings load as always, and `--settings`
 // lays the run's own over them: lists are joined there, so every deny rule stands.
+
 import { join } from 'node:path';
 import { stoppedByRule } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
 import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import { readAccount } from '@advisor-kit/runtime/advisor/vendors';
-import {
-  type HeadlessEvent,
-  type HeadlessHost,
-  type HeadlessWorker,
-  hookTable,
-  type WorkerSetup,
+import type {
+  HeadlessEvent,
+  HeadlessHost,
+  HeadlessWorker,
+  WorkerSetup,
 } from '@advisor-kit/runtime/agents/headless';
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
+import { hookTable } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
@@ -49,13 +50,8 @@ function eventReader(): (line: string) => HeadlessEvent[] {
     const { type, id = '', name = '', input, content = '' } = part;
     if (type === 'tool_use') {
       const typed = typeToolCall(host, name, input);
-      const call = {
-        id,
-        name,
-        ...typed,
-        input: typed.command ?? JSON.stringify(input),
-        result: '',
-      };
+      const shown = typed.command ?? JSON.stringify(input);
+      const call = { id, name, ...typed, input: shown, result: '' };
       running.set(id, call);
       return [{ type: 'tool', call, ran: false }];
     }
@@ -102,7 +98,7 @@ function readSettings(kit: Kit, project: string) {
 
 type SettingsFiles = Awaited<ReturnType<typeof readSettings>>;
 
-/** A rule about a place in the checkout must hold for its twin, and an uncommitted rule too. */
+/** A rule about a place in the checkout must hold for that place in the worktree, and an uncommitted rule too. */
 function carriedRules(files: SettingsFiles, { project, worktree }: WorkerSetup, home: string) {
   return files.flatMap(({ values }, index) => {
     const rules = ['deny', 'ask'].flatMap((list) => valueAt(values, ['permissions', list]));

@@ -22,7 +22,6 @@ export const toolName = (tool: string): string =>
 export const rewakeMessage = 'advisor-kit, which the user turned on for this conversation, says:';
 
 // Claude Code keeps each process's present conversation in a file named after that process.
-
 const folder = (env: Env) => join(claudeHome(env), 'sessions');
 const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
 

@@ -6,15 +6,14 @@ import { inlineToml } from '@advisor-kit/core/launch';
 import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import { readAccount } from '@advisor-kit/runtime/advisor/vendors';
-import {
-  type HeadlessEvent,
-  type HeadlessHost,
-  type HeadlessWorker,
-  hookTable,
-  type WorkerSetup,
+import type {
+  HeadlessEvent,
+  HeadlessHost,
+  HeadlessWorker,
+  WorkerSetup,
 } from '@advisor-kit/runtime/agents/headless';
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
-import { hookCommand as installedCommand } from '@advisor-kit/runtime/agents/launchers';
+import { hookTable, hookCommand as installedCommand } from '@advisor-kit/runtime/agents/launchers';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import * as z from 'zod';
 import { type CodexSetup, readSetup, silentCodex } from './app-server.js';

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { isAdvisorError } from '@advisor-kit/core';
+import { isAdvisorError, shellWord } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/rules/install';
 import { type Kit, userHome } from '@advisor-kit/runtime';
 import {
@@ -13,7 +13,7 @@ import {
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
 import { claudeHome, codexHome } from '@advisor-kit/runtime/agents/host-files';
-import { launcherEdits, launcherPath, shellQuote } from '@advisor-kit/runtime/agents/launchers';
+import { launcherEdits, launcherPath } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { findProgram } from '@advisor-kit/runtime/system/process';
@@ -50,7 +50,7 @@ export function plan(kit: Kit, context: InstallContext): InstallPlan {
       ...skillFolders(kit).flatMap((folder) => skillEdits(folder, skills)),
     ],
     nextSteps: [
-      `For the "Lead this agent" action, and to restart leads with Herdr: herdr plugin link ${shellQuote(plugin)}`,
+      `For the "Lead this agent" action, and to restart leads with Herdr: herdr plugin link ${shellWord(plugin)}`,
       'For Codex panes, also run `advisor install codex`: their sandbox reaches Herdr only through its MCP tools.',
     ],
   };

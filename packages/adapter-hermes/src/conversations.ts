@@ -15,7 +15,7 @@ import {
   offerMessage,
   takeNotices,
 } from '@advisor-kit/runtime/session/outbox';
-import { lookAt, trailIn } from '@advisor-kit/runtime/watch/conversation';
+import { adviseOnTrigger, turnLogOf } from '@advisor-kit/runtime/watch/conversation';
 import { listSession, unlistSession } from './lead.js';
 import { host, scopeOf } from './paths.js';
 import { claimInherited, openProfile } from './profile.js';
@@ -59,8 +59,8 @@ function createWatch(link: Link) {
     const { signals = [] } = await handle(kit, conversation, event, { driver: 'stdio' });
     if (event.type !== 'tool_finished' || signals.length === 0 || looks >= mostLooks) return;
     looks += 1;
-    lookAt(kit, conversation, { signals, call: event.call }, scopeOf(home))
-      .then(() => sendNotes(trailIn(kit, conversation).takeNotes()))
+    adviseOnTrigger(kit, conversation, { signals, call: event.call }, scopeOf(home))
+      .then(() => sendNotes(turnLogOf(kit, conversation).takeNotes()))
       .catch((error: unknown) => kit.warn(`The watch failed: ${oneLine(String(error), 200)}`))
       .finally(() => looks--);
   };

@@ -23,12 +23,12 @@ export async function watch(
   askKit: () => Promise<void>,
 ): Promise<void> {
   const { session_id, cwd, transcript_path, model, hook_event_name: hookEventName } = payload;
-  const trail = openTurnLog(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
+  const log = openTurnLog(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
   const [call, agent] = [callIn(host, payload), agentIn(payload)];
-  const signals = trail.addStep(call, agent);
+  const signals = log.addStep(call, agent);
   // A look that still waits for its turn will see these files too.
   const isCovered = () =>
-    trail.looks().length > (signals.some(({ kind }) => kind === 'loop') ? 3 : 1);
+    log.looks().length > (signals.some(({ kind }) => kind === 'loop') ? 3 : 1);
   if (signals.length > 0 && !isCovered()) {
     const { spawn } = process.getBuiltinModule('node:child_process');
     const child = spawn(process.execPath, [process.argv[1] ?? '', host, lookTable, lookId], {
@@ -36,15 +36,15 @@ export async function watch(
       stdio: ['pipe', 'ignore', 'ignore'],
     });
     if (!child.pid) throw await new Promise((resolve) => child.on('error', resolve));
-    trail.set('look', `${child.pid}`);
-    const sighting = { signals, call: shortened(call), agent };
+    log.set('look', `${child.pid}`);
+    const trigger = { signals, call: shortened(call), agent };
     child.stdin
       .on('error', () => {})
-      .end(JSON.stringify({ session_id, cwd, transcript_path, model, sighting }));
+      .end(JSON.stringify({ session_id, cwd, transcript_path, model, trigger }));
     child.unref();
   }
-  if (trail.closesDialog(call, agent)) return askKit();
-  const note = trail.takeNotes(agent);
+  if (log.closesDialog(call, agent)) return askKit();
+  const note = log.takeNotes(agent);
   if (!note) return;
   const output = {
     hookSpecificOutput: { hookEventName, additionalContext: note },

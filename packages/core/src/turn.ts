@@ -7,13 +7,11 @@ export interface Conversation {
 
 export const conversationId = ({ host, session }: Conversation): string => `${host}:${session}`;
 
-export const toolKinds = ['shell', 'edit', 'read', 'agent', 'question', 'other'] as const;
-
 /** The adapter types a call once, so that no mode reads `name` or `input` to learn what it does. */
 export interface ToolCall {
   id?: string;
   /** Missing on a call that no adapter has typed, such as one in a user's transcript file. */
-  kind?: (typeof toolKinds)[number];
+  kind?: 'shell' | 'edit' | 'read' | 'agent' | 'question' | 'other';
   /** The script of a `shell` call. */
   command?: string;
   /** The files that an `edit` or `read` call names, as it wrote them. */

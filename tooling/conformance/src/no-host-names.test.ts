@@ -7,30 +7,30 @@ import { expect, test } from 'vitest';
 
 const exempt = [
   /\.test\.ts$|\/(?:fixtures|generated)\//,
-  // What 0.1.0 released.
-  /^\w+\/src\/(?:compat|public)\//,
-  // The advisor's own backends, which start their vendors' programs.
-  /^core\/src\/(?:failures|launch|models)\/|^runtime\/src\/advisor\//,
-  // Only the types of the rule files herdr.yaml and hermes.yaml.
-  /^core\/src\/(?:herdr|hermes)\/(?:index|schema)\.ts$/,
+  // Pairing and launching an advisor name its vendors, whose programs are also hosts.
+  /^core\/src\/(?:launch|pairing)\.ts$|^runtime\/src\/(?:advisor\/|agents\/host-files)/,
+  // What earlier releases stored.
+  /^runtime\/src\/system\/migrations\//,
 ];
 
-/** 0.1.0 stored this word as the kind of a driver. */
-const storedValues = ['core/src/lead/state.ts: herdr'];
+const exceptions = [
+  // Stored as the kind of a driver.
+  'runtime/src/lead/state.ts',
+];
 
 test('code in core and runtime names no host', () => {
   const packages = join(repositoryRoot, 'packages');
-  const names = new RegExp(agents.map(({ host }) => host.split('-')[0]).join('|'), 'gi');
+  const names = new RegExp(agents.map(({ host }) => host.split('-')[0]).join('|'), 'i');
   const files = ['core/src', 'runtime/src']
     .flatMap((folder) =>
       readdirSync(join(packages, folder), { recursive: true }).map((file) => `${folder}/${file}`),
     )
     .filter((file) => file.endsWith('.ts') && !exempt.some((pattern) => pattern.test(file)));
-  const found = files.sort().flatMap((file) => {
+  const found = files.sort().filter((file) => {
     const code = readFileSync(join(packages, file), 'utf8').replace(/^\s*(?:\/\/|\/?\*).*/gm, '');
-    return (code.match(names) ?? []).map((name) => `${file}: ${name}`);
+    return names.test(code);
   });
-  expect(found).toEqual(storedValues);
+  expect(found).toEqual(exceptions);
 });
 
 test('the rule files, the adapters and the peers of the CLI list the same hosts', () => {

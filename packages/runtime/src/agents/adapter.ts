@@ -153,7 +153,3 @@ export interface Adapter {
   /** Present where the host writes its conversations to files. */
   transcripts?(): Promise<Transcripts>;
 }
-
-/** Another host's adapter, if its package is installed. Adapters reach each other only this way. */
-export const adapterOf = async (kit: Kit, host: string): Promise<Adapter | undefined> =>
-  (await kit.loadAdapter?.(host)) as Adapter | undefined;

@@ -5,7 +5,6 @@ import type { Account } from '../advisor/backend.js';
 import type { Cause } from '../advisor/failures.js';
 import type { Kit } from '../system/kit.js';
 import type { HookRow } from './hooks.js';
-import { hooksByEvent } from './launchers.js';
 
 /** What the run brings along, so that it needs no install. */
 export interface WorkerSetup {
@@ -81,9 +80,3 @@ export interface HeadlessHost {
   /** Works in `kit.cwd`, inside the worktree. Calls no model, and writes no setting of the user's. */
   prepare(kit: Kit, equipment: WorkerSetup): Promise<HeadlessWorker>;
 }
-
-/** The run's hooks by event, in the format that an install writes. */
-export const hookTable = ({ rows, hookCommand, promptHook }: WorkerSetup) => ({
-  UserPromptSubmit: [{ hooks: [{ type: 'command', command: promptHook }] }],
-  ...hooksByEvent(hookCommand, rows),
-});

@@ -1,17 +1,16 @@
 // A host's config names only these small scripts. An upgrade rewrites them and leaves the config
 // alone, so Codex keeps its trust, and they carry what a host strips from the environment.
+
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { failed } from '@advisor-kit/core';
+import { failed, shellWord } from '@advisor-kit/core';
 import { vendorIds } from '@advisor-kit/core/pairing';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import type { FileEdit, Json } from './adapter.js';
+import type { WorkerSetup } from './headless.js';
 import { type ConditionTable, rawPattern } from './hook-conditions.js';
 import type { HookRow } from './hooks.js';
 import { hostFolderVariables } from './registry.js';
-
-export const shellQuote = (text: string): string =>
-  /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** `advisor` is the command itself, and `hook` the fast entry. */
 export const launcherPath = (kit: Pick<Kit, 'home'>, host: string, name: 'advisor' | 'hook') =>
@@ -34,13 +33,13 @@ function programFolders(kit: Kit, node: string): string[] {
 function preamble(kit: Kit, node: string): string[] {
   const recorded = hostFolderVariables.flatMap((name) => {
     const path = kit.env[name] && resolve(kit.cwd, kit.env[name]);
-    return path ? [`[ -n "$${name}" ] || export ${name}=${shellQuote(path)}`] : [];
+    return path ? [`[ -n "$${name}" ] || export ${name}=${shellWord(path)}`] : [];
   });
   return [
     '#!/bin/sh',
     '# Written by `advisor install`, which also brings it up to date.',
-    `export ADVISOR_HOME=${shellQuote(kit.home)}`,
-    `export PATH="\${PATH:+$PATH:}"${shellQuote(programFolders(kit, node).join(delimiter))}`,
+    `export ADVISOR_HOME=${shellWord(kit.home)}`,
+    `export PATH="\${PATH:+$PATH:}"${shellWord(programFolders(kit, node).join(delimiter))}`,
     ...recorded,
   ];
 }
@@ -53,7 +52,7 @@ function denials(rows: readonly HookRow[]): string[] {
       gates.flatMap((condition) => {
         if (!('field' in condition)) return [];
         const pattern = rawPattern(condition);
-        return `[ "$1" = ${id} ] && grep -Eq ${shellQuote(pattern)} && echo "$gone" >&2 && exit 2`;
+        return `[ "$1" = ${id} ] && grep -Eq ${shellWord(pattern)} && echo "$gone" >&2 && exit 2`;
       }),
     );
 }
@@ -74,10 +73,10 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
   const [node = '', bin = ''] = kit.command;
   const start = (entry: string, ...args: string[]) => [
     ...preamble(kit, node),
-    `node=${shellQuote(node)}`,
+    `node=${shellWord(node)}`,
     // Upgrading Node often removes the old folder.
     '[ -x "$node" ] || node=$(command -v node)',
-    `entry=${shellQuote(entry)}`,
+    `entry=${shellWord(entry)}`,
     `[ -x "$node" ] && [ -f "$entry" ] && exec "$node" "$entry" ${[...args, '"$@"'].join(' ')}`,
     `gone="advisor-kit is no longer at $entry, or Node is gone. Run advisor install again."`,
   ];
@@ -89,13 +88,13 @@ export function launcherEdits(kit: Kit, host: string, rows: readonly HookRow[] =
   const table: ConditionTable = Object.fromEntries(
     [...rows, probeHook].map(({ id, gates, failClosed }) => [id, { gates, failClosed }]),
   );
-  const hook = start(hookEntry, host, shellQuote(JSON.stringify(table)));
+  const hook = start(hookEntry, host, shellWord(JSON.stringify(table)));
   return [advisor, script(launcherPath(kit, host, 'hook'), [...hook, ...denials(rows), ...giveUp])];
 }
 
 /** The command line that a host's config gives for our hooks, before a row's id. */
 export const hookCommand = (kit: Pick<Kit, 'home'>, host: string): string =>
-  shellQuote(launcherPath(kit, host, 'hook'));
+  shellWord(launcherPath(kit, host, 'hook'));
 
 /** How a host starts our MCP server. */
 export const serverCommand = (kit: Pick<Kit, 'home'>, host: string) => ({
@@ -116,3 +115,9 @@ export function hooksByEvent(command: string, rows: readonly HookRow[]): Record<
   }
   return table;
 }
+
+/** The run's hooks by event, in the format that an install writes. */
+export const hookTable = ({ rows, hookCommand, promptHook }: WorkerSetup) => ({
+  UserPromptSubmit: [{ hooks: [{ type: 'command', command: promptHook }] }],
+  ...hooksByEvent(hookCommand, rows),
+});

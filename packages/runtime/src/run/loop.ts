@@ -373,16 +373,12 @@ async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise
   }
   kit.progress(next.reason);
   if (next.on === 'time' || lead.status.kind === 'paused') {
-    await waitForChange(kit, conversation, next);
+    await waitForChange(kit, next);
     return true;
   }
   if (!waitsFor(lead, 'task_file')) return false;
   const patience = AbortSignal.timeout(runRules.taskFileSeconds * 1000);
-  await waitForChange(
-    { ...kit, signal: AbortSignal.any([kit.signal, patience]) },
-    conversation,
-    next,
-  );
+  await waitForChange({ ...kit, signal: AbortSignal.any([kit.signal, patience]) }, next);
   return !patience.aborted;
 }
 

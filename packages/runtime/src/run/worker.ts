@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatDuration, oneLine, stoppedByRule, type Usage } from '@advisor-kit/core';
+import { formatDuration, oneLine, shellWord, stoppedByRule, type Usage } from '@advisor-kit/core';
 import { withoutAgentMarks } from '@advisor-kit/core/launch';
 import { runRules } from '@advisor-kit/core/rules/run';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -15,7 +15,7 @@ import type {
   WorkerOutcome,
   WorkerTurn,
 } from '../agents/headless.js';
-import { launcherEdits, shellQuote } from '../agents/launchers.js';
+import { launcherEdits } from '../agents/launchers.js';
 import { makePrivateFolder, writePrivateFile } from '../system/files.js';
 import type { Env, Kit } from '../system/kit.js';
 import { abortWhen } from '../system/poll.js';
@@ -82,13 +82,13 @@ async function writeLaunchers({ kit, files }: RunPaths, lead: RunLead, adapter: 
       ...content.split('\n').slice(2),
     ].join('\n');
   const trace = [
-    `true > ${shellQuote(join(files, 'fired'))}/"$1"`,
+    `true > ${shellWord(join(files, 'fired'))}/"$1"`,
     `[ "$1" = ${promptId} ] && [ -n "$${proving}" ] && echo 'Only a trial.' >&2 && exit 2`,
     `[ "$1" = ${promptId} ] && exit 0`,
   ];
   return {
     rows,
-    hookCommand: shellQuote(await writeScript(join(files, 'hook'), startingWith(hook, ...trace))),
+    hookCommand: shellWord(await writeScript(join(files, 'hook'), startingWith(hook, ...trace))),
     advisor: await writeScript(join(files, 'advisor'), startingWith(command)),
   };
 }

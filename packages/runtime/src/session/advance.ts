@@ -38,12 +38,12 @@ function waiting(lead: Lead): Answer {
 }
 
 /** Does one piece of whatever is due. False when nothing was. */
-async function work(
+async function advanceLead(
   caller: Kit,
   conversation: Conversation,
   stored: StoredConversation,
   lead: Lead,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<boolean> {
   const kit = { ...caller, cwd: lead.cwd };
   try {
@@ -53,7 +53,7 @@ async function work(
     if (isDue && (await changeLead(kit, conversation, refresh)).changed) return true;
     if (!isLeading(lead) || !(lead.openTurn ?? lead.riskCheck)) return false;
     const { judgeTurn } = await import('../lead/judge-turn.js');
-    await judgeTurn(kit, settings, conversation, lead.id, driving);
+    await judgeTurn(kit, settings, conversation, lead.id, options);
     return true;
   } catch (error) {
     if (kit.signal.aborted) return false;
@@ -88,9 +88,9 @@ async function answerFor(
   kit: Kit,
   conversation: Conversation,
   stored: StoredConversation | undefined,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<Answer | undefined> {
-  if (isLedElsewhere(stored, driving)) return { kind: 'stand_down' };
+  if (isLedElsewhere(stored, options)) return { kind: 'stand_down' };
   const { lead, message } = stored ?? {};
   if (message?.state === 'claimed' && message.claim) {
     const { claim } = message;
@@ -98,19 +98,18 @@ async function answerFor(
       ? { kind: 'wait', on: 'worker', reason: 'A message is on its way to the worker.' }
       : { kind: 'verify', message: withNotes(message) };
   }
-  const led = lead && isActive(lead) ? lead : undefined;
-  if (!led && driving.leadOnly) return { kind: 'idle' };
+  const active = lead && isActive(lead) ? lead : undefined;
+  if (!active && options.leadOnly) return { kind: 'idle' };
   if (!kit.signal.aborted) {
-    if (
-      await (stored && led
-        ? work(kit, conversation, stored, led, driving)
-        : queueNotes(kit, conversation))
-    )
-      return undefined;
+    const didWork =
+      stored && active
+        ? await advanceLead(kit, conversation, stored, active, options)
+        : await queueNotes(kit, conversation);
+    if (didWork) return undefined;
   }
   const ready = stored && !kit.signal.aborted && sendable(stored);
   if (ready) return { kind: 'deliver', message: ready };
-  return led ? waiting(led) : { kind: 'idle' };
+  return active ? waiting(active) : { kind: 'idle' };
 }
 
 /**
@@ -121,19 +120,21 @@ async function answerFor(
 export async function advance(
   kit: Kit,
   conversation: Conversation,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<Next> {
   for (;;) {
     // Each file is stamped before it is read, so that no change falls between the two.
     const files: Record<string, string> = {};
-    const watch = (path: string) => Object.assign(files, { [path]: stampOf([path]) });
+    const watch = (path: string) => {
+      files[path] = stampOf([path]);
+    };
     watch(aliases.path(kit, conversation.session));
     watch(conversations.path(kit, await keyOf(kit, conversation.session)));
     const stored = await readConversation(kit, conversation);
     if (!isActive(stored?.lead)) watch(reviewStatePath(kit, conversation));
     else if (stored?.lead?.taskFile) watch(stored.lead.taskFile);
 
-    const answer = await answerFor(kit, conversation, stored, driving);
+    const answer = await answerFor(kit, conversation, stored, options);
     const sender = stored?.message?.state === 'claimed' ? stored.message.claim : undefined;
     if (answer) return { ...answer, watch: { files, sender } };
   }
@@ -144,10 +145,10 @@ export async function endTurn(
   kit: Kit,
   conversation: Conversation,
   turn: Turn,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<Next> {
-  await recordTurn(kit, conversation, turn, driving);
-  return advance(kit, conversation, driving);
+  await recordTurn(kit, conversation, turn, options);
+  return advance(kit, conversation, options);
 }
 
 /** Whether `advance` may now answer otherwise than it did. A few `stat` calls. */
@@ -161,6 +162,6 @@ export function hasChanged(kit: Kit, next: Next): boolean {
 }
 
 /** Sleeps until `hasChanged`, or until `kit.signal` aborts. */
-export async function waitForChange(kit: Kit, _: Conversation, next: Next): Promise<void> {
+export async function waitForChange(kit: Kit, next: Next): Promise<void> {
   while (!kit.signal.aborted && !hasChanged(kit, next)) await tick(kit.signal);
 }

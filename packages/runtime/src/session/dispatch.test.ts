@@ -202,7 +202,7 @@ test("a driver's hold keeps the message, is told once, and wakes a waiter when i
     1,
   ]);
 
-  await Promise.all([waitForChange(kit, c, next), releaseDriverHold(kit, c, 'draft')]);
+  await Promise.all([waitForChange(kit, next), releaseDriverHold(kit, c, 'draft')]);
   expect(await deliver()).toBe('go');
 });
 

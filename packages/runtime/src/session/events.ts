@@ -39,35 +39,35 @@ export const isOurPrompt = async (kit: Kit, conversation: Conversation, prompt: 
 export async function turnStarted(
   kit: Kit,
   conversation: Conversation,
-  { prompt, ...driving }: DriverOptions & { prompt?: string },
+  { prompt, ...options }: DriverOptions & { prompt?: string },
 ): Promise<'kit' | 'user'> {
   const { result } = await changeConversation(kit, conversation, (step) =>
-    isLedElsewhere(step.stored, driving) ? undefined : onTurnStart(step, prompt),
+    isLedElsewhere(step.stored, options) ? undefined : onTurnStart(step, prompt),
   );
   return result ?? (prompt && (await isOurPrompt(kit, conversation, prompt)) ? 'kit' : 'user');
 }
 
 /**
  * Stores a turn that has ended, redacted and bounded, for `advance` to judge. A turn id that was
- * seen before changes nothing. An interrupted turn pauses the lead, and a usage limit holds it
- * until the reset.
+ * seen before changes nothing. An interrupted turn pauses the lead, and a usage limit makes it
+ * wait until the reset.
  */
 export async function recordTurn(
   kit: Kit,
   conversation: Conversation,
   turn: Turn,
-  { worker, ...driving }: DriverOptions & { worker?: Worker },
+  { worker, ...options }: DriverOptions & { worker?: Worker },
 ): Promise<void> {
   const stored = await readConversation(kit, conversation);
-  if (!stored || isLedElsewhere(stored, driving) || stored.seenTurns.includes(turn.id)) return;
-  const { cleanTurn: takeInTurn } = await import('../lead/evidence.js');
+  if (!stored || isLedElsewhere(stored, options) || stored.seenTurns.includes(turn.id)) return;
+  const { cleanTurn } = await import('../lead/evidence.js');
   const lead = isActive(stored.lead) ? stored.lead : undefined;
-  const { turn: bounded, place } = await takeInTurn(kit, lead, turn);
+  const { turn: bounded, place } = await cleanTurn(kit, lead, turn);
   const tools = turn.toolCalls
     .slice(-leadRules.limits.rememberedToolCalls)
     .map(({ name, input }) => digest(`${name} ${input}`).slice(0, 12));
   await changeConversation(kit, conversation, (step) => {
-    if (isLedElsewhere(step.stored, driving)) return;
+    if (isLedElsewhere(step.stored, options)) return;
     const led = withLead(step);
     if (led && worker) updateWorker(led, worker);
     if (led && place) led.lead.place = place;
@@ -102,8 +102,8 @@ export async function nudge(kit: Kit, conversation: Conversation): Promise<void>
 }
 
 /**
- * A hold for what only the driver can see, such as a draft, a dialog or a lost pane. The pending
- * message is kept. It lifts on `releaseDriverHold`, `lead resume` or the next turn's end. Repeating
+ * Has the lead wait for what only the driver can see, such as a draft, a dialog or a lost pane. The pending
+ * message is kept. The wait ends on `releaseDriverHold`, `lead resume` or the next turn's end. Repeating
  * it with the same cause notifies nobody again.
  */
 export async function holdForDriver(
@@ -114,7 +114,7 @@ export async function holdForDriver(
   await changeLead(kit, conversation, (step) => driverHold(step, why));
 }
 
-/** Lifts the driver's own hold, or only one with that cause. */
+/** Ends the driver's own wait, or only one with that cause. */
 export async function releaseDriverHold(
   kit: Kit,
   conversation: Conversation,

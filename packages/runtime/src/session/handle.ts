@@ -13,7 +13,7 @@ import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
 import { isActive, waitsFor } from '../lead/step.js';
 import type { Kit } from '../system/kit.js';
 import { addNotices } from '../system/notices.js';
-import { endWatch, refuseQuestionDialog, reportDialog, trailIn } from '../watch/conversation.js';
+import { endWatch, refuseQuestionDialog, reportDialog, turnLogOf } from '../watch/conversation.js';
 import type { Signal } from '../watch/signals.js';
 import {
   type DriverOptions,
@@ -34,7 +34,7 @@ export type WorkerEvent =
   | { type: 'turn_started'; prompt?: string; reviewScope?: string; isLate?: boolean }
   /** With `waits`, the host runs the call only if no `refusal` comes back. */
   | { type: 'tool_requested'; call: ToolCall; waits?: { since?: number } }
-  /** `isNoted`: the hook entry has put it on the watch's trail already. */
+  /** `isNoted`: the hook entry has put it on the watch's log already. */
   | { type: 'tool_finished'; call: ToolCall; isNoted?: boolean }
   /** `reason` says what the user is asked, and where. */
   | { type: 'waiting_for_user'; reason: string; reviewScope?: string }
@@ -55,12 +55,12 @@ export interface TurnEnded {
   promptIsStale?: boolean;
 }
 
-export interface Handled {
+interface Handled {
   /** Whose prompt began the turn. */
   startedBy?: Turn['startedBy'];
   /** Why the requested call must not run, in words for the worker. */
   refusal?: string;
-  /** For `lookAt`, which the driver runs beside the worker. */
+  /** For `adviseOnTrigger`, which the driver runs beside the worker. */
   signals?: Signal[];
 }
 
@@ -73,16 +73,16 @@ async function turnEnded(
   kit: Kit,
   conversation: Conversation,
   event: TurnEnded,
-  driving: DriverOptions,
+  options: DriverOptions,
 ) {
   const isOurs = !event.promptIsStale && (await isOurPrompt(kit, conversation, event.turn.prompt));
-  const whole = await endWatch(kit, conversation, event.turn, driving);
+  const whole = await endWatch(kit, conversation, event.turn, options);
   const turn: Turn = isOurs ? { ...whole, startedBy: 'kit' } : whole;
-  await recordTurn(kit, conversation, turn, { ...driving, worker: event.worker });
+  await recordTurn(kit, conversation, turn, { ...options, worker: event.worker });
   if (!event.reviewedElsewhere) {
     const { submitTurn } = await import('../review/submit.js');
-    const options = { scope: event.reviewScope, worker: event.worker };
-    await submitTurn(kit, conversation, turn, options).catch((error: unknown) =>
+    const review = { scope: event.reviewScope, worker: event.worker };
+    await submitTurn(kit, conversation, turn, review).catch((error: unknown) =>
       addNotices(kit, conversation, [`Not reviewed: ${describeError(error)}`]),
     );
   }
@@ -94,58 +94,65 @@ export async function handle(
   kit: Kit,
   conversation: Conversation,
   event: WorkerEvent,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<Handled> {
-  if (event.type === 'turn_ended') return turnEnded(kit, conversation, event, driving);
-  if (event.type === 'tool_requested' && event.waits && event.call.command) {
-    const { guardCommand } = await import('../guard/conversation.js');
-    return {
-      refusal: await guardCommand(kit, conversation, event.call.command, event.waits.since),
-    };
+  const log = turnLogOf(kit, conversation);
+  /** The stored conversation, if this driver is the one that may change it. */
+  async function ours() {
+    const stored = await readConversation(kit, conversation);
+    return isLedElsewhere(stored, options) ? undefined : stored;
   }
-  if (event.type === 'tool_requested' && event.waits && event.call.kind === 'question') {
-    return { refusal: await refuseQuestionDialog(kit, conversation, event.call) };
+  async function endDialog() {
+    if (waitsFor((await ours())?.lead, 'dialog'))
+      await releaseDriverHold(kit, conversation, 'dialog');
   }
-  if (event.type === 'turn_started') {
-    trailIn(kit, conversation).clear('waiting');
-    const startedBy = await turnStarted(kit, conversation, { ...driving, prompt: event.prompt });
-    if (!event.isLate) {
-      const { beginTurn } = await import('../review/submit.js');
-      await beginTurn(kit, conversation, event.reviewScope);
-    }
-    return { startedBy };
-  }
-  const stored = await readConversation(kit, conversation);
-  const trail = trailIn(kit, conversation);
-  const signals =
-    event.type === 'tool_finished' && !event.isNoted ? trail.addStep(event.call) : undefined;
-  if (event.type === 'tool_finished') trail.clear('waiting');
-  if (event.type === 'closed') trail.close();
-  if (event.type === 'interrupted') trail.endTurn();
-  if (event.type === 'waiting_for_user' && !isActive(stored?.lead)) {
-    await reportDialog(kit, conversation, event.reason, event.reviewScope);
-  }
-  if (!stored || isLedElsewhere(stored, driving)) return { signals };
+
   switch (event.type) {
     case 'opened':
-      await releaseDriverHold(kit, conversation, closed.cause);
-      break;
-    case 'closed':
-      await holdForDriver(kit, conversation, closed);
-      break;
+      if (await ours()) await releaseDriverHold(kit, conversation, closed.cause);
+      return {};
+    case 'turn_started': {
+      log.clear('waiting');
+      const startedBy = await turnStarted(kit, conversation, { ...options, prompt: event.prompt });
+      if (event.isLate) return { startedBy };
+      const { beginTurn } = await import('../review/submit.js');
+      await beginTurn(kit, conversation, event.reviewScope);
+      return { startedBy };
+    }
+    case 'tool_requested': {
+      const { call, waits } = event;
+      if (waits && call.command) {
+        const { guardCommand } = await import('../guard/conversation.js');
+        return { refusal: await guardCommand(kit, conversation, call.command, waits.since) };
+      }
+      if (waits && call.kind === 'question') {
+        return { refusal: await refuseQuestionDialog(kit, conversation, call) };
+      }
+      await endDialog();
+      return {};
+    }
+    case 'tool_finished': {
+      const signals = event.isNoted ? undefined : log.addStep(event.call);
+      log.clear('waiting');
+      await endDialog();
+      return { signals };
+    }
+    case 'waiting_for_user': {
+      const reason = `${event.reason} ${watchRules.say.dialog}`;
+      if (!isActive((await readConversation(kit, conversation))?.lead)) {
+        await reportDialog(kit, conversation, event.reason, event.reviewScope);
+      } else if (await ours()) await holdForDriver(kit, conversation, { cause: 'dialog', reason });
+      return {};
+    }
+    case 'turn_ended':
+      return turnEnded(kit, conversation, event, options);
     case 'interrupted':
-      await interrupted(kit, conversation);
-      break;
-    case 'waiting_for_user':
-      await holdForDriver(kit, conversation, {
-        cause: 'dialog',
-        reason: `${event.reason} ${watchRules.say.dialog}`,
-      });
-      break;
-    case 'tool_requested':
-    case 'tool_finished':
-      if (waitsFor(stored.lead, 'dialog')) await releaseDriverHold(kit, conversation, 'dialog');
-      break;
+      log.endTurn();
+      if (await ours()) await interrupted(kit, conversation);
+      return {};
+    case 'closed':
+      log.close();
+      if (await ours()) await holdForDriver(kit, conversation, closed);
+      return {};
   }
-  return { signals };
 }

@@ -1,3 +1,4 @@
+// What waits to be said in a conversation: the message for the worker, and the notices for the user.
 import type { Conversation } from '@advisor-kit/core/turn';
 import { claim, type Delivery, sendable, settle, withNotes } from '../lead/outbox.js';
 import type { Lead, Message } from '../lead/state.js';
@@ -69,10 +70,10 @@ export interface Offer {
 export async function offerMessage(
   kit: Kit,
   conversation: Conversation,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<Offer | undefined> {
   const stored = await readConversation(kit, conversation);
-  const message = stored && !isLedElsewhere(stored, driving) ? sendable(stored) : undefined;
+  const message = stored && !isLedElsewhere(stored, options) ? sendable(stored) : undefined;
   const startsTurn = message?.from === 'review';
   const notes = message?.bare ? undefined : await pendingNotes(kit, conversation, { startsTurn });
   const ids = [...(message ? [message.id] : []), ...(notes?.ids ?? [])];
@@ -102,8 +103,6 @@ export async function confirmOffer(
   });
 }
 
-// What the user is told inside the host: the queued notices, and where the lead stands.
-
 const headlines = {
   waiting: 'The lead holds.',
   paused: 'The lead is paused.',
@@ -119,13 +118,13 @@ function standingOf(lead: Lead | undefined, { driver }: DriverOptions): string |
   return `${headlines[lead.status.kind]} ${describeStatus(lead)}`;
 }
 
-async function look(kit: Kit, conversation: Conversation, driving: DriverOptions) {
+async function look(kit: Kit, conversation: Conversation, options: DriverOptions) {
   const lead = (await readConversation(kit, conversation))?.lead;
-  return { lead, standing: standingOf(lead, driving), told: await readNotices(kit, conversation) };
+  return { lead, standing: standingOf(lead, options), told: await readNotices(kit, conversation) };
 }
 
-export async function hasNotices(kit: Kit, conversation: Conversation, driving: DriverOptions) {
-  const { standing, told } = await look(kit, conversation, driving);
+export async function hasNotices(kit: Kit, conversation: Conversation, options: DriverOptions) {
+  const { standing, told } = await look(kit, conversation, options);
   return told.lines.length > 0 || (standing !== undefined && standing !== told.standing);
 }
 
@@ -133,9 +132,9 @@ export async function hasNotices(kit: Kit, conversation: Conversation, driving: 
 export async function takeNotices(
   kit: Kit,
   conversation: Conversation,
-  { remind = false, ...driving }: DriverOptions & { remind?: boolean },
+  { remind = false, ...options }: DriverOptions & { remind?: boolean },
 ): Promise<string[]> {
-  const { lead, standing, told } = await look(kit, conversation, driving);
+  const { lead, standing, told } = await look(kit, conversation, options);
   const before =
     told.lines.length > 0 || told.standing !== standing
       ? await changeNotices(kit, conversation, () => ({ lines: [], standing }))

@@ -8,7 +8,7 @@ import { readLastTurn } from '../agents/transcripts.js';
 import { runReviews } from '../review/queue.js';
 import { conversationStatus } from '../review/status.js';
 import { type Lock, tryLock } from '../system/lock.js';
-import { lastNotes } from '../watch/conversation.js';
+import { awaitWatchNotes } from '../watch/conversation.js';
 import {
   type HookContext,
   hookStates,
@@ -77,7 +77,7 @@ async function messageAfterTurn(hook: HookContext, isHeadless: boolean) {
   const turn = await finishedTurn(hook);
   // A script reads the last reply of a headless run that no lead drives.
   const mayGoOn = !isHeadless || (await hook.activeLead());
-  const notes = mayGoOn ? await lastNotes(kit, conversation) : undefined;
+  const notes = mayGoOn ? await awaitWatchNotes(kit, conversation) : undefined;
   await hook.recordEnd(turn);
   const { awaitedPrompt } = await hook.changeState({ awaitedPrompt: undefined, opened: false });
   if (notes) return { from: 'watch', text: notes };

@@ -65,9 +65,3 @@ export const emptyConversation = ({ host, session }: Conversation): StoredConver
   messages: 0,
   seenTurns: [],
 });
-
-/** If none of these files exists, the session has never had a lead or a message. */
-export const conversationFiles = (kit: Pick<Kit, 'home'>, session: string): string[] => [
-  conversations.path(kit, session),
-  aliases.path(kit, session),
-];

@@ -10,7 +10,7 @@ import { startOf } from '../guard/inspect.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import type { WatchTrigger } from '../watch/advise.js';
-import { lookAt, trailIn } from '../watch/conversation.js';
+import { adviseOnTrigger, turnLogOf } from '../watch/conversation.js';
 import { handle } from './handle.js';
 import { agentIn, callIn } from './hook-call.js';
 import { byHooks, HookContext } from './hook-context.js';
@@ -58,34 +58,36 @@ const toolHandler =
   };
 
 /** Only for a call that ends a dialog. */
-export const onToolFinished = toolHandler(async ({ kit, host, conversation, payload }) => {
-  const call = callIn(host.host, payload);
-  await handle(kit, conversation, { type: 'tool_finished', call, isNoted: true }, byHooks);
+export const onToolFinished = toolHandler(async (hook) => {
+  const call = callIn(hook.host.host, hook.payload);
+  await hook.handle({ type: 'tool_finished', call, isNoted: true });
   return undefined;
 });
 
 export const onSignals = toolHandler(async (hook) => {
   const { kit, conversation, payload } = hook;
   const last = await hook.lastTurn().catch(() => undefined);
-  await lookAt(kit, conversation, { ...(payload.sighting as WatchTrigger), turn: last?.turn });
+  await adviseOnTrigger(kit, conversation, {
+    ...(payload.trigger as WatchTrigger),
+    turn: last?.turn,
+  });
   return undefined;
 });
 
-export const onDialog = toolHandler(async ({ kit, host, conversation, payload }) => {
+export const onDialog = toolHandler(async (hook) => {
+  const { kit, host, conversation, payload } = hook;
   // A run without a window refuses the call by itself.
   if (host.isHeadless(kit, findHostProcess())) return undefined;
-  const trail = trailIn(kit, conversation);
+  const log = turnLogOf(kit, conversation);
   const call = callIn(host.host, payload);
   const agent = agentIn(payload);
-  trail.openDialog(call, agent);
+  log.openDialog(call, agent);
   await sleep(watchRules.dialogSeconds * 1000);
-  if (!trail.hasDialog(agent)) return undefined;
+  if (!log.hasDialog(agent)) return undefined;
   const what = oneLine(await redact(kit, call.command ?? call.paths?.join(', ') ?? ''), 160);
   const reason = `The worker waits at a prompt for ${oneLine(call.name, 80)}${what && ` (${what})`}.`;
-  await handle(kit, conversation, { type: 'waiting_for_user', reason }, byHooks);
-  // It may have been answered while the hold was stored.
-  if (!trail.hasDialog(agent)) {
-    await handle(kit, conversation, { type: 'tool_finished', call, isNoted: true }, byHooks);
-  }
+  await hook.handle({ type: 'waiting_for_user', reason });
+  // It may have been answered while that was stored.
+  if (!log.hasDialog(agent)) await hook.handle({ type: 'tool_finished', call, isNoted: true });
   return undefined;
 });

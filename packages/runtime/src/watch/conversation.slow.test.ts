@@ -9,7 +9,7 @@ import { readStatus } from '../report/status.js';
 import { turnReviewOn } from '../review/state.js';
 import { handle } from '../session/handle.js';
 import { takeNotices } from '../session/outbox.js';
-import { lastNotes, lookAt, trailIn } from './conversation.js';
+import { adviseOnTrigger, awaitWatchNotes, turnLogOf } from './conversation.js';
 
 const sum = "test('adds', () => {\n  expect(sum(1, 2)).toBe(3);\n});\n";
 const shell = (command, result = 'failed') => ({
@@ -26,8 +26,8 @@ async function useWatch(config) {
   world.script('{"note": "Try another way."}');
   async function finish(call) {
     const { signals } = await handle(kit, c, { type: 'tool_finished', call }, hooks);
-    if (signals.length > 0) await lookAt(kit, c, { signals, call });
-    return trailIn(kit, c).takeNotes();
+    if (signals.length > 0) await adviseOnTrigger(kit, c, { signals, call });
+    return turnLogOf(kit, c).takeNotes();
   }
   function edit(path, text) {
     scratch.write({ [path]: text });
@@ -74,8 +74,8 @@ test('each signal is asked about once, and a turn gets three calls', async () =>
   expect(calls).toHaveLength(3);
 
   // A note that keeps the turn going does not renew its calls.
-  trailIn(kit, c).addNote('One more thing.');
-  expect(await lastNotes(kit, c)).toBe('One more thing.');
+  turnLogOf(kit, c).addNote('One more thing.');
+  expect(await awaitWatchNotes(kit, c)).toBe('One more thing.');
   await endTurn();
   expect(await repeat(shell('e'))).toBeUndefined();
 

@@ -26,14 +26,14 @@ import { openTurnLog, type TurnLog } from './turn-log.js';
 
 const { say, limits } = watchRules;
 
-/** A run's worker has a new session for each task, so its trail goes by the run. */
-export const trailIn = (kit: Kit, { session }: Conversation): TurnLog =>
+/** A run's worker has a new session for each task, so its log goes by the run. */
+export const turnLogOf = (kit: Kit, { session }: Conversation): TurnLog =>
   openTurnLog(kit.home, kit.env.ADVISOR_KIT_RUN ?? session);
 
 const reviewOf = async (kit: Kit, scope = reviewScope(kit.cwd)) =>
   reviewsAreSuspended(kit.env) ? undefined : reviewSwitches.read(kit, scope);
 
-/** Undefined where nothing watches: a lead that is paused or holds spends nothing. */
+/** Undefined where nothing watches: a lead that is paused or waits spends nothing. */
 async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
   const lead = (await readConversation(kit, conversation))?.lead;
   if (lead && (isLeading(lead) || waitsFor(lead, 'dialog'))) {
@@ -44,27 +44,17 @@ async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
       run: lead.id,
       runCaps: runCapsOf(lead, settings),
     };
-    const watcher: WatchContext = {
-      account,
-      base: lead.taskBase,
-      about: [...goalSections(lead), ...tasks],
-    };
+    const about = [...goalSections(lead), ...tasks];
+    const watcher: WatchContext = { account, base: lead.taskBase, about };
     return { settings, watcher, cwd: sameFolderAt(lead.cwd, kit.cwd) ?? workFolder(lead) };
   }
   const review = await reviewOf(kit, scope);
   if (!review) return undefined;
-  const { choice } = review;
-  const account = {
-    choice,
-    worker: kit.worker,
-    defaultEffort: reviewRules.defaultEffort,
-    run: reviewRunId(conversation),
-  };
-  const watcher: WatchContext = {
-    account,
-    base: (await readReviewState(kit, conversation))?.baseline?.files,
-    about: [],
-  };
+  const { worker } = kit;
+  const { defaultEffort } = reviewRules;
+  const account = { choice: review.choice, worker, defaultEffort, run: reviewRunId(conversation) };
+  const base = (await readReviewState(kit, conversation))?.baseline?.files;
+  const watcher: WatchContext = { account, base, about: [] };
   return { settings: await loadSettings(kit), watcher, cwd: kit.cwd };
 }
 
@@ -72,33 +62,34 @@ async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
  * Slow: a driver runs it beside the worker, never in the way of a tool call. It ends with the turn,
  * and its failure is told to the user.
  */
-export async function lookAt(
+export async function adviseOnTrigger(
   kit: Kit,
   conversation: Conversation,
-  sighting: WatchTrigger,
+  trigger: WatchTrigger,
   scope?: string,
 ): Promise<void> {
-  const trail = trailIn(kit, conversation);
+  const log = turnLogOf(kit, conversation);
   let run = conversation.session;
-  async function inTurn(signal: AbortSignal): Promise<void> {
-    const found = trail.isRunning() && (await watcherOf(kit, conversation, scope));
+  async function advise(signal: AbortSignal): Promise<void> {
+    const found = log.isRunning() && (await watcherOf(kit, conversation, scope));
     if (!found) return;
     run = found.watcher.account.run;
-    const { adviseOnSignals: look } = await import('./advise.js');
-    await look({ ...kit, cwd: found.cwd, signal }, found.settings, trail, found.watcher, {
-      cwd: kit.cwd,
-      ...sighting,
-    }).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-    });
+    const { adviseOnSignals } = await import('./advise.js');
+    const { cwd, settings, watcher } = found;
+    const seen = { cwd: kit.cwd, ...trigger };
+    await adviseOnSignals({ ...kit, cwd, signal }, settings, log, watcher, seen).catch(
+      (error: unknown) => {
+        if (!signal.aborted) throw error;
+      },
+    );
   }
   try {
-    const patience = { waitMs: 2000 * watchRules.timeoutSeconds, signal: kit.signal };
-    const inOrder = () =>
-      abortWhen(kit, async () => !trail.isRunning(), inTurn).finally(() =>
-        trail.clear('look', `${process.pid}`),
+    const lockOptions = { waitMs: 2000 * watchRules.timeoutSeconds, signal: kit.signal };
+    const untilTurnEnds = () =>
+      abortWhen(kit, async () => !log.isRunning(), advise).finally(() =>
+        log.clear('look', `${process.pid}`),
       );
-    await withLock(kit, `watch/${conversation.session}`, inOrder, patience);
+    await withLock(kit, `watch/${conversation.session}`, untilTurnEnds, lockOptions);
   } catch (error) {
     const text = `The watch could not look at the turn. ${describeError(error)}`;
     await record(kit, { mode: 'watch', run, event: 'failed', text });
@@ -107,12 +98,15 @@ export async function lookAt(
 }
 
 /** For a driver that can keep a turn going: waits for a look under way, and takes what it says. */
-export async function lastNotes(kit: Kit, conversation: Conversation): Promise<string | undefined> {
-  const trail = trailIn(kit, conversation);
-  while (trail.looks().length > 0 && !kit.signal.aborted) await tick(kit.signal);
-  const notes = kit.signal.aborted ? undefined : trail.takeNotes();
+export async function awaitWatchNotes(
+  kit: Kit,
+  conversation: Conversation,
+): Promise<string | undefined> {
+  const log = turnLogOf(kit, conversation);
+  while (log.looks().length > 0 && !kit.signal.aborted) await tick(kit.signal);
+  const notes = kit.signal.aborted ? undefined : log.takeNotes();
   // It stays one turn, so it gets no more calls.
-  if (notes) trail.set('reopened');
+  if (notes) log.set('reopened');
   return notes;
 }
 
@@ -121,24 +115,20 @@ export async function endWatch(
   kit: Kit,
   conversation: Conversation,
   turn: Turn,
-  driving: DriverOptions,
+  options: DriverOptions,
 ): Promise<Turn> {
-  const trail = trailIn(kit, conversation);
-  if (trail.take('reopened') !== undefined) return turn;
+  const log = turnLogOf(kit, conversation);
+  if (log.take('reopened') !== undefined) return turn;
   const stored = await readConversation(kit, conversation);
   const lead = stored?.lead;
-  const led = lead && !isLedElsewhere(stored, driving) ? openTurnLog(kit.home, lead.id) : undefined;
+  const led = lead && !isLedElsewhere(stored, options) ? openTurnLog(kit.home, lead.id) : undefined;
   const question = led?.take('question');
-  const late = trail.takeNotes() ?? led?.takeNotes();
-  for (const it of [trail, led]) it?.endTurn();
+  const late = log.takeNotes() ?? led?.takeNotes();
+  for (const it of [log, led]) it?.endTurn();
   if (late) {
     const text = `The turn ended before the worker got this note: ${oneLine(late.slice(late.indexOf('\n')), limits.note)}`;
-    await record(kit, {
-      mode: 'watch',
-      run: lead?.id ?? reviewRunId(conversation),
-      event: 'too_late',
-      text,
-    });
+    const run = lead?.id ?? reviewRunId(conversation);
+    await record(kit, { mode: 'watch', run, event: 'too_late', text });
     await addNotices(kit, conversation, [text]);
   }
   return question ? { ...turn, reply: `${turn.reply}\n\n${say.asked}\n${question}` } : turn;
@@ -152,15 +142,12 @@ export async function refuseQuestionDialog(
 ): Promise<string | undefined> {
   const lead = (await readConversation(kit, conversation))?.lead;
   if (!lead || !isLeading(lead)) return undefined;
-  openTurnLog(kit.home, lead.id).set(
-    'question',
-    '',
-    keepEnds(await redact(kit, call.input), limits.question),
-  );
+  const question = keepEnds(await redact(kit, call.input), limits.question);
+  openTurnLog(kit.home, lead.id).set('question', '', question);
   return say.askInReply;
 }
 
-/** A lead holds for a dialog, which tells the user. Under review alone, this does. */
+/** A lead waits at a dialog, and that tells the user. Under review alone, this does. */
 export async function reportDialog(
   kit: Kit,
   conversation: Conversation,
@@ -169,7 +156,7 @@ export async function reportDialog(
 ): Promise<void> {
   if (!(await reviewOf(kit, scope))) return;
   const run = reviewRunId(conversation);
-  trailIn(kit, conversation).set('waiting', '', `In ${kit.cwd}: ${await redact(kit, text)}`);
+  turnLogOf(kit, conversation).set('waiting', '', `In ${kit.cwd}: ${await redact(kit, text)}`);
   await record(kit, { mode: 'watch', run, event: 'waiting', text });
   await notify(kit, { id: run, cwd: kit.cwd, tasks: [] }, [{ event: 'waiting', text }]);
 }
