@@ -22,7 +22,7 @@ import { invoke } from './invoke.js';
 const openFields = ({ input, userOnly = [] }: Operation) =>
   Object.entries(input.shape).filter(([name]) => !userOnly.includes(name));
 
-function describeTool(operation: Operation): Tool {
+export function describeTool(operation: Operation): Tool {
   const input = z.strictObject(Object.fromEntries(openFields(operation)));
   const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
   return {

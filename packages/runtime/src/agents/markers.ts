@@ -13,7 +13,7 @@ export async function prepareMarkerPath(
   marker: string,
   key: string,
 ): Promise<string> {
-  await makePrivateFolder(markerFolder(home, marker));
+  makePrivateFolder(markerFolder(home, marker));
   return markerPath(home, marker, key);
 }
 

@@ -311,7 +311,7 @@ export async function startRun(
   } = request;
   const project = projectRoot(kit.cwd);
   const head = await startingPoint(kit, project, branch);
-  await makePrivateFolder(kit.home);
+  makePrivateFolder(kit.home);
   const worktree = join(realPath(kit.home), 'worktrees', `${basename(project)}-${id}`);
   const folder = join(worktree, relative(project, kit.cwd));
   const since = kit.now().toISOString();

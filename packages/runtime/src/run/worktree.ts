@@ -89,7 +89,7 @@ export async function createWorktree(place: RunPaths): Promise<void> {
     kit.warn(`${worktree} had lost its .git, so it is made anew. Its files are kept in ${aside}.`);
   }
   await removeWorktree(place);
-  await makePrivateFolder(dirname(worktree));
+  makePrivateFolder(dirname(worktree));
   const start = (await tipOf(place)) ? [worktree, branch] : ['-b', branch, worktree, head];
   const timeoutMs = runRules.setupSeconds * 1000;
   const run = await runProcess(

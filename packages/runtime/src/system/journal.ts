@@ -93,7 +93,7 @@ export async function record(kit: Kit, event: JournalEvent): Promise<void> {
       { ...event, task, project: projectRoot(kit.cwd) },
       journalLimits,
     );
-    await makePrivateFolder(journalFolder(kit));
+    makePrivateFolder(journalFolder(kit));
     await withLock(kit, 'journal', async () => {
       const seq = (await lastSequenceNumber(kit)) + 1;
       const entry = { version: journalVersion, seq, at: kit.now(), ...fields };

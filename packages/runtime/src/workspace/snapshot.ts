@@ -81,7 +81,7 @@ const isIntact = (store: string) =>
 
 /** Made aside and then moved, since two processes may be the first. */
 async function makeStore(git: GitContext, store: string, format: string): Promise<void> {
-  await makePrivateFolder(dirname(store));
+  makePrivateFolder(dirname(store));
   const fresh = await mkdtemp(`${store}-`);
   const init = ['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, fresh];
   await gitBytes({ ...git, cwd: fresh }, init);
