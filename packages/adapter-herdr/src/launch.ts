@@ -1,7 +1,7 @@
 // Opens a read-only advisor in a pane beside its worker.
 import { failed, oneLine } from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
 import { launchPlan, withoutAgentMarks } from '@advisor-kit/core/launch';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { modelRules } from '@advisor-kit/core/rules/models';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';

@@ -1,7 +1,7 @@
 // The real Hermes, with a scripted worker and a scripted advisor.
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { addHermes, hermesPlugin, installHermes } from '@advisor-kit/testkit/hosts';
 import { byRole, eachTurn, shellStep } from '@advisor-kit/testkit/models';

@@ -1,7 +1,4 @@
-import { agentMarks } from './agents.js';
-import { advisorRules as data } from './generated/advisor.js';
-
-export const advisorRules = { ...data, agentMarks };
+import { advisorRules } from './generated/advisor.js';
 
 /** The whole system prompt. It depends on nothing that changes between calls, so it caches. */
 export function composeBrief(options: {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { advisorRules } from './advisor.js';
+import { advisorRules } from './generated/advisor.js';
 import {
   adviceMessage,
   applyReview,

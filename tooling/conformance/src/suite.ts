@@ -1,7 +1,7 @@
 // What a user may expect of each mode, whichever host the worker lives in.
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import type { Agent } from '@advisor-kit/core/schemas/agents';
 import { statusPrompt } from '@advisor-kit/runtime/session/hook-host';
 import { processesIn, type Scratch, waitFor } from '@advisor-kit/testkit';

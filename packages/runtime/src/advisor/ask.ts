@@ -16,17 +16,20 @@ import { type AdvisorPreference, chooseAdvisor } from './choose.js';
 import { portableSchema, type ReplyFormat, readReply } from './reply.js';
 import { recordAnswer, recordFailure } from './track-record.js';
 
-/** Calls `first`, and then each model that the pairing offers in place of one that is closed. */
+/**
+ * Calls `first` or the paired advisor, and after a usage limit or a refused log-in each model that
+ * the pairing offers in its place. `pairingNotice` gives what the user should then hear.
+ */
 export async function callWithFallback(
   kit: Kit,
   settings: Settings,
   preference: AdvisorPreference,
-  first: Pairing,
   call: (advisor: Pairing) => Promise<CallResult>,
+  first?: Pairing,
 ): Promise<{ asked: Pairing; result: CallResult }> {
   const tried: Pairing[] = [];
   let refused: string | undefined;
-  for (let asked = first; ; ) {
+  for (let asked = first ?? (await chooseAdvisor(kit, settings, preference)); ; ) {
     tried.push(asked);
     const result = await call(asked);
     const code = result.ok ? undefined : result.failure.code;
@@ -37,20 +40,6 @@ export async function callWithFallback(
     if (isTried || spare.via === refused) return { asked, result };
     asked = spare;
   }
-}
-
-/**
- * For modes that keep no session: pairs and calls, and after a usage limit or a refused log-in
- * calls the next choice. `pairingNotice` gives what the user should then hear.
- */
-export async function askAdvisor(
-  kit: Kit,
-  settings: Settings,
-  call: Omit<AdvisorCall, 'session'> & AdvisorPreference,
-): Promise<CallResult> {
-  const first = await chooseAdvisor(kit, settings, call);
-  const ask = (advisor: Pairing) => callAdvisor(kit, settings, advisor, call);
-  return (await callWithFallback(kit, settings, call, first, ask)).result;
 }
 
 export interface Question<T>
@@ -94,10 +83,11 @@ async function askOnce<T>(
   question: Question<T>,
   changes?: Pick<AdvisorCall, 'prompt' | 'tools'>,
 ): Promise<{ answer: Answer<T>; refusal?: Refusal }> {
-  const call = { ...question, ...changes };
+  const call = (advisor: Advisor) =>
+    callAdvisor(kit, settings, advisor, { ...question, ...changes });
   const result = question.advisor
-    ? await callAdvisor(kit, settings, question.advisor, call)
-    : await askAdvisor(kit, settings, call);
+    ? await call(question.advisor)
+    : (await callWithFallback(kit, settings, question, call)).result;
   if (!result.ok) {
     const { code, message, resetsAt } = result.failure;
     const mayRetry =

@@ -7,9 +7,9 @@ import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { createKit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
-import { askAdvisor } from './ask.js';
 import { readDaySpend, totalSpend } from './budget.js';
 import { callAdvisor } from './call.js';
+import { callPaired } from './fixtures/calls.js';
 import { clearLimits } from './track-record.js';
 
 const minute = 60_000;
@@ -34,7 +34,7 @@ async function setUp(script, { files = { 'a.ts': 'one\n' }, config = '' } = {}) 
     warn: (text) => world.warnings.push(text),
   });
   const settings = await loadSettings(kit);
-  const ask = (more) => askAdvisor(kit, settings, { ...question, ...more });
+  const ask = (more) => callPaired(kit, settings, { ...question, ...more });
   const onRoute = (reply, more) => {
     const backend = async () => ({ ok: true, usage, ...reply });
     const advisor = {

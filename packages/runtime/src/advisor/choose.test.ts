@@ -3,9 +3,9 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { createKit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
-import { askAdvisor } from './ask.js';
 import { readDaySpend } from './budget.js';
 import { chooseAdvisor, describeTerms, termsOf } from './choose.js';
+import { callPaired } from './fixtures/calls.js';
 import { captured, fakeHost } from './fixtures/fake-host.js';
 import { pairingNotice, recordUsageLimit } from './track-record.js';
 
@@ -147,7 +147,7 @@ test('a refused log-in hands the call to the other vendor', async () => {
     maxToolCalls: 0,
     worker: { family: 'claude' },
   };
-  expect((await askAdvisor(kit, settings, call)).advisor).toMatchObject({
+  expect((await callPaired(kit, settings, call)).advisor).toMatchObject({
     via: 'claude',
     reason: expect.stringContaining('Codex has refused its log-in'),
   });
@@ -176,10 +176,10 @@ test('a model that was answered for by a lesser one is passed over, unless it is
     const { kit, settings, choose } = await setUp({ files, says, programs: ['codex'] });
     const warnings = [];
     const warn = (text) => warnings.push(text);
-    expect((await askAdvisor({ ...kit, warn }, settings, call)).advisor.model).toBe('gpt-6-luna');
+    expect((await callPaired({ ...kit, warn }, settings, call)).advisor.model).toBe('gpt-6-luna');
     expect(warnings).toEqual([expect.stringContaining('gpt-7-astra was asked')]);
     expect((await choose('claude')).model).toBe(next);
-    expect(await askAdvisor({ ...kit, warn }, settings, call)).toMatchObject({ ok: true });
+    expect(await callPaired({ ...kit, warn }, settings, call)).toMatchObject({ ok: true });
   }
 });
 
@@ -188,7 +188,7 @@ test.each(['claude', 'codex'])(
   async (via) => {
     const { kit, settings } = await setUp({ programs: [], env: { PATH: '' } });
     const call = { mode: 'consult', brief: '', prompt: 'Safe?', timeoutMs: 1000, maxToolCalls: 0 };
-    expect(await askAdvisor(kit, settings, { ...call, choice: { via } })).toMatchObject({
+    expect(await callPaired(kit, settings, { ...call, choice: { via } })).toMatchObject({
       failure: { code: 'not_installed', remedy: expect.stringContaining('npm install -g') },
       usage: { costUsd: 0 },
     });

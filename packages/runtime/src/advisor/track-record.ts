@@ -1,8 +1,8 @@
 // What earlier calls have shown of one model at one address: its usage limits, what its server
 // refuses, what keeps failing, and what the user has been told.
 import { formatLocalTime, type Problem, plural, stoppedByRule } from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
 import { type Pairing, tierOfModel, vendorIds, vendors } from '@advisor-kit/core/pairing';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { failureRules } from '@advisor-kit/core/rules/failures';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';

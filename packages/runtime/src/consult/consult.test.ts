@@ -1,4 +1,4 @@
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test, vi } from 'vitest';
 import { readDaySpend, totalSpend } from '../advisor/budget.js';

@@ -179,8 +179,8 @@ async function getAdvice(
     kit,
     settings,
     { ...request, choice },
-    advisor,
     open,
+    advisor,
   );
   return adviceFrom({ ...task, replacements, seen: {}, cwd: kit.cwd }, asked, result);
 }

@@ -1,7 +1,7 @@
 // Which tasks may run together, and on which model.
 
+import type { VendorId } from '@advisor-kit/core/pairing';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
-import type { VendorId } from '@advisor-kit/core/schemas/models';
 import { inDependencyOrder } from '@advisor-kit/core/task-graph';
 import type { Plan, PlannedTask, Tier } from './ledger.js';
 

@@ -1,6 +1,6 @@
 // The lead's two questions to its advisor: the verdict on a turn, and the risk of a task.
 import { oneLine } from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { agentOf } from '@advisor-kit/core/agents';
 import { raisedNoteSchema, readNotes } from '@advisor-kit/core/notes';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -121,7 +121,7 @@ export function pairingRequestOf(
   lead: Pick<Lead, 'choice' | 'worker'>,
   host: string,
 ): AdvisorPreference {
-  const family = advisorRules.agentMarks.find((mark) => mark.host === host)?.family;
+  const family = agentOf(host)?.family;
   return { choice: lead.choice, worker: { ...lead.worker, family: lead.worker.family ?? family } };
 }
 

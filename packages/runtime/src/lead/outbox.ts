@@ -1,4 +1,4 @@
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Message, StoredConversation } from './state.js';
 import {

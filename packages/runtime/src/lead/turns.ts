@@ -1,6 +1,6 @@
 // What the start and the end of a worker's turn do to a lead, and the waits after a failure.
 import { oneLine } from '@advisor-kit/core';
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
 import { isOurs, messageIn, settle } from './outbox.js';

@@ -1,6 +1,6 @@
 // One review for each kind of reader. A model wrote the notes, so each format keeps them as text.
 import { fenced, oneLine, plainText, plural } from '@advisor-kit/core';
-import { advisorRules, labelled } from '@advisor-kit/core/advisor';
+import { labelled } from '@advisor-kit/core/advisor';
 import {
   bySeverity,
   describeNote,
@@ -10,6 +10,7 @@ import {
   type Note,
   type Severity,
 } from '@advisor-kit/core/notes';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { describeCall } from '../advisor/call.js';
 import { version } from '../system/version.js';

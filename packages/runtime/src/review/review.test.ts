@@ -1,6 +1,6 @@
 import { mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { advisorRules } from '@advisor-kit/core/advisor';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { expect, test } from 'vitest';
 import { readJournal } from '../system/journal.js';
 import { rejectNote } from './control.js';
