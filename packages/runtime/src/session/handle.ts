@@ -55,7 +55,7 @@ export interface TurnEnded {
   promptIsStale?: boolean;
 }
 
-interface Handled {
+export interface Handled {
   /** Whose prompt began the turn. */
   startedBy?: Turn['startedBy'];
   /** Why the requested call must not run, in words for the worker. */
