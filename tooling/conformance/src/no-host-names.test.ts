@@ -8,12 +8,16 @@ import { expect, test } from 'vitest';
 const exempt = [
   /\.test\.ts$|\/(?:fixtures|generated)\//,
   // Pairing and launching an advisor name its vendors, whose programs are also hosts.
-  /^core\/src\/(?:launch|pairing)\.ts$|^runtime\/src\/(?:advisor\/|agents\/host-files)/,
+  /^core\/src\/(?:launch|pairing|schemas\/models)\.ts$|^runtime\/src\/(?:advisor\/|agents\/host-files)/,
+  // A command's help and remedies tell the user about their host.
+  /\/(?:commands|operations)\.ts$/,
   // What earlier releases stored.
   /^runtime\/src\/system\/migrations\//,
 ];
 
 const exceptions = [
+  // The vendor whose tiers a plan uses when the worker's is unknown.
+  'runtime/src/hierarchy/plan.ts',
   // Stored as the kind of a driver.
   'runtime/src/lead/state.ts',
 ];
