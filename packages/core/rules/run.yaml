@@ -1,8 +1,5 @@
 # `advisor run`: a lead whose worker the kit starts itself. Its decisions are in lead.yaml.
 
-branchPrefix: advisor/
-refPrefix: refs/advisor/
-
 # The hooks of an adapter that a run brings along.
 hooks: [guard, watch-call, watch-call-failed, watch-question]
 
@@ -10,14 +7,6 @@ hooks: [guard, watch-call, watch-call-failed, watch-question]
 silenceSeconds: 1800
 turnSeconds: 7200
 setupSeconds: 1800
-
-# How long a worker that has answered may take to exit, and one that is only proved to start.
-exitSeconds: 5
-proofSeconds: 120
-# How long a run waits for a task file that cannot be read, as in the middle of a save.
-taskFileSeconds: 30
-# How long a lock of git's may outlive a killed run before it counts as left behind.
-staleLockSeconds: 2
 
 # Suggested where no check or setup is given: the first whose file is there.
 suggestedChecks:
@@ -35,9 +24,6 @@ suggestedChecks:
   - { file: Makefile, check: make test }
 
 commit:
-  subjectLength: 72
-  # The repository's style is read from this many of its latest subjects.
-  styleSubjects: 12
   conventional: '^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: '
   # For a repository with such subjects, where the advisor proposes none. The first match wins.
   types:
@@ -47,7 +33,3 @@ commit:
     - { type: refactor, pattern: '^(refactor|rename|extract|move|simplify|split)\b' }
     - { type: chore, pattern: '^(bump|upgrade|remove|delete|clean)\b' }
     - { type: feat, pattern: "" }
-
-limits:
-  files: 200
-  models: 4

@@ -6,7 +6,6 @@ import type { Settings } from '@advisor-kit/core/settings';
 import { formatLocalTime } from '@advisor-kit/core/text';
 import { addSpend, noSpend, type Spend, totalTokens, type Usage } from '@advisor-kit/core/usage';
 import * as z from 'zod';
-import { runVariable } from '../run/steps.js';
 import { defineDocuments, pruneState } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
 
@@ -113,7 +112,7 @@ export async function reserveCall(
   const add = (ledger: Ledger, spend: Spend) => withSpend(ledger, { mode, model, fallback, spend });
   const oneCall = { ...noSpend, calls: 1, unpricedCalls: 1 };
   // A consult by the worker of `advisor run` has caps of its own, and counts toward the run's too.
-  const outer = kit.env[runVariable];
+  const outer = kit.env.ADVISOR_KIT_RUN;
   const addToOuter = async (spend: Spend) => {
     if (outer && outer !== run)
       await runLedgers.update(kit, outer, (it = emptyLedger) => add(it, spend));

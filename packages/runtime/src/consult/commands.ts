@@ -4,7 +4,6 @@ import { consultRules } from '@advisor-kit/core/rules/consult';
 import * as z from 'zod';
 import { describeCall } from '../advisor/call.js';
 import { choiceInput, workerInput } from '../advisor/choose.js';
-import { runVariable } from '../run/steps.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { describeOmissions } from '../workspace/changed-files.js';
@@ -28,7 +27,7 @@ function closingLine({ usage, task, repeated }: ConsultResult): string {
 
 /** The worker of `advisor run` asks the advisor that the user chose for the run. */
 async function choiceInRun(kit: Kit) {
-  const id = kit.env[runVariable];
+  const id = kit.env.ADVISOR_KIT_RUN;
   return id ? (await import('../run/context.js')).choiceOfRun(kit, id) : undefined;
 }
 

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { fenced, isAdvisorError, keepEnds, oneLine } from '@advisor-kit/core';
 import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { runRules } from '@advisor-kit/core/rules/run';
 import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
 import { gitAnswer, unreadableChange } from '../system/git.js';
@@ -131,9 +130,9 @@ export async function weakenedInRun(kit: Kit, settings: Settings, lead: Lead, ru
   return weakenedBetween(kit, settings, from, now, lead.checks);
 }
 
-/** From before the run, so that its own commits set no style. */
+/** The last dozen from before the run, so that its own commits set no style. */
 export async function latestSubjects(kit: Kit, { startCommit = 'HEAD' }: Lead): Promise<string[]> {
-  const count = `--max-count=${runRules.commit.styleSubjects}`;
+  const count = '--max-count=12';
   const args = [
     'log',
     '--no-merges',

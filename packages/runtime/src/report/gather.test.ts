@@ -124,3 +124,21 @@ test.each([
     ]);
   }
 });
+
+test("a run's wait is left out only where its parked tasks already show the failure", () => {
+  const needs = (tasks) => {
+    const hold = { cause: 'same_failure', tasks };
+    const lead = {
+      id: 'r',
+      run: {},
+      state: 'held',
+      hold,
+      reason: 'Why.',
+      tasks: [],
+      testFlags: [],
+    };
+    return needsOfLead(lead, undefined, new Date());
+  };
+  expect(needs([1, 2])).toEqual([]);
+  expect(needs(undefined)).toMatchObject([{ command: 'advisor run --resume r --retry' }]);
+});

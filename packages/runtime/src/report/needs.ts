@@ -107,7 +107,7 @@ function standstill(lead: LeadView, last: JournalEntry | undefined, now: Date): 
   const { state, hold, reason } = lead;
   if (lead.endedAt) return leftUndone(lead);
   // Parked tasks have entries of their own, which also cover a failure that they share.
-  const isAboutTasks = hold?.cause === 'parked' || (lead.run && hold && 'tasks' in hold);
+  const isAboutTasks = hold?.cause === 'parked' || (lead.run && hold?.tasks);
   if (state === 'held' && isAboutTasks) return [];
   if (waitsForUser(lead)) return [{ about: state, text: reason, command: commandToContinue(lead) }];
 

@@ -1,9 +1,9 @@
 // What only `advisor run` leaves: work kept by task, and a branch to merge or clean up.
 
 import { describeError, oneLine, plural, shellWord } from '@advisor-kit/core';
-import { runRules } from '@advisor-kit/core/rules/run';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { LeadView } from '../lead/view.js';
+import { refPrefix } from '../run/steps.js';
 import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
@@ -47,7 +47,7 @@ interface GitState {
   refs: Map<string, string>;
 }
 
-const refFolder = ({ id }: RunView) => `${runRules.refPrefix}${id}/`;
+const refFolder = ({ id }: RunView) => `${refPrefix}${id}/`;
 
 export async function readGitState(kit: Kit, lead: RunView): Promise<GitState> {
   const { branch, head, worktree } = lead.run;

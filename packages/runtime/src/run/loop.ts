@@ -1,3 +1,5 @@
+// The loop of a run. It does whatever the lead says is due, until the run ends or needs the user:
+// a turn of the worker, a commit or a rollback at the end of a try, or a wait.
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import {
@@ -11,7 +13,6 @@ import {
   type Spend,
   type Usage,
 } from '@advisor-kit/core';
-import { runRules } from '@advisor-kit/core/rules/run';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import {
   emptyLedger,
@@ -72,12 +73,11 @@ import {
   keepStaged,
   nextRef,
   type RunLead,
+  refPrefix,
   taskOf,
 } from './steps.js';
 import { noGuard, type PreparedWorker, type TurnObserver, workTurn } from './worker.js';
 import * as tree from './worktree.js';
-
-// A message of the lead's becomes one turn of the worker: paid for, staged and reported.
 
 /** A long turn reads its whole context from the cache at every step, at next to no cost. */
 const countedTokens = (usage: Usage) =>
@@ -85,12 +85,12 @@ const countedTokens = (usage: Usage) =>
 
 /** Counts a turn before it is made. One that is never settled stays counted, at an unknown price. */
 async function reserveTurn(
-  running: RunContext,
+  context: RunContext,
   { worker, name }: PreparedWorker,
   { id }: RunLead,
   asked: string | undefined,
 ) {
-  const { kit, settings } = running;
+  const { kit, settings } = context;
   const line = { mode: workerMode, model: asked ?? name, fallback: false };
   const add = (spend: Spend) =>
     runLedgers.update(kit, id, (ledger = emptyLedger) => withSpend(ledger, { ...line, spend }));
@@ -101,7 +101,7 @@ async function reserveTurn(
     const {
       run,
       worker: { model = line.model },
-    } = await readRun(running);
+    } = await readRun(context);
     const isCovered =
       worker.account.subscription && !run.overage && used.listPriceUsd === undefined;
     const usage = priced(isCovered ? onSubscription(used) : used, settings.prices[model]);
@@ -134,7 +134,7 @@ async function dollarsLeft({ kit }: RunContext, { worker }: PreparedWorker, lead
 
 /** Stages the turn's work. A tick in the worktree's copy of the task file is no work by itself. */
 export async function stageWork(
-  running: RunContext,
+  context: RunContext,
   lead: RunLead,
   calls: ToolCall[] = [],
 ): Promise<void> {
@@ -143,23 +143,25 @@ export async function stageWork(
     .flatMap(({ kind, paths = [], failed }) => (kind === 'edit' && !failed ? paths : []))
     .flatMap((path) => pathWithin(worktree, resolve(folder, path)) || []);
   const written = [...(work?.leftOut ?? []), ...edited];
-  const staged = await tree.stageTurn(runPathsOf(running.kit, lead), written);
+  const staged = await tree.stageTurn(runPathsOf(context.kit, lead), written);
   const files = staged.files.some((path) => path !== taskFileIn(lead)) ? staged.files : [];
-  await changeRun(running, (step) => keepStaged(step, { ...staged, files }));
+  await changeRun(context, (step) => keepStaged(step, { ...staged, files }));
 }
 
-async function onEvent(running: RunContext, event: HeadlessEvent): Promise<void> {
-  const { kit, conversation } = running;
+async function onEvent(context: RunContext, event: HeadlessEvent): Promise<void> {
+  const { kit, conversation } = context;
   if (event.type === 'tool') {
     const { name, command, paths, input } = event.call;
     kit.progress(`Worker: ${oneLine(command ?? `${name} ${paths?.join(' ') ?? input}`, 200)}`);
   } else if (event.type === 'session') {
     const { session, model } = event;
-    await changeRun(running, ({ lead }) => Object.assign(lead.run.work ?? {}, { session }));
+    await changeRun(context, ({ lead }) => {
+      if (lead.run.work) lead.run.work.session = session;
+    });
     // Under this name the worker's hooks find the lead, with what the user has allowed.
     await updateDriver(kit, conversation, { aliases: [session], worker: { model } });
   } else if (event.type === 'overage') {
-    await changeRun(running, (step) => {
+    await changeRun(context, (step) => {
       if (step.lead.run.overage) return;
       step.lead.run.overage = true;
       addEvent(
@@ -172,17 +174,19 @@ async function onEvent(running: RunContext, event: HeadlessEvent): Promise<void>
 }
 
 /** The watch looks at what has changed since this. */
-async function markTaskBase(running: RunContext, { run }: RunLead): Promise<void> {
-  const taskBase = await commitSnapshot({ ...running.kit, cwd: run.folder }, run.head);
-  await changeRun(running, ({ lead }) => Object.assign(lead, { taskBase }));
+async function markTaskBase(context: RunContext, { run }: RunLead): Promise<void> {
+  const taskBase = await commitSnapshot({ ...context.kit, cwd: run.folder }, run.head);
+  await changeRun(context, ({ lead }) => {
+    lead.taskBase = taskBase;
+  });
 }
 
-const turnObserver = (running: RunContext): TurnObserver => ({
-  settings: running.settings,
-  onEvent: (event) => onEvent(running, event),
+const turnObserver = (context: RunContext): TurnObserver => ({
+  settings: context.settings,
+  onEvent: (event) => onEvent(context, event),
   async isOver(usage) {
-    const { kit } = running;
-    const lead = await readRun(running);
+    const { kit } = context;
+    const lead = await readRun(context);
     const spent = totalSpend(await readRunSpend(kit, lead.id));
     const spend = addSpend(spent, { ...noSpend, tokens: countedTokens(usage) });
     // The turn that is under way was within the limit of turns when it began.
@@ -191,35 +195,36 @@ const turnObserver = (running: RunContext): TurnObserver => ({
   },
 });
 
-export async function runWorkerTurn(
-  running: RunContext,
-  equipped: PreparedWorker,
+/** Turns a message of the lead's into one turn of the worker, which is counted, staged and reported. */
+async function runWorkerTurn(
+  context: RunContext,
+  prepared: PreparedWorker,
   offered: Message,
 ): Promise<void> {
-  const { kit, conversation } = running;
+  const { kit, conversation } = context;
   const message = await claimMessage(kit, conversation, offered.id);
   if (!message) return;
   await settleMessage(kit, conversation, message.id, 'delivered');
-  const turn = await changeRun(running, (step) => beginTurn(step, message));
+  const turn = await changeRun(context, (step) => beginTurn(step, message));
   if (!turn) return;
 
-  const lead = await readRun(running);
-  if (!turn.session) await markTaskBase(running, lead);
-  const dollars = await dollarsLeft(running, equipped, lead);
+  const lead = await readRun(context);
+  if (!turn.session) await markTaskBase(context, lead);
+  const dollars = await dollarsLeft(context, prepared, lead);
   kit.progress('The worker is starting');
   await tree.beginTurn(runPathsOf(kit, lead));
-  const settle = await reserveTurn(running, equipped, lead, turn.model);
+  const settle = await reserveTurn(context, prepared, lead, turn.model);
   const { result, usage, totals } = await workTurn(
-    equipped,
+    prepared,
     { ...turn, dollars },
-    turnObserver(running),
+    turnObserver(context),
   );
   await settle(usage);
-  await stageWork(running, lead, typeof result === 'string' ? [] : result.toolCalls);
+  await stageWork(context, lead, typeof result === 'string' ? [] : result.toolCalls);
   const isFinished = typeof result !== 'string' && result.ending === 'finished';
-  await changeRun(running, (step) => endTurn(step, { totals, isFinished }));
+  await changeRun(context, (step) => endTurn(step, { totals, isFinished }));
 
-  if (result === 'unguarded') throw noGuard(equipped.name, 'The worker was ended at once.');
+  if (result === 'unguarded') throw noGuard(prepared.name, 'The worker was ended at once.');
   if (result === 'cut') return;
   const { prompt } = turn;
   const ended = {
@@ -237,8 +242,6 @@ export async function runWorkerTurn(
     byHeadless,
   );
 }
-
-// The end of a try at a task: one commit, or a ref and the last good tree.
 
 /** Runs the checks on the worktree as it stands. Undefined when there are none. */
 export async function checkTree(
@@ -261,20 +264,20 @@ async function commit(
   lead: RunLead,
   task: Task,
 ): Promise<FailedCheck | undefined> {
-  const place = runPathsOf(kit, lead);
+  const paths = runPathsOf(kit, lead);
   const earlier = await latestSubjects(kit, lead);
   const message = await redact(kit, commitMessage(lead, task, earlier));
   const timeoutMs = settings['lead.checkTimeoutSeconds'] * 1000;
-  let run = await tree.commit(place, message, timeoutMs);
-  if (run.exitCode && (await tree.hasUnstaged(place)))
-    run = await tree.commit(place, message, timeoutMs);
+  let run = await tree.commit(paths, message, timeoutMs);
+  if (run.exitCode && (await tree.hasUnstaged(paths)))
+    run = await tree.commit(paths, message, timeoutMs);
   kit.signal.throwIfAborted();
   if (run.exitCode === 0) return undefined;
   const summary =
     run.ending === 'timeout'
       ? `did not end within ${formatDuration(timeoutMs)}`
       : `failed with exit code ${run.exitCode}`;
-  const whole = await cleanOutput({ ...kit, cwd: place.worktree }, settings, run);
+  const whole = await cleanOutput({ ...kit, cwd: paths.worktree }, settings, run);
   const output = keepEnds(whole, checkOutputLimit);
   const data = { task: task.id, output };
   await record(kit, {
@@ -287,43 +290,43 @@ async function commit(
   return { result: 'failed', command: 'git commit', summary, output };
 }
 
-async function commitTask(running: RunContext, lead: RunLead, task: Task): Promise<void> {
-  const { kit, settings } = running;
-  const place = runPathsOf(kit, lead);
+async function commitTask(context: RunContext, lead: RunLead, task: Task): Promise<void> {
+  const { kit, settings } = context;
+  const paths = runPathsOf(kit, lead);
   const total = totalSpend(await readRunSpend(kit, lead.id));
   // A commit that is there already was made just before a kill.
-  let made = await tree.newCommit(place);
-  if (!made && (task.unchanged || (await tree.changedFiles(place)).length === 0)) {
-    await tree.resetTree(place);
-    await changeRun(running, (step) => closePassed(step, total));
+  let made = await tree.newCommit(paths);
+  if (!made && (task.unchanged || (await tree.changedFiles(paths)).length === 0)) {
+    await tree.resetTree(paths);
+    await changeRun(context, (step) => closePassed(step, total));
     return;
   }
-  let refusal: CheckResult | undefined = made ? undefined : await commit(running, lead, task);
-  made ??= await tree.newCommit(place);
+  let refusal: CheckResult | undefined = made ? undefined : await commit(context, lead, task);
+  made ??= await tree.newCommit(paths);
   if (made) {
-    await tree.resetTree({ ...place, head: made.commit });
+    await tree.resetTree({ ...paths, head: made.commit });
     // The pass was for another tree if a hook has changed a file since.
     refusal =
-      made.tree === lead.run.work?.tree ? undefined : await checkTree(running, lead, task.id);
+      made.tree === lead.run.work?.tree ? undefined : await checkTree(context, lead, task.id);
   }
   if (refusal && refusal.result !== 'passed') {
-    await tree.takeBackBranch(place);
+    await tree.takeBackBranch(paths);
     const facts = { checkRetries: settings['lead.checkRetries'] };
-    await changeRun(running, (step) => closeRefused(step, facts, refusal));
+    await changeRun(context, (step) => closeRefused(step, facts, refusal));
     return;
   }
-  await changeRun(running, (step) => {
+  await changeRun(context, (step) => {
     if (made) keepStaged(step, made);
     closePassed(step, total, made);
   });
 }
 
 /** Commits or rolls back the work in the tree, whichever the lead has decided. */
-export async function closeWork(running: RunContext, lead: RunLead, task: Task): Promise<void> {
-  const { kit } = running;
+async function closeWork(context: RunContext, lead: RunLead, task: Task): Promise<void> {
+  const { kit } = context;
   if (lead.run.work?.passed) {
     kit.progress('Committing');
-    return commitTask(running, lead, task);
+    return commitTask(context, lead, task);
   }
   const ref = nextRef(lead, task);
   const setback = setbackOf(task) ?? task.lastTry;
@@ -331,42 +334,43 @@ export async function closeWork(running: RunContext, lead: RunLead, task: Task):
   const message = `Unfinished: ${oneLine(task.title, 60)}\n\n${why}`;
   const isKept = await tree.rollBack(runPathsOf(kit, lead), ref, message);
   const total = totalSpend(await readRunSpend(kit, lead.id));
-  await changeRun(running, (step) => closeRolledBack(step, total, isKept ? ref : undefined));
+  await changeRun(context, (step) => closeRolledBack(step, total, isKept ? ref : undefined));
 }
 
 /** What git ignores is not rolled back, and a service may go down. No later task is blamed for it. */
-export async function recheck(running: RunContext, lead: RunLead): Promise<void> {
-  const { kit } = running;
-  const ref = `${runRules.refPrefix}${lead.id}/edits-${kit.now().getTime()}`;
+async function recheck(context: RunContext, lead: RunLead): Promise<void> {
+  const { kit } = context;
+  const ref = `${refPrefix}${lead.id}/edits-${kit.now().getTime()}`;
   if (await tree.rollBack(runPathsOf(kit, lead), ref, 'Uncommitted edits in the worktree')) {
     kit.warn(
       `The worktree had uncommitted edits of no task's. They are kept as ${ref}, and undone.`,
     );
   }
   kit.progress('Checking the last good commit');
-  const outcome = await checkTree(running, lead);
-  await tree.resetTree(runPathsOf(running.kit, lead));
-  await changeRun(running, (step) => {
+  const outcome = await checkTree(context, lead);
+  await tree.resetTree(runPathsOf(context.kit, lead));
+  await changeRun(context, (step) => {
     if (!outcome || outcome.result === 'passed') step.lead.run.recheck = undefined;
     else if (isLeading(step.lead)) startWaiting(step, { cause: 'broken_base', check: outcome });
   });
 }
 
-// The loop of a run: whatever the lead says is due, until it ends or needs the user.
+/** How long a run waits for a task file that cannot be read, as in the middle of a save. */
+const taskFileWaitMs = 30_000;
 
 /** False when only the user can move the run on, and is not expected back soon. */
-async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise<boolean> {
-  const { kit, conversation } = running;
+async function wait(context: RunContext, next: Next & { kind: 'wait' }): Promise<boolean> {
+  const { kit, conversation } = context;
   if (next.on === 'worker') {
     await nudge(kit, conversation);
     return true;
   }
-  const lead = await readRun(running);
+  const lead = await readRun(context);
   const wait = waitOf(lead);
   const isTimed = next.on === 'time' && wait && wait.cause !== 'stated' && 'until' in wait;
   if (isTimed && reachedLimit({ ...lead, turns: 0 }, noSpend, new Date(wait.until))) {
     await changeRun(
-      running,
+      context,
       (step) => waitsUntil(step.lead) && startWaiting(step, { cause: 'past_hours', wait }),
     );
     return true;
@@ -377,7 +381,7 @@ async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise
     return true;
   }
   if (!waitsFor(lead, 'task_file')) return false;
-  const patience = AbortSignal.timeout(runRules.taskFileSeconds * 1000);
+  const patience = AbortSignal.timeout(taskFileWaitMs);
   await waitForChange({ ...kit, signal: AbortSignal.any([kit.signal, patience]) }, next);
   return !patience.aborted;
 }
@@ -385,23 +389,23 @@ async function wait(running: RunContext, next: Next & { kind: 'wait' }): Promise
 const hasGitWork = (lead: RunLead) =>
   hasWorkToClose(lead) || (isLeading(lead) && needsRecheck(lead));
 
-export async function runLoop(running: RunContext, equipped: PreparedWorker): Promise<void> {
-  const { kit, conversation } = running;
+export async function runLoop(context: RunContext, prepared: PreparedWorker): Promise<void> {
+  const { kit, conversation } = context;
   while (!kit.signal.aborted) {
-    const lead = await readRun(running);
+    const lead = await readRun(context);
     tree.requireWorktree(runPathsOf(kit, lead));
     if (isActive(lead) && hasGitWork(lead)) {
       const task = taskOf(lead);
-      await (task ? closeWork(running, lead, task) : recheck(running, lead));
+      await (task ? closeWork(context, lead, task) : recheck(context, lead));
       continue;
     }
     const next = await advance(kit, conversation, byHeadless);
     if (next.kind === 'idle' || next.kind === 'stand_down' || kit.signal.aborted) return;
-    if (hasGitWork(await readRun(running))) continue;
-    if (next.kind === 'deliver') await runWorkerTurn(running, equipped, next.message);
+    if (hasGitWork(await readRun(context))) continue;
+    if (next.kind === 'deliver') await runWorkerTurn(context, prepared, next.message);
     // A worker is started only after its message is settled, so this one reached none.
     else if (next.kind === 'verify')
       await settleMessage(kit, conversation, next.message.id, 'unsent');
-    else if (!(await wait(running, next))) return;
+    else if (!(await wait(context, next))) return;
   }
 }

@@ -1,7 +1,6 @@
 import { badInput, exitCodes, failed, stoppedByRule } from '@advisor-kit/core';
 import { vendorIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { runRules } from '@advisor-kit/core/rules/run';
 import * as z from 'zod';
 import { choiceInput } from '../advisor/choose.js';
 import { briefFlags, limitsIn, termFlags, text } from '../lead/commands.js';
@@ -11,6 +10,8 @@ import { renderOutcome } from './terminal.js';
 
 const { limits } = leadRules;
 
+const maxModels = 4;
+
 const models = z
   .string()
   .max(800)
@@ -18,7 +19,7 @@ const models = z
   .pipe(
     z
       .array(z.string().regex(/^[\w][\w.:/@[\]-]*$/, 'it takes model names, such as sonnet,opus'))
-      .max(runRules.limits.models),
+      .max(maxModels),
   );
 
 const input = z.object({

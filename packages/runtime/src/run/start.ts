@@ -1,3 +1,5 @@
+// Starts a run or resumes one. Its worktree is made and set up at the start, and put in order after
+// a kill.
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
@@ -41,15 +43,13 @@ import { nextRef, type RunLead, taskOf } from './steps.js';
 import { prepareWorker } from './worker.js';
 import * as tree from './worktree.js';
 
-// Gets a run's worktree ready: made and set up at the start, and put in order after a kill.
-
 const shownOutput = 1500;
 
 /** The usual check and setup of a project of this kind. */
 export const suggestionsFor = (folder: string) =>
   runRules.suggestedChecks.find(({ file }) => existsSync(join(folder, file)));
 
-export async function runSetup({ kit, settings }: RunContext, { run }: RunLead): Promise<void> {
+async function runSetup({ kit, settings }: RunContext, { run }: RunLead): Promise<void> {
   if (!run.setup) return;
   kit.progress(`Setup: ${oneLine(run.setup, 200)}`);
   const timeoutMs = settings['run.setupSeconds'] * 1000;
@@ -72,9 +72,9 @@ export async function runSetup({ kit, settings }: RunContext, { run }: RunLead):
 }
 
 /** Returns whether the checks fail, which only --red-start allows. */
-async function checkStart(running: RunContext, lead: RunLead): Promise<boolean> {
-  running.kit.progress('Checking the start');
-  const outcome = await checkTree(running, lead);
+async function checkStart(context: RunContext, lead: RunLead): Promise<boolean> {
+  context.kit.progress('Checking the start');
+  const outcome = await checkTree(context, lead);
   if (!outcome || outcome.result === 'passed') return false;
   if (lead.run.redStart) return true;
   const setup = suggestionsFor(lead.cwd)?.setup;
@@ -86,75 +86,73 @@ async function checkStart(running: RunContext, lead: RunLead): Promise<boolean> 
   );
 }
 
-async function create(running: RunContext, lead: RunLead, host: HeadlessHost): Promise<void> {
-  const { kit } = running;
-  const place = runPathsOf(kit, lead);
+async function create(context: RunContext, lead: RunLead, host: HeadlessHost): Promise<void> {
+  const { kit } = context;
+  const paths = runPathsOf(kit, lead);
   kit.progress('Making the worktree');
-  await tree.createWorktree(place);
+  await tree.createWorktree(paths);
   await mkdir(lead.run.folder, { recursive: true });
-  await tree.copyUncommitted(place, host.projectFiles);
-  await runSetup(running, lead);
-  const redStart = await checkStart(running, lead);
+  await tree.copyUncommitted(paths, host.projectFiles);
+  await runSetup(context, lead);
+  const redStart = await checkStart(context, lead);
   // These changes are no task's, and would make an idle one look done.
-  const touched = await tree.changedFiles(place);
+  const touched = await tree.changedFiles(paths);
   if (touched.length > 0) {
     kit.warn(
       `The setup or the checks changed ${plural(touched.length, 'tracked file')}, such as ${touched[0]}. That is undone.`,
     );
-    await tree.resetTree(place);
+    await tree.resetTree(paths);
   }
-  await changeRun(running, (step) => {
+  await changeRun(context, (step) => {
     step.lead.run = { ...step.lead.run, ready: true, redStart };
   });
 }
 
-/** Commits that the user has added to the branch between two nights become its last good one. */
-async function followBranch(running: RunContext, lead: RunLead): Promise<void> {
-  const place = runPathsOf(running.kit, lead);
-  const tip = await tree.tipOf(place);
-  if (!tip || tip === place.head || lead.run.work?.passed || tree.isInTurn(place)) return;
-  await changeRun(running, (step) => {
+/** Commits that the user has added to the branch while the run was stopped become its last good one. */
+async function followBranch(context: RunContext, lead: RunLead): Promise<void> {
+  const paths = runPathsOf(context.kit, lead);
+  const tip = await tree.tipOf(paths);
+  if (!tip || tip === paths.head || lead.run.work?.passed || tree.isInTurn(paths)) return;
+  await changeRun(context, (step) => {
     step.lead.run = { ...step.lead.run, head: tip, recheck: !step.lead.run.redStart };
-    // What was said of the work in hand was said against another base.
+    // What was said of the current work was said against another base.
     step.lead.openTurn = undefined;
     addEvent(
       step,
       'branch_moved',
-      `${place.branch} has moved to ${tip.slice(0, 7)}, and the run goes on from there.`,
+      `${paths.branch} has moved to ${tip.slice(0, 7)}, and the run goes on from there.`,
       { commit: tip },
     );
   });
 }
 
-export async function prepareTree(running: RunContext, host: HeadlessHost): Promise<RunLead> {
-  const { kit } = running;
-  let lead = await readRun(running);
-  const place = runPathsOf(kit, lead);
-  const elsewhere = await tree.otherCheckout(place);
+async function prepareTree(context: RunContext, host: HeadlessHost): Promise<RunLead> {
+  const { kit } = context;
+  let lead = await readRun(context);
+  const paths = runPathsOf(kit, lead);
+  const elsewhere = await tree.otherCheckout(paths);
   if (elsewhere) {
     throw stoppedByRule(
       'branch_in_use',
-      `The branch ${place.branch} is checked out in ${elsewhere}.`,
+      `The branch ${paths.branch} is checked out in ${elsewhere}.`,
       'Switch to another branch there, then resume.',
     );
   }
   const task = taskOf(lead);
-  await tree.removeStaleLocks(place, task ? [nextRef(lead, task)] : []);
-  if (lead.run.ready && !tree.hasWorktree(place)) {
-    await changeRun(running, ({ lead: it }) => {
+  await tree.removeStaleLocks(paths, task ? [nextRef(lead, task)] : []);
+  if (lead.run.ready && !tree.hasWorktree(paths)) {
+    await changeRun(context, ({ lead: it }) => {
       it.run = { ...it.run, ready: false, work: undefined };
       it.openTurn = undefined;
     });
-    await tree.forgetTurn(place);
+    await tree.forgetTurn(paths);
   }
-  await followBranch(running, await readRun(running));
-  lead = await readRun(running);
-  if (!lead.run.ready) await create(running, lead, host);
-  else if (tree.isInTurn(place)) await stageWork(running, lead);
-  return readRun(running);
+  await followBranch(context, await readRun(context));
+  lead = await readRun(context);
+  if (!lead.run.ready) await create(context, lead, host);
+  else if (tree.isInTurn(paths)) await stageWork(context, lead);
+  return readRun(context);
 }
-
-// `advisor run`: starts a run or takes one up again, and drives it for as long as it can move.
 
 /** What the user may say at the start, and again at a resume. */
 export interface RunOptions
@@ -164,7 +162,7 @@ export interface RunOptions
   redStart?: boolean;
 }
 
-export interface RunRequest extends RunOptions, Pick<LeadRequest, 'goal' | 'taskFile'> {
+interface RunRequest extends RunOptions, Pick<LeadRequest, 'goal' | 'taskFile'> {
   branch?: string;
 }
 
@@ -220,9 +218,9 @@ async function startingPoint(kit: Kit, project: string, branch: string): Promise
     '\n',
   );
   // Where file names ignore letter case, as on macOS, the branch Main is the user's own main.
-  const holds = (outer: string, inner: string) =>
+  const contains = (outer: string, inner: string) =>
     `${inner}/`.toLowerCase().startsWith(`${outer}/`.toLowerCase());
-  const clash = taken?.find((it) => holds(branch, it) || holds(it, branch));
+  const clash = taken?.find((it) => contains(branch, it) || contains(it, branch));
   if (clash) {
     throw badInput(
       'branch_exists',
@@ -249,25 +247,25 @@ export async function hasUncommittedWork(kit: Kit, lead: RunLead): Promise<boole
 }
 
 /** A run that nothing drives must not look as if it were leading. */
-async function leave(running: RunContext, error: unknown): Promise<void> {
-  await changeRun(running, (step) => {
+async function markNotRunning(context: RunContext, error: unknown): Promise<void> {
+  await changeRun(context, (step) => {
     const { lead } = step;
-    if (running.kit.signal.aborted && (isLeading(lead) || waitsUntil(lead))) {
+    if (context.kit.signal.aborted && (isLeading(lead) || waitsUntil(lead))) {
       pause(step, 'user', { cause: 'run_interrupted' });
     } else if (error && isActive(lead)) {
       startWaiting(step, errorWait(error, 'internal_error', 'The run failed'));
     }
   });
-  const place = runPathsOf(running.kit, await readRun(running));
-  if (!tree.isInTurn(place)) await rm(place.files, { recursive: true, force: true });
+  const paths = runPathsOf(context.kit, await readRun(context));
+  if (!tree.isInTurn(paths)) await rm(paths.files, { recursive: true, force: true });
 }
 
 async function withRunLock(
-  running: RunContext,
+  context: RunContext,
   id: string,
   work: () => Promise<void>,
 ): Promise<void> {
-  const lock = await tryLock(running.kit, supervisorLock(id));
+  const lock = await tryLock(context.kit, supervisorLock(id));
   if (!lock)
     throw stoppedByRule(
       'run_active',
@@ -276,21 +274,21 @@ async function withRunLock(
     );
   try {
     await work();
-    await leave(running, undefined);
+    await markNotRunning(context, undefined);
   } catch (error) {
-    await leave(running, error);
-    if (!running.kit.signal.aborted) throw error;
+    await markNotRunning(context, error);
+    if (!context.kit.signal.aborted) throw error;
   } finally {
     await lock.release();
   }
 }
 
-async function getReady(running: RunContext, { adapter, host }: RunWorker) {
-  const lead = await prepareTree(running, host);
-  running.kit.progress(`Proving that ${adapter.name} runs the guard`);
+async function getReady(context: RunContext, { adapter, host }: RunWorker) {
+  const lead = await prepareTree(context, host);
+  context.kit.progress(`Proving that ${adapter.name} runs the guard`);
   return {
     lead,
-    equipped: await prepareWorker(runPathsOf(running.kit, lead), lead, adapter, host),
+    prepared: await prepareWorker(runPathsOf(context.kit, lead), lead, adapter, host),
   };
 }
 
@@ -303,12 +301,7 @@ export async function startRun(
 ): Promise<string> {
   const kit = withOwnGit(caller);
   const id = `run-${randomBytes(3).toString('hex')}`;
-  const {
-    branch = `${runRules.branchPrefix}${id}`,
-    setup,
-    models = [],
-    redStart = false,
-  } = request;
+  const { branch = `advisor/${id}`, setup, models = [], redStart = false } = request;
   const project = projectRoot(kit.cwd);
   const head = await startingPoint(kit, project, branch);
   makePrivateFolder(kit.home);
@@ -324,21 +317,21 @@ export async function startRun(
     run: { branch, worktree, folder, head, setup, models, redStart, ready: false, since },
   });
 
-  const running = { kit, settings: await loadSettings({ ...kit, warn() {} }), conversation };
-  await withRunLock(running, id, async () => {
-    const { lead, equipped } = await getReady(running, worker).catch(async (error: unknown) => {
+  const context = { kit, settings: await loadSettings({ ...kit, warn() {} }), conversation };
+  await withRunLock(context, id, async () => {
+    const { lead, prepared } = await getReady(context, worker).catch(async (error: unknown) => {
       // A run that was refused leaves no branch and no worktree.
-      await changeRun(running, (step) => {
+      await changeRun(context, (step) => {
         step.lead.run.ready = false;
         step.lead.run.refused = true;
         const why = kit.signal.aborted ? 'It was interrupted.' : oneLine(describeError(error), 600);
         end(step, 'stopped', { cause: 'stated', text: `The run did not start. ${why}` });
       });
-      await tree.removeUnused(runPathsOf(kit, await readRun(running)));
+      await tree.removeUnused(runPathsOf(kit, await readRun(context)));
       throw error;
     });
-    await watcher.onReady(lead, equipped.worker);
-    await runLoop(running, equipped);
+    await watcher.onReady(lead, prepared.worker);
+    await runLoop(context, prepared);
   });
   return id;
 }
@@ -368,7 +361,7 @@ export async function findRun(kit: Kit, name?: string): Promise<RunView> {
   );
 }
 
-function takeTerms({ lead }: { lead: RunLead }, terms: RunOptions): void {
+function applyOptions({ lead }: { lead: RunLead }, terms: RunOptions): void {
   const given = <T extends object>(values: T) =>
     Object.fromEntries(Object.entries(values).filter(([, it]) => it !== undefined));
   const { setup, models, redStart, checks, constraints = [] } = terms;
@@ -393,12 +386,12 @@ export async function resumeRun(
 ): Promise<void> {
   const kit = withOwnGit({ ...caller, cwd: view.cwd });
   const { conversation, id } = view;
-  const running = { kit, settings: await loadSettings(kit), conversation };
-  await withRunLock(running, id, async () => {
+  const context = { kit, settings: await loadSettings(kit), conversation };
+  await withRunLock(context, id, async () => {
     const wasReady = view.run.ready && tree.hasWorktree(view.run);
-    await changeRun(running, (step) => {
+    await changeRun(context, (step) => {
       const { lead } = step;
-      takeTerms(step, terms);
+      applyOptions(step, terms);
       lead.run = { ...lead.run, since: step.now.toISOString(), refused: undefined };
       // As at the start, the checks run before anything is spent.
       if (wasReady && !lead.run.work && !lead.run.redStart) lead.run.recheck = true;
@@ -406,10 +399,10 @@ export async function resumeRun(
         lead.status = { kind: 'paused', by: 'user', why: { cause: 'run_interrupted' } };
       }
     });
-    const { lead, equipped } = await getReady(running, worker);
-    if (terms.setup && wasReady) await runSetup(running, lead);
+    const { lead, prepared } = await getReady(context, worker);
+    if (terms.setup && wasReady) await runSetup(context, lead);
     await resumeLead(kit, conversation, terms);
-    await watcher.onReady(await readRun(running), equipped.worker);
-    await runLoop(running, equipped);
+    await watcher.onReady(await readRun(context), prepared.worker);
+    await runLoop(context, prepared);
   });
 }

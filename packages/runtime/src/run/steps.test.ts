@@ -1,8 +1,7 @@
-import { runRules } from '@advisor-kit/core/rules/run';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { failureMark } from '../lead/decide.js';
-import { commitSubject } from './steps.js';
+import { commitSubject, subjectLength } from './steps.js';
 
 const plain = ['Add the parser', 'Fix a typo'];
 const typed = ['feat(ui): add a page', 'fix: a typo', 'Start'];
@@ -36,7 +35,7 @@ test('a subject is always one short line', () => {
       (title, earlier, proposed) => {
         const subject = commitSubject({ title: `${title}x` }, earlier, proposed);
         expect(subject).toMatch(/^[^\n]+$/);
-        expect(subject.length).toBeLessThanOrEqual(runRules.commit.subjectLength);
+        expect(subject.length).toBeLessThanOrEqual(subjectLength);
       },
     ),
   );

@@ -1,3 +1,4 @@
+// The changes of state that only a run makes, its tasks as the user sees them, and commit messages.
 import { addSpend, noSpend, oneLine, plural, type Spend, type Usage } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { runRules } from '@advisor-kit/core/rules/run';
@@ -12,13 +13,14 @@ import type { TaskView } from '../lead/view.js';
 import { taskName } from '../tasks/task-list.js';
 import type { FailedCheck } from '../workspace/checks.js';
 
-// The steps that only a run takes: a turn of its worker begins, and a task's work is closed.
-
 export type RunLead = Lead & { run: Run };
 export type RunStep = LeadStep & { lead: RunLead };
 
-/** Holds the run's id for the hooks and the MCP server of its worker. */
-export const runVariable = 'ADVISOR_KIT_RUN';
+/** Work that a run rolls back is kept under this prefix. */
+export const refPrefix = 'refs/advisor/';
+
+/** The most file names that are kept of one task. */
+export const keptFiles = 200;
 
 export const isRun = (lead: Lead | undefined): lead is RunLead => lead?.run !== undefined;
 
@@ -28,7 +30,7 @@ export const taskOf = ({ tasks, run }: RunLead): Task | undefined =>
 /** Where the task's next try is kept, should it be rolled back. */
 export function nextRef({ id }: Lead, task: Task): string {
   const tries = task.refs?.length ?? 0;
-  return `${runRules.refPrefix}${id}/task-${task.id}${tries > 0 ? `-${tries + 1}` : ''}`;
+  return `${refPrefix}${id}/task-${task.id}${tries > 0 ? `-${tries + 1}` : ''}`;
 }
 
 /**
@@ -70,7 +72,7 @@ export function keepStaged(
   }: { tree: string; files: string[]; gaps?: string[]; leftOut?: string[] },
 ): void {
   const { work } = lead.run;
-  const shown = files.slice(0, runRules.limits.files);
+  const shown = files.slice(0, keptFiles);
   lead.run.work = work && { ...work, tree, gaps, leftOut, files: shown, fileCount: files.length };
 }
 
@@ -153,7 +155,7 @@ export function closeRolledBack(step: RunStep, total: Spend, ref?: string): void
   });
 }
 
-export type TaskState = 'done' | 'unchanged' | 'parked' | 'open';
+type TaskState = 'done' | 'unchanged' | 'parked' | 'open';
 
 function stateOf({ state, commit }: TaskView): TaskState {
   if (state === 'finished') return commit ? 'done' : 'unchanged';
@@ -181,7 +183,7 @@ export function taskOutcomes(tasks: readonly TaskView[]) {
 
 export type TaskOutcome = ReturnType<typeof taskOutcomes>[number];
 
-const { subjectLength, types } = runRules.commit;
+export const subjectLength = 72;
 const conventional = new RegExp(runRules.commit.conventional);
 
 const mostly = (subjects: readonly string[], pattern: RegExp) =>
@@ -215,7 +217,9 @@ export function commitSubject(
   if (mostly(words, /^\p{Ll}/u))
     subject = title.replace(/^\p{Lu}(?=\p{Ll})/u, (it) => it.toLowerCase());
   else if (!proposed) subject = title.replace(/^\p{Ll}(?=\p{Ll}+ )/u, (it) => it.toUpperCase());
-  const type = isTyped && types.find(({ pattern }) => new RegExp(pattern, 'i').test(title))?.type;
+  const type =
+    isTyped &&
+    runRules.commit.types.find(({ pattern }) => new RegExp(pattern, 'i').test(title))?.type;
   return shortened(type ? `${type}: ${subject}` : subject);
 }
 

@@ -1,3 +1,4 @@
+// A run in the terminal: its opening lines, its progress, and its outcome.
 import { basename } from 'node:path';
 import { styleText } from 'node:util';
 import {
@@ -9,15 +10,14 @@ import {
   oneLine,
   plainText,
   plural,
-  type Spend,
   shellWord,
 } from '@advisor-kit/core';
 import { formatCaps } from '@advisor-kit/core/budget';
 import type { Pairing } from '@advisor-kit/core/pairing';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { installedAdapters } from '../../../cli/src/adapters.js';
 import { chooseAdvisor, type Terms, termsOf } from '../advisor/choose.js';
+import { installedAdapters } from '../agents/registry.js';
 import { pairingRequestOf } from '../lead/ask.js';
 import { isUnfinished } from '../lead/tasks.js';
 import { findLead, type LeadView } from '../lead/view.js';
@@ -47,20 +47,17 @@ import {
 } from './start.js';
 import { type RunLead, type TaskOutcome, taskOutcomes } from './steps.js';
 
-// What a run says before its first task and after its last.
-
-export interface RunOutcome
-  extends Pick<LeadView, 'id' | 'state' | 'reason' | 'checks' | 'startCommit'> {
-  /** Of a hold. */
-  cause?: string;
-  branch: string;
-  worktree: string;
-  tasks: TaskOutcome[];
-  spend: Spend;
+/** What `--json` prints when a run ends. `cause` is that of a wait. */
+function outcomeOf({ id, state, reason, hold, run, startCommit, checks, tasks, spend }: RunView) {
+  const { branch, worktree } = run;
+  const lead = { id, state, reason, cause: hold?.cause, branch, worktree, startCommit, checks };
+  return { ...lead, tasks: taskOutcomes(tasks), spend };
 }
 
+type RunOutcome = ReturnType<typeof outcomeOf>;
+
 /** In a terminal, what does not fit goes on under the text's own start. A pipe gets one line. */
-export function hanging(
+function hanging(
   indent: number,
   text: string,
   { isTTY, columns }: NodeJS.WriteStream = process.stdout,
@@ -85,7 +82,7 @@ function checkLines({ checks, cwd, run }: RunLead): string[] {
   return [`None, so every task will be unchecked. To have them checked: --check "${suggested}"`];
 }
 
-export function renderStart(
+function renderStart(
   lead: RunLead,
   worker: { name: string; mayDo: string[]; payer?: string },
   advisor: Pairing & Terms,
@@ -100,7 +97,7 @@ export function renderStart(
       [
         `${worker.name}${models}${worker.payer ? `, paid by ${worker.payer}` : ''}`,
         ...worker.mayDo,
-        `The guard holds destructive commands${allow.length > 0 ? `, except: ${allow.join(', ')}` : ''}. Nothing is pushed.`,
+        `The guard blocks destructive commands${allow.length > 0 ? `, except: ${allow.join(', ')}` : ''}. Nothing is pushed.`,
       ],
     ],
     [
@@ -199,9 +196,6 @@ export function renderOutcome({
   ].join('\n');
 }
 
-// A run's journal as it grows: plain lines in a pipe, and in a terminal a status under them that is
-// drawn again and again. It reads no keys, so Ctrl-C stays a signal.
-
 type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'dim';
 type Mark = [sign: string, colour: Colour];
 
@@ -226,7 +220,7 @@ const stateColours = { done: 'green', unchanged: 'yellow', parked: 'red', open: 
 const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const frameMs = 250;
 /** Spend changes without a line in the journal. */
-const looksForSpend = 8;
+const framesPerSpendUpdate = 8;
 const barCells = 24;
 
 function lineOf(entry: JournalEntry): [Mark, string] | undefined {
@@ -257,7 +251,11 @@ async function followJournal(kit: Kit, run: string): Promise<() => Promise<Journ
   };
 }
 
-export function openLiveView(kit: Kit) {
+/**
+ * Shows the run's journal as it grows: plain lines in a pipe, and in a terminal a status under them
+ * that is redrawn. It reads no keys, so Ctrl-C stays a signal.
+ */
+function openLiveView(kit: Kit) {
   const stream = kit.json ? process.stderr : process.stdout;
   const isLive = stream.isTTY && kit.env.TERM !== 'dumb';
   const paint = (colour: Colour, text: string) =>
@@ -265,10 +263,10 @@ export function openLiveView(kit: Kit) {
   const openedAt = Date.now();
   let activity = { text: '', since: openedAt };
   let lead: LeadView | undefined;
-  let look = async () => {};
-  let looking = Promise.resolve();
+  let refresh = async () => {};
+  let refreshing = Promise.resolve();
   let drawn = 0;
-  // The night goes on when nobody reads: a closed pipe, or a terminal that is gone.
+  // The run goes on when nobody reads: a closed pipe, or a terminal that is gone.
   stream.on('error', () => {});
 
   function statusLines(): string[] {
@@ -312,8 +310,8 @@ export function openLiveView(kit: Kit) {
     if (isLive) write('');
     if (isBusy) return;
     isBusy = true;
-    // A look that fails is made again, and the run itself reports a store that is broken.
-    looking = look()
+    // A refresh that fails is tried again, and the run itself reports a store that is broken.
+    refreshing = refresh()
       .catch(() => {})
       .finally(() => {
         isBusy = false;
@@ -329,24 +327,22 @@ export function openLiveView(kit: Kit) {
     /** Shows what the journal gains from now on. */
     async follow(conversation: Conversation): Promise<void> {
       const newEntries = await followJournal(kit, conversation.session);
-      let looks = 0;
-      look = async () => {
+      let refreshes = 0;
+      refresh = async () => {
         const entries = await newEntries();
-        if (isLive && (entries.length > 0 || looks++ % looksForSpend === 0))
+        if (isLive && (entries.length > 0 || refreshes++ % framesPerSpendUpdate === 0))
           lead = await findLead(kit, conversation);
         entries.forEach(show);
       };
     },
     async close(): Promise<void> {
       clearInterval(timer);
-      await looking;
-      await look();
+      await refreshing;
+      await refresh();
       write('', []);
     },
   };
 }
-
-// A run from its first line on the terminal to its outcome.
 
 type Wanted = Partial<Record<'tasks' | 'goal' | 'worker' | 'branch' | 'id', string>> & {
   resume?: boolean;
@@ -385,24 +381,6 @@ async function chooseWorker(
     `A run needs a worker, and there is no ${programs} on PATH.`,
     'Install it, and log in.',
   );
-}
-
-function outcomeOf(view: RunView): RunOutcome {
-  const { id, state, reason, checks, spend, run, startCommit } = view;
-  const { branch, worktree } = run;
-  const cause = view.hold?.cause;
-  return {
-    id,
-    state,
-    reason,
-    cause,
-    branch,
-    worktree,
-    startCommit,
-    checks,
-    tasks: taskOutcomes(view.tasks),
-    spend,
-  };
 }
 
 export async function runInTerminal(

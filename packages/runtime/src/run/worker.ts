@@ -1,3 +1,5 @@
+// Prepares a run's worker with the guard, the watch and the consult tool, and runs one turn of it.
+// A host may skip a hook without a word, so each hook leaves a file, and the run looks for it.
 import { existsSync } from 'node:fs';
 import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -20,11 +22,8 @@ import { makePrivateFolder, writePrivateFile } from '../system/files.js';
 import type { Env, Kit } from '../system/kit.js';
 import { abortWhen } from '../system/poll.js';
 import { type RunResult, runProcess } from '../system/process.js';
-import { type RunLead, runVariable } from './steps.js';
+import type { RunLead } from './steps.js';
 import { type RunPaths, readGit } from './worktree.js';
-
-// What a run brings along for its worker: the guard, the watch and the consult tool. A host skips a
-// hook that it does not like without a word, so each one leaves a trace, and a run looks for it.
 
 export interface PreparedWorker {
   worker: HeadlessWorker;
@@ -37,6 +36,10 @@ export interface PreparedWorker {
   hasFired(hook: 'prompt' | 'guard'): boolean;
 }
 
+/** How long the trial start that proves the hooks may take. */
+const proofTimeoutMs = 120_000;
+/** How long a worker that has answered may take to exit. */
+const exitGraceMs = 5000;
 const promptId = 'prompt';
 const proving = 'ADVISOR_KIT_PROOF';
 
@@ -77,7 +80,7 @@ async function writeLaunchers({ kit, files }: RunPaths, lead: RunLead, adapter: 
   const startingWith = (content = '', ...lines: string[]) =>
     [
       '#!/bin/sh',
-      `export ${runVariable}=${lead.id}`,
+      `export ADVISOR_KIT_RUN=${lead.id}`,
       ...lines,
       ...content.split('\n').slice(2),
     ].join('\n');
@@ -100,28 +103,28 @@ async function proveHooks({ kit, name, worker, forgetTraces, hasFired }: Prepare
   const there = { ...kit, env: { ...kit.env, ...env, [proving]: '1' } };
   const run = await runProcess(there, program, args, {
     input,
-    timeoutMs: runRules.proofSeconds * 1000,
+    timeoutMs: proofTimeoutMs,
   });
   kit.signal.throwIfAborted();
   if (!hasFired('prompt')) throw noGuard(name, oneLine(run.stderr.slice(-400)));
 }
 
 export async function prepareWorker(
-  place: RunPaths,
+  paths: RunPaths,
   lead: RunLead,
   adapter: Adapter,
   host: HeadlessHost,
 ): Promise<PreparedWorker> {
-  const { project, worktree, files } = place;
-  const { rows, hookCommand, advisor } = await writeLaunchers(place, lead, adapter);
-  const { ADVISOR_API_KEY, ADVISOR_API_HEADERS } = place.kit.env;
+  const { project, worktree, files } = paths;
+  const { rows, hookCommand, advisor } = await writeLaunchers(paths, lead, adapter);
+  const { ADVISOR_API_KEY, ADVISOR_API_HEADERS } = paths.kit.env;
   const env = {
-    ...withoutAgentMarks(place.kit.env),
+    ...withoutAgentMarks(paths.kit.env),
     ADVISOR_API_KEY,
     ADVISOR_API_HEADERS,
-    ...(await withoutPushes(place)),
+    ...(await withoutPushes(paths)),
   };
-  const kit: Kit = { ...place.kit, cwd: lead.run.folder, env: { ...env, PWD: lead.run.folder } };
+  const kit: Kit = { ...paths.kit, cwd: lead.run.folder, env: { ...env, PWD: lead.run.folder } };
   const worker = await host.prepare(kit, {
     project,
     worktree,
@@ -133,7 +136,7 @@ export async function prepareWorker(
   // Headless, a host would bill a key that the user has told it not to use.
   for (const name of worker.account.declined ?? []) delete kit.env[name];
   const traces = join(files, 'fired');
-  const equipped: PreparedWorker = {
+  const prepared: PreparedWorker = {
     worker,
     name: adapter.name,
     kit,
@@ -143,11 +146,9 @@ export async function prepareWorker(
     },
     hasFired: (hook) => existsSync(join(traces, hook)),
   };
-  await proveHooks(equipped);
-  return equipped;
+  await proveHooks(prepared);
+  return prepared;
 }
-
-// One turn of the worker: a process of its own, watched until it ends or has to be ended.
 
 export interface TurnObserver {
   settings: Settings;
@@ -184,13 +185,13 @@ function endingOf({ text, cause }: WorkerOutcome, run: RunResult): Ending {
 }
 
 export async function workTurn(
-  equipped: PreparedWorker,
+  prepared: PreparedWorker,
   turn: WorkerTurn,
   watching: TurnObserver,
 ): Promise<WorkedTurn> {
-  const { kit, worker, hasFired } = equipped;
+  const { kit, worker, hasFired } = prepared;
   const { settings, isOver, onEvent } = watching;
-  await equipped.forgetTraces();
+  await prepared.forgetTraces();
   const started = worker.start(turn);
   const calls = new Map<string, ToolCall>();
   let told = Promise.resolve();
@@ -213,7 +214,7 @@ export async function workTurn(
   const silenceMs = settings['run.silenceSeconds'] * 1000;
   async function mustEnd(): Promise<boolean> {
     const quietMs = performance.now() - heardAt;
-    if (started.hasEnded()) return quietMs > runRules.exitSeconds * 1000;
+    if (started.hasEnded()) return quietMs > exitGraceMs;
     if (quietMs > silenceMs) why ??= 'silent';
     else if (await isOver(started.outcome().usage)) why ??= 'cut';
     return why !== undefined;

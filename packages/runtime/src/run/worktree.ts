@@ -1,6 +1,7 @@
 // The run's own checkout. The index holds the worker's work: each turn is staged when it ends, so
 // an untracked file is one that the setup or a check left, and is never committed or rolled back.
 // Every function here may be killed at any point, and called again.
+
 import { existsSync, lstatSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
@@ -12,6 +13,7 @@ import { makePrivateFolder, unlessMissing, writePrivateFile } from '../system/fi
 import { asText, gitAnswer, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { type RunResult, runProcess } from '../system/process.js';
+import { keptFiles } from './steps.js';
 
 export interface RunPaths extends Pick<Run, 'branch' | 'worktree' | 'head'> {
   kit: Kit;
@@ -21,7 +23,7 @@ export interface RunPaths extends Pick<Run, 'branch' | 'worktree' | 'head'> {
   files: string;
 }
 
-/** A step that has begun is let end, so that Ctrl-C leaves no lock behind. */
+/** A git command that has begun is allowed to end, so that Ctrl-C leaves no lock behind. */
 const never = new AbortController().signal;
 const branchRef = ({ branch }: Pick<RunPaths, 'branch'>) => `refs/heads/${branch}`;
 const split = (listing: string) => listing.split('\0').filter(Boolean);
@@ -69,7 +71,7 @@ export async function otherCheckout(place: RunPaths): Promise<string | undefined
   return path && path !== place.worktree ? path : undefined;
 }
 
-export async function removeWorktree({ kit, project, worktree }: RunPaths): Promise<void> {
+async function removeWorktree({ kit, project, worktree }: RunPaths): Promise<void> {
   await rm(worktree, { recursive: true, force: true, maxRetries: 5 });
   await readGit(kit, project, 'worktree', 'remove', '--force', '--force', worktree);
 }
@@ -113,6 +115,9 @@ export async function copyUncommitted(place: RunPaths, paths: readonly string[])
   }
 }
 
+/** How long a lock of git's may outlive a killed run before it counts as left behind. */
+const staleLockMs = 2000;
+
 /** Only a killed git leaves these, and nobody but the run takes them. */
 export async function removeStaleLocks(place: RunPaths, refs: readonly string[]): Promise<void> {
   const { kit, project, worktree } = place;
@@ -129,7 +134,7 @@ export async function removeStaleLocks(place: RunPaths, refs: readonly string[])
     ...(await pathsOf(project, [branchRef(place), ...refs])),
     ...(hasWorktree(place) ? await pathsOf(worktree, ['index', 'HEAD', 'ORIG_HEAD']) : []),
   ];
-  const deadline = performance.now() + runRules.staleLockSeconds * 1000;
+  const deadline = performance.now() + staleLockMs;
   while (locks.some(existsSync) && performance.now() < deadline) await sleep(50);
   for (const lock of locks) await rm(lock, { force: true });
 }
@@ -186,7 +191,7 @@ export async function readStaged(place: RunPaths): Promise<Staged> {
 
 /** Those of these paths that exist and are not staged, ignored ones too. */
 async function stillUntracked(place: RunPaths, paths: string[]): Promise<string[]> {
-  const asked = [...new Set(paths)].slice(0, runRules.limits.files);
+  const asked = [...new Set(paths)].slice(0, keptFiles);
   if (asked.length === 0) return [];
   return split(await git(place, ['ls-files', '-z', '--others', '--', ...asked])).map(asText);
 }
