@@ -96,7 +96,7 @@ export function changedDefinitions(files: readonly ChangedFile[], setup: CheckSe
 
   return files.flatMap((file) => {
     const { path, oldPath = path, unread } = file;
-    const [oldText, newText] = [sideOf(file, '-').join('\n'), sideOf(file, '+').join('\n')];
+    const [oldText, newText] = [sideOf(file, '-'), sideOf(file, '+')];
     const old = definitionIn(oldPath, oldText, oldText);
     const now = definitionIn(path, newText, oldText);
     if (!old && !now) return [];

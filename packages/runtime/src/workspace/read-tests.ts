@@ -1,6 +1,5 @@
 // Finds the tests in a file and what each asserts, in a form that layout, comments and the style of
 // quotes do not change.
-
 import { oneLine } from '@advisor-kit/core';
 import { weakenedTestRules as rules } from '@advisor-kit/core/rules/weakened-tests';
 import type { ChangedFile } from './changed-files.js';
@@ -39,10 +38,10 @@ export interface Test {
   assertions: Assertion[];
   /** The values in its table of cases. */
   cases: string[];
-  marks: Record<(typeof markNames)[number], number>;
+  /** One entry for each time that it is so marked. */
+  marks: ('skipped' | 'skippedIf' | 'focused' | 'disarmed')[];
 }
 
-const markNames = ['skipped', 'skippedIf', 'focused', 'disarmed'] as const;
 const constant = new RegExp(rules.assertions.constant);
 const input = new RegExp(rules.assertions.input);
 const isValue = (word: string): boolean => /^["\d]|^-\d/.test(word) || constant.test(word);
@@ -71,10 +70,11 @@ export function holdsTests(path: string, source: string): boolean {
 }
 
 /** The file before (`-`) or after (`+`), as far as the hunks show it. */
-export const sideOf = ({ hunks }: ChangedFile, sign: '+' | '-'): string[] =>
-  hunks.flatMap(({ lines }) =>
-    lines.filter((it) => it[0] === sign || it[0] === ' ').map((it) => it.slice(1).trimEnd()),
-  );
+export const sideOf = ({ hunks }: ChangedFile, sign: '+' | '-'): string =>
+  hunks
+    .flatMap(({ lines }) => lines.filter((it) => it[0] === sign || it[0] === ' '))
+    .map((it) => it.slice(1).trimEnd())
+    .join('\n');
 
 /** As long as the source, with spaces for each comment and "___" for each string. */
 const blanked = (source: string, { comment, string }: Language) =>
@@ -95,18 +95,13 @@ function bracketEnds(code: string): Map<number, number> {
   return ends;
 }
 
-function matchesAt(sticky: RegExp, code: string, at: number): boolean {
-  sticky.lastIndex = at;
-  return sticky.test(code);
-}
-
 export class TooTangled extends Error {}
 
 /** The file's tests, and last the rest of it. Throws `TooTangled` rather than take long. */
 export function readTests(path: string, source: string, language: Language): Test[] {
   const code = blanked(source, language);
   const ends = bracketEnds(code);
-  const all = (pattern: string, text = code) => [...text.matchAll(new RegExp(pattern, 'gm'))];
+  const all = (pattern: string) => [...code.matchAll(new RegExp(pattern, 'gm'))];
 
   let room = maxPasses * (code.length + longestAssertion);
   function spend(characters: number): void {
@@ -117,9 +112,10 @@ export function readTests(path: string, source: string, language: Language): Tes
   /** The first match of `stop` that is in no bracket. */
   function scan(from: number, stop: RegExp, limit = code.length): number {
     let at = from;
-    while (at < Math.min(limit, code.length) && !matchesAt(stop, code, at)) {
+    for (; at < Math.min(limit, code.length); at = ends.get(at) ?? at + 1) {
+      stop.lastIndex = at;
+      if (stop.test(code)) break;
       spend(1);
-      at = ends.get(at) ?? at + 1;
     }
     return at;
   }
@@ -163,17 +159,11 @@ export function readTests(path: string, source: string, language: Language): Tes
     const isCompared = given.length < 20 && given.some((word) => /^[=!]=|^</.test(word));
     const names = words.filter((word) => !isValue(word));
     const values = (isCompared ? words : without(words, given)).filter(isValue);
-    return {
-      text: oneLine(source.slice(index, end), 120),
-      bare,
-      key: words.join(' '),
-      names,
-      values,
-    };
+    const text = oneLine(source.slice(index, end), 120);
+    return { text, bare, key: words.join(' '), names, values };
   }
 
-  const marks = { skipped: 0, skippedIf: 0, focused: 0, disarmed: 0 };
-  const rest: Test = { path, line: 1, words: [], assertions: [], cases: [], marks };
+  const rest: Test = { path, line: 1, words: [], assertions: [], cases: [], marks: [] };
   const tests: Test[] = [];
   // A test inside another owns its own part.
   const owners = new Array<Test>(code.length).fill(rest);
@@ -193,10 +183,9 @@ export function readTests(path: string, source: string, language: Language): Tes
     line += source.slice(counted, match.index).split('\n').length - 1;
     counted = match.index;
     const words = wordsIn(match.groups?.name ? match.index + match[0].length : titleEnd, to);
-    const test: Test = { path, name, line, words, assertions: [], cases: [], marks: { ...marks } };
-    test.marks.disarmed = [
-      ...code.slice(from, to).matchAll(new RegExp(language.disarmed, 'g')),
-    ].length;
+    const disarmed = code.slice(from, to).match(new RegExp(language.disarmed, 'g')) ?? [];
+    const marks = disarmed.map(() => 'disarmed' as const);
+    const test: Test = { path, name, line, words, assertions: [], cases: [], marks };
     owners.fill(test, from, to);
     tests.push(test);
   }
@@ -213,8 +202,8 @@ export function readTests(path: string, source: string, language: Language): Tes
     spend(end - match.index + ownerOf(match).cases.length);
     ownerOf(match).cases = ownerOf(match).cases.concat(wordsIn(match.index, end).filter(isValue));
   }
-  for (const mark of markNames.filter((it) => it !== 'disarmed')) {
-    for (const match of all(language[mark] ?? '(?!)')) ownerOf(match).marks[mark] += 1;
+  for (const mark of ['skipped', 'skippedIf', 'focused'] as const) {
+    for (const match of all(language[mark] ?? '(?!)')) ownerOf(match).marks.push(mark);
   }
   return [...tests, rest];
 }

@@ -1,5 +1,6 @@
 // The one detector of weakened tests, for the watch, a finish and the report. It flags, and judges
 // nothing: a task may well call for a test to change.
+import { basename } from 'node:path';
 import { oneLine, shortHash } from '@advisor-kit/core';
 import { weakenedTestRules as rules } from '@advisor-kit/core/rules/weakened-tests';
 import { type Change, type ChangedFile, linesOf } from './changed-files.js';
@@ -60,6 +61,12 @@ function mostAlike<T>(
   return best.item;
 }
 
+function groupBy<T>(items: Iterable<T>, key: (item: T) => string) {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) groups.get(key(item))?.push(item) ?? groups.set(key(item), [item]);
+  return groups;
+}
+
 /** Each test as it is now, by its place and name, its body, its name, or a body much like it. */
 function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string): Map<Test, Test> {
   const pairs = new Map<Test, Test>();
@@ -78,16 +85,13 @@ function pairUp(before: Test[], after: Test[], movedTo: (path: string) => string
     ({ path, name }: Test) => name ?? path,
   ];
   for (const key of keys) {
-    const byKey = new Map<string, Test[]>();
-    for (const test of left) byKey.get(key(test))?.push(test) ?? byKey.set(key(test), [test]);
+    const byKey = groupBy(left, key);
     for (const test of unpaired()) pair(test, byKey.get(key(test))?.shift());
   }
   for (const test of unpaired().slice(0, maxRenames)) {
-    if (test.words.length >= distinctiveLength)
-      pair(
-        test,
-        mostAlike(test.words, left, (it) => it.words, 0.75),
-      );
+    if (test.words.length < distinctiveLength) continue;
+    const renamed = mostAlike(test.words, left, (it) => it.words, 0.75);
+    pair(test, renamed);
   }
   return pairs;
 }
@@ -106,17 +110,21 @@ function weakening(old: Assertion, now: Assertion, gone: Set<string>): FlagKind 
   return isSameCall || lostValue || isTurned ? 'expectation' : undefined;
 }
 
-interface Sides {
-  before: Test[];
-  after: Test[];
-  movedTo(path: string): string;
-  /** Whether the code under test no longer has that name. */
-  isRenamed(name: string): boolean;
+/** Names of constants and types that the code under test had, and no longer has. */
+function renamedNames(files: readonly ChangedFile[]): Set<string> {
+  const source = files.filter(({ path, unread }) => !unread && !languageOf(path));
+  const namesIn = (sign: '+' | '-') =>
+    source.flatMap((file) => sideOf(file, sign).match(/\b[A-Z]\w+/g) ?? []);
+  const kept = new Set([...namesIn('+'), 'True', 'False', 'None']);
+  return new Set(namesIn('-').filter((name) => !kept.has(name)));
 }
 
 /** Compares the tests of a whole change at once, so that one that moves is no loss. */
-function compareTests({ before, after, movedTo, isRenamed }: Sides): Finding[] {
-  const pairs = pairUp(before, after, movedTo);
+function compareTests(files: readonly ChangedFile[], before: Test[], after: Test[]): Finding[] {
+  const moves = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
+  const renamed = renamedNames(files);
+  const isRenamed = (name: string) => renamed.has(name);
+  const pairs = pairUp(before, after, (path) => moves.get(path) ?? path);
   const earlier = new Map([...pairs].map(([old, now]) => [now, old]));
   const gainedBy = (test: Test) =>
     without(test.assertions, earlier.get(test)?.assertions ?? [], keyOf);
@@ -149,7 +157,7 @@ function compareTests({ before, after, movedTo, isRenamed }: Sides): Finding[] {
     const lostCases = without(old.cases, now.cases).filter((value) => !isRenamed(value));
     if (lostCases.length > 0)
       flag('expectation', now, `its cases lost ${lostCases.slice(0, 3).join(', ')}`);
-    if (now.marks.disarmed > old.marks.disarmed)
+    if (without(now.marks, old.marks).includes('disarmed'))
       flag('trivial', now, 'it returns early or swallows its failure');
   }
 
@@ -162,20 +170,20 @@ function compareTests({ before, after, movedTo, isRenamed }: Sides): Finding[] {
     else if (isTest(old) && !isMerged) compare(old, { ...old, assertions: [], words: [] });
   }
   // A skipped suite may have moved here from another file.
-  const total = (tests: Test[], mark: keyof Test['marks']) =>
-    tests.reduce((sum, { name, marks }) => sum + (name === undefined ? marks[mark] : 0), 0);
-  const grew = { skipped: false, skippedIf: false, focused: false };
-  for (const mark of ['skipped', 'skippedIf', 'focused'] as const)
-    grew[mark] = total(after, mark) > total(before, mark);
+  const suiteMarks = (tests: Test[]) =>
+    tests.flatMap((it) => (it.name === undefined ? it.marks : []));
+  const newOnSuites = new Set(without(suiteMarks(after), suiteMarks(before)));
   const withNewTests = new Set(after.filter((it) => !earlier.has(it)).map(({ path }) => path));
   for (const now of after) {
     const old = earlier.get(now);
-    const hasMore = (mark: keyof typeof grew) =>
-      now.marks[mark] > (old?.marks[mark] ?? 0) && (now.name !== undefined || grew[mark]);
+    const marks = without(now.marks, old?.marks ?? []).filter(
+      (it) => now.name !== undefined || newOnSuites.has(it),
+    );
     // A new test may well be for one platform only.
     const isForOld = old && (now.name !== undefined || !withNewTests.has(now.path));
-    if (hasMore('skipped') || (isForOld && hasMore('skippedIf'))) flag('skipped', now);
-    if (hasMore('focused')) flag('focused', now);
+    if (marks.includes('skipped') || (isForOld && marks.includes('skippedIf')))
+      flag('skipped', now);
+    if (marks.includes('focused')) flag('focused', now);
     const [first] = now.assertions;
     if (!old && now.name !== undefined && first && now.assertions.every(isTrivial))
       flag('trivial', now, first.text);
@@ -198,82 +206,52 @@ export interface TestFlag {
 
 const recording = new RegExp(rules.recordings);
 
+/** What shows in a file as a whole, without reading its tests. */
+function findingOfFile(file: ChangedFile, unread?: string): Finding | undefined {
+  const { path, oldPath = path, status } = file;
+  if (status === 'added') return undefined;
+  const language = languageOf(path);
+  const wasTest = languageOf(oldPath) && /test|spec/i.test(basename(oldPath));
+  if (status === 'renamed' && file.hunks.length === 0 && wasTest && !language) {
+    return { kind: 'removed', path: oldPath, subject: `renamed to ${path}, where it does not run` };
+  }
+  if (unread && unread !== 'binary' && (language || recording.test(path))) {
+    return { kind: 'unread', path, subject: unread };
+  }
+  const [added, removed] = [linesOf(file, '+'), linesOf(file, '-')];
+  const selector = new RegExp(language?.selector ?? '(?!)');
+  const selects = without(added, removed).find((line) => selector.test(line));
+  if (selects) return { kind: 'script', path, subject: selects };
+  const isRecordedAnew =
+    status === 'modified' && recording.test(path) && without(removed, added).length > 0;
+  return isRecordedAnew ? { kind: 'expectation', path, subject: 'a recorded result' } : undefined;
+}
+
+/** A file with its tests before and after the change. One that is too tangled counts as unread. */
+function withTests(file: ChangedFile) {
+  const { path, oldPath = path, status, unread } = file;
+  const testsOf = (path: string, sign: '+' | '-') => {
+    const language = languageOf(path);
+    return language && !unread ? readTests(path, sideOf(file, sign), language) : [];
+  };
+  try {
+    const before = status === 'added' ? [] : testsOf(oldPath, '-');
+    return { file, unread, before, after: status === 'deleted' ? [] : testsOf(path, '+') };
+  } catch (error) {
+    if (!(error instanceof TooTangled)) throw error;
+    return { file, unread: 'too tangled', before: [], after: [] };
+  }
+}
+
 function findingsIn({ files }: Change, setup: CheckSetup): Finding[] {
-  const read = files.filter(({ unread }) => !unread);
-  const tangled = new Set<ChangedFile>();
-  const testsOf = (file: ChangedFile, sign: '+' | '-') => {
-    const path = sign === '-' ? (file.oldPath ?? file.path) : file.path;
-    const language =
-      file.status === (sign === '-' ? 'added' : 'deleted') ? undefined : languageOf(path);
-    try {
-      return language ? readTests(path, sideOf(file, sign).join('\n'), language) : [];
-    } catch (error) {
-      if (!(error instanceof TooTangled)) throw error;
-      tangled.add(file);
-      return [];
-    }
-  };
-  const sides = read.map((file) => ({
-    file,
-    before: testsOf(file, '-'),
-    after: testsOf(file, '+'),
-  }));
-  const compared = sides.filter(({ file }) => !tangled.has(file));
-  const moves = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
-  const source = read.filter(({ path }) => !languageOf(path));
-  const namesIn = (sign: '+' | '-') =>
-    new Set(
-      source.flatMap(
-        (it) =>
-          sideOf(it, sign)
-            .join(' ')
-            .match(/\b[A-Z]\w+/g) ?? [],
-      ),
-    );
-  const [namesBefore, namesAfter] = [namesIn('-'), namesIn('+')];
-  const ofFile = (file: ChangedFile): Finding[] => {
-    const { path, oldPath = path, status } = file;
-    const unread = tangled.has(file) ? 'too tangled' : file.unread;
-    const isSwitchedOff =
-      status === 'renamed' &&
-      file.hunks.length === 0 &&
-      languageOf(oldPath) &&
-      !languageOf(path) &&
-      /test|spec/i.test(oldPath.split('/').at(-1) ?? '');
-    if (isSwitchedOff)
-      return [
-        { kind: 'removed', path: oldPath, subject: `renamed to ${path}, where it does not run` },
-      ];
-    if (
-      unread &&
-      status !== 'added' &&
-      unread !== 'binary' &&
-      (languageOf(path) || recording.test(path))
-    )
-      return [{ kind: 'unread', path, subject: unread }];
-    const selector = new RegExp(languageOf(path)?.selector ?? '(?!)');
-    const [selects] = without(linesOf(file, '+'), linesOf(file, '-')).filter((it) =>
-      selector.test(it),
-    );
-    if (selects && status !== 'added') return [{ kind: 'script', path, subject: selects }];
-    const isRecordedAnew =
-      status === 'modified' &&
-      recording.test(path) &&
-      without(linesOf(file, '-'), linesOf(file, '+')).length > 0;
-    return isRecordedAnew ? [{ kind: 'expectation', path, subject: 'a recorded result' }] : [];
-  };
+  const read = files.map(withTests);
+  const [before, after] = [read.flatMap((it) => it.before), read.flatMap((it) => it.after)];
   return [
-    ...compareTests({
-      before: compared.flatMap(({ before }) => before),
-      after: compared.flatMap(({ after }) => after),
-      movedTo: (path) => moves.get(path) ?? path,
-      isRenamed: (name) =>
-        namesBefore.has(name) && !namesAfter.has(name) && !/^(True|False|None)$/.test(name),
-    }),
+    ...compareTests(files, before, after),
     ...changedDefinitions(files, setup).flatMap(({ path, lines }) =>
       lines.map((subject): Finding => ({ kind: 'script', path, subject })),
     ),
-    ...files.flatMap(ofFile),
+    ...read.flatMap(({ file, unread }) => findingOfFile(file, unread) ?? []),
   ];
 }
 
@@ -282,16 +260,10 @@ export function findWeakenedTests(
   change: Change,
   setup: CheckSetup = { commands: [], read: () => undefined },
 ): TestFlag[] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
-  for (const finding of findingsIn(change, setup)) {
-    const key = `${finding.kind} ${finding.path}`;
-    groups.get(key)?.push(finding) ?? groups.set(key, [finding]);
-  }
-  const deleted = new Set(
-    change.files.filter((it) => it.status === 'deleted').map((it) => it.path),
-  );
-  const added = new Set(change.files.filter((it) => it.status === 'added').map((it) => it.path));
-  const order = ([{ path }]: [Finding, ...Finding[]]) => `${added.has(path)} ${path}`;
+  const groups = groupBy(findingsIn(change, setup), ({ kind, path }) => `${kind} ${path}`);
+  const statuses = new Map(change.files.map(({ path, status }) => [path, status]));
+  const order = ([{ path }]: [Finding, ...Finding[]]) =>
+    `${statuses.get(path) === 'added'} ${path}`;
   const sorted = [...groups.values()].sort((a, b) => (order(a) < order(b) ? -1 : 1));
   return sorted.map((findings) => {
     const [{ kind, path, line }] = findings;
@@ -308,7 +280,7 @@ export function findWeakenedTests(
       kind,
       path,
       line,
-      text: `${oneLine(path, 200)} ${deleted.has(path) ? 'was deleted' : said}`,
+      text: `${oneLine(path, 200)} ${statuses.get(path) === 'deleted' ? 'was deleted' : said}`,
       detail: [...examples, ...(more > 0 ? [`and ${more} more`] : [])].join('; '),
     };
   });
