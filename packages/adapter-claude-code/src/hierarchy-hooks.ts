@@ -1,14 +1,13 @@
-import { agentOf } from '@advisor-kit/core/agents';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import { installRules } from '@advisor-kit/core/rules/install';
 import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
+import { planHookRows } from '@advisor-kit/runtime/hierarchy/hook-rows';
 import { host } from './paths.js';
 
 const { agent } = hierarchyRules.advisor;
 const typesOf = (name: string) => [`${installRules.serverName}:${name}`, name];
 const agentTypes = typesOf(agent);
 const executorTypes = typesOf(hierarchyRules.executor.agent);
-const isMaster = { marker: hierarchyRules.markers.master, for: 'session_id' };
 const handlers = () => import('./hierarchy.js');
 const shared = () => import('@advisor-kit/runtime/hierarchy/hooks');
 
@@ -46,23 +45,5 @@ export const hierarchyHooks: readonly HookRow[] = [
     gates: [{ field: 'tool_input.subagent_type', oneOf: agentTypes }],
     load: async () => (await handlers()).awaitAdvice,
   },
-  {
-    id: 'plan-agent-stop',
-    event: 'SubagentStop',
-    gates: [{ field: 'agent_type', oneOf: [...agentTypes, ...executorTypes] }],
-    load: async () => (await handlers()).agentStopped,
-  },
-  {
-    id: 'plan-edit',
-    event: 'PreToolUse',
-    matcher: agentOf(host)?.tools.edit.join('|'),
-    gates: [isMaster, { field: 'agent_type', oneOf: executorTypes }],
-    load: async () => (await handlers()).edit,
-  },
-  {
-    id: 'plan-prompt',
-    event: 'UserPromptSubmit',
-    gates: [isMaster],
-    load: async () => (await handlers()).prompted,
-  },
+  ...planHookRows(host, { advisor: agentTypes, executor: executorTypes }, handlers),
 ];

@@ -3,7 +3,6 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addUsage, keepEnds, type Usage } from '@advisor-kit/core';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
-import type { Kit } from '@advisor-kit/runtime';
 import type { InstallContext } from '@advisor-kit/runtime/agents/adapter';
 import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 import type { HookHandler } from '@advisor-kit/runtime/agents/hooks';
@@ -16,6 +15,8 @@ import { chooseTiers } from '@advisor-kit/runtime/hierarchy/waves';
 import { writePrivateFile } from '@advisor-kit/runtime/system/files';
 import * as z from 'zod';
 import { messageUsage } from './turn-reader.js';
+
+const { advisor, executor, limits, markers } = hierarchyRules;
 
 export const hierarchyTools = ['plan_start', 'plan_report', 'plan_answer', 'plan_status'];
 
@@ -47,16 +48,14 @@ function masterFiles(context: InstallContext): Record<string, string> {
   };
 }
 
-export const hierarchyFiles = (_kit: Kit, context: InstallContext): Record<string, string> => ({
+export const hierarchyFiles = (context: InstallContext): Record<string, string> => ({
   ...masterFiles(context),
-  ...agentFile(context, hierarchyRules.executor.agent),
-  ...agentFile(context, hierarchyRules.advisor.agent, {
+  ...agentFile(context, executor.agent),
+  ...agentFile(context, advisor.agent, {
     tools: [],
     model: chooseTiers([], 'claude').tiers.APEX,
   }),
 });
-
-const { advisor, limits } = hierarchyRules;
 
 /** Claude Code writes a transcript a moment after the hooks that name it have started. */
 const lagSeconds = 2;
@@ -104,18 +103,11 @@ export const agentStopped: HookHandler = async (payload, kit) => {
     return !!reason && reason !== 'tool_use';
   });
   if (String(payload.agent_type).endsWith(advisor.agent)) {
-    const path = await prepareMarkerPath(
-      kit,
-      hierarchyRules.markers.advice,
-      String(payload.agent_id),
-    );
-    await writePrivateFile(
-      path,
-      keepEnds(String(payload.last_assistant_message ?? ''), limits.note),
-    );
+    const path = await prepareMarkerPath(kit, markers.advice, String(payload.agent_id));
+    const advice = keepEnds(String(payload.last_assistant_message ?? ''), limits.note);
+    await writePrivateFile(path, advice);
   }
-  await recordRun(kit, payload, await usageIn(transcript));
-  return undefined;
+  return recordRun(kit, payload, await usageIn(transcript));
 };
 
 /**
@@ -125,13 +117,13 @@ export const agentStopped: HookHandler = async (payload, kit) => {
 export const awaitAdvice: HookHandler = async (payload, kit) => {
   const { agentId, isAsync } = Object(payload.tool_response);
   if (typeof agentId !== 'string') return undefined;
-  const path = await prepareMarkerPath(kit, hierarchyRules.markers.advice, agentId);
+  const path = await prepareMarkerPath(kit, markers.advice, agentId);
   // An advisor whose model fails ends without a hook.
   const hasFailed = async () =>
     !!(await lastReply(transcriptOf(payload, agentId)))?.isApiErrorMessage;
   if (isAsync) await until(advisor.waitSeconds, () => existsSync(path) || hasFailed());
   const advice = existsSync(path) ? await readFile(path, 'utf8') : undefined;
-  await clearMarker(kit, hierarchyRules.markers.advice, agentId);
+  await clearMarker(kit, markers.advice, agentId);
   if (!isAsync) return undefined;
 
   const silence = (await hasFailed())

@@ -61,7 +61,7 @@ export function plan(kit: Kit, context: InstallContext): InstallPlan {
     edits: [
       ...launcherEdits(kit, host, hooks),
       ...skillEdits(`${folder}/skills`, context.skills, skillNames),
-      ...fileEdits(folder, hierarchyFiles(kit, context)),
+      ...fileEdits(folder, hierarchyFiles(context)),
       ...fileEdits(folder, manifests(kit, context.version)),
       ...permissions,
     ],

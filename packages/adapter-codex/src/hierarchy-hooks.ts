@@ -1,10 +1,9 @@
-import { agentOf } from '@advisor-kit/core/agents';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import type { HookRow } from '@advisor-kit/runtime/agents/hooks';
+import { planHookRows } from '@advisor-kit/runtime/hierarchy/hook-rows';
 import { guardMarker, host } from './paths.js';
 
 const { advisor, executor } = hierarchyRules;
-const isMaster = { marker: hierarchyRules.markers.master, for: 'session_id' };
 const handlers = () => import('./hierarchy.js');
 
 export const hierarchyHooks: readonly HookRow[] = [
@@ -31,23 +30,5 @@ export const hierarchyHooks: readonly HookRow[] = [
     gates: [{ marker: guardMarker, for: 'session_id' }],
     load: async () => (await handlers()).followUp,
   },
-  {
-    id: 'plan-agent-stop',
-    event: 'SubagentStop',
-    gates: [{ field: 'agent_type', oneOf: [advisor.agent, executor.agent] }],
-    load: async () => (await handlers()).agentStopped,
-  },
-  {
-    id: 'plan-edit',
-    event: 'PreToolUse',
-    matcher: agentOf(host)?.tools.edit.join('|'),
-    gates: [isMaster, { field: 'agent_type', oneOf: [executor.agent] }],
-    load: async () => (await handlers()).edit,
-  },
-  {
-    id: 'plan-prompt',
-    event: 'UserPromptSubmit',
-    gates: [isMaster],
-    load: async () => (await handlers()).prompted,
-  },
+  ...planHookRows(host, { advisor: [advisor.agent], executor: [executor.agent] }, handlers),
 ];

@@ -1,6 +1,5 @@
 import { inlineToml } from '@advisor-kit/core/launch';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
-import type { Kit } from '@advisor-kit/runtime';
 import type { InstallContext } from '@advisor-kit/runtime/agents/adapter';
 import type { HookHandler } from '@advisor-kit/runtime/agents/hooks';
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
@@ -26,20 +25,20 @@ export const hierarchyApprovals = Object.fromEntries(
   ['plan_start', 'plan_report', 'plan_answer'].map((tool) => [tool, { approval_mode: 'approve' }]),
 );
 
+const { advisor, executor } = hierarchyRules;
+
 // No model is named here: a role's model would overrule the one that the plan chose.
-function agentFile(context: InstallContext, agent: string): [string, string] {
-  const { name, description, prompt } = agentFromSkill(context, agent);
-  const fields = Object.entries({ name, description, developer_instructions: prompt });
-  const lines = fields.map(([key, value]) => `${key} = ${inlineToml(value)}\n`);
-  return [`agents/${name}.toml`, lines.join('')];
+function agentFile(context: InstallContext, name: string) {
+  const { prompt, ...fields } = agentFromSkill(context, name);
+  const settings = Object.entries({ ...fields, developer_instructions: prompt });
+  const lines = settings.map(([key, value]) => `${key} = ${inlineToml(value)}\n`);
+  return { [`agents/${name}.toml`]: lines.join('') };
 }
 
-export const hierarchyFiles = (_kit: Kit, context: InstallContext): Record<string, string> =>
-  Object.fromEntries(
-    [hierarchyRules.executor, hierarchyRules.advisor].map(({ agent }) => agentFile(context, agent)),
-  );
-
-const { advisor } = hierarchyRules;
+export const hierarchyFiles = (context: InstallContext): Record<string, string> => ({
+  ...agentFile(context, executor.agent),
+  ...agentFile(context, advisor.agent),
+});
 
 // A follow-up names only its target, so an advisor has to be known by its name.
 const isAdvisorName = (name: string) => /(?:^|\/)ah_\w{1,60}_advice\w{0,20}$/.test(name);
@@ -89,9 +88,7 @@ const countRow = z.object({
 export const agentStopped: HookHandler = async (payload, kit) => {
   for await (const row of rowsFromEnd(String(payload.agent_transcript_path))) {
     const usage = parseAs(countRow, row)?.payload.info.total_token_usage;
-    if (!usage) continue;
-    await recordRun(kit, payload, usage);
-    break;
+    if (usage) return recordRun(kit, payload, usage);
   }
   return undefined;
 };

@@ -63,7 +63,7 @@ export async function plan(kit: Kit, context: InstallContext): Promise<InstallPl
     edits: [
       ...launcherEdits(kit, host, hooks),
       ...skillEdits(join(home, 'skills'), context.skills, skillNames),
-      ...fileEdits(home, hierarchyFiles(kit, context)),
+      ...fileEdits(home, hierarchyFiles(context)),
       ...definitions,
       { kind: 'toml', path: configPath(kit), at: serverKey, action: 'set', value: server },
     ],
@@ -98,7 +98,7 @@ async function checkServer(kit: Kit): Promise<Check[]> {
 
 async function checkSubagent(kit: Kit, codex: CodexView): Promise<Check> {
   const name = 'subagent';
-  const { state, problem } = await inspectAgentFile(kit, async () => codex);
+  const { state, problem } = await inspectAgentFile(kit, codex);
   if (state === 'valid') return { name, state: 'ok', detail: agentPath(kit) };
   if (state === 'missing') {
     return { name, state: 'ok', detail: 'not set up, which is optional (`advisor codex setup`)' };

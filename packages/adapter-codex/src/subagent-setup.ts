@@ -24,10 +24,9 @@ export const agentPath = ({ env }: Kit): string =>
   join(codexHome(env), 'agents', `${subagentRules.name}.toml`);
 
 function agentText(model: string, effort: string, guidance: readonly string[]): string {
-  const { name, description } = subagentRules;
   const settings = {
-    name,
-    description,
+    name: subagentRules.name,
+    description: subagentRules.description,
     model,
     model_reasoning_effort: effort,
     sandbox_mode: 'read-only',
@@ -36,7 +35,7 @@ function agentText(model: string, effort: string, guidance: readonly string[]): 
   return `# From \`advisor codex setup\`, which keeps your edits. The guard knows this agent by its name.\n${stringify(settings).trimEnd()}\n`;
 }
 
-export interface AgentFile {
+interface AgentFile {
   state: 'missing' | 'valid' | 'malformed' | 'unsupported' | 'unverified';
   /** A sentence, for the last three states. */
   problem?: string;
@@ -64,10 +63,7 @@ function catalogProblem(catalog: CatalogModel[], model: string, effort?: string)
   return `${model} has no effort ${oneLine(effort, 100)}. It has ${entry.efforts.join(', ')}.`;
 }
 
-export async function inspectAgentFile(
-  kit: Kit,
-  view: () => Promise<CodexView | undefined>,
-): Promise<AgentFile> {
+export async function inspectAgentFile(kit: Kit, codex?: CodexView): Promise<AgentFile> {
   const path = agentPath(kit);
   const data = await readConfig('toml', path).catch((error: unknown) => {
     if (isAdvisorError(error)) return error;
@@ -82,7 +78,7 @@ export async function inspectAgentFile(
   }
 
   const { model, model_reasoning_effort: effort } = parsed.data;
-  const rejection = (await view())?.warnings.find((warning) => warning.includes(path));
+  const rejection = codex?.warnings.find((warning) => warning.includes(path));
   if (rejection) return { state: 'malformed', problem: oneLine(rejection, 400), model, effort };
   if (!model) return { state: 'valid', effort };
   const catalog = await readCatalog(kit, 'codex');
@@ -93,7 +89,7 @@ export async function inspectAgentFile(
   return problem ? { state, problem, model, effort } : { state: 'valid', model, effort };
 }
 
-export interface SetupRequest {
+interface SetupRequest {
   reset?: boolean;
   model?: string;
   effort?: string;
@@ -145,13 +141,6 @@ export async function setUp(kit: Kit, request: SetupRequest) {
 
 type GuardState = HookState | 'unknown';
 
-export interface SubagentStatus extends AgentFile {
-  path: string;
-  guard: GuardState;
-  /** Whether a worker may spawn the subagent. */
-  ready: boolean;
-}
-
 export const hookFixes: Record<Exclude<GuardState, 'trusted'>, string> = {
   untrusted: 'Start `codex` in a terminal and trust the hooks when it asks, or type /hooks there.',
   disabled: 'Switch them on under /hooks in Codex, and start it without `--disable hooks`.',
@@ -166,36 +155,26 @@ export const fileFixes: Record<Exclude<AgentFile['state'], 'valid'>, string> = {
   unverified: 'Check that `codex debug models` works.',
 };
 
-async function listedGuard(kit: Kit, view: () => Promise<CodexView | undefined>) {
-  if (!(await listInstalled(kit)).includes(host)) return 'absent';
-  const codex = await view();
-  if (!codex) return 'unknown';
-  const states = subagentHooks.map(({ id }) => codex.hookState(id));
+function listedGuard(codex: CodexView | undefined): GuardState {
+  const states = subagentHooks.map(({ id }) => codex?.hookState(id) ?? 'unknown');
   return states.find((state) => state !== 'trusted') ?? 'trusted';
 }
 
 /** Changes no config. `isToolCall` is for a call that the hooks have seen, if they run at all. */
-export async function subagentStatus(kit: Kit, isToolCall = false): Promise<SubagentStatus> {
-  let asked: Promise<CodexView | undefined> | undefined;
-  const view = () => {
-    asked ??= askCodex(kit).catch(() => undefined);
-    return asked;
-  };
-  let guard: GuardState = isToolCall && (await hooksJustRan(kit)) ? 'trusted' : 'unknown';
-  if (guard !== 'trusted') {
-    const listed = await listedGuard(kit, view);
-    guard = isToolCall && listed === 'trusted' ? 'disabled' : listed;
-  }
-  const file = await inspectAgentFile(kit, view);
-  return {
-    path: agentPath(kit),
-    ...file,
-    guard,
-    ready: file.state === 'valid' && guard === 'trusted',
-  };
+export async function subagentStatus(kit: Kit, isToolCall = false) {
+  const path = agentPath(kit);
+  const hooksRan = isToolCall && (await hooksJustRan(kit));
+  const isInstalled = (await listInstalled(kit)).includes(host);
+  const codex =
+    isInstalled || existsSync(path) ? await askCodex(kit).catch(() => undefined) : undefined;
+  let guard = isInstalled ? listedGuard(codex) : 'absent';
+  if (hooksRan) guard = 'trusted';
+  else if (isToolCall && guard === 'trusted') guard = 'disabled';
+  const file = await inspectAgentFile(kit, codex);
+  return { path, ...file, guard, ready: file.state === 'valid' && guard === 'trusted' };
 }
 
-export function describeStatus(status: SubagentStatus): string {
+export function describeStatus(status: Awaited<ReturnType<typeof subagentStatus>>): string {
   const { path, state, problem, model, effort, guard, ready } = status;
   const settings = `${model ?? "the worker's model"}${effort ? ` at ${effort} effort` : ''}`;
   return [

@@ -1,14 +1,18 @@
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { createKit } from '../system/kit.js';
-import { refuseConsult } from './hooks.js';
+import { admitConsult } from './hooks.js';
 import { startPlan } from './plan.js';
 
 function setUp() {
   const { env, project } = useScratch();
   const kit = createKit({ env, cwd: project });
   const grantedOf = async (requests) => {
-    const refusals = await Promise.all(requests.map((request) => refuseConsult(kit, request)));
+    const refusals = await Promise.all(
+      requests.map(({ session, executor, text }) =>
+        admitConsult(kit, { session_id: session, agent_id: executor }, text),
+      ),
+    );
     return refusals.filter((refusal) => refusal === undefined).length;
   };
   return { kit, grantedOf };
@@ -40,7 +44,7 @@ test('without a ledger, the count is kept by name within a conversation, and by 
     await grantedOf(five.map((n) => ({ session: 't', executor: 'e', text: `ah_name${n}` }))),
   ).toBe(3);
   expect(await grantedOf([{ session: 'u', text: 'ah_docs' }])).toBe(1);
-  expect(await refuseConsult(kit, { session: 'u', text: 'yeah_sure' })).toContain(
+  expect(JSON.stringify(await admitConsult(kit, { session_id: 'u' }, 'yeah_sure'))).toContain(
     'Name your subtask',
   );
 });

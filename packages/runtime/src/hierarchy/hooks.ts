@@ -1,6 +1,8 @@
 // What the hierarchy's hooks in Claude Code and Codex have in common.
+import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { oneLine, plural, priced, totalTokens, type Usage } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
@@ -13,26 +15,10 @@ import { unlessMissing, writePrivateFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { pathWithin, realPath, sameFolderAt } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
-import {
-  type AgentRun,
-  findSubtask,
-  type Plan,
-  planKey,
-  plans,
-  readSubtaskName,
-  recordPlanEvent,
-  stateOf,
-  subtaskIn,
-} from './ledger.js';
+import { type Plan, planKey, plans, recordPlanEvent, stateOf, subtaskIn } from './ledger.js';
 import { mayChange } from './waves.js';
 
-interface ConsultRequest {
-  session: string;
-  /** The host's id of the executor. The master has none. */
-  executor?: string;
-  /** What the executor wrote, which has to name its subtask. */
-  text: string;
-}
+const { advisor, executor, markers } = hierarchyRules;
 
 /** For each conversation: the counts by executor, and by subtask where no ledger has it. */
 const counts = defineDocuments({
@@ -41,60 +27,56 @@ const counts = defineDocuments({
   schema: z.record(z.string(), z.number()),
 });
 
-const limit = hierarchyRules.executor.consults;
+const limit = executor.consults;
 const usedUp = `This subtask has had its ${plural(limit, 'consult')}. Go on alone, or end with BLOCKED and the reason.`;
 
 /** Undefined when no ledger has the subtask. */
 async function takeFromLedger(kit: Kit, subtask: string): Promise<boolean | undefined> {
-  const place = readSubtaskName(subtask);
+  const place = subtaskIn(subtask);
   if (!place) return undefined;
   let granted: boolean | undefined;
   const plan = await plans.update(kit, place.key, (stored) => {
     const task = stored?.tasks[place.index];
     granted = task && task.consults < limit;
     if (!stored || !task || !granted) return stored;
-    return {
-      ...stored,
-      tasks: stored.tasks.with(place.index, { ...task, consults: task.consults + 1 }),
-    };
+    const tasks = stored.tasks.with(place.index, { ...task, consults: task.consults + 1 });
+    return { ...stored, tasks };
   });
   const task = plan?.tasks[place.index];
   if (plan && task) {
     const text = granted ? `consult ${task.consults} of ${limit}` : 'no consults left';
-    const event = granted ? 'consulted' : 'consult_refused';
-    await recordPlanEvent(
-      { ...kit, cwd: plan.project },
-      plan,
-      event,
-      `${task.id}: ${text}`,
-      task.id,
-    );
+    await recordPlanEvent(kit, plan, granted ? 'consulted' : 'consult_refused', text, task.id);
   }
   return granted;
 }
 
 /**
- * Counts one consult before it is made, and returns the reason when it may not be. A new executor
+ * Counts the start of an advisor whose subtask is named in `text`, or denies it. A new executor
  * inherits its subtask's count, and a new subtask name earns an executor nothing.
  */
-export async function refuseConsult(
-  kit: Kit,
-  request: ConsultRequest,
-): Promise<string | undefined> {
-  const subtask = findSubtask(request.text);
-  if (!subtask)
-    return 'Name your subtask, as the executor skill shows. The name starts with "ah_".';
-  const executor = request.executor && `executor:${request.executor}`;
+export async function admitConsult(kit: Kit, { session_id, agent_id }: HookPayload, text: string) {
+  const subtask = /(?<![a-z0-9])ah_(?:[0-9a-f]{12}_\d{1,5}|[a-z0-9]{1,40})/.exec(text)?.[0];
+  if (!subtask) {
+    return denyTool('Name your subtask, as the executor skill shows. The name starts with "ah_".');
+  }
+  // The master has no agent id.
+  const asker = agent_id ? `executor:${agent_id}` : undefined;
   let granted = false;
 
-  await counts.update(kit, request.session, async (used = {}) => {
+  await counts.update(kit, session_id ?? '', async (used = {}) => {
     const hasRoom = (key: string) => (used[key] ?? 0) < limit;
     const plusOne = (key: string) => ({ [key]: (used[key] ?? 0) + 1 });
-    if (executor && !hasRoom(executor)) return used;
+    if (asker && !hasRoom(asker)) return used;
     granted = (await takeFromLedger(kit, subtask)) ?? hasRoom(subtask);
-    return granted ? { ...used, ...plusOne(subtask), ...(executor && plusOne(executor)) } : used;
+    return granted ? { ...used, ...plusOne(subtask), ...(asker && plusOne(asker)) } : used;
   });
-  return granted ? undefined : usedUp;
+  return granted ? undefined : denyTool(usedUp);
+}
+
+/** No hook says what a subagent was asked, but its transcript opens with its name or its brief. */
+async function subtaskOf(transcript: string) {
+  const head = await unlessMissing(textOf(createReadStream(transcript, { end: 1_000_000 })));
+  return subtaskIn(head ?? '');
 }
 
 // Keeps the master from editing, and each executor to its files. Only a host's editing tools are
@@ -110,12 +92,12 @@ export async function markMaster(kit: Kit, plan: Plan): Promise<void> {
   const { session } = kit.worker;
   if (!session) return;
   if (!isOpen(plan)) return freeMaster(kit);
-  const path = await prepareMarkerPath(kit, hierarchyRules.markers.master, session);
+  const path = await prepareMarkerPath(kit, markers.master, session);
   await writePrivateFile(path, planKey(plan.project, plan.id));
 }
 
 export const freeMaster = (kit: Kit): Promise<void> =>
-  clearMarker(kit, hierarchyRules.markers.master, kit.worker.session ?? '');
+  clearMarker(kit, markers.master, kit.worker.session ?? '');
 
 /** From the top of the project. Files outside it, such as an agent's notes, are left out. */
 function editedPaths(kit: Kit, { project }: Plan, payload: HookPayload): string[] {
@@ -129,7 +111,7 @@ function editedPaths(kit: Kit, { project }: Plan, payload: HookPayload): string[
 }
 
 async function refuseMaster(kit: Kit, payload: HookPayload): Promise<string | undefined> {
-  const marker = markerPath(kit.home, hierarchyRules.markers.master, kit.worker.session ?? '');
+  const marker = markerPath(kit.home, markers.master, kit.worker.session ?? '');
   const key = await unlessMissing(readFile(marker, 'utf8'));
   const plan = key ? await plans.read(kit, key) : undefined;
   const idleMinutes = plan ? (kit.now().getTime() - Date.parse(plan.updatedAt)) / 60_000 : 0;
@@ -144,21 +126,21 @@ async function refuseMaster(kit: Kit, payload: HookPayload): Promise<string | un
 }
 
 async function refuseExecutor(kit: Kit, payload: HookPayload, transcript: string) {
-  const place = await subtaskIn(transcript);
+  const place = await subtaskOf(transcript);
   const plan = place && (await plans.read(kit, place.key));
   const task = place && plan?.tasks[place.index];
   if (!plan || !task) return undefined;
   const strays = editedPaths(kit, plan, payload).filter((path) => !mayChange(plan, task, path));
   if (strays.length === 0) return undefined;
   const named = oneLine(strays.join(', '), 300);
-  await recordPlanEvent(kit, plan, 'edit_refused', `${task.id}: ${named}`, task.id);
+  await recordPlanEvent(kit, plan, 'edit_refused', named, task.id);
   return `Your subtask may change only ${oneLine(task.files.join(', '), 1000)}. If it cannot be done without ${named}, end with NEEDS_CONTEXT and name that file.`;
 }
 
 /** Why this edit may not be made, if it may not. `transcript` is that of the subagent, if it is one. */
 export async function refuseEdit(kit: Kit, payload: HookPayload, transcript: string) {
   if (!payload.agent_id) return refuseMaster(kit, payload);
-  const isExecutor = String(payload.agent_type).endsWith(hierarchyRules.executor.agent);
+  const isExecutor = String(payload.agent_type).endsWith(executor.agent);
   return isExecutor ? refuseExecutor(kit, payload, transcript) : undefined;
 }
 
@@ -174,18 +156,8 @@ export function toolArgument(payload: HookPayload, name: string): string {
   return typeof value === 'string' ? value : '';
 }
 
-/** Counts the start of an advisor whose subtask is named in `text`, or denies it. */
-export async function admitConsult(kit: Kit, payload: HookPayload, text: string) {
-  const reason = await refuseConsult(kit, {
-    session: payload.session_id ?? '',
-    executor: typeof payload.agent_id === 'string' ? payload.agent_id : undefined,
-    text,
-  });
-  return denyTool(reason);
-}
-
 export const markAdvisor: HookHandler = async ({ agent_id }, kit) => {
-  await setMarker(kit, hierarchyRules.advisor.agent, String(agent_id));
+  await setMarker(kit, advisor.agent, String(agent_id));
   return undefined;
 };
 
@@ -196,21 +168,13 @@ export const denyFollowUp: HookHandler = async () =>
 // Subagents run on the host's bill, so their cost is read from what the host wrote down.
 
 /** `usage` is all that the subagent has used, so one that ends twice counts once. */
-export async function recordRun(kit: Kit, payload: HookPayload, usage: Usage | undefined) {
-  const place = await subtaskIn(String(payload.agent_transcript_path));
+export async function recordRun(kit: Kit, payload: HookPayload, usage?: Usage): Promise<undefined> {
+  const place = await subtaskOf(String(payload.agent_transcript_path));
   if (!place || !usage || totalTokens(usage) === 0) return;
   const model = kit.worker.model ?? 'an unknown model';
-  const run: AgentRun = {
-    role: String(payload.agent_type).endsWith(hierarchyRules.advisor.agent)
-      ? 'advisor'
-      : 'executor',
-    model,
-    tokens: totalTokens(usage),
-    dollars: priced(usage, (await loadSettings(kit)).prices[model]).costUsd,
-  };
-  await plans.update(
-    kit,
-    place.key,
-    (plan) => plan && { ...plan, runs: { ...plan.runs, [String(payload.agent_id)]: run } },
-  );
+  const role = String(payload.agent_type).endsWith(advisor.agent) ? 'advisor' : 'executor';
+  const dollars = priced(usage, (await loadSettings(kit)).prices[model]).costUsd;
+  const run = { role, model, tokens: totalTokens(usage), dollars } as const;
+  const ended = { [String(payload.agent_id)]: run };
+  await plans.update(kit, place.key, (it) => it && { ...it, runs: { ...it.runs, ...ended } });
 }

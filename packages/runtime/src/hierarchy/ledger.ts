@@ -1,10 +1,8 @@
-import { createReadStream } from 'node:fs';
-import { text } from 'node:stream/consumers';
 import { badInput, oneLine } from '@advisor-kit/core';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 import type { PlanEventName } from '../system/events.js';
-import { digest, unlessMissing } from '../system/files.js';
+import { digest } from '../system/files.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { migrations } from '../system/migrations/plans.js';
@@ -12,7 +10,7 @@ import { projectRoot } from '../system/project.js';
 import { checkResultSchema } from '../workspace/checks.js';
 
 const texts = z.array(z.string());
-export const tierSchema = z.enum(['FAST', 'CAPABLE', 'APEX']);
+const tierSchema = z.enum(['FAST', 'CAPABLE', 'APEX']);
 /** Why a task is sent out again. */
 const round = z.enum(['blocked', 'context', 'fix', 'tests']);
 
@@ -102,35 +100,22 @@ export const planKey = (project: string, id: string): string =>
 export const subtaskName = ({ project, id }: Plan, index: number): string =>
   `ah_${planKey(project, id)}_${index + 1}`;
 
-export function readSubtaskName(name: string): { key: string; index: number } | undefined {
-  const [, key, place] = /^ah_([0-9a-f]{12})_(\d+)$/.exec(name) ?? [];
+/** Where the first subtask that `text` names is stored. */
+export function subtaskIn(text: string): { key: string; index: number } | undefined {
+  const [, key, place] = /ah_([0-9a-f]{12})_(\d{1,5})/.exec(text) ?? [];
   return key ? { key, index: Number(place) - 1 } : undefined;
-}
-
-export const findSubtask = (words: string): string | undefined =>
-  /(?<![a-z0-9])ah_(?:[0-9a-f]{12}_\d{1,5}|[a-z0-9]{1,40})/.exec(words)?.[0];
-
-/** No hook says what a subagent was asked, but its transcript opens with its name or its brief. */
-export async function subtaskIn(transcript: string) {
-  const head = await unlessMissing(text(createReadStream(transcript, { end: 1_000_000 })));
-  return readSubtaskName(/ah_[0-9a-f]{12}_\d{1,5}/.exec(head ?? '')?.[0] ?? '');
-}
-
-/** This project's plans, the most recently active last. */
-async function listPlans(kit: Kit): Promise<Plan[]> {
-  const project = projectRoot(kit.cwd);
-  return (await plans.list(kit))
-    .filter((plan) => plan.project === project)
-    .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
 }
 
 /** The plan of that id, or else the most recently active one. */
 export async function requirePlan(kit: Kit, id?: string): Promise<Plan> {
   const project = projectRoot(kit.cwd);
-  const plan =
-    id === undefined ? (await listPlans(kit)).at(-1) : await plans.read(kit, planKey(project, id));
-  if (plan) return plan;
-  const others = (await listPlans(kit)).map((it) => it.id).reverse();
+  const named = id === undefined ? undefined : await plans.read(kit, planKey(project, id));
+  if (named) return named;
+  const newestFirst = (await plans.list(kit))
+    .filter((plan) => plan.project === project)
+    .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+  if (id === undefined && newestFirst[0]) return newestFirst[0];
+  const others = newestFirst.map((it) => it.id);
   throw badInput(
     'unknown_plan',
     `${project} has no plan${id === undefined ? '' : ` "${id}"`}.`,
@@ -140,11 +125,17 @@ export async function requirePlan(kit: Kit, id?: string): Promise<Plan> {
   );
 }
 
-export const recordPlanEvent = (
+/** An event about one `task` begins with its id. */
+export function recordPlanEvent(
   kit: Kit,
-  plan: Pick<Plan, 'id'>,
+  plan: Plan,
   event: PlanEventName,
   text: string,
   task?: string,
-) =>
-  record(kit, { mode: 'hierarchy', event, run: plan.id, text, data: task ? { task } : undefined });
+) {
+  const about = task ? { text: `${task}: ${text}`, data: { task } } : { text };
+  return record(
+    { ...kit, cwd: plan.project },
+    { mode: 'hierarchy', event, run: plan.id, ...about },
+  );
+}

@@ -13,12 +13,10 @@ import { runChecks } from '../workspace/checks.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import { progressSince, snapshotIfAble } from '../workspace/follow.js';
 import { notCompared, weakenedSince } from '../workspace/gate.js';
-import type { TestFlag } from '../workspace/weakened-tests.js';
 import { markMaster } from './hooks.js';
 import {
   isRunning,
   type Plan,
-  type PlannedTask,
   planKey,
   plans,
   recordPlanEvent,
@@ -26,7 +24,14 @@ import {
   stateOf,
   type Task,
 } from './ledger.js';
-import { advance, afterAnswer, afterReport, mergeTasks, readStatus } from './progress.js';
+import {
+  advance,
+  afterAnswer,
+  afterReport,
+  mergeTasks,
+  readStatus,
+  startedSince,
+} from './progress.js';
 import { type PlanView, viewOf } from './view.js';
 import { chooseTiers, mayChange } from './waves.js';
 
@@ -66,7 +71,7 @@ async function strayChanges(kit: Kit, plan: Plan, task: Task): Promise<string | 
  * The tests weakened since the plan began that this task answers for: all but those that another
  * task was charged with, or that lie in the files of another executor, which has yet to report.
  */
-async function weakenedBy(kit: Kit, plan: Plan, task: Task): Promise<TestFlag[]> {
+async function weakenedBy(kit: Kit, plan: Plan, task: Task) {
   if (!plan.base) return [];
   const others = plan.tasks.filter((it) => it !== task);
   const charged = new Set(others.flatMap(({ flags }) => flags.map(({ id }) => id)));
@@ -87,10 +92,11 @@ async function weakenedBy(kit: Kit, plan: Plan, task: Task): Promise<TestFlag[]>
  */
 async function checkPlan(kit: Kit, plan: Plan): Promise<Plan> {
   const settings = await loadSettings(kit);
-  const commands = settings.checks;
-  const journal = { mode: 'hierarchy', run: plan.id } as const;
-  const checks =
-    commands.length > 0 ? await runChecks(kit, settings, { commands, journal }) : undefined;
+  const request = {
+    commands: settings.checks,
+    journal: { mode: 'hierarchy', run: plan.id },
+  } as const;
+  const checks = settings.checks.length > 0 ? await runChecks(kit, settings, request) : undefined;
   // What the checks wrote is no executor's doing.
   const seen = await currentTree(kit);
   const key = planKey(plan.project, plan.id);
@@ -115,7 +121,7 @@ interface StartRequest {
   atOnce?: number;
 }
 
-async function readSource(kit: Kit, { file, text }: StartRequest): Promise<PlannedTask[]> {
+async function readSource(kit: Kit, { file, text }: StartRequest) {
   if ((file === undefined) === (text === undefined)) {
     const remedy = 'See `advisor plan start --help`.';
     throw badInput('bad_input', 'Give the plan once: as FILE or as --text.', remedy);
@@ -140,35 +146,24 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
   const planned = await readSource(kit, request);
   const vendor = vendorOfModel(kit.worker.model) ?? vendorOfFamily(kit.worker.family) ?? 'claude';
   const { tiers, notices } = chooseTiers(models, vendor);
-  let started: string[] = [];
-  let isNew = false;
+  let before: Plan | undefined;
 
   await pruneState(kit);
   let plan = await plans.update(kit, planKey(project, id), async (stored): Promise<Plan> => {
+    before = stored;
     const atOnce = request.atOnce ?? (stored ?? hierarchyRules.models[vendor]).atOnce ?? undefined;
-    const next = advance(mergeTasks(stored?.tasks ?? [], planned), atOnce);
-    started = next.started;
-    isNew = !stored;
+    const tasks = advance(mergeTasks(stored?.tasks ?? [], planned), atOnce);
     const updatedAt = kit.now().toISOString();
     const seen = stored?.tasks.some(isRunning) ? stored.seen : await currentTree(kit);
-    const changes = { updatedAt, atOnce, tasks: next.tasks, seen };
+    const changes = { updatedAt, atOnce, tasks, seen };
     if (stored) return { ...stored, ...changes, tiers: models.length > 0 ? tiers : stored.tiers };
-    const folder = relative(project, kit.cwd);
-    const filesChanged = seen ? [] : null;
-    return {
-      id,
-      project,
-      folder,
-      startedAt: updatedAt,
-      base: seen,
-      tiers,
-      filesChanged,
-      ...changes,
-    };
+    const start = { startedAt: updatedAt, base: seen, filesChanged: seen ? [] : null };
+    return { id, project, folder: relative(project, kit.cwd), tiers, ...start, ...changes };
   });
 
+  const started = startedSince(before?.tasks ?? [], plan.tasks);
   const kept = plan.tasks.length - planned.length;
-  if (isNew) {
+  if (!before) {
     const pairs = Object.entries(tiers).map((pair) => pair.join('='));
     const text = `${plural(planned.length, 'task')}; ${pairs.join(', ')}`;
     await recordPlanEvent(kit, plan, 'started', text);
@@ -177,7 +172,7 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
   const isIdle = !plan.tasks.some(isRunning);
   if (isIdle && plan.checks && plan.checks.result !== 'passed') plan = await checkPlan(kit, plan);
   await announceDispatch(kit, plan, started);
-  return viewOf(plan, { notices, started: isNew ? started : undefined });
+  return viewOf(plan, { notices, started: before ? undefined : started });
 }
 
 interface TaskRequest {
@@ -186,6 +181,7 @@ interface TaskRequest {
 }
 
 const shorten = (text: string) => keepEnds(text, limits.note);
+const alreadyReported = 'That was already reported, so nothing changed.';
 
 function requireTask(plan: Plan, id: string): Task {
   const task = plan.tasks.find((it) => it.id === id);
@@ -204,49 +200,47 @@ async function changeTask(
   text: string,
   change: (task: Task, plan: Plan) => Task | Promise<Task>,
 ): Promise<PlanView> {
-  const found = await requirePlan(kit, request.plan);
+  const id = request.task;
   const hasChecks = (await loadSettings(kit)).checks.length > 0;
-  let changed: Task | undefined;
-  let started: string[] = [];
+  let before = await requirePlan(kit, request.plan);
   let stray: string | undefined;
-  let endsWave = false;
 
-  let plan = await plans.update(kit, planKey(found.project, found.id), async (stored = found) => {
-    const task = requireTask(stored, request.task);
-    let after = await change(task, stored);
-    if (after === task) return stored;
-    stray = await strayChanges(kit, stored, task);
-    if (stray) after = { ...after, concerns: [...after.concerns, stray] };
-    const tasks = stored.tasks.map((it) => (it === task ? after : it));
-    const next = advance(tasks, stored.atOnce);
-    const othersRun = tasks.some(isRunning);
-    const hasWork = tasks.some((it) => stateOf(it) === 'done');
-    endsWave = stateOf(after) !== 'waiting' && !othersRun && hasWork;
-    changed = after;
-    started = next.started;
-    const { files, tree } = await changedSince(kit, stored.base);
-    return {
-      ...stored,
-      tasks: next.tasks,
-      filesChanged: files,
-      // An answer says nothing of what the executors that are still out have changed.
-      seen: othersRun && !isRunning(task) ? stored.seen : tree,
-      checks: !endsWave ? stored.checks : hasChecks ? { result: 'due' } : undefined,
-      updatedAt: kit.now().toISOString(),
-    };
-  });
+  let plan = await plans.update(
+    kit,
+    planKey(before.project, before.id),
+    async (stored = before) => {
+      before = stored;
+      const task = requireTask(stored, id);
+      let after = await change(task, stored);
+      if (after === task) return stored;
+      stray = await strayChanges(kit, stored, task);
+      if (stray) after = { ...after, concerns: [...after.concerns, stray] };
+      const tasks = stored.tasks.map((it) => (it === task ? after : it));
+      const othersRun = tasks.some(isRunning);
+      const hasWork = tasks.some((it) => stateOf(it) === 'done');
+      const endsWave = stateOf(after) !== 'waiting' && !othersRun && hasWork;
+      const { files, tree } = await changedSince(kit, stored.base);
+      return {
+        ...stored,
+        tasks: advance(tasks, stored.atOnce),
+        filesChanged: files,
+        // An answer says nothing of what the executors that are still out have changed.
+        seen: othersRun && !isRunning(task) ? stored.seen : tree,
+        checks: !endsWave ? stored.checks : hasChecks ? { result: 'due' } : undefined,
+        updatedAt: kit.now().toISOString(),
+      };
+    },
+  );
 
-  if (!changed) {
-    return viewOf(plan, { started, notices: ['That was already reported, so nothing changed.'] });
-  }
-  const { id } = changed;
-  const state = stateOf(changed);
-  await recordPlanEvent(kit, plan, state === 'waiting' ? 'retried' : state, `${id}: ${text}`, id);
-  const notices = stray ? [`${id}: ${stray}`] : [];
-  for (const notice of notices) await recordPlanEvent(kit, plan, 'strayed', notice, id);
-  if (endsWave && plan.checks) plan = await checkPlan(kit, plan);
+  const started = startedSince(before.tasks, plan.tasks);
+  if (plan === before) return viewOf(plan, { started, notices: [alreadyReported] });
+  const state = stateOf(requireTask(plan, id));
+  const event = state === 'done' || state === 'escalated' ? state : 'retried';
+  await recordPlanEvent(kit, plan, event, text, id);
+  if (stray) await recordPlanEvent(kit, plan, 'strayed', stray, id);
+  if (plan.checks && plan.checks !== before.checks) plan = await checkPlan(kit, plan);
   await announceDispatch(kit, plan, started);
-  return viewOf(plan, { started, notices });
+  return viewOf(plan, { started, notices: stray ? [`${id}: ${stray}`] : [] });
 }
 
 const remedies = {
@@ -286,6 +280,7 @@ export async function reportTask(
       const concerns = [...new Set([...task.concerns, notCompared.text])];
       return afterReport({ ...task, concerns }, report, { fix });
     }
+    // A report that arrives twice is no fault, as long as it changes nothing.
     const again = afterReport(task, report, { fix });
     const saysTheSame = stateOf(again) === state && again.concerns.length === task.concerns.length;
     if (state === 'waiting' ? request.attempt !== undefined : saysTheSame) return task;

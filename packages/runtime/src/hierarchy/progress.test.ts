@@ -11,6 +11,7 @@ import {
   mergeTasks,
   nodeOf,
   readStatus,
+  startedSince,
 } from './progress.js';
 import { readPlan } from './read-plan.js';
 import { orderWaves } from './waves.js';
@@ -79,6 +80,7 @@ describe('waves', () => {
     ['src/a.ts', 'src/', 2],
     ['src', 'src/deep/a.ts', 2],
     ['src/*.{ts,js}', 'src/a.ts', 2],
+    ['*.ts', 'src/a.ts', 2],
     ['src/a.ts', 'src/a.tsx', 1],
     ['app/[id]/a.ts', 'app/[slug]/a.ts', 1],
   ])('%s and %s take %i', (first, second, count) => {
@@ -109,13 +111,13 @@ describe('waves', () => {
 });
 
 function play(plan) {
-  let { tasks } = advance(mergeTasks([], plan));
+  let tasks = advance(mergeTasks([], plan));
   const all = () => tasks.map((task) => ({ ...task, state: stateOf(task) }));
   const get = (id) => all().find((task) => task.id === id);
   const change = (id, how) => {
-    const next = advance(tasks.map((task) => (task.id === id ? how(task) : task)));
-    tasks = next.tasks;
-    return next.started;
+    const before = tasks;
+    tasks = advance(tasks.map((task) => (task.id === id ? how(task) : task)));
+    return startedSince(before, tasks);
   };
   return {
     get,

@@ -10,14 +10,7 @@ import {
 } from '@advisor-kit/core/task-graph';
 import { type Acceptance, judgeWork } from '../workspace/gate.js';
 import { describeFlags, type TestFlag } from '../workspace/weakened-tests.js';
-import {
-  isRunning,
-  type PlannedTask,
-  type Round,
-  stateOf,
-  type Task,
-  tierSchema,
-} from './ledger.js';
+import { isRunning, type PlannedTask, type Round, stateOf, type Task } from './ledger.js';
 import { createClaims, orderWaves, tierOf } from './waves.js';
 
 const { rounds, statuses } = hierarchyRules;
@@ -39,20 +32,16 @@ export const nodeOf = ({ id, needs, status }: Task): TaskNode<string> => ({
   status: graphStatus[status.kind],
 });
 
-export interface ExecutorReport {
-  status: keyof typeof statuses;
-  /** What follows the status, and what comes before it. */
-  detail: string;
-  summary: string;
-}
-
 const statusNames = Object.keys(statuses);
 const statusLine = new RegExp(
   `^[*\`]*(?:Status:[*\`]* [*\`]*)?(${statusNames.join('|')})[*\`]*(?::\\**(.*)|\\.?$)`,
 );
 
-/** Only the first or last line is read, since a log in between may say anything. */
-export function readStatus(message: string): ExecutorReport {
+/**
+ * Only the first or last line is read, since a log in between may say anything. `detail` is what
+ * follows the status, and `summary` what comes before it.
+ */
+export function readStatus(message: string) {
   const lines = plainText(message).trim().split('\n');
   const [first, last] = [lines[0], lines.at(-1)].map((line = '') => statusLine.exec(line.trim()));
   const found = last ?? first;
@@ -66,7 +55,7 @@ export function readStatus(message: string): ExecutorReport {
     );
   }
   return {
-    status: found[1] as ExecutorReport['status'],
+    status: found[1] as keyof typeof statuses,
     detail: [found[2], ...(last ? [] : lines.slice(1))].join('\n').trim(),
     summary: last ? lines.slice(0, -1).join('\n').trim() : '',
   };
@@ -78,13 +67,13 @@ function anotherRound(task: Task, round: Round, detail: string): Task {
   return {
     ...task,
     status: { kind: 'waiting' },
-    tier: round === 'blocked' ? tierSchema.parse(rounds.blocked.tier) : task.tier,
+    tier: round === 'blocked' ? (rounds.blocked.tier as Task['tier']) : task.tier,
     rounds: { ...task.rounds, [round]: task.rounds[round] + 1 },
     briefing: [...task.briefing, `${instruction}: ${detail}`],
   };
 }
 
-export interface Judgment {
+interface Judgment {
   /** The master's view that a concern affects correctness. */
   fix?: boolean;
   /** The tests that this task answers for, and those of them that the master accepts. */
@@ -95,7 +84,7 @@ export interface Judgment {
 /** What a running task becomes when its executor reports. */
 export function afterReport(
   before: Task,
-  { status, detail, summary }: ExecutorReport,
+  { status, detail, summary }: ReturnType<typeof readStatus>,
   { fix, weakened = [], accepts = [] }: Judgment = {},
 ): Task {
   const earlier = before.flags.flatMap(({ id, accepted }) =>
@@ -213,11 +202,8 @@ export function mergeTasks(stored: readonly Task[], planned: readonly PlannedTas
   return tasks;
 }
 
-/** Starts what may start now. `started` names each attempt once, however reports interleave. */
-export function advance(
-  tasks: readonly Task[],
-  atOnce = Number.POSITIVE_INFINITY,
-): { tasks: Task[]; started: string[] } {
+/** Starts what may start now. */
+export function advance(tasks: readonly Task[], atOnce = Number.POSITIVE_INFINITY): Task[] {
   const ready = new Set(readyTasks(tasks.map(nodeOf)));
   const running = tasks.filter(isRunning);
   const wave = orderWaves(tasks).find((its) => its.some((it) => ready.has(it.id) || isRunning(it)));
@@ -226,12 +212,11 @@ export function advance(
   const inUse = createClaims(running.flatMap(({ files }) => files));
   const free = wave?.filter(({ id, files }) => ready.has(id) && inUse.clashes(files).size === 0);
   const starting = new Set(free?.slice(0, Math.max(0, atOnce - running.length)));
-  return {
-    tasks: tasks.map((task) =>
-      starting.has(task)
-        ? { ...task, status: { kind: 'running' }, attempt: task.attempt + 1 }
-        : task,
-    ),
-    started: [...starting].map(({ id }) => id),
-  };
+  return tasks.map((task) =>
+    starting.has(task) ? { ...task, status: { kind: 'running' }, attempt: task.attempt + 1 } : task,
+  );
 }
+
+/** The ids of the tasks that have been sent out since `before`. */
+export const startedSince = (before: readonly Task[], tasks: readonly Task[]): string[] =>
+  tasks.filter(({ attempt }, at) => attempt > (before[at]?.attempt ?? 0)).map(({ id }) => id);

@@ -88,11 +88,15 @@ const marks = { done: '✓', running: '▸', waiting: '·', parked: '‖', escal
 const noteLength = 400;
 const listedFiles = 50;
 
+/** Leaves out each line whose condition does not hold. */
+const present = (...lines: (string | false | undefined)[]) => lines.flatMap((line) => line || []);
+const indented = (line: string) => `  ${line}`;
 const section = (title: string, lines: string[]) =>
-  lines.length > 0 ? [[title, ...lines.map((line) => `  ${line}`)].join('\n')] : [];
+  lines.length > 0 && [title, ...lines.map(indented)].join('\n');
 const orNone = (lines: string[], none = 'None') => (lines.length > 0 ? lines : [none]);
 const inState = ({ tasks }: PlanView, state: TaskView['state']) =>
   tasks.filter((task) => task.state === state);
+const listed = (files: string[]) => oneLine(files.join(', '), 2000);
 const idsOf = (tasks: TaskView[]) => tasks.map(({ id }) => id).join(', ');
 
 function headline(view: PlanView): string {
@@ -115,53 +119,52 @@ function describeChecks({ checks, state }: PlanView): string[] {
   if (checks.result === 'due') return ['They are still running, or were cut short.'];
   if (checks.result === 'passed') return [`Passed${when}.`];
   const output = (checks.output ?? '').split('\n').filter(Boolean);
-  return [`${checks.failure}${when}.`, ...output.map((line) => `  ${line}`)];
+  return [`${checks.failure}${when}.`, ...output.map(indented)];
 }
 
-function describeCost({ cost }: PlanView): string[] {
-  return [
-    ...cost.measured.map(
+const describeCost = ({ measured, unmeasuredRuns }: PlanView['cost']) =>
+  present(
+    ...measured.map(
       ({ role, model, runs, tokens, dollars }) =>
         `${plural(runs, `${role} run`)} on ${oneLine(model, 60)}: ${plural(tokens, 'token')}, ${formatCost(dollars)}`,
     ),
-    ...(cost.unmeasuredRuns > 0
-      ? [`${plural(cost.unmeasuredRuns, 'run')} not measured: cost unknown`]
-      : []),
+    unmeasuredRuns > 0 && `${plural(unmeasuredRuns, 'run')} not measured: cost unknown`,
     "The master's own turns are not counted.",
-  ];
-}
+  );
 
 function remarks({ state, behind, needs, attempt, consults }: TaskView): string {
-  const parts = [
-    ...(behind ? [`behind ${behind}`] : []),
-    ...(state === 'waiting' && needs.length > 0 ? [`needs ${oneLine(needs.join(', '), 60)}`] : []),
-    ...(attempt > 1 ? [`attempt ${attempt}`] : []),
-    ...(consults > 0 ? [plural(consults, 'consult')] : []),
-  ];
+  const parts = present(
+    behind && `behind ${behind}`,
+    state === 'waiting' && needs.length > 0 && `needs ${oneLine(needs.join(', '), 60)}`,
+    attempt > 1 && `attempt ${attempt}`,
+    consults > 0 && plural(consults, 'consult'),
+  );
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 
 function drawWaves(view: PlanView): string {
   const width = Math.min(24, Math.max(...view.tasks.map(({ id }) => id.length)));
-  const byId = new Map(view.tasks.map((task) => [task.id, task]));
   const row = (task: TaskView) =>
     `${marks[task.state]} ${task.id.padEnd(width)}  ${task.tier.padEnd(7)}  ${task.state.padEnd(9)}  ${oneLine(task.title, 60)}${remarks(task)}`;
+  const rows = new Map(view.tasks.map((task) => [task.id, row(task)]));
   const waves = view.waves.flatMap((ids, index) => [
     `Wave ${index + 1}`,
-    ...ids.flatMap((id, at) => {
-      const task = byId.get(id);
-      return task ? `${at === ids.length - 1 ? '└' : '├'} ${row(task)}` : [];
-    }),
+    ...ids.map((id) => `${id === ids.at(-1) ? '└' : '├'} ${rows.get(id)}`),
   ]);
   return waves.join('\n');
 }
 
 function describeDispatch(dispatch: PlanView['dispatch'][number]): string[] {
   const { task, tier, model, attempt, subtask, title, files, details, briefing } = dispatch;
-  const more = [title, details, files.length > 0 ? `Files: ${files.join(', ')}` : '', ...briefing];
+  const more = present(
+    title,
+    details,
+    files.length > 0 && `Files: ${files.join(', ')}`,
+    ...briefing,
+  );
   return [
     `${task}: model ${model} (${tier}), attempt ${attempt}, subtask ${subtask}`,
-    ...more.filter(Boolean).map((text) => `  ${oneLine(text)}`),
+    ...more.map((text) => indented(oneLine(text))),
   ];
 }
 
@@ -176,50 +179,43 @@ function nextSteps(view: PlanView): string[] {
     const parked = view.tasks.filter(({ behind }) => behind === id);
     return [
       `${id} needs the user. ${oneLine(note, noteLength)}`,
-      ...(parked.length > 0 ? [`  Parked behind it: ${idsOf(parked)}`] : []),
+      parked.length > 0 && `  Parked behind it: ${idsOf(parked)}`,
       `  advisor plan answer ${shellWord(id)} 'DECISION' --plan ${shellWord(view.plan)}`,
     ];
   });
-  const isUnsound = view.state === 'needs_user' && questions.length === 0;
-  return [
+  const awaitsChecks = view.state === 'needs_user' && questions.length === 0;
+  return present(
     ...questions,
-    ...(isUnsound
-      ? [
-          'The work is not finished until the checks pass. Add a task that mends them, or mend them and repeat `advisor plan start`, which runs them again.',
-        ]
-      : []),
-    ...(sent.size > 0 ? [lead, ...view.dispatch.flatMap(describeDispatch)] : []),
-    ...(running.length > 0 ? [`Wait for ${idsOf(running)}.`] : []),
-  ];
+    awaitsChecks &&
+      'The work is not finished until the checks pass. Add a task that mends them, or mend them and repeat `advisor plan start`, which runs them again.',
+    sent.size > 0 && lead,
+    ...view.dispatch.flatMap(describeDispatch),
+    running.length > 0 && `Wait for ${idsOf(running)}.`,
+  );
 }
 
 function describeFiles(view: PlanView): string[] {
-  const done = inState(view, 'done');
-  const planned = [...new Set(done.flatMap(({ files }) => files))];
+  const planned = [...new Set(inState(view, 'done').flatMap(({ files }) => files))];
   const { filesChanged } = view;
   if (filesChanged === null) {
-    return [
-      `Git cannot tell. The finished tasks named: ${oneLine(planned.join(', '), 2000) || 'none'}`,
-    ];
+    return [`Git cannot tell. The finished tasks named: ${listed(planned) || 'none'}`];
   }
   const more = filesChanged.length - listedFiles;
   // A plan may name a folder, or give its paths from a subfolder.
   const isChanged = (file: string) =>
     filesChanged.some((it) => `/${it}/`.includes(posix.join('/', file, '/')));
   const untouched = planned.filter((file) => !/[*?{]/.test(file) && !isChanged(file));
-  return [
+  return present(
     ...orNone(filesChanged.slice(0, listedFiles).map((file) => oneLine(file))),
-    ...(more > 0 ? [`and ${more} more`] : []),
-    ...(untouched.length > 0
-      ? [`Planned but unchanged: ${oneLine(untouched.join(', '), 2000)}`]
-      : []),
-  ];
+    more > 0 && `and ${more} more`,
+    untouched.length > 0 && `Planned but unchanged: ${listed(untouched)}`,
+  );
 }
 
-const tierLine = ({ tiers }: PlanView) =>
-  Object.entries(tiers)
-    .map((pair) => pair.join(' '))
-    .join(' · ');
+function overview(view: PlanView, notices = view.notices): string {
+  const tiers = Object.entries(view.tiers).map((pair) => pair.join(' '));
+  return [headline(view), tiers.join(' · '), ...notices, '', drawWaves(view)].join('\n');
+}
 
 /** The waves, then the closing report. */
 export function renderStatus(view: PlanView): string {
@@ -231,33 +227,28 @@ export function renderStatus(view: PlanView): string {
   );
   const failure = view.checks?.failure ? [`The checks: ${view.checks.failure}`] : [];
   const notices = view.notices.filter((it) => !concerns.includes(oneLine(it, noteLength)));
-  return [
-    [headline(view), tierLine(view), ...notices].join('\n'),
-    drawWaves(view),
-    ...section('What was done', orNone(done, 'Nothing yet')),
-    ...section('Concerns', orNone([...failure, ...concerns])),
-    ...section('Files changed', describeFiles(view)),
-    ...section('Checks', describeChecks(view)),
-    ...section('Cost', describeCost(view)),
-    ...section('Next steps', orNone(nextSteps(view), 'Every task is done. Review the changes.')),
-  ].join('\n\n');
+  return present(
+    overview(view, notices),
+    section('What was done', orNone(done, 'Nothing yet')),
+    section('Concerns', orNone([...failure, ...concerns])),
+    section('Files changed', describeFiles(view)),
+    section('Checks', describeChecks(view)),
+    section('Cost', describeCost(view.cost)),
+    section('Next steps', orNone(nextSteps(view), 'Every task is done. Review the changes.')),
+  ).join('\n\n');
 }
 
 export const renderStart = (view: PlanView): string =>
   view.dispatchIs === 'outstanding'
     ? renderStatus(view)
-    : [
-        [headline(view), tierLine(view), ...view.notices].join('\n'),
-        drawWaves(view),
-        ...section('Next steps', nextSteps(view)),
-      ].join('\n\n');
+    : present(overview(view), section('Next steps', nextSteps(view))).join('\n\n');
 
 /** Short while work goes on, since the master reads one for every task. */
-export const renderProgress = (view: PlanView): string =>
-  view.state === 'running'
-    ? [
-        [headline(view), ...view.notices].join('\n'),
-        ...section('Checks', view.dispatch.length > 0 ? describeChecks(view) : []),
-        ...section('Next steps', nextSteps(view)),
-      ].join('\n\n')
-    : renderStatus(view);
+export function renderProgress(view: PlanView): string {
+  if (view.state !== 'running') return renderStatus(view);
+  return present(
+    [headline(view), ...view.notices].join('\n'),
+    view.dispatch.length > 0 && section('Checks', describeChecks(view)),
+    section('Next steps', nextSteps(view)),
+  ).join('\n\n');
+}

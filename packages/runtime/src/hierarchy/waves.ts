@@ -1,5 +1,4 @@
 // Which tasks may run together, and on which model.
-
 import type { VendorId } from '@advisor-kit/core/pairing';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import { inDependencyOrder } from '@advisor-kit/core/task-graph';
@@ -30,48 +29,34 @@ export function mayChange({ folder = '' }: Plan, { files }: PlannedTask, path: s
   return files.length === 0 || files.some((file) => covers(file) || covers(`${folder}/${file}`));
 }
 
-interface Folder {
-  /** The groups that claim this very path, and those that claim it or anything below it. */
-  here: Set<number>;
-  within: Set<number>;
-  children: Map<string, Folder>;
-}
+/** Paths are compared only this far down, which keeps a plan of very long ones quick. */
+const maxDepth = 20;
 
-const newFolder = (): Folder => ({ here: new Set(), within: new Set(), children: new Map() });
+/** The project, then each folder down to the file, then the file. */
+function pathsDownTo(file: string): string[] {
+  const parts = ['.', ...partsOf(file).slice(0, maxDepth)];
+  return parts.map((_, at) => parts.slice(0, at + 1).join('/'));
+}
 
 /** Which numbered groups of tasks touch which files. `first` are those of group 0. */
 export function createClaims(first: readonly string[] = []) {
-  const root = newFolder();
-
-  function* walk(parts: string[]): Generator<Folder> {
-    let folder = root;
-    yield folder;
-    for (const part of parts) {
-      const child = folder.children.get(part) ?? newFolder();
-      folder.children.set(part, child);
-      folder = child;
-      yield folder;
-    }
-  }
+  // The groups that claim this very path, and those that claim it or anything below it.
+  const here = new Map<string | undefined, Set<number>>();
+  const within = new Map<string | undefined, Set<number>>();
 
   function add(files: readonly string[], group: number): void {
-    for (const parts of files.map(partsOf)) {
-      const folders = [...walk(parts)];
-      for (const folder of folders) folder.within.add(group);
-      folders.at(-1)?.here.add(group);
+    for (const paths of files.map(pathsDownTo)) {
+      here.set(paths.at(-1), (here.get(paths.at(-1)) ?? new Set()).add(group));
+      for (const path of paths) within.set(path, (within.get(path) ?? new Set()).add(group));
     }
   }
 
   /** The groups that touch one of these files, a folder above it, or a file below it. */
   function clashes(files: readonly string[]): Set<number> {
-    const groups = new Set<number>();
-    for (const parts of files.map(partsOf)) {
-      const folders = [...walk(parts)];
-      for (const set of [...folders.map(({ here }) => here), folders.at(-1)?.within ?? []]) {
-        for (const group of set) groups.add(group);
-      }
-    }
-    return groups;
+    const groups = files
+      .map(pathsDownTo)
+      .flatMap((paths) => [within.get(paths.at(-1)), ...paths.map((path) => here.get(path))]);
+    return new Set([...new Set(groups)].flatMap((them = new Set()) => [...them]));
   }
 
   add(first, 0);
@@ -108,20 +93,16 @@ function versionOf(model: string): number {
   return major === undefined ? Number.MAX_SAFE_INTEGER : Number(major) * 100 + Number(minor);
 }
 
+/** The newest model of each line. */
 function cheapestFirst(models: string[]): string[] {
   const sorted = models.toSorted(
     (a, b) => rankOf(a) - rankOf(b) || versionOf(b) - versionOf(a) || a.localeCompare(b),
   );
-  return [...new Set(sorted.map(rankOf))].flatMap(
-    (rank) => sorted.find((model) => rankOf(model) === rank) ?? [],
-  );
+  return sorted.filter((model, at) => rankOf(model) !== rankOf(sorted[at - 1] ?? ''));
 }
 
 /** With no `offered` models, the vendor's usual ones are ranked. */
-export function chooseTiers(
-  offered: readonly string[],
-  vendor: VendorId,
-): { tiers: Plan['tiers']; notices: string[] } {
+export function chooseTiers(offered: readonly string[], vendor: VendorId) {
   const models = [...new Set(offered.length > 0 ? offered : hierarchyRules.models[vendor].usual)];
   const known = models.filter((model) => rankOf(model) >= 0);
   const unknown = models.filter((model) => rankOf(model) < 0);
