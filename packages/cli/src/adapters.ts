@@ -4,8 +4,6 @@ import { errorCodeOf } from '@advisor-kit/core';
 import { adapterPackage } from '@advisor-kit/runtime/agents/registry';
 import { createKit, type Kit } from '@advisor-kit/runtime/system/kit';
 
-export * from '@advisor-kit/runtime/agents/registry';
-
 /** Adapters are optional peers: undefined when this one is not installed. */
 async function importAdapter(bin: string, host: string): Promise<unknown> {
   // In a checkout and in an install of the whole repository, packages are plain neighbours.
