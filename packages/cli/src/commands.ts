@@ -41,7 +41,7 @@ export const commandGroups: Record<string, CommandGroup> = {
   ),
   lead: own(
     'Have the advisor keep an open session moving',
-    () => import('./commands/lead/index.js'),
+    () => import('@advisor-kit/runtime/lead/commands'),
   ),
   guard: own(
     'Block destructive commands before they run',

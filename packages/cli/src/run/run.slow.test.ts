@@ -55,6 +55,22 @@ test('a red start is refused before anything is spent, and leaves nothing behind
   expect(scratch.git('worktree', 'list').split('\n')).toHaveLength(1);
 });
 
+test('the words of a task do not allow a red start', async () => {
+  const { scratch, model, prompts } = await useNight(['Fix the build badge']);
+  const args = ['run', '--tasks', 'TASKS.md', '--check', 'no-such-program'];
+  const { json, exitCode } = await scratch.advisorJson(args);
+  expect([exitCode, json.error.code]).toEqual([3, 'red_start']);
+  expect([model.requests, await prompts()]).toEqual([[], []]);
+});
+
+test('a list with a cycle is refused, and an unknown dependency is named', async () => {
+  const { scratch, run } = await useNight(['good']);
+  scratch.write({ 'TASKS.md': '- [ ] T001 a (depends on T002)\n- [ ] T002 b (depends on T001)\n' });
+  expect(await run()).toMatchObject({ exitCode: 2, json: { error: { code: 'dependency_cycle' } } });
+  scratch.write({ 'TASKS.md': '- [ ] good\n  Depends on T099\n' });
+  expect((await run()).stderr).toContain('T099');
+});
+
 test.each([
   [[], 'bad_usage'],
   [['TASKS.md'], 'bad_usage'],

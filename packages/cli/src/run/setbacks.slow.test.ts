@@ -129,14 +129,16 @@ sleep 60; touch "$HOME/went-on"`;
   expect(existsSync(join(scratch.home, 'went-on'))).toBe(false);
 });
 
-test('a goal is one task, and may start red when green checks are the job', async () => {
+test('a goal is one task, and may start red with --red-start alone', async () => {
   const files = { 'src/old.js': 'BROKEN\n', 'package.json': '{}', '../home/task': 'goal' };
   const { scratch, start, subjects } = await useNight([], {
     files,
     more: 'echo fine > src/old.js',
   });
   const goal = ['run', '--goal', 'Make the failing tests pass'];
-  const checked = await scratch.advisor([...goal, ...start.slice(3)]);
+  const refused = await scratch.advisorJson([...goal, ...start.slice(3)]);
+  expect(refused.json.error.code).toBe('red_start');
+  const checked = await scratch.advisor([...goal, ...start.slice(3), '--red-start']);
   expect(checked.stdout).toContain('They fail now');
   expect([checked.exitCode, subjects()]).toEqual([0, ['Make the failing tests pass']]);
 

@@ -7,7 +7,7 @@ import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { migrations } from '../system/migrations/plans.js';
 import { projectRoot } from '../system/project.js';
-import { checkResultSchema } from '../workspace/checks.js';
+import { checkResultSchema } from '../workspace/check-result.js';
 
 const texts = z.array(z.string());
 const tierSchema = z.enum(['FAST', 'CAPABLE', 'APEX']);

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { formatCost, oneLine, plural, shellWord } from '@advisor-kit/core';
 import { blockedTasks } from '@advisor-kit/core/task-graph';
-import { checkLine } from '../workspace/checks.js';
+import { checkLine } from '../workspace/check-result.js';
 import { type AgentRun, isRunning, type Plan, stateOf, subtaskName } from './ledger.js';
 import { nodeOf, noteOf } from './progress.js';
 import { orderWaves } from './waves.js';

@@ -19,12 +19,10 @@ import { actionNames, type Lead, type Task, type Verdict } from './state.js';
 import { addEvent, type LeadStep, startWaiting } from './step.js';
 import { activeTask, othersCanMove } from './tasks.js';
 import { waitAndRetry, waitForQuota } from './turns.js';
-import { resumeCommand } from './wording.js';
+import { noReason, resumeCommand } from './wording.js';
 
 const { limits } = leadRules;
 const callsPerTurn = 2;
-
-export const noReason = 'No reason was given.';
 
 const riskSchema = z.enum([...riskIds, noRisk]).optional();
 

@@ -1,11 +1,22 @@
-// Picks the next task and gives it to the worker, or finds that none can move.
-import { oneLine } from '@advisor-kit/core';
+// Gives the worker its next task, and takes back one that keeps failing.
+
+import { keepEnds, oneLine } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { taskName } from '../tasks/task-list.js';
+import { checkLine, checkReport, type FailedCheck } from '../workspace/check-result.js';
 import { goalSections, taskText } from './prompt.js';
 import { customRisk, risksIn, unallowedRisk } from './risks.js';
 import type { Lead, Setback, Task } from './state.js';
-import { end, type LeadStep, proceed, startWaiting, tell } from './step.js';
+import {
+  addEvent,
+  dropPending,
+  end,
+  isLeading,
+  type LeadStep,
+  proceed,
+  startWaiting,
+  tell,
+} from './step.js';
 import { activeTask, changeTask, isUnfinished, nextTask } from './tasks.js';
 import { describeSetback } from './wording.js';
 
@@ -81,8 +92,101 @@ export function briefing(lead: Lead, task: Task): (string | undefined)[] {
   ];
 }
 
+const failureLine = new RegExp(leadRules.failureLine, 'i');
+
+/** What stays of a failure from one time to the next: no counts, times, ids or passing tests. */
+export function failureMark(what: string, output: string): string {
+  const lines = output.split('\n').map((line) => oneLine(line, 300));
+  const telling = lines.filter((line) => failureLine.test(line));
+  const steady = (telling.length > 0 ? telling : lines).map((line) =>
+    line.replace(/\b(?:0x)?[\da-f-]{8,}\b|\b\d+(?:\.\d+)?(?:ms|s|m)?\b/gi, '#'),
+  );
+  return keepEnds([what, ...new Set(steady.sort())].join('\n'), 600);
+}
+
+/** The first line that says what failed, for a reason that is read without the output. */
+function firstErrorIn(output: string): string | undefined {
+  const lines = output.split('\n').filter((line) => line.trim());
+  const line = lines.find((it) => failureLine.test(it)) ?? lines.at(-1);
+  return line && oneLine(line, 160);
+}
+
+/** Only a run can start its worker on another model. */
+function tryStrongerModel(step: LeadStep, task: Task, setback: Setback): boolean {
+  const { lead } = step;
+  const index = (task.model ?? 0) + 1;
+  const model = lead.run?.models[index];
+  if (!model) return false;
+  task.model = index;
+  task.failedChecks = 0;
+  task.rounds = 0;
+  lead.progress = { ...lead.progress, stalledTurns: 0, advice: [] };
+  changeTask(step, task, { kind: 'open' });
+  const reason = describeSetback(lead, setback);
+  const text = `${taskName(task)} gets a fresh try on ${model}. ${reason}`;
+  addEvent(step, 'task_escalated', text, { task: task.id, model, reason });
+  return true;
+}
+
+/** Ends this try at the task. Returns what the worker is told of it. */
+export function giveUp(step: LeadStep, task: Task, setback: Setback): string | undefined {
+  const { lead } = step;
+  dropPending(step, 'Its task was given up.');
+  task.lastTry = setback;
+  if (tryStrongerModel(step, task, setback)) return undefined;
+  const opening = park(step, task, setback);
+  const mark = 'mark' in setback && setback.mark;
+  if (!mark) return opening;
+  const { failing } = lead.progress;
+  const tasks = [...new Set([...(failing?.mark === mark ? failing.tasks : []), task.id])];
+  lead.progress.failing = { mark, tasks };
+  if (lead.run && tasks.length >= sameFailuresInRun) {
+    startWaiting(step, { cause: 'same_failure', tasks, setback });
+  }
+  return opening;
+}
+
+export function giveUpAndMoveOn(step: LeadStep, task: Task, setback: Setback): void {
+  const opening = giveUp(step, task, setback);
+  if (isLeading(step.lead)) moveOn(step, opening);
+}
+
+/** Asks the worker to fix it. In a run, only a hand-out names its task to the outbox. */
+export function sendFailure(step: LeadStep, check: FailedCheck, task?: Task): void {
+  proceed(step, { cause: 'check_failed', check });
+  const subject = task && `${taskName(task)}: ${task.title}`;
+  tell(step, [subject, say.checkFailed, checkReport(check)], step.lead.run ? undefined : task?.id);
+}
+
+/** Counts a failure. False when that ends the try, so that the worker is not asked again. */
+export function countFailure(step: LeadStep, retries: number, check: FailedCheck, task?: Task) {
+  const { run, progress } = step.lead;
+  progress.nothingLeft = [];
+  const mark = failureMark(checkLine(check), check.output);
+  // Outside a run, a parked task's work stays in the tree. When its failure shows again in the next
+  // task, that task is not to blame, and goes back to the list.
+  const earlier = !run && progress.failing?.mark === mark ? progress.failing.tasks : undefined;
+  if (task && earlier && !earlier.includes(task.id)) {
+    changeTask(step, task, { kind: 'open' });
+    startWaiting(step, { cause: 'inherited_failure', tasks: [...earlier, task.id], check });
+    return false;
+  }
+  const counter = task ?? progress;
+  const attempts = (counter.failedChecks ?? 0) + 1;
+  counter.failedChecks = attempts;
+  const firstError = run && firstErrorIn(check.output);
+  if (check.result === 'unstable') startWaiting(step, { cause: 'check_unstable', check });
+  else if (attempts <= retries) return true;
+  else if (task)
+    giveUpAndMoveOn(step, task, { cause: 'checks', check, attempts, firstError, mark });
+  else startWaiting(step, { cause: 'check_failed', check, attempts });
+  return false;
+}
+
 // The rest is only for a run.
 
+/** A run rolls each task back, so it takes this many in a row to show one cause. */
+const sameFailuresInRun = 3;
 const earlierTasksShown = 8;
 
 /** All that a new worker learns of earlier tasks and tries. */

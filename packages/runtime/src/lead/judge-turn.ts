@@ -92,7 +92,7 @@ async function checkRisk(context: StepContext, id: number, opening: string | und
 async function checkFirst({ kit, settings, lead, commit }: StepContext) {
   kit.progress(`Checks: ${oneLine(lead.checks.join('; '), 200)}`);
   const checks = await runChecks(kit, settings, checksOf(lead));
-  await commit((step) => keepChecks(step, { checkRetries: settings['lead.checkRetries'] }, checks));
+  await commit((step) => keepChecks(step, settings['lead.checkRetries'], checks));
 }
 
 /** Leaves out what another worker in the same project is known to have asked. */

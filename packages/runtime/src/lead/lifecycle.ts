@@ -58,7 +58,7 @@ const keptDays = 60;
 
 const oneAtATime = <T>(kit: Kit, work: () => Promise<T>) => withLock(kit, 'leads', work);
 
-export function refuseRaisedLimits(kit: Kit, wanted: Partial<Limits>, current: Limits): void {
+function refuseRaisedLimits(kit: Kit, wanted: Partial<Limits>, current: Limits): void {
   const raised = limitNames.find((name) => (wanted[name] ?? 0) > current[name]);
   if (!raised || kit.caller === 'user') return;
   throw stoppedByRule(

@@ -6,7 +6,7 @@ import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
 import { taskName } from '../tasks/task-list.js';
 import type { Evidence } from '../workspace/changed-files.js';
-import { describeChecks } from '../workspace/checks.js';
+import { describeChecks } from '../workspace/check-result.js';
 import { type RiskMatch, risksInMessage } from './risks.js';
 import type { Lead, Task } from './state.js';
 import { activeTask, blockedIds, isUnfinished, setbackOf } from './tasks.js';

@@ -3,15 +3,8 @@
 import { oneLine } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
-import { type CheckResult, checkLine, type FailedCheck } from '../workspace/checks.js';
-import {
-  countFailure,
-  type Facts,
-  failureMark,
-  giveUp,
-  giveUpAndMoveOn,
-  sendFailure,
-} from './decide.js';
+import { type CheckResult, checkLine, type FailedCheck } from '../workspace/check-result.js';
+import { countFailure, failureMark, giveUp, giveUpAndMoveOn, sendFailure } from './hand-out.js';
 import type { Task } from './state.js';
 import { addEvent, isLeading, type LeadStep, startWaiting } from './step.js';
 import { activeTask } from './tasks.js';
@@ -25,7 +18,7 @@ const errorRetries = 1;
  * A run's checks come before the advisor. A task's first failure goes straight back, its last one
  * ends the try, and only those between are worth a call.
  */
-export function keepChecks(step: LeadStep, facts: Facts, checks: CheckResult): void {
+export function keepChecks(step: LeadStep, retries: number, checks: CheckResult): void {
   const { lead } = step;
   const { openTurn } = lead;
   const task = activeTask(lead);
@@ -34,15 +27,20 @@ export function keepChecks(step: LeadStep, facts: Facts, checks: CheckResult): v
   openTurn.checks = checks;
   if (checks.result === 'passed') return;
   lead.openTurn = undefined;
-  if (!task || !countFailure(step, facts, checks, task)) return;
+  if (!task || !countFailure(step, retries, checks, task)) return;
   if (task.failedChecks === 1) sendFailure(step, checks, task);
   else lead.openTurn = openTurn;
 }
 
 /** A commit that a git hook refuses, or that fails the checks after a hook has changed it. */
-export function refuseCommit(step: LeadStep, facts: Facts, task: Task, check: FailedCheck): void {
+export function refuseCommit(
+  step: LeadStep,
+  retries: number,
+  task: Task,
+  check: FailedCheck,
+): void {
   task.failedChecks = (task.failedChecks ?? 0) + 1;
-  if (task.failedChecks <= facts.checkRetries) sendFailure(step, check, task);
+  if (task.failedChecks <= retries) sendFailure(step, check, task);
   else {
     const mark = failureMark(checkLine(check), check.output);
     const output = oneLine(check.output, 300);

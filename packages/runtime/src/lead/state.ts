@@ -8,7 +8,7 @@ import { backendIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import * as z from 'zod';
 import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
-import { checkResultSchema } from '../workspace/checks.js';
+import { checkResultSchema } from '../workspace/check-result.js';
 
 /** The kind of driver that supervises a terminal pane. */
 export const paneDriver = 'herdr';

@@ -2,7 +2,7 @@
 import { formatDollars, formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { taskName } from '../tasks/task-list.js';
-import { checkLine } from '../workspace/checks.js';
+import { checkLine } from '../workspace/check-result.js';
 import {
   type Activity,
   type Caller,
@@ -35,6 +35,8 @@ export function noteLine({ severity, text, file, line }: Note): string {
   const place = file ? ` (${file}${line ? `:${line}` : ''})` : '';
   return `${severity}${place}: ${oneLine(text, leadRules.limits.reason)}`;
 }
+
+export const noReason = 'No reason was given.';
 
 export const restoredNotice =
   "The lead's state file was damaged or lost, so the lead goes on from its last backup.";

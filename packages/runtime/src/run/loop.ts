@@ -47,12 +47,8 @@ import { claimMessage, settleMessage } from '../session/outbox.js';
 import { record } from '../system/journal.js';
 import { pathWithin } from '../system/project.js';
 import { redact } from '../system/redaction.js';
-import {
-  type CheckResult,
-  checkOutputLimit,
-  type FailedCheck,
-  runChecks,
-} from '../workspace/checks.js';
+import type { CheckResult, FailedCheck } from '../workspace/check-result.js';
+import { checkOutputLimit, runChecks } from '../workspace/checks.js';
 import { commitSnapshot } from '../workspace/snapshot.js';
 import { cleanOutput } from '../workspace/tool-calls.js';
 import {
@@ -311,8 +307,7 @@ async function commitTask(context: RunContext, lead: RunLead, task: Task): Promi
   }
   if (refusal && refusal.result !== 'passed') {
     await tree.takeBackBranch(paths);
-    const facts = { checkRetries: settings['lead.checkRetries'] };
-    await changeRun(context, (step) => closeRefused(step, facts, refusal));
+    await changeRun(context, (step) => closeRefused(step, settings['lead.checkRetries'], refusal));
     return;
   }
   await changeRun(context, (step) => {

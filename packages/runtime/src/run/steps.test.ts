@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { failureMark } from '../lead/decide.js';
+import { failureMark } from '../lead/hand-out.js';
 import { commitSubject, subjectLength } from './steps.js';
 
 const plain = ['Add the parser', 'Fix a typo'];

@@ -2,16 +2,15 @@
 import { addSpend, noSpend, oneLine, plural, type Spend, type Usage } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { runRules } from '@advisor-kit/core/rules/run';
-import { noReason } from '../lead/ask.js';
-import type { Facts } from '../lead/decide.js';
 import { briefing } from '../lead/hand-out.js';
 import { refuseCommit } from '../lead/run-support.js';
 import type { Lead, Message, Run, Task } from '../lead/state.js';
 import { addEvent, isActive, type LeadStep } from '../lead/step.js';
 import { activeTask, changeTask } from '../lead/tasks.js';
 import type { TaskView } from '../lead/view.js';
+import { noReason } from '../lead/wording.js';
 import { taskName } from '../tasks/task-list.js';
-import type { FailedCheck } from '../workspace/checks.js';
+import type { FailedCheck } from '../workspace/check-result.js';
 
 export type RunLead = Lead & { run: Run };
 export type RunStep = LeadStep & { lead: RunLead };
@@ -131,10 +130,10 @@ export function closePassed(
   } else addEvent(step, 'task_unchanged', `${taskName(task)} changed nothing. ${summary}`, facts);
 }
 
-export function closeRefused(step: RunStep, facts: Facts, check: FailedCheck): void {
+export function closeRefused(step: RunStep, retries: number, check: FailedCheck): void {
   const task = taskOf(step.lead);
   if (step.lead.run.work) step.lead.run.work.passed = undefined;
-  if (task && isActive(step.lead)) refuseCommit(step, facts, task, check);
+  if (task && isActive(step.lead)) refuseCommit(step, retries, task, check);
 }
 
 /** The tree is back at the last good commit. Without a ref, there was no work to keep. */

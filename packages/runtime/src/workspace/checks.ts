@@ -1,6 +1,5 @@
-import { fenced, formatDuration, keepEnds, oneLine } from '@advisor-kit/core';
+import { formatDuration, keepEnds, oneLine } from '@advisor-kit/core';
 import type { Settings } from '@advisor-kit/core/settings';
-import * as z from 'zod';
 import { git } from '../system/git.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -8,22 +7,9 @@ import { type RunResult, runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
 import { changeBetween } from './change.js';
 import type { Snapshot } from './changed-files.js';
+import type { CheckResult, FailedCheck } from './check-result.js';
 import { snapshotIfAble } from './follow.js';
 import { cleanOutput } from './tool-calls.js';
-
-/** `unstable`: the commands passed, but the tree kept changing under them. */
-export const checkResultSchema = z.union([
-  z.object({ result: z.literal('passed'), tree: z.string().optional() }),
-  z.object({
-    result: z.enum(['failed', 'unstable']),
-    command: z.string(),
-    summary: z.string(),
-    output: z.string(),
-  }),
-]);
-
-export type CheckResult = z.infer<typeof checkResultSchema>;
-export type FailedCheck = Exclude<CheckResult, { result: 'passed' }>;
 
 export interface CheckRequest {
   commands: readonly string[];
@@ -114,15 +100,3 @@ export async function runChecks(
   const command = await redact(kit, request.commands.join(' && '));
   return { result: 'unstable', command, summary, output: '' };
 }
-
-export const checkLine = ({ command, summary }: Pick<FailedCheck, 'command' | 'summary'>): string =>
-  `\`${oneLine(command, 200)}\` ${summary}`;
-
-export const checkReport = (check: FailedCheck): string =>
-  `${checkLine(check)}:\n${fenced(check.output)}`;
-
-/** For the advisor's next prompt. */
-export const describeChecks = (checks: CheckResult, subject: string): string =>
-  checks.result === 'passed'
-    ? `They passed for ${subject}.`
-    : `For ${subject}, ${checkReport(checks)}`;

@@ -7,7 +7,8 @@ import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import { changeBetween } from './change.js';
 import type { Snapshot } from './changed-files.js';
-import { type CheckRequest, type CheckResult, type FailedCheck, runChecks } from './checks.js';
+import type { CheckResult, FailedCheck } from './check-result.js';
+import { type CheckRequest, runChecks } from './checks.js';
 import { progressSince } from './follow.js';
 import { findWeakenedTests, type TestFlag } from './weakened-tests.js';
 

@@ -95,6 +95,13 @@ test('a dry run shows how the list is read, and starts nothing', async () => {
   expect(await states()).toEqual([]);
 });
 
+test('a dependency on a task that is not in the list is named at the start', async () => {
+  const { advisor, write } = await setUp();
+  write({ 'PLAN.md': '- [ ] T001 Parser (depends on T099)\n' });
+  const { stdout } = await advisor([...start, '--session', 'one', '--tasks', 'PLAN.md']);
+  expect(stdout).toContain('T099 (line 1)');
+});
+
 test('with several leads the user names one, and an agent reaches only its own', async () => {
   const { advisorJson, states } = await setUp();
   const { json: first } = await advisorJson([...start, '--session', 'one']);

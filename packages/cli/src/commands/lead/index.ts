@@ -1,1 +1,0 @@
-export { operations } from '@advisor-kit/runtime/lead/commands';
