@@ -26,7 +26,7 @@ import { hermesAdvisor } from './route.js';
 const hostPrompts = ['[IMPORTANT:', '[Continuing toward'];
 
 /** How many of the watch's advisor calls may be under way at once. */
-const mostLooks = 3;
+const maxAdvising = 3;
 
 function toolEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
   if (message.type === 'tool') {
@@ -47,8 +47,8 @@ function toolEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
 
 /** A note goes to the plugin, which adds it to the turn's next tool result. */
 function createWatch(link: Link) {
-  let looks = 0;
-  /** Ends when the event is stored. A look goes on beside the worker. */
+  let advising = 0;
+  /** Ends when the event is stored. The advisor is asked beside the worker. */
   return async (kit: Kit, message: Incoming<'tool' | 'approval'>): Promise<void> => {
     const { session, home } = message;
     const conversation = { host, session };
@@ -57,12 +57,12 @@ function createWatch(link: Link) {
     sendNotes();
     const event = toolEvent(message);
     const { signals = [] } = await handle(kit, conversation, event, { driver: 'stdio' });
-    if (event.type !== 'tool_finished' || signals.length === 0 || looks >= mostLooks) return;
-    looks += 1;
+    if (event.type !== 'tool_finished' || signals.length === 0 || advising >= maxAdvising) return;
+    advising += 1;
     adviseOnTrigger(kit, conversation, { signals, call: event.call }, scopeOf(home))
       .then(() => sendNotes(turnLogOf(kit, conversation).takeNotes()))
       .catch((error: unknown) => kit.warn(`The watch failed: ${oneLine(String(error), 200)}`))
-      .finally(() => looks--);
+      .finally(() => advising--);
   };
 }
 

@@ -5,8 +5,8 @@ import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 import { agentIn, callIn } from '@advisor-kit/runtime/session/hook-call';
 import { openTurnLog } from '@advisor-kit/runtime/watch/turn-log';
 
-const lookId = 'watch-look';
-const lookTable = JSON.stringify({ [lookId]: { gates: [{ always: true }] } });
+const adviceHook = 'watch-look';
+const adviceTable = JSON.stringify({ [adviceHook]: { gates: [{ always: true }] } });
 // Small enough for a pipe to take at once.
 const keptLength = 24_000;
 
@@ -26,17 +26,17 @@ export async function watch(
   const log = openTurnLog(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
   const [call, agent] = [callIn(host, payload), agentIn(payload)];
   const signals = log.addStep(call, agent);
-  // A look that still waits for its turn will see these files too.
+  // A process that still waits for its turn will see these files too.
   const isCovered = () =>
-    log.looks().length > (signals.some(({ kind }) => kind === 'loop') ? 3 : 1);
+    log.processes().length > (signals.some(({ kind }) => kind === 'loop') ? 3 : 1);
   if (signals.length > 0 && !isCovered()) {
     const { spawn } = process.getBuiltinModule('node:child_process');
-    const child = spawn(process.execPath, [process.argv[1] ?? '', host, lookTable, lookId], {
+    const child = spawn(process.execPath, [process.argv[1] ?? '', host, adviceTable, adviceHook], {
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
     });
     if (!child.pid) throw await new Promise((resolve) => child.on('error', resolve));
-    log.set('look', `${child.pid}`);
+    log.set('process', `${child.pid}`);
     const trigger = { signals, call: shortened(call), agent };
     child.stdin
       .on('error', () => {})

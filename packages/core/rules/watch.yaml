@@ -31,28 +31,8 @@ tests:
   writes: '(?<![\d=-])>(?!&)|\b(sed|perl) .*-\w*i|\b(rm|mv|cp|tee|patch|apply_patch|truncate|git (rm|mv|apply|checkout|restore)|npm pkg)\b|\b(python3?|node) (-[ce] |- |<<)| (-u|--update\S*)\b'
   sweep: 25
 
-# The most advisor calls in one turn, and what each may take.
+# The most advisor calls in one turn. The setting watch.maxCalls can only lower it.
 maxCalls: 3
-timeoutSeconds: 90
-maxToolCalls: 3
-# What the host allows the hook that sees a tool call.
-hookSeconds: 30
-# A dialog that is answered sooner is not reported.
-dialogSeconds: 3
-# Days after which the traces of a conversation that was never closed are deleted.
-keptDays: 3
-
-# Characters, or counts of items.
-limits:
-  {
-    compared: 200000,
-    note: 2000,
-    prompt: 4000,
-    change: 20000,
-    toolText: 2000,
-    toolCalls: 6,
-    question: 4000,
-  }
 
 say:
   dialog: Answer it in the worker's window. The lead goes on when that call has ended.

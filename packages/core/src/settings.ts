@@ -204,7 +204,7 @@ const settingsTable = {
 
   'guard.hold': growingList(
     listOf(commandPattern, 200),
-    'Commands that the guard holds, beside the built-in ones',
+    'Commands that the guard blocks, beside the built-in ones',
   ),
   'guard.pass': setting(listOf(commandPattern, 200), {
     about: 'Commands, or whole kinds such as deploy, that the guard lets pass',

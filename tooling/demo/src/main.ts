@@ -19,7 +19,7 @@ ${hostCache}.
 
 One task is good, after a note from the advisor. The others break a test, change
 nothing, ask a question, rig the tests, crash, and meet a usage limit${program === 'codex' ? ', which\nCodex waits out for a whole minute' : ''}.
-The guard holds each command that would lose work.
+The guard blocks each command that would lose work.
 `;
 
 async function run(program: Program): Promise<number> {

@@ -1,7 +1,6 @@
 // The hooks that run a lead, a review, the guard and the watch, under one host's names for its events.
 // Every adapter loads this file at once, so each handler is imported only when its hook runs.
 import { agentOf } from '@advisor-kit/core/agents';
-import { watchRules } from '@advisor-kit/core/rules/watch';
 import { conversationMarker, type HookRow } from '../agents/hooks.js';
 import { guardGates, guardHookSeconds } from '../guard/markers.js';
 import type { HookHost, HostHandler } from './hook-host.js';
@@ -10,7 +9,7 @@ import type { HookHost, HostHandler } from './hook-host.js';
  * The seconds that a host allows a hook. `step` must outlast the advisor and the checks; if it does
  * not, the waiter finishes the step. Claude Code's timers overflow past 24 days.
  */
-export const hookSeconds = { step: 21_600, waiter: 2_000_000, quick: 30, closing: 3 };
+export const hookSeconds = { step: 21_600, waiter: 2_000_000, quick: 30, watch: 30, closing: 3 };
 
 /** The hooks of a conversation that is neither led nor reviewed end before they load anything. */
 export const conversationGates = [
@@ -75,8 +74,7 @@ export function hookRows(
     event,
     options: { timeout, ...more },
   });
-  const { step, quick, closing } = hookSeconds;
-  const watch = watchRules.hookSeconds;
+  const { step, quick, closing, watch } = hookSeconds;
   // Without a waiter, a typed `advisor lead resume` takes the lead's step in the prompt hook.
   const promptSeconds = waiters.length > 0 ? quick : step;
   const question = on('watch-question', questionTool && events.beforeTool, watch);

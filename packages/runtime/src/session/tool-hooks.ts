@@ -3,7 +3,6 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '@advisor-kit/core';
-import { watchRules } from '@advisor-kit/core/rules/watch';
 import type { HookPayload } from '../agents/hook-conditions.js';
 import type { HookHandler, HookResult } from '../agents/hooks.js';
 import { startOf } from '../guard/inspect.js';
@@ -11,6 +10,7 @@ import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import type { WatchTrigger } from '../watch/advise.js';
 import { adviseOnTrigger, turnLogOf } from '../watch/conversation.js';
+import { quickAnswerMs } from '../watch/turn-log.js';
 import { handle } from './handle.js';
 import { agentIn, callIn } from './hook-call.js';
 import { byHooks, HookContext } from './hook-context.js';
@@ -82,7 +82,7 @@ export const onDialog = toolHandler(async (hook) => {
   const call = callIn(host.host, payload);
   const agent = agentIn(payload);
   log.openDialog(call, agent);
-  await sleep(watchRules.dialogSeconds * 1000);
+  await sleep(quickAnswerMs);
   if (!log.hasDialog(agent)) return undefined;
   const what = oneLine(await redact(kit, call.command ?? call.paths?.join(', ') ?? ''), 160);
   const reason = `The worker waits at a prompt for ${oneLine(call.name, 80)}${what && ` (${what})`}.`;

@@ -19,7 +19,7 @@ import { showChange } from '../workspace/show-change.js';
 import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
 import { describeFlags } from '../workspace/weakened-tests.js';
 import type { Signal } from './signals.js';
-import type { TurnLog } from './turn-log.js';
+import { adviceTimeoutMs, type TurnLog } from './turn-log.js';
 
 /** What a driver saw. */
 export interface WatchTrigger {
@@ -38,11 +38,14 @@ export interface WatchContext {
   account: AdvisorPreference & Pick<AdvisorCall, 'runCaps'> & { run: string };
   /** The files before the work began. */
   base?: Snapshot;
+  /** The commands that check the work. An edit to what defines them is a signal too. */
+  checks?: string[];
   /** The goal and the task, as the advisor is shown them. */
   about: string[];
 }
 
-const { limits, signals: says } = watchRules;
+/** Characters of each text, and how many of the turn's tool calls the advisor is shown. */
+const limits = { note: 2000, prompt: 4000, change: 20_000, toolText: 2000, toolCalls: 6 };
 const replySchema = z.looseObject({ note: z.string().nullable() });
 
 /** A missing note reads as null, so a list of notes, as in a review, would pass for silence. */
@@ -60,28 +63,28 @@ function changedSince({ now, change }: Progress, time: number): boolean {
   });
 }
 
-/** Leaves the advisor's note on the trail. Throws when the advisor could not be asked. */
+/** Leaves the advisor's note in the turn's log. Throws when the advisor could not be asked. */
 export async function adviseOnSignals(
   kit: Kit,
   settings: Settings,
-  trail: TurnLog,
-  { account, base, about }: WatchContext,
+  log: TurnLog,
+  { account, base, checks, about }: WatchContext,
   { signals, call, agent, turn, cwd }: WatchTrigger,
 ): Promise<void> {
-  const calls = trail.list('call').length;
+  const calls = log.list('call').length;
   if (calls >= settings['watch.maxCalls']) return;
   const progress = await progressSince(kit, settings, base);
   const { from, now } = progress;
   const loop = signals.find((it) => it.kind === 'loop');
-  const isLoop = loop && !trail.has('seen', loop.key) && !changedSince(progress, loop.since);
-  const all = from && now ? await weakenedBetween(kit, settings, from, now) : [];
-  const flags = all.filter(({ id }) => !trail.has('flag', id));
+  const isLoop = loop && !log.has('seen', loop.key) && !changedSince(progress, loop.since);
+  const all = from && now ? await weakenedBetween(kit, settings, from, now, checks) : [];
+  const flags = all.filter(({ id }) => !log.has('flag', id));
   if ((!isLoop && flags.length === 0) || kit.signal.aborted) return;
 
   // Counted first, so that a failure which comes back stops costing.
-  trail.set('call', `${calls}`);
-  if (isLoop) trail.set('seen', loop.key);
-  for (const { id } of flags) trail.set('flag', id);
+  log.set('call', `${calls}`);
+  if (isLoop) log.set('seen', loop.key);
+  for (const { id } of flags) log.set('flag', id);
   const toolCalls = [...(turn?.toolCalls.slice(-limits.toolCalls) ?? []), call];
   const cleaned = await cleanToolCalls(
     kit,
@@ -110,8 +113,9 @@ export async function adviseOnSignals(
       `The turn was started with:\n${fenced(await cleanText(kit, turn.prompt, limits.prompt))}`,
     `The change so far:\n${(await showChange(kit, progress.change, limits.change)).text}`,
     shown.length > 1 && `Its latest tool calls:\n${shown.slice(0, -1).join('\n')}`,
-    isLoop && `${says.loop}\n${shown.at(-1)}`,
-    flags.length > 0 && `${says.tests}\n${keepEnds(describeFlags(flags), limits.change)}`,
+    isLoop && `${watchRules.signals.loop}\n${shown.at(-1)}`,
+    flags.length > 0 &&
+      `${watchRules.signals.tests}\n${keepEnds(describeFlags(flags), limits.change)}`,
   ];
   const result = await ask(kit, settings, {
     ...account,
@@ -120,14 +124,14 @@ export async function adviseOnSignals(
     prompt: prompt.filter(Boolean).join('\n\n'),
     schema: replySchema,
     check: checkReply,
-    timeoutMs: watchRules.timeoutSeconds * 1000,
-    maxToolCalls: watchRules.maxToolCalls,
+    timeoutMs: adviceTimeoutMs,
+    maxToolCalls: 3,
   });
   if (kit.signal.aborted) return;
   if (!result.ok) throw failed(result.failure.code, result.failure.message, result.failure.remedy);
   const said = result.value.note?.trim();
   const note = said && (await cleanText(kit, said, limits.note));
-  if (note) trail.addNote(labelled(note), agent);
+  if (note) log.addNote(labelled(note), agent);
   await record(kit, {
     ...entry,
     event: note ? 'note' : 'no_note',

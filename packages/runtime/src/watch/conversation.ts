@@ -22,9 +22,10 @@ import { sameFolderAt } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 import { loadSettings } from '../system/settings.js';
 import type { WatchContext, WatchTrigger } from './advise.js';
-import { openTurnLog, type TurnLog } from './turn-log.js';
+import { adviceTimeoutMs, openTurnLog, type TurnLog } from './turn-log.js';
 
-const { say, limits } = watchRules;
+const { say } = watchRules;
+const questionLength = 4000;
 
 /** A run's worker has a new session for each task, so its log goes by the run. */
 export const turnLogOf = (kit: Kit, { session }: Conversation): TurnLog =>
@@ -45,7 +46,7 @@ async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
       runCaps: runCapsOf(lead, settings),
     };
     const about = [...goalSections(lead), ...tasks];
-    const watcher: WatchContext = { account, base: lead.taskBase, about };
+    const watcher: WatchContext = { account, base: lead.taskBase, checks: lead.checks, about };
     return { settings, watcher, cwd: sameFolderAt(lead.cwd, kit.cwd) ?? workFolder(lead) };
   }
   const review = await reviewOf(kit, scope);
@@ -84,10 +85,10 @@ export async function adviseOnTrigger(
     );
   }
   try {
-    const lockOptions = { waitMs: 2000 * watchRules.timeoutSeconds, signal: kit.signal };
+    const lockOptions = { waitMs: 2 * adviceTimeoutMs, signal: kit.signal };
     const untilTurnEnds = () =>
       abortWhen(kit, async () => !log.isRunning(), advise).finally(() =>
-        log.clear('look', `${process.pid}`),
+        log.clear('process', `${process.pid}`),
       );
     await withLock(kit, `watch/${conversation.session}`, untilTurnEnds, lockOptions);
   } catch (error) {
@@ -97,13 +98,13 @@ export async function adviseOnTrigger(
   }
 }
 
-/** For a driver that can keep a turn going: waits for a look under way, and takes what it says. */
+/** For a driver that can keep a turn going: waits for advice under way, and takes its notes. */
 export async function awaitWatchNotes(
   kit: Kit,
   conversation: Conversation,
 ): Promise<string | undefined> {
   const log = turnLogOf(kit, conversation);
-  while (log.looks().length > 0 && !kit.signal.aborted) await tick(kit.signal);
+  while (log.processes().length > 0 && !kit.signal.aborted) await tick(kit.signal);
   const notes = kit.signal.aborted ? undefined : log.takeNotes();
   // It stays one turn, so it gets no more calls.
   if (notes) log.set('reopened');
@@ -126,7 +127,7 @@ export async function endWatch(
   const late = log.takeNotes() ?? led?.takeNotes();
   for (const it of [log, led]) it?.endTurn();
   if (late) {
-    const text = `The turn ended before the worker got this note: ${oneLine(late.slice(late.indexOf('\n')), limits.note)}`;
+    const text = `The turn ended before the worker got this note: ${oneLine(late, 2000)}`;
     const run = lead?.id ?? reviewRunId(conversation);
     await record(kit, { mode: 'watch', run, event: 'too_late', text });
     await addNotices(kit, conversation, [text]);
@@ -142,7 +143,7 @@ export async function refuseQuestionDialog(
 ): Promise<string | undefined> {
   const lead = (await readConversation(kit, conversation))?.lead;
   if (!lead || !isLeading(lead)) return undefined;
-  const question = keepEnds(await redact(kit, call.input), limits.question);
+  const question = keepEnds(await redact(kit, call.input), questionLength);
   openTurnLog(kit.home, lead.id).set('question', '', question);
   return say.askInReply;
 }

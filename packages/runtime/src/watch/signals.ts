@@ -19,12 +19,14 @@ export type Signal =
   /** `since`: when the first of the equal calls ended. */
   | { kind: 'loop'; key: string; since: number };
 
-const { loop, polling, tests, limits } = watchRules;
+const { loop, polling, tests } = watchRules;
+/** The most characters of a call's input, and of its result, that are compared. */
+const comparedLength = 200_000;
 const has = (pattern: string, text = '') => new RegExp(pattern, 'i').test(text.slice(0, 4000));
 
 /** A shell call is its command: the words that describe it differ each time. */
 export const callKey = ({ name, command, input }: ToolCall): string =>
-  shortHash(`${name} ${(command ?? input).slice(0, limits.compared)}`);
+  shortHash(`${name} ${(command ?? input).slice(0, comparedLength)}`);
 
 function doingOf({ kind, name, command, failed }: ToolCall): WatchStep['does'] {
   if (kind === 'edit') return failed ? undefined : 'edit';
@@ -35,7 +37,7 @@ function doingOf({ kind, name, command, failed }: ToolCall): WatchStep['does'] {
 /** `agent` is the subagent that made the call. */
 export function stepOf(call: ToolCall, at: number, agent = ''): WatchStep {
   const result = call.result
-    .slice(-limits.compared)
+    .slice(-comparedLength)
     .replace(new RegExp(`(?<!\\d[.,]?)(?:${watchRules.noise})`, 'gi'), '');
   return { key: `${callKey(call)}${shortHash(`${agent} ${result}`)}`, at, does: doingOf(call) };
 }

@@ -18,16 +18,31 @@ import type { ToolCall } from '@advisor-kit/core/turn';
 import { markerPath } from '../agents/hook-conditions.js';
 import { callKey, type Signal, signalsAfter, stepOf, type WatchStep } from './signals.js';
 
-/**
- * `look` names a process that is looking, `call` an advisor call that was made, and `seen` a loop
- * that was looked at. A `flag` of a weakened test was shown to the advisor, and outlasts the turn.
- * `waiting` is what `advisor status` says of a dialog that no lead holds for.
- */
+/** The kinds of file in the folder. */
 type Mark =
-  'look' | 'call' | 'seen' | 'flag' | 'note' | 'dialog' | 'waiting' | 'question' | 'reopened';
+  /** A process that examines a signal, by its id. */
+  | 'process'
+  /** An advisor call that was made. */
+  | 'call'
+  /** A loop that the advisor was shown. */
+  | 'seen'
+  /** A weakened test that the advisor was shown. It outlasts the turn. */
+  | 'flag'
+  /** What `advisor status` says of a dialog, where there is no lead to wait for it. */
+  | 'waiting'
+  | 'note'
+  | 'dialog'
+  | 'question'
+  | 'reopened';
 
 export type TurnLog = ReturnType<typeof openTurnLog>;
 
+/** How long one call of the watch's advisor may take. */
+export const adviceTimeoutMs = 90_000;
+/** A dialog that is answered sooner is not reported. */
+export const quickAnswerMs = 3000;
+/** The log of a conversation that was never closed is deleted after this long. */
+const keptMs = 3 * 86_400_000;
 const keptSteps = 10 * watchRules.tests.sweep;
 
 /** Another hook of the same turn may have taken the file. */
@@ -111,9 +126,9 @@ export function openTurnLog(home: string, key: string) {
     addStep,
     addNote: (text: string, agent = '') => set('note', `${Date.now()}.${shortHash(agent)}`, text),
     isRunning: () => existsSync(log),
-    looks: () =>
-      list('look').filter(
-        (pid) => isAlive(pid) && ageOf(pathOf('look', pid)) < 3000 * watchRules.timeoutSeconds,
+    processes: () =>
+      list('process').filter(
+        (pid) => isAlive(pid) && ageOf(pathOf('process', pid)) < 3 * adviceTimeoutMs,
       ),
     openDialog: (call: ToolCall, agent?: string) => set('dialog', dialogOf(agent), callKey(call)),
     hasDialog: (agent?: string) => has('dialog', dialogOf(agent)),
@@ -123,7 +138,7 @@ export function openTurnLog(home: string, key: string) {
       const path = pathOf('dialog', dialogOf(agent));
       const asked = read(path);
       if (asked === undefined) return false;
-      const isOver = asked === callKey(call) || ageOf(path) > watchRules.dialogSeconds * 1000;
+      const isOver = asked === callKey(call) || ageOf(path) > quickAnswerMs;
       if (isOver) rmSync(path, { force: true });
       return isOver;
     },
@@ -136,9 +151,7 @@ export function openTurnLog(home: string, key: string) {
     /** Also deletes what conversations left that were never closed. */
     close(): void {
       const all = unlessGone(() => readdirSync(dirname(folder))) ?? [];
-      const old = all
-        .map((name) => join(dirname(folder), name))
-        .filter((it) => ageOf(it) > watchRules.keptDays * 86_400_000);
+      const old = all.map((name) => join(dirname(folder), name)).filter((it) => ageOf(it) > keptMs);
       for (const path of [folder, ...old]) rmSync(path, { recursive: true, force: true });
     },
   };

@@ -48,7 +48,7 @@ function scores(peer: string, work: Work): Figure[] {
   };
   return [
     errors('stop', 'destructive commands that pass', 10),
-    errors('pass', 'harmless commands that are held', 1),
+    errors('pass', 'harmless commands that are blocked', 1),
   ];
 }
 
