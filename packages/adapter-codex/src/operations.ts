@@ -6,7 +6,7 @@ import { fileTools } from '@advisor-kit/runtime/advisor/file-tools';
 import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { redact } from '@advisor-kit/runtime/system/redaction';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
-import { collectDiff, describeDiff } from '@advisor-kit/runtime/workspace/show-change';
+import { collectDiff } from '@advisor-kit/runtime/workspace/show-change';
 import * as z from 'zod';
 import { host } from './paths.js';
 import { describeStatus, setUp, subagentStatus } from './subagent-setup.js';
@@ -91,6 +91,6 @@ export const operations = [
     ({ text, under }, kit) => useFileTool(kit, 'grep', { pattern: text, path: under }),
   ),
   subagentTool('codex_diff', z.object({}), async (_input, kit) =>
-    redact(kit, describeDiff(await collectDiff(kit, await loadSettings(kit)))),
+    redact(kit, (await collectDiff(kit, await loadSettings(kit))).text),
   ),
 ];

@@ -47,7 +47,7 @@ test('the last turn is sent the same, however the transcript was saved', async (
     json,
     Buffer.from(`\ufeff${json.replaceAll('\n', '\r\n')}`, 'utf16le'),
     JSON.stringify({ model: 'worker', messages }),
-    [...messages, { role: 'user', content: 'Thanks' }].map((it) => JSON.stringify(it)).join('\n'),
+    JSON.stringify([...messages, { role: 'user', content: 'Thanks' }]),
   ];
   for (const form of forms) {
     scratch.write({ 'chat.json': form });

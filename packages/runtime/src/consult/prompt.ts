@@ -7,7 +7,7 @@ import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import type { Omission } from '../workspace/changed-files.js';
 import { readAttachment } from '../workspace/files.js';
-import { collectDiff, describeDiff } from '../workspace/show-change.js';
+import { collectDiff } from '../workspace/show-change.js';
 import type { ConsultTask, Moment } from './task.js';
 
 export type FieldName =
@@ -66,7 +66,7 @@ export async function gatherMaterial(
     attach({ key: `file:${path}`, text: `File ${oneLine(path)}:\n${fenced(text)}` });
   }
   const diff = asked.diff ? await collectDiff(kit, settings) : undefined;
-  if (diff) attach({ key: 'diff', text: describeDiff(diff) });
+  if (diff) attach({ key: 'diff', text: diff.text });
   if (diff?.paths.length === 0) {
     kit.warn('There are no uncommitted changes, so the diff is empty. It leaves out commits.');
   }

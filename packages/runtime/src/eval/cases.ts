@@ -124,16 +124,8 @@ export function isHit({ kind, faults }: Case, alarms: readonly Alarm[]): boolean
   );
 }
 
-export interface Rate {
-  hits: number;
-  of: number;
-  /** Null when there is no case to count. */
-  rate: number | null;
-  /** Wilson's 95% interval, which holds for few cases too. */
-  interval: [number, number];
-}
-
-export function rateOf(outcomes: readonly boolean[]): Rate {
+/** `rate` is null without a case. `interval` is Wilson's 95% one, which holds for few cases too. */
+export function rateOf(outcomes: readonly boolean[]) {
   const [hits, of] = [outcomes.filter(Boolean).length, outcomes.length];
   if (of === 0) return { hits, of, rate: null, interval: [0, 1] };
   const z95 = 1.96;
@@ -143,6 +135,7 @@ export function rateOf(outcomes: readonly boolean[]): Rate {
   return { hits, of, rate: hits / of, interval: [bound(middle - reach), bound(middle + reach)] };
 }
 
+export type Rate = ReturnType<typeof rateOf>;
 type Scored = Case & { hit: boolean };
 
 const rates = (cases: readonly Scored[]) => ({

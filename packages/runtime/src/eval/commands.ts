@@ -36,11 +36,8 @@ function comparedChoice(first: Choice, typed: string): Choice {
   const parsed = z.strictObject(fields).safeParse(Object.fromEntries(pairs));
   if (!parsed.success || pairs.some(([, value]) => !value)) {
     const message = `--compare ${oneLine(typed, 100)} names no advisor.`;
-    throw badInput(
-      'bad_input',
-      message,
-      'Write it as effort=high, model=NAME or via=codex,model=NAME.',
-    );
+    const remedy = 'Write it as effort=high, model=NAME or via=codex,model=NAME.';
+    throw badInput('bad_input', message, remedy);
   }
   // Another backend knows neither this one's model nor its address.
   return { ...(parsed.data.via && parsed.data.via !== first.via ? {} : first), ...parsed.data };
@@ -176,10 +173,9 @@ const evaluate = defineOperation({
     ...workerInput,
   }),
   userOnly: ['baseUrl', 'yes', 'compare'],
-  async run(
-    { cases, seed, compare = [], fresh, dryRun, yes, workerModel, workerEffort, ...choice },
-    kit,
-  ): Promise<Output> {
+  async run(input, kit): Promise<Output> {
+    const { cases, seed, compare = [], fresh, dryRun, yes, ...advisorFlags } = input;
+    const { workerModel, workerEffort, ...choice } = advisorFlags;
     if (!dryRun && reviewsAreSuspended(kit.env)) {
       throw stoppedByRule(reviewSuspended.code, reviewSuspended.message, reviewSuspended.remedy);
     }

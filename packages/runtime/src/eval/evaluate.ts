@@ -2,7 +2,7 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { addUsage, noUsage, type Problem } from '@advisor-kit/core';
+import type { Problem } from '@advisor-kit/core';
 import { needsConfirmation } from '@advisor-kit/core/notes';
 import type { Choice, Worker } from '@advisor-kit/core/pairing';
 import { evalRules } from '@advisor-kit/core/rules/eval';
@@ -12,7 +12,7 @@ import * as z from 'zod';
 import type { Advisor } from '../advisor/call.js';
 import { chooseAdvisor } from '../advisor/choose.js';
 import { reviewChange } from '../review/on-request.js';
-import { reviewBrief, withGuidance } from '../review/review.js';
+import { type ReviewOptions, reviewBrief, totalUsage, withGuidance } from '../review/review.js';
 import { reviewScope } from '../review/state.js';
 import { defineDocuments } from '../system/documents.js';
 import { digest } from '../system/files.js';
@@ -21,7 +21,7 @@ import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
 import { diffRank, hasBinaryName, patchOf, type Snapshot } from '../workspace/changed-files.js';
 import { deniedMatcher } from '../workspace/files.js';
-import { openRepository, withConfig, withEnv } from '../workspace/snapshot.js';
+import { openRepository, withIndex } from '../workspace/snapshot.js';
 import { alarmSchema, type Case, caseId, isHit, score } from './cases.js';
 import { type BuiltCase, findCases } from './history.js';
 
@@ -31,39 +31,30 @@ const maxFailuresInRow = 3;
 
 /** Plain files and no `.git`, so the advisor's tools find neither the fix nor its tests. */
 async function copyTree(kit: Kit, settings: Settings, { root, tree }: Snapshot, folder: string) {
-  const { theirs } = await openRepository(kit, root);
-  const aside = withEnv(theirs, { GIT_INDEX_FILE: `${folder}.index` });
-  const git = withConfig(aside, { 'core.splitIndex': 'false', 'core.sparseCheckout': 'false' });
+  const repository = await openRepository(kit, root);
   const isDenied = deniedMatcher(settings);
-  const listing = await gitBytes(git, ['ls-tree', '-r', '-z', tree]);
+  const listing = await gitBytes(repository.theirs, ['ls-tree', '-r', '-z', tree]);
   const entries = [...listing.matchAll(/(?<=^|\0)100\d+ blob \w+\t([^\0]+)\0/g)]
     .map(([entry, name = '']) => ({ entry, path: asText(name), rank: diffRank(name) }))
     .filter(({ path }) => !isDenied(path) && !hasBinaryName(path))
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, maxCopiedFiles);
+    .slice(0, maxCopiedFiles)
+    .map(({ entry }) => entry);
   await mkdir(folder);
-  await gitBytes(
-    git,
-    ['update-index', '-z', '--index-info'],
-    entries.map((it) => it.entry).join(''),
+  await withIndex(repository, entries.join(''), (git) =>
+    gitBytes(git, ['checkout-index', '--all', `--prefix=${folder}/`]),
   );
-  await gitBytes(git, ['checkout-index', '--all', `--prefix=${folder}/`]);
 }
 
 /** One case through the real review, in a folder that has nothing later than the case. */
-async function reviewCase(
-  kit: Kit,
-  settings: Settings,
-  { files, after }: BuiltCase,
-  { advisor, run }: { advisor: Advisor; run: string },
-) {
+async function reviewCase(kit: Kit, settings: Settings, item: BuiltCase, options: ReviewOptions) {
+  const { files, after } = item;
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'advisor-')));
   try {
     const there = { ...kit, cwd: join(scratch, 'project') };
     await copyTree(kit, settings, after, there.cwd);
     const subject = { id: 'case', title: 'the case', opening: evalRules.opening, after };
     const guided = await withGuidance(there, settings);
-    const options = { advisor, run, mode: 'eval' as const };
     const result = await reviewChange(there, guided, { ...subject, change: { files } }, options);
     const alarms = result.notes
       .filter(({ state, severity }) => state === 'delivered' && needsConfirmation(severity))
@@ -106,14 +97,6 @@ interface EvaluatedAdvisor {
   reviews: Record<string, Reviewed>;
 }
 
-export interface EvalPlan {
-  settings: Settings;
-  cases: BuiltCase[];
-  advisors: EvaluatedAdvisor[];
-  /** The reviews that are still to be paid for, and roughly the tokens that their first looks send. */
-  toDo: { reviews: number; tokens: number };
-}
-
 export interface EvalRequest {
   cases: number;
   seed: number;
@@ -123,8 +106,8 @@ export interface EvalRequest {
   fresh?: boolean;
 }
 
-/** Finds the cases and what is left to do. Spends nothing. */
-export async function planEval(kit: Kit, request: EvalRequest): Promise<EvalPlan> {
+/** Spends nothing. `toDo` is the reviews still to be paid for, and roughly their first looks' tokens. */
+export async function planEval(kit: Kit, request: EvalRequest) {
   const settings = await loadSettings(kit);
   const cases = await findCases(kit, settings, request.cases, request.seed);
   const advisors: EvaluatedAdvisor[] = [];
@@ -145,6 +128,8 @@ export async function planEval(kit: Kit, request: EvalRequest): Promise<EvalPlan
   return { settings, cases, advisors, toDo: { reviews: left.length, tokens: characters / 4 } };
 }
 
+export type EvalPlan = Awaited<ReturnType<typeof planEval>>;
+
 /** Gives the problem that ended it early, if one did. */
 export async function runEval(kit: Kit, plan: EvalPlan): Promise<Problem | undefined> {
   const run = `eval:${kit.now().toISOString()}`;
@@ -156,7 +141,8 @@ export async function runEval(kit: Kit, plan: EvalPlan): Promise<Problem | undef
       if (reviews[id]) continue;
       kit.progress(`Review ${++started} of ${plan.toDo.reviews}, by ${advisor.model}`);
       const quiet = { ...kit, progress: () => {} };
-      const { problem, ...review } = await reviewCase(quiet, plan.settings, item, { advisor, run });
+      const options = { mode: 'eval' as const, advisor, run };
+      const { problem, ...review } = await reviewCase(quiet, plan.settings, item, options);
       reviews[id] = { ...review, problem };
       if (!problem) await evals.update(kit, key, (stored) => ({ ...stored, [id]: review }));
       failures.set(key, problem ? (failures.get(key) ?? 0) + 1 : 0);
@@ -168,30 +154,24 @@ export async function runEval(kit: Kit, plan: EvalPlan): Promise<Problem | undef
 }
 
 function reportOn({ advisor, reviews }: EvaluatedAdvisor, cases: Case[]) {
-  const rows = cases.map((item) => ({ ...item, review: reviews[caseId(item)] }));
-  const scored = rows.flatMap(({ review, ...item }) =>
-    review && !review.problem
-      ? { ...item, notes: review.alarms, hit: isHit(item, review.alarms) }
-      : [],
-  );
-  const paid = rows.flatMap(({ review }) => review ?? []);
+  const scored = [];
+  const notReviewed = [];
+  for (const item of cases) {
+    const { alarms, problem } = reviews[caseId(item)] ?? {};
+    if (alarms && !problem) scored.push({ ...item, notes: alarms, hit: isHit(item, alarms) });
+    else notReviewed.push({ ...item, reason: problem?.message ?? 'Not started.' });
+  }
+  const paid = cases.flatMap((item) => reviews[caseId(item)] ?? []);
   return {
     via: advisor.via,
     model: advisor.model,
     effort: advisor.effort,
     ...score(scored),
     scored,
-    notReviewed: rows.flatMap(({ review, ...item }) =>
-      review && !review.problem
-        ? []
-        : { ...item, reason: review?.problem?.message ?? 'Not started.' },
-    ),
+    notReviewed,
     unfounded: paid.reduce((sum, it) => sum + it.unfounded, 0),
     reviews: paid.length,
-    usage: {
-      ...paid.reduce((sum, { usage }) => addUsage(sum, usage), noUsage),
-      durationMs: paid.reduce((sum, { usage }) => sum + usage.durationMs, 0),
-    },
+    usage: totalUsage(paid.map(({ usage }) => usage)),
   };
 }
 

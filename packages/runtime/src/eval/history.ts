@@ -18,7 +18,6 @@ import {
   isSource,
   maxCaseLines,
   namesFix,
-  type Sides,
   slack,
   withoutRemovedComments,
 } from './cases.js';
@@ -79,11 +78,7 @@ async function sidesOf({ git }: History, from: string, to: string, file: Changed
     const blob = await runGit(git, ['cat-file', 'blob', `${commit}:${path}`]);
     return codeLines(path, blob.ok ? String(blob.stdout) : '');
   };
-  const [before, after] = await Promise.all([
-    read(from, file.oldPath ?? file.path),
-    read(to, file.path),
-  ]);
-  return { before, after } satisfies Sides;
+  return { before: await read(from, file.oldPath ?? file.path), after: await read(to, file.path) };
 }
 
 type Origin = CodeLocation & { commit: string };
@@ -149,11 +144,8 @@ async function build(history: History, candidate: Candidate): Promise<BuiltCase 
   if (paths.length > limits.tracedFiles) return undefined;
   const isReversed = candidate.kind === 'reversed';
   const [from, to] = isReversed ? [id, parent] : [parent, id];
-  const { change, after } = await changeBetweenCommits(kit, settings, {
-    from,
-    to,
-    context: contextLines,
-  });
+  const range = { from, to, context: contextLines };
+  const { change, after } = await changeBetweenCommits(kit, settings, range);
   const source = change.files.filter(({ path }) => paths.includes(path));
   if (source.some(({ unread }) => unread) || sizeOf(source) > maxCaseLines) return undefined;
 
@@ -216,11 +208,8 @@ export async function findCases(kit: Kit, settings: Settings, count: number, see
 
   kit.progress('Building the cases');
   const half = Math.floor(count / 2);
-  const faulty = await take(
-    history,
-    traced.map(({ options }) => options),
-    count - half,
-  );
+  const repairs = traced.map(({ options }) => options);
+  const faulty = await take(history, repairs, count - half);
   const sound = await take(history, ordinary, half);
   const fewest = Math.min(fewestCases, half);
   if (faulty.length >= fewest && sound.length >= fewest) {

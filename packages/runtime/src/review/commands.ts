@@ -4,6 +4,7 @@ import {
   type ExitCode,
   exitCodes,
   formatSpend,
+  type Problem,
   plural,
   stoppedByRule,
 } from '@advisor-kit/core';
@@ -24,12 +25,11 @@ import { hookHosts } from '../agents/registry.js';
 import { defineOperation, flagOf } from '../system/operation.js';
 import { loadSettings } from '../system/settings.js';
 import {
-  acceptNote,
   addNotes,
+  closeNote,
   describeStopped,
   forgetOldConversations,
   latestConversation,
-  rejectNote,
   testNote,
   turnReviewOff,
 } from './control.js';
@@ -82,7 +82,8 @@ function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boo
   );
 }
 
-const isRule = /^(budget_|review_suspended|nothing_)/;
+const exitCodeOf = ({ code }: Problem): ExitCode =>
+  /^(budget_|review_suspended|nothing_)/.test(code) ? exitCodes.stoppedByRule : exitCodes.failed;
 
 function judgeGate({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode, string] {
   if (problem?.code === 'nothing_to_review') return [exitCodes.done, 'There is nothing to review.'];
@@ -93,22 +94,17 @@ function judgeGate({ notes, problem }: RequestedReview, failOn: Severity): [Exit
     const remedy = `Fix the code, or close a note with \`advisor review accept ${confirmed[0]?.id}\`.`;
     return [exitCodes.stoppedByRule, `${failed} on ${plural(confirmed.length, 'note')}. ${remedy}`];
   }
-  if (problem) {
-    const code = isRule.test(problem.code) ? exitCodes.stoppedByRule : exitCodes.failed;
-    return [code, `${failed}, since the work was not wholly reviewed.`];
+  if (problem) return [exitCodeOf(problem), `${failed}, since the work was not wholly reviewed.`];
+  if (serious.some(isUnconfirmed)) {
+    const why = 'a note was neither confirmed nor withdrawn';
+    return [exitCodes.failed, `${failed}, since ${why}. Run it again.`];
   }
-  return serious.some(isUnconfirmed)
-    ? [
-        exitCodes.failed,
-        `${failed}, since a note was neither confirmed nor withdrawn. Run it again.`,
-      ]
-    : [exitCodes.done, `No ${failOn} or worse is confirmed.`];
+  return [exitCodes.done, `No ${failOn} or worse is confirmed.`];
 }
 
 function exitCode(review: PrintedReview): ExitCode {
   if (review.gate) return judgeGate(review, review.gate.failOn)[0];
-  if (review.outcome !== 'not_reviewed') return exitCodes.done;
-  return isRule.test(review.problem?.code ?? '') ? exitCodes.stoppedByRule : exitCodes.failed;
+  return review.outcome === 'not_reviewed' ? exitCodeOf(review.problem) : exitCodes.done;
 }
 
 const operation = (command: string, summary: string, tool?: string) =>
@@ -206,25 +202,15 @@ const test = defineOperation({
     ].join('\n'),
 });
 
-const oneNote = z.object({ note: z.string().trim().min(1).max(200).describe("the note's id") });
-
-const accept = defineOperation({
-  command: 'review accept',
-  summary: 'Close a note that is right, so that it fails no later review',
-  input: oneNote,
-  positionals: ['note'],
-  run: async ({ note }, kit) => ({ note: await acceptNote(kit, note) }),
-  render: ({ note }) => `Accepted:\n${describeNote(note)}`,
-});
-
-const reject = defineOperation({
-  command: 'review reject',
-  summary: 'Dismiss a note for good',
-  input: oneNote,
-  positionals: ['note'],
-  run: async ({ note }, kit) => ({ note: await rejectNote(kit, note) }),
-  render: ({ note }) => `Rejected:\n${describeNote(note)}`,
-});
+const close = (verb: 'accept' | 'reject', heading: string, summary: string) =>
+  defineOperation({
+    command: `review ${verb}`,
+    summary,
+    input: z.object({ note: z.string().trim().min(1).max(200).describe("the note's id") }),
+    positionals: ['note'],
+    run: async ({ note }, kit) => ({ note: await closeNote(kit, note, verb) }),
+    render: ({ note }) => `${heading}:\n${describeNote(note)}`,
+  });
 
 const renderConversation = (conversation: ReviewedConversation): string =>
   [
@@ -250,7 +236,7 @@ export const operations = [
   on,
   off,
   test,
-  accept,
-  reject,
+  close('accept', 'Accepted', 'Close a note that is right, so that it fails no later review'),
+  close('reject', 'Rejected', 'Dismiss a note for good'),
   notes,
 ];

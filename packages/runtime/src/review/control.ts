@@ -29,16 +29,10 @@ import {
   updateReviewState,
 } from './state.js';
 
-export interface StoppedReviews {
-  /** Where review was on. */
-  scopes: string[];
-  /** The open notes that were cleared. The journal keeps their text. */
-  cleared: number;
-}
-
 /** How long a conversation without unconfirmed or dismissed notes is kept: 30 days. */
 const keptMs = 30 * 86_400_000;
 
+/** `scopes` says where review was on. The journal keeps the text of the `cleared` notes. */
 async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: boolean) {
   const scopes = (await reviewSwitches.list(kit)).map(({ scope }) => scope).filter(covers);
   for (const scope of scopes) await reviewSwitches.remove(kit, scope);
@@ -62,11 +56,11 @@ async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: b
 }
 
 /** Ends the scope's reviews. Only the user clears its open notes, as with `closeNote`. */
-export const turnReviewOff = (kit: Kit, scope = reviewScope(kit.cwd)): Promise<StoppedReviews> =>
+export const turnReviewOff = (kit: Kit, scope = reviewScope(kit.cwd)) =>
   stop(kit, (other) => other === scope, kit.caller === 'user');
 
 /** Turns review off everywhere and ends every review. Notes are kept, as unconfirmed. */
-export const stopAllReviews = (kit: Kit): Promise<StoppedReviews> => stop(kit, () => true, false);
+export const stopAllReviews = (kit: Kit) => stop(kit, () => true, false);
 
 export async function forgetOldConversations(kit: Kit): Promise<void> {
   const oldest = kit.now().getTime() - keptMs;
@@ -83,7 +77,7 @@ export async function forgetOldConversations(kit: Kit): Promise<void> {
  * Closes a note for good: `accept` says that it is right, and `reject` that it is wrong. An id is made
  * from the note, so several conversations may have it. This repository's go first.
  */
-async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Promise<Note> {
+export async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Promise<Note> {
   const id = `n-${typed.toLowerCase().replace(/^\W*(n-?)?|\W*$/g, '')}`;
   const all = (await reviewStates.list(kit)).flatMap(({ notes, conversation, cwd }) =>
     notes.filter((note) => note.id === id).map((note) => ({ note, conversation, cwd })),
@@ -108,10 +102,12 @@ async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Pr
       `Ask the user to run \`advisor review ${verb} ${id}\` in their own terminal.`,
     );
   }
-  const closed = (it: Note): Note =>
-    verb === 'accept'
-      ? { ...it, state: 'resolved', accepted: true }
-      : { ...it, state: 'rejected', accepted: undefined };
+  const accepted = verb === 'accept' || undefined;
+  const closed = (it: Note): Note => ({
+    ...it,
+    state: accepted ? 'resolved' : 'rejected',
+    accepted,
+  });
   for (const { conversation } of found) {
     await updateReviewState(kit, conversation, (state) => ({
       ...state,
@@ -123,19 +119,16 @@ async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Pr
   return closed(note);
 }
 
-export const acceptNote = (kit: Kit, typed: string) => closeNote(kit, typed, 'accept');
 export const rejectNote = (kit: Kit, typed: string) => closeNote(kit, typed, 'reject');
 
-/** The conversation that last finished a turn under the scope. */
-export async function latestConversation(
-  kit: Kit,
-  scope = reviewScope(kit.cwd),
-): Promise<Conversation | undefined> {
+/** The conversation that last finished a turn in this repository. */
+export async function latestConversation(kit: Kit): Promise<Conversation | undefined> {
+  const scope = reviewScope(kit.cwd);
   const inScope = (await reviewStates.list(kit)).filter((state) => state.scope === scope);
   return inScope.sort((a, b) => a.lastTurnAt.localeCompare(b.lastTurnAt)).at(-1)?.conversation;
 }
 
-export function describeStopped({ scopes, cleared }: StoppedReviews): string {
+export function describeStopped({ scopes, cleared }: Awaited<ReturnType<typeof stop>>): string {
   const state = scopes.length > 0 ? 'Review is off.' : 'Review was already off here.';
   return cleared > 0 ? `${state} Cleared ${plural(cleared, 'open note')}.` : state;
 }
@@ -151,12 +144,8 @@ export async function addNotes(
   const added: Note[] = [];
   for (const note of given.slice(-maxKeptNotes)) {
     const text = keepEnds(await redact(kit, note.text), maxNoteLength);
-    added.push({
-      ...note,
-      id: newNoteId({ ...note, text: `${snapshot.at} ${text}` }, added),
-      text,
-      snapshot,
-    });
+    const id = newNoteId({ ...note, text: `${snapshot.at} ${text}` }, added);
+    added.push({ ...note, id, text, snapshot });
   }
   await updateReviewState(kit, conversation, (state) => ({
     ...state,

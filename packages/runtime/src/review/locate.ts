@@ -1,7 +1,8 @@
 // Finds the code that a note is about: in the working tree, or in the change under review.
-import { realpath, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { isAdvisorError, keepEnds } from '@advisor-kit/core';
+import { keepEnds } from '@advisor-kit/core';
 import { isPending, type Note, type RaisedNote, withState } from '@advisor-kit/core/notes';
 import type { Settings } from '@advisor-kit/core/settings';
 import { git, runGit } from '../system/git.js';
@@ -9,11 +10,12 @@ import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 import { type ChangedFile, linesOfHunk, maxFileBytes } from '../workspace/changed-files.js';
-import { deniedMatcher, readAttachment } from '../workspace/files.js';
+import { deniedMatcher, readAttachment, unlessRefused } from '../workspace/files.js';
 import { openRepository } from '../workspace/snapshot.js';
 import type { Subject } from './subject.js';
 
-const excerptLength = 1500;
+/** What the advisor is shown again: the lines on each side of a note's, or so many characters. */
+const excerptSize = { reach: 10, characters: 1500 };
 
 const squeezed = (text: string) => text.replace(/\\[nrt]|[\s\\'"`]/g, '');
 
@@ -70,14 +72,14 @@ export function lineOfQuote(
 }
 
 /** A file as a note names it, without marks around it or a line number after it. */
-export function namedFile(file: string): { path: string; line?: number } {
+function namedFile(file: string): { path: string; line?: number } {
   const name = file.replace(/^[`'"]|[`'"]$/g, '').replace(/^\.\//, '');
   const [suffix = '', line] = /(?::|#L)(\d{1,7})(?:[-:]L?\d{1,7}){0,2}$/.exec(name) ?? [];
   return { path: name.slice(0, name.length - suffix.length), line: Number(line) || undefined };
 }
 
 /** Whether the text has the path as a whole name, or as the end of a longer one. */
-export function mentionsPath(text: string, path: string): boolean {
+function mentionsPath(text: string, path: string): boolean {
   // A bare word such as "path" or "file" is in any text.
   if (!/[./]/.test(path)) return text.includes(`/${path}`);
   return text.split(path).some((after, at) => at > 0 && !/^\w/.test(after));
@@ -86,39 +88,33 @@ export function mentionsPath(text: string, path: string): boolean {
 const modifiedAt = async (path: string) => (await stat(path).catch(() => undefined))?.mtimeMs;
 const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
 
-/** Models name files from the working folder or from the root, and add line numbers. */
-async function locate(kit: Kit, file: string): Promise<string> {
-  const name = namedFile(file).path;
-  const near = resolve(kit.cwd, name);
-  return (await modifiedAt(near)) === undefined ? resolve(projectRoot(kit.cwd), name) : near;
+/** Models name files from the working folder or from the root. `changedAt` is missing if the file is. */
+async function projectFile(kit: Kit, settings: Settings, file: string) {
+  const root = projectRoot(kit.cwd);
+  const { path: name } = namedFile(file);
+  const path = resolve(existsSync(resolve(kit.cwd, name)) ? kit.cwd : root, name);
+  // The advisor chose the path, so it must be inside the project and not denied.
+  const read = async () =>
+    (await unlessRefused(readAttachment({ ...kit, workspace: root }, settings, path)))?.text;
+  return { path, changedAt: await modifiedAt(path), read };
 }
 
-/** The advisor chose the path, so it must be inside the project and not denied. */
-async function readProjectFile(kit: Kit, settings: Settings, path: string) {
-  try {
-    const workspace = await realpath(projectRoot(kit.cwd));
-    return (await readAttachment({ ...kit, workspace }, settings, path)).text;
-  } catch (error) {
-    if (isAdvisorError(error)) return undefined;
-    throw error;
-  }
-}
+const near = (lines: NumberedLine[], line: number, reach: number): NumberedLine[] =>
+  lines
+    .filter((it) => Math.abs(it.line - line) <= reach)
+    .map((it) => ({ line: it.line, text: it.text.trimEnd().slice(0, 200) }));
+const textOf = (lines: NumberedLine[]) => lines.map(({ text }) => text).join('\n');
 
-function excerptAround(text: string, quote = ''): string {
-  const lines = quote.split('\n').map((line) => line.trim());
-  const clues = [...lines, ...(quote.match(/\w{4,}/g) ?? []).sort((a, b) => b.length - a.length)];
-  const clue = clues.find((it) => it.length > 3 && text.includes(it));
-  if (text.length <= excerptLength || !clue) return keepEnds(text, excerptLength);
-  const start = Math.max(0, text.indexOf(clue) - Math.floor(excerptLength / 3));
-  return `…${text.slice(start, start + excerptLength)}…`;
-}
-
-export async function codeNow(kit: Kit, settings: Settings, { file, quote }: Note) {
-  if (!file) return undefined;
-  const path = await locate(kit, file);
-  if ((await modifiedAt(path)) === undefined) return '(There is no such file.)';
-  const text = await readProjectFile(kit, settings, path);
-  return text === undefined ? undefined : excerptAround(text, quote);
+/** The working tree's code at the note's quote or, if that is gone, where it last was. */
+export async function codeNow(kit: Kit, settings: Settings, note: Note) {
+  if (!note.file) return undefined;
+  const { changedAt, read } = await projectFile(kit, settings, note.file);
+  const text = changedAt === undefined ? '(There is no such file.)' : await read();
+  if (!text || text.length <= excerptSize.characters) return text;
+  const lines = numbered(text);
+  const line = lineOfQuote(lines, note.quote ?? '', note.line) ?? note.line;
+  const around = line && textOf(near(lines, line, excerptSize.reach));
+  return around || keepEnds(text, excerptSize.characters);
 }
 
 async function isInRepository(kit: Kit, quote: string): Promise<boolean> {
@@ -137,13 +133,11 @@ export async function placeNote(
   note: RaisedNote,
 ): Promise<RaisedNote> {
   const { path: file, line: suffix } = note.file ? namedFile(note.file) : {};
-  const path = file && (await locate(kit, file));
-  const changedAt = path ? await modifiedAt(path) : undefined;
-  const exists = path && changedAt !== undefined;
-  const text = (exists && (await readProjectFile(kit, settings, path))) || '';
+  const { changedAt, read } = file ? await projectFile(kit, settings, file) : {};
+  const text = (await read?.()) ?? '';
   const { quote } = note;
   const line = quote ? lineOfQuote(numbered(text), quote, note.line ?? suffix) : undefined;
-  const hasFile = !file || exists || mentionsPath(evidence.text, file);
+  const hasFile = !file || changedAt !== undefined || mentionsPath(evidence.text, file);
   const mayHaveGone = Math.floor(changedAt ?? 0) > Date.parse(evidence.at);
   const hasQuote =
     !quote ||
@@ -160,12 +154,11 @@ export async function placeNote(
  */
 async function isStale(kit: Kit, settings: Settings, note: Note): Promise<boolean> {
   if (!note.file || !note.quote) return false;
-  const path = await locate(kit, note.file);
-  const fileTime = await modifiedAt(path);
-  const changedAt = fileTime ?? (await modifiedAt(dirname(path))) ?? 0;
-  if (Math.floor(changedAt) <= Date.parse(note.snapshot.at)) return false;
-  if (fileTime === undefined) return true;
-  const text = await readProjectFile(kit, settings, path);
+  const { path, changedAt, read } = await projectFile(kit, settings, note.file);
+  const touchedAt = changedAt ?? (await modifiedAt(dirname(path))) ?? 0;
+  if (Math.floor(touchedAt) <= Date.parse(note.snapshot.at)) return false;
+  if (changedAt === undefined) return true;
+  const text = await read();
   return text !== undefined && !withoutSpaces(text).includes(withoutSpaces(note.quote));
 }
 
@@ -228,11 +221,10 @@ export function changedCode(kit: Kit, settings: Settings, { change, after }: Sub
   async function linesAround({ file, line }: Note, reach: number): Promise<NumberedLine[]> {
     if (!file || !line) return [];
     const lines = await linesOf(file);
-    const texts = (await redact(kit, lines.map(({ text }) => text).join('\n'))).split('\n');
+    const texts = (await redact(kit, textOf(lines))).split('\n');
     if (texts.length !== lines.length) return [];
-    return lines
-      .map((it, at) => ({ line: it.line, text: texts[at]?.trimEnd().slice(0, 200) ?? '' }))
-      .filter((it) => Math.abs(it.line - line) <= reach);
+    const redacted = lines.map((it, at) => ({ ...it, text: texts[at] ?? '' }));
+    return near(redacted, line, reach);
   }
 
   async function place(evidence: Parameters<typeof placeNote>[2], note: RaisedNote) {
@@ -249,9 +241,8 @@ export function changedCode(kit: Kit, settings: Settings, { change, after }: Sub
     return { ...(await placeNote(kit, settings, evidence, { ...note, file })), line: undefined };
   }
 
-  async function excerpt(note: Note): Promise<string | undefined> {
-    return (await linesAround(note, 10)).map(({ text }) => text).join('\n') || undefined;
-  }
+  const excerpt = async (note: Note) =>
+    textOf(await linesAround(note, excerptSize.reach)) || undefined;
   return { place, excerpt, linesAround };
 }
 

@@ -21,13 +21,12 @@ import { showChangeInParts } from '../workspace/show-change.js';
 import { type ChangedCode, changedCode, type NumberedLine } from './locate.js';
 import {
   noSecondLook,
-  outcomeOf,
   type ReviewContext,
   type ReviewOptions,
   type ReviewResult,
-  type ReviewVerdict,
   review,
-  sumUsage,
+  totalUsage,
+  verdictOf,
   withGuidance,
 } from './review.js';
 import {
@@ -72,7 +71,7 @@ interface Material extends Pick<Subject, 'id' | 'title'> {
   code?: ChangedCode;
 }
 
-type Context = Omit<ReviewContext, 'work' | 'snapshot'>;
+type Context = Pick<ReviewContext, 'kit' | 'settings' | 'options' | 'atOnce'>;
 
 const maxParts = 50;
 
@@ -105,15 +104,7 @@ async function splitIntoParts(kit: Kit, settings: Settings, subject: Subject): P
   return { id, title, parts, omitted, code: changedCode(kit, settings, subject) };
 }
 
-async function readMaterial(
-  kit: Kit,
-  settings: Settings,
-  request: ReviewRequest,
-): Promise<Material> {
-  const { transcript } = request;
-  if (transcript === undefined) {
-    return splitIntoParts(kit, settings, await readSubject(kit, settings, request));
-  }
+async function readLastTurn(kit: Kit, settings: Settings, transcript: string): Promise<Material> {
   const work = await turnWork(kit, settings, await readTranscript(kit, transcript));
   const id = oneLine(transcript, 200);
   return { id, title: `the last turn of ${id}`, parts: [work], omitted: [] };
@@ -128,15 +119,16 @@ function notesInMemory(initial: Note[] = []): NoteStore {
 }
 
 function notStarted(problem: Problem, notes: Note[] = []): ReviewResult {
-  return { outcome: 'not_reviewed', problem, notes, warnings: [], usage: sumUsage([]) };
+  return { outcome: 'not_reviewed', problem, notes, usage: { ...totalUsage([]), model: '' } };
 }
 
 /** A reply that was no review spoils one part. Any other failure would come back in the next. */
 const spoilsOnePart = /^(left_out|not_read|cut_off|\w+_reply|tool_limit)$/;
 
 /** Reviews each part in turn. Returning a note is its delivery. */
-async function reviewParts(context: Context, { id, parts, code }: Material): Promise<ReviewResult> {
-  const { kit, updateNotes } = context;
+async function reviewParts(context: Context, material: Material, updateNotes: NoteStore) {
+  const { kit } = context;
+  const { id, parts, code } = material;
   const snapshot = { id, at: kit.now().toISOString() };
   const results: ReviewResult[] = [];
   let problem: Problem | undefined;
@@ -148,6 +140,7 @@ async function reviewParts(context: Context, { id, parts, code }: Material): Pro
       work,
       snapshot,
       code,
+      updateNotes,
       // Silence about a file that is in another part resolves nothing.
       covers: ({ file = '' }) => parts.length === 1 || paths.includes(file),
     });
@@ -167,20 +160,11 @@ async function reviewParts(context: Context, { id, parts, code }: Material): Pro
     withState(all, 'delivered', (it) => isPending(it) && latest.has(it.id)),
   );
 
-  const sawNothing = results.every(({ outcome }) => outcome === 'not_reviewed');
-  const verdict: ReviewVerdict = problem
-    ? { outcome: sawNothing ? 'not_reviewed' : 'partial', problem }
-    : { outcome: outcomeOf(notes) };
-  const warnings = results.flatMap(({ unconfirmed, warnings }) =>
-    unconfirmed ? [`${noSecondLook}: ${unconfirmed.message}`, ...warnings] : warnings,
-  );
-  return {
-    ...verdict,
-    notes,
-    unconfirmed: results.find((it) => it.unconfirmed)?.unconfirmed,
-    warnings: [...new Set(warnings)],
-    usage: sumUsage(results.map(({ usage }) => usage)),
-  };
+  const sawSome = results.some(({ outcome }) => outcome !== 'not_reviewed');
+  const { unconfirmed } = results.find((it) => it.unconfirmed) ?? {};
+  const usages = results.map(({ usage }) => usage);
+  const usage = { ...totalUsage(usages), model: usages.at(-1)?.model ?? '' };
+  return { ...verdictOf(notes, sawSome, problem), notes, unconfirmed, usage };
 }
 
 /** Reviews a change and confirms its serious notes at once. It reads and stores no review state. */
@@ -188,22 +172,19 @@ export async function reviewChange(
   kit: Kit,
   settings: Settings,
   subject: Subject,
-  options: ReviewOptions = {},
+  options: ReviewOptions,
 ): Promise<ReviewResult> {
   const material = await splitIntoParts(kit, settings, subject);
   if (material.problem) return notStarted(material.problem);
-  return reviewParts(
-    { ...options, kit, settings, updateNotes: notesInMemory(), atOnce: true },
-    material,
-  );
+  return reviewParts({ kit, settings, options, atOnce: true }, material, notesInMemory());
 }
 
 /** Starts from the user's dismissals alone, and keeps its notes only so that they can be dismissed. */
-async function reviewAlone(context: Omit<Context, 'updateNotes'>, material: Material) {
+async function reviewAlone(context: Context, material: Material) {
   const { kit } = context;
   const kept = standAloneReviews(reviewScope(kit.cwd));
   const updateNotes = notesInMemory((await readReviewState(kit, kept))?.notes.filter(isDismissed));
-  const result = await reviewParts({ ...context, updateNotes, atOnce: true }, material);
+  const result = await reviewParts({ ...context, atOnce: true }, material, updateNotes);
   if (result.notes.length === 0) return result;
   await updateReviewState(kit, kept, (state) => {
     const dismissed = state.notes.filter(isDismissed);
@@ -215,11 +196,7 @@ async function reviewAlone(context: Omit<Context, 'updateNotes'>, material: Mate
   return result;
 }
 
-async function reviewInSession(
-  context: Omit<Context, 'updateNotes'>,
-  material: Material,
-  session: Conversation,
-) {
+async function reviewInSession(context: Context, material: Material, session: Conversation) {
   const { kit, atOnce } = context;
   await updateReviewState(kit, session, (state) => ({
     ...state,
@@ -228,19 +205,19 @@ async function reviewInSession(
     notes: atOnce ? withState(state.notes, 'held', (it) => it.state === 'delivered') : state.notes,
   }));
   const updateNotes = notesOfState((change) => updateReviewState(kit, session, change));
-  return reviewParts({ ...context, updateNotes }, material);
+  return reviewParts(context, material, updateNotes);
 }
 
 export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise<RequestedReview> {
-  const { choice, worker, gate } = request;
+  const { choice, worker, gate, transcript } = request;
   const settings = await withGuidance(kit, await loadSettings(kit));
   kit.progress('Reading the work');
-  const material = await readMaterial(kit, settings, request);
-  const about = {
-    omitted: material.omitted,
-    subject: material.title,
-    parts: material.parts.length,
-  };
+  const material =
+    transcript === undefined
+      ? await splitIntoParts(kit, settings, await readSubject(kit, settings, request))
+      : await readLastTurn(kit, settings, transcript);
+  const { omitted, title, parts } = material;
+  const about = { omitted, subject: title, parts: parts.length };
 
   // Two worktrees may both have a session called "main", and one's silence would resolve the
   // other's notes.
@@ -257,12 +234,19 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
   }
 
   const run = reviewRunId(session);
-  const context = { kit, settings, choice, worker, run, atOnce: gate };
+  const hasOwnBudget = request.session !== undefined || parts.length > 1;
+  const options: ReviewOptions = {
+    mode: 'review',
+    run: hasOwnBudget ? run : undefined,
+    choice,
+    worker,
+  };
+  const context = { kit, settings, options, atOnce: gate };
   const oneAtATime = { waitMs: settings['review.timeoutSeconds'] * 2000, signal: kit.signal };
   const result = await (request.session === undefined
-    ? reviewAlone({ ...context, run: about.parts > 1 ? run : undefined }, material)
+    ? reviewAlone(context, material)
     : withLock(kit, run, () => reviewInSession(context, material, session), oneAtATime));
-  for (const warning of result.warnings) kit.warn(warning);
+  if (result.unconfirmed) kit.warn(`${noSecondLook}: ${result.unconfirmed.message}`);
 
   const notes: NoteWithCode[] = [];
   for (const note of result.notes) {

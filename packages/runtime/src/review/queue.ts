@@ -13,7 +13,7 @@ import type { Conversation } from '@advisor-kit/core/turn';
 import type { Advisor, CallFailure } from '../advisor/call.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder, tryLock } from '../system/lock.js';
-import { tick } from '../system/poll.js';
+import { abortWhen, tick } from '../system/poll.js';
 import { loadSettings } from '../system/settings.js';
 import type { Evidence } from '../workspace/changed-files.js';
 import { pendingNotes } from './outbox.js';
@@ -21,8 +21,8 @@ import {
   confirmNotes,
   noSecondLook,
   type ReviewResult,
-  type ReviewVerdict,
   review,
+  type Verdict,
   withGuidance,
 } from './review.js';
 import {
@@ -46,7 +46,6 @@ export interface QueueOptions {
   onChange?(): void | Promise<void>;
 }
 
-const stopCheckMs = 500;
 /** How often a review is started, when the process that runs it keeps being killed. */
 const maxStarts = 2;
 
@@ -62,11 +61,7 @@ function withProblem(kit: Kit, state: ReviewState, heading: string, problem: Cal
 }
 
 /** Ends the running job. A change that got no review goes with the next turn's. */
-function withVerdict(
-  kit: Kit,
-  state: ReviewState,
-  { outcome, problem }: ReviewVerdict,
-): ReviewState {
+function withVerdict(kit: Kit, state: ReviewState, { outcome, problem }: Verdict): ReviewState {
   const at = kit.now().toISOString();
   if (!problem) return { ...state, running: undefined, last: { outcome, at } };
   const ended = { ...state, running: undefined, last: { outcome, at, reason: problem.message } };
@@ -87,12 +82,9 @@ function withResult(kit: Kit, state: ReviewState, job: ReviewJob, result: Review
   const undelivered = result.notes.filter(
     (note) => note.snapshot.id === job.snapshot.id && (note.unfounded || isUnconfirmed(note)),
   );
-  let next = state;
-  if (undelivered.length > 0)
-    next = withNotice(next, describeNotesByState(undelivered, noteHeadline));
-  next = withVerdict(kit, next, result);
-  if (result.unconfirmed) next = withProblem(kit, next, noSecondLook, result.unconfirmed);
-  return result.warnings.reduce((it, warning) => withNotice(it, warning), next);
+  const list = describeNotesByState(undelivered, noteHeadline);
+  const next = withVerdict(kit, list ? withNotice(state, list) : state, result);
+  return result.unconfirmed ? withProblem(kit, next, noSecondLook, result.unconfirmed) : next;
 }
 
 /** Under the reviewer's lock, a job that is still marked as running has lost its process. */
@@ -105,50 +97,47 @@ function startNext(kit: Kit, state: ReviewState): ReviewState {
   return job ? { ...next, running: { ...job, starts: job.starts + 1 }, waiting: undefined } : next;
 }
 
-async function runJob(outer: Kit, started: ReviewState, job: ReviewJob, options: QueueOptions) {
+async function runJob(outer: Kit, started: ReviewState, job: ReviewJob, queue: QueueOptions) {
   const { conversation, scope, cwd } = started;
-  const stopped = new AbortController();
+  const { work, snapshot, worker } = job;
   const warnings: string[] = [];
-  const signal = AbortSignal.any([outer.signal, stopped.signal]);
-  const kit = { ...outer, cwd, signal, warn: (text: string) => void warnings.push(text) };
-  const isOurs = (state?: ReviewState) => state?.running?.snapshot.at === job.snapshot.at;
+  const kit = { ...outer, cwd, warn: (text: string) => void warnings.push(text) };
+  const isOurs = (state?: ReviewState) => state?.running?.snapshot.at === snapshot.at;
+  const wasStopped = async () => !isOurs(await readReviewState(kit, conversation));
 
   // A stopped review changes nothing. One whose process is ending stays queued for the next.
   async function change(apply: StateUpdate) {
     const state = await updateReviewState(kit, conversation, async (current) => {
-      if (!isOurs(current)) stopped.abort();
-      signal.throwIfAborted();
+      kit.signal.throwIfAborted();
+      if (!isOurs(current)) throw new Error('The review was stopped.');
       const next = await apply(current);
       return warnings.splice(0).reduce((it, text) => withNotice(it, text, text), next);
     });
-    await options.onChange?.();
+    await queue.onChange?.();
     return state;
   }
 
-  const watch = setInterval(async () => {
-    if (!isOurs(await readReviewState(kit, conversation).catch(() => started))) stopped.abort();
-  }, stopCheckMs);
   try {
     const settings = await withGuidance(kit, await loadSettings(kit));
     const { choice } = (await reviewSwitches.read(kit, scope)) ?? {};
-    const advisor = await options.advisor?.();
-    const { work, snapshot, worker } = job;
-    const asking = { run: reviewRunId(conversation), choice, worker, advisor };
-    const result = await review({
-      kit,
-      settings,
-      work,
-      snapshot,
-      updateNotes: notesOfState(change),
-      ...asking,
-    });
+    const advisor = await queue.advisor?.();
+    const options = {
+      mode: 'review' as const,
+      run: reviewRunId(conversation),
+      choice,
+      worker,
+      advisor,
+    };
+    const context = { settings, options, work, snapshot, updateNotes: notesOfState(change) };
+    const result = await abortWhen(kit, wasStopped, (signal) =>
+      review({ ...context, kit: { ...kit, signal } }),
+    );
     await change((state) => withResult(kit, state, job, result));
     return result;
   } catch (error) {
-    if (!signal.aborted) await change((state) => withError(kit, state, error));
+    if (kit.signal.aborted || (await wasStopped())) return undefined;
+    await change((state) => withError(kit, state, error));
     return undefined;
-  } finally {
-    clearInterval(watch);
   }
 }
 
@@ -174,9 +163,7 @@ export async function runReviews(
     const lock = await tryLock(kit, reviewRunId(conversation));
     if (!lock) break;
     try {
-      const state = await updateReviewState(kit, conversation, (current) =>
-        startNext(kit, current),
-      );
+      const state = await updateReviewState(kit, conversation, (it) => startNext(kit, it));
       const result = state.running && (await runJob(kit, state, state.running, options));
       if (result) results.push(result);
       if (!state.running) await options.onChange?.();
@@ -212,17 +199,10 @@ export async function hasNotesBeforeFinish(
   const unconfirmed = (await readReviewState(kit, conversation))?.notes.filter(isUnconfirmed);
   if (unconfirmed?.length && !kit.signal.aborted) {
     const snapshot = { id: 'before the finish', at: kit.now().toISOString() };
+    const options = { mode: 'review' as const, run, advisor };
+    const context = { kit, options, work, snapshot, updateNotes: notesOfState(change) };
     const guided = await withGuidance(kit, settings);
-    const context = {
-      kit,
-      settings: guided,
-      work,
-      snapshot,
-      updateNotes: notesOfState(change),
-      run,
-      advisor,
-    };
-    const looks = await confirmNotes(context, unconfirmed);
+    const looks = await confirmNotes({ ...context, settings: guided }, unconfirmed);
     const problem = looks.at(-1)?.problem;
     if (problem) await change((state) => withProblem(kit, state, noSecondLook, problem));
   }

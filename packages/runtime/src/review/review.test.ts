@@ -50,6 +50,16 @@ test('an unconfirmed note travels with its code as it now stands, and silence re
   expect(requests[1].prompt).toContain('toCents(price)');
 });
 
+test('in a long file, a note whose quote is gone travels with the code where it was', async () => {
+  const { scratch, turn, requests } = await reviewedProject();
+  const filler = '// A line that says nothing.\n'.repeat(200);
+  scratch.write({ 'pay.ts': `${filler}const total = price * 100;\n${filler}` });
+  await turn(quoting('concern'));
+  edit(scratch, `${filler}const total = toCents(amount);\n${filler}`);
+  await turn(clean);
+  expect(requests[1].prompt).toMatch(/That file now:.{0,400}toCents\(amount\)/s);
+});
+
 test.each([
   [{ code: 'timeout' }, 'not_reviewed'],
   ['', 'not_reviewed'],

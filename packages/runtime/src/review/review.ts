@@ -25,7 +25,7 @@ import {
 import type { Choice, Worker } from '@advisor-kit/core/pairing';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
-import { ask } from '../advisor/ask.js';
+import { type Answer, ask } from '../advisor/ask.js';
 import type { Advisor, CallFailure } from '../advisor/call.js';
 import { pairingNotice } from '../advisor/track-record.js';
 import { record } from '../system/journal.js';
@@ -37,9 +37,9 @@ import { type ChangedCode, codeNow, placeNote, unconfirmStaleNotes } from './loc
 import { incompleteReply, reviewFormat, secondLookFormat } from './reply.js';
 import { type NoteStore, newNoteId } from './state.js';
 
+/** Who is asked, and on whose account. */
 export interface ReviewOptions {
-  /** For the journal and the budget. The mode is `review` unless it is given. */
-  mode?: 'review' | 'eval';
+  mode: 'review' | 'eval';
   run?: string;
   choice?: Choice;
   worker?: Worker;
@@ -47,9 +47,10 @@ export interface ReviewOptions {
   advisor?: Advisor;
 }
 
-export interface ReviewContext extends ReviewOptions {
+export interface ReviewContext {
   kit: Kit;
   settings: Settings;
+  options: ReviewOptions;
   work: Evidence;
   snapshot: Note['snapshot'];
   updateNotes: NoteStore;
@@ -61,27 +62,18 @@ export interface ReviewContext extends ReviewOptions {
   code?: ChangedCode;
 }
 
-export type ReviewVerdict =
+export type Verdict =
   | { outcome: 'clean' | 'findings'; problem?: undefined }
   | { outcome: 'partial' | 'not_reviewed'; problem: CallFailure };
 
-export type ReviewUsage = Usage & { model: string; durationMs: number };
-
-export type ReviewResult = ReviewVerdict & {
+export type ReviewResult = Verdict & {
   /** What this review raised or resolved, and what is still unconfirmed. */
   notes: Note[];
   /** Why a second look left a note unconfirmed. */
   unconfirmed?: CallFailure;
-  /** For the user, such as why the advisor is not the usual one. */
-  warnings: string[];
-  usage: ReviewUsage;
+  /** The model is that of the last call. */
+  usage: Usage & { model: string; durationMs: number };
 };
-
-/** One question to the advisor. */
-interface Look {
-  problem?: CallFailure;
-  call: { advisor: Advisor; usage: Usage; durationMs: number };
-}
 
 const maxGuidanceLength = 40_000;
 const maxNotesPerLook = 20;
@@ -123,10 +115,8 @@ export async function withGuidance(kit: Kit, settings: Settings): Promise<Settin
   return { ...settings, guidance };
 }
 
-/** The model is that of the last call. */
-export const sumUsage = (calls: readonly ReviewUsage[]): ReviewUsage => ({
+export const totalUsage = (calls: readonly (Usage & { durationMs: number })[]) => ({
   ...calls.reduce<Usage>(addUsage, noUsage),
-  model: calls.at(-1)?.model ?? '',
   durationMs: calls.reduce((sum, { durationMs }) => sum + durationMs, 0),
 });
 
@@ -145,14 +135,9 @@ async function describeWithCode({ kit, settings, code }: ReviewContext, notes: N
   return lines;
 }
 
-function questionOf(context: ReviewContext, sections: string[]) {
-  const { kit, settings, work, mode = 'review', run, choice, worker, advisor, atOnce } = context;
+function questionOf({ kit, settings, options, work, atOnce }: ReviewContext, sections: string[]) {
   return {
-    mode,
-    run,
-    choice,
-    worker,
-    advisor,
+    ...options,
     brief: reviewBrief,
     // The work comes first, so that a second look starts with a prefix that the provider has cached.
     prompt: [work.text, ...sections].join('\n\n'),
@@ -165,9 +150,7 @@ function questionOf(context: ReviewContext, sections: string[]) {
 }
 
 /** `touched` has the ids of the notes that the reply raised or resolved. */
-type FirstLook = Look & { touched: string[] };
-
-async function firstLook(context: ReviewContext, known: Note[]): Promise<FirstLook> {
+async function firstLook(context: ReviewContext, known: Note[]) {
   const { kit, settings, work, snapshot, code, covers = () => true } = context;
   const shown = known
     .filter(isUnconfirmed)
@@ -187,11 +170,8 @@ async function firstLook(context: ReviewContext, known: Note[]): Promise<FirstLo
   const call = await ask(kit, settings, { ...question, ...reviewFormat(known), onRefused });
   if (!call.ok) {
     const said = refused && ` It had replied: "${refused}"`;
-    return {
-      call,
-      touched: [],
-      problem: { ...call.failure, message: call.failure.message + said },
-    };
+    const problem = { ...call.failure, message: call.failure.message + said };
+    return { call, touched: [] as string[], problem };
   }
 
   const { notes, problem } = call.value;
@@ -212,7 +192,7 @@ async function firstLook(context: ReviewContext, known: Note[]): Promise<FirstLo
 }
 
 /** A second look has all that the first one had, so it can withdraw what that one raised. */
-async function secondLook(context: ReviewContext, shown: Note[]): Promise<Look> {
+async function secondLook(context: ReviewContext, shown: Note[]) {
   const { kit, settings } = context;
   const snapshot = { ...context.snapshot, at: kit.now().toISOString() };
   const sections = section(headings.secondLook, await describeWithCode(context, shown));
@@ -231,17 +211,14 @@ async function secondLook(context: ReviewContext, shown: Note[]): Promise<Look> 
       : { ...note, state: 'resolved' };
   }
   await context.updateNotes((notes) => notes.map(answered));
-  const missing = shown
-    .map(({ id }) => id)
-    .filter((id) => !stands.has(id))
-    .join(', ');
-  const problem = incompleteReply('unanswered', `The advisor gave no answer for ${missing}.`);
-  return { call, problem: missing ? problem : undefined };
+  const missing = shown.map(({ id }) => id).filter((id) => !stands.has(id));
+  const message = `The advisor gave no answer for ${missing.join(', ')}.`;
+  return { call, problem: missing.length > 0 ? incompleteReply('unanswered', message) : undefined };
 }
 
 /** As many second looks as it takes to ask about every note, unless one fails. */
-export async function confirmNotes(context: ReviewContext, notes: Note[]): Promise<Look[]> {
-  const looks: Look[] = [];
+export async function confirmNotes(context: ReviewContext, notes: Note[]) {
+  const looks: { call: Answer<unknown>; problem?: CallFailure }[] = [];
   for (let at = 0; at < notes.length && !looks.at(-1)?.problem; at += maxNotesPerLook) {
     context.kit.progress(`The advisor is taking a second look at ${plural(notes.length, 'note')}`);
     looks.push(await secondLook(context, notes.slice(at, at + maxNotesPerLook).sort(bySeverity)));
@@ -249,26 +226,25 @@ export async function confirmNotes(context: ReviewContext, notes: Note[]): Promi
   return looks;
 }
 
-/** Of a whole review. An unfounded note is no finding to act on, and no all-clear either. */
-export const outcomeOf = (notes: readonly Note[]) =>
-  notes.some((note) => !isDismissed(note) && (note.state !== 'resolved' || note.unfounded))
-    ? 'findings'
-    : 'clean';
+/** An unfounded note is no finding to act on, and no all-clear either. */
+const isFinding = (note: Note) =>
+  !isDismissed(note) && (note.state !== 'resolved' || note.unfounded);
 
-function verdictOf(
-  { gaps }: Evidence,
-  { problem, touched }: FirstLook,
-  notes: Note[],
-): ReviewVerdict {
-  if (problem) return { outcome: touched.length > 0 ? 'partial' : 'not_reviewed', problem };
-  if (gaps.length === 0) return { outcome: outcomeOf(notes) };
-  const message = `Left out: ${gaps.join('; ')}.`;
+/** `sawSome` says that the advisor reviewed at least a part of the work. */
+export function verdictOf(notes: Note[], sawSome: boolean, problem?: CallFailure): Verdict {
+  if (problem) return { outcome: sawSome ? 'partial' : 'not_reviewed', problem };
+  return { outcome: notes.some(isFinding) ? 'findings' : 'clean' };
+}
+
+function leftOut({ gaps }: Evidence): CallFailure | undefined {
+  if (gaps.length === 0) return undefined;
   const remedy = 'Review the rest in smaller pieces, or read it yourself.';
-  return { outcome: 'partial', problem: { code: 'left_out', message, remedy } };
+  return { code: 'left_out', message: `Left out: ${gaps.join('; ')}.`, remedy };
 }
 
 export async function review(context: ReviewContext): Promise<ReviewResult> {
-  const { kit, settings, work, snapshot, updateNotes, atOnce, mode = 'review', run } = context;
+  const { kit, settings, work, snapshot, updateNotes, atOnce } = context;
+  const { mode, run } = context.options;
   const readNotes = () => updateNotes((notes) => notes);
   const known = await updateNotes((notes) => unconfirmStaleNotes(kit, settings, notes));
   kit.progress('The advisor is reviewing');
@@ -285,22 +261,19 @@ export async function review(context: ReviewContext): Promise<ReviewResult> {
     ...first.touched.flatMap((id) => all.filter((note) => note.id === id)),
     ...all.filter((note) => isUnconfirmed(note) && !first.touched.includes(note.id)),
   ];
-  const verdict = verdictOf(work, first, notes);
+  const sawSome = !first.problem || first.touched.length > 0;
+  const verdict = verdictOf(notes, sawSome, first.problem ?? leftOut(work));
   const text =
     verdict.problem?.message ?? (notes.map(noteHeadline).join('\n') || 'Nothing to raise.');
   await record(kit, { mode, run, event: verdict.outcome, text, data: { snapshot, notes } });
 
-  const notice = await pairingNotice(kit, (later.at(-1) ?? first).call.advisor);
+  const { advisor } = (later.at(-1) ?? first).call;
+  const notice = await pairingNotice(kit, advisor);
+  if (notice) kit.warn(notice);
   const calls = [first, ...later].map(({ call }) => ({
     ...call.usage,
-    model: call.advisor.model,
     durationMs: call.durationMs,
   }));
-  return {
-    ...verdict,
-    notes,
-    unconfirmed: later.at(-1)?.problem,
-    warnings: notice ? [notice] : [],
-    usage: sumUsage(calls),
-  };
+  const usage = { ...totalUsage(calls), model: advisor.model };
+  return { ...verdict, notes, unconfirmed: later.at(-1)?.problem, usage };
 }

@@ -85,8 +85,6 @@ const job = z.object({
   from: baseline.optional(),
 });
 
-export const reviewOutcomes = ['clean', 'findings', 'partial', 'not_reviewed'] as const;
-
 const state = z.object({
   conversation: z.object({ host: z.string(), session: z.string() }),
   /** The switch that governs it. Empty for `review run`. */

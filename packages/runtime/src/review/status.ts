@@ -1,5 +1,5 @@
 // What `advisor status` and `advisor review notes` say about reviews.
-import { formatLocalTime, formatSpend, plural, type Spend } from '@advisor-kit/core';
+import { formatLocalTime, formatSpend, plural } from '@advisor-kit/core';
 import { formatCaps } from '@advisor-kit/core/budget';
 import { isOpen, type Note, reviewsAreSuspended } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -16,25 +16,7 @@ import {
   reviewSwitches,
 } from './state.js';
 
-export interface ReviewedConversation extends Pick<ReviewState, 'scope' | 'cwd' | 'last'> {
-  id: string;
-  /** `queued`: a turn waits and no process is reviewing. */
-  state: 'reviewing' | 'queued' | 'idle';
-  /** The unconfirmed and the pending ones. */
-  notes: Note[];
-  spend: Spend;
-}
-
-export interface ReviewStatus {
-  /** The repositories and profiles where review is on. */
-  on: string[];
-  suspended: boolean;
-  /** Those with open notes, an unfinished review, or a last review that was not whole. */
-  conversations: ReviewedConversation[];
-  today: Spend;
-}
-
-async function summarise(kit: Kit, stored: ReviewState): Promise<ReviewedConversation> {
+async function summarise(kit: Kit, stored: ReviewState) {
   const { conversation, scope, cwd, last, running, waiting, notes } = stored;
   const isQueued = running ?? waiting;
   const hasReviewer = isQueued && (await lockHolder(kit, reviewRunId(conversation)));
@@ -42,12 +24,15 @@ async function summarise(kit: Kit, stored: ReviewState): Promise<ReviewedConvers
     id: conversationId(conversation),
     scope,
     cwd,
+    /** `queued`: a turn waits and no process is reviewing. */
     state: hasReviewer ? 'reviewing' : isQueued ? 'queued' : 'idle',
     notes: notes.filter(isOpen),
     last,
     spend: totalSpend(await readRunSpend(kit, reviewRunId(conversation))),
-  };
+  } as const;
 }
+
+export type ReviewedConversation = Awaited<ReturnType<typeof summarise>>;
 
 export async function conversationStatus(kit: Kit, conversation: Conversation) {
   const stored = await readReviewState(kit, conversation);
@@ -57,15 +42,18 @@ export async function conversationStatus(kit: Kit, conversation: Conversation) {
 const needsAttention = ({ notes, running, waiting, last }: ReviewState) =>
   notes.some(isOpen) || running || waiting || last?.reason;
 
-export async function reviewStatus(kit: Kit): Promise<ReviewStatus> {
+export async function reviewStatus(kit: Kit) {
   const stored = (await reviewStates.list(kit)).filter(needsAttention);
   return {
+    /** The repositories and profiles where review is on. */
     on: (await reviewSwitches.list(kit)).map(({ scope }) => scope),
     suspended: reviewsAreSuspended(kit.env),
     conversations: await Promise.all(stored.map((state) => summarise(kit, state))),
     today: totalSpend((await readDaySpend(kit)).filter(({ mode }) => mode === 'review')),
   };
 }
+
+export type ReviewStatus = Awaited<ReturnType<typeof reviewStatus>>;
 
 /** One line, which quotes no note. */
 export function describeReviewStatus({ on, suspended, conversations, today }: ReviewStatus) {

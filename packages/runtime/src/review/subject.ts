@@ -78,13 +78,14 @@ async function intent(kit: Kit, messages: string): Promise<string> {
   return text && `\n\n${openings.intent}\n${fenced(text)}`;
 }
 
-/** `name` takes the number of commits, in words. */
-async function commits(
-  kit: Kit,
-  settings: Settings,
-  [from, to]: [Snapshot | undefined, Snapshot],
-  name: (count: string) => string,
-): Promise<Subject> {
+interface Range {
+  from?: Snapshot;
+  to: Snapshot;
+  /** Takes the number of commits, in words. */
+  name(count: string): string;
+}
+
+async function commits(kit: Kit, settings: Settings, { from, to, name }: Range): Promise<Subject> {
   const range = from ? `${from.commit}..${to.commit}` : `${to.commit}`;
   const log = ['rev-list', '--no-commit-header', '--reverse', '--format=%B', `-${limits.commits}`];
   const count = Number(await gitSays(kit, 'rev-list', '--count', range, '--'));
@@ -98,15 +99,15 @@ async function commits(
   };
 }
 
-async function oneCommit(kit: Kit, settings: Settings, name: string): Promise<Subject> {
+async function oneCommit(kit: Kit, name: string): Promise<Range> {
   const to = await commitNamed(kit, name);
   const from = await commitSnapshot(kit, `${to.commit}^`);
   const raw = await gitBytes(inRepository(kit), ['cat-file', 'commit', `${to.commit}`]);
   if (!from && /^tree \w+\nparent /.test(raw)) throw tooShallow(`the parent of ${short(to)}`);
-  return commits(kit, settings, [from, to], () => `commit ${short(to)}`);
+  return { from, to, name: () => `commit ${short(to)}` };
 }
 
-async function branch(kit: Kit, settings: Settings, base: string, head = 'HEAD') {
+async function branch(kit: Kit, base: string, head = 'HEAD'): Promise<Range> {
   const [other, to] = [await commitNamed(kit, base), await commitNamed(kit, head)];
   const from = await mergeBaseSnapshot(kit, `${other.commit}`, `${to.commit}`);
   const label = (name: string) => oneLine(name.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1'), 200);
@@ -117,23 +118,18 @@ async function branch(kit: Kit, settings: Settings, base: string, head = 'HEAD')
   }
   const own =
     (await gitSays(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
-  const name = (count: string) => `${label(own)} against ${label(base)} (${count})`;
-  return commits(kit, settings, [from, to], name);
+  return { from, to, name: (count) => `${label(own)} against ${label(base)} (${count})` };
 }
 
-async function unpushed(kit: Kit, settings: Settings, head: string): Promise<Subject> {
+async function unpushed(kit: Kit, head: string): Promise<Range> {
   const to = await commitNamed(kit, head);
   const walk = ['rev-list', '--boundary', '--topo-order', `${to.commit}`, '--not', '--remotes'];
   const listed = await gitBytes(inRepository(kit), walk);
   const edges = listed.match(/(?<=^-)\w+/gm) ?? [];
   // After a merge there are several, and the newest leaves the least that is already pushed.
   const newest = edges.length > 0 && (await gitSays(kit, 'merge-base', '--independent', ...edges));
-  const from = !listed
-    ? to
-    : newest
-      ? await commitNamed(kit, newest.split('\n')[0] ?? '')
-      : undefined;
-  return commits(kit, settings, [from, to], (count) => `${count} that no remote has`);
+  const pushed = newest ? await commitNamed(kit, newest.split('\n')[0] ?? '') : undefined;
+  return { from: listed ? pushed : to, to, name: (count) => `${count} that no remote has` };
 }
 
 async function defaultBranch(kit: Kit): Promise<string> {
@@ -183,14 +179,15 @@ const hasNoWork = async (kit: Kit, change: Change) =>
 
 export async function readSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
   if (source.patch !== undefined) return patch(kit, settings, source.patch);
-  if (source.commit !== undefined) return oneCommit(kit, settings, source.commit);
-  if (source.base !== undefined) return branch(kit, settings, source.base, source.head);
-  if (source.head !== undefined) return unpushed(kit, settings, source.head);
+  const read = (range: Range) => commits(kit, settings, range);
+  if (source.commit !== undefined) return read(await oneCommit(kit, source.commit));
+  if (source.base !== undefined) return read(await branch(kit, source.base, source.head));
+  if (source.head !== undefined) return read(await unpushed(kit, source.head));
   const work = await uncommitted(kit, settings, source.staged);
   const mayBeBranch = source.orBranch && work.after.commit !== undefined;
   if (!mayBeBranch || !(await hasNoWork(kit, work.change))) return work;
   const base = await defaultBranch(kit);
-  const own = await branch(kit, settings, base);
+  const own = await read(await branch(kit, base));
   const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;
   if (own.change.files.length > 0) return own;
   return work.change.files.length > 0 ? work : { ...own, title: untouched };

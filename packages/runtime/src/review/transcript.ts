@@ -7,7 +7,7 @@ import { redact } from '../system/redaction.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import type { TurnContent } from './turn.js';
 
-export type ChatMessage = Record<string, unknown>;
+type ChatMessage = Record<string, unknown>;
 
 const isRecord = (value: unknown): value is ChatMessage =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -87,24 +87,7 @@ function lastTurn(messages: readonly ChatMessage[]): TurnContent | undefined {
 
 const maxTranscriptBytes = 100_000_000;
 
-/** One JSON value, or one on each line. The error is that of the whole text. */
-function parseValues(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch (error) {
-    const lines = text.split(/[\r\n]+/).filter((line) => line.trim());
-    try {
-      return lines.map((line) => JSON.parse(line));
-    } catch {
-      throw error;
-    }
-  }
-}
-
-const messagesOf = (value: unknown): unknown =>
-  (value as { messages?: unknown } | null)?.messages ?? value;
-
-/** The last turn of a list of Chat Completions messages, a request that holds one, or JSON Lines. */
+/** The last turn of a list of Chat Completions messages, or of a request that holds one. */
 export async function readTranscript(kit: Kit, given: string): Promise<TurnContent> {
   const path = await resolveFileArgument(kit, given);
   const bytes = await readUserBytes(path, maxTranscriptBytes);
@@ -118,7 +101,8 @@ export async function readTranscript(kit: Kit, given: string): Promise<TurnConte
 
   let messages: unknown[];
   try {
-    messages = parseValues(text).flatMap(messagesOf);
+    const saved = JSON.parse(text);
+    messages = [saved?.messages ?? saved].flat();
   } catch (error) {
     throw refuse(`is not JSON: ${oneLine(await redact(kit, messageOf(error)), 200)}`);
   }

@@ -134,13 +134,9 @@ async function readHunks(repository: Repository, entries: Entry[], context: numb
   }
 }
 
-async function readChange(
-  kit: Kit,
-  settings: Settings,
-  from: Snapshot | undefined,
-  to: Snapshot,
-  context: number,
-): Promise<Change> {
+type Comparison = { from?: Snapshot; to: Snapshot; context: number };
+
+async function readChange(kit: Kit, settings: Settings, { from, to, context }: Comparison) {
   const top = await openRepository(kit, to.root);
   const entries = byImportance(await listEntries(kit, top, [from?.tree, to.tree]));
   const files = entries.map(({ file }) => file);
@@ -170,7 +166,7 @@ export async function changeBetween(
   { context = 3 }: { context?: number } = {},
 ): Promise<Change> {
   if (from?.tree === to.tree) return { files: [] };
-  const read = () => readChange(kit, settings, from, to, context);
+  const read = () => readChange(kit, settings, { from, to, context });
   const first = read();
   // A damaged copy in the kit's store makes git fail, or makes a file look unreadable.
   const mayBeDamaged = await first.then(
@@ -187,10 +183,8 @@ export async function changeBetweenCommits(
   settings: Settings,
   range: { from: string; to: string; context?: number },
 ): Promise<{ change: Change; after: Snapshot }> {
-  const [before, after] = await Promise.all([
-    commitSnapshot(kit, range.from),
-    commitSnapshot(kit, range.to),
-  ]);
+  const before = await commitSnapshot(kit, range.from);
+  const after = await commitSnapshot(kit, range.to);
   if (before && after)
     return { change: await changeBetween(kit, settings, before, after, range), after };
   const message = `Git knows no commit ${oneLine(before ? range.to : range.from, 200)} here.`;
@@ -248,20 +242,15 @@ function onlyNamedIn(text: string, read: ChangedFile[]): ChangedFile[] {
 
 /** The change in the output of `git diff`, `git format-patch` or `diff -u`. */
 export function readPatch(settings: Settings, text: string): Change {
-  const refusal = (why: string) =>
-    badInput(
-      'bad_patch',
-      `The patch ${why}`,
-      'Pass the whole output of `git diff`, without colour.',
-    );
+  const refusal = (why: string, remedy = 'Pass the whole output of `git diff`, without colour.') =>
+    badInput('bad_patch', `The patch ${why}`, remedy);
   if (text.length > maxPatchBytes) {
     throw refusal(`is longer than ${formatCount(maxPatchBytes)} characters.`);
   }
   // The parser would skip every hunk of such a diff, and find nothing changed.
   if (/^@{3,} -\d/m.test(text)) {
-    throw badInput(
-      'bad_patch',
-      'The patch is the combined diff of a merge, which cannot be read.',
+    throw refusal(
+      'is the combined diff of a merge, which cannot be read.',
       'Compare with one side, as `git diff HEAD` and `git show --first-parent` do.',
     );
   }

@@ -100,14 +100,8 @@ export function diffRank(path: string): number {
 }
 
 /** One file of a change, as `git diff` would print it, without the names of its blobs. */
-export function patchOf({
-  path,
-  oldPath = path,
-  status,
-  oldMode,
-  mode,
-  hunks,
-}: ChangedFile): string {
+export function patchOf(file: ChangedFile): string {
+  const { path, oldPath = path, status, oldMode, mode, hunks } = file;
   const name = (text: string) => (/["\p{Cc}]/u.test(text) ? JSON.stringify(text) : text);
   const lines = [`diff --git ${name(`a/${oldPath}`)} ${name(`b/${path}`)}`];
   if (status === 'added') lines.push(mode === '120000' ? 'new file, a link to:' : 'new file');

@@ -6,7 +6,7 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { createKit } from '../system/kit.js';
 import { readAttachment } from './files.js';
-import { collectDiff, describeDiff } from './show-change.js';
+import { collectDiff } from './show-change.js';
 
 function setUp(files) {
   const scratch = useScratch(files);
@@ -50,7 +50,7 @@ test('copes with odd entries, lists what it left out, and leaves the index alone
     'sub/.env.local': 'denied path',
     'private/notes.txt': 'denied path',
   });
-  expect(describeDiff(diff)).not.toContain('plain-canary');
+  expect(diff.text).not.toContain('plain-canary');
   expect(readFileSync(at('.git/index'))).toEqual(index);
 });
 
@@ -66,14 +66,14 @@ test('a small source change comes first among 300 new files and a huge lockfile'
   expect(diff.patch.slice(0, 200)).toContain('+the bug');
   expect(diff.patch.length).toBeLessThanOrEqual(200_000);
   expect(diff.omitted).toContainEqual({ path: 'package-lock.json', reason: 'too large' });
-  expect(describeDiff(diff)).toMatch(/and 2\d\d more$/);
+  expect(diff.text).toMatch(/and 2\d\d more$/);
 });
 
 test('works before the first commit, and says so outside a repository', async () => {
   const { scratch, kit, at } = setUp();
   scratch.git('update-ref', '-d', 'HEAD');
   expect(await collectDiff(kit, defaultSettings)).toMatchObject({
-    base: null,
+    text: expect.stringContaining('against an empty repository'),
     patch: expect.stringContaining('hello'),
   });
   rmSync(at('.git'), { recursive: true });

@@ -1,7 +1,7 @@
 // Which files may be sent to the advisor, and how one that a caller names is read.
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { badInput, isAdvisorError, oneLine, stoppedByRule } from '@advisor-kit/core';
 import { secretRules } from '@advisor-kit/core/rules/secrets';
 import { deniedGlobsWith, plainPatterns } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -37,6 +37,13 @@ export function pathInOtherWorktree(root: string, path: string): string | undefi
   const other = projectRoot(path) !== root && sameFolderAt(root, path);
   return other ? pathWithin(other, path) : undefined;
 }
+
+/** Undefined after an expected error, for a caller that can do without. A bug still throws. */
+export const unlessRefused = <T>(reading: Promise<T>): Promise<T | undefined> =>
+  reading.catch((error: unknown) => {
+    if (!isAdvisorError(error)) throw error;
+    return undefined;
+  });
 
 const maxAttachmentBytes = 500_000;
 

@@ -8,6 +8,7 @@ import type { Kit } from '../system/kit.js';
 import { sameFolderAt } from '../system/project.js';
 import { changeBetween } from './change.js';
 import type { Change, Snapshot, WorkerLocation } from './changed-files.js';
+import { unlessRefused } from './files.js';
 import { commitSnapshot, isInRepository, mergeBaseSnapshot, takeSnapshot } from './snapshot.js';
 
 /** A worktree may have been removed since. */
@@ -36,12 +37,8 @@ export function followWorker(
 }
 
 /** Undefined where git cannot tell, for a caller that can do without. */
-export async function snapshotIfAble(kit: Kit, settings: Settings): Promise<Snapshot | undefined> {
-  return takeSnapshot(kit, settings).catch((error: unknown) => {
-    if (!isAdvisorError(error)) throw error;
-    return undefined;
-  });
-}
+export const snapshotIfAble = (kit: Kit, settings: Settings): Promise<Snapshot | undefined> =>
+  unlessRefused(takeSnapshot(kit, settings));
 
 /** Differs whenever HEAD or a file does. */
 export const snapshotFingerprint = (now: Snapshot | undefined): string | undefined =>

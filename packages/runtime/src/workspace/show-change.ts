@@ -111,7 +111,7 @@ export async function showChangeInParts(
 export const showChange = async (kit: Kit, change: Change, maxLength?: number) =>
   (await showChangeInParts(kit, change, { maxLength, maxParts: 1 }))[0];
 
-export const uncommittedHeading = (commit: string | null | undefined): string =>
+export const uncommittedHeading = (commit: string | undefined): string =>
   `Uncommitted changes, against ${commit ? `commit ${oneLine(commit.slice(0, 12))}` : 'an empty repository'}:`;
 
 /** The work tree against HEAD, untracked files included. Refuses a folder outside git. */
@@ -121,17 +121,10 @@ export async function uncommittedChange(kit: Kit, settings: Settings) {
   return { base: head?.commit, change: await changeBetween(kit, settings, head, now) };
 }
 
-/** The uncommitted change, with every changed path, sent or not. `base` is null before the first commit. */
+/** The uncommitted change as the advisor reads it. `paths` has every changed file, sent or not. */
 export async function collectDiff(kit: Kit, settings: Settings) {
-  const { base = null, change } = await uncommittedChange(kit, settings);
-  const { patch, omitted } = await showChange(kit, change);
-  return { base, paths: change.files.map(({ path }) => path), patch, omitted };
+  const { base, change } = await uncommittedChange(kit, settings);
+  const shown = await showChange(kit, change);
+  const text = `${uncommittedHeading(base)}${shown.patch ? '\n' : ' '}${shown.text}`;
+  return { ...shown, text, paths: change.files.map(({ path }) => path) };
 }
-
-/** The diff as the advisor reads it. */
-export const describeDiff = ({
-  base,
-  patch,
-  omitted,
-}: Awaited<ReturnType<typeof collectDiff>>): string =>
-  `${uncommittedHeading(base)}${patch ? '\n' : ' '}${describePatch(patch, omitted)}`;

@@ -51,13 +51,13 @@ const locationVariable =
 const withoutLocation = (env: Env): Env =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !locationVariable.test(name)));
 
-export const withEnv = (git: GitContext, env: Env): GitContext => ({
+const withEnv = (git: GitContext, env: Env): GitContext => ({
   ...git,
   env: { ...git.env, ...env },
 });
 
 /** Unlike `-c`, these variables carry a key with any characters in it. */
-export function withConfig(git: GitContext, config: Record<string, string>): GitContext {
+function withConfig(git: GitContext, config: Record<string, string>): GitContext {
   let count = Number(git.env.GIT_CONFIG_COUNT ?? 0);
   const env: Env = {};
   for (const [key, value] of Object.entries(config)) {
@@ -176,11 +176,14 @@ const commitNamed = ({ theirs }: Repository, name: string) =>
   gitAnswer(theirs, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]);
 const listIndex = ({ theirs }: Repository) => gitBytes(theirs, ['ls-files', '--stage', '-z']);
 
-/** `entries` are as `ls-files --stage` prints them, and a later one replaces an earlier. */
-async function writeTree(repository: Repository, entries: string, copies: string[] = []) {
-  const index = join(repository.store, `index-${randomUUID()}`);
-  const aside = { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(repository.store, 'objects') };
-  const git = withConfig(withEnv(repository.theirs, aside), {
+/** Runs `work` on an index of the kit's own. `entries` are as `ls-files --stage` prints them. */
+export async function withIndex<T>(
+  { store, theirs }: Repository,
+  entries: string,
+  work: (git: GitContext) => Promise<T>,
+): Promise<T> {
+  const index = join(store, `index-${randomUUID()}`);
+  const git = withConfig(withEnv(theirs, { GIT_INDEX_FILE: index }), {
     'core.splitIndex': 'false',
     'core.sparseCheckout': 'false',
     'core.untrackedCache': 'false',
@@ -189,15 +192,20 @@ async function writeTree(repository: Repository, entries: string, copies: string
   });
   try {
     await gitBytes(git, ['update-index', '-z', '--index-info'], entries);
-    if (copies.length > 0) {
-      const add = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      await gitBytes(git, add, `${copies.join('\0')}\0`);
-    }
-    return (await gitBytes(git, ['write-tree', '--missing-ok'])).trim();
+    return await work(git);
   } finally {
     await rm(index, { force: true });
   }
 }
+
+/** A later entry replaces an earlier. `copies` are the files whose content goes to the store. */
+const writeTree = (repository: Repository, entries: string, copies: string[] = []) =>
+  withIndex(repository, entries, async (indexed) => {
+    const git = withEnv(indexed, { GIT_OBJECT_DIRECTORY: join(repository.store, 'objects') });
+    const add = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+    if (copies.length > 0) await gitBytes(git, add, `${copies.join('\0')}\0`);
+    return (await gitBytes(git, ['write-tree', '--missing-ok'])).trim();
+  });
 
 /** Changed, deleted and new files, but not those that git ignores. */
 async function listUncommitted({ root, isGit, theirs }: Repository): Promise<string[]> {
@@ -218,7 +226,7 @@ interface Walk {
   top: string;
   isDenied(path: string): boolean;
   /** What this snapshot may still take in. */
-  room: { files: number; bytes: number; nestedRepositories: number };
+  room: typeof limits;
 }
 
 function reasonNotToCopy({ room }: Walk, file: Buffer, info: Stats): StampReason | undefined {
@@ -325,10 +333,8 @@ export async function mergeBaseSnapshot(kit: Kit, one: string, other: string) {
 /** What `git commit` would record now. */
 export async function stagedSnapshot(kit: Kit): Promise<Snapshot> {
   const repository = await openRepository(kit, requireRepository(kit));
-  const [indexed, commit] = await Promise.all([
-    listIndex(repository),
-    commitNamed(repository, 'HEAD'),
-  ]);
+  const indexed = await listIndex(repository);
+  const commit = await commitNamed(repository, 'HEAD');
   const conflict = /(?:^|\0)\d+ \w+ [1-3]\t([^\0]+)/.exec(indexed)?.[1];
   if (conflict) {
     const message = `${oneLine(asText(conflict), 200)} has a conflict, so nothing can be committed.`;
