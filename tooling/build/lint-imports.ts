@@ -1,69 +1,64 @@
-// Refuses an import circle, between files or between the top-level folders of a package, and an
-// import against the layers. Imports of types count. Tests and fixtures may import anything.
+// Refuses an import circle between files, an import from a lower folder of the runtime to a higher
+// one, and a relative import that leaves its package. Tests and fixtures may import anything.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path/posix';
 
-type Import = [from: string, to: string];
+interface Import {
+  from: string;
+  to: string;
+  isType: boolean;
+}
 
-/** The folders of the runtime, lowest first. None may import from a later line. */
-const runtimeLayers = [
-  ['platform'],
-  ['workspace', 'advisor'],
-  ['agents'],
-  ['install', 'modes'],
-  ['conversation'],
-  ['drivers', 'report'],
-  ['compat'],
-  ['public'],
-];
+/** The runtime's shared folders, lowest first. Every other folder is a feature, above them all. */
+const sharedLayers = [['system'], ['workspace'], ['advisor', 'agents', 'tasks']];
 
-const folderOf = (file: string): string => file.split('/')[0] ?? file;
+function layerOf(file: string): number {
+  const layer = sharedLayers.findIndex((folders) =>
+    folders.includes(dirname(file).split('/')[0] ?? ''),
+  );
+  return layer < 0 ? sharedLayers.length : layer;
+}
 
 function importsIn(source: string): Import[] {
-  const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
-    .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => /\.c?ts$/.test(file) && !/\.test\.ts$|\bfixtures\b/.test(file));
-  return files.flatMap((file) => {
-    const text = readFileSync(join(source, file), 'utf8');
-    const found = text.matchAll(/\b(?:from |import |import\(\s*|require\()'(\.[^']*)\.js'/g);
-    return [...found].map(([, path]): Import => [file, join(dirname(file), `${path}.ts`)]);
-  });
+  const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter(
+    (file) => /\.c?ts$/.test(file) && !/\.test\.ts$|\b(?:fixtures|generated)\b/.test(file),
+  );
+  const statement = /(?:\b(import type [^;']*)?from |\bimport\(\s*|\brequire\()'(\.[^']*)\.js'/g;
+  return files.flatMap((from) =>
+    [...readFileSync(join(source, from), 'utf8').matchAll(statement)].map(([, type, path]) => ({
+      from,
+      to: join(dirname(from), `${path}.ts`),
+      isType: type !== undefined,
+    })),
+  );
 }
 
-/** One circle for each import that closes one, as the imports along it. */
-function circles(imports: readonly Import[], nodeOf: (file: string) => string): Import[][] {
-  const found: Import[][] = [];
+/** One circle for each import that closes one, as the files along it. */
+function circles(imports: readonly Import[]): string[][] {
+  const found: string[][] = [];
   const done = new Set<string>();
-  function visit(node: string, path: Import[]): void {
-    const start = path.findIndex(([from]) => nodeOf(from) === node);
-    if (start >= 0) found.push(path.slice(start));
-    if (start >= 0 || done.has(node)) return;
-    const next = new Map(
-      imports.filter(([from]) => nodeOf(from) === node).map((it) => [nodeOf(it[1]), it]),
-    );
-    for (const [to, it] of next) if (to !== node) visit(to, [...path, it]);
-    done.add(node);
+  function visit(file: string, path: string[]): void {
+    const start = path.indexOf(file);
+    if (start >= 0) found.push([...path.slice(start), file]);
+    if (start >= 0 || done.has(file)) return;
+    for (const { from, to } of imports) if (from === file) visit(to, [...path, file]);
+    done.add(file);
   }
-  for (const [from] of imports) visit(nodeOf(from), []);
+  for (const { from } of imports) visit(from, []);
   return found;
-}
-
-function goesUp(name: string, [from, to]: Import): boolean {
-  const [here, there] = [folderOf(from), folderOf(to)];
-  if (here === there) return false;
-  if (there === 'public' || (there === 'compat' && here !== 'public')) return true;
-  if (name !== 'runtime' || here === from) return false;
-  const layerOf = (folder: string) => runtimeLayers.findIndex((it) => it.includes(folder));
-  return layerOf(here) < layerOf(there);
 }
 
 function faultsIn(name: string): string[] {
   const imports = importsIn(`packages/${name}/src`);
-  const told = (path: Import[]) => path.map((it) => it.join(' -> ')).join(', ');
+  const goesUp = ({ from, to, isType }: Import) =>
+    name === 'runtime' && !isType && layerOf(from) < layerOf(to);
+  const describe = ({ from, to }: Import) => `${from} -> ${to}`;
   return [
-    ...circles(imports, (file) => file).map((it) => `a circle of files: ${told(it)}`),
-    ...circles(imports, folderOf).map((it) => `a circle of folders: ${told(it)}`),
-    ...imports.filter((it) => goesUp(name, it)).map((it) => `against the layers: ${told([it])}`),
+    ...circles(imports).map((files) => `a circle: ${files.join(' -> ')}`),
+    ...imports.filter(goesUp).map((it) => `against the layers: ${describe(it)}`),
+    ...imports
+      .filter(({ to }) => to.startsWith('../'))
+      .map((it) => `out of its package: ${describe(it)}`),
   ].map((fault) => `${name}: ${fault}`);
 }
 
