@@ -80,7 +80,7 @@ function checkHooks(codex: CodexView): Check[] {
   const name = 'hooks';
   const found = (Object.keys(troubles) as (keyof typeof troubles)[]).flatMap((state): Check[] => {
     const { length } = hostHooks.filter(({ id }) => codex.hookState(id) === state);
-    const unguarded = codex.hookState('guard') === state ? ', so the guard holds nothing' : '';
+    const unguarded = codex.hookState('guard') === state ? ', so the guard blocks nothing' : '';
     const detail = `${length} of ${hostHooks.length} ${troubles[state]}, which Codex skips without a word${unguarded}`;
     return length > 0 ? [{ name, state: 'fail', detail, fix: hookFixes[state] }] : [];
   });

@@ -163,7 +163,7 @@ function pathsIn(expression: string, code: Code, { shell }: Call): string[] {
   return (isList ? parts : [posix.join(...parts)]).flatMap((path) => expandGlob(path, shell));
 }
 
-export function judgeCode(call: Call, source: string): void {
+function judgeCode(call: Call, source: string): void {
   const { shell } = call;
   const code = readCode(source);
   const { text, strings } = code;

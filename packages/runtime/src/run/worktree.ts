@@ -183,7 +183,7 @@ export interface Staged {
   files: string[];
 }
 
-export async function readStaged(place: RunPaths): Promise<Staged> {
+async function readStaged(place: RunPaths): Promise<Staged> {
   const tree = await git(place, ['write-tree']);
   const names = await git(place, ['diff-tree', '-r', '-z', '--name-only', place.head, tree]);
   return { tree, files: split(names).map(asText) };
