@@ -1,5 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listen, realClock, simulate } from '@advisor-kit/herdr-stand-in';
+import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, onTestFinished, test } from 'vitest';
 import { verdict } from './fixtures/verdicts.js';
@@ -63,4 +65,22 @@ test("a pane that cannot be led, or is not the calling agent's, starts nothing",
     remedy: expect.stringContaining(busy.id),
   });
   expect((await scratch.advisorJson(['status'])).json.leads).toEqual([]);
+});
+
+test("the plugin is installed, and its pane takes a pasted goal's last line too", async () => {
+  const { addAgent, scratch } = await useCommands();
+  await scratch.advisor(['install', 'herdr', '--yes']);
+  const cwd = join(scratch.advisorHome, 'hosts/herdr/plugin');
+  expect(readdirSync(cwd)).toEqual(['herdr-plugin.toml', 'run.sh']);
+
+  const pane = addAgent('codex');
+  pane.terminal.work({ workMs: Number.POSITIVE_INFINITY });
+  const env = { HERDR_ENV: '1', ADVISOR_WORKER_PANE: pane.id };
+  const terminal = startTerminal(scratch, ['sh', 'run.sh', 'plugin-pane'], { cwd, env });
+  onTestFinished(terminal.stop);
+  await terminal.waitFor('An empty line cancels.\n\n>');
+  terminal.type('Write a parser\rfor $HOME');
+  await terminal.waitFor('LEADING');
+  const { leads } = (await scratch.advisorJson(['status'])).json;
+  expect(leads).toMatchObject([{ goal: 'Write a parser\nfor $HOME' }]);
 });
