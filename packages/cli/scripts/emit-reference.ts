@@ -77,7 +77,7 @@ const modes: Record<Mode, [title: string, page: string, about: string]> = {
   consult: ['Consult', 'guides/consult', 'The worker asks one focused question'],
   lead: ['Lead', 'guides/lead', 'The advisor picks the next step after each turn'],
   review: ['Review', 'guides/review', 'The advisor raises notes after each turn'],
-  guard: ['Guard', 'guides/guard', 'Code holds a destructive command before it runs'],
+  guard: ['Guard', 'guides/guard', 'Code blocks a destructive command before it runs'],
   peer: ['Peer', 'hosts/herdr', 'Agents exchange messages, with proof of delivery'],
   hierarchy: ['Hierarchy', 'guides/hierarchy', 'Cheap models build a plan; the top one advises'],
 };
