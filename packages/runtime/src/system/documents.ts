@@ -58,7 +58,12 @@ function decode<T>(format: DocumentFormat<T>, path: string, text: string): T | t
   for (let version = stored.version; version < format.version; version++) {
     const migrate = format.migrations?.[version];
     if (!migrate) return damaged;
-    data = migrate(fieldsOf(data));
+    try {
+      data = migrate(fieldsOf(data));
+    } catch {
+      // A migration relies on its version's shape, so data that trips it never had that shape.
+      return damaged;
+    }
   }
   const result = format.schema.safeParse(data);
   return result.success ? result.data : damaged;

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { repositoryRoot, writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
@@ -8,8 +8,9 @@ import { viewOf } from '../../lead/view.js';
 import { backups, conversations, pastLeads } from '../../session/store.js';
 import { createKit } from '../kit.js';
 
-const folderOf = (release, { format }) =>
-  join(repositoryRoot, 'tooling/promises/fixtures', release, 'state', format.name);
+const kindOf = (documents) => basename(dirname(documents.path({ home: '/' }, 'a')));
+const folderOf = (release, documents) =>
+  join(repositoryRoot, 'tooling/promises/fixtures', release, 'state', kindOf(documents));
 const storedBy = (release, documents) =>
   readdirSync(folderOf(release, documents)).map((name) =>
     JSON.parse(readFileSync(join(folderOf(release, documents), name), 'utf8')),
@@ -18,7 +19,7 @@ const storedBy = (release, documents) =>
 async function open(documents, stored) {
   const scratch = useScratch();
   const kit = createKit({ env: scratch.env, cwd: scratch.project, warn: expect.fail });
-  writeFiles(kit.home, { [`state/${documents.format.name}/a.json`]: JSON.stringify(stored) });
+  writeFiles(kit.home, { [`state/${kindOf(documents)}/a.json`]: JSON.stringify(stored) });
   const [read] = await documents.list(kit);
   return { lead: read.lead, view: await viewOf(kit, read) };
 }
@@ -82,4 +83,15 @@ test('parked tasks, answers, counters and the last check are kept', async () => 
   ]);
   expect(lead.progress).toMatchObject({ advice: ['a'], retries: 2 });
   expect(describeLastCheck(lead)).toBe(lastCheck);
+});
+
+test('an old lead without its tasks is set aside as damaged, and stops no listing', async () => {
+  const scratch = useScratch();
+  const warnings = [];
+  const kit = createKit({ env: scratch.env, warn: (text) => warnings.push(text) });
+  writeFiles(kit.home, { 'state/conversations/a.json': JSON.stringify(withLead({ tasks: 7 })) });
+  expect([await conversations.list(kit), warnings]).toEqual([
+    [],
+    [expect.stringContaining('damaged')],
+  ]);
 });
