@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { addHermes, hermesPlugin, installHermes } from '@advisor-kit/testkit/hosts';
-import { byRole, eachTurn, shellStep } from '@advisor-kit/testkit/models';
+import { byRole, confirming, eachTurn, shellStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -76,7 +76,7 @@ test('notes arrive, wait and fail in the open, in an interactive Hermes', async 
   expect(advice[1]).toContain('It leaks.');
 
   await say('task 5', 'It is slow.', '[CONCERN] It is slow.');
-  await say('task 6', 'Noted 3.', '[BLOCKER] It drops rows.', citing);
+  await say('task 6', 'Noted 3.', '[BLOCKER] It drops rows.', confirming(clean));
   expect(advice[2]).toMatch(/\[BLOCKER\].*It drops rows/);
   await say('/advisor', 'No open notes.');
   expect(advice.join()).not.toContain('It is slow.');

@@ -6,7 +6,7 @@ import type { Agent } from '@advisor-kit/core/schemas/agents';
 import { statusPrompt } from '@advisor-kit/runtime/session/hook-host';
 import { processesIn, type Scratch, waitFor } from '@advisor-kit/testkit';
 import type { HostUnderTest, Stage, Window } from '@advisor-kit/testkit/hosts';
-import { byRole, type Script, type Step, shellStep } from '@advisor-kit/testkit/models';
+import { byRole, confirming, type Script, type Step, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, onTestFailed, test } from 'vitest';
 
@@ -154,7 +154,7 @@ async function reviews(subject: Subject) {
 
   const last = notes(['concern', race], ['blocker', injection]);
   worker.push(...work('search.js'), 'Noted.', 'Noted.');
-  advisor.splice(0, advisor.length, last, last);
+  advisor.splice(0, advisor.length, last, confirming(last));
   const before = asked().length;
   await window.submit('Add search');
   await waitFor(() => told(injection).length > 0 && told(race).length > 0);

@@ -168,6 +168,7 @@ test.each([
   ['a withdrawn blocker', (it) => reviewer(it, 'blocker', false), 'nit', 0, 0],
   ['an unfounded blocker', (it) => reviewer(it).replace('dropTable', 'nowhere'), 'nit', 0, 0],
   ['a second look without an answer', onSecondLook('{"answers": []}'), 'blocker', 1, 0],
+  ['a second look that lists no notes', onSecondLook('{"notes": []}'), 'blocker', 1, 0],
   [
     'a review that read only some',
     () => '{"notes": [{"severity": "nit", "text": "a"}], "readAll": false}',
@@ -183,6 +184,16 @@ test.each([
   scratch.write({ 'pay.ts': faulty });
   expect((await advisor(`review --fail-on ${failOn} run --diff`)).exitCode).toBe(gated);
   expect((await advisor('review run --diff')).exitCode).toBe(plain);
+});
+
+test('the JSON always lists the warnings, which the user is also shown', async () => {
+  const { scratch, advisor } = await setUp(onSecondLook('{"answers": []}'));
+  expect((await advisor('review --diff')).json.warnings).toEqual([]);
+  scratch.write({ 'pay.ts': faulty });
+  const shown = [];
+  const { json } = await advisor('review', { warn: (text) => shown.push(text) });
+  expect(json.warnings).toEqual([expect.stringMatching(/^No second look.*gave no answer/)]);
+  expect(shown).toEqual(json.warnings);
 });
 
 test('a gate fails each time until the user accepts the note, and on what is hidden', async () => {

@@ -60,6 +60,8 @@ export type RequestedReview = ReviewResult & {
   subject: string;
   parts: number;
   notes: NoteWithCode[];
+  /** What `kit.warn` was told while the advisor reviewed, such as that a second look failed. */
+  warnings: string[];
 };
 
 /** The work, in parts that each fit one call. */
@@ -217,7 +219,8 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
       ? await splitIntoParts(kit, settings, await readSubject(kit, settings, request))
       : await readLastTurn(kit, settings, transcript);
   const { omitted, title, parts } = material;
-  const about = { omitted, subject: title, parts: parts.length };
+  const warnings: string[] = [];
+  const about = { omitted, subject: title, parts: parts.length, warnings };
 
   // Two worktrees may both have a session called "main", and one's silence would resolve the
   // other's notes.
@@ -241,12 +244,16 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
     choice,
     worker,
   };
-  const context = { kit, settings, options, atOnce: gate };
+  function warn(text: string): void {
+    warnings.push(text);
+    kit.warn(text);
+  }
+  const context = { kit: { ...kit, warn }, settings, options, atOnce: gate };
   const oneAtATime = { waitMs: settings['review.timeoutSeconds'] * 2000, signal: kit.signal };
   const result = await (request.session === undefined
     ? reviewAlone(context, material)
     : withLock(kit, run, () => reviewInSession(context, material, session), oneAtATime));
-  if (result.unconfirmed) kit.warn(`${noSecondLook}: ${result.unconfirmed.message}`);
+  if (result.unconfirmed) warn(`${noSecondLook}: ${result.unconfirmed.message}`);
 
   const notes: NoteWithCode[] = [];
   for (const note of result.notes) {

@@ -90,21 +90,10 @@ const again = { severity: 'concern', text: 'It leaks.', file: null, repeats: nul
 
 test.each([
   [{ answers: [{ id: a, stands: false }] }, [[a, false]]],
-  [
-    { notes: [] },
-    [
-      [a, false],
-      [b, false],
-    ],
-  ],
-  [
-    { notes: [again] },
-    [
-      [a, false],
-      [b, true],
-    ],
-  ],
-  [{ notes: [again], readAll: false }, [[b, true]]],
+  [{ notes: [] }, undefined],
+  [{ notes: [again] }, undefined],
+  ['[CONCERN] It leaks.', [[b, true]]],
+  ['[NIT] Rename it.', []],
   [{ notes: [], answers: [{ id: a, stands: true }] }, [[a, true]]],
   [`[BLOCKER] (${a})\n[BLOCKER] Something else.`, [[a, true]]],
   ['Both are fine.', undefined],

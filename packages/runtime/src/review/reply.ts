@@ -81,21 +81,18 @@ export const reviewFormat = (known: readonly Note[]) => ({
       : 'A note has no text.',
 });
 
-/** A second look in the form of a review confirms what it raises again, and withdraws the rest. */
-function answersIn({ notes, problem }: Reply, shown: readonly Note[]) {
+/**
+ * For a model that does not write JSON: a tagged line confirms the note that it raises again. A note
+ * that it leaves out gets no answer, because silence is no reason to withdraw it.
+ */
+function confirmationsIn({ notes }: Reply, shown: readonly Note[]) {
   const serious = notes.filter(({ severity }) => needsConfirmation(severity));
-  const unmatched = serious.filter((raised) => !shown.some((note) => isSameNote(note, raised)));
   // Asked about one note and told to raise nothing else, a model that raises one means that one.
-  const isReworded = ({ file }: Note) =>
-    shown.length === 1 &&
-    notes.length === 1 &&
-    serious.some((raised) => !file || !raised.file || file === raised.file);
-  const answers = shown.map((note) => ({
-    id: note.id,
-    stands: isReworded(note) || notes.some((raised) => isSameNote(note, raised)),
-  }));
-  const mayWithdraw = !problem && unmatched.length === 0;
-  return { answers: answers.filter(({ stands }) => stands || mayWithdraw) };
+  const isReworded = shown.length === 1 && notes.length === 1 && serious.length === 1;
+  const confirmed = shown.filter(
+    (note) => isReworded || notes.some((raised) => isSameNote(note, raised)),
+  );
+  return { answers: confirmed.map(({ id }) => ({ id, stands: true })) };
 }
 
 /** The part of `ask`'s question that reads whether each of the `shown` notes stands. */
@@ -106,17 +103,11 @@ export function secondLookFormat(shown: readonly Note[]) {
     reason: z.string().optional(),
     stands: z.boolean(),
   });
-  function fromReview(value: unknown) {
-    // `ask` drops only the nulls that the schema which it sends knows of.
-    const withoutNulls = JSON.parse(JSON.stringify(value ?? {}), (_, it) => it ?? undefined);
-    const review = reviewSchema.safeParse(withoutNulls).data;
-    return review ? { ...answersIn(review, shown), ...(value as object) } : value;
-  }
   return {
-    schema: z.preprocess(fromReview, z.object({ answers: z.array(answer) })),
+    schema: z.object({ answers: z.array(answer) }),
     readText(text: string) {
       const review = readTaggedNotes(text);
-      return review && answersIn(review, shown);
+      return review && confirmationsIn(review, shown);
     },
   };
 }

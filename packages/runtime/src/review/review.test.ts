@@ -13,6 +13,8 @@ const quoting = (severity) =>
     notes: [{ severity, text: 'Cents are wrong.', file: 'pay.ts', quote: 'price * 100' }],
   });
 const citing = ({ prompt }) => `[CONCERN] (${prompt.match(/n-\w{6}/g).at(-1)}) In other words.`;
+const withdrawing = ({ prompt }) =>
+  JSON.stringify({ answers: [{ id: prompt.match(/n-\w{6}/g).at(-1), stands: false }] });
 
 function edit(scratch, content) {
   scratch.write({ 'pay.ts': content });
@@ -108,7 +110,7 @@ test('an off-task reply is journalled in its own words, and never reaches the wo
 
 test('review.maxToolCalls binds both looks, and passing it ends the review', async () => {
   const { turn, requests } = await reviewedProject('review.maxToolCalls: 3');
-  await turn('[BLOCKER] It drops rows.', clean);
+  await turn('[BLOCKER] It drops rows.', withdrawing);
   expect(await turn({ code: 'tool_limit' })).toMatchObject({ outcome: 'not_reviewed' });
   expect(requests.map(({ maxToolCalls }) => maxToolCalls)).toEqual([3, 3, 3]);
 });
@@ -117,10 +119,17 @@ test('a new blocker gets one second look, which confirms or withdraws it', async
   const { turn, deliver, notices, requests } = await reviewedProject();
   await turn('[BLOCKER] It drops rows.', citing);
   expect(await deliver()).toMatch(/\[BLOCKER\].*It drops rows/);
-  expect(await turn('[BLOCKER] It hangs.', clean)).toMatchObject({ outcome: 'clean' });
+  expect(await turn('[BLOCKER] It hangs.', withdrawing)).toMatchObject({ outcome: 'clean' });
   expect(await deliver()).toBeUndefined();
   expect(requests).toHaveLength(4);
   expect(await notices()).toBe('');
+});
+
+test.each([clean, '[NIT] Rename it.'])('the second look %j withdraws no blocker', async (reply) => {
+  const { turn, notices } = await reviewedProject();
+  const result = await turn('[BLOCKER] It hangs.', reply, reply);
+  expect(result).toMatchObject({ outcome: 'findings', notes: [{ state: 'held' }] });
+  expect(await notices()).toMatch(/Unconfirmed.*It hangs.*No second look/s);
 });
 
 test('a blocker whose second look fails stays unconfirmed', async () => {

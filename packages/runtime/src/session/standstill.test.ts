@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
+import { confirming } from '@advisor-kit/testkit/models';
 import { afterEach, expect, test, vi } from 'vitest';
 import { pauseLead, stopEverything } from '../lead/lifecycle.js';
 import { listLeads } from '../lead/view.js';
@@ -61,7 +62,7 @@ test.each([
   ['blocker', true],
 ])("a %s replaces a script's answer: %s", async (severity, reopens) => {
   const note = () => JSON.stringify({ notes: [{ severity, text: 'The total is off by one.' }] });
-  const host = await usePlayedHost(note, headless);
+  const host = await usePlayedHost(confirming(note), headless);
   await turnReviewOn(host.kit);
   const output = await host.turn('Print the totals as JSON', '{"total": 3}');
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { waitFor, writeFiles } from '@advisor-kit/testkit';
+import { confirming } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
 import { turnReviewOn } from '../review/state.js';
 import { lockHolder } from '../system/lock.js';
@@ -57,7 +58,10 @@ test("lets a prompt that waits in the host's queue go first, at no cost", async 
 test('a blocker that is reworded for ever cannot keep the worker running', async () => {
   let wording = 0;
   const note = () => ({ severity: 'blocker', text: `Fault number ${wording} breaks the build.` });
-  const host = await usePlayedHost(() => JSON.stringify({ notes: [note()] }), headless);
+  const host = await usePlayedHost(
+    confirming(() => JSON.stringify({ notes: [note()] })),
+    headless,
+  );
   await turnReviewOn(host.kit);
   let output = await host.turn('Build it');
   while (output?.sent && ++wording < 9) output = await host.turn(String(output.sent));
@@ -79,11 +83,8 @@ test('without a transcript the cap is still reached, and the user gets the open 
     { severity: 'blocker', text: `Fault number ${round} breaks the build.` },
     ...(round === reviewRules.furtherRounds ? [{ severity: 'concern', text: 'It leaks.' }] : []),
   ];
-  // A second look confirms the blocker alone, so the concern stays unconfirmed.
-  const answer = ({ userText }) => {
-    const isSecondLook = userText.includes(`Fault number ${round}`);
-    return JSON.stringify({ notes: notes().slice(0, isSecondLook ? 1 : 2) });
-  };
+  // Only the blocker gets a second look, so the concern stays unconfirmed.
+  const answer = confirming(() => JSON.stringify({ notes: notes() }));
   const host = await usePlayedHost(answer, headless);
   await turnReviewOn(host.kit);
   const payload = { transcript_path: null, last_assistant_message: 'Fixed:\n```\nlock()\n```' };

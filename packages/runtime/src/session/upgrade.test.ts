@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@advisor-kit/testkit';
+import { confirming } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { findLead } from '../lead/view.js';
@@ -32,13 +33,13 @@ test('a lead that 0.1.0 left in mid-run goes on to its end, with its unconfirmed
     writeFiles(join(scratch.advisorHome, 'state'), { [name]: moved });
   }
   let isMended = false;
-  const model = await useModel(({ system, userText }) => {
+  const advisor = confirming(({ system, userText }) => {
     if (system.includes('nothing_left')) return '{"action": "finished", "reason": "Written."}';
-    const [id] = /n-\w{6}/.exec(userText) ?? [];
     if (!userText.includes('The lexer drops') || isMended) return '{"notes": []}';
     const text = 'The lexer drops the last token.';
-    return JSON.stringify({ notes: [{ id, severity: 'concern', text, file: 'lexer.js' }] });
+    return JSON.stringify({ notes: [{ severity: 'concern', text, file: 'lexer.js' }] });
   });
+  const model = await useModel(advisor);
   scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\n`);
   const behind = Date.now() - startedAt - 60_000;
   const now = () => new Date(Date.now() - behind);

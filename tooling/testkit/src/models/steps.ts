@@ -23,6 +23,15 @@ export const byRole =
   (request) =>
     perform(request.fromAdvisor ? roles.advisor : roles.worker, request);
 
+/** An advisor that says of every note in a second look that it stands, and otherwise plays `line`. */
+export const confirming =
+  (line: Line): Script =>
+  (request) => {
+    const ids = request.userText.split('Second look.')[1]?.match(/\bn-\w{6}\b/g);
+    if (!ids) return perform(line, request);
+    return JSON.stringify({ answers: ids.map((id) => ({ id, stands: true })) });
+  };
+
 /** JavaScript for Codex's code mode, where tools are methods of `tools`. */
 export const codeStep = (code: string): Step => ({
   calls: [{ name: 'exec', namespace: 'functions', input: code }],
