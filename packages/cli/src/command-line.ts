@@ -3,12 +3,12 @@ import type { Kit } from '@advisor-kit/runtime';
 import { explain } from '@advisor-kit/runtime/system/explain';
 import { createCliKit } from './adapters.js';
 
-/** The first signal lets the operation end its children and save; the same one again kills. */
+/** The first signal lets the operation end its children and save; the same signal again kills the process. */
 export function abortOnSignals(): AbortSignal {
   const controller = new AbortController();
   const abort = () => controller.abort();
   process.once('SIGINT', abort).once('SIGTERM', abort);
-  // A terminal that closes sends this, and then its shell passes it on: nobody is insisting.
+  // A closing terminal and its shell each send this signal, so a second one must not kill.
   process.on('SIGHUP', abort);
   return controller.signal;
 }
@@ -58,7 +58,7 @@ export function createStatusLine(terminal: Terminal, animated: boolean) {
   };
 }
 
-export interface Outcome {
+export interface CommandResult {
   json: object;
   text: string;
   exitCode: number;
@@ -72,10 +72,14 @@ function print(stream: NodeJS.WriteStream, text: string): void {
   if (text) stream.write(`${text}\n`);
 }
 
+/**
+ * Runs one command, prints its result or its error, and returns the exit code. `command` is the
+ * program and arguments that start this installation's `advisor` again.
+ */
 export async function runCommandLine(
   args: string[],
   command: string[],
-  execute: (args: string[], kit: Kit) => Promise<Outcome>,
+  execute: (args: string[], kit: Kit) => Promise<CommandResult>,
 ): Promise<number> {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const json = flags.includes('--json');
@@ -84,9 +88,9 @@ export async function runCommandLine(
   const kit = createCliKit({ command, signal: abortOnSignals(), progress, warn, json });
 
   try {
-    const outcome = await execute(args, kit).finally(clear);
-    print(process.stdout, json ? JSON.stringify(outcome.json) : plainText(outcome.text));
-    return outcome.exitCode;
+    const result = await execute(args, kit).finally(clear);
+    print(process.stdout, json ? JSON.stringify(result.json) : plainText(result.text));
+    return result.exitCode;
   } catch (error) {
     const { code, message, remedy, exitCode } = explain(error, kit);
     if (json) print(process.stdout, JSON.stringify({ error: { code, message, remedy } }));

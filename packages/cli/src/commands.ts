@@ -11,7 +11,7 @@ interface CommandGroup {
   internal?: boolean;
 }
 
-const own = (summary: string, load: CommandGroup['load']): CommandGroup => ({ summary, load });
+const builtIn = (summary: string, load: CommandGroup['load']): CommandGroup => ({ summary, load });
 
 /** `advisor HOST ...`, for each host whose rules say that its adapter has commands. */
 const hostGroups = hosts.flatMap((host) => {
@@ -23,73 +23,76 @@ const hostGroups = hosts.flatMap((host) => {
 });
 
 export const commandGroups: Record<string, CommandGroup> = {
-  run: own(
+  run: builtIn(
     'Turn a task list into a branch of checked commits',
     () => import('@advisor-kit/runtime/run/operations'),
   ),
-  consult: own(
+  consult: builtIn(
     'Ask the advisor one question',
     () => import('@advisor-kit/runtime/consult/commands'),
   ),
-  review: own(
+  review: builtIn(
     'Review changes, a branch or every turn',
     () => import('@advisor-kit/runtime/review/commands'),
   ),
-  eval: own(
+  eval: builtIn(
     'Measure the advisor on your own past faults',
     () => import('@advisor-kit/runtime/eval/commands'),
   ),
-  lead: own(
+  lead: builtIn(
     'Have the advisor keep an open session moving',
     () => import('@advisor-kit/runtime/lead/commands'),
   ),
-  guard: own(
+  guard: builtIn(
     'Block destructive commands before they run',
     () => import('@advisor-kit/runtime/guard/operations'),
   ),
-  status: own(
+  status: builtIn(
     'Show what is running and what it has cost',
     () => import('@advisor-kit/runtime/report/status'),
   ),
-  stop: own('End everything now', () => import('@advisor-kit/runtime/report/stop')),
-  pairing: own(
+  stop: builtIn('End everything now', () => import('@advisor-kit/runtime/report/stop')),
+  pairing: builtIn(
     'Show which advisor your agent gets, and why',
     () => import('@advisor-kit/runtime/advisor/commands'),
   ),
-  install: own(
+  install: builtIn(
     'Set up the kit in your coding agents',
     () => import('@advisor-kit/runtime/install/commands'),
   ),
-  uninstall: own(
+  uninstall: builtIn(
     'Take the kit out of your coding agents',
     () => import('@advisor-kit/runtime/install/commands'),
   ),
-  doctor: own(
+  doctor: builtIn(
     'Check the install, and say how to fix it',
     () => import('@advisor-kit/runtime/install/doctor'),
   ),
-  plan: own(
+  plan: builtIn(
     'Track a plan that cheaper models carry out',
     () => import('@advisor-kit/runtime/hierarchy/operations'),
   ),
-  mcp: own("Serve the kit's tools over MCP", async () => ({
+  mcp: builtIn("Serve the kit's tools over MCP", async () => ({
     operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
   })),
-  config: own(
+  config: builtIn(
     'Read or change settings',
     () => import('@advisor-kit/runtime/system/config-commands'),
   ),
-  report: own('Report on the latest run', () => import('@advisor-kit/runtime/report/operations')),
+  report: builtIn(
+    'Report on the latest run',
+    () => import('@advisor-kit/runtime/report/operations'),
+  ),
   ...Object.fromEntries(hostGroups),
-  log: own(
+  log: builtIn(
     'Show what the kit has done, step by step',
     () => import('@advisor-kit/runtime/report/log'),
   ),
-  quota: own(
+  quota: builtIn(
     'Forget a recorded usage limit',
     () => import('@advisor-kit/runtime/advisor/commands'),
   ),
-  skills: own(
+  skills: builtIn(
     'Render the skills with your settings',
     () => import('@advisor-kit/runtime/install/commands'),
   ),

@@ -1,10 +1,11 @@
 import { exitCodes } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
-import type { Outcome } from './command-line.js';
+import type { CommandResult } from './command-line.js';
 import { invoke } from './invoke.js';
 import { parseCommandLine } from './parse.js';
 
-export async function execute(args: string[], kit: Kit): Promise<Outcome> {
+/** Parses the arguments and runs the operation that they name. The caller prints the result. */
+export async function execute(args: string[], kit: Kit): Promise<CommandResult> {
   const request = await parseCommandLine(args, kit);
   if (!('operation' in request)) {
     const text = 'help' in request ? request.help : request.version;

@@ -5,14 +5,15 @@ import type { Kit } from '@advisor-kit/runtime';
 import { findAdapter } from '@advisor-kit/runtime/agents/registry';
 import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
 
-async function keepToUsersBackend(operation: Operation, { via, model }: Choice, kit: Kit) {
+/** An agent may not pass --via or --model to get round the backend that the user has configured. */
+async function checkBackendChoice(operation: Operation, { via, model }: Choice, kit: Kit) {
   if (kit.caller === 'user' || !('via' in operation.input.shape) || !(via || model)) return;
   const { refuseOtherBackend } = await import('@advisor-kit/runtime/advisor/choose');
   const { loadUserSettings } = await import('@advisor-kit/runtime/system/settings');
   refuseOtherBackend(await loadUserSettings(kit), { via, model });
 }
 
-/** Pairing needs the worker's family, which a host that runs any model does not give away. */
+/** Pairing needs the worker's model family. A host that can run any model must be asked for it. */
 async function withWorkerModel(operation: Operation, kit: Kit): Promise<Kit> {
   const { host, model, family } = kit.worker;
   if (!host || model || family || !('workerModel' in operation.input.shape)) return kit;
@@ -27,17 +28,17 @@ export async function invoke(
   given: Record<string, unknown>,
   kit: Kit,
 ): Promise<object> {
-  const widening = operation.userOnly?.find((field) => given[field] !== undefined);
-  if (widening && kit.caller === 'agent') {
+  const userOnlyField = operation.userOnly?.find((field) => given[field] !== undefined);
+  if (userOnlyField && kit.caller === 'agent') {
     throw stoppedByRule(
       'user_only',
-      `Only the user may pass ${flagOf(widening)}, and this call comes from an agent.`,
+      `Only the user may pass ${flagOf(userOnlyField)}, and this call comes from an agent.`,
       'Leave it out, or ask the user to run the command in their own terminal or set it in their config.',
     );
   }
   const parsed = operation.input.safeParse(given);
   if (parsed.success) {
-    await keepToUsersBackend(operation, parsed.data, kit);
+    await checkBackendChoice(operation, parsed.data, kit);
     return operation.run(parsed.data, await withWorkerModel(operation, kit));
   }
 

@@ -6,9 +6,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { allOperations, commandGroups, operationsOf } from './commands.js';
 import { declareInput } from './flags.js';
 
-// How `--help` is laid out.
-
-/** In this order. A command that is not listed, such as a host's own, comes last. */
+/** The sections of `--help`, in order. A command that is not listed, such as a host's own, comes last. */
 const sections: Record<string, string[]> = {
   'Jobs:': ['run', 'review', 'consult'],
   'See and stop:': ['status', 'report', 'log', 'stop'],
@@ -24,13 +22,13 @@ const listed = Object.values(sections).flat();
 const sectionOf = (command: string): string =>
   Object.entries(sections).find(([, names]) => names.includes(command))?.[0] ?? otherSection;
 
-const placeOf = (command: string): number =>
+const helpPosition = (command: string): number =>
   listed.includes(command) ? listed.indexOf(command) : listed.length;
 
 const runTasks = 'advisor run --tasks TASKS.md --check "npm test"';
 const question = 'advisor consult "Is this migration safe?" --diff';
 
-/** By the words after `advisor`. */
+/** The examples in `--help`, by command. The empty key is for `advisor` itself. */
 export const examples: Record<string, string[]> = {
   '': [runTasks, 'advisor review --base main', question],
   run: [runTasks, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
@@ -57,7 +55,7 @@ const jsonOption = () => new Option('--json', 'print one JSON object');
 
 const looksLikeFlag = (word: string) => /^-[^\s=]*(?:=|$)/.test(word);
 
-/** Takes "- Wrote the parser" for text. Models and people open messages with a bullet. */
+/** Reads "- Wrote the parser" as text and not as a flag, since messages often start with a bullet. */
 class TextCommand extends Command {
   override createCommand(name?: string): Command {
     return new TextCommand(name);
@@ -92,7 +90,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
   const isCompleting = first === 'complete';
   const operations = await (isCompleting ? allOperations(kit) : operationsOf(first, kit));
   const names = [...Object.keys(commandGroups), ...(isCompleting ? [] : ['complete'])];
-  for (const name of names.sort((a, b) => placeOf(a) - placeOf(b))) {
+  for (const name of names.sort((a, b) => helpPosition(a) - helpPosition(b))) {
     const group = commandGroups[name];
     const parent = program
       .command(name, { hidden: group?.internal })

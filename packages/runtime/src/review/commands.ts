@@ -44,16 +44,16 @@ import {
   reviewStatus,
 } from './status.js';
 
-const name = (help: string) => z.string().min(1).max(4096).optional().describe(help);
+const refOrPath = (help: string) => z.string().min(1).max(4096).optional().describe(help);
 
 const input = z.object({
   diff: z.boolean().optional().describe('review the uncommitted changes'),
   staged: z.boolean().optional().describe('review what `git commit` would record'),
-  base: name('review the commits since the merge base with this branch or commit'),
-  head: name('end at this commit instead of HEAD; without --base, review what no remote has'),
-  commit: name('review this one commit'),
-  patch: name('review this patch file, or standard input for -'),
-  transcript: name('a JSON file with a list of Chat Completions messages'),
+  base: refOrPath('review the commits since the merge base with this branch or commit'),
+  head: refOrPath('end at this commit instead of HEAD; without --base, review what no remote has'),
+  commit: refOrPath('review this one commit'),
+  patch: refOrPath('review this patch file, or standard input for -'),
+  transcript: refOrPath('a JSON file with a list of Chat Completions messages'),
   failOn: z
     .enum(severities)
     .optional()
@@ -70,6 +70,7 @@ const input = z.object({
   ...workerInput,
 });
 
+/** Returns whether a flag names what to review. Throws if several do, or if one must and none does. */
 function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boolean {
   const range = given.base === undefined ? 'head' : 'base';
   const sources = ['diff', 'staged', range, 'commit', 'patch', 'transcript'] as const;
@@ -85,9 +86,11 @@ function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boo
 const exitCodeOf = ({ code }: Problem): ExitCode =>
   /^(budget_|review_suspended|nothing_)/.test(code) ? exitCodes.stoppedByRule : exitCodes.failed;
 
+/** The exit code under `--fail-on`, and the reason for it. */
 function judgeGate({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode, string] {
   if (problem?.code === 'nothing_to_review') return [exitCodes.done, 'There is nothing to review.'];
   const serious = notes.filter((note) => bySeverity(note, { severity: failOn }) <= 0);
+  // A review on request marks a note as delivered when it returns it as confirmed.
   const confirmed = serious.filter(({ state }) => state === 'delivered');
   const failed = `--fail-on ${failOn} fails`;
   if (confirmed.length > 0) {
@@ -107,7 +110,7 @@ function exitCode(review: PrintedReview): ExitCode {
   return review.outcome === 'not_reviewed' ? exitCodeOf(review.problem) : exitCodes.done;
 }
 
-const operation = (command: string, summary: string, tool?: string) =>
+const reviewOperation = (command: string, summary: string, tool?: string) =>
   defineOperation({
     command,
     summary,
@@ -202,7 +205,7 @@ const test = defineOperation({
     ].join('\n'),
 });
 
-const close = (verb: 'accept' | 'reject', heading: string, summary: string) =>
+const closeOperation = (verb: 'accept' | 'reject', heading: string, summary: string) =>
   defineOperation({
     command: `review ${verb}`,
     summary,
@@ -231,12 +234,16 @@ const notes = defineOperation({
 });
 
 export const operations = [
-  operation('review', 'Review the uncommitted changes, or else the branch'),
-  operation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
+  reviewOperation('review', 'Review the uncommitted changes, or else the branch'),
+  reviewOperation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
   on,
   off,
   test,
-  close('accept', 'Accepted', 'Close a note that is right, so that it fails no later review'),
-  close('reject', 'Rejected', 'Dismiss a note for good'),
+  closeOperation(
+    'accept',
+    'Accepted',
+    'Close a note that is right, so that it fails no later review',
+  ),
+  closeOperation('reject', 'Rejected', 'Dismiss a note for good'),
   notes,
 ];

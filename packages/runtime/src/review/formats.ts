@@ -1,4 +1,5 @@
-// One review for each kind of reader. A model wrote the notes, so each format keeps them as text.
+// Prints a review as text, Markdown, SARIF or GitHub annotations. A model wrote the notes, so each
+// format escapes them.
 import { fenced, oneLine, plainText, plural } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import {
@@ -23,7 +24,7 @@ export type PrintedReview = RequestedReview & {
   gate?: { failOn: Severity; passed: boolean; reason: string };
 };
 
-const standing = ({ notes }: PrintedReview) =>
+const openNotes = ({ notes }: PrintedReview) =>
   notes.filter((note) => note.state !== 'resolved' && !isDismissed(note)).sort(bySeverity);
 const unfounded = ({ notes }: PrintedReview) => notes.filter((note) => note.unfounded);
 const isWhole = ({ problem }: PrintedReview) => !problem || problem.code === 'nothing_to_review';
@@ -41,10 +42,10 @@ function verdict(review: PrintedReview): string {
   if (outcome === 'clean') return `Clean: the advisor raised nothing new on ${work}.`;
   const others = unfounded(review).length;
   const aside = others > 0 ? `, and ${others} unfounded` : '';
-  return `Findings: ${plural(standing(review).length, 'note')} on ${work}${aside}.`;
+  return `Findings: ${plural(openNotes(review).length, 'note')} on ${work}${aside}.`;
 }
 
-const closing = ({ omitted, usage, gate }: PrintedReview): string[] =>
+const footer = ({ omitted, usage, gate }: PrintedReview): string[] =>
   [
     omitted.length > 0 && describeOmissions(omitted),
     usage.durationMs > 0 && describeCall(usage),
@@ -65,7 +66,7 @@ function text(review: PrintedReview, reader?: 'person'): string {
     `${describeNote(note)}\n${codeOf(note).replace(/^/gm, '  ')}`.trimEnd();
   const notes = review.notes.length > 0 ? [describeNotesByState(review.notes, withCode)] : [];
   const shown = reader === 'person' ? notes : notes.map(labelled);
-  return [verdict(review), ...shown, ...closing(review)].join('\n\n');
+  return [verdict(review), ...shown, ...footer(review)].join('\n\n');
 }
 
 /** Code spans stay. Addresses and mentions become code, since a page would link even escaped ones. */
@@ -87,12 +88,12 @@ function markdown(review: PrintedReview): string {
     const heading = markdownLine(`${note.severity}${place ?? ''} (${note.id}${doubt})`);
     return [`### ${heading}`, markdownText(note.text), ...(code ? [fenced(code)] : [])];
   };
-  const notes = [...standing(review), ...unfounded(review)].flatMap(section);
+  const notes = [...openNotes(review), ...unfounded(review)].flatMap(section);
   return [
     "## The advisor's review",
     markdownText(verdict(review)),
     ...(notes.length > 0 ? [markdownText(advisorRules.label), ...notes] : []),
-    ...closing(review).map(markdownText),
+    ...footer(review).map(markdownText),
   ].join('\n\n');
 }
 
@@ -100,7 +101,7 @@ const levels = { blocker: 'error', concern: 'warning', nit: 'note' };
 const messageOf = (note: Note) => (isUnconfirmed(note) ? `Unconfirmed: ${note.text}` : note.text);
 const remarks = (review: PrintedReview) => [
   ...unfounded(review).map((note) => `Unfounded: ${oneLine(note.text)}`),
-  ...closing(review),
+  ...footer(review),
 ];
 /** A note may name a file that the advisor's tools saw outside the repository. */
 const pathOf = ({ file }: Note) =>
@@ -113,7 +114,7 @@ function sarif(review: PrintedReview): string {
       .replace(/\\*\[[^\]]*\](?=\()/g, (link) => link.replace(/[\\[\]]/g, '\\$&'))
       .replace(/\{\d+\}/g, '{$&}'),
   });
-  const results = standing(review).map((note) => {
+  const results = openNotes(review).map((note) => {
     const uri = pathOf(note)
       ?.replace(/\p{Cs}/gu, '\ufffd')
       .split('/')
@@ -147,7 +148,7 @@ function sarif(review: PrintedReview): string {
   return JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2);
 }
 
-/** Every line is a command of ours, so the runner finds none in a note. */
+/** Line breaks are escaped, so that a note cannot start a workflow command of its own. */
 function github(review: PrintedReview): string {
   const escaped = (given: string, marks: RegExp) =>
     plainText(given).replace(marks, encodeURIComponent);
@@ -161,7 +162,7 @@ function github(review: PrintedReview): string {
     );
     return `::${level} ${properties.join(',')}::${escaped(body, /[%\n]/g)}`;
   }
-  const notes = standing(review).map((note) => {
+  const notes = openNotes(review).map((note) => {
     const level = note.severity === 'nit' ? 'notice' : levels[note.severity];
     const file = pathOf(note);
     const title = `Advisor ${note.severity} ${note.id}`;

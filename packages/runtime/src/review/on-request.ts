@@ -47,7 +47,7 @@ export interface ReviewRequest extends Source, Pick<ReviewOptions, 'choice' | 'w
   transcript?: string;
   /** Keeps notes from one request to the next, where a concern waits for its confirmation. */
   session?: string;
-  /** A gate rests on the result, so a session too confirms at once, and reports a note each time. */
+  /** Set by `--fail-on`. Even a session then confirms concerns now, and reports a note every time. */
   gate?: boolean;
 }
 
@@ -65,7 +65,7 @@ export type RequestedReview = ReviewResult & {
 };
 
 /** The work, in parts that each fit one call. */
-interface Material extends Pick<Subject, 'id' | 'title'> {
+interface ReviewInput extends Pick<Subject, 'id' | 'title'> {
   parts: (Evidence & { paths?: string[] })[];
   omitted: Omission[];
   /** Why there are no parts. */
@@ -73,7 +73,7 @@ interface Material extends Pick<Subject, 'id' | 'title'> {
   code?: ChangedCode;
 }
 
-type Context = Pick<ReviewContext, 'kit' | 'settings' | 'options' | 'atOnce'>;
+type Context = Pick<ReviewContext, 'kit' | 'settings' | 'options' | 'confirmNow'>;
 
 const maxParts = 50;
 
@@ -83,7 +83,11 @@ export const reviewSuspended: Problem = {
   remedy: 'Unset it to review.',
 };
 
-async function splitIntoParts(kit: Kit, settings: Settings, subject: Subject): Promise<Material> {
+async function splitIntoParts(
+  kit: Kit,
+  settings: Settings,
+  subject: Subject,
+): Promise<ReviewInput> {
   const { id, title, opening, change } = subject;
   const shown = await showChangeInParts(kit, change, {
     maxLength: settings['review.partSize'],
@@ -106,7 +110,11 @@ async function splitIntoParts(kit: Kit, settings: Settings, subject: Subject): P
   return { id, title, parts, omitted, code: changedCode(kit, settings, subject) };
 }
 
-async function readLastTurn(kit: Kit, settings: Settings, transcript: string): Promise<Material> {
+async function readLastTurn(
+  kit: Kit,
+  settings: Settings,
+  transcript: string,
+): Promise<ReviewInput> {
   const work = await turnWork(kit, settings, await readTranscript(kit, transcript));
   const id = oneLine(transcript, 200);
   return { id, title: `the last turn of ${id}`, parts: [work], omitted: [] };
@@ -124,13 +132,13 @@ function notStarted(problem: Problem, notes: Note[] = []): ReviewResult {
   return { outcome: 'not_reviewed', problem, notes, usage: { ...totalUsage([]), model: '' } };
 }
 
-/** A reply that was no review spoils one part. Any other failure would come back in the next. */
-const spoilsOnePart = /^(left_out|not_read|cut_off|\w+_reply|tool_limit)$/;
+/** After these problems the next part is still reviewed. Any other would only happen again. */
+const affectsOnePart = /^(left_out|not_read|cut_off|\w+_reply|tool_limit)$/;
 
-/** Reviews each part in turn. Returning a note is its delivery. */
-async function reviewParts(context: Context, material: Material, updateNotes: NoteStore) {
+/** Reviews each part in turn. The caller gets the confirmed notes, so they count as delivered. */
+async function reviewParts(context: Context, input: ReviewInput, updateNotes: NoteStore) {
   const { kit } = context;
-  const { id, parts, code } = material;
+  const { id, parts, code } = input;
   const snapshot = { id, at: kit.now().toISOString() };
   const results: ReviewResult[] = [];
   let problem: Problem | undefined;
@@ -151,7 +159,7 @@ async function reviewParts(context: Context, material: Material, updateNotes: No
     // What was left out is about the whole change, and matters less than a part that failed.
     if (result.problem.code === 'left_out') problem ??= result.problem;
     else problem = { ...result.problem, message: place + result.problem.message };
-    if (!spoilsOnePart.test(result.problem.code)) break;
+    if (!affectsOnePart.test(result.problem.code)) break;
   }
   const skipped = parts.length - results.length;
   if (problem && skipped > 0) problem.message += ` The other ${skipped} were not started.`;
@@ -162,11 +170,11 @@ async function reviewParts(context: Context, material: Material, updateNotes: No
     withState(all, 'delivered', (it) => isPending(it) && latest.has(it.id)),
   );
 
-  const sawSome = results.some(({ outcome }) => outcome !== 'not_reviewed');
+  const reviewedSome = results.some(({ outcome }) => outcome !== 'not_reviewed');
   const { unconfirmed } = results.find((it) => it.unconfirmed) ?? {};
   const usages = results.map(({ usage }) => usage);
   const usage = { ...totalUsage(usages), model: usages.at(-1)?.model ?? '' };
-  return { ...verdictOf(notes, sawSome, problem), notes, unconfirmed, usage };
+  return { ...verdictOf(notes, reviewedSome, problem), notes, unconfirmed, usage };
 }
 
 /** Reviews a change and confirms its serious notes at once. It reads and stores no review state. */
@@ -176,17 +184,20 @@ export async function reviewChange(
   subject: Subject,
   options: ReviewOptions,
 ): Promise<ReviewResult> {
-  const material = await splitIntoParts(kit, settings, subject);
-  if (material.problem) return notStarted(material.problem);
-  return reviewParts({ kit, settings, options, atOnce: true }, material, notesInMemory());
+  const input = await splitIntoParts(kit, settings, subject);
+  if (input.problem) return notStarted(input.problem);
+  return reviewParts({ kit, settings, options, confirmNow: true }, input, notesInMemory());
 }
 
-/** Starts from the user's dismissals alone, and keeps its notes only so that they can be dismissed. */
-async function reviewAlone(context: Context, material: Material) {
+/**
+ * Of earlier notes, this review knows only those that the user dismissed. It stores its own notes
+ * only so that `advisor review accept` and `reject` can find them.
+ */
+async function reviewWithoutSession(context: Context, input: ReviewInput) {
   const { kit } = context;
   const kept = standAloneReviews(reviewScope(kit.cwd));
   const updateNotes = notesInMemory((await readReviewState(kit, kept))?.notes.filter(isDismissed));
-  const result = await reviewParts({ ...context, atOnce: true }, material, updateNotes);
+  const result = await reviewParts({ ...context, confirmNow: true }, input, updateNotes);
   if (result.notes.length === 0) return result;
   await updateReviewState(kit, kept, (state) => {
     const dismissed = state.notes.filter(isDismissed);
@@ -198,39 +209,41 @@ async function reviewAlone(context: Context, material: Material) {
   return result;
 }
 
-async function reviewInSession(context: Context, material: Material, session: Conversation) {
-  const { kit, atOnce } = context;
+async function reviewInSession(context: Context, input: ReviewInput, session: Conversation) {
+  const { kit, confirmNow } = context;
   await updateReviewState(kit, session, (state) => ({
     ...state,
     lastTurnAt: kit.now().toISOString(),
     // A gate must fail again on a note that it has printed before, if that still applies.
-    notes: atOnce ? withState(state.notes, 'held', (it) => it.state === 'delivered') : state.notes,
+    notes: confirmNow
+      ? withState(state.notes, 'held', (it) => it.state === 'delivered')
+      : state.notes,
   }));
   const updateNotes = notesOfState((change) => updateReviewState(kit, session, change));
-  return reviewParts(context, material, updateNotes);
+  return reviewParts(context, input, updateNotes);
 }
 
 export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise<RequestedReview> {
   const { choice, worker, gate, transcript } = request;
   const settings = await withGuidance(kit, await loadSettings(kit));
   kit.progress('Reading the work');
-  const material =
+  const input =
     transcript === undefined
       ? await splitIntoParts(kit, settings, await readSubject(kit, settings, request))
       : await readLastTurn(kit, settings, transcript);
-  const { omitted, title, parts } = material;
+  const { omitted, title, parts } = input;
   const warnings: string[] = [];
   const about = { omitted, subject: title, parts: parts.length, warnings };
 
-  // Two worktrees may both have a session called "main", and one's silence would resolve the
-  // other's notes.
+  // The name includes the worktree. Two worktrees may both have a session called "main", and a
+  // clean review in one must not resolve the notes of the other.
   const name = request.session ?? kit.now().toISOString();
   const session = {
     host: 'command',
     session: `${name}@${digest(worktreeOf(kit.cwd)).slice(0, 8)}`,
   };
 
-  const problem = material.problem ?? (reviewsAreSuspended(kit.env) && reviewSuspended);
+  const problem = input.problem ?? (reviewsAreSuspended(kit.env) && reviewSuspended);
   if (problem) {
     const notes = (await readReviewState(kit, session))?.notes.filter(isUnconfirmed);
     return { ...notStarted(problem, notes), ...about };
@@ -248,16 +261,17 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
     warnings.push(text);
     kit.warn(text);
   }
-  const context = { kit: { ...kit, warn }, settings, options, atOnce: gate };
-  const oneAtATime = { waitMs: settings['review.timeoutSeconds'] * 2000, signal: kit.signal };
+  const context = { kit: { ...kit, warn }, settings, options, confirmNow: gate };
+  // The review that holds the lock may make two calls: a first look and a second one.
+  const lockOptions = { waitMs: settings['review.timeoutSeconds'] * 2 * 1000, signal: kit.signal };
   const result = await (request.session === undefined
-    ? reviewAlone(context, material)
-    : withLock(kit, run, () => reviewInSession(context, material, session), oneAtATime));
+    ? reviewWithoutSession(context, input)
+    : withLock(kit, run, () => reviewInSession(context, input, session), lockOptions));
   if (result.unconfirmed) warn(`${noSecondLook}: ${result.unconfirmed.message}`);
 
   const notes: NoteWithCode[] = [];
   for (const note of result.notes) {
-    notes.push({ ...note, code: await material.code?.linesAround(note, 2) });
+    notes.push({ ...note, code: await input.code?.linesAround(note, 2) });
   }
   return { ...result, ...about, notes };
 }

@@ -1,5 +1,5 @@
 // One review of some work: a first look, and a second one at the serious notes that cannot wait.
-// It knows no conversation: the caller says where the notes are kept, and tells the user.
+// The caller says where the notes are kept, and tells the user the result.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {
@@ -37,7 +37,7 @@ import { type ChangedCode, codeNow, placeNote, unconfirmStaleNotes } from './loc
 import { incompleteReply, reviewFormat, secondLookFormat } from './reply.js';
 import { type NoteStore, newNoteId } from './state.js';
 
-/** Who is asked, and on whose account. */
+/** Which advisor is asked, and which mode and run its calls are counted under. */
 export interface ReviewOptions {
   mode: 'review' | 'eval';
   run?: string;
@@ -55,7 +55,7 @@ export interface ReviewContext {
   snapshot: Note['snapshot'];
   updateNotes: NoteStore;
   /** No later review will come, so concerns get their second look now, as blockers always do. */
-  atOnce?: boolean;
+  confirmNow?: boolean;
   /** Whether the work includes this unconfirmed note's code. If not, the note stays as it is. */
   covers?(note: Note): boolean;
   /** Where the notes' code is found, if not in the working tree. */
@@ -135,7 +135,10 @@ async function describeWithCode({ kit, settings, code }: ReviewContext, notes: N
   return lines;
 }
 
-function questionOf({ kit, settings, options, work, atOnce }: ReviewContext, sections: string[]) {
+function questionOf(
+  { kit, settings, options, work, confirmNow }: ReviewContext,
+  sections: string[],
+) {
   return {
     ...options,
     brief: reviewBrief,
@@ -143,7 +146,7 @@ function questionOf({ kit, settings, options, work, atOnce }: ReviewContext, sec
     prompt: [work.text, ...sections].join('\n\n'),
     defaultEffort: reviewRules.defaultEffort,
     // The user or their script has asked for this one review.
-    byHand: atOnce && kit.caller === 'user',
+    byHand: confirmNow && kit.caller === 'user',
     timeoutMs: settings['review.timeoutSeconds'] * 1000,
     maxToolCalls: settings['review.maxToolCalls'],
   };
@@ -191,7 +194,7 @@ async function firstLook(context: ReviewContext, known: Note[]) {
   return { call, touched, problem };
 }
 
-/** A second look has all that the first one had, so it can withdraw what that one raised. */
+/** Asks whether each note stands. It sends the same work as the first look, so it may withdraw one. */
 async function secondLook(context: ReviewContext, shown: Note[]) {
   const { kit, settings } = context;
   const snapshot = { ...context.snapshot, at: kit.now().toISOString() };
@@ -226,13 +229,13 @@ export async function confirmNotes(context: ReviewContext, notes: Note[]) {
   return looks;
 }
 
-/** An unfounded note is no finding to act on, and no all-clear either. */
+/** An unfounded note cites code that is not there. Nobody acts on it, but the review is not clean. */
 const isFinding = (note: Note) =>
   !isDismissed(note) && (note.state !== 'resolved' || note.unfounded);
 
-/** `sawSome` says that the advisor reviewed at least a part of the work. */
-export function verdictOf(notes: Note[], sawSome: boolean, problem?: CallFailure): Verdict {
-  if (problem) return { outcome: sawSome ? 'partial' : 'not_reviewed', problem };
+/** `reviewedSome` says that the advisor reviewed at least a part of the work. */
+export function verdictOf(notes: Note[], reviewedSome: boolean, problem?: CallFailure): Verdict {
+  if (problem) return { outcome: reviewedSome ? 'partial' : 'not_reviewed', problem };
   return { outcome: notes.some(isFinding) ? 'findings' : 'clean' };
 }
 
@@ -243,37 +246,37 @@ function leftOut({ gaps }: Evidence): CallFailure | undefined {
 }
 
 export async function review(context: ReviewContext): Promise<ReviewResult> {
-  const { kit, settings, work, snapshot, updateNotes, atOnce } = context;
+  const { kit, settings, work, snapshot, updateNotes, confirmNow } = context;
   const { mode, run } = context.options;
   const readNotes = () => updateNotes((notes) => notes);
   const known = await updateNotes((notes) => unconfirmStaleNotes(kit, settings, notes));
   kit.progress('The advisor is reviewing');
   const first = await firstLook(context, known);
 
-  const isUrgent = (note: Note) =>
+  const needsSecondLook = (note: Note) =>
     first.touched.includes(note.id) &&
     isUnconfirmed(note) &&
-    (atOnce || note.severity === 'blocker');
-  const later = await confirmNotes(context, (await readNotes()).filter(isUrgent));
+    (confirmNow || note.severity === 'blocker');
+  const secondLooks = await confirmNotes(context, (await readNotes()).filter(needsSecondLook));
 
   const all = await readNotes();
   const notes = [
     ...first.touched.flatMap((id) => all.filter((note) => note.id === id)),
     ...all.filter((note) => isUnconfirmed(note) && !first.touched.includes(note.id)),
   ];
-  const sawSome = !first.problem || first.touched.length > 0;
-  const verdict = verdictOf(notes, sawSome, first.problem ?? leftOut(work));
+  const reviewedSome = !first.problem || first.touched.length > 0;
+  const verdict = verdictOf(notes, reviewedSome, first.problem ?? leftOut(work));
   const text =
     verdict.problem?.message ?? (notes.map(noteHeadline).join('\n') || 'Nothing to raise.');
   await record(kit, { mode, run, event: verdict.outcome, text, data: { snapshot, notes } });
 
-  const { advisor } = (later.at(-1) ?? first).call;
+  const { advisor } = (secondLooks.at(-1) ?? first).call;
   const notice = await pairingNotice(kit, advisor);
   if (notice) kit.warn(notice);
-  const calls = [first, ...later].map(({ call }) => ({
+  const calls = [first, ...secondLooks].map(({ call }) => ({
     ...call.usage,
     durationMs: call.durationMs,
   }));
   const usage = { ...totalUsage(calls), model: advisor.model };
-  return { ...verdict, notes, unconfirmed: later.at(-1)?.problem, usage };
+  return { ...verdict, notes, unconfirmed: secondLooks.at(-1)?.problem, usage };
 }

@@ -52,19 +52,19 @@ export const contextLines = 20;
 
 const short = ({ commit }: Snapshot) => commit?.slice(0, 12) ?? '';
 const inRepository = (kit: Kit) => ({ ...kit, cwd: requireRepository(kit) });
-const gitSays = (kit: Kit, ...args: string[]) => gitAnswer(inRepository(kit), args);
+const askGit = (kit: Kit, ...args: string[]) => gitAnswer(inRepository(kit), args);
 
-const deepen =
+const unshallowRemedy =
   'Run `git fetch --unshallow`. In GitHub Actions, give the checkout `fetch-depth: 0`.';
 const tooShallow = (missing: string) =>
-  badInput('shallow_clone', `This is a shallow clone, and it lacks ${missing}.`, deepen);
+  badInput('shallow_clone', `This is a shallow clone, and it lacks ${missing}.`, unshallowRemedy);
 
 async function commitNamed(kit: Kit, name: string): Promise<Snapshot> {
   const found = await commitSnapshot(kit, name);
   if (found) return found;
   const shown = oneLine(name, 200);
   const onRemote = await commitSnapshot(kit, `origin/${name}`);
-  const shallow = (await isShallow(kit)) ? ` This clone is also shallow. ${deepen}` : '';
+  const shallow = (await isShallow(kit)) ? ` This clone is also shallow. ${unshallowRemedy}` : '';
   const remedy = name.includes('..')
     ? 'For a range A..B, pass --base A --head B.'
     : onRemote
@@ -73,7 +73,7 @@ async function commitNamed(kit: Kit, name: string): Promise<Snapshot> {
   throw badInput('unknown_ref', `Git knows no commit ${shown} here.`, remedy + shallow);
 }
 
-async function intent(kit: Kit, messages: string): Promise<string> {
+async function intentSection(kit: Kit, messages: string): Promise<string> {
   const text = keepEnds(await redact(kit, messages.trim()), limits.intent);
   return text && `\n\n${openings.intent}\n${fenced(text)}`;
 }
@@ -88,12 +88,12 @@ interface Range {
 async function commits(kit: Kit, settings: Settings, { from, to, name }: Range): Promise<Subject> {
   const range = from ? `${from.commit}..${to.commit}` : `${to.commit}`;
   const log = ['rev-list', '--no-commit-header', '--reverse', '--format=%B', `-${limits.commits}`];
-  const count = Number(await gitSays(kit, 'rev-list', '--count', range, '--'));
-  const messages = (await gitSays(kit, ...log, range, '--')) ?? '';
+  const count = Number(await askGit(kit, 'rev-list', '--count', range, '--'));
+  const messages = (await askGit(kit, ...log, range, '--')) ?? '';
   return {
     title: name(plural(count, 'commit')),
     id: `${from ? `${short(from)}..` : ''}${short(to)}`,
-    opening: `${openings.committed}${await intent(kit, messages)}\n\nThe change:`,
+    opening: `${openings.committed}${await intentSection(kit, messages)}\n\nThe change:`,
     change: await changeBetween(kit, settings, from, to, { context: contextLines }),
     after: to,
   };
@@ -117,7 +117,7 @@ async function branch(kit: Kit, base: string, head = 'HEAD'): Promise<Range> {
     throw badInput('no_merge_base', message, 'Name the branch that the work started from.');
   }
   const own =
-    (await gitSays(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
+    (await askGit(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
   return { from, to, name: (count) => `${label(own)} against ${label(base)} (${count})` };
 }
 
@@ -127,13 +127,13 @@ async function unpushed(kit: Kit, head: string): Promise<Range> {
   const listed = await gitBytes(inRepository(kit), walk);
   const edges = listed.match(/(?<=^-)\w+/gm) ?? [];
   // After a merge there are several, and the newest leaves the least that is already pushed.
-  const newest = edges.length > 0 && (await gitSays(kit, 'merge-base', '--independent', ...edges));
+  const newest = edges.length > 0 && (await askGit(kit, 'merge-base', '--independent', ...edges));
   const pushed = newest ? await commitNamed(kit, newest.split('\n')[0] ?? '') : undefined;
   return { from: listed ? pushed : to, to, name: (count) => `${count} that no remote has` };
 }
 
 async function defaultBranch(kit: Kit): Promise<string> {
-  const named = await gitSays(kit, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
+  const named = await askGit(kit, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
   for (const name of [...(named ? [named] : []), ...defaultBranches]) {
     if (await commitSnapshot(kit, name)) return name;
   }
@@ -169,11 +169,11 @@ async function patch(kit: Kit, settings: Settings, given: string): Promise<Subje
   // on to a file's heading, and no line of a file may pass as a message.
   const messages = text.match(/(?<=^Subject: )(?:(?!---\s|diff ).*\r?\n){1,200}/gm) ?? [];
   const title = given === '-' ? 'the patch' : oneLine(given, 200);
-  const opening = `${openings.patch}${await intent(kit, messages.join('\n'))}\n\nThe patch:`;
+  const opening = `${openings.patch}${await intentSection(kit, messages.join('\n'))}\n\nThe patch:`;
   return { title, id: title, opening, change };
 }
 
-/** A stray picture is no work. A file that should have been read and was not is, as a gap. */
+/** Files that are never read, such as pictures, are not work. One that should have been read is. */
 const hasNoWork = async (kit: Kit, change: Change) =>
   change.files.every(({ unread }) => unread) && (await showChange(kit, change)).gaps.length === 0;
 
@@ -187,8 +187,8 @@ export async function readSubject(kit: Kit, settings: Settings, source: Source):
   const mayBeBranch = source.orBranch && work.after.commit !== undefined;
   if (!mayBeBranch || !(await hasNoWork(kit, work.change))) return work;
   const base = await defaultBranch(kit);
-  const own = await read(await branch(kit, base));
+  const branchWork = await read(await branch(kit, base));
   const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;
-  if (own.change.files.length > 0) return own;
-  return work.change.files.length > 0 ? work : { ...own, title: untouched };
+  if (branchWork.change.files.length > 0) return branchWork;
+  return work.change.files.length > 0 ? work : { ...branchWork, title: untouched };
 }

@@ -11,7 +11,7 @@ export interface Kit {
   home: string;
   cwd: string;
   env: Env;
-  /** Only a `user` may widen anything. */
+  /** Only a `user` may loosen a limit or grant a permission. */
   caller: 'user' | 'agent';
   /** What the host has told us about the agent that is calling. */
   worker: Worker & { host?: string; session?: string };
@@ -34,7 +34,7 @@ export interface Kit {
   }>;
   signal: AbortSignal;
   now(): Date;
-  /** A passing state, shown only on a terminal. */
+  /** Says what is happening now, in a status line that only a terminal shows. */
   progress(text: string): void;
   /** Something that the user must see although the operation goes on. */
   warn(text: string): void;

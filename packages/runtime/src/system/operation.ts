@@ -11,18 +11,19 @@ export interface Operation<
   command: string;
   summary: string;
   /**
-   * Each field is a kebab-case flag, helped by its description: a boolean is a switch, an array
+   * Each field is a kebab-case flag, with its description as the help: a boolean is a switch, an array
    * repeats, and a string, enum or number takes one value. Give every field a size limit.
    */
   input: Input;
   /** The fields that are arguments instead of flags, in order. */
   positionals?: readonly (keyof z.output<Input> & string)[];
-  /** Fields that widen something: absent over MCP, and refused in an agent's shell. */
+  /** Fields that loosen a limit or grant a permission: absent over MCP, and refused in an agent's shell. */
   userOnly?: readonly (keyof z.output<Input> & string)[];
   /** `readOnly` promises that the user's files stay as they are; Codex then asks no approval. */
   tool?: {
     name: string;
-    readOnly: boolean /** Added to the summary, for an agent. */;
+    readOnly: boolean;
+    /** Added to the summary, for an agent. */
     note?: string;
   };
   /** Started by the kit or a host, so left out of help. */
