@@ -9,12 +9,7 @@ import {
   jsonText,
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
-import {
-  hookCommand,
-  hooksByEvent,
-  launcherEdits,
-  serverCommand,
-} from '@advisor-kit/runtime/agents/launchers';
+import { hooksFor, launcherEdits, serverCommand } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { hierarchyFiles, hierarchyTools } from './hierarchy.js';
@@ -42,7 +37,7 @@ function manifests(kit: Kit, version: string): Record<string, string> {
   return {
     '.claude-plugin/plugin.json': jsonText({ name, version, description, author: { name } }),
     '.mcp.json': jsonText({ mcpServers: { [name]: server } }),
-    'hooks/hooks.json': jsonText({ hooks: hooksByEvent(hookCommand(kit, host), hooks) }),
+    'hooks/hooks.json': jsonText({ hooks: hooksFor(kit, host, hooks) }),
   };
 }
 

@@ -63,7 +63,11 @@ const rowSchema = z.object({
 });
 
 type Row = z.infer<typeof rowSchema>;
-const blocksOf = (row: Row): z.infer<typeof block>[] => row.message?.content ?? [];
+type Block = z.infer<typeof block>;
+/** By the id of their call, which is read after them. */
+type Results = Map<string | undefined, Block>;
+
+const blocksOf = (row: Row): Block[] => row.message?.content ?? [];
 
 // Most of a transcript is copies of requests, which are not worth parsing.
 const bookkeeping = /^\{"type":"api-request/;
@@ -74,15 +78,6 @@ const pasteTags =
   /(?:^\n\n)?<pasted_content id="\w{1,40}">\n?|\n?<\/pasted_content id="\w{1,40}">\n?/g;
 
 function userEntries(row: Row): Entry[] {
-  const results = blocksOf(row).filter(({ type }) => type === 'tool_result');
-  if (results.length > 0) {
-    return results.map(({ tool_use_id = '', content, is_error = false }) => ({
-      kind: 'result',
-      id: tool_use_id,
-      text: textOf(content),
-      failed: is_error,
-    }));
-  }
   const text = textOf(blocksOf(row)).replace(pasteTags, '');
   if (text.startsWith('[Request interrupted by user')) {
     return [{ kind: 'end', ending: 'interrupted', id: row.uuid }];
@@ -101,7 +96,7 @@ const contextTokens = [
   'output_tokens',
 ];
 
-function assistantEntries(row: Row): Entry[] {
+function assistantEntries(row: Row, results: Results): Entry[] {
   const { uuid: id, message } = row;
   if (row.isApiErrorMessage) {
     const ending = row.error === 'rate_limit' ? 'usage_limit' : 'error';
@@ -113,13 +108,14 @@ function assistantEntries(row: Row): Entry[] {
   // Reopening a conversation that was cut off adds a reply that no model wrote.
   if (!message || message.model === '<synthetic>') return [];
 
-  const entries = blocksOf(row).flatMap(({ type, text = '', ...call }): Entry[] => {
+  const entries = blocksOf(row).flatMap((block): Entry[] => {
+    const { type, text = '', name = 'tool', input } = block;
     if (type === 'text') return [{ kind: 'text', id, message: message.id ?? id, text }];
     if (type !== 'tool_use') return [];
-    const input = JSON.stringify(call.input ?? {});
-    const { name = 'tool' } = call;
+    const { content, is_error: failed } = results.get(block.id) ?? {};
+    const call = { name, input: JSON.stringify(input ?? {}), result: textOf(content), failed };
     return [
-      { kind: 'call', id: call.id ?? id, name, input, type: typeToolCall(host, name, call.input) },
+      { kind: 'call', call: { id: block.id ?? id, ...call, ...typeToolCall(host, name, input) } },
     ];
   });
   if (message.stop_reason === 'end_turn' && entries.length > 0) {
@@ -130,9 +126,9 @@ function assistantEntries(row: Row): Entry[] {
   return [...entries, { kind: 'worker', worker: { model: message.model, effort: row.effort } }];
 }
 
-function entriesOf(row: Row): Entry[] {
+function entriesOf(row: Row, results: Results): Entry[] {
   if (row.type === 'user') return userEntries(row);
-  if (row.type === 'assistant') return assistantEntries(row);
+  if (row.type === 'assistant') return assistantEntries(row, results);
   if (row.subtype === 'turn_duration') return [{ kind: 'end', ending: 'finished' }];
   // Esc during the wait for a usage limit's reset.
   if (row.content?.startsWith('Automatic continue cancelled')) {
@@ -151,11 +147,14 @@ const projects = (env: Env) => join(claudeHome(env), 'projects');
 
 export const transcripts: Transcripts = {
   async *read(rows) {
+    const results: Results = new Map();
     for await (const line of rows) {
       const row = bookkeeping.test(line) ? undefined : parseAs(rowSchema, line);
       if (!row || row.isSidechain) continue;
       if (row.cwd) yield { kind: 'folder', cwd: row.cwd };
-      yield* entriesOf(row).reverse();
+      const answers = blocksOf(row).filter(({ type }) => type === 'tool_result');
+      for (const answer of answers) results.set(answer.tool_use_id, answer);
+      if (answers.length === 0) yield* entriesOf(row, results).reverse();
     }
   },
   find: async (env, session) =>

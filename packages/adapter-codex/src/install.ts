@@ -11,12 +11,7 @@ import {
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
 import { codexHome } from '@advisor-kit/runtime/agents/host-files';
-import {
-  hookCommand,
-  hooksByEvent,
-  launcherEdits,
-  serverCommand,
-} from '@advisor-kit/runtime/agents/launchers';
+import { hooksFor, launcherEdits, serverCommand } from '@advisor-kit/runtime/agents/launchers';
 import { isTable, valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { askCodex, type CodexView } from './app-server.js';
@@ -52,11 +47,10 @@ export async function serverSettings(kit: Kit) {
 export async function plan(kit: Kit, context: InstallContext): Promise<InstallPlan> {
   const home = codexHome(kit.env);
   const path = hooksPath(kit);
-  const definitions = Object.entries(hooksByEvent(hookCommand(kit, host), hooks)).flatMap(
-    ([event, values]) =>
-      values.map(
-        (value): Edit => ({ kind: 'json', path, at: ['hooks', event], action: 'add', value }),
-      ),
+  const definitions = Object.entries(hooksFor(kit, host, hooks)).flatMap(([event, values]) =>
+    values.map(
+      (value): Edit => ({ kind: 'json', path, at: ['hooks', event], action: 'add', value }),
+    ),
   );
   const server = { ...(await serverSettings(kit)), tools: hierarchyApprovals };
   return {

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { type ToolType, typeToolCall } from '@advisor-kit/core/agents';
+import { typeToolCall } from '@advisor-kit/core/agents';
+import type { ToolCall } from '@advisor-kit/core/turn';
 import type { Env } from '@advisor-kit/runtime';
 import { resetTimeIn } from '@advisor-kit/runtime/advisor/failures';
 import { codexHome, parseAs } from '@advisor-kit/runtime/agents/host-files';
@@ -64,36 +65,26 @@ const rowSchema = z.object({
 type Item = z.infer<typeof itemSchema>;
 type Row = z.infer<typeof rowSchema>;
 
-interface Call {
-  name: string;
-  input: string;
-  type: ToolType;
-  result: string;
-}
-
-function toolCallOf(item: Item): Call | undefined {
+function toolCallOf(item: Item): ToolCall | undefined {
   switch (item.type) {
     case 'CommandExecution': {
       const words = item.command ?? [];
       const command = (/^-l?c$/.test(words[1] ?? '') ? words.slice(2) : words).join(' ');
       const result = item.aggregated_output ?? '';
-      return { name: 'Bash', input: command, type: { kind: 'shell', command }, result };
+      return { name: 'Bash', input: command, kind: 'shell', command, result };
     }
     case 'FileChange': {
       const changes = Object.entries<{ move_path?: string } | null>(Object(item.changes));
       const paths = changes.flatMap(([path, change]) => [path, change?.move_path ?? []].flat());
-      return {
-        name: 'apply_patch',
-        input: JSON.stringify(item.changes ?? {}),
-        type: { kind: 'edit', paths },
-        result: textOf([item.stdout, item.stderr]),
-      };
+      const input = JSON.stringify(item.changes ?? {});
+      const result = textOf([item.stdout, item.stderr]);
+      return { name: 'apply_patch', input, kind: 'edit', paths, result };
     }
     case 'McpToolCall':
       return {
         name: `mcp__${item.server}__${item.tool}`,
         input: JSON.stringify(item.arguments ?? {}),
-        type: { kind: 'other' },
+        kind: 'other',
         result: item.error?.message ?? textOf(item.result?.content),
       };
     default:
@@ -109,12 +100,8 @@ function itemEntries(item: Item, turn = ''): Entry[] {
   if (item.type === 'HookPrompt') return [{ kind: 'prompt', id, text, by: 'host' }];
   if (item.type === 'AgentMessage') return [{ kind: 'text', id, message: id, text }];
   const call = toolCallOf(item);
-  if (!call) return [];
   const failed = Boolean(item.exit_code) || (item.status ?? 'completed') !== 'completed';
-  return [
-    { kind: 'result', id, text: call.result, failed },
-    { kind: 'call', id, name: call.name, input: call.input, type: call.type },
-  ];
+  return call ? [{ kind: 'call', call: { id, ...call, failed } }] : [];
 }
 
 function endOf({ timestamp, payload }: Row): Entry {
@@ -133,10 +120,8 @@ function rawCallEntries({ payload }: Row, output: Row): Entry[] {
   const { call_id: id = '', name = 'tool', input = payload.arguments ?? '' } = payload;
   // A free-form tool's input is its one argument, which a hook sees as `command`.
   const type = typeToolCall(host, name, parseAs(z.looseObject({}), input) ?? { command: input });
-  return [
-    { kind: 'result', id, text: textOf(output.payload.output), failed: false },
-    { kind: 'call', id, name, input, type },
-  ];
+  const result = textOf(output.payload.output);
+  return [{ kind: 'call', call: { id, name, ...type, input, result } }];
 }
 
 const worthParsing =

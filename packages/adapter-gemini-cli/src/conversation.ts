@@ -4,8 +4,9 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 import type { HookHandler } from '@advisor-kit/runtime/agents/hooks';
 import { readLastTurn } from '@advisor-kit/runtime/agents/transcripts';
-import { findHostProcess, type HookHost, pollMs } from '@advisor-kit/runtime/session/hook-host';
+import { findHostProcess, type HookHost } from '@advisor-kit/runtime/session/hook-host';
 import { onInterrupt, onStop } from '@advisor-kit/runtime/session/stop-hook';
+import { abortWhen } from '@advisor-kit/runtime/system/poll';
 import { noteCaller } from './mcp-server.js';
 import { host } from './paths.js';
 import { transcripts } from './transcripts.js';
@@ -39,18 +40,17 @@ const withModel = async (kit: Kit, payload: HookPayload): Promise<Kit> => ({
 /** Esc leaves this hook running, and shows only in the transcript. */
 export const afterAgent: HookHandler = async (payload, given) => {
   const kit = await withModel(given, payload);
-  const esc = new AbortController();
-  async function look() {
+  let sawEsc = false;
+  async function wasInterrupted() {
     const last = await lastTurnOf(payload).catch(() => undefined);
-    if (last?.turn.ending === 'interrupted') esc.abort();
+    sawEsc ||= last?.turn.ending === 'interrupted';
+    return sawEsc;
   }
-  const timer = setInterval(look, pollMs);
-  const result = await onStop(geminiCli)(
-    { ...payload, last_assistant_message: payload.prompt_response },
-    { ...kit, signal: AbortSignal.any([kit.signal, esc.signal]) },
-  ).finally(() => clearInterval(timer));
-  await look();
-  return esc.signal.aborted ? onInterrupt(geminiCli)(payload, kit) : result;
+  const stop = { ...payload, last_assistant_message: payload.prompt_response };
+  const result = await abortWhen(kit, wasInterrupted, (signal) =>
+    onStop(geminiCli)(stop, { ...kit, signal }),
+  );
+  return (await wasInterrupted()) ? onInterrupt(geminiCli)(payload, kit) : result;
 };
 
 export const beforeOurTool: HookHandler = async (payload, kit) =>

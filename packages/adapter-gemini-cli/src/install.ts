@@ -9,12 +9,7 @@ import {
   jsonText,
   skillEdits,
 } from '@advisor-kit/runtime/agents/adapter';
-import {
-  hookCommand,
-  hooksByEvent,
-  launcherEdits,
-  serverCommand,
-} from '@advisor-kit/runtime/agents/launchers';
+import { hooksFor, launcherEdits, serverCommand } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import { hooks } from './hooks.js';
@@ -39,7 +34,7 @@ function hookFile(kit: Kit): string {
     const seconds = row.options?.timeout;
     return { ...row, options: { name: serverName, ...(seconds && { timeout: seconds * 1000 }) } };
   });
-  return jsonText({ hooks: hooksByEvent(hookCommand(kit, host), rows) });
+  return jsonText({ hooks: hooksFor(kit, host, rows) });
 }
 
 export function plan(kit: Kit, { skills, version }: InstallContext): InstallPlan {

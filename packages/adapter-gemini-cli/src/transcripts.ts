@@ -58,15 +58,14 @@ function userEntries({ id, content, displayContent }: Row): Entry[] {
   return [{ kind: 'prompt', id, text, by: isTyped ? 'user' : 'host' }];
 }
 
-function callEntries({ id, name, args = {}, status, result }: z.infer<typeof callSchema>): Entry[] {
+function callEntry({ id, name, args = {}, status, result }: z.infer<typeof callSchema>): Entry {
   const { output, error } = result?.[0]?.functionResponse?.response ?? {};
   const text = (error ?? output ?? '').replace(untrustedTags, '');
   const type = typeToolCall(host, name, args);
   const exited = type.kind === 'shell' && /^Exit Code: [1-9]/m.test(text.slice(-300));
-  return [
-    { kind: 'call', id, name, type, input: JSON.stringify(args) },
-    { kind: 'result', id, text, failed: exited || status === 'error' || status === 'cancelled' },
-  ];
+  const failed = exited || status === 'error' || status === 'cancelled';
+  const input = JSON.stringify(args);
+  return { kind: 'call', call: { id, name, ...type, input, result: text, failed } };
 }
 
 function modelEntries({ id, content, model, tokens, toolCalls = [] }: Row): Entry[] {
@@ -76,7 +75,7 @@ function modelEntries({ id, content, model, tokens, toolCalls = [] }: Row): Entr
   const entries: Entry[] = text ? [{ kind: 'text', id, message: id, text }] : [];
   if (tokens) entries.push({ kind: 'context', context: { used: tokens.total } });
   if (text && toolCalls.length === 0) entries.push({ kind: 'end', ending: 'finished' });
-  return [...entries, ...toolCalls.flatMap(callEntries), { kind: 'worker', worker: { model } }];
+  return [...entries, ...toolCalls.map(callEntry), { kind: 'worker', worker: { model } }];
 }
 
 function entriesOf(row: Row): Entry[] {

@@ -51,18 +51,14 @@ def environment() -> dict[str, str]:
     return {**variables, "PATH": hermes.search_path()}
 
 
-def _command(path: str) -> list[str]:
-    found = launcher() or shutil.which("advisor", path=path)
-    if not found:
-        raise ChildError(f"The `advisor` command was not found. {INSTALL}")
-    return [found]
-
-
 def _spawn(errors: IO[bytes]) -> "subprocess.Popen[bytes]":
     variables = environment()
+    program = launcher() or shutil.which("advisor", path=variables["PATH"])
+    if not program:
+        raise ChildError(f"The `advisor` command was not found. {INSTALL}")
     try:
         return subprocess.Popen(
-            [*_command(variables["PATH"]), "hermes", "serve"],
+            [program, "hermes", "serve"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,

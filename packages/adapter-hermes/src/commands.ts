@@ -25,6 +25,7 @@ import {
   describeRoute,
   isTrusted,
   openProfile,
+  type Profile,
   type Route,
   readPlugins,
   trustRemedy,
@@ -37,6 +38,7 @@ const maxListed = 200;
 const listTimeoutMs = 20_000;
 
 type Request<Type> = Incoming<Type> & { kit: Kit; link: Link };
+type Command = Request<'command'>;
 
 async function execute(kit: Kit, args: string[]): Promise<string> {
   if (!kit.execute) throw new Error('Only the `advisor` command can serve this.');
@@ -71,14 +73,14 @@ function proseAndFlags(typed: string): [prose: string, flags: string[]] {
 }
 
 /** A question may speak of flags, so all of it is text, but for `--diff` at its end. */
-function ask(request: Request<'command'>, typed: string): Promise<string> {
+function ask(request: Command, typed: string): Promise<string> {
   const question = typed.replace(/\s--diff$/, '');
   if (!question)
     throw badInput('bad_input', 'There is no question.', 'Type /advisor ask QUESTION.');
   return consult(request, [...(question === typed ? [] : ['--diff']), '--', question]);
 }
 
-function lead({ kit, session }: Request<'command'>, typed: string): Promise<string> {
+function lead({ kit, session }: Command, typed: string): Promise<string> {
   if (session === null) throw cannotLead('chat');
   const [prose, flags] = proseAndFlags(typed);
   const own = [...flags, `--session=${session}`];
@@ -91,8 +93,8 @@ function lead({ kit, session }: Request<'command'>, typed: string): Promise<stri
   return execute(kit, ['lead', 'start', ...(goal ? [`--goal=${goal}`] : []), ...own]);
 }
 
-type Command = Request<'command'>;
-type Handler = (command: Command, words: string[]) => Promise<string>;
+/** `profile` is as it stood before the command. */
+type Handler = (command: Command & { profile: Profile }, words: string[]) => Promise<string>;
 
 const help = `/advisor [status]               state, model, spend and this conversation's notes
 /advisor ask QUESTION [--diff]  ask the advisor yourself
@@ -126,9 +128,8 @@ async function describeNotes({ kit, session }: Command, total: number): Promise<
   ];
 }
 
-async function status(command: Command): Promise<string> {
-  const { kit, home, session } = command;
-  const profile = await openProfile(kit, home);
+async function status(command: Command & { profile: Profile }): Promise<string> {
+  const { kit, home, session, profile } = command;
   const { on, suspended, conversations, today } = await reviewStatus(kit);
   const ours = conversations.filter(({ scope }) => scope === scopeOf(home));
   const total = ours.flatMap(({ notes }) => notes).length + profile.inherited.length;
@@ -181,9 +182,8 @@ async function choose({ kit, home }: Command, keys: (keyof Route)[], words: stri
   const names = words.length > keys.length ? [words.join(' ')] : words;
   const change = Object.fromEntries(names.map((name, at) => [keys[at], readName(name)]));
   const profile = await changeProfile(kit, home, change);
-  return [`The advisor is ${describeRoute(profile)}.`, ...(await trustWarning(home, profile))].join(
-    '\n',
-  );
+  const warning = await trustWarning(home, profile);
+  return [`The advisor is ${describeRoute(profile)}.`, ...warning].join('\n');
 }
 
 const afterFirstWord = (command: Command) => command.arguments.trim().replace(/^\S+\s*/, '');
@@ -200,15 +200,14 @@ const handlers: Record<string, Handler> = {
   },
   async model(command, words) {
     if (words.length > 0) return choose(command, ['model', 'provider'], words);
-    const { model, provider } = await openProfile(command.kit, command.home);
+    const { model, provider } = command.profile;
     const picker = await askHermes(command, { method: 'pick', model, provider });
     return picker?.result ? '' : list(command, 'models', provider);
   },
   provider: (command, words) =>
     words.length > 0 ? choose(command, ['provider'], words) : list(command, 'providers'),
   providers: (command) => list(command, 'providers'),
-  models: async (command, [provider]) =>
-    list(command, 'models', provider ?? (await openProfile(command.kit, command.home)).provider),
+  models: (command, [provider]) => list(command, 'models', provider ?? command.profile.provider),
   async test({ kit, home, session }, [severity, ...text]) {
     const note = testNote(severity, text.join(' '));
     if (session === null) {
@@ -233,6 +232,5 @@ export async function runSlashCommand(command: Command): Promise<string> {
   const name = first.toLowerCase();
   const handler = Object.hasOwn(handlers, name) ? handlers[name] : undefined;
   if (!handler) return `There is no command "${oneLine(first, 40)}".\n${help}`;
-  await openProfile(command.kit, command.home);
-  return handler(command, rest);
+  return handler({ ...command, profile: await openProfile(command.kit, command.home) }, rest);
 }

@@ -20,7 +20,7 @@ import { listSession, unlistSession } from './lead.js';
 import { host, scopeOf } from './paths.js';
 import { claimInherited, openProfile } from './profile.js';
 import type { ConversationEvent, Incoming, Link } from './protocol.js';
-import { hermesAdvisor } from './route.js';
+import { ownAdvisor } from './route.js';
 
 /** How prompts begin that Hermes sends by itself, for a background process or a standing goal. */
 const hostPrompts = ['[IMPORTANT:', '[Continuing toward'];
@@ -36,34 +36,9 @@ function toolEvent(message: Incoming<'tool' | 'approval'>): WorkerEvent {
     const call = { ...typeToolCall(host, name, input), name, input: JSON.stringify(input) };
     return { type: 'tool_finished', call: { ...call, result, failed } };
   }
-  const call = { name: 'terminal', input: '', result: '' };
-  if (!message.open) return { type: 'tool_requested', call };
-  return {
-    type: 'waiting_for_user',
-    reason: 'The worker waits at a prompt to approve a command.',
-    reviewScope: scopeOf(message.home),
-  };
-}
-
-/** A note goes to the plugin, which adds it to the turn's next tool result. */
-function createWatch(link: Link) {
-  let advising = 0;
-  /** Ends when the event is stored. The advisor is asked beside the worker. */
-  return async (kit: Kit, message: Incoming<'tool' | 'approval'>): Promise<void> => {
-    const { session, home } = message;
-    const conversation = { host, session };
-    const sendNotes = (text = '') => link.send({ type: 'note', session, text });
-    // The plugin takes a long silence for a hang.
-    sendNotes();
-    const event = toolEvent(message);
-    const { signals = [] } = await handle(kit, conversation, event, { driver: 'stdio' });
-    if (event.type !== 'tool_finished' || signals.length === 0 || advising >= maxAdvising) return;
-    advising += 1;
-    adviseOnTrigger(kit, conversation, { signals, call: event.call }, scopeOf(home))
-      .then(() => sendNotes(turnLogOf(kit, conversation).takeNotes()))
-      .catch((error: unknown) => kit.warn(`The watch failed: ${oneLine(String(error), 200)}`))
-      .finally(() => advising--);
-  };
+  if (!message.open) return { type: 'user_answered' };
+  const reason = 'The worker waits at a prompt to approve a command.';
+  return { type: 'waiting_for_user', reason, reviewScope: scopeOf(message.home) };
 }
 
 /** What this process knows of one conversation. */
@@ -101,15 +76,8 @@ function conversationEvent(event: Incoming<'open' | 'turn' | 'closed'>): WorkerE
   const content = turnFrom(event.prompt, event.messages);
   const byHost = hostPrompts.some((start) => content.prompt.startsWith(start));
   const reply = content.reply || contentText(event.reply);
-  const turn: Turn = {
-    ...content,
-    reply,
-    id,
-    cwd,
-    ending,
-    context,
-    startedBy: byHost ? 'host' : 'user',
-  };
+  const startedBy = byHost ? 'host' : 'user';
+  const turn: Turn = { ...content, reply, id, cwd, ending, context, startedBy };
   return { type: 'turn_ended', turn, worker: { model }, reviewScope: scopeOf(home) };
 }
 
@@ -118,7 +86,7 @@ export function createConversations(base: Kit, link: Link) {
   /** Reviews and steps that are under way, with their sessions. */
   const running = new Map<Promise<unknown>, { session: string; isReview: boolean }>();
   const warned = new Set<string>();
-  const watch = createWatch(link);
+  let advising = 0;
   let queue: Promise<unknown> = Promise.resolve();
 
   const tell = (session: string | null, text: string) =>
@@ -133,8 +101,7 @@ export function createConversations(base: Kit, link: Link) {
   async function ownRoute({ home, session }: Asker) {
     const profile = await openProfile({ ...base, warn: (text) => warn(session, text) }, home);
     const workerModel = known.get(session ?? '')?.latest.model ?? '';
-    const advisor = hermesAdvisor(link, { ...profile, home, session: session ?? '', workerModel });
-    return { advisor, outranksConfig: Boolean(profile.model || profile.provider) };
+    return ownAdvisor({ ...profile, home, session: session ?? '', workerModel }, link);
   }
 
   const kitFor = (asker: Asker): Kit => ({
@@ -156,17 +123,15 @@ export function createConversations(base: Kit, link: Link) {
     return result;
   }
 
-  function inBackground(
-    { session }: OpenConversation,
-    isReview: boolean,
-    work: Promise<unknown>,
-  ): void {
+  /** A turn that goes unreviewed is told every time. */
+  function reportError(session: string, isReview: boolean, error: unknown): void {
+    if (isReview) tell(session, `Not reviewed: ${describeError(error)}`);
+    else warn(session, describeError(error));
+  }
+
+  function inBackground(session: string, isReview: boolean, work: Promise<unknown>): void {
     const settled = work
-      .catch((error) =>
-        isReview
-          ? tell(session, `Not reviewed: ${describeError(error)}`)
-          : warn(session, describeError(error)),
-      )
+      .catch((error) => reportError(session, isReview, error))
       .finally(() => running.delete(settled));
     running.set(settled, { session, isReview });
   }
@@ -209,14 +174,18 @@ export function createConversations(base: Kit, link: Link) {
 
   function advanceSoon(it: OpenConversation): void {
     if (it.loop !== 'idle') it.loop = 'rerun';
-    else if (!base.signal.aborted) inBackground(it, false, advanceWhileDue(it));
+    else if (!base.signal.aborted) inBackground(it.session, false, advanceWhileDue(it));
   }
 
   function startReviews(it: OpenConversation): void {
     const advisor = async () => (await ownRoute(it.latest)).advisor;
     const onChange = () => inOrder(() => offer(it)).then(() => advanceSoon(it));
-    const conversation = { host, session: it.session };
-    inBackground(it, true, runReviews(kitFor(it.latest), conversation, { advisor, onChange }));
+    const { session, latest } = it;
+    inBackground(
+      session,
+      true,
+      runReviews(kitFor(latest), { host, session }, { advisor, onChange }),
+    );
   }
 
   /** Compression gives a conversation a new id, and its lead must go with it. */
@@ -244,11 +213,27 @@ export function createConversations(base: Kit, link: Link) {
       else await handle(kit, conversation, conversationEvent(event), byStdio);
       startReviews(it);
     } catch (error) {
-      if (event.type === 'turn') tell(session, `Not reviewed: ${describeError(error)}`);
-      else warn(session, describeError(error));
+      reportError(session, event.type === 'turn', error);
     }
     await offer(it);
     advanceSoon(it);
+  }
+
+  /** Ends when the event is stored. A note goes to the plugin, for the turn's next tool result. */
+  async function watch(message: Incoming<'tool' | 'approval'>): Promise<void> {
+    const { session, home } = message;
+    const [kit, conversation] = [kitFor(message), { host, session }];
+    const sendNotes = (text = '') => link.send({ type: 'note', session, text });
+    // The plugin takes a long silence for a hang.
+    sendNotes();
+    const event = toolEvent(message);
+    const { signals = [] } = await handle(kit, conversation, event, byStdio);
+    if (event.type !== 'tool_finished' || signals.length === 0 || advising >= maxAdvising) return;
+    advising += 1;
+    adviseOnTrigger(kit, conversation, { signals, call: event.call }, scopeOf(home))
+      .then(() => sendNotes(turnLogOf(kit, conversation).takeNotes()))
+      .catch((error: unknown) => kit.warn(`The watch failed: ${oneLine(String(error), 200)}`))
+      .finally(() => advising--);
   }
 
   const underReview = () =>
@@ -262,11 +247,8 @@ export function createConversations(base: Kit, link: Link) {
   return {
     kitFor,
     tell,
-    watch(message: Incoming<'tool' | 'approval'>): void {
-      inOrder(() => watch(kitFor(message), message)).catch((error) =>
-        warn(message.session, describeError(error)),
-      );
-    },
+    watch: (message: Incoming<'tool' | 'approval'>) =>
+      inOrder(() => watch(message)).catch((error) => warn(message.session, describeError(error))),
     handle: (event: ConversationEvent) => inOrder(() => apply(event)),
     /** Takes in what other processes have stored, and advances one more conversation in any case. */
     refresh(session?: string | null): void {

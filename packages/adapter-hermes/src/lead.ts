@@ -8,7 +8,7 @@ import { identifyProcess, isRunning } from '@advisor-kit/runtime/system/lock';
 import * as z from 'zod';
 import { host } from './paths.js';
 import { readProfile } from './profile.js';
-import { describedAdvisor } from './route.js';
+import { ownAdvisor } from './route.js';
 
 const schema = z.object({
   session: z.string(),
@@ -55,13 +55,12 @@ export const leadHost: LeadHost = {
     if (!open) return undefined;
     if (open.surface !== 'cli') throw cannotLead(open.surface);
     const { model = '', provider = '' } = (await readProfile(kit, open.home)) ?? {};
-    const advisor = describedAdvisor({ ...open, model, provider, workerModel: open.model });
     return {
       conversation: { host, session: open.session },
       driver: { kind: 'stdio' },
       cwd: open.cwd,
       worker: { model: open.model || undefined },
-      hostAdvisor: async () => ({ advisor, outranksConfig: Boolean(model || provider) }),
+      hostAdvisor: async () => ownAdvisor({ ...open, model, provider, workerModel: open.model }),
     };
   },
 

@@ -69,5 +69,5 @@ export async function readPredecessor(kit: Kit, home: string) {
   }
   if (!settings && notes.length === 0) return undefined;
   const { enabled = true, model = '', provider = '' } = settings ?? {};
-  return { enabled, model, provider, notes };
+  return { enabled, model, provider, inherited: notes };
 }

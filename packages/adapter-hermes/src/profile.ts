@@ -64,12 +64,10 @@ export async function turnOn(kit: Kit, home: string): Promise<string> {
 
 async function importProfile(kit: Kit, home: string) {
   const earlier = await readPredecessor(kit, home);
-  if (!earlier) return { profile: blank, wasOff: false };
-  const { enabled, model, provider, notes } = earlier;
-  kit.warn(
-    `Imported from hermes-advisor-plugin: ${describeRoute(earlier)}, ${plural(notes.length, 'unconfirmed note')}.`,
-  );
-  return { profile: { model, provider, inherited: notes }, wasOff: !enabled };
+  if (!earlier) return undefined;
+  const notes = plural(earlier.inherited.length, 'unconfirmed note');
+  kit.warn(`Imported from hermes-advisor-plugin: ${describeRoute(earlier)}, ${notes}.`);
+  return earlier;
 }
 
 /** Whether the profile has yet to act on its install. */
@@ -85,14 +83,13 @@ export async function openProfile(kit: Kit, home: string): Promise<Profile> {
   if (known && !hasNewInstall(known, start)) return known;
   return profiles.update(kit, scopeOf(home), async (stored) => {
     if (stored && !hasNewInstall(stored, start)) return stored;
-    const { profile, wasOff } = stored
-      ? { profile: stored, wasOff: false }
-      : await importProfile(kit, home);
-    if (wasOff || start?.review === false) {
+    const earlier = stored ? undefined : await importProfile(kit, home);
+    const { model, provider, inherited } = stored ?? earlier ?? blank;
+    if (earlier?.enabled === false || start?.review === false) {
       await turnReviewOff(kit, scopeOf(home));
       kit.warn('Review is off for this profile. /advisor on starts it.');
     } else kit.warn(await turnOn(kit, home));
-    return { ...profile, startedAt: start?.at };
+    return { model, provider, inherited, startedAt: start?.at };
   });
 }
 

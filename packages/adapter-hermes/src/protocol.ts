@@ -1,4 +1,5 @@
 // The lines of JSON that the plugin and this process exchange.
+import { EventEmitter, once } from 'node:events';
 import type { Writable } from 'node:stream';
 import type { Offer } from '@advisor-kit/runtime/session/outbox';
 import * as z from 'zod';
@@ -88,7 +89,7 @@ type Outgoing =
 export type Link = ReturnType<typeof createLink>;
 
 export function createLink(output: Writable) {
-  const waiting = new Map<number, (answer?: Answer) => void>();
+  const answers = new EventEmitter().setMaxListeners(0);
   let requests = 0;
   const send = (message: Outgoing) => void output.write(`${JSON.stringify(message)}\n`);
   // Hermes may be gone already. The end of its input then ends this process.
@@ -96,24 +97,18 @@ export function createLink(output: Writable) {
 
   return {
     send,
-    answered: ({ id, ...answer }: Incoming<'answer'>) => waiting.get(id)?.(answer),
+    answered: ({ id, ...answer }: Incoming<'answer'>) => answers.emit(`${id}`, answer),
     /** Asks Hermes for something. Undefined when the time runs out or the signal ends the wait. */
-    ask(request: Request, timeoutMs: number, signal: AbortSignal): Promise<Answer | undefined> {
-      if (signal.aborted) return Promise.resolve(undefined);
+    async ask(request: Request, timeoutMs: number, signal: AbortSignal) {
+      if (signal.aborted) return undefined;
       const id = ++requests;
-      return new Promise((resolve) => {
-        const giveUp = () => settle();
-        const timer = setTimeout(giveUp, timeoutMs);
-        function settle(answer?: Answer) {
-          clearTimeout(timer);
-          signal.removeEventListener('abort', giveUp);
-          waiting.delete(id);
-          resolve(answer);
-        }
-        signal.addEventListener('abort', giveUp);
-        waiting.set(id, settle);
-        send({ ...request, type: 'request', id });
-      });
+      const late = new AbortController();
+      const timer = setTimeout(() => late.abort(), timeoutMs);
+      const answered = once(answers, `${id}`, { signal: AbortSignal.any([signal, late.signal]) });
+      send({ ...request, type: 'request', id });
+      const [answer]: Answer[] = await answered.catch(() => []);
+      clearTimeout(timer);
+      return answer;
     },
   };
 }

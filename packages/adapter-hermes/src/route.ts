@@ -9,7 +9,7 @@ import { host } from './paths.js';
 import { type Route, trustRemedy } from './profile.js';
 import type { Answer, Link } from './protocol.js';
 
-export interface Destination extends Route {
+interface Destination extends Route {
   home: string;
   session: string;
   workerModel: string;
@@ -73,9 +73,10 @@ const backendFor =
     return { ok: false, usage: unknownUsage, failure: { code, message, remedy } };
   };
 
-export function describedAdvisor(to: Destination): Advisor {
+/** Without a link it only describes the advisor, for a process that does not serve the plugin. */
+export function ownAdvisor(to: Destination, link?: Link) {
   const model = to.model || to.workerModel || 'default';
-  return {
+  const advisor: Advisor = {
     via: host,
     model,
     effort: null,
@@ -86,10 +87,7 @@ export function describedAdvisor(to: Destination): Advisor {
     fallback: false,
     sameFamily: !to.model || sharesFamily({ model: to.workerModel }, model),
     switchWith,
+    backend: link && backendFor(link, to),
   };
+  return { advisor, outranksConfig: Boolean(to.model || to.provider) };
 }
-
-export const hermesAdvisor = (link: Link, to: Destination): Advisor => ({
-  ...describedAdvisor(to),
-  backend: backendFor(link, to),
-});

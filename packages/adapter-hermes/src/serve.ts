@@ -26,11 +26,6 @@ const recheckMs = 2000;
 const unfinished =
   'Not reviewed: Hermes is closing. The review goes on if you resume this conversation.';
 
-function parse(line: string) {
-  if (line.length > maxLineLength) throw new Error('it is too large');
-  return incoming.parse(JSON.parse(line));
-}
-
 /** Serves one Hermes process, until it says so or its end of the pipe closes. */
 export async function serve(outer: Kit, input: Readable, output: Writable): Promise<void> {
   const closing = new AbortController();
@@ -64,10 +59,12 @@ export async function serve(outer: Kit, input: Readable, output: Writable): Prom
 
   function receive(line: string, onClose: () => void): void {
     try {
-      const message = parse(line);
+      if (line.length > maxLineLength) throw new Error('it is too large');
+      const message = incoming.parse(JSON.parse(line));
       if (message.type === 'close') onClose();
       else if (message.type === 'answer') link.answered(message);
-      else if (message.type === 'tool' || message.type === 'approval') conversations.watch(message);
+      else if (message.type === 'tool' || message.type === 'approval')
+        void conversations.watch(message);
       else if (!('event' in message)) void answer(message);
       else void conversations.handle(message);
     } catch (error) {

@@ -1,7 +1,8 @@
 // Runs where ADVISOR_KIT_TEST_SERVER names a Chat Completions server, such as llama.cpp's. It shows
 // that the protocol holds with a real model, and says nothing about the advice.
 import { createKit } from '@advisor-kit/runtime';
-import { endTurn } from '@advisor-kit/runtime/session/advance';
+import { advance } from '@advisor-kit/runtime/session/advance';
+import { recordTurn } from '@advisor-kit/runtime/session/events';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
 
@@ -62,12 +63,10 @@ describe.skipIf(!baseUrl)('a real model', () => {
       toolCalls: [],
       ending: 'finished',
     };
-    const ended = await endTurn(
-      createKit({ env, cwd: project }),
-      { host: 'claude-code', session: 'one' },
-      turn,
-      { driver: 'hooks' },
-    );
+    const kit = createKit({ env, cwd: project });
+    const conversation = { host: 'claude-code', session: 'one' };
+    await recordTurn(kit, conversation, turn, { driver: 'hooks' });
+    const ended = await advance(kit, conversation, { driver: 'hooks' });
     expectWholeOrCut(await calls());
     const [lead] = (await advisorJson(['status'])).json.leads;
     expect(lead.state === 'leading' ? ended.message?.text : lead.reason).toBeTruthy();

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
-import { endTurn } from '@advisor-kit/runtime/session/advance';
+import { advance } from '@advisor-kit/runtime/session/advance';
+import { recordTurn } from '@advisor-kit/runtime/session/events';
 import { handle } from '@advisor-kit/runtime/session/handle';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
@@ -47,7 +48,9 @@ test('a parked question is shown as text, answered from the terminal, and the le
     ending: 'finished',
   };
   const conversation = { host: 'codex', session: 'one' };
-  await endTurn(createKit({ env, cwd: project }), conversation, turn, { driver: 'hooks' });
+  const kit = createKit({ env, cwd: project });
+  await recordTurn(kit, conversation, turn, { driver: 'hooks' });
+  await advance(kit, conversation, { driver: 'hooks' });
   expect((await advisor(['status'])).stdout).toMatch(
     /is held.*1\. Pick a licence: MIT or GPL\?.*Review of every turn: off.*lead +1 call/s,
   );

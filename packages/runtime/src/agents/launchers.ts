@@ -103,21 +103,23 @@ export const serverCommand = (kit: Pick<Kit, 'home'>, host: string) => ({
 });
 
 /** The rows' definitions by event, in the format of `hooks.json` that most hosts share. */
-export function hooksByEvent(command: string, rows: readonly HookRow[]): Record<string, Json[]> {
+function groupByEvent(command: string, rows: readonly HookRow[]): Record<string, Json[]> {
   const table: Record<string, Json[]> = {};
   for (const { id, event, matcher, options } of rows) {
     if (!event) continue;
     const hooks = [{ type: 'command', command: `${command} ${id}`, ...options }];
-    table[event] = [
-      ...(table[event] ?? []),
-      matcher === undefined ? { hooks } : { matcher, hooks },
-    ];
+    table[event] ??= [];
+    table[event].push(matcher === undefined ? { hooks } : { matcher, hooks });
   }
   return table;
 }
 
+/** What an install writes into a host's `hooks.json`. */
+export const hooksFor = (kit: Kit, host: string, rows: readonly HookRow[]) =>
+  groupByEvent(hookCommand(kit, host), rows);
+
 /** The run's hooks by event, in the format that an install writes. */
 export const hookTable = ({ rows, hookCommand, promptHook }: WorkerSetup) => ({
   UserPromptSubmit: [{ hooks: [{ type: 'command', command: promptHook }] }],
-  ...hooksByEvent(hookCommand, rows),
+  ...groupByEvent(hookCommand, rows),
 });

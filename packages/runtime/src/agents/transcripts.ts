@@ -3,7 +3,6 @@ import { constants } from 'node:fs';
 import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { keepEnds } from '@advisor-kit/core';
-import type { ToolType } from '@advisor-kit/core/agents';
 import type { Worker } from '@advisor-kit/core/pairing';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
 import * as z from 'zod';
@@ -31,8 +30,7 @@ export type Entry =
   | { kind: 'aside'; text: string }
   /** Blocks with the same `message` are one message. */
   | { kind: 'text'; id: string; message: string; text: string }
-  | { kind: 'call'; id: string; name: string; input: string; type: ToolType }
-  | { kind: 'result'; id: string; text: string; failed: boolean }
+  | { kind: 'call'; call: ToolCall }
   | { kind: 'end'; ending: Turn['ending']; id?: string; text?: string; resetsAt?: Date }
   /** Where the worker was. */
   | { kind: 'folder'; cwd: string }
@@ -155,25 +153,15 @@ export interface LastTurn {
 }
 
 const shorten = (text: string) => keepEnds(text, limits.toolTextLength);
-const isWork = ({ kind }: Pick<Entry, 'kind'>) => ['prompt', 'text', 'call'].includes(kind);
+const isWork = ({ kind }: Entry) => ['prompt', 'text', 'call'].includes(kind);
 
-/** Entries back to the start of the last turn, newest first and bounded. */
-async function lastEntries(entries: AsyncIterable<Entry>): Promise<Entry[]> {
-  const kept: Entry[] = [];
-  let calls = 0;
-  for await (const entry of entries) {
-    if (entry.kind === 'call' && calls++ < limits.toolCalls) {
-      const { command } = entry.type;
-      const type = command ? { ...entry.type, command: shorten(command) } : entry.type;
-      kept.push({ ...entry, type, input: shorten(entry.input) });
-    } else if (entry.kind === 'result' && calls < limits.toolCalls) {
-      kept.push({ ...entry, text: shorten(entry.text) });
-    } else if (entry.kind !== 'call' && entry.kind !== 'result') kept.push(entry);
-    if (entry.kind === 'prompt') break;
-  }
-  return kept;
+function shortenCall({ failed, ...call }: ToolCall): ToolCall {
+  const command = call.command && { command: shorten(call.command) };
+  const texts = { input: shorten(call.input), result: shorten(call.result), ...command };
+  return { ...call, ...texts, ...(failed && { failed }) };
 }
 
+/** `entries` go back to the start of the turn, newest first. */
 function toTurn(entries: Entry[]): LastTurn | undefined {
   const all = <K extends Entry['kind']>(kind: K) =>
     entries.filter((entry): entry is Extract<Entry, { kind: K }> => entry.kind === kind);
@@ -182,18 +170,14 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
   const [folder] = all('folder');
   const [size] = all('context');
   const asides = all('aside');
+  const calls = all('call').map(({ call }) => call);
 
   const lastWork = entries.findIndex(isWork);
   const ends = all('end').filter((end) => lastWork < 0 || entries.indexOf(end) < lastWork);
   const end = ends.find(({ ending }) => ending !== 'finished') ?? ends[0];
-  const id = end?.id ?? lastText?.id ?? all('call')[0]?.id ?? prompt?.id;
+  const id = end?.id ?? lastText?.id ?? calls[0]?.id ?? prompt?.id;
   if (!id) return undefined;
 
-  const results = new Map(all('result').map((result) => [result.id, result]));
-  const toolCalls = all('call').map(({ id, type, name, input }): ToolCall => {
-    const { text = '', failed } = results.get(id) ?? {};
-    return { id, ...type, name, input, result: text, ...(failed && { failed }) };
-  });
   const join = (parts: { text: string }[]) =>
     keepEnds(parts.map(({ text }) => text).join('\n'), limits.messageLength);
   const lastMessage = all('text').filter(({ message }) => message === lastText?.message);
@@ -204,7 +188,7 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
     ...(size && { context: size.context }),
     prompt: join([...asides, ...all('prompt')].reverse()),
     reply: join(end?.text === undefined ? lastMessage.reverse() : [{ text: end.text }]),
-    toolCalls: toolCalls.reverse(),
+    toolCalls: calls.slice(0, limits.toolCalls).map(shortenCall).reverse(),
     ending: end?.ending ?? 'finished',
     ...(end?.resetsAt?.getTime() ? { resetsAt: end.resetsAt.toISOString() } : {}),
   };
@@ -213,16 +197,18 @@ function toTurn(entries: Entry[]): LastTurn | undefined {
 
 /** Whether `readLastTurn` would say `ended`. Reads only the last rows, however long the turn. */
 export async function hasEnded({ read }: Transcripts, path: string): Promise<boolean> {
-  for await (const { kind } of read(rowsFromEnd(path))) {
-    if (kind === 'end' || isWork({ kind })) return kind === 'end';
+  for await (const entry of read(rowsFromEnd(path))) {
+    if (entry.kind === 'end' || isWork(entry)) return entry.kind === 'end';
   }
   return false;
 }
 
 /** Undefined for a missing file and for a conversation with no turn yet. */
-export async function readLastTurn(
-  { read }: Transcripts,
-  path: string,
-): Promise<LastTurn | undefined> {
-  return toTurn(await lastEntries(read(rowsFromEnd(path))));
+export async function readLastTurn({ read }: Transcripts, path: string) {
+  const entries: Entry[] = [];
+  for await (const entry of read(rowsFromEnd(path))) {
+    entries.push(entry);
+    if (entry.kind === 'prompt') break;
+  }
+  return toTurn(entries);
 }

@@ -17,8 +17,7 @@ async function guarded(options) {
   const world = await useWorld(options);
   const ask = async (command, asking = conversation) => {
     const call = { name: 'Bash', input: '', result: '', kind: 'shell', command };
-    return (await handle(world.agent, asking, { type: 'tool_requested', call, waits: {} }, hooks))
-      .refusal;
+    return (await handle(world.agent, asking, { type: 'tool_requested', call }, hooks)).refusal;
   };
   return { ...world, ask };
 }

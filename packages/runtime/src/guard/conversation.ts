@@ -14,11 +14,10 @@ import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { redact } from '../system/redaction.js';
-import type { Finding } from './call.js';
-import { limits } from './call.js';
+import { type Finding, limits } from './call.js';
 import { checkCommand } from './check.js';
 import { blockedMarker } from './markers.js';
-import { type BlockedCommand, changeBlockedCommands, guardIsOn } from './state.js';
+import { changeBlockedCommands, guardIsOn } from './state.js';
 
 /** After this many blocked commands in a row, the worker is told to stop. */
 const maxInARow = 3;
@@ -48,14 +47,18 @@ async function mayBeLed(kit: Kit, { host }: Conversation): Promise<boolean> {
   });
 }
 
-/** Stores a blocked command. Undefined if the user has allowed this command, which uses that up. */
-async function storeBlocked(
+/**
+ * Stores a blocked command, and returns what the worker is told to do next. Undefined if the user
+ * has allowed this command, which uses that permission up.
+ */
+async function block(
   kit: Kit,
   { session }: Conversation,
   command: string,
   finding: Finding,
-  lead: string | undefined,
-): Promise<BlockedCommand | undefined> {
+  led: StoredConversation | undefined,
+): Promise<string | undefined> {
+  const lead = led?.lead?.id;
   const key = digest(`${kit.cwd}\n${command.trim()}`);
   const entry = {
     id: `g${key.slice(0, 6)}`,
@@ -84,27 +87,15 @@ async function storeBlocked(
     text: `${id}: ${reason}`,
     data: { id, kind, reason, command: entry.command },
   });
-  return blocked;
-}
-
-/** What the worker is told of what to do next. Undefined when the command may run. */
-async function block(
-  kit: Kit,
-  conversation: Conversation,
-  command: string,
-  finding: Finding,
-  led: StoredConversation | undefined,
-): Promise<string | undefined> {
-  const blocked = await storeBlocked(kit, conversation, command, finding, led?.lead?.id);
   if (!blocked) return undefined;
-  await setMarker(kit, blockedMarker, conversation.session);
-  const allow = `advisor guard allow ${blocked.id}`;
+  await setMarker(kit, blockedMarker, session);
+  const allow = `advisor guard allow ${id}`;
   const asks = `If it is really wanted, the user can let it through once by running \`${allow}\` in their own terminal.`;
   if (blocked.inARow < maxInARow) return `Do not reach the same end another way. ${asks}`;
-  const reason = `The guard blocked ${maxInARow} commands in a row. The last: ${blocked.reason} To let it through once: ${allow}`;
+  const why = `The guard blocked ${maxInARow} commands in a row. The last: ${reason} To let it through once: ${allow}`;
   if (led) {
     await changeLead(kit, led.conversation, (step) =>
-      giveUpOnTurn(step, { reason, risk: blocked.kind }),
+      giveUpOnTurn(step, { reason: why, risk: kind }),
     );
   }
   return `That is ${maxInARow} blocked commands in a row. Stop, end your turn, and say what you need from the user. ${asks}`;

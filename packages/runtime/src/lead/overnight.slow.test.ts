@@ -2,10 +2,10 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
-import { advance, endTurn, hasChanged } from '../session/advance.js';
+import { advance, hasChanged } from '../session/advance.js';
 import { nudge } from '../session/events.js';
 import { claimMessage } from '../session/outbox.js';
-import { conversation as c, hooks, useWorld, verdict } from './fixtures/world.js';
+import { conversation as c, endTurn, hooks, useWorld, verdict } from './fixtures/world.js';
 import { answerLead, resumeLead } from './lifecycle.js';
 
 const checklist = (...titles) => titles.map((title) => `- [ ] ${title}\r\n`).join('');

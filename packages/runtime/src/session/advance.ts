@@ -1,5 +1,5 @@
 import { isResourceError } from '@advisor-kit/core';
-import type { Conversation, Turn } from '@advisor-kit/core/turn';
+import type { Conversation } from '@advisor-kit/core/turn';
 import { prepareRefresh } from '../lead/controls.js';
 import { sendable, withNotes } from '../lead/outbox.js';
 import type { Lead, Message, StoredConversation } from '../lead/state.js';
@@ -13,7 +13,7 @@ import { isRunning } from '../system/lock.js';
 import { stampOf, tick } from '../system/poll.js';
 import { loadSettings } from '../system/settings.js';
 import { changeConversation, changeLead, wouldChange } from './change.js';
-import { type DriverOptions, isLedElsewhere, recordTurn } from './events.js';
+import { type DriverOptions, isLedElsewhere } from './events.js';
 import { aliases, conversations, keyOf, readConversation } from './store.js';
 
 type Answer =
@@ -138,17 +138,6 @@ export async function advance(
     const sender = stored?.message?.state === 'claimed' ? stored.message.claim : undefined;
     if (answer) return { ...answer, watch: { files, sender } };
   }
-}
-
-/** `recordTurn`, then `advance`. */
-export async function endTurn(
-  kit: Kit,
-  conversation: Conversation,
-  turn: Turn,
-  options: DriverOptions,
-): Promise<Next> {
-  await recordTurn(kit, conversation, turn, options);
-  return advance(kit, conversation, options);
 }
 
 /** Whether `advance` may now answer otherwise than it did. A few `stat` calls. */

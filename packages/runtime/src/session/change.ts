@@ -19,30 +19,10 @@ import {
   unknownHost,
 } from './store.js';
 
-export interface Changed<T> {
-  /** Undefined when there was nothing to apply the edit to. */
-  result: T | undefined;
-  changed: boolean;
-}
-
 const handedOver = (stored: StoredConversation | undefined) =>
-  [stored?.message, stored?.previous].filter(
-    (message) => message?.state === 'delivered' || message?.state === 'unconfirmed',
+  [stored?.message, stored?.previous].flatMap((message) =>
+    message?.state === 'delivered' || message?.state === 'unconfirmed' ? [message] : [],
   );
-
-/** Runs before the conversation is written, so that a crash between the two cannot repeat a note. */
-async function markNotes(
-  kit: Kit,
-  conversation: Conversation,
-  old: StoredConversation | undefined,
-  stored: StoredConversation,
-) {
-  for (const message of handedOver(stored)) {
-    if (!message?.notes || handedOver(old).some((it) => it?.id === message.id)) continue;
-    const startsTurn = message.from === 'review';
-    await markDelivered(kit, conversation, message.notes.ids, { startsTurn });
-  }
-}
 
 const isMilestone = ({ event }: LeadEvent) => !/^(?:turn$|decision$|message_)/.test(event);
 
@@ -50,11 +30,7 @@ export async function backUp(kit: Kit, stored: StoredConversation): Promise<void
   if (stored.lead) await backups.update(kit, stored.conversation.session, () => stored);
 }
 
-export async function announce(
-  kit: Kit,
-  { lead }: StoredConversation,
-  events: LeadEvent[],
-): Promise<void> {
+export async function announce(kit: Kit, { lead }: StoredConversation, events: LeadEvent[]) {
   if (!lead) return;
   if (!isActive(lead)) await clearMarker(kit, ledMarker, lead.id);
   else if (!hasMarker(kit, ledMarker, lead.id)) await setMarker(kit, ledMarker, lead.id);
@@ -73,15 +49,18 @@ export function wouldChange(kit: Kit, old: StoredConversation, edit: (step: Lead
   return step !== undefined && differs(step.stored, old);
 }
 
-/** Applies one step to a conversation in one locked write, then journals it and notifies. */
+/**
+ * Applies one step to a conversation in one locked write, then journals it and notifies.
+ * `result` is undefined when there was nothing to apply the edit to.
+ */
 export async function changeConversation<T>(
   kit: Kit,
   conversation: Conversation,
   edit: (step: Step) => T,
   { create = false } = {},
-): Promise<Changed<T>> {
+) {
   const events: LeadEvent[] = [];
-  const outcome: Changed<T> = { result: undefined, changed: false };
+  const outcome: { result?: T; changed: boolean } = { changed: false };
   let wasLed = false;
   const key = await keyOf(kit, conversation.session);
   const saved = await conversations.update(kit, key, async (old) => {
@@ -95,7 +74,11 @@ export async function changeConversation<T>(
     outcome.result = edit(step);
     outcome.changed = differs(stored, old);
     if (!outcome.changed) return old;
-    await markNotes(kit, conversation, old, stored);
+    // Before the conversation is written, so that a crash between the two cannot repeat a note.
+    for (const { id, from, notes } of handedOver(stored)) {
+      if (!notes || handedOver(old).some((it) => it.id === id)) continue;
+      await markDelivered(kit, conversation, notes.ids, { startsTurn: from === 'review' });
+    }
     if (events.some(isMilestone)) await backUp(kit, stored);
     return stored;
   });

@@ -2,7 +2,7 @@ import { waitFor } from '@advisor-kit/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { consult } from '../consult/consult.js';
-import { conversation as c, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
+import { conversation as c, endTurn, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
 import {
   answerLead,
   pauseLead,
@@ -15,19 +15,15 @@ import { listLeads } from '../lead/view.js';
 import { addNotes } from '../review/control.js';
 import { pendingNotes } from '../review/outbox.js';
 import { reviewIsOn, turnReviewOn } from '../review/state.js';
-import { advance, endTurn, hasChanged, waitForChange } from './advance.js';
-import {
-  holdForDriver,
-  interrupted,
-  isOurPrompt,
-  nudge,
-  recordTurn,
-  releaseDriverHold,
-  turnStarted,
-} from './events.js';
+import { advance, hasChanged, waitForChange } from './advance.js';
+import { holdForDriver, isOurPrompt, nudge, recordTurn, releaseDriverHold } from './events.js';
+import { handle } from './handle.js';
 import { claimMessage, settleMessage } from './outbox.js';
 
 const herdr = { driver: 'herdr' };
+const interrupted = (kit) => handle(kit, c, { type: 'interrupted' }, hooks);
+const turnStarted = async (kit, prompt) =>
+  (await handle(kit, c, { type: 'turn_started', prompt }, hooks)).startedBy;
 const offer = "Say go and I'll start.";
 
 async function withPending(options) {
@@ -52,8 +48,8 @@ test('one turn seen by several drivers at once gets one call and one claim', asy
 
 describe('while the advisor thinks, nothing is sent after', () => {
   test.each([
-    ['a new prompt', ({ kit }) => turnStarted(kit, c, { ...hooks, prompt: 'wait' }), 'leading'],
-    ['Esc', ({ kit }) => interrupted(kit, c), 'paused'],
+    ['a new prompt', ({ kit }) => turnStarted(kit, 'wait'), 'leading'],
+    ['Esc', ({ kit }) => interrupted(kit), 'paused'],
     [
       'an interrupted turn',
       ({ kit, turn }) => recordTurn(kit, c, turn('', { ending: 'interrupted' }), hooks),
@@ -85,7 +81,7 @@ test('a verdict that arrives just after a newer turn is thrown away', async () =
 
 test('Esc keeps the pending message in view, and only the user can resume', async () => {
   const { kit, agent, id, view, deliver, calls } = await withPending();
-  await interrupted(kit, c);
+  await interrupted(kit);
   await pauseLead(agent, c);
   expect(await claimMessage(kit, c, id)).toBeUndefined();
   expect((await view()).pending.text).toBe('go');
@@ -117,7 +113,7 @@ test('an agent lifts its own pause, but no hold, and starts no lead from a led t
   await play('Done.', verdict('probe'));
   await stopLead(agent, c);
   await expect(start({}, agent)).rejects.toThrow('cannot start another');
-  await turnStarted(kit, c, { ...hooks, prompt: 'Lead me again.' });
+  await turnStarted(kit, 'Lead me again.');
   await expect(start({ limits: { turns: 101 } }, agent)).rejects.toThrow('Only the user');
   expect((await start({ limits: { turns: 3 } }, agent)).caps.turns).toBe(3);
   expect(await listLeads(kit, { all: true })).toHaveLength(2);
@@ -136,7 +132,7 @@ test('a claimed message is never offered again, and an unconfirmed one holds unt
     reason: expect.stringContaining('box stayed empty'),
   });
 
-  expect(await turnStarted(kit, c, { ...hooks, prompt: 'go' })).toBe('kit');
+  expect(await turnStarted(kit, 'go')).toBe('kit');
   expect(await view()).toMatchObject({ state: 'leading', turns: 1 });
 });
 

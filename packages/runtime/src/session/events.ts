@@ -7,8 +7,8 @@ import { driverHold, driverRelease, hasOutstanding, rereadTasks } from '../lead/
 import { promptWorker } from '../lead/hand-out.js';
 import { isOurs } from '../lead/outbox.js';
 import type { Driver, StoredConversation } from '../lead/state.js';
-import { dropPending, isActive, isLeading, pause, withLead } from '../lead/step.js';
-import { onTurnEnd, onTurnStart, updateWorker } from '../lead/turns.js';
+import { isActive, isLeading, withLead } from '../lead/step.js';
+import { onTurnEnd, updateWorker } from '../lead/turns.js';
 import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
@@ -31,21 +31,6 @@ export const isLedElsewhere = (
 /** For `Turn.startedBy`. Ask before `recordTurn`: a bare word is ours only until its turn ends. */
 export const isOurPrompt = async (kit: Kit, conversation: Conversation, prompt: string) =>
   isOurs(await readConversation(kit, conversation), prompt);
-
-/**
- * The worker has begun a turn: a step under way is cancelled, the pending message is dropped, and a
- * prompt of ours counts as delivered. Returns whose prompt it was.
- */
-export async function turnStarted(
-  kit: Kit,
-  conversation: Conversation,
-  { prompt, ...options }: DriverOptions & { prompt?: string },
-): Promise<'kit' | 'user'> {
-  const { result } = await changeConversation(kit, conversation, (step) =>
-    isLedElsewhere(step.stored, options) ? undefined : onTurnStart(step, prompt),
-  );
-  return result ?? (prompt && (await isOurPrompt(kit, conversation, prompt)) ? 'kit' : 'user');
-}
 
 /**
  * Stores a turn that has ended, redacted and bounded, for `advance` to judge. A turn id that was
@@ -75,16 +60,6 @@ export async function recordTurn(
   });
 }
 
-/** Esc, where there is no turn to report. The lead pauses, and its pending message is kept. */
-export async function interrupted(kit: Kit, conversation: Conversation): Promise<void> {
-  await changeConversation(kit, conversation, (step) => {
-    const led = withLead(step);
-    step.stored.quiet = true;
-    if (led) pause(led, 'user', { cause: 'interrupted' });
-    else dropPending(step, 'The user interrupted the worker.');
-  });
-}
-
 /**
  * The worker is idle and has no finished turn to report: a fresh pane, or a conversation reopened
  * after it died in mid-turn. Queues the task in hand or "carry on", unless the lead is not leading
@@ -102,23 +77,16 @@ export async function nudge(kit: Kit, conversation: Conversation): Promise<void>
 }
 
 /**
- * Has the lead wait for what only the driver can see, such as a draft, a dialog or a lost pane. The pending
- * message is kept. The wait ends on `releaseDriverHold`, `lead resume` or the next turn's end. Repeating
- * it with the same cause notifies nobody again.
+ * Has the lead wait for what only the driver can see, such as a draft, a dialog or a lost pane.
+ * The pending message is kept. The wait ends on `releaseDriverHold`, `lead resume` or the next
+ * turn's end. Repeating it with the same cause notifies nobody again.
  */
-export async function holdForDriver(
+export const holdForDriver = (
   kit: Kit,
   conversation: Conversation,
   why: { cause: string; reason: string },
-): Promise<void> {
-  await changeLead(kit, conversation, (step) => driverHold(step, why));
-}
+) => changeLead(kit, conversation, (step) => driverHold(step, why));
 
 /** Ends the driver's own wait, or only one with that cause. */
-export async function releaseDriverHold(
-  kit: Kit,
-  conversation: Conversation,
-  cause?: string,
-): Promise<void> {
-  await changeLead(kit, conversation, (step) => driverRelease(step, cause));
-}
+export const releaseDriverHold = (kit: Kit, conversation: Conversation, cause?: string) =>
+  changeLead(kit, conversation, (step) => driverRelease(step, cause));

@@ -10,20 +10,20 @@ import { describeError } from '@advisor-kit/core';
 import type { Worker } from '@advisor-kit/core/pairing';
 import { watchRules } from '@advisor-kit/core/rules/watch';
 import type { Conversation, ToolCall, Turn } from '@advisor-kit/core/turn';
-import { isActive, waitsFor } from '../lead/step.js';
+import { dropPending, isActive, pause, type Step, waitsFor, withLead } from '../lead/step.js';
+import { onTurnStart } from '../lead/turns.js';
 import type { Kit } from '../system/kit.js';
 import { addNotices } from '../system/notices.js';
 import { endWatch, refuseQuestionDialog, reportDialog, turnLogOf } from '../watch/conversation.js';
 import type { Signal } from '../watch/signals.js';
+import { changeConversation } from './change.js';
 import {
   type DriverOptions,
   holdForDriver,
-  interrupted,
   isLedElsewhere,
   isOurPrompt,
   recordTurn,
   releaseDriverHold,
-  turnStarted,
 } from './events.js';
 import { readConversation } from './store.js';
 
@@ -32,12 +32,13 @@ export type WorkerEvent =
   | { type: 'opened' }
   /** `isLate`: the worker may have changed files already. */
   | { type: 'turn_started'; prompt?: string; reviewScope?: string; isLate?: boolean }
-  /** With `waits`, the host runs the call only if no `refusal` comes back. */
-  | { type: 'tool_requested'; call: ToolCall; waits?: { since?: number } }
-  /** `isNoted`: the hook entry has put it on the watch's log already. */
-  | { type: 'tool_finished'; call: ToolCall; isNoted?: boolean }
+  /** The host runs the call only if no `refusal` comes back. `since`: when the session began. */
+  | { type: 'tool_requested'; call: ToolCall; since?: number }
+  | { type: 'tool_finished'; call: ToolCall }
   /** `reason` says what the user is asked, and where. */
   | { type: 'waiting_for_user'; reason: string; reviewScope?: string }
+  /** The user has answered what the worker waited for. */
+  | { type: 'user_answered' }
   | TurnEnded
   /** Esc, where there is no turn to report. */
   | { type: 'interrupted' }
@@ -89,6 +90,14 @@ async function turnEnded(
   return { startedBy: turn.startedBy };
 }
 
+/** The lead pauses, and its pending message is kept. */
+function onInterrupt(step: Step): void {
+  const led = withLead(step);
+  step.stored.quiet = true;
+  if (led) pause(led, 'user', { cause: 'interrupted' });
+  else dropPending(step, 'The user interrupted the worker.');
+}
+
 /** Quick, safe to repeat, and calls no model. `advance` then does what the event has made due. */
 export async function handle(
   kit: Kit,
@@ -103,6 +112,7 @@ export async function handle(
     return isLedElsewhere(stored, options) ? undefined : stored;
   }
   async function endDialog() {
+    log.clear('waiting');
     if (waitsFor((await ours())?.lead, 'dialog'))
       await releaseDriverHold(kit, conversation, 'dialog');
   }
@@ -113,30 +123,34 @@ export async function handle(
       return {};
     case 'turn_started': {
       log.clear('waiting');
-      const startedBy = await turnStarted(kit, conversation, { ...options, prompt: event.prompt });
+      const { prompt } = event;
+      const { result } = await changeConversation(kit, conversation, (step) =>
+        isLedElsewhere(step.stored, options) ? undefined : onTurnStart(step, prompt),
+      );
+      const startedBy =
+        result ?? (prompt && (await isOurPrompt(kit, conversation, prompt)) ? 'kit' : 'user');
       if (event.isLate) return { startedBy };
       const { beginTurn } = await import('../review/submit.js');
       await beginTurn(kit, conversation, event.reviewScope);
       return { startedBy };
     }
     case 'tool_requested': {
-      const { call, waits } = event;
-      if (waits && call.command) {
+      const { kind, command } = event.call;
+      if (command) {
         const { guardCommand } = await import('../guard/conversation.js');
-        return { refusal: await guardCommand(kit, conversation, call.command, waits.since) };
+        return { refusal: await guardCommand(kit, conversation, command, event.since) };
       }
-      if (waits && call.kind === 'question') {
-        return { refusal: await refuseQuestionDialog(kit, conversation, call) };
-      }
-      await endDialog();
-      return {};
+      if (kind !== 'question') return {};
+      return { refusal: await refuseQuestionDialog(kit, conversation, event.call) };
     }
     case 'tool_finished': {
-      const signals = event.isNoted ? undefined : log.addStep(event.call);
-      log.clear('waiting');
+      const signals = log.addStep(event.call);
       await endDialog();
       return { signals };
     }
+    case 'user_answered':
+      await endDialog();
+      return {};
     case 'waiting_for_user': {
       const reason = `${event.reason} ${watchRules.say.dialog}`;
       if (!isActive((await readConversation(kit, conversation))?.lead)) {
@@ -148,7 +162,7 @@ export async function handle(
       return turnEnded(kit, conversation, event, options);
     case 'interrupted':
       log.endTurn();
-      if (await ours()) await interrupted(kit, conversation);
+      if (await ours()) await changeConversation(kit, conversation, onInterrupt);
       return {};
     case 'closed':
       log.close();

@@ -1,7 +1,6 @@
 // `advisor lead start --session`, for a host whose hooks do the driving.
 
 import { existsSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '@advisor-kit/core';
 import type { Adapter, LeadHost } from '../agents/adapter.js';
 import { conversationMarker } from '../agents/hooks.js';
@@ -11,12 +10,12 @@ import { findTranscript, folderOf } from '../agents/transcripts.js';
 import { isActive } from '../lead/step.js';
 import { type LeadView, listLeads } from '../lead/view.js';
 import type { Kit } from '../system/kit.js';
+import { tick } from '../system/poll.js';
 import { HookContext } from './hook-context.js';
 import { type HookHost, hostSeconds } from './hook-host.js';
 import { unknownHost } from './store.js';
 import { sendStatusPrompt } from './waiter.js';
 
-const startPollMs = 100;
 const resumeByHand =
   'Nothing moves yet: the conversation could not be woken from here. Type `advisor lead resume` in it.';
 
@@ -33,7 +32,7 @@ async function triggerWaiter(hook: HookContext): Promise<boolean> {
   const deadline = performance.now() + hostSeconds.runHook * 1000;
   while (performance.now() < deadline && !kit.signal.aborted) {
     if (await hook.waiter()) return true;
-    await sleep(startPollMs);
+    await tick(kit.signal);
   }
   return false;
 }

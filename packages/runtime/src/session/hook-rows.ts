@@ -51,7 +51,7 @@ export const guardRow = (
   matcher: agentOf(host)?.tools.shell.join('|'),
   gates: guardGates,
   options: { timeout: guardHookSeconds },
-  load: async () => (await toolHooks()).onCommand(await loadHost()),
+  load: async () => (await toolHooks()).onToolRequested(await loadHost()),
 });
 
 export function hookRows(
@@ -89,7 +89,7 @@ export function hookRows(
     row(on('watch-call', events.afterTool, watch), toolHooks, 'onToolFinished'),
     row(on('watch-call-failed', events.afterFailedTool, watch), toolHooks, 'onToolFinished'),
     row(on('watch-dialog', events.dialog, watch, { async: true }), toolHooks, 'onDialog'),
-    row({ ...question, matcher: questionTool }, toolHooks, 'onQuestion'),
+    row({ ...question, matcher: questionTool }, toolHooks, 'onToolRequested'),
   ];
   return [
     ...fromHost.filter(({ event }) => event),

@@ -3,10 +3,8 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '@advisor-kit/core';
-import type { HookPayload } from '../agents/hook-conditions.js';
 import type { HookHandler, HookResult } from '../agents/hooks.js';
 import { startOf } from '../guard/inspect.js';
-import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import type { WatchTrigger } from '../watch/advise.js';
 import { adviseOnTrigger, turnLogOf } from '../watch/conversation.js';
@@ -25,29 +23,20 @@ export const denyToolUse = (permissionDecisionReason: string) => ({
   },
 });
 
-async function judgeCall(
-  { kit, host, payload }: { kit: Kit; host: Pick<HookHost, 'host' | 'deny'>; payload: HookPayload },
-  since?: number,
-): Promise<HookResult | undefined> {
-  const conversation = { host: host.host, session: String(payload.session_id) };
-  const call = callIn(host.host, payload);
-  const event = { type: 'tool_requested', call, waits: { since } } as const;
-  const { refusal } = await handle(kit, conversation, event, byHooks);
-  if (!refusal) return undefined;
-  return host.deny ? { output: host.deny(refusal) } : { block: refusal };
-}
-
 /**
- * Judges a shell command, a subagent's too. One that may run gets no answer at all, because an
- * "allow" would skip the permission prompt that the user counts on.
+ * Judges a shell command or a question for the user. A call that may run gets no answer at all,
+ * because an "allow" would skip the permission prompt that the user counts on.
  */
-export const onCommand =
-  (host: Pick<HookHost, 'host' | 'deny'>): HookHandler =>
-  (payload, kit) =>
-    judgeCall({ kit, host, payload }, startOf(payload));
-
-export const onQuestion: HostHandler = (host) => (payload, kit) =>
-  judgeCall({ kit, host, payload });
+export const onToolRequested =
+  ({ host, deny }: Pick<HookHost, 'host' | 'deny'>): HookHandler =>
+  async (payload, kit) => {
+    const conversation = { host, session: String(payload.session_id) };
+    const call = callIn(host, payload);
+    const event = { type: 'tool_requested', call, since: startOf(payload) } as const;
+    const { refusal } = await handle(kit, conversation, event, byHooks);
+    if (!refusal) return undefined;
+    return deny ? { output: deny(refusal) } : { block: refusal };
+  };
 
 const toolHandler =
   (run: (hook: HookContext) => Promise<HookResult | undefined>): HostHandler =>
@@ -59,18 +48,15 @@ const toolHandler =
 
 /** Only for a call that ends a dialog. */
 export const onToolFinished = toolHandler(async (hook) => {
-  const call = callIn(hook.host.host, hook.payload);
-  await hook.handle({ type: 'tool_finished', call, isNoted: true });
+  await hook.handle({ type: 'user_answered' });
   return undefined;
 });
 
 export const onSignals = toolHandler(async (hook) => {
   const { kit, conversation, payload } = hook;
   const last = await hook.lastTurn().catch(() => undefined);
-  await adviseOnTrigger(kit, conversation, {
-    ...(payload.trigger as WatchTrigger),
-    turn: last?.turn,
-  });
+  const trigger = { ...(payload.trigger as WatchTrigger), turn: last?.turn };
+  await adviseOnTrigger(kit, conversation, trigger);
   return undefined;
 });
 
@@ -88,6 +74,6 @@ export const onDialog = toolHandler(async (hook) => {
   const reason = `The worker waits at a prompt for ${oneLine(call.name, 80)}${what && ` (${what})`}.`;
   await hook.handle({ type: 'waiting_for_user', reason });
   // It may have been answered while that was stored.
-  if (!log.hasDialog(agent)) await hook.handle({ type: 'tool_finished', call, isNoted: true });
+  if (!log.hasDialog(agent)) await hook.handle({ type: 'user_answered' });
   return undefined;
 });

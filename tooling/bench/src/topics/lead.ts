@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { createKit } from '@advisor-kit/runtime';
 import { startLead } from '@advisor-kit/runtime/lead/lifecycle';
-import { endTurn } from '@advisor-kit/runtime/session/advance';
+import { advance } from '@advisor-kit/runtime/session/advance';
+import { recordTurn } from '@advisor-kit/runtime/session/events';
 import { claimMessage, settleMessage } from '@advisor-kit/runtime/session/outbox';
 import { advisorBin, createScratch, type Scratch } from '@advisor-kit/testkit';
 import { type ScriptedModel, startModel } from '@advisor-kit/testkit/models';
@@ -19,12 +20,13 @@ async function leadThrough(scratch: Scratch, model: ScriptedModel): Promise<void
   for (let turn = 1; turn <= turns; turn++) {
     const toolCalls = [{ name: 'Edit', input: `src/module-${turn}.ts`, result: 'Saved.' }];
     const reply = `Module ${turn} is ported and its tests pass. Which one is next?`;
-    const next = await endTurn(
+    await recordTurn(
       kit,
       conversation,
       { id: `t${turn}`, startedBy: 'kit', prompt, reply, toolCalls, ending: 'finished' },
       { driver: 'hooks' },
     );
+    const next = await advance(kit, conversation, { driver: 'hooks' });
     if (next.kind !== 'deliver') throw new Error(`Turn ${turn} ended in ${JSON.stringify(next)}`);
     prompt = (await claimMessage(kit, conversation, next.message.id))?.text ?? '';
     await settleMessage(kit, conversation, next.message.id, 'delivered');
