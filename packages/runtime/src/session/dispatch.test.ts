@@ -15,6 +15,7 @@ import { listLeads } from '../lead/view.js';
 import { addNotes } from '../review/control.js';
 import { pendingNotes } from '../review/outbox.js';
 import { reviewIsOn, turnReviewOn } from '../review/state.js';
+import { turnLogOf } from '../watch/conversation.js';
 import { advance, hasChanged, waitForChange } from './advance.js';
 import { holdForDriver, isOurPrompt, nudge, recordTurn, releaseDriverHold } from './events.js';
 import { handle } from './handle.js';
@@ -271,4 +272,14 @@ test('stop ends leads, review, queued messages and a consult in flight', async (
   expect((await stopEverything(kit)).leads).toEqual([(await view()).id]);
   expect(await asking).toBe('cancelled');
   expect([await claimMessage(kit, c, id), await reviewIsOn(kit)]).toEqual([undefined, false]);
+});
+
+test('an answered dialog stops showing in the status at once', async () => {
+  const { kit } = await useWorld();
+  const unled = { ...c, session: 'unled' };
+  await turnReviewOn(kit, {});
+  await handle(kit, unled, { type: 'waiting_for_user', reason: 'Approve it?' }, hooks);
+  expect(turnLogOf(kit, unled).has('waiting')).toBe(true);
+  await handle(kit, unled, { type: 'user_answered' }, hooks);
+  expect(turnLogOf(kit, unled).has('waiting')).toBe(false);
 });
