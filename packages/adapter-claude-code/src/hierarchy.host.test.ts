@@ -96,7 +96,7 @@ test('/ah runs five tasks in waves, with consults, an upgrade and an escalation'
         { calls: [write] },
         end('**Status: DONE**'),
       ),
-      'rename 1': eachTurn({ calls: [ask()] }, { calls: [ask()] }, end('blocked: two flags match')),
+      'rename 1': eachTurn({ calls: [ask()] }, { calls: [ask()] }, end('BLOCKED: two flags match')),
       'rename 2': eachTurn(
         { calls: [ask()] },
         { calls: [ask()] },
