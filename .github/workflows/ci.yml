@@ -35,12 +35,12 @@ jobs:
   other-systems:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    # These systems have never been run, so they report without holding up a release.
+    # macOS has never been run, so it reports without holding up a release.
     continue-on-error: true
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-latest, windows-latest]
+        os: [macos-latest]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4

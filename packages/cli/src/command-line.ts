@@ -13,18 +13,13 @@ export function abortOnSignals(): AbortSignal {
   return controller.signal;
 }
 
-interface Terminal {
-  isTTY?: boolean;
-  columns?: number;
-  write(text: string): unknown;
-}
-
 const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const frameMs = 120;
 const eraseLine = '\r\x1b[K';
 
 /** One line of progress that leaves no trace. It reads no keys, so Ctrl-C stays a signal. */
-export function createStatusLine(terminal: Terminal, animated: boolean) {
+function createStatusLine(terminal: NodeJS.WriteStream) {
+  const animated = terminal.isTTY && process.env.TERM !== 'dumb';
   const started = Date.now();
   let timer: NodeJS.Timeout | undefined;
   let current = '';
@@ -73,18 +68,18 @@ function print(stream: NodeJS.WriteStream, text: string): void {
 }
 
 /**
- * Runs one command, prints its result or its error, and returns the exit code. `command` is the
- * program and arguments that start this installation's `advisor` again.
+ * Runs one command, prints its result or its error, and returns the exit code. `bin` is the
+ * script that starts this installation's `advisor` again.
  */
 export async function runCommandLine(
   args: string[],
-  command: string[],
+  bin: string,
   execute: (args: string[], kit: Kit) => Promise<CommandResult>,
 ): Promise<number> {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const json = flags.includes('--json');
-  const animated = process.stderr.isTTY && process.env.TERM !== 'dumb';
-  const { progress, warn, clear } = createStatusLine(process.stderr, animated);
+  const { progress, warn, clear } = createStatusLine(process.stderr);
+  const command = [process.execPath, bin];
   const kit = createCliKit({ command, signal: abortOnSignals(), progress, warn, json });
 
   try {

@@ -22,91 +22,100 @@ const hostGroups = hosts.flatMap((host) => {
   return commands ? [[host, { ...commands, load }] as const] : [];
 });
 
-export const commandGroups: Record<string, CommandGroup> = {
-  run: builtIn(
-    'Turn a task list into a branch of checked commits',
-    () => import('@advisor-kit/runtime/run/operations'),
-  ),
-  consult: builtIn(
-    'Ask the advisor one question',
-    () => import('@advisor-kit/runtime/consult/commands'),
-  ),
-  review: builtIn(
-    'Review changes, a branch or every turn',
-    () => import('@advisor-kit/runtime/review/commands'),
-  ),
-  eval: builtIn(
-    'Measure the advisor on your own past faults',
-    () => import('@advisor-kit/runtime/eval/commands'),
-  ),
-  lead: builtIn(
-    'Have the advisor keep an open session moving',
-    () => import('@advisor-kit/runtime/lead/commands'),
-  ),
-  guard: builtIn(
-    'Block destructive commands before they run',
-    () => import('@advisor-kit/runtime/guard/operations'),
-  ),
-  status: builtIn(
-    'Show what is running and what it has cost',
-    () => import('@advisor-kit/runtime/report/status'),
-  ),
-  stop: builtIn('End everything now', () => import('@advisor-kit/runtime/report/stop')),
-  pairing: builtIn(
-    'Show which advisor your agent gets, and why',
-    () => import('@advisor-kit/runtime/advisor/commands'),
-  ),
-  install: builtIn(
-    'Set up the kit in your coding agents',
-    () => import('@advisor-kit/runtime/install/commands'),
-  ),
-  uninstall: builtIn(
-    'Take the kit out of your coding agents',
-    () => import('@advisor-kit/runtime/install/commands'),
-  ),
-  doctor: builtIn(
-    'Check the install, and say how to fix it',
-    () => import('@advisor-kit/runtime/install/doctor'),
-  ),
-  plan: builtIn(
-    'Track a plan that cheaper models carry out',
-    () => import('@advisor-kit/runtime/hierarchy/operations'),
-  ),
-  mcp: builtIn("Serve the kit's tools over MCP", async () => ({
-    operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
-  })),
-  config: builtIn(
-    'Read or change settings',
-    () => import('@advisor-kit/runtime/system/config-commands'),
-  ),
-  report: builtIn(
-    'Report on the latest run',
-    () => import('@advisor-kit/runtime/report/operations'),
-  ),
-  ...Object.fromEntries(hostGroups),
-  log: builtIn(
-    'Show what the kit has done, step by step',
-    () => import('@advisor-kit/runtime/report/log'),
-  ),
-  quota: builtIn(
-    'Forget a recorded usage limit',
-    () => import('@advisor-kit/runtime/advisor/commands'),
-  ),
-  skills: builtIn(
-    'Render the skills with your settings',
-    () => import('@advisor-kit/runtime/install/commands'),
-  ),
+const installing = () => import('@advisor-kit/runtime/install/commands');
+const choosing = () => import('@advisor-kit/runtime/advisor/commands');
+// `complete` is answered by the completion library.
+const noOperations = async () => ({ operations: [] });
+
+export const lastHeading = 'For agents and their hosts:';
+
+/** Every first word, under its heading in `--help`. */
+const sections: Record<string, Record<string, CommandGroup>> = {
+  'Jobs:': {
+    run: builtIn(
+      'Turn a task list into a branch of checked commits',
+      () => import('@advisor-kit/runtime/run/operations'),
+    ),
+    review: builtIn(
+      'Review changes, a branch or every turn',
+      () => import('@advisor-kit/runtime/review/commands'),
+    ),
+    consult: builtIn(
+      'Ask the advisor one question',
+      () => import('@advisor-kit/runtime/consult/commands'),
+    ),
+  },
+  'See and stop:': {
+    status: builtIn(
+      'Show what is running and what it has cost',
+      () => import('@advisor-kit/runtime/report/status'),
+    ),
+    report: builtIn(
+      'Report on the latest run',
+      () => import('@advisor-kit/runtime/report/operations'),
+    ),
+    log: builtIn(
+      'Show what the kit has done, step by step',
+      () => import('@advisor-kit/runtime/report/log'),
+    ),
+    stop: builtIn('End everything now', () => import('@advisor-kit/runtime/report/stop')),
+  },
+  'While you work with an agent:': {
+    lead: builtIn(
+      'Have the advisor keep an open session moving',
+      () => import('@advisor-kit/runtime/lead/commands'),
+    ),
+    guard: builtIn(
+      'Block destructive commands before they run',
+      () => import('@advisor-kit/runtime/guard/operations'),
+    ),
+  },
+  'Set up:': {
+    install: builtIn('Set up the kit in your coding agents', installing),
+    uninstall: builtIn('Take the kit out of your coding agents', installing),
+    doctor: builtIn(
+      'Check the install, and say how to fix it',
+      () => import('@advisor-kit/runtime/install/doctor'),
+    ),
+    config: builtIn(
+      'Read or change settings',
+      () => import('@advisor-kit/runtime/system/config-commands'),
+    ),
+    complete: builtIn('Print the completion script for bash, zsh or fish', noOperations),
+  },
+  'Choose an advisor:': {
+    pairing: builtIn('Show which advisor your agent gets, and why', choosing),
+    eval: builtIn(
+      'Measure the advisor on your own past faults',
+      () => import('@advisor-kit/runtime/eval/commands'),
+    ),
+    quota: builtIn('Forget a recorded usage limit', choosing),
+  },
+  [lastHeading]: {
+    plan: builtIn(
+      'Track a plan that cheaper models carry out',
+      () => import('@advisor-kit/runtime/hierarchy/operations'),
+    ),
+    mcp: builtIn("Serve the kit's tools over MCP", async () => ({
+      operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
+    })),
+    ...Object.fromEntries(hostGroups),
+    skills: builtIn('Render the skills with your settings', installing),
+  },
 };
 
+export const commandGroups = Object.entries(sections).flatMap(([heading, groups]) =>
+  Object.entries(groups).map(([name, it]) => ({ ...it, name, heading })),
+);
+
 export async function operationsOf(name: string, kit: Kit): Promise<Operation[]> {
-  const group = Object.hasOwn(commandGroups, name) ? commandGroups[name] : undefined;
-  const { operations = [] } = (await group?.load(kit)) ?? {};
+  const { operations = [] } = (await commandGroups.find((it) => it.name === name)?.load(kit)) ?? {};
   return operations.filter(({ command }) => command.split(' ')[0] === name);
 }
 
 /** Leaves out the commands of an adapter that is not installed. */
 export async function allOperations(kit: Kit): Promise<Operation[]> {
-  const groups = Object.keys(commandGroups).map(async (name) =>
+  const groups = commandGroups.map(async ({ name }) =>
     hosts.includes(name) && !(await findAdapter(kit, name)) ? [] : operationsOf(name, kit),
   );
   return (await Promise.all(groups)).flat();

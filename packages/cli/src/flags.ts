@@ -59,15 +59,13 @@ function toOption(field: Field): Option {
   return option.argParser((item, earlier: string[] = []) => [...earlier, item]);
 }
 
-function toArgument(field: Field): Argument {
-  const argument = new Argument(placeholderOf(field), field.help);
-  return field.type === 'number' ? argument.argParser(toNumber) : argument;
-}
-
 /** Adds the operation's arguments and flags, and returns a reader of what was given. */
 export function declareInput(command: Command, operation: Operation) {
   const { positionals, flags } = fieldsOf(operation);
-  for (const field of positionals) command.addArgument(toArgument(field));
+  for (const field of positionals) {
+    const argument = new Argument(placeholderOf(field), field.help);
+    command.addArgument(field.type === 'number' ? argument.argParser(toNumber) : argument);
+  }
   for (const field of flags) command.addOption(toOption(field));
   return (): Record<string, unknown> => {
     const { json: _, ...options } = command.optsWithGlobals();

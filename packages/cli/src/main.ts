@@ -5,8 +5,6 @@ import { execute } from './execute.js';
 
 const bin = fileURLToPath(new URL('../bin/advisor.js', import.meta.url));
 
-process.exitCode = await runCommandLine(
-  process.argv.slice(2),
-  [process.execPath, bin],
-  (args, kit) => execute(args, { ...kit, loadVendor }),
+process.exitCode = await runCommandLine(process.argv.slice(2), bin, (args, kit) =>
+  execute(args, { ...kit, loadVendor }),
 );

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { badInput, exitCodes, messageOf, oneLine, plainText } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/rules/install';
@@ -35,13 +36,12 @@ export function describeTool(operation: Operation): Tool {
 
 /** Skills show flags, so a worker may well write `worker-model`, or one file without a list. */
 function readArguments(operation: Operation, given: Record<string, unknown>) {
+  const schemas = new Map(Object.entries(operation.input.shape));
   const fields = Object.entries(given)
     .filter(([, value]) => value !== null)
     .map(([key, value]) => {
       const name = key.replace(/^--/, '').replace(/[-_]([a-z])/g, (_, it) => it.toUpperCase());
-      const schema: z.ZodType | undefined = Object.hasOwn(operation.input.shape, name)
-        ? operation.input.shape[name]
-        : undefined;
+      const schema: z.ZodType | undefined = schemas.get(name);
       if (!schema) {
         const known = openFields(operation).map(([field]) => field);
         throw badInput(
@@ -78,8 +78,6 @@ async function callTool(
   }
 }
 
-type ListOperations = (kit: Kit) => Promise<Operation[]>;
-
 const rootsTimeoutMs = 5000;
 
 /** A client that has no adapter may still name its project. */
@@ -90,24 +88,14 @@ async function firstRoot(server: Server): Promise<string | undefined> {
   return uri && fileURLToPath(uri);
 }
 
-function createServer(
-  kit: Kit,
-  adapters: Adapter[],
-  allOperations: ListOperations,
-  calls: Set<Promise<unknown>>,
-): Server {
-  const server = new Server(
-    { name: installRules.serverName, version },
-    { capabilities: { tools: {} } },
-  );
-  const tools = async (): Promise<Operation[]> =>
-    (await allOperations(kit)).filter((operation) => operation.tool);
+/** `calls` holds those that are still running. */
+function createServer(kit: Kit, adapters: Adapter[], tools: Operation[], calls: Set<unknown>) {
+  const identity = { name: installRules.serverName, version };
+  const server = new Server(identity, { capabilities: { tools: {} } });
 
-  server.setRequestHandler('tools/list', async () => ({
-    tools: (await tools()).map(describeTool),
-  }));
+  server.setRequestHandler('tools/list', async () => ({ tools: tools.map(describeTool) }));
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-    const operation = (await tools()).find(({ tool }) => tool?.name === params.name);
+    const operation = tools.find(({ tool }) => tool?.name === params.name);
     if (!operation) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${params.name}.`);
     const caller = adapters.map((it) => it.toolCaller?.(mcpReq._meta ?? {}, kit)).find(Boolean);
     const cwd = caller?.cwd ?? (await firstRoot(server)) ?? kit.cwd;
@@ -135,12 +123,12 @@ function createServer(
 }
 
 /** Serves until the client goes or a signal comes, then ends the calls that are still running. */
-async function serve(base: Kit, adapters: Adapter[], allOperations: ListOperations): Promise<void> {
+async function serve(base: Kit, adapters: Adapter[], tools: Operation[]): Promise<void> {
   const closing = new AbortController();
   const kit = { ...base, signal: AbortSignal.any([base.signal, closing.signal]) };
   const calls = new Set<Promise<unknown>>();
   const transport = new StdioServerTransport();
-  const handle = serveStdio(() => createServer(kit, adapters, allOperations, calls), {
+  const handle = serveStdio(() => createServer(kit, adapters, tools, calls), {
     transport,
     onerror: (error) => kit.warn(`advisor mcp: ${error.message}`),
   });
@@ -150,13 +138,12 @@ async function serve(base: Kit, adapters: Adapter[], allOperations: ListOperatio
     closing.abort();
   };
 
-  if (!kit.signal.aborted)
-    await new Promise((resolve) => kit.signal.addEventListener('abort', resolve));
+  if (!kit.signal.aborted) await once(kit.signal, 'abort');
   await Promise.allSettled(calls);
   await handle.close();
 }
 
-export const mcpCommand = (allOperations: ListOperations) =>
+export const mcpCommand = (allOperations: (kit: Kit) => Promise<Operation[]>) =>
   defineOperation({
     command: 'mcp',
     summary: "Serve the kit's tools over MCP, on standard input and output",
@@ -165,10 +152,11 @@ export const mcpCommand = (allOperations: ListOperations) =>
     }),
     async run({ host }, kit) {
       const adapters = host ? [await requireAdapter(kit, host)] : await installedAdapters(kit);
+      const tools = (await allOperations(kit)).filter(({ tool }) => tool);
       const started =
         host &&
         adapters[0]?.hostStarted?.(kit).catch((error: unknown) => kit.warn(messageOf(error)));
-      await Promise.all([serve(kit, adapters, allOperations), started]);
+      await Promise.all([serve(kit, adapters, tools), started]);
       return {};
     },
     render: () => '',

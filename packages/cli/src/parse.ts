@@ -3,27 +3,8 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { Operation } from '@advisor-kit/runtime/system/operation';
 import { version } from '@advisor-kit/runtime/system/version';
 import { Command, CommanderError, Option } from 'commander';
-import { allOperations, commandGroups, operationsOf } from './commands.js';
+import { allOperations, commandGroups, lastHeading, operationsOf } from './commands.js';
 import { declareInput } from './flags.js';
-
-/** The sections of `--help`, in order. A command that is not listed, such as a host's own, comes last. */
-const sections: Record<string, string[]> = {
-  'Jobs:': ['run', 'review', 'consult'],
-  'See and stop:': ['status', 'report', 'log', 'stop'],
-  'While you work with an agent:': ['lead', 'guard'],
-  'Set up:': ['install', 'uninstall', 'doctor', 'config', 'complete'],
-  'Choose an advisor:': ['pairing', 'eval', 'quota'],
-};
-
-const otherSection = 'For agents and their hosts:';
-
-const listed = Object.values(sections).flat();
-
-const sectionOf = (command: string): string =>
-  Object.entries(sections).find(([, names]) => names.includes(command))?.[0] ?? otherSection;
-
-const helpPosition = (command: string): number =>
-  listed.includes(command) ? listed.indexOf(command) : listed.length;
 
 const runTasks = 'advisor run --tasks TASKS.md --check "npm test"';
 const question = 'advisor consult "Is this migration safe?" --diff';
@@ -68,8 +49,13 @@ class TextCommand extends Command {
   }
 }
 
-function createProgram(write: (text: string) => void): Command {
-  return new TextCommand('advisor')
+export async function parseCommandLine(args: string[], kit: Kit): Promise<Request> {
+  let printed = '';
+  let request: Request | undefined;
+  const write = (text: string) => {
+    printed += text;
+  };
+  const program = new TextCommand('advisor')
     .description('A read-only second model for your coding agent.')
     .version(version)
     .addOption(jsonOption())
@@ -77,25 +63,17 @@ function createProgram(write: (text: string) => void): Command {
     .addHelpText('after', examplesOf(''))
     .enablePositionalOptions()
     .exitOverride();
-}
-
-export async function parseCommandLine(args: string[], kit: Kit): Promise<Request> {
-  let printed = '';
-  let request: Request | undefined;
-  const program = createProgram((text) => {
-    printed += text;
-  });
   const [first = ''] = args.filter((arg) => !arg.startsWith('-') && arg !== 'help');
 
   const isCompleting = first === 'complete';
   const operations = await (isCompleting ? allOperations(kit) : operationsOf(first, kit));
-  const names = [...Object.keys(commandGroups), ...(isCompleting ? [] : ['complete'])];
-  for (const name of names.sort((a, b) => helpPosition(a) - helpPosition(b))) {
-    const group = commandGroups[name];
+  for (const { name, heading, summary, internal } of commandGroups) {
+    // The library adds that command itself.
+    if (isCompleting && name === 'complete') continue;
     const parent = program
-      .command(name, { hidden: group?.internal })
-      .description(group?.summary ?? 'Print the completion script for bash, zsh or fish')
-      .helpGroup(sectionOf(name))
+      .command(name, { hidden: internal })
+      .description(summary)
+      .helpGroup(heading)
       .addHelpText('after', examplesOf(name))
       .addOption(jsonOption());
     for (const operation of operations.filter(({ command }) => command.split(' ')[0] === name)) {
@@ -110,7 +88,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
     }
   }
 
-  program.commandsGroup(otherSection).helpCommand('help [command]', 'Show the help of a command');
+  program.commandsGroup(lastHeading).helpCommand('help [command]', 'Show the help of a command');
   if (isCompleting) (await import('@bomb.sh/tab/commander')).default(program);
 
   try {
@@ -119,7 +97,7 @@ export async function parseCommandLine(args: string[], kit: Kit): Promise<Reques
     if (!(error instanceof CommanderError)) throw error;
     if (error.code === 'commander.version') return { version };
     if (error.exitCode === 0 || args.length === 0) return { help: printed.trimEnd() };
-    const known = Object.hasOwn(commandGroups, first) ? `${first} ` : '';
+    const known = commandGroups.some(({ name }) => name === first) ? `${first} ` : '';
     const needsCommand = error.code === 'commander.help';
     const isUnquoted =
       error.code === 'commander.excessArguments' ||

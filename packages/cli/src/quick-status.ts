@@ -14,6 +14,6 @@ async function execute(_: string[], kit: Kit) {
   return { json, text: status.render(json), exitCode: exitCodes.done };
 }
 
-void runCommandLine(args, [process.execPath, realpathSync(bin)], execute).then((exitCode) => {
+void runCommandLine(args, realpathSync(bin), execute).then((exitCode) => {
   process.exitCode = exitCode;
 });

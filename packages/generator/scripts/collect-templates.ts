@@ -4,7 +4,6 @@ import { join } from 'node:path';
 
 const templates = readdirSync('templates', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.hbs'))
-  .map((path) => path.replaceAll('\\', '/'))
   .sort()
   .map((path) => [path.replace(/\.hbs$/, ''), readFileSync(join('templates', path), 'utf8')]);
 

@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import * as z from 'zod';
 import { launchLines, renderSkills } from './skills.js';
 
-const render = (body) => renderSkills({ templates: { 'skills/demo/SKILL.md': body } });
+const render = (body) => renderSkills(defaultSettings, { 'skills/demo/SKILL.md': body });
 
 test.each(renderSkills())('$name is short, and links a manual that it ships', ({ files }) => {
   expect(Buffer.byteLength(files['SKILL.md'])).toBeLessThanOrEqual(6000);
@@ -18,7 +18,7 @@ test.each([
   '{{rules.nothing.at.all}}',
   '{{#if settings.nothing}}x{{/if}}',
   '{{#each rules.consult.nothing}}x{{/each}}',
-  '{{add rules.consult.nothing 1}}',
+  '{{eq rules.consult.nothing 1}}',
   '{{lookup rules "nothing"}}',
   '{{settings.model}}',
   '{{> nothing}}',
@@ -49,7 +49,7 @@ test.each(renderSkills())(
 
 test("the user's settings reach the text, and stay text", () => {
   const settings = { ...defaultSettings, 'budget.day.calls': 7, denyPaths: ['{{a}}<b>'] };
-  const { files } = renderSkills({ settings }).find(({ name }) => name === 'executor-advisor');
+  const { files } = renderSkills(settings).find(({ name }) => name === 'executor-advisor');
   expect(files['SKILL.md']).toContain('daily budget of 7 calls');
   expect(files['references/manual.md']).toContain('`{{a}}<b>`');
   expect(files['references/manual.md']).toContain('"Read(**/{{a}}<b>)"');

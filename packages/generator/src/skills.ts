@@ -7,7 +7,7 @@ import { allRules } from '@advisor-kit/core/rules/all';
 import { modelRules } from '@advisor-kit/core/rules/models';
 import { deniedGlobsWith } from '@advisor-kit/core/secrets';
 import { defaultSettings, mayUseWeb, type Settings } from '@advisor-kit/core/settings';
-import builtInTemplates from './generated/templates.json' with { type: 'json' };
+import builtIn from './generated/templates.json' with { type: 'json' };
 import { createRenderer } from './template.js';
 
 /** The command that starts each vendor as a read-only advisor, for people without the kit. */
@@ -42,31 +42,25 @@ export interface Skill {
   files: Record<string, string>;
 }
 
-export interface RenderOptions {
-  settings?: Settings;
-  /** By path: `skills/NAME/FILE` or `partials/NAME`. */
-  templates?: Record<string, string>;
-}
+/** By path: `skills/NAME/FILE` or `partials/NAME`. */
+type Templates = Record<string, string>;
 
-const under = (folder: string, templates: Record<string, string>) =>
+const under = (folder: string, templates: Templates) =>
   Object.entries(templates)
     .filter(([path]) => path.startsWith(`${folder}/`))
     .map(([path, text]) => [path.slice(folder.length + 1), text] as const);
 
 /** Templates read `rules.TOPIC`, `settings.[KEY]` and `derived`. */
-export function renderSkills(options: RenderOptions = {}): Skill[] {
-  const { settings = defaultSettings, templates = builtInTemplates } = options;
+export function renderSkills(settings = defaultSettings, templates: Templates = builtIn): Skill[] {
   const render = createRenderer(Object.fromEntries(under('partials', templates)));
   const data = { rules: allRules, settings, derived: derivedValues(settings) };
   const names = new Set(under('skills', templates).map(([path]) => path.replace(/\/.*/, '')));
 
   return [...names].map((name) => {
-    const files = Object.fromEntries(
-      under(`skills/${name}`, templates).map(([path, template]) => [
-        path,
-        render(`${name}/${path}`, template, data),
-      ]),
-    );
+    const files: Skill['files'] = {};
+    for (const [path, template] of under(`skills/${name}`, templates)) {
+      files[path] = render(`${name}/${path}`, template, data);
+    }
     return { name, files };
   });
 }

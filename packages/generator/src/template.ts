@@ -1,10 +1,8 @@
-import { failed, formatCount, messageOf } from '@advisor-kit/core';
+import { messageOf } from '@advisor-kit/core';
 import Handlebars from 'handlebars';
 
 const helpers: Record<string, (...args: never[]) => unknown> = {
   present: (value: unknown) => value ?? undefined,
-  add: (a: number, b: number) => a + b,
-  count: formatCount,
   join: (items: unknown[], separator: string) => items.join(separator),
   keys: (table: object) => Object.keys(table),
   eq: (a: unknown, b: unknown) => a === b,
@@ -51,11 +49,7 @@ export function createRenderer(partials: Record<string, string>) {
     try {
       return compile(template)(data);
     } catch (error) {
-      throw failed(
-        'bad_template',
-        `The template ${name} cannot be rendered: ${messageOf(error)}`,
-        'Correct the template, or add the value to the rules in core.',
-      );
+      throw new Error(`The template ${name} cannot be rendered: ${messageOf(error)}`);
     }
   };
 }

@@ -9,12 +9,7 @@ import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { loadFormat, readExactly, unusableConfig, withoutByteOrderMark } from './config-file.js';
 import { replaceEntries } from './entries.js';
-import {
-  type FileRecord,
-  receipts,
-  type SharedFileRecord,
-  type WholeFileRecord,
-} from './receipt.js';
+import { type FileRecord, receipts, type SharedRecord, type WholeRecord } from './receipt.js';
 
 export interface Change {
   path: string;
@@ -38,7 +33,7 @@ interface Revision {
 function reviseWholeFile(
   before: string | undefined,
   edit: FileEdit | undefined,
-  record: WholeFileRecord | undefined,
+  record: WholeRecord | undefined,
   ownedByKit: boolean,
 ): Revision {
   const isOurs = before === undefined || ownedByKit || record?.written.includes(digest(before));
@@ -58,24 +53,18 @@ function reviseWholeFile(
 
 /** Without edits, this undoes the record. */
 async function reviseSharedFile(
-  {
-    kind,
-    path,
-    before,
-    home,
-  }: Pick<EntryEdit, 'kind' | 'path'> & { before?: string; home: string },
+  { home }: Kit,
+  before: string | undefined,
   edits: EntryEdit[],
-  record: SharedFileRecord | undefined,
+  record: SharedRecord | undefined,
+  { kind, path }: Pick<EntryEdit, 'kind' | 'path'>,
 ): Promise<Revision> {
   const format = await loadFormat(kind);
   const start = withoutByteOrderMark(before ?? format.empty);
   const created = before === undefined || (record?.created ?? false);
+  const recorded = record?.entries;
   try {
-    const { text, entries, details } = replaceEntries(format, start, {
-      edits,
-      recorded: record?.entries,
-      home,
-    });
+    const { text, entries, details } = replaceEntries(format, start, { edits, recorded, home });
     const after = before?.startsWith('\ufeff') ? `\ufeff${text}` : text;
     if (edits.length > 0) return { after, record: { kind, path, created, entries }, details };
     const isBare = text.replace(/\s/g, '') === format.empty.trim();
@@ -85,20 +74,17 @@ async function reviseSharedFile(
   }
 }
 
-async function planFile({ home }: Kit, path: string, edits: Edit[], old: FileRecord | undefined) {
+async function planFile(kit: Kit, path: string, edits: Edit[], old: FileRecord | undefined) {
   const before = await readExactly(path);
   const kind = edits[0]?.kind ?? old?.kind ?? 'file';
   const whole = edits.findLast((edit) => edit.kind === 'file');
   const entries = edits.filter((edit) => edit.kind !== 'file');
-  const ownedByKit = path.startsWith(join(home, 'hosts/'));
+  const ownedByKit = path.startsWith(join(kit.home, 'hosts/'));
+  const oldShared = old?.kind !== 'file' && old?.kind === kind ? old : undefined;
   const revision =
     kind === 'file'
       ? reviseWholeFile(before, whole, old?.kind === kind ? old : undefined, ownedByKit)
-      : await reviseSharedFile(
-          { kind, path, before, home },
-          entries,
-          old?.kind === kind ? old : undefined,
-        );
+      : await reviseSharedFile(kit, before, entries, oldShared, { kind, path });
 
   const executable = whole?.executable;
   let action: Change['action'] | undefined;

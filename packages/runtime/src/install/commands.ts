@@ -25,7 +25,7 @@ export async function planFor(kit: Kit, adapter: Adapter, isNamed = false): Prom
   // An install serves every project, so the one that it is run from has no say.
   const settings = await loadUserSettings(kit);
   const askedFor = isNamed && kit.caller === 'user';
-  return adapter.plan(kit, { skills: renderSkills({ settings }), settings, version, askedFor });
+  return adapter.plan(kit, { skills: renderSkills(settings), settings, version, askedFor });
 }
 
 interface InstallReport {
@@ -177,7 +177,7 @@ const buildSkills = defineOperation({
   }),
   async run(input, kit) {
     const out = resolve(kit.cwd, input.out);
-    const skills = renderSkills({ settings: await loadSettings(kit) });
+    const skills = renderSkills(await loadSettings(kit));
     await writeSkills(out, skills);
     return { out, skills: skills.map(({ name }) => name) };
   },

@@ -44,8 +44,8 @@ const schema = z.object({
 });
 
 export type EntryRecord = z.infer<typeof entry>;
-export type WholeFileRecord = z.infer<typeof wholeFile>;
-export type SharedFileRecord = z.infer<typeof sharedFile>;
-export type FileRecord = WholeFileRecord | SharedFileRecord;
+export type WholeRecord = z.infer<typeof wholeFile>;
+export type SharedRecord = z.infer<typeof sharedFile>;
+export type FileRecord = WholeRecord | SharedRecord;
 
 export const receipts = defineDocuments({ name: 'installs', version: 1, schema });

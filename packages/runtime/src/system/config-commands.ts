@@ -1,6 +1,7 @@
 import { oneLine } from '@advisor-kit/core';
 import { settingKeys } from '@advisor-kit/core/settings';
 import * as z from 'zod';
+import type { Kit } from './kit.js';
 import { defineOperation } from './operation.js';
 import {
   configPath,
@@ -19,6 +20,11 @@ function show(value: unknown): string {
 
 const showChange = (change: { key: string; value: unknown }) =>
   `${change.key}: ${show(change.value)}`;
+
+async function change(input: { key: string; value?: string }, kit: Kit) {
+  const value = await saveSetting(kit, requireSettingKey(input.key), input.value);
+  return { key: input.key, value };
+}
 
 export const operations = [
   defineOperation({
@@ -49,10 +55,7 @@ export const operations = [
       value: z.string().max(maxConfigBytes).describe('the value; a list is "[a, b]"'),
     }),
     positionals: ['key', 'value'],
-    run: async (input, kit) => ({
-      key: input.key,
-      value: await saveSetting(kit, requireSettingKey(input.key), input.value),
-    }),
+    run: change,
     render: showChange,
   }),
   defineOperation({
@@ -60,10 +63,7 @@ export const operations = [
     summary: 'Return one setting to its default',
     input: z.object({ key }),
     positionals: ['key'],
-    run: async (input, kit) => ({
-      key: input.key,
-      value: await saveSetting(kit, requireSettingKey(input.key)),
-    }),
+    run: change,
     render: showChange,
   }),
 ];

@@ -21,10 +21,8 @@ export interface ConfigEntry {
   where: string;
 }
 
-interface ConfigFile {
-  document: Document;
-  entries: ConfigEntry[];
-}
+const fault = (where: string, cause: string, remedy: string) =>
+  badInput('bad_config', `${where}: ${cause}`, remedy);
 
 const isEmpty = (value: unknown) => [null, '', '~', 'null', 'Null', 'NULL'].includes(value as null);
 
@@ -53,31 +51,24 @@ function checkVersion(raw: unknown, where: string): void {
       'Upgrade advisor-kit. The file was left as it is.',
     );
   }
-  throw badInput('bad_config', `${where}: unknown version.`, `Write "version: ${configVersion}".`);
+  throw fault(where, 'unknown version.', `Write "version: ${configVersion}".`);
 }
 
 /** Reads nested or dotted keys. Every fault names its line. */
-export function parseConfig(text: string, file: string): ConfigFile {
+export function parseConfig(text: string, file: string) {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves scalars as text, so a model called 4.10 does not become 4.1.
   const options = { lineCounter, schema: 'failsafe', prettyErrors: false } as const;
   const document = parseDocument(withPlainSpacing(text), { ...options, uniqueKeys: false });
   const at = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
-  const fault = (where: string, cause: string, remedy: string) =>
-    badInput('bad_config', `${where}: ${cause}`, remedy);
   const syntaxRemedy =
     'Write "key: value", indent with spaces, and put quotes around a value that starts with *, ! or [.';
+  const twiceRemedy = 'Join the two, or remove one.';
 
   const error = document.errors[0] ?? droppedTag(document);
   if (error) throw fault(at(error.pos[0]), oneLine(error.message, 200), syntaxRemedy);
   const twice = repeatedKey(document);
-  if (twice) {
-    throw fault(
-      at(twice.pos[0]),
-      `${oneLine(twice.message, 200)}.`,
-      'Join the two, or remove one.',
-    );
-  }
+  if (twice) throw fault(at(twice.pos[0]), `${oneLine(twice.message, 200)}.`, twiceRemedy);
 
   const entries: ConfigEntry[] = [];
   function plain(node: unknown, where: string): unknown {
@@ -143,11 +134,8 @@ function makeParents(document: Document, path: readonly string[]): void {
 }
 
 /** The file's new text, with the key set to `raw` or, without one, removed. */
-export function editConfig(
-  { document, entries }: ConfigFile,
-  key: SettingKey,
-  raw: unknown,
-): string {
+export function editConfig(text: string, file: string, key: SettingKey, raw: unknown): string {
+  const { document, entries } = parseConfig(text, file);
   const present = entries.find((entry) => entry.key === key)?.path;
   makeParents(document, ['version']);
   if (!document.has('version')) document.set('version', String(configVersion));

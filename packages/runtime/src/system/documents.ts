@@ -9,6 +9,7 @@ import { withLock } from './lock.js';
 import { fieldsOf, type Migrations } from './migrations/migration.js';
 
 type StoreKit = Pick<Kit, 'home' | 'warn'>;
+type Change<T, R> = (current: T | undefined) => R | Promise<R>;
 
 interface DocumentFormat<T> {
   /** The folder under `state/`. */
@@ -17,21 +18,6 @@ interface DocumentFormat<T> {
   schema: ZodType<T>;
   /** From `./migrations/NAME.ts`. */
   migrations?: Migrations;
-}
-
-export interface Documents<T> {
-  /** Whether this file exists is a check cheap enough for a hook. */
-  path(kit: Pick<Kit, 'home'>, id: string): string;
-  read(kit: StoreKit, id: string): Promise<T | undefined>;
-  /** Reads, changes and writes under a lock. Returning the same value writes nothing. */
-  update<R extends T | undefined>(
-    kit: StoreKit,
-    id: string,
-    change: (current: T | undefined) => R | Promise<R>,
-  ): Promise<R>;
-  remove(kit: StoreKit, id: string): Promise<void>;
-  /** With `missingFrom`, only those whose id has no file in that other family. */
-  list(kit: StoreKit, only?: { missingFrom: Pick<Documents<unknown>, 'path'> }): Promise<T[]>;
 }
 
 /** A small file is read sooner in one call than in four trips through the thread pool. */
@@ -70,7 +56,7 @@ function decode<T>(format: DocumentFormat<T>, path: string, text: string): T | t
 }
 
 /** A family of JSON files, each stored as `{version, data}`. */
-export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
+export function defineDocuments<T>(format: DocumentFormat<T>) {
   const folder = (kit: Pick<Kit, 'home'>) => join(kit.home, 'state', format.name);
   const fileOf = (id: string) => `${safeName(id)}.json`;
   const locked = <R>(kit: StoreKit, file: string, work: () => Promise<R>) =>
@@ -96,11 +82,17 @@ export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
     return value === damaged ? locked(kit, file, () => loadOrSetAside(kit, path)) : value;
   }
 
+  /** Whether this file exists is a check cheap enough for a hook. */
   const path = (kit: Pick<Kit, 'home'>, id: string) => join(folder(kit), fileOf(id));
   return {
     path,
-    read: (kit, id) => readFileNamed(kit, fileOf(id)),
-    update: (kit, id, change) =>
+    read: (kit: StoreKit, id: string) => readFileNamed(kit, fileOf(id)),
+    /** Reads, changes and writes under a lock. Returning the same value writes nothing. */
+    update: <R extends T | undefined>(
+      kit: StoreKit,
+      id: string,
+      change: Change<T, R>,
+    ): Promise<R> =>
       locked(kit, fileOf(id), async () => {
         const current = await loadOrSetAside(kit, path(kit, id));
         const next = await change(current);
@@ -111,8 +103,10 @@ export function defineDocuments<T>(format: DocumentFormat<T>): Documents<T> {
         }
         return next;
       }),
-    remove: (kit, id) => locked(kit, fileOf(id), () => rm(path(kit, id), { force: true })),
-    async list(kit, only) {
+    remove: (kit: StoreKit, id: string) =>
+      locked(kit, fileOf(id), () => rm(path(kit, id), { force: true })),
+    /** With `missingFrom`, only those whose id has no file in that other family. */
+    async list(kit: StoreKit, only?: { missingFrom: { path: typeof path } }) {
       const values: T[] = [];
       for (const file of ((await unlessMissing(readdir(folder(kit)))) ?? []).sort()) {
         if (only && existsSync(join(dirname(only.missingFrom.path(kit, '')), file))) continue;

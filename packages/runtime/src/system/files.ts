@@ -96,7 +96,7 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 /** Reads a file that a person named. Undefined when it is missing; refused past `maxBytes`. */
 export async function readUserBytes(path: string, maxBytes: number): Promise<Buffer | undefined> {
   // Opening a named pipe would otherwise wait for a writer.
-  const opening = open(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  const opening = open(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const file = await unlessMissing(opening).catch((error: unknown) => {
     throw badInput(
       'unreadable_file',

@@ -44,8 +44,8 @@ export function runGit(
 }
 
 /** Runs git at the project's root. Throws only when git is missing. */
-export const git = (kit: Kit, args: string[], maxBuffer?: number): Promise<GitResult> =>
-  runGit({ ...kit, cwd: projectRoot(kit.cwd) }, args, { maxBuffer });
+export const git = (kit: Kit, args: string[]): Promise<GitResult> =>
+  runGit({ ...kit, cwd: projectRoot(kit.cwd) }, args);
 
 export const unreadableChange = (why: string) =>
   failed(

@@ -40,7 +40,7 @@ export interface Kit {
   warn(text: string): void;
 }
 
-export const userHome = (env: Env): string => env.HOME || env.USERPROFILE || homedir();
+export const userHome = (env: Env): string => env.HOME || homedir();
 
 export function createKit(overrides: Partial<Kit> = {}): Kit {
   const env = overrides.env ?? process.env;

@@ -29,18 +29,14 @@ export async function abortWhen<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
-  const abort = () => controller.abort();
   const poll = async () => {
-    if (await condition()) abort();
+    if (await condition()) controller.abort();
   };
   // A look that fails is made again at the next interval.
   const timer = setInterval(() => poll().catch(() => {}), pollMs);
-  kit.signal.addEventListener('abort', abort);
-  if (kit.signal.aborted) abort();
   try {
-    return await work(controller.signal);
+    return await work(AbortSignal.any([kit.signal, controller.signal]));
   } finally {
     clearInterval(timer);
-    kit.signal.removeEventListener('abort', abort);
   }
 }

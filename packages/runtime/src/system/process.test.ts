@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { processesIn, repositoryRoot, waitFor, writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { boundedText, findProgram, lineSplitter, runProcess } from './process.js';
 
 const timeoutMs = 100_000;
@@ -41,6 +41,16 @@ test('says why a program did not start', async () => {
   expect(missing).toMatchObject({ ending: 'not_started', stderr: expect.stringMatching('ENOENT') });
   expect(invalid.ending).toBe('not_started');
   expect(processesIn(scratch)).toEqual([]);
+});
+
+test('on Windows it starts nothing, and names WSL', async () => {
+  const kit = kitIn(useScratch());
+  const { platform } = process;
+  const pretend = (value) => void Object.defineProperty(process, 'platform', { value });
+  onTestFinished(() => pretend(platform));
+  pretend('win32');
+  const run = await runProcess(kit, 'true', [], { timeoutMs });
+  expect(run).toMatchObject({ ending: 'not_started', stderr: expect.stringContaining('WSL') });
 });
 
 describe('the whole tree ends', () => {

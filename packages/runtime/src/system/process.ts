@@ -1,16 +1,15 @@
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@advisor-kit/core';
-import spawn from 'cross-spawn';
 import which from 'which';
 import type { Env, Kit } from './kit.js';
 
 /** Looks along PATH. Relative entries are skipped: they would let a project supply the program. */
 export const findProgram = ({ env }: Pick<Kit, 'env'>, name: string): string | undefined =>
-  (env.PATH ?? env.Path ?? '')
+  (env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => isAbsolute(folder))
     .flatMap((folder) => which.sync(join(folder, name), { nothrow: true }) ?? [])[0];
@@ -56,14 +55,6 @@ export function lineSplitter(limit: number, onLine: (line: string) => void) {
   };
 }
 
-interface TreeGuard {
-  /** Added to the child's environment, so that descendants are found after they detach. */
-  mark: Record<string, string>;
-  watch(pid: number): void;
-  /** Resolves when the child and its descendants are gone. */
-  endTree(): Promise<void>;
-}
-
 // The guard sleeps on a pipe from its owner. The pipe closes however the owner ends, SIGKILL
 // included, so one sweep serves every ending. A shell starts far faster than a second Node.
 // The tree is stopped, parents first, before it is signalled. Otherwise the shell of `a; b` could
@@ -96,35 +87,8 @@ done
 kill -s KILL -- "-$root" $first
 `;
 
-const ended = (child: ChildProcess) =>
-  new Promise<void>((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
-
-function windowsGuard(): TreeGuard {
-  let root: number | undefined;
-  return {
-    mark: {},
-    watch(pid) {
-      root = pid;
-    },
-    async endTree() {
-      if (root === undefined) return;
-      const args = ['/pid', String(root), '/T', '/F'];
-      await ended(spawn('taskkill', args, { stdio: 'ignore', windowsHide: true }));
-    },
-  };
-}
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The usual case: the guard has left nothing.
-  }
-}
-
 /** Start it before the child, which must lead a process group of its own. */
-function startTreeGuard(env: Env): TreeGuard {
-  if (process.platform === 'win32') return windowsGuard();
+function startTreeGuard(env: Env) {
   // A name of its own for each tree, so that nested trees keep the outer mark.
   const name = `ADVISOR_KIT_TREE_${randomBytes(8).toString('hex')}`;
   const guard = spawn('/bin/sh', ['-c', guardScript, 'advisor-kit-guard', name], {
@@ -133,19 +97,25 @@ function startTreeGuard(env: Env): TreeGuard {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   });
-  const swept = ended(guard);
+  const swept = new Promise((resolve) => guard.on('exit', resolve).on('error', resolve));
   guard.stdin?.on('error', () => {});
   let root: number | undefined;
   return {
+    /** Added to the child's environment, so that descendants are found after they detach. */
     mark: { [name]: '1' },
-    watch(pid) {
+    watch(pid: number) {
       root = pid;
       guard.stdin?.write(`${pid}\n`);
     },
+    /** Resolves when the child and its descendants are gone. */
     async endTree() {
       guard.stdin?.end();
       await swept;
-      if (root !== undefined) killGroup(root);
+      try {
+        if (root) process.kill(-root, 'SIGKILL');
+      } catch {
+        // The usual case: the guard has left nothing.
+      }
     },
   };
 }
@@ -174,7 +144,6 @@ export interface RunResult {
 }
 
 type Ending = Pick<RunResult, 'ending'> & Partial<RunResult>;
-type RunKit = Pick<Kit, 'cwd' | 'env' | 'signal'>;
 
 const defaultMaxOutput = 64_000;
 const longestLine = 16_000_000;
@@ -218,22 +187,20 @@ function firstEnding(child: ChildProcess, signal: AbortSignal, timeoutMs: number
  * out or is cancelled through `kit.signal`, and when this process is killed. It never throws.
  */
 export async function runProcess(
-  kit: RunKit,
+  kit: Pick<Kit, 'cwd' | 'env' | 'signal'>,
   program: string,
   args: readonly string[],
   options: RunOptions,
 ): Promise<RunResult> {
   if (kit.signal.aborted) return { ...nothing, ending: 'cancelled' };
+  if (process.platform === 'win32') {
+    return { ...nothing, ending: 'not_started', stderr: 'On Windows, run advisor inside WSL.' };
+  }
   const guard = startTreeGuard(kit.env);
   let child: ChildProcess;
   try {
-    child = spawn(program, args, {
-      cwd: kit.cwd,
-      env: { ...kit.env, ...guard.mark },
-      shell: options.shell,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
+    const env = { ...kit.env, ...guard.mark };
+    child = spawn(program, args, { cwd: kit.cwd, env, shell: options.shell, detached: true });
   } catch (error) {
     await guard.endTree();
     return { ...nothing, ending: 'not_started', stderr: messageOf(error) };

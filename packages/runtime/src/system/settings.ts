@@ -29,14 +29,10 @@ async function entriesOf(path: string): Promise<ConfigEntry[]> {
 }
 
 /** Every project file from the working folder up to the project's root. Each can only tighten. */
-function projectFiles(cwd: string): string[] {
-  const root = projectRoot(cwd);
-  const folders = [cwd];
-  for (let folder = cwd; folder !== root; folder = dirname(folder)) folders.push(dirname(folder));
-  return folders
-    .reverse()
-    .map((folder) => join(folder, projectFileName))
-    .filter((path) => existsSync(path));
+function projectFiles(folder: string, root = projectRoot(folder)): string[] {
+  const above = folder === root ? [] : projectFiles(dirname(folder), root);
+  const path = join(folder, projectFileName);
+  return existsSync(path) ? [...above, path] : above;
 }
 
 /** The defaults with the user's own config, and nothing of any project. */
@@ -89,7 +85,7 @@ export async function saveSetting(kit: Kit, key: SettingKey, typed?: string): Pr
   await withLock(kit, 'config', async () => {
     await refuseWidening(kit, key, value);
     const before = (await readUserFile(path, maxConfigBytes)) ?? '';
-    const after = editConfig(parseConfig(before, path), key, raw);
+    const after = editConfig(before, path, key, raw);
     if (Buffer.byteLength(after) > maxConfigBytes) {
       throw badInput('file_too_large', `${path} would grow too large.`, 'Shorten the value.');
     }
