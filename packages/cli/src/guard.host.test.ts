@@ -35,7 +35,7 @@ const hosts = {
 };
 
 test.each(Object.keys(hosts))(
-  '%s: a hold stops the command, in a subagent too, until the user allows it once',
+  '%s: the guard blocks the command, in a subagent too, until the user allows it once',
   async (name) => {
     const host = hosts[name];
     const scratch = useScratch({ '.gitignore': 'dist\n' });
@@ -77,7 +77,7 @@ test.each(Object.keys(hosts))(
     );
     expect(model.requests.findLast(isChild).toolResults[0]).toContain('drafts/b.md');
     expect(['notes', 'dist', 'drafts'].map(exists)).toEqual([false, false, true]);
-    expect((await scratch.advisor(['status'])).stdout).toMatch(/held .*`rm -r drafts`/);
+    expect((await scratch.advisor(['status'])).stdout).toMatch(/blocked .*`rm -r drafts`/);
   },
 );
 

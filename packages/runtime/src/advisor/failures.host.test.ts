@@ -29,6 +29,7 @@ describe.each(['claude', 'codex'])('%s', (host) => {
       code,
       message: expect.stringMatching(message),
       remedy: expect.stringMatching(remedy),
+      detail: expect.any(String),
     });
     expect(model.requests.length).toBeLessThanOrEqual(4);
   });
