@@ -17,9 +17,19 @@ const events = {
   waiters: [{ id: waiterId }],
 };
 
-/** Install writes these rows into `hooks.json`, and the hook entry routes by them. */
+const conversationHooks = hookRows(
+  host,
+  events,
+  async () => (await import('./conversation.js')).codex,
+);
+
+/**
+ * Install writes these rows into `hooks.json`, and the hook entry routes by them. Codex trusts a
+ * hook by its place among those of its event, so a released row must keep that place.
+ */
 export const hooks: readonly HookRow[] = [
   ...subagentHooks,
+  ...conversationHooks.filter(({ event }) => event === events.prompt),
   ...hierarchyHooks,
-  ...hookRows(host, events, async () => (await import('./conversation.js')).codex),
+  ...conversationHooks.filter(({ event }) => event !== events.prompt),
 ];

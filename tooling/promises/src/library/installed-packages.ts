@@ -14,7 +14,7 @@ import { dirname, join } from 'node:path';
 import { repositoryRoot } from '@advisor-kit/testkit';
 
 /**
- * A new project with the built libraries as npm would install them: their manifests, their
+ * A new project with the built libraries as npm would install them: their published manifests, their
  * `dist/` folders and the dependencies that they declare, and nothing else of this repository.
  */
 export function installBuiltPackages(): string {
@@ -35,7 +35,10 @@ export function installBuiltPackages(): string {
     if (manifest.bin) continue;
     const target = join(project, 'node_modules', manifest.name);
     cpSync(join(source, 'dist'), join(target, 'dist'), { recursive: true });
-    writeFileSync(join(target, 'package.json'), JSON.stringify(manifest));
+    writeFileSync(
+      join(target, 'package.json'),
+      JSON.stringify({ ...manifest, ...manifest.publishConfig }),
+    );
     for (const name of Object.keys(manifest.dependencies ?? {})) link(name, source);
   }
   return project;
