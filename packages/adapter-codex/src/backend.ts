@@ -109,7 +109,7 @@ async function deniedLinks(folder: string, denyPaths: readonly string[]): Promis
 }
 
 /** The `secretPaths` for a Codex `launchPlan`: where the user's keys really lie. */
-export async function codexSecretPaths(
+async function codexSecretPaths(
   { env, cwd }: Pick<Kit, 'env' | 'cwd'>,
   denyPaths: readonly string[],
 ): Promise<string[]> {

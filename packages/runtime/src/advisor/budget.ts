@@ -25,7 +25,7 @@ const ledger = z.object({ lines: z.array(line), cacheMisses: z.number() });
 export type SpendLine = z.infer<typeof line>;
 export type Ledger = z.infer<typeof ledger>;
 
-export const dayLedgers = defineDocuments({ name: 'spend-days', version: 1, schema: ledger });
+const dayLedgers = defineDocuments({ name: 'spend-days', version: 1, schema: ledger });
 export const runLedgers = defineDocuments({ name: 'spend-runs', version: 1, schema: ledger });
 /** In a run's ledger, the mode of the lines that are its worker's. */
 export const workerMode = 'worker';
