@@ -30,7 +30,7 @@ import {
   needsOfOtherLead,
   needsOfPlan,
 } from './needs.js';
-import { diffsOf, isRunView, isUnderWay, readGitState, runOf, waitsForUser } from './run.js';
+import { addDiffs, isRunView, isUnderWay, readGitState, runOf, waitsForUser } from './run.js';
 import { defaultHours, type ReportRequest, type Scope, scopeOf } from './scope.js';
 
 const shownCommits = 200;
@@ -198,7 +198,6 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const tasks = lead ? tasksOf(lead, own, to, inGit?.refs) : [];
   const reviews = await readReviews(kit, scope);
   const plans = await readPlans(kit, scope);
-  const diffs = inGit && request.diffs ? await diffsOf(kit, tasks, inGit) : undefined;
 
   // A report gets passed on, and only the journal was redacted when it was written.
   const fromStores = await redactAll(kit, {
@@ -219,6 +218,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     /** What this report could not see. */
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
   });
+  if (inGit && request.diffs) await addDiffs(kit, fromStores.tasks, inGit);
   return {
     version: 1,
     /** Null for all projects. */
@@ -226,7 +226,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     from,
     to,
     ...fromStores,
-    run: inGit && { ...runOf(caller, run, inGit), diffs },
+    run: inGit && runOf(caller, run, inGit),
     ...historyOf(entries, run !== undefined),
     waits: waitsIn(own, to),
     spend: await readSpend(kit, scope, entries),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tasksOf } from './history.js';
+import { historyOf, tasksOf } from './history.js';
 
 test("a run's watch notes and blocked commands go to the task that was active", () => {
   const at = '2026-03-01T22:00:00.000Z';
@@ -19,5 +19,24 @@ test("a run's watch notes and blocked commands go to the task that was active", 
   expect(tasksOf(lead, entries, at, new Map()).map(({ work }) => work)).toMatchObject([
     { watch: ['You are in a loop.'], holds: [] },
     { watch: [], holds: [{ id: 'g1', command: 'tidy', reason: 'It would lose notes.' }] },
+  ]);
+});
+
+test('a restart says since when nothing had been recorded, unless that was moments ago', () => {
+  const entry = (time, event) => ({
+    at: `2026-03-01T${time}Z`,
+    mode: 'lead',
+    run: 'lead-1',
+    event,
+  });
+  const entries = [
+    entry('22:00:00', 'turn'),
+    entry('23:00:00', 'supervisor_restarted'),
+    entry('23:00:05', 'waiter_replaced'),
+  ];
+
+  expect(historyOf(entries, false).events.items.map((it) => it.silentSince)).toEqual([
+    '2026-03-01T22:00:00Z',
+    undefined,
   ]);
 });

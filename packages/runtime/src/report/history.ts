@@ -2,9 +2,17 @@
 import { plural } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
 import type { JournalEntry } from '../system/journal.js';
+import type { Omission } from '../workspace/changed-files.js';
 
 type EventName = JournalEntry['event'];
 export type Tone = 'good' | 'bad' | 'attention' | 'plain';
+
+/** `patch` is redacted, and without denied paths. `failure` says why there is none. */
+export interface TaskDiff {
+  patch: string;
+  omitted: Omission[];
+  failure?: string;
+}
 
 /** The most items that a report keeps of one list. */
 export const keptItems = 1000;
@@ -90,28 +98,39 @@ function unlisted(entries: JournalEntry[], isRun: boolean): Set<JournalEntry> {
 
 function eventsIn(entries: JournalEntry[], isRun: boolean) {
   const hidden = unlisted(entries, isRun);
-  const all = entries
-    .filter((entry) => !hidden.has(entry))
-    .map(({ at, mode, event, text }) => {
-      const name = restarts.includes(event) ? 'restart' : event;
-      return { at, mode, event: name, text, tone: tones.get(event) ?? 'plain' };
-    });
+  const lastRecord = new Map<string | undefined, string>();
+  const all = entries.flatMap((entry) => {
+    const { at, mode, event, text, run } = entry;
+    const last = lastRecord.get(run) ?? at;
+    lastRecord.set(run, at);
+    if (hidden.has(entry)) return [];
+    const isRestart = restarts.includes(event);
+    // The lead's last record before a restart, unless that was moments ago.
+    const silentSince = isRestart && Date.parse(at) - Date.parse(last) >= 60_000 ? last : undefined;
+    const tone = tones.get(event) ?? 'plain';
+    return { at, mode, event: isRestart ? 'restart' : event, text, tone, silentSince };
+  });
   return { items: keepTrouble(all, keptItems), total: all.length };
+}
+
+function decisionsIn(entries: JournalEntry[]) {
+  const steps = select(entries, 'lead', 'decision', 'check_failed');
+  return steps.flatMap((entry, index) => {
+    if (entry.event !== 'decision') return [];
+    const { action, reason, text, reply } = entry.data;
+    const next = steps[index + 1];
+    // A run checks before the verdict, so there a later failure refutes nothing.
+    const isRefuted =
+      next?.event === 'check_failed' && next.run === entry.run && !entry.run?.startsWith('run-');
+    const falseClaim = isRefuted ? reply : undefined;
+    return { at: entry.at, task: entry.task?.toString(), action, reason, text, falseClaim };
+  });
 }
 
 export function historyOf(entries: JournalEntry[], isRun: boolean) {
   const passes = countEach(select(entries, 'lead', 'check_passed').map(({ data }) => data.command));
   const failures = select(entries, 'lead', 'check_failed').map(({ at, task, text, data }) => {
     return { at, task: task?.toString(), text, output: data.output };
-  });
-  const decisions = select(entries, 'lead', 'decision').map(({ at, task, data }) => {
-    return {
-      at,
-      task: task?.toString(),
-      action: data.action,
-      reason: data.reason,
-      text: data.text,
-    };
   });
   const reviews = select(
     entries,
@@ -129,7 +148,7 @@ export function historyOf(entries: JournalEntry[], isRun: boolean) {
     },
     /** How many reviews ended with each outcome. */
     reviews: Object.fromEntries(countEach(reviews.map(({ event }) => event))),
-    decisions: newest(decisions),
+    decisions: newest(decisionsIn(entries)),
     /** When a new supervisor or background process took over from a dead one. */
     restarts: newest(select(entries, 'lead', ...restarts)).items.map(({ at }) => at),
     events: eventsIn(entries, isRun),
@@ -204,6 +223,8 @@ function workOn(
     /** What changed and the advisor was not shown. */
     gaps,
     spend,
+    /** Only where the request asks for diffs. */
+    diff: undefined as TaskDiff | undefined,
   };
 }
 

@@ -1,7 +1,6 @@
 import { formatCount, oneLine, plainText } from '@advisor-kit/core';
 import type { Report } from './gather.js';
-import type { Tone } from './history.js';
-import type { TaskDiff } from './run.js';
+import type { TaskDiff, Tone } from './history.js';
 import {
   clockOf,
   listSome,

@@ -42,6 +42,9 @@ test("tells a twelve-task night from the engine's own records", async () => {
     action: 'park',
     reason: 'Only the user knows.',
   });
+  expect(report.decisions.items.filter(({ falseClaim }) => falseClaim !== undefined)).toMatchObject(
+    [{ task: '5', falseClaim: 'All done, and the tests pass.' }],
+  );
   expect(report.waits.map(({ reason }) => reason)).toEqual([
     expect.stringContaining('usage limit'),
     expect.stringContaining('Nothing else can move'),

@@ -10,18 +10,13 @@ import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { changeBetween } from '../workspace/change.js';
 import { showChange } from '../workspace/show-change.js';
-import type { ReportTask } from './history.js';
+import type { ReportTask, TaskDiff } from './history.js';
 
 interface NextStep {
   step: 'merge' | 'resume' | 'retry' | 'stop' | 'clean up';
   text: string;
   commands: string[];
 }
-
-/** `patch` is redacted, and without denied paths. `failure` says why there is none. */
-export type TaskDiff = Pick<Awaited<ReturnType<typeof showChange>>, 'patch' | 'omitted'> & {
-  failure?: string;
-};
 
 /** The page shows the diffs of this many tasks, with this many characters each and in all. */
 const diffLimits = { tasks: 100, perTask: 60_000, total: 2_000_000 };
@@ -148,8 +143,8 @@ export function runOf(caller: Kit, lead: RunView, inGit: GitState) {
   return { branch, worktree, base: lead.startCommit, head, next };
 }
 
-/** The diff of each task's commit or kept work, as an advisor would be shown it. */
-export async function diffsOf(kit: Kit, tasks: ReportTask[], { refs }: GitState) {
+/** Gives each task the diff of its commit or kept work, as an advisor would be shown it. */
+export async function addDiffs(kit: Kit, tasks: ReportTask[], { refs }: GitState) {
   const room = { ...diffLimits };
   const notShown = (failure: string): TaskDiff => ({ patch: '', omitted: [], failure });
   let settings: Settings | undefined;
@@ -165,14 +160,12 @@ export async function diffsOf(kit: Kit, tasks: ReportTask[], { refs }: GitState)
     return { patch, omitted };
   }
 
-  const diffs: Record<string, TaskDiff> = {};
-  for (const { id, work } of tasks) {
+  for (const { work } of tasks) {
     const commit = work?.commit ?? refs.get(work?.ref ?? '');
-    if (!commit) continue;
-    diffs[id] = await diffOf(commit).catch((error: unknown) => {
+    if (!work || !commit) continue;
+    work.diff = await diffOf(commit).catch((error: unknown) => {
       kit.signal.throwIfAborted();
       return notShown(oneLine(describeError(error), 400));
     });
   }
-  return diffs;
 }

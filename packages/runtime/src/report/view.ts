@@ -12,8 +12,7 @@ import {
 import { totalSpend, workerMode } from '../advisor/budget.js';
 import { noteLine } from '../lead/wording.js';
 import type { Report } from './gather.js';
-import { keepTrouble, keptItems, type ReportTask, type Tone } from './history.js';
-import type { TaskDiff } from './run.js';
+import { keepTrouble, keptItems, type ReportTask, type TaskDiff, type Tone } from './history.js';
 
 interface Row {
   tone?: Tone;
@@ -93,7 +92,7 @@ function checksLine({ state, work }: ReportTask): string | false {
   return failed > 0 && `Checks: ${failures}`;
 }
 
-function taskRow(task: ReportTask, { run }: Report, medium: Medium): Row {
+function taskRow(task: ReportTask, medium: Medium): Row {
   const { id, title, state, remarks, work } = task;
   const row = { ...taskStates[state], text: `${id}. ${title}` };
   if (!work) return { ...row, details: remarks };
@@ -124,7 +123,7 @@ function taskRow(task: ReportTask, { run }: Report, medium: Medium): Row {
     ...work.watch.map((note) => `Watch: ${note}`),
     ...work.gaps.map((gap) => `Not shown to the advisor: ${gap}`),
   ];
-  return { ...row, details, findings, diff: run?.diffs?.[id] };
+  return { ...row, details, findings, diff: work.diff };
 }
 
 /** A history keeps its end when it is cut. What stands now, such as the tasks, is never cut. */
@@ -195,22 +194,29 @@ function notesSection({ notes, reviews }: Report): Section {
   return { title: 'Open notes', rows, remark: rows.length > 0 ? tally : `None. ${tally}` };
 }
 
-const decisionRow = ({
-  action,
-  task,
-  reason,
-  text,
-}: Report['decisions']['items'][number]): Row => ({
-  tone: tones[action],
-  label: action.replace('_', ' '),
-  text: onTask(task, reason),
-  details: text ? [`“${text}”`] : [],
-});
+function decisionRow(decision: Report['decisions']['items'][number]): Row {
+  const { action, task, reason, text, falseClaim } = decision;
+  const isRefuted = falseClaim !== undefined;
+  return {
+    tone: isRefuted ? 'bad' : tones[action],
+    label: action.replace('_', ' '),
+    text: onTask(task, reason),
+    details: present([
+      text && `“${text}”`,
+      isRefuted && 'The checks then failed.',
+      falseClaim && `The worker had said: “${falseClaim}”`,
+    ]),
+  };
+}
 
-function eventRow({ mode, event, text, tone }: Report['events']['items'][number]): Row {
+function eventRow(report: Report, entry: Report['events']['items'][number]): Row {
+  const { mode, event, text, tone, silentSince } = entry;
   const stopped = mode === 'guard' ? 'blocked' : 'waiting';
   const name = event === 'hold' ? stopped : event.replaceAll('_', ' ');
-  return { tone, label: mode === 'lead' ? name : `${mode} ${name}`, text };
+  const details = present([
+    silentSince && `Nothing had been recorded since ${clockOf(report)(silentSince)}.`,
+  ]);
+  return { tone, label: mode === 'lead' ? name : `${mode} ${name}`, text, details };
 }
 
 const spendSection = ({ spend: { lines, covers } }: Report): Section => ({
@@ -225,7 +231,7 @@ const spendSection = ({ spend: { lines, covers } }: Report): Section => ({
 function storySections(report: Report, medium: Medium): Section[] {
   const { run, tasks, plans, notes, decisions, events, caveats } = report;
   const sections: (Section | false)[] = [
-    { title: 'Tasks', rows: tasks.map((task) => taskRow(task, report, medium)) },
+    { title: 'Tasks', rows: tasks.map((task) => taskRow(task, medium)) },
     ...plans.map(planSection),
     // A run's tasks show its commits, notes and verdicts, so those lists would repeat them.
     !run && commitsSection(report, medium),
@@ -235,7 +241,7 @@ function storySections(report: Report, medium: Medium): Section[] {
       title: 'Decisions',
       ...history(report, medium, decisions, decisionRow),
     },
-    { title: 'Events', ...history(report, medium, events, eventRow) },
+    { title: 'Events', ...history(report, medium, events, (it) => eventRow(report, it)) },
     spendSection(report),
     {
       title: 'Not in this report',
