@@ -10,6 +10,11 @@ export type TaskStatus = 'open' | 'active' | 'parked' | 'done' | 'dropped';
 export interface TaskNode<Id extends TaskId = TaskId> {
   id: Id;
   needs: readonly Id[];
+  /**
+   * A plan's order, from its phases. A task waits while one of an earlier stage can still move, but
+   * not for one that is parked. It is never at an earlier stage than a task that it needs.
+   */
+  stage?: number;
   status: TaskStatus;
 }
 
@@ -76,8 +81,14 @@ export function readyTasks<Id extends TaskId>(tasks: readonly TaskNode<Id>[]): I
   const unfinished = new Set(
     tasks.filter(({ status }) => status !== 'done' && status !== 'dropped').map(({ id }) => id),
   );
+  const blocked = blockedTasks(tasks);
+  const moving = tasks.filter(
+    ({ id, status }) => status === 'active' || (status === 'open' && !blocked.has(id)),
+  );
+  const current = Math.min(...moving.flatMap(({ stage }) => stage ?? []));
   return tasks
     .filter(({ status, needs }) => status === 'open' && !needs.some((id) => unfinished.has(id)))
+    .filter(({ stage = current }) => stage <= current)
     .map(({ id }) => id);
 }
 

@@ -4,12 +4,11 @@ import { readUserFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import type { LeftOut, TaskEntry, TaskList } from './markdown.js';
+import { taskName } from './task.js';
+
+export { taskName };
 
 const maxFileBytes = 1_000_000;
-
-/** "Task 3", with the file's own number beside ours wherever the two differ. */
-export const taskName = ({ id, label }: { id: number; label?: string }): string =>
-  label === undefined || label === `${id}` ? `Task ${id}` : `Task ${id} (${label} in the file)`;
 
 /** A ticked task is over, so what it once needed makes no cycle. */
 function refuseCycles(entries: readonly TaskEntry[]): void {
