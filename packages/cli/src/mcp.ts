@@ -152,9 +152,14 @@ export const mcpCommand = (allOperations: (kit: Kit) => Promise<Operation[]>) =>
     }),
     async run({ host }, kit) {
       const adapters = host ? [await requireAdapter(kit, host)] : await installedAdapters(kit);
-      const tools = (await allOperations(kit)).filter(({ tool }) => tool);
+      // A run's worker may ask for advice. It may not start, stop or steer anything.
+      const inRun = kit.env.ADVISOR_KIT_RUN !== undefined;
+      const tools = (await allOperations(kit)).filter(
+        ({ tool }) => tool && (!inRun || tool.name === 'consult'),
+      );
       const started =
         host &&
+        !inRun &&
         adapters[0]?.hostStarted?.(kit).catch((error: unknown) => kit.warn(messageOf(error)));
       await Promise.all([serve(kit, adapters, tools), started]);
       return {};

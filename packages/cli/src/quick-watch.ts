@@ -3,7 +3,7 @@
 import type { ToolCall } from '@advisor-kit/core/turn';
 import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 import { agentIn, callIn } from '@advisor-kit/runtime/session/hook-call';
-import { openTurnLog } from '@advisor-kit/runtime/watch/turn-log';
+import { openTurnLog, runWorkerKey } from '@advisor-kit/runtime/watch/turn-log';
 
 const adviceHook = 'watch-look';
 const adviceTable = JSON.stringify({ [adviceHook]: { gates: [{ always: true }] } });
@@ -23,7 +23,7 @@ export async function watch(
   askKit: () => Promise<void>,
 ): Promise<void> {
   const { session_id, cwd, transcript_path, model, hook_event_name: hookEventName } = payload;
-  const log = openTurnLog(home, process.env.ADVISOR_KIT_RUN ?? String(session_id));
+  const log = openTurnLog(home, runWorkerKey(process.env) ?? String(session_id));
   const [call, agent] = [callIn(host, payload), agentIn(payload)];
   const signals = log.addStep(call, agent);
   // A process that still waits for its turn will see these files too.

@@ -28,7 +28,11 @@ function closingLine({ usage, task, repeated }: ConsultResult): string {
 /** The worker of `advisor run` asks the advisor that the user chose for the run. */
 async function choiceInRun(kit: Kit) {
   const id = kit.env.ADVISOR_KIT_RUN;
-  return id ? (await import('../run/context.js')).choiceOfRun(kit, id) : undefined;
+  if (!id) return undefined;
+  const { runs } = await import('../run/state.js');
+  return (
+    (await runs.read(kit, id))?.choice ?? (await import('../run/context.js')).choiceOfRun(kit, id)
+  );
 }
 
 export const operations = [

@@ -9,7 +9,6 @@ import { resumeLead, stopLead, updateDriver } from '../lead/lifecycle.js';
 import { findLead } from '../lead/view.js';
 import { gatherReport } from '../report/gather.js';
 import { handle } from '../session/handle.js';
-import { guardCommand } from './conversation.js';
 import { guardGates } from './markers.js';
 import { allowBlockedCommand, guardStatus, switchGuard } from './state.js';
 
@@ -69,17 +68,6 @@ describe.each([
     }
     expect((await findLead(kit, lead.conversation)).state).toBe('leading');
   });
-});
-
-test("a run's allowance goes by its id in the environment, under any session", async () => {
-  const { agent, view } = await guarded({ allow: ['publish'] });
-  await switchGuard(agent, true);
-  const ask = (run) => {
-    const kit = { ...agent, env: { ...agent.env, ADVISOR_KIT_RUN: run } };
-    return guardCommand(kit, { host: 'codex', session: 'new' }, 'npm publish');
-  };
-  expect(await ask((await view()).id)).toBeUndefined();
-  expect(await ask('another-run')).toContain('none of it ran');
 });
 
 test('a hold is reported without its secrets, and only the user lets it through, once', async () => {

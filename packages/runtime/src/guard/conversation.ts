@@ -4,9 +4,10 @@
 import { describeError, oneLine } from '@advisor-kit/core';
 import type { Conversation } from '@advisor-kit/core/turn';
 import { clearMarker, hasMarker, setMarker } from '../agents/markers.js';
-import { paneDriver, type StoredConversation } from '../lead/state.js';
+import { paneDriver } from '../lead/state.js';
 import { isActive } from '../lead/step.js';
 import { giveUpOnTurn } from '../lead/turns.js';
+import { supervisedTurn } from '../run/supervise.js';
 import { changeLead } from '../session/change.js';
 import { conversations, readConversation } from '../session/store.js';
 import { digest } from '../system/files.js';
@@ -22,16 +23,25 @@ import { changeBlockedCommands, guardIsOn } from './state.js';
 /** After this many blocked commands in a row, the worker is told to stop. */
 const maxInARow = 3;
 
-/**
- * The lead whose worker this session is known to be. A run's worker is known by its environment,
- * since it calls before the run has learned its session.
- */
-async function ownLead(kit: Kit, conversation: Conversation) {
-  const own = await readConversation(kit, conversation);
-  if (isActive(own?.lead)) return own;
-  const run = kit.env.ADVISOR_KIT_RUN;
-  if (!run) return undefined;
-  return (await conversations.list(kit)).find(({ lead }) => lead?.id === run && isActive(lead));
+/** The lead or the run that a worker works for. */
+interface Owner {
+  id: string;
+  task?: number;
+  allow: string[];
+  startedAt: string;
+  giveUp(why: { reason: string; risk: string }): unknown;
+}
+
+async function ownerOf(kit: Kit, conversation: Conversation): Promise<Owner | undefined> {
+  const inRun = await supervisedTurn(kit);
+  if (inRun) return { ...inRun.run, task: inRun.task, giveUp: inRun.giveUp };
+  const session = kit.env.ADVISOR_KIT_RUN ?? conversation.session;
+  const stored = await readConversation(kit, { ...conversation, session });
+  if (!stored?.lead || !isActive(stored.lead)) return undefined;
+  return {
+    ...stored.lead,
+    giveUp: (why) => changeLead(kit, stored.conversation, (step) => giveUpOnTurn(step, why)),
+  };
 }
 
 /**
@@ -56,10 +66,12 @@ async function block(
   { session }: Conversation,
   command: string,
   finding: Finding,
-  led: StoredConversation | undefined,
+  owner: Owner | undefined,
 ): Promise<string | undefined> {
-  const lead = led?.lead?.id;
-  const key = digest(`${kit.cwd}\n${command.trim()}`);
+  const { id: lead, task } = owner ?? {};
+  // A run's task may get another clone for its next try.
+  const place = task ? `${lead}/${task}` : kit.cwd;
+  const key = digest(`${place}\n${command.trim()}`);
   const entry = {
     id: `g${key.slice(0, 6)}`,
     digest: key,
@@ -84,6 +96,7 @@ async function block(
     mode: 'guard',
     event: blocked ? 'hold' : 'let_through',
     run: lead ?? session,
+    task,
     text: `${id}: ${reason}`,
     data: { id, kind, reason, command: entry.command },
   });
@@ -93,11 +106,7 @@ async function block(
   const asks = `If it is really wanted, the user can let it through once by running \`${allow}\` in their own terminal.`;
   if (blocked.inARow < maxInARow) return `Do not reach the same end another way. ${asks}`;
   const why = `The guard blocked ${maxInARow} commands in a row. The last: ${reason} To let it through once: ${allow}`;
-  if (led) {
-    await changeLead(kit, led.conversation, (step) =>
-      giveUpOnTurn(step, { reason: why, risk: kind }),
-    );
-  }
+  await owner?.giveUp({ reason: why, risk: kind });
   return `That is ${maxInARow} blocked commands in a row. Stop, end your turn, and say what you need from the user. ${asks}`;
 }
 
@@ -109,14 +118,14 @@ export async function guardCommand(
   since?: number,
 ): Promise<string | undefined> {
   const warnOf = (error: unknown) => kit.warn(`The guard's state failed. ${describeError(error)}`);
-  let led: StoredConversation | undefined;
+  let owner: Owner | undefined;
   try {
-    led = await ownLead(kit, conversation);
-    if (!led && !(await guardIsOn(kit)) && !(await mayBeLed(kit, conversation))) return undefined;
+    owner = await ownerOf(kit, conversation);
+    if (!owner && !(await guardIsOn(kit)) && !(await mayBeLed(kit, conversation))) return undefined;
   } catch (error) {
     warnOf(error);
   }
-  const { allow, startedAt } = led?.lead ?? {};
+  const { allow, startedAt } = owner ?? {};
   // A lead outlasts its worker's sessions, and a transcript may be written after the first edit.
   const began = startedAt
     ? Math.min(Date.parse(startedAt), since ?? Number.POSITIVE_INFINITY)
@@ -124,7 +133,7 @@ export async function guardCommand(
   const finding = await checkCommand(kit, command, { allow, since: began });
   const next =
     finding &&
-    (await block(kit, conversation, command, finding, led).catch((error: unknown) => {
+    (await block(kit, conversation, command, finding, owner).catch((error: unknown) => {
       warnOf(error);
       return 'If it is really wanted, ask the user to run it.';
     }));

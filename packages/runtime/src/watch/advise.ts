@@ -33,9 +33,11 @@ export interface WatchTrigger {
   turn?: { prompt: string; toolCalls: ToolCall[] };
 }
 
-/** The lead or the review under which a turn is watched. */
+/** The run, lead or review under which a turn is watched. */
 export interface WatchContext {
   account: AdvisorPreference & Pick<AdvisorCall, 'runCaps'> & { run: string };
+  /** A run has several in hand at once. */
+  task?: number;
   /** The files before the work began. */
   base?: Snapshot;
   /** The commands that check the work. An edit to what defines them is a signal too. */
@@ -68,7 +70,7 @@ export async function adviseOnSignals(
   kit: Kit,
   settings: Settings,
   log: TurnLog,
-  { account, base, checks, about }: WatchContext,
+  { account, task, base, checks, about }: WatchContext,
   { signals, call, agent, turn, cwd }: WatchTrigger,
 ): Promise<void> {
   const calls = log.list('call').length;
@@ -99,7 +101,7 @@ export async function adviseOnSignals(
     ...(isLoop ? [`A loop: ${oneLine(cleaned.toolCalls.at(-1)?.input ?? '', 120)}`] : []),
     ...flags.map(({ text }) => text),
   ];
-  const entry = { mode: 'watch', run: account.run } as const;
+  const entry = { mode: 'watch', run: account.run, task } as const;
   await record(kit, {
     ...entry,
     event: 'signal',

@@ -11,6 +11,7 @@ import { notify } from '../lead/notify.js';
 import { goalSections, taskText } from '../lead/prompt.js';
 import { isLeading, waitsFor } from '../lead/step.js';
 import { readReviewState, reviewRunId, reviewScope, reviewSwitches } from '../review/state.js';
+import { supervisedTurn, watcherOfRun } from '../run/supervise.js';
 import { type DriverOptions, isLedElsewhere } from '../session/events.js';
 import { readConversation } from '../session/store.js';
 import { record } from '../system/journal.js';
@@ -22,20 +23,21 @@ import { sameFolderAt } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 import { loadSettings } from '../system/settings.js';
 import type { WatchContext, WatchTrigger } from './advise.js';
-import { adviceTimeoutMs, openTurnLog, type TurnLog } from './turn-log.js';
+import { adviceTimeoutMs, openTurnLog, runWorkerKey, type TurnLog } from './turn-log.js';
 
 const { say } = watchRules;
 const questionLength = 4000;
 
-/** A run's worker has a new session for each task, so its log goes by the run. */
 export const turnLogOf = (kit: Kit, { session }: Conversation): TurnLog =>
-  openTurnLog(kit.home, kit.env.ADVISOR_KIT_RUN ?? session);
+  openTurnLog(kit.home, runWorkerKey(kit.env) ?? session);
 
 const reviewOf = async (kit: Kit, scope = reviewScope(kit.cwd)) =>
   reviewsAreSuspended(kit.env) ? undefined : reviewSwitches.read(kit, scope);
 
 /** Undefined where nothing watches: a lead that is paused or waits spends nothing. */
 async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
+  const inRun = await supervisedTurn(kit);
+  if (inRun) return watcherOfRun(kit, inRun);
   const lead = (await readConversation(kit, conversation))?.lead;
   if (lead && (isLeading(lead) || waitsFor(lead, 'dialog'))) {
     const settings = await loadSettings({ ...kit, cwd: lead.cwd });
@@ -135,16 +137,17 @@ export async function endWatch(
   return question ? { ...turn, reply: `${turn.reply}\n\n${say.asked}\n${question}` } : turn;
 }
 
-/** Nobody answers a led worker's question dialog. Returns what the worker is told instead. */
+/** Nobody answers a question dialog under a lead or in a run. Returns what the worker is told instead. */
 export async function refuseQuestionDialog(
   kit: Kit,
   conversation: Conversation,
   call: ToolCall,
 ): Promise<string | undefined> {
   const lead = (await readConversation(kit, conversation))?.lead;
-  if (!lead || !isLeading(lead)) return undefined;
+  const key = lead && isLeading(lead) ? lead.id : runWorkerKey(kit.env);
+  if (!key) return undefined;
   const question = keepEnds(await redact(kit, call.input), questionLength);
-  openTurnLog(kit.home, lead.id).set('question', '', question);
+  openTurnLog(kit.home, key).set('question', '', question);
   return say.askInReply;
 }
 

@@ -16,6 +16,7 @@ import { shortHash } from '@advisor-kit/core';
 import { watchRules } from '@advisor-kit/core/rules/watch';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import { markerPath } from '../agents/hook-conditions.js';
+import type { Env } from '../system/kit.js';
 import { callKey, type Signal, signalsAfter, stepOf, type WatchStep } from './signals.js';
 
 /** The kinds of file in the folder. */
@@ -30,6 +31,10 @@ type Mark =
   | 'flag'
   /** What `advisor status` says of a dialog, where there is no lead to wait for it. */
   | 'waiting'
+  /** The task that a run's worker has. It outlasts the turn. */
+  | 'task'
+  /** Why the guard has given up on the turn of a run's worker. */
+  | 'guarded'
   | 'note'
   | 'dialog'
   | 'question'
@@ -62,6 +67,10 @@ function isAlive(pid: string): boolean {
     return false;
   }
 }
+
+/** Names a run's worker by its slot, as it has a new session for each task. */
+export const runWorkerKey = ({ ADVISOR_KIT_RUN: run, ADVISOR_SLOT: slot }: Env) =>
+  run && (slot ? `${run}.${slot}` : run);
 
 /** `key` is the worker's session, or the id of the lead where the session is not known to all. */
 export function openTurnLog(home: string, key: string) {
@@ -121,6 +130,7 @@ export function openTurnLog(home: string, key: string) {
     has,
     list,
     take,
+    peek: (mark: Mark) => read(pathOf(mark)),
     clear,
     takeNotes,
     addStep,
@@ -144,7 +154,7 @@ export function openTurnLog(home: string, key: string) {
     },
 
     endTurn(): void {
-      for (const file of files().filter((it) => !it.startsWith('flag.')))
+      for (const file of files().filter((it) => !/^(flag|task)\./.test(it)))
         rmSync(join(folder, file), { force: true });
     },
 

@@ -1,0 +1,81 @@
+// Every command here is only judged. None is ever run.
+import { expect, test } from 'vitest';
+import { allowBlockedCommand, guardStatus } from '../guard/state.js';
+import { hooks, useWorld } from '../lead/fixtures/world.js';
+import { handle } from '../session/handle.js';
+import { readJournal } from '../system/journal.js';
+import { adviseOnTrigger, turnLogOf } from '../watch/conversation.js';
+import { attemptOf, storeRun } from './fixtures/stored.js';
+import { superviseTurn, workerEnv } from './supervise.js';
+
+const shell = (command) => ({ name: 'Bash', kind: 'shell', input: command, command, result: 'no' });
+
+/** Two tasks in hand, and for each slot what its host's hooks would do. */
+async function useWorkers(terms) {
+  const world = await useWorld();
+  const { kit, agent, scratch } = world;
+  const base = scratch.git('rev-parse', 'HEAD');
+  const active = (slot) => ({
+    status: { kind: 'active' },
+    attempts: [attemptOf({ slot, base, clone: scratch.project })],
+  });
+  const { id } = await storeRun(kit, [active(2), active(1)], terms);
+  function worker(slot, task) {
+    const own = { ...agent, env: { ...agent.env, ...workerEnv(id, slot) } };
+    const conversation = { host: 'codex', session: `session-${slot}` };
+    const hook = (type, call) => handle(own, conversation, { type, call }, hooks);
+    return {
+      turn: (work) => superviseTurn(kit, { run: id, slot, task }, work),
+      ask: async (call) => (await hook('tool_requested', call)).refusal,
+      async finish(call) {
+        const { signals } = await hook('tool_finished', call);
+        if (signals.length > 0) await adviseOnTrigger(own, conversation, { signals, call });
+        return turnLogOf(own, conversation).takeNotes();
+      },
+    };
+  }
+  return { ...world, id, worker };
+}
+
+test("the guard grants the run's allowances, and gives up on one worker's turn alone", async () => {
+  const { kit, id, worker } = await useWorkers({ allow: ['deploy'] });
+  const [first, second] = [worker(2, 1), worker(1, 2)];
+
+  const calm = await second.turn(async () => {
+    const { guarded } = await first.turn(async () => {
+      expect(await first.ask(shell('fly deploy'))).toBeUndefined();
+      for (let time = 0; time < 3; time++) await first.ask(shell('npm publish'));
+    });
+    expect(guarded).toMatchObject({ risk: 'publish' });
+    await second.ask({ name: 'Ask', kind: 'question', input: 'Which colour?', result: '' });
+  });
+  expect(calm).toMatchObject({ guarded: undefined, question: expect.stringContaining('colour') });
+  const entries = await readJournal(kit, { mode: 'guard', run: id });
+  expect(entries.map(({ task }) => task)).toEqual([1, 1, 1]);
+
+  // The permission follows the task into another slot, and is no other task's.
+  await allowBlockedCommand(kit, (await guardStatus(kit)).holds[0].id);
+  const publish = (it) => it.turn(() => it.ask(shell('npm publish')));
+  expect((await publish(worker(2, 2))).result).toContain('none of it ran');
+  expect((await publish(worker(1, 1))).result).toBeUndefined();
+});
+
+test('equal commands fire the watch for the worker that repeats them', async () => {
+  const { kit, id, worker, script, calls } = await useWorkers();
+  script('{"note": "Try another way."}');
+  const [looping, other] = [worker(1, 2), worker(2, 1)];
+
+  const { result: notes } = await looping.turn(async () => {
+    const { result } = await other.turn(() => other.finish(shell('npm test')));
+    const all = [result];
+    for (let time = 0; time < 6; time++) all.push(await looping.finish(shell('npm test')));
+    return all;
+  });
+  expect(notes.map((note) => (note ? 'note' : '-')).join(' ')).toBe('- - - note - - -');
+  expect(JSON.stringify(calls)).toContain('Task 2: Part 2');
+  expect(await readJournal(kit, { mode: 'watch', run: id })).toMatchObject([
+    { event: 'signal', task: 2 },
+    { event: 'call' },
+    { event: 'note', task: 2 },
+  ]);
+});
