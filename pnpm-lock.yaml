@@ -302,6 +302,12 @@ importers:
       '@advisor-kit/testkit':
         specifier: workspace:*
         version: link:../../tooling/testkit
+      '@deepseek-ai/node-addon-system-linux-arm64':
+        specifier: 0.1.2
+        version: 0.1.2
+      '@deepseek-ai/node-addon-system-linux-x64':
+        specifier: 0.1.2
+        version: 0.1.2
       '@types/picomatch':
         specifier: ^4.0.2
         version: 4.0.3
@@ -556,6 +562,18 @@ packages:
   '@decimalturn/toml-patch@3.3.0':
     resolution: {integrity: sha512-xyamcHl5Jlm+KfI9Vn7k6Je+kqQ8bAmJtoWleQ7yNqUL9fwwc66+Q3bRO326U/ZLYjrVzB3irvJz8nuG+JwFdA==}
     engines: {node: '>=16'}
+
+  '@deepseek-ai/node-addon-system-linux-arm64@0.1.2':
+    resolution: {integrity: sha512-Z/DQtqgEYzjBzb2ocHGjMzx51W7xDILkJKKj89nyErr8gZMNiLs+JNL1uKzJqc3VLZB+vYCPaHGyQ3oX6EzEmA==}
+    engines: {node: '>=20'}
+    cpu: [arm64]
+    os: [linux]
+
+  '@deepseek-ai/node-addon-system-linux-x64@0.1.2':
+    resolution: {integrity: sha512-S2aPVHvYCpNCppCFyNlooMYuTB7ucK5lvD9oXQQ42v5Z2s5AoaiCdjz9r2l+ED2rI5oS1x0cUZmKjJH2dxV0pg==}
+    engines: {node: '>=20'}
+    cpu: [x64]
+    os: [linux]
 
   '@esbuild/aix-ppc64@0.28.2':
     resolution: {integrity: sha512-XExcO+dvLKvVtNTibSTBej1NCAbaGhWn9Ww1ZPx80qsahhPFe/8jgWP0IchNe0F3HwkU7n8ejhH8bjonqht8mQ==}
@@ -2189,6 +2207,10 @@ snapshots:
       prettier: 2.8.8
 
   '@decimalturn/toml-patch@3.3.0': {}
+
+  '@deepseek-ai/node-addon-system-linux-arm64@0.1.2': {}
+
+  '@deepseek-ai/node-addon-system-linux-x64@0.1.2': {}
 
   '@esbuild/aix-ppc64@0.28.2':
     optional: true

@@ -3,7 +3,10 @@
 //
 //   --library        keeps the code readable, and ships declarations
 //   --commonjs FILE  becomes one CommonJS file, which Node starts faster than a module
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+//   --landlock       ships the sandbox's launchers, where the package's `imports` expects them
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
 import { shipDeclarations } from './declarations.js';
@@ -13,6 +16,7 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {
     library: { type: 'boolean', default: false },
+    landlock: { type: 'boolean', default: false },
     commonjs: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -52,5 +56,11 @@ await build({
   minifyIdentifiers: true,
   outExtension: { '.js': '.cjs' },
 });
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
+const inputs = Object.keys(metafile.inputs);
+for (const arch of values.landlock ? ['arm64', 'x64'] : []) {
+  const launcher = createRequire(resolve('../runtime/package.json')).resolve(`#landlock/${arch}`);
+  copyFileSync(launcher, `dist/landlock-run-${arch}`);
+  inputs.push(launcher);
+}
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(inputs));
 if (values.library) shipDeclarations(positionals);
