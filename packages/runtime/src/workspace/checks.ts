@@ -22,7 +22,7 @@ export interface CheckRequest {
 /** Characters that are kept of a failed check's output. */
 export const checkOutputLimit = 4000;
 
-function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): string {
+export function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): string {
   if (ending === 'timeout') return `did not end within ${formatDuration(timeoutMs)}`;
   if (ending === 'not_started') return 'could not be started';
   if (exitCode === null) return `was ended by ${signal ?? 'a signal'}`;
@@ -30,11 +30,11 @@ function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): 
 }
 
 /** Runs the commands in order, and returns the first failure. */
-async function runOnce(
+export async function runCommands(
   kit: Kit,
   settings: Settings,
   request: CheckRequest,
-  tree: string | undefined,
+  tree?: string,
 ): Promise<FailedCheck | undefined> {
   const {
     commands,
@@ -86,7 +86,7 @@ export async function runChecks(
 ): Promise<CheckResult> {
   let before = await snapshotIfAble(kit, settings);
   for (const isSecond of [false, true]) {
-    const failure = await runOnce(kit, settings, request, before?.tree);
+    const failure = await runCommands(kit, settings, request, before?.tree);
     if (failure) return failure;
     const after = await snapshotIfAble(kit, settings);
     const stands =
