@@ -29,7 +29,7 @@ test.each([true, false])(
     if (!git) rmSync(join(scratch.project, '.git'), { recursive: true });
     expect(await use('list')).toBe('.gitignore\nnew.md\nsrc/a b.ts');
     const found = await use('search', { text: 'token' });
-    expect(found).toMatch(/^new\.md:1: token\nsrc\/a b\.ts:1: \/\/ Token\nsrc\/a b\.ts:2: [^\n]+$/);
+    expect(found).toMatch(/^new\.md\n1: token\nsrc\/a b\.ts\n1: \/\/ Token\n2: [^\n]+$/);
     expect(found).not.toContain(key);
     expect(await use('list', { under: 'src' })).toBe('src/a b.ts');
     expect(await use('search', { text: '--absent' })).toBe('(Nothing.)');
@@ -41,7 +41,7 @@ test('reading is paged, redacted and kept inside the workspace', async () => {
   const { scratch, use } = project();
   writeFiles(scratch.root, { outside: 'x', 'project/long': 'line\n'.repeat(5000) });
   expect(await use('read', { path: 'src/a b.ts' })).not.toContain(key);
-  expect(await use('read', { path: 'long', from: 2 })).toMatch(/^2: line.*more lines\. Read on/s);
+  expect(await use('read', { path: 'long', from: 2 })).toMatch(/^2: line.*5,000 lines\. Read on/s);
   scratch.write({ wide: 'x'.repeat(3000) });
   expect(await use('read', { path: 'wide' })).toMatch(/^1: x{900,1000}…$/);
   expect(await use('read', { path: '.env' })).toMatch(/^(?!.*TOKEN).*denied/s);

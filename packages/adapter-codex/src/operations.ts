@@ -66,10 +66,11 @@ const subagentTool = <Input extends z.ZodObject>(
   });
 
 /** The subagent reads with the API advisor's tools, so denied paths and redaction apply. */
-const useFileTool = async (kit: Kit, name: string, input: Record<string, unknown>) =>
-  fileTools(await loadSettings(kit))
-    .find((tool) => tool.name === name)
-    ?.run(kit, input);
+async function useFileTool(kit: Kit, name: string, input: Record<string, unknown>) {
+  // The subagent's hook keeps its budget, because each call here is on its own.
+  const budget = { maxToolCalls: Number.POSITIVE_INFINITY, timeoutMs: Number.POSITIVE_INFINITY };
+  return fileTools(kit, await loadSettings(kit), budget).run(name, input);
+}
 
 const path = z.string().min(1).max(4096);
 const under = path.optional().describe('a folder');

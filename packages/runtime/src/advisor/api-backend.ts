@@ -1,13 +1,13 @@
 // The `api` backend: any Chat Completions endpoint, with the kit's own file tools.
 import { errorCodeOf, messageOf } from '@advisor-kit/core/errors';
-import { formatCount, formatDuration, oneLine, plural } from '@advisor-kit/core/text';
+import { formatCount, formatDuration, plural } from '@advisor-kit/core/text';
 import { addUsage, noUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core/usage';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import * as z from 'zod';
 import { parseAs } from '../agents/host-files.js';
 import type { Env, Kit } from '../system/kit.js';
 import { type Completion, readCompletion, type ToolCall } from './api-reply.js';
-import { type Backend, type BackendRequest, type FileTool, failedCall } from './backend.js';
+import { type Backend, type BackendRequest, failedCall } from './backend.js';
 import { type Cause, cutPrompt, type OptionalPart, recogniseFailure } from './failures.js';
 
 export const replyBytes = 32_000_000;
@@ -132,14 +132,11 @@ function historyOf({ session }: BackendRequest) {
   return size > historyCharacters ? undefined : messages;
 }
 
-const toolsOf = ({ tools, fileTools = [], maxToolCalls }: BackendRequest) =>
-  tools === 'read' && maxToolCalls > 0 ? fileTools : [];
-
 function bodyOf(request: BackendRequest, messages: Message[]) {
   const { model, effort, schema, maxOutputTokens, without = [] } = request;
   const takes = (part: OptionalPart) => !without.includes(part);
   const limitName = (['max_tokens', 'max_completion_tokens'] as const).find(takes);
-  const tools = toolsOf(request).map(({ run: _, ...tool }) => ({
+  const tools = request.fileTools?.definitions.map((tool) => ({
     type: 'function',
     function: tool,
   }));
@@ -149,7 +146,7 @@ function bodyOf(request: BackendRequest, messages: Message[]) {
     ...(limitName && { [limitName]: maxOutputTokens }),
     stream: takes('stream'),
     ...(takes('stream') && takes('stream_options') && { stream_options: { include_usage: true } }),
-    ...(tools.length > 0 && { tools }),
+    ...(tools && { tools }),
     ...(schema && {
       response_format: {
         type: 'json_schema',
@@ -159,14 +156,6 @@ function bodyOf(request: BackendRequest, messages: Message[]) {
     // Last, and only ever appended to, so that the provider's prompt cache keeps matching.
     messages: [{ role: 'system', content: request.brief }, ...messages],
   };
-}
-
-async function runTool(kit: Kit, tools: readonly FileTool[], call: ToolCall): Promise<string> {
-  const { name, arguments: input } = call.function;
-  const tool = tools.find((it) => it.name === name);
-  if (!tool) return `There is no such tool. You have: ${tools.map((it) => it.name).join(', ')}.`;
-  kit.progress(`The advisor looks at the code: ${name} ${oneLine(input, 100)}`);
-  return tool.run(kit, parseAs(z.unknown(), input));
 }
 
 type ToolLoopResult = { usage: Usage } & ({ cause: Cause } | { text: string; model?: string });
@@ -179,9 +168,9 @@ async function runToolLoop(
   opening: Message[],
 ): Promise<ToolLoopResult> {
   const messages = [...opening];
-  const tools = toolsOf(request);
+  const tools = request.fileTools;
   let usage = noUsage;
-  let callsLeft = request.maxToolCalls;
+  let wasToldToAnswer = false;
   for (;;) {
     const reading = await post(kit, endpoint, bodyOf(request, messages));
     // What earlier requests have cost is kept when a later one fails without a count.
@@ -198,17 +187,16 @@ async function runToolLoop(
 
     const { text, calls, model } = reading;
     if (calls.length === 0) return { usage, text, model };
-    if (tools.length === 0)
-      return { usage, cause: { code: 'empty_reply', detail: 'it called a tool, and has none' } };
     const limit = plural(request.maxToolCalls, 'tool call');
-    if (callsLeft <= 0) return { usage, cause: { code: 'tool_limit', limit } };
+    if (wasToldToAnswer) return { usage, cause: { code: 'tool_limit', limit } };
+    if (!tools)
+      return { usage, cause: { code: 'empty_reply', detail: 'it called a tool, and has none' } };
     messages.push({ role: 'assistant', content: text, tool_calls: calls });
-    for (const call of calls) {
-      const result = callsLeft-- > 0 ? await runTool(kit, tools, call) : 'Not run.';
-      const content =
-        callsLeft > 0 ? result : `${result}\n\nYou have no tool calls left. Answer now.`;
-      messages.push({ role: 'tool', tool_call_id: call.id, content });
+    for (const { id, function: call } of calls) {
+      const content = await tools.run(call.name, parseAs(z.unknown(), call.arguments));
+      messages.push({ role: 'tool', tool_call_id: id, content });
     }
+    wasToldToAnswer = tools.isSpent();
   }
 }
 

@@ -83,12 +83,12 @@ test('an empty reply is asked for again, and a refused request is not', async ()
   expect(model.requests).toHaveLength(3);
 });
 
-test('an advisor that only calls tools is asked again without them, where the mode wants it', async () => {
-  const { asked } = await setUp(({ tools }) =>
+test('an advisor that only calls tools is asked again without them, and keeps what it read', async () => {
+  const { asked, model } = await setUp(({ tools }) =>
     tools.length > 0 ? { calls: [{ name: 'list', input: {} }] } : '{"notes":[]}',
   );
-  expect(await asked()).toMatchObject({ failure: { code: 'tool_limit' } });
-  expect(await asked({ retryWithoutTools: true })).toMatchObject({ value: { notes: [] } });
+  expect(await asked()).toMatchObject({ value: { notes: [] }, reads: [{ tool: 'list' }] });
+  expect(model.requests.at(-1).userText).toMatch(/already read.*list \{\}.*Answer now/s);
 });
 
 test('a secret or an escape sequence in a string is removed, and the JSON stays whole', async () => {

@@ -1,18 +1,19 @@
 import type { Pairing } from '@advisor-kit/core/pairing';
 import type { Settings } from '@advisor-kit/core/settings';
 import { fenced, keepEnds } from '@advisor-kit/core/text';
-import type { Usage } from '@advisor-kit/core/usage';
 import type { ZodType } from 'zod';
 import type { Kit } from '../system/kit.js';
 import { addCall } from './backend.js';
 import {
   type Advisor,
   type AdvisorCall,
+  type CallFacts,
   type CallFailure,
   type CallResult,
   callAdvisor,
 } from './call.js';
 import { type AdvisorPreference, chooseAdvisor } from './choose.js';
+import { describeReads } from './file-tools.js';
 import { portableSchema, type ReplyFormat, readReply } from './reply.js';
 import { recordAnswer, recordFailure } from './track-record.js';
 
@@ -50,15 +51,10 @@ export interface Question<T>
   advisor?: Advisor;
   /** Hears of each reply that is turned down. */
   onRefused?(fault: string, reply?: string): Promise<void>;
-  /** An advisor that reaches its limit of tool calls is asked once more, with no tools. */
-  retryWithoutTools?: boolean;
 }
 
-/** `usage` and `durationMs` cover both calls, where there were two. */
-export type Answer<T> = { advisor: Advisor; usage: Usage; durationMs: number } & (
-  | { ok: true; value: T }
-  | { ok: false; failure: CallFailure }
-);
+/** `usage`, `durationMs` and `reads` cover both calls, where there were two. */
+export type Answer<T> = CallFacts & ({ ok: true; value: T } | { ok: false; failure: CallFailure });
 
 /** What was wrong with a reply, where the model could do better if it were told. */
 interface Refusal {
@@ -81,7 +77,7 @@ async function askOnce<T>(
   kit: Kit,
   settings: Settings,
   question: Question<T>,
-  changes?: Pick<AdvisorCall, 'prompt' | 'tools'>,
+  changes?: Pick<AdvisorCall, 'prompt'>,
 ): Promise<{ answer: Answer<T>; refusal?: Refusal }> {
   const call = (advisor: Advisor) =>
     callAdvisor(kit, settings, advisor, { ...question, ...changes });
@@ -90,9 +86,8 @@ async function askOnce<T>(
     : (await callWithFallback(kit, settings, question, call)).result;
   if (!result.ok) {
     const { code, message, resetsAt } = result.failure;
-    const mayRetry =
-      code === 'empty_reply' || (code === 'tool_limit' && question.retryWithoutTools);
-    return { answer: result, refusal: mayRetry && !resetsAt ? { fault: message } : undefined };
+    const mayRetry = code === 'empty_reply' && !resetsAt;
+    return { answer: result, refusal: mayRetry ? { fault: message } : undefined };
   }
   const { text, ...made } = result;
   const reading = readReply(question, text, `${question.brief}\n${question.prompt}`);
@@ -118,12 +113,18 @@ export async function ask<T>(
   if (refusal) {
     await question.onRefused?.(refusal.fault, refusal.reply);
     const first = answer;
+    const correction = correctionFor(refusal, question.schema);
     ({ answer, refusal } = await askOnce(kit, settings, question, {
-      prompt: `${question.prompt}\n\n${correctionFor(refusal, question.schema)}`,
-      tools: !first.ok && first.failure.code === 'tool_limit' ? 'none' : question.tools,
+      prompt: [question.prompt, describeReads(first.reads), correction]
+        .filter(Boolean)
+        .join('\n\n'),
     }));
-    const usage = addCall(first.usage, answer);
-    answer = { ...answer, usage, durationMs: first.durationMs + answer.durationMs };
+    answer = {
+      ...answer,
+      usage: addCall(first.usage, answer),
+      durationMs: first.durationMs + answer.durationMs,
+      reads: [...first.reads, ...answer.reads],
+    };
   }
   if (answer.ok) await recordAnswer(kit, answer.advisor, question.mode);
   if (answer.ok || !refusal) return answer;

@@ -14,13 +14,21 @@ import {
 /** What a backend needs to continue a conversation. Callers store it and never look inside. */
 export type BackendSession = Record<string, unknown>;
 
-export interface FileTool {
-  name: string;
-  description: string;
-  /** A JSON Schema. */
-  parameters: Record<string, unknown>;
+/** One use of a file tool. Both texts are redacted. */
+export interface ToolUse {
+  tool: string;
+  input: string;
+  output: string;
+}
+
+export interface FileTools {
+  /** `parameters` is a JSON Schema. */
+  definitions: { name: string; description: string; parameters: Record<string, unknown> }[];
   /** A refusal is a result too, in words for the model. */
-  run(kit: Kit, input: unknown): Promise<string>;
+  run(name: string, input: unknown): Promise<string>;
+  /** Whether the calls or the time for reading are used up. */
+  isSpent(): boolean;
+  uses: readonly ToolUse[];
 }
 
 /** Every text in a request has been redacted already. */
@@ -40,8 +48,8 @@ export interface BackendRequest {
   web: boolean;
   /** Globs, relative to the working folder, that the advisor's own tools must not read. */
   denyPaths: readonly string[];
-  /** For `api`, whose tools are the kit's own. Without them it has none. */
-  fileTools?: readonly FileTool[];
+  /** All that the advisor can read with. Without them it has no file tools. */
+  fileTools?: FileTools;
   maxOutputTokens?: number;
   /** What this server is known to refuse. */
   without?: readonly OptionalPart[];

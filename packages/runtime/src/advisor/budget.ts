@@ -54,6 +54,8 @@ export interface CallAccount {
   mode: string;
   model: string;
   fallback: boolean;
+  /** Nobody asked for it, as with the review of each turn. */
+  automatic?: boolean;
   /** Without a run, only the day's caps apply. */
   run?: string;
   /** Replaces `budget.run.*`, for a run that the user gave its own limits. */

@@ -223,9 +223,9 @@ describe("an endpoint's tools", () => {
         { path: 'src/db.ts', fromLine: null },
         '1: connect();\n2: const password = "[redacted]";',
       ],
-      ['grep', { pattern: 'CONNECT' }, /^src\/db.ts:1: connect\(\);$/],
+      ['grep', { pattern: 'CONNECT' }, /^src\/db.ts\n1: connect\(\);\n2- .*redacted.*$/],
       ['grep', { pattern: 'Canary-in' }, /^\(Nothing.\)$/],
-      ['list', {}, /^src\/db.ts$/],
+      ['list', {}, /^src\/db.ts\nto-env\nto-outside$/],
       ['list', { path: '..' }, 'outside the workspace'],
       ['read', { path: '.env' }, 'denied path'],
       ['read', { path: 'src/../private/plan.md' }, 'denied path'],
@@ -264,15 +264,18 @@ describe("an endpoint's tools", () => {
     const { ask, model } = await setUp(script, { files: long });
     await ask();
     const [first, last] = model.requests[2].toolResults;
-    expect(first).toMatch(/^1: a line.{15000,16000}more lines. Read on from the next line.\)$/s);
+    expect(first).toMatch(
+      /^1: a line.{15000,16000}The file has 5,000 lines. Read on from the next line.\)$/s,
+    );
     expect(last).toMatch(/^4999: a line of text\n5000: /);
   });
 
   test('end at maxToolCalls, and are not offered under `tools: none`', async () => {
     const { ask, model } = await setUp(() => use('list', {}));
-    expect((await ask({ maxToolCalls: 2 })).failure.code).toBe('tool_limit');
-    expect(model.requests.at(-1).toolResults).toEqual([
-      'a.ts',
+    expect((await ask({ maxToolCalls: 2 })).failure.code).toBe('empty_reply');
+    expect(model.requests[0].system).toContain('you have 2 tool calls');
+    expect(model.requests.at(-2).toolResults).toEqual([
+      'a.ts\n\n(1 tool call left.)',
       expect.stringContaining('Answer now'),
     ]);
 
@@ -280,6 +283,7 @@ describe("an endpoint's tools", () => {
     await ask({ maxToolCalls: 0 });
     expect(model.requests.map(({ tools }) => tools.join())).toEqual([
       ...Array(3).fill('read,grep,list'),
+      '',
       '',
       '',
     ]);

@@ -3,23 +3,25 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { composeBrief } from '@advisor-kit/core/advisor';
 import { isAdvisorError, type Problem } from '@advisor-kit/core/errors';
 import { backendIds, isDowngrade, type Pairing, vendorIds } from '@advisor-kit/core/pairing';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import { formatDuration, formatLocalTime, oneLine, plural } from '@advisor-kit/core/text';
-import {
-  addUsage,
-  formatUsageCost,
-  noUsage,
-  priced,
-  totalTokens,
-  type Usage,
-} from '@advisor-kit/core/usage';
+import { formatUsageCost, noUsage, priced, totalTokens, type Usage } from '@advisor-kit/core/usage';
 import type { ZodType } from 'zod';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import { redact } from '../system/redaction.js';
+import type { Snapshot } from '../workspace/changed-files.js';
 import { deniedGlobs } from '../workspace/files.js';
-import type { Backend, BackendRequest, BackendResult, BackendSession } from './backend.js';
+import {
+  addCall,
+  type Backend,
+  type BackendRequest,
+  type BackendResult,
+  type BackendSession,
+  type ToolUse,
+} from './backend.js';
 import { type CallAccount, reserveCall } from './budget.js';
 import {
   type Cause,
@@ -30,6 +32,7 @@ import {
   refusedPart,
   shortWaitMs,
 } from './failures.js';
+import { describeBudget, describeReads, fileTools } from './file-tools.js';
 import { untilHalted } from './halt.js';
 import { portableSchema, redactReply, withoutThinking } from './reply.js';
 import * as trackRecord from './track-record.js';
@@ -45,13 +48,15 @@ export type Advisor = Omit<Pairing, 'via'> & {
 };
 
 export interface AdvisorCall
-  extends Pick<CallAccount, 'mode' | 'run' | 'runCaps'>,
+  extends Pick<CallAccount, 'mode' | 'run' | 'runCaps' | 'automatic'>,
     Pick<BackendRequest, 'prompt' | 'timeoutMs' | 'maxToolCalls'> {
   /** The mode's part of the system prompt. */
   brief: string;
   /** For `ask` alone, which also reads the reply. */
   schema?: ZodType;
   session?: BackendRequest['session'];
+  /** What its tools read. The default is the work tree, as it is at their first use. */
+  revision?: Snapshot;
   /** Can only take tools away. */
   tools?: 'none';
   /** The user has just asked for this very call, so it neither heeds a cooldown nor leads to one. */
@@ -64,10 +69,16 @@ export interface CallFailure extends Problem {
   resetsAt?: string;
 }
 
-export type CallResult = { advisor: Advisor; usage: Usage; durationMs: number } & (
-  | { ok: true; text: string; session?: BackendSession }
-  | { ok: false; failure: CallFailure }
-);
+export interface CallFacts {
+  advisor: Advisor;
+  usage: Usage;
+  durationMs: number;
+  /** What the advisor read with its tools. */
+  reads: readonly ToolUse[];
+}
+
+export type CallResult = CallFacts &
+  ({ ok: true; text: string; session?: BackendSession } | { ok: false; failure: CallFailure });
 
 export const describeCall = (call: { model: string; durationMs: number } & Usage): string =>
   [
@@ -108,6 +119,7 @@ async function requestFor(
 ): Promise<BackendRequest> {
   const { sameFamily, model, effort, baseUrl } = advisor;
   const brief = composeBrief({ brief: call.brief, sameFamily, guidance: settings.guidance });
+  const tools = call.maxToolCalls > 0 ? (call.tools ?? settings.tools) : 'none';
   return {
     model,
     effort,
@@ -116,11 +128,10 @@ async function requestFor(
     prompt: await redact(kit, call.prompt),
     schema: call.schema && portableSchema(call.schema),
     session: call.session ?? 'none',
-    tools: call.tools ?? settings.tools,
+    tools,
     web: mayUseWeb(settings, 'headless'),
     denyPaths: deniedGlobs(settings),
-    fileTools:
-      advisor.via === 'api' ? (await import('./file-tools.js')).fileTools(settings) : undefined,
+    fileTools: tools === 'read' && !advisor.backend ? fileTools(kit, settings, call) : undefined,
     maxOutputTokens: settings.maxOutputTokens,
     timeoutMs: call.timeoutMs,
     maxToolCalls: call.maxToolCalls,
@@ -136,7 +147,7 @@ function partsSent({ via, backend }: Advisor, { schema, tools, without }: Backen
   return parts.filter((part) => !without?.includes(part));
 }
 
-/** Where the schema cannot be sent as such, the brief states it. */
+/** Where the schema cannot be sent as such, the brief states it. It also states the tools' budget. */
 function leavingOut(
   advisor: Advisor,
   request: BackendRequest,
@@ -144,34 +155,53 @@ function leavingOut(
 ): BackendRequest {
   const { brief, schema, tools } = request;
   const isStated = schema && (advisor.backend || without.includes('schema'));
+  const fileTools = without.includes('tools') ? undefined : request.fileTools;
   return {
     ...request,
     without,
-    brief: isStated
-      ? `${brief}\n\nThe JSON Schema of your reply: ${JSON.stringify(schema)}`
-      : brief,
+    brief: [
+      brief,
+      ...(fileTools ? [describeBudget(request)] : []),
+      ...(isStated ? [`The JSON Schema of your reply: ${JSON.stringify(schema)}`] : []),
+    ].join('\n\n'),
     schema: without.includes('schema') ? undefined : schema,
     tools: without.includes('tools') ? 'none' : tools,
+    fileTools,
   };
 }
 
-/** Under one deadline, sends again without each part that is refused, and once after a short wait. */
+/** For a model that was told to answer and went on calling tools. What it has read is not lost. */
+const withoutTools = (request: BackendRequest): BackendRequest => ({
+  ...request,
+  prompt: [request.prompt, describeReads(request.fileTools?.uses ?? []), advisorRules.tools.spent]
+    .filter(Boolean)
+    .join('\n\n'),
+  tools: 'none',
+  web: false,
+  fileTools: undefined,
+});
+
+/**
+ * Under one deadline, sends again without each part that is refused, once without tools, and once
+ * after a short wait.
+ */
 async function send(
   kit: Kit,
   advisor: Advisor,
   backend: Backend,
-  whole: BackendRequest,
+  first: BackendRequest,
 ): Promise<BackendResult> {
-  const deadline = performance.now() + whole.timeoutMs;
+  const deadline = performance.now() + first.timeoutMs;
   const leftMs = () => Math.ceil(deadline - performance.now());
   const known = await trackRecord.refusedParts(kit, advisor);
   const learned: OptionalPart[] = [];
+  let whole = first;
   let spent: Usage | undefined;
   let hasWaited = false;
-  for (let timeoutMs = whole.timeoutMs; ; timeoutMs = Math.max(1, leftMs())) {
-    const request = leavingOut(advisor, { ...whole, timeoutMs }, [...known, ...learned]);
-    const result = await backend(kit, request);
-    const usage = spent ? addUsage(spent, result.usage) : result.usage;
+  for (let timeoutMs = first.timeoutMs; ; timeoutMs = Math.max(1, leftMs())) {
+    const request = leavingOut(advisor, whole, [...known, ...learned]);
+    const result = await backend(kit, { ...request, timeoutMs });
+    const usage = spent ? addCall(spent, result) : result.usage;
     // Only an answer shows that the part was to blame.
     if (result.ok && learned.length > 0) await trackRecord.recordRefusals(kit, advisor, learned);
     if (result.ok || leftMs() <= 0) return { ...result, usage };
@@ -182,6 +212,8 @@ async function send(
     const mayWait = code === 'rate_limited' && waitMs <= shortWaitMs && waitMs < leftMs();
     if (part) {
       learned.push(part);
+    } else if (code === 'tool_limit' && request.fileTools) {
+      whole = withoutTools(whole);
     } else if (mayWait && !hasWaited) {
       hasWaited = true;
       kit.progress('Waiting for the rate limit to lift');
@@ -257,6 +289,7 @@ async function attempt(
     advisor,
     usage: noUsage,
     durationMs: 0,
+    reads: [],
   });
   const until = await trackRecord.limitedUntil(kit, advisor);
   if (until) return refuse(quotaFailure(advisor, until));
@@ -281,7 +314,8 @@ async function attempt(
   const sent = await untilHalted(kit, (haltable) => send(haltable, advisor, backend, request));
   const result = wholeAnswer(advisor, request, sent);
   const usage = priced(result.usage, settings.prices[advisor.model]);
-  const made = { advisor, usage, durationMs: Math.round(performance.now() - started) };
+  const durationMs = Math.round(performance.now() - started);
+  const made = { advisor, usage, durationMs, reads: request.fileTools?.uses ?? [] };
   await settle(usage);
   if (!result.ok) {
     return { ...made, ok: false, failure: await noteFailure(kit, advisor, call, result.failure) };
@@ -303,7 +337,17 @@ export async function callAdvisor(
 ): Promise<CallResult> {
   const result = await attempt(kit, settings, advisor, call);
   const { via, model, effort, fallback } = result.advisor;
-  const facts = { via, model, effort, fallback, durationMs: result.durationMs, ...result.usage };
+  const { durationMs, usage } = result;
+  const reads = result.reads.map(({ tool, input }) => `${tool} ${input}`);
+  const facts = {
+    via,
+    model,
+    effort,
+    fallback,
+    durationMs,
+    ...usage,
+    ...(reads.length > 0 && { reads }),
+  };
   await record(kit, {
     mode: call.mode,
     run: call.run,

@@ -31,7 +31,7 @@ test('one that passes the limit is asked again without tools, and told why', asy
   const { play, tools, recorded } = await useReader(2);
   expect(await play('Which lexer?')).toContain('By hand.');
   expect(tools()).toEqual(['Read,Grep,Glob', '']);
-  expect(recorded('stdin')).toMatch(/Which lexer\?.*2 tool calls/);
+  expect(recorded('stdin')).toMatch(/Which lexer\?.*Answer now/);
 });
 
 test('one that passes it twice is not asked a third time', async () => {

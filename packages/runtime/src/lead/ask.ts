@@ -147,7 +147,6 @@ const callOf = ({ kit, settings, lead, host }: LeadContext, turn?: string) => ({
   runCaps: runCapsOf(lead, settings),
   timeoutMs: settings['lead.timeoutSeconds'] * 1000,
   maxToolCalls: settings['lead.maxToolCalls'],
-  retryWithoutTools: true,
   async onRefused(text: string, reply?: string) {
     const data = { turn, reply: reply && oneLine(reply, 500) };
     await record(kit, { mode: 'lead', run: lead.id, event: 'verdict_refused', text, data });

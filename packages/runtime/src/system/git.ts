@@ -5,7 +5,8 @@ import type { Kit } from './kit.js';
 import { projectRoot } from './project.js';
 
 export type GitResult =
-  { ok: true; stdout: Buffer } | { ok: false; tooLarge: boolean; stderr: string };
+  | { ok: true; stdout: Buffer }
+  | { ok: false; tooLarge: boolean; exitCode?: number; stderr: string };
 
 /** Where, and with which variables, git runs. */
 export type GitContext = Pick<Kit, 'cwd' | 'env' | 'signal'>;
@@ -36,7 +37,12 @@ export function runGit(
       }
       const tooLarge = code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
       const why = code === 'ENOENT' ? `${cwd} is gone` : String(stderr) || error.message;
-      resolve({ ok: false, tooLarge, stderr: oneLine(why, 300) });
+      resolve({
+        ok: false,
+        tooLarge,
+        exitCode: child.exitCode ?? undefined,
+        stderr: oneLine(why, 300),
+      });
     });
     // Git may fail before it reads its input.
     child.stdin?.on('error', () => {}).end(input);

@@ -54,6 +54,13 @@ const missing = (given: string) =>
     'Check the path; a relative one starts at the working folder.',
   );
 
+export const deniedFile = (given: string) =>
+  stoppedByRule(
+    'denied_path',
+    `${oneLine(given, 200)} is a denied path, so it is never sent to the advisor.`,
+    'Leave it out, and describe what matters about it without its secrets.',
+  );
+
 /** The real path of a file argument, which must exist and stay inside `kit.workspace`. */
 export async function resolveFileArgument(kit: Kit, given: string): Promise<string> {
   const path = await realpath(resolve(kit.cwd, given)).catch(() => {
@@ -80,11 +87,7 @@ export async function readAttachment(
   const fromRoot = (path: string) => pathWithin(root, path) ?? path;
   const path = fromRoot(resolve(await realpath(kit.cwd), given));
   if ([path, fromRoot(real), pathInOtherWorktree(root, real) ?? ''].some(deniedMatcher(settings))) {
-    throw stoppedByRule(
-      'denied_path',
-      `${oneLine(given, 200)} is a denied path, so it is never sent to the advisor.`,
-      'Leave it out, and describe what matters about it without its secrets.',
-    );
+    throw deniedFile(given);
   }
   const bytes = await readUserBytes(real, maxAttachmentBytes);
   if (!bytes) throw missing(given);
@@ -92,5 +95,5 @@ export async function readAttachment(
   if (text.includes('\0')) {
     throw badInput('binary_file', `${oneLine(given, 200)} is not text.`, 'Attach text files only.');
   }
-  return { path, text: await redact(kit, text) };
+  return { path, text: await redact(kit, text, { keepLines: true }) };
 }
