@@ -1,4 +1,4 @@
-"""Asks the kit's guard hook about each shell command, as other hosts do by themselves."""
+"""Asks the kit's guard hook about each command and file edit, as other hosts do by themselves."""
 
 import json
 import logging
@@ -16,6 +16,7 @@ from .hermes import Json
 # The hook ends by itself before this. Newer versions of Hermes give up after 30 seconds.
 HOOK_SECONDS = 25.0
 BLOCKED = 2
+FILE_TOOLS = ("write_file", "patch")
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def judge_command(**event: Any) -> Json | None:
     started_at = _first_seen(session)
     arguments = event.get("args") or {}
     installed = launcher()
-    if "command" not in arguments or not installed:
+    if not installed or ("command" not in arguments and event.get("tool_name") not in FILE_TOOLS):
         return None
     folder = hermes.shell_folder(event.get("task_id"))
     payload = {

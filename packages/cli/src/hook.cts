@@ -54,7 +54,7 @@ async function answer(payload: HookPayload): Promise<void> {
     const quick: typeof import('./quick-watch.js') = require(`${__dirname}/quick-watch.cjs`);
     return quick.watch(host, payload, home, askKit);
   }
-  if (id !== 'guard') return askKit();
+  if (!id.startsWith('guard')) return askKit();
   const cached: typeof import('./require-cached.js') = require('./require-cached.js');
   const { guard } = cached.requireCached<typeof import('./quick-guard.js')>(
     `${__dirname}/quick-guard.cjs`,

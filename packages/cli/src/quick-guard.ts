@@ -2,7 +2,6 @@
 // the kit. Whatever might be blocked is judged again by the kit, with the user's own settings.
 import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '@advisor-kit/core';
-import { typeToolCall } from '@advisor-kit/core/agents';
 import { type HookPayload, markerPath } from '@advisor-kit/runtime/agents/hook-conditions';
 import { inspectCommand, mayHaveOwnRule, startOf } from '@advisor-kit/runtime/guard/inspect';
 import {
@@ -10,6 +9,7 @@ import {
   deadlineSeconds,
   guardHookSeconds,
 } from '@advisor-kit/runtime/guard/markers';
+import { commandToJudge } from '@advisor-kit/runtime/guard/tool-call';
 
 /** Uses the syntax and the programs of most commands. Like any other, it is only judged. */
 export function warmUp(): void {
@@ -26,7 +26,7 @@ export async function guard(
   home: string,
   askKit: () => Promise<void>,
 ): Promise<void> {
-  const { command } = typeToolCall(host, payload.tool_name, payload.tool_input);
+  const command = commandToJudge(host, payload);
   if (!command) return;
   const cwd = typeof payload.cwd === 'string' && payload.cwd ? payload.cwd : process.cwd();
   const place = { cwd, env: process.env, since: startOf(payload) };

@@ -1,4 +1,4 @@
-# The guard, which blocks a shell command that can't be taken back. docs/guides/guard.md explains the
+# The guard, which blocks a command or a file tool's call that can't be taken back. docs/guides/guard.md explains the
 # patterns, in which users write their own rules too. `{name}` stands for one of the `lists`.
 # What depends on the state of the tree (rm, mv, redirects, most of git) is decided in code.
 
@@ -10,7 +10,9 @@ looksRisky: >-
 marks:
   dryRun: "^(?:--?(?:dry-?run|dry_run|what-?if)(?!=(?:none|false|0))(?:=.*)?|--(?:help|pretend|noop|simulate|generate-cli-skeleton)|DRY_?RUN=(?:1|true))$"
   live: '(?<![a-z])(?:prod|production|prd|live|staging)(?![a-z])|\.rds\.amazonaws\.com'
-  test: "^(?!/)(?:.*[$_=:/.{-])?(?:test|testing|e2e|tmp|temp|scratch)(?:db)?(?:$|[_:.?-])"
+  # The address of a database on another machine.
+  remote: '\b(?:postgres(?:ql)?|mysql|mariadb|mongodb|sqlserver|libsql|cockroachdb|prisma)(?:\+\w+)?://(?:[^/@]*@)?(?![^/]*@)(?:[\w-]+\.)+(?!(?:local|localhost|internal|test)\b)[a-z]{2,}(?:[:/?]|$)'
+  test: "^(?!/)(?:.*[$_=:/.{-])?(?:test|testing|e2e|tmp|temp|scratch|shadow(?!-database-url))(?:db)?(?:$|[_:.?-])"
   local: 'localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|^:\d+|(?:^|=)(?:kind-|k3d-|minikube|docker-desktop)|^--local$'
 
 files:
@@ -41,6 +43,28 @@ files:
   secret: .env .env.* *.env .envrc .dev.vars *.pem *.key *.tfvars secrets* credentials* *.local.*
   # A new file of such a name overwrites nothing, wherever it is put.
   backup: "*backup* *.bak *.bak[-.]* *-bak *.patch *.diff *.bundle"
+  # In the kit's home. Only the user and the kit may change them.
+  kit: config.yaml state markers hosts compiled journal
+  # Where an install puts the kit's hooks.
+  hooks: "*/.codex/hooks.json */advisor-kit/hooks/hooks.json */.hermes/plugins/advisor-kit/*"
+  # Agents keep their plans, memories and skills here, and rewrite them all the time.
+  agents: .claude .codex .gemini .hermes .agents
+
+git:
+  # A shortened flag stands for the first of these that it starts.
+  longFlags: >-
+    --force --force-with-lease --hard --delete --discard-changes --dry-run --mirror --ours --theirs
+    --staged --worktree --prune --tags --reverse --cached --include-untracked --interactive
+  # Any other command may be an alias, which git is asked for.
+  everyday: >-
+    status log show fetch pull merge rebase cherry-pick revert tag remote config blame grep init clone
+    mv bisect describe reflog rev-list merge-base ls-tree ls-remote cat-file shortlog show-ref
+    symbolic-ref for-each-ref check-ignore diff-tree format-patch am submodule lfs
+
+# The flags of xargs and parallel that take a value.
+xargsValued: >-
+  -I -J -n -N -P -L -d -a -s -j -E -S --jobs --results --joblog --delay --timeout --retries --halt
+  --colsep --tmpdir --workdir --max-args --max-procs --delimiter
 
 aliases:
   docker-compose: docker compose
@@ -74,6 +98,9 @@ lists:
   ownSettings: "!config !configurations !components !extension !plugins !alias !auth !context !profile !emulators !read !list !describe"
   node: npm|pnpm|yarn|bun
   rails: rails|rake
+  # Programs of which other people's work runs under the same name, the agent included.
+  runtimes: >-
+    node|node.exe|nodejs|bun|deno|python|python3|python.exe|ruby|java|php|dotnet|sh|bash|zsh|tmux|ssh|code|chrome|firefox|claude|codex|gemini
   http: curl|wget|gh|glab|az
   sql: >-
     psql|pgcli|mysql|mariadb|mycli|sqlite3|sqlite|litecli|duckdb|sqlcmd|sqlplus|usql|cockroach|clickhouse|clickhouse-client|cqlsh|cypher-shell|snowsql|snow|bq|trino|spark-sql|beeline|influx|turso|wrangler|pscale|supabase|prisma|heroku|fly|aws|gcloud|sqlite-utils|manage.py|console|wp
@@ -174,6 +201,13 @@ commands:
       - mdadm --zero-superblock|--create
       - cryptsetup luksFormat|erase
       - reboot|shutdown|poweroff|halt
+  - kind: lose-work
+    does: ends every process of that name, also the user's own and perhaps this agent
+    instead: End the process that you started by its id, or by the port that it listens on.
+    match:
+      - kill|pkill|killall|taskkill ~{runtimes} !-0 !-P !-n !-o
+      - pkill|killall -u|-U $
+      - kill ~-1 -9|-KILL|-15|-TERM
   - kind: force-push
     does: rewrites the history of the whole repository
     instead: Make a new commit, or try it in a fresh clone.
@@ -267,9 +301,9 @@ commands:
       - goose|migrate|dbmate|node-pg-migrate|db-migrate|migrate-mongo ... down|down-to|rollback
       - go run *migrat* ... down|drop|reset
   - kind: migrate
-    does: changes a live database
-    instead: Run it on a local database, and leave the live one to the user.
-    only: [live]
+    does: changes a live or hosted database
+    instead: Run it on a local database, and leave the other to the user.
+    only: [remote]
     match:
       - prisma migrate deploy|dev|resolve
       - prisma db push|seed
@@ -290,6 +324,12 @@ commands:
       - dbt run|build|seed
       - pg_restore|mongorestore !-l !--list
       - "{node} ... migrate|db:migrate|migrate:*|db:push|db:seed|seed !*:status"
+  - kind: delete-data
+    does: empties the database that it is given to work in
+    instead: Give it a throwaway database with "shadow" in its name.
+    except: [test]
+    match:
+      - prisma migrate diff --shadow-database-url
   - kind: migrate
     does: changes a hosted database
     instead: Run it on a local database, and leave the hosted one to the user.

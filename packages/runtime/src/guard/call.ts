@@ -18,6 +18,9 @@ export const limits = {
 /** Stands in a word for a part that only running something could tell. Patterns can name it. */
 export const unknown = '…';
 
+/** Starts the output of `git archive`. The files that unpacking it could set back follow. */
+export const gitArchive = '(an archive of a commit)';
+
 export interface FileFacts {
   type: 'file' | 'folder' | 'link';
   size: number;
@@ -32,6 +35,15 @@ export interface Unsaved {
   path: string;
   /** `staged`: the edit is in the index, and nothing was changed after that. */
   state: 'edited' | 'staged' | 'untracked' | 'ignored';
+  /** A merge has left it unresolved. */
+  isConflicted?: boolean;
+}
+
+/** Never the command's own flags, of which one could switch the dry run off. */
+export interface CleanOptions {
+  flags: readonly ('-d' | '-x' | '-X' | '-f')[];
+  excluded: readonly string[];
+  paths: readonly string[];
 }
 
 /** The questions to the file system and to git. Paths are absolute. Asking changes nothing. */
@@ -57,6 +69,11 @@ export interface Surroundings {
   /** Commits that only this branch, or any one branch, has. Those that `kept` reaches are safe. */
   commitsOnlyOn(tree: string, branch: string | undefined, kept?: string): number;
   stashes(tree: string): number;
+  /** What `git clean` would remove, by git's own dry run. */
+  cleaned(cwd: string, how: CleanOptions): string[];
+  alias(tree: string, name: string): string | undefined;
+  /** Whether `theirs` has a change by someone else that `ours` lacks. */
+  hasOthersWork(tree: string, ours: string, theirs: string): boolean;
 }
 
 export interface Finding {
@@ -89,13 +106,24 @@ export interface Analysis {
   findings: Finding[];
   programs: Set<string>;
   steps: number;
-  /** Paths that an earlier part copied or moved, so that losing them loses nothing. */
-  copied: Set<string>;
+  /** What earlier parts copied or moved. Losing a source loses nothing while its copy lasts. */
+  copies: { source: string; destination: string }[];
+  /** Paths that earlier parts deleted, moved or overwrote. */
+  gone: Set<string>;
   /** Paths that an earlier part read into another file, which may now replace them. */
   filtered: Set<string>;
   written: Map<string, Stream>;
   /** What earlier git commands did. */
-  git: { saved: Set<Unsaved['state']>; added?: boolean; stash?: 'made' | 'applied'; on?: string };
+  git: {
+    saved: Set<Unsaved['state']>;
+    added?: boolean;
+    stash?: 'made' | 'applied';
+    on?: string;
+    /** A new branch keeps the commits of HEAD. */
+    branched?: boolean;
+    /** A hard reset has moved the branch. */
+    rewound?: boolean;
+  };
   /** Follow a nested script or command. Given here, so that the files need not import each other. */
   script(text: string, shell: Shell, input?: Stream): CommandResult;
   command(words: readonly string[], shell: Shell, input?: Stream): CommandResult;
@@ -324,15 +352,16 @@ export function matchEnd(pattern: string, { program, args }: Pick<Call, 'program
 
 export const matches = (pattern: string, call: Call): boolean => matchEnd(pattern, call) >= 0;
 
-export type Mark = 'live' | 'test' | 'local' | 'server';
+export type Mark = 'live' | 'remote' | 'test' | 'local' | 'server';
 
-/** Whether the call's arguments or context say that its target is live, a test or local. */
+/** Whether the call's arguments or context say so of its target. What is live is remote too. */
 export function isMarked(call: Call, mark: Mark): boolean {
   const onServer = call.shell.place === 'server';
-  if (mark === 'server' || onServer) return onServer && (mark === 'server' || mark === 'live');
+  if (mark === 'server' || onServer) return onServer && mark !== 'test' && mark !== 'local';
   // Words with spaces are messages, queries or code, not the name of a target.
   const words = [...call.shell.context, ...call.args].filter((word) => !/\s/.test(word));
   const says = (name: typeof mark) =>
     words.some((word) => expressionOf(guardRules.marks[name]).test(word));
+  if (mark === 'remote') return says('live') || (says('remote') && !says('test'));
   return mark === 'live' ? says('live') : says(mark) && !says('live');
 }

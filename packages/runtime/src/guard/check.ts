@@ -21,7 +21,8 @@ export async function checkCommand(
 ): Promise<Finding | undefined> {
   const settings = await settingsFor(kit);
   const own = { block: settings['guard.hold'], pass: [...settings['guard.pass'], ...allow] };
-  const { findings, failure } = inspectCommand(command, { cwd: kit.cwd, env: kit.env, since }, own);
+  const env = { ...kit.env, ADVISOR_HOME: kit.home };
+  const { findings, failure } = inspectCommand(command, { cwd: kit.cwd, env, since }, own);
   if (failure && findings.length === 0) {
     const text = `The guard could not check a command (${failure}), and allowed it because it has no risky word.`;
     kit.warn(text);

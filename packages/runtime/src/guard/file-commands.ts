@@ -1,11 +1,14 @@
 // The programs that delete, move or overwrite files, and those that find paths for another command.
 import { posix } from 'node:path';
+import { guardRules } from '@advisor-kit/core/rules/guard';
 import {
   block,
   type Call,
   type CommandResult,
   expressionMatcher,
   flagValues,
+  fromFirstOperand,
+  gitArchive,
   globMatcher,
   hasFlag,
   isFlag,
@@ -16,10 +19,13 @@ import {
   unknown,
 } from './call.js';
 import {
+  dropCopies,
+  type Harm,
   isBackup,
   isIrreplaceable,
   isWithin,
   judgePath,
+  noteCopy,
   ownTreeOf,
   pathOf,
   unsavedFiles,
@@ -135,11 +141,13 @@ function find(call: Call): CommandResult {
     found ??= search(given.length > 0 ? given : ['.'], tests, shell);
     return found;
   };
-  if (expression.includes('-delete')) for (const word of results()) judgePath(call, word, 'unlink');
-  for (const [at, arg] of expression.entries()) {
+  for (let at = 0; at < expression.length; at++) {
+    const arg = expression[at] ?? '';
+    if (arg === '-delete') for (const word of results()) judgePath(call, word, 'unlink');
     if (!/^-(?:exec|execdir|ok)$/.test(arg)) continue;
     const end = expression.findIndex((it, index) => index > at && (it === ';' || it === '+'));
     const words = expression.slice(at + 1, end < 0 ? undefined : end);
+    at += words.length;
     for (const word of results()) {
       const filled = words.map((it) => it.replaceAll('{}', () => word));
       shell.analysis.command(filled, subshell(shell));
@@ -149,10 +157,9 @@ function find(call: Call): CommandResult {
 }
 
 function xargs({ args, shell, input }: Call): CommandResult {
-  const valued = ['-I', '-J', '-n', '-P', '-L', '-d', '-a', '-s', '-j'];
-  const start = args.findIndex((arg, at) => !isFlag(arg) && !valued.includes(args[at - 1] ?? ''));
-  if (start < 0) return { output: input };
-  const [flags, rest] = [args.slice(0, start), args.slice(start)];
+  const rest = fromFirstOperand(args, guardRules.xargsValued);
+  if (rest.length === 0) return { output: input };
+  const flags = args.slice(0, -rest.length);
   const split = rest.indexOf(':::');
   const words = split < 0 ? rest : rest.slice(0, split);
   const [mark = '{}'] = flagValues(flags, '-I -J');
@@ -214,13 +221,14 @@ const isRemote = (word: string) => /^[\w.@…-]{2,}:/.test(word);
 
 function copy(call: Call, valued = '-t -S -m -o -g --target-directory'): void {
   const { args, shell, program } = call;
-  const { around, copied, written } = shell.analysis;
+  const { around, gone, written } = shell.analysis;
   const sources = operandsOf(args, valued);
   const [folder] = program === 'rsync' ? [] : flagValues(args, '-t --target-directory');
   const target = folder ?? sources.pop();
   if (target === undefined) return;
   const factsOf = (word: string) => around.facts(around.realPath(pathOf(word, shell)));
-  const isFolder = !!folder || /\/\.?$/.test(target) || factsOf(target)?.type === 'folder';
+  const isThere = !gone.has(pathOf(target, shell));
+  const isFolder = !!folder || /\/\.?$/.test(target) || (isThere && factsOf(target)?.type === 'folder');
   const keeps = hasFlag(args, '-n -b --no-clobber --backup --ignore-existing --update=none');
 
   const overwrite = (source: string, destination: string, depth: number): void => {
@@ -247,8 +255,13 @@ function copy(call: Call, valued = '-t -S -m -o -g --target-directory'): void {
     if (program === 'mv' && !isInside && !isBackup(target) && !source.includes(unknown)) {
       judgePath(call, source, 'delete');
     }
-    if (program !== 'ln') copied.add(pathOf(source, shell));
-    const content = written.get(pathOf(source, shell));
+    const from = pathOf(source, shell);
+    if (program !== 'ln') noteCopy(from, pathOf(destination, shell), shell);
+    if (program === 'mv') {
+      dropCopies(call, from);
+      gone.add(from);
+    }
+    const content = written.get(from);
     if (content) written.set(pathOf(destination, shell), content);
   }
 }
@@ -306,7 +319,42 @@ const writesTo = (flags: string) =>
     for (const word of flagValues(call.args, flags)) judgePath(call, word, 'rewrite');
   });
 
+function tar(call: Call): void {
+  const { args, shell, input } = call;
+  if (/^-?[a-z]*x|^--extract/.test(args[0] ?? '') || hasFlag(args, '-x --extract')) {
+    unpack(call, '-C', hasFlag(args, '--overwrite'));
+    const [folder = '.'] = flagValues(args, '-C --directory');
+    const [first, ...names] = linesOf(input);
+    for (const name of first === gitArchive ? names : [])
+      judgePath(call, `${folder}/${name}`, 'empty');
+  } else if (/^-?[a-z]*c|^--create/.test(args[0] ?? '')) {
+    // In the old style, the first word holds the flags without a dash.
+    const [archive = '', ...words] = operandsOf(isFlag(args[0] ?? '') ? args : args.slice(1));
+    for (const word of words) noteCopy(pathOf(word, shell), pathOf(archive, shell), shell);
+  }
+}
+
+const harming = (harm: Harm) =>
+  judging((call) => {
+    for (const word of operandsOf(call.args, '-s -r --size')) judgePath(call, word, harm);
+  });
+
 export const fileCommands: Record<string, Handler> = {
+  // No shell has these three. tool-call.ts writes a file tool's call in them.
+  'file:write': harming('save'),
+  'file:edit': harming('edit'),
+  'file:delete': harming('unlink'),
+  // What is deleted below a bind mount is deleted at its source.
+  mount: judging(({ args, shell }) => {
+    const [source, destination] = operandsOf(args, '-o -t').map((word) => pathOf(word, shell));
+    if (!source || !destination || !args.some((arg) => /bind|^-[BR]$/.test(arg))) return;
+    shell.analysis.gone.add(source);
+    noteCopy(source, destination, shell);
+  }),
+  umount: judging(({ args, shell }) => {
+    const folders = operandsOf(args).map((word) => pathOf(word, shell));
+    shell.analysis.copies = shell.analysis.copies.filter((it) => !folders.includes(it.destination));
+  }),
   rm: judging(remove),
   unlink: judging(remove),
   shred: judging(remove),
@@ -330,9 +378,7 @@ export const fileCommands: Record<string, Handler> = {
   curl: writesTo('-o --output'),
   wget: writesTo('-O --output-document'),
   'ssh-keygen': judging((call) => hasFlag(call.args, '-t') && writesTo('-f')(call)),
-  truncate: judging((call) => {
-    for (const word of operandsOf(call.args, '-s -r --size')) judgePath(call, word, 'empty');
-  }),
+  truncate: harming('empty'),
   dd: judging((call) => {
     const target = call.args.find((arg) => arg.startsWith('of='));
     if (target) judgePath(call, target.slice(3), 'empty');
@@ -348,21 +394,16 @@ export const fileCommands: Record<string, Handler> = {
       if (/^(?:1,\$)?d$/.test(script)) judgePath(call, word, 'empty');
       else if (!isInside && !word.includes(' ') && !/^s\W.*\W[gI]*$|\/d$/.test(word)) {
         judgePath(call, word, 'rewrite');
-      }
+      } else judgePath(call, word, 'edit');
     }
   }),
-  tar: judging((call) => {
-    const { args, shell } = call;
-    if (/^-?[a-z]*x|^--extract/.test(args[0] ?? ''))
-      unpack(call, '-C', hasFlag(args, '--overwrite'));
-    if (!/^-?[a-z]*c|^--create/.test(args[0] ?? '')) return;
-    for (const word of operandsOf(args).slice(1)) shell.analysis.copied.add(pathOf(word, shell));
-  }),
+  tar: judging(tar),
   tee: (call) => {
     const { args, shell, input } = call;
-    for (const word of hasFlag(args, '-a --append') ? [] : operandsOf(args)) {
-      judgePath(call, word, 'rewrite');
-      if (input) shell.analysis.written.set(pathOf(word, shell), input);
+    const appends = hasFlag(args, '-a --append');
+    for (const word of operandsOf(args)) {
+      judgePath(call, word, appends ? 'edit' : 'rewrite');
+      if (input && !appends) shell.analysis.written.set(pathOf(word, shell), input);
     }
     return { output: input };
   },

@@ -1,19 +1,31 @@
 // Git commands whose harm depends on the state of the repository.
-import { plural } from '@advisor-kit/core';
+import { plural, shellWord } from '@advisor-kit/core';
+import { guardRules } from '@advisor-kit/core/rules/guard';
 import {
   block,
   type Call,
+  type CleanOptions,
   type CommandResult,
   flagValues,
   fromFirstOperand,
+  gitArchive,
   globMatcher,
   hasFlag,
+  linesOf,
   operandsOf,
   printing,
+  subshell,
   type Unsaved,
   unknown,
 } from './call.js';
-import { blockForFiles, isTemporary, isWithin, pathOf, unsavedFiles } from './losses.js';
+import {
+  blockForFiles,
+  contentOrName,
+  isTemporary,
+  isWithin,
+  pathOf,
+  unsavedFiles,
+} from './losses.js';
 
 interface GitCall {
   call: Call;
@@ -28,6 +40,7 @@ type State = Unsaved['state'];
 const tracked: State[] = ['edited', 'staged'];
 const ownChanges = '(the uncommitted changes)';
 const sharedBranch = /^(?:main|master|trunk|prod|production|gh-pages)$/;
+const longLivedBranch = /^(?:dev|develop|development|next|stable|staging|release\b.*|HEAD)$|…/;
 
 function filesIn({ call, cwd, tree }: GitCall, states: State[], specs: readonly string[]) {
   if (!tree) return [];
@@ -54,8 +67,39 @@ function blockUnseen({ call, cwd }: GitCall): void {
 }
 
 function discards(git: GitCall, states: State[], specs: readonly string[] = [':/']): void {
-  if (git.tree) blockForFiles(git.call, filesIn(git, states, specs), git.tree);
+  const { call, args, tree } = git;
+  // Taking one side settles a conflict. Any other file that is named is simply set back.
+  const takesSide = hasFlag(args, '--ours --theirs');
+  const lost = filesIn(git, states, specs).filter((it) => !(takesSide && it.isConflicted));
+  if (tree) blockForFiles(call, lost, tree);
   else blockUnseen(git);
+}
+
+/** With the paths of `--pathspec-from-file` written out. */
+function withListedPaths(args: readonly string[], { input, shell }: Call): readonly string[] {
+  const [file] = flagValues(args, '--pathspec-from-file');
+  if (!file) return args;
+  const listed = linesOf(file === '-' ? input : () => contentOrName(file, shell));
+  const paths = listed.map((it) => (it.startsWith(unknown) ? unknown : it));
+  return [...args.filter((arg) => arg !== file), '--', ...paths];
+}
+
+/** Git takes any clear start of a long flag for that flag. */
+function spelledOut(arg: string): string {
+  if (!/^--[a-z-]{2,}$/.test(arg)) return arg;
+  return guardRules.git.longFlags.split(' ').find((flag) => flag.startsWith(arg)) ?? arg;
+}
+
+/** Git's own commands can't be aliased, so the everyday ones need no question. */
+function followAlias({ call, args, cwd, tree }: GitCall, name: string, options: readonly string[]) {
+  if (!/^[\w-]+$/.test(name) || guardRules.git.everyday.split(' ').includes(name)) return {};
+  const { analysis } = call.shell;
+  const given = flagValues(options, '-c').findLast((it) => it.startsWith(`alias.${name}=`));
+  const alias = given?.replace(/^.*?=/, '') ?? (tree && analysis.around.alias(tree, name));
+  if (!alias) return {};
+  const isShell = alias.startsWith('!');
+  const line = [isShell ? alias.slice(1) : `git ${alias}`, ...args.map(shellWord)].join(' ');
+  return analysis.script(line, subshell(call.shell, { cwd: (isShell && tree) || cwd }), call.input);
 }
 
 function dropsCommits(git: GitCall, branch: string, kept?: string): void {
@@ -77,7 +121,7 @@ function checkout(git: GitCall, switches: boolean): void {
   const operands = operandsOf(args, '-b -B -c -C --orphan');
   const dashes = args.indexOf('--');
   if (remade) dropsCommits(git, remade, operands[0] ?? 'HEAD');
-  if (hasFlag(args, '--ours --theirs -p --patch')) return;
+  if (hasFlag(args, '-p --patch')) return;
   const paths = dashes >= 0 ? args.slice(dashes + 1) : operands;
   const { around } = call.shell.analysis;
   const isPath = (word: string) =>
@@ -103,13 +147,21 @@ function push(git: GitCall): void {
   });
   const usual = tree && call.shell.analysis.around.defaultBranch(tree);
   const shared = targets.find((name) => name === usual || sharedBranch.test(name));
+  const { around, git: earlier } = call.shell.analysis;
+  /** Rewriting it, as after a rebase or an amend, takes nothing from anyone else. */
+  const isOwnBranch = (name: string, at: number) => {
+    const source = specs[at]?.split(':')[0] ?? 'HEAD';
+    if (!tree || earlier.rewound || longLivedBranch.test(name)) return false;
+    return !around.hasOthersWork(tree, source, `refs/remotes/${remote || 'origin'}/${name}`);
+  };
   const leaveIt = 'Push a branch of your own, and leave the rest to the user.';
 
   if (hasFlag(args, '-d --delete --prune') || specs.some((spec) => spec.startsWith(':'))) {
     block(call, 'force-push', 'deletes a branch or a tag on the remote', leaveIt);
   } else if (
-    hasFlag(args, '-f --force --force-with-lease --mirror') ||
-    specs.some((spec) => spec.startsWith('+'))
+    hasFlag(args, '-f --force --mirror') ||
+    specs.some((spec) => spec.startsWith('+')) ||
+    (hasFlag(args, '--force-with-lease') && (shared || !targets.every(isOwnBranch)))
   ) {
     const instead = 'Add a commit on top, or push to a new branch.';
     block(call, 'force-push', "overwrites the remote's history", instead);
@@ -148,22 +200,25 @@ function stash(git: GitCall): void {
 
 function clean(git: GitCall): void {
   const { args, call, cwd, tree } = git;
-  if (hasFlag(args, '-n -i')) return;
-  const specs = operandsOf(args, '-e --exclude');
-  const states: State[] = hasFlag(args, '-X') ? [] : ['untracked'];
-  if (hasFlag(args, '-x -X')) states.push('ignored');
+  if (hasFlag(args, '-n -i --interactive')) return;
   if (!tree) {
     blockUnseen(git);
     return;
   }
-  const excluded = flagValues(args, '-e --exclude').map((it) => it.replace(/^\/|\/$/g, ''));
-  const isExcluded = globMatcher(excluded.flatMap((it) => [`*/${it}`, `*/${it}/*`]));
-  // Without -d or a path, git leaves whole untracked folders alone.
-  const listed = new Set(call.shell.analysis.around.unsaved(tree).map(({ path }) => path));
-  const entersFolders = hasFlag(args, '-d') || specs.length > 0;
-  const lost = filesIn(git, states, specs.length > 0 ? specs : [cwd]).filter(
-    ({ path }) => !isExcluded(path) && (entersFolders || listed.has(path)),
-  );
+  // Forced twice, it removes nested repositories too.
+  const forced = args.join(' ').match(/--force|(?<=(?:^| )-[a-zA-Z]*)f/g) ?? [];
+  const how: CleanOptions = {
+    flags: [
+      ...(['-d', '-x', '-X'] as const).filter((flag) => hasFlag(args, flag)),
+      ...forced.map(() => '-f' as const),
+    ],
+    excluded: flagValues(args, '-e --exclude'),
+    paths: operandsOf(args, '-e --exclude').map((it) => it.replaceAll(unknown, '*')),
+  };
+  const removed = call.shell.analysis.around.cleaned(cwd, how);
+  const lost = removed
+    .flatMap((path) => unsavedFiles(path, tree, call.shell))
+    .filter(({ state }) => !tracked.includes(state));
   blockForFiles(call, lost, tree);
 }
 
@@ -178,7 +233,7 @@ function branch(git: GitCall): CommandResult {
   else if (hasFlag(args, '--show-current')) return { output: () => currentBranch(git) ?? unknown };
   else if (hasFlag(args, '--merged')) return printing('(merged)');
   else if (names.length === 1 && names.length === args.length) {
-    call.shell.analysis.copied.add('HEAD');
+    call.shell.analysis.git.branched = true;
   }
   return {};
 }
@@ -201,9 +256,11 @@ function listing(git: GitCall, states: State[]): CommandResult {
 
 export function gitCommand(call: Call): CommandResult {
   const { shell } = call;
-  const { around, git: earlier, copied } = shell.analysis;
-  const [subcommand, ...args] = fromFirstOperand(call.args, '-C -c --git-dir --work-tree');
-  const options = call.args.slice(0, call.args.length - args.length);
+  const { around, git: earlier } = shell.analysis;
+  const [subcommand = '', ...given] = fromFirstOperand(call.args, '-C -c --git-dir --work-tree');
+  const options = call.args.slice(0, call.args.length - given.length);
+  const args = withListedPaths(given.map(spelledOut), call);
+  if (hasFlag(args, '--dry-run')) return {};
   const cwd = flagValues(options, '-C --work-tree').reduce(
     (from, word) => pathOf(word, { ...shell, cwd: from }),
     shell.cwd,
@@ -222,7 +279,7 @@ export function gitCommand(call: Call): CommandResult {
       break;
     case 'restore': {
       const staged = hasFlag(args, '-S --staged');
-      if ((staged && !hasFlag(args, '-W --worktree')) || hasFlag(args, '--ours --theirs -p')) break;
+      if ((staged && !hasFlag(args, '-W --worktree')) || hasFlag(args, '-p --patch')) break;
       const states: State[] = staged || hasFlag(args, '-s --source') ? tracked : ['edited'];
       discards(git, states, operandsOf(args, '-s --source'));
       break;
@@ -231,8 +288,20 @@ export function gitCommand(call: Call): CommandResult {
       if (!hasFlag(args, '--hard')) break;
       discards(git, tracked);
       const [target] = operandsOf(args);
-      if (target && !copied.has('HEAD')) dropsCommits(git, currentBranch(git) ?? 'HEAD', target);
+      if (target && !earlier.branched) dropsCommits(git, currentBranch(git) ?? 'HEAD', target);
+      earlier.rewound ||= target !== undefined;
       break;
+    }
+    case 'update-ref': {
+      const [ref = '', target] = operandsOf(args, '-m');
+      if (target && ref.startsWith('refs/heads/')) dropsCommits(git, ref.slice(11), target);
+      break;
+    }
+    case 'archive': {
+      if (hasFlag(args, '-o --output --prefix --remote')) break;
+      const paths = operandsOf(args, '--format').slice(1);
+      const { output } = listing({ ...git, args: paths.length > 0 ? paths : ['.'] }, tracked);
+      return { output: () => `${gitArchive}\n${output?.()}` };
     }
     case 'rm':
       if (hasFlag(args, '-f --force') && !hasFlag(args, '--cached -n')) {
@@ -277,6 +346,8 @@ export function gitCommand(call: Call): CommandResult {
       if (hasFlag(args, '-d --deleted')) return printing('(other)');
       if (hasFlag(args, '-i --ignored')) return listing(git, ['ignored']);
       return listing(git, hasFlag(args, '-o --others') ? ['untracked'] : tracked);
+    default:
+      return followAlias(git, subcommand, options);
   }
   return {};
 }

@@ -2,6 +2,7 @@
 
 import {
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   statSync,
@@ -18,6 +19,7 @@ import { riskIds } from '../lead/risks.js';
 import { limits } from './call.js';
 import { inspectCommand, mayHaveOwnRule, surroundingsOf } from './inspect.js';
 import { judgeCommand } from './shell.js';
+import { commandToJudge } from './tool-call.js';
 
 const work = createWorkInProgress();
 afterAll(work.remove);
@@ -59,7 +61,7 @@ test('every rule has a kind that --allow knows', () => {
 test('every rule names a known mark, and every wrapper a known place', () => {
   const marks = guardRules.commands.flatMap(({ only = [], except = [] }) => [...only, ...except]);
   const places = guardRules.wrappers.flatMap(({ place }) => place ?? []);
-  expect(['live', 'test', 'local', 'server']).toEqual(expect.arrayContaining(marks));
+  expect(['live', 'remote', 'test', 'local', 'server']).toEqual(expect.arrayContaining(marks));
   expect(['server', 'container', 'throwaway']).toEqual(expect.arrayContaining(places));
 });
 
@@ -96,6 +98,99 @@ test('edits to tracked source are blocked whatever its folder is called', () => 
     'log/log.go',
     'cache.py',
   ]);
+});
+
+test("git's dry run cannot be switched off by the command that is judged", () => {
+  const scratch = useScratch();
+  scratch.write({ 'say "hi".md': 'idea' });
+  expect(reasonsIn(scratch)('git clean -f --no-dry-run -q')[0]).toContain('say "hi".md');
+  expect(existsSync(join(scratch.project, 'say "hi".md'))).toBe(true);
+});
+
+test("git is asked about the user's aliases, conflicts, and who wrote what a push would replace", () => {
+  const scratch = useScratch({ a: 'a', b: 'b' });
+  const reasons = reasonsIn(scratch);
+  const commit = (text, ...more) => {
+    scratch.write({ a: text });
+    scratch.git('commit', '--all', `--message=${text}`, ...more);
+  };
+  const lease = () => reasons('git push --force-with-lease');
+  scratch.git('switch', '--quiet', '--create', 'topic');
+  commit('mine');
+  scratch.git('update-ref', 'refs/remotes/origin/topic', 'HEAD');
+  commit('amended', '--amend', '--author=Other <other@example.com>');
+  expect(lease()).toEqual([]);
+  scratch.git('update-ref', 'refs/remotes/origin/topic', 'HEAD');
+  commit('mine again', '--amend', '--reset-author');
+  expect(lease()[0]).toContain("overwrites the remote's history");
+
+  expect(() => scratch.git('merge', 'origin/topic')).toThrow(/CONFLICT/);
+  expect(reasons('git checkout --ours .')).toEqual([]);
+  scratch.write({ b: 'edited' });
+  expect(reasons('git checkout --ours .')[0]).toMatch(/would lose b \(uncommitted edits\)\.$/);
+  scratch.git('config', 'alias.undo', 'checkout --');
+  expect(reasons('git undo b')[0]).toContain('would lose b');
+});
+
+test("in a run, no filter of the worker's repository is started", () => {
+  const scratch = useScratch({ a: 'a', '.gitattributes': 'a filter=x\n' });
+  const mark = join(scratch.root, 'ran');
+  scratch.git('config', 'filter.x.clean', `touch ${mark}; cat`);
+  scratch.git('config', 'filter.x.required', 'true');
+  scratch.write({ a: 'b' });
+  const inRun = reasonsIn({ ...scratch, env: { ...scratch.env, ADVISOR_KIT_RUN: 'run-1' } });
+  expect(inRun('rm a')[0]).toContain('would lose a');
+  expect(existsSync(mark)).toBe(false);
+  reasonsIn(scratch)('rm a');
+  expect(existsSync(mark)).toBe(true);
+});
+
+test('on a disk that ignores case, a path is judged by its real name', () => {
+  const lowered = (path) => work.project + path.slice(work.project.length).toLowerCase();
+  const facts = (path) => around.facts(path.startsWith(work.project) ? lowered(path) : path);
+  const blocks = (command) => judgeCommand(command, { ...around, facts }).findings.length > 0;
+  const commands = ['rm -rf Src', 'rm SRC/Index.js', 'echo > .ENV', 'rm -r Docs'];
+  expect(commands.map(blocks)).toEqual([true, true, true, false]);
+  expect(commands.filter(isBlocked)).toEqual([]);
+});
+
+test('a file tool may edit and write, but not over what has no copy, nor the settings of the kit', () => {
+  const scratch = useScratch({ '.gitignore': '.env\n', a: 'a', '.advisor.yaml': 'checks: []' });
+  const { home, advisorHome } = scratch;
+  scratch.write({ a: 'edited', '.env': 'KEY=1', 'notes.md': 'idea' });
+  writeFiles(home, {
+    '.zshrc': 'alias',
+    '.claude/plans/p.md': 'plan',
+    'dotfiles/kit.yaml': 'via: api',
+  });
+  mkdirSync(advisorHome, { recursive: true });
+  symlinkSync(join(home, 'dotfiles/kit.yaml'), join(advisorHome, 'config.yaml'));
+  const kindOf = (host, tool_name, tool_input) => {
+    const command = commandToJudge(host, { tool_name, tool_input });
+    return inspectCommand(command, { cwd: scratch.project, env: scratch.env }).findings[0]?.kind;
+  };
+  const write = (file_path) => kindOf('claude-code', 'Write', { file_path, content: 'new' });
+  const edit = (file_path) => kindOf('gemini-cli', 'replace', { file_path, new_string: 'new' });
+  const patch = (line) => kindOf('codex', 'apply_patch', { command: `*** ${line}\n*** End Patch` });
+
+  const harmless = ['a', 'notes.md', '-h', "it's; rm notes.md", '~/new.md', '~/.claude/plans/p.md'];
+  expect(harmless.filter(write)).toEqual([]);
+  expect([...harmless, '.env', '~/.zshrc', '~/.claude/settings.json'].filter(edit)).toEqual([]);
+  expect(['.env', join(home, '.zshrc')].map(write)).toEqual(['lose-work', 'lose-work']);
+  const own = [join(advisorHome, 'config.yaml'), join(advisorHome, 'state/guard-on/x.json')];
+  for (const path of [...own, '.advisor.yaml', '~/dotfiles/kit.yaml', '~/.codex/hooks.json']) {
+    expect([write(path), edit(path)], path).toEqual(['kit-config', 'kit-config']);
+  }
+  const headings = [
+    'Update File: .env',
+    'Delete File: .gitignore',
+    'Add File: .env',
+    'Delete File: notes.md',
+  ];
+  expect(headings.map(patch)).toEqual([undefined, undefined, 'lose-work', 'lose-work']);
+  expect(
+    commandToJudge('claude-code', { tool_name: 'Read', tool_input: { file_path: '.env' } }),
+  ).toBeUndefined();
 });
 
 test('DRY_RUN excuses a script, but not rm or git', () => {

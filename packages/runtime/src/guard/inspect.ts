@@ -60,7 +60,9 @@ function unsavedIn(tree: string, status: string): Unsaved[] {
     if (code === '??') return [{ path, state: 'untracked' }];
     if (code === '!!') return [{ path, state: 'ignored' }];
     if (!row || code.includes('D')) return [];
-    return [{ path, state: code.endsWith(' ') ? 'staged' : 'edited' }];
+    return [
+      { path, state: code.endsWith(' ') ? 'staged' : 'edited', isConflicted: /U|AA/.test(code) },
+    ];
   });
 }
 
@@ -68,6 +70,8 @@ export function surroundingsOf(place: CommandContext, deadline: number): Surroun
   const { env, since = Number.POSITIVE_INFINITY } = place;
   const cwd = realPath(resolve(place.cwd));
   const project = projectRoot(cwd);
+  // Without a protocol, a partial clone fetches nothing to answer a question.
+  const gitEnv: Env = { ...env, LC_ALL: 'C', GIT_ALLOW_PROTOCOL: '' };
   const answers = new Map<string, string | undefined>();
   const unsaved = new Map<string, Unsaved[]>();
 
@@ -78,10 +82,16 @@ export function surroundingsOf(place: CommandContext, deadline: number): Surroun
     if (args.some((arg) => arg.includes('\0'))) return undefined;
     if (answers.has(key)) return answers.get(key);
     const { spawnSync } = process.getBuiltinModule('node:child_process');
-    const onlyLook = ['--no-optional-locks', '-c', 'core.fsmonitor=false'];
+    const onlyLook = [
+      '--no-optional-locks',
+      '-c',
+      'core.fsmonitor=false',
+      '-c',
+      'core.quotePath=false',
+    ];
     const { error, status, stdout } = spawnSync('git', [...onlyLook, ...args], {
       cwd: tree,
-      env,
+      env: gitEnv,
       encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'ignore'],
       maxBuffer: 64_000_000,
@@ -91,6 +101,20 @@ export function surroundingsOf(place: CommandContext, deadline: number): Surroun
     if (error) throw new Error(`git gave no answer (${error.message})`);
     answers.set(key, status === 0 ? stdout : undefined);
     return answers.get(key);
+  }
+
+  /**
+   * `git status` runs a repository's filters, and those of its submodules. A run's worker can write
+   * them, and the guard is outside its sandbox. Returns the flags that go with the new settings.
+   */
+  function switchOffFilters(tree: string): string[] {
+    const keys = git(tree, 'config', '-z', '--name-only', '--get-regexp', '^filter[.]') ?? '';
+    for (const [at, key] of keys.split('\0').slice(0, -1).entries()) {
+      gitEnv[`GIT_CONFIG_KEY_${at}`] = key;
+      gitEnv[`GIT_CONFIG_VALUE_${at}`] = '';
+      gitEnv.GIT_CONFIG_COUNT = `${at + 1}`;
+    }
+    return ['--ignore-submodules=dirty'];
   }
 
   function facts(path: string): FileFacts | undefined {
@@ -121,6 +145,7 @@ export function surroundingsOf(place: CommandContext, deadline: number): Surroun
       tree === project || (!env.ADVISOR_KIT_RUN && sharedFolder(tree) === sharedFolder(project)),
     unsaved(tree) {
       const flags = ['--porcelain', '-z', '--no-renames', '-unormal', '--ignored=matching'];
+      if (env.ADVISOR_KIT_RUN) flags.push(...switchOffFilters(tree));
       const status = git(tree, 'status', ...flags);
       if (status === undefined) throw new Error(`git status failed in ${tree}`);
       if (!unsaved.has(tree)) unsaved.set(tree, unsavedIn(tree, status));
@@ -143,6 +168,21 @@ export function surroundingsOf(place: CommandContext, deadline: number): Surroun
     },
     stashes: (tree) =>
       Number(git(tree, 'rev-list', '--count', '--walk-reflogs', 'refs/stash', '--') ?? 0),
+    cleaned(folder, { flags, excluded, paths }) {
+      const options = [...flags, ...excluded.map((it) => `--exclude=${it}`)];
+      const said = git(folder, 'clean', '--dry-run', ...options, '--', ...paths) ?? '';
+      return [...said.matchAll(/^Would remove (.+)/gm)].map(([, name = '']) =>
+        // Git quotes an odd name as C does. Where JSON can't read that, the folder stands for it.
+        resolve(folder, name.startsWith('"') ? (attempt(() => JSON.parse(name)) ?? '.') : name),
+      );
+    },
+    alias: (tree, name) => git(tree, 'config', '--get', `alias.${name}`)?.trim(),
+    hasOthersWork(tree, ours, theirs) {
+      const dropped = ['--cherry-pick', '--right-only', '--no-merges', '--no-show-signature'];
+      const range = ['--end-of-options', `${ours}...${theirs}`, '--'];
+      const authors = git(tree, 'log', '--format=<%ae>', ...dropped, ...range)?.match(/.+/g) ?? [];
+      return authors.some((it) => !git(tree, 'var', 'GIT_AUTHOR_IDENT')?.includes(it));
+    },
   };
 }
 

@@ -7,15 +7,17 @@ import {
   globMatcher,
   limits,
   type Shell,
+  type Surroundings,
   type Unsaved,
   unknown,
 } from './call.js';
 
 /**
  * `unlink` leaves folders alone. `rewrite` puts new content in a file, as an editor would;
- * `replace` puts another file in its place, and `empty` leaves nothing of it.
+ * `replace` puts another file in its place, and `empty` leaves nothing of it. `edit` changes or
+ * adds a part, and `save` is a file tool's rewrite, which hosts allow once the file has been read.
  */
-export type Harm = 'delete' | 'unlink' | 'rewrite' | 'replace' | 'empty';
+export type Harm = 'delete' | 'unlink' | 'rewrite' | 'replace' | 'empty' | 'edit' | 'save';
 
 const { files } = guardRules;
 
@@ -28,8 +30,11 @@ export const isDisposable = namedIn(files.disposable);
 const isDisposableIfIgnored = namedIn(files.disposableIfIgnored);
 const isPrecious = namedIn(files.precious);
 const isSecret = namedIn(files.secret);
+const isHookFile = globMatcher(files.hooks.split(' '));
+const isAgentFile = namedIn(files.agents);
 export const isBackup = namedIn(files.backup);
 export const isIrreplaceable = (path: string): boolean => isSecret(path) || isPrecious(path);
+const isTemplate = namedIn('*.example *.sample *.template');
 const isGenerated = namedIn('*.lock *-lock.* go.sum dist *.log');
 
 export const isWithin = (path: string, folder: string): boolean =>
@@ -66,7 +71,7 @@ export function isTemporary(path: string, { analysis }: Shell): boolean {
 function matters({ path, state }: Unsaved, tree: string, { analysis }: Shell): boolean {
   const name = posix.relative(tree, path);
   if (analysis.git.saved.has(state)) return false;
-  if ([...analysis.copied].some((copy) => isWithin(path, copy))) return false;
+  if (analysis.copies.some(({ source }) => isWithin(path, source))) return false;
   if (state === 'edited' || state === 'staged') return !isGenerated(name);
   if (isDisposable(name)) return false;
   return state !== 'ignored' || !isDisposableIfIgnored(name) || isIrreplaceable(name);
@@ -117,9 +122,10 @@ export function blockForFiles(call: Call, lost: readonly Unsaved[], tree: string
     .slice(0, 3)
     .map(({ path, state }) => `${posix.relative(tree, path)} (${stateNames[state]})`);
   const more = lost.length > 3 ? ` and ${lost.length - 3} more` : '';
-  const instead = lost.some(({ state }) => state === 'ignored')
+  const usual = lost.some(({ state }) => state === 'ignored')
     ? 'Leave those files alone, or copy them to a backup first.'
     : 'Commit the work or run `git stash -u` first, or name only the files that you made.';
+  const instead = call.program === 'file:write' ? 'Edit only the lines that must change.' : usual;
   block(call, 'lose-work', `would lose ${named.join(', ')}${more}`, instead);
 }
 
@@ -148,6 +154,8 @@ function judgeInTree(call: Call, path: string, tree: string, harm: Harm): void {
     if (isOwnWork && facts.madeLately && !isTracked) return false;
     if (deletes(harm)) return true;
     if (state === 'ignored') return isIrreplaceable(name);
+    if (harm === 'save')
+      return isSecret(name) && !isTemplate(name) && !isTracked && !facts.madeLately;
     return !(isOwnWork && facts.changedLately && harm !== 'empty');
   });
   blockForFiles(call, lost, tree);
@@ -161,6 +169,63 @@ function judgeElsewhere(call: Call, path: string, harm: Harm): void {
   block(call, 'delete-data', does, 'List what is there, and leave the change to the user.');
 }
 
+/** A disk that ignores case finds `Src` too, but git knows the folder only as `src`. */
+function spelledAsOnDisk(path: string, tree: string, around: Surroundings): string {
+  if (path === tree || !around.facts(path)) return path;
+  const folder = spelledAsOnDisk(posix.dirname(path), tree, around);
+  const [name, names] = [posix.basename(path), around.list(folder)];
+  const folded = (it: string) => it.normalize().toLowerCase();
+  const found = names.includes(name) ? name : names.find((it) => folded(it) === folded(name));
+  return posix.join(folder, found ?? name);
+}
+
+/** Whoever can change these can lift the guard, raise a budget or show the advisor a denied file. */
+function isKitFile(path: string, { analysis: { around } }: Shell): boolean {
+  const name = path.toLowerCase();
+  if (posix.basename(name) === '.advisor.yaml')
+    return isWithin(path, around.project) && !!around.facts(path);
+  const home = posix.resolve(around.env.ADVISOR_HOME || `${around.home}/.advisor-kit`);
+  const isOwn = (it: string) => isWithin(name, around.realPath(`${home}/${it}`).toLowerCase());
+  return files.kit.split(' ').some(isOwn) || (isHookFile(path) && !isWithin(path, around.project));
+}
+
+/** A file tool may make a file anywhere, and rewrite one that it made or that git can bring back. */
+function losesNothingOutside(path: string, shell: Shell): boolean {
+  const { around } = shell.analysis;
+  const facts = around.facts(path);
+  if (!facts?.size || facts.madeLately || isBackup(path) || isAgentFile(path)) return true;
+  const tree = around.treeOf(path);
+  return (
+    tree !== undefined && (facts.changedLately || unsavedFiles(path, tree, shell).length === 0)
+  );
+}
+
+/** Notes that a path is copied. The copy of a copy keeps the first source too, as a restore does. */
+export function noteCopy(source: string, destination: string, { analysis }: Shell): void {
+  for (const copy of analysis.copies.filter((it) => isWithin(it.destination, source))) {
+    const next = destination + copy.destination.slice(source.length);
+    if (next === copy.source) analysis.gone.delete(next);
+    analysis.copies.push({ ...copy, destination: next });
+  }
+  analysis.copies.push({ source, destination });
+  if (analysis.copies.length > limits.steps) throw new Error('it copies too many files');
+}
+
+/** Forgets the copies at or below the path. What only they still held is then lost. */
+export function dropCopies(call: Call, path: string): void {
+  const { analysis } = call.shell;
+  const isMatch = globMatcher([path, `${path}/*`]);
+  const dropped = analysis.copies.filter(({ destination }) => isMatch(destination));
+  if (dropped.length === 0) return;
+  analysis.copies = analysis.copies.filter((it) => !dropped.includes(it));
+  for (const gone of [...analysis.gone]) {
+    const isAffected = dropped.some(
+      ({ source }) => isWithin(gone, source) || isWithin(source, gone),
+    );
+    if (isAffected && ownTreeOf(gone, call.shell)) judgePath(call, gone, 'delete');
+  }
+}
+
 /** Blocks the call if doing this to the path would lose something. */
 export function judgePath(call: Call, word: string, harm: Harm): void {
   const { shell } = call;
@@ -168,7 +233,7 @@ export function judgePath(call: Call, word: string, harm: Harm): void {
   const written = pathOf(word, shell);
   if (!word || /^\/dev\/(?:null|std\w+|tty|zero|fd\/|tcp\/|udp\/|pts\/)/.test(written)) return;
   if (shell.place !== 'here') {
-    judgeElsewhere(call, written, harm);
+    if (harm !== 'edit') judgeElsewhere(call, written, harm);
     return;
   }
   if (written.startsWith(unknown)) {
@@ -185,6 +250,14 @@ export function judgePath(call: Call, word: string, harm: Harm): void {
   const path = follows
     ? around.realPath(written)
     : posix.join(around.realPath(posix.dirname(written)), posix.basename(written));
+  if (isKitFile(path, shell)) {
+    const instead = 'Say which change is needed, and leave it to the user.';
+    block(call, 'kit-config', "changes advisor-kit's own settings or state", instead);
+    return;
+  }
+  if (harm === 'edit') return;
+  if (deletes(harm)) dropCopies(call, written);
+  if (deletes(harm) || harm === 'empty') shell.analysis.gone.add(written);
   const tree = ownTreeOf(path, shell);
   if (tree && path.includes(unknown)) {
     if (!deletes(harm) || shell.inFile) return;
@@ -192,10 +265,11 @@ export function judgePath(call: Call, word: string, harm: Harm): void {
     const folder = posix.dirname(path.slice(0, path.indexOf(unknown) + 1));
     const lost = unsavedFiles(folder, tree, shell).filter((it) => isMatch(it.path));
     blockForFiles(call, lost, tree);
-  } else if (tree) judgeInTree(call, path, tree, harm);
+  } else if (tree) judgeInTree(call, spelledAsOnDisk(path, tree, around), tree, harm);
   else {
     const climbsOut = word.startsWith('..') && isWithin(shell.cwd, around.project);
     if (isTemporary(path, shell) && !climbsOut) return;
+    if (harm === 'save' && losesNothingOutside(path, shell)) return;
     if (!deletes(harm) && isBackup(path) && !around.facts(path)) return;
     const does = `${deletes(harm) ? 'deletes' : 'overwrites'} ${path}, which is outside the project`;
     block(

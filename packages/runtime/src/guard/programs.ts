@@ -163,6 +163,9 @@ const builtins: Record<string, (call: Call) => CommandResult> = {
   basename: ({ args: [path = '', suffix] }) => printing(posix.basename(path, suffix)),
   realpath: absolute,
   readlink: absolute,
+  // A name stands for the ids of its processes.
+  pgrep: ({ args }) => printing(hasFlag(args, '-P -n -o') ? unknown : (args.at(-1) ?? '')),
+  pidof: (call) => printing(firstOperand(call)),
   ls: list,
   grep,
   rg: grep,

@@ -12,6 +12,7 @@ import {
   fromFirstOperand,
   hasFlag,
   isMarked,
+  linesOf,
   operandsOf,
   printing,
   type Shell,
@@ -193,7 +194,7 @@ function judgeCode(call: Call, source: string): void {
   for (const { name, receiver, first, all } of callsOf(codeRules.writes)) {
     if (name === 'open(' && !/^w/.test(stringsIn(all.slice(first.length), code)[0] ?? '')) continue;
     for (const path of pathsIn(name === 'write_text(' ? receiver : first, code, call)) {
-      if (!edits || !ownTreeOf(pathOf(path, shell), shell)) judgePath(call, path, 'rewrite');
+      judgePath(call, path, edits && ownTreeOf(pathOf(path, shell), shell) ? 'edit' : 'rewrite');
     }
   }
   for (const { all } of callsOf(codeRules.runs)) {
@@ -387,6 +388,16 @@ function taskRunner(call: Call): CommandResult {
   return {};
 }
 
+/** Follows `system("…" $0)`, with each line of the input in place of what is not a string. */
+function awk({ args, shell, input }: Call): CommandResult {
+  for (const [, start, rest] of args.join(' ').matchAll(/\bsystem\( *"([^"]*)"([^)]*)\)/g)) {
+    for (const line of rest?.trim() ? linesOf(input) : ['']) {
+      shell.analysis.script(`${start}${line}`, subshell(shell));
+    }
+  }
+  return {};
+}
+
 const each = <T>(programs: string, handler: T) =>
   Object.fromEntries(programs.split(' ').map((program) => [program, handler]));
 
@@ -395,6 +406,7 @@ export const scriptCommands: Record<string, (call: Call) => CommandResult> = {
   ...each('cmd powershell pwsh', windowsShell),
   ...each('npm pnpm yarn bun', packageCommand),
   ...each('just task turbo nx invoke fab mage poe', taskRunner),
+  ...each('awk gawk mawk', awk),
   make,
   eval: ({ args, shell, input }) => shell.analysis.script(args.join(' '), shell, input),
   trap: ({ args, shell }) => shell.analysis.script(args[0] ?? '', subshell(shell)),

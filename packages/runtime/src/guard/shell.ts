@@ -79,10 +79,14 @@ function redirectOutput(
     if (redirect.type !== 'Redirect' || !redirect.target) continue;
     if (!redirect.operator.includes('>') || redirect.operator === '<>') continue;
     const word = textIn(redirect.target, shell);
-    if (redirect.operator.endsWith('>>') || /^(?:\d+|-|\/dev\/null)$/.test(word)) continue;
+    if (/^(?:\d+|-|\/dev\/null)$/.test(word)) continue;
 
     const [path = '', ...args] = [...words.slice(0, 4), '>', word];
     const call: Call = { program: '>', path, args, shell };
+    if (redirect.operator.endsWith('>>')) {
+      judgePath(call, word, 'edit');
+      continue;
+    }
     const file = pathOf(word, shell);
     const named = words.slice(1).map((it) => pathOf(it.replace(/^[\w~^/-]*:/, ''), shell));
     // The shell empties the file before the command can read it, and `git show` brings an old one.
@@ -286,7 +290,8 @@ export function judgeCommand(
     findings: [],
     programs: new Set(),
     steps: 0,
-    copied: new Set(),
+    copies: [],
+    gone: new Set(),
     filtered: new Set(),
     written: new Map(),
     git: { saved: new Set() },

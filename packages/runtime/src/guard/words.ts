@@ -1,6 +1,13 @@
 // Expands a word as the shell would, as far as that can be known without running anything.
 import { posix } from 'node:path';
-import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
 import { type CommandResult, globMatcher, limits, type Shell, textOf, unknown } from './call.js';
 
 /** Follows the script of a substitution. */
@@ -21,6 +28,7 @@ function variable(name: string, shell: Shell): readonly string[] | undefined {
   // A value that is no path may be a secret, which a reason would quote.
   if (value && /^\/|^[\w.-]{0,20}$/.test(value) && !/KEY|TOKEN|SECRET|PASS/.test(name))
     return [value];
+  if (name === 'SHELL' || name === 'BASH') return ['sh'];
   return name === 'TMPDIR' ? ['/tmp'] : undefined;
 }
 
@@ -54,6 +62,11 @@ function parameter(part: ParameterExpansionPart, shell: Shell, run: Substitute):
   return Number.isInteger(index) ? [values[index] ?? ''] : values;
 }
 
+function followSubstitutions(node: SyntaxNode, shell: Shell, run: Substitute): void {
+  if (node.type === 'Script') run(node, shell);
+  else forEachChild(node, (child) => followSubstitutions(child, shell, run));
+}
+
 function alternatives(part: WordPart, shell: Shell, run: Substitute): readonly string[] {
   switch (part.type) {
     case 'DoubleQuoted':
@@ -80,6 +93,7 @@ function alternatives(part: WordPart, shell: Shell, run: Substitute): readonly s
     case 'ExtendedGlob':
       return ['*'];
     case 'ArithmeticExpansion':
+      followSubstitutions(part, shell, run);
       return ['0'];
     default:
       return [part.value];

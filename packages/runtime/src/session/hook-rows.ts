@@ -40,7 +40,7 @@ export interface HostEvents {
 const stopHooks = () => import('./stop-hook.js');
 const toolHooks = () => import('./tool-hooks.js');
 
-/** The hook that judges the agent's shell commands. The hook entry knows it by its id. */
+/** The hook that judges the agent's shell commands. The hook entry knows it by the start of its id. */
 export const guardRow = (
   host: string,
   event: HookRow['event'],
@@ -90,6 +90,12 @@ export function hookRows(
     row(on('watch-call-failed', events.afterFailedTool, watch), toolHooks, 'onToolFinished'),
     row(on('watch-dialog', events.dialog, watch, { async: true }), toolHooks, 'onDialog'),
     row({ ...question, matcher: questionTool }, toolHooks, 'onToolRequested'),
+    // A row of its own, because Codex would skip a changed `guard` row until it was trusted again.
+    {
+      ...guardRow(host, events.beforeTool, loadHost),
+      id: 'guard-files',
+      matcher: agentOf(host)?.tools.edit.join('|'),
+    },
   ];
   return [
     ...fromHost.filter(({ event }) => event),

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '@advisor-kit/core';
 import type { HookHandler, HookResult } from '../agents/hooks.js';
 import { startOf } from '../guard/inspect.js';
+import { commandToJudge } from '../guard/tool-call.js';
 import { redact } from '../system/redaction.js';
 import type { WatchTrigger } from '../watch/advise.js';
 import { adviseOnTrigger, turnLogOf } from '../watch/conversation.js';
@@ -24,14 +25,14 @@ export const denyToolUse = (permissionDecisionReason: string) => ({
 });
 
 /**
- * Judges a shell command or a question for the user. A call that may run gets no answer at all,
+ * Judges a shell command, a file tool's call or a question for the user. A call that may run gets no answer at all,
  * because an "allow" would skip the permission prompt that the user counts on.
  */
 export const onToolRequested =
   ({ host, deny }: Pick<HookHost, 'host' | 'deny'>): HookHandler =>
   async (payload, kit) => {
     const conversation = { host, session: String(payload.session_id) };
-    const call = callIn(host, payload);
+    const call = { ...callIn(host, payload), command: commandToJudge(host, payload) };
     const event = { type: 'tool_requested', call, since: startOf(payload) } as const;
     const { refusal } = await handle(kit, conversation, event, byHooks);
     if (!refusal) return undefined;
