@@ -228,7 +228,8 @@ function copy(call: Call, valued = '-t -S -m -o -g --target-directory'): void {
   if (target === undefined) return;
   const factsOf = (word: string) => around.facts(around.realPath(pathOf(word, shell)));
   const isThere = !gone.has(pathOf(target, shell));
-  const isFolder = !!folder || /\/\.?$/.test(target) || (isThere && factsOf(target)?.type === 'folder');
+  const isFolder =
+    !!folder || /\/\.?$/.test(target) || (isThere && factsOf(target)?.type === 'folder');
   const keeps = hasFlag(args, '-n -b --no-clobber --backup --ignore-existing --update=none');
 
   const overwrite = (source: string, destination: string, depth: number): void => {
