@@ -20,16 +20,25 @@ const readOnlyFlags = [
   ),
 ];
 const defaultMaxBytes = 256_000_000;
-const timeoutMs = 60_000;
+
+export interface GitOptions {
+  maxBuffer?: number;
+  input?: Buffer;
+  timeoutMs?: number;
+  /** The program and arguments that start git, where a sandbox comes before it. */
+  command?: readonly string[];
+}
 
 export function runGit(
   { cwd, env, signal }: GitContext,
   args: string[],
-  { maxBuffer = defaultMaxBytes, input }: { maxBuffer?: number; input?: Buffer } = {},
+  { maxBuffer = defaultMaxBytes, input, timeoutMs = 60_000, command = [] }: GitOptions = {},
 ): Promise<GitResult> {
+  const [program = 'git', ...before] = command;
+  const all = [...before, ...readOnlyFlags, ...args];
   const options = { cwd, env, signal, timeout: timeoutMs, maxBuffer, encoding: 'buffer' as const };
   return new Promise((resolve, reject) => {
-    const child = execFile('git', [...readOnlyFlags, ...args], options, (error, stdout, stderr) => {
+    const child = execFile(program, all, options, (error, stdout, stderr) => {
       if (!error) return resolve({ ok: true, stdout });
       const code = errorCodeOf(error);
       if (code === 'ENOENT' && existsSync(cwd)) {

@@ -29,6 +29,18 @@ export function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: nu
   return exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`;
 }
 
+export async function failedCheck(
+  kit: Kit,
+  settings: Settings,
+  line: string,
+  run: RunResult,
+  timeoutMs: number,
+): Promise<FailedCheck> {
+  const output = keepEnds(await cleanOutput(kit, settings, run), checkOutputLimit);
+  const command = await redact(kit, line);
+  return { result: 'failed', command, summary: summaryOf(run, timeoutMs), output };
+}
+
 /** Runs the commands in order, and returns the first failure. */
 export async function runCommands(
   kit: Kit,

@@ -1,0 +1,115 @@
+// The clean checkouts in which checks run, candidates are put on a moved tip, and the user's hooks
+// see a commit's message. No worker ever works in one.
+import { asText } from '../system/git.js';
+import type { Env } from '../system/kit.js';
+import type { RunResult } from '../system/process.js';
+import { redact } from '../system/redaction.js';
+import type { FailedCheck } from '../workspace/check-result.js';
+import type { Problem } from './problems.js';
+import type { Candidate } from './repository.js';
+import { type Prepared, type Tree, type Trees, treeAt } from './tree.js';
+
+export interface Checkout {
+  root: string;
+  cwd: string;
+  env: Env;
+  /** Runs a shell script in the sandbox, where the user's own checkout cannot be read. */
+  run(script: string, timeoutMs: number, env?: Env, signal?: AbortSignal): Promise<RunResult>;
+}
+
+type Applied =
+  | { kind: 'applied'; candidate: Candidate }
+  | { kind: 'empty' }
+  | { kind: 'conflict'; paths: string[] };
+
+type Finished = { kind: 'made'; candidate: Candidate } | { kind: 'refused'; problem: Problem };
+
+const messageFile = '.git/COMMIT_EDITMSG';
+const messageHooks = { 'prepare-commit-msg': ['message'], 'commit-msg': [] };
+
+/** A pool that makes a folder whenever all are in use. Each is set up once, and then reused. */
+function poolOf(trees: Trees, prefix: string) {
+  const free: { tree: Tree; prepared?: Prepared }[] = [];
+  let count = 0;
+  return async <T>(commit: string, work: (tree: Tree) => Promise<T>): Promise<T | FailedCheck> => {
+    const { tree, prepared } = free.pop() ?? { tree: treeAt(trees, `${prefix}-${++count}`) };
+    let ready: Awaited<ReturnType<Tree['reset']>> | undefined;
+    try {
+      ready = await tree.reset(commit, prepared);
+      return ready.failure ?? (await work(tree));
+    } finally {
+      free.push({ tree, prepared: ready?.prepared });
+    }
+  };
+}
+
+export function openCheckouts(trees: Trees) {
+  const { kit, repo } = trees;
+  const inCheckout = poolOf(trees, 'check');
+  // Putting two changes together needs no dependencies.
+  const inPlainCheckout = poolOf({ ...trees, setup: undefined }, 'merge');
+
+  async function passHooks(tree: Tree, message: string): Promise<string | FailedCheck> {
+    let text = message;
+    for (const [hook, args] of Object.entries(messageHooks)) {
+      if (!repo.origin.hasHook(hook)) continue;
+      tree.write(messageFile, text);
+      const ran = await tree.runHook(hook, [messageFile, ...args], '&& cat "$1"');
+      if (ran.failure) return ran.failure;
+      text = ran.output;
+    }
+    // The trailers are the run's record, so no hook may drop them.
+    const lost = message.match(/^Advisor-.*/gm)?.filter((line) => !text.includes(line)) ?? [];
+    return lost.length > 0 ? `${text.trimEnd()}\n\n${lost.join('\n')}\n` : text;
+  }
+
+  return {
+    /** The checkout holds `commit` and what the setup made. A failed setup is returned instead. */
+    use: <T>(commit: string, work: (at: Checkout) => Promise<T>) =>
+      inCheckout(commit, ({ root, cwd, env, run }) =>
+        work({
+          root,
+          cwd,
+          env,
+          run: (script, ms, more, signal) => run(script, ms, { env: more, signal }),
+        }),
+      ),
+
+    /** The same change as a commit on `onto`. It is `empty` where `onto` has it already. */
+    async apply(candidate: Candidate, onto: string): Promise<Applied> {
+      if (candidate.parent === onto) return { kind: 'applied', candidate };
+      const result = await inPlainCheckout(onto, async (tree): Promise<Applied> => {
+        const paths = await tree.pick(candidate);
+        if (paths.length > 0) return { kind: 'conflict', paths: paths.map(asText) };
+        const merged = await tree.git.line(['write-tree']);
+        await tree.send([merged], onto);
+        const files = await repo.filesChanged(onto, merged);
+        if (files.length === 0) return { kind: 'empty' };
+        const commit = await repo.commitTree(merged, onto, `${candidate.commit} on a new base\n`);
+        return { kind: 'applied', candidate: { commit, parent: onto, tree: merged, files } };
+      });
+      if ('kind' in result) return result;
+      throw new Error('A checkout that has no setup reported a failed one.');
+    },
+
+    /** The commit that lands: the same tree, with a message that the hooks accept, and signed. */
+    async finish(candidate: Candidate, text: string, parent = candidate.parent): Promise<Finished> {
+      const redacted = await redact(kit, text);
+      const hasHook = Object.keys(messageHooks).some(repo.origin.hasHook);
+      const message = hasHook
+        ? await inCheckout(candidate.commit, (tree) => {
+            // A hook expects the change to be staged.
+            tree.moveHead(parent);
+            return passHooks(tree, redacted);
+          })
+        : redacted;
+      if (typeof message !== 'string') {
+        return { kind: 'refused', problem: { cause: 'hook', check: message } };
+      }
+      const commit = await repo.commitTree(candidate.tree, parent, message, { sign: true });
+      return { kind: 'made', candidate: { ...candidate, commit, parent } };
+    },
+  };
+}
+
+export type Checkouts = ReturnType<typeof openCheckouts>;
