@@ -4,9 +4,12 @@ import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import { loadUserSettings } from '../system/settings.js';
-import type { Lead } from './state.js';
 
-type Notified = Pick<Lead, 'id' | 'cwd' | 'tasks'>;
+interface Notified {
+  id: string;
+  cwd: string;
+  tasks: readonly { status: { kind: string } }[];
+}
 
 const timeoutMs = 15_000;
 

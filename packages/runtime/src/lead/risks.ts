@@ -141,8 +141,10 @@ function matchOf(pattern: string, text: string): string | undefined {
   }
 }
 
+type RiskTerms = Pick<Lead, 'allow' | 'riskyPatterns'>;
+
 /** Every match of the built-in patterns, then of the user's and the project's, allowed or not. */
-export const risksIn = ({ riskyPatterns }: Lead, texts: (string | undefined)[]): RiskMatch[] =>
+export const risksIn = ({ riskyPatterns }: RiskTerms, texts: (string | undefined)[]): RiskMatch[] =>
   texts.flatMap((text = '') => [
     ...findRisks(text),
     ...riskyPatterns.flatMap((pattern) => {
@@ -152,7 +154,7 @@ export const risksIn = ({ riskyPatterns }: Lead, texts: (string | undefined)[]):
   ]);
 
 /** The risky steps in a worker's message, and any step that it says is the user's to approve. */
-export function risksInMessage(lead: Lead, message: string): RiskMatch[] {
+export function risksInMessage(lead: RiskTerms, message: string): RiskMatch[] {
   const matches = risksIn(lead, [message]);
   const needsApproval = compile(riskRules.needsApproval);
   const quote = clauses(message).find((clause) => needsApproval.test(clause));
@@ -164,7 +166,7 @@ export const namedRisk = ({ risk }: Pick<Verdict, 'risk'>): string | undefined =
   risk === noRisk ? undefined : risk;
 
 /** What the user has to approve of these, if anything. */
-export function unallowedRisk({ allow }: Lead, found: readonly RiskMatch[]) {
+export function unallowedRisk({ allow }: RiskTerms, found: readonly RiskMatch[]) {
   const matches = found.filter(({ id }) => !allow.includes(id));
   const risks = [...new Set(matches.map(({ id }) => id))];
   return matches[0] && ({ cause: 'risk', risks, quote: oneLine(matches[0].quote, 160) } as const);
@@ -175,7 +177,11 @@ export function unallowedRisk({ allow }: Lead, found: readonly RiskMatch[]) {
  * worker's message stands unless the advisor has judged the risk, since only it can tell what its
  * reply agrees to. A bare word agrees to the whole message, so there every match stands.
  */
-export function riskOfVerdict(lead: Lead, verdict: Verdict, turn: Turn) {
+export function riskOfVerdict(
+  lead: RiskTerms,
+  verdict: Verdict,
+  turn: Pick<Turn, 'reply' | 'suggestion'>,
+) {
   const { action, text, approves, reason } = verdict;
   const isBareWord = action === 'trigger';
   const isJudged = verdict.risk !== undefined;

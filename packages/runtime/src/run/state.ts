@@ -9,6 +9,7 @@ import { backendIds } from '@advisor-kit/core/pairing';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
+import { listedTask } from '../tasks/task.js';
 
 const text = z.string();
 const maybeText = text.optional();
@@ -52,38 +53,23 @@ const setback = z.discriminatedUnion('cause', [
   cause('worker_error', { detail: text, mark: text }),
   cause('repeating', { text }),
   cause('out_of_turns', { turns: count, lastAdvice: maybeText }),
-  cause('conflict', { files: texts }),
-  /** Work in a submodule or a nested repository, which no commit of this one can hold. */
-  cause('nested', { paths: texts, keptIn: maybeText }),
+  /** Files that no commit may hold, or that have conflict markers. */
+  cause('files', {
+    problem: z.enum(['secret', 'denied', 'nested', 'conflict', 'large']),
+    paths: texts,
+  }),
+  /** Its source says that it cannot start. */
+  cause('held', { text }),
+  /** Its own check may run only in a sandbox, and the run has none. */
+  cause('needs_sandbox', {}),
   /** Its tests fail, and no later task made them pass. */
   cause('tests_never_passed', {}),
-  /** The user took its commit off the branch. */
-  cause('left_branch', { commit: text }),
 ]);
 
-/** A task as its source lists it. */
-const listedTask = z.object({
-  /** Given at first sight, so that it survives edits to the list. The user names a task by it. */
-  id: count,
-  /** The source's own id, such as T012 or ENG-104. */
-  label: maybeText,
-  /** Names it in a commit's trailer, the same in every run. */
-  key: text,
-  title: text,
-  details: text,
-  /** The headings and items above it. */
-  under: texts,
-  /** Indexes into the list's `contexts`. */
-  context: z.array(count),
-  needs: taskIds,
-  files: texts,
-  criteria: texts,
-  check: maybeText,
-  tier: maybeText,
-  source: maybeText,
-  author: maybeText,
-  /** `ticked`: crossed off at its source. `removed`: no longer listed there. */
-  listing: z.enum(['open', 'ticked', 'removed']),
+/** Its `id` is given at first sight, so that it survives edits to the list. */
+const runTask = listedTask.extend({
+  /** Its source no longer lists it. */
+  removed: maybeFlag,
   /** The run added it, so no source lists it. */
   addedBy: z.enum(['branch_review', 'user']).optional(),
 });
@@ -121,13 +107,18 @@ const attempt = z.object({
   ),
   /** The worker's latest tool call. */
   doing: maybeText,
-  /** The top of the worker's clone. */
+  /** The top of the clone that holds its work. Without one, a clone is made from `commit`. */
   clone: maybeText,
   /** The commit that the work stands on. */
   base: text,
   /** The work so far as one commit on `base`, which `ref` keeps in the user's repository. */
   commit: maybeText,
+  tree: maybeText,
   ref: maybeText,
+  /** Holds the files of its work that no commit can. */
+  keptIn: maybeText,
+  /** `base` holds the failing tests of these tasks, on top of the branch's commit `onto`. */
+  carries: z.object({ tasks: taskIds, onto: text }).optional(),
   /** A long list is cut, and `fileCount` is not. */
   files: texts,
   fileCount: count,
@@ -136,8 +127,13 @@ const attempt = z.object({
   next: z.discriminatedUnion('kind', [
     kind('turn', { message: maybeText }),
     kind('judge', {}),
-    kind('land', { subject: maybeText }),
+    /** `alone`: without the tests that it carries, which still fail. */
+    kind('land', { alone: maybeFlag }),
+    kind('carry', {}),
+    kind('end', {}),
   ]),
+  /** What the user has said since the worker's last turn began. */
+  unsent: texts.optional(),
   /** The worker's own conversation, with the totals that it last reported. */
   session: maybeText,
   totals: z
@@ -169,6 +165,8 @@ const attempt = z.object({
   ignored: texts,
   /** The advisor's reason for calling it finished. */
   summary: maybeText,
+  /** The advisor's proposal for its commit. */
+  subject: maybeText,
   /** What later workers should know. */
   learned: maybeText,
   /** Worker and advisor together. */
@@ -184,7 +182,7 @@ const taskRecord = z.object({
     kind('done', { commit: text, checked: z.boolean(), earlier: maybeFlag }),
     kind('unchanged', { checked: z.boolean() }),
     /** It added only tests that fail, and lands with the task that makes them pass. */
-    kind('carried', { commit: text }),
+    kind('carried', {}),
     kind('parked', { setback }),
   ]),
   attempts: z.array(attempt),
@@ -302,9 +300,8 @@ const run = z.object({
 });
 
 const taskList = z.object({
-  tasks: z.array(listedTask),
-  /** Text that applies to several tasks, stored once. */
-  contexts: texts,
+  tasks: z.array(runTask),
+  context: texts,
 });
 
 export type Run = z.infer<typeof run>;
@@ -312,20 +309,19 @@ export type RunStatus = Run['status'];
 export type Wait = z.infer<typeof wait>;
 export type TimedWait = z.infer<typeof timedWait>;
 export type TaskList = z.infer<typeof taskList>;
-export type ListedTask = z.infer<typeof listedTask>;
 export type TaskRecord = z.infer<typeof taskRecord>;
 export type Attempt = z.infer<typeof attempt>;
 export type CheckRun = z.infer<typeof checkRun>;
 export type Setback = z.infer<typeof setback>;
 export type Note = z.infer<typeof note>;
 
-export type Task = ListedTask & TaskRecord;
+export type Task = z.infer<typeof runTask> & TaskRecord;
 
 export interface StoredRun {
   run: Run;
   /** In the list's order. */
   tasks: Task[];
-  contexts: string[];
+  context: string[];
 }
 
 export const runs = defineDocuments({ name: 'runs', version: 1, schema: run });
@@ -351,15 +347,17 @@ export const untouched = (id: number): TaskRecord => ({
 });
 
 export async function readTasks(kit: Kit, run: Run): Promise<StoredRun> {
-  const { tasks = [], contexts = [] } = (await taskLists.read(kit, run.id)) ?? {};
+  const { tasks = [], context = [] } = (await taskLists.read(kit, run.id)) ?? {};
   const records = new Map((await taskRecords(run.id).list(kit)).map((it) => [it.id, it]));
   const recorded = tasks.map((it) => ({ ...it, ...(records.get(it.id) ?? untouched(it.id)) }));
-  return { run, tasks: recorded, contexts };
+  return { run, tasks: recorded, context };
 }
 
 /** A tick or a removal at the source counts only for a task that the run has no work of. */
-export function stateOf({ status: { kind }, listing }: Task) {
-  return listing !== 'open' && (kind === 'open' || kind === 'parked') ? listing : kind;
+export function stateOf({ status: { kind }, done, removed }: Task) {
+  if (kind !== 'open' && kind !== 'parked') return kind;
+  if (removed) return 'removed';
+  return done ? 'ticked' : kind;
 }
 
 export const currentAttempt = ({ status, attempts }: TaskRecord): Attempt | undefined =>

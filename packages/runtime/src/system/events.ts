@@ -40,6 +40,8 @@ export type LeadEvent = { text: string } & (
   | Named<'task_risk'>
   | Named<'message_delivered' | 'message_unconfirmed' | 'message_dropped'>
   | Named<'worker_call' | 'worker_retried' | 'overage' | 'commit_refused' | 'branch_moved'>
+  | Named<'check_flaky' | 'task_conflict' | 'task_carried' | 'task_skipped' | 'task_dropped'>
+  | Named<'branch_reviewed' | 'noted'>
   | Named<'supervisor_restarted' | 'waiter_replaced' | 'waiter_killed' | 'waiter_failed'>
   | Named<'stalled' | 'waiting' | 'state_restored' | 'notify_failed'>
 );

@@ -1,0 +1,324 @@
+// What the user asks of a run. A request is stored, and whoever holds the run's lock applies it: the
+// run's own process, or else the command that asks. None of it calls a model or touches git.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  AdvisorError,
+  badInput,
+  exitCodes,
+  isAdvisorError,
+  oneLine,
+  stoppedByRule,
+} from '@advisor-kit/core';
+import { statusAfter } from '@advisor-kit/core/task-graph';
+import * as z from 'zod';
+import { limitNames } from '../lead/state.js';
+import { formatLimit } from '../lead/wording.js';
+import { defineDocuments } from '../system/documents.js';
+import type { Kit } from '../system/kit.js';
+import { tryLock } from '../system/lock.js';
+import { projectRoot } from '../system/project.js';
+import { goalTask, taskName } from '../tasks/task.js';
+import { graphStatus, isUnfinished, setbackOf } from './graph.js';
+import {
+  currentAttempt,
+  type Run,
+  readTasks,
+  runLock,
+  runs,
+  type StoredRun,
+  type Task,
+  untouched,
+} from './state.js';
+import { openStore, type RunStore } from './store.js';
+import { describeRun, describeSetback } from './wording.js';
+
+const kind = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
+  z.object({ kind: z.literal(name), ...data });
+const text = z.string();
+const task = z.number();
+
+const request = z.discriminatedUnion('kind', [
+  kind('stop', { all: z.boolean().optional() }),
+  kind('pause', {}),
+  kind('resume', {
+    allow: z.array(text).optional(),
+    limits: z.partialRecord(z.enum(limitNames), z.number().optional()).optional(),
+    retry: z.boolean().optional(),
+  }),
+  kind('answer', { task: task.optional(), text }),
+  kind('retry', { task }),
+  kind('redo', { task, text }),
+  kind('note', { task: task.optional(), text }),
+  kind('drop', { task }),
+]);
+
+const storedRequest = z.object({
+  name: text,
+  request,
+  by: z.enum(['user', 'agent']),
+  /** Set once it has been applied, or refused. */
+  reply: z
+    .object({
+      refusal: z
+        .object({ code: text, message: text, remedy: text, exitCode: z.enum(exitCodes) })
+        .optional(),
+    })
+    .optional(),
+});
+
+export type Request = z.infer<typeof request>;
+type Caller = Kit['caller'];
+
+const requestsOf = (id: string) =>
+  defineDocuments({ name: `run-requests/${id}`, version: 1, schema: storedRequest });
+
+const keptAnswers = 8;
+const replyWaitMs = 30_000;
+
+function taskNumbered({ tasks }: StoredRun, id: number | undefined): Task {
+  const parked = tasks.filter(setbackOf);
+  const found =
+    id === undefined && parked.length === 1 ? parked[0] : tasks.find((it) => it.id === id);
+  if (found) return found;
+  if (id === undefined && parked.length === 0) {
+    throw badInput('nothing_to_answer', 'The run has no open question.', 'See `advisor status`.');
+  }
+  throw badInput(
+    'which_task',
+    id === undefined ? 'More than one task is parked.' : `There is no task ${id}.`,
+    parked.length > 0
+      ? `Name one of the parked tasks: ${oneLine(parked.map((it) => it.id).join(', '), 300)}.`
+      : '`advisor report` lists the tasks.',
+  );
+}
+
+/** Refuses an action that does not fit the task's state. */
+const requireFit = (it: Task, action: 'answer' | 'retry' | 'drop') =>
+  statusAfter({ id: it.id, status: graphStatus(it) }, action);
+
+/** Tests that were parked for want of code go back to waiting for it, unless they are to be redone. */
+async function reopen(store: RunStore, reopened: Task[]): Promise<void> {
+  const isTests = (it: Task) => setbackOf(it)?.cause === 'tests_never_passed';
+  const mayPass = !reopened.every(isTests);
+  for (const it of mayPass ? store.stored.tasks.filter(isTests) : [])
+    await store.setTask(it, 'carried');
+  for (const it of reopened.filter(setbackOf)) await store.setTask(it, 'open');
+}
+
+/** The user's words stay with the task, and reach a worker that has it at its next turn. */
+async function say(store: RunStore, to: Task, words: Task['answers'][number]): Promise<void> {
+  to.answers = [...to.answers, words].slice(-keptAnswers);
+  const attempt = currentAttempt(to);
+  if (attempt) attempt.unsent = [...(attempt.unsent ?? []), words.text];
+  await store.save(to);
+  await store.tell(to, words.question ? 'answered' : 'noted', words.text, words);
+}
+
+async function answer(store: RunStore, to: Task, words: string): Promise<void> {
+  const setback = setbackOf(to);
+  // A task that the user has answered on is theirs to give, whatever it says.
+  to.riskCleared = true;
+  await say(store, to, { question: setback && describeSetback(setback), text: words });
+  await reopen(store, [to]);
+}
+
+/** Adds a task that no source lists. */
+export async function addTask(store: RunStore, words: string, addedBy: Task['addedBy']) {
+  const { tasks } = store.stored;
+  const id = Math.max(0, ...tasks.map((it) => it.id)) + 1;
+  const added: Task = { ...goalTask(words, id), ...untouched(id), addedBy };
+  tasks.push(added);
+  await store.saveList();
+  const listed = [{ task: id, title: added.title, state: 'open' }];
+  await store.tell(undefined, 'tasks_added', `${taskName(added)}: ${added.title}`, {
+    tasks: listed,
+  });
+  return added;
+}
+
+/** `retry` reopens every parked task but those that need consent. */
+export async function changeTerms(
+  store: RunStore,
+  { allow = [], limits = {}, retry = false }: Omit<Request & { kind: 'resume' }, 'kind'>,
+): Promise<void> {
+  const { run, tasks } = store.stored;
+  const given = Object.entries(limits).filter(([, amount]) => amount !== undefined);
+  run.allow = [...new Set([...run.allow, ...allow])];
+  run.limits = { ...run.limits, ...Object.fromEntries(given) };
+  run.caps = { ...run.caps, ...Object.fromEntries(given) };
+  await store.saveRun();
+  if (allow.length + given.length > 0)
+    await store.tell(undefined, 'terms_changed', "The run's terms were changed.", {
+      allow,
+      limits,
+    });
+  const reopened = tasks.filter((it) => {
+    const setback = setbackOf(it);
+    const risks = setback && 'risks' in setback ? setback.risks : undefined;
+    return setback && (risks?.every((risk) => run.allow.includes(risk)) ?? retry);
+  });
+  for (const it of retry ? reopened : []) it.model = undefined;
+  await reopen(store, reopened);
+}
+
+/** An agent may stop or pause a run, and end a pause of its own. */
+function requireRight(stored: StoredRun, asked: Request, by: Caller): void {
+  const { status, caps } = stored.run;
+  if (by === 'user' || asked.kind === 'stop' || asked.kind === 'pause') return;
+  const remedy = 'Ask the user to run the command in their own terminal.';
+  if (asked.kind !== 'resume') {
+    const message = "That reaches the run as the user's own decision, so an agent cannot send it.";
+    throw stoppedByRule('user_only', message, remedy);
+  }
+  const raised = limitNames.find((name) => (asked.limits?.[name] ?? 0) > caps[name]);
+  if (raised) {
+    const message = `Only the user may raise the limit of ${formatLimit(raised, caps[raised])}.`;
+    throw stoppedByRule('user_only', message, remedy);
+  }
+  if (status.kind === 'paused' && status.by === 'agent' && !asked.allow?.length && !asked.retry)
+    return;
+  throw stoppedByRule(
+    'user_only',
+    `An agent cannot resume this run. ${describeRun(stored)}`,
+    remedy,
+  );
+}
+
+/** `isRunning`: this is the run's own process. */
+async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRunning: boolean) {
+  const { stored } = store;
+  const { status } = stored.run;
+  const hasEnded = status.kind === 'done' || status.kind === 'stopped';
+  requireRight(stored, asked, by);
+  switch (asked.kind) {
+    case 'stop': {
+      const why = { cause: asked.all ? 'stop_all' : 'command', by } as const;
+      if (!hasEnded) await store.setStatus({ kind: 'stopped', at: kit.now().toISOString(), why });
+      return;
+    }
+    case 'pause':
+      // A run with no process is at rest already, and what it waits for must stay readable.
+      if (isRunning && !hasEnded && (status.kind !== 'paused' || by === 'user'))
+        await store.setStatus({ kind: 'paused', by });
+      return;
+    case 'resume':
+      await changeTerms(store, asked);
+      if (isRunning && !hasEnded && status.kind !== 'running')
+        await store.setStatus({ kind: 'running' });
+      return;
+    case 'note': {
+      if (asked.task !== undefined)
+        return say(store, taskNumbered(stored, asked.task), { text: asked.text });
+      stored.run.notes = [...stored.run.notes, asked.text].slice(-keptAnswers);
+      await store.saveRun();
+      for (const it of stored.tasks) {
+        const attempt = currentAttempt(it);
+        if (!attempt) continue;
+        attempt.unsent = [...(attempt.unsent ?? []), asked.text];
+        await store.save(it);
+      }
+      return store.tell(undefined, 'noted', asked.text);
+    }
+  }
+  const named = taskNumbered(stored, asked.task);
+  if (asked.kind === 'drop') {
+    if (!isUnfinished(named)) requireFit(named, 'drop');
+    return store.setTask(named, 'dropped');
+  }
+  if (asked.kind === 'redo') {
+    if (isUnfinished(named) && named.status.kind !== 'carried')
+      return answer(store, named, asked.text);
+    const about = `This changes the work of task ${named.id}: ${named.title}`;
+    await addTask(store, `${asked.text}\n\n${about}`, 'user');
+    return;
+  }
+  requireFit(named, asked.kind);
+  if (asked.kind === 'answer') return answer(store, named, asked.text);
+  named.model = undefined;
+  await reopen(store, [named]);
+}
+
+/** Applies the requests that wait, oldest first. Returns whether there were any. */
+export async function takeRequests(
+  kit: Kit,
+  store: RunStore,
+  isRunning: boolean,
+): Promise<boolean> {
+  const requests = requestsOf(store.stored.run.id);
+  const waiting = (await requests.list(kit)).filter(({ reply }) => !reply);
+  for (const it of waiting) {
+    const refusal = await apply(kit, store, it.request, it.by, isRunning).then(
+      () => undefined,
+      (error: unknown) => {
+        if (!isAdvisorError(error)) throw error;
+        const { code, message, remedy, exitCode } = error;
+        return { code, message, remedy, exitCode };
+      },
+    );
+    await requests.update(kit, it.name, (now) => now && { ...now, reply: { refusal } });
+  }
+  return waiting.length > 0;
+}
+
+export async function readRun(kit: Kit, id: string): Promise<StoredRun> {
+  const run = await runs.read(kit, id);
+  if (run) return readTasks(kit, run);
+  throw badInput('no_run', `No run is called ${oneLine(id, 100)}.`, 'See `advisor status`.');
+}
+
+/** Returns once the request has been applied, and throws its refusal. It starts no worker. */
+export async function controlRun(kit: Kit, id: string, asked: Request): Promise<void> {
+  const requests = requestsOf(id);
+  const name = `${kit.now().getTime()}-${randomUUID()}`;
+  await requests.update(kit, name, () => ({ name, request: asked, by: kit.caller }));
+  for (const deadline = performance.now() + replyWaitMs; performance.now() < deadline; ) {
+    const lock = await tryLock(kit, runLock(id));
+    try {
+      if (lock) await takeRequests(kit, openStore(kit, await readRun(kit, id)), false);
+    } finally {
+      await lock?.release();
+    }
+    const reply = (await requests.read(kit, name))?.reply;
+    if (reply) {
+      await requests.remove(kit, name);
+      if (reply.refusal) throw new AdvisorError(reply.refusal, reply.refusal.exitCode);
+      return;
+    }
+    await sleep(50, undefined, { signal: kit.signal });
+  }
+  throw stoppedByRule(
+    'busy',
+    `${id} has not answered. It takes your request as soon as it can.`,
+    'If its process is suspended, bring it back with `fg`, or end it.',
+  );
+}
+
+/** Oldest first. */
+export async function listRuns(kit: Kit): Promise<Run[]> {
+  return (await runs.list(kit)).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+}
+
+/** The named run, else this repository's latest that has work left, else its latest. */
+export async function findRun(kit: Kit, name?: string): Promise<Run> {
+  const all = await listRuns(kit);
+  const isHere = ({ cwd, status }: Run) =>
+    !(status.kind === 'stopped' && status.why.cause === 'refused') &&
+    projectRoot(cwd) === projectRoot(kit.cwd);
+  const isNamed = (it: Run) =>
+    it.id === name || it.id === `run-${name}` || (it.branch === name && isHere(it));
+  const newestFirst = all.filter(name ? isNamed : isHere).reverse();
+  for (const run of newestFirst) {
+    if (run.status.kind !== 'done' && run.status.kind !== 'stopped') return run;
+    if ((await readTasks(kit, run)).tasks.some(isUnfinished)) return run;
+  }
+  if (newestFirst[0]) return newestFirst[0];
+  const known = all.filter(isHere).slice(-5);
+  throw badInput(
+    'no_run',
+    name ? `No run is called ${oneLine(name, 100)}.` : 'This repository has no run.',
+    known.length > 0
+      ? `Name one of these: ${known.map(({ id }) => id).join(', ')}.`
+      : 'Start one with `advisor run --tasks FILE`.',
+  );
+}
