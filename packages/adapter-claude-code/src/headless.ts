@@ -1,22 +1,29 @@
 // Claude Code as the worker of `advisor run`. The user's settings load as always, and `--settings`
 // lays the run's own over them: lists are joined there, so every deny rule stands.
 
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { stoppedByRule } from '@advisor-kit/core';
-import { typeToolCall } from '@advisor-kit/core/agents';
+import { agentOf, typeToolCall } from '@advisor-kit/core/agents';
 import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import { readAccount } from '@advisor-kit/runtime/advisor/vendors';
-import type {
-  HeadlessEvent,
-  HeadlessHost,
-  HeadlessWorker,
-  WorkerSetup,
+import {
+  describeRights,
+  type HeadlessEvent,
+  type HeadlessHost,
+  type HeadlessWorker,
+  type WorkerHook,
+  type WorkerSetup,
+  workerHooks,
 } from '@advisor-kit/runtime/agents/headless';
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
 import { hookTable } from '@advisor-kit/runtime/agents/launchers';
+import { processSession } from '@advisor-kit/runtime/agents/process-session';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
+import type { Policy } from '@advisor-kit/runtime/system/confinement';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import * as z from 'zod';
 import { host, pluginId, settingsPath } from './paths.js';
@@ -76,7 +83,7 @@ function eventReader(): (line: string) => HeadlessEvent[] {
 const program = 'claude';
 const { serverName, toolTimeoutSeconds } = installRules;
 
-/** These would take the worker out of its worktree, or let its work outlast its turn. */
+/** These would take the worker out of its clone, or let its work outlast its turn. */
 const withheldTools = ['EnterWorktree', 'ExitWorktree', 'CronCreate', 'ScheduleWakeup', 'Monitor'];
 
 /** Why the sandbox cannot start. Claude Code itself only looks whether its programs are there. */
@@ -89,26 +96,27 @@ async function sandboxObstacle(kit: Kit): Promise<string | undefined> {
   return exitCode === 0 ? undefined : 'bubblewrap may not make namespaces';
 }
 
+const projectSettings = ['.claude/settings.json', '.claude/settings.local.json'];
+
 /** The user's settings files as they stand in their own checkout, weakest first. */
 function readSettings(kit: Kit, project: string) {
-  const names = ['settings.json', 'settings.local.json'];
-  const paths = [settingsPath(kit), ...names.map((name) => join(project, '.claude', name))];
+  const paths = [settingsPath(kit), ...projectSettings.map((name) => join(project, name))];
   return Promise.all(paths.map(async (path) => ({ path, values: await readConfig('json', path) })));
 }
 
 type SettingsFiles = Awaited<ReturnType<typeof readSettings>>;
 
-/** A rule about a place in the checkout must hold for that place in the worktree, and an uncommitted rule too. */
-function carriedRules(files: SettingsFiles, { project, worktree }: WorkerSetup, home: string) {
+/** A rule about a place in the checkout must hold for that place in the clone, and an uncommitted rule too. */
+function carriedRules(files: SettingsFiles, { project, clone }: WorkerSetup, home: string) {
   return files.flatMap(({ values }, index) => {
     const rules = ['deny', 'ask'].flatMap((list) => valueAt(values, ['permissions', list]));
     return rules
       .filter((rule) => typeof rule === 'string')
       .map((rule) =>
-        index > 0 ? rule.replace(/^(\w+\()\/(?!\/)/, (_, tool) => `${tool}/${worktree}/`) : rule,
+        index > 0 ? rule.replace(/^(\w+\()\/(?!\/)/, (_, tool) => `${tool}/${clone}/`) : rule,
       )
       .map((rule) => rule.replace('(~/', () => `(/${home}/`))
-      .map((rule) => rule.replace(`(/${project}/`, () => `(/${worktree}/`));
+      .map((rule) => rule.replace(`(/${project}/`, () => `(/${clone}/`));
   });
 }
 
@@ -124,27 +132,75 @@ function refuseWithoutHooks(files: SettingsFiles): void {
   );
 }
 
+/** The keys that could start a program outside the sandbox, as `env` and `apiKeyHelper` can. */
+function unconfinedKeys(path: string): unknown {
+  try {
+    const { permissions, hooks, ...rest } = JSON.parse(readFileSync(path, 'utf8'));
+    return rest;
+  } catch {
+    // Claude Code does not load such a file either.
+    return {};
+  }
+}
+
+/** Whether the clone has settings that are not the user's, so that a worker may have written them. */
+const hasForeignSettings = (kit: Kit, { project, clone }: WorkerSetup) =>
+  [clone, kit.cwd].some((folder) =>
+    projectSettings.some((name) => {
+      const path = join(folder, name);
+      const own = unconfinedKeys(join(project, path.slice(clone.length)));
+      return ![{}, own].some((it) => isDeepStrictEqual(it, unconfinedKeys(path)));
+    }),
+  );
+
+const { edit = [], read = [], agent = [] } = agentOf(host)?.tools ?? {};
+const ownHooks: WorkerHook[] = [
+  { id: workerHooks.prompt, event: 'UserPromptSubmit' },
+  { id: workerHooks.files, event: 'PreToolUse', matcher: [...edit, ...read, ...agent].join('|') },
+  // A settings file that the worker writes would be loaded in the middle of its turn.
+  { id: workerHooks.refuse, event: 'ConfigChange', matcher: 'project_settings|local_settings' },
+];
+
+/** Claude Code's own sandbox closes the network. On Linux the run's starts inside it. */
+const ownSandbox = ({ writable, readable, hidden }: Policy, confine: string) => ({
+  enabled: true,
+  failIfUnavailable: true,
+  autoAllowBashIfSandboxed: true,
+  allowUnsandboxedCommands: false,
+  network: { allowLocalBinding: true },
+  filesystem: {
+    allowWrite: writable.filter((path) => !path.startsWith('/dev/')),
+    ...(process.platform === 'darwin' && {
+      denyRead: hidden,
+      allowRead: [...writable, ...readable, confine],
+    }),
+  },
+});
+
 async function prepare(kit: Kit, setup: WorkerSetup): Promise<HeadlessWorker> {
+  const { policy, confine, shell, commandEnv } = setup;
   const files = await readSettings(kit, setup.project);
   refuseWithoutHooks(files);
-  const obstacle = await sandboxObstacle(kit);
-  const sandbox = {
-    enabled: true,
-    failIfUnavailable: true,
-    autoAllowBashIfSandboxed: true,
-    allowUnsandboxedCommands: false,
-  };
+  const obstacle = policy && (await sandboxObstacle(kit));
   const settings = {
     disableAllHooks: false,
-    hooks: hookTable(setup),
+    hooks: hookTable(setup, ownHooks),
     // The installed plugin would run the guard and the watch a second time.
     enabledPlugins: { [pluginId]: false },
     permissions: {
       allow: ['Bash', `mcp__${serverName}__consult`],
       deny: [...withheldTools, ...carriedRules(files, setup, kit.env.HOME ?? '~')],
     },
-    env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1', CLAUDE_CODE_RETRY_WATCHDOG: '0' },
-    ...(!obstacle && { sandbox }),
+    env: {
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+      CLAUDE_CODE_RETRY_WATCHDOG: '0',
+      // Every command, hook and MCP server starts through the prefix.
+      CLAUDE_CODE_SHELL_PREFIX: confine,
+      CLAUDE_CODE_SHELL: shell,
+      // The prefix changes this, which is how the kit's hooks see that it is in use.
+      ADVISOR_KIT_CONFINED: 'no',
+    },
+    ...(policy && !obstacle && { sandbox: ownSandbox(policy, confine) }),
   };
   const server = { ...setup.server, timeout: toolTimeoutSeconds * 1000 };
   const fixed = [
@@ -153,42 +209,41 @@ async function prepare(kit: Kit, setup: WorkerSetup): Promise<HeadlessWorker> {
     ...['--mcp-config', JSON.stringify({ mcpServers: { [serverName]: server } })],
     ...['--settings', JSON.stringify(settings)],
   ];
+  const network = obstacle
+    ? `Its commands reach the network, because Claude Code's own sandbox cannot start here (${obstacle}).`
+    : 'Its commands reach no network, except where your Claude Code settings allow it.';
 
   return {
     knowsPrices: true,
     account: await readAccount(kit, program),
-    mayDo: [
-      'It edits files in the worktree and runs commands without asking.',
-      obstacle
-        ? `Claude Code's sandbox cannot start here (${obstacle}), so commands run with all your rights, network included.`
-        : "Commands run in Claude Code's sandbox: they write only to the worktree, git's data and temporary files, and reach no network, except where your settings allow more.",
-      'Your deny rules hold, and whatever else would ask you is refused.',
-    ],
-    start({ prompt, session, totals, model, dollars }) {
-      const reader = readClaudeTurn(totals, () => new Date());
-      const events = eventReader();
-      return {
-        program: findProgram(kit, program) ?? program,
-        args: [
-          ...fixed,
-          ...(model ? [`--model=${model}`] : []),
-          ...(session ? [`--resume=${session}`] : []),
-          ...(dollars ? [`--max-budget-usd=${dollars}`] : []),
-        ],
-        input: prompt,
-        read(line) {
-          reader.read(line, 'stdout');
-          return events(line);
-        },
-        hasEnded: reader.hasAnswered,
-        outcome: reader.turn,
-      };
-    },
+    mayDo: describeRights(setup, network),
+    open: (there, options) =>
+      processSession(there, options, ({ session, totals, model, dollars }) => {
+        const reader = readClaudeTurn(totals, () => new Date());
+        const events = eventReader();
+        return {
+          program: findProgram(kit, program) ?? program,
+          args: [
+            ...fixed,
+            ...(hasForeignSettings(kit, setup) ? ['--setting-sources', 'user'] : []),
+            ...(model ? [`--model=${model}`] : []),
+            ...(session ? [`--resume=${session}`] : []),
+            ...(dollars ? [`--max-budget-usd=${dollars}`] : []),
+          ],
+          env: { TMPDIR: commandEnv.TMPDIR, CLAUDE_CODE_TMPDIR: commandEnv.TMPDIR },
+          read(line) {
+            reader.read(line, 'stdout');
+            return events(line);
+          },
+          hasEnded: reader.hasAnswered,
+          outcome: reader.turn,
+        };
+      }),
   };
 }
 
 export const headless: HeadlessHost = {
   program,
-  projectFiles: ['.claude/settings.json', '.claude/settings.local.json', 'CLAUDE.local.md'],
+  projectFiles: [...projectSettings, 'CLAUDE.local.md'],
   prepare,
 };

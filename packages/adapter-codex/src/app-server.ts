@@ -26,7 +26,15 @@ const listing = z.object({
 const text = z.string().nullish();
 const settings = z.object({
   id: z.literal(3),
-  result: z.object({ config: z.object({ model: text, default_permissions: text }) }),
+  result: z.object({
+    config: z.object({
+      model: text,
+      default_permissions: text,
+      permissions: z.unknown().optional(),
+      projects: z.unknown().optional(),
+      sandbox_workspace_write: z.unknown().optional(),
+    }),
+  }),
 });
 const warning = z.object({
   method: z.literal('configWarning'),

@@ -1,8 +1,5 @@
 # `advisor run`: a lead whose worker the kit starts itself. Its decisions are in lead.yaml.
 
-# The hooks of an adapter that a run brings along.
-hooks: [guard, watch-call, watch-call-failed, watch-question]
-
 # Defaults of the settings under `run`. A worker prints nothing while one command runs.
 silenceSeconds: 1800
 turnSeconds: 7200

@@ -7,7 +7,7 @@ import { vendorIds } from '@advisor-kit/core/pairing';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import type { FileEdit, Json } from './adapter.js';
-import type { WorkerSetup } from './headless.js';
+import type { WorkerHook, WorkerSetup } from './headless.js';
 import { type ConditionTable, rawPattern } from './hook-conditions.js';
 import type { HookRow } from './hooks.js';
 import { hostFolderVariables } from './registry.js';
@@ -103,7 +103,7 @@ export const serverCommand = (kit: Pick<Kit, 'home'>, host: string) => ({
 });
 
 /** The rows' definitions by event, in the format of `hooks.json` that most hosts share. */
-function groupByEvent(command: string, rows: readonly HookRow[]): Record<string, Json[]> {
+function groupByEvent(command: string, rows: readonly WorkerHook[]): Record<string, Json[]> {
   const table: Record<string, Json[]> = {};
   for (const { id, event, matcher, options } of rows) {
     if (!event) continue;
@@ -118,8 +118,6 @@ function groupByEvent(command: string, rows: readonly HookRow[]): Record<string,
 export const hooksFor = (kit: Kit, host: string, rows: readonly HookRow[]) =>
   groupByEvent(hookCommand(kit, host), rows);
 
-/** The run's hooks by event, in the format that an install writes. */
-export const hookTable = ({ rows, hookCommand, promptHook }: WorkerSetup) => ({
-  UserPromptSubmit: [{ hooks: [{ type: 'command', command: promptHook }] }],
-  ...groupByEvent(hookCommand, rows),
-});
+/** The run's hooks and the host's `own` by event, in the format that an install writes. */
+export const hookTable = ({ rows, hookCommand }: WorkerSetup, own: readonly WorkerHook[]) =>
+  groupByEvent(hookCommand, [...own, ...rows]);

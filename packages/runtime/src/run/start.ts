@@ -36,11 +36,12 @@ import { tryLock } from '../system/lock.js';
 import { runProcess } from '../system/process.js';
 import { projectRoot, realPath } from '../system/project.js';
 import { redact } from '../system/redaction.js';
+import { openSandbox } from '../system/sandbox.js';
 import { loadSettings } from '../system/settings.js';
 import { changeRun, type RunContext, readRun, runPathsOf, taskFileIn } from './context.js';
 import { checkTree, runLoop, stageWork } from './loop.js';
 import { nextRef, type RunLead, taskOf } from './steps.js';
-import { prepareWorker } from './worker.js';
+import { prepareWorker, proveWorker } from './worker.js';
 import * as tree from './worktree.js';
 
 const shownOutput = 1500;
@@ -286,10 +287,12 @@ async function withRunLock(
 async function getReady(context: RunContext, { adapter, host }: RunWorker) {
   const lead = await prepareTree(context, host);
   context.kit.progress(`Proving that ${adapter.name} runs the guard`);
-  return {
-    lead,
-    prepared: await prepareWorker(runPathsOf(context.kit, lead), lead, adapter, host),
-  };
+  const { project, worktree, files } = runPathsOf(context.kit, lead);
+  const sandbox = await openSandbox(context.kit, { project, enabled: true });
+  const place = { run: lead.id, project, clone: worktree, folder: lead.run.folder, files, sandbox };
+  const prepared = await prepareWorker(context.kit, adapter, place);
+  await proveWorker(prepared);
+  return { lead, prepared };
 }
 
 /** Returns the run's id once it has ended, needs the user, or was interrupted. */

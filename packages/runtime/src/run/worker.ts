@@ -1,157 +1,114 @@
-// Prepares a run's worker with the guard, the watch and the consult tool, and runs one turn of it.
-// A host may skip a hook without a word, so each hook leaves a file, and the run looks for it.
+// Prepares a run's worker with the sandbox, the guard, the watch and the consult tool, and runs one
+// turn of it. A host may skip a hook without a word, so each hook leaves a file, and the run looks.
 import { existsSync } from 'node:fs';
-import { chmod, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatDuration, oneLine, shellWord, stoppedByRule, type Usage } from '@advisor-kit/core';
+import { formatDuration, noUsage, stoppedByRule, type Usage } from '@advisor-kit/core';
 import { withoutAgentMarks } from '@advisor-kit/core/launch';
-import { runRules } from '@advisor-kit/core/rules/run';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
-import { recogniseFailure } from '../advisor/failures.js';
 import type { Adapter } from '../agents/adapter.js';
-import type {
-  HeadlessEvent,
-  HeadlessHost,
-  HeadlessWorker,
-  WorkerOutcome,
-  WorkerTurn,
+import {
+  type HeadlessEvent,
+  type HeadlessWorker,
+  type SessionEvent,
+  type SessionOptions,
+  type TurnOutcome,
+  workerHooks,
 } from '../agents/headless.js';
-import { launcherEdits } from '../agents/launchers.js';
-import { makePrivateFolder, writePrivateFile } from '../system/files.js';
+import { makePrivateFolder } from '../system/files.js';
 import type { Env, Kit } from '../system/kit.js';
 import { abortWhen } from '../system/poll.js';
-import { type RunResult, runProcess } from '../system/process.js';
-import type { RunLead } from './steps.js';
-import { type RunPaths, readGit } from './worktree.js';
+import {
+  tracesIn,
+  trialVariable,
+  unconfinedTrace,
+  type WorkerPlace,
+  writeWorkerScripts,
+} from './worker-scripts.js';
 
 export interface PreparedWorker {
   worker: HeadlessWorker;
   /** The host's, as its makers write it. */
   name: string;
-  /** Works in the run's folder, with the worker's environment. */
+  /** Works in the clone, with the host's environment. */
   kit: Kit;
   forgetTraces(): Promise<void>;
-  /** Since `forgetTraces`: whether hooks ran for the prompt, or the guard did for a command. */
-  hasFired(hook: 'prompt' | 'guard'): boolean;
+  /** Whether this hook has run since `forgetTraces`. */
+  hasFired(hook: string): boolean;
+}
+
+export interface WorkerTurn extends SessionOptions {
+  prompt: string;
+  env?: Env;
 }
 
 /** How long the trial start that proves the hooks may take. */
 const proofTimeoutMs = 120_000;
-/** How long a worker that has answered may take to exit. */
-const exitGraceMs = 5000;
-const promptId = 'prompt';
-const proving = 'ADVISOR_KIT_PROOF';
 
 export const noGuard = (name: string, detail: string) =>
   stoppedByRule(
     'no_guard',
-    `${name} did not run the guard's hook, and a run does not go without it. ${detail}`.trim(),
+    `${name} did not run the hooks of the guard and the sandbox, and a run does not go without them. ${detail}`.trim(),
     `See that ${name} starts by itself, is up to date, and may run hooks.`,
   );
 
-/** Each remote gets an address for pushes that leads nowhere. Other repositories are untouched. */
-async function withoutPushes({ kit, project }: RunPaths): Promise<Env> {
-  const listing = await readGit(
-    kit,
-    project,
-    'config',
-    '--get-regexp',
-    '^remote\\..*\\.(push)?url$',
-  );
-  const settings = [...(listing ?? '').matchAll(/\.(push)?url (.+)$/gm)].map(([, isPush, url]) => {
-    const setting = `url.advisor-run-never-pushes://.${isPush ? 'insteadOf' : 'pushInsteadOf'}=${url}`;
-    return `'${setting.replaceAll("'", `'\\''`)}'`;
-  });
-  const all = [kit.env.GIT_CONFIG_PARAMETERS ?? [], settings].flat();
-  return all.length > 0 ? { GIT_CONFIG_PARAMETERS: all.join(' ') } : {};
-}
-
-async function writeScript(path: string, content: string): Promise<string> {
-  await writePrivateFile(path, content);
-  await chmod(path, 0o700);
-  return path;
-}
-
-/** The launchers that an install would write, in the run's own folder and with its id. */
-async function writeLaunchers({ kit, files }: RunPaths, lead: RunLead, adapter: Adapter) {
-  const rows = (adapter.hooks ?? []).filter(({ id }) => runRules.hooks.includes(id));
-  const [command, hook] = launcherEdits(kit, adapter.host, rows).map(({ content }) => content);
-  const startingWith = (content = '', ...lines: string[]) =>
-    [
-      '#!/bin/sh',
-      `export ADVISOR_KIT_RUN=${lead.id}`,
-      ...lines,
-      ...content.split('\n').slice(2),
-    ].join('\n');
-  const trace = [
-    `true > ${shellWord(join(files, 'fired'))}/"$1"`,
-    `[ "$1" = ${promptId} ] && [ -n "$${proving}" ] && echo 'Only a trial.' >&2 && exit 2`,
-    `[ "$1" = ${promptId} ] && exit 0`,
-  ];
-  return {
-    rows,
-    hookCommand: shellWord(await writeScript(join(files, 'hook'), startingWith(hook, ...trace))),
-    advisor: await writeScript(join(files, 'advisor'), startingWith(command)),
-  };
-}
-
-/** The hook refuses this prompt, so where hooks run, no model is called. */
-async function proveHooks({ kit, name, worker, forgetTraces, hasFired }: PreparedWorker) {
-  await forgetTraces();
-  const { program, args, env, input } = worker.start({ prompt: 'Reply "OK". Use no tool.' });
-  const there = { ...kit, env: { ...kit.env, ...env, [proving]: '1' } };
-  const run = await runProcess(there, program, args, {
-    input,
-    timeoutMs: proofTimeoutMs,
-  });
-  kit.signal.throwIfAborted();
-  if (!hasFired('prompt')) throw noGuard(name, oneLine(run.stderr.slice(-400)));
-}
-
+/** Calls no model. Each slot has its own, since the scripts name its clone. */
 export async function prepareWorker(
-  paths: RunPaths,
-  lead: RunLead,
+  caller: Kit,
   adapter: Adapter,
-  host: HeadlessHost,
+  place: WorkerPlace,
 ): Promise<PreparedWorker> {
-  const { project, worktree, files } = paths;
-  const { rows, hookCommand, advisor } = await writeLaunchers(paths, lead, adapter);
-  const { ADVISOR_API_KEY, ADVISOR_API_HEADERS } = paths.kit.env;
-  const env = {
-    ...withoutAgentMarks(paths.kit.env),
-    ADVISOR_API_KEY,
-    ADVISOR_API_HEADERS,
-    ...(await withoutPushes(paths)),
+  const host = await adapter.headless?.();
+  if (!host) throw new Error(`${adapter.name} cannot be a run's worker`);
+  const setup = await writeWorkerScripts(caller, adapter, place);
+  // The host hands these on to the guard and the consult tool. Its commands lose them.
+  const { ADVISOR_API_KEY, ADVISOR_API_HEADERS } = caller.env;
+  const env = { ...withoutAgentMarks(caller.env), ADVISOR_API_KEY, ADVISOR_API_HEADERS };
+  const kit: Kit = {
+    ...caller,
+    cwd: place.folder,
+    env: { ...env, ...place.env, PWD: place.folder },
   };
-  const kit: Kit = { ...paths.kit, cwd: lead.run.folder, env: { ...env, PWD: lead.run.folder } };
-  const worker = await host.prepare(kit, {
-    project,
-    worktree,
-    rows,
-    hookCommand,
-    promptHook: `${hookCommand} ${promptId}`,
-    server: { command: advisor, args: ['mcp', '--host', adapter.host] },
-  });
+  const worker = await host.prepare(kit, setup);
   // Headless, a host would bill a key that the user has told it not to use.
   for (const name of worker.account.declined ?? []) delete kit.env[name];
-  const traces = join(files, 'fired');
-  const prepared: PreparedWorker = {
+  const traces = tracesIn(place.files);
+  return {
     worker,
     name: adapter.name,
     kit,
     async forgetTraces() {
       await rm(traces, { recursive: true, force: true });
-      await makePrivateFolder(traces);
+      makePrivateFolder(traces);
     },
     hasFired: (hook) => existsSync(join(traces, hook)),
   };
-  await proveHooks(prepared);
-  return prepared;
+}
+
+/** The hook refuses this prompt, so where hooks run, no model is called. */
+export async function proveWorker(prepared: PreparedWorker): Promise<void> {
+  const { kit, name, worker, forgetTraces, hasFired } = prepared;
+  await forgetTraces();
+  const session = worker.open({ ...kit, env: { ...kit.env, [trialVariable]: '1' } }, {});
+  const timer = setTimeout(session.cancel, proofTimeoutMs);
+  const { cause } = await session.prompt('Reply "OK". Use no tool.', () => {});
+  clearTimeout(timer);
+  await session.close();
+  kit.signal.throwIfAborted();
+  if (!hasFired(workerHooks.prompt)) throw noGuard(name, cause?.detail ?? '');
+  if (!hasFired(unconfinedTrace)) return;
+  throw stoppedByRule(
+    'no_sandbox',
+    `${name} does not send its commands through the run's sandbox.`,
+    `See that ${name} is up to date, and that no managed setting gives it another shell prefix. Or choose another worker with --worker.`,
+  );
 }
 
 export interface TurnObserver {
   settings: Settings;
+  /** Cuts this turn. */
+  signal?: AbortSignal;
   /** Whether the run has ended or reached a limit, with what this turn has used so far. */
   isOver(usage: Usage): Promise<boolean>;
   /** Called in order, and awaited before the turn is returned. */
@@ -160,104 +117,81 @@ export interface TurnObserver {
 
 type Ending = Pick<Turn, 'reply' | 'ending' | 'resetsAt' | 'failure'>;
 
-export interface WorkedTurn extends Pick<WorkerOutcome, 'usage' | 'totals'> {
+export interface WorkedTurn extends Pick<TurnOutcome, 'usage' | 'totals'> {
   /** `cut`: the run ended the turn for a reason of its own, which says nothing of the task. */
   result: (Ending & Pick<Turn, 'toolCalls'>) | 'cut' | 'unguarded';
 }
 
 const keptCalls = 400;
-const error = (failure: string, reply: string): Ending => ({ ending: 'error', failure, reply });
 
-function endingOf({ text, cause }: WorkerOutcome, run: RunResult): Ending {
+function endingOf({ text, cause }: TurnOutcome): Ending {
   if (text !== undefined) return { ending: 'finished', reply: text };
-  const said = oneLine(run.stderr.replace(/^WARNING: .*$/gm, '').slice(-400));
-  const detail = cause?.detail || said;
-  if (cause?.code === 'usage_limit') {
-    return { ending: 'usage_limit', reply: detail, resetsAt: cause.resetsAt?.toISOString() };
-  }
-  if (cause) return error(cause.code, detail);
-  if (run.ending === 'not_started') return error('not_installed', said);
-  const how = run.signal ? `was ended by ${run.signal}` : `exited with code ${run.exitCode}`;
-  return error(
-    recogniseFailure(said) ?? 'crashed',
-    `It ${how} before its turn was over. ${said}`.trim(),
-  );
+  const reply = cause?.detail ?? '';
+  if (cause?.code !== 'usage_limit') return { ending: 'error', failure: cause?.code, reply };
+  return { ending: 'usage_limit', reply, resetsAt: cause.resetsAt?.toISOString() };
 }
 
 export async function workTurn(
-  prepared: PreparedWorker,
-  turn: WorkerTurn,
-  watching: TurnObserver,
+  { kit, worker, hasFired, forgetTraces }: PreparedWorker,
+  { prompt, env, ...options }: WorkerTurn,
+  { settings, signal = kit.signal, isOver, onEvent }: TurnObserver,
 ): Promise<WorkedTurn> {
-  const { kit, worker, hasFired } = prepared;
-  const { settings, isOver, onEvent } = watching;
-  await prepared.forgetTraces();
-  const started = worker.start(turn);
+  await forgetTraces();
   const calls = new Map<string, ToolCall>();
+  const startedAt = performance.now();
+  let heardAt = startedAt;
+  let used = noUsage;
   let told = Promise.resolve();
-  let heardAt = performance.now();
-  let why: 'silent' | 'cut' | 'unguarded' | undefined;
-  const unguarded = new AbortController();
+  let why: 'silent' | 'too_long' | 'cut' | 'unguarded' | undefined;
 
-  function take(event: HeadlessEvent): void {
+  function isGuarded(event: SessionEvent): boolean {
+    if (event.type !== 'tool') return event.type !== 'unconfined';
+    const needsGuard = event.ran && event.call.kind === 'shell';
+    return hasFired(workerHooks.prompt) && (!needsGuard || hasFired('guard'));
+  }
+
+  function take(event: SessionEvent): void {
+    heardAt = performance.now();
+    if (!isGuarded(event)) why = 'unguarded';
+    if (event.type === 'alive') used = event.usage;
+    if (event.type === 'alive' || event.type === 'unconfined') return;
     told = told.then(() => onEvent(event)).catch((it: Error) => kit.warn(it.message));
     if (event.type === 'over_budget') why ??= 'cut';
     if (event.type !== 'tool') return;
-    const { call, ran } = event;
-    calls.set(call.id, call);
+    calls.set(event.call.id, event.call);
     if (calls.size > keptCalls) calls.delete(calls.keys().next().value ?? '');
-    if (hasFired('prompt') && (!ran || call.kind !== 'shell' || hasFired('guard'))) return;
-    why = 'unguarded';
-    unguarded.abort();
   }
 
   const silenceMs = settings['run.silenceSeconds'] * 1000;
+  const turnMs = settings['run.turnSeconds'] * 1000;
   async function mustEnd(): Promise<boolean> {
-    const quietMs = performance.now() - heardAt;
-    if (started.hasEnded()) return quietMs > exitGraceMs;
-    if (quietMs > silenceMs) why ??= 'silent';
-    else if (await isOver(started.outcome().usage)) why ??= 'cut';
+    if (performance.now() - heardAt > silenceMs) why ??= 'silent';
+    else if (performance.now() - startedAt > turnMs) why ??= 'too_long';
+    else if (await isOver(used)) why ??= 'cut';
     return why !== undefined;
   }
 
-  const timeoutMs = settings['run.turnSeconds'] * 1000;
-  const run = await abortWhen(
-    { signal: AbortSignal.any([kit.signal, unguarded.signal]) },
-    mustEnd,
-    (signal) =>
-      runProcess(
-        { cwd: kit.cwd, env: { ...kit.env, ...started.env }, signal },
-        started.program,
-        started.args,
-        {
-          input: started.input,
-          timeoutMs,
-          onLine(line, stream) {
-            if (stream === 'stderr') return;
-            if (!started.hasEnded()) heardAt = performance.now();
-            started.read(line).forEach(take);
-          },
-        },
-      ),
-  );
+  const outer = AbortSignal.any([kit.signal, signal]);
+  const outcome = await abortWhen({ signal: outer }, mustEnd, async (signal) => {
+    const session = worker.open({ ...kit, env: { ...kit.env, ...env }, signal }, options);
+    const ended = await session.prompt(prompt, (event) => {
+      take(event);
+      if (why === 'unguarded') session.cancel();
+    });
+    await session.close();
+    return ended;
+  });
   await told;
 
-  const outcome = started.outcome();
   const { usage, totals } = outcome;
   const isAnswered = outcome.text !== undefined;
   if (why === 'unguarded') return { usage, totals, result: why };
-  if (!isAnswered && (why === 'cut' || kit.signal.aborted)) return { usage, totals, result: 'cut' };
-  let ending = endingOf(outcome, run);
-  if (!isAnswered && why === 'silent') {
-    ending = error(
-      'hung',
-      `It printed nothing for ${formatDuration(silenceMs)}, and was ended (run.silenceSeconds).`,
-    );
-  } else if (!isAnswered && run.ending === 'timeout') {
-    ending = error(
-      'hung',
-      `It worked for ${formatDuration(timeoutMs)}, and was ended (run.turnSeconds).`,
-    );
-  }
+  if (!isAnswered && (why === 'cut' || outer.aborted)) return { usage, totals, result: 'cut' };
+  const reply =
+    why === 'silent'
+      ? `It printed nothing for ${formatDuration(silenceMs)}, and was ended (run.silenceSeconds).`
+      : `It worked for ${formatDuration(turnMs)}, and was ended (run.turnSeconds).`;
+  const ending: Ending =
+    why && !isAnswered ? { ending: 'error', failure: 'hung', reply } : endingOf(outcome);
   return { usage, totals, result: { ...ending, toolCalls: [...calls.values()] } };
 }
