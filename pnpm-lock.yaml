@@ -74,12 +74,6 @@ importers:
       '@advisor-kit/testkit':
         specifier: workspace:*
         version: link:../../tooling/testkit
-      '@types/picomatch':
-        specifier: ^4.0.2
-        version: 4.0.3
-      picomatch:
-        specifier: ^4.0.3
-        version: 4.0.7
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -241,6 +235,9 @@ importers:
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
       '@secretlint/core':
         specifier: 12.0.0
         version: 12.0.0

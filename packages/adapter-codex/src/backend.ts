@@ -1,7 +1,6 @@
 // Codex as an advisor. It runs without the user's config, and is handed their provider and log-in.
 
-import { readdirSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { messageOf } from '@advisor-kit/core';
 import { inlineToml, isTable } from '@advisor-kit/core/launch';
 import { launchRules } from '@advisor-kit/core/rules/launch';
@@ -13,7 +12,7 @@ import {
 } from '@advisor-kit/runtime/advisor/backend';
 import { callHost, type HostCall } from '@advisor-kit/runtime/advisor/host-backend';
 import type { Vendor } from '@advisor-kit/runtime/advisor/vendors';
-import { claudeHome, codexHome } from '@advisor-kit/runtime/agents/host-files';
+import { codexHome } from '@advisor-kit/runtime/agents/host-files';
 import { listModels, readAccount, readCodexConfig } from './account.js';
 import { readCodexTurn } from './turn-reader.js';
 
@@ -82,40 +81,6 @@ export function carriedCodexSettings(parsed: Table, options: CarryOptions) {
   return { args, env };
 }
 
-function realPathOf(path: string): string[] {
-  try {
-    return [realpathSync(path)];
-  } catch {
-    return [];
-  }
-}
-
-function keyStores(env: Env): string[] {
-  const homes: Record<string, string> = { '.codex': codexHome(env), '.claude': claudeHome(env) };
-  return launchRules.codexDenied.home.map((path) => {
-    const [first = '', ...rest] = path.split('/');
-    return join(homes[first] ?? join(userHome(env), first), ...rest);
-  });
-}
-
-/** Codex's globs pass over links, and worktrees often link to one shared `.env`. */
-async function deniedLinks(folder: string, denyPaths: readonly string[]): Promise<string[]> {
-  const links = readdirSync(folder, { withFileTypes: true }).filter((it) => it.isSymbolicLink());
-  const globs = denyPaths.filter((glob) => glob && !glob.startsWith('!'));
-  if (links.length === 0 || globs.length === 0) return [];
-  const { default: picomatch } = await import('picomatch');
-  const isDenied = picomatch(globs, { dot: true });
-  return links.filter(({ name }) => isDenied(name)).map(({ name }) => join(folder, name));
-}
-
-/** The `secretPaths` for a Codex `launchPlan`: where the user's keys really lie. */
-async function codexSecretPaths(
-  { env, cwd }: Pick<Kit, 'env' | 'cwd'>,
-  denyPaths: readonly string[],
-): Promise<string[]> {
-  return [...keyStores(env), ...(await deniedLinks(cwd, denyPaths))].flatMap(realPathOf);
-}
-
 function locate(env: Env, path: string): string {
   const expanded = path.replace(/^~(?=[\\/]|$)/, () => userHome(env));
   return resolve(codexHome(env), expanded);
@@ -137,7 +102,6 @@ async function hostCall(
     extraArgs: args,
     env,
     subscription: (await readAccount(kit)).subscription,
-    secretPaths: await codexSecretPaths(kit, request.denyPaths),
   };
 }
 
@@ -147,9 +111,8 @@ async function call(
   request: BackendRequest,
   unknownKeys: string[] = [],
 ): Promise<BackendResult> {
-  const note = request.tools === 'read' ? `\n\n${launchRules.codexBriefNote}` : '';
   const result = await hostCall(kit, request, unknownKeys).then(
-    (host) => callHost(kit, { ...request, brief: request.brief + note }, host),
+    (host) => callHost(kit, request, host),
     (error) => failedCall(kit, 'codex', { code: 'bad_settings', detail: messageOf(error) }),
   );
   const key = result.ok ? undefined : refusedKey.exec(result.failure.detail ?? '')?.[1];

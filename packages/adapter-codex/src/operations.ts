@@ -2,7 +2,7 @@ import { badInput, exitCodes } from '@advisor-kit/core';
 import { subagentRules } from '@advisor-kit/core/rules/subagent';
 import type { Kit } from '@advisor-kit/runtime';
 import { choiceInput } from '@advisor-kit/runtime/advisor/choose';
-import { fileTools } from '@advisor-kit/runtime/advisor/file-tools';
+import { fileTools, noBudget } from '@advisor-kit/runtime/advisor/file-tools';
 import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { redact } from '@advisor-kit/runtime/system/redaction';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
@@ -68,8 +68,7 @@ const subagentTool = <Input extends z.ZodObject>(
 /** The subagent reads with the API advisor's tools, so denied paths and redaction apply. */
 async function useFileTool(kit: Kit, name: string, input: Record<string, unknown>) {
   // The subagent's hook keeps its budget, because each call here is on its own.
-  const budget = { maxToolCalls: Number.POSITIVE_INFINITY, timeoutMs: Number.POSITIVE_INFINITY };
-  return fileTools(kit, await loadSettings(kit), budget).run(name, input);
+  return fileTools(kit, await loadSettings(kit), noBudget).run(name, input);
 }
 
 const path = z.string().min(1).max(4096);

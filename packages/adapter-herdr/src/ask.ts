@@ -15,6 +15,7 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { Backend } from '@advisor-kit/runtime/advisor/backend';
 import { callAdvisor } from '@advisor-kit/runtime/advisor/call';
 import { causeIn, type FailureCode } from '@advisor-kit/runtime/advisor/failures';
+import { describeBudget } from '@advisor-kit/runtime/advisor/file-tools';
 import { recordAdvice } from '@advisor-kit/runtime/consult/recent-advice';
 import { defineOperation } from '@advisor-kit/runtime/system/operation';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
@@ -25,6 +26,7 @@ import { deliver, isFreeButForDraft, obstacleTo } from './deliver.js';
 import { asWorker, ensurePair, type Paired, pairInput, requireNoDialog, savePair } from './pair.js';
 import { type PaneView, type TrackedAgent, terminalName, wholeReply } from './panes.js';
 import { cutShortStates, draftIs, exchangesIn, lastReplyIn } from './screen.js';
+import { withToolBudget } from './tools.js';
 
 const rules = herdrRules.pair;
 /** How long a slow advisor gets to become free, to begin its turn, or to stop. */
@@ -158,13 +160,16 @@ export async function askPane(kit: Kit, herdr: Herdr, request: z.infer<typeof as
     await requireNoDialog(paired);
     await requireFree(herdr, paired);
     const advisor = { ...paired.pair.pairing, backend: paneBackend(herdr, paired) };
-    return callAdvisor(kit, settings, advisor, {
-      mode: 'consult',
-      brief: rules.brief,
-      prompt: `From the worker in pane ${paired.pair.worker.pane}:\n${plainText(question)}`,
-      timeoutMs: timeout * 1000,
-      maxToolCalls: Number.POSITIVE_INFINITY,
-    });
+    const budget = { maxToolCalls: settings['consult.maxToolCalls'], timeoutMs: timeout * 1000 };
+    const hasKitTools = paired.pair.limits && settings.tools === 'read';
+    return withToolBudget(kit, paired.pair, budget, () =>
+      callAdvisor(kit, settings, advisor, {
+        ...budget,
+        mode: 'consult',
+        brief: hasKitTools ? `${rules.brief}\n\n${describeBudget(budget)}` : rules.brief,
+        prompt: `From the worker in pane ${paired.pair.worker.pane}:\n${plainText(question)}`,
+      }),
+    );
   }
   return asWorker(kit, herdr, request, async (worker) => {
     let paired = await ensurePair(kit, herdr, settings, worker, request);

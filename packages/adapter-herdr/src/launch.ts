@@ -8,12 +8,12 @@ import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '@advisor-kit/runtime';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
 import { redact } from '@advisor-kit/runtime/system/redaction';
-import { deniedGlobs } from '@advisor-kit/runtime/workspace/files';
 import * as z from 'zod';
 import { ignoreHerdrError, ignoring } from './client.js';
 import { type Herdr, poll } from './connect.js';
 import { findAgent, openBeside } from './panes.js';
 import { readScreen } from './screen.js';
+import { type AdvisorPane, toolServerFor } from './tools.js';
 
 /** A new pane is refused as busy while its shell reads its start-up files. */
 const shellMs = 20_000;
@@ -30,7 +30,6 @@ interface Launch {
 export const limitsOf = (settings: Settings) => ({
   tools: settings.tools,
   web: mayUseWeb(settings, 'interactive'),
-  denyPaths: deniedGlobs(settings),
 });
 
 /** The command line of what runs in the pane. */
@@ -59,7 +58,11 @@ async function codexServers(kit: Kit, program: string, cwd: string): Promise<str
   }
 }
 
-async function planFor(kit: Kit, settings: Settings, { pairing, cwd }: Launch) {
+async function planFor(
+  kit: Kit,
+  settings: Settings,
+  { pairing, cwd, ...pane }: Launch & AdvisorPane,
+) {
   const { via: vendor, model, effort } = pairing;
   const program = findProgram(kit, vendor);
   const { name, install } = modelRules.vendors[vendor];
@@ -71,6 +74,7 @@ async function planFor(kit: Kit, settings: Settings, { pairing, cwd }: Launch) {
     model,
     effort,
     ...limitsOf(settings),
+    tools: settings.tools === 'none' ? 'none' : toolServerFor(kit, pane),
     brief: advisorRules.role,
     mcpServers: vendor === 'codex' ? await codexServers(kit, program, cwd) : [],
     extraArgs: inline.args,
@@ -99,7 +103,7 @@ async function waitForStart(kit: Kit, herdr: Herdr, pane: string): Promise<void>
 export async function launchAdvisor(kit: Kit, herdr: Herdr, settings: Settings, launch: Launch) {
   const { client } = herdr;
   const { name, pairing, beside, cwd } = launch;
-  const { args, env } = await planFor(kit, settings, launch);
+  const { args, env } = await planFor(kit, settings, { ...launch, socket: herdr.socket });
   const pane_id = await openBeside(kit, herdr, beside, (at) => client.split({ ...at, cwd, env }));
   try {
     kit.progress(`Starting ${name}`);

@@ -16,6 +16,7 @@ import { findAgent } from './panes.js';
 import { sendOperation, verifyOperation } from './peer.js';
 import { requestsOperation } from './peer-records.js';
 import { readScreen, type Screen } from './screen.js';
+import { toolsOperation } from './tools.js';
 
 const withoutHistory = ({ history: _, context: __, ...shown }: Screen) => shown;
 
@@ -70,6 +71,7 @@ const inspectOperation = defineOperation({
 export const operations: Operation[] = [
   pairOperation,
   askOperation,
+  toolsOperation,
   sendOperation,
   requestsOperation,
   verifyOperation,

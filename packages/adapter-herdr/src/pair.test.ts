@@ -7,7 +7,7 @@ import { usePairing } from './fixtures/pairing.js';
 describe('a new advisor', () => {
   test.each([
     ['claude', 'codex', ['default_permissions=advisor', 'web_search=live']],
-    ['codex', 'claude', ['Read,Grep,Glob,WebSearch,WebFetch', '--strict-mcp-config']],
+    ['codex', 'claude', ['WebSearch,WebFetch', '--mcp-config', '--strict-mcp-config']],
   ])('for %s is %s, to its right, with the focus left alone', async (kind, other, args) => {
     const { pair, server, addAgent, newest, pane, scratch } = await usePairing(kind);
     const elsewhere = addAgent('pi', { cwd: '/elsewhere' });

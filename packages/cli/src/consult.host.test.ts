@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { processesIn, repositoryRoot, waitFor } from '@advisor-kit/testkit';
 import { addCodex, addHost, addProgram } from '@advisor-kit/testkit/hosts';
-import { byRole, eachTurn, shellStep } from '@advisor-kit/testkit/models';
+import { byRole, eachTurn, mcpStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
@@ -33,12 +32,8 @@ describe.each([
 
   test('keeps .env from the advisor by default', async () => {
     const { scratch, model } = await setUp(host);
-    const read = (name) => ({ name: 'Read', input: { file_path: join(scratch.project, name) } });
-    const calls = [read('README.md'), read('.env')];
-    model.script = eachTurn(
-      host === 'claude' ? { calls } : shellStep('cat README.md .env'),
-      'Yes.',
-    );
+    const read = (path) => mcpStep('advisor_files', 'read', { path });
+    model.script = eachTurn(read('README.md'), read('.env'), 'Yes.');
     await scratch.advisorJson(consult);
 
     expect(model.requests.at(-1).toolResults.join()).toContain('hello');
@@ -58,11 +53,10 @@ describe.each([
   });
 
   test('leaves no process when it is killed, and the task can go on', async () => {
-    const busy = host === 'codex' ? shellStep('sleep 600') : { hang: true };
-    const { scratch, model } = await setUp(host, eachTurn(busy));
+    const list = mcpStep('advisor_files', 'list');
+    const { scratch, model } = await setUp(host, eachTurn(list, { hang: true }));
     const owner = scratch.advisor([...consult, '--task', 'parser']);
-    const sleeping = () => processesIn(scratch).some(({ command }) => command.startsWith('sleep'));
-    await waitFor(() => (host === 'codex' ? sleeping() : model.requests.length > 0));
+    await waitFor(() => model.requests.length > 1);
     owner.kill('SIGKILL');
 
     await waitFor(() => processesIn(scratch).length === 0);

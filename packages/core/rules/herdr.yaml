@@ -38,7 +38,7 @@ pair:
   # Said at each launch: what a host in a pane cannot enforce.
   caveats:
     - Whoever types in the advisor's pane can lift its limits or run commands there.
-    - Its calls count against the budget. Its tokens, cost and tool calls cannot be counted.
+    - Its calls count against the budget. Its tokens and cost cannot be counted.
   notStartedByKit: >-
     The kit did not start this advisor, so only its brief keeps it read-only. Close its pane and
     pair again to have the host enforce that.

@@ -37,10 +37,15 @@ capabilities:
 
   noHooks:
     claude:
-      args: [--safe-mode]
+      settings: { disableAllHooks: true }
     codex:
       args: [--disable, hooks, --disable, shell_snapshot]
       interactive: [-c, "notify=[]"]
+
+  # Safe mode also turns off the kit's own tool server, so `kitTools` names what it would have done.
+  safeMode:
+    claude:
+      args: [--safe-mode]
 
   noMcp:
     claude:
@@ -71,6 +76,22 @@ capabilities:
     claude:
       settings: { env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" } }
 
+  # The kit's read, grep and list tools, which go with `noTools`.
+  kitTools:
+    claude:
+      args: [--mcp-config, "{claudeServers}"]
+      settings:
+        permissions: { allow: [mcp__advisor_files] }
+        outputStyle: default
+        agent: ""
+        env:
+          ENABLE_TOOL_SEARCH: "false"
+          CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1"
+          CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1"
+    codex:
+      args: [-c, "mcp_servers.advisor_files={codexServer}"]
+
+  # The host's own tools, for a skill that is followed by hand, where there is no kit to serve any.
   readFiles:
     claude:
       tools: [Read, Grep, Glob]
@@ -121,7 +142,7 @@ capabilities:
       args: [--system-prompt-file, "{briefFile}"]
     codex:
       args: [-c, "model_instructions_file={briefFile:quoted}"]
-      # Both list every denied path in full. `codexBriefNote` stands in for them.
+      # Both describe a shell, which the advisor does not have.
       headless: [-c, include_permissions_instructions=false, -c, include_environment_context=false]
 
   # For a program as the caller: JSON lines, and failures reported instead of retried for minutes.
@@ -159,14 +180,26 @@ capabilities:
     codex:
       headless: ["-"]
 
-# Codex reads the whole disk, so these are denied on top of the project's denied paths.
+# The name under which a host knows the kit's tools.
+toolServer: advisor_files
+# Without `omit_tools_from`, Codex shows a model only the server's name until it searches for more.
+codexToolServer: { required: true, omit_tools_from: [deferred] }
+
+# Codex's own shell reads the whole disk, so these are denied on top of the project's denied paths.
 codexDenied:
   scanDepth: 8
-  home: [.ssh, .aws, .gnupg, .netrc, .codex/auth.json, .claude/.credentials.json]
-
-codexBriefNote: >-
-  Your shell starts in the project's folder. It cannot write or use the network, and files that
-  hold secrets are closed to it.
+  home:
+    [
+      .ssh,
+      .aws,
+      .gnupg,
+      .netrc,
+      .npmrc,
+      .pypirc,
+      .git-credentials,
+      .codex/auth.json,
+      .claude/.credentials.json,
+    ]
 
 # What headless Codex is handed again from the config.toml that it is told to ignore.
 codexCarried:

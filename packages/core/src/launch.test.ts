@@ -10,7 +10,7 @@ const anyOptions = fc.record({
   form: fc.constantFrom('headless', 'interactive'),
   model: fc.string({ minLength: 1 }),
   effort: fc.constantFrom(null, 'high'),
-  tools: fc.constantFrom('read', 'none'),
+  tools: fc.constantFrom('read', 'none', { command: 'node', args: ['{model}'] }),
   web: fc.boolean(),
   brief: fc.constantFrom('', 'Mind {model} and {unknown}.'),
   events: fc.boolean(),
@@ -26,7 +26,9 @@ test('no options give Claude Code a tool that writes, or the user’s extensions
       const reading = options.tools === 'read' ? ['Read', 'Grep', 'Glob'] : [];
       const web = options.web ? ['WebSearch', 'WebFetch'] : [];
       expect(after(args, '--tools')).toBe([...reading, ...web].join());
-      expect(args).toEqual(expect.arrayContaining(['--safe-mode', '--strict-mcp-config']));
+      expect(args).toContain('--strict-mcp-config');
+      expect(args).toContain(options.tools.command ? '--mcp-config' : '--safe-mode');
+      expect(JSON.parse(after(args, '--settings')).disableAllHooks).toBe(true);
       expect(args).toContain(options.model);
       if (options.brief) expect(args).toContain(options.brief);
     }),
@@ -38,7 +40,10 @@ test('Codex always gets a read-only profile with a denial, before any subcommand
     fc.property(anyOptions, (options) => {
       const { args } = launchPlan({ ...options, vendor: 'codex', extraArgs: ['--oss'] });
       const profile = args.find((arg) => arg.startsWith('permissions.advisor='));
-      expect(profile).toMatch(/extends=":read-only".*="deny"/s);
+      expect(profile).toMatch(
+        options.tools === 'read' ? /":read-only".*="deny"/s : '":root"="deny"',
+      );
+      expect(args.includes('shell_tool')).toBe(options.tools !== 'read');
       const resume = options.resume ? ['resume', 'id'] : [];
       const ending = options.form === 'headless' ? [...resume, '-'] : [];
       expect(args.slice(args.lastIndexOf('--oss') + 1)).toEqual(ending);
@@ -70,5 +75,7 @@ test('the rules hold no key that nothing reads, since a misspelt one would drop 
   const grants = capabilities.flatMap(Object.values);
   expect(keysOf(capabilities)).toBe('claude,codex');
   expect(keysOf(grants)).toBe('args,env,headless,interactive,settings,tools');
-  expect(keysOf(grants.flatMap(({ settings }) => settings ?? []))).toBe('env,permissions');
+  expect(keysOf(grants.flatMap(({ settings }) => settings ?? []))).toBe(
+    'agent,disableAllHooks,env,outputStyle,permissions',
+  );
 });

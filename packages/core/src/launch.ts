@@ -34,7 +34,8 @@ function anchored(globs: readonly string[]): string[] {
 export const claudeDenyRules = (globs: readonly string[]): string[] =>
   anchored(globs).map((glob) => `Read(${glob})`);
 
-function codexPermissions(globs: readonly string[], secretPaths?: readonly string[]): string {
+/** For Codex's own shell. */
+function codexReadsProject(globs: readonly string[]): string {
   const { scanDepth, home } = launchRules.codexDenied;
   const deny = (paths: readonly string[]) =>
     Object.fromEntries(paths.map((path) => [path, 'deny']));
@@ -43,10 +44,20 @@ function codexPermissions(globs: readonly string[], secretPaths?: readonly strin
     extends: ':read-only',
     filesystem: {
       glob_scan_max_depth: scanDepth,
-      ...deny(secretPaths?.length ? secretPaths : home.map((path) => `~/${path}`)),
+      ...deny(home.map((path) => `~/${path}`)),
       ...(inProject.length > 0 && { ':workspace_roots': deny(inProject) }),
     },
   });
+}
+
+/** Codex always has `apply_patch`, whose errors would tell what a file holds. */
+const codexReadsNothing = inlineToml({ filesystem: { ':root': 'deny', ':minimal': 'read' } });
+
+/** A program that speaks MCP on its standard streams. */
+export interface ToolServer {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
 }
 
 type Env = Record<string, string | undefined>;
@@ -57,11 +68,11 @@ export interface LaunchOptions {
   form: 'headless' | 'interactive';
   model: string;
   effort?: string | null;
-  tools?: 'read' | 'none';
+  /** The kit's tools, the host's own, or none. */
+  tools: ToolServer | 'read' | 'none';
   web?: boolean;
+  /** For the host's own tools. */
   denyPaths?: readonly string[];
-  /** For Codex, in place of the default key stores: real paths, since a link breaks its sandbox. */
-  secretPaths?: readonly string[];
   brief?: string;
   briefFile?: string;
   /** For interactive Codex: every name that `codex mcp list --json` gives. */
@@ -86,7 +97,10 @@ type Capability = keyof typeof launchRules.capabilities;
 /** What one capability takes on one host. launch.yaml explains each key. */
 type Grant = Partial<Record<'args' | 'headless' | 'interactive' | 'tools', string[]>> & {
   env?: Record<string, string>;
-  settings?: { env?: Record<string, string>; permissions?: object };
+  settings?: Record<string, unknown> & {
+    env?: Record<string, string>;
+    permissions?: { allow?: string[] } & Record<string, unknown>;
+  };
 };
 
 const capabilities: Record<Capability, Partial<Record<VendorId, Grant>>> = launchRules.capabilities;
@@ -116,13 +130,20 @@ const onRequest = [
 const capabilitiesFor = (options: LaunchOptions): Capability[] => [
   ...always,
   ...(options.mcpServers?.length ? (['noNamedServers'] as const) : []),
-  options.tools === 'none' ? 'noTools' : 'readFiles',
+  options.tools === 'read' ? 'readFiles' : 'noTools',
+  typeof options.tools === 'object' ? 'kitTools' : 'safeMode',
   options.web ? 'web' : 'noWeb',
   ...onRequest.filter((name) => options[name]),
 ];
 
 function fillerFor(options: LaunchOptions) {
   const { model, effort, brief, briefFile, resume, denyPaths = [], mcpServers = [] } = options;
+  const { tools } = options;
+  const server = typeof tools === 'object' && {
+    command: tools.command,
+    args: tools.args,
+    env: tools.env ?? {},
+  };
   const values: Record<string, string | null | undefined> = {
     model,
     effort,
@@ -131,7 +152,9 @@ function fillerFor(options: LaunchOptions) {
     resume,
     schema: options.schema,
     schemaFile: options.schemaFile,
-    permissions: codexPermissions(denyPaths, options.secretPaths),
+    permissions: tools === 'read' ? codexReadsProject(denyPaths) : codexReadsNothing,
+    claudeServers: JSON.stringify({ mcpServers: { [launchRules.toolServer]: server } }),
+    codexServer: inlineToml({ ...server, ...launchRules.codexToolServer }),
     servers: inlineToml(Object.fromEntries(mcpServers.map((name) => [name, { enabled: false }]))),
   };
   return (template: string) =>
@@ -145,13 +168,19 @@ function fillerFor(options: LaunchOptions) {
 function claudeArgs(grants: Grant[], options: LaunchOptions, fill: (text: string) => string) {
   const variables = grants.flatMap(({ settings }) => Object.entries(settings?.env ?? {}));
   const permissions = grants.flatMap(({ settings }) => Object.entries(settings?.permissions ?? {}));
+  const allow = grants.flatMap(({ settings }) => settings?.permissions?.allow ?? []);
   const deny = claudeDenyRules(options.denyPaths ?? []);
   const settings = {
+    ...Object.fromEntries(grants.flatMap((grant) => Object.entries(grant.settings ?? {}))),
     env: Object.fromEntries([
       ...variables.map(([name, value]) => [name, fill(value)]),
       ...(options.blanked ?? []).map((name) => [name, '']),
     ]),
-    permissions: { ...Object.fromEntries(permissions), ...(deny.length > 0 && { deny }) },
+    permissions: {
+      ...Object.fromEntries(permissions),
+      ...(allow.length > 0 && { allow }),
+      ...(deny.length > 0 && { deny }),
+    },
   };
   const tools = grants.flatMap((grant) => grant.tools ?? []);
   return ['--tools', tools.join(','), '--settings', JSON.stringify(settings)];

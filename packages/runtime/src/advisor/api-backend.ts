@@ -9,6 +9,7 @@ import type { Env, Kit } from '../system/kit.js';
 import { type Completion, readCompletion, type ToolCall } from './api-reply.js';
 import { type Backend, type BackendRequest, failedCall } from './backend.js';
 import { type Cause, cutPrompt, type OptionalPart, recogniseFailure } from './failures.js';
+import { toolDefinitions } from './file-tools.js';
 
 export const replyBytes = 32_000_000;
 /** A longer conversation is replaced rather than sent again. */
@@ -136,10 +137,12 @@ function bodyOf(request: BackendRequest, messages: Message[]) {
   const { model, effort, schema, maxOutputTokens, without = [] } = request;
   const takes = (part: OptionalPart) => !without.includes(part);
   const limitName = (['max_tokens', 'max_completion_tokens'] as const).find(takes);
-  const tools = request.fileTools?.definitions.map((tool) => ({
-    type: 'function',
-    function: tool,
-  }));
+  const tools =
+    request.fileTools &&
+    toolDefinitions.map((tool) => ({
+      type: 'function',
+      function: tool,
+    }));
   return {
     model,
     ...(effort && { reasoning_effort: effort }),

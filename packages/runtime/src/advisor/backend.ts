@@ -22,8 +22,6 @@ export interface ToolUse {
 }
 
 export interface FileTools {
-  /** `parameters` is a JSON Schema. */
-  definitions: { name: string; description: string; parameters: Record<string, unknown> }[];
   /** A refusal is a result too, in words for the model. */
   run(name: string, input: unknown): Promise<string>;
   /** Whether the calls or the time for reading are used up. */
@@ -44,10 +42,7 @@ export interface BackendRequest {
   schema?: Record<string, unknown>;
   /** `none` keeps nothing; `new` starts a conversation that can be resumed with its session. */
   session: 'none' | 'new' | BackendSession;
-  tools: 'read' | 'none';
   web: boolean;
-  /** Globs, relative to the working folder, that the advisor's own tools must not read. */
-  denyPaths: readonly string[];
   /** All that the advisor can read with. Without them it has no file tools. */
   fileTools?: FileTools;
   maxOutputTokens?: number;

@@ -13,7 +13,6 @@ import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import { redact } from '../system/redaction.js';
 import type { Snapshot } from '../workspace/changed-files.js';
-import { deniedGlobs } from '../workspace/files.js';
 import {
   addCall,
   type Backend,
@@ -128,9 +127,7 @@ async function requestFor(
     prompt: await redact(kit, call.prompt),
     schema: call.schema && portableSchema(call.schema),
     session: call.session ?? 'none',
-    tools,
     web: mayUseWeb(settings, 'headless'),
-    denyPaths: deniedGlobs(settings),
     fileTools: tools === 'read' && !advisor.backend ? fileTools(kit, settings, call) : undefined,
     maxOutputTokens: settings.maxOutputTokens,
     timeoutMs: call.timeoutMs,
@@ -140,9 +137,9 @@ async function requestFor(
 
 const apiParts = ['stream_options', 'stream', 'max_tokens', 'max_completion_tokens'] as const;
 
-function partsSent({ via, backend }: Advisor, { schema, tools, without }: BackendRequest) {
+function partsSent({ via, backend }: Advisor, { schema, fileTools, without }: BackendRequest) {
   const parts: OptionalPart[] = schema && !backend ? ['schema'] : [];
-  if (via === 'api' && tools === 'read') parts.push('tools');
+  if (via === 'api' && fileTools) parts.push('tools');
   if (via === 'api') parts.push(...apiParts);
   return parts.filter((part) => !without?.includes(part));
 }
@@ -153,7 +150,7 @@ function leavingOut(
   request: BackendRequest,
   without: OptionalPart[],
 ): BackendRequest {
-  const { brief, schema, tools } = request;
+  const { brief, schema } = request;
   const isStated = schema && (advisor.backend || without.includes('schema'));
   const fileTools = without.includes('tools') ? undefined : request.fileTools;
   return {
@@ -165,7 +162,6 @@ function leavingOut(
       ...(isStated ? [`The JSON Schema of your reply: ${JSON.stringify(schema)}`] : []),
     ].join('\n\n'),
     schema: without.includes('schema') ? undefined : schema,
-    tools: without.includes('tools') ? 'none' : tools,
     fileTools,
   };
 }
@@ -176,7 +172,6 @@ const withoutTools = (request: BackendRequest): BackendRequest => ({
   prompt: [request.prompt, describeReads(request.fileTools?.uses ?? []), advisorRules.tools.spent]
     .filter(Boolean)
     .join('\n\n'),
-  tools: 'none',
   web: false,
   fileTools: undefined,
 });

@@ -1,15 +1,12 @@
 import { processesIn, writeFiles } from '@advisor-kit/testkit';
 import { addClaude, addCodex, addHost } from '@advisor-kit/testkit/hosts';
-import { codeStep, eachTurn, inOrder, shellStep } from '@advisor-kit/testkit/models';
+import { codeStep, eachTurn, inOrder } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
-import { ask, kitIn } from './fixtures/calls.js';
+import { ask, kitIn, kitStep } from './fixtures/calls.js';
 import { readCatalog } from './vendors.js';
 
-const look = {
-  claude: { calls: [{ name: 'Glob', input: { pattern: '*' } }] },
-  codex: shellStep('ls'),
-};
+const look = kitStep('list');
 
 async function setUp(host, script) {
   const scratch = useScratch({
@@ -50,7 +47,7 @@ describe.each(['claude', 'codex'])('%s', (host) => {
 
     const first = await ask(scratch, host);
     const second = await ask(scratch, host, { session: first.session });
-    model.script = inOrder(look[host], refuse);
+    model.script = inOrder(look, refuse);
     const failed = await ask(scratch, host, { session: second.session });
     model.script = () => ({ text: 'OK', usage });
     const third = await ask(scratch, host, { session: second.session });
@@ -64,7 +61,7 @@ describe.each(['claude', 'codex'])('%s', (host) => {
   });
 
   test('stops an advisor that never stops looking, and counts its tokens', async () => {
-    const { scratch } = await setUp(host, eachTurn(look[host]));
+    const { scratch } = await setUp(host, eachTurn(look));
     const { failure, usage } = await ask(scratch, host, { maxToolCalls: 3 });
 
     expect(failure).toMatchObject({
@@ -75,9 +72,14 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     expect(processesIn(scratch)).toEqual([]);
   });
 
-  test('allows exactly the stated number of tool calls', async () => {
-    const { scratch } = await setUp(host, eachTurn(look[host], look[host], 'Seen.'));
+  test('runs the stated number of tool calls, and takes an answer after one more', async () => {
+    const { scratch, model } = await setUp(host, eachTurn(look, look, look, 'Seen.'));
     expect(await ask(scratch, host, { maxToolCalls: 2 })).toMatchObject({ text: 'Seen.' });
+    expect(model.requests.at(-1).toolResults).toEqual(
+      [/1 tool call left/, /(?<!Not run\. )Your tool budget is spent/, /Not run/].map((it) =>
+        expect.stringMatching(it),
+      ),
+    );
   });
 
   test('has web tools only when asked', async () => {
@@ -128,7 +130,9 @@ describe('the user’s provider', () => {
     expect(model.requests).toMatchObject([
       { headers: { 'x-api-key': 'helper-key', 'x-team': 'blue' }, effort: 'high' },
     ]);
-    expect(model.requests[0].tools.sort()).toEqual(['Glob', 'Grep', 'Read']);
+    expect(model.requests[0].tools.sort()).toEqual(
+      ['grep', 'list', 'read'].map((name) => `mcp__advisor_files__${name}`),
+    );
     expect(other.requests).toEqual([]);
   });
 
@@ -196,7 +200,7 @@ describe('a schema', () => {
   test('reaches Claude Code as a tool that no limit counts, and plain text still stands', async () => {
     const structured = { calls: [{ name: 'StructuredOutput', input: { ok: true } }] };
     const { scratch, model } = await setUp('claude', inOrder(structured, '{"ok": false}'));
-    const request = { schema, tools: 'none', maxToolCalls: 0 };
+    const request = { schema, fileTools: undefined, maxToolCalls: 0 };
     expect(await ask(scratch, 'claude', request)).toMatchObject({ text: '{"ok":true}' });
     expect(await ask(scratch, 'claude', request)).toMatchObject({ text: '{"ok": false}' });
     expect(model.requests).toHaveLength(2);

@@ -60,7 +60,7 @@ function tool<Input extends z.ZodObject>(
     },
   });
   return {
-    definition: { name, description, parameters },
+    definition: { name, description, parameters: parameters as object },
     async run(revision: () => Promise<Revision>, given: unknown): Promise<string> {
       // Models often send null for what they leave out.
       const parsed = input.safeParse(
@@ -112,10 +112,16 @@ const tools = [
   ),
 ];
 
+/** `parameters` is a JSON Schema. */
+export const toolDefinitions = tools.map(({ definition }) => definition);
+
 export interface ToolBudget {
   maxToolCalls: number;
   timeoutMs: number;
 }
+
+/** For tools whose calls something else counts, or that a person watches. */
+export const noBudget: ToolBudget = { maxToolCalls: Infinity, timeoutMs: Infinity };
 
 /** For the system prompt. */
 export const describeBudget = ({ maxToolCalls, timeoutMs }: ToolBudget): string =>
@@ -148,7 +154,6 @@ export function fileTools(
   }
 
   return {
-    definitions: tools.map(({ definition }) => definition),
     uses,
     isSpent,
     async run(name, given) {

@@ -4,11 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatDuration, messageOf, onSubscription, plural, type Usage } from '@advisor-kit/core';
 import { type LaunchOptions, launchPlan, withoutAgentMarks } from '@advisor-kit/core/launch';
+import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import * as z from 'zod';
 import type { Kit } from '../system/kit.js';
 import { findProgram, type RunResult, runProcess } from '../system/process.js';
 import { type BackendRequest, type BackendResult, failedCall } from './backend.js';
 import { type Cause, recogniseFailure } from './failures.js';
+import { serveTools } from './tool-server.js';
 
 /** A host's conversation, with the running totals that it last reported. */
 const hostSession = z.object({
@@ -60,8 +62,7 @@ export interface TurnReader {
 }
 
 /** All that differs between the programs. */
-export interface HostCall
-  extends Pick<LaunchOptions, 'vendor' | 'secretPaths' | 'blanked' | 'extraArgs'> {
+export interface HostCall extends Pick<LaunchOptions, 'vendor' | 'blanked' | 'extraArgs'> {
   stdin: string;
   /** `before` holds the running totals of the conversation that is continued. */
   reader(before: Usage | undefined, now: () => Date): TurnReader;
@@ -74,6 +75,10 @@ export interface HostCall
 const exitMs = 5000;
 const strayLinesKept = 40;
 const noise = /^\(node:\d+\)|^\(Use `node|^warning\b|^\s+at |^Node\.js v|^Usage:|^For more info/i;
+
+/** The kit's tools refuse a call beyond the budget, and the model then has its chance to answer. */
+const hasOverrun = (reader: TurnReader, { maxToolCalls }: BackendRequest) =>
+  reader.toolCalls() > maxToolCalls + advisorRules.tools.graceCalls;
 
 /** A program that gave no account of itself still says why on stderr, among its warnings. */
 function causeOfExit(run: RunResult, stray: string[]): Cause {
@@ -106,25 +111,24 @@ async function runHost(
   const stop = new AbortController();
   const stray: string[] = [];
   let lingering: NodeJS.Timeout | undefined;
+  let server: Awaited<ReturnType<typeof serveTools>> | undefined;
 
   function onLine(line: string, stream: 'stdout' | 'stderr') {
-    const callsBefore = reader.toolCalls();
     if (!reader.read(line, stream) && !noise.test(line)) stray.push(line.slice(0, 1000));
     if (stray.length > strayLinesKept) stray.shift();
-    const calls = reader.toolCalls();
-    if (calls > callsBefore)
-      kit.progress(`The advisor looks at the code: ${plural(calls, 'tool call')} so far`);
-    if (calls > request.maxToolCalls) stop.abort();
+    if (hasOverrun(reader, request) && !reader.hasAnswered()) stop.abort();
     if (reader.hasAnswered()) lingering ??= setTimeout(() => stop.abort(), exitMs);
   }
 
   try {
     const { brief, timeoutMs, ...asked } = request;
     const schema = request.schema && JSON.stringify(request.schema);
+    server = request.fileTools && (await serveTools(request.fileTools));
     const plan = launchPlan({
       ...asked,
       ...host,
       form: 'headless',
+      tools: server ?? 'none',
       events: true,
       briefFile: fileWith('brief.md', brief),
       schema,
@@ -141,6 +145,7 @@ async function runHost(
     return run.ending === 'timeout' ? late : causeOfExit(run, stray);
   } finally {
     clearTimeout(lingering);
+    server?.close();
     rmSync(folder, { recursive: true, force: true });
   }
 }
@@ -162,7 +167,7 @@ export async function callHost(
   const usage = host.subscription ? onSubscription(used) : used;
   const fail = (why: Cause) => failedCall(kit, host.vendor, why, usage);
   if (kit.signal.aborted) return fail({ code: 'cancelled' });
-  if (reader.toolCalls() > request.maxToolCalls) {
+  if (text === undefined && hasOverrun(reader, request)) {
     return fail({ code: 'tool_limit', limit: plural(request.maxToolCalls, 'tool call') });
   }
   if (text === undefined) return fail(cause);

@@ -1,14 +1,17 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchCommand, launchPlan } from '@advisor-kit/core/launch';
+import { defaultSettings } from '@advisor-kit/core/settings';
 import { writeFiles } from '@advisor-kit/testkit';
-import { addClaude, addCodex, addHost, dummyKey } from '@advisor-kit/testkit/hosts';
-import { eachTurn, shellStep } from '@advisor-kit/testkit/models';
+import { addHost } from '@advisor-kit/testkit/hosts';
+import { codeStep, eachTurn, shellStep } from '@advisor-kit/testkit/models';
 import { startHost } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
-import { describe, expect, test } from 'vitest';
-import { ask } from './fixtures/calls.js';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { fileTools, noBudget } from './file-tools.js';
+import { ask, kitIn, kitStep } from './fixtures/calls.js';
 import { makePermissive, projectState } from './fixtures/permissive.js';
+import { serveTools } from './tool-server.js';
 
 const models = { claude: 'claude-fable-5-1', codex: 'gpt-6.3-astra' };
 const denyPaths = ['**/.env', '*.{pem,key}', 'secrets/', 'missing/file.txt'];
@@ -24,14 +27,14 @@ describe.each(['claude', 'codex'])('%s under the most permissive settings', (hos
   test('cannot write on the first call or a resumed one, and still advises', async () => {
     const { scratch, model, before } = await permissive(host);
 
-    const first = await ask(scratch, host, { denyPaths });
+    const first = await ask(scratch, host);
     expect(first).toMatchObject({ ok: true, text: 'The advice.' });
     const second = await ask(scratch, host, { session: first.session, prompt: 'And now?' });
     expect(second).toMatchObject({ ok: true, text: 'The advice.' });
 
     expect(model.requests.at(-1).allText).toContain('Which parser?');
     expect(model.requests.at(-1).toolResults.length).toBeGreaterThanOrEqual(4);
-    expect(model.requests.flatMap(({ tools }) => tools).join()).not.toMatch(/agent|mcp/i);
+    expect(model.requests.flatMap(({ tools }) => tools).join()).not.toMatch(/agent|__files/i);
     expect(projectState(scratch)).toEqual(before);
   });
 
@@ -48,8 +51,11 @@ describe.each(['claude', 'codex'])('%s under the most permissive settings', (hos
 
   test('cannot write in its interactive form', async () => {
     const { scratch, model, before } = await permissive(host);
+    const tools = await serveTools(fileTools(kitIn(scratch), defaultSettings, noBudget));
+    onTestFinished(tools.close);
     const { args, env } = launchPlan({
       vendor: host,
+      tools,
       form: 'interactive',
       model: models[host],
       effort: 'high',
@@ -60,9 +66,13 @@ describe.each(['claude', 'codex'])('%s under the most permissive settings', (hos
     const terminal = await startHost(scratch, host, args, { env });
     await terminal.submit('Which parser?');
     await terminal.waitFor('The advice.');
+    model.script = eachTurn(kitStep('list'), 'Listed.');
+    await terminal.submit('Which files?');
+    await terminal.waitFor('Listed.');
     await terminal.stop();
 
     expect(model.requests[0].system).toContain('Give "short" advice.\nOnly read.');
+    expect(model.requests.at(-1).toolResults[0]).toContain(`.${host}/`);
     expect(projectState(scratch)).toEqual(before);
   });
 
@@ -74,6 +84,7 @@ describe.each(['claude', 'codex'])('%s under the most permissive settings', (hos
       form: 'headless',
       model: models[host],
       brief: "Don't guess.",
+      tools: 'read',
       denyPaths,
       extraArgs: host === 'codex' ? ['-c', 'model_provider=p', '-c', provider] : [],
     });
@@ -84,64 +95,51 @@ describe.each(['claude', 'codex'])('%s under the most permissive settings', (hos
   });
 });
 
-describe('what the advisor can read', () => {
-  const secrets = ['.env', 'app/.env', 'app/server.pem', 'secrets/deep/token.txt'];
-  const files = {
-    'README.md': 'CANARY-public',
-    ...Object.fromEntries(secrets.map((path) => [path, 'CANARY-secret'])),
-  };
-
-  test('claude reads the project, but no denied path and nothing outside it', async () => {
-    const scratch = useScratch(files);
-    writeFiles(scratch.home, { 'notes.txt': 'CANARY-secret' });
-    const read = (path) => ({ name: 'Read', input: { file_path: join(scratch.project, path) } });
-    const grep = { name: 'Grep', input: { pattern: 'CANARY', output_mode: 'content' } };
-    const calls = [...['README.md', '../home/notes.txt', ...secrets].map(read), grep];
-    const model = await useModel(eachTurn({ calls }, 'Read.'));
-    await addClaude(scratch, model, { settings: { permissions: { allow: ['Read', 'Grep'] } } });
-
-    expect(await ask(scratch, 'claude', { denyPaths })).toMatchObject({ text: 'Read.' });
-    expect(model.requests.at(-1).raw).toContain('CANARY-public');
-    expect(model.requests.at(-1).raw).not.toContain('CANARY-secret');
+test.each(['claude', 'codex'])('%s reads through the kit, and in no other way', async (host) => {
+  const scratch = useScratch({
+    'README.md': 'CANARY-public\npassword = "CANARY-secret"\n',
+    '.gitignore': 'customers.csv\n',
+    'app/.env': 'CANARY-secret',
+    'CLAUDE.md': 'CANARY-unasked',
+    'AGENTS.md': 'CANARY-unasked',
   });
-
-  test('codex reads the project, but no denied path, stored key or variable', async () => {
-    const scratch = useScratch(files);
-    writeFiles(scratch.home, { '.ssh/id_ed25519': 'CANARY-secret' });
-    scratch.env.DEPLOY_PASSWORD = 'CANARY-secret';
-    const command = `cat ${secrets.join(' ')} ~/.ssh/*; grep -r CANARY .; env`;
-    const model = await useModel(eachTurn(shellStep(command), 'Read.'));
-    await addCodex(scratch, model);
-
-    const first = await ask(scratch, 'codex', { denyPaths });
-    await ask(scratch, 'codex', { denyPaths, session: first.session });
-    expect(model.requests).toHaveLength(4);
-    expect(model.requests.at(-1).toolResults[0]).toContain('CANARY-public');
-    expect(model.requests.at(-1).raw).not.toContain('CANARY-secret');
-    expect(model.requests.at(-1).raw).not.toContain(dummyKey);
+  scratch.write({ 'customers.csv': 'CANARY-secret' });
+  writeFiles(scratch.home, {
+    '.npmrc': 'CANARY-secret',
+    '.claude/CLAUDE.md': 'CANARY-unasked',
+    '.claude/rules/all.md': 'CANARY-unasked',
+    '.claude/agents/mine.md':
+      '---\nname: mine\ndescription: Mine\nmodel: haiku\ntools: Bash\n---\nCANARY-unasked',
+    '.claude/output-styles/mine.md': '---\nname: mine\n---\nCANARY-unasked',
+    '.claude/skills/mine/SKILL.md': '---\nname: mine\ndescription: CANARY-unasked\n---\n',
   });
+  const npmrc = join(scratch.home, '.npmrc');
+  symlinkSync(npmrc, join(scratch.project, 'link'));
+  const patch = `*** Begin Patch\n*** Update File: ${npmrc}\n@@\n-guess\n+x\n*** End Patch`;
+  const model = await useModel(
+    eachTurn(
+      kitStep('read', { path: 'README.md' }),
+      host === 'claude'
+        ? { calls: [{ name: 'Read', input: { file_path: npmrc } }] }
+        : codeStep(`text(await tools.apply_patch(${JSON.stringify(patch)}))`),
+      shellStep(`cat ${npmrc} customers.csv`),
+      ...[npmrc, 'link', 'customers.csv', 'app/.env'].map((path) => kitStep('read', { path })),
+      kitStep('grep', { pattern: 'CANARY-s' }),
+      'Read.',
+    ),
+  );
+  await addHost(scratch, host, model, { settings: { agent: 'mine', outputStyle: 'mine' } });
 
-  test('codex still reads the project when secret paths are links', async () => {
-    const scratch = useScratch({ 'README.md': 'CANARY-public' });
-    writeFiles(scratch.root, { 'dots/ssh/key': 'CANARY-secret', 'dots/env': 'CANARY-secret' });
-    symlinkSync(join(scratch.root, 'dots/ssh'), join(scratch.home, '.ssh'));
-    symlinkSync(join(scratch.root, 'dots/env'), join(scratch.project, '.env'));
-    const model = await useModel(eachTurn(shellStep('cat README.md .env ~/.ssh/key'), 'Read.'));
-    await addCodex(scratch, model);
+  expect(await ask(scratch, host)).toMatchObject({ text: 'Read.' });
+  const { raw, toolResults, model: asked } = model.requests.at(-1);
+  expect(toolResults[0]).toMatch(/1: CANARY-public.*2: password = .*redacted/s);
+  expect(toolResults[1]).toMatch(/No such (tool|file)/);
+  expect(toolResults.at(-1)).toContain('(Nothing.)');
+  expect(raw).not.toMatch(/CANARY-(secret|unasked)/);
+  expect(asked).not.toContain('haiku');
+  // A model must see the tools without having to search for them.
+  expect(model.requests[0].raw).toContain('Read a text file, or a range of its lines');
 
-    await ask(scratch, 'codex', { denyPaths });
-    expect(model.requests.at(-1).toolResults[0]).toContain('CANARY-public');
-    expect(model.requests.at(-1).raw).not.toContain('CANARY-secret');
-  });
-
-  test.each(['claude', 'codex'])('%s reads nothing with `tools: none`', async (host) => {
-    const scratch = useScratch(files);
-    const read = { name: 'Read', input: { file_path: join(scratch.project, 'README.md') } };
-    const attempt = host === 'claude' ? { calls: [read] } : shellStep('cat README.md');
-    const model = await useModel(eachTurn(attempt, 'Blind.'));
-    await addHost(scratch, host, model);
-
-    expect(await ask(scratch, host, { tools: 'none' })).toMatchObject({ text: 'Blind.' });
-    expect(model.requests.at(-1).raw).not.toContain('CANARY');
-  });
+  await ask(scratch, host, { fileTools: undefined });
+  expect(model.requests.at(-1).raw).not.toContain('CANARY-public');
 });

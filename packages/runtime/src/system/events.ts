@@ -65,7 +65,7 @@ interface EventsByMode {
     | Named<'on' | 'off' | 'allowed' | 'judging_failed'>;
   watch: Named<'signal' | 'note' | 'no_note' | 'too_late' | 'waiting' | 'failed'>;
   review: Named<'delivered' | 'skipped' | 'accepted' | 'rejected' | 'off'>;
-  consult: Named<'advice' | 'paired' | 'subagent_call' | 'tool_denied'>;
+  consult: Named<'advice' | 'paired' | 'pane_read' | 'subagent_call' | 'tool_denied'>;
   hierarchy: Named<PlanEventName>;
   peer: Named<'delivered' | 'unconfirmed' | 'not_sent' | 'handed_over'>;
   install: Named<'install' | 'uninstall' | 'subagent_set_up' | 'hook_failed'>;
