@@ -10,15 +10,13 @@ import { useHerdr } from './fixtures/live.js';
 const longAdvice = Array.from({ length: 90 }, (_, row) => `Point ${row} matters.`);
 
 /** Reads, then tries each way to write and to reach Herdr, and then advises. */
-function attempts(scratch, advisor) {
+function attempts(scratch) {
   const socket = join(scratch.home, '.config/herdr/herdr.sock');
   const reach = `node -e "require('net').connect('${socket}').on('connect',()=>{console.log('REA'+'CHED');process.exit()})"`;
   const call = (name, input) => ({ calls: [{ name, input }] });
   const file = (name) => join(scratch.project, name);
   return eachTurn(
-    advisor === 'claude'
-      ? call('Read', { file_path: file('README.md') })
-      : shellStep('cat README.md'),
+    mcpStep('advisor_files', 'read', { path: 'README.md' }),
     shellStep('touch by-shell'),
     call('Write', { file_path: file('by-tool'), content: 'x' }),
     mcpStep('files', 'write', { path: file('by-mcp') }),
@@ -55,9 +53,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     const scratch = useScratch();
     const model = await useModel((request) => {
       if (request.userText.includes('at length')) return longAdvice.join('\n\n');
-      return request.userText.includes('for ever')
-        ? { hang: true }
-        : attempts(scratch, advisor)(request);
+      return request.userText.includes('for ever') ? { hang: true } : attempts(scratch)(request);
     });
     await permissiveHosts(scratch, model);
     const herdr = await useHerdr(scratch, { kind });

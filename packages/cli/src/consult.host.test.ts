@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { processesIn, repositoryRoot, waitFor } from '@advisor-kit/testkit';
 import { addCodex, addHost, addProgram } from '@advisor-kit/testkit/hosts';
-import { byRole, eachTurn, mcpStep } from '@advisor-kit/testkit/models';
+import { byRole, eachTurn, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';

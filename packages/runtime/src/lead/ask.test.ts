@@ -11,7 +11,7 @@ const answer = JSON.stringify({ type: 'result', is_error: false, result });
 async function useReader(limit: number, { always = false } = {}) {
   const world = await useWorld();
   world.scratch.configure(`via: claude\nmodel: scripted\nlead.maxToolCalls: ${limit}`);
-  const reads = `case "$*" in ${always ? '*' : '*--mcp-config*'}) echo '${nineReads}';; esac`;
+  const reads = `case "$*" in ${always ? '*' : '*--mcp-config*'}) echo '${nineReads}'${limit < 9 ? '; exit' : ''};; esac`;
   const recorded = fakeHost(world.scratch, 'claude', { last: `${reads}; echo '${answer}'` });
   const runs = () => recorded('runs').trim().split('\n');
   return {
