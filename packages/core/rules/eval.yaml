@@ -7,8 +7,8 @@ history:
   cosmetic: '\b(typos?|spelling|grammar|docs?|docstrings?|jsdoc|documentation|readme|changelog|comments?|lint(er|ing)?|eslint|flake8|ruff|mypy|pyright|clippy|typing|type (hints?|annotations?|checks?)|annotations?|formatting|reformat|whitespace|style|ci|tests?|coverage|warnings?|deprecat\w+)\b'
   # A new version number is too easy to pass, and would hide false alarms.
   release: '^(\S+: )?(bump|release|start version|v?\d+\.\d+)'
-  source: '\.([cm]?[jt]sx?|vue|svelte|py|rb|php|go|rs|java|kts?|scala|swift|dart|cs|[ch](pp)?|cc|mm?|lua|exs?|sh|bash|pl|r|jl|zig|sql)$'
-  notSource: '\.d\.[cm]?ts$|(^|/)(docs?|examples?|bench(marks?)?|fixtures|testdata|tests?|__tests__|specs?|e2e)/|(^|[/._-])(conf)?(test|spec)s?\.\w+$|(^|/)test[_-][^/]*$|tests?\.(java|kt|cs|php|swift|scala)$'
+  # Source that is neither the product nor, as in evidence.yaml, a test.
+  notSource: '\.d\.[cm]?ts$|(^|/)(docs?|examples?|bench(marks?)?)/'
   # Files whose comments start with #. The others use // and /* */, or -- if named here.
   hashComments: '\.(py|rb|exs?|sh|bash|pl|r|jl)$'
   dashComments: '\.(lua|sql)$'

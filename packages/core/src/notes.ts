@@ -17,11 +17,20 @@ export const needsConfirmation = (severity: Severity): boolean => severity !== '
 export const reviewsAreSuspended = (env: Record<string, string | undefined>): boolean =>
   !/^(0|false|)$/i.test(env[reviewRules.offVariable]?.trim() ?? '');
 
+/** The part of a brief that says what a note is, and how to write one. */
+export const noteBrief = [
+  reviewRules.note,
+  ...severities.map((name) => `- ${name}: ${reviewRules.severities[name]}`),
+  reviewRules.noteFormat,
+].join('\n');
+
 /** A note as the advisor writes it. */
 export const raisedNoteSchema = z.object({
   severity: z.enum(severities),
   /** May be empty when the note `repeats` another. */
   text: z.string(),
+  /** The input, and the expected and the actual result. */
+  trigger: z.string().optional(),
   file: z.string().optional(),
   quote: z.string().optional(),
   /** As raised, the model's guess. Once stored, where code found the quote. */
@@ -51,15 +60,17 @@ export const maxKeptNotes = 200;
 const maxNotesPerReply = 30;
 export const maxNoteLength = 1500;
 const maxQuoteLength = 600;
+const maxTriggerLength = 800;
 
 /** The notes of one reply, cut to size. Where there are too many, the most serious stay. */
 export function readNotes(notes: readonly RaisedNote[] = []): RaisedNote[] {
   const kept = new Set(notes.toSorted(bySeverity).slice(0, maxNotesPerReply));
   return notes
     .filter((note) => kept.has(note))
-    .map(({ severity, text, file, quote, line, repeats }) => ({
+    .map(({ severity, text, trigger, file, quote, line, repeats }) => ({
       severity,
       text: keepEnds(text.trim(), maxNoteLength),
+      trigger: keepEnds(trigger?.trim() ?? '', maxTriggerLength) || undefined,
       file: oneLine(file ?? '', 300) || undefined,
       quote: quote?.trim().slice(0, maxQuoteLength) || undefined,
       line: line || undefined,
@@ -132,7 +143,8 @@ function afterRaising(
   const { severity, text, unfounded } = raised;
   const isPlaced = known && !known.unfounded && (unfounded || !(raised.file ?? raised.quote));
   const { file = known?.file, quote = known?.quote, line } = isPlaced ? known : raised;
-  const seen = { file, quote, line, snapshot: review.snapshot };
+  const trigger = raised.trigger ?? known?.trigger;
+  const seen = { trigger, file, quote, line, snapshot: review.snapshot };
   if (known?.state === 'held') {
     const worst = bySeverity(known, raised) < 0 ? known.severity : severity;
     return { ...known, ...seen, severity: worst, state: 'pending' } satisfies Note;
@@ -190,15 +202,19 @@ export const withState = (
 ) =>
   notes.some(isChosen) ? notes.map((note) => (isChosen(note) ? { ...note, state } : note)) : notes;
 
+export const textWithTrigger = ({ text, trigger }: Pick<Note, 'text' | 'trigger'>): string =>
+  trigger ? `${text}\nTrigger: ${trigger}` : text;
+
 /** One note for any reader. Later lines are indented, so that its text cannot pose as a note. */
-export function describeNote({ id, severity, text, file, line }: Note): string {
+export function describeNote(note: Note): string {
+  const { id, severity, file, line } = note;
   const place = file ? `\nFile: ${oneLine(file, 300)}${line ? `:${line}` : ''}` : '';
-  const body = `${plainText(text)}${place}`.replaceAll('\n', '\n  ');
+  const body = `${plainText(textWithTrigger(note))}${place}`.replaceAll('\n', '\n  ');
   return `- [${severity.toUpperCase()}] (${id}) ${body}`;
 }
 
 export const noteHeadline = (note: Note): string =>
-  describeNote({ ...note, text: oneLine(note.text, 300), file: undefined });
+  describeNote({ ...note, text: oneLine(note.text, 300), trigger: undefined, file: undefined });
 
 const opening = labelled(reviewRules.headings.advice);
 /** Hermes swaps a context above 10,000 characters for a pointer to a file. */

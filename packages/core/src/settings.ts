@@ -167,7 +167,7 @@ const settingsTable = {
   }),
   'review.timeoutSeconds': cap(
     deadline,
-    'The deadline of one review call',
+    'The deadline of one review call. Unless you change it, `advisor review` takes more for a larger change',
     reviewRules.timeoutSeconds,
   ),
   'review.partSize': setting(wholeNumber(2000, 1_000_000), {
@@ -176,7 +176,7 @@ const settingsTable = {
   }),
   'review.maxToolCalls': cap(
     toolCalls,
-    'Tool calls that the advisor may make in one review call',
+    'Tool calls that the advisor may make in one review call. Unless you change it, they too grow with the change',
     reviewRules.maxToolCalls,
   ),
 

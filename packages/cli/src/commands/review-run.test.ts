@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
 import { formats } from '@advisor-kit/runtime/review/formats';
 import { repositoryRoot } from '@advisor-kit/testkit';
+import { confirming, inOrder } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import Ajv from 'ajv';
 import fc from 'fast-check';
@@ -156,6 +157,36 @@ test('a large change is reviewed whole, in parts, until its budget ends', async 
     exitCode: 3,
     json: { outcome: 'partial', problem: { code: 'budget_run' } },
   });
+});
+
+test('parts are reviewed at the same time, and none loses the notes of another', async () => {
+  const arrived = [];
+  const { scratch, advisor } = await setUp(async (request) => {
+    if (!request.userText.includes('Second look.')) {
+      await new Promise((resolve) => {
+        if (arrived.push(resolve) === 3) for (const release of arrived) release();
+      });
+    }
+    return reviewer(request);
+  }, 'review.partSize: 2000');
+  for (const name of 'abc') scratch.write({ [`${name}.ts`]: `${lines(150, name)}dropTable();\n` });
+  const { json } = await advisor('review');
+  expect(json.notes.map(({ file, state }) => `${file} ${state}`)).toEqual(
+    [...'abc'].map((name) => `${name}.ts delivered`),
+  );
+});
+
+test('the second look gets the instructions, the trigger, and what the first read in the commit', async () => {
+  const note = { severity: 'blocker', text: 'It breaks.', trigger: 'An empty cart: 0, not NaN.' };
+  const { scratch, model, advisor, commit, prompt } = await setUp(
+    confirming(inOrder({ calls: [{ name: 'read', input: { path: 'tax.ts' } }] }, JSON.stringify({ notes: [note] }))),
+  );
+  commit({ 'AGENTS.md': 'Money is in cents.', 'tax.ts': 'asCommitted();\n' });
+  commit({ 'pay.ts': faulty });
+  scratch.write({ 'tax.ts': 'onDisk();\n' });
+  expect((await advisor('review --commit HEAD')).text).toContain(`Trigger: ${note.trigger}`);
+  expect(prompt()).toMatch(/in cents.*asCommitted.*Second look.*An empty cart/s);
+  expect(model.requests[0].system).toMatch(/16 tool calls/);
 });
 
 const onSecondLook = (answer) => (request) =>

@@ -4,8 +4,9 @@ import * as z from 'zod';
 import {
   type ChangedFile,
   type ChangedLine,
-  diffRank,
   type Hunk,
+  isCode,
+  isTest,
   linesOfHunk,
 } from '../workspace/changed-files.js';
 
@@ -36,7 +37,7 @@ export const namesFix = (subject: string): boolean => matches('fix', subject);
 export const isCosmetic = (subject: string): boolean =>
   matches('cosmetic', subject) || matches('release', subject);
 export const isSource = (path: string): boolean =>
-  matches('source', path) && !matches('notSource', path) && diffRank(path) === 0;
+  isCode(path) && !isTest(path) && !matches('notSource', path);
 
 const quoted = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source;
 // In each pattern the first group is a comment, and the rest are strings that may hold its marks.

@@ -53,7 +53,14 @@ async function reviewCase(kit: Kit, settings: Settings, item: BuiltCase, options
   try {
     const there = { ...kit, cwd: join(scratch, 'project') };
     await copyTree(kit, settings, after, there.cwd);
-    const subject = { id: 'case', title: 'the case', opening: evalRules.opening, after };
+    // An undone fix starts from a later commit, whose instructions may give the fault away.
+    const subject = {
+      id: 'case',
+      title: 'the case',
+      opening: evalRules.opening,
+      before: after,
+      after,
+    };
     const guided = await withGuidance(there, settings);
     const result = await reviewChange(there, guided, { ...subject, change: { files } }, options);
     const alarms = result.notes

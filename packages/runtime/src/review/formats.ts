@@ -10,6 +10,7 @@ import {
   isUnconfirmed,
   type Note,
   type Severity,
+  textWithTrigger,
 } from '@advisor-kit/core/notes';
 import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -86,7 +87,7 @@ function markdown(review: PrintedReview): string {
     const doubt = note.unfounded ? ', unfounded' : isUnconfirmed(note) ? ', unconfirmed' : '';
     const code = codeOf(note);
     const heading = markdownLine(`${note.severity}${place ?? ''} (${note.id}${doubt})`);
-    return [`### ${heading}`, markdownText(note.text), ...(code ? [fenced(code)] : [])];
+    return [`### ${heading}`, markdownText(textWithTrigger(note)), ...(code ? [fenced(code)] : [])];
   };
   const notes = [...openNotes(review), ...unfounded(review)].flatMap(section);
   return [
@@ -98,7 +99,8 @@ function markdown(review: PrintedReview): string {
 }
 
 const levels = { blocker: 'error', concern: 'warning', nit: 'note' };
-const messageOf = (note: Note) => (isUnconfirmed(note) ? `Unconfirmed: ${note.text}` : note.text);
+const messageOf = (note: Note) =>
+  `${isUnconfirmed(note) ? 'Unconfirmed: ' : ''}${textWithTrigger(note)}`;
 const remarks = (review: PrintedReview) => [
   ...unfounded(review).map((note) => `Unfounded: ${oneLine(note.text)}`),
   ...footer(review),

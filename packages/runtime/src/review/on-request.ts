@@ -18,6 +18,8 @@ import { withLock } from '../system/lock.js';
 import { loadSettings } from '../system/settings.js';
 import type { Evidence, Omission } from '../workspace/changed-files.js';
 import { showChangeInParts } from '../workspace/show-change.js';
+import { describeSurroundings } from '../workspace/surroundings.js';
+import { reviewLimits } from './limits.js';
 import { type ChangedCode, changedCode, type NumberedLine } from './locate.js';
 import {
   noSecondLook,
@@ -65,7 +67,7 @@ export type RequestedReview = ReviewResult & {
 };
 
 /** The work, in parts that each fit one call. */
-interface ReviewInput extends Pick<Subject, 'id' | 'title'> {
+interface ReviewInput extends Pick<Subject, 'id' | 'title' | 'after'> {
   parts: (Evidence & { paths?: string[] })[];
   omitted: Omission[];
   /** Why there are no parts. */
@@ -88,7 +90,7 @@ async function splitIntoParts(
   settings: Settings,
   subject: Subject,
 ): Promise<ReviewInput> {
-  const { id, title, opening, change } = subject;
+  const { id, title, opening, change, before, after } = subject;
   const shown = await showChangeInParts(kit, change, {
     maxLength: settings['review.partSize'],
     maxParts,
@@ -102,12 +104,18 @@ async function splitIntoParts(
     };
     return { id, title, parts: [], omitted, problem };
   }
-  const parts = shown.map(({ text, gaps, paths }, at) => {
-    const { part } = reviewRules.onRequest.openings;
-    const place = shown.length > 1 ? `\n\nThis is part ${at + 1} of ${shown.length}. ${part}` : '';
-    return { text: `${opening}\n${text}${place}`, gaps, paths };
-  });
-  return { id, title, parts, omitted, code: changedCode(kit, settings, subject) };
+  const parts: ReviewInput['parts'] = [];
+  for (const { text, gaps, paths } of shown) {
+    const own = { files: change.files.filter(({ path }) => paths.includes(path)) };
+    const sections = [
+      `${opening}\n${text}`,
+      after && (await describeSurroundings(kit, settings, { change: own, before, after })),
+      shown.length > 1 &&
+        `This is part ${parts.length + 1} of ${shown.length}. ${reviewRules.onRequest.openings.part}`,
+    ];
+    parts.push({ text: sections.filter(Boolean).join('\n\n'), gaps, paths });
+  }
+  return { id, title, after, parts, omitted, code: changedCode(kit, settings, subject) };
 }
 
 async function readLastTurn(
@@ -120,10 +128,11 @@ async function readLastTurn(
   return { id, title: `the last turn of ${id}`, parts: [work], omitted: [] };
 }
 
+/** Parts are reviewed at the same time, so each update waits for the one before. */
 function notesInMemory(initial: Note[] = []): NoteStore {
-  let notes = initial;
-  return async (update) => {
-    notes = await update(notes);
+  let notes = Promise.resolve(initial);
+  return (update) => {
+    notes = notes.then(update);
     return notes;
   };
 }
@@ -135,39 +144,54 @@ function notStarted(problem: Problem, notes: Note[] = []): ReviewResult {
 /** After these problems the next part is still reviewed. Any other would only happen again. */
 const affectsOnePart = /^(left_out|not_read|cut_off|\w+_reply|tool_limit)$/;
 
-/** Reviews each part in turn. The caller gets the confirmed notes, so they count as delivered. */
+/** Reviews several parts at once. The caller gets the confirmed notes, so they count as delivered. */
 async function reviewParts(context: Context, input: ReviewInput, updateNotes: NoteStore) {
   const { kit } = context;
-  const { id, parts, code } = input;
+  const { id, parts, code, after } = input;
   const snapshot = { id, at: kit.now().toISOString() };
+  const placeOf = (at: number) => (parts.length > 1 ? `Part ${at + 1} of ${parts.length}: ` : '');
   const results: ReviewResult[] = [];
-  let problem: Problem | undefined;
-  for (const { paths = [], ...work } of parts) {
-    const place = parts.length > 1 ? `Part ${results.length + 1} of ${parts.length}: ` : '';
-    const result = await review({
-      ...context,
-      kit: { ...kit, progress: (text) => kit.progress(place + text) },
-      work,
-      snapshot,
-      code,
-      updateNotes,
-      // Silence about a file that is in another part resolves nothing.
-      covers: ({ file = '' }) => parts.length === 1 || paths.includes(file),
-    });
-    results.push(result);
-    if (!result.problem) continue;
-    // What was left out is about the whole change, and matters less than a part that failed.
-    if (result.problem.code === 'left_out') problem ??= result.problem;
-    else problem = { ...result.problem, message: place + result.problem.message };
-    if (!affectsOnePart.test(result.problem.code)) break;
-  }
-  const skipped = parts.length - results.length;
-  if (problem && skipped > 0) problem.message += ` The other ${skipped} were not started.`;
+  const waiting = [...parts.entries()];
 
-  const latest = new Map(results.flatMap(({ notes }) => notes.map((note) => [note.id, note])));
-  const notes = withState([...latest.values()], 'delivered', isPending);
-  await updateNotes((all) =>
-    withState(all, 'delivered', (it) => isPending(it) && latest.has(it.id)),
+  async function reviewWaitingParts(): Promise<void> {
+    for (let next = waiting.shift(); next; next = waiting.shift()) {
+      const [at, { paths = [], ...work }] = next;
+      const result = await review({
+        ...context,
+        kit: { ...kit, progress: (text) => kit.progress(placeOf(at) + text) },
+        ...{ work, snapshot, code, updateNotes, revision: after, requested: true },
+        // Silence about a file that is in another part resolves nothing.
+        covers: ({ file = '' }) => parts.length === 1 || paths.includes(file),
+      });
+      results[at] = result;
+      if (result.problem && !affectsOnePart.test(result.problem.code)) waiting.length = 0;
+    }
+  }
+  await Promise.all(Array.from({ length: reviewRules.onRequest.partsAtOnce }, reviewWaitingParts));
+
+  const problems = results.flatMap(({ problem }, at) => (problem ? { problem, at } : []));
+  // What was left out is about the whole change, and matters less than a part that failed.
+  const failed =
+    problems.find((it) => !affectsOnePart.test(it.problem.code)) ??
+    problems.find((it) => it.problem.code !== 'left_out');
+  const skipped = parts.length - results.length;
+  const rest = skipped > 0 ? ` The other ${skipped} were not started.` : '';
+  const problem = failed
+    ? { ...failed.problem, message: placeOf(failed.at) + failed.problem.message + rest }
+    : problems[0]?.problem;
+
+  const ids = [...new Set(results.flatMap(({ notes }) => notes.map((note) => note.id)))];
+  const all = await updateNotes((notes) =>
+    withState(notes, 'delivered', (it) => isPending(it) && ids.includes(it.id)),
+  );
+  // The store is bounded, and a review of many parts may raise more notes than it keeps.
+  const raised = withState(
+    results.flatMap(({ notes }) => notes),
+    'delivered',
+    isPending,
+  );
+  const notes = [...new Map([...raised, ...all].map((note) => [note.id, note])).values()].filter(
+    (note) => ids.includes(note.id),
   );
 
   const reviewedSome = results.some(({ outcome }) => outcome !== 'not_reviewed');
@@ -263,7 +287,10 @@ export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise
   }
   const context = { kit: { ...kit, warn }, settings, options, confirmNow: gate };
   // The review that holds the lock may make two calls: a first look and a second one.
-  const lockOptions = { waitMs: settings['review.timeoutSeconds'] * 2 * 1000, signal: kit.signal };
+  const lockOptions = {
+    waitMs: reviewLimits(settings, Infinity).timeoutMs * 2,
+    signal: kit.signal,
+  };
   const result = await (request.session === undefined
     ? reviewWithoutSession(context, input)
     : withLock(kit, run, () => reviewInSession(context, input, session), lockOptions));

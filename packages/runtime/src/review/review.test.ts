@@ -94,7 +94,7 @@ test('a warning in prose is asked for again, and then arrives as a note', async 
   expect(result).toMatchObject({ outcome: 'findings', usage: { inputTokens: 1800 } });
   expect(requests[1].prompt).toContain('Cents are wrong.');
   // A host's own route, as this one is, gets no schema that a server could enforce.
-  expect(requests[0].brief).toContain('{"notes": [{"severity"');
+  expect(requests[0].brief).toContain('A note is {"severity"');
 });
 
 test('an off-task reply is journalled in its own words, and never reaches the worker', async () => {

@@ -19,6 +19,7 @@ import {
   isDismissed,
   isUnconfirmed,
   type Note,
+  noteBrief,
   noteHeadline,
   type RaisedNote,
 } from '@advisor-kit/core/notes';
@@ -27,12 +28,14 @@ import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import { type Answer, ask } from '../advisor/ask.js';
 import type { Advisor, CallFailure } from '../advisor/call.js';
+import { describeReads } from '../advisor/file-tools.js';
 import { pairingNotice } from '../advisor/track-record.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
-import type { Evidence } from '../workspace/changed-files.js';
+import type { Evidence, Snapshot } from '../workspace/changed-files.js';
 import { readAttachment } from '../workspace/files.js';
+import { reviewLimits } from './limits.js';
 import { type ChangedCode, codeNow, placeNote, unconfirmStaleNotes } from './locate.js';
 import { incompleteReply, reviewFormat, secondLookFormat } from './reply.js';
 import { type NoteStore, newNoteId } from './state.js';
@@ -60,6 +63,10 @@ export interface ReviewContext {
   covers?(note: Note): boolean;
   /** Where the notes' code is found, if not in the working tree. */
   code?: ChangedCode;
+  /** What the advisor's tools read, if not the working tree. */
+  revision?: Snapshot;
+  /** Somebody asked for this review, so its limits grow with its size. Otherwise it is a turn's. */
+  requested?: boolean;
 }
 
 export type Verdict =
@@ -83,14 +90,7 @@ const { headings } = reviewRules;
 export const noSecondLook = 'No second look, so a note stays unconfirmed';
 
 // The reply's format is spelled out, since a host's own route and some servers take no schema.
-export const reviewBrief = [
-  reviewRules.brief,
-  [
-    'Severities:',
-    ...Object.entries(reviewRules.severities).map(([name, about]) => `- ${name}: ${about}`),
-  ].join('\n'),
-  reviewRules.replyFormat,
-].join('\n\n');
+export const reviewBrief = [reviewRules.brief, noteBrief, reviewRules.replyFormat].join('\n\n');
 
 /** Adds the project's guidance files. One that cannot be used warns, and the review goes on. */
 export async function withGuidance(kit: Kit, settings: Settings): Promise<Settings> {
@@ -136,19 +136,20 @@ async function describeWithCode({ kit, settings, code }: ReviewContext, notes: N
 }
 
 function questionOf(
-  { kit, settings, options, work, confirmNow }: ReviewContext,
+  { kit, settings, options, work, confirmNow, revision, requested }: ReviewContext,
   sections: string[],
 ) {
   return {
     ...options,
     brief: reviewBrief,
     // The work comes first, so that a second look starts with a prefix that the provider has cached.
-    prompt: [work.text, ...sections].join('\n\n'),
+    prompt: [work.text, ...sections].filter(Boolean).join('\n\n'),
+    revision,
     defaultEffort: reviewRules.defaultEffort,
     // The user or their script has asked for this one review.
     byHand: confirmNow && kit.caller === 'user',
-    timeoutMs: settings['review.timeoutSeconds'] * 1000,
-    maxToolCalls: settings['review.maxToolCalls'],
+    automatic: !requested,
+    ...reviewLimits(settings, requested ? work.text.length : undefined),
   };
 }
 
@@ -194,13 +195,13 @@ async function firstLook(context: ReviewContext, known: Note[]) {
   return { call, touched, problem };
 }
 
-/** Asks whether each note stands. It sends the same work as the first look, so it may withdraw one. */
-async function secondLook(context: ReviewContext, shown: Note[]) {
+/** Tries to refute each note. It gets the first look's work and what that `read`, so it may withdraw one. */
+async function secondLook(context: ReviewContext, shown: Note[], read: string) {
   const { kit, settings } = context;
   const snapshot = { ...context.snapshot, at: kit.now().toISOString() };
   const sections = section(headings.secondLook, await describeWithCode(context, shown));
   const call = await ask(kit, settings, {
-    ...questionOf(context, sections),
+    ...questionOf(context, [read, ...sections]),
     ...secondLookFormat(shown),
   });
   if (!call.ok) return { call, problem: call.failure };
@@ -220,11 +221,12 @@ async function secondLook(context: ReviewContext, shown: Note[]) {
 }
 
 /** As many second looks as it takes to ask about every note, unless one fails. */
-export async function confirmNotes(context: ReviewContext, notes: Note[]) {
+export async function confirmNotes(context: ReviewContext, notes: Note[], read = '') {
   const looks: { call: Answer<unknown>; problem?: CallFailure }[] = [];
   for (let at = 0; at < notes.length && !looks.at(-1)?.problem; at += maxNotesPerLook) {
     context.kit.progress(`The advisor is taking a second look at ${plural(notes.length, 'note')}`);
-    looks.push(await secondLook(context, notes.slice(at, at + maxNotesPerLook).sort(bySeverity)));
+    const shown = notes.slice(at, at + maxNotesPerLook).sort(bySeverity);
+    looks.push(await secondLook(context, shown, read));
   }
   return looks;
 }
@@ -257,7 +259,8 @@ export async function review(context: ReviewContext): Promise<ReviewResult> {
     first.touched.includes(note.id) &&
     isUnconfirmed(note) &&
     (confirmNow || note.severity === 'blocker');
-  const secondLooks = await confirmNotes(context, (await readNotes()).filter(needsSecondLook));
+  const serious = (await readNotes()).filter(needsSecondLook);
+  const secondLooks = await confirmNotes(context, serious, describeReads(first.call.reads));
 
   const all = await readNotes();
   const notes = [

@@ -40,7 +40,8 @@ export interface Subject {
   /** What the advisor reads before the diff. */
   opening: string;
   change: Change;
-  /** The files as the change leaves them. A patch has none. */
+  /** The files as the change finds them, and as it leaves them. A patch has neither. */
+  before?: Snapshot;
   after?: Snapshot;
 }
 
@@ -95,6 +96,7 @@ async function commits(kit: Kit, settings: Settings, { from, to, name }: Range):
     id: `${from ? `${short(from)}..` : ''}${short(to)}`,
     opening: `${openings.committed}${await intentSection(kit, messages)}\n\nThe change:`,
     change: await changeBetween(kit, settings, from, to, { context: contextLines }),
+    before: from,
     after: to,
   };
 }
@@ -153,6 +155,7 @@ async function uncommitted(kit: Kit, settings: Settings, staged = false) {
     id: `diff from ${head?.commit ?? 'nothing'}`,
     opening: `${openings[staged ? 'staged' : 'uncommitted']}\n\n${uncommittedHeading(head?.commit)}`,
     change: await changeBetween(kit, settings, head, after, { context: contextLines }),
+    before: head,
     after,
   };
 }

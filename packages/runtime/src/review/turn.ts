@@ -9,6 +9,7 @@ import { pathWithin, projectRoot } from '../system/project.js';
 import type { Evidence } from '../workspace/changed-files.js';
 import type { Progress } from '../workspace/follow.js';
 import { type ShownChange, showChange } from '../workspace/show-change.js';
+import { describeSurroundings } from '../workspace/surroundings.js';
 import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
 
 export type TurnContent = Pick<Turn, 'prompt' | 'reply' | 'toolCalls' | 'toolCallsUnknown' | 'cwd'>;
@@ -130,10 +131,18 @@ export async function turnWork(
     ...(mayChangeUnseen(turn) ? (progress?.gaps ?? []) : []),
     ...cleaned.gaps,
   ];
+  const surroundings =
+    progress?.now &&
+    (await describeSurroundings(kit, settings, {
+      change: progress.change,
+      before: progress.from ?? progress.now,
+      after: progress.now,
+    }));
   const text = [
     told.text,
     turn.toolCallsUnknown && 'Its tool calls are not known.',
     shown && `What changed in the files, by any hand, and has not been reviewed:\n${shown.text}`,
+    surroundings,
     unseen.length > 0 && `Not shown: ${unseen.join('; ')}.`,
   ];
   return {

@@ -99,6 +99,13 @@ export function diffRank(path: string): number {
   return later.test(path) ? 1 : 0;
 }
 
+const source = new RegExp(evidenceRules.names.source, 'i');
+const test = new RegExp(evidenceRules.names.test, 'i');
+
+/** Code that somebody wrote, and no tool generated. */
+export const isCode = (path: string): boolean => source.test(path) && diffRank(path) === 0;
+export const isTest = (path: string): boolean => test.test(path);
+
 /** One file of a change, as `git diff` would print it, without the names of its blobs. */
 export function patchOf(file: ChangedFile): string {
   const { path, oldPath = path, status, oldMode, mode, hunks } = file;
