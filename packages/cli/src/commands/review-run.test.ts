@@ -179,7 +179,12 @@ test('parts are reviewed at the same time, and none loses the notes of another',
 test('the second look gets the instructions, the trigger, and what the first read in the commit', async () => {
   const note = { severity: 'blocker', text: 'It breaks.', trigger: 'An empty cart: 0, not NaN.' };
   const { scratch, model, advisor, commit, prompt } = await setUp(
-    confirming(inOrder({ calls: [{ name: 'read', input: { path: 'tax.ts' } }] }, JSON.stringify({ notes: [note] }))),
+    confirming(
+      inOrder(
+        { calls: [{ name: 'read', input: { path: 'tax.ts' } }] },
+        JSON.stringify({ notes: [note] }),
+      ),
+    ),
   );
   commit({ 'AGENTS.md': 'Money is in cents.', 'tax.ts': 'asCommitted();\n' });
   commit({ 'pay.ts': faulty });
