@@ -11,6 +11,7 @@ import { asText, gitAnswer, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
+import { commitFormat, type LoggedCommit, parseCommits } from './commits.js';
 import { type Origin, readOrigin } from './origin.js';
 
 /** A task's work as one commit, which is in the user's repository and on no branch. */
@@ -118,23 +119,6 @@ export async function startingPoint(kit: Kit, project: string, branch: string): 
     );
   }
   return head;
-}
-
-export interface LoggedCommit {
-  commit: string;
-  subject: string;
-  trailers: Record<string, string[]>;
-}
-
-/** The whole message is searched, because a squash leaves trailers in its middle, indented. */
-function loggedCommit(entry: string): LoggedCommit {
-  const [commit = '', subject = '', ...body] = asText(entry).split('\n');
-  const trailers: LoggedCommit['trailers'] = {};
-  for (const line of body) {
-    const [, name, value] = /^\s*(Advisor-[\w-]+): *(\S.*?)\s*$/.exec(line) ?? [];
-    if (name && value) trailers[name] = [...(trailers[name] ?? []), value];
-  }
-  return { commit, subject, trailers };
 }
 
 /** Only a killed git leaves these, and nobody but the run takes them. */
@@ -245,8 +229,7 @@ export async function openRepository(
     /** The branch's commits after `since`, oldest first. Without it, every run's commits in `upTo`. */
     async log(since?: string, upTo = since ? branchRef : 'HEAD'): Promise<LoggedCommit[]> {
       const which = since ? [`${since}..${upTo}`] : ['--basic-regexp', '--grep=^ *Advisor-', upTo];
-      const listing = await log(['--reverse', '--topo-order', '--format=%H%n%s%n%b', ...which]);
-      return split(listing).map(loggedCommit);
+      return parseCommits(await log([...commitFormat, ...which]));
     },
     subjects: async (commit: string) =>
       split(await log(['--no-merges', '--format=%s', '--max-count=12', commit])).map(asText),

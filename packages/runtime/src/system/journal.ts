@@ -7,6 +7,7 @@ import { makePrivateFolder, unlessMissing } from './files.js';
 import type { Kit } from './kit.js';
 import { withLock } from './lock.js';
 import { journalEntryFromV1 } from './migrations/journal.js';
+import { stampOf } from './poll.js';
 import { projectRoot } from './project.js';
 import { redact } from './redaction.js';
 
@@ -179,4 +180,22 @@ export async function readJournal(
     if (finished) break;
   }
   return found.reverse();
+}
+
+/** Each call gives the matching entries since the last, or at first since `query.after` or now. */
+export async function followJournal(
+  kit: Pick<Kit, 'home'>,
+  query: Omit<JournalQuery, 'limit'>,
+): Promise<() => Promise<JournalEntry[]>> {
+  let after = query.after ?? (await lastSequenceNumber(kit));
+  let stamp = '';
+  return async () => {
+    const [newest = 1] = await listSegments(kit);
+    const before = stamp;
+    stamp = stampOf([segmentPath(kit, newest)]);
+    if (stamp === before) return [];
+    const entries = await readJournal({ ...kit, warn() {} }, { ...query, after });
+    after = entries.at(-1)?.seq ?? after;
+    return entries;
+  };
 }

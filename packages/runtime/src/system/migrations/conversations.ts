@@ -77,7 +77,7 @@ function migrateLead(lead: OldLead) {
   };
 }
 
-function toStatusUnion({ lead, ...rest }: Fields): Fields {
+export function toStatusUnion({ lead, ...rest }: Fields): Fields {
   return { ...rest, lead: lead && migrateLead(lead as OldLead) };
 }
 

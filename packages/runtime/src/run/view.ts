@@ -1,0 +1,202 @@
+// A run as people see it. The terminal, `status`, the report and the page all read this one view.
+// Its texts come from workers and models: use `plainText`. `status` bundles it, so keep it light.
+import { addSpend, noSpend, oneLine, type Spend } from '@advisor-kit/core';
+import { readRunSpend, totalSpend } from '../advisor/budget.js';
+import { noteLine } from '../lead/wording.js';
+import { runGit } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { lockHolder } from '../system/lock.js';
+import { commitFormat, parseCommits } from './commits.js';
+import { blockedIds, differencesOnBranch, needsUser } from './graph.js';
+import {
+  currentAttempt,
+  type Note,
+  type Run,
+  readTasks,
+  runFolder,
+  runLock,
+  type StoredRun,
+  stateOf,
+  type Task,
+} from './state.js';
+import { describeRun, holdOf, setbackFields } from './wording.js';
+
+/** The names that `--json` shares with a lead. */
+const runStates = {
+  running: 'leading',
+  waiting: 'held',
+  paused: 'paused',
+  done: 'done',
+  stopped: 'stopped',
+} as const;
+
+function taskView(task: Task, blocked: boolean) {
+  const { id, label, title, details, under, needs, criteria, status, attempts, answers } = task;
+  const state = stateOf(task);
+  const last = attempts.at(-1);
+  const isFinished = status.kind === 'done' || status.kind === 'unchanged';
+  const parked = state === 'parked' && status.kind === 'parked' && setbackFields(status.setback);
+  const answered = parked ? undefined : answers.at(-1);
+  return {
+    ...{ id, label, title, details, under, needs, criteria, status, attempts },
+    state: state === 'done' || state === 'unchanged' ? ('finished' as const) : state,
+    /** It is open, but waits for a parked task. */
+    blocked,
+    answer: answered?.text,
+    question: answered?.question,
+    ...(parked || undefined),
+    commit: status.kind === 'done' ? status.commit : undefined,
+    /** The run's base had its commit already. */
+    earlier: status.kind === 'done' ? status.earlier : undefined,
+    checked: isFinished ? status.checked : undefined,
+    unchanged: status.kind === 'unchanged' || undefined,
+    /** Where the work of each attempt that did not land is kept, oldest first. */
+    refs: [...new Set(attempts.flatMap(({ ref, outcome }) => (outcome !== 'landed' && ref) || []))],
+    files: last?.files,
+    fileCount: last?.fileCount,
+    summary: isFinished ? last?.summary : undefined,
+    reply: last?.reply,
+    requirements: last?.requirements,
+    // What an abandoned attempt left open is not true of the one that followed.
+    notes: attempts.flatMap((it) => it.notes.filter(({ fate }) => fate === 'sent' || it === last)),
+    accepted: last?.accepted,
+    gaps: last?.gaps,
+    ignored: last?.ignored,
+    /** Holds the files of its work that no commit can. */
+    keptIn: attempts.findLast(({ keptIn }) => keptIn)?.keptIn,
+    spend: last && attempts.map(({ spend }) => spend).reduce(addSpend, noSpend),
+  };
+}
+
+export type RunTaskView = ReturnType<typeof taskView>;
+
+const phaseNames = {
+  setup: 'Setting up',
+  worker: 'Working',
+  checks: 'Checking',
+  review: 'With the advisor',
+  queue: 'Merging',
+  waiting: 'Waiting',
+};
+
+/** One for each task in hand, by slot. */
+export function workersOf(tasks: readonly Task[]) {
+  const workers = tasks.flatMap((task) => {
+    const attempt = currentAttempt(task);
+    if (!attempt) return [];
+    const { name: phase = 'setup', at: since = attempt.startedAt } = attempt.phases.at(-1) ?? {};
+    const doing = (phase === 'worker' && attempt.doing) || phaseNames[phase];
+    return { slot: attempt.slot, task: task.id, title: task.title, phase, since, doing };
+  });
+  return workers.sort((a, b) => a.slot - b.slot);
+}
+
+export const workerLine = ({ task, title, doing }: ReturnType<typeof workersOf>[number]) =>
+  `Task ${task} (${oneLine(title, 32)}): ${doing}`;
+
+export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefined);
+
+/** `isAlive`: a process holds the run. */
+export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive: boolean) {
+  const { run } = stored;
+  const { id, goal, constraints, allow, checks, cwd, advisor, startedAt, turns, caps } = run;
+  const { branch, head, jobs, sandbox, writable, setup, models, flaky, status } = run;
+  const blocked = blockedIds(stored.tasks);
+  const tasks = stored.tasks.map((task) => taskView(task, blocked.has(task.id)));
+  const hold = status.kind === 'waiting' ? holdOf(stored, status.wait) : undefined;
+  const refused = (status.kind === 'stopped' && status.why.cause === 'refused') || undefined;
+  return {
+    ...{ id, goal, constraints, allow, checks, cwd, advisor, startedAt, turns, caps, spend },
+    state: runStates[status.kind],
+    reason: describeRun(stored),
+    hold,
+    needsYou: needsUser(stored),
+    endedAt: endOf(run),
+    startCommit: run.base,
+    taskFile: run.sources[0],
+    conversation: { host: run.host, session: id },
+    driver: { kind: 'headless' },
+    run: {
+      ...{ branch, head, jobs, sandbox, writable, setup, models, flaky, refused },
+      sources: run.sources,
+      /** The folder of its clones. */
+      worktree: runFolder(kit, id),
+      review: run.branchReview,
+    },
+    tasks,
+    workers: isAlive ? workersOf(stored.tasks) : [],
+    /** The weakened tests that the advisor accepted in work that has landed. */
+    testFlags: tasks.flatMap((it) => (it.commit && it.accepted) || []).map(({ flag }) => flag),
+    /** It should be moving, and its process is gone. */
+    unattended: !isAlive && (status.kind === 'running' || hold?.until !== undefined),
+  };
+}
+
+export type RunView = ReturnType<typeof viewOfStored>;
+
+export const isRunView = (view: object | undefined): view is RunView =>
+  view !== undefined && 'workers' in view;
+
+export const spendOfRun = async (kit: Kit, id: string) => totalSpend(await readRunSpend(kit, id));
+
+export const isAlive = async (kit: Kit, id: string) =>
+  (await lockHolder(kit, runLock(id))) !== undefined;
+
+/** The branch decides which tasks are done. Once it is gone, as after a merge, the record stands. */
+async function followBranch(kit: Kit, stored: StoredRun): Promise<void> {
+  const { run } = stored;
+  const range = `${run.base}..refs/heads/${run.branch}`;
+  const args = ['log', '--no-show-signature', '-z', ...commitFormat, range, '--'];
+  const result = await runGit({ ...kit, cwd: run.cwd }, args);
+  if (!result.ok) return;
+  const commits = parseCommits(result.stdout.toString('latin1'));
+  run.head = commits.at(-1)?.commit ?? run.base;
+  for (const { task, status } of differencesOnBranch(stored, commits)) {
+    // The checks passed on a commit, and say nothing of the one that has replaced it.
+    task.status = status.kind === 'done' ? { ...status, checked: false } : status;
+  }
+}
+
+export async function viewOfRun(kit: Kit, run: Run): Promise<RunView> {
+  const stored = await readTasks(kit, { ...run });
+  const hasProcess = await isAlive(kit, run.id);
+  // A run's own process follows the branch, and may be about to record a commit that it has made.
+  if (!hasProcess) await followBranch(kit, stored);
+  return viewOfStored(kit, stored, await spendOfRun(kit, run.id), hasProcess);
+}
+
+const outcomeStates = ['done', 'unchanged', 'parked', 'dropped', 'open'] as const;
+
+/** How a task has ended, if it has. Undefined for one that is ticked or removed at its source. */
+export function outcomeOfTask({ state, commit }: RunTaskView): TaskOutcome | undefined {
+  if (state === 'ticked' || state === 'removed') return undefined;
+  if (state === 'finished') return commit ? 'done' : 'unchanged';
+  return state === 'parked' || state === 'dropped' ? state : 'open';
+}
+
+export type TaskOutcome = (typeof outcomeStates)[number];
+
+/** As in "3 done", "1 unchanged" and "3 parked". */
+export function countOutcomes(outcomes: readonly TaskOutcome[]): string[] {
+  return outcomeStates.flatMap((state) => {
+    const count = outcomes.filter((it) => it === state).length;
+    return count > 0 || state === 'done' ? `${count} ${state}` : [];
+  });
+}
+
+/** What has landed and the user should still look at. */
+export function doubtsOf({ tasks, run: { review } }: RunView): { about: string; text: string }[] {
+  const isSerious = ({ severity }: Note) => severity !== 'nit';
+  const ofTasks = tasks.flatMap(({ id, state, commit, notes }) => {
+    const open = state === 'finished' ? notes.filter((it) => it.fate === 'open') : [];
+    return open.filter(isSerious).map((note) => ({
+      about: `task ${id}`,
+      text: `It was ${commit ? 'committed' : 'finished'} with an open ${noteLine(note)}`,
+    }));
+  });
+  const ofBranch = [
+    ...(review?.open ?? []).filter(isSerious).map((note) => `It has an open ${noteLine(note)}`),
+    ...(review?.failure ? [`The whole branch was not reviewed. ${review.failure}`] : []),
+  ];
+  return [...ofTasks, ...ofBranch.map((text) => ({ about: 'branch', text }))];
+}
