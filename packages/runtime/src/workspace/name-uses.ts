@@ -20,6 +20,8 @@ import { openRevision } from './revision.js';
 import { openRepository } from './snapshot.js';
 
 const limits = { files: 60, names: 60, usesShown: 4, quotedCharacters: 5000, line: 200 };
+/** A few samples of more uses than this say nothing about the rest, so those are only counted. */
+const manyUses = 12;
 const search = { timeoutMs: 10_000, maxBuffer: 32_000_000 };
 
 const rules = evidenceRules.names;
@@ -161,6 +163,7 @@ export async function describeNameUses(
           ? 'used only by tests'
           : 'used nowhere';
     entries.push(`${name} (${status}, ${oneLine(path, 200)}): ${summary}`);
+    if (unseen.length > manyUses) continue;
     // One use in each file first, since callers in one file tend to be alike.
     const firstInFile = unseen.filter((it, at) => unseen[at - 1]?.path !== it.path);
     const shown = [...new Set([...firstInFile, ...unseen])].slice(0, limits.usesShown);
