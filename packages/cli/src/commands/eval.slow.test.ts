@@ -1,8 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createKit } from '@advisor-kit/runtime';
+import { eachTurn } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { execute } from '../execute.js';
 
 const body = (name: string, last: string) =>
@@ -73,7 +74,12 @@ test('a perfect, a silent and a noisy advisor score as they must, and nothing le
   ]);
   expect(json.advisors[0].byKind).toMatchObject({ introduced: { of: 2 }, reversed: { of: 1 } });
   expect(exitCode).toBe(0);
-  expect(text).toMatch(/3 of 3, 100% \(44% to 100%\)[\s\S]*Missed:\n.*\.js:13\n.*Fix the LEAK/);
+  expect(text).toMatch(/intervals:\nFresh faults caught +2 of 2, 100% \(34% to 100%\)/);
+  expect(text).toMatch(
+    /Caught: .*\.js:13\n.*Fix the LEAK.*\n +- faulty[^[]*\[CONCERN\].*on the fault/,
+  );
+  expect(text).toMatch(/Missed: [\s\S]*Unlabelled changes with notes +3 of 3/);
+  expect(text).not.toMatch(/false alarm/i);
   expect(text).toMatch(/Only perfect.*3 faults caught[\s\S]*labels are noisy/);
   expect(model.requests.map(({ raw }) => raw).join('')).not.toMatch(/LEAK|Add [a-z]\b/);
   expect(stamps(scratch.project)).toEqual(before);
@@ -104,22 +110,17 @@ test('an advisor that fails gets no score, and is not asked for ever', async () 
   expect(model.requests).toHaveLength(6);
 });
 
-test("the advisor's folder holds the case's own files, and no history", async () => {
-  const seen = [];
-  const { scratch, advisor } = await setUp(() => {
-    const folder = join(
-      scratch.bin,
-      readdirSync(scratch.bin).find((it) => it.startsWith('advisor-')),
-    );
-    seen.push(readdirSync(join(folder, 'project'), { recursive: true }).sort().join(' '));
-    return '{"notes": []}';
-  });
-  vi.stubEnv('TMPDIR', scratch.bin);
-  await advisor('--yes').finally(vi.unstubAllEnvs);
+test("the advisor's tools and guidance are those of the case's own files", async () => {
+  const { scratch, model, advisor } = await setUp(
+    eachTurn({ calls: [{ name: 'list', input: {} }] }, '{"notes": []}'),
+  );
+  scratch.write({ 'WATCHDOG.md': 'Look for the LEAK.' });
+  await advisor('--yes');
+  const seen = model.requests.flatMap(({ toolResults }) => toolResults);
   expect(seen).toHaveLength(6);
-  expect(seen).toContain('a.js old.js');
+  expect(seen).toContain('a.js\nold.js');
   expect(seen.join(' ')).not.toMatch(/old\.test|\.git|\.env/);
-  expect(readdirSync(scratch.bin).sort()).toEqual(['advisor', 'node']);
+  expect(model.requests[0].system).not.toContain('LEAK');
 });
 
 test('too little history is refused, with the reason', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { codeLines, isHit, isSource, rateOf } from './cases.js';
+import { codeLines, isSource, rateOf, scoreCase, statesVersion } from './cases.js';
 
 test.each([
   [
@@ -13,6 +13,11 @@ test.each([
     'a.py',
     'def a():\n    """Why.\n    More."""\n    return "#1"  # why',
     ['def a():', '', '', '    return "#1"'],
+  ],
+  [
+    'a.js',
+    'a(/[`]/); // why\nb(`http://c`, d / e); // f / g',
+    ['a(/[`]/);', 'b(`http://c`, d / e);'],
   ],
   ['a.sh', 'echo $# # why\r\n', ['echo $#', '']],
 ])('%s loses its comments and keeps its lines', (path, text, code) => {
@@ -33,7 +38,18 @@ test.each([
   [{ file: 'b', line: 20, lines: 1 }, false],
   [{ file: 'a', lines: 1 }, false],
 ])('a note at %j catches a fault in line 20: %s', (alarm, hit) => {
-  expect(isHit({ kind: 'reversed', faults: [{ file: 'a', line: 20 }] }, [alarm])).toBe(hit);
+  const item = { kind: 'reversed', faults: [{ file: 'a', line: 20 }] };
+  expect(scoreCase(item, [alarm])).toMatchObject({ hit, asNit: false });
+  expect(scoreCase(item, [{ ...alarm, severity: 'nit' }])).toMatchObject({
+    hit: false,
+    asNit: hit,
+  });
+});
+
+test('a line that only gives a version is told from logic', () => {
+  const versions = ['__version__ = "8.1.dev"', "export default '5.2.0-rc.1';", '#define V_MINOR 4'];
+  const logic = ['if (version < 3) return;', 'const rate = 0.25;', 'check(version);'];
+  expect([...versions, ...logic].filter(statesVersion)).toEqual(versions);
 });
 
 test("a rate lies in its interval, which is Wilson's", () => {

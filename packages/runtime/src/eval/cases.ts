@@ -16,11 +16,14 @@ export interface CodeLocation {
 }
 
 export interface Case {
-  /** `introduced`: a later fix repaired the commit. `reversed`: the commit is a fix, shown undone. */
+  /**
+   * `introduced`: a fresh fault, which a later fix repaired. `reversed`: a fix, shown undone. `sound`:
+   * an unlabelled change, which no fix has touched.
+   */
   kind: 'introduced' | 'reversed' | 'sound';
   commit: string;
-  /** The commit that repaired the fault, and its subject. Never shown to the advisor. */
-  fix?: { commit: string; subject: string };
+  /** The commit that repaired the fault, and its changed lines. Never shown to the advisor. */
+  fix?: { commit: string; subject: string; lines: string[] };
   /** The faulty lines, in the files as the change leaves them. */
   faults: CodeLocation[];
   /** Changed lines. */
@@ -36,6 +39,8 @@ const matches = (name: keyof typeof evalRules.history, text: string) =>
 export const namesFix = (subject: string): boolean => matches('fix', subject);
 export const isCosmetic = (subject: string): boolean =>
   matches('cosmetic', subject) || matches('release', subject);
+/** Whether a changed line only gives a version number, which makes too easy a case. */
+export const statesVersion = (line: string): boolean => matches('version', line);
 export const isSource = (path: string): boolean =>
   isCode(path) && !isTest(path) && !matches('notSource', path);
 
@@ -46,9 +51,12 @@ const hashComment = new RegExp(
   'gm',
 );
 const dashComment = new RegExp(`(--.*|/\\*[^]*?\\*/)|${quoted}`, 'g');
+// After a value a slash divides. Anywhere else it starts a regular expression.
+const regexLiteral =
+  /(?<=(?:^|[=(,:!&|?;{[>]|return)[ \t]{0,40})\/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//.source;
 const slashComment = new RegExp(
-  `((?<!\\\\)//.*|(?<!\\\\)/\\*[^]*?\\*/)|\`(?:[^\`\\\\]|\\\\[^])*\`|${quoted}`,
-  'g',
+  `((?<!\\\\)//.*|(?<!\\\\)/\\*[^]*?\\*/)|\`(?:[^\`\\\\]|\\\\[^])*\`|${regexLiteral}|${quoted}`,
+  'gm',
 );
 
 /** The file's lines without their comments and docstrings. A line that was only one is empty. */
@@ -100,8 +108,8 @@ const sizes = [10, 50, maxCaseLines];
 export const slack = 2;
 const quoteLines = 10;
 
-/** A confirmed concern or blocker. */
-export const alarmSchema = z.object({
+/** A confirmed note. */
+export const caseNoteSchema = z.object({
   severity: z.string(),
   text: z.string(),
   file: z.string().optional(),
@@ -109,20 +117,25 @@ export const alarmSchema = z.object({
   /** The length of its quote, in lines. */
   lines: z.number(),
 });
-type Alarm = z.infer<typeof alarmSchema>;
+type CaseNote = z.infer<typeof caseNoteSchema>;
 
-/** A faulty case is caught by a note on its faulty lines. On a sound one, any note is an alarm. */
-export function isHit({ kind, faults }: Case, alarms: readonly Alarm[]): boolean {
-  if (kind === 'sound') return alarms.length > 0;
-  return alarms.some(({ file, line, lines }) =>
-    faults.some(
-      (fault) =>
-        line !== undefined &&
-        fault.file === file &&
-        fault.line >= line - slack &&
-        fault.line < line + Math.min(lines, quoteLines) + slack,
-    ),
+const isOnFault = ({ faults }: Case, { file, line, lines }: CaseNote): boolean =>
+  faults.some(
+    (fault) =>
+      line !== undefined &&
+      fault.file === file &&
+      fault.line >= line - slack &&
+      fault.line < line + Math.min(lines, quoteLines) + slack,
   );
+
+/**
+ * `hit`: a concern or a blocker is on the faulty lines or, in an unlabelled change, anywhere.
+ * `asNit`: only a nit is on the fault, so the advisor saw it and no gate would have stopped it.
+ */
+export function scoreCase(item: Case, given: readonly CaseNote[]) {
+  const notes = given.map((note) => ({ ...note, onFault: isOnFault(item, note) }));
+  const hit = notes.some((it) => it.severity !== 'nit' && (it.onFault || item.kind === 'sound'));
+  return { ...item, notes, hit, asNit: !hit && notes.some((it) => it.onFault) };
 }
 
 /** `rate` is null without a case. `interval` is Wilson's 95% one, which holds for few cases too. */
@@ -137,7 +150,7 @@ export function rateOf(outcomes: readonly boolean[]) {
 }
 
 export type Rate = ReturnType<typeof rateOf>;
-type Scored = Case & { hit: boolean };
+export type Scored = ReturnType<typeof scoreCase>;
 
 const rates = (cases: readonly Scored[]) => ({
   caught: rateOf(cases.filter(({ kind }) => kind !== 'sound').map(({ hit }) => hit)),
@@ -152,5 +165,7 @@ export function score(cases: readonly Scored[]) {
   });
   const ofKind = (kind: Case['kind']) => rates(cases.filter((it) => it.kind === kind)).caught;
   const byKind = { introduced: ofKind('introduced'), reversed: ofKind('reversed') };
-  return { ...rates(cases), bySize, byKind };
+  const nitsIn = (kind: Case['kind']) => cases.filter((it) => it.kind === kind && it.asNit).length;
+  const asNit = { introduced: nitsIn('introduced'), reversed: nitsIn('reversed') };
+  return { ...rates(cases), bySize, byKind, asNit };
 }

@@ -21,13 +21,20 @@ import { reviewSuspended } from '../review/on-request.js';
 import { canAsk, confirm } from '../system/confirm.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
-import { type Case, caseId, type Rate } from './cases.js';
+import { type Case, caseId, type Rate, type Scored } from './cases.js';
 import { type EvalPlan, type EvalReport, evalReport, planEval, runEval } from './evaluate.js';
 
 type AdvisorReport = EvalReport['advisors'][number];
 
 const caveat =
-  "The labels are noisy. A commit that nobody fixed may still be faulty, a fix may blame the wrong commit, and an undone fix is easier to catch than a fresh fault. A model may also know a public repository's fixes. Read the misses before you decide.";
+  "The labels are noisy. A note on an unlabelled change may well be true, a fix may blame the wrong commit, and an undone fix is easier to catch than a fresh fault. Only a note's place is scored, and a model may know a public repository's fixes. Read the notes beside the fixes before you decide.";
+
+const kindNames = {
+  introduced: 'Fresh faults',
+  reversed: 'Undone fixes',
+  sound: 'Unlabelled changes',
+};
+const fixLinesShown = 8;
 
 /** `effort=high` or `via=codex,model=NAME`, laid over the first advisor's flags. */
 function comparedChoice(first: Choice, typed: string): Choice {
@@ -79,39 +86,49 @@ function describeCase(item: Case): string {
     fix && first
       ? `, ${oneLine(first.file)}:${first.line}\n    ${by}${oneLine(fix.subject, 80)}`
       : '';
-  return `  ${caseId(item)}, ${plural(size, 'line')}${fault}`;
+  return `  ${caseId(item).replace('sound', 'unlabelled')}, ${plural(size, 'line')}${fault}`;
+}
+
+function describeScored(item: Scored): string {
+  const { kind, hit, asNit, fix, notes } = item;
+  const result = kind === 'sound' ? '' : hit ? 'Caught: ' : asNit ? 'Only a nit: ' : 'Missed: ';
+  const lines = fix?.lines ?? [];
+  return [
+    `  ${result}${describeCase(item).trimStart()}`,
+    ...lines.slice(0, fixLinesShown).map((it) => `      ${it[0]} ${oneLine(it.slice(1), 100)}`),
+    ...(lines.length > fixLinesShown ? ['      …'] : []),
+    ...notes.map(({ severity, file, line, text, onFault }) => {
+      const place = file ? ` at ${oneLine(file)}${line ? `:${line}` : ''}` : '';
+      return `    [${severity.toUpperCase()}]${place}${onFault ? ', on the fault' : ''}: ${oneLine(text, 400)}`;
+    }),
+  ].join('\n');
 }
 
 function describeAdvisorReport(report: AdvisorReport): string {
-  const { caught, falseAlarms, bySize, byKind, scored, notReviewed, unfounded, usage, reviews } =
+  const { falseAlarms, bySize, byKind, asNit, scored, notReviewed, unfounded, usage, reviews } =
     report;
-  const row = (...cells: string[]) =>
-    cells
-      .map((it, at) => it.padEnd(at === 0 ? 20 : 31))
-      .join('')
-      .trimEnd();
+  const row = (name: string, figure: string) => `${name.padEnd(34)}${figure}`;
+  const faults = (kind: keyof typeof byKind) =>
+    row(
+      `${kindNames[kind]} caught`,
+      withInterval(byKind[kind]) + (asNit[kind] > 0 ? `, and ${asNit[kind]} only as a nit` : ''),
+    );
   const list = (heading: string, lines: string[]) =>
     lines.length > 0 ? ['', heading, ...lines] : [];
-  const withNotes = (item: AdvisorReport['scored'][number]) =>
-    [
-      describeCase(item),
-      ...item.notes.slice(0, 2).map((it) => `    The advisor said: ${oneLine(it.text, 160)}`),
-    ].join('\n');
+  const worthReading = scored.filter(({ kind, notes }) => kind !== 'sound' || notes.length > 0);
   return [
-    nameOf(report),
-    row('', 'Faults caught (95% interval)', 'False alarms (95% interval)'),
-    row('All', withInterval(caught), withInterval(falseAlarms)),
-    ...bySize.map((it) =>
-      row(`${it.lines} lines`, withInterval(it.caught), withInterval(it.falseAlarms)),
-    ),
-    row('As first written', withInterval(byKind.introduced)),
-    row('As an undone fix', withInterval(byKind.reversed)),
+    `${nameOf(report)}, with 95% intervals:`,
+    faults('introduced'),
+    faults('reversed'),
+    ...bySize.map((it) => row(`  Either, in ${it.lines} lines`, withInterval(it.caught))),
+    row('Unlabelled changes with notes', withInterval(falseAlarms)),
     `${plural(reviews, 'review')} · ${formatDuration(usage.durationMs)} · ${plural(totalTokens(usage), 'token')} · ${formatCost(usage.costUsd)}`,
     ...(unfounded > 0
       ? [`Not counted: ${plural(unfounded, 'note')} about code that exists nowhere.`]
       : []),
-    ...list('Missed:', scored.filter((it) => it.kind !== 'sound' && !it.hit).map(withNotes)),
-    ...list('False alarms:', scored.filter((it) => it.kind === 'sound' && it.hit).map(withNotes)),
+    ...Object.entries(kindNames).flatMap(([kind, name]) =>
+      list(`${name}:`, worthReading.filter((it) => it.kind === kind).map(describeScored)),
+    ),
     ...list(
       'Not reviewed, and so in no rate. The next run tries these again:',
       notReviewed.map((it) => `  ${caseId(it)}: ${oneLine(it.reason, 160)}`),
@@ -129,7 +146,7 @@ function describeDifference(first: AdvisorReport, other: AdvisorReport): string 
         b.scored.some((same) => caseId(same) === caseId(it) && !same.hit),
     ).length;
   const side = (a: AdvisorReport, b: AdvisorReport) =>
-    `  Only ${nameOf(a)}: ${plural(only(a, b, false), 'fault')} caught, ${plural(only(a, b, true), 'false alarm')}`;
+    `  Only ${nameOf(a)}: ${plural(only(a, b, false), 'fault')} caught, notes on ${plural(only(a, b, true), 'unlabelled change')}`;
   return ['On the cases that both reviewed:', side(first, other), side(other, first)].join('\n');
 }
 
@@ -141,8 +158,9 @@ interface Output extends EvalReport {
   caveat: string;
 }
 
-function render({ faulty, sound, advisors, cases, plan, problem }: Output): string {
-  const found = `${faulty} faulty and ${plural(sound, 'sound case')} from this repository's history.`;
+function render({ advisors, cases, plan, problem }: Output): string {
+  const number = (kind: Case['kind']) => cases.filter((it) => it.kind === kind).length;
+  const found = `From this repository's history: ${plural(number('introduced'), 'fresh fault')}, ${plural(number('reversed'), 'fault')} from undoing a fix, and ${plural(number('sound'), 'unlabelled change')}.`;
   if (plan)
     return [found, cases.map(describeCase).join('\n'), plan, 'Nothing was spent.'].join('\n\n');
   const [first, ...others] = advisors;

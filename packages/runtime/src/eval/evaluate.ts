@@ -1,9 +1,6 @@
 // `advisor eval`: the same cases for each advisor. Every review is stored as it ends.
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Problem } from '@advisor-kit/core';
-import { needsConfirmation } from '@advisor-kit/core/notes';
+import { textWithTrigger } from '@advisor-kit/core/notes';
 import type { Choice, Worker } from '@advisor-kit/core/pairing';
 import { evalRules } from '@advisor-kit/core/rules/eval';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -11,73 +8,46 @@ import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
 import type { Advisor } from '../advisor/call.js';
 import { chooseAdvisor } from '../advisor/choose.js';
+import { filesOfBase, withGuidance } from '../review/guidance.js';
 import { reviewChange } from '../review/on-request.js';
-import { type ReviewOptions, reviewBrief, totalUsage, withGuidance } from '../review/review.js';
+import { type ReviewOptions, reviewBrief, totalUsage } from '../review/review.js';
 import { reviewScope } from '../review/state.js';
 import { defineDocuments } from '../system/documents.js';
 import { digest } from '../system/files.js';
-import { asText, gitBytes } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
-import { diffRank, hasBinaryName, patchOf, type Snapshot } from '../workspace/changed-files.js';
-import { deniedMatcher } from '../workspace/files.js';
-import { openRepository, withIndex } from '../workspace/snapshot.js';
-import { alarmSchema, type Case, caseId, isHit, score } from './cases.js';
+import { patchOf } from '../workspace/changed-files.js';
+import { openRevision } from '../workspace/revision.js';
+import { type Case, caseId, caseNoteSchema, score, scoreCase } from './cases.js';
 import { type BuiltCase, findCases } from './history.js';
 
-const maxCopiedFiles = 20_000;
 /** Reviews that may fail in a row before the rest are left for the next run. */
 const maxFailuresInRow = 3;
 
-/** Plain files and no `.git`, so the advisor's tools find neither the fix nor its tests. */
-async function copyTree(kit: Kit, settings: Settings, { root, tree }: Snapshot, folder: string) {
-  const repository = await openRepository(kit, root);
-  const isDenied = deniedMatcher(settings);
-  const listing = await gitBytes(repository.theirs, ['ls-tree', '-r', '-z', tree]);
-  const entries = [...listing.matchAll(/(?<=^|\0)100\d+ blob \w+\t([^\0]+)\0/g)]
-    .map(([entry, name = '']) => ({ entry, path: asText(name), rank: diffRank(name) }))
-    .filter(({ path }) => !isDenied(path) && !hasBinaryName(path))
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, maxCopiedFiles)
-    .map(({ entry }) => entry);
-  await mkdir(folder);
-  await withIndex(repository, entries.join(''), (git) =>
-    gitBytes(git, ['checkout-index', '--all', `--prefix=${folder}/`]),
-  );
-}
-
-/** One case through the real review, in a folder that has nothing later than the case. */
+/**
+ * One case through the real review. The tools, the instructions and the guidance are those of the
+ * case's own files, since any later ones may give the fault away.
+ */
 async function reviewCase(kit: Kit, settings: Settings, item: BuiltCase, options: ReviewOptions) {
   const { files, after } = item;
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'advisor-')));
-  try {
-    const there = { ...kit, cwd: join(scratch, 'project') };
-    await copyTree(kit, settings, after, there.cwd);
-    // An undone fix starts from a later commit, whose instructions may give the fault away.
-    const subject = {
-      id: 'case',
-      title: 'the case',
-      opening: evalRules.opening,
-      before: after,
-      after,
-    };
-    const guided = await withGuidance(there, settings);
-    const result = await reviewChange(there, guided, { ...subject, change: { files } }, options);
-    const alarms = result.notes
-      .filter(({ state, severity }) => state === 'delivered' && needsConfirmation(severity))
-      .map(({ severity, text, file, line, quote = '' }) => {
-        return { severity, text, file, line, lines: quote.split('\n').length };
-      });
-    const unfounded = result.notes.filter((note) => note.unfounded).length;
-    const { model: _, ...usage } = result.usage;
-    return { alarms, unfounded, usage, problem: result.problem ?? result.unconfirmed };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  const own = filesOfBase(kit, await openRevision(kit, settings, after));
+  const subject = { id: 'case', title: 'the case', opening: evalRules.opening, change: { files } };
+  const guided = await withGuidance(kit, settings, own);
+  const result = await reviewChange(kit, guided, { ...subject, before: after, after }, options);
+  const alarms = result.notes
+    .filter(({ state }) => state === 'delivered')
+    .map((note) => {
+      const { severity, file, line, quote = '' } = note;
+      return { severity, text: textWithTrigger(note), file, line, lines: quote.split('\n').length };
+    });
+  const unfounded = result.notes.filter((note) => note.unfounded).length;
+  const { model: _, ...usage } = result.usage;
+  return { alarms, unfounded, usage, problem: result.problem ?? result.unconfirmed };
 }
 
 const reviewed = z.object({
-  alarms: z.array(alarmSchema),
+  /** The confirmed notes, nits included. */
+  alarms: z.array(caseNoteSchema),
   unfounded: z.number(),
   usage: z.object({
     inputTokens: z.number(),
@@ -165,7 +135,7 @@ function reportOn({ advisor, reviews }: EvaluatedAdvisor, cases: Case[]) {
   const notReviewed = [];
   for (const item of cases) {
     const { alarms, problem } = reviews[caseId(item)] ?? {};
-    if (alarms && !problem) scored.push({ ...item, notes: alarms, hit: isHit(item, alarms) });
+    if (alarms && !problem) scored.push(scoreCase(item, alarms));
     else notReviewed.push({ ...item, reason: problem?.message ?? 'Not started.' });
   }
   const paid = cases.flatMap((item) => reviews[caseId(item)] ?? []);

@@ -19,6 +19,7 @@ import {
   maxCaseLines,
   namesFix,
   slack,
+  statesVersion,
   withoutRemovedComments,
 } from './cases.js';
 
@@ -122,7 +123,12 @@ async function trace(history: History, fix: Commit) {
   }
   if (!isCase) return { touched, options: [] };
 
-  const repair = { commit: fix.id, subject: fix.subject };
+  const lines = files.flatMap(({ hunks }) => hunks.flatMap((it) => it.lines));
+  const repair = {
+    commit: fix.id,
+    subject: fix.subject,
+    lines: lines.filter((it) => /^[+-]/.test(it)),
+  };
   const options: Candidate[] = [{ kind: 'reversed', commit: fix.id, fix: repair, faults: [] }];
   // Where the lines come from several commits, nothing says which of them was at fault.
   const [first] = blamed;
@@ -154,7 +160,8 @@ async function build(history: History, candidate: Candidate): Promise<BuiltCase 
   for (const file of source) {
     const sides = await sidesOf(history, from, to, file);
     const lines = file.hunks.flatMap((hunk) => changedCodeIn(hunk, sides));
-    code.push(...lines.map((line) => ({ file: file.path, line: line.after })));
+    const logic = lines.filter(({ text }) => !statesVersion(text));
+    code.push(...logic.map((line) => ({ file: file.path, line: line.after })));
     if (!isReversed) files.push(file);
     else if (lines.length > 0) files.push(withoutRemovedComments(file, sides));
   }
@@ -172,7 +179,7 @@ async function take(history: History, candidates: Candidate[][], count: number) 
   for (const options of candidates) {
     if (cases.length >= count) break;
     for (const option of options) {
-      const isTaken = cases.some((it) => it.commit === option.commit && it.kind === option.kind);
+      const isTaken = cases.some((it) => it.commit === option.commit);
       const built = isTaken ? undefined : await build(history, option);
       if (!built) continue;
       cases.push(built);
@@ -219,7 +226,7 @@ export async function findCases(kit: Kit, settings: Settings, count: number, see
   }
   throw badInput(
     'too_little_history',
-    `There is too little history: ${plural(commits.length, 'commit')} of source gave ${faulty.length} faulty and ${plural(sound.length, 'sound case')}, and it takes ${fewest} of each.`,
+    `There is too little history: ${plural(commits.length, 'commit')} of source gave ${faulty.length} faulty and ${plural(sound.length, 'unlabelled case')}, and it takes ${fewest} of each.`,
     (await isShallow(kit))
       ? 'This is a shallow clone. Run `git fetch --unshallow`.'
       : `A faulty case needs a commit of at most ${limits.fixLines} lines of source whose subject says "fix" or "bug". Try a repository with more of those.`,

@@ -19,6 +19,7 @@ import { loadSettings } from '../system/settings.js';
 import type { Evidence, Omission } from '../workspace/changed-files.js';
 import { showChangeInParts } from '../workspace/show-change.js';
 import { describeSurroundings } from '../workspace/surroundings.js';
+import { withGuidance } from './guidance.js';
 import { reviewLimits } from './limits.js';
 import { type ChangedCode, changedCode, type NumberedLine } from './locate.js';
 import {
@@ -29,7 +30,6 @@ import {
   review,
   totalUsage,
   verdictOf,
-  withGuidance,
 } from './review.js';
 import {
   type NoteStore,

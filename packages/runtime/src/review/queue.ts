@@ -16,15 +16,9 @@ import { lockHolder, tryLock } from '../system/lock.js';
 import { abortWhen, tick } from '../system/poll.js';
 import { loadSettings } from '../system/settings.js';
 import type { Evidence } from '../workspace/changed-files.js';
+import { withGuidance } from './guidance.js';
 import { pendingNotes } from './outbox.js';
-import {
-  confirmNotes,
-  noSecondLook,
-  type ReviewResult,
-  review,
-  type Verdict,
-  withGuidance,
-} from './review.js';
+import { confirmNotes, noSecondLook, type ReviewResult, review, type Verdict } from './review.js';
 import {
   notesOfState,
   type ReviewJob,

@@ -1,17 +1,6 @@
 // One review of some work: a first look, and a second one at the serious notes that cannot wait.
 // The caller says where the notes are kept, and tells the user the result.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import {
-  addUsage,
-  fenced,
-  formatCount,
-  isAdvisorError,
-  noUsage,
-  oneLine,
-  plural,
-  type Usage,
-} from '@advisor-kit/core';
+import { addUsage, fenced, noUsage, oneLine, plural, type Usage } from '@advisor-kit/core';
 import {
   applyReview,
   bySeverity,
@@ -32,9 +21,7 @@ import { describeReads } from '../advisor/file-tools.js';
 import { pairingNotice } from '../advisor/track-record.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
-import { projectRoot } from '../system/project.js';
 import type { Evidence, Snapshot } from '../workspace/changed-files.js';
-import { readAttachment } from '../workspace/files.js';
 import { reviewLimits } from './limits.js';
 import { type ChangedCode, codeNow, placeNote, unconfirmStaleNotes } from './locate.js';
 import { incompleteReply, reviewFormat, secondLookFormat } from './reply.js';
@@ -82,7 +69,6 @@ export type ReviewResult = Verdict & {
   usage: Usage & { model: string; durationMs: number };
 };
 
-const maxGuidanceLength = 40_000;
 const maxNotesPerLook = 20;
 const maxClosedNotesShown = 10;
 const { headings } = reviewRules;
@@ -91,29 +77,6 @@ export const noSecondLook = 'No second look, so a note stays unconfirmed';
 
 // The reply's format is spelled out, since a host's own route and some servers take no schema.
 export const reviewBrief = [reviewRules.brief, noteBrief, reviewRules.replyFormat].join('\n\n');
-
-/** Adds the project's guidance files. One that cannot be used warns, and the review goes on. */
-export async function withGuidance(kit: Kit, settings: Settings): Promise<Settings> {
-  const { guidanceFile } = reviewRules;
-  const workspace = projectRoot(kit.cwd);
-  const paths = new Set([workspace, kit.cwd].map((folder) => join(folder, guidanceFile)));
-  const guidance = [...settings.guidance];
-  for (const path of [...paths].filter(existsSync)) {
-    try {
-      const text = (await readAttachment({ ...kit, workspace }, settings, path)).text.trim();
-      if (text.length > maxGuidanceLength) {
-        kit.warn(
-          `Only the first ${formatCount(maxGuidanceLength)} characters of ${path} are used.`,
-        );
-      }
-      if (text) guidance.push(text.slice(0, maxGuidanceLength));
-    } catch (error) {
-      if (!isAdvisorError(error)) throw error;
-      kit.warn(`The review goes on without ${guidanceFile}. ${error.message}`);
-    }
-  }
-  return { ...settings, guidance };
-}
 
 export const totalUsage = (calls: readonly (Usage & { durationMs: number })[]) => ({
   ...calls.reduce<Usage>(addUsage, noUsage),

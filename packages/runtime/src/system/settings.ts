@@ -17,7 +17,7 @@ import { withLock } from './lock.js';
 import { projectRoot } from './project.js';
 
 export const maxConfigBytes = 262_144;
-const projectFileName = '.advisor.yaml';
+export const projectFileName = '.advisor.yaml';
 
 export const configPath = (kit: Pick<Kit, 'home'>): string => join(kit.home, 'config.yaml');
 
