@@ -1,9 +1,8 @@
 // Loads a YAML parser, so import it only where a plan is read.
 import { badInput, messageOf, oneLine } from '@advisor-kit/core';
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
-import { LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
-import { droppedTag, repeatedKey } from '../system/yaml.js';
+import { parseAsText } from '../system/yaml.js';
 import type { PlannedTask } from './ledger.js';
 
 const { limits } = hierarchyRules;
@@ -36,24 +35,6 @@ const planSchema = z.strictObject({
     .min(1),
 });
 
-/** Every scalar is left as text, because task 1.10 is not task 1.1. An empty one is left out. */
-function parse(text: string): unknown {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
-    lineCounter,
-    schema: 'failsafe',
-    merge: true,
-    uniqueKeys: false,
-    prettyErrors: false,
-    logLevel: 'error',
-  });
-  const error = document.errors[0] ?? repeatedKey(document) ?? droppedTag(document);
-  if (error) throw new Error(`line ${lineCounter.linePos(error.pos[0]).line}: ${error.message}`);
-  return document.toJS({
-    reviver: (key, value) => (key && (value === '' || value === 'null') ? undefined : value),
-  });
-}
-
 /** Reads JSON or YAML. `source` names it in an error. */
 export function readPlan(text: string, source: string): PlannedTask[] {
   const refuse = (fault: string) =>
@@ -64,7 +45,7 @@ export function readPlan(text: string, source: string): PlannedTask[] {
     );
   let data: unknown;
   try {
-    data = parse(text);
+    data = parseAsText(text);
   } catch (error) {
     throw refuse(messageOf(error));
   }

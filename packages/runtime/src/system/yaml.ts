@@ -1,5 +1,5 @@
 // Faults in a YAML document that the library passes over, in the shape of its own errors.
-import { type Document, isScalar, type Scalar, visit } from 'yaml';
+import { type Document, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 
 type Fault = { pos: [number]; message: string };
 
@@ -34,3 +34,22 @@ export function droppedTag(document: Document): Fault | undefined {
   });
   return found;
 }
+
+/** Every scalar is left as text, because task 1.10 is not task 1.1. An empty one is left out. */
+export function parseAsText(text: string): unknown {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    lineCounter,
+    schema: 'failsafe',
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  const error = document.errors[0] ?? repeatedKey(document) ?? droppedTag(document);
+  if (error) throw new Error(`line ${lineCounter.linePos(error.pos[0]).line}: ${error.message}`);
+  return document.toJS({
+    reviver: (key, value) => (key && (value === '' || value === 'null') ? undefined : value),
+  });
+}
+

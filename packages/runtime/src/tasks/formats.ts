@@ -1,0 +1,48 @@
+// Tells a text's format, and hands it to that format's reader.
+import { badInput, messageOf, oneLine } from '@advisor-kit/core';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import type { Reading } from './entry.js';
+import { readMarkdown } from './markdown.js';
+import { readRecords } from './records.js';
+
+const damaged = (name: string, fault: string) =>
+  badInput('bad_tasks', `${name}, ${oneLine(fault, 300)}.`, 'Mend the file there.');
+
+function parseJson(text: string, name: string, firstLine = 1): unknown {
+  const errors: ParseError[] = [];
+  const data = parse(text, errors, { allowTrailingComma: true });
+  if (!errors[0]) return data;
+  const line = firstLine + text.slice(0, errors[0].offset).split('\n').length - 1;
+  throw damaged(name, `line ${line}: this is not JSON (${printParseErrorCode(errors[0].error)})`);
+}
+
+export async function parseYaml(text: string, name: string): Promise<unknown> {
+  const { parseAsText } = await import('../system/yaml.js');
+  try {
+    return parseAsText(text);
+  } catch (error) {
+    throw damaged(name, messageOf(error));
+  }
+}
+
+/** The data in a JSON, JSON Lines or YAML text. Undefined for any other text. */
+export async function parseData(text: string, name: string): Promise<unknown> {
+  const start = text.slice(0, 2000).replace(/^\s*(?:#|\/\/|---).*/gm, '').trimStart();
+  const isYaml = /^(?:tasks:\s+- +\w+: |- +id: )/.test(start) && !/\.md$/i.test(name);
+  if (isYaml || /\.ya?ml$/i.test(name)) return (await parseYaml(text, name)) ?? [];
+  if (!/^(?:\{\s*["}]|\[\s*[{"]|\[\s*\]\s*$)/.test(start) && !/\.json[lc]?$/i.test(name)) return undefined;
+  const lines = text.split('\n');
+  const hasLines = lines.filter((it) => /^(?:\{.*\}|\[.*\])\s*$/.test(it)).length > 1 && !/^[[{]\s*\n/.test(start);
+  if (!hasLines && !/\.jsonl$/i.test(name)) return parseJson(text, name);
+  return lines.flatMap((line, at) => (line.trim() ? [parseJson(line, name, at + 1)] : []));
+}
+
+/** `currentTag` is Task Master's. */
+export async function readText(text: string, name: string, currentTag?: string): Promise<Reading> {
+  if (text.includes('\0')) {
+    const message = `The task file ${name} has NUL bytes, so it is not text.`;
+    throw badInput('binary_file', message, 'Save it as UTF-8 text.');
+  }
+  const data = await parseData(text.replace(/\r\n?/g, '\n'), name);
+  return data === undefined ? readMarkdown(text, name) : readRecords(data, name, currentTag);
+}

@@ -1,0 +1,183 @@
+// Finds the one kind of block that a Markdown file uses for its tasks.
+import { badInput } from '@advisor-kit/core';
+import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
+import { type Block, holdersOf, isCaption, taskHeading } from './blocks.js';
+import { type FieldName, isField, pattern } from './entry.js';
+import { isNamed } from './fields.js';
+
+export interface TaskKind {
+  name: 'headings' | 'boxes' | 'table rows' | 'list items';
+  blocks: Block[];
+  /** Its tasks are the steps of one plan, each built on the last. */
+  isSequence?: boolean;
+}
+
+export const ownId = pattern(rules.words.ownId, 'u');
+export const isPhase = pattern(rules.words.phase);
+export const isDoneSection = pattern(rules.words.doneSection);
+const isNoteSection = pattern(rules.words.noteSection);
+const isTaskSection = pattern(rules.words.taskSection);
+const isDated = pattern(rules.words.datedTitle);
+
+const idOf = ({ title }: Block) => ownId(title)?.groups?.label ?? '';
+const isUnder = (block: Block, test: (title: string) => unknown) =>
+  holdersOf(block).some(({ title }) => test(title));
+const itemsAbove = ({ above }: Block) => above.filter(({ kind }) => kind === 'item');
+export const isCriterion = (block: Block): boolean =>
+  holdersOf(block).some((it) => isNamed('criteria', it));
+const hasField = (heading: Block, ...fields: FieldName[]) =>
+  heading.inside.some((it) => it.above.at(-1) === heading && fields.some((f) => isNamed(f, it)));
+
+function outermost(blocks: Block[]): Block[] {
+  const all = new Set(blocks);
+  return blocks.filter(({ above }) => !above.some((it) => all.has(it)));
+}
+
+function innermost(blocks: Block[]): Block[] {
+  const holders = new Set(blocks.flatMap(({ above }) => above));
+  return blocks.filter((it) => !holders.has(it));
+}
+
+/** With those that stand beside them and fit `test`. */
+function withSiblings(found: Block[], headings: Block[], test: (it: Block) => unknown): Block[] {
+  const placeOf = ({ above, depth }: Block) => `${above.at(-1)?.line} ${depth}`;
+  const places = new Set(found.map(placeOf));
+  const chosen = new Set(found);
+  const holders = new Set(found.flatMap(({ above }) => above));
+  return headings.filter(
+    (it) => chosen.has(it) || (places.has(placeOf(it)) && !holders.has(it) && test(it)),
+  );
+}
+
+/** Headings such as "Task 1: …" or "US-001: …". With "Task 1.1" below it, "Task 1" is a group. */
+function namedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefined {
+  const wordOf = (it: Block) =>
+    taskHeading(it.title)?.groups?.word?.toLowerCase() ??
+    (/^T\d/.test(idOf(it)) ? 'task' : /^\D/.test(idOf(it)) ? 'id' : undefined);
+  for (const word of [/task/, /id|ticket|issue|bug|story/, /step|iteration/]) {
+    const named = innermost(headings.filter((it) => word.test(wordOf(it) ?? '')));
+    const found = withSiblings(named, headings, (it) => idOf(it) || /^\W*task\b.{0,8}:/i.test(it.title));
+    const held = new Set(found.flatMap(({ inside }) => inside));
+    // Requirements and a manual's steps have such headings too, beside the boxes that are the work.
+    const holdsTheWork = boxes.filter((it) => held.has(it)).length * 2 >= boxes.length;
+    const isTask = word.test('task');
+    if (found.length > 0 && (holdsTheWork || (isTask && found.length > 1))) {
+      return { name: 'headings', blocks: found, isSequence: !word.test('id') };
+    }
+  }
+  return undefined;
+}
+
+/** Headings that have a task's fields, or that are the numbered steps of a section for tasks. */
+function describedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefined {
+  const numbered = headings.filter(idOf);
+  const steps = numbered.filter(
+    (it) =>
+      !it.inside.some((part) => part.box && idOf(part)) &&
+      (hasField(it, 'files', 'check') || /implementation steps/i.test(it.above.at(-1)?.title ?? '')),
+  );
+  const described = headings.filter((it) => hasField(it, 'criteria', 'check', 'needs', 'status'));
+  const found =
+    boxes.length === 0 && described.length > 0
+      ? withSiblings(innermost(described), headings, (it) => idOf(it) || isPhase(it.title))
+      : withSiblings(innermost(steps), headings, idOf);
+  const isSequence = found.every((it) => idOf(it) || isPhase(it.title));
+  return found.length > 0 ? { name: 'headings', blocks: outermost(found), isSequence } : undefined;
+}
+
+/** Where tasks have ids, a list with none is a checklist, and a box with none below a task is a step. */
+function boxKind(blocks: Block[], boxes: Block[]): TaskKind | undefined {
+  if (boxes.length === 0) return undefined;
+  const lists = new Set(boxes.map(({ list }) => list));
+  const ticks = blocks.filter((it) => it.hasTick && lists.has(it.list) && !itemsAbove(it)[0]);
+  const top = outermost(boxes);
+  const serial = top.filter((it) => /^(?:T\D{0,4})?\d/.test(idOf(it)));
+  const withIds = new Set(serial.map(({ list }) => list));
+  const hasIds = serial.length > 1 && (serial.length * 2 > top.length || serial.some(isSpecKit));
+  const isTask = (it: Block) =>
+    it.above.some(({ box }) => box)
+      ? idOf(it) || !it.above.some((holder) => holder.box && /^\D|\d\.\d/.test(idOf(holder)))
+      : !hasIds || withIds.has(it.list) || idOf(it);
+  const found = [...boxes.filter(isTask), ...ticks].sort((a, b) => a.line - b.line);
+  const isSequence = found.some((it) => /^\d+\.\d/.test(idOf(it)));
+  return { name: 'boxes', blocks: found, isSequence };
+}
+
+const isSpecKit = (block: Block) => /^T\d{3}/.test(idOf(block));
+
+export const cellOf = ({ cells = [] }: Block, field: FieldName): string | undefined =>
+  rules.fields[field]
+    .map((name) => cells.find(([column]) => column.toLowerCase().replace(/\W/g, '') === name))
+    .find(Boolean)?.[1];
+
+export const statusCell = (row: Block): string | undefined =>
+  cellOf(row, 'status') ?? row.cells?.find(([, it]) => /^(?:\[.?\]|[☐☑✅⬜❌])/u.test(it))?.[1];
+
+export const isTaskRow = (row: Block): boolean =>
+  statusCell(row) !== undefined ||
+  (row.cells ?? []).some(([column]) => /^\W*task\W*$/i.test(column) || isField('needs', column));
+
+const remedy =
+  'Put a box before each task, as in "- [ ] Add a login page", or have `advisor plan draft GOAL --from FILE` write a list.';
+
+/** With no box and no named heading, only the layout can tell tasks from notes. */
+function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind | undefined {
+  const isLog = (it: Block) => isDated(it.title) && isUnder(it, isDoneSection);
+  const items = blocks.filter(
+    (it) =>
+      it.kind === 'item' &&
+      it.title &&
+      !(itemsAbove(it)[0] || isCriterion(it) || isLog(it)) &&
+      !isNoteSection(holdersOf(it).at(-1)?.title) &&
+      !holdersOf(it).some((holder) => isNamed('files', holder) || isNamed('needs', holder)),
+  );
+  const inSection = (it: Block) => isUnder(it, isTaskSection);
+  const numbered = headings.filter((it) => /^\d/.test(idOf(it)));
+  const isDocument = numbered.some(({ title }) => isNoteSection(title));
+  const steps = innermost(isDocument || numbered.some(inSection) ? numbered.filter(inSection) : numbered);
+  if (steps.length > 1) return { name: 'headings', blocks: steps, isSequence: true };
+
+  const prose = blocks.filter(
+    (it) => (it.kind === 'text' || it.kind === 'code') && !itemsAbove(it)[0] && !isCaption(it),
+  );
+  const phases = outermost(headings.filter(({ title }) => isPhase(title)));
+  const inPhase = (it: Block) => isUnder(it, isPhase);
+  if (phases.length > 1 && prose.filter(inPhase).length > phases.length) {
+    return { name: 'headings', blocks: phases, isSequence: true };
+  }
+  // A file's title, such as "# TODO", holds everything and so singles out nothing.
+  const marked = items.filter(
+    (it) => inPhase(it) || holdersOf(it).some((h) => h.depth !== -18 && isTaskSection(h.title)),
+  );
+  const lists = [...new Map(items.toReversed().map((it) => [it.list, it.line])).values()].reverse();
+  const isProse = isDocument || (lists.length > 1 && prose.length > lists.length + 2);
+  if (isProse && marked.length === 0 && items.length > 0) {
+    const message = `${name} reads as a document: it has lists among prose, as at line ${lists.slice(0, 3).join(' and line ')}, and nothing marks which items are tasks.`;
+    throw badInput('ambiguous_tasks', message, remedy);
+  }
+  const found = isProse ? marked : items;
+  return found.length > 0 ? { name: 'list items', blocks: found } : undefined;
+}
+
+/** The surest sign wins. `name` is how an error calls the file. */
+export function findTaskKind(blocks: Block[], name: string): TaskKind | undefined {
+  const all = blocks.filter(({ kind, title }) => kind === 'heading' && title);
+  const [first] = all;
+  const isTitle = first?.depth === -18 && all.every((it) => it === first || it.above[0] === first);
+  const headings = all.slice(isTitle ? 1 : 0).filter((it) => !isNamed('criteria', it));
+  const boxed = all.filter(({ box }) => box);
+  const boxes = blocks.filter((it) => it.box && it.title && !isCriterion(it));
+  const rows = blocks.filter((it) => it.cells && isTaskRow(it));
+  const isTicket = isTitle && (hasField(first, 'criteria', 'check') || taskHeading(first.title));
+  const hasTaskSection = headings.some(({ title }) => isTaskSection(title));
+
+  if (boxes.some((it) => it.kind === 'item' && isSpecKit(it))) return boxKind(blocks, boxes);
+  if (boxed.length > 0) return { name: 'headings', blocks: innermost(boxed) };
+  return (
+    namedHeadings(headings, boxes) ??
+    describedHeadings(headings, boxes) ??
+    boxKind(blocks, boxes) ??
+    (isTicket && !hasTaskSection ? { name: 'headings', blocks: [first] } : undefined) ??
+    (rows.length > 0 ? { name: 'table rows', blocks: rows } : plainKind(blocks, headings, name))
+  );
+}
