@@ -34,7 +34,7 @@ blocks: blocks
 # What a field may be called: as a key, as a table's column, or as "Name: value" in a task's text.
 # Letter case, spaces and punctuation do not count.
 fields:
-  id: [id, taskid, storyid, key, identifier, number, 'no']
+  id: [id, taskid, storyid, key, identifier, number, "no"]
   title: [title, task, subject, name, story, summary, feature, item, content, description]
   details: [description, body, details]
   status: [status, state, passes, done, completed]

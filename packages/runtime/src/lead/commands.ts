@@ -27,7 +27,8 @@ import { identifyProcess, isRunning } from '../system/lock.js';
 import { defineOperation } from '../system/operation.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
-import { leftOutNotice, previewTasks, renderTaskPreview } from '../tasks/task-list.js';
+import { previewOf, renderTaskPreview, startNotices } from '../tasks/account.js';
+import { tasksFlag } from '../tasks/task.js';
 import { answerLead, noLead, pauseLead, resumeLead, startLead, stopLead } from './lifecycle.js';
 import { notifyOfStall } from './notify.js';
 import { riskIds } from './risks.js';
@@ -56,7 +57,7 @@ export const briefFlags = {
     .max(50)
     .optional()
     .describe('something that the user requires or forbids'),
-  tasks: text(4096).optional().describe('a Markdown checklist to work through'),
+  tasks: tasksFlag,
   check: z
     .array(text(leadRules.limits.command))
     .max(leadRules.limits.commands)
@@ -201,9 +202,11 @@ async function launch(kit: Kit, hosts: LeadHost[], lead: LeadView, foreground: b
 
 async function runStart(flags: z.output<typeof startInput>, kit: Kit) {
   const { via, model, effort, baseUrl } = flags;
-  const list = flags.tasks ? await previewTasks(kit, flags.tasks) : undefined;
+  const list = flags.tasks?.length
+    ? await (await import('../tasks/load.js')).loadTasks(kit, flags.tasks)
+    : undefined;
   if (flags.dryRun) {
-    if (list) return { dryRun: true, ...list };
+    if (list) return { dryRun: true, ...previewOf(list) };
     throw badInput('no_tasks', '--dry-run shows how a task list is read.', 'Add --tasks FILE.');
   }
   const target = await locateWorker(kit, flags);
@@ -222,7 +225,7 @@ async function runStart(flags: z.output<typeof startInput>, kit: Kit) {
     constraints: flags.constraint,
     allow: flags.allow,
     checks: flags.check,
-    taskFile: flags.tasks,
+    list,
     limits: limitsIn(flags),
     choice,
     worker,
@@ -235,7 +238,7 @@ async function runStart(flags: z.output<typeof startInput>, kit: Kit) {
   const terms = await termsOf(kit, settings, advisor);
   const notices = await launch(kit, hosts, started, flags.foreground ?? false);
   if (advisor.fallback || advisor.unusual) notices.unshift(advisor.reason);
-  if (list) notices.unshift(...leftOutNotice(list));
+  if (list) notices.unshift(...startNotices(list));
   return { ...((await findLead(kit, started.conversation)) ?? started), ...terms, notices };
 }
 

@@ -5,7 +5,7 @@ import type { Settings } from '@advisor-kit/core/settings';
 import { statusAfter } from '@advisor-kit/core/task-graph';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import type { Kit } from '../system/kit.js';
-import { readTaskList } from '../tasks/task-list.js';
+import { isPath } from '../tasks/task.js';
 import { handOut, promptWorker } from './hand-out.js';
 import {
   type Caller,
@@ -195,13 +195,16 @@ export function reachedLimit(lead: Lead, spend: Spend, now: Date): keyof Limits 
  * Rereads the task file, and returns the edit that takes it in with the settings. That edit returns
  * false when the file cannot be used.
  */
-export async function rereadTasks({ taskFile }: Lead, settings: Settings) {
-  const read = await (taskFile ? readTaskList(taskFile) : Promise.resolve(undefined)).catch(
-    (error: unknown) => {
-      if (isAdvisorError(error)) return error;
-      throw error;
-    },
-  );
+export async function rereadTasks(kit: Kit, known: Lead, settings: Settings) {
+  const sources = known.taskFile ? [known.taskFile, ...(known.moreTaskFiles ?? [])] : [];
+  const load = async () =>
+    sources.length > 0 && sources.every(isPath)
+      ? (await import('../tasks/load.js')).loadTasks({ ...kit, workspace: undefined }, sources)
+      : undefined;
+  const read = await load().catch((error: unknown) => {
+    if (isAdvisorError(error)) return error;
+    throw error;
+  });
   return (step: LeadStep): boolean => {
     const { lead } = step;
     lead.caps = limitsOf(lead, settings);
@@ -218,7 +221,7 @@ export async function rereadTasks({ taskFile }: Lead, settings: Settings) {
 
 /** The edit that is due before any step: the task file, waits that are over, and the limits. */
 export async function prepareRefresh(kit: Kit, settings: Settings, known: Lead) {
-  const takeTasks = await rereadTasks(known, settings);
+  const takeTasks = await rereadTasks(kit, known, settings);
   const spend = totalSpend(await readRunSpend(kit, known.id));
   return (step: LeadStep): void => {
     const { lead, stored, now } = step;

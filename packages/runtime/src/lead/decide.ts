@@ -3,7 +3,7 @@ import { oneLine } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
-import { taskName } from '../tasks/task-list.js';
+import { taskName } from '../tasks/task.js';
 import { type CheckResult, checkReport } from '../workspace/check-result.js';
 import { judgeWork, seriousNotes } from '../workspace/gate.js';
 import { describeFlags, type TestFlag } from '../workspace/weakened-tests.js';

@@ -2,9 +2,9 @@
 
 import { keepEnds, oneLine } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { taskName } from '../tasks/task-list.js';
+import { taskName } from '../tasks/task.js';
 import { checkLine, checkReport, type FailedCheck } from '../workspace/check-result.js';
-import { goalSections, taskText } from './prompt.js';
+import { briefOf, goalSections } from './prompt.js';
 import { customRisk, risksIn, unallowedRisk } from './risks.js';
 import type { Lead, Setback, Task } from './state.js';
 import {
@@ -30,8 +30,10 @@ export function park(step: LeadStep, task: Task, setback: Setback): string {
 }
 
 /** The patterns that a task's text matches, of the kinds that the user has not allowed. */
-export const risksOfTask = (lead: Lead, { title, details }: Task) =>
-  risksIn(lead, [title, details]).filter(({ id }) => !lead.allow.includes(id));
+export const risksOfTask = (lead: Lead, { title, details, listed }: Task) =>
+  risksIn(lead, [title, details, ...(listed?.criteria ?? []), listed?.check ?? '']).filter(
+    ({ id }) => !lead.allow.includes(id),
+  );
 
 /** Sends the active task or the next that can move. False when there is none. */
 export function handOut(step: LeadStep, opening?: string): boolean {
@@ -82,7 +84,7 @@ export function briefing(lead: Lead, task: Task): (string | undefined)[] {
   const stillOpen = task.status.kind === 'active' ? 'Still open: ' : '';
   return [
     ...goalSections(lead),
-    `${stillOpen}${isGoal ? say.goalIsTask : taskText(task)}`,
+    `${stillOpen}${isGoal ? say.goalIsTask : briefOf(lead, task)}`,
     ...(task.answers ?? []).map(
       ({ question, text }) =>
         `You needed the user for this task: ${question}\nThe user's own answer: ${text}`,

@@ -64,7 +64,7 @@ async function checkRisk(context: StepContext, id: number, opening: string | und
   const asked = context.lead.tasks.find((it) => it.id === id && it.status.kind === 'open');
   const answer = asked && (await askAboutRisk(context, asked));
   if (answer) warnOfFallback(context, answer.advisor);
-  const takeTasks = await rereadTasks(context.lead, context.settings);
+  const takeTasks = await rereadTasks(context.kit, context.lead, context.settings);
   await context.commit((step) => {
     const { lead } = step;
     if (!takeTasks(step) || !isLeading(lead)) return;
@@ -174,7 +174,7 @@ async function carryOut(context: StepContext, open: OpenTurn, verdict: Verdict) 
   const { task } = verdict;
   const finishing = claimsFinished(context.lead, verdict);
   const { flags, now, ...facts } = await findFacts(context, open, finishing);
-  const takeTasks = await rereadTasks(context.lead, settings);
+  const takeTasks = await rereadTasks(context.kit, context.lead, settings);
   await context.commit((step) => {
     const { lead } = step;
     if (!takeTasks(step) || !isLeading(lead)) return;

@@ -28,8 +28,8 @@ import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { forgetNotices } from '../system/notices.js';
 import { loadSettings } from '../system/settings.js';
-import { readTaskList } from '../tasks/task-list.js';
-import { resolveFileArgument } from '../workspace/files.js';
+import { goalTask } from '../tasks/task.js';
+import type { TaskList } from '../tasks/task-list.js';
 import { noteAdvisor, pairingRequestOf } from './ask.js';
 import { answer, limitsOf, prepareRefresh, rereadTasks, resume } from './controls.js';
 import { inKitTurn } from './outbox.js';
@@ -47,6 +47,8 @@ export interface LeadRequest extends LeadTarget {
   allow?: string[];
   checks?: string[];
   taskFile?: string;
+  /** In place of `taskFile`: sources that are already read, as a pipe can be only once. */
+  list?: TaskList;
   limits?: Partial<Limits>;
   choice?: Choice;
   /** A run is known by its conversation's name. Without a task file, its goal is its one task. */
@@ -157,20 +159,17 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
   };
 }
 
-function goalAsTask({ goal, run }: LeadRequest) {
-  const [title = '', ...rest] = goal.split('\n');
-  return run ? [{ title, details: rest.join('\n'), under: [], ticked: false }] : [];
-}
-
 /** Stores a lead for one worker. Driving it is the host's part: see `LeadHost.launch`. */
 export async function startLead(caller: Kit, request: LeadRequest): Promise<LeadView> {
   const { conversation } = request;
   const kit = { ...caller, cwd: request.cwd ?? caller.cwd, hostAdvisor: request.hostAdvisor };
   const settings = await loadSettings(kit);
   refuseRaisedLimits(kit, request.limits ?? {}, limitsOf({ limits: {} }, settings));
-  const taskFile = request.taskFile && (await resolveFileArgument(caller, request.taskFile));
-  const entries = taskFile ? await readTaskList(taskFile) : goalAsTask(request);
-  const lead = { ...(await newLead(kit, settings, request)), taskFile };
+  const list = request.taskFile
+    ? await (await import('../tasks/load.js')).loadTasks(caller, [request.taskFile])
+    : request.list;
+  const [taskFile, ...moreTaskFiles] = list?.sources.map(({ name }) => name) ?? [];
+  const lead = { ...(await newLead(kit, settings, request)), taskFile, moreTaskFiles };
   const advisor = await chooseAdvisor(kit, settings, pairingRequestOf(lead, conversation.host));
   const events: LeadEvent[] = [];
 
@@ -188,7 +187,8 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
     const facts = { constraints, allow, checks, taskFile, startCommit, caps, conversation };
     addEvent(step, 'started', goal, { ...facts, driver: driver.kind, branch: lead.run?.branch });
     noteAdvisor(step, advisor);
-    syncTasks(step, entries);
+    if (list) syncTasks(step, list);
+    else if (request.run) syncTasks(step, { tasks: [goalTask(goal)], context: [] });
     if (taskFile && !lead.tasks.some(isUnfinished)) {
       throw badInput('no_tasks', `Every task in ${taskFile} is ticked.`, 'Add one, or untick one.');
     }
@@ -252,7 +252,7 @@ async function editToGoOn(
   const lead = (await readConversation(kit, conversation))?.lead;
   if (!lead || !isActive(lead)) throw noLead();
   const settings = await loadSettings({ ...kit, cwd: lead.cwd });
-  const takeTasks = await rereadTasks(lead, settings);
+  const takeTasks = await rereadTasks(kit, lead, settings);
   const refresh = await prepareRefresh(kit, settings, lead);
   return edit(kit, conversation, (step) => {
     takeTasks(step);

@@ -4,7 +4,7 @@
 import { fenced, formatCount, oneLine } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
-import { taskName } from '../tasks/task-list.js';
+import { taskBrief, taskName } from '../tasks/task.js';
 import type { Evidence } from '../workspace/changed-files.js';
 import { describeChecks } from '../workspace/check-result.js';
 import { type RiskMatch, risksInMessage } from './risks.js';
@@ -65,6 +65,14 @@ export const taskText = ({ id, label, title, under, details }: Task): string =>
     .filter(Boolean)
     .join('\n');
 
+/** With all that its list says of it. */
+export function briefOf(lead: Lead, task: Task): string {
+  const tasks = lead.tasks
+    .filter(({ status }) => status.kind !== 'removed')
+    .map((it) => ({ ...it, done: !isUnfinished(it) }));
+  return taskBrief({ tasks, context: lead.taskContext ?? [] }, { ...task, ...task.listed });
+}
+
 function taskSections(lead: Lead): string[] {
   const { tasks } = lead;
   if (tasks.length === 0) return [];
@@ -82,7 +90,7 @@ function taskSections(lead: Lead): string[] {
   return [
     `The user's task list (${finished.length} finished, ${unfinished.length} to go):\n${bullets(listed.map(line))}`,
     ...section('Why tasks were parked:', bullets(parked.slice(-shown.parkedTasks))),
-    active ? `In hand: ${taskText(active)}` : 'No task is in hand.',
+    active ? `In hand: ${briefOf(lead, active)}` : 'No task is in hand.',
     ...(active?.answers ?? []).map(
       ({ question, text }) => `It was parked for: ${question}\nThe user's answer on it: ${text}`,
     ),

@@ -7,6 +7,7 @@ import { raisedNoteSchema } from '@advisor-kit/core/notes';
 import { backendIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import * as z from 'zod';
+import { listedTask } from '../tasks/task.js';
 import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
 import { checkResultSchema } from '../workspace/check-result.js';
 
@@ -99,6 +100,17 @@ const task = z.object({
   label: maybeText,
   /** The tasks that the file says must come first. */
   dependsOn: taskIds.optional(),
+  listed: listedTask
+    .pick({
+      context: true,
+      criteria: true,
+      files: true,
+      check: true,
+      source: true,
+      line: true,
+      author: true,
+    })
+    .optional(),
   status: z.discriminatedUnion('kind', [
     /** `active`: the worker has it. `ticked`: crossed off in the file, not by the lead. */
     z.object({ kind: z.enum(['open', 'active', 'finished', 'ticked', 'removed']) }),
@@ -288,7 +300,10 @@ export const leadSchema = z.object({
   constraints: texts,
   allow: texts,
   checks: texts,
+  /** The first source, and those that follow it. */
   taskFile: maybeText,
+  moreTaskFiles: texts.optional(),
+  taskContext: texts.optional(),
   /** From flags. The config supplies the rest, as it stands at each step. */
   limits: z.partialRecord(z.enum(limitNames), count.optional()),
   /** The limits and the patterns in force, so that a view or a step need not read the config. */

@@ -2,7 +2,7 @@
 import { oneLine } from '@advisor-kit/core';
 import { blockedTasks, readyTasks, type TaskStatus } from '@advisor-kit/core/task-graph';
 import { distance } from 'fastest-levenshtein';
-import type { TaskEntry } from '../tasks/markdown.js';
+import type { TaskList } from '../tasks/task-list.js';
 import type { Setback, Task } from './state.js';
 import { addEvent, type LeadStep } from './step.js';
 import { setbackFields } from './wording.js';
@@ -65,6 +65,7 @@ export function nextTask(tasks: readonly Task[]): Task | undefined {
 export const othersCanMove = (tasks: readonly Task[]): boolean =>
   readyTasks(graphOf(tasks)).length > 0;
 
+type TaskEntry = TaskList['tasks'][number];
 type Named = Pick<TaskEntry, 'title' | 'under' | 'label'>;
 const words = (title: string) => title.toLowerCase().replace(/\s+/g, ' ');
 /** An edit may renumber every task below it. */
@@ -89,7 +90,7 @@ function isReworded(entry: TaskEntry, task: Task): boolean {
 
 /** A worker or a user may add a remark behind a title, such as "(done in abc123)". */
 const isRemarked = (entry: TaskEntry, task: Task) =>
-  (entry.ticked || isUnfinished(task)) &&
+  (entry.done || isUnfinished(task)) &&
   entry.title.startsWith(task.title) &&
   /^\W/.test(entry.title.slice(task.title.length));
 
@@ -116,28 +117,38 @@ function matchEntries(known: readonly Task[], entries: readonly TaskEntry[]) {
 }
 
 /** A tick does not finish the task in hand: that takes the advisor's word and the checks. */
-function statusInFile({ status }: Task, { ticked }: TaskEntry): Task['status'] {
+function statusInFile({ status }: Task, { done }: TaskEntry): Task['status'] {
   if (status.kind === 'finished' || status.kind === 'active') return status;
-  if (ticked) return { kind: 'ticked' };
+  if (done) return { kind: 'ticked' };
   return status.kind === 'parked' ? status : { kind: 'open' };
 }
 
 /** Brings the stored tasks in line with the file as it now stands. */
-export function syncTasks(step: LeadStep, entries: readonly TaskEntry[]): void {
+export function syncTasks(step: LeadStep, list: Pick<TaskList, 'tasks' | 'context'>): void {
   const { lead } = step;
+  const entries = list.tasks;
+  lead.taskContext = list.context;
   const { matches, gone } = matchEntries(lead.tasks, entries);
   let lastId = Math.max(0, ...lead.tasks.map(({ id }) => id));
   const listed: Task[] = [];
   const added: Task[] = [];
 
   for (const entry of entries) {
-    const { title, under, details, label, ticked } = entry;
-    const parent = entry.parent === undefined ? undefined : listed[entry.parent]?.id;
-    const fresh = { title, under, details, label, parent };
+    const { title, under, details, label, done } = entry;
+    const { context, criteria, files, check, source, line, author } = entry;
+    const parent = entry.parent === undefined ? undefined : listed[entry.parent - 1]?.id;
+    const fresh = {
+      title,
+      under,
+      details,
+      label,
+      parent,
+      listed: { context, criteria, files, check, source, line, author },
+    };
     const known = matches.get(entry);
     const task: Task = known
       ? { ...known, ...fresh }
-      : { id: ++lastId, ...fresh, status: { kind: ticked ? 'ticked' : 'open' } };
+      : { id: ++lastId, ...fresh, status: { kind: done ? 'ticked' : 'open' } };
     // The advisor's word on its risk was about the old text.
     if (!task.answers && (title !== known?.title || details !== known.details)) {
       task.riskCleared = undefined;
@@ -148,7 +159,7 @@ export function syncTasks(step: LeadStep, entries: readonly TaskEntry[]): void {
     listed.push(task);
   }
   for (const [at, task] of listed.entries()) {
-    const ids = entries[at]?.dependsOn?.flatMap((index) => listed[index]?.id ?? []);
+    const ids = entries[at]?.needs.flatMap((id) => listed[id - 1]?.id ?? []);
     task.dependsOn = ids?.length ? ids : undefined;
   }
   for (const task of gone.filter(isUnfinished)) changeTask(step, task, { kind: 'removed' });

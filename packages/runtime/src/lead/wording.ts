@@ -1,7 +1,7 @@
 // The sentences, and the documented codes, for the causes that a lead stores.
 import { formatDollars, formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { taskName } from '../tasks/task-list.js';
+import { taskName } from '../tasks/task.js';
 import { checkLine } from '../workspace/check-result.js';
 import {
   type Activity,

@@ -82,8 +82,9 @@ function checkUsage(flags: Flags): void {
 async function run(flags: Flags, kit: Kit) {
   checkUsage(flags);
   if (flags.dryRun && flags.tasks) {
-    const { previewTasks, renderTaskPreview } = await import('../tasks/task-list.js');
-    const list = await previewTasks(kit, flags.tasks);
+    const { loadTasks } = await import('../tasks/load.js');
+    const { previewOf, renderTaskPreview } = await import('../tasks/account.js');
+    const list = previewOf(await loadTasks(kit, flags.tasks));
     return { dryRun: true as const, ...list, preview: renderTaskPreview(list) };
   }
   if (kit.caller === 'agent') {

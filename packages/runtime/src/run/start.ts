@@ -163,7 +163,7 @@ export interface RunOptions
   redStart?: boolean;
 }
 
-interface RunRequest extends RunOptions, Pick<LeadRequest, 'goal' | 'taskFile'> {
+interface RunRequest extends RunOptions, Pick<LeadRequest, 'goal' | 'taskFile' | 'list'> {
   branch?: string;
 }
 

@@ -9,7 +9,7 @@ import { addEvent, isActive, type LeadStep } from '../lead/step.js';
 import { activeTask, changeTask } from '../lead/tasks.js';
 import type { TaskView } from '../lead/view.js';
 import { noReason } from '../lead/wording.js';
-import { taskName } from '../tasks/task-list.js';
+import { taskName } from '../tasks/task.js';
 import type { FailedCheck } from '../workspace/check-result.js';
 
 export type RunLead = Lead & { run: Run };

@@ -33,7 +33,8 @@ import type { Kit } from '../system/kit.js';
 import { stampOf } from '../system/poll.js';
 import { findProgram } from '../system/process.js';
 import { loadSettings } from '../system/settings.js';
-import { leftOutNotice, previewTasks } from '../tasks/task-list.js';
+import { startNotices } from '../tasks/account.js';
+import { loadTasks } from '../tasks/load.js';
 import {
   findRun,
   hasUncommittedWork,
@@ -344,7 +345,8 @@ function openLiveView(kit: Kit) {
   };
 }
 
-type Wanted = Partial<Record<'tasks' | 'goal' | 'worker' | 'branch' | 'id', string>> & {
+type Wanted = Partial<Record<'goal' | 'worker' | 'branch' | 'id', string>> & {
+  tasks?: string[];
   resume?: boolean;
 };
 
@@ -389,7 +391,7 @@ export async function runInTerminal(
   terms: RunOptions & { retry?: boolean },
 ): Promise<RunOutcome> {
   const earlier = wanted.resume ? await findRun(caller, wanted.id) : undefined;
-  const list = wanted.tasks ? await previewTasks(caller, wanted.tasks) : undefined;
+  const list = wanted.tasks ? await loadTasks(caller, wanted.tasks) : undefined;
   const worker = await chooseWorker(caller, {
     program: wanted.worker,
     host: earlier?.conversation.host,
@@ -419,7 +421,7 @@ export async function runInTerminal(
         ...(!earlier && (await hasUncommittedWork(kit, lead))
           ? ['Your uncommitted work is not included, and stays as it is.']
           : []),
-        ...(list ? leftOutNotice(list) : []),
+        ...(list ? startNotices(list) : []),
       ];
       view.print(
         renderStart(
@@ -434,11 +436,12 @@ export async function runInTerminal(
   };
   try {
     if (earlier) await resumeRun(kit, worker, earlier, terms, watcher);
-    const { tasks: taskFile, branch } = wanted;
+    const { branch } = wanted;
+    const taskFile = wanted.tasks?.[0];
     const goal =
       wanted.goal ?? `Work through the list in ${basename(taskFile ?? '')}, one task at a time.`;
     const id =
-      earlier?.id ?? (await startRun(kit, worker, { ...terms, goal, taskFile, branch }, watcher));
+      earlier?.id ?? (await startRun(kit, worker, { ...terms, goal, list, branch }, watcher));
     return outcomeOf(await findRun(kit, id));
   } finally {
     await view.close();

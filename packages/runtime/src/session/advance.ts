@@ -132,7 +132,9 @@ export async function advance(
     watch(conversations.path(kit, await keyOf(kit, conversation.session)));
     const stored = await readConversation(kit, conversation);
     if (!isActive(stored?.lead)) watch(reviewStatePath(kit, conversation));
-    else if (stored?.lead?.taskFile) watch(stored.lead.taskFile);
+    else if (stored?.lead?.taskFile) {
+      for (const path of [stored.lead.taskFile, ...(stored.lead.moreTaskFiles ?? [])]) watch(path);
+    }
 
     const answer = await answerFor(kit, conversation, stored, options);
     const sender = stored?.message?.state === 'claimed' ? stored.message.claim : undefined;

@@ -69,7 +69,7 @@ export async function nudge(kit: Kit, conversation: Conversation): Promise<void>
   const lead = (await readConversation(kit, conversation))?.lead;
   if (!lead || !isLeading(lead)) return;
   const settings = await loadSettings({ ...kit, cwd: lead.cwd });
-  const takeTasks = await rereadTasks(lead, settings);
+  const takeTasks = await rereadTasks(kit, lead, settings);
   await changeLead(kit, conversation, (step) => {
     if (!takeTasks(step) || !isLeading(step.lead) || hasOutstanding(step)) return;
     promptWorker(step, leadRules.say.carryOn);

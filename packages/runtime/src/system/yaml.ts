@@ -52,4 +52,3 @@ export function parseAsText(text: string): unknown {
     reviver: (key, value) => (key && (value === '' || value === 'null') ? undefined : value),
   });
 }
-

@@ -63,13 +63,16 @@ const roles = {
 
 function sourceLines(preview: TaskPreview, source: Source): string[] {
   const { name, format, groups, lines } = source;
-  const isOwn = (path: string) => path === name || (lines.length === 0 && path.startsWith(`${name}/`));
+  const isOwn = (path: string) =>
+    path === name || (lines.length === 0 && path.startsWith(`${name}/`));
   const tasks = preview.tasks.filter((it) => isOwn(it.source));
   const open = tasks.filter(({ state }) => state === 'open');
   const leftOut = preview.leftOut
     .filter((it) => it.source === name)
     .map(({ line, why, text }) =>
-      line ? `  Line ${line}, ${why}: ${oneLine(text, 70)}` : `  ${oneLine(text, 70)}: ${oneLine(why)}`,
+      line
+        ? `  Line ${line}, ${why}: ${oneLine(text, 70)}`
+        : `  ${oneLine(text, 70)}: ${oneLine(why)}`,
     );
   const pieces = new Set(open.flatMap(({ context }) => context));
   const size = [...pieces].reduce((sum, at) => sum + (preview.context[at]?.length ?? 0), 0);
@@ -81,7 +84,9 @@ function sourceLines(preview: TaskPreview, source: Source): string[] {
       const spans = lines.filter((it) => it.role === role);
       return spans.length > 0 ? `${heading}: ${linesText(spans)}` : [];
     }),
-    ...(groups.length > 0 ? [`Groups, whose parts are the tasks: ${oneLine(groups.join(', '))}`] : []),
+    ...(groups.length > 0
+      ? [`Groups, whose parts are the tasks: ${oneLine(groups.join(', '))}`]
+      : []),
     ...(lines.length === 0 && size > 0 ? [`${roles.context}: ${plural(size, 'character')}`] : []),
     ...(leftOut.length > 0 ? ['Left out:', ...leftOut] : []),
   ];

@@ -38,7 +38,7 @@ export interface Block extends Line {
 const parser = new MarkdownIt('commonmark').disable(['inline', 'reference']);
 
 export const taskHeading = pattern(rules.words.taskHeading);
-export const frontMatter = /^\s*---[ \t]*\n((?:#.*\n)*[\w-]+:[^]*?)\n---[ \t]*(?:\n|$)/;
+export const frontMatter = /^\s*---[ \t]*\n((?:#.*\n)*[\w-]+:[\s\S]*?)\n---[ \t]*(?:\n|$)/;
 
 const marker =
   /^(?:[-*+](?=[ []|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ [\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )|(?:todo|(?:task|step) \d{1,4}):(?= )) */iu;

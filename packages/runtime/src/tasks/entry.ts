@@ -3,9 +3,7 @@ import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
 import type { ListedTask } from './task.js';
 
 /** Whatever needs a `postponed` task cannot start either. A `dropped` one holds up nothing. */
-export type EntryState =
-  | { kind: 'open' | 'done' }
-  | { kind: 'dropped' | 'postponed'; why: string };
+export type EntryState = { kind: 'open' | 'done' } | { kind: 'dropped' | 'postponed'; why: string };
 
 /** A task or a group of tasks, before it has a number. */
 export interface Entry

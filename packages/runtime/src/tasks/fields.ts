@@ -31,10 +31,10 @@ const commandIn = (value: string) =>
   /^(`+) ?((?:(?!\1).)+?) ?\1\.?(?: +\([^`]*\))?$/.exec(value)?.[2];
 
 export function pathsIn(value: string): string[] {
-  const quoted = [...value.matchAll(/`([^`]+)`/g)].map(([, path = '']) => path);
-  const words = quoted.length > 0 ? quoted : value.split(/[,; ]+/);
+  const words = [...value.matchAll(/`([^`]+)`|[^\s,;`]+/g)].map(([word, quoted]) => quoted ?? word);
+  // Among other words, only a slash or an extension shows a path.
+  const isList = !/\w/.test(value.replace(/`[^`]+`/g, ''));
   const isPath = (word: string) => /^[^()]*(?:\/|\.\w)[^()]*$/.test(word);
-  const isList = quoted.length > 0 && !/\w/.test(value.replace(/`[^`]+`/g, ''));
   return words.map((it) => it.replace(/:[\d,-]+$/, '')).filter((it) => isList || isPath(it));
 }
 
@@ -61,7 +61,10 @@ export function readFields(blocks: readonly Block[], cells: readonly [string, st
 /** The "Check:" lines that give no command, which their author should hear of. */
 export const unreadChecks = (blocks: readonly Block[]): Block[] =>
   blocks.filter(
-    (it) => it.kind !== 'heading' && isNamed('check', it) && valuesOf('check', [it, ...it.inside]).every((value) => !commandIn(value)),
+    (it) =>
+      it.kind !== 'heading' &&
+      isNamed('check', it) &&
+      valuesOf('check', [it, ...it.inside]).every((value) => !commandIn(value)),
   );
 
 // Ids in a sentence: "(depends on T012, T014-T016)" in a task, or "T008 blocks T009" in a note.
@@ -115,7 +118,7 @@ export function statementsIn(text: string): Statement[] {
     // "after 3 tries" and "requires 2" count things.
     if (/^\d/.test(after) && (goesOn || !saysDepends)) return [];
     return {
-      subjects: idsIn(before),
+      subjects: /^\d/.test(before) ? [] : idsIn(before),
       verb: need ? 'needs' : 'blocks',
       objects: idsIn(after),
       isCertain: saysDepends || /^(?:task|step)/i.test(after),

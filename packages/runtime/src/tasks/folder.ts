@@ -27,7 +27,10 @@ async function ticketIn(text: string, path: string): Promise<Data> {
   const fields = matter ? await parseYaml(`\n${matter}`, path) : {};
   const body = text.slice(whole.length);
   const blocks = readBlocks(body);
-  const heading = blocks[0]?.kind === 'heading' && blocks[0].depth === -18 ? blocks[0] : blocks.find(({ depth }) => depth === -18);
+  const heading =
+    blocks[0]?.kind === 'heading' && blocks[0].depth === -18
+      ? blocks[0]
+      : blocks.find(({ depth }) => depth === -18);
   const inTitle = (taskHeading(heading?.title) ?? ownId(heading?.title))?.groups?.label;
   const boxes = blocks.filter(({ box }) => box);
   const isTicked = boxes.length > 0 && boxes.every(({ box }) => box === 'ticked');
@@ -42,7 +45,9 @@ async function filesIn(folder: string, depth = 1): Promise<{ path: string; isFil
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map((it) => {
       const path = join(folder, it.name);
-      return it.isDirectory() && depth > 0 ? filesIn(path, depth - 1) : [{ path, isFile: it.isFile() }];
+      return it.isDirectory() && depth > 0
+        ? filesIn(path, depth - 1)
+        : [{ path, isFile: it.isFile() }];
     });
   return (await Promise.all(found)).flat();
 }
@@ -86,7 +91,9 @@ export async function readFolder(folder: string): Promise<Reading> {
   const byFile = new Map(entries.map((it) => [plainId(basename(it.path ?? '')), it]));
   for (const entry of entries) {
     entry.context.push(...context);
-    entry.needs = entry.needs.map((it) => (typeof it === 'string' && byFile.get(plainId(basename(it)))) || it);
+    entry.needs = entry.needs.map(
+      (it) => (typeof it === 'string' && byFile.get(plainId(basename(it)))) || it,
+    );
   }
   return { format: 'a folder of tickets', entries: linkGroups(entries, parents), leftOut };
 }

@@ -9,7 +9,7 @@ import { projectRoot, realPath } from '../system/project.js';
 import { resolveFileArgument } from '../workspace/files.js';
 import type { Reading } from './entry.js';
 import { readText } from './formats.js';
-import { maxTasks } from './task.js';
+import { isPath, maxTasks } from './task.js';
 import { joinSources, type TaskList } from './task-list.js';
 
 export type { TaskList };
@@ -17,9 +17,6 @@ export type { TaskList };
 /** A tracker's file holds all that was ever closed. */
 const maxBytes = { markdown: 1_000_000, data: 20_000_000 };
 const ghTimeoutMs = 120_000;
-
-/** Only these can be read a second time. */
-export const isPath = (source: string): boolean => source !== '-' && !source.startsWith('gh:');
 
 async function askGitHub(kit: Kit, query: string): Promise<string> {
   if (kit.workspace) {
@@ -29,7 +26,10 @@ async function askGitHub(kit: Kit, query: string): Promise<string> {
   const { runProcess } = await import('../system/process.js');
   const fields = 'number,title,body,author,state,url';
   const args = ['issue', 'list', '--search', query, '--limit', `${maxTasks + 1}`, '--json', fields];
-  const result = await runProcess(kit, 'gh', args, { timeoutMs: ghTimeoutMs, maxOutput: maxBytes.data });
+  const result = await runProcess(kit, 'gh', args, {
+    timeoutMs: ghTimeoutMs,
+    maxOutput: maxBytes.data,
+  });
   if (result.exitCode === 0) return result.stdout;
   if (result.ending === 'not_started') {
     const remedy = 'Install it from https://cli.github.com, and run `gh auth login`.';

@@ -2,10 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { taskText } from '../lead/prompt.js';
 import { blockedIds, nextTask, syncTasks } from '../lead/tasks.js';
-import { readTaskFile } from './markdown.js';
+import { readMarkdown } from './markdown.js';
+import { taskBrief } from './task.js';
+import { joinSources } from './task-list.js';
 
-const parseTaskFile = (text) => readTaskFile(text).entries;
-const titles = (text) => parseTaskFile(text).map((it) => (it.ticked ? `x ${it.title}` : it.title));
+const read = (text) => joinSources([{ name: '/p/T.md', ...readMarkdown(text, 'T.md') }], '/p');
+const parseTaskFile = (text) => read(text).tasks;
+const leftOutOf = (text) => read(text).sources[0].leftOut.map(({ line, why }) => `${line} ${why}`);
+const titles = (text) => parseTaskFile(text).map((it) => (it.done ? `x ${it.title}` : it.title));
 
 test('any bullet, box, indent and line ending gives the same tasks', () => {
   const bullets = [
@@ -61,7 +65,6 @@ test('keeps the headings, the nesting and the details', () => {
     '- [ ] Add login\n  with a form\n  - see the mock-up\n  - [ ] Add its test',
     '  ```md\n  - [ ] an example\n  ```',
     '<!--\n- [ ] not tonight\n-->',
-    '- Added in a hurry',
     '- Later\n    - [ ] Add logout',
     '- [ ] ~~Add SSO~~',
     '- [ ]',
@@ -73,10 +76,9 @@ test('keeps the headings, the nesting and the details', () => {
       under: ['Sprint', 'Auth'],
       details: '  with a form\n  - see the mock-up',
     },
-    { title: 'Add its test', parent: 0, details: expect.stringContaining('an example') },
-    { title: 'Added in a hurry', parent: undefined },
+    { title: 'Add its test', parent: 1, details: expect.stringContaining('an example') },
     { title: 'Add logout', under: ['Sprint', 'Auth', 'Later'] },
-    { title: 'Add SSO', ticked: true },
+    { title: 'Add SSO', done: true },
   ]);
 });
 
@@ -86,10 +88,9 @@ test.each([
     ['Parser', '[Docs](docs.md)', '[x](y) axis'],
   ],
   ['## [ ] Parser\nUse a table.\n## [x] Docs\n## [ ] Tests', ['Parser', 'x Docs', 'Tests']],
-  ['**Bold** words\n---\n2024 was long.\ne.g. this\n-5 degrees', []],
   ['- Parser\n- ~~Docs~~\n- ✅ Tests\n- Lexer', ['Parser', 'x Docs', 'x Tests', 'Lexer']],
-  ['# A\n- [x] Parser\n# B\n- [ ] Docs\n\n- Lexer', ['x Parser', 'Docs', 'Lexer']],
-  ['- [ ] Parser\n- [?] Docs\n- [~] Lexer', ['Parser', '[?] Docs', 'Lexer']],
+  ['# A\n- [x] Parser\n# B\n- [ ] Docs\n\n- Lexer', ['x Parser', 'Docs']],
+  ['- [ ] Parser\n- [?] Docs\n- [~] Lexer', ['Parser', 'Lexer']],
   ['## Todo\n- Parser\n\n## Done\n- Docs\n\n## Notes\n- use pnpm', ['Parser', 'x Docs']],
   ['Done:\n- Docs\n\n**Context**\n- use pnpm\n\nTonight:\n- Parser', ['x Docs', 'Parser']],
   ['## Done\n- [ ] Parser\n## Notes\n- [ ] Docs', ['Parser', 'Docs']],
@@ -119,7 +120,7 @@ test('a heading replaces the one of its own level, in a file without a title too
 function synced(...versions) {
   const step = { lead: { tasks: [] }, events: [] };
   for (const version of versions) {
-    if (typeof version === 'string') syncTasks(step, parseTaskFile(version));
+    if (typeof version === 'string') syncTasks(step, read(version));
     else for (const task of step.lead.tasks) task.status = statusOf(version[task.id], task);
   }
   return step.lead.tasks.map(({ id, title, status }) => `${id} ${title} ${status.kind}`);
@@ -161,37 +162,35 @@ test('a task keeps its number when the file renumbers it or mends its title', ()
 });
 
 test('a task heading is one task, and all below it is its details', () => {
-  const { entries, leftOut } = readTaskFile(
-    [
-      '# Export\n## Overview\n- Users want CSV\n## Implementation Steps',
-      '### Task 1: Add the writer\n\n**Files:**\n- Modify: a.go\n\n- [x] write it\n- [ ] test it',
-      '#### Step 1: Quote\nAs in the RFC.',
-      '### Task 2: Add the flag\n- [x] parse it',
-      '### 3. Update the docs\n- [ ] README',
-      '## Post-Completion\n- [ ] Tell the users',
-    ].join('\n'),
-  );
-  expect(entries).toMatchObject([
+  const text = [
+    '# Export\n## Overview\n- Users want CSV\n## Implementation Steps',
+    '### Task 1: Add the writer\n\n**Files:**\n- Modify: a.go\n\n- [x] write it\n- [ ] test it',
+    '#### Step 1: Quote\nAs in the RFC.',
+    '### Task 2: Add the flag\n- [x] parse it',
+    '### 3. Update the docs\n- [ ] README',
+    '## Post-Completion\n- [ ] Tell the users',
+  ].join('\n');
+  expect(parseTaskFile(text)).toMatchObject([
     {
       title: 'Add the writer',
       label: '1',
-      ticked: false,
+      done: false,
       details:
         '**Files:**\n- Modify: a.go\n\n- [x] write it\n- [ ] test it\n#### Step 1: Quote\nAs in the RFC.',
     },
-    { title: 'Add the flag', ticked: true },
-    { title: '3. Update the docs', label: '3', ticked: false },
+    { title: 'Add the flag', done: true },
+    { title: '3. Update the docs', label: '3', done: false },
   ]);
-  expect(leftOut.map(({ line, why }) => `${line} ${why}`)).toEqual([
-    '3 a note',
-    '19 under "Post-Completion"',
-  ]);
+  expect(leftOutOf(text)).toEqual(['19 under "Post-Completion"']);
 });
 
 test.each([
   ['## Task 1: Parser\n- fast\n- small\n## Task 2 - Docs\n- short', ['Parser', 'Docs']],
   ['## Task 1: API\n### Task 1.1: Read\n- a\n### Task 1.2: Write\n- b', ['Read', 'Write']],
-  ['## **Task 1: Parser**\n## Task 2: Docs ✅\n## T003 Lexer', ['Parser', 'x Docs ✅', 'Lexer']],
+  [
+    '## **Task 1: Parser**\n## Task 2: Docs ✅\n## T003 Lexer',
+    ['Parser', 'x Docs ✅', 'T003 Lexer'],
+  ],
   ['## Step 1: Setup\n- [ ] T001 Init\n- [ ] T002 Lint', ['T001 Init', 'T002 Lint']],
   ['## 1. Setup\n- [ ] 1.1 Init\n- [ ] 1.2 Lint', ['1.1 Init', '1.2 Lint']],
   ['## 1. Parser\n**Files:**\n- a.go\n\n- [ ] Write it', ['1. Parser']],
@@ -219,18 +218,16 @@ test('prose and code below a box are its details, indented or not', () => {
 });
 
 test('what is not to be done is left out, with its line and the reason', () => {
-  const { entries, leftOut } = readTaskFile(
-    [
-      '- [ ] Parser\n- [ ] ~~Dropped~~ (not needed)\n  because of X',
-      '- [ ]* 2.2 Fuzz it\n  - [ ] Find a seed\n- [ ] T004 ~~Cache~~',
-      '## Out of scope (v2)\n### Mobile\n- [ ] An app',
-    ].join('\n'),
-  );
-  expect(entries).toMatchObject([{ title: 'Parser', details: '' }]);
-  expect(leftOut.map(({ line, why }) => `${line} ${why}`)).toEqual([
+  const text = [
+    '- [ ] Parser\n- [ ] ~~Dropped~~ (not needed)\n  because of X',
+    '- [ ]* 2.2 Fuzz it\n  - [ ] Find a seed\n- [ ] T004 ~~Cache~~',
+    '## Out of scope (v2)\n### Mobile\n- [ ] An app',
+  ].join('\n');
+  expect(parseTaskFile(text)).toMatchObject([{ title: 'Parser', details: '' }]);
+  expect(leftOutOf(text)).toEqual([
     '2 struck out',
     '4 marked as optional',
-    '5 marked as optional',
+
     '6 struck out',
     '9 under "Out of scope (v2)"',
   ]);
@@ -242,7 +239,7 @@ function statusOf(kind, task) {
 
 function tasksOf(text, states = {}) {
   const step = { lead: { tasks: [] }, events: [] };
-  syncTasks(step, parseTaskFile(text));
+  syncTasks(step, read(text));
   return step.lead.tasks.map((task) => ({ ...task, status: statusOf(states[task.id], task) }));
 }
 
@@ -271,7 +268,146 @@ test("the file's own numbers are shown beside ours", () => {
   expect(taskText(numbered[0])).toBe('Task 1 (2 in the file): Parser');
 });
 
-test('any text is read, and each task points at a line and at other tasks', () => {
+const specKit = `# Tasks: Cart
+Read plan.md first.
+## Phase 1: Setup
+- [ ] T001 Make the folders
+- [ ] T002 [P] Add a linter
+- [ ] T003 [P] Add a formatter
+
+**Checkpoint**: the project builds
+## Phase 2: Totals
+**Goal**: a cart knows its total
+### Tests
+- [ ] T004 [P] Test the total
+  - [ ] with an empty cart
+### Code
+- [ ] T005 [P] Add the total
+- [ ] T006 Round it
+## Validation
+- [ ] All contracts have tests`;
+
+test('both models get the context that applies, the path and the other titles', () => {
+  const list = read(specKit);
+  const brief = taskBrief(list, list.tasks[4]);
+  for (const text of [
+    'Read plan.md first.',
+    'a cart knows its total',
+    '/p/T.md',
+    'Test the total',
+  ]) {
+    expect(brief).toContain(text);
+  }
+  expect(brief).not.toMatch(/the project builds|an empty cart/);
+  expect(taskBrief(list, list.tasks[0])).toContain('the project builds');
+  expect(leftOutOf(specKit)).toEqual([expect.stringMatching(/^18 read as context/)]);
+});
+
+test.each([
+  [specKit, [1, 2, 2, 3, 4, 5]],
+  ['## Phase 1\n- [ ] A\n- [ ] B\n## Phase 2\n- [ ] C', [1, 1, 2]],
+  ['**Phase 1: API**\n- [ ] A\n\n**Phase 2: UI**\n- [ ] B\n- [ ] C', [1, 2, 2]],
+  ['## Task 1: A\n## Task 2: B', [1, 2]],
+  ['## Phase 1\n- [ ] T001 A (needs T002)\n## Phase 2\n- [ ] T002 B', [2, 2]],
+  ['## Task 1: A\n## Task 2: B\n## Task 3: C\nDepends on: 1, 2', [undefined, undefined, undefined]],
+  ['## API\n- [ ] A\n## UI\n- [ ] B', [undefined, undefined]],
+])('finds what may run together in %j', (text, stages) => {
+  expect(parseTaskFile(text).map(({ stage }) => stage)).toEqual(stages);
+});
+
+test.each([
+  ['- [ ] 2. Service\n  - [ ] 2.1 Read\n  - [ ] 2.2 Write', ['2.1 Read', '2.2 Write']],
+  ['- [ ] 2. Service\n- [x] 2.1 Read\n- [ ] 2.2 Write', ['x 2.1 Read', '2.2 Write']],
+  ['- [ ] Task 1: Service (AC: 1)\n  - [ ] Read\n  - [ ] Write', ['Read', 'Write']],
+  ['- [ ] 1. Model\n  - Add the fields\n- [ ] 1.1 Fuzz it', ['1. Model', '1.1 Fuzz it']],
+  ['- [ ] 1. Model\n  - [ ]* 1.1 Fuzz it', ['1. Model']],
+  ['- [ ] Login\n  - Acceptance criteria:\n    - [ ] A\n    - [ ] B', ['Login']],
+  ['## Overview\n- [ ] Agreed\n## Steps\n### Task 1: A\n- [ ] a', ['A']],
+  ['1. Read the spec\n- [x] A\n- [ ] B', ['x A', 'B']],
+  ['## Task 1: A\nExpected:\n- ✅ it passes', ['A']],
+  ['**Task 1: A**\n- a\n\n**Task 2: B**\n**Status:** Done', ['A', 'x B']],
+  ['# Story 1.1: Login\n## Acceptance Criteria\n- [ ] A\n## Tasks\n- [ ] B', ['B']],
+  ['# Add login\nWith a form.\n## Acceptance criteria\n- [ ] A\n- [ ] B', ['Add login']],
+  [
+    '# PRD\n## US-001: A\n**Acceptance Criteria:**\n- [x] a\n## US-002: B',
+    ['x US-001: A', 'US-002: B'],
+  ],
+  [
+    '## 1 Setup\n### 1.1 Install\n```\nnpm i\n```\n### 1.2 Tune\n- fast',
+    ['1.1 Install', '1.2 Tune'],
+  ],
+  ['| Task | Status |\n|-|-|\n| A | ✅ |\n| B | ❌ |\n| C | Cancelled |', ['x A', 'B']],
+])('finds the one kind of task in %j', (text, wanted) => {
+  expect(titles(text)).toEqual(wanted);
+});
+
+test.each([
+  ['### 1.1 Install\n```\nnpm i\n```\n### 1.2 Tune\n- [ ] A', 1],
+  ['- [ ] A\n- B', 2],
+  ['- [ ] A\n\n| Task | Status |\n|-|-|\n| B | ❌ |', 5],
+  ['- [ ] A\n  Check: npm test', 2],
+  ['- [ ] A\n  Check: `total()` is `3`', 2],
+])('names what it does not use of %j', (text, line) => {
+  expect(read(text).sources[0].leftOut).toMatchObject([{ line }]);
+  expect(parseTaskFile(text)[0].check).toBeUndefined();
+});
+
+test.each([
+  '- [ ] A\n  Check: `npm t -- a_b*`\n  Files: `a.js`, b/c.js\n  Tier: capable',
+  '- [ ] A\n  - **Check:** `npm t -- a_b*`\n  - files:\n    - a.js\n    - b/c.js\n  - Tier: judgment',
+  '## Task 1: A\n**Files:**\n- Modify: `a.js:3-9`\n- Create: b/c.js\n\n**Tier**: Capable\nCHECK: `npm t -- a_b*`.\n---',
+  '| Task | Check | Files | Tier |\n|-|-|-|-|\n| A | `npm t -- a_b*` | a.js, b/c.js | capable |',
+])('reads the check, files and tier of %j', (text) => {
+  expect(parseTaskFile(text)).toMatchObject([
+    { check: 'npm t -- a_b*', files: ['a.js', 'b/c.js'], tier: 'capable' },
+  ]);
+});
+
+test("a check in an example is not the task's, and a group's check goes to its last part", () => {
+  const text =
+    '- [ ] 1. G\n  Check: `g`\n  - [ ] 1.1 A\n    ```\n    Check: `x`\n    ```\n  - [ ] 1.2 B';
+  expect(parseTaskFile(text)).toMatchObject([{ check: undefined }, { check: 'g', needs: [1] }]);
+});
+
+test.each(['PF-2', 'ENG-10422', '#12', 'T7', 'US-001'])(
+  'keeps the id %s, and orders by it',
+  (id) => {
+    for (const first of [`${id} A`, `[${id}] A`, `**${id}**: A`]) {
+      expect(parseTaskFile(`- [ ] B (depends on ${id})\n- [ ] ${first}`)).toMatchObject([
+        { needs: [2], label: undefined },
+        { label: id },
+      ]);
+    }
+  },
+);
+
+test('a task that needs a group needs its parts, and its parts need what the group needs', () => {
+  const text =
+    '- [ ] 1. A\n- [ ] 2. G (after task 1)\n- [ ] 2.1 B\n- [ ] 2.2 C\n- [ ] 3. D\n  Needs: 2';
+  expect(parseTaskFile(text).map(({ needs }) => needs)).toEqual([[], [1], [1], [2, 3]]);
+});
+
+test('a key outlasts ticks and moves, but not a change of the work', () => {
+  const keyOf = (text) => parseTaskFile(text).at(-1).key;
+  expect(keyOf('- [ ] 1. Z\n- [x] 2. Fix lint\n  in a.js')).toBe(
+    keyOf('- [ ] 1. Fix lint\n  in a.js'),
+  );
+  expect(keyOf('- [ ] Fix lint\n  in a.js')).not.toBe(keyOf('- [ ] Fix lint\n  in b.js'));
+  expect(keyOf('- [ ] T001 Parser')).not.toBe(keyOf('- [ ] T001 Lexer'));
+  expect(keyOf('- [ ] Test\n- [ ] Test')).not.toBe(keyOf('- [ ] Test'));
+});
+
+test.each([
+  ['**Bold** words\n---\n2024 was long.\ne.g. this\n-5 degrees', 'no_tasks'],
+  [
+    '# Shop\nA shop.\n\nIt is small.\n## Features\nIt has:\n- a cart\n\nAnd more.\n## Install\nRun it.\n\n```\nnpm i\n```\n- on Linux',
+    'ambiguous_tasks',
+  ],
+])('refuses %j', (text, code) => {
+  expect(() => read(text)).toThrow(expect.objectContaining({ code }));
+});
+
+test('any text is read with every line accounted for, or is refused with a remedy', () => {
   const parts = [
     '- ',
     '[ ] ',
@@ -295,11 +431,20 @@ test('any text is read, and each task points at a line and at other tasks', () =
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...parts), { maxLength: 80, size: 'max' }), (picked) => {
       const text = picked.join('');
-      const entries = parseTaskFile(text);
-      for (const { title, line, parent, dependsOn } of entries) {
+      let list: ReturnType<typeof read>;
+      try {
+        list = read(text);
+      } catch (error) {
+        expect(error.remedy).toBeTruthy();
+        return;
+      }
+      for (const [at, line] of text.split('\n').entries()) {
+        const spans = list.sources[0].lines.filter(({ from, to }) => from <= at + 1 && at < to);
+        if (line.trim()) expect(spans).toHaveLength(1);
+      }
+      for (const { title, needs } of list.tasks) {
         expect(title).not.toBe('');
-        expect(line).toBeLessThanOrEqual(text.split('\n').length);
-        for (const index of [parent ?? 0, ...dependsOn]) expect(entries[index]).toBeDefined();
+        for (const id of needs) expect(list.tasks[id - 1]).toBeDefined();
       }
     }),
     { seed: 7, numRuns: 500 },

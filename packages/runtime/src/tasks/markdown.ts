@@ -88,7 +88,8 @@ function stateOf({ block, body }: Found, status: string | undefined): EntryState
   const said = stateFrom(statusCell(block) ?? status ?? '');
   if (said.kind !== 'open') return said;
   if (steps.length > 0) return done(steps.every((it) => it.box === 'ticked'));
-  const isDoneAbove = (it: Block) => isDoneSection(it.title) || (it.kind === 'heading' && isDoneTitle(it.title));
+  const isDoneAbove = (it: Block) =>
+    isDoneSection(it.title) || (it.kind === 'heading' && isDoneTitle(it.title));
   return done(isDoneTitle(title) || holdersOf(block).some(isDoneAbove));
 }
 
@@ -116,7 +117,14 @@ function ownersOf(blocks: Block[], tasks: Set<Block>): Map<Block, Block> {
       settle(true);
       last = block.kind === 'item' ? block : undefined;
     } else if (holder) owners.set(block, holder);
-    else if (opensTasks || isBareItem || block.kind === 'heading' || block.kind === 'rule' || block.inside.some((it) => tasks.has(it))) {
+    else if (
+      opensTasks ||
+      isBareItem ||
+      block.kind === 'heading' ||
+      block.kind === 'rule' ||
+      (block.cells && isTaskRow(block)) ||
+      block.inside.some((it) => tasks.has(it))
+    ) {
       settle(hasLooseDetails);
       last = undefined;
     } else if (last) loose.push(block);
@@ -133,7 +141,8 @@ function linkParts(found: Found[], byBlock: Map<Block, Found>): void {
     const holder = block.above.map((it) => byBlock.get(it)).findLast(Boolean)?.entry;
     const numbered = byLabel.get(/^(.+)\.\d+[a-z]?$/.exec(entry.label ?? '')?.[1] ?? '');
     entry.parent = numbered ?? holder;
-    if (numbered && !entry.under.includes(numbered.title) && numbered !== holder) entry.under.push(numbered.title);
+    if (numbered && !entry.under.includes(numbered.title) && numbered !== holder)
+      entry.under.push(numbered.title);
     byLabel.set(entry.label, entry);
     if (entry.parent && entry.state.kind !== 'dropped') {
       parts.set(entry.parent, [...(parts.get(entry.parent) ?? []), entry]);
@@ -164,12 +173,15 @@ function nameFinder(found: Found[]) {
       const all = places.get(plainId(it)) ?? places.get(plainId(it).replace(/^t/, '')) ?? [];
       return all.findLast((at) => at <= from) ?? all[0] ?? -1;
     });
-    return first === undefined || first < 0 ? [] : entries.slice(first, Math.max(first, last ?? 0) + 1);
+    return first === undefined || first < 0
+      ? []
+      : entries.slice(first, Math.max(first, last ?? 0) + 1);
   };
 }
 
 const prefixOf = (label = '') => label.toLowerCase().replace(/\d.*/, '');
-const proseOf = (blocks: Block[]) => blocks.filter(({ kind }) => kind !== 'code').map((it) => it.title);
+const proseOf = (blocks: Block[]) =>
+  blocks.filter(({ kind }) => kind !== 'code').map((it) => it.title);
 
 /** A task that has a field for its dependencies is taken at its word, and its prose is not searched. */
 function linkNeeds(found: Found[], stated: Set<Entry>, notes: Block[]): void {
@@ -186,7 +198,7 @@ function linkNeeds(found: Found[], stated: Set<Entry>, notes: Block[]): void {
   };
   const read = (text: string, own?: Entry, at?: number) => {
     for (const { subjects, verb, objects, isCertain } of statementsIn(text)) {
-      const isAboutOthers = !own || subjects.some((it) => /^\D/.test(it) && find(it)[0]);
+      const isAboutOthers = !own || subjects.some((it) => find(it)[0]);
       const first = isAboutOthers ? resolve(subjects, at) : [own];
       const second = resolve(objects, at, isCertain);
       if (verb === 'needs') link(first, second);
@@ -196,7 +208,9 @@ function linkNeeds(found: Found[], stated: Set<Entry>, notes: Block[]): void {
   for (const [at, { entry }] of found.entries()) {
     // A field may also name a library or a phase, which is no missing task.
     const names = entry.needs.filter((it) => typeof it === 'string');
-    entry.needs = resolve(names, at).filter((it) => typeof it !== 'string' || /^\S*\d\S*$/.test(it));
+    entry.needs = resolve(names, at).filter(
+      (it) => typeof it !== 'string' || /^\S*\d\S*$/.test(it),
+    );
   }
   for (const [at, { entry, body }] of found.entries()) {
     link(resolve(entry.blocks ?? [], at), [entry]);
@@ -254,11 +268,14 @@ function shareContext(notes: Block[], tasks: Found[], owners: Map<Block, Block>,
 function lookalikes(notes: Block[], kind: TaskKind): LeftOut[] {
   const lists = new Set(kind.blocks.filter(({ box }) => box).map(({ list }) => list));
   const holders = new Set(kind.blocks.flatMap(({ above }) => above));
-  const series = new Set([...holders].filter(({ title }) => ownId(title)).map((it) => it.above.at(-1)));
+  const series = new Set(
+    [...holders].filter(({ title }) => ownId(title)).map((it) => it.above.at(-1)),
+  );
   const whyOf = (it: Block) => {
     const others = kind.name === 'boxes' ? 'boxes with ids' : kind.name;
     if (it.box) return it.box !== 'ticked' && !isCriterion(it) && `this file's tasks are ${others}`;
-    const isOpenRow = it.cells && isTaskRow(it) && stateFrom(statusCell(it) ?? 'done').kind === 'open';
+    const isOpenRow =
+      it.cells && isTaskRow(it) && stateFrom(statusCell(it) ?? 'done').kind === 'open';
     const isBareItem = it.kind === 'item' && lists.has(it.list) && it.above.at(-1)?.kind !== 'item';
     const isBareStep = it.kind === 'heading' && ownId(it.title) && series.has(it.above.at(-1));
     return (isOpenRow || isBareItem || isBareStep) && `this file's tasks are ${kind.name}`;
@@ -272,7 +289,11 @@ function lookalikes(notes: Block[], kind: TaskKind): LeftOut[] {
 }
 
 /** Every line that is not empty is in one span. */
-function spansOf(source: string, blocks: Block[], roleOf: (it: Block) => Omit<Span, 'from' | 'to'>) {
+function spansOf(
+  source: string,
+  blocks: Block[],
+  roleOf: (it: Block) => Omit<Span, 'from' | 'to'>,
+) {
   const lines = plainText(source).split('\n');
   const roles = new Map<number, ReturnType<typeof roleOf>>();
   for (const block of blocks) {
@@ -334,7 +355,11 @@ export function readMarkdown(source: string, name: string): Reading {
     return { role: it.kind === 'rule' ? 'unread' : 'context' };
   };
   const notes = blocks.filter((it) => roleOf(it).role === 'context');
-  linkNeeds(found, stated, notes.filter((it) => !owners.has(it)));
+  linkNeeds(
+    found,
+    stated,
+    notes.filter((it) => !owners.has(it)),
+  );
   setStages(tasks, kind);
   shareContext(notes, tasks, owners, groups);
 

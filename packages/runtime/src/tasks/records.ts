@@ -97,7 +97,10 @@ export function linkGroups(entries: Entry[], parentIds: (string | undefined)[]):
     const groups = ancestorsOf(entry).reverse();
     entry.under = groups.map(({ title }) => title);
     for (const { title, details, criteria } of groups) {
-      const text = described([['details', details], ['Acceptance criteria', criteria]]);
+      const text = described([
+        ['details', details],
+        ['Acceptance criteria', criteria],
+      ]);
       if (text) entry.context.push(`${title}\n${text}`);
     }
   }
@@ -131,7 +134,7 @@ function readGitHub(records: Data[], name: string): Entry[] {
     const { number, title, state } = issue;
     const url = textOf(issue.html_url ?? issue.url);
     // The user never saw a comment on the issue's page, so no model sees it either.
-    const body = textOf(issue.body).replace(/<!--[^]*?(?:-->|$)/g, '');
+    const body = textOf(issue.body).replace(/<!--[\s\S]*?(?:-->|$)/g, '');
     const entry = entryOf({ id: `#${number}`, title, state, body, url }, `${name}: #${number}`);
     for (const { verb, objects, isCertain } of statementsIn(body)) {
       const ids = isCertain ? objects.filter((it) => it.startsWith('#')) : [];
@@ -167,7 +170,10 @@ function readBeads(records: Data[], name: string): Entry[] {
     }
     return asIssue(entry, issue.created_by ?? issue.owner, textOf(id));
   });
-  return linkGroups(entries, issues.map((it) => linked(it, 'parent-child')[0]));
+  return linkGroups(
+    entries,
+    issues.map((it) => linked(it, 'parent-child')[0]),
+  );
 }
 
 /** Task Master's subtasks count from 1 in each task, and name each other by that number. */
@@ -204,7 +210,9 @@ function readTasks(records: Data[], name: string, areStories: boolean): Entry[] 
 
 const listKeyOf = (data: Data) =>
   rules.lists
-    .map((name) => Object.keys(data).find((it) => plainName(it) === name && Array.isArray(data[it])))
+    .map((name) =>
+      Object.keys(data).find((it) => plainName(it) === name && Array.isArray(data[it])),
+    )
     .find(Boolean);
 
 /** Task Master keeps a list for each tag, and works on one of them. */
@@ -225,7 +233,11 @@ function readTagged(data: Data, name: string, currentTag = 'master'): Reading {
   }
   const why = `a tag other than the current one, "${oneLine(tag, 80)}"`;
   const leftOut = tags.filter((it) => it !== tag).map((text) => ({ text, why }));
-  return { ...readRecords(data[tag], name), format: `Task Master's tag "${oneLine(tag, 80)}"`, leftOut };
+  return {
+    ...readRecords(data[tag], name),
+    format: `Task Master's tag "${oneLine(tag, 80)}"`,
+    leftOut,
+  };
 }
 
 /** Tells the format from the data's shape. `name` is how an error calls its source. */

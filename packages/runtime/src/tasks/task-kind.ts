@@ -56,7 +56,11 @@ function namedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefined 
     (/^T\d/.test(idOf(it)) ? 'task' : /^\D/.test(idOf(it)) ? 'id' : undefined);
   for (const word of [/task/, /id|ticket|issue|bug|story/, /step|iteration/]) {
     const named = innermost(headings.filter((it) => word.test(wordOf(it) ?? '')));
-    const found = withSiblings(named, headings, (it) => idOf(it) || /^\W*task\b.{0,8}:/i.test(it.title));
+    const found = withSiblings(
+      named,
+      headings,
+      (it) => idOf(it) || /^\W*task\b.{0,8}:/i.test(it.title),
+    );
     const held = new Set(found.flatMap(({ inside }) => inside));
     // Requirements and a manual's steps have such headings too, beside the boxes that are the work.
     const holdsTheWork = boxes.filter((it) => held.has(it)).length * 2 >= boxes.length;
@@ -74,7 +78,8 @@ function describedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefi
   const steps = numbered.filter(
     (it) =>
       !it.inside.some((part) => part.box && idOf(part)) &&
-      (hasField(it, 'files', 'check') || /implementation steps/i.test(it.above.at(-1)?.title ?? '')),
+      (hasField(it, 'files', 'check') ||
+        /implementation steps/i.test(it.above.at(-1)?.title ?? '')),
   );
   const described = headings.filter((it) => hasField(it, 'criteria', 'check', 'needs', 'status'));
   const found =
@@ -134,7 +139,9 @@ function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind |
   const inSection = (it: Block) => isUnder(it, isTaskSection);
   const numbered = headings.filter((it) => /^\d/.test(idOf(it)));
   const isDocument = numbered.some(({ title }) => isNoteSection(title));
-  const steps = innermost(isDocument || numbered.some(inSection) ? numbered.filter(inSection) : numbered);
+  const steps = innermost(
+    isDocument || numbered.some(inSection) ? numbered.filter(inSection) : numbered,
+  );
   if (steps.length > 1) return { name: 'headings', blocks: steps, isSequence: true };
 
   const prose = blocks.filter(

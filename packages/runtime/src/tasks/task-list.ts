@@ -4,7 +4,14 @@ import { badInput, keepEnds } from '@advisor-kit/core';
 import { inDependencyOrder } from '@advisor-kit/core/task-graph';
 import { digest } from '../system/files.js';
 import { pathWithin } from '../system/project.js';
-import { ancestorsOf, type Entry, type LeftOut, plainId, type Reading, type Span } from './entry.js';
+import {
+  ancestorsOf,
+  type Entry,
+  type LeftOut,
+  plainId,
+  type Reading,
+  type Span,
+} from './entry.js';
 import { type Backlog, type ListedTask, maxTasks, refuseTooMany } from './task.js';
 
 type Source = Reading & { name: string };
@@ -127,7 +134,11 @@ function keyMaker(project: string) {
 }
 
 function leftOutOf({ entries, leftOut }: Source): LeftOut[] {
-  const unfinished = new Set(entries.filter((it) => !it.isGroup && it.state.kind !== 'done' && it.state.kind !== 'dropped').flatMap(ancestorsOf));
+  const unfinished = new Set(
+    entries
+      .filter((it) => !it.isGroup && it.state.kind !== 'done' && it.state.kind !== 'dropped')
+      .flatMap(ancestorsOf),
+  );
   const own = entries.flatMap((entry) => {
     const { state, line, label = '', title, isGroup } = entry;
     const text = line || title.includes(label) ? title : `${label} ${title}`;
@@ -174,9 +185,14 @@ export function joinSources(sources: Source[], project: string): TaskList {
     refuseEmpty(source, all);
     return all.length > maxTasks ? all.filter(isOpen) : all;
   });
-  refuseTooMany(listed.flat().filter(isOpen).length, sources.map(({ name }) => name).join(' with '));
+  refuseTooMany(
+    listed.flat().filter(isOpen).length,
+    sources.map(({ name }) => name).join(' with '),
+  );
 
-  const ids = new Map<Entry | string | undefined, number>(listed.flat().map((it, at) => [it, at + 1]));
+  const ids = new Map<Entry | string | undefined, number>(
+    listed.flat().map((it, at) => [it, at + 1]),
+  );
   const context = new Map<string, number>();
   const placeOf = (text: string) => context.get(text) ?? context.set(text, context.size).size - 1;
   const keyOf = keyMaker(project);
@@ -213,7 +229,9 @@ export function joinSources(sources: Source[], project: string): TaskList {
       groups: source.entries.filter((it) => it.isGroup && !it.line).map(nameOf),
       leftOut: leftOutOf(source),
       lines: (source.spans ?? []).map(({ entry, ...span }) =>
-        entry && 'why' in entry.state ? { ...span, role: 'leftOut' } : { ...span, task: ids.get(entry) },
+        entry && 'why' in entry.state
+          ? { ...span, role: 'leftOut' }
+          : { ...span, task: ids.get(entry) },
       ),
     })),
   };
