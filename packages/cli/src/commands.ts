@@ -36,6 +36,10 @@ const sections: Record<string, Record<string, CommandGroup>> = {
       'Turn a task list into a branch of checked commits',
       () => import('@advisor-kit/runtime/run/operations'),
     ),
+    plan: builtIn(
+      'Draft a task list from a goal, or track a hierarchy',
+      () => import('@advisor-kit/runtime/hierarchy/operations'),
+    ),
     review: builtIn(
       'Review changes, a branch or every turn',
       () => import('@advisor-kit/runtime/review/commands'),
@@ -92,10 +96,6 @@ const sections: Record<string, Record<string, CommandGroup>> = {
     quota: builtIn('Forget a recorded usage limit', choosing),
   },
   [lastHeading]: {
-    plan: builtIn(
-      'Track a plan that cheaper models carry out',
-      () => import('@advisor-kit/runtime/hierarchy/operations'),
-    ),
     mcp: builtIn("Serve the kit's tools over MCP", async () => ({
       operations: [(await import('./mcp.js')).mcpCommand(allOperations)],
     })),

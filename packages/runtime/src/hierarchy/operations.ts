@@ -1,6 +1,7 @@
 import { hierarchyRules } from '@advisor-kit/core/rules/hierarchy';
 import * as z from 'zod';
 import { defineOperation } from '../system/operation.js';
+import { draftOperation } from '../tasks/operations.js';
 import { requirePlan } from './ledger.js';
 import { answerTask, reportTask, startPlan } from './plan.js';
 import { renderProgress, renderStart, renderStatus, viewOf } from './view.js';
@@ -18,6 +19,7 @@ const message = z.string().trim().min(1).max(limits.message);
 
 // Starting, reporting and answering can each run the user's checks, so none of them is read-only.
 export const operations = [
+  draftOperation,
   defineOperation({
     command: 'plan start',
     summary: 'Order a plan into waves and say what to start; repeating it keeps all progress',

@@ -39,7 +39,7 @@ const shownFields = [
   'testFlags',
 ] as const;
 
-export interface TaskView extends Task, Partial<ReturnType<typeof setbackFields>> {
+export interface TaskView extends Omit<Task, 'listed'>, Partial<ReturnType<typeof setbackFields>> {
   state: Task['status']['kind'];
   /** It is open, but waits for a parked task. */
   blocked: boolean;
@@ -68,7 +68,7 @@ export interface LeadView extends Pick<Lead, (typeof shownFields)[number]> {
 
 function taskViews(lead: Lead): TaskView[] {
   const blocked = blockedIds(lead.tasks);
-  return lead.tasks.map((task) => {
+  return lead.tasks.map(({ listed: _, ...task }) => {
     const setback = setbackOf(task);
     const answered = setback ? undefined : task.answers?.at(-1);
     return {

@@ -114,6 +114,10 @@ function readLines(source: string): Line[] {
       let columns: string[] | undefined;
       for (let at = from; at < to; at++) {
         const text = bare[at] ?? '';
+        if (/^[-=]+$/.test(text)) {
+          blocks.push(block('rule', at));
+          continue;
+        }
         if (isTableRule(text)) columns = cellsOf(bare[at - 1] ?? '');
         if (columns && text.includes('|') && !isTableRule(text)) {
           const cells = cellsOf(text).map((it, n): [string, string] => [columns?.[n] ?? '', it]);
