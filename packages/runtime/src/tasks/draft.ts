@@ -10,11 +10,11 @@ import {
   oneLine,
   stoppedByRule,
 } from '@advisor-kit/core';
+import type { Choice } from '@advisor-kit/core/pairing';
 import { taskRules } from '@advisor-kit/core/rules/tasks';
 import { inDependencyOrder } from '@advisor-kit/core/task-graph';
 import * as z from 'zod';
 import { ask } from '../advisor/ask.js';
-import type { Choice } from '@advisor-kit/core/pairing';
 import { missingFolders, writeWholeFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
