@@ -36,10 +36,7 @@ const sections: Record<string, Record<string, CommandGroup>> = {
       'Turn a task list into a branch of checked commits',
       () => import('@advisor-kit/runtime/run/operations'),
     ),
-    plan: builtIn(
-      'Draft a task list from a goal, or track a hierarchy',
-      () => import('@advisor-kit/runtime/hierarchy/operations'),
-    ),
+
     review: builtIn(
       'Review changes, a branch or every turn',
       () => import('@advisor-kit/runtime/review/commands'),
@@ -63,6 +60,12 @@ const sections: Record<string, Record<string, CommandGroup>> = {
       () => import('@advisor-kit/runtime/report/log'),
     ),
     stop: builtIn('End everything now', () => import('@advisor-kit/runtime/report/stop')),
+  },
+  'Before a run:': {
+    plan: builtIn(
+      'Draft a task list from a goal, or track a hierarchy',
+      () => import('@advisor-kit/runtime/hierarchy/operations'),
+    ),
   },
   'While you work with an agent:': {
     lead: builtIn(

@@ -24,7 +24,11 @@ const openFields = ({ input, userOnly = [] }: Operation) =>
   Object.entries(input.shape).filter(([name]) => !userOnly.includes(name));
 
 export function describeTool(operation: Operation): Tool {
-  const input = z.strictObject(Object.fromEntries(openFields(operation)));
+  const fields = openFields(operation).map(([name, field]) => [
+    name,
+    operation.tool?.shownAs?.[name] ?? field,
+  ]);
+  const input = z.strictObject(Object.fromEntries(fields));
   const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
   return {
     name: operation.tool?.name ?? '',

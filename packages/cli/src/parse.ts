@@ -14,6 +14,7 @@ export const examples: Record<string, string[]> = {
   '': [runTasks, 'advisor review --base main', question],
   run: [runTasks, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
   review: ['advisor review', 'advisor review --base main --fail-on blocker', 'advisor review on'],
+  plan: ['advisor plan draft "Add CSV export" --out TASKS.md'],
   consult: [question, 'advisor consult "Why does this hang?" --file src/queue.ts'],
   report: ['advisor report', 'advisor report --format html'],
   lead: ['advisor lead start --session ID --goal "Clear the sprint" --tasks TASKS.md'],

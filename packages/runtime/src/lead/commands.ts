@@ -266,7 +266,11 @@ const start = defineOperation({
   summary: "Have the advisor pick the worker's next step after each turn, until the goal is met",
   input: startInput,
   userOnly: ['allow', 'check', 'baseUrl', 'foreground'],
-  tool: { name: 'lead_start', readOnly: true },
+  tool: {
+    name: 'lead_start',
+    shownAs: { tasks: text(4096).optional().describe('a task list to work through') },
+    readOnly: true,
+  },
   run: runStart,
   render: renderStart,
   exitCode: (lead) =>

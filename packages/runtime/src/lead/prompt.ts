@@ -65,13 +65,9 @@ export const taskText = ({ id, label, title, under, details }: Task): string =>
     .filter(Boolean)
     .join('\n');
 
-/** With all that its list says of it. */
-export function briefOf(lead: Lead, task: Task): string {
-  const tasks = lead.tasks
-    .filter(({ status }) => status.kind !== 'removed')
-    .map((it) => ({ ...it, done: !isUnfinished(it) }));
-  return taskBrief({ tasks, context: lead.taskContext ?? [] }, { ...task, ...task.listed });
-}
+/** Without the other tasks: the advisor is shown the whole list, and the worker can read it. */
+export const briefOf = ({ taskContext = [] }: Lead, task: Task): string =>
+  taskBrief({ tasks: [], context: taskContext }, { ...task, ...task.listed });
 
 function taskSections(lead: Lead): string[] {
   const { tasks } = lead;

@@ -25,6 +25,8 @@ export interface Operation<
     readOnly: boolean;
     /** Added to the summary, for an agent. */
     note?: string;
+    /** A field that the tool offers with a narrower type than the command takes. */
+    shownAs?: Record<string, z.ZodType>;
   };
   /** Started by the kit or a host, so left out of help. */
   internal?: boolean;

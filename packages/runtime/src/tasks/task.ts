@@ -82,11 +82,11 @@ const shown = { context: 40_000, neighbours: 40, title: 160 };
 
 const section = (heading: string, body: string) => (body ? [`${heading}\n${body}`] : []);
 const bullets = (items: readonly string[]) => items.map((item) => `- ${item}`).join('\n');
-type Titled = Pick<ListedTask, 'id' | 'label' | 'title' | 'done'>;
+
 /** A lead's task from an older version has only these. */
 type Briefed = Partial<ListedTask> & Pick<ListedTask, 'id' | 'title' | 'details' | 'under'>;
 
-const titleLine = (task: Titled) =>
+const titleLine = (task: ListedTask) =>
   `${taskName(task)}: ${oneLine(task.title, shown.title)}${task.done ? ' (done earlier)' : ''}`;
 
 function origin({ source, line, author }: Briefed) {
@@ -105,10 +105,7 @@ const contextText = (pieces: readonly string[]): string[] =>
   );
 
 /** Other tasks appear by title alone, so that neither model takes their work for this task's. */
-export function taskBrief(
-  { tasks, context }: { tasks: readonly Titled[]; context: readonly string[] },
-  task: Briefed,
-): string {
+export function taskBrief({ tasks, context }: Backlog, task: Briefed): string {
   const unsaid = (items: string[] = []) => items.filter((it) => !task.details.includes(it));
   const others = tasks.filter(({ id }) => id !== task.id);
   const first = Math.max(0, task.id - 1 - shown.neighbours / 2);
