@@ -2,7 +2,7 @@
 
 import { keepEnds, oneLine } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { taskName } from '../tasks/task.js';
+import { isPath, taskName } from '../tasks/task.js';
 import { checkLine, checkReport, type FailedCheck } from '../workspace/check-result.js';
 import { briefOf, goalSections } from './prompt.js';
 import { customRisk, risksIn, unallowedRisk } from './risks.js';
@@ -84,6 +84,9 @@ export function briefing(lead: Lead, task: Task): (string | undefined)[] {
   const stillOpen = task.status.kind === 'active' ? 'Still open: ' : '';
   return [
     ...goalSections(lead),
+    lead.taskFile && isPath(lead.taskFile)
+      ? `The task list is in ${[lead.taskFile, ...(lead.moreTaskFiles ?? [])].join(' and ')}.`
+      : undefined,
     `${stillOpen}${isGoal ? say.goalIsTask : briefOf(lead, task)}`,
     ...(task.answers ?? []).map(
       ({ question, text }) =>

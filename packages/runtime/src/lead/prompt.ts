@@ -57,13 +57,7 @@ export const goalSections = ({ goal, constraints }: Lead): string[] => [
 ];
 
 export const taskText = ({ id, label, title, under, details }: Task): string =>
-  [
-    `${taskName({ id, label })}: ${title}`,
-    details,
-    under.length > 0 && `(Listed under: ${under.join(' > ')})`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  taskBrief({ tasks: [], context: [] }, { id, label, title, under, details });
 
 /** Without the other tasks: the advisor is shown the whole list, and the worker can read it. */
 export const briefOf = ({ taskContext = [] }: Lead, task: Task): string =>

@@ -106,8 +106,7 @@ const task = z.object({
       criteria: true,
       files: true,
       check: true,
-      source: true,
-      line: true,
+
       author: true,
     })
     .optional(),

@@ -135,7 +135,7 @@ export function syncTasks(step: LeadStep, list: Pick<TaskList, 'tasks' | 'contex
 
   for (const entry of entries) {
     const { title, under, details, label, done } = entry;
-    const { context, criteria, files, check, source, line, author } = entry;
+    const { context, criteria, files, check, author } = entry;
     const parent = entry.parent === undefined ? undefined : listed[entry.parent - 1]?.id;
     const fresh = {
       title,
@@ -143,7 +143,7 @@ export function syncTasks(step: LeadStep, list: Pick<TaskList, 'tasks' | 'contex
       details,
       label,
       parent,
-      listed: { context, criteria, files, check, source, line, author },
+      listed: { context, criteria, files, check, author },
     };
     const known = matches.get(entry);
     const task: Task = known
