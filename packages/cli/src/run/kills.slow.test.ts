@@ -11,8 +11,7 @@ const config = 'lead.maxTurns: 1000\nbudget.run.calls: 1000\n';
 function contentsOf({ scratch, subjects }, json) {
   const refs = scratch.git('for-each-ref', '--format=%(refname:strip=3) %(tree)', 'refs/advisor');
   const trees = scratch.git('log', '--format=%T', 'main..night');
-  const left = scratch.git('-C', json.worktree, 'status', '--porcelain');
-  return { states: statesOf(json), subjects: subjects(), trees, refs, left };
+  return { states: statesOf(json), subjects: subjects(), trees, refs };
 }
 
 test('killed at 100 seeded points and resumed, a run ends with the same contents', {

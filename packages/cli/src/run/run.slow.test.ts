@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { statesOf, titleIn, useNight } from './fixtures/night.js';
 
@@ -32,7 +34,6 @@ test('a night gives exactly the good commits, and the morning picks up the rest'
   expect(fresh).toHaveLength(titles.length);
   expect(fresh.every((prompt) => prompt.includes('No new packages'))).toBe(true);
   expect(fresh[2]).toMatch(/good: done, in src\/good.js\n.*broken: not done/);
-  expect(fresh[2]).not.toContain('flaky');
   const byTask = json.tasks.reduce((sum, { spend }) => sum + spend.tokens, 0);
   expect(json.spend).toMatchObject({ tokens: byTask });
   expect(json.tasks[0].spend).toMatchObject({ calls: 2, dollars: 0.01 });
@@ -92,20 +93,17 @@ test('an agent cannot start a run', async () => {
   expect(json.error.code).toBe('user_only');
 });
 
-test('work that no commit takes in is still named after a second turn', async () => {
-  const more = `if says 'a check fails'; then echo mended > src/app.js
-else git init -q app; echo code > app/a.js; echo BROKEN > src/app.js; fi`;
-  const { json } = await (await useNight(['nested'], { more })).run();
-  expect(json.tasks[0].gaps).toEqual([expect.stringContaining('app/, a repository of its own')]);
+test('work in a nested repository is kept, and needs the user', async () => {
+  const more = 'git init -q app; echo code > app/a.js; echo uses > src/app.js';
+  const { run, subjects } = await useNight(['nested'], { more });
+  const { json, exitCode } = await run();
+  expect([exitCode, subjects()]).toEqual([3, []]);
+  expect(json.tasks[0].reason).toMatch(/another repository.*app/);
+  expect(readFileSync(join(json.tasks[0].keptIn, 'app/a.js'), 'utf8')).toBe('code\n');
 });
 
-test('a worktree that has lost its .git is made anew, and its files are kept', async () => {
-  const more = 'echo mine > src/draft.js; [ -e "$HOME/once" ] || { touch "$HOME/once"; rm .git; }';
-  const { run, resume, scratch } = await useNight(['unlinks'], { more });
-  await run();
-  const { json } = await resume('--retry');
-
-  expect(statesOf(json)).toEqual({ unlinks: 'done' });
-  const found = await scratch.run('find', [scratch.advisorHome, '-path', '*.left-*/src/draft.js']);
-  expect(found.stdout).toContain('draft.js');
+test('a worker that deletes its .git loses none of its work', async () => {
+  const { run, scratch } = await useNight(['unlinks'], { more: 'echo mine > src/draft.js; rm -rf .git' });
+  expect(statesOf((await run()).json)).toEqual({ unlinks: 'done' });
+  expect(scratch.git('show', 'night:src/draft.js')).toBe('mine');
 });

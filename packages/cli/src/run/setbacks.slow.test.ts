@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
@@ -23,7 +23,8 @@ test('a failed task gets one fresh try on the stronger model, and its dependants
   expect(json.tasks[3].accepted).toMatchObject([{ reason: 'The task retires it.' }]);
   const starts = (await prompts()).map((prompt) => prompt.split(' [advisor]')[0]);
   expect(starts).toEqual(['weak', 'strong', 'weak', 'strong', 'weak'].map((it) => `[${it}] []`));
-  expect((await prompts())[1]).toContain(`git show refs/advisor/${json.id}/task-1`);
+  const kept = scratch.git('rev-parse', `refs/advisor/${json.id}/task-1`);
+  expect((await prompts())[1]).toContain(`git show ${kept}`);
   const refs = scratch.git('for-each-ref', '--format=%(refname:strip=3)', 'refs/advisor');
   expect(refs.split('\n')).toEqual(['task-1', 'task-2', 'task-2-2']);
 });
@@ -38,26 +39,22 @@ test('the same failure in three tasks stops the run once, and they are retried t
   expect(json.reason).toContain('Tasks 1, 2, 3 failed in the same way');
 
   // A commit of the user's own, made between two nights, is kept.
-  scratch.git('-C', json.worktree, 'commit', '--quiet', '--allow-empty', '--message=mine');
-  scratch.write({ [join(json.worktree, 'src/index.js')]: 'not committed\n' });
-  const retried = await resume('--retry', '--check', 'true');
-  expect(retried.exitCode).toBe(0);
-  const [kept] = /refs\/advisor\/\S+edits-\d+/.exec(retried.stderr);
-  expect(scratch.git('show', `${kept}:src/index.js`)).toBe('not committed');
+  scratch.git('branch', '-f', 'night', scratch.git('commit-tree', '-pnight', '-mmine', 'night^{tree}'));
+  expect((await resume('--retry', '--check', 'true')).exitCode).toBe(0);
   expect(subjects()).toEqual(['mine', 'same-a', 'good']);
 });
 
-test('what a rollback cannot undo stops the run, and no later task is blamed', async () => {
-  const { run, resume, subjects } = await useNight(['spoil', 'good'], {
-    files: { '.gitignore': 'cache\n' },
+test('a check that fails on the last good commit too stops the run, and no task is blamed', async () => {
+  const { scratch, run, resume, subjects } = await useNight(['outage', 'good'], {
     config: 'lead.checkRetries: 0',
-    more: 'echo BROKEN > src/cache',
+    more: 'touch "$HOME/down"; echo fine > src/outage.js',
   });
-  const { json } = await run();
-  expect(statesOf(json)).toEqual({ spoil: 'parked', good: 'open' });
+  const { json } = await run('--check', 'test ! -e "$HOME/down"');
+  expect(statesOf(json)).toEqual({ outage: 'open', good: 'open' });
   expect(json.reason).toContain('on the last good commit too');
-  await resume('--setup', 'rm src/cache');
-  expect(subjects()).toEqual(['good']);
+  rmSync(join(scratch.home, 'down'));
+  await resume();
+  expect(subjects()).toEqual(['outage', 'good']);
 });
 
 test("a commit has the repository's hooks and style, and nothing that the setup or a check left", async () => {

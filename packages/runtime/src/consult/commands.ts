@@ -30,9 +30,7 @@ async function choiceInRun(kit: Kit) {
   const id = kit.env.ADVISOR_KIT_RUN;
   if (!id) return undefined;
   const { runs } = await import('../run/state.js');
-  return (
-    (await runs.read(kit, id))?.choice ?? (await import('../run/context.js')).choiceOfRun(kit, id)
-  );
+  return (await runs.read(kit, id))?.choice;
 }
 
 export const operations = [

@@ -110,7 +110,7 @@ export function failureMark(what: string, output: string): string {
 }
 
 /** The first line that says what failed, for a reason that is read without the output. */
-function firstErrorIn(output: string): string | undefined {
+export function firstErrorIn(output: string): string | undefined {
   const lines = output.split('\n').filter((line) => line.trim());
   const line = lines.find((it) => failureLine.test(it)) ?? lines.at(-1);
   return line && oneLine(line, 160);

@@ -3,7 +3,7 @@
 import { describeError, oneLine, plural, shellWord } from '@advisor-kit/core';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { LeadView } from '../lead/view.js';
-import { refPrefix } from '../run/steps.js';
+import { refPrefix } from '../run/repository.js';
 import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';

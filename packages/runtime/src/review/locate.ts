@@ -181,7 +181,11 @@ const sideOf = (file: ChangedFile | undefined, sign: '+' | '-'): NumberedLine[] 
   });
 
 /** Finds notes in the files as the change under review leaves them, whatever is checked out. */
-export function changedCode(kit: Kit, settings: Settings, { change, after }: Subject) {
+export function changedCode(
+  kit: Kit,
+  settings: Settings,
+  { change, after }: Pick<Subject, 'change' | 'after'>,
+) {
   const isDenied = deniedMatcher(settings);
   const fileAt = (path: string) => change.files.find((file) => file.path === path);
   const read = new Map<string, NumberedLine[]>();

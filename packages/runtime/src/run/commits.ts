@@ -1,5 +1,8 @@
 // Reads the kit's trailers from `git log`. Apart from repository.ts, because `status` bundles it.
-import { asText } from '../system/git.js';
+import { asText, type GitContext, runGit } from '../system/git.js';
+
+/** One names the task within its run, and the other in any run of the same list. */
+export const trailerNames = { task: 'Advisor-Task', key: 'Advisor-Key' };
 
 export interface LoggedCommit {
   commit: string;
@@ -23,3 +26,22 @@ function loggedCommit(entry: string): LoggedCommit {
 
 export const parseCommits = (listing: string): LoggedCommit[] =>
   listing.split('\0').filter(Boolean).map(loggedCommit);
+
+/** By a task's key, the commit in which an earlier run did it. One that was reverted does not count. */
+export async function landedKeys(context: GitContext, upTo: string): Promise<Map<string, string>> {
+  const search = ['--fixed-strings', `--grep=${trailerNames.key}:`, '--grep=This reverts commit'];
+  const args = ['log', '--no-show-signature', '-z', ...commitFormat, ...search, upTo, '--'];
+  const result = await runGit(context, args);
+  const entries = result.ok ? result.stdout.toString('latin1').split('\0').filter(Boolean) : [];
+  const landed = new Map<string, string>();
+  const reverted = new Set<string>();
+  // Newest first, so that a revert which was itself reverted undoes nothing.
+  for (const entry of entries.reverse()) {
+    const { commit, trailers } = loggedCommit(entry);
+    if (reverted.has(commit)) continue;
+    for (const [, id = ''] of entry.matchAll(/^This reverts commit (\w+)/gm)) reverted.add(id);
+    for (const key of trailers[trailerNames.key] ?? [])
+      if (!landed.has(key)) landed.set(key, commit);
+  }
+  return landed;
+}

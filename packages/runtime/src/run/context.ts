@@ -1,62 +1,111 @@
-import { join } from 'node:path';
-import { failed } from '@advisor-kit/core';
+// What the parts of a running run share.
+import { join, relative } from 'node:path';
+import { runRules } from '@advisor-kit/core/rules/run';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Conversation } from '@advisor-kit/core/turn';
-import { changeConversation } from '../session/change.js';
-import { readConversation, unknownHost } from '../session/store.js';
+import type { Adapter } from '../agents/adapter.js';
+import type { HeadlessHost } from '../agents/headless.js';
 import type { Kit } from '../system/kit.js';
-import { pathWithin, projectRoot, realPath } from '../system/project.js';
-import { isRun, type RunLead, type RunStep } from './steps.js';
-import type { RunPaths } from './worktree.js';
+import { projectRoot, realPath } from '../system/project.js';
+import type { Sandbox } from '../system/sandbox.js';
+import { openCheckouts } from './checkout.js';
+import { type Clone, openClone } from './clone.js';
+import { openMergeQueue } from './merge-queue.js';
+import { openRepository } from './repository.js';
+import { type Attempt, type Run, runFolder, type Task } from './state.js';
+import { inOrder, type RunStore } from './store.js';
+import { workerEnv } from './supervise.js';
+import { openWaits } from './waits.js';
+import { prepareWorker } from './worker.js';
 
-/** One run. `kit` works in the user's own folder, whose settings and journal are the run's. */
-export interface RunContext {
-  kit: Kit;
-  settings: Settings;
-  conversation: Conversation;
+export interface RunWorker {
+  adapter: Adapter;
+  host: HeadlessHost;
 }
 
-export const byHeadless = { driver: 'headless', leadOnly: true } as const;
-
-export async function readRun({
-  kit,
-  conversation,
-}: Omit<RunContext, 'settings'>): Promise<RunLead> {
-  const lead = (await readConversation(kit, conversation))?.lead;
-  if (isRun(lead)) return lead;
-  throw failed(
-    'run_lost',
-    `What was stored of ${conversation.session} is gone.`,
-    'Its commits are on its branch: see `git branch --list` and `git worktree list`.',
-  );
-}
-
-/** Also when the lead has ended: its tree is put in order all the same. */
-export async function changeRun<T>({ kit, conversation }: RunContext, edit: (step: RunStep) => T) {
-  const { result } = await changeConversation(kit, conversation, (step) => {
-    const { lead } = step.stored;
-    return isRun(lead) ? edit({ ...step, lead }) : undefined;
-  });
-  return result;
-}
-
-export function runPathsOf(kit: Kit, { id, cwd, run }: RunLead): RunPaths {
-  const { branch, worktree, head } = run;
+/** What keeps the servers and databases of simultaneous workers and checks apart. */
+export function slotEnv({ id }: Run, slot: number) {
+  const { first, count, blocks } = runRules.ports;
+  const block = Number.parseInt(id.slice(-6), 16) % blocks;
+  // A candidate in the merge queue has a slot of its own, after those of the workers.
+  const port = first + (block * runRules.maxJobs * 2 + slot - 1) * count;
   return {
-    kit,
-    branch,
-    worktree,
-    head,
-    project: projectRoot(cwd),
-    files: join(kit.home, 'runs', id),
+    ADVISOR_SLOT: `${slot}`,
+    ADVISOR_PORT_FIRST: `${port}`,
+    ADVISOR_PORT_LAST: `${port + count - 1}`,
   };
 }
 
-/** The task file's path in the repository, if it lies in it. */
-export const taskFileIn = ({ cwd, taskFile }: RunLead): string | undefined =>
-  taskFile && pathWithin(realPath(projectRoot(cwd)), realPath(taskFile));
-
-/** For a consult by a run's worker: the advisor that the user chose for the run. */
-export async function choiceOfRun(kit: Kit, id: string) {
-  return (await readConversation(kit, { host: unknownHost, session: id }))?.lead?.choice;
+function oncePerSlot<T>(make: (slot: number) => Promise<T>) {
+  const made = new Map<number, Promise<T>>();
+  return (slot: number): Promise<T> => {
+    const value = made.get(slot) ?? make(slot);
+    made.set(slot, value);
+    return value;
+  };
 }
+
+/** `kit` works in the user's own folder, whose settings and journal are the run's. */
+export async function openContext(
+  { kit, settings, sandbox }: { kit: Kit; settings: Settings; sandbox: Sandbox },
+  store: RunStore,
+  { adapter, host }: RunWorker,
+) {
+  const { run } = store.stored;
+  const project = projectRoot(run.cwd);
+  const repo = await openRepository(kit, { project, run: run.id, branch: run.branch });
+  const folder = runFolder({ home: realPath(kit.home) }, run.id);
+  const trees = {
+    ...{ kit, settings, repo, sandbox, folder, setup: run.setup },
+    subfolder: relative(project, run.cwd),
+    include: host.projectFiles,
+  };
+  const checkouts = openCheckouts(trees);
+  const cloneAt = oncePerSlot((slot) => openClone(trees, slot));
+  return {
+    ...{ kit, settings, store, stored: store.stored, run, repo, trees, checkouts, cloneAt },
+    /** Reads the project's settings, so the slot's clone must have been started. */
+    workerAt: oncePerSlot(async (slot) => {
+      const { root: clone, cwd, env } = await cloneAt(slot);
+      return prepareWorker({ ...kit, env }, adapter, {
+        ...{ run: run.id, project, clone, folder: cwd, sandbox },
+        files: join(folder, `slot-${slot}`),
+        env: { ...workerEnv(run.id, slot), ...slotEnv(run, slot) },
+      });
+    }),
+    waits: openWaits(kit, store),
+    land: openMergeQueue(checkouts, () => run.head),
+    /** Whatever reads or moves the branch, and changes the record to match, runs in here. */
+    onBranch: inOrder(),
+    /** From before the run, so that its own commits set no style. */
+    subjects: await repo.subjects(run.base),
+    /** Each tree with a command that has passed on it. */
+    passed: new Set<string>(),
+    /** By slot, the dollars that a turn under way may spend. */
+    allowances: new Map<number, number>(),
+    /** The latest tasks that failed in one way, with no commit since. */
+    failing: { mark: '', tasks: [] as number[] },
+  };
+}
+
+export type RunContext = Awaited<ReturnType<typeof openContext>>;
+
+/** An attempt at work. */
+export interface Job extends RunContext {
+  task: Task;
+  attempt: Attempt;
+  clone: Clone;
+}
+
+export async function enterPhase(
+  { kit, store, task, attempt }: Job,
+  name: Attempt['phases'][number]['name'],
+): Promise<void> {
+  if (attempt.phases.at(-1)?.name !== name)
+    attempt.phases.push({ name, at: kit.now().toISOString() });
+  attempt.doing = undefined;
+  await store.save(task);
+}
+
+/** The user has dropped the task, taken it off the list, or committed it themselves. */
+export const isWithdrawn = ({ task }: Pick<Job, 'task'>): boolean =>
+  task.status.kind !== 'active' || task.removed === true;

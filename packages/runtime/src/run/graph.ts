@@ -5,6 +5,7 @@ import {
   type TaskNode,
   type TaskStatus,
 } from '@advisor-kit/core/task-graph';
+import { type LoggedCommit, trailerNames } from './commits.js';
 import { type Note, type StoredRun, stateOf, type Task } from './state.js';
 
 /** A carried task's work is given to those that follow, so they need not wait for its commit. */
@@ -61,21 +62,15 @@ export function nextTask(tasks: readonly Task[]): Task | undefined {
 export const carriedTasks = (tasks: readonly Task[]): Task[] =>
   tasks.filter(({ status }) => status.kind === 'carried');
 
-/** One names the task within its run, and the other in any run of the same list. */
-export const trailers = { task: 'Advisor-Task', key: 'Advisor-Key' };
-
-interface Commit {
-  commit: string;
-  trailers: Record<string, string[]>;
-}
-
 /**
  * A task is done while a commit with its trailer is on the branch. Returns the tasks of which
  * `commits`, those of the branch since its base, say something else than their record.
  */
-export function differencesOnBranch({ run, tasks }: StoredRun, commits: readonly Commit[]) {
+export function differencesOnBranch({ run, tasks }: StoredRun, commits: readonly LoggedCommit[]) {
   const named = new Map(
-    commits.flatMap((it) => (it.trailers[trailers.task] ?? []).map((name) => [name, it.commit])),
+    commits.flatMap((it) =>
+      (it.trailers[trailerNames.task] ?? []).map((name) => [name, it.commit]),
+    ),
   );
   return tasks.flatMap((task): { task: Task; status: Task['status'] }[] => {
     const { status } = task;

@@ -1,12 +1,15 @@
 import { badInput, exitCodes, failed, stoppedByRule } from '@advisor-kit/core';
 import { vendorIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
+import { runRules } from '@advisor-kit/core/rules/run';
 import * as z from 'zod';
 import { choiceInput } from '../advisor/choose.js';
 import { briefFlags, limitsIn, termFlags, text } from '../lead/commands.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
-import { renderOutcome } from './terminal.js';
+import { tasksFlag } from '../tasks/task.js';
+import { exitCodeOf, renderOutcome } from './summary.js';
+import type { Wanted } from './terminal.js';
 
 const { limits } = leadRules;
 
@@ -22,13 +25,10 @@ const models = z
       .max(maxModels),
   );
 
-const input = z.object({
-  tasks: briefFlags.tasks,
-  goal: text(limits.goal)
-    .optional()
-    .describe('the outcome that you want; without --tasks, the one task'),
+/** What any run takes, whatever its tasks come from. */
+export const runFlags = {
   check: briefFlags.check,
-  setup: text(limits.command).optional().describe('a command that prepares the fresh worktree'),
+  setup: text(limits.command).optional().describe('a command that prepares a fresh clone'),
   constraint: briefFlags.constraint,
   worker: z
     .enum(vendorIds)
@@ -36,12 +36,46 @@ const input = z.object({
     .describe('the program that does the work; by default the first on PATH'),
   workerModel: models
     .optional()
-    .describe("the worker's model; with A,B a failed task gets one fresh try on B"),
+    .describe("the worker's model; with A,B a hard or failed task goes to B"),
+  jobs: z
+    .int()
+    .min(1)
+    .max(runRules.maxJobs)
+    .optional()
+    .describe('how many tasks are worked on at once; by default 1'),
   branch: text(200).optional().describe('the new branch for the commits'),
   redStart: z
     .boolean()
     .optional()
     .describe('start although the checks fail, as making them pass is the job'),
+  writable: z
+    .array(text(4096))
+    .max(50)
+    .optional()
+    .describe('a folder that the worker, the setup and the checks may also write'),
+  noSandbox: z.boolean().optional().describe("run the worker's code with all your rights"),
+  ...termFlags,
+  maxTurns: termFlags.maxTurns.describe('turns that the workers may take'),
+  maxHours: termFlags.maxHours.describe('hours that the run may go on'),
+  maxTokens: termFlags.maxTokens.describe('tokens that worker and advisor may use'),
+  maxDollars: termFlags.maxDollars.describe('the known cost of worker and advisor'),
+  ...choiceInput,
+};
+
+export const userOnlyRunFlags = [
+  'allow',
+  'check',
+  'setup',
+  'baseUrl',
+  'writable',
+  'noSandbox',
+] as const;
+
+const input = z.object({
+  tasks: tasksFlag,
+  goal: text(limits.goal)
+    .optional()
+    .describe('the outcome that you want; without --tasks, the one task'),
   dryRun: briefFlags.dryRun,
   resume: z
     .boolean()
@@ -49,10 +83,7 @@ const input = z.object({
     .describe("go on with this repository's latest run, or with the one named"),
   retry: z.boolean().optional().describe('with --resume, try every parked task again'),
   id: text(200).optional().describe('with --resume, the id or branch of a run'),
-  ...termFlags,
-  maxTokens: termFlags.maxTokens.describe('tokens that worker and advisor may use'),
-  maxDollars: termFlags.maxDollars.describe('the known cost of worker and advisor'),
-  ...choiceInput,
+  ...runFlags,
 });
 
 type Flags = z.output<typeof input>;
@@ -79,14 +110,12 @@ function checkUsage(flags: Flags): void {
   }
 }
 
-async function run(flags: Flags, kit: Kit) {
-  checkUsage(flags);
-  if (flags.dryRun && flags.tasks) {
-    const { loadTasks } = await import('../tasks/load.js');
-    const { previewOf, renderTaskPreview } = await import('../tasks/account.js');
-    const list = previewOf(await loadTasks(kit, flags.tasks));
-    return { dryRun: true as const, ...list, preview: renderTaskPreview(list) };
-  }
+/** Starts or resumes a run, shows it while it lasts, and returns its outcome. */
+export async function runWith(
+  kit: Kit,
+  flags: z.output<z.ZodObject<typeof runFlags>>,
+  what: Pick<Wanted, 'goal' | 'sources' | 'backlog' | 'base' | 'resume' | 'id' | 'retry'>,
+) {
   if (kit.caller === 'agent') {
     throw stoppedByRule(
       'user_only',
@@ -101,16 +130,29 @@ async function run(flags: Flags, kit: Kit) {
       'Run it inside WSL.',
     );
   }
-  const { via, model, effort, baseUrl, setup, redStart, allow, retry } = flags;
-  const terms = {
-    ...{ setup, redStart, allow, retry },
+  const { via, model, effort, baseUrl, setup, redStart, allow, jobs, writable, worker, branch } =
+    flags;
+  return (await import('./terminal.js')).runInTerminal(kit, {
+    ...{ ...what, setup, redStart, allow, jobs, writable, worker, branch },
+    sandbox: flags.noSandbox ? false : undefined,
     constraints: flags.constraint,
     checks: flags.check,
     models: flags.workerModel,
     limits: limitsIn(flags),
     choice: { via, model, effort, baseUrl },
-  };
-  return (await import('./terminal.js')).runInTerminal(kit, flags, terms);
+  });
+}
+
+async function run(flags: Flags, kit: Kit) {
+  checkUsage(flags);
+  const { tasks: sources, goal, resume, id, retry } = flags;
+  if (!flags.dryRun || !sources) return runWith(kit, flags, { sources, goal, resume, id, retry });
+  const { loadTasks } = await import('../tasks/load.js');
+  const { previewOf, renderTaskPreview } = await import('../tasks/account.js');
+  const { landedKeys } = await import('./commits.js');
+  const [list, landed] = await Promise.all([loadTasks(kit, sources), landedKeys(kit, 'HEAD')]);
+  const preview = previewOf(list, new Set(landed.keys()));
+  return { dryRun: true as const, ...preview, preview: renderTaskPreview(preview) };
 }
 
 export const operations = [
@@ -119,11 +161,10 @@ export const operations = [
     summary: 'Work through tasks unattended, and leave a branch of checked commits',
     input,
     positionals: ['id'],
-    userOnly: ['allow', 'check', 'setup', 'baseUrl'],
+    userOnly: [...userOnlyRunFlags],
     run,
     render: (output) =>
       'dryRun' in output ? `${output.preview}\nNothing was started.` : renderOutcome(output),
-    exitCode: (output) =>
-      'dryRun' in output || output.state === 'done' ? exitCodes.done : exitCodes.stoppedByRule,
+    exitCode: (output) => ('dryRun' in output ? exitCodes.done : exitCodeOf(output)),
   }),
 ];

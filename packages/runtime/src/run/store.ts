@@ -18,11 +18,12 @@ import {
 import { describeRun, holdOf, setbackFields } from './wording.js';
 
 /** Runs each piece of work after the one before it, whether that failed or not. */
-function inOrder() {
+export function inOrder() {
   let last: Promise<unknown> = Promise.resolve();
-  return (work: () => Promise<unknown>): Promise<unknown> => {
-    last = last.then(work, work);
-    return last;
+  return <T>(work: () => Promise<T>): Promise<T> => {
+    const result = last.then(work, work);
+    last = result;
+    return result;
   };
 }
 

@@ -13,8 +13,8 @@ import { cleanOutput } from './tool-calls.js';
 
 export interface CheckRequest {
   commands: readonly string[];
-  /** Whose checks these are. */
-  journal: { mode: 'lead' | 'hierarchy'; run: string; task?: number };
+  /** Whose checks these are. Without it they are not journalled. */
+  journal?: { mode: 'lead' | 'hierarchy'; run: string; task?: number; attempt?: number };
   /** Runs one shell script. By default it runs in `kit.cwd`, as the user. */
   runCheck?: (script: string, timeoutMs: number) => Promise<RunResult>;
 }
@@ -65,11 +65,12 @@ export async function runCommands(
     const summary = summaryOf(run, timeoutMs);
     const whole = passed ? '' : await cleanOutput(kit, settings, run);
     const output = keepEnds(whole, checkOutputLimit);
-    if (run.ending !== 'cancelled') {
+    if (journal && run.ending !== 'cancelled') {
       const { exitCode, ending } = run;
       await record(kit, {
         mode: journal.mode,
         run: journal.run,
+        attempt: journal.attempt,
         event: passed ? 'check_passed' : 'check_failed',
         text: `${oneLine(command, 200)} ${summary}`,
         data: { command, task: journal.task, tree, exitCode, ending, durationMs, output },

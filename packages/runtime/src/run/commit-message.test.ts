@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { failureMark } from '../lead/hand-out.js';
-import { commitSubject, subjectLength } from './steps.js';
+import { commitSubject, subjectLength } from './commit-message.js';
 
 const plain = ['Add the parser', 'Fix a typo'];
 const typed = ['feat(ui): add a page', 'fix: a typo', 'Start'];
