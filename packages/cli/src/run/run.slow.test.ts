@@ -103,7 +103,9 @@ test('work in a nested repository is kept, and needs the user', async () => {
 });
 
 test('a worker that deletes its .git loses none of its work', async () => {
-  const { run, scratch } = await useNight(['unlinks'], { more: 'echo mine > src/draft.js; rm -rf .git' });
+  const { run, scratch } = await useNight(['unlinks'], {
+    more: 'echo mine > src/draft.js; rm -rf .git',
+  });
   expect(statesOf((await run()).json)).toEqual({ unlinks: 'done' });
   expect(scratch.git('show', 'night:src/draft.js')).toBe('mine');
 });

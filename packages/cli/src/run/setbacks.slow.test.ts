@@ -8,7 +8,7 @@ const notify = `notify: 'echo "$ADVISOR_EVENT" >> notified'\n`;
 const notified = ({ advisorHome }) => readFileSync(join(advisorHome, 'notified'), 'utf8');
 
 test('a failed task gets one fresh try on the stronger model, and its dependants wait', async () => {
-  const titles = ['hard', 'broken\n  - [ ] good-child', 'retire'];
+  const titles = ['hard', 'broken', 'good-child\n  Depends on task 2', 'retire'];
   const { scratch, run, subjects, prompts } = await useNight(titles, {
     config: 'lead.checkRetries: 0',
   });
@@ -39,7 +39,12 @@ test('the same failure in three tasks stops the run once, and they are retried t
   expect(json.reason).toContain('Tasks 1, 2, 3 failed in the same way');
 
   // A commit of the user's own, made between two nights, is kept.
-  scratch.git('branch', '-f', 'night', scratch.git('commit-tree', '-pnight', '-mmine', 'night^{tree}'));
+  scratch.git(
+    'branch',
+    '-f',
+    'night',
+    scratch.git('commit-tree', '-pnight', '-mmine', 'night^{tree}'),
+  );
   expect((await resume('--retry', '--check', 'true')).exitCode).toBe(0);
   expect(subjects()).toEqual(['mine', 'same-a', 'good']);
 });

@@ -1,14 +1,13 @@
 // Follows the user's edits to a run's task files. The run has its own copy of the list, so a file
 // that goes missing, or that another branch replaces, changes nothing.
-import { isAbsolute } from 'node:path';
 import { describeError, isAdvisorError, oneLine, plural } from '@advisor-kit/core';
 import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { stampOf } from '../system/poll.js';
 import { loadTasks } from '../tasks/load.js';
 import { matchTasks } from '../tasks/match.js';
-import type { Backlog } from '../tasks/task.js';
-import { isUnfinished, setbackOf } from './graph.js';
+import { type Backlog, isPath } from '../tasks/task.js';
+import { isUnfinished } from './graph.js';
 import { stateOf, type Task, untouched } from './state.js';
 import type { RunStore } from './store.js';
 
@@ -35,7 +34,6 @@ async function takeList(store: RunStore, list: Backlog): Promise<void> {
       label: undefined,
       check: undefined,
       tier: undefined,
-      held: undefined,
       stage: undefined,
     };
     // An attempt holds this very object.
@@ -53,7 +51,6 @@ async function takeList(store: RunStore, list: Backlog): Promise<void> {
       const text = `Task ${task.id} (${oneLine(title, 80)}) is ${state}`;
       await store.tell(task, `task_${state}`, text, { title, state });
     }
-    if (setbackOf(task)?.cause === 'held' && !task.held) await store.setTask(task, 'open');
   }
   await tellOfNewTasks(
     store,
@@ -73,7 +70,7 @@ export async function tellOfNewTasks(store: RunStore, added: readonly Task[]): P
 export function followList(kit: Kit, store: RunStore, isFresh: boolean): () => Promise<void> {
   const { run } = store.stored;
   // A pipe or a query cannot be read again.
-  if (run.sources.length === 0 || !run.sources.every(isAbsolute)) return async () => {};
+  if (run.sources.length === 0 || !run.sources.every(isPath)) return async () => {};
   const files = () => [...new Set([...run.sources, ...store.stored.tasks.map((it) => it.source)])];
   let stamp = isFresh ? stampOf(files()) : '';
   return async () => {

@@ -11,7 +11,7 @@ import { checkCommit, commandsFor } from './checks.js';
 import type { RunContext } from './context.js';
 import { carriedTasks, isUnfinished, nextTask } from './graph.js';
 import type { Candidate } from './repository.js';
-import { type Attempt, currentAttempt, type Setback, type Task } from './state.js';
+import { type Attempt, currentAttempt, type Task } from './state.js';
 import { Halted } from './waits.js';
 
 function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt {
@@ -33,12 +33,9 @@ function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt
   };
 }
 
-/** Why a task cannot be given to a worker at all. */
-function obstacleTo({ run }: RunContext, task: Task): Setback | undefined {
-  if (task.held && task.answers.length === 0) return { cause: 'held', text: task.held };
-  const isUsers = task.check === undefined || run.checks.includes(task.check);
-  return run.sandbox || isUsers ? undefined : { cause: 'needs_sandbox' };
-}
+/** A command from a task list may run only in the sandbox, unless the user has given it too. */
+const needsSandbox = ({ run }: RunContext, { check }: Task) =>
+  !run.sandbox && check !== undefined && !run.checks.includes(check);
 
 /** Tests that are still carried land if the branch now passes them, and are parked if not. */
 async function settleCarried(context: RunContext): Promise<void> {
@@ -145,13 +142,13 @@ export async function runTasks(
       return attempt ? { task, attempt } : [];
     });
     // An attempt whose work is in a clone has the first claim on that clone's slot.
-    const athome = waiting.filter(({ attempt }) => !workerSlots.has(attempt.slot));
-    const back = athome.find(({ attempt }) => attempt.clone) ?? athome[0];
+    const atHome = waiting.filter(({ attempt }) => !workerSlots.has(attempt.slot));
+    const back = atHome.find(({ attempt }) => attempt.clone) ?? atHome[0];
     const task = back ? undefined : nextTask(stored.tasks);
-    const obstacle = task && obstacleTo(context, task);
     const free = lowestFree(workerSlots);
     if (back) start(back.task, back.attempt, back.attempt.slot);
-    else if (task && obstacle) await store.park(task, obstacle);
+    else if (task && needsSandbox(context, task))
+      await store.park(task, { cause: 'needs_sandbox' });
     else if (task) {
       const attempt = newAttempt(context, task, free);
       task.attempts.push(attempt);

@@ -250,7 +250,7 @@ async function backlogOf(kit: Kit, { sources = [], backlog, goal = '' }: RunRequ
     };
   }
   const list = await loadTasks(kit, sources);
-  const names = list.sources.map(({ taskFile }) => taskFile);
+  const names = list.sources.map(({ name }) => name);
   if (list.tasks.every(({ done }) => done)) {
     throw badInput(
       'no_tasks',

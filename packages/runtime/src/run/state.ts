@@ -58,8 +58,6 @@ const setback = z.discriminatedUnion('cause', [
     problem: z.enum(['secret', 'denied', 'nested', 'conflict', 'large']),
     paths: texts,
   }),
-  /** Its source says that it cannot start. */
-  cause('held', { text }),
   /** Its own check may run only in a sandbox, and the run has none. */
   cause('needs_sandbox', {}),
   /** Its tests fail, and no later task made them pass. */

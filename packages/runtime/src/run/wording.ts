@@ -38,8 +38,6 @@ export function describeSetback(it: Setback): string {
       return `The worker did not finish it in ${it.turns} turns.${it.lastAdvice ? ` The advisor last said: ${it.lastAdvice}` : ''}`;
     case 'files':
       return `${fileProblems[it.problem]}: ${oneLine(it.paths.join(', '), 400)}.`;
-    case 'held':
-      return `Its source says that it cannot start. ${it.text}`;
     case 'needs_sandbox':
       return 'Its own check comes from the task list, so it may run only in a sandbox, and this run has none. Remove that line, or pass the command as --check.';
     case 'tests_never_passed':
@@ -57,7 +55,6 @@ const setbackCodes = {
   repeating: 'stalled',
   out_of_turns: 'stalled',
   files: 'commit',
-  held: 'question',
   needs_sandbox: 'checks',
   tests_never_passed: 'checks',
 } as const;
