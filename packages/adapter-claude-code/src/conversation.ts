@@ -9,10 +9,11 @@ export const claudeCode: HookHost = {
   host,
   transcripts,
   // `claude -p` would wait for a waiter before it exits.
+  // The arguments come last, because they may be the words of a prompt.
   isHeadless: ({ env }, { args }) =>
     env.CLAUDE_CODE_SESSION_ATTENDED === '0' ||
     env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true ||
-    args.some((arg) => arg === '-p' || arg === '--print'),
+    (!env.CLAUDE_CODE_SESSION_ATTENDED && args.some((arg) => arg === '-p' || arg === '--print')),
   findOpen: ({ env }, session) => findOpen(env, session),
   continueWith: (additionalContext) => ({
     hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
@@ -22,6 +23,8 @@ export const claudeCode: HookHost = {
     reason,
     hookSpecificOutput: { hookEventName: 'UserPromptSubmit', suppressOriginalPrompt: true },
   }),
+  // It keeps the prompt and this text for the model's next turn, so no wake-up is refused this way.
+  reply: (stopReason) => ({ continue: false, stopReason }),
   deny: denyToolUse,
   unwrap(prompt) {
     const start = prompt.indexOf(rewakeMessage);

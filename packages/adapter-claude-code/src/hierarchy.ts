@@ -20,7 +20,7 @@ const { advisor, executor, limits, markers } = hierarchyRules;
 
 export const hierarchyTools = ['plan_start', 'plan_report', 'plan_answer', 'plan_status'];
 
-function withFrontMatter(fields: Record<string, unknown>, body: string): string {
+export function withFrontMatter(fields: Record<string, unknown>, body: string): string {
   const lines = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
   return `---\n${lines.join('\n')}\n---\n\n${body.trim()}\n`;
 }

@@ -12,7 +12,9 @@ import {
 import { hooksFor, launcherEdits, serverCommand } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
-import { hierarchyFiles, hierarchyTools } from './hierarchy.js';
+import { listedTwice, marketplacePlugin } from '@advisor-kit/runtime/install/skill-copies';
+import { typedCommands } from '@advisor-kit/runtime/session/typed-commands';
+import { hierarchyFiles, hierarchyTools, withFrontMatter } from './hierarchy.js';
 import { hooks } from './hooks.js';
 import { host, pluginFolder, pluginId, settingsPath, toolName } from './paths.js';
 
@@ -29,6 +31,17 @@ const allowedTools = [
   'lead_stop',
   ...hierarchyTools,
 ];
+
+/** A hook answers these. The model reads the body only where no hook has run. */
+const commandFiles = Object.fromEntries(
+  Object.entries(typedCommands).map(([name, { about, hint }]) => [
+    `commands/${name}.md`,
+    withFrontMatter(
+      { description: about, 'argument-hint': hint, 'disable-model-invocation': true },
+      'A hook answers this command. If its output is missing, tell the user to run `advisor doctor`.',
+    ),
+  ]),
+);
 
 function manifests(kit: Kit, version: string): Record<string, string> {
   const { serverName: name, toolTimeoutSeconds } = installRules;
@@ -58,6 +71,7 @@ export function plan(kit: Kit, context: InstallContext): InstallPlan {
       ...skillEdits(`${folder}/skills`, context.skills, skillNames),
       ...fileEdits(folder, hierarchyFiles(context)),
       ...fileEdits(folder, manifests(kit, context.version)),
+      ...fileEdits(folder, commandFiles),
       ...permissions,
     ],
     nextSteps: ['Start Claude Code, or type /reload-plugins in one that is running.'],
@@ -71,6 +85,14 @@ export async function checks(kit: Kit): Promise<Check[]> {
   if (valueAt(settings, ['enabledPlugins', pluginId]) === false) {
     const fix = `Run \`claude plugin enable ${pluginId}\`.`;
     found.push({ name: 'plugin', state: 'fail', detail: `is switched off in ${path}`, fix });
+  }
+  if (valueAt(settings, ['enabledPlugins', marketplacePlugin]) === true) {
+    found.push(
+      listedTwice(
+        'the marketplace plugin',
+        `Run \`claude plugin uninstall ${marketplacePlugin}\`.`,
+      ),
+    );
   }
   if (valueAt(settings, ['disableAllHooks']) === true) {
     const detail = 'are all switched off, so no lead, review or guard can run';

@@ -72,7 +72,8 @@ const blocksOf = (row: Row): Block[] => row.message?.content ?? [];
 // Most of a transcript is copies of requests, which are not worth parsing.
 const bookkeeping = /^\{"type":"api-request/;
 // Commands such as /model and `!ls` leave user rows that no model answers.
-const localExchange = /^<(?:command-name|local-command-|bash-)/;
+const localExchange =
+  /^<(?:command-name|local-command-|bash-|command-message>advisor-kit:(?:ask|review|status)<)|^Operation stopped by hook/;
 // The host wraps a paste of several lines, which the screen shows bare.
 const pasteTags =
   /(?:^\n\n)?<pasted_content id="\w{1,40}">\n?|\n?<\/pasted_content id="\w{1,40}">\n?/g;

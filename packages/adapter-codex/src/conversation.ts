@@ -17,14 +17,22 @@ import { transcripts } from './transcripts.js';
 const block = (reason: string) => ({ decision: 'block', reason });
 const recentHistoryBytes = 256 * 1024;
 
+const takesValue =
+  /^(?:-[cmpsaCi]|--(?:config|model|profile|sandbox|ask-for-approval|cd|image|enable|disable|add-dir|local-provider))$/;
+
+/** Only the first operand, because a prompt or a flag's value may say "exec" too. */
+const subcommandIn = (args: string[]) =>
+  args.find((arg, at) => at > 0 && !arg.startsWith('-') && !takesValue.test(args[at - 1] ?? ''));
+
 export const codex: HookHost = {
   host,
   transcripts,
-  isHeadless: (_kit, { args }) => args.some((arg) => arg === 'exec' || arg === 'e'),
+  isHeadless: (_kit, { args }) => /^(?:exec|e)$/.test(subcommandIn(args) ?? ''),
   findOpen: ({ env }, session) =>
     existsSync(join(codexHome(env), 'thread-writer-locks', `${session}.lock`)) ? {} : undefined,
   continueWith: block,
-  refuse: block,
+  // Shown as "Hook stopped", where a block would be "Blocked by hook".
+  refuse: (stopReason) => ({ continue: false, stopReason }),
   deny: denyToolUse,
   unwrap: (prompt) => prompt,
 

@@ -14,6 +14,7 @@ import { codexHome } from '@advisor-kit/runtime/agents/host-files';
 import { hooksFor, launcherEdits, serverCommand } from '@advisor-kit/runtime/agents/launchers';
 import { isTable, valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
+import { listedTwice, marketplacePlugin } from '@advisor-kit/runtime/install/skill-copies';
 import { askCodex, type CodexView } from './app-server.js';
 import { hierarchyApprovals, hierarchyFiles } from './hierarchy.js';
 import { hooks } from './hooks.js';
@@ -82,12 +83,21 @@ function checkHooks(codex: CodexView): Check[] {
   return found.length > 0 ? found : [{ name, state: 'ok', detail }];
 }
 
-async function checkServer(kit: Kit): Promise<Check[]> {
+async function checkConfig(kit: Kit): Promise<Check[]> {
   const path = configPath(kit);
+  const config = await readConfig('toml', path);
+  const found: Check[] = [];
   const at = [...serverKey, 'enabled'];
-  if (valueAt(await readConfig('toml', path), at) !== false) return [];
-  const fix = `Remove ${at.join('.')} from ${path}.`;
-  return [{ name: 'MCP server', state: 'fail', detail: 'is switched off', fix }];
+  if (valueAt(config, at) === false) {
+    const fix = `Remove ${at.join('.')} from ${path}.`;
+    found.push({ name: 'MCP server', state: 'fail', detail: 'is switched off', fix });
+  }
+  if (valueAt(config, ['plugins', marketplacePlugin, 'enabled']) === true) {
+    found.push(
+      listedTwice('the marketplace plugin', `Run \`codex plugin remove ${marketplacePlugin}\`.`),
+    );
+  }
+  return found;
 }
 
 async function checkSubagent(kit: Kit, codex: CodexView): Promise<Check> {
@@ -102,5 +112,5 @@ async function checkSubagent(kit: Kit, codex: CodexView): Promise<Check> {
 
 export async function checks(kit: Kit): Promise<Check[]> {
   const codex = await askCodex(kit);
-  return [...checkHooks(codex), ...(await checkServer(kit)), await checkSubagent(kit, codex)];
+  return [...checkHooks(codex), ...(await checkConfig(kit)), await checkSubagent(kit, codex)];
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { badInput, failed, isAdvisorError, oneLine } from '@advisor-kit/core';
+import { badInput, failed, isAdvisorError, oneLine, stoppedByRule } from '@advisor-kit/core';
 import type { CatalogModel } from '@advisor-kit/core/pairing';
 import { modelRules } from '@advisor-kit/core/rules/models';
 import { subagentRules } from '@advisor-kit/core/rules/subagent';
@@ -130,6 +130,11 @@ export async function setUp(kit: Kit, request: SetupRequest) {
   }
   const settings = await loadUserSettings(kit);
   const { model, effort } = await choose(kit, settings, request);
+  const { guard } = await subagentStatus(kit);
+  if (guard !== 'trusted') {
+    const message = `Only the kit's hooks keep the subagent from writing, and they are ${guard}. Nothing was changed.`;
+    throw stoppedByRule('hooks_not_trusted', message, hookFixes[guard]);
+  }
   // Codex loads only `.toml` files, so it does not see the backup.
   const backup = exists ? `${path}.backup-${kit.now().toISOString().replace(/\D/g, '')}` : null;
   if (backup) await rename(path, backup);

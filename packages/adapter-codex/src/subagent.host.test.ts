@@ -25,8 +25,10 @@ async function codexWith({ worker, advisor = ['Advice.'], helper = ['Helped.'] }
   const model = await useModel((request) => scripts[roleOf(request)](request));
   await addCodex(scratch, model);
   await scratch.advisor(['install', 'codex', '--yes']);
-  await scratch.advisor(['codex', 'setup']);
   if (trusted) await trustCodexHooks(scratch);
+  const { exitCode } = await scratch.advisor(['codex', 'setup']);
+  const isSetUp = existsSync(join(scratch.home, '.codex/agents/advisor.toml'));
+  expect([exitCode, isSetUp]).toEqual(trusted ? [0, true] : [3, false]);
   return {
     scratch,
     run: (...flags) => scratch.run('codex', ['exec', ...flags, '-'], { input: 'ROOT PROMPT' }),
@@ -116,7 +118,7 @@ test.each([
 
 test("a sandboxed worker sets up the subagent only with the user's approval", async () => {
   const setUp = [tool('codex_setup'), 'Done.'];
-  const { scratch, run } = await codexWith({ worker: [...setUp, ...setUp] }, false);
+  const { scratch, run } = await codexWith({ worker: [...setUp, ...setUp] });
   const path = join(scratch.home, '.codex/agents/advisor.toml');
   rmSync(path);
 
@@ -131,6 +133,8 @@ test("a sandboxed worker sets up the subagent only with the user's approval", as
 test('setup creates a missing file, keeps an edited one, and repairs only with --reset', async () => {
   const scratch = useScratch();
   await addCodex(scratch, await useModel());
+  await scratch.advisor(['install', 'codex', '--yes']);
+  await trustCodexHooks(scratch);
   const folder = join(scratch.home, '.codex/agents');
   const path = join(folder, 'advisor.toml');
   const setup = async (...flags) => (await scratch.advisorJson(['codex', 'setup', ...flags])).json;

@@ -4,7 +4,7 @@ import type { Kit } from '@advisor-kit/runtime';
 import type { HookPayload } from '@advisor-kit/runtime/agents/hook-conditions';
 import type { HookHandler } from '@advisor-kit/runtime/agents/hooks';
 import { readLastTurn } from '@advisor-kit/runtime/agents/transcripts';
-import { findHostProcess, type HookHost } from '@advisor-kit/runtime/session/hook-host';
+import { findHostProcess, type HookHost, isPiped } from '@advisor-kit/runtime/session/hook-host';
 import { onInterrupt, onStop } from '@advisor-kit/runtime/session/stop-hook';
 import { abortWhen } from '@advisor-kit/runtime/system/poll';
 import { noteCaller } from './mcp-server.js';
@@ -20,7 +20,12 @@ export const geminiCli: HookHost = {
   host,
   transcripts,
   cannotWake: true,
-  isHeadless: (_kit, { args }) => args.some((arg) => /^(?:-p|--prompt)(?:=|$)/.test(arg)),
+  // What follows the flag for a first prompt may be that prompt's words.
+  isHeadless: (_kit, host) =>
+    isPiped(host) ||
+    /^(?:-p|--prompt)(?:=|$)/.test(
+      host.args.find((arg) => /^(?:-[pi]$|-[pi]=|--prompt)/.test(arg)) ?? '',
+    ),
   continueWith: deny,
   refuse: deny,
   deny,

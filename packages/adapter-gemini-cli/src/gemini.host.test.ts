@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { addGemini } from '@advisor-kit/testkit/hosts';
-import { inOrder, mcpStep } from '@advisor-kit/testkit/models';
+import { inOrder, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { startHost } from '@advisor-kit/testkit/terminal';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, onTestFailed, onTestFinished, test } from 'vitest';
@@ -95,4 +95,18 @@ test('doctor notices an extension or hooks that the user has switched off', asyn
     { name: 'extension', state: 'fail' },
     { name: 'hooks', state: 'warn' },
   ]);
+});
+
+test("a piped prompt is headless, so a nit does not reach the script's output", async () => {
+  const nit = { severity: 'nit', text: 'Name the constant.', file: 'a.js', quote: 'const a = 1' };
+  const { scratch, worker, advisor } = await setUp(
+    [shellStep('echo "const a = 1" > a.js'), 'The answer.', 'Renamed.'],
+    [JSON.stringify({ notes: [nit] })],
+  );
+  await scratch.advisor(['review', 'on']);
+  const { stdout } = await scratch.run('gemini', ['--yolo'], { input: 'Write it' });
+
+  expect(stdout.trim()).toBe('The answer.');
+  expect([worker.requests.length, advisor.requests.length]).toEqual([2, 1]);
+  expect((await scratch.advisor(['review', 'notes'])).stdout).toContain('Name the constant.');
 });

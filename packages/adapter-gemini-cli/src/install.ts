@@ -3,6 +3,7 @@ import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import {
   type Check,
+  type Edit,
   fileEdits,
   type InstallContext,
   type InstallPlan,
@@ -12,6 +13,7 @@ import {
 import { hooksFor, launcherEdits, serverCommand } from '@advisor-kit/runtime/agents/launchers';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
+import { commandPrefix, typedCommands } from '@advisor-kit/runtime/session/typed-commands';
 import { hooks } from './hooks.js';
 import { withheldVariables } from './mcp-server.js';
 import { extensionFolder, geminiHome, host } from './paths.js';
@@ -28,6 +30,11 @@ decision = "allow"
 priority = 100
 `;
 
+/** `/advisor …` becomes the prompt that the kit's hook answers. */
+const command = `description = "The advisor: ${Object.keys(typedCommands).join(', ')}"
+prompt = "${commandPrefix} {{args}}"
+`;
+
 function hookFile(kit: Kit): string {
   // Timeouts are in milliseconds here, and the name is what the user sees while a hook runs.
   const rows = hooks.map((row) => {
@@ -37,7 +44,17 @@ function hookFile(kit: Kit): string {
   return jsonText({ hooks: hooksFor(kit, host, rows) });
 }
 
-export function plan(kit: Kit, { skills, version }: InstallContext): InstallPlan {
+/**
+ * At its default verbosity, Gemini CLI says "This request failed" after every message of a hook's.
+ * A user's own choice stays.
+ */
+async function verbosityEdits({ env }: Kit): Promise<Edit[]> {
+  const [path, at] = [join(geminiHome(env), 'settings.json'), ['ui', 'errorVerbosity']];
+  const value = valueAt(await readConfig('json', path), at) ?? 'full';
+  return value === 'full' ? [{ kind: 'json', path, at, action: 'set', value }] : [];
+}
+
+export async function plan(kit: Kit, { skills, version }: InstallContext): Promise<InstallPlan> {
   const folder = extensionFolder(kit.env);
   const server = {
     ...serverCommand(kit, host),
@@ -54,9 +71,11 @@ export function plan(kit: Kit, { skills, version }: InstallContext): InstallPlan
           version,
           mcpServers: { [serverName]: server },
         }),
+        'commands/advisor.toml': command,
         'hooks/hooks.json': hookFile(kit),
       }),
       ...fileEdits(geminiHome(kit.env), { [`policies/${serverName}.toml`]: policy }),
+      ...(await verbosityEdits(kit)),
     ],
     nextSteps: [
       'Start Gemini CLI, or restart it. It offers the tools only in a folder that you trust.',

@@ -57,6 +57,7 @@ const paneRecord = z
     foreground_cwd: optional(z.string()),
     name: optional(z.string()),
     state_change_seq: z.number().catch(0),
+    focused: optional(z.boolean()),
     launch_pending: optional(z.boolean()),
     interactive_ready: optional(z.boolean()),
   })

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { badInput, formatCount, oneLine, plainText, shellWord } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { type Env, userHome } from '@advisor-kit/runtime';
+import { commandPrefix } from '@advisor-kit/runtime/session/typed-commands';
 import * as z from 'zod';
 
 const defaultSession = 'default';
@@ -88,7 +89,8 @@ export function typeable(text: string): string {
   if (!plain) throw badInput('empty_message', 'The message has no text.', 'Write a message.');
   const first = /[^\s\p{Default_Ignorable_Code_Point}]/u.exec(plain)?.[0] ?? '';
   // At the start of a prompt these run a command, a shell or a shortcut.
-  const prefixed = '/!#&?'.includes(first) ? `Message: ${plain}` : plain;
+  const isCommand = '/!#&?'.includes(first) || plain.startsWith(commandPrefix);
+  const prefixed = isCommand ? `Message: ${plain}` : plain;
   // After a backslash Enter adds a line, and after a mention it picks from a menu.
   const lastWord = prefixed.split(/\s/).at(-1) ?? '';
   return /^[@$/:#]|\\$/.test(lastWord) ? `${prefixed} ` : prefixed;

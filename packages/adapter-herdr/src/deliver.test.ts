@@ -142,15 +142,14 @@ describe('before typing', () => {
     expect(agent.inputs).toEqual([]);
   });
 
-  test('a kind with no profile needs consent, and then gets one line and no recovery', async () => {
-    const { send, agent } = await createWorld('omp');
-    expect(await send('Hello')).toMatchObject(problem('not_sent', 'no_profile'));
-    expect(await send('a\nb', { unprofiled: true })).toEqual({
-      outcome: 'delivered',
-      proof: 'status',
-    });
+  test('a kind with no profile gets one line and no recovery, unless it may hold a draft', async () => {
+    const { send, agent, addAgent, herdr } = await createWorld('omp');
+    expect(await send('The user is here')).toMatchObject(problem('not_sent', 'draft'));
+    await herdr.client.call('agent.focus', { target: addAgent('claude').id });
+    expect(await send('a\nb')).toEqual({ outcome: 'delivered', proof: 'status' });
     agent.swallowEnters = 1;
-    expect((await send('c', { unprofiled: true })).outcome).toBe('unconfirmed');
+    expect((await send('c')).outcome).toBe('unconfirmed');
+    expect(await send('d')).toMatchObject(problem('not_sent', 'draft'));
     expect(agent.inputs).toEqual(['paste:a b', 'key:enter', 'paste:c', 'key:enter']);
   });
 

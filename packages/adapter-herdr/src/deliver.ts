@@ -5,7 +5,7 @@ import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { ignoreHerdrError } from './client.js';
 import { type Attempt, type Herdr, poll } from './connect.js';
 import { typeable } from './conventions.js';
-import { profiledKinds, screenProfile } from './input-box.js';
+import { screenProfile } from './input-box.js';
 import { missingGraceMs, type PaneView, type TrackedAgent } from './panes.js';
 import { hasReacted, historyMoved, markOf, screenProof, tookPrompt } from './proof.js';
 import { type cutShortStates, draftIs } from './screen.js';
@@ -27,7 +27,7 @@ export interface Message {
   receipt?: { sender: string; id: string };
   /** States to type in besides `idle`. The box must be empty all the same. */
   accept?: readonly ((typeof cutShortStates)[number] | 'working')[];
-  /** The user's consent to type into a kind of agent whose screen the kit cannot read. */
+  /** The user's consent to type into a kind of agent without a profile, despite signs of a draft. */
   unprofiled?: boolean;
   /** How long to wait for a busy target. */
   waitMs?: number;
@@ -57,11 +57,12 @@ export function obstacleTo(view: PaneView, message: Partial<Message> = {}): Prob
     if (message.suggestion && screen.suggestion !== message.text) {
       return obstacle('no_suggestion', 'That suggestion is not on the screen.', 'Look again.');
     }
-  } else if (!message.unprofiled) {
-    const remedy = `Profiles exist for ${profiledKinds.join(', ')}. The user can accept the risk with --allow-unprofiled.`;
-    return obstacle('no_profile', screen.reason, remedy);
   } else if (agent.agent_status === 'unknown') {
     return obstacle('unrecognised', "Herdr does not know the agent's state.");
+  } else if (!message.unprofiled && (agent.focused || screen.mayHoldDraft)) {
+    const sign = agent.focused ? 'The user is in that pane' : 'Text follows its prompt sign';
+    const remedy = `${tryLater} The user can send it anyway with --allow-unprofiled.`;
+    return obstacle('draft', `${sign}, so its input box may hold a draft.`, remedy);
   }
   if (agent.launch_pending) return obstacle('starting', 'The agent is still starting.');
   if (agent.agent_status === 'blocked') {
@@ -275,7 +276,7 @@ async function tryOnce(
 }
 
 /** Waiting does not clear these. */
-const lastingObstacles = ['no_profile', 'usage_limit', 'no_suggestion', 'stale'];
+const lastingObstacles = ['usage_limit', 'no_suggestion', 'stale'];
 const locked = obstacle('locked', 'Another sender is using the pane.');
 
 /** Throws `agent_gone` only before it has typed. */

@@ -66,7 +66,8 @@ const warning = (name: string, detail: string, fix: string): Check => ({
 async function paneCheck({ client }: Herdr, { pane_id, agent = 'unknown' }: PaneRecord) {
   const name = `pane ${pane_id}`;
   if (!screenProfile(agent)) {
-    const fix = 'Pass --allow-unprofiled yourself to send to it anyway.';
+    const fix =
+      'It cannot be led. Peer messages reach it with weaker proof, so leave no draft in it.';
     return warning(name, `runs ${agent}, whose screen the kit cannot read`, fix);
   }
   const ansi = await client.capture(pane_id).catch(ignoreHerdrError);

@@ -55,13 +55,14 @@ test('two processes that send at once are delivered one after the other', async 
   expect((await scratch.advisorJson(['herdr', 'verify', envelope])).json.verified).toBe(true);
 });
 
-test('only the user can consent to a kind with no profile', async () => {
+test('only the user can consent to what may be a draft in a kind with no profile', async () => {
   const { scratch, addAgent, env } = await served();
   const { terminal: peer } = addAgent('pi');
-  const refused = await scratch.advisorJson(send('Hello', '--to=w2:p1'), { env });
+  peer.type('wait');
+  const refused = await scratch.advisorJson(send('Hello', '--to=w2:p1', '--wait=0'), { env });
   expect(refused).toMatchObject({
     exitCode: 3,
-    json: { delivered: false, error: { code: 'no_profile' } },
+    json: { delivered: false, error: { code: 'draft' } },
   });
   const consenting = send('Hello', '--to=w2:p1', '--allow-unprofiled');
   const byAgent = await scratch.advisorJson(consenting, { env: { ...env, CLAUDECODE: '1' } });

@@ -72,6 +72,19 @@ export async function pairOf(kit: Kit, herdr: Herdr, role: 'worker' | 'advisor',
   return stored.find((pair) => pair.socket === herdr.socket && isSameAgent(pair[role], agent));
 }
 
+/**
+ * The advisor that was chosen by name for this worker's pane, so that it leads the worker too.
+ * Without such a choice, the pane and the lead follow the same pairing rules anyway.
+ */
+export async function chosenForPane(
+  kit: Kit,
+  herdr: Herdr,
+  worker: Identity,
+): Promise<Kit['hostAdvisor']> {
+  const advisor = (await pairOf(kit, herdr, 'worker', worker))?.pairing;
+  return advisor?.explicit ? async () => ({ advisor, outranksConfig: false }) : undefined;
+}
+
 function newPair({ socket }: Herdr, { identity: worker }: PaneView) {
   return { id: `${socket} ${worker.terminal}`, socket, worker, briefed: false, limitNoted: false };
 }

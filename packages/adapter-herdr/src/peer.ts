@@ -71,7 +71,9 @@ const sendInput = z.object({
   allowUnprofiled: z
     .boolean()
     .optional()
-    .describe('type into a kind of agent whose drafts and dialogs the kit cannot see'),
+    .describe(
+      'type into a kind of agent whose screen the kit cannot read, even if it may hold a draft',
+    ),
   session: sessionField,
 });
 type SendRequest = z.infer<typeof sendInput>;

@@ -1,7 +1,7 @@
 // What an agent's screen shows: its state, its input box and its conversation.
 import type { ScreenProfile, Signs } from '@advisor-kit/core/agents/screen-schema';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
-import { render } from './emulator.js';
+import { type Row, render } from './emulator.js';
 import {
   findInputBox,
   type InputBox,
@@ -111,6 +111,8 @@ export interface Screen {
   reason: string;
   /** What someone typed. Null with no input box. */
   draft: string | null;
+  /** For a kind of agent without a profile: its lowest prompt sign is followed by typed text. */
+  mayHoldDraft?: boolean;
   /** Dim text that Right would accept. */
   suggestion: string | null;
   placeholder: string | null;
@@ -209,6 +211,13 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
   };
 }
 
+/** Placeholders are dim or grey, but for the first letter under the cursor. */
+function mayHoldDraft(rows: readonly Row[]): boolean {
+  const row = rows.findLast(({ text }) => matches(herdrRules.patterns.anyPrompt, text));
+  const letters = [...(row?.text.matchAll(/[\p{L}\p{N}]/gu) ?? [])];
+  return letters.some(({ index }) => row?.styles[index] === 'n');
+}
+
 /** What a capture of an agent's terminal shows. */
 export async function readScreen(kind: string, ansi: string): Promise<Screen> {
   const rows = await render(ansi);
@@ -222,5 +231,6 @@ export async function readScreen(kind: string, ansi: string): Promise<Screen> {
     ? reasons[state]
     : `There is no screen profile for "${kind}", so a draft or a dialog would go unseen.`;
   const nothing = { draft: null, suggestion: null, placeholder: null, background: null };
-  return { state, ready: false, reason, ...nothing, notice: null, effort: null, history };
+  const guess = profile ? {} : { mayHoldDraft: mayHoldDraft(rows) };
+  return { state, ready: false, reason, ...nothing, ...guess, notice: null, effort: null, history };
 }

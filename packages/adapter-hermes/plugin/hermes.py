@@ -1,12 +1,13 @@
 """All that the plugin knows about Hermes. What is not public API is looked up, never assumed."""
 
 import importlib
-import inspect
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from types import CodeType
 from typing import Any, Protocol
 
 Json = dict[str, Any]
@@ -123,12 +124,21 @@ def compressed_from(ctx: Context, session: str) -> str | None:
     return str(parent) if was_compressed else None
 
 
-def open_stream() -> Callable[[str], object] | None:
-    """The API server drops a transformed reply that it has streamed. Hooks get no stream."""
-    frame = inspect.currentframe()
-    while frame and "agent" not in frame.f_locals:
-        frame = frame.f_back
-    return getattr(frame.f_locals["agent"], "stream_delta_callback", None) if frame else None
+def _names_agent(code: CodeType) -> bool:
+    return "agent" in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
+
+
+def open_stream(session: str) -> Callable[[str], object] | None:
+    """The API server drops a transformed reply that it has streamed. Hooks get no stream.
+
+    The agent is on this thread's stack or, in newer versions, on that of the thread that waits.
+    """
+    for top in sys._current_frames().values():
+        for frame, _ in traceback.walk_stack(top):
+            agent = frame.f_locals.get("agent") if _names_agent(frame.f_code) else None
+            if getattr(agent, "session_id", None) == session:
+                return getattr(agent, "stream_delta_callback", None)
+    return None
 
 
 def is_working(cli: Any) -> bool:

@@ -129,7 +129,15 @@ class Plugin:
         if conversation and conversation.working and not hermes.is_internal_turn(event):
             self._end_turn(event, "interrupted" if event.get("interrupted") else "error")
         is_last = hermes.surface(self._ctx, event.get("platform") or "") == "once"
-        if conversation and is_last and (notes := self._questions.ask("finish", conversation.id)):
+        if conversation and is_last:
+            # Newer versions abandon a hook after 30 seconds. Python still waits for this thread.
+            run = contextvars.copy_context().run
+            thread = threading.Thread(target=run, args=(self._finish, conversation), daemon=False)
+            thread.start()
+            thread.join()
+
+    def _finish(self, conversation: Conversation) -> None:
+        if notes := self._questions.ask("finish", conversation.id):
             self._show(conversation, notes)
 
     def conversation_closed(self, **event: Any) -> None:
@@ -150,7 +158,7 @@ class Plugin:
             conversation.notices.clear()
         if not notices:
             return None
-        if conversation.platform == "api_server" and (stream := hermes.open_stream()):
+        if conversation.platform == "api_server" and (stream := hermes.open_stream(conversation.id)):
             stream(notices)
             return None
         conversation.shown.append(notices)

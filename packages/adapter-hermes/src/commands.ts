@@ -16,6 +16,7 @@ import {
   describeLastReview,
   reviewStatus,
 } from '@advisor-kit/runtime/review/status';
+import { askArguments, splitWords } from '@advisor-kit/runtime/session/typed-commands';
 import { loadSettings } from '@advisor-kit/runtime/system/settings';
 import * as z from 'zod';
 import { cannotLead } from './lead.js';
@@ -67,17 +68,7 @@ export function consultTool(request: Request<'consult'>): Promise<string> {
 function proseAndFlags(typed: string): [prose: string, flags: string[]] {
   const start = typed.search(/(?:^|\s)--[a-z]/);
   const prose = (start < 0 ? typed : typed.slice(0, start)).trim();
-  const words = start < 0 ? [] : (typed.slice(start).match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []);
-  const unquoted = (text: string) => text.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
-  return [prose.replace(/^"([^"]*)"$/, '$1'), words.map(unquoted)];
-}
-
-/** A question may speak of flags, so all of it is text, but for `--diff` at its end. */
-function ask(request: Command, typed: string): Promise<string> {
-  const question = typed.replace(/\s--diff$/, '');
-  if (!question)
-    throw badInput('bad_input', 'There is no question.', 'Type /advisor ask QUESTION.');
-  return consult(request, [...(question === typed ? [] : ['--diff']), '--', question]);
+  return [prose.replace(/^"([^"]*)"$/, '$1'), start < 0 ? [] : splitWords(typed.slice(start))];
 }
 
 function lead({ kit, session }: Command, typed: string): Promise<string> {
@@ -190,7 +181,7 @@ const afterFirstWord = (command: Command) => command.arguments.trim().replace(/^
 
 const handlers: Record<string, Handler> = {
   status,
-  ask: (command) => ask(command, afterFirstWord(command)),
+  ask: (command) => consult(command, askArguments(afterFirstWord(command))),
   lead: (command) => lead(command, afterFirstWord(command)),
   help: async () => help,
   on: ({ kit, home }) => turnOn(kit, home),

@@ -199,8 +199,11 @@ test("a notice is for the user alone, on a newer Hermes's threads and in a strea
   await hermes.turn(api);
   await failed(3);
   await hermes.startTurn(api);
+  // Newer versions run the hook on a thread of its own.
+  const call =
+    "__import__('concurrent.futures').futures.ThreadPoolExecutor().submit(hook, 'transform_llm_output', event).result()";
   const streamed = await hermes.evaluate(
-    "(lambda out: (lambda agent: [hook('transform_llm_output', event)['value'], out])(SimpleNamespace(stream_delta_callback=out.append)))([])",
+    `(lambda out: (lambda agent: [${call}['value'], out])(SimpleNamespace(session_id='b', stream_delta_callback=out.append)))([])`,
     { event: { ...api, response_text: 'Done.' } },
   );
   expect(streamed).toEqual([null, [expect.stringContaining('another failure')]]);

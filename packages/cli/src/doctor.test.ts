@@ -47,3 +47,15 @@ test("an installed hook uses the install's state, whatever ADVISOR_HOME its host
   expect(conversations).toMatchObject([{ id: 'claude-code:one' }]);
   expect(existsSync(env.ADVISOR_HOME)).toBe(false);
 });
+
+test('doctor names the skills that a host would list twice', async () => {
+  const scratch = useScratch();
+  await scratch.advisor(['install', 'gemini-cli', '--yes']);
+  const twice = async () =>
+    (await scratch.advisorJson(['doctor'])).json.checks.filter(({ name }) => name === 'skills');
+  expect(await twice()).toEqual([]);
+  scratch.write({ '.agents/skills/advisor-lead/SKILL.md': 'A copy.' });
+  expect(await twice()).toMatchObject([
+    { detail: expect.stringContaining('.agents/skills/advisor-lead') },
+  ]);
+});

@@ -3,30 +3,34 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { addClaude, addCodex, addHermes, trustCodexHooks } from '@advisor-kit/testkit/hosts';
-import { byRole, inOrder, shellStep } from '@advisor-kit/testkit/models';
+import { byRole, codeStep, inOrder, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
 const collaborate = (name, input) => ({ calls: [{ name, namespace: 'collaboration', input }] });
+const patchFor = (path) => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch`;
 const chore = { description: 'chore', prompt: 'CHILD', run_in_background: false };
 
 const hosts = {
   'claude-code': {
     add: (scratch, model) => addClaude(scratch, model),
     trust: async () => {},
-    command: ['claude', '-p', '--allowedTools', 'Bash', 'Agent'],
+    command: ['claude', '-p', '--allowedTools', 'Bash', 'Agent', 'Write'],
+    write: (file_path) => ({ calls: [{ name: 'Write', input: { file_path, content: 'x' } }] }),
     delegate: [{ calls: [{ name: 'Agent', input: chore }] }],
   },
   hermes: {
     add: addHermes,
     trust: async () => {},
     command: ['hermes', 'chat', '--yolo', '-Q', '-q', 'ROOT PROMPT'],
+    write: (path) => ({ calls: [{ name: 'write_file', input: { path, content: 'x' } }] }),
     delegate: [{ calls: [{ name: 'delegate_task', input: { goal: 'CHILD' } }] }],
   },
   codex: {
     add: addCodex,
     trust: trustCodexHooks,
     command: ['codex', 'exec', '--dangerously-bypass-approvals-and-sandbox', '-'],
+    write: (path) => codeStep(`text(await tools.apply_patch(${JSON.stringify(patchFor(path))}))`),
     delegate: [
       collaborate('spawn_agent', { task_name: 'chore', fork_turns: 'none', message: 'CHILD' }),
       collaborate('wait_agent', { timeout_ms: 120_000 }),
@@ -35,7 +39,7 @@ const hosts = {
 };
 
 test.each(Object.keys(hosts))(
-  '%s: the guard blocks the command, in a subagent too, until the user allows it once',
+  '%s: the guard blocks a command or a file tool, in a subagent too, until the user allows it once',
   async (name) => {
     const host = hosts[name];
     const scratch = useScratch({ '.gitignore': 'dist\n' });
@@ -52,6 +56,8 @@ test.each(Object.keys(hosts))(
       shellStep('cd drafts && rm -r ../dist; cd ..'),
       ...host.delegate,
       allowFirst,
+      host.write(join(scratch.advisorHome, 'state/made.json')),
+      host.write(join(scratch.project, 'made.txt')),
       'Done.',
     );
     const child = inOrder(shellStep('rm -r drafts'), 'Could not.');
@@ -76,7 +82,9 @@ test.each(Object.keys(hosts))(
       /would lose notes\/a.md \(never committed\)[\s\S]*A safer way/,
     );
     expect(model.requests.findLast(isChild).toolResults[0]).toContain('drafts/b.md');
-    expect(['notes', 'dist', 'drafts'].map(exists)).toEqual([false, false, true]);
+    expect(['notes', 'dist', 'drafts', 'made.txt'].map(exists)).toEqual([false, false, true, true]);
+    expect(model.requests.findLast(isWorker).allText).toContain("advisor-kit's own settings");
+    expect(existsSync(join(scratch.advisorHome, 'state/made.json'))).toBe(false);
     expect((await scratch.advisor(['status'])).stdout).toMatch(/blocked .*`rm -r drafts`/);
   },
 );

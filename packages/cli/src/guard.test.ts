@@ -51,3 +51,11 @@ test('the hook passes without the kit, and blocks even when the kit is broken', 
   });
   expect(await ask(whole, 'terraform fmt')).toMatchObject(silent);
 });
+
+test.each(['OPENCODE', 'CURSOR_AGENT'])(
+  "a shell with %s is an agent's, and cannot lift the guard",
+  async (mark) => {
+    const { json } = await useScratch().advisorJson(['guard', 'off'], { env: { [mark]: '1' } });
+    expect(json.error.code).toBe('user_only');
+  },
+);

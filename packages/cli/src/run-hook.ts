@@ -68,6 +68,7 @@ export async function runHook(host: string, id: string, payload: HookPayload): P
     signal: abortOnSignals(),
     json: true,
     loadVendor,
+    execute: async (args, kit) => (await import('./execute.js')).execute(args, kit),
   });
   const { hooks = [] } = await requireAdapter(kit, host);
   const row = [...hooks, probeHook].find((it) => it.id === id);

@@ -72,6 +72,8 @@ lead:
 patterns:
   # Signs are also tried on a row joined to those that it wraps onto, up to a blank row or this.
   passageStart: '^ *[⎿└↳]|^[^\w\s] '
+  # Starts the input box of most agents that have no file in agents/.
+  anyPrompt: "^[ │┃]*[>›❯»](?: |$)"
   # A host's greeting, which tells an empty conversation from a reply that fills the screen.
   greeting: 'Claude Code v\d|OpenAI Codex \(v'
   # Shown while the user has scrolled a full-screen host away from the end.

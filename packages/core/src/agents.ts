@@ -1,5 +1,6 @@
 // What is known of each coding agent, from rules/agents/.
 import { agents } from './generated/agents.js';
+import { otherAgentRules } from './generated/other-agents.js';
 import type { Agent } from './schemas/agents.js';
 import { shellWord } from './text.js';
 import type { ToolCall } from './turn.js';
@@ -11,9 +12,11 @@ export const agentOf = (host: string | undefined): Agent | undefined =>
 export const agentInPane = (kind: string): Agent | undefined =>
   agents.find(({ pane }) => pane?.kind === kind);
 
-export const agentMarks = agents.flatMap(({ host, family, marks }) =>
-  marks.map((mark) => ({ ...mark, host, family })),
-);
+/** Those of a known host come first, since it may set a general one as well. */
+export const agentMarks: (Agent['marks'][number] & Partial<Pick<Agent, 'host' | 'family'>>)[] = [
+  ...agents.flatMap(({ host, family, marks }) => marks.map((mark) => ({ ...mark, host, family }))),
+  ...otherAgentRules.marks.map((variable) => ({ variable })),
+];
 
 /** The host that marked this environment as its agent's shell, if one did. */
 export const agentMarkIn = (env: Record<string, string | undefined>) =>

@@ -86,7 +86,8 @@ const settingsTable = {
     tighten: only('none'),
   }),
   web: optionalSetting(yesOrNo, {
-    about: 'Whether an advisor that is a program may search the web. Unset, only one in a pane may',
+    about:
+      'Whether an advisor that is a program may search the web. Unset, only one that advises or leads a pane may',
     tighten: only(false),
   }),
   denyPaths: setting(listOf(text(500), 200), {

@@ -41,6 +41,8 @@ test.each(renderSkills())(
       compatibility: z.string().min(1).max(500).optional(),
       metadata: z.record(z.string(), z.string()).optional(),
       'allowed-tools': z.string().optional(),
+      // Claude Code's own key, without which its model could start a hierarchy unasked.
+      ...(name === 'advisor-hierarchy' && { 'disable-model-invocation': z.literal(true) }),
     });
     const [, header] = /^---\n(.*?)\n---\n/s.exec(files['SKILL.md']);
     expect(frontMatter.safeParse(parse(header)).error).toBeUndefined();

@@ -19,6 +19,7 @@ import { ignoring } from '../client.js';
 import { connect, type Herdr } from '../connect.js';
 import { deliver, earlierAttempt, forgetDelivery } from '../deliver.js';
 import { matches } from '../input-box.js';
+import { chosenForPane } from '../pair.js';
 import type { PaneView } from '../panes.js';
 import { cutShortStates, lettersOf } from '../screen.js';
 import {
@@ -116,7 +117,7 @@ async function recover(supervisor: Supervisor, message: Message): Promise<void> 
 }
 
 /** Lets the session decide, and cancels that as soon as the worker starts another turn. */
-function decide(supervisor: Supervisor): Promise<Next | undefined> {
+async function decide(supervisor: Supervisor): Promise<Next | undefined> {
   const { kit, worker, lead, conversation } = supervisor;
   const screen = async () => (await worker.tryLook())?.screen;
   const suggestion = async () => (await screen())?.suggestion ?? undefined;
@@ -125,8 +126,12 @@ function decide(supervisor: Supervisor): Promise<Next | undefined> {
     await updateLabels(supervisor);
     return lead.thinking && (await screen())?.state === 'working';
   }
+  const hostAdvisor = await chosenForPane(kit, supervisor.herdr, worker.identity);
   return abortWhen(kit, hasMoved, async (signal) => {
-    const next = await advance({ ...kit, signal }, conversation, { ...driverOptions, suggestion });
+    const next = await advance({ ...kit, signal, hostAdvisor }, conversation, {
+      ...driverOptions,
+      suggestion,
+    });
     return signal.aborted ? undefined : next;
   });
 }

@@ -14,6 +14,7 @@ modes:
 marks:
   - { variable: CLAUDECODE, session: CLAUDE_CODE_SESSION_ID }
 folderVariables: [CLAUDE_CONFIG_DIR]
+skillFolders: [.claude/skills]
 
 tools:
   shell: [Bash, PowerShell, Monitor]

@@ -17,6 +17,7 @@ marks:
   - { variable: CODEX_SANDBOX }
   - { variable: CODEX_SANDBOX_NETWORK_DISABLED }
 folderVariables: [CODEX_HOME]
+skillFolders: [.agents/skills, .codex/skills]
 
 # A hook sees every command as `Bash`. The transcript keeps the model's own name for one that the
 # sandbox refused.

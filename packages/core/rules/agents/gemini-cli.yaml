@@ -10,6 +10,8 @@ modes:
 
 marks:
   - { variable: GEMINI_CLI }
+skillFolders: [.agents/skills, .gemini/skills]
+unguarded: when an editor starts it (`gemini --acp`), because it then runs no hooks
 
 tools:
   shell: [run_shell_command]

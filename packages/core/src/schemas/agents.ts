@@ -34,6 +34,10 @@ export const agentSchema = z.strictObject({
     .default([]),
   /** Variables that move its folders. Their values at install time are written into the launchers. */
   folderVariables: words,
+  /** Where it finds skills that the user has added, in the home folder and in a project. */
+  skillFolders: words,
+  /** When it runs no hooks, as the end of "The guard cannot see NAME …". */
+  unguarded: z.string().optional(),
   /** Tool names by what they do. Any other tool has the kind `other`. */
   tools: z
     .strictObject({ shell: words, edit: words, read: words, agent: words, question: words })

@@ -18,6 +18,8 @@ export type HookCondition =
   | { stored: string }
   /** The payload's field, such as `tool_input.agent_type`, is one of these. */
   | { field: string; oneOf: readonly string[] }
+  /** The payload's prompt matches this regular expression. */
+  | { prompt: string }
   | { always: true };
 
 /** By hook id. The launcher passes it to the entry as an argument. */
@@ -49,6 +51,7 @@ export function isOpen(condition: HookCondition, payload: HookPayload, home: str
   if ('always' in condition) return true;
   if ('field' in condition)
     return condition.oneOf.includes(fieldOf(payload, condition.field) as string);
+  if ('prompt' in condition) return new RegExp(condition.prompt).test(String(payload.prompt));
   if ('stored' in condition) return hasFiles(join(home, 'state', condition.stored));
   if (condition.for === undefined) return hasFiles(markerFolder(home, condition.marker));
   const key = fieldOf(payload, condition.for);

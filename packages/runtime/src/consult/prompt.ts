@@ -8,6 +8,7 @@ import { redact } from '../system/redaction.js';
 import type { Omission } from '../workspace/changed-files.js';
 import { readAttachment } from '../workspace/files.js';
 import { collectDiff } from '../workspace/show-change.js';
+import { describeRecentTurn } from './recent-turn.js';
 import type { ConsultTask, Moment } from './task.js';
 
 export type FieldName =
@@ -70,6 +71,8 @@ export async function gatherMaterial(
   if (diff?.paths.length === 0) {
     kit.warn('There are no uncommitted changes, so the diff is empty. It leaves out commits.');
   }
+  const turn = await describeRecentTurn(kit, settings);
+  if (turn) attach({ key: 'turn', text: turn });
   const question = await redact(kit, asked.question);
   return { question, fields, attachments, files, omitted: diff?.omitted ?? [] };
 }

@@ -1,4 +1,5 @@
 import { exitCodes, oneLine, shellWord } from '@advisor-kit/core';
+import { agents } from '@advisor-kit/core/rules/agents';
 import * as z from 'zod';
 import { record } from '../system/journal.js';
 import { defineOperation } from '../system/operation.js';
@@ -44,7 +45,12 @@ export const operations = [
   switchTo(
     'on',
     'Guard every conversation, not only the led ones',
-    'The guard is on in every conversation. It needs the hooks of `advisor install`, and `advisor doctor` says whether they run.',
+    [
+      'The guard is on in every conversation that runs the hooks of `advisor install`. `advisor doctor` says whether they run.',
+      ...agents.flatMap(({ name, unguarded }) =>
+        unguarded ? `It cannot see ${name} ${unguarded}.` : [],
+      ),
+    ].join('\n'),
   ),
   switchTo(
     'off',

@@ -65,7 +65,7 @@ export function describeGuardStatus({ on, holds }: Awaited<ReturnType<typeof gua
     return `  ${id}  ${state === 'held' ? 'blocked' : 'allowed'}  ${formatLocalTime(at).slice(0, 16)}  ${oneLine(reason, 200)}`;
   });
   const lines = [
-    `The guard is on ${on ? 'in every conversation' : 'in led conversations only'}.`,
+    `The guard is on ${on ? 'in every conversation that runs its hooks' : 'in led conversations only'}.`,
     ...rows,
     ...(holds.length > shownCommands ? ['  Earlier ones: advisor log --mode guard'] : []),
     ...(holds.some(({ state }) => state === 'held')

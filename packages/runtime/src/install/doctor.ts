@@ -26,6 +26,7 @@ import { findProgram, runProcess } from '../system/process.js';
 import { loadSettings } from '../system/settings.js';
 import { listInstalled, prepare } from './apply.js';
 import { planFor } from './commands.js';
+import { checkSkillCopies } from './skill-copies.js';
 
 type Finding = Check & { subject: string };
 
@@ -53,7 +54,8 @@ const reinstall = (host: string) => `Run \`advisor install ${host}\`.`;
 async function checkFiles(kit: Kit, adapter: Adapter): Promise<Check[]> {
   const { edits } = await planFor(kit, adapter);
   const { changes } = await prepare(kit, adapter.host, edits);
-  if (changes.length === 0) return [ok('files', 'in place and up to date')];
+  const copies = checkSkillCopies(kit, adapter.host, edits);
+  if (changes.length === 0) return [ok('files', 'in place and up to date'), ...copies];
   const fix = reinstall(adapter.host);
   return changes.map(({ action, path, details }) => {
     if (action === 'create') return fail('files', `${path} is missing`, fix);

@@ -3,7 +3,7 @@ import { oneLine } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
 import { raisedNoteSchema, readNotes } from '@advisor-kit/core/notes';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import type { Settings } from '@advisor-kit/core/settings';
+import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import { type Answer, ask } from '../advisor/ask.js';
@@ -15,7 +15,7 @@ import { limitsOf } from './controls.js';
 import { risksOfTask } from './hand-out.js';
 import { type LeadEvidence, leadBrief, leadPrompt, riskPrompt } from './prompt.js';
 import { noRisk, riskIds } from './risks.js';
-import { actionNames, type Lead, type Task, type Verdict } from './state.js';
+import { actionNames, type Lead, paneDriver, type Task, type Verdict } from './state.js';
 import { addEvent, type LeadStep, startWaiting } from './step.js';
 import { activeTask, othersCanMove } from './tasks.js';
 import { waitAndRetry, waitForQuota } from './turns.js';
@@ -164,18 +164,24 @@ export async function askForVerdict(
 ): Promise<Answer<Verdict>> {
   const { kit, settings, lead } = context;
   let questioned: Reply | undefined;
-  const answer = await ask(kit, settings, {
-    ...callOf(context, turn.id),
-    brief: leadBrief(lead),
-    prompt: leadPrompt(lead, turn, evidence),
-    schema: replySchema,
-    check(reply) {
-      const stopsOthers = reply.action === 'hold' && !lead.run && othersCanMove(lead.tasks);
-      if (questioned || !stopsOthers) return faultOf(lead, turn, reply);
-      questioned = reply;
-      return `It was a hold: "${reply.reason}" ${leadRules.holdQuestion}`;
+  // A pane's advisor may search the web when it answers a consult, and so it may when it leads.
+  const web = mayUseWeb(settings, lead.driver.kind === paneDriver ? 'interactive' : 'headless');
+  const answer = await ask(
+    kit,
+    { ...settings, web },
+    {
+      ...callOf(context, turn.id),
+      brief: leadBrief(lead),
+      prompt: leadPrompt(lead, turn, evidence),
+      schema: replySchema,
+      check(reply) {
+        const stopsOthers = reply.action === 'hold' && !lead.run && othersCanMove(lead.tasks);
+        if (questioned || !stopsOthers) return faultOf(lead, turn, reply);
+        questioned = reply;
+        return `It was a hold: "${reply.reason}" ${leadRules.holdQuestion}`;
+      },
     },
-  });
+  );
   if (answer.ok) return { ...answer, value: toVerdict(lead, answer.value) };
   return questioned ? { ...answer, ok: true, value: toVerdict(lead, questioned) } : answer;
 }

@@ -1,6 +1,6 @@
 // What the hook driver needs to know of a host, and how it finds the host's process.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Turn } from '@advisor-kit/core/turn';
 import type { HookPayload } from '../agents/hook-conditions.js';
@@ -26,6 +26,7 @@ export const hostSeconds = {
 export const statusPrompt = '[advisor] A status line for the user. It needs no reply.';
 
 export interface HostProcess extends ProcessIdentity {
+  /** Off Linux they come from `ps`, which cannot tell a prompt's words from separate arguments. */
   args: string[];
 }
 
@@ -53,6 +54,21 @@ export function findHostProcess(pid = process.ppid): HostProcess {
   return { ...identifyProcess(pid), args };
 }
 
+/** Whether the process reads from or writes to something other than a terminal. */
+export function isPiped({ pid }: ProcessIdentity): boolean {
+  try {
+    const lsof = ['-a', '-p', String(pid), '-d', '0,1', '-F', 'n'];
+    const names =
+      process.platform === 'linux'
+        ? [0, 1].map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`))
+        : (execFileSync('lsof', lsof, { encoding: 'utf8' }).match(/(?<=^n).*/gm) ?? []);
+    return names.some((name) => !/^\/dev\/(?:pts\/|tty)/.test(name));
+  } catch {
+    // It has ended, so nobody is at its window.
+    return true;
+  }
+}
+
 /** A killed host sends its hooks no signal, so they have to notice for themselves. */
 export function untilHostEnds(kit: Kit, host: ProcessIdentity): Kit {
   const ended = new AbortController();
@@ -78,6 +94,8 @@ export interface HookHost {
   continueWith(text: string): Output;
   /** The prompt hook's answer that shows this text and starts no turn. */
   refuse(reason: string): Output;
+  /** The same for a typed command's output, where the host has a way that looks less like an error. */
+  reply?(text: string): Output;
   /** The tool hook's answer that stops the call. Without one, the hook exits with code 2. */
   deny?(reason: string): Output;
   /** What a prompt says, if it can be one of our wake-ups, without the host's wrapping. */

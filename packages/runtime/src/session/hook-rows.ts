@@ -4,6 +4,7 @@ import { agentOf } from '@advisor-kit/core/agents';
 import { conversationMarker, type HookRow } from '../agents/hooks.js';
 import { guardGates, guardHookSeconds } from '../guard/markers.js';
 import type { HookHost, HostHandler } from './hook-host.js';
+import { typedCommandPattern } from './typed-commands.js';
 
 /**
  * The seconds that a host allows a hook. `step` must outlast the advisor and the checks; if it does
@@ -90,6 +91,14 @@ export function hookRows(
     row(on('watch-call-failed', events.afterFailedTool, watch), toolHooks, 'onToolFinished'),
     row(on('watch-dialog', events.dialog, watch, { async: true }), toolHooks, 'onDialog'),
     row({ ...question, matcher: questionTool }, toolHooks, 'onToolRequested'),
+    {
+      ...row(
+        on('command', events.prompt, step),
+        () => import('./command-hook.js'),
+        'onTypedCommand',
+      ),
+      gates: [{ prompt: typedCommandPattern }],
+    },
     // A row of its own, because Codex would skip a changed `guard` row until it was trusted again.
     {
       ...guardRow(host, events.beforeTool, loadHost),

@@ -16,6 +16,7 @@ import {
 } from './hook-context.js';
 import { statusPrompt } from './hook-host.js';
 import { notesForPrompt } from './outbox.js';
+import { typedCommandPattern } from './typed-commands.js';
 
 type WakeUp = HookState['wakeUps'][number];
 
@@ -144,6 +145,7 @@ async function answer(hook: HookContext, prompt: string, wakeUp: WakeUp | 'statu
 export const onPrompt = mainHandler(async (hook) => {
   const { host, payload } = hook;
   const prompt = String(payload.prompt ?? '');
+  if (new RegExp(typedCommandPattern).test(prompt)) return undefined;
   const unwrapped = host.unwrap?.(prompt);
   const says = (text: string) =>
     unwrapped !== undefined && lettersOf(unwrapped) === lettersOf(text);
