@@ -86,7 +86,8 @@ test('doctor notices an extension or hooks that the user has switched off', asyn
   const { scratch } = await setUp([], []);
   await scratch.run('gemini', ['extensions', 'disable', 'advisor-kit']);
   scratch.write({
-    [join(scratch.home, '.gemini/settings.json')]: '{"hooksConfig":{"enabled":false}}',
+    [join(scratch.home, '.gemini/settings.json')]:
+      '{"hooksConfig":{"enabled":false},"ui":{"errorVerbosity":"low"}}',
   });
   const { json } = await scratch.advisorJson(['doctor'], { cwd: scratch.home });
   expect(

@@ -143,9 +143,9 @@ describe('before typing', () => {
   });
 
   test('a kind with no profile gets one line and no recovery, unless it may hold a draft', async () => {
-    const { send, agent, addAgent, herdr } = await createWorld('omp');
+    const { send, agent, addAgent, server } = await createWorld('omp');
     expect(await send('The user is here')).toMatchObject(problem('not_sent', 'draft'));
-    await herdr.client.call('agent.focus', { target: addAgent('claude').id });
+    server.focus(addAgent('claude'));
     expect(await send('a\nb')).toEqual({ outcome: 'delivered', proof: 'status' });
     agent.swallowEnters = 1;
     expect((await send('c')).outcome).toBe('unconfirmed');

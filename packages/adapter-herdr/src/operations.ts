@@ -62,7 +62,7 @@ const inspectOperation = defineOperation({
     const rows = Object.entries(facts).flatMap(([name, value]) => {
       if (value === undefined) return [];
       if (value === null) return name === 'draft' ? 'draft        (no input box)' : [];
-      return `${name.padEnd(12)} ${oneLine(value, 300) || '(empty)'}`;
+      return `${name.padEnd(12)} ${oneLine(String(value), 300) || '(empty)'}`;
     });
     return [`${ready ? 'Safe to type' : 'Not safe to type'}. ${reason}`, ...rows].join('\n');
   },

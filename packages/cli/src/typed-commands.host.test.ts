@@ -1,4 +1,7 @@
 // The commands that a user types inside each real host, and the turn that a consult carries.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { waitFor } from '@advisor-kit/testkit';
 import { addClaude, addCodex, addGemini, trustCodexHooks } from '@advisor-kit/testkit/hosts';
 import { inOrder, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { startHost } from '@advisor-kit/testkit/terminal';
@@ -20,7 +23,15 @@ test.each(Object.keys(hosts))('%s: ask, review and status start no turn', async 
   const { add, program, prefix, server } = hosts[name];
   const scratch = useScratch({ 'plan.md': 'Cache the tokens.\n' });
   scratch.write({ 'new.js': 'export const total = 1;\n' });
-  const consult = mcpStep(server, 'consult', { question: 'Is that wise?' });
+  const isInTranscript = () =>
+    readdirSync(scratch.home, { recursive: true })
+      .filter((path) => path.endsWith('.jsonl'))
+      .some((path) => readFileSync(join(scratch.home, path), 'utf8').includes('Cache the tokens'));
+  // A host writes its transcript a moment late, which only a scripted model is quick enough to see.
+  const consult = async (request) => {
+    await waitFor(isInTranscript);
+    return mcpStep(server, 'consult', { question: 'Is that wise?' })(request);
+  };
   const worker = await useModel(inOrder(shellStep('cat plan.md'), consult, 'All read.'));
   const advisor = await useModel(inOrder('Yes.', '{"notes": []}', 'Expire them hourly.'));
   await add(scratch, worker);
@@ -28,19 +39,23 @@ test.each(Object.keys(hosts))('%s: ask, review and status start no turn', async 
   await scratch.advisor(['install', name, '--yes']);
   if (name === 'codex') await trustCodexHooks(scratch);
   const terminal = await startHost(scratch, program, [], { rows: 120, columns: 160 });
+  async function type(command) {
+    await waitFor(() => !/esc to (?:cancel|interrupt)|Executing Hook/i.test(terminal.capture()));
+    await terminal.submit(prefix + command);
+  }
 
   await terminal.submit('Study the plan');
   await terminal.waitFor('All read.');
   expect(advisor.requests[0].allText).toMatch(/Study the plan.*Cache the tokens\./s);
 
-  await terminal.submit(`${prefix}status `);
+  await type('status ');
   await terminal.waitFor(/consult +1 call/);
 
-  await terminal.submit(`${prefix}review --diff`);
+  await type('review --diff');
   await terminal.waitFor('Clean');
   expect(advisor.requests[1].allText).toContain('export const total');
 
-  await terminal.submit(`${prefix}ask What about --force and "$HOME" here`);
+  await type('ask What about --force and "$HOME" here');
   const screen = await terminal.waitFor('Expire them hourly.');
   expect(advisor.requests[2].allText).toContain('What about --force and "$HOME" here');
   // The commands have left the worker's turn as the last one, and ended.

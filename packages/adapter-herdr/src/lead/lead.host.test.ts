@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { serverKinds } from '@advisor-kit/herdr-stand-in';
+import { addClaude } from '@advisor-kit/testkit/hosts';
 import { describe, expect, test } from 'vitest';
 import { useLiveLead } from './fixtures/live-lead.js';
 import { replyIn, verdict } from './fixtures/verdicts.js';
@@ -98,4 +99,16 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     expect(existsSync(join(scratch.project, 'injected'))).toBe(false);
     await until(() => !live.supervisor());
   });
+});
+
+test("the advisor that was chosen for a worker's pane leads it too, with the web", async () => {
+  const { scratch, advisor, pane, until } = await useLiveLead(serverKinds[0], 'codex');
+  await addClaude(scratch, advisor);
+  scratch.configure('');
+  await scratch.advisor(['herdr', 'pair', '--pane', pane, '--model', 'claude-sonnet-5']);
+  await scratch.advisor(['lead', 'start', '--pane', pane, '--goal', 'A parser']);
+
+  const { model, tools } = await until(() => advisor.requests[0]);
+  expect(model).toBe('claude-sonnet-5');
+  expect(tools).toContain('WebSearch');
 });

@@ -248,6 +248,8 @@ test('own rules block and lift, through wrappers and under either name of a prog
     pass: ['git push origin main', 'publish'],
   };
   expect(reasons('sudo make seed; terraform plan -lock=false', own)).toHaveLength(2);
+  const frozen = { block: ['file:write|file:edit *migrations/*'], pass: [] };
+  expect(reasons('file:edit /app/migrations/1.sql; file:edit src/a.js', frozen)).toHaveLength(1);
   expect(reasons('make; git push origin main; npm publish', own)).toEqual([]);
   expect(reasons('git push origin main && rm -r notes', own)).toHaveLength(1);
 });
