@@ -140,7 +140,7 @@ test('setup creates a missing file, keeps an edited one, and repairs only with -
   const setup = async (...flags) => (await scratch.advisorJson(['codex', 'setup', ...flags])).json;
 
   expect(await setup('--status')).toMatchObject({ state: 'missing', ready: false });
-  expect(existsSync(folder)).toBe(false);
+  expect(existsSync(path)).toBe(false);
   expect((await setup('--model', 'gpt-0')).error.code).toBe('unsupported_model');
   expect(await setup()).toMatchObject({ changed: true, model: 'gpt-6.3-astra', effort: 'medium' });
 

@@ -158,7 +158,8 @@ class Plugin:
             conversation.notices.clear()
         if not notices:
             return None
-        if conversation.platform == "api_server" and (stream := hermes.open_stream(conversation.id)):
+        is_streamed = conversation.platform == "api_server"
+        if is_streamed and (stream := hermes.open_stream(conversation.id)):
             stream(notices)
             return None
         conversation.shown.append(notices)
