@@ -16,6 +16,12 @@ async function setUp() {
   return { scratch, model, clone, succeeds, skills: readdirSync(join(clone, 'skills')) };
 }
 
+async function expectListedTwice(scratch, host) {
+  await scratch.advisor(['install', host, '--yes']);
+  const { checks } = (await scratch.advisorJson(['doctor'])).json;
+  expect(checks.find(({ name }) => name === 'skills').detail).toContain('marketplace plugin');
+}
+
 test('`skills add` installs every skill of the repository, and nothing else', async () => {
   const { scratch, clone, succeeds, skills } = await setUp();
   await addProgram(scratch, 'skills');
@@ -30,7 +36,9 @@ test('Claude Code installs the repository as a plugin and offers its skills', as
   await succeeds('claude', ['plugin', 'marketplace', 'add', clone]);
   await succeeds('claude', ['plugin', 'install', 'advisor-kit@advisor-kit']);
   await succeeds('claude', ['-p'], 'Hello');
-  for (const skill of skills) expect(model.requests[0].raw).toContain(`advisor-kit:${skill}`);
+  const hidden = skills.filter((skill) => !model.requests[0].raw.includes(`advisor-kit:${skill}`));
+  expect(hidden).toEqual(['advisor-hierarchy']);
+  await expectListedTwice(scratch, 'claude-code');
 });
 
 test('Codex installs the repository as a plugin and offers its skills', async () => {
@@ -42,4 +50,5 @@ test('Codex installs the repository as a plugin and offers its skills', async ()
   const offered = skills.filter((skill) => model.requests[0].raw.includes(`advisor-kit:${skill}`));
   // Only the user may start a hierarchy, so the model is not told of that skill.
   expect(offered).toEqual(skills.filter((skill) => skill !== 'advisor-hierarchy'));
+  await expectListedTwice(scratch, 'codex');
 });
