@@ -37,7 +37,7 @@ fields:
   id: [id, taskid, storyid, key, identifier, number, "no"]
   title: [title, task, subject, name, story, summary, feature, item, content, description]
   details: [description, body, details]
-  status: [status, state, passes, done, completed]
+  status: [status, state, passes, passed, passing, done, isdone, complete, completed, finished]
   needs: [needs, dependson, depends, dependencies, dependency, deps, blockedby]
   blocks: [blocks]
   parent: [parent, parentid, parenttaskid]

@@ -34,7 +34,8 @@ function taskLines(task: TaskPreview['tasks'][number], source: Source): string[]
   const whileOpen = [
     task.stage && `stage ${task.stage}`,
     parent && `part of ${parent}`,
-    dependsOn.length > 0 && `after ${dependsOn.join(' and ')}`,
+    dependsOn.length > 0 &&
+      `after ${dependsOn.toSorted((a, b) => a - b).join(dependsOn.length > 2 ? ' ' : ' and ')}`,
     unknownDependencies && `${oneLine(unknownDependencies.join(' and '), 200)} not in the file`,
     criteria.length > 0 && `${criteria.length} ${criteria.length > 1 ? 'criteria' : 'criterion'}`,
     files.length > 0 && plural(files.length, 'file'),

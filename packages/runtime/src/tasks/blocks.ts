@@ -72,6 +72,27 @@ function tokensOf(lines: string[]): ReturnType<typeof parser.parse> {
   return tokensOf(lines.map((line, at) => (at >= map[0] && line[0] === sign ? 'text' : line)));
 }
 
+/** Plans quote whole Markdown files, fences and all, without making the outer fence longer. */
+function withoutInnerFences(lines: string[]): string[] {
+  const result = [...lines];
+  let inner: number[] | undefined;
+  let depth = 0;
+  for (const [at, line] of lines.entries()) {
+    if (!/^```(?!`)/.test(line)) continue;
+    const leadsIn = /^$|[:*]$/.test(lines[at - 1] ?? '') && lines[at + 1];
+    if (!inner) {
+      if (/^``` *(?:markdown|md)$/i.test(line)) inner = [];
+    } else if (line !== '```' || depth > 0 || leadsIn) {
+      depth += line !== '```' || depth === 0 ? 1 : -1;
+      inner.push(at);
+    } else {
+      for (const it of inner) result[it] = 'text';
+      inner = undefined;
+    }
+  }
+  return result;
+}
+
 const cellsOf = (line: string) =>
   line
     .replace(/^\||\|$/g, '')
@@ -103,7 +124,7 @@ function readLines(source: string): Line[] {
     return { ...block('heading', at), depth: level * 2 - 20, title, ...(item?.box && item) };
   };
   const blocks: Line[] = [];
-  for (const { type, tag, map } of tokensOf(shown)) {
+  for (const { type, tag, map } of tokensOf(withoutInnerFences(shown))) {
     const [from = 0, to = 0] = map ?? [];
     if (type === 'fence') blocks.push(block('code', from, to));
     else if (type === 'hr') blocks.push(block('rule', from));
@@ -153,6 +174,9 @@ export function readBlocks(source: string): Block[] {
   let caption: Block | undefined;
   let list = 0;
   let end = -1;
+  /** Of the list below the latest caption. */
+  let hasItems = false;
+  let isTight = false;
   return readLines(source).map((it) => {
     const { kind, depth, line } = it;
     const follows = end === line - 1;
@@ -163,10 +187,13 @@ export function readBlocks(source: string): Block[] {
     if (!continues) open = open.filter((holder) => holder.depth + (nests ? 1 : 0) < depth);
     if (kind !== 'item' && kind !== 'row' && open.at(-1)?.kind !== 'item') list++;
     // A caption names the list below it, and no more.
-    const endsList = kind === 'text' && depth < 2 && !follows && caption && caption.list < list - 1;
+    const breaks = depth < 2 && !follows && (kind === 'text' || (kind === 'item' && isTight));
+    const endsList = breaks && caption && hasItems;
     if (kind === 'heading' || kind === 'rule' || endsList || isCaption(it)) caption = undefined;
     const block: Block = { ...it, above: open, caption, list, inside: [], follows };
     if (isCaption(it)) caption = block;
+    isTight = kind === 'item' && depth < 2 ? hasItems && follows : isTight && !isCaption(it);
+    hasItems = !isCaption(it) && (hasItems || kind === 'item');
     for (const holder of open) holder.inside.push(block);
     if (nests && it.title && open.length < 20) open = [...open, block];
     return block;

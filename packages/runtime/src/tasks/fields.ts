@@ -21,7 +21,9 @@ function valuesOf(field: FieldName, blocks: readonly Block[]): string[] {
       return fieldOf(block)?.value || [];
     }
     const isBelow = listed || holdersOf(block).some((it) => lists.has(it));
-    const isValue = kind === 'item' || (kind === 'text' && !title.endsWith(':'));
+    const isValue =
+      (kind === 'item' && (field === 'criteria' || !block.box)) ||
+      (kind === 'text' && !title.endsWith(':'));
     return isBelow && isValue ? title : [];
   });
 }
@@ -109,6 +111,8 @@ export interface Statement {
   objects: string[];
   /** Its words leave no doubt that it speaks of tasks, as "requires ES2020" does. */
   isCertain: boolean;
+  /** A weak word in the middle of a sentence: "compare it with the count after Task 2". */
+  isAside: boolean;
 }
 
 export function statementsIn(text: string): Statement[] {
@@ -121,6 +125,9 @@ export function statementsIn(text: string): Statement[] {
       subjects: /^\d/.test(before) ? [] : idsIn(before),
       verb: need ? 'needs' : 'blocks',
       objects: idsIn(after),
+      isAside:
+        !saysDepends &&
+        /\w[ ,]*$/.test(match.input.slice(Math.max(0, match.index - 3), match.index)),
       isCertain: saysDepends || /^(?:task|step)/i.test(after),
     };
   });

@@ -24,7 +24,9 @@ async function ticketIn(text: string, path: string): Promise<Data> {
   const data = await parseData(text, path);
   if (isData(data)) return { id: inName ?? stem, ...data };
   const [whole = '', matter] = frontMatter.exec(text) ?? [];
-  const fields = matter ? await parseYaml(`\n${matter}`, path) : {};
+  // Ticket tools write "assignee: @ann", which YAML forbids.
+  const yaml = matter?.replace(/(?<=^\w+: +|^ *- +)@[\w-]+$/gm, '"$&"');
+  const fields = yaml ? await parseYaml(`\n${yaml}`, path) : {};
   const body = text.slice(whole.length);
   const blocks = readBlocks(body);
   const heading =

@@ -311,6 +311,8 @@ test.each([
   ['## Phase 1\n- [ ] T001 A (needs T002)\n## Phase 2\n- [ ] T002 B', [2, 2]],
   ['## Task 1: A\n## Task 2: B\n## Task 3: C\nDepends on: 1, 2', [undefined, undefined, undefined]],
   ['## API\n- [ ] A\n## UI\n- [ ] B', [undefined, undefined]],
+  ['## Task 1: A\nMend the table after Task 2 if need be.\n## Task 2: B', [1, 2]],
+  ['- [ ] Task 1: Store\n  - [ ] Create it\n  - [ ] Test it', [1, 2]],
 ])('finds what may run together in %j', (text, stages) => {
   expect(parseTaskFile(text).map(({ stage }) => stage)).toEqual(stages);
 });
@@ -336,6 +338,11 @@ test.each([
     '## 1 Setup\n### 1.1 Install\n```\nnpm i\n```\n### 1.2 Tune\n- fast',
     ['1.1 Install', '1.2 Tune'],
   ],
+  ['## A\n### 1.1 B\nFiles: b.js\n- [ ] b\n## C\n### 2.1 D\n- [ ] d', ['1.1 B', '2.1 D']],
+  ['| # | 任务 | 模块 |\n|-|-|-|\n| **T1** | 解析 | `config/parse.rs` |', ['解析']],
+  ['## Phase 1 ✅\n- A\n## Phase 2\n- B\n## Phase 3 ✅\n- C', ['x A', 'B', 'C']],
+  ['Non-goals:\n\n- [ ] A\n- [ ] B\n\n- [ ] C', ['C']],
+  ['## Task 1: A\n```md\nRun:\n```sh\nx\n```\n## Task 7: Quoted\n```\n\n## Task 2: B', ['A', 'B']],
   ['| Task | Status |\n|-|-|\n| A | ✅ |\n| B | ❌ |\n| C | Cancelled |', ['x A', 'B']],
 ])('finds the one kind of task in %j', (text, wanted) => {
   expect(titles(text)).toEqual(wanted);
@@ -399,6 +406,11 @@ test('a key outlasts ticks and moves, but not a change of the work', () => {
 
 test.each([
   ['**Bold** words\n---\n2024 was long.\ne.g. this\n-5 degrees', 'no_tasks'],
+  ['| Name | Owner |\n|-|-|\n| Cart | Ann |', 'ambiguous_tasks'],
+  [
+    `# Plan${['Scope', 'Aims', 'Map', 'Order', 'Team', 'Risks', 'Exit criteria'].map((it) => `\n## ${it}\n- a`).join('')}`,
+    'ambiguous_tasks',
+  ],
   [
     '# Shop\nA shop.\n\nIt is small.\n## Features\nIt has:\n- a cart\n\nAnd more.\n## Install\nRun it.\n\n```\nnpm i\n```\n- on Linux',
     'ambiguous_tasks',

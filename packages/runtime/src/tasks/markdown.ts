@@ -51,8 +51,10 @@ interface Found {
 function namesOf(block: Block): Pick<Entry, 'title' | 'label'> {
   const { kind, bullet = '', cells } = block;
   const named = kind === 'heading' ? taskHeading(block.title) : undefined;
-  const longest = cells?.map(([, it]) => it).sort((a, b) => b.length - a.length)[0];
-  const inRow = [cellOf(block, 'title'), longest].find((it) => it && !/^\S*\d\S*$/.test(it));
+  const texts = [cellOf(block, 'title'), ...(cells ?? []).map(([, it]) => it)];
+  const inRow = texts.find(
+    (it) => it && /\p{L}/u.test(it) && !/^[\w*`#.-]*\d[a-z*`]*$|^\[x\]$/i.test(it),
+  );
   const text = inRow?.replace(/^\[.?\] /, '') ?? block.title;
   const title =
     /^~~([^~]+)~~$/.exec(text)?.[1] ??
@@ -77,7 +79,11 @@ function leftOutState(block: Block): EntryState | undefined {
 }
 
 /** A box outranks a status, and both outrank the words of a title or a section. */
-function stateOf({ block, body }: Found, status: string | undefined): EntryState {
+function stateOf(
+  { block, body }: Found,
+  status: string | undefined,
+  followsOpen: boolean,
+): EntryState {
   const { box, kind, title, hasTick } = block;
   const done = (isDone: unknown): EntryState => ({ kind: isDone ? 'done' : 'open' });
   const leftOut = leftOutState(block);
@@ -88,8 +94,10 @@ function stateOf({ block, body }: Found, status: string | undefined): EntryState
   const said = stateFrom(statusCell(block) ?? status ?? '');
   if (said.kind !== 'open') return said;
   if (steps.length > 0) return done(steps.every((it) => it.box === 'ticked'));
+  // Finished sections come first, so a bare tick on a later one may be only an ornament.
+  const markOf = (it: Block) => (followsOpen ? it.title.replace(/[✅✔✓]/g, '-') : it.title);
   const isDoneAbove = (it: Block) =>
-    isDoneSection(it.title) || (it.kind === 'heading' && isDoneTitle(it.title));
+    isDoneSection(it.title) || (it.kind === 'heading' && isDoneTitle(markOf(it)));
   return done(isDoneTitle(title) || holdersOf(block).some(isDoneAbove));
 }
 
@@ -197,7 +205,8 @@ function linkNeeds(found: Found[], stated: Set<Entry>, notes: Block[]): void {
     for (const it of later) if (typeof it !== 'string') it.needs.push(...earlier);
   };
   const read = (text: string, own?: Entry, at?: number) => {
-    for (const { subjects, verb, objects, isCertain } of statementsIn(text)) {
+    for (const { subjects, verb, objects, isCertain, isAside } of statementsIn(text)) {
+      if (isAside && text !== own?.title && !subjects[0]) continue;
       const isAboutOthers = !own || subjects.some((it) => find(it)[0]);
       const first = isAboutOthers ? resolve(subjects, at) : [own];
       const second = resolve(objects, at, isCertain);
@@ -215,21 +224,24 @@ function linkNeeds(found: Found[], stated: Set<Entry>, notes: Block[]): void {
   for (const [at, { entry, body }] of found.entries()) {
     link(resolve(entry.blocks ?? [], at), [entry]);
     entry.blocks = undefined;
-    if (!stated.has(entry)) read([entry.title, ...proseOf(body)].join('\n'), entry, at);
+    if (stated.has(entry)) continue;
+    for (const text of [entry.title, ...proseOf(body)]) read(text, entry, at);
   }
   for (const text of proseOf(notes)) read(text);
 }
 
 /**
  * Neighbours that are marked `[P]` run together, and in such a file the others run alone. Without
- * that mark a phase's tasks run together, unless they are the steps of a plan that states no order.
+ * that mark a phase's tasks run together, unless they are the steps of a plan, most of which say
+ * nothing of what they need.
  */
-function setStages(tasks: Found[], { isSequence }: TaskKind): void {
+function setStages(tasks: Found[], stated: Set<Entry>, { isSequence }: TaskKind): void {
   const isParallel = ({ block }: Found) => /\[P\]/i.test(block.source) || /\(P\)/.test(block.title);
   const phaseOf = ({ block }: Found) => holdersOf(block).findLast(({ title }) => isPhase(title));
   const sectionOf = ({ block }: Found) => holdersOf(block).at(-1);
+  const ordered = tasks.filter(({ entry }) => entry.needs.length > 0 || stated.has(entry));
   const hasMarks = tasks.some(isParallel);
-  const isSerial = isSequence && tasks.every(({ entry }) => entry.needs.length === 0);
+  const isSerial = isSequence && ordered.length * 2 < tasks.length - 1;
   if (!hasMarks && !isSerial && !tasks.some(phaseOf)) return;
   const runTogether = (a: Found, b: Found) =>
     hasMarks
@@ -335,13 +347,19 @@ export function readMarkdown(source: string, name: string): Reading {
   }
   const found = [...byBlock.values()];
   const stated = new Set<Entry>();
+  let followsOpen = false;
   for (const it of found) {
     const { block, entry, body } = it;
     const { status, needs, ...fields } = readFields(body, block.cells);
     const cells = block.cells?.filter(([, text]) => text && text !== entry.title);
     const details = cells?.map((cell) => cell.join(': ')).join('\n') ?? textOf(body);
-    Object.assign(entry, fields, { details, needs: needs ?? [], state: stateOf(it, status) });
+    Object.assign(entry, fields, {
+      details,
+      needs: needs ?? [],
+      state: stateOf(it, status, followsOpen),
+    });
     if (needs) stated.add(entry);
+    followsOpen ||= !entry.isGroup && entry.state.kind === 'open';
   }
   linkParts(found, byBlock);
 
@@ -360,7 +378,7 @@ export function readMarkdown(source: string, name: string): Reading {
     stated,
     notes.filter((it) => !owners.has(it)),
   );
-  setStages(tasks, kind);
+  setStages(tasks, stated, kind);
   shareContext(notes, tasks, owners, groups);
 
   const open = tasks.filter(({ entry }) => entry.state.kind === 'open');

@@ -143,6 +143,7 @@ function readGitHub(records: Data[], name: string): Entry[] {
     const blockers = recordsOf(isData(issue.blockedBy) ? issue.blockedBy.nodes : issue.blockedBy);
     entry.needs.push(...blockers.map((it) => `#${it.number}`));
     if (issue.pull_request) entry.state = { kind: 'dropped', why: 'a pull request' };
+    if (/^https:\/\/[\w.-]+\/[\w.-]+\/[\w.-]+\/issues\/\d+$/.test(url)) entry.url = url;
     const author = issue.author ?? issue.user;
     return asIssue(entry, isData(author) ? author.login : author, url || `#${number} ${title}`);
   });
@@ -248,10 +249,11 @@ export function readRecords(data: unknown, name: string, currentTag?: string): R
   const records = items.map((it) => (isData(it) ? it : { title: it }));
   const has = (...keys: string[]) => records.some((it) => keys.some((field) => field in it));
   const read = (): [string, Entry[]] => {
-    const isGitHub = has('number') && has('body', 'author', 'user', 'url', 'state', 'labels');
+    const isGitHub =
+      has('number') && (has('body', 'user', 'author') || !has('id', 'details', 'description'));
     if (isGitHub) return ["GitHub's issues", readGitHub(records, name)];
     if (has('issue_type')) return ["Beads' issues", readBeads(records, name)];
-    const areStories = has('passes') || /stories/i.test(key ?? '');
+    const areStories = has('passes') || /stories/i.test(key ?? '') || /prd\.json$/i.test(name);
     return [areStories ? "Ralph's stories" : 'a plan', readTasks(records, name, areStories)];
   };
   const [format, entries] = read();

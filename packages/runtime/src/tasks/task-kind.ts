@@ -19,6 +19,8 @@ const isNoteSection = pattern(rules.words.noteSection);
 const isTaskSection = pattern(rules.words.taskSection);
 const isDated = pattern(rules.words.datedTitle);
 
+const maxTicketSections = 5;
+
 const idOf = ({ title }: Block) => ownId(title)?.groups?.label ?? '';
 const isUnder = (block: Block, test: (title: string) => unknown) =>
   holdersOf(block).some(({ title }) => test(title));
@@ -40,13 +42,16 @@ function innermost(blocks: Block[]): Block[] {
 
 /** With those that stand beside them and fit `test`. */
 function withSiblings(found: Block[], headings: Block[], test: (it: Block) => unknown): Block[] {
-  const placeOf = ({ above, depth }: Block) => `${above.at(-1)?.line} ${depth}`;
-  const places = new Set(found.map(placeOf));
+  // "3.2" is of one series with "2.4", although it stands in another section.
+  const placesOf = (it: Block) => [
+    `${it.depth} under ${it.above.at(-1)?.line}`,
+    ...(/^\d+\.\d/.test(idOf(it)) ? [`${it.depth} dotted`] : []),
+  ];
+  const places = new Set(found.flatMap(placesOf));
   const chosen = new Set(found);
   const holders = new Set(found.flatMap(({ above }) => above));
-  return headings.filter(
-    (it) => chosen.has(it) || (places.has(placeOf(it)) && !holders.has(it) && test(it)),
-  );
+  const isSibling = (it: Block) => placesOf(it).some((place) => places.has(place));
+  return headings.filter((it) => chosen.has(it) || (isSibling(it) && !holders.has(it) && test(it)));
 }
 
 /** Headings such as "Task 1: …" or "US-001: …". With "Task 1.1" below it, "Task 1" is a group. */
@@ -104,7 +109,9 @@ function boxKind(blocks: Block[], boxes: Block[]): TaskKind | undefined {
       ? idOf(it) || !it.above.some((holder) => holder.box && /^\D|\d\.\d/.test(idOf(holder)))
       : !hasIds || withIds.has(it.list) || idOf(it);
   const found = [...boxes.filter(isTask), ...ticks].sort((a, b) => a.line - b.line);
-  const isSequence = found.some((it) => /^\d+\.\d/.test(idOf(it)));
+  const groups = top.filter(({ inside }) => inside.some(({ box }) => box));
+  const isSequence =
+    groups.length * 2 > top.length || found.some((it) => /^\d+\.\d/.test(idOf(it)));
   return { name: 'boxes', blocks: found, isSequence };
 }
 
@@ -120,6 +127,7 @@ export const statusCell = (row: Block): string | undefined =>
 
 export const isTaskRow = (row: Block): boolean =>
   statusCell(row) !== undefined ||
+  /^\W*T-?\d+\W*$/.test(row.cells?.[0]?.[1] ?? '') ||
   (row.cells ?? []).some(([column]) => /^\W*task\W*$/i.test(column) || isField('needs', column));
 
 const remedy =
@@ -148,7 +156,7 @@ function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind |
     (it) => (it.kind === 'text' || it.kind === 'code') && !itemsAbove(it)[0] && !isCaption(it),
   );
   const phases = outermost(headings.filter(({ title }) => isPhase(title)));
-  const inPhase = (it: Block) => isUnder(it, isPhase);
+  const inPhase = (it: Block) => holdersOf(it).some((h) => isPhase(h.title) && (h.kind !== 'heading' || headings.includes(h)));
   if (phases.length > 1 && prose.filter(inPhase).length > phases.length) {
     return { name: 'headings', blocks: phases, isSequence: true };
   }
@@ -157,12 +165,23 @@ function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind |
     (it) => inPhase(it) || holdersOf(it).some((h) => h.depth !== -18 && isTaskSection(h.title)),
   );
   const lists = [...new Map(items.toReversed().map((it) => [it.list, it.line])).values()].reverse();
-  const isProse = isDocument || (lists.length > 1 && prose.length > lists.length + 2);
+  const notes = blocks.filter(
+    (it) => it.kind === 'heading' && (isNoteSection(it.title) || isNamed('criteria', it)),
+  );
+  const isProse =
+    isDocument ||
+    (notes.length > 1 && lists.length > 2) ||
+    (lists.length > 1 && prose.length > lists.length + 2);
   if (isProse && marked.length === 0 && items.length > 0) {
     const message = `${name} reads as a document: it has lists among prose, as at line ${lists.slice(0, 3).join(' and line ')}, and nothing marks which items are tasks.`;
     throw badInput('ambiguous_tasks', message, remedy);
   }
   const found = isProse ? marked : items;
+  const table = blocks.find(({ cells }) => cells);
+  if (found.length === 0 && table) {
+    const message = `${name} has a table at line ${table.line}, but no column of it is called Task or Status.`;
+    throw badInput('ambiguous_tasks', message, `Name its columns so. Or: ${remedy}`);
+  }
   return found.length > 0 ? { name: 'list items', blocks: found } : undefined;
 }
 
@@ -175,7 +194,11 @@ export function findTaskKind(blocks: Block[], name: string): TaskKind | undefine
   const boxed = all.filter(({ box }) => box);
   const boxes = blocks.filter((it) => it.box && it.title && !isCriterion(it));
   const rows = blocks.filter((it) => it.cells && isTaskRow(it));
-  const isTicket = isTitle && (hasField(first, 'criteria', 'check') || taskHeading(first.title));
+  // With many sections it is a plan or a specification, and too much for one task.
+  const isTicket =
+    isTitle &&
+    (taskHeading(first.title) ||
+      (hasField(first, 'criteria', 'check') && headings.length <= maxTicketSections));
   const hasTaskSection = headings.some(({ title }) => isTaskSection(title));
 
   if (boxes.some((it) => it.kind === 'item' && isSpecKit(it))) return boxKind(blocks, boxes);
@@ -185,6 +208,12 @@ export function findTaskKind(blocks: Block[], name: string): TaskKind | undefine
     describedHeadings(headings, boxes) ??
     boxKind(blocks, boxes) ??
     (isTicket && !hasTaskSection ? { name: 'headings', blocks: [first] } : undefined) ??
-    (rows.length > 0 ? { name: 'table rows', blocks: rows } : plainKind(blocks, headings, name))
+    (rows.length > 0
+      ? {
+          name: 'table rows',
+          blocks: rows,
+          isSequence: rows.every((it) => /^\W*T-?\d/.test(it.cells?.[0]?.[1] ?? '')),
+        }
+      : plainKind(blocks, headings, name))
   );
 }

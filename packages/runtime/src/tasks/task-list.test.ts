@@ -218,3 +218,18 @@ test('a dry run says what each line is', async () => {
     '  Line 7, marked as optional: B',
   ]);
 });
+
+test('a story may be marked by any of the usual flags, and an issue needs only its number', async () => {
+  const list = await load({
+    'prd.json': [
+      { description: 'A', complete: true },
+      { description: 'B', complete: false },
+    ],
+    'issues.json': [{ number: 3, title: 'C', url: 'https://github.com/o/r/issues/3' }],
+  });
+  expect(list.tasks).toMatchObject([
+    { title: 'A', done: true },
+    { done: false },
+    { label: '#3', url: 'https://github.com/o/r/issues/3' },
+  ]);
+});

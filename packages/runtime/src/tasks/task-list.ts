@@ -201,14 +201,14 @@ export function joinSources(sources: Source[], project: string): TaskList {
     // A second plan follows the first.
     const firstStage = Math.max(0, ...tasks.map(({ stage = 0 }) => stage));
     for (const entry of listed[at] ?? []) {
-      const { label, under, criteria, files, check, tier, line, author, stage } = entry;
+      const { label, under, criteria, files, check, tier, line, author, url, stage } = entry;
       const needed = needs.get(entry) ?? [];
       const unknown = needed.filter((it) => typeof it === 'string');
       tasks.push({
         ...{ id: tasks.length + 1, label, key: keyOf(entry, name) },
         title: keepEnds(entry.title, kept.title),
         details: keepEnds(entry.details, kept.details),
-        ...{ under, criteria, files, check, tier, line, author },
+        ...{ under, criteria, files, check, tier, line, author, url },
         context: isOpen(entry) ? entry.context.map(placeOf) : [],
         needs: needed.flatMap((it) => ids.get(it) ?? []),
         stage: stage && firstStage + stage,

@@ -46,6 +46,8 @@ export const listedTask = z.object({
   line: z.number().optional(),
   /** Set where the text is a stranger's. */
   author: z.string().optional(),
+  /** The page of a GitHub issue. */
+  url: z.string().optional(),
 });
 
 export type ListedTask = z.output<typeof listedTask>;
