@@ -156,7 +156,8 @@ function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind |
     (it) => (it.kind === 'text' || it.kind === 'code') && !itemsAbove(it)[0] && !isCaption(it),
   );
   const phases = outermost(headings.filter(({ title }) => isPhase(title)));
-  const inPhase = (it: Block) => holdersOf(it).some((h) => isPhase(h.title) && (h.kind !== 'heading' || headings.includes(h)));
+  const inPhase = (it: Block) =>
+    holdersOf(it).some((h) => isPhase(h.title) && (h.kind !== 'heading' || headings.includes(h)));
   if (phases.length > 1 && prose.filter(inPhase).length > phases.length) {
     return { name: 'headings', blocks: phases, isSequence: true };
   }
