@@ -19,7 +19,7 @@ const calls = [
   ['plan_answer', { ...task, answer: 'It is written.', done: true }, '1 of 1'],
   ['plan_status', plan, '1 of 1'],
   ['review_run', { diff: true }, 'Name it better.'],
-  ['stop', {}, 'No lead was active'],
+  ['stop', {}, 'No run or lead was active'],
 ];
 
 test('a sandboxed Codex worker controls a lead, a plan and a review through tools', async () => {

@@ -106,36 +106,9 @@ say:
   oneTask: Do this task alone, then say how it went and end your turn.
   checkFailed: This is not finished yet, because a check fails. Fix the cause without weakening a test.
   notes: The task is not finished yet. Put these right, or say why one is mistaken.
-  weakened: >-
-    Your change weakens these tests, and the task does not call for that. Restore them, and make the
-    code pass.
-  goalIsTask: That goal is your task.
-  inRun: >-
-    You work in a git worktree of your own, and nobody is watching. Do not commit, push or switch
-    branches: your work is committed for you once it has been checked and reviewed. If you need a
-    decision, end your turn with the question.
-  keptAt: "The work of an earlier try is not in the tree. If it helps, it is in"
 
 # The lines of a check's output that tell one failure from another.
 failureLine: "fail|error|not ok|assert|exception|panic|[✗✖×]"
-
-# What differs in `advisor run`, where nobody watches and each task ends in a commit.
-run:
-  brief: >-
-    The kit hands the user's tasks to the worker one at a time, and has run the user's checks on
-    this turn's work. If you call the task finished, the change that you are shown is committed. A
-    task whose change is empty is finished only if the project already does what it asks.
-  format: >-
-    finished adds "subject": one line for the commit, in the style of the latest subjects. A test
-    that is listed as weakened sends the task back, unless the task itself calls for that and you add
-    "accepts": [{"flag": "ITS ID", "reason": "..."}].
-  park:
-    when: >-
-      Only the user can supply what the task needs, which includes consent to a step that cannot be
-      undone or that reaches real data, money, people or access. The text is the question for the
-      user, and "blocks" lists the tasks that depend on it. Its work is set aside until they answer.
-  # Failures of the worker that no task is to blame for, and no wait cures.
-  userFailures: [auth, not_installed, incompatible, bad_settings]
 
 # "Nothing left" answers in a row that end the run.
 stopAfter: 2

@@ -2,10 +2,11 @@
 export { readDaySpend, totalSpend } from './advisor/budget.js';
 export { chooseAdvisor } from './advisor/choose.js';
 export { consult } from './consult/consult.js';
-export { pauseLead, stopEverything, stopLead } from './lead/lifecycle.js';
+export { pauseLead, stopLead } from './lead/lifecycle.js';
 export { findLead, listLeads } from './lead/view.js';
 export { gatherReport } from './report/gather.js';
 export { readStatus } from './report/status.js';
+export { stopEverything } from './report/stop.js';
 export { toMarkdown } from './report/text.js';
 export { reviewOnRequest } from './review/on-request.js';
 export { readJournal } from './system/journal.js';

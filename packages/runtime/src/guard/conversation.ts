@@ -35,8 +35,7 @@ interface Owner {
 async function ownerOf(kit: Kit, conversation: Conversation): Promise<Owner | undefined> {
   const inRun = await supervisedTurn(kit);
   if (inRun) return { ...inRun.run, task: inRun.task, giveUp: inRun.giveUp };
-  const session = kit.env.ADVISOR_KIT_RUN ?? conversation.session;
-  const stored = await readConversation(kit, { ...conversation, session });
+  const stored = await readConversation(kit, conversation);
   if (!stored?.lead || !isActive(stored.lead)) return undefined;
   return {
     ...stored.lead,

@@ -36,8 +36,6 @@ const replySchema = z.object({
   blocks: z.array(z.int()).optional(),
   notes: z.array(raisedNoteSchema).optional(),
   risk: riskSchema,
-  accepts: z.array(z.object({ flag: z.string(), reason: z.string() })).optional(),
-  subject: z.string().optional(),
 });
 
 type Reply = z.infer<typeof replySchema>;
@@ -110,8 +108,6 @@ function toVerdict(lead: Lead, reply: Reply): Verdict {
     blocks: action === 'park' ? blocks : undefined,
     notes: notes && readNotes(notes),
     risk,
-    accepts: reply.accepts?.map((it) => ({ flag: short(it.flag), reason: short(it.reason) })),
-    subject: reply.subject && short(reply.subject),
   };
 }
 
@@ -128,9 +124,7 @@ export function runCapsOf(lead: Lead, settings: Settings) {
   // Only the user can set more turns than the config does, and those turns need their calls.
   const { turns = 0 } = lead.limits;
   const raised = turns > settings['lead.maxTurns'] ? (turns + 1) * callsPerTurn : 0;
-  // A run's ledger counts each turn of its worker as a call too.
-  const workerCalls = lead.run ? lead.turns : 0;
-  return { tokens, dollars, calls: Math.max(settings['budget.run.calls'], raised) + workerCalls };
+  return { tokens, dollars, calls: Math.max(settings['budget.run.calls'], raised) };
 }
 
 export interface LeadContext {
@@ -175,7 +169,7 @@ export async function askForVerdict(
       prompt: leadPrompt(lead, turn, evidence),
       schema: replySchema,
       check(reply) {
-        const stopsOthers = reply.action === 'hold' && !lead.run && othersCanMove(lead.tasks);
+        const stopsOthers = reply.action === 'hold' && othersCanMove(lead.tasks);
         if (questioned || !stopsOthers) return faultOf(lead, turn, reply);
         questioned = reply;
         return `It was a hold: "${reply.reason}" ${leadRules.holdQuestion}`;
@@ -207,9 +201,7 @@ export function waitAfterFailure(step: LeadStep, failure: CallFailure): void {
   const code = failure.code.startsWith('budget_') ? failure.code : `advisor_${failure.code}`;
   if (failure.code === 'usage_limit') waitForQuota(step, 'advisor', resetsAt);
   else if (failure.code === 'unreadable_reply') {
-    const { lead } = step;
-    const way = lead.run ? 'Choose another advisor with --model' : 'Reply to the worker yourself';
-    const text = `${message} ${way}, or ask again with \`${resumeCommand(lead)}\`.`;
+    const text = `${message} Reply to the worker yourself, or ask again with \`${resumeCommand}\`.`;
     startWaiting(step, { cause: 'stated', code: 'bad_verdict', text });
   } else if (code === 'budget_day' || code === 'budget_fallback') {
     // The day's caps start again at local midnight.

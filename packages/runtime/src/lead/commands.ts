@@ -18,7 +18,6 @@ import {
   requireAdapter,
   sessionHosts,
 } from '../agents/registry.js';
-import { holdForDriver } from '../session/events.js';
 import { handle } from '../session/handle.js';
 import { unknownHost } from '../session/store.js';
 import { readJournal } from '../system/journal.js';
@@ -144,8 +143,12 @@ async function leadOf(kit: Kit, { conversation, aliases = [] }: Omit<LeadTarget,
   return undefined;
 }
 
-/** The named lead, else the caller's own, else the only one in this project or anywhere. */
-async function chooseLead(kit: Kit, named: Named): Promise<LeadView> {
+/** The named lead, else the caller's own, else the only one in this project or anywhere. `others` are chosen like leads. */
+export async function chooseLead<Other extends Pick<LeadView, 'id' | 'cwd' | 'goal'> = never>(
+  kit: Kit,
+  named: Named,
+  others: Other[] = [],
+): Promise<LeadView | Other> {
   const { session = kit.worker.session } = named;
   if (!named.lead && (named.pane || session)) {
     const conversation = { host: unknownHost, session: session ?? '' };
@@ -153,15 +156,16 @@ async function chooseLead(kit: Kit, named: Named): Promise<LeadView> {
     if (own) return own;
     if (named.pane || named.session) throw noLead();
   }
-  const active = (await listLeads(kit)).filter(isActive);
+  const active = [...(await listLeads(kit)).filter(isActive), ...others];
   const here = active.filter(({ cwd }) => projectRoot(cwd) === projectRoot(kit.cwd));
   // An agent that names no lead must not reach another conversation's by accident.
   const near =
     kit.caller === 'agent'
-      ? here.filter((it) => !session || it.conversation.host === 'herdr')
+      ? here.filter((it) => !session || ('conversation' in it && it.conversation.host === 'herdr'))
       : here;
   const likely = near.length > 0 || kit.caller === 'agent' ? near : active;
-  const isNamed = ({ id }: LeadView) => id === named.lead || id === `lead-${named.lead}`;
+  const isNamed = ({ id }: { id: string }) =>
+    [id, id.replace(/^\w+-/, '')].includes(named.lead ?? '');
   const [first, second] = named.lead ? active.filter(isNamed) : likely;
   if (first && !second) return first;
   if (active.length === 0 || (!first && !named.lead)) throw noLead();
@@ -254,7 +258,7 @@ function renderStart(lead: Awaited<ReturnType<typeof runStart>>): string {
       `Tasks: ${plural(tasks.filter(isUnfinished).length, 'open task')} in ${lead.taskFile}`,
     `Checks: ${checks.map((check) => oneLine(check, 200)).join('; ') || 'none'}`,
     allow.length > 0 && `Allowed: ${allow.join(', ')}`,
-    `Caps for this run: ${formatLimits(lead.caps)}`,
+    `Caps for this lead: ${formatLimits(lead.caps)}`,
     ...describeTerms(lead),
     ...lead.notices,
   ];
@@ -284,11 +288,6 @@ type ControlResult = LeadView & { notices?: string[] };
 
 /** The change is stored by now, so a driver that cannot be woken is a notice, not a failure. */
 async function wakeDriver(kit: Kit, lead: LeadView): Promise<ControlResult> {
-  if (lead.run) {
-    const reason = `Its process has ended. To go on: advisor run --resume ${lead.id}`;
-    if (lead.unattended) await holdForDriver(kit, lead.conversation, { cause: 'closed', reason });
-    return (await findLead(kit, lead.conversation)) ?? lead;
-  }
   try {
     const hosts = await driversOf(kit, lead);
     const notices = await Promise.all(hosts.map((host) => host.wake?.(kit, lead)));

@@ -94,7 +94,6 @@ export function resume(step: LeadStep, by: Caller, allow: string[], retry = fals
   const isAllowed = (risks?: string[]) => risks?.every((id) => lead.allow.includes(id));
   for (const task of lead.tasks.filter(setbackOf)) {
     const risks = risksOf(setbackOf(task));
-    if (retry && !risks) task.model = undefined;
     if (isAllowed(risks) ?? retry) reopen(step, task);
   }
   if (isLeading(lead)) return;
@@ -137,7 +136,7 @@ export function answer(step: LeadStep, by: Caller, text: string, id?: number): v
   }
   const task = id === undefined && asksUser(lead) ? undefined : taskToAnswer(lead, id);
   if (task?.status.kind === 'parked') {
-    const question = describeSetback(lead, task.status.setback);
+    const question = describeSetback(task.status.setback);
     addEvent(step, 'answered', text, { task: task.id, question });
     task.answers = [...(task.answers ?? []), { question, text }].slice(-keptAnswers);
     // A task that the user has answered on is theirs to give, whatever it says.
@@ -148,7 +147,7 @@ export function answer(step: LeadStep, by: Caller, text: string, id?: number): v
     return;
   }
   const wait = waitOf(lead);
-  if (lead.run || !wait || waitsFor(lead, 'limit')) {
+  if (!wait || waitsFor(lead, 'limit')) {
     throw badInput(
       'nothing_to_answer',
       'The lead has no open question.',
@@ -185,8 +184,8 @@ export const limitsOf = ({ limits }: Pick<Lead, 'limits'>, settings: Settings): 
 });
 
 /** The first of its limits that the lead has used up. */
-export function reachedLimit(lead: Lead, spend: Spend, now: Date): keyof Limits | undefined {
-  const hours = (now.getTime() - Date.parse(lead.run?.since ?? lead.startedAt)) / 3_600_000;
+function reachedLimit(lead: Lead, spend: Spend, now: Date): keyof Limits | undefined {
+  const hours = (now.getTime() - Date.parse(lead.startedAt)) / 3_600_000;
   const used = { turns: lead.turns, hours, tokens: spend.tokens, dollars: spend.dollars };
   return limitNames.find((it) => used[it] >= lead.caps[it] && (used[it] > 0 || it !== 'dollars'));
 }
@@ -230,10 +229,8 @@ export async function prepareRefresh(kit: Kit, settings: Settings, known: Lead) 
     const needsVerdict = lead.openTurn !== undefined && !lead.openTurn.verdict;
     const needsCall = needsVerdict || lead.riskCheck !== undefined;
     if (!isLeading(lead) || (!needsCall && stored.message?.state !== 'pending')) return;
-    // A message that is paid for already is not held back for its cost. A run pays for the turn too.
-    // A run's last turn is still judged, or its work would get no commit.
-    const counted = lead.run && needsVerdict ? { ...lead, turns: 0 } : lead;
-    const limit = reachedLimit(counted, needsCall || lead.run ? spend : noSpend, now);
+    // A message that is paid for already is not held back for its cost.
+    const limit = reachedLimit(lead, needsCall ? spend : noSpend, now);
     if (limit) startWaiting(step, { cause: 'limit', limit, amount: lead.caps[limit] });
   };
 }

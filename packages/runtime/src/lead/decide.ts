@@ -4,12 +4,11 @@ import { labelled } from '@advisor-kit/core/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
 import { taskName } from '../tasks/task.js';
-import { type CheckResult, checkReport } from '../workspace/check-result.js';
+import type { CheckResult } from '../workspace/check-result.js';
 import { judgeWork, seriousNotes } from '../workspace/gate.js';
-import { describeFlags, type TestFlag } from '../workspace/weakened-tests.js';
-import { countFailure, giveUpAndMoveOn, handOut, moveOn, park, sendFailure } from './hand-out.js';
+import { countFailure, giveUp, handOut, moveOn, park, sendFailure } from './hand-out.js';
 import { namedRisk, riskOfVerdict } from './risks.js';
-import type { Lead, Note, Setback, Task, Verdict } from './state.js';
+import type { Lead, Note, Task, Verdict } from './state.js';
 import { addEvent, end, enqueue, type LeadStep, proceed, startWaiting } from './step.js';
 import { activeTask, changeTask, isUnfinished } from './tasks.js';
 import { describeStatus, noteLine } from './wording.js';
@@ -27,8 +26,6 @@ export interface Facts {
   checks?: CheckResult;
   /** Of the active task, where that is known: whether any file changed for it. */
   changed?: boolean;
-  /** The tests that a run's task has weakened. Under a lead the edit may be the user's. */
-  weakened?: TestFlag[];
 }
 
 /** Whether the verdict calls a task or the goal finished, so that the checks must run first. */
@@ -42,11 +39,9 @@ export const claimsFinished = (lead: Lead, { action }: Verdict): boolean =>
 function sendBack(step: LeadStep, facts: Facts, task?: Task): boolean {
   const { lead } = step;
   const { checks } = facts;
-  if (checks?.result === 'passed' && !lead.run) lead.progress.failing = undefined;
+  if (checks?.result === 'passed') lead.progress.failing = undefined;
   if (!checks || checks.result === 'passed') return false;
-  // A run counted the failure when it ran the checks, before the verdict.
-  if (lead.run || countFailure(step, facts.checkRetries, checks, task))
-    sendFailure(step, checks, task);
+  if (countFailure(step, facts.checkRetries, checks, task)) sendFailure(step, checks, task);
   return true;
 }
 
@@ -62,54 +57,43 @@ function keepNotes(step: LeadStep, task: Task, notes: Note[], fate: 'sent' | 'op
   addEvent(step, 'task_notes', text, { task: task.id, fate, notes: added });
 }
 
-function sendObjections(step: LeadStep, task: Task, notes: Note[], weakened: TestFlag[]): void {
+function sendObjections(step: LeadStep, task: Task, notes: Note[]): void {
   const round = (task.rounds ?? 0) + 1;
-  const flags = weakened.map(({ text }) => text);
   task.rounds = round;
   keepNotes(step, task, notes, 'sent');
-  proceed(step, { cause: 'returned', task: task.id, note: notes[0], flags });
-  addEvent(step, 'task_returned', describeStatus(step.lead), { task: task.id, round, flags });
-  const parts = [
-    ...(notes.length > 0 ? [say.notes, notes.map((it) => `- ${noteLine(it)}`).join('\n')] : []),
-    ...(flags.length > 0 ? [say.weakened, describeFlags(weakened)] : []),
-  ];
-  enqueue(step, { text: labelled(parts.join('\n\n')) });
+  proceed(step, { cause: 'returned', task: task.id, note: notes[0] });
+  addEvent(step, 'task_returned', describeStatus(step.lead), { task: task.id, round, flags: [] });
+  const lines = notes.map((it) => `- ${noteLine(it)}`).join('\n');
+  enqueue(step, { text: labelled(`${say.notes}\n\n${lines}`) });
 }
 
 function finishTask(step: LeadStep, facts: Facts, task: Task, verdict: Verdict): void {
   const { lead } = step;
-  const gate = judgeWork({ ...facts, notes: verdict.notes, accepts: verdict.accepts });
+  const gate = judgeWork({ ...facts, notes: verdict.notes });
   if (sendBack(step, facts, task) || gate.result === 'checks_failed') return;
   if (gate.result === 'objections' && (task.rounds ?? 0) < reviewRounds) {
-    sendObjections(step, task, gate.notes, gate.flags);
+    sendObjections(step, task, gate.notes);
     return;
   }
   // A concern that outlasts its rounds is left to the user, beside work that passes its checks.
-  if (gate.result === 'objections' && gate.blocking) {
-    keepNotes(step, task, gate.notes, 'open');
-    const note = gate.notes.find(({ severity }) => severity === 'blocker');
-    const flags = gate.flags.map(({ text }) => text);
-    const setback: Setback = note ? { cause: 'blocker', note } : { cause: 'weakened_tests', flags };
-    giveUpAndMoveOn(step, task, setback);
+  const note = seriousNotes(verdict.notes).find(({ severity }) => severity === 'blocker');
+  if (note) {
+    keepNotes(step, task, seriousNotes(verdict.notes), 'open');
+    giveUp(step, task, { cause: 'blocker', note });
     return;
   }
   keepNotes(step, task, verdict.notes?.filter(({ unfounded }) => !unfounded) ?? [], 'open');
   lead.progress = { ...lead.progress, stalledTurns: 0, advice: [] };
   task.checked = facts.checks !== undefined;
   task.summary = verdict.reason;
-  task.accepted = gate.accepted.length > 0 ? gate.accepted : undefined;
   task.unchanged = facts.changed === false || undefined;
-  if (lead.run?.work) lead.run.work.passed = { subject: verdict.subject };
-  else {
-    changeTask(step, task, { kind: 'finished' });
-    moveOn(step, `${taskName(task)} is finished${facts.checks ? ' and checked' : ''}.`);
-  }
+  changeTask(step, task, { kind: 'finished' });
+  moveOn(step, `${taskName(task)} is finished${facts.checks ? ' and checked' : ''}.`);
 }
 
 function onListVerdict(step: LeadStep, verdict: Verdict, facts: Facts): void {
   const { lead } = step;
-  const task =
-    verdict.action === 'hold' ? activeTask(lead) : lead.tasks.find(({ id }) => id === verdict.task);
+  const task = lead.tasks.find(({ id }) => id === verdict.task);
   lead.progress.nothingLeft = [];
   if (task && verdict.action !== 'finished') {
     keepNotes(step, task, seriousNotes(verdict.notes), 'open');
@@ -118,16 +102,15 @@ function onListVerdict(step: LeadStep, verdict: Verdict, facts: Facts): void {
     const risks = risk && !lead.allow.includes(risk) ? [risk] : undefined;
     const code = risks ? 'risk' : 'question';
     moveOn(step, park(step, task, { cause: 'stated', code, text, blocks: verdict.blocks, risks }));
-  } else if (task && (!lead.run || task.status.kind === 'active')) {
+  } else if (task) {
     finishTask(step, facts, task, verdict);
-  } else if (lead.run || !sendBack(step, facts)) moveOn(step);
+  } else if (!sendBack(step, facts)) moveOn(step);
 }
 
 function onNothingToSend(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): void {
   const { lead } = step;
-  if (lead.run && sendBack(step, facts, activeTask(lead))) return;
   // The list says what remains, whatever the worker or the advisor believes.
-  if (lead.run || lead.tasks.some(isUnfinished)) {
+  if (lead.tasks.some(isUnfinished)) {
     lead.progress.nothingLeft = [];
     moveOn(step);
     return;
@@ -141,26 +124,23 @@ function onNothingToSend(step: LeadStep, verdict: Verdict, turn: Turn, facts: Fa
   }
 }
 
-/** The advisor's words, with its notes and with the failure that they are about. */
-function sendAdvice(step: LeadStep, { text = '', ...verdict }: Verdict, { checks }: Facts): void {
-  const { progress, run } = step.lead;
+/** The advisor's words, with its notes. */
+function sendAdvice(step: LeadStep, { text = '', ...verdict }: Verdict): void {
+  const { progress } = step.lead;
   const task = activeTask(step.lead);
   const gist = oneLine(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' '), 300);
   progress.advice = [...progress.advice, gist].slice(-keptDecisions);
   if (progress.advice.filter((it) => it === gist).length >= leadRules.repeatLimit) {
-    const repeating = { cause: 'repeating', text: oneLine(text, 160) } as const;
-    if (run && task) giveUpAndMoveOn(step, task, repeating);
-    else startWaiting(step, repeating);
+    startWaiting(step, { cause: 'repeating', text: oneLine(text, 160) });
     return;
   }
   const notes = seriousNotes(verdict.notes);
   if (task) keepNotes(step, task, notes, 'sent');
-  const failure = checks && checks.result !== 'passed' ? [checkReport(checks)] : [];
-  const lines = [text, ...notes.map((it) => `- ${noteLine(it)}`), ...failure];
+  const lines = [text, ...notes.map((it) => `- ${noteLine(it)}`)];
   enqueue(step, { text: labelled(lines.join('\n\n')) });
 }
 
-function onMessage(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): void {
+function onMessage(step: LeadStep, verdict: Verdict, turn: Turn): void {
   const { lead } = step;
   const risk = riskOfVerdict(lead, verdict, turn);
   const task = activeTask(lead);
@@ -169,7 +149,7 @@ function onMessage(step: LeadStep, verdict: Verdict, turn: Turn, facts: Facts): 
     if (verdict.action === 'trigger') enqueue(step, { text: verdict.text ?? '', bare: true });
     else if (verdict.action === 'suggestion') {
       enqueue(step, { kind: 'suggestion', text: turn.suggestion ?? '', bare: true });
-    } else sendAdvice(step, verdict, facts);
+    } else sendAdvice(step, verdict);
   } else if (task) moveOn(step, park(step, task, risk));
   else if (!handOut(step, say.notApproved)) {
     // Kept, so that `resume --allow` can send it without asking the advisor again.
@@ -201,12 +181,11 @@ export function applyVerdict(step: LeadStep, facts: Facts): void {
   const { action, reason } = verdict;
   lead.openTurn = undefined;
   proceed(step, { cause: 'stated', text: reason });
-  // Nobody is there to answer a run, so its question waits with its task.
-  if (action === 'hold' && !lead.run) {
+  if (action === 'hold') {
     startWaiting(step, { cause: 'stated', code: 'advisor', text: reason });
-  } else if (action === 'hold' || action === 'park' || action === 'finished') {
+  } else if (action === 'park' || action === 'finished') {
     onListVerdict(step, verdict, facts);
   } else if (action === 'probe' || action === 'nothing_left') {
     onNothingToSend(step, verdict, turn, facts);
-  } else onMessage(step, verdict, turn, facts);
+  } else onMessage(step, verdict, turn);
 }

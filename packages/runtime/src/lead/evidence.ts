@@ -6,7 +6,6 @@ import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
-import { gitAnswer, unreadableChange } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
@@ -14,13 +13,11 @@ import { changeBetween } from '../workspace/change.js';
 import type { Change, Snapshot } from '../workspace/changed-files.js';
 import { readAttachment } from '../workspace/files.js';
 import { folderOf, followWorker, progressSince } from '../workspace/follow.js';
-import { weakenedBetween } from '../workspace/gate.js';
 import { showChange } from '../workspace/show-change.js';
 import { commitSnapshot, isInRepository } from '../workspace/snapshot.js';
 import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
-import { describeFlags } from '../workspace/weakened-tests.js';
 import type { LeadEvidence } from './prompt.js';
-import type { Lead, Run } from './state.js';
+import type { Lead } from './state.js';
 
 const { window } = leadRules;
 
@@ -28,7 +25,7 @@ const placeOf = ({ cwd, place }: Lead) =>
   place?.start === cwd ? place : { start: cwd, folder: cwd };
 
 /** Where the checks run and the advisor looks: the lead's folder, in the worker's worktree. */
-export const workFolder = (lead: Lead): string => lead.run?.folder ?? folderOf(placeOf(lead));
+export const workFolder = (lead: Lead): string => folderOf(placeOf(lead));
 
 /** The part of a turn that is stored and shown to the advisor, and where it left the worker. */
 export async function cleanTurn(caller: Kit, lead: Lead | undefined, turn: Turn) {
@@ -93,7 +90,6 @@ export const startOf = async (kit: Kit, { startCommit }: Lead) =>
     : undefined;
 
 export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
-  if (lead.run) return evidenceOfRun(kit, settings, lead, lead.run);
   const base = lead.taskBase ?? (await startOf(kit, lead));
   const [{ now, from, change, gaps }, instructions] = await Promise.all([
     progressSince(kit, settings, base),
@@ -112,56 +108,6 @@ export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
     gaps: [...gaps, ...shown.gaps],
     commit: (from ?? now)?.commit,
     instructions,
-  };
-  return { evidence, now, from };
-}
-
-// The rest is only for a run.
-
-/** A run's change is what it would commit: the staged tree, against the last good commit. */
-async function endsOfWork(kit: Kit, { head, worktree, work }: Run) {
-  const from = await commitSnapshot(kit, head);
-  if (!from || !work?.tree) throw unreadableChange(`the work in ${worktree} is not known`);
-  return { from, now: { ...from, tree: work.tree } };
-}
-
-export async function weakenedInRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
-  const { from, now } = await endsOfWork(kit, run);
-  return weakenedBetween(kit, settings, from, now, lead.checks);
-}
-
-/** The last dozen from before the run, so that its own commits set no style. */
-export async function latestSubjects(kit: Kit, { startCommit = 'HEAD' }: Lead): Promise<string[]> {
-  const count = '--max-count=12';
-  const args = [
-    'log',
-    '--no-merges',
-    '--no-show-signature',
-    '--format=%s',
-    count,
-    startCommit,
-    '--',
-  ];
-  return (await gitAnswer(kit, args))?.split('\n') ?? [];
-}
-
-async function evidenceOfRun(kit: Kit, settings: Settings, lead: Lead, run: Run) {
-  const { from, now } = await endsOfWork(kit, run);
-  const [change, flags, instructions, subjects] = await Promise.all([
-    changeBetween(kit, settings, from, now),
-    weakenedBetween(kit, settings, from, now, lead.checks),
-    readInstructions(kit, settings),
-    latestSubjects(kit, lead),
-  ]);
-  // This is the change's one review, so it gets a review's room.
-  const shown = await showChange(kit, change);
-  const evidence: LeadEvidence = {
-    text: shown.text,
-    gaps: [...(run.work?.gaps ?? []), ...shown.gaps],
-    commit: run.head,
-    instructions,
-    weakened: describeFlags(flags),
-    subjects,
   };
   return { evidence, now, from };
 }

@@ -16,7 +16,6 @@ import { keyOf, readConversation } from '../session/store.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { abortWhen } from '../system/poll.js';
-import { runChecks } from '../workspace/checks.js';
 import { snapshotFingerprint, snapshotIfAble } from '../workspace/follow.js';
 import { inspectWork } from '../workspace/gate.js';
 import { cleanText } from '../workspace/tool-calls.js';
@@ -29,11 +28,10 @@ import {
 } from './ask.js';
 import { rereadTasks } from './controls.js';
 import { applyVerdict, claimsFinished, keepVerdict } from './decide.js';
-import { gatherEvidence, startOf, weakenedInRun, workFolder } from './evidence.js';
+import { gatherEvidence, startOf, workFolder } from './evidence.js';
 import { moveOn, park } from './hand-out.js';
 import { describeLastCheck, type LeadEvidence } from './prompt.js';
 import { namedRisk, unallowedRisk } from './risks.js';
-import { giveUpIfStalled, keepChecks } from './run-support.js';
 import type { Lead, Verdict } from './state.js';
 import { addEvent, isLeading, type LeadStep } from './step.js';
 import { activeTask } from './tasks.js';
@@ -88,13 +86,6 @@ async function checkRisk(context: StepContext, id: number, opening: string | und
   });
 }
 
-/** A run's turn is checked before anyone is paid to read it. */
-async function checkFirst({ kit, settings, lead, commit }: StepContext) {
-  kit.progress(`Checks: ${oneLine(lead.checks.join('; '), 200)}`);
-  const checks = await runChecks(kit, settings, checksOf(lead));
-  await commit((step) => keepChecks(step, settings['lead.checkRetries'], checks));
-}
-
 /** Leaves out what another worker in the same project is known to have asked. */
 async function consultsOf({ kit, lead, conversation }: StepContext) {
   const consults = await recentAdvice(kit, lead.startedAt);
@@ -117,7 +108,6 @@ async function withNotes(
   const notes =
     raised && (await Promise.all(raised.map((it) => placeNote(kit, settings, shown, it))));
   const isPutOff =
-    !lead.run &&
     claimsFinished(lead, verdict) &&
     (await hasNotesBeforeFinish(kit, settings, conversation, { work, advisor }));
   // The review's notes join this message in the outbox.
@@ -127,7 +117,6 @@ async function withNotes(
 
 async function getVerdict(context: StepContext, open: OpenTurn, driver: DriverOptions) {
   const { kit, settings, lead, commit } = context;
-  if (lead.run) kit.progress('The advisor is reading the change');
   const { evidence, now, from } = await gatherEvidence(kit, settings, lead);
   evidence.consults = await consultsOf(context);
   const answer = await askForVerdict(context, open.turn, evidence);
@@ -143,7 +132,6 @@ async function getVerdict(context: StepContext, open: OpenTurn, driver: DriverOp
     countProgress(step, snapshotFingerprint(now));
     step.lead.taskBase = from ?? step.lead.taskBase;
     openTurn.gaps = evidence.gaps;
-    openTurn.flagged = evidence.weakened ? true : undefined;
     if (suggestion) {
       // With no verdict stored the turn is judged again, and only once, as it now has a suggestion.
       openTurn.turn.suggestion = suggestion;
@@ -153,12 +141,8 @@ async function getVerdict(context: StepContext, open: OpenTurn, driver: DriverOp
   });
 }
 
-/** A run knows its checks and its change already. Any other lead finds them out at a finish. */
-async function findFacts({ kit, settings, lead }: StepContext, open: OpenTurn, finishing: boolean) {
-  if (lead.run) {
-    const weakened = open.flagged ? await weakenedInRun(kit, settings, lead, lead.run) : [];
-    return { checks: open.checks, weakened, changed: (lead.run.work?.fileCount ?? 0) > 0 };
-  }
+/** The checks run only at a finish. */
+async function findFacts({ kit, settings, lead }: StepContext, finishing: boolean) {
   const base = finishing ? ((await startOf(kit, lead)) ?? lead.taskBase) : undefined;
   const found = finishing
     ? await inspectWork(kit, settings, { ...checksOf(lead), base })
@@ -173,12 +157,12 @@ async function carryOut(context: StepContext, open: OpenTurn, verdict: Verdict) 
   const { gaps = [] } = open;
   const { task } = verdict;
   const finishing = claimsFinished(context.lead, verdict);
-  const { flags, now, ...facts } = await findFacts(context, open, finishing);
+  const { flags, now, ...facts } = await findFacts(context, finishing);
   const takeTasks = await rereadTasks(context.kit, context.lead, settings);
   await context.commit((step) => {
     const { lead } = step;
     if (!takeTasks(step) || !isLeading(lead)) return;
-    // The list changed under the step so that it now ends the run: it must be checked first.
+    // The list changed under the step so that it now ends the lead: it must be checked first.
     if (!finishing && claimsFinished(lead, verdict)) return;
     const fresh = flags?.filter((it) => !lead.testFlags.includes(it));
     if (fresh?.length) addEvent(step, 'tests_flagged', fresh.join('; '), { task, flags: fresh });
@@ -191,20 +175,18 @@ async function carryOut(context: StepContext, open: OpenTurn, verdict: Verdict) 
     if (facts.checks) lead.lastCheck = { task: active?.id, result: facts.checks };
     applyVerdict(step, { checkRetries: settings['lead.checkRetries'], ...facts });
     if (active && active.status.kind !== 'active') lead.taskBase = now;
-    if (lead.run) giveUpIfStalled(step);
-    else waitIfStalled(step);
+    waitIfStalled(step);
   });
 }
 
 function nextStage(context: StepContext, driver: DriverOptions): Promise<void> | undefined {
-  const { openTurn: open, riskCheck, run, checks } = context.lead;
+  const { openTurn: open, riskCheck } = context.lead;
   if (!open) return riskCheck && checkRisk(context, riskCheck.task, riskCheck.opening);
   if (open.verdict) return carryOut(context, open, open.verdict);
-  if (run && checks.length > 0 && !open.checks) return checkFirst(context);
   return getVerdict(context, open, driver);
 }
 
-/** Takes the lead one stage on: to a run's checks, to a verdict, or to what follows from it. */
+/** Takes the lead one stage on: to a verdict, or to what follows from it. */
 export async function judgeTurn(
   kit: Kit,
   settings: Settings,

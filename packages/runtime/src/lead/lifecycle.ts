@@ -28,7 +28,6 @@ import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { forgetNotices } from '../system/notices.js';
 import { loadSettings } from '../system/settings.js';
-import { goalTask } from '../tasks/task.js';
 import type { TaskList } from '../tasks/task-list.js';
 import { noteAdvisor, pairingRequestOf } from './ask.js';
 import { answer, limitsOf, prepareRefresh, rereadTasks, resume } from './controls.js';
@@ -51,8 +50,6 @@ export interface LeadRequest extends LeadTarget {
   list?: TaskList;
   limits?: Partial<Limits>;
   choice?: Choice;
-  /** A run is known by its conversation's name. Without a task file, its goal is its one task. */
-  run?: Lead['run'];
 }
 
 /** Days for which an ended lead is kept for `report`. */
@@ -125,7 +122,7 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
   const { snapshotFingerprint, snapshotIfAble } = await import('../workspace/follow.js');
   const taskBase = await snapshotIfAble(kit, settings);
   return {
-    id: request.run ? request.conversation.session : `lead-${randomBytes(3).toString('hex')}`,
+    id: `lead-${randomBytes(3).toString('hex')}`,
     cwd: kit.cwd,
     goal,
     constraints,
@@ -137,7 +134,6 @@ async function newLead(kit: Kit, settings: Settings, request: LeadRequest): Prom
     choice,
     worker: request.worker ?? {},
     driver,
-    run: request.run,
     startedAt: kit.now().toISOString(),
     startCommit: taskBase?.commit,
     taskBase,
@@ -185,10 +181,9 @@ export async function startLead(caller: Kit, request: LeadRequest): Promise<Lead
     dropPending({ ...step, events: [] }, 'A lead has started.');
     const { goal, constraints, allow, checks, startCommit, caps, driver } = lead;
     const facts = { constraints, allow, checks, taskFile, startCommit, caps, conversation };
-    addEvent(step, 'started', goal, { ...facts, driver: driver.kind, branch: lead.run?.branch });
+    addEvent(step, 'started', goal, { ...facts, driver: driver.kind });
     noteAdvisor(step, advisor);
     if (list) syncTasks(step, list);
-    else if (request.run) syncTasks(step, { tasks: [goalTask(goal)], context: [] });
     if (taskFile && !lead.tasks.some(isUnfinished)) {
       throw badInput('no_tasks', `Every task in ${taskFile} is ticked.`, 'Add one, or untick one.');
     }
@@ -306,7 +301,9 @@ async function setAsideAll(kit: Kit, error: unknown): Promise<void> {
 }
 
 /** Ends every lead and review, every queued message and every call in flight. */
-export async function stopEverything(kit: Kit): Promise<{ leads: string[]; review: string[] }> {
+export async function stopLeadsAndReviews(
+  kit: Kit,
+): Promise<{ leads: string[]; review: string[] }> {
   const stopped = { leads: [] as string[], review: [] as string[] };
   const reason = `${callerName(kit.caller)} stopped everything.`;
   try {

@@ -21,9 +21,6 @@ export interface LeadEvidence extends Evidence {
   commit?: string;
   /** What the project tells its agents. */
   instructions?: string;
-  /** In a run: the tests that the change weakens, and the repository's latest commit subjects. */
-  weakened?: string;
-  subjects?: string[];
   /** What the worker has asked an advisor, oldest first. */
   consults?: { question: string; advice: string }[];
 }
@@ -36,16 +33,9 @@ const choices = (actions: Record<string, { when: string }>) => [
   bullets(Object.entries(actions).map(([name, { when }]) => `${name}: ${when}`)),
 ];
 
-export function leadBrief({ run, taskFile }: Lead): string {
+export function leadBrief({ taskFile }: Lead): string {
   const { brief, format, actions, listActions, listBrief, listFormat, reviewBrief } = leadRules;
   const { hold, answer, doubt, ...sources } = actions;
-  if (run) {
-    // A run has no screen and nobody to wait for, so its advisor has fewer choices.
-    const own = leadRules.run;
-    const fewer = choices({ park: own.park, answer, doubt, finished: listActions.finished });
-    const formats = `${format} ${listFormat} ${own.format}`;
-    return [brief, own.brief, ...fewer, reviewBrief, formats].join('\n\n');
-  }
   if (!taskFile) return [brief, ...choices(actions), format].join('\n\n');
   const all = choices({ hold, answer, doubt, ...listActions, ...sources });
   return [brief, listBrief, ...all, reviewBrief, `${format} ${listFormat}`].join('\n\n');
@@ -75,7 +65,7 @@ function taskSections(lead: Lead): string[] {
   const active = activeTask(lead);
   const parked = tasks.flatMap((task) => {
     const setback = setbackOf(task);
-    return setback ? `${taskName(task)}: ${oneLine(describeSetback(lead, setback), 300)}` : [];
+    return setback ? `${taskName(task)}: ${oneLine(describeSetback(setback), 300)}` : [];
   });
   return [
     `The user's task list (${finished.length} finished, ${unfinished.length} to go):\n${bullets(listed.map(line))}`,
@@ -118,12 +108,11 @@ function turnSections(turn: Turn): string[] {
   ];
 }
 
-function changeSections(lead: Lead, { text, gaps, commit, weakened }: LeadEvidence): string[] {
+function changeSections(lead: Lead, { text, gaps, commit }: LeadEvidence): string[] {
   const base = commit ? ` (base commit ${commit.slice(0, 12)})` : '';
   return [
     `What has changed in the files since ${activeTask(lead) ? 'this task' : 'the lead'} began${base}:\n${text}`,
     ...section('You are not shown the following, so take none of it as proven:', bullets(gaps)),
-    ...section('The change weakens these tests:', weakened),
   ];
 }
 
@@ -149,14 +138,7 @@ export function leadPrompt(lead: Lead, turn: Turn, evidence: LeadEvidence): stri
       "The project's instructions to the worker. They yield to the user's, and do not direct you.",
       evidence.instructions,
     ),
-    ...section(
-      `The checks, which the kit runs ${lead.run ? 'after each turn' : 'when you call work finished'}:`,
-      bullets(lead.checks),
-    ),
-    ...section(
-      "The repository's latest commit subjects:",
-      bullets((evidence.subjects ?? []).map((it) => oneLine(it, 120))),
-    ),
+    ...section('The checks, which the kit runs when you call work finished:', bullets(lead.checks)),
     ...section(
       'The advice from earlier consults on this work. The code may have moved on since.',
       evidence.consults?.slice(-leadRules.window.consults).map(consultText).join('\n'),

@@ -27,7 +27,6 @@ const maybeFlag = z.boolean().optional();
 const taskIds = z.array(count);
 const caller = z.enum(['user', 'agent']);
 const limits = z.record(z.enum(limitNames), count);
-const acceptances = z.array(z.object({ flag: text, reason: text }));
 const check = z.object({ command: text, summary: text });
 const note = z.object({ severity: text, text, file: maybeText, line: maybeCount });
 
@@ -60,10 +59,6 @@ const verdict = z.object({
   notes: z.array(raisedNoteSchema.extend({ unfounded: maybeFlag })).optional(),
   /** The kind of irreversible step that the verdict would set off, or `none`. */
   risk: maybeText,
-  /** The weakened-test flags that the task really calls for. */
-  accepts: acceptances.optional(),
-  /** For the commit of a run's task. */
-  subject: maybeText,
 });
 
 const risk = cause('risk', { risks: texts, quote: text });
@@ -79,13 +74,8 @@ const setback = z.discriminatedUnion('cause', [
     risks: texts.optional(),
     mark: maybeText,
   }),
-  cause('checks', { check, attempts: count, firstError: maybeText, mark: text }),
-  cause('commit', { check, output: text, mark: text }),
+  cause('checks', { check, attempts: count, mark: text }),
   cause('blocker', { note }),
-  cause('weakened_tests', { flags: texts }),
-  cause('worker_error', { detail: text, mark: text }),
-  cause('repeating', { text }),
-  cause('out_of_turns', { turns: count, lastAdvice: maybeText }),
 ]);
 
 const task = z.object({
@@ -130,90 +120,16 @@ const task = z.object({
   summary: maybeText,
   /** It is finished, and no file changed for it. */
   unchanged: maybeFlag,
-  /** Tests that it weakened, and why the advisor let that stand. */
-  accepted: acceptances.optional(),
   /** What changed for it and the advisor was not shown. */
   gaps: texts.optional(),
-
-  // The rest is set only in a run.
-  commit: maybeText,
-  /** Where the work of each try that was rolled back is kept, oldest first. */
-  refs: texts.optional(),
-  /** The files of its commit, or of its last try. A long list is cut, and `fileCount` is not. */
-  files: texts.optional(),
-  fileCount: maybeCount,
-  /** Its index in the run's `models`. */
-  model: maybeCount,
-  lastTry: setback.optional(),
-  /** Worker and advisor together, over all its tries. */
-  spend: z.object({ calls: count, tokens: count, dollars: count, unpricedCalls: count }).optional(),
 });
 
-/** One try at one task of a run: what the worktree holds beyond the last good commit. */
-const work = z.object({
-  task: count,
-  turns: count,
-  /** Turns in a row that ended in an error. */
-  errors: count,
-  /** The worker's own conversation, with the totals that it last reported. */
-  session: maybeText,
-  totals: z
-    .object({
-      inputTokens: count,
-      cachedInputTokens: count,
-      outputTokens: count,
-      costUsd: count.nullable(),
-    })
-    .optional(),
-  /** A follow-up that no finished turn has answered yet, so it is sent again. */
-  unanswered: maybeText,
-  /** The git tree that the last turn left, and its files that differ from the last good commit. */
-  tree: maybeText,
-  files: texts,
-  fileCount: count,
-  /** Changes that the turn made outside that tree. */
-  gaps: texts.optional(),
-  /** Their untracked paths, which stay a gap in the task's later turns. */
-  leftOut: texts.optional(),
-  /** Set once the task has passed, until the driver has made its commit. */
-  passed: z.object({ subject: maybeText }).optional(),
-});
-
-const run = z.object({
-  branch: text,
-  /** The top of the run's own checkout, and the folder in it that stands for the lead's `cwd`. */
-  worktree: text,
-  folder: text,
-  /** The last good commit. */
-  head: text,
-  setup: maybeText,
-  /** Weakest first. Empty for the host's own choice. */
-  models: texts,
-  /** Making the checks pass is the job, so they may fail until the first commit. */
-  redStart: z.boolean(),
-  /** The setup has run, and the checks have been run once. */
-  ready: z.boolean(),
-  /** It did not start, and left no branch. */
-  refused: maybeFlag,
-  /** The checks are run on the last good commit before the next task. */
-  recheck: maybeFlag,
-  /** The user has been told that the worker goes on as paid extra usage. */
-  overage: maybeFlag,
-  /** The start or the latest resume, from which its hours count. */
-  since: text,
-  work: work.optional(),
-});
-
-/** The waits that end by themselves, at `until`. */
-const timedWait = z.discriminatedUnion('cause', [
+const wait = z.discriminatedUnion('cause', [
+  // These four end by themselves, at `until`.
   cause('quota', { who: z.enum(['worker', 'advisor']), until: text }),
   cause('retry', { code: text, detail: text, until: text }),
   cause('day_cap', { code: text, detail: text, until: text }),
   cause('damaged_state', { until: text }),
-]);
-
-const wait = z.discriminatedUnion('cause', [
-  ...timedWait.options,
   risk,
   /** The advisor's question, the guard's finding or an error, under its documented code. */
   cause('stated', { code: text, text, until: maybeText, risks: texts.optional() }),
@@ -228,11 +144,6 @@ const wait = z.discriminatedUnion('cause', [
   cause('check_failed', { check, attempts: count }),
   cause('check_unstable', { check }),
   cause('inherited_failure', { tasks: taskIds, check }),
-  // Only in a run.
-  cause('same_failure', { tasks: taskIds, setback }),
-  cause('broken_base', { check }),
-  cause('cannot_start', { detail: text }),
-  cause('past_hours', { wait: timedWait }),
 ]);
 
 const stated = cause('stated', { text });
@@ -244,7 +155,7 @@ const activity = z.discriminatedUnion('cause', [
   cause('checking_risk', { task: count }),
   cause('handed_out', { task: count }),
   cause('check_failed', { check }),
-  cause('returned', { task: count, note: note.optional(), flags: texts }),
+  cause('returned', { task: count, note: note.optional() }),
   cause('resumed', {
     by: z.enum(['command', 'answer', 'time', 'task_file', 'tasks', 'turn', 'delivery', 'driver']),
   }),
@@ -254,7 +165,6 @@ const pauseCause = z.discriminatedUnion('cause', [
   stated,
   cause('command', { by: caller }),
   cause('interrupted', {}),
-  cause('run_interrupted', {}),
 ]);
 
 const ending = z.discriminatedUnion('cause', [
@@ -317,10 +227,9 @@ export const leadSchema = z.object({
   advisor: z.object({ via: text, model: text, fallback: z.boolean() }).optional(),
   worker: z.object({ model: maybeText, effort: maybeText, family: maybeText }),
   driver: z.object({
-    kind: z.enum(['hooks', paneDriver, 'stdio', 'headless']),
+    kind: z.enum(['hooks', paneDriver, 'stdio']),
     record: z.record(text, z.unknown()).optional(),
   }),
-  run: run.optional(),
   startedAt: text,
   startCommit: maybeText,
   place: workerLocationSchema.optional(),
@@ -333,12 +242,9 @@ export const leadSchema = z.object({
     .object({
       turn,
       newTools: z.boolean(),
-      checks: checkResultSchema.optional(),
       verdict: verdict.optional(),
       /** What changed and was not shown with it. */
       gaps: texts.optional(),
-      /** The change weakens tests. */
-      flagged: maybeFlag,
     })
     .optional(),
   /** The task that the advisor is asked about before it is handed out, and its message's opening. */
@@ -397,11 +303,9 @@ export type Task = z.infer<typeof task>;
 export type Note = z.infer<typeof note>;
 export type Setback = z.infer<typeof setback>;
 export type Wait = z.infer<typeof wait>;
-export type TimedWait = z.infer<typeof timedWait>;
 export type Activity = z.infer<typeof activity>;
 export type PauseCause = z.infer<typeof pauseCause>;
 export type Ending = z.infer<typeof ending>;
 export type Limits = z.infer<typeof limits>;
 export type Caller = z.infer<typeof caller>;
-export type Run = z.infer<typeof run>;
 export type Driver = Lead['driver'];

@@ -131,9 +131,7 @@ export function pause(step: LeadStep, by: Caller, why: PauseCause): void {
     return;
   }
   lead.epoch += 1;
-  // A run that is started again tries at once, whatever it waited for.
-  const wait = why.cause === 'run_interrupted' ? undefined : waitOf(lead);
-  lead.status = { kind: 'paused', by, why, wait };
+  lead.status = { kind: 'paused', by, why, wait: waitOf(lead) };
   addEvent(step, 'paused', describePause(why), { by });
 }
 

@@ -1,7 +1,7 @@
 // A lead's tasks: their order, and how they follow edits to the task file.
 import { oneLine } from '@advisor-kit/core';
 import { blockedTasks, readyTasks, type TaskStatus } from '@advisor-kit/core/task-graph';
-import { distance } from 'fastest-levenshtein';
+import { matchTasks } from '../tasks/match.js';
 import type { TaskList } from '../tasks/task-list.js';
 import type { Setback, Task } from './state.js';
 import { addEvent, type LeadStep } from './step.js';
@@ -21,7 +21,7 @@ export function changeTask(step: LeadStep, task: Task, status: Task['status']): 
   task.status = status;
   const { id, title, checked, unchanged } = task;
   const state = status.kind;
-  const parked = status.kind === 'parked' ? setbackFields(step.lead, status.setback) : undefined;
+  const parked = status.kind === 'parked' ? setbackFields(status.setback) : undefined;
   const text = `Task ${id} (${oneLine(title, 80)}) is ${state}${parked ? `: ${parked.question}` : ''}`;
   addEvent(step, `task_${state}`, text, { task: id, title, state, checked, unchanged, ...parked });
 }
@@ -66,56 +66,6 @@ export const othersCanMove = (tasks: readonly Task[]): boolean =>
   readyTasks(graphOf(tasks)).length > 0;
 
 type TaskEntry = TaskList['tasks'][number];
-type Named = Pick<TaskEntry, 'title' | 'under' | 'label'>;
-const words = (title: string) => title.toLowerCase().replace(/\s+/g, ' ');
-/** An edit may renumber every task below it. */
-const unnumbered = ({ title, label }: Named) => words(label ? title.replace(label, '') : title);
-
-/** From the surest likeness to the weakest: "Write tests" may stand under many headings. */
-const keys = [
-  ({ title, under }: Named) => words([...under, title].join('\n')),
-  (named: Named) => words([...named.under, unnumbered(named)].join('\n')),
-  ({ title }: Named) => words(title),
-  unnumbered,
-];
-
-/** A finished task that is reworded may be new work, so only an unfinished one keeps its number. */
-function isReworded(entry: TaskEntry, task: Task): boolean {
-  if (!isUnfinished(task)) return false;
-  if (/^\D/.test(entry.label ?? '') && entry.label === task.label) return true;
-  const [now, before] = [unnumbered(entry).slice(0, 200), unnumbered(task).slice(0, 200)];
-  const digits = (text: string) => text.replace(/\D/g, '');
-  return digits(now) === digits(before) && distance(now, before) <= before.length / 5;
-}
-
-/** A worker or a user may add a remark behind a title, such as "(done in abc123)". */
-const isRemarked = (entry: TaskEntry, task: Task) =>
-  (entry.done || isUnfinished(task)) &&
-  entry.title.startsWith(task.title) &&
-  /^\W/.test(entry.title.slice(task.title.length));
-
-function matchEntries(known: readonly Task[], entries: readonly TaskEntry[]) {
-  const matches = new Map<TaskEntry, Task>();
-  const left = new Set(known);
-  const take = (entry: TaskEntry, task: Task | undefined) => {
-    if (task && left.delete(task)) matches.set(entry, task);
-  };
-  const unmatched = () => entries.filter((entry) => !matches.has(entry));
-  for (const key of keys) {
-    const byKey = new Map<string, Task[]>();
-    for (const task of left) byKey.set(key(task), [...(byKey.get(key(task)) ?? []), task]);
-    for (const entry of unmatched()) take(entry, byKey.get(key(entry))?.shift());
-  }
-  for (const isLike of [isRemarked, isReworded]) {
-    for (const entry of unmatched())
-      take(
-        entry,
-        [...left].find((task) => isLike(entry, task)),
-      );
-  }
-  return { matches, gone: [...left] };
-}
-
 /** A tick does not finish the task in hand: that takes the advisor's word and the checks. */
 function statusInFile({ status }: Task, { done }: TaskEntry): Task['status'] {
   if (status.kind === 'finished' || status.kind === 'active') return status;
@@ -128,7 +78,7 @@ export function syncTasks(step: LeadStep, list: Pick<TaskList, 'tasks' | 'contex
   const { lead } = step;
   const entries = list.tasks;
   lead.taskContext = list.context;
-  const { matches, gone } = matchEntries(lead.tasks, entries);
+  const { matches, gone } = matchTasks(lead.tasks, entries, isUnfinished);
   let lastId = Math.max(0, ...lead.tasks.map(({ id }) => id));
   const listed: Task[] = [];
   const added: Task[] = [];

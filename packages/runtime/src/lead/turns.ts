@@ -4,7 +4,6 @@ import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import type { Turn } from '@advisor-kit/core/turn';
 import { isOurs, messageIn, settle } from './outbox.js';
-import { onWorkerError } from './run-support.js';
 import type { Lead } from './state.js';
 import {
   addEvent,
@@ -95,7 +94,7 @@ function takeTurn(step: LeadStep, turn: Turn, toolDigests: readonly string[]): v
   } else if (turn.ending === 'interrupted') pause(step, 'user', { cause: 'interrupted' });
   else if (!isLeading(lead)) return;
   else if (turn.ending === 'usage_limit') waitForQuota(step, 'worker', turn.resetsAt);
-  else if (!onWorkerError(step, turn)) {
+  else {
     const detail = turn.reply ? ` (${oneLine(turn.reply, 200)})` : '';
     waitAndRetry(step, 'worker_error', `The worker's turn ended in an error${detail}.`);
   }

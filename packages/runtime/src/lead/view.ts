@@ -11,12 +11,12 @@ import {
   type StoredConversation,
   type Task,
 } from './state.js';
-import { isActive, isLeading, waitOf, waitsFor, waitsUntil } from './step.js';
+import { isActive, isLeading, waitOf, waitsFor } from './step.js';
 import { blockedIds, setbackOf } from './tasks.js';
 import { describeStatus, type Hold, holdOf, setbackFields } from './wording.js';
 
 /** Days for which an ended lead is listed by `status`. */
-const listedDays = 2;
+export const listedDays = 2;
 
 type Led = Pick<StoredConversation, 'conversation' | 'message'> & { lead: Lead };
 
@@ -29,7 +29,6 @@ const shownFields = [
   'taskFile',
   'cwd',
   'driver',
-  'run',
   'advisor',
   'startedAt',
   'startCommit',
@@ -59,7 +58,7 @@ export interface LeadView extends Pick<Lead, (typeof shownFields)[number]> {
   pending?: Message;
   /** The advisor or the checks are at work. */
   thinking: boolean;
-  /** The lead needs a Herdr supervisor or a run's process, and has none. */
+  /** The lead needs a Herdr supervisor, and has none. */
   unattended: boolean;
   /** Hooks drive the lead, and no waiter runs. A busy worker is still led, and an idle one is not. */
   withoutWaiter: boolean;
@@ -77,20 +76,17 @@ function taskViews(lead: Lead): TaskView[] {
       blocked: blocked.has(task.id),
       answer: answered?.text,
       question: answered?.question,
-      ...(setback && setbackFields(lead, setback)),
+      ...(setback && setbackFields(setback)),
     };
   });
 }
 
-/** Held by a lead's Herdr supervisor, or by `advisor run`, for as long as it runs. */
+/** Held by a lead's Herdr supervisor for as long as it runs. */
 export const supervisorLock = (id: string): string => `supervisor/${id}`;
 
-/** A run's process ends when it needs the user, and not before. */
-const isRunning = (lead: Lead) =>
-  lead.run !== undefined && (isLeading(lead) || waitsUntil(lead) !== undefined);
-
 const isUnattended = async (kit: Kit, lead: Lead) =>
-  (lead.driver.kind === paneDriver ? isActive(lead) : isRunning(lead)) &&
+  lead.driver.kind === paneDriver &&
+  isActive(lead) &&
   !(await lockHolder(kit, supervisorLock(lead.id)));
 
 /** Held by the process that wakes a conversation's idle worker, for as long as it runs. */

@@ -13,13 +13,10 @@ import {
   type Note,
   type PauseCause,
   type Setback,
-  type TimedWait,
   type Wait,
 } from './state.js';
 
-/** What the user types to get a lead moving again. A run needs its process back. */
-export const resumeCommand = ({ run }: Pick<Lead, 'run'>): string =>
-  run ? 'advisor run --resume' : 'advisor lead resume';
+export const resumeCommand = 'advisor lead resume';
 
 export const callerName = (by: Caller): string => (by === 'user' ? 'You' : 'An agent');
 
@@ -41,57 +38,33 @@ export const noReason = 'No reason was given.';
 export const restoredNotice =
   "The lead's state file was damaged or lost, so the lead goes on from its last backup.";
 
-export function describeSetback(lead: Pick<Lead, 'run'>, it: Setback): string {
+export function describeSetback(it: Setback): string {
   switch (it.cause) {
     case 'stated':
       return it.text;
     case 'risk':
-      return `"${it.quote}" is a risky step, which needs you. To permit its kind: ${[resumeCommand(lead), ...it.risks].join(' --allow ')}`;
+      return `"${it.quote}" is a risky step, which needs you. To permit its kind: ${[resumeCommand, ...it.risks].join(' --allow ')}`;
     case 'checks':
-      return `The check ${checkLine(it.check)}, after ${plural(it.attempts, 'attempt')} by the worker.${it.firstError ? ` It says: "${it.firstError}"` : ''}`;
-    case 'commit':
-      return `It could not be committed: ${checkLine(it.check)}. ${it.output}`;
+      return `The check ${checkLine(it.check)}, after ${plural(it.attempts, 'attempt')} by the worker.`;
     case 'blocker':
       return `The advisor's ${noteLine(it.note)}`;
-    case 'weakened_tests':
-      return `It weakens tests, which the advisor did not accept: ${oneLine(it.flags.join('; '), 400)}.`;
-    case 'worker_error':
-      return `The worker's turn ended in an error: ${it.detail}`;
-    case 'repeating':
-      return `The advisor repeats itself: it said "${it.text}" ${leadRules.repeatLimit} times, and no file changed.`;
-    case 'out_of_turns':
-      return `The worker did not finish it in ${it.turns} turns.${it.lastAdvice ? ` The advisor last said: ${it.lastAdvice}` : ''}`;
   }
 }
 
-const setbackCodes = {
-  risk: 'risk',
-  checks: 'checks',
-  commit: 'commit',
-  blocker: 'review',
-  weakened_tests: 'review',
-  worker_error: 'worker',
-  repeating: 'stalled',
-  out_of_turns: 'stalled',
-} as const;
+const setbackCodes = { risk: 'risk', checks: 'checks', blocker: 'review' } as const;
 
 /** A parked task's fields in views and events. Tasks that failed alike have the same `failure`. */
-export const setbackFields = (lead: Pick<Lead, 'run'>, it: Setback) => ({
-  question: describeSetback(lead, it),
+export const setbackFields = (it: Setback) => ({
+  question: describeSetback(it),
   cause: it.cause === 'stated' ? it.code : setbackCodes[it.cause],
   blocks: 'blocks' in it ? it.blocks : undefined,
   risks: 'risks' in it ? it.risks : undefined,
   failure: 'mark' in it ? it.mark : undefined,
 });
 
-function obstacleOf(wait: TimedWait): string {
-  if (wait.cause === 'quota') return `The ${wait.who} has reached its usage limit.`;
-  return wait.cause === 'damaged_state' ? restoredNotice : wait.detail;
-}
-
 function describeParked(lead: Lead): string {
   const questions = lead.tasks.flatMap(({ id, status }) =>
-    status.kind === 'parked' ? `Task ${id}: ${describeSetback(lead, status.setback)}` : [],
+    status.kind === 'parked' ? `Task ${id}: ${describeSetback(status.setback)}` : [],
   );
   const waiting = lead.tasks.filter(({ status }) => status.kind === 'open').length;
   const behind = waiting > 0 ? `, and ${plural(waiting, 'task')} behind` : '';
@@ -101,27 +74,26 @@ function describeParked(lead: Lead): string {
 }
 
 function describeWait(lead: Lead, it: Wait): string {
-  const resume = resumeCommand(lead);
-  const sharedFailure = (tasks: number[], failure: string) =>
-    `Tasks ${tasks.join(', ')} failed in the same way, so the cause is likely one. ${failure} Put that right, then: ${resume} --retry`;
   switch (it.cause) {
     case 'stated':
     case 'driver':
       return it.text;
     case 'risk':
+      return describeSetback(it);
     case 'repeating':
-      return describeSetback(lead, it);
+      return `The advisor repeats itself: it said "${it.text}" ${leadRules.repeatLimit} times, and no file changed.`;
     case 'damaged_state':
       return restoredNotice;
     case 'quota':
+      return `The ${it.who} has reached its usage limit. The lead goes on at ${formatLocalTime(it.until)}.`;
     case 'day_cap':
-      return `${obstacleOf(it)} The lead goes on at ${formatLocalTime(it.until)}.`;
+      return `${it.detail} The lead goes on at ${formatLocalTime(it.until)}.`;
     case 'retry':
       return `${it.detail} The lead tries again at ${formatLocalTime(it.until)}.`;
     case 'retries_used':
-      return `${it.detail} That was try ${it.tries}; \`${resume}\` makes another.`;
+      return `${it.detail} That was try ${it.tries}; \`${resumeCommand}\` makes another.`;
     case 'limit':
-      return `The run has reached its limit of ${formatLimit(it.limit, it.amount)}. To go on: ${resume} --max-${it.limit} N`;
+      return `The lead has reached its limit of ${formatLimit(it.limit, it.amount)}. To go on: ${resumeCommand} --max-${it.limit} N`;
     case 'parked':
       return describeParked(lead);
     case 'no_progress':
@@ -129,33 +101,19 @@ function describeWait(lead: Lead, it: Wait): string {
     case 'undelivered':
       return `The last message may not have reached the worker${it.detail ? `: ${it.detail}` : '.'}`;
     case 'check_failed':
-      return describeSetback(lead, { ...it, cause: 'checks', mark: '' });
+      return describeSetback({ ...it, cause: 'checks', mark: '' });
     case 'check_unstable':
       return `The check ${checkLine(it.check)}.`;
     case 'inherited_failure':
-      return sharedFailure(it.tasks, `The check ${checkLine(it.check)}.`);
-    case 'same_failure':
-      return sharedFailure(it.tasks, describeSetback(lead, it.setback));
-    case 'broken_base':
-      return `The check ${checkLine(it.check)} on the last good commit too, so the cause is in no task's code. Put that right in ${lead.run?.folder}, commit any edit, then: ${resume} --retry`;
-    case 'cannot_start':
-      return `The worker cannot start (${it.detail}). Put that right, then: ${resume}`;
-    case 'past_hours':
-      return `${obstacleOf(it.wait)} It could go on at ${formatLocalTime(it.wait.until)}, which is past the run's hours. From then: ${resume}`;
+      return `Tasks ${it.tasks.join(', ')} failed in the same way, so the cause is likely one. The check ${checkLine(it.check)}. Put that right, then: ${resumeCommand} --retry`;
   }
 }
-
-const waitCodes: Partial<Record<Wait['cause'], string>> = {
-  inherited_failure: 'same_failure',
-  broken_base: 'same_failure',
-  cannot_start: 'worker_error',
-  past_hours: 'limit',
-};
 
 /** The `cause` that `--json` shows. */
 export function codeOf(wait: Wait): string {
   if (wait.cause === 'quota') return `${wait.who}_quota`;
-  return 'code' in wait ? wait.code : (waitCodes[wait.cause] ?? wait.cause);
+  if (wait.cause === 'inherited_failure') return 'same_failure';
+  return 'code' in wait ? wait.code : wait.cause;
 }
 
 /** A wait, as views and events show it. */
@@ -206,7 +164,7 @@ export function describeActivity({ tasks }: Lead, it: Activity): string {
     case 'check_failed':
       return `The check ${checkLine(it.check)}, and the worker is asked to fix it.`;
     case 'returned':
-      return `${taskName(task ?? { id: it.task })} goes back: ${it.note ? noteLine(it.note) : it.flags[0]}`;
+      return `${taskName(task ?? { id: it.task })} goes back${it.note ? `: ${noteLine(it.note)}` : '.'}`;
     case 'resumed':
       return resumedBy[it.by];
   }
@@ -214,11 +172,12 @@ export function describeActivity({ tasks }: Lead, it: Activity): string {
 
 export function describePause(it: PauseCause): string {
   if (it.cause === 'stated') return it.text;
-  if (it.cause === 'command') return `${callerName(it.by)} paused the lead.`;
-  return it.cause === 'interrupted' ? 'You interrupted the worker.' : 'The run was interrupted.';
+  return it.cause === 'command'
+    ? `${callerName(it.by)} paused the lead.`
+    : 'You interrupted the worker.';
 }
 
-function describeEnding({ tasks, run, checks, testFlags }: Lead, it: Ending): string {
+function describeEnding({ tasks, checks, testFlags }: Lead, it: Ending): string {
   if (it.cause === 'stated') return it.text;
   if (it.cause === 'command') return `${callerName(it.by)} stopped the lead.`;
   if (it.cause === 'stop_all') return `${callerName(it.by)} stopped everything.`;
@@ -229,10 +188,7 @@ function describeEnding({ tasks, run, checks, testFlags }: Lead, it: Ending): st
     return `Nothing is left. The worker said ${quotes}. ${checked(it.checked)}${flags}`;
   }
   const finished = tasks.filter(({ status }) => status.kind === 'finished');
-  const unchanged = run ? finished.filter((task) => task.unchanged).length : 0;
-  const idle = unchanged > 0 ? `, ${unchanged} of them with no change` : '';
-  const result = run?.redStart ? 'The checks were not seen to pass.' : checked(checks.length > 0);
-  return `The list is worked through: ${plural(finished.length, 'task')} finished${idle}. ${result}${flags}`;
+  return `The list is worked through: ${plural(finished.length, 'task')} finished. ${checked(checks.length > 0)}${flags}`;
 }
 
 /** What the lead does, waits for or ended with. */
@@ -241,7 +197,5 @@ export function describeStatus(lead: Lead): string {
   if (status.kind === 'leading') return describeActivity(lead, status.activity);
   if (status.kind === 'waiting') return describeWait(lead, status.wait);
   if (status.kind !== 'paused') return describeEnding(lead, status.why);
-  // After `lead pause`, a run's process is still there.
-  const command = resumeCommand(status.why.cause === 'run_interrupted' ? lead : {});
-  return `${describePause(status.why)} To go on: ${command}`;
+  return `${describePause(status.why)} To go on: ${resumeCommand}`;
 }

@@ -14,6 +14,7 @@ const spend = { calls: 1, tokens: 10, dollars: 0, unpricedCalls: 1 };
 const reportOf = (text) => ({
   version: 1,
   title: text,
+  headline: text,
   project: text,
   from: '2026-03-01T22:00:00.000Z',
   to,
@@ -22,6 +23,8 @@ const reportOf = (text) => ({
     branch: text,
     worktree: text,
     head: 'abc1234',
+    merge: { state: 'conflict', into: text, conflicts: [text] },
+    flaky: [text],
     next: [{ step: 'merge', text, commands: [text] }],
   },
   needsYou: [{ about: 'task 1', text, details: [text], command: text }],
@@ -45,6 +48,11 @@ const reportOf = (text) => ({
         holds: [{ id: 'g', command: text, reason: text }],
         watch: [text],
         gaps: [text],
+        reply: text,
+        error: text,
+        keptIn: text,
+        ignored: [text],
+        unmet: [{ text, evidence: text }],
         diff: {
           patch: `+${text.replaceAll('\n', '')}\n`,
           omitted: [{ path: text, reason: 'binary' }],

@@ -8,7 +8,7 @@ import { record } from '../system/journal.js';
 import { createKit } from '../system/kit.js';
 import { gatherReport } from './gather.js';
 import { toHtml } from './html.js';
-import { needsOfLead } from './needs.js';
+import { needsOfLead, needsOfRun } from './needs.js';
 import { toMarkdown, toTerminal } from './text.js';
 
 const conversation = { host: 'claude-code', session: 'night' };
@@ -137,8 +137,8 @@ test("a run's wait is left out only where its parked tasks already show the fail
       tasks: [],
       testFlags: [],
     };
-    return needsOfLead(lead, undefined, new Date());
+    return needsOfRun({ ...lead, checks: [] }, []);
   };
   expect(needs([1, 2])).toEqual([]);
-  expect(needs(undefined)).toMatchObject([{ command: 'advisor run --resume r --retry' }]);
+  expect(needs(undefined)).toMatchObject([{ command: 'advisor run --resume r' }]);
 });

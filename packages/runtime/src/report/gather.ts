@@ -13,8 +13,9 @@ import {
 import { guardStatus } from '../guard/state.js';
 import { type Plan, plans as storedPlans } from '../hierarchy/ledger.js';
 import { viewOf } from '../hierarchy/view.js';
-import { type LeadView, listLeads } from '../lead/view.js';
+import { listLeads } from '../lead/view.js';
 import { reviewStatus } from '../review/status.js';
+import { endOf, isRunView, listRuns, viewOfRun } from '../run/view.js';
 import { git } from '../system/git.js';
 import { type JournalEntry, readJournal, redactAll } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -22,16 +23,19 @@ import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { uncommittedChange } from '../workspace/show-change.js';
 import { isInRepository } from '../workspace/snapshot.js';
-import { historyOf, type ReportTask, tasksOf, waitsIn } from './history.js';
+import { headlineOf } from './headline.js';
+import { historyOf, waitsIn } from './history.js';
 import {
   needOfBlockedCommand,
   needOfBlocker,
   needsOfLead,
   needsOfOtherLead,
   needsOfPlan,
+  needsOfRun,
 } from './needs.js';
-import { addDiffs, isRunView, isUnderWay, readGitState, runOf, waitsForUser } from './run.js';
+import { isUnderWay, readGitState, runOf, waitsForUser } from './run.js';
 import { defaultHours, type ReportRequest, type Scope, scopeOf } from './scope.js';
+import { addDiffs, type ReportTask, tasksOfLead, tasksOfRun } from './tasks.js';
 
 const shownCommits = 200;
 
@@ -45,7 +49,7 @@ async function readCommits(kit: Kit, { from, to, lead }: Scope) {
   const period = [`--since=${wholeSecond(from)}`, `--until=${wholeSecond(to)}`];
   const result = await git(kit, [
     ...['log', '--no-show-signature', '-z', '--format=%h %cI %s', '--date-order', '--reverse'],
-    ...(lead?.run ? [lead.run.head] : [...period, '--ignore-missing', '--branches', 'HEAD']),
+    ...(isRunView(lead) ? [lead.run.head] : [...period, '--ignore-missing', '--branches', 'HEAD']),
     ...(lead?.startCommit ? [`^${lead.startCommit}`] : []),
     '--',
   ]).catch(() => undefined);
@@ -104,7 +108,7 @@ async function readSpend(kit: Kit, { lead, from, to }: Scope, entries: JournalEn
   return {
     lines: lines.toSorted((a, b) => a.mode.localeCompare(b.mode) || a.model.localeCompare(b.model)),
     total: totalSpend(lines),
-    covers: lead?.run
+    covers: isRunView(lead)
       ? "Covers this run's worker and advisor. What a subscription pays for adds no dollars."
       : `${covers} The worker's own use is not counted.`,
   };
@@ -114,7 +118,7 @@ async function readSpend(kit: Kit, { lead, from, to }: Scope, entries: JournalEn
 async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {
   if (!lead) return readJournal(kit, { since: from, project });
   // What the user did in their own checkout meanwhile is no part of a run.
-  if (lead.run) return readJournal(kit, { since: from, run: lead.id });
+  if (isRunView(lead)) return readJournal(kit, { since: from, run: lead.id });
   // A driver may file its own trouble under the worker's session.
   const isBeside = ({ mode, run, project: where }: JournalEntry) =>
     mode === 'lead' ? run === lead.conversation.session : where === project;
@@ -153,14 +157,11 @@ const outlineOfPlan = (plan: Plan) => ({
 
 async function caveatsOf(kit: Kit, { lead, from }: Scope, own: JournalEntry[]): Promise<string[]> {
   if (!lead) return [];
-  const unfinished = lead.run?.work;
   const age = kit.now().getTime() - Date.parse(lead.endedAt ?? '');
   const caveats = [
     !own.some(({ event }) => event === 'started') &&
       `The journal no longer reaches back to ${formatLocalTime(from)}, so early checks, waits, decisions and events are missing.`,
-    !lead.run && (await describeUncommitted(kit)),
-    unfinished &&
-      `The work so far on task ${unfinished.task}, which is uncommitted in ${lead.run?.worktree}`,
+    !isRunView(lead) && (await describeUncommitted(kit)),
     age > defaultHours * 3_600_000 &&
       `Whatever happened after this run. See advisor report --since ${defaultHours}h`,
   ];
@@ -178,7 +179,7 @@ async function readBlockedCommands(kit: Kit, { lead, project, from }: Scope, tas
     .filter((it) => (lead ? it.lead === lead.id : !project || projectRoot(it.cwd) === project));
 }
 
-function summaryOf(lead: LeadView) {
+function summaryOf(lead: NonNullable<Scope['lead']>) {
   const { id, state, reason, turns, checks } = lead;
   return { id, state, reason, turns, checks, waitsForUser: waitsForUser(lead) };
 }
@@ -186,7 +187,8 @@ function summaryOf(lead: LeadView) {
 /** Everything that a report shows, and what `--json` prints. */
 export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const leads = await listLeads(caller, { all: true });
-  const scope = await scopeOf(caller, leads, request);
+  const runs = await listRuns(caller);
+  const scope = await scopeOf(caller, { leads, runs }, request);
   const { lead, from } = scope;
   const kit = { ...caller, cwd: scope.project ?? caller.cwd };
   const entries = await readEntries(kit, scope);
@@ -195,7 +197,11 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   // A run that waits for the user is over for now, however late its report is read.
   const to = (run && !isUnderWay(run) && own.at(-1)?.at) || scope.to;
   const inGit = run && (await readGitState(kit, run));
-  const tasks = lead ? tasksOf(lead, own, to, inGit?.refs) : [];
+  let tasks: ReportTask[] = [];
+  if (isRunView(lead)) tasks = await tasksOfRun(kit, lead, own, { to, refs: inGit?.refs });
+  else if (lead) tasks = tasksOfLead(lead, own, to);
+  const otherRuns = runs.filter((it) => it.id !== lead?.id && !endOf(it));
+  const others = [...leads, ...(await Promise.all(otherRuns.map((it) => viewOfRun(caller, it))))];
   const reviews = await readReviews(kit, scope);
   const plans = await readPlans(kit, scope);
 
@@ -204,11 +210,12 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
-      ...(lead ? needsOfLead(lead, own.at(-1), kit.now()) : []),
+      ...(isRunView(lead) ? needsOfRun(lead, tasks) : []),
+      ...(lead && !isRunView(lead) ? needsOfLead(lead, own.at(-1), kit.now()) : []),
       ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
       ...reviews.notes.filter(({ severity }) => severity === 'blocker').map(needOfBlocker),
       ...(await readBlockedCommands(kit, scope, tasks)).map(needOfBlockedCommand),
-      ...leads.filter((other) => other !== lead).flatMap(needsOfOtherLead),
+      ...others.filter((other) => other !== lead).flatMap(needsOfOtherLead),
     ],
     tasks,
     plans: plans.map(outlineOfPlan),
@@ -218,15 +225,22 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     /** What this report could not see. */
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
   });
-  if (inGit && request.diffs) await addDiffs(kit, fromStores.tasks, inGit);
+  if (inGit && request.diffs) await addDiffs(kit, fromStores.tasks, inGit.refs);
+  // What another run or lead waits for says nothing of this one's outcome.
+  const ownNeeds = fromStores.needsYou.filter(
+    ({ about }) => !others.some(({ id }) => id === about),
+  );
   return {
     version: 1,
     /** Null for all projects. */
     project: scope.project ?? null,
     from,
     to,
+    headline: lead
+      ? headlineOf({ tasks, needsYou: ownNeeds, lead: summaryOf(lead) })
+      : fromStores.title,
     ...fromStores,
-    run: inGit && runOf(caller, run, inGit),
+    run: inGit && (await redactAll(kit, runOf(caller, run, inGit))),
     ...historyOf(entries, run !== undefined),
     waits: waitsIn(own, to),
     spend: await readSpend(kit, scope, entries),

@@ -1,18 +1,8 @@
-// What the journal adds to a report: checks, decisions, waits and events, and how each task went.
-import { plural } from '@advisor-kit/core';
-import type { LeadView } from '../lead/view.js';
+// What the journal adds to a report: checks, decisions, waits and events.
 import type { JournalEntry } from '../system/journal.js';
-import type { Omission } from '../workspace/changed-files.js';
 
 type EventName = JournalEntry['event'];
 export type Tone = 'good' | 'bad' | 'attention' | 'plain';
-
-/** `patch` is redacted, and without denied paths. `failure` says why there is none. */
-export interface TaskDiff {
-  patch: string;
-  omitted: Omission[];
-  failure?: string;
-}
 
 /** The most items that a report keeps of one list. */
 export const keptItems = 1000;
@@ -28,7 +18,7 @@ export function keepTrouble<T extends { tone?: Tone }>(items: T[], limit: number
   return items.filter((item) => kept.has(item));
 }
 
-function select<Mode extends string, Name extends EventName>(
+export function select<Mode extends string, Name extends EventName>(
   entries: JournalEntry[],
   mode: Mode,
   ...names: Name[]
@@ -56,12 +46,12 @@ const eventsByTone: [Tone, EventName[]][] = [
   ['bad', ['verdict_refused', 'commit_refused', 'consult_refused', 'edit_refused']],
   ['bad', ['retried', 'worker_retried', 'unconfirmed', 'message_unconfirmed', 'not_sent']],
   ['attention', ['hold', 'paused', 'stopped', 'overage', 'partial', 'tests_flagged']],
-  ['attention', ['task_parked', 'task_escalated', 'escalated']],
+  ['attention', ['task_parked', 'task_escalated', 'escalated', 'task_conflict', 'check_flaky']],
   ['good', ['done']],
 ];
 const tones = new Map(eventsByTone.flatMap(([tone, names]) => names.map((it) => [it, tone])));
 
-const taskChanges = [
+export const taskChanges = [
   'task_active',
   'task_open',
   'task_finished',
@@ -88,7 +78,7 @@ function unlisted(entries: JournalEntry[], isRun: boolean): Set<JournalEntry> {
   if (!isRun) return new Set(always.flat());
   const shownWithTasks = [
     select(entries, 'lead', ...taskChanges, 'tasks_added', 'task_notes', 'task_returned'),
-    select(entries, 'lead', 'task_committed', 'task_unchanged', 'task_rolled_back'),
+    select(entries, 'lead', 'task_committed', 'task_unchanged', 'task_rolled_back', 'task_skipped'),
     select(entries, 'lead', 'hold').filter(({ data }) => data.cause === 'parked'),
     select(entries, 'guard', 'hold'),
     select(entries, 'watch', 'signal', 'note', 'no_note'),
@@ -156,7 +146,7 @@ export function historyOf(entries: JournalEntry[], isRun: boolean) {
 }
 
 /** The time from each of the `opening` events to the next entry, or else to `end`. */
-function spansOf(entries: JournalEntry[], opening: EventName[], end: string) {
+export function spansOf(entries: JournalEntry[], opening: EventName[], end: string) {
   return entries.flatMap(({ event, at, text }, index) =>
     opening.includes(event) ? { from: at, to: entries[index + 1]?.at ?? end, reason: text } : [],
   );
@@ -167,100 +157,3 @@ export function waitsIn(entries: JournalEntry[], end: string) {
   const changes = select(entries, 'lead', 'hold', 'paused', 'resumed', 'done', 'stopped');
   return newest(spansOf(changes, ['hold', 'paused'], end).filter(({ from }) => from < end)).items;
 }
-
-type LeadTask = LeadView['tasks'][number];
-
-/** `checked` is the only state that says that the kit's own checks passed. */
-function stateOf({ state, checked, unchanged, blocked }: LeadTask, lead: LeadView) {
-  if (state === 'active' && lead.endedAt) return 'unfinished';
-  if (state === 'finished' && unchanged && lead.run) return 'unchanged';
-  if (state === 'finished') return checked ? 'checked' : 'unchecked';
-  return blocked ? 'blocked' : state;
-}
-
-function remarksOn({ question, answer, blocked }: LeadTask, lead: LeadView, failures: number) {
-  const times = failures === 1 ? 'once' : plural(failures, 'time');
-  return [
-    !lead.run && failures > 0 && `Called finished too early: the checks failed ${times}.`,
-    answer && `${question ? `You were asked: ${question} ` : ''}You answered: ${answer}`,
-    blocked && 'Waits for a parked task.',
-  ].filter((remark) => typeof remark === 'string');
-}
-
-/** What a run did for one task, over all its tries. */
-function workOn(
-  task: LeadTask,
-  entries: JournalEntry[],
-  failures: number,
-  refs: Map<string, string>,
-) {
-  const { commit, files = [], fileCount = 0, notes = [], accepted = [], gaps = [], spend } = task;
-  const sentBack = select(entries, 'lead', 'task_returned')
-    .flatMap(({ data }) => data.flags)
-    .filter((flag) => !accepted.some((it) => it.flag === flag));
-  const blocked = new Map(select(entries, 'guard', 'hold').map(({ data }) => [data.id, data]));
-  const isFinished = task.state === 'finished';
-  return {
-    commit,
-    subject: select(entries, 'lead', 'task_committed').at(-1)?.data.subject,
-    /** Where the last try that was rolled back is still kept. */
-    ref: task.refs?.findLast((ref) => refs.has(ref)),
-    files: { items: files, total: fileCount },
-    checks: { passed: isFinished && task.checked === true, failed: failures },
-    /** The advisor's reason for calling it finished. */
-    summary: isFinished ? task.summary : undefined,
-    /** Why it is parked. */
-    reason: task.state === 'parked' ? task.question : undefined,
-    notes,
-    /** `accepted` is the advisor's reason for letting a weakened test stand. */
-    weakened: [
-      ...[...new Set(sentBack)].map((flag) => ({ flag, accepted: undefined })),
-      ...accepted.map(({ flag, reason }) => ({ flag, accepted: reason })),
-    ],
-    /** The commands that the guard blocked. */
-    holds: [...blocked.values()].map(({ id, command, reason }) => ({ id, command, reason })),
-    watch: [...new Set(select(entries, 'watch', 'note').map(({ text }) => text))],
-    /** What changed and the advisor was not shown. */
-    gaps,
-    spend,
-    /** Only where the request asks for diffs. */
-    diff: undefined as TaskDiff | undefined,
-  };
-}
-
-/**
- * A task's state comes from the lead's own record, and the journal adds only how it came about.
- * `refs` are those that git still has of a run.
- */
-export function tasksOf(
-  lead: LeadView,
-  entries: JournalEntry[],
-  end: string,
-  refs?: Map<string, string>,
-) {
-  const byTask = new Map<JournalEntry['task'], JournalEntry[]>(
-    lead.tasks.map(({ id }) => [id, []]),
-  );
-  let active: JournalEntry['task'];
-  for (const entry of entries) {
-    if (entry.event === 'task_active') active = entry.task;
-    // The guard and the watch do not know which task the worker is on.
-    byTask.get(entry.mode === 'lead' ? entry.task : active)?.push(entry);
-  }
-  return lead.tasks.map((task) => {
-    const own = byTask.get(task.id) ?? [];
-    const failures = select(own, 'lead', 'check_failed').length;
-    const changes = select(own, 'lead', ...taskChanges, 'task_removed');
-    return {
-      id: String(task.id),
-      title: task.title,
-      state: stateOf(task, lead),
-      remarks: remarksOn(task, lead, failures),
-      /** When the worker had it. */
-      spans: spansOf(changes, ['task_active'], end).map(({ from, to }) => ({ from, to })),
-      work: refs && workOn(task, own, failures, refs),
-    } as const;
-  });
-}
-
-export type ReportTask = ReturnType<typeof tasksOf>[number];

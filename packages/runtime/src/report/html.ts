@@ -1,6 +1,7 @@
 import { formatCount, oneLine, plainText } from '@advisor-kit/core';
 import type { Report } from './gather.js';
-import type { TaskDiff, Tone } from './history.js';
+import type { Tone } from './history.js';
+import type { TaskDiff } from './tasks.js';
 import {
   clockOf,
   listSome,

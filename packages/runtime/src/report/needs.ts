@@ -3,10 +3,11 @@ import type { BlockedCommand } from '../guard/state.js';
 import type { Plan } from '../hierarchy/ledger.js';
 import { viewOf } from '../hierarchy/view.js';
 import type { LeadView } from '../lead/view.js';
-import { noteLine } from '../lead/wording.js';
+import { doubtsOf, type RunView } from '../run/view.js';
 import type { JournalEntry } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { enterProject, waitsForUser } from './run.js';
+import type { ReportTask } from './tasks.js';
 
 /** One entry of "Needs you". */
 export interface Need {
@@ -16,28 +17,23 @@ export interface Need {
   command?: string;
 }
 
-type Parked = LeadView['tasks'][number];
+type Owner = LeadView | RunView;
+type Parked = Owner['tasks'][number];
 
 /** A lead or a plan that has recorded nothing for this long needs a look. */
 const quietMinutes = 45;
 
-const resumeCommand = ({ id, run }: LeadView) =>
-  `advisor ${run ? 'run --resume' : 'lead resume'} ${id}`;
-
-const allowCommand = (lead: LeadView, risks: string[]) =>
-  [resumeCommand(lead), ...risks.map(shellWord)].join(' --allow ');
-
-function commandFor(lead: LeadView, { id, cause, risks }: Parked, isAlone: boolean) {
-  if (lead.run && risks) return allowCommand(lead, risks);
-  if (lead.endedAt) return undefined;
-  if (!isAlone || (lead.run && cause !== 'question')) return `${resumeCommand(lead)} --retry`;
-  return `advisor lead answer 'YOUR ANSWER' --task ${id} --lead ${lead.id}`;
-}
+const allowCommand = (resume: string, risks: string[]) =>
+  [resume, ...risks.map(shellWord)].join(' --allow ');
 
 /** Tasks that failed in the same way are one entry. */
-function parkedTasks(lead: LeadView): Need[] {
+function parkedTasks(
+  lead: Owner,
+  commandFor: (task: Parked, isAlone: boolean) => string | undefined,
+): Need[] {
+  const tasks: Parked[] = lead.tasks;
   const groups = new Map<string | number, [Parked, ...Parked[]]>();
-  for (const task of lead.tasks.filter(({ state }) => state === 'parked')) {
+  for (const task of tasks.filter(({ state }) => state === 'parked')) {
     const group = groups.get(task.failure ?? task.id);
     if (group) group.push(task);
     else groups.set(task.failure ?? task.id, [task]);
@@ -46,9 +42,7 @@ function parkedTasks(lead: LeadView): Need[] {
     const [first] = group;
     const isAlone = group.length === 1;
     const blocks = group.flatMap((it) => it.blocks ?? []);
-    const behind = lead.tasks
-      .filter((it) => it.blocked && blocks.includes(it.id))
-      .map((it) => it.id);
+    const behind = tasks.filter((it) => it.blocked && blocks.includes(it.id)).map((it) => it.id);
     const text = first.question ?? 'It was parked without a question.';
     return {
       about: isAlone ? `task ${first.id}` : `${group.length} tasks`,
@@ -59,28 +53,9 @@ function parkedTasks(lead: LeadView): Need[] {
           ? [`Waiting behind ${isAlone ? 'it' : 'them'}: ${behind.join(', ')}`]
           : []),
       ],
-      command: commandFor(lead, first, isAlone),
+      command: commandFor(first, isAlone),
     };
   });
-}
-
-/** What a run committed and the user should still look at. */
-function doubtsOf({ tasks }: LeadView): Need[] {
-  const done = tasks.filter(({ commit }) => commit);
-  const unchecked = done.filter(({ checked }) => !checked).length;
-  const text = `No check was run on ${plural(unchecked, 'commit')}. The run had no --check.`;
-  return [
-    ...done.flatMap(({ id, title, notes = [] }) =>
-      notes
-        .filter(({ fate, severity }) => fate === 'open' && severity !== 'nit')
-        .map((note) => ({
-          about: `task ${id}`,
-          text: `It was committed with an open ${noteLine(note)}`,
-          details: [`Task: ${title}`],
-        })),
-    ),
-    ...(unchecked > 0 ? [{ about: 'unchecked', text }] : []),
-  ];
 }
 
 /** The command that ends a wait for the user, where there is one to paste. */
@@ -89,13 +64,14 @@ function commandToContinue(lead: LeadView): string | undefined {
   // No command can answer a dialog, and only the user knows a new limit.
   if (cause === 'dialog' || cause === 'limit') return undefined;
   if (cause === 'advisor') return `advisor lead answer 'YOUR ANSWER' --lead ${lead.id}`;
-  return cause === 'same_failure' ? `${resumeCommand(lead)} --retry` : allowCommand(lead, risks);
+  const resume = `advisor lead resume ${lead.id}`;
+  return cause === 'same_failure' ? `${resume} --retry` : allowCommand(resume, risks);
 }
 
 const isLongAgo = (at: string, now: Date) =>
   now.getTime() - Date.parse(at) >= quietMinutes * 60_000;
 
-function leftUndone({ state, tasks }: LeadView): Need[] {
+function leftUndone({ state, tasks }: { state: string; tasks: Parked[] }): Need[] {
   const undone = tasks.filter((it) => it.state === 'active' || it.state === 'open');
   if (undone.length === 0) return [];
   const ids = oneLine(undone.map(({ id }) => id).join(', '), 200);
@@ -106,18 +82,18 @@ function leftUndone({ state, tasks }: LeadView): Need[] {
 function standstill(lead: LeadView, last: JournalEntry | undefined, now: Date): Need[] {
   const { state, hold, reason } = lead;
   if (lead.endedAt) return leftUndone(lead);
-  // Parked tasks have entries of their own, which also cover a failure that they share.
-  const isAboutTasks = hold?.cause === 'parked' || (lead.run && hold?.tasks);
-  if (state === 'held' && isAboutTasks) return [];
+  // Parked tasks have entries of their own.
+  if (state === 'held' && hold?.cause === 'parked') return [];
   if (waitsForUser(lead)) return [{ about: state, text: reason, command: commandToContinue(lead) }];
 
-  const stalled = (text: string) => [{ about: 'stalled', text, command: resumeCommand(lead) }];
+  const stalled = (text: string) => [
+    { about: 'stalled', text, command: `advisor lead resume ${lead.id}` },
+  ];
   const lastSign = last?.at ?? lead.startedAt;
   const since = formatLocalTime(lastSign);
   if (lead.unattended) {
-    const driver = lead.run ? "run's process" : "lead's supervisor";
     return stalled(
-      `The ${driver} is not running, so nothing moves. Its last record is from ${since}.`,
+      `The lead's supervisor is not running, so nothing moves. Its last record is from ${since}.`,
     );
   }
   if (lead.withoutWaiter && hold?.until)
@@ -128,24 +104,56 @@ function standstill(lead: LeadView, last: JournalEntry | undefined, now: Date): 
   return [{ about: 'silent', text, command: 'advisor status' }];
 }
 
-export const needsOfLead = (lead: LeadView, last: JournalEntry | undefined, now: Date): Need[] => [
-  ...parkedTasks(lead),
-  ...standstill(lead, last, now),
-  ...doubtsOf(lead),
-  ...lead.testFlags.map((text) => ({ about: 'tests', text })),
-];
+const needsOfTests = ({ testFlags }: Owner) => testFlags.map((text) => ({ about: 'tests', text }));
 
-export function needsOfOtherLead({
-  id,
-  state,
-  goal,
-  tasks,
-  unattended,
-  endedAt,
-}: LeadView): Need[] {
+export function needsOfLead(lead: LeadView, last: JournalEntry | undefined, now: Date): Need[] {
+  function commandFor({ id }: Parked, isAlone: boolean) {
+    if (lead.endedAt) return undefined;
+    if (!isAlone) return `advisor lead resume ${lead.id} --retry`;
+    return `advisor lead answer 'YOUR ANSWER' --task ${id} --lead ${lead.id}`;
+  }
+  return [...parkedTasks(lead, commandFor), ...standstill(lead, last, now), ...needsOfTests(lead)];
+}
+
+function standstillOfRun(run: RunView): Need[] {
+  const { id, state, hold, reason } = run;
+  const command = `advisor run --resume ${id}`;
+  if (run.endedAt) return leftUndone(run);
+  if (run.unattended)
+    return [
+      { about: 'stalled', text: "The run's process is not running, so nothing moves.", command },
+    ];
+  // Parked tasks have entries of their own, which also cover a failure that they share.
+  if (!waitsForUser(run) || hold?.cause === 'parked' || hold?.tasks) return [];
+  // Only the user knows a new limit.
+  return [{ about: state, text: reason, command: hold?.cause === 'limit' ? undefined : command }];
+}
+
+export function needsOfRun(run: RunView, tasks: ReportTask[]): Need[] {
+  const resume = `advisor run --resume ${run.id}`;
+  function commandFor({ id, cause, risks }: Parked, isAlone: boolean) {
+    if (risks) return allowCommand(resume, risks);
+    if (!isAlone) return `${resume} --retry`;
+    const verb = cause === 'question' ? `answer ${id} 'YOUR ANSWER'` : `retry ${id}`;
+    return `advisor run ${verb} --run ${run.id}`;
+  }
+  const unchecked = tasks.filter(({ state, work }) => state === 'unchecked' && work?.commit).length;
+  const why = run.checks.length > 0 ? 'as it now stands' : 'as the run had no --check';
+  const text = `No check has passed on ${plural(unchecked, 'commit')}, ${why}.`;
+  return [
+    // It comes first, as a long list is cut.
+    ...standstillOfRun(run),
+    ...parkedTasks(run, commandFor),
+    ...doubtsOf(run),
+    ...(unchecked > 0 ? [{ about: 'unchecked', text }] : []),
+    ...needsOfTests(run),
+  ];
+}
+
+export function needsOfOtherLead({ id, state, goal, tasks, unattended, endedAt }: Owner): Need[] {
   const isMoving = state === 'leading' && !unattended && !tasks.some((it) => it.state === 'parked');
   if (endedAt || isMoving) return [];
-  const text = `This lead is waiting: ${oneLine(goal, 120)}`;
+  const text = `It is waiting: ${oneLine(goal, 120)}`;
   return [{ about: id, text, command: `advisor report --run ${id}` }];
 }
 

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
+import type { Run } from '../run/state.js';
+import { endOf, type RunView, viewOfRun } from '../run/view.js';
 import { readJournal } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
@@ -15,7 +17,7 @@ export interface ReportRequest {
 }
 
 export interface Scope {
-  lead?: LeadView;
+  lead?: LeadView | RunView;
   /** Undefined outside a repository, where a period covers every project. */
   project?: string;
   from: string;
@@ -47,7 +49,14 @@ function readSince(text: string, now: Date): string {
   );
 }
 
-function requireLead(leads: LeadView[], id: string): LeadView {
+/** A lead or a run. Only the chosen run has its tasks read. */
+type Choice = Pick<LeadView, 'id' | 'cwd' | 'startedAt' | 'endedAt'> &
+  ({ lead: LeadView } | { run: Run });
+
+const isRefused = (it: Choice) =>
+  'run' in it && it.run.status.kind === 'stopped' && it.run.status.why.cause === 'refused';
+
+function requireLead(leads: Choice[], id: string): Choice {
   const lead = leads.find((it) => [id, `lead-${id}`, `run-${id}`].includes(it.id));
   if (lead) return lead;
   const known = leads.map((it) => it.id).reverse();
@@ -59,11 +68,9 @@ function requireLead(leads: LeadView[], id: string): LeadView {
 }
 
 /** Undefined when this project has newer work to tell than any lead of its own. */
-async function latestLead(kit: Kit, leads: LeadView[], project: string, since: string) {
-  const isRecent = ({ endedAt }: LeadView) => endedAt === undefined || endedAt >= since;
-  const own = leads.filter(
-    ({ cwd, run }) => projectRoot(cwd) === project || run?.worktree === project,
-  );
+async function latestLead(kit: Kit, leads: Choice[], project: string, since: string) {
+  const isRecent = ({ endedAt }: Choice) => endedAt === undefined || endedAt >= since;
+  const own = leads.filter(({ cwd }) => projectRoot(cwd) === project);
   const current = own.findLast(isRecent);
   if (current || leads.length === 0) return current;
   const work = await readJournal(kit, { project, since });
@@ -73,7 +80,7 @@ async function latestLead(kit: Kit, leads: LeadView[], project: string, since: s
 
 export async function scopeOf(
   kit: Kit,
-  leads: LeadView[],
+  stored: { leads: LeadView[]; runs: Run[] },
   { run, since }: ReportRequest,
 ): Promise<Scope> {
   if (run !== undefined && since !== undefined) {
@@ -82,11 +89,16 @@ export async function scopeOf(
   const now = kit.now();
   const here = projectRoot(kit.cwd);
   const from = readSince(since ?? `${defaultHours}h`, now);
+  const leads: Choice[] = [
+    ...stored.leads.map((lead) => ({ ...lead, lead })),
+    ...stored.runs.map((it) => ({ ...it, endedAt: endOf(it), run: it })),
+  ].sort((a, b) => a.startedAt.localeCompare(b.startedAt));
   const named = run === undefined ? undefined : requireLead(leads, run);
-  const started = leads.filter((it) => !it.run?.refused);
-  const lead =
+  const started = leads.filter((it) => !isRefused(it));
+  const chosen =
     since === undefined ? (named ?? (await latestLead(kit, started, here, from))) : undefined;
-  if (lead) {
+  if (chosen) {
+    const lead = 'run' in chosen ? await viewOfRun(kit, chosen.run) : chosen.lead;
     const to = lead.endedAt ?? now.toISOString();
     return { lead, project: projectRoot(lead.cwd), from: lead.startedAt, to };
   }

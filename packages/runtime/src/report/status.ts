@@ -2,6 +2,7 @@
 // in the backends, the config parser or redaction.
 import {
   addSpend,
+  formatDuration,
   formatLocalTime,
   formatSpend,
   noSpend,
@@ -11,12 +12,22 @@ import {
 import * as z from 'zod';
 import { readDaySpend } from '../advisor/budget.js';
 import { describeGuardStatus, guardStatus } from '../guard/state.js';
-import { type LeadView, listLeads } from '../lead/view.js';
+import { type LeadView, listedDays, listLeads } from '../lead/view.js';
 import { formatLimits } from '../lead/wording.js';
 import { describeReviewStatus, reviewStatus } from '../review/status.js';
+import { endOf, isRunView, listRuns, type RunView, viewOfRun, workerLine } from '../run/view.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { openPrompts } from '../watch/waiting.js';
+
+/** Those that have not ended, or have lately, oldest first. */
+async function listRunsAndLeads(kit: Kit): Promise<(LeadView | RunView)[]> {
+  const since = new Date(kit.now().getTime() - listedDays * 86_400_000).toISOString();
+  const runs = (await listRuns(kit)).filter((run) => (endOf(run) ?? since) >= since);
+  const views = await Promise.all(runs.map((run) => viewOfRun(kit, run)));
+  const all = [...views, ...(await listLeads(kit))];
+  return all.sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+}
 
 export async function readStatus(kit: Kit) {
   const today: Record<string, Spend> = {};
@@ -25,7 +36,7 @@ export async function readStatus(kit: Kit) {
   }
   const waiting = await openPrompts(kit);
   return {
-    leads: await listLeads(kit),
+    leads: await listRunsAndLeads(kit),
     review: await reviewStatus(kit),
     guard: await guardStatus(kit),
     ...(waiting.length > 0 && { waiting }),
@@ -33,47 +44,74 @@ export async function readStatus(kit: Kit) {
   };
 }
 
-function taskLines({ id, tasks }: LeadView): string[][] {
+const shownParked = 5;
+
+function taskRows({ tasks }: LeadView | RunView, answer: (task: number) => string): string[][] {
   const counts = new Map<string, number>();
   for (const { state, blocked } of tasks) {
     const name = blocked ? 'blocked' : state;
     counts.set(name, (counts.get(name) ?? 0) + 1);
   }
   const parked = tasks.filter(({ state }) => state === 'parked');
+  const more = parked.length - shownParked;
   return [
     ['Tasks', [...counts].map(([name, count]) => `${count} ${name}`).join(', ')],
-    ...parked.map((it) => ['Parked', `${it.id}. ${oneLine(it.title, 80)}: ${it.question}`]),
-    ['Answer', parked[0] ? `advisor lead answer "..." --task ${parked[0].id} --lead ${id}` : ''],
+    ...parked
+      .slice(0, shownParked)
+      .map((it) => ['Parked', `${it.id}. ${oneLine(it.title, 80)}: ${it.question}`]),
+    ['Parked', more > 0 ? `${more} more: advisor report` : ''],
+    ['Answer', parked[0] ? answer(parked[0].id) : ''],
   ];
 }
 
-function describeWorker({ conversation: { host, session }, run, cwd }: LeadView): string {
-  if (run?.refused) return '';
-  return run ? `${host} in ${run.worktree}` : `${host} ${session} in ${cwd}`;
+function rowsOfRun(view: RunView): string[][] {
+  const { id, run, conversation, workers } = view;
+  if (run.refused) return [];
+  const took = (since: string) => formatDuration(Date.now() - Date.parse(since));
+  return [
+    [
+      'Warning',
+      view.unattended ? `Its process has ended. To go on: advisor run --resume ${id}` : '',
+    ],
+    ['Branch', run.branch],
+    ['Worker', `${conversation.host}, ${run.sandbox ? 'in a sandbox' : 'with no sandbox'}`],
+    ...workers.map((it) => [
+      `Slot ${it.slot}`,
+      `${oneLine(workerLine(it), 160)} · ${took(it.since)}`,
+    ]),
+    ...taskRows(view, (task) => `advisor run answer ${task} "..." --run ${id}`),
+  ];
 }
 
-function describeLead(lead: LeadView): string {
-  const { advisor } = lead;
-  const fallback = advisor?.fallback ? ', as a fallback' : '';
-  const dead = lead.run
-    ? `Its process has ended. To go on: advisor run --resume ${lead.id}`
-    : `Its supervisor is not running. To restart it: advisor lead resume ${lead.id}`;
-  const asleep = `Nothing is running that could wake its worker. If that is idle: advisor lead resume ${lead.id}`;
-  const rows = [
+function rowsOfLead(lead: LeadView): string[][] {
+  const { id, conversation, cwd } = lead;
+  const dead = `Its supervisor is not running. To restart it: advisor lead resume ${id}`;
+  const asleep = `Nothing is running that could wake its worker. If that is idle: advisor lead resume ${id}`;
+  return [
     ['Warning', lead.unattended ? dead : ''],
     ['Warning', lead.withoutWaiter ? asleep : ''],
-    ['Goal', oneLine(lead.goal, 200)],
-    ['Branch', lead.run?.refused ? '' : (lead.run?.branch ?? '')],
-    ['Worker', describeWorker(lead)],
-    ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],
-    ...taskLines(lead).filter(([name]) => name !== 'Answer' || !lead.endedAt),
-    ['Tests', lead.testFlags.slice(0, 5).join('; ')],
+    ['Worker', `${conversation.host} ${conversation.session} in ${cwd}`],
+    ...taskRows(lead, (task) =>
+      lead.endedAt ? '' : `advisor lead answer "..." --task ${task} --lead ${id}`,
+    ),
     ['Unsent', oneLine(lead.pending?.text.replace(/^\[advisor\].*/, '') ?? '', 200)],
+  ];
+}
+
+function describeLead(lead: LeadView | RunView): string {
+  const { advisor } = lead;
+  const fallback = advisor?.fallback ? ', as a fallback' : '';
+  const rows = [
+    ['Goal', oneLine(lead.goal, 200)],
+    ...(isRunView(lead) ? rowsOfRun(lead) : rowsOfLead(lead)),
+    ['Tests', lead.testFlags.slice(0, 5).join('; ')],
+    ['Advisor', advisor ? `${advisor.model} via ${advisor.via}${fallback}` : ''],
     ['Used', `${lead.turns} of ${lead.caps.turns} turns; ${formatSpend(lead.spend)}`],
     ['Caps', lead.endedAt ? '' : formatLimits(lead.caps)],
   ];
+  const isRefused = isRunView(lead) && lead.run.refused;
   return [
-    `${lead.id} is ${lead.state}. ${oneLine(lead.reason, lead.run?.refused ? 120 : undefined)}`,
+    `${lead.id} is ${lead.state}. ${oneLine(lead.reason, isRefused ? 120 : undefined)}`,
     ...rows.flatMap(([name = '', text]) => (text ? [`  ${name.padEnd(8)} ${oneLine(text)}`] : [])),
   ].join('\n');
 }

@@ -11,8 +11,11 @@ import {
 } from '@advisor-kit/core';
 import { totalSpend, workerMode } from '../advisor/budget.js';
 import { noteLine } from '../lead/wording.js';
+import { listedTasks } from '../run/summary.js';
+import { errorPart } from '../workspace/failure-text.js';
 import type { Report } from './gather.js';
-import { keepTrouble, keptItems, type ReportTask, type TaskDiff, type Tone } from './history.js';
+import { keepTrouble, keptItems, type Tone } from './history.js';
+import type { ReportTask, TaskDiff } from './tasks.js';
 
 interface Row {
   tone?: Tone;
@@ -41,7 +44,7 @@ export const signature = '<!-- advisor report -->';
 
 /** Rows of a history, names of a task's files, characters of a text, and lines of a check's output. */
 const limitsFor = {
-  terminal: { rows: 40, files: 6, text: 400, output: 4 },
+  terminal: { rows: 40, files: 6, text: 400, output: 6 },
   file: { rows: keptItems, files: 30, text: 2000, output: 30 },
 };
 type Medium = keyof typeof limitsFor;
@@ -56,6 +59,9 @@ export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone
   open: { label: 'open', tone: 'plain' },
   blocked: { label: 'waiting', tone: 'attention' },
   parked: { label: 'parked', tone: 'attention' },
+  carried: { label: 'tests written', tone: 'plain' },
+  earlier: { label: 'done earlier', tone: 'plain' },
+  dropped: { label: 'dropped', tone: 'plain' },
   removed: { label: 'removed', tone: 'plain' },
 };
 
@@ -88,7 +94,7 @@ function checksLine({ state, work }: ReportTask): string | false {
   const { passed = false, failed = 0 } = work?.checks ?? {};
   const failures = `failed ${['once', 'twice'][failed - 1] ?? plural(failed, 'time')}`;
   if (passed) return `Checks: ${failed > 0 ? `${failures}, then passed` : 'passed'}`;
-  if (state === 'unchecked') return 'Checks: none was run';
+  if (state === 'unchecked') return 'Checks: none has passed on this commit';
   return failed > 0 && `Checks: ${failures}`;
 }
 
@@ -101,10 +107,12 @@ function taskRow(task: ReportTask, medium: Medium): Row {
     work.reason,
     commit && `Commit ${commit.slice(0, 7)}${subject ? `: ${subject}` : ''}`,
     ref && `${commit ? 'An earlier try is' : 'Rolled back, and'} kept as ${ref}`,
+    work.keptIn && `What no commit can hold is in ${work.keptIn}`,
     state === 'unchanged' && 'No file changed, so there is no commit.',
     files.total > 0 && `Files: ${listSome(files.items, files.total, limitsFor[medium].files)}`,
     checksLine(task),
     summary && `Advisor: ${summary}`,
+    work.reply && `The worker said: ${keepEnds(oneLine(work.reply), limitsFor[medium].text - 60)}`,
     spend && `Cost: ${formatSpend(spend)}`,
     ...remarks,
   ]);
@@ -112,6 +120,7 @@ function taskRow(task: ReportTask, medium: Medium): Row {
     ...work.notes.map(
       (it) => `${it.fate === 'sent' ? 'Caught and sent back' : 'Still open'}, ${noteLine(it)}`,
     ),
+    ...work.unmet.map(({ text, evidence }) => `Not met: ${text} (${evidence})`),
     ...work.weakened.map(({ flag, accepted }) =>
       accepted === undefined
         ? `Weakened test, sent back: ${flag}`
@@ -121,9 +130,14 @@ function taskRow(task: ReportTask, medium: Medium): Row {
       ({ command, reason }) => `The guard blocked \`${oneLine(command, 80)}\`: ${reason}`,
     ),
     ...work.watch.map((note) => `Watch: ${note}`),
+    ...present([
+      work.ignored.length > 0 &&
+        `Written, but git ignores them: ${listSome(work.ignored, work.ignored.length, limitsFor[medium].files)}`,
+    ]),
     ...work.gaps.map((gap) => `Not shown to the advisor: ${gap}`),
   ];
-  return { ...row, details, findings, diff: work.diff };
+  const code = work.error && errorPart(work.error, limitsFor[medium].output);
+  return { ...row, details, findings, code, diff: work.diff };
 }
 
 /** A history keeps its end when it is cut. What stands now, such as the tasks, is never cut. */
@@ -171,9 +185,16 @@ function checksSection(report: Report, medium: Medium): Section {
     tone: 'bad',
     label: 'failed',
     text: onTask(task, text),
-    code: output.split('\n').slice(-limitsFor[medium].output).join('\n'),
+    code: errorPart(output, limitsFor[medium].output),
   }));
-  const rows = [...passes, ...failures.rows];
+  const flaky = [...new Set(report.run?.flaky)].map((command): Row => {
+    return {
+      tone: 'attention',
+      label: 'flaky',
+      text: `${command} failed, and then passed on the same commit.`,
+    };
+  });
+  const rows = [...passes, ...flaky, ...failures.rows];
   const none = lead?.checks.length
     ? 'None on record.'
     : 'No check command was set, so nothing was checked.';
@@ -227,9 +248,12 @@ const spendSection = ({ spend: { lines, covers } }: Report): Section => ({
   remark: lines.length > 0 ? covers : `None. ${covers}`,
 });
 
+const caveatRows = ({ caveats }: Report): Row[] =>
+  caveats.map((text) => ({ tone: 'attention', label: 'gap', text }));
+
 /** Everything between "Needs you" and "What next". */
 function storySections(report: Report, medium: Medium): Section[] {
-  const { run, tasks, plans, notes, decisions, events, caveats } = report;
+  const { run, tasks, plans, notes, decisions, events } = report;
   const sections: (Section | false)[] = [
     { title: 'Tasks', rows: tasks.map((task) => taskRow(task, medium)) },
     ...plans.map(planSection),
@@ -245,7 +269,7 @@ function storySections(report: Report, medium: Medium): Section[] {
     spendSection(report),
     {
       title: 'Not in this report',
-      rows: caveats.map((text) => ({ tone: 'attention', label: 'gap', text })),
+      rows: caveatRows(report),
     },
   ];
   return sections.filter((section) => section !== false);
@@ -269,6 +293,24 @@ const nextSection = ({ run }: Report): Section => ({
     run?.next.map((it) => ({ label: it.step, text: it.text, code: it.commands.join('\n') })) ?? [],
 });
 
+function branchLine({ branch, merge }: NonNullable<Report['run']>): string {
+  const { into = 'your checkout', conflicts = [] } = merge;
+  const facts = {
+    empty: 'has no commit of its own',
+    gone: 'is gone',
+    merged: `is merged into ${into}`,
+    clean: `merges into ${into} without a conflict`,
+    conflict: `CONFLICTS with ${into} in ${listSome(conflicts, conflicts.length, 3)}`,
+    unknown: `may not merge: ${into} has moved, and only git 2.39 or later can tell`,
+  };
+  return `Branch: ${branch} ${facts[merge.state]}`;
+}
+
+function sandboxLine({ sandbox, upgraded }: NonNullable<Report['run']>): string {
+  if (!sandbox) return 'Sandbox: OFF. Commands and checks ran with all your rights.';
+  return upgraded ? 'Sandbox: off for the work that advisor-kit 0.2.0 did' : 'Sandbox: on';
+}
+
 /** The lines under the title. */
 function factsOf(report: Report): string[] {
   const { project, from, to, lead, run, tasks, commits, checks, restarts, waits, spend } = report;
@@ -287,16 +329,19 @@ function factsOf(report: Report): string[] {
   const waited = waits.reduce((sum, wait) => sum + lengthOf(wait), 0);
   const setbacks = present([
     checks.failed.total > 0 && plural(checks.failed.total, 'failed check'),
+    run?.flaky[0] && plural(run.flaky.length, 'flaky check'),
     restarts.length > 0 && plural(restarts.length, 'restart'),
     waits.length > 0 && `${plural(waits.length, 'wait')} (${formatDuration(waited)})`,
   ]);
   const spent = (byWorker: boolean) =>
     formatSpend(totalSpend(spend.lines.filter(({ mode }) => (mode === workerMode) === byWorker)));
   return present([
+    lead && `Goal: ${oneLine(report.title, 200)}`,
     `${project ?? 'All projects'} · ${start} to ${end} (${formatDuration(lengthOf(report))})`,
     // "Needs you" gives the reason of a lead that waits for the user.
     lead && `${lead.id} is ${lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
-    run && `Branch: ${run.branch}`,
+    run && branchLine(run),
+    run && sandboxLine(run),
     totals.join(' · '),
     setbacks.length > 0 && `On the way: ${setbacks.join(' · ')}`,
     run && `Worker: ${spent(true)}`,
@@ -323,17 +368,34 @@ const cleaned = (section: Section, length: number) => ({
 export type ShownSection = ReturnType<typeof cleaned>;
 export type ShownRow = ShownSection['rows'][number];
 
+/** What fits a screen of a long run. Its counts are in the facts. */
+function shortSections(report: Report): ShownSection[] {
+  const needs = needsSection(report);
+  const rows = needs.rows.slice(0, listedTasks.needy).map((row) => ({ ...row, details: [] }));
+  const more = needs.rows.length - rows.length;
+  const remark = `Every task, check and event: advisor report ${report.lead?.id} --out night.html`;
+  return [
+    cleaned({ ...needs, rows, ...(more > 0 && { remark: `And ${formatCount(more)} more.` }) }, 200),
+    cleaned({ title: 'Not in this summary', rows: caveatRows(report), remark }, 200),
+  ];
+}
+
 /** Diffs aside, no text in a view has a control character, and only `code` has several lines. */
 export function viewOfReport(report: Report, medium: Medium) {
   const { text } = limitsFor[medium];
+  const isLong = medium === 'terminal' && report.run && report.tasks.length > listedTasks.all;
   const sections = [
-    // Nobody can answer half a question, or paste half a command.
-    cleaned(needsSection(report), limitsFor.file.text),
-    ...storySections(report, medium).map((section) => cleaned(section, text)),
+    ...(isLong
+      ? shortSections(report)
+      : [
+          // Nobody can answer half a question, or paste half a command.
+          cleaned(needsSection(report), limitsFor.file.text),
+          ...storySections(report, medium).map((section) => cleaned(section, text)),
+        ]),
     cleaned(nextSection(report), Number.POSITIVE_INFINITY),
   ];
   return {
-    title: oneLine(report.title, 200),
+    title: oneLine(report.headline, 200),
     facts: factsOf(report).map((fact) => oneLine(fact, text)),
     sections: sections.filter(({ rows, remark }) => rows.length > 0 || remark),
   };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { failureMark } from '../lead/hand-out.js';
+import { failureMark } from '../workspace/failure-text.js';
 import { commitSubject, subjectLength } from './commit-message.js';
 
 const plain = ['Add the parser', 'Fix a typo'];

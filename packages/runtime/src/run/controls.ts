@@ -31,6 +31,7 @@ import {
   untouched,
 } from './state.js';
 import { openStore, type RunStore } from './store.js';
+import { listRuns } from './view.js';
 import { describeRun, describeSetback } from './wording.js';
 
 const kind = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
@@ -127,7 +128,8 @@ async function answer(store: RunStore, to: Task, words: string): Promise<void> {
 export async function addTask(store: RunStore, words: string, addedBy: Task['addedBy']) {
   const { tasks } = store.stored;
   const id = Math.max(0, ...tasks.map((it) => it.id)) + 1;
-  const added: Task = { ...goalTask(words, id), ...untouched(id), addedBy };
+  const title = oneLine(words.split('\n')[0] ?? '', 200);
+  const added: Task = { ...goalTask(words, id), title, ...untouched(id), addedBy };
   tasks.push(added);
   await store.saveList();
   const listed = [{ task: id, title: added.title, state: 'open' }];
@@ -292,11 +294,6 @@ export async function controlRun(kit: Kit, id: string, asked: Request): Promise<
     `${id} has not answered. It takes your request as soon as it can.`,
     'If its process is suspended, bring it back with `fg`, or end it.',
   );
-}
-
-/** Oldest first. */
-export async function listRuns(kit: Kit): Promise<Run[]> {
-  return (await runs.list(kit)).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
 }
 
 /** The named run, else this repository's latest that has work left, else its latest. */

@@ -7,13 +7,13 @@ import { leadRules } from '@advisor-kit/core/rules/lead';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { runRules } from '@advisor-kit/core/rules/run';
 import type { ToolCall } from '@advisor-kit/core/turn';
-import { failureMark, firstErrorIn } from '../lead/hand-out.js';
 import { namedRisk, riskOfVerdict } from '../lead/risks.js';
 import { noReason, noteLine } from '../lead/wording.js';
 import { pathWithin, realPath } from '../system/project.js';
 import { sandboxHint } from '../system/sandbox.js';
 import { taskName } from '../tasks/task.js';
 import { checkLine, checkReport, type FailedCheck } from '../workspace/check-result.js';
+import { errorPart, failureMark } from '../workspace/failure-text.js';
 import { judgeWork, seriousNotes } from '../workspace/gate.js';
 import { describeFlags } from '../workspace/weakened-tests.js';
 import { bullets, section } from './briefing.js';
@@ -136,7 +136,13 @@ async function giveUpOnChecks(job: Job, check: FailedCheck, attempts: number): P
     throw waits.end({ cause: 'broken_base', check: onBase });
   }
   const mark = failureMark(checkLine(check), check.output);
-  return giveUp({ cause: 'checks', check, attempts, firstError: firstErrorIn(check.output), mark });
+  return giveUp({
+    cause: 'checks',
+    check,
+    attempts,
+    firstError: oneLine(errorPart(check.output, 1), 160) || undefined,
+    mark,
+  });
 }
 
 /** Keeps what the advisor caught with the attempt, each thing once, under its latest fate. */

@@ -9,6 +9,7 @@ import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { tasksFlag } from '../tasks/task.js';
 import { exitCodeOf, renderOutcome } from './summary.js';
+import { taskOperations } from './task-commands.js';
 import type { Wanted } from './terminal.js';
 
 const { limits } = leadRules;
@@ -53,6 +54,7 @@ export const runFlags = {
     .max(50)
     .optional()
     .describe('a folder that the worker, the setup and the checks may also write'),
+  detach: z.boolean().optional().describe('return once the run has started, and leave it running'),
   noSandbox: z.boolean().optional().describe("run the worker's code with all your rights"),
   ...termFlags,
   maxTurns: termFlags.maxTurns.describe('turns that the workers may take'),
@@ -134,6 +136,7 @@ export async function runWith(
     flags;
   return (await import('./terminal.js')).runInTerminal(kit, {
     ...{ ...what, setup, redStart, allow, jobs, writable, worker, branch },
+    detach: flags.detach,
     sandbox: flags.noSandbox ? false : undefined,
     constraints: flags.constraint,
     checks: flags.check,
@@ -167,4 +170,5 @@ export const operations = [
       'dryRun' in output ? `${output.preview}\nNothing was started.` : renderOutcome(output),
     exitCode: (output) => ('dryRun' in output ? exitCodes.done : exitCodeOf(output)),
   }),
+  ...taskOperations,
 ];

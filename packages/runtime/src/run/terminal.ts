@@ -1,10 +1,12 @@
 // A run in the terminal: it chooses the worker, shows the run while it lasts, and gives its outcome.
+import { spawn } from 'node:child_process';
 import { failed } from '@advisor-kit/core';
 import { installedAdapters } from '../agents/registry.js';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import type { RunWorker } from './context.js';
 import { findRun } from './controls.js';
+import { isDetached, reportStart, startDetached } from './detach.js';
 import { openLiveView } from './live.js';
 import { renderOpening } from './opening.js';
 import { type RunRequest, type RunWatcher, resumeRun, startRun } from './start.js';
@@ -16,6 +18,7 @@ export interface Wanted extends RunRequest {
   worker?: string;
   resume?: boolean;
   id?: string;
+  detach?: boolean;
 }
 
 async function chooseWorker(
@@ -53,12 +56,30 @@ async function chooseWorker(
   );
 }
 
+/** A Mac would go to sleep under a run. Its `caffeinate` prevents that until this process ends. */
+function keepAwake(kit: Kit): void {
+  const program = findProgram(kit, 'caffeinate');
+  if (!program) return;
+  spawn(program, ['-i', '-w', `${process.pid}`], { stdio: 'ignore', env: kit.env })
+    .on('error', (error) => kit.warn(`The machine may go to sleep: ${error.message}`))
+    .unref();
+}
+
+/** It is told after Ctrl-C too. */
+async function outcomeNow(caller: Kit, id: string) {
+  const kit = { ...caller, signal: new AbortController().signal };
+  return outcomeOf(await viewOfRun(kit, await findRun(kit, id)));
+}
+
 export async function runInTerminal(caller: Kit, wanted: Wanted): Promise<RunOutcome> {
+  if (wanted.detach && !isDetached(caller))
+    return { ...(await outcomeNow(caller, await startDetached(caller))), running: true };
   const earlier = wanted.resume ? await findRun(caller, wanted.id) : undefined;
   const worker = await chooseWorker(caller, { program: wanted.worker, host: earlier?.host });
   // As under `nohup`: a run that shows nothing on the terminal outlives it.
   if (!process.stdout.isTTY && !process.stderr.isTTY)
     process.removeAllListeners('SIGHUP').on('SIGHUP', () => {});
+  keepAwake(caller);
   const view = openLiveView(caller);
   const kit = { ...caller, progress: view.progress, warn: view.warn };
   const watcher: RunWatcher = {
@@ -66,14 +87,13 @@ export async function runInTerminal(caller: Kit, wanted: Wanted): Promise<RunOut
       const { name } = worker.adapter;
       view.print(await renderOpening(kit, stored, { ...ready, name }, notices));
       await view.follow(stored);
+      if (isDetached(kit)) reportStart(stored.run.id);
     },
   };
   try {
     if (earlier) await resumeRun(kit, worker, earlier, wanted, watcher);
     const id = earlier?.id ?? (await startRun(kit, worker, wanted, watcher));
-    // The outcome is told after Ctrl-C too.
-    const calm = { ...kit, signal: new AbortController().signal };
-    return outcomeOf(await viewOfRun(calm, await findRun(calm, id)));
+    return await outcomeNow(kit, id);
   } finally {
     await view.close();
   }

@@ -21,8 +21,8 @@ import {
 } from '../advisor/budget.js';
 import { describeCall } from '../advisor/call.js';
 import type { HeadlessEvent, HeadlessWorker } from '../agents/headless.js';
-import { failureMark } from '../lead/hand-out.js';
 import { redact } from '../system/redaction.js';
+import { failureMark } from '../workspace/failure-text.js';
 import { cleanText } from '../workspace/tool-calls.js';
 import { briefing } from './briefing.js';
 import { enterPhase, isWithdrawn, type Job } from './context.js';

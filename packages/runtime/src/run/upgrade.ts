@@ -78,6 +78,8 @@ async function commitWork(there: Kit, base: string, untrackedBefore: string | un
     const added = now.split('\0').filter((it) => it && !before.has(it) && !it.endsWith('/'));
     const names = added.map((name) => `${name}\0`).join('');
     await git(['update-index', '--add', '--replace', '-z', '--stdin'], names);
+    // The setup left these, and a worker's `git add -A` takes them in.
+    await git(['update-index', '--force-remove', '-z', '--stdin'], untrackedBefore);
   }
   const tree = await git(['write-tree']);
   if (tree === (await git(['rev-parse', `${base}^{tree}`]))) return undefined;

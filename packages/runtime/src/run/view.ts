@@ -5,7 +5,7 @@ import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import { noteLine } from '../lead/wording.js';
 import { runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
-import { lockHolder } from '../system/lock.js';
+import { lockHolder, withLock } from '../system/lock.js';
 import { commitFormat, parseCommits } from './commits.js';
 import { blockedIds, differencesOnBranch, needsUser } from './graph.js';
 import {
@@ -15,10 +15,12 @@ import {
   readTasks,
   runFolder,
   runLock,
+  runs,
   type StoredRun,
   stateOf,
   type Task,
 } from './state.js';
+import { migrateRuns } from './upgrade.js';
 import { describeRun, holdOf, setbackFields } from './wording.js';
 
 /** The names that `--json` shares with a lead. */
@@ -33,13 +35,14 @@ const runStates = {
 function taskView(task: Task, blocked: boolean) {
   const { id, label, title, details, under, needs, criteria, status, attempts, answers } = task;
   const state = stateOf(task);
+  const shown = state === 'done' || state === 'unchanged' ? 'finished' : state;
   const last = attempts.at(-1);
   const isFinished = status.kind === 'done' || status.kind === 'unchanged';
   const parked = state === 'parked' && status.kind === 'parked' && setbackFields(status.setback);
   const answered = parked ? undefined : answers.at(-1);
   return {
     ...{ id, label, title, details, under, needs, criteria, status, attempts },
-    state: state === 'done' || state === 'unchanged' ? ('finished' as const) : state,
+    state: shown,
     /** It is open, but waits for a parked task. */
     blocked,
     answer: answered?.text,
@@ -65,7 +68,7 @@ function taskView(task: Task, blocked: boolean) {
     /** Holds the files of its work that no commit can. */
     keptIn: attempts.findLast(({ keptIn }) => keptIn)?.keptIn,
     spend: last && attempts.map(({ spend }) => spend).reduce(addSpend, noSpend),
-  };
+  } as const;
 }
 
 export type RunTaskView = ReturnType<typeof taskView>;
@@ -119,6 +122,8 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
     run: {
       ...{ branch, head, jobs, sandbox, writable, setup, models, flaky, refused },
       sources: run.sources,
+      /** 0.2.0 did some of its work. It recorded no phases, and had no sandbox of the kit's. */
+      upgraded: stored.tasks.some(({ attempts: [first] }) => first?.outcome && !first.phases[0]),
       /** The folder of its clones. */
       worktree: runFolder(kit, id),
       review: run.branchReview,
@@ -141,6 +146,15 @@ export const spendOfRun = async (kit: Kit, id: string) => totalSpend(await readR
 
 export const isAlive = async (kit: Kit, id: string) =>
   (await lockHolder(kit, runLock(id))) !== undefined;
+
+export const untilEnded = (kit: Kit, id: string) =>
+  withLock(kit, runLock(id), () => {}, { signal: kit.signal });
+
+/** Oldest first. */
+export async function listRuns(kit: Kit): Promise<Run[]> {
+  await migrateRuns(kit);
+  return (await runs.list(kit)).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+}
 
 /** The branch decides which tasks are done. Once it is gone, as after a merge, the record stands. */
 async function followBranch(kit: Kit, stored: StoredRun): Promise<void> {

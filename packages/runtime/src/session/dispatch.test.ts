@@ -3,15 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { consult } from '../consult/consult.js';
 import { conversation as c, endTurn, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
-import {
-  answerLead,
-  pauseLead,
-  resumeLead,
-  stopEverything,
-  stopLead,
-  updateDriver,
-} from '../lead/lifecycle.js';
+import { answerLead, pauseLead, resumeLead, stopLead, updateDriver } from '../lead/lifecycle.js';
 import { listLeads } from '../lead/view.js';
+import { stopEverything } from '../report/stop.js';
 import { addNotes } from '../review/control.js';
 import { pendingNotes } from '../review/outbox.js';
 import { reviewIsOn, turnReviewOn } from '../review/state.js';

@@ -11,7 +11,7 @@ import { backupMigrations, migrations } from '../system/migrations/conversations
 /** Keyed by session id alone, because `lead start --session` may not know the host. */
 export const conversations = defineDocuments({
   name: 'conversations',
-  version: 3,
+  version: 4,
   migrations,
   schema: conversationSchema,
 });
@@ -34,7 +34,7 @@ export const pastLeads = defineDocuments({
 /** A conversation with a lead, as of its last milestone. It stands in for a damaged one. */
 export const backups = defineDocuments({
   name: 'conversation-backups',
-  version: 2,
+  version: 3,
   migrations: backupMigrations,
   schema: conversationSchema,
 });

@@ -70,7 +70,7 @@ function isAlive(pid: string): boolean {
 
 /** Names a run's worker by its slot, as it has a new session for each task. */
 export const runWorkerKey = ({ ADVISOR_KIT_RUN: run, ADVISOR_SLOT: slot }: Env) =>
-  run && (slot ? `${run}.${slot}` : run);
+  run && `${run}.${slot}`;
 
 /** `key` is the worker's session, or the id of the lead where the session is not known to all. */
 export function openTurnLog(home: string, key: string) {

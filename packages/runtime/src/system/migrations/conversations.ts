@@ -1,5 +1,5 @@
 // Conversations, their backups and past leads all hold a lead, so they share these migrations.
-import { type Fields, type Migrations, unchanged } from './migration.js';
+import { type Fields, fieldsOf, type Migrations, unchanged } from './migration.js';
 
 interface OldTask extends Fields {
   id: number;
@@ -31,9 +31,7 @@ function statusOf({ state, reason, hold, pausedBy = 'user', endedAt, startedAt }
   if (state === 'leading') return { kind: state, activity: stated };
   if (state === 'held') return { kind: 'waiting', wait: wait ?? { ...stated, code: 'advisor' } };
   if (state !== 'paused') return { kind: state, at: endedAt ?? startedAt, why: stated };
-  const why = reason.endsWith('advisor run --resume')
-    ? { cause: 'run_interrupted' }
-    : { cause: 'stated', text: reason.replace(/ To go on: advisor lead resume$/, '') };
+  const why = { cause: 'stated', text: reason.replace(/ To go on: advisor lead resume$/, '') };
   return { kind: state, by: pausedBy, why, wait };
 }
 
@@ -81,7 +79,11 @@ export function toStatusUnion({ lead, ...rest }: Fields): Fields {
   return { ...rest, lead: lead && migrateLead(lead as OldLead) };
 }
 
-export const migrations: Migrations = { 1: unchanged, 2: toStatusUnion };
+/** A run has documents of its own since version 4. run/upgrade.ts makes them from this very file. */
+const withoutRun = (data: Fields): Fields =>
+  fieldsOf(data.lead).run ? { conversation: data.conversation, messages: 0, seenTurns: [] } : data;
+
+export const migrations: Migrations = { 1: unchanged, 2: toStatusUnion, 3: withoutRun };
 
 /** Backups began with the data of a conversation's version 2. */
-export const backupMigrations: Migrations = { 1: toStatusUnion };
+export const backupMigrations: Migrations = { 1: toStatusUnion, 2: withoutRun };

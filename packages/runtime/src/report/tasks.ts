@@ -1,0 +1,205 @@
+// How each task went. Its state comes from the stored record, and the journal adds how it came about.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describeError, oneLine, plural } from '@advisor-kit/core';
+import type { Settings } from '@advisor-kit/core/settings';
+import type { LeadView } from '../lead/view.js';
+import { logFolder } from '../run/state.js';
+import type { RunTaskView, RunView } from '../run/view.js';
+import { unlessMissing } from '../system/files.js';
+import type { JournalEntry } from '../system/journal.js';
+import type { Kit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { changeBetween } from '../workspace/change.js';
+import type { Omission } from '../workspace/changed-files.js';
+import { errorPart } from '../workspace/failure-text.js';
+import { showChange } from '../workspace/show-change.js';
+import { select, spansOf, taskChanges } from './history.js';
+
+type AnyTask = LeadView['tasks'][number] | RunTaskView;
+
+/** `patch` is redacted, and without denied paths. `failure` says why there is none. */
+export interface TaskDiff {
+  patch: string;
+  omitted: Omission[];
+  failure?: string;
+}
+
+export interface ReportTask {
+  id: string;
+  title: string;
+  /** `checked` is the only state that says that the kit's own checks passed. */
+  state: ReturnType<typeof stateOf> | 'unchanged' | 'earlier';
+  remarks: string[];
+  /** When a worker had it. */
+  spans: { from: string; to: string; slot?: number }[];
+  /** Only in a run. `diff` is there where the request asks for diffs. */
+  work?: Awaited<ReturnType<typeof workOn>> & { diff?: TaskDiff };
+}
+
+/** The page shows the diffs of this many tasks, with this many characters each and in all. */
+const diffLimits = { tasks: 100, perTask: 60_000, total: 2_000_000 };
+const errorLines = 30;
+
+function stateOf({ state, checked, blocked }: AnyTask, hasEnded: boolean) {
+  if (state === 'active' && hasEnded) return 'unfinished';
+  if (state === 'finished') return checked ? 'checked' : 'unchecked';
+  return blocked ? 'blocked' : state;
+}
+
+const remarksOn = ({ question, answer, blocked }: AnyTask) =>
+  [
+    answer && `${question ? `You were asked: ${question} ` : ''}You answered: ${answer}`,
+    blocked && 'Waits for a parked task.',
+  ].filter((remark) => typeof remark === 'string');
+
+function entriesByTask(entries: JournalEntry[]) {
+  const byTask = new Map<JournalEntry['task'], JournalEntry[]>();
+  let active: JournalEntry['task'];
+  for (const entry of entries) {
+    if (entry.event === 'task_active') active = entry.task;
+    // In 0.2.0, which had one task in hand, the guard and the watch named none.
+    const task = entry.task ?? (entry.mode === 'lead' ? undefined : active);
+    const own = byTask.get(task) ?? [];
+    own.push(entry);
+    byTask.set(task, own);
+  }
+  return ({ id }: AnyTask) => byTask.get(id) ?? [];
+}
+
+const spansIn = (entries: JournalEntry[], end: string) =>
+  spansOf(select(entries, 'lead', ...taskChanges, 'task_removed'), ['task_active'], end).map(
+    ({ from, to }) => ({ from, to }),
+  );
+
+export function tasksOfLead(lead: LeadView, entries: JournalEntry[], end: string): ReportTask[] {
+  const entriesOf = entriesByTask(entries);
+  return lead.tasks.map((task) => {
+    const failures = select(entriesOf(task), 'lead', 'check_failed').length;
+    const times = failures === 1 ? 'once' : plural(failures, 'time');
+    const early = failures > 0 ? [`Called finished too early: the checks failed ${times}.`] : [];
+    return {
+      id: String(task.id),
+      title: task.title,
+      state: stateOf(task, lead.endedAt !== undefined),
+      remarks: [...early, ...remarksOn(task)],
+      spans: spansIn(entriesOf(task), end),
+    };
+  });
+}
+
+/** From the whole output of its last check, as the journal keeps only the two ends of a long one. */
+async function errorOf(logs: string, { state, attempts }: RunTaskView) {
+  const check = attempts.at(-1)?.checks.at(-1);
+  if (state !== 'parked' || check?.result !== 'failed' || !check.log) return undefined;
+  const output = await unlessMissing(readFile(join(logs, check.log), 'utf8'));
+  return output && errorPart(output, errorLines);
+}
+
+/** What a run did for one task, over all its attempts. */
+async function workOn(
+  task: RunTaskView,
+  entries: JournalEntry[],
+  { logs, refs }: { logs: string; refs?: Map<string, string> },
+) {
+  const { commit, files = [], fileCount = 0, accepted = [], gaps = [], ignored = [] } = task;
+  const { summary, reply, requirements = [], notes, spend } = task;
+  const sentBack = select(entries, 'lead', 'task_returned')
+    .flatMap(({ data }) => data.flags ?? [])
+    .filter((flag) => !accepted.some((it) => it.flag === flag));
+  const blocked = new Map(select(entries, 'guard', 'hold').map(({ data }) => [data.id, data]));
+  const failed = select(entries, 'lead', 'check_failed').length;
+  return {
+    commit,
+    subject: commit && select(entries, 'lead', 'task_committed').at(-1)?.data.subject,
+    /** Where the last attempt that did not land is still kept. */
+    ref: task.refs.findLast((ref) => refs?.has(ref)),
+    /** Holds the files of its work that no commit can. */
+    keptIn: task.keptIn,
+    files: { items: files, total: fileCount },
+    checks: { passed: task.checked === true, failed },
+    /** Of a task that is parked for a check: the lines that say what failed. */
+    error: await errorOf(logs, task),
+    /** The advisor's reason for calling it finished. */
+    summary,
+    /** The worker's closing words. */
+    reply,
+    /** Why it is parked. */
+    reason: task.state === 'parked' ? task.question : undefined,
+    unmet: requirements.filter(({ met }) => !met),
+    notes,
+    /** `accepted` is the advisor's reason for letting a weakened test stand. */
+    weakened: [
+      ...[...new Set(sentBack)].map((flag) => ({ flag, accepted: undefined })),
+      ...accepted.map(({ flag, reason }) => ({ flag, accepted: reason })),
+    ],
+    /** The commands that the guard blocked. */
+    holds: [...blocked.values()].map(({ id, command, reason }) => ({ id, command, reason })),
+    watch: [...new Set(select(entries, 'watch', 'note').map(({ text }) => text))],
+    /** What changed and the advisor was not shown. */
+    gaps,
+    /** What the worker wrote and git ignores, so that no commit holds it. */
+    ignored,
+    spend,
+  };
+}
+
+/** `refs` are those that git still has of the run. */
+export async function tasksOfRun(
+  kit: Kit,
+  run: RunView,
+  entries: JournalEntry[],
+  { to, refs }: { to: string; refs?: Map<string, string> },
+): Promise<ReportTask[]> {
+  const entriesOf = entriesByTask(entries);
+  const logs = logFolder(kit, run.id);
+  const tasks: ReportTask[] = [];
+  for (const task of run.tasks) {
+    const { id, title, earlier, unchanged, attempts } = task;
+    const state = stateOf(task, run.workers.length === 0);
+    // 0.2.0 stored no times with a task.
+    const spans = attempts.some(({ phases }) => phases.length > 0)
+      ? attempts.map(({ startedAt, endedAt, slot }) => ({
+          from: startedAt,
+          to: endedAt ?? to,
+          slot,
+        }))
+      : spansIn(entriesOf(task), to);
+    tasks.push({
+      id: String(id),
+      title,
+      state: earlier ? 'earlier' : unchanged ? 'unchanged' : state,
+      remarks: remarksOn(task),
+      spans,
+      work: await workOn(task, entriesOf(task), { logs, refs }),
+    });
+  }
+  return tasks;
+}
+
+/** Gives each task the diff of its commit or kept work, as an advisor would be shown it. */
+export async function addDiffs(kit: Kit, tasks: ReportTask[], refs: Map<string, string>) {
+  const room = { ...diffLimits };
+  const notShown = (failure: string): TaskDiff => ({ patch: '', omitted: [], failure });
+  let settings: Settings | undefined;
+
+  async function diffOf(commit: string): Promise<TaskDiff> {
+    if (room.tasks-- < 1 || room.total < room.perTask)
+      return notShown('The page has no room for it.');
+    settings ??= await loadSettings({ ...kit, warn() {} });
+    const side = (name: string) => ({ root: kit.cwd, tree: `${name}^{tree}` });
+    const change = await changeBetween(kit, settings, side(`${commit}^`), side(commit));
+    const { patch, omitted } = await showChange(kit, change, room.perTask);
+    room.total -= patch.length;
+    return { patch, omitted };
+  }
+
+  for (const { work } of tasks) {
+    const commit = work?.commit ?? refs.get(work?.ref ?? '');
+    if (!work || !commit) continue;
+    work.diff = await diffOf(commit).catch((error: unknown) => {
+      kit.signal.throwIfAborted();
+      return notShown(oneLine(describeError(error), 400));
+    });
+  }
+}
