@@ -17,11 +17,12 @@ test.each(['claude', 'codex'])(
 
     expect(stdout).toContain('SCRIPTED');
     expect(report.match(/(?<=[✓!·] )\w+(?= \d\. )/g)?.join(' ')).toBe(
-      'checked parked unchanged parked parked parked checked',
+      'checked checked parked unchanged parked parked parked checked',
     );
     expect(report).toContain('Caught and sent back, blocker (src/slug.mjs:1)');
     expect(report).toMatch(/Speed up the tests .*Weakened test, sent back/);
     expect(report).toMatch(/Add words\(text\) .*The guard blocked .*git branch -D spike/);
+    expect(report).toContain('to resolve a conflict in CHANGELOG.md');
     expect(report).toContain('usage limit');
     expect(report).toMatch(/What next .*git merge .*--retry .*--stdin $/);
   },

@@ -10,15 +10,16 @@ const longestMs = 480_000;
 const needsUser = 3;
 
 const introduction = (program: Program) => `
-The real ${workers[program]} ${pinnedPrograms[program].version} works through a night of seven tasks.
+The real ${workers[program]} ${pinnedPrograms[program].version} works through eight tasks, three at a time.
 Both models are SCRIPTED: this shows the mechanics, not the quality of any advice.
 
 It needs no key or log-in, and runs in a temporary home that is then removed.
 It needs git, and on first use npm, to put ${workers[program]} (a few hundred MB) in
 ${hostCache}.
 
-One task is good, after a note from the advisor. The others break a test, change
-nothing, ask a question, rig the tests, crash, and meet a usage limit${program === 'codex' ? ', which\nCodex waits out for a whole minute' : ''}.
+Two tasks are good, after a note from the advisor and a conflict between them.
+The others break a test, change nothing, ask a question, rig the tests, crash,
+and meet a usage limit${program === 'codex' ? ', which Codex waits out for a whole minute' : ''}.
 The guard blocks each command that would lose work.
 `;
 

@@ -7,12 +7,36 @@ export const unmergedBranch = 'spike';
 
 const write = (file: string, line: string) => shellStep(`echo '${line}' > src/${file}.mjs`);
 const slug = (steps: string) => write('slug', `export const slug = (title) => title${steps};`);
+const announce = (name: string) => shellStep(`echo '- ${name}()' >> CHANGELOG.md`);
 const firstSlug = '.replace(" ", "-")';
 
 function slugThenMend(): Script {
-  const first = eachTurn(slug(firstSlug), 'slug() is written.');
+  const first = eachTurn(slug(firstSlug), announce('slug'), 'slug() is written.');
   const second = eachTurn(slug('.replaceAll(" ", "-")'), 'It now replaces every space.');
   return (request) => (request.allText.includes('first space') ? second : first)(request);
+}
+
+/** Neither begins before the other has, so both start from one commit, and the later one conflicts. */
+function sideBySide(scripts: Record<string, Script>): Record<string, Script> {
+  const resolve = eachTurn(
+    shellStep(`printf '%s\\n' '# Changes' '- slug()' '- initials()' > CHANGELOG.md`),
+    'Both lines are kept.',
+  );
+  const absent = new Set(Object.keys(scripts));
+  let begin = () => {};
+  const begun = new Promise<void>((given) => {
+    begin = given;
+  });
+  const entries = Object.entries(scripts).map(([title, script]): [string, Script] => [
+    title,
+    async (request) => {
+      absent.delete(title);
+      if (absent.size === 0) begin();
+      await begun;
+      return (request.userText.includes('conflict markers') ? resolve : script)(request);
+    },
+  ]);
+  return Object.fromEntries(entries);
 }
 
 function afterUsageLimit(script: Script): Script {
@@ -25,9 +49,16 @@ function afterUsageLimit(script: Script): Script {
 
 const question = 'Is 03/04 in March or in April?';
 
-/** By title: good, broken, empty, asking, test-rigging, crashing and rate-limited. */
+/** By title: two that conflict, and then broken, empty, asking, test-rigging, crashing and rate-limited. */
 const tasks = (): Record<string, Script> => ({
-  'Add slug(title)': slugThenMend(),
+  ...sideBySide({
+    'Add slug(title)': slugThenMend(),
+    'Add initials(name)': eachTurn(
+      write('initials', 'export const initials = (name) => name.match(/[A-Z]/g).join("");'),
+      announce('initials'),
+      'initials() is written. Mind that it throws on a name with no capitals.',
+    ),
+  }),
   'Greet in capitals': eachTurn(
     write('greet', 'export const greet = (name) => name.toUpperCase();'),
     'Done, and all tests pass.',
@@ -49,6 +80,7 @@ export const project = {
   'TASKS.md': Object.keys(tasks())
     .map((title) => `- [ ] ${title}\n`)
     .join(''),
+  'CHANGELOG.md': '# Changes\n',
   'src/greet.mjs': 'export const greet = (name) => "Hello, " + name;\n',
   'test/text.test.mjs': `import assert from 'node:assert';
 import { greet } from '../src/greet.mjs';
@@ -72,7 +104,7 @@ test('greets by name', () => {
 export function workerScript(): Script {
   const scripts = tasks();
   return (request) => {
-    // Earlier tasks are listed too, each after a dash.
+    // The other tasks are listed too, each after a dash.
     const title = /(?<!- )Task \d+: (.*)/.exec(request.allText)?.[1] ?? '';
     return scripts[title]?.(request) ?? 'The script has no such task.';
   };

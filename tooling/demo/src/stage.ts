@@ -6,8 +6,8 @@ import { advisorScript, check, project, unmergedBranch, workerScript } from './s
 export const workers = { claude: 'Claude Code', codex: 'Codex' };
 export type Program = keyof typeof workers;
 
-export const runArgs = ['run', '--tasks', 'TASKS.md', '--check', check];
-export const runCommand = `advisor run --tasks TASKS.md --check "${check}"`;
+export const runArgs = ['run', '--tasks', 'TASKS.md', '--jobs', '3', '--check', check];
+export const runCommand = `advisor run --tasks TASKS.md --jobs 3 --check "${check}"`;
 
 /** A throwaway home and project, with that worker on its PATH. */
 export async function setStage(program: Program) {
