@@ -7,10 +7,10 @@ import { type Kit, projectRoot } from '@advisor-kit/runtime';
 import {
   addNotes,
   describeStopped,
-  rejectNote,
   testNote,
   turnReviewOff,
 } from '@advisor-kit/runtime/review/control';
+import { rejectNote } from '@advisor-kit/runtime/review/decisions';
 import {
   conversationStatus,
   describeLastReview,

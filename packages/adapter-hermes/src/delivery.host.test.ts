@@ -2,7 +2,7 @@ import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { shown, slowAnswer, statusShows, useStub } from './fixtures/stub.js';
 
-const waiting = 'Waiting for delivery';
+const waiting = 'Confirmed, and not yet with a worker';
 const chat = (session_id) => ({ session_id, platform: 'telegram' });
 
 test('only the new turn is sent, with what came before a nudge from Hermes', async () => {

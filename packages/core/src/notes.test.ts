@@ -112,7 +112,7 @@ test('whatever is raised, closed notes stay closed and nothing serious is ready 
 test('old notes are forgotten before unconfirmed or rejected ones', () => {
   const old = Array.from({ length: 300 }, (_, at) => note(`old ${at}`, 'delivered'));
   const kept = after([note('a', 'rejected'), note('b'), ...old], [], { complete: false });
-  expect(kept).toHaveLength(maxKeptNotes);
+  expect(kept).toHaveLength(maxKeptNotes + 1);
   expect(kept.slice(0, 2).map(({ text }) => text)).toEqual(['a', 'b']);
 });
 
@@ -127,11 +127,31 @@ test('thirty long notes make a bounded message with the blocker first', () => {
   expect(text).not.toContain('held back');
 });
 
-test('a quote confirms a reworded note, and a dismissal hides no graver one', () => {
-  const place = { file: 'a.ts', quote: 'open(f)' };
+const place = { file: 'a.ts', quote: 'open(f)' };
+
+test('a quote confirms a reworded note, and keeps the new words', () => {
   const reworded = { ...concern('It stays open.'), ...place };
-  expect(states([{ ...note('It leaks.'), ...place }], [reworded])).toEqual(['pending']);
-  const accepted = { ...note('It leaks.', 'resolved'), ...place, accepted: true };
-  expect(after([accepted], [reworded])).toEqual([accepted]);
-  expect(states([accepted], [{ ...reworded, severity: 'blocker' }])).toEqual(['resolved', 'held']);
+  expect(after([{ ...note('It leaks.'), ...place }], [reworded])).toMatchObject([
+    { state: 'pending', text: 'It stays open.' },
+  ]);
+});
+
+test('a decision covers its own finding, and no other', () => {
+  const decision = fc.constantFrom({ state: 'rejected' }, { state: 'held', accepted: true });
+  const raised = fc.record({
+    severity: fc.constantFrom(...severities),
+    text: fc.constantFrom('It leaks.', 'It follows a link.'),
+    file: fc.constantFrom('a.ts', 'b.ts'),
+    quote: fc.constantFrom('open(f)', 'open(g)'),
+  });
+  fc.assert(
+    fc.property(decision, raised, fc.boolean(), (decided, given, cites) => {
+      const known = { ...note('It leaks.'), ...place, ...decided };
+      const notes = after([known], [{ ...given, repeats: cites ? known.id : undefined }]);
+      const isEqual = given.text === known.text && given.quote === known.quote;
+      expect(notes).toHaveLength(given.file === 'a.ts' && (cites || isEqual) ? 1 : 2);
+      expect(notes[0].state).not.toBe('resolved');
+    }),
+    { seed: 1 },
+  );
 });

@@ -38,15 +38,17 @@ export const raisedNoteSchema = z.object({
   repeats: z.string().optional(),
 });
 
-/** `unfounded` is set by code: the file or the quote exists nowhere. The note is shown, and closed. */
+/** `unfounded` is set by code: the quoted code exists nowhere. The note is shown, and closed. */
 export type RaisedNote = z.infer<typeof raisedNoteSchema> & { unfounded?: boolean };
 
 export const noteSchema = z.object({
   id: z.string(),
   ...raisedNoteSchema.omit({ repeats: true }).shape,
   unfounded: z.boolean().optional(),
-  /** Resolved by the user, and so never raised again. */
+  /** The user knows of this fault. It fails no gate, and stays a finding until it is fixed. */
   accepted: z.boolean().optional(),
+  /** Why the user rejected it. */
+  reason: z.string().optional(),
   /** `held` means unconfirmed. `pending` is ready for the worker, and waits for a safe moment. */
   state: z.enum(['held', 'pending', 'delivered', 'resolved', 'rejected']),
   /** The work that the review saw: a turn's id or a diff's base, and when it was read. */
@@ -55,7 +57,7 @@ export const noteSchema = z.object({
 export type Note = z.infer<typeof noteSchema>;
 
 export const noteIdPattern = 'n-[0-9a-f]{6}';
-/** In one conversation. */
+/** In one conversation, beside those that the user has decided on. */
 export const maxKeptNotes = 200;
 const maxNotesPerReply = 30;
 export const maxNoteLength = 1500;
@@ -82,8 +84,8 @@ export const isUnconfirmed = ({ state }: Note): boolean => state === 'held';
 export const isPending = ({ state }: Note): boolean => state === 'pending';
 export const isOpen = (note: Note): boolean => isUnconfirmed(note) || isPending(note);
 
-export const isDismissed = ({ state, accepted }: Note): boolean =>
-  state === 'rejected' || accepted === true;
+export const isRejected = ({ state }: Note): boolean => state === 'rejected';
+export const isDecided = (note: Note): boolean => isRejected(note) || note.accepted === true;
 
 /** Words and operators in their order. Anything looser merges "too short" with "too long". */
 function normalisedWords(text: string): string {
@@ -95,7 +97,7 @@ function normalisedWords(text: string): string {
 export const noteKey = ({ file, quote, text }: RaisedNote): string =>
   `${file ?? ''}\n${normalisedWords(quote ?? text)}`;
 
-const inSameFile = (a: RaisedNote, b: RaisedNote) => !a.file || !b.file || a.file === b.file;
+export const inSameFile = (a: RaisedNote, b: RaisedNote) => !a.file || !b.file || a.file === b.file;
 
 /** By its id, its words or, since models reword, the code that a serious note quotes. */
 export const isSameNote = (note: Note, raised: RaisedNote): boolean =>
@@ -104,22 +106,26 @@ export const isSameNote = (note: Note, raised: RaisedNote): boolean =>
     (normalisedWords(note.text) === normalisedWords(raised.text) ||
       (Boolean(note.quote) && note.quote === raised.quote && needsConfirmation(raised.severity))));
 
+/**
+ * A decision covers one finding, and equal lines of code may hold different faults. So a decided note
+ * is matched only by the advisor's word that it is the same, or by equal words about equal code.
+ */
 function findSame(notes: readonly Note[], raised: RaisedNote, expected: readonly string[]) {
-  const cited = notes.find(({ id }) => id === raised.repeats);
-  const words = normalisedWords(cited?.text ?? raised.text);
+  const isCited = (note: Note) =>
+    note.id === raised.repeats && (!isDecided(note) || inSameFile(note, raised));
+  const words = normalisedWords(notes.find(isCited)?.text ?? raised.text);
   const hasSameWords = (note: Note) =>
-    inSameFile(note, raised) && normalisedWords(note.text) === words;
+    inSameFile(note, raised) &&
+    normalisedWords(note.text) === words &&
+    (!isDecided(note) || !note.quote || !raised.quote || note.quote === raised.quote);
   // A delivered nit that turns out to be serious is news to the worker.
   const isSuperseded = ({ state, severity }: Note) =>
     state === 'delivered' && !needsConfirmation(severity) && needsConfirmation(raised.severity);
-  // A graver note on the code of a dismissed one may be another fault.
-  const mayBeReworded = (note: Note) =>
-    expected.includes(note.id) && (!isDismissed(note) || bySeverity(note, raised) <= 0);
   const current = notes.filter((note) => !raised.text || !isSuperseded(note));
   return (
-    current.find((note) => note === cited) ??
+    current.find(isCited) ??
     current.findLast(hasSameWords) ??
-    current.find((note) => mayBeReworded(note) && isSameNote(note, raised))
+    current.find((it) => expected.includes(it.id) && !isDecided(it) && isSameNote(it, raised))
   );
 }
 
@@ -147,12 +153,15 @@ function afterRaising(
   const seen = { trigger, file, quote, line, snapshot: review.snapshot };
   if (known?.state === 'held') {
     const worst = bySeverity(known, raised) < 0 ? known.severity : severity;
-    return { ...known, ...seen, severity: worst, state: 'pending' } satisfies Note;
+    // Where only the quote is the same, this may be another fault, and its words must not be lost.
+    const isSame = raised.repeats || normalisedWords(text) === normalisedWords(known.text);
+    const words = isSame ? known.text : text;
+    return { ...known, ...seen, text: words, severity: worst, state: 'pending' } satisfies Note;
   }
-  if (known && (known.state !== 'resolved' || known.accepted)) return known;
+  if (known && known.state !== 'resolved') return known;
   if (!known && !text) return undefined;
   const id = known?.id ?? review.newId(raised, all);
-  const note = { id, severity, text: known?.text ?? text, ...seen };
+  const note = { id, severity, text: known?.text ?? text, accepted: known?.accepted, ...seen };
   if (unfounded) return { ...note, state: 'resolved', unfounded } satisfies Note;
   return { ...note, state: needsConfirmation(severity) ? 'held' : 'pending' } satisfies Note;
 }
@@ -161,9 +170,7 @@ function afterRaising(
 export function applyReview(before: readonly Note[], review: ReviewReply) {
   const notes = new Map(before.map((note) => [note.id, note]));
   const touched = new Set<string>();
-  // A note that the user has dismissed stays so in any wording.
-  const dismissed = before.filter(isDismissed).map(({ id }) => id);
-  const expected = () => [...review.shown, ...dismissed].filter((id) => !touched.has(id));
+  const expected = () => review.shown.filter((id) => !touched.has(id));
 
   for (const raised of review.raised) {
     const known = findSame([...notes.values()], raised, expected());
@@ -177,19 +184,23 @@ export function applyReview(before: readonly Note[], review: ReviewReply) {
 
   for (const id of review.complete ? review.shown : []) {
     const note = notes.get(id);
-    if (note?.state !== 'held' || touched.has(id)) continue;
+    // The user has said that an accepted note is right, so silence is not enough.
+    if (note?.state !== 'held' || note.accepted || touched.has(id)) continue;
     notes.set(id, { ...note, state: 'resolved' });
     touched.add(id);
   }
   return { notes: withinLimit([...notes.values()]), touched: [...touched] };
 }
 
-const forgottenFirst: Note['state'][] = ['resolved', 'delivered', 'pending', 'held', 'rejected'];
+const forgottenFirst: Note['state'][] = ['resolved', 'delivered', 'pending', 'held'];
 
-function withinLimit(notes: Note[]): Note[] {
-  const excess = Math.max(0, notes.length - maxKeptNotes);
-  const rank = ({ state, accepted }: Note) => forgottenFirst.indexOf(accepted ? 'rejected' : state);
-  const forgotten = notes.toSorted((a, b) => rank(a) - rank(b) || bySeverity(b, a));
+/** What the user has decided is never forgotten. */
+export function withinLimit(notes: Note[]): Note[] {
+  const rank = ({ state }: Note) => forgottenFirst.indexOf(state);
+  const forgotten = notes
+    .filter((note) => !isDecided(note))
+    .sort((a, b) => rank(a) - rank(b) || bySeverity(b, a));
+  const excess = Math.max(0, forgotten.length - maxKeptNotes);
   const gone = new Set(forgotten.slice(0, excess));
   return notes.filter((note) => !gone.has(note));
 }
@@ -209,7 +220,8 @@ export const textWithTrigger = ({ text, trigger }: Pick<Note, 'text' | 'trigger'
 export function describeNote(note: Note): string {
   const { id, severity, file, line } = note;
   const place = file ? `\nFile: ${oneLine(file, 300)}${line ? `:${line}` : ''}` : '';
-  const body = `${plainText(textWithTrigger(note))}${place}`.replaceAll('\n', '\n  ');
+  const reason = note.reason ? `\nRejected because: ${oneLine(note.reason)}` : '';
+  const body = `${plainText(textWithTrigger(note))}${place}${reason}`.replaceAll('\n', '\n  ');
   return `- [${severity.toUpperCase()}] (${id}) ${body}`;
 }
 
@@ -238,15 +250,19 @@ export function adviceMessage(notes: readonly Note[]): { text: string; ids: stri
 }
 
 const groupOf = ({ state, unfounded, accepted }: Note) =>
-  accepted ? 'accepted' : unfounded && state === 'resolved' ? 'unfounded' : state;
+  accepted && state !== 'resolved'
+    ? 'accepted'
+    : unfounded && state === 'resolved'
+      ? 'unfounded'
+      : state;
 
 const stateHeadings: Record<ReturnType<typeof groupOf>, string> = {
   delivered: 'Notes:',
-  pending: 'Waiting for delivery:',
+  pending: 'Confirmed, and not yet with a worker:',
+  accepted: 'Accepted by the user, and not fixed yet:',
   held: 'Unconfirmed until a later review raises it again:',
-  unfounded: 'Unfounded, since the file or the code that it names exists nowhere:',
+  unfounded: 'Unfounded, since the code that it quotes exists nowhere:',
   resolved: 'Resolved:',
-  accepted: 'Raised again, but accepted by the user:',
   rejected: 'Raised again, but rejected by the user:',
 };
 

@@ -1,61 +1,14 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { createKit } from '@advisor-kit/runtime';
 import { formats } from '@advisor-kit/runtime/review/formats';
 import { repositoryRoot } from '@advisor-kit/testkit';
 import { confirming, inOrder } from '@advisor-kit/testkit/models';
-import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import Ajv from 'ajv';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
-import { execute } from '../execute.js';
-
-const lines = (count: number, name = 'step') =>
-  Array.from({ length: count }, (_, at) => `${name}(${at + 1});\n`).join('');
-const faulty = `${lines(30)}dropTable();\n`;
-
-/** Raises a note on each added `dropTable()`, with a wrong line number, and stands by it. */
-function reviewer({ userText }, severity = 'blocker', stands = true) {
-  const [, shown] = userText.split('Second look.');
-  if (shown) {
-    return JSON.stringify({ answers: shown.match(/n-\w{6}/g).map((id) => ({ id, stands })) });
-  }
-  const files = userText.split('diff --git a/').filter((it) => it.includes('\n+dropTable'));
-  const note = {
-    severity,
-    text: `It loses data, ${Math.random()}.`,
-    quote: 'dropTable();',
-    line: 2,
-  };
-  return JSON.stringify({ notes: files.map((it) => ({ ...note, file: it.split(' ')[0] })) });
-}
-
-async function setUp(script = reviewer, config = '') {
-  const scratch = useScratch({ 'pay.ts': lines(30) });
-  const model = await useModel((request) => script(request));
-  scratch.configure(`via: api\nmodel: reviewer\nbaseUrl: ${model.baseUrl}\n${config}`);
-  const progress = [];
-  const advisor = (command: string, more = {}) => {
-    const show = { progress: (text) => progress.push(text), warn: () => {} };
-    const kit = createKit({ env: scratch.env, cwd: scratch.project, ...show, ...more });
-    return execute(command.split(' '), kit);
-  };
-  function commit(files, message = 'Change it') {
-    scratch.write(files);
-    scratch.git('add', '--all');
-    scratch.git('commit', '--quiet', '--message', message);
-  }
-  return {
-    scratch,
-    model,
-    advisor,
-    commit,
-    progress,
-    prompt: () => model.requests.at(-1).userText,
-  };
-}
+import { faulty, lines, reviewer, setUp } from './fixtures/review.js';
 
 test('a branch is reviewed from its merge base, with its messages and at its own lines', async () => {
   const { scratch, model, advisor, commit, prompt } = await setUp();
@@ -80,22 +33,26 @@ test('a branch is reviewed from its merge base, with its messages and at its own
     });
     expect(prompt()).not.toContain('mended');
   }
-  expect((await advisor('review')).text).toMatch(/^Clean.*the uncommitted changes/);
+  expect((await advisor('review')).text).toMatch(/^Clean.*1 commit\) and the uncommitted changes/);
 });
 
 test.each([
-  ['logo.png', { notes: [{ file: 'pay.ts' }], subject: 'feature against main (1 commit)' }],
-  ['.env', { notes: [{ file: 'pay.ts' }], subject: 'feature against main (1 commit)' }],
-  ['hidden.ts', { problem: { code: 'nothing_readable' }, subject: 'the uncommitted changes' }],
-])('an untracked %s that cannot be read lets no faulty branch pass', async (name, json) => {
+  ['notes.txt', 'findings'],
+  ['logo.png', 'findings'],
+  ['.env', 'findings'],
+  ['hidden.ts', 'partial'],
+])('an untracked %s lets no faulty branch pass', async (name, outcome) => {
   const { scratch, advisor, commit } = await setUp();
   scratch.git('switch', '--quiet', '--create', 'feature');
   commit({ 'pay.ts': faulty });
-  scratch.write({ [name]: 'a\0b' });
-  expect(await advisor('review --fail-on blocker')).toMatchObject({ exitCode: 3, json });
+  scratch.write({ [name]: name.endsWith('.txt') ? 'a' : 'a\0b' });
+  expect(await advisor('review --fail-on blocker')).toMatchObject({
+    exitCode: 3,
+    json: { outcome, notes: [{ file: 'pay.ts' }] },
+  });
 });
 
-test('the index and a patch are reviewed, and not the files on disk', async () => {
+test('a fault in the index or a patch is seen, though the file on disk is put back', async () => {
   const { scratch, advisor } = await setUp();
   scratch.write({ 'pay.ts': faulty });
   const patch = `${scratch.git('diff')}\n`;
@@ -103,6 +60,9 @@ test('the index and a patch are reviewed, and not the files on disk', async () =
   scratch.write({ 'pay.ts': lines(30), '../a.patch': patch.replaceAll('\n', '\r\n') });
   const found = { json: { notes: [{ file: 'pay.ts', line: 31 }] } };
   expect(await advisor('review run --staged')).toMatchObject(found);
+  for (const command of ['review', 'review --diff --fresh']) {
+    expect((await advisor(command)).json.notes).toMatchObject([{ state: 'delivered' }]);
+  }
   expect(await advisor('review run --patch ../a.patch')).toMatchObject(found);
   expect(await scratch.advisorJson(['review', '--patch', '-'], { input: patch })).toMatchObject(
     found,
@@ -143,12 +103,96 @@ test('what git lacks gets a remedy', async () => {
   expect(model.requests).toEqual([]);
 });
 
+test("other people's commits are not reviewed after a rebase or a merge", async () => {
+  const { scratch, advisor, commit } = await setUp();
+  scratch.git('switch', '--quiet', '--create', 'feature');
+  commit({ 'own.ts': 'own();\n' });
+  const pushed = scratch.git('rev-parse', 'HEAD');
+  scratch.git('update-ref', 'refs/remotes/origin/feature', pushed);
+  scratch.git('switch', '--quiet', '--detach', 'main');
+  for (const name of 'abc') commit({ [`${name}.ts`]: 'dropTable();\n' });
+  scratch.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  scratch.git('switch', '--quiet', 'feature');
+  const reviewed = async (flags) => (await advisor(`review run ${flags}`)).json.paths;
+
+  for (const verb of ['merge', 'rebase']) {
+    scratch.git('reset', '--quiet', '--hard', pushed);
+    scratch.git(verb, '--quiet', 'origin/main');
+    for (const flags of ['--base main', `--base ${pushed} --head HEAD`, '--head HEAD']) {
+      expect([verb, flags, await reviewed(flags)]).toEqual([verb, flags, ['own.ts']]);
+    }
+  }
+  expect(await reviewed('--base origin/main~1')).toEqual(
+    expect.arrayContaining(['c.ts', 'own.ts']),
+  );
+});
+
+test('a partial clone names its cause, and the remedy works', async () => {
+  const { scratch, advisor, commit } = await setUp();
+  commit({ 'pay.ts': faulty });
+  const cwd = join(scratch.root, 'partial');
+  scratch.git('config', 'uploadpack.allowFilter', 'true');
+  scratch.git('clone', '--quiet', '--filter=blob:none', `file://${scratch.project}`, cwd);
+  const error = await advisor('review --commit HEAD', { cwd }).catch((it) => it);
+  expect(error.code).toBe('partial_clone');
+  scratch.git('-C', cwd, ...error.remedy.split('`')[1].split(' ').slice(1));
+  expect((await advisor('review --commit HEAD', { cwd })).json.outcome).toBe('findings');
+});
+
+test('a large generated file is summarised and is no gap, unlike source in a build folder', async () => {
+  const { scratch, model, advisor, commit, prompt } = await setUp();
+  const lock = (count) => '  dependency: 1.0.0\n'.repeat(count);
+  commit({ 'pnpm-lock.yaml': lock(65_000), 'go.sum': lock(9) });
+  scratch.write({ 'pnpm-lock.yaml': lock(65_001), 'Cargo.lock': lock(30_000), 'go.sum': lock(10) });
+  expect(await advisor('review --fail-on nit')).toMatchObject({ exitCode: 0 });
+  expect(prompt()).toMatch(/a\/go\.sum.*Cargo\.lock \(generated, 30,000 lines added/s);
+  expect(model.requests).toHaveLength(1);
+  scratch.write({ 'build/deploy.sh': lock(65_000) });
+  expect((await advisor('review')).json.outcome).toBe('partial');
+});
+
+test('--path, --exclude and --focus steer a review', async () => {
+  const { scratch, advisor, prompt } = await setUp();
+  scratch.write({ 'app/[id]/a.ts': 'a();', 'app/b.test.ts': 'b();', 'lib/app/c.ts': 'c();' });
+  const reviewed = async (flags, more?) =>
+    (await advisor(`review ${flags}`, more)).json.paths.sort();
+  expect(await reviewed('--path ./app/ --exclude *.test.ts')).toEqual(['app/[id]/a.ts']);
+  expect(await reviewed('--path app/[id] --path c.ts')).toEqual(['app/[id]/a.ts', 'lib/app/c.ts']);
+  expect(await reviewed('--path app', { cwd: join(scratch.project, 'lib') })).toEqual([
+    'lib/app/c.ts',
+  ]);
+  expect((await advisor('review --exclude app/** --focus locking')).text).toMatch(
+    /^Clean.*narrowed to 1 of the 3 changed files/,
+  );
+  expect(prompt()).toMatch(/hardest.*locking/s);
+  expect((await advisor('review --path typo')).text).toMatch(/^Not reviewed.*0 of the 3/);
+});
+
+test('an unchanged review is not paid for twice', async () => {
+  const { scratch, model, advisor } = await setUp();
+  scratch.write({ 'pay.ts': faulty });
+  async function calls(flags = '', edits = {}) {
+    scratch.write(edits);
+    model.requests.length = 0;
+    const { exitCode, json } = await advisor(`review --fail-on blocker ${flags}`.trim());
+    expect([exitCode, json.notes[0].line]).toEqual([3, 31]);
+    return model.requests.length;
+  }
+  expect([await calls(), await calls(), await calls('--format sarif')]).toEqual([2, 0, 0]);
+  expect((await advisor('review')).text).toContain('nothing was spent');
+  for (const flags of ['--fresh', '--model other', '--effort high', '--focus locks']) {
+    expect(await calls(flags)).toBe(2);
+  }
+  expect(await calls('--path pay.ts')).toBe(2);
+  expect(await calls('--path pay.ts', { 'caller.ts': 'pay();' })).toBe(2);
+});
+
 test('a large change is reviewed whole, in parts, until its budget ends', async () => {
   const { scratch, model, advisor, progress } = await setUp(reviewer, 'review.partSize: 2000');
   scratch.write({ 'a.ts': lines(100, 'a'), 'big.ts': `${lines(400, 'big')}dropTable();\n` });
   const { json } = await advisor('review');
   expect(json).toMatchObject({ outcome: 'findings', notes: [{ file: 'big.ts', line: 401 }] });
-  const sent = model.requests.slice(0, json.parts).map(({ userText }) => userText);
+  const sent = model.requests.map((it) => it.userText).filter((it) => !it.includes('Second look.'));
   expect(sent.join('').match(/^\+\w+\(\d+\)/gm)).toHaveLength(500);
   expect(progress).toContain(`Part 2 of ${json.parts}: The advisor is reviewing`);
 
@@ -202,6 +246,13 @@ test.each([
   ['a concern at the bar', (it) => reviewer(it, 'concern'), 'concern', 3, 0],
   ['a nit at the bar', (it) => reviewer(it, 'nit'), 'nit', 3, 0],
   ['a withdrawn blocker', (it) => reviewer(it, 'blocker', false), 'nit', 0, 0],
+  [
+    'a blocker about a missing file',
+    confirming('{"notes": [{"severity": "blocker", "text": "Missing.", "file": "lib.ts"}]}'),
+    'blocker',
+    3,
+    0,
+  ],
   ['an unfounded blocker', (it) => reviewer(it).replace('dropTable', 'nowhere'), 'nit', 0, 0],
   ['a second look without an answer', onSecondLook('{"answers": []}'), 'blocker', 1, 0],
   ['a second look that lists no notes', onSecondLook('{"notes": []}'), 'blocker', 1, 0],
@@ -230,24 +281,6 @@ test('the JSON always lists the warnings, which the user is also shown', async (
   const { json } = await advisor('review', { warn: (text) => shown.push(text) });
   expect(json.warnings).toEqual([expect.stringMatching(/^No second look.*gave no answer/)]);
   expect(shown).toEqual(json.warnings);
-});
-
-test('a gate fails each time until the user accepts the note, and on what is hidden', async () => {
-  const { scratch, advisor } = await setUp();
-  scratch.write({ 'pay.ts': faulty });
-  const gate = async (more = '') => (await advisor(`review --fail-on blocker${more}`)).exitCode;
-  const [{ id }] = (await advisor('review')).json.notes;
-  expect([await gate(), await gate(' --session s'), await gate(' --session s')]).toEqual([3, 3, 3]);
-  for (const verb of ['accept', 'reject']) {
-    await expect(advisor(`review ${verb} ${id}`, { caller: 'agent' })).rejects.toThrow(
-      'Only the user',
-    );
-  }
-  await advisor(`review accept ${id}`);
-  expect([await gate(), await gate(' --session s')]).toEqual([0, 0]);
-
-  scratch.write({ '.advisor.yaml': 'denyPaths: [pay.ts, .advisor.yaml]' });
-  expect(await gate()).toBe(3);
 });
 
 test('the documented hook stops the faulty push and lets the others pass', async () => {
@@ -330,6 +363,7 @@ describe("a model's text stays text", () => {
     ],
     omitted: [{ path: file, reason: 'binary' }],
     subject: 'it',
+    paths: ['changed.ts'],
     parts: 1,
     usage: { durationMs: 0 },
   }));
@@ -369,6 +403,7 @@ describe("a model's text stays text", () => {
     forAny((review) => {
       const log = JSON.parse(formats.sarif(review));
       expect(errorsIn(log)).toEqual([]);
+      expect(log.runs[0].results[0].locations).toHaveLength(1);
       expect(log.runs[0].invocations[0].executionSuccessful).toBe(!review.problem);
       expect(log.runs[0].results[0].message.text).not.toMatch(/(?<!\\)\]\(1|(?<!\{)\{0/);
     });

@@ -72,14 +72,20 @@ test.each([
   expect(model.requests).toEqual([]);
 });
 
-test('a diff that is too large for its parts sends source first, and is partial', async () => {
+test('a diff that is too large for its parts is refused by a gate, and else sends source first', async () => {
   const { scratch, model, run } = await setUp('{"notes": []}');
   scratch.configure(`via: api\nmodel: m\nbaseUrl: ${model.baseUrl}\nreview.partSize: 2000`);
   const bulk = Array.from({ length: 60 }, (_, at) => [`data/${at}.txt`, 'row\n'.repeat(300)]);
   scratch.write({ ...Object.fromEntries(bulk), 'pay.ts': 'let total = -1;\n' });
-  const { json, exitCode } = await run(['--diff', '--fail-on=blocker']);
-  expect([json.outcome, exitCode, json.omitted.length]).toEqual(['partial', 1, 10]);
-  expect(model.requests[0].userText).toMatch(/against commit[\s\S]{0,400}total = -1/);
+  expect(await run(['--diff', '--fail-on=blocker'])).toMatchObject({
+    exitCode: 1,
+    json: { outcome: 'not_reviewed', problem: { remedy: expect.stringContaining('--exclude') } },
+  });
+  expect(model.requests).toEqual([]);
+  const { json } = await run(['--diff']);
+  expect([json.outcome, json.omitted.length]).toEqual(['partial', 10]);
+  const first = model.requests.find(({ userText }) => userText.includes('part 1 of'));
+  expect(first.userText).toMatch(/against commit[\s\S]{0,400}total = -1/);
   expect(model.requests).toHaveLength(50);
 });
 

@@ -9,7 +9,7 @@ import * as z from 'zod';
 import type { Advisor } from '../advisor/call.js';
 import { chooseAdvisor } from '../advisor/choose.js';
 import { filesOfBase, withGuidance } from '../review/guidance.js';
-import { reviewChange } from '../review/on-request.js';
+import { reviewChange } from '../review/parts.js';
 import { type ReviewOptions, reviewBrief, totalUsage } from '../review/review.js';
 import { reviewScope } from '../review/state.js';
 import { defineDocuments } from '../system/documents.js';

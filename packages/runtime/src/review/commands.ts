@@ -18,6 +18,7 @@ import {
   type Severity,
   severities,
 } from '@advisor-kit/core/notes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
 import { conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import { choiceInput, describeAdvisors, workerInput } from '../advisor/choose.js';
@@ -26,13 +27,13 @@ import { defineOperation, flagOf } from '../system/operation.js';
 import { loadSettings } from '../system/settings.js';
 import {
   addNotes,
-  closeNote,
   describeStopped,
   forgetOldConversations,
   latestConversation,
   testNote,
   turnReviewOff,
 } from './control.js';
+import { decideNote, listRejections, reopenNote } from './decisions.js';
 import { formats, type PrintedReview } from './formats.js';
 import { type RequestedReview, reviewOnRequest } from './on-request.js';
 import { reviewIsOn, turnReviewOn } from './state.js';
@@ -46,6 +47,9 @@ import {
 
 const refOrPath = (help: string) => z.string().min(1).max(4096).optional().describe(help);
 
+const patterns = (help: string) =>
+  z.array(z.string().trim().min(1).max(4096)).max(100).optional().describe(help);
+
 const input = z.object({
   diff: z.boolean().optional().describe('review the uncommitted changes'),
   staged: z.boolean().optional().describe('review what `git commit` would record'),
@@ -54,6 +58,10 @@ const input = z.object({
   commit: refOrPath('review this one commit'),
   patch: refOrPath('review this patch file, or standard input for -'),
   transcript: refOrPath('a JSON file with a list of Chat Completions messages'),
+  focus: z.string().trim().min(1).max(4000).optional().describe('what to look hardest at'),
+  path: patterns('review only these files; a path, or a pattern as in .gitignore'),
+  exclude: patterns('leave these files out; a path, or a pattern as in .gitignore'),
+  fresh: z.boolean().optional().describe('ask again even if just this has been reviewed'),
   failOn: z
     .enum(severities)
     .optional()
@@ -75,6 +83,13 @@ function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boo
   const range = given.base === undefined ? 'head' : 'base';
   const sources = ['diff', 'staged', range, 'commit', 'patch', 'transcript'] as const;
   const named = sources.filter((source) => given[source]).map(flagOf);
+  if (given.transcript && (given.path ?? given.exclude)) {
+    throw badInput(
+      'bad_usage',
+      'A transcript has no files to choose from.',
+      'Use --focus instead.',
+    );
+  }
   if (named.length === 1 || (named.length === 0 && mayBeNone)) return named.length === 1;
   throw badInput(
     'bad_usage',
@@ -89,12 +104,12 @@ const exitCodeOf = ({ code }: Problem): ExitCode =>
 /** The exit code under `--fail-on`, and the reason for it. */
 function judgeGate({ notes, problem }: RequestedReview, failOn: Severity): [ExitCode, string] {
   if (problem?.code === 'nothing_to_review') return [exitCodes.done, 'There is nothing to review.'];
-  const serious = notes.filter((note) => bySeverity(note, { severity: failOn }) <= 0);
+  const serious = notes.filter((it) => !it.accepted && bySeverity(it, { severity: failOn }) <= 0);
   // A review on request marks a note as delivered when it returns it as confirmed.
   const confirmed = serious.filter(({ state }) => state === 'delivered');
   const failed = `--fail-on ${failOn} fails`;
   if (confirmed.length > 0) {
-    const remedy = `Fix the code, or close a note with \`advisor review accept ${confirmed[0]?.id}\`.`;
+    const remedy = `Fix the code, or decide on a note with \`advisor review reject ${confirmed[0]?.id}\` or \`accept\`.`;
     return [exitCodes.stoppedByRule, `${failed} on ${plural(confirmed.length, 'note')}. ${remedy}`];
   }
   if (problem) return [exitCodeOf(problem), `${failed}, since the work was not wholly reviewed.`];
@@ -205,19 +220,69 @@ const test = defineOperation({
     ].join('\n'),
 });
 
-const closeOperation = (verb: 'accept' | 'reject', heading: string, summary: string) =>
-  defineOperation({
-    command: `review ${verb}`,
-    summary,
-    input: z.object({ note: z.string().trim().min(1).max(200).describe("the note's id") }),
-    positionals: ['note'],
-    run: async ({ note }, kit) => ({ note: await closeNote(kit, note, verb) }),
-    render: ({ note }) => `${heading}:\n${describeNote(note)}`,
-  });
+const noteId = z.string().trim().min(1).max(200).describe("the note's id");
+const { rejectionsFile } = reviewRules;
+
+const accept = defineOperation({
+  command: 'review accept',
+  summary: 'Confirm a note: it goes to the worker, and fails no gate meanwhile',
+  input: z.object({ note: noteId }),
+  positionals: ['note'],
+  run: async ({ note }, kit) => ({ note: await decideNote(kit, note, { verb: 'accept' }) }),
+  render: ({ note }) =>
+    `Accepted:\n${describeNote(note)}\nIt fails no gate, and stays a finding until it is fixed.`,
+});
+
+const reject = defineOperation({
+  command: 'review reject',
+  summary: 'Dismiss a note that is wrong, in this whole repository',
+  input: z.object({
+    note: noteId,
+    reason: z.string().trim().max(500).optional().describe('why it is wrong, for the advisor'),
+    share: z.boolean().optional().describe(`also write it to ${rejectionsFile}, for CI and others`),
+  }),
+  positionals: ['note'],
+  async run({ note, ...decision }, kit) {
+    const file = decision.share ? rejectionsFile : null;
+    return { note: await decideNote(kit, note, { ...decision, verb: 'reject' }), file };
+  },
+  render: ({ note, file }) =>
+    [
+      `Rejected:\n${describeNote(note)}`,
+      ...(file ? [`Commit ${file}. Others' reviews honour it once it is on their base.`] : []),
+      `\`advisor review reopen ${note.id}\` undoes this.`,
+    ].join('\n'),
+});
+
+const reopen = defineOperation({
+  command: 'review reopen',
+  summary: 'Undo `accept` or `reject`',
+  input: z.object({ note: noteId }),
+  positionals: ['note'],
+  run: ({ note }, kit) => reopenNote(kit, note),
+  render: ({ note, file }) =>
+    `Reopened:\n${describeNote(note)}${file ? `\nCommit ${file}, which no longer has it.` : ''}`,
+});
+
+const rejected = defineOperation({
+  command: 'review rejected',
+  summary: 'List the rejected notes of this repository',
+  input: z.object({}),
+  run: async (_, kit) => ({ notes: await listRejections(kit) }),
+  render: ({ notes }) =>
+    notes
+      .map(
+        (note) =>
+          `${describeNote(note)}\n  ${note.shared ? `In ${rejectionsFile}` : 'Only on this machine'}`,
+      )
+      .join('\n') || 'No note is rejected here.',
+});
 
 const renderConversation = (conversation: ReviewedConversation): string =>
   [
-    `${conversation.id} in ${conversation.cwd} · ${formatSpend(conversation.spend)}`,
+    conversation.standAlone
+      ? `From \`advisor review\` in ${conversation.cwd}`
+      : `${conversation.id} in ${conversation.cwd} · ${formatSpend(conversation.spend)}`,
     describeLastReview(conversation),
     describeNotesByState(conversation.notes),
   ]
@@ -226,7 +291,7 @@ const renderConversation = (conversation: ReviewedConversation): string =>
 
 const notes = defineOperation({
   command: 'review notes',
-  summary: 'Show the unconfirmed and pending notes, and the turns that were not reviewed',
+  summary: 'Show the open notes, and the turns that were not reviewed',
   input: z.object({}),
   run: (_, kit) => reviewStatus(kit),
   render: (status) =>
@@ -234,16 +299,14 @@ const notes = defineOperation({
 });
 
 export const operations = [
-  reviewOperation('review', 'Review the uncommitted changes, or else the branch'),
+  reviewOperation('review', 'Review your branch, with the uncommitted changes on top'),
   reviewOperation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
   on,
   off,
   test,
-  closeOperation(
-    'accept',
-    'Accepted',
-    'Close a note that is right, so that it fails no later review',
-  ),
-  closeOperation('reject', 'Rejected', 'Dismiss a note for good'),
+  accept,
+  reject,
+  reopen,
+  rejected,
   notes,
 ];

@@ -1,7 +1,7 @@
 // What the user does to reviews from outside a turn.
-import { badInput, keepEnds, oneLine, plural, stoppedByRule } from '@advisor-kit/core';
+import { badInput, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import {
-  isDismissed,
+  isDecided,
   isOpen,
   isPending,
   isUnconfirmed,
@@ -21,15 +21,13 @@ import { takeNotices } from './outbox.js';
 import {
   newNoteId,
   type ReviewState,
-  reviewRunId,
   reviewScope,
   reviewStates,
   reviewSwitches,
-  standAloneReviews,
   updateReviewState,
 } from './state.js';
 
-/** How long a conversation without unconfirmed or dismissed notes is kept: 30 days. */
+/** How long a conversation without unconfirmed or decided notes is kept: 30 days. */
 const keptMs = 30 * 86_400_000;
 
 /** `scopes` says where review was on. The journal keeps the text of the `cleared` notes. */
@@ -55,7 +53,7 @@ async function stop(kit: Kit, covers: (scope: string) => boolean, clearsNotes: b
   return { scopes, cleared };
 }
 
-/** Ends the scope's reviews. Only the user clears its open notes, as with `closeNote`. */
+/** Ends the scope's reviews. Only the user clears its open notes, as with `decideNote`. */
 export const turnReviewOff = (kit: Kit, scope = reviewScope(kit.cwd)) =>
   stop(kit, (other) => other === scope, kit.caller === 'user');
 
@@ -65,61 +63,13 @@ export const stopAllReviews = (kit: Kit) => stop(kit, () => true, false);
 export async function forgetOldConversations(kit: Kit): Promise<void> {
   const oldest = kit.now().getTime() - keptMs;
   for (const { conversation, lastTurnAt, notes } of await reviewStates.list(kit)) {
-    const matters = notes.some((note) => isUnconfirmed(note) || isDismissed(note));
+    const matters = notes.some((note) => isUnconfirmed(note) || isDecided(note));
     if (!matters && Date.parse(lastTurnAt) < oldest) {
       await reviewStates.remove(kit, conversationId(conversation));
       await forgetNotices(kit, conversation);
     }
   }
 }
-
-/**
- * Closes a note for good: `accept` says that it is right, and `reject` that it is wrong. An id is made
- * from the note, so several conversations may have it. This repository's go first.
- */
-export async function closeNote(kit: Kit, typed: string, verb: 'accept' | 'reject'): Promise<Note> {
-  const id = `n-${typed.toLowerCase().replace(/^\W*(n-?)?|\W*$/g, '')}`;
-  const all = (await reviewStates.list(kit)).flatMap(({ notes, conversation, cwd }) =>
-    notes.filter((note) => note.id === id).map((note) => ({ note, conversation, cwd })),
-  );
-  const here = all.filter(({ cwd }) => reviewScope(cwd) === reviewScope(kit.cwd));
-  const found = here.length > 0 ? here : all.slice(0, 1);
-  const note = found[0]?.note;
-  if (!note) {
-    throw badInput(
-      'unknown_note',
-      `There is no note ${oneLine(typed, 40)}.`,
-      'A review prints each note with its id, and `advisor review notes` lists the open ones.',
-    );
-  }
-  const isPrinted = found.some(
-    ({ conversation }) => conversation.host === standAloneReviews('').host,
-  );
-  if (kit.caller !== 'user' && (isPrinted || found.some((it) => isUnconfirmed(it.note)))) {
-    throw stoppedByRule(
-      'user_only',
-      `Only the user may ${verb} a note that is unconfirmed or could fail a gate, and this command comes from an agent's shell.`,
-      `Ask the user to run \`advisor review ${verb} ${id}\` in their own terminal.`,
-    );
-  }
-  const accepted = verb === 'accept' || undefined;
-  const closed = (it: Note): Note => ({
-    ...it,
-    state: accepted ? 'resolved' : 'rejected',
-    accepted,
-  });
-  for (const { conversation } of found) {
-    await updateReviewState(kit, conversation, (state) => ({
-      ...state,
-      notes: state.notes.map((it) => (it.id === id ? closed(it) : it)),
-    }));
-    const text = `${id}: ${note.text}`;
-    await record(kit, { mode: 'review', run: reviewRunId(conversation), event: `${verb}ed`, text });
-  }
-  return closed(note);
-}
-
-export const rejectNote = (kit: Kit, typed: string) => closeNote(kit, typed, 'reject');
 
 /** The conversation that last finished a turn in this repository. */
 export async function latestConversation(kit: Kit): Promise<Conversation | undefined> {

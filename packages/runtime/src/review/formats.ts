@@ -1,12 +1,12 @@
 // Prints a review as text, Markdown, SARIF or GitHub annotations. A model wrote the notes, so each
 // format escapes them.
-import { fenced, oneLine, plainText, plural } from '@advisor-kit/core';
+import { fenced, formatLocalTime, oneLine, plainText, plural } from '@advisor-kit/core';
 import { labelled } from '@advisor-kit/core/advisor';
 import {
   bySeverity,
   describeNote,
   describeNotesByState,
-  isDismissed,
+  isRejected,
   isUnconfirmed,
   type Note,
   type Severity,
@@ -26,7 +26,7 @@ export type PrintedReview = RequestedReview & {
 };
 
 const openNotes = ({ notes }: PrintedReview) =>
-  notes.filter((note) => note.state !== 'resolved' && !isDismissed(note)).sort(bySeverity);
+  notes.filter((note) => note.state !== 'resolved' && !isRejected(note)).sort(bySeverity);
 const unfounded = ({ notes }: PrintedReview) => notes.filter((note) => note.unfounded);
 const isWhole = ({ problem }: PrintedReview) => !problem || problem.code === 'nothing_to_review';
 
@@ -46,10 +46,12 @@ function verdict(review: PrintedReview): string {
   return `Findings: ${plural(openNotes(review).length, 'note')} on ${work}${aside}.`;
 }
 
-const footer = ({ omitted, usage, gate }: PrintedReview): string[] =>
+const footer = ({ omitted, usage, gate, reusedFrom }: PrintedReview): string[] =>
   [
     omitted.length > 0 && describeOmissions(omitted),
     usage.durationMs > 0 && describeCall(usage),
+    reusedFrom !== undefined &&
+      `Nothing has changed since ${usage.model} reviewed this at ${formatLocalTime(reusedFrom)}, so nothing was spent. --fresh asks again.`,
     gate && !gate.passed && gate.reason,
   ].filter((part) => part !== false && part !== undefined);
 
@@ -81,10 +83,15 @@ const markdownLine = (line: string) =>
 const markdownText = (given: string) =>
   plainText(given).split('\n').map(markdownLine).filter(Boolean).join('\\\n');
 
+const standingOf = (note: Note) =>
+  note.accepted ? 'Accepted' : isUnconfirmed(note) ? 'Unconfirmed' : '';
+
 function markdown(review: PrintedReview): string {
   const section = (note: Note) => {
     const place = note.file && ` in ${oneLine(note.file)}${note.line ? `:${note.line}` : ''}`;
-    const doubt = note.unfounded ? ', unfounded' : isUnconfirmed(note) ? ', unconfirmed' : '';
+    const doubt = note.unfounded
+      ? ', unfounded'
+      : standingOf(note) && `, ${standingOf(note).toLowerCase()}`;
     const code = codeOf(note);
     const heading = markdownLine(`${note.severity}${place ?? ''} (${note.id}${doubt})`);
     return [`### ${heading}`, markdownText(textWithTrigger(note)), ...(code ? [fenced(code)] : [])];
@@ -100,7 +107,7 @@ function markdown(review: PrintedReview): string {
 
 const levels = { blocker: 'error', concern: 'warning', nit: 'note' };
 const messageOf = (note: Note) =>
-  `${isUnconfirmed(note) ? 'Unconfirmed: ' : ''}${textWithTrigger(note)}`;
+  [standingOf(note), textWithTrigger(note)].filter(Boolean).join(': ');
 const remarks = (review: PrintedReview) => [
   ...unfounded(review).map((note) => `Unfounded: ${oneLine(note.text)}`),
   ...footer(review),
@@ -117,12 +124,13 @@ function sarif(review: PrintedReview): string {
       .replace(/\{\d+\}/g, '{$&}'),
   });
   const results = openNotes(review).map((note) => {
-    const uri = pathOf(note)
+    // GitHub refuses a result that has no location.
+    const uri = (pathOf(note) ?? review.paths[0])
       ?.replace(/\p{Cs}/gu, '\ufffd')
       .split('/')
       .map(encodeURIComponent)
       .join('/');
-    const region = note.line ? { startLine: note.line } : undefined;
+    const region = { startLine: (pathOf(note) && note.line) || 1 };
     return {
       ruleId: note.severity,
       level: levels[note.severity],

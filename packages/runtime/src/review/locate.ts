@@ -78,13 +78,6 @@ function namedFile(file: string): { path: string; line?: number } {
   return { path: name.slice(0, name.length - suffix.length), line: Number(line) || undefined };
 }
 
-/** Whether the text has the path as a whole name, or as the end of a longer one. */
-function mentionsPath(text: string, path: string): boolean {
-  // A bare word such as "path" or "file" is in any text.
-  if (!/[./]/.test(path)) return text.includes(`/${path}`);
-  return text.split(path).some((after, at) => at > 0 && !/^\w/.test(after));
-}
-
 const modifiedAt = async (path: string) => (await stat(path).catch(() => undefined))?.mtimeMs;
 const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
 
@@ -123,8 +116,8 @@ async function isInRepository(kit: Kit, quote: string): Promise<boolean> {
 }
 
 /**
- * The note with the line where its quote is in the working tree, or marked as unfounded: its file
- * or its quote is in neither the evidence nor the repository.
+ * The note with the line where its quote is in the working tree, or marked as unfounded: its quote
+ * is in neither the evidence nor the repository. That a file is missing may be the very fault.
  */
 export async function placeNote(
   kit: Kit,
@@ -137,22 +130,24 @@ export async function placeNote(
   const text = (await read?.()) ?? '';
   const { quote } = note;
   const line = quote ? lineOfQuote(numbered(text), quote, note.line ?? suffix) : undefined;
-  const hasFile = !file || changedAt !== undefined || mentionsPath(evidence.text, file);
+  // A bare word such as "path" is copied from the brief's example.
+  const isOfMissingFile = changedAt === undefined && /[./]/.test(file ?? '');
   const mayHaveGone = Math.floor(changedAt ?? 0) > Date.parse(evidence.at);
-  const hasQuote =
+  const isFounded =
     !quote ||
+    isOfMissingFile ||
     line ||
     mayHaveGone ||
     holdsQuote(evidence.text, quote) ||
     (await isInRepository(kit, quote));
-  return { ...note, file, line, ...(!(hasFile && hasQuote) && { unfounded: true }) };
+  return { ...note, file, line, ...(!isFounded && { unfounded: true }) };
 }
 
 /**
  * Whether the quoted code has changed since the advisor saw it. A quote that is missing from an
  * untouched file was only inexact, and must not keep the note back.
  */
-async function isStale(kit: Kit, settings: Settings, note: Note): Promise<boolean> {
+export async function isStale(kit: Kit, settings: Settings, note: Note): Promise<boolean> {
   if (!note.file || !note.quote) return false;
   const { path, changedAt, read } = await projectFile(kit, settings, note.file);
   const touchedAt = changedAt ?? (await modifiedAt(dirname(path))) ?? 0;

@@ -16,6 +16,7 @@ import { lockHolder, tryLock } from '../system/lock.js';
 import { abortWhen, tick } from '../system/poll.js';
 import { loadSettings } from '../system/settings.js';
 import type { Evidence } from '../workspace/changed-files.js';
+import { readRejections, withRejections } from './decisions.js';
 import { withGuidance } from './guidance.js';
 import { pendingNotes } from './outbox.js';
 import { confirmNotes, noSecondLook, type ReviewResult, review, type Verdict } from './review.js';
@@ -122,7 +123,9 @@ async function runJob(outer: Kit, started: ReviewState, job: ReviewJob, queue: Q
       worker,
       advisor,
     };
-    const context = { settings, options, work, snapshot, updateNotes: notesOfState(change) };
+    const rejections = await readRejections(kit, job.from?.files.commit);
+    const updateNotes = withRejections(notesOfState(change), rejections);
+    const context = { settings, options, work, snapshot, updateNotes };
     const result = await abortWhen(kit, wasStopped, (signal) =>
       review({ ...context, kit: { ...kit, signal } }),
     );

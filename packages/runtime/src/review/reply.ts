@@ -11,6 +11,7 @@ import {
   severities,
 } from '@advisor-kit/core/notes';
 import * as z from 'zod';
+import type { ReplyFormat } from '../advisor/reply.js';
 
 export interface Reply {
   notes: RaisedNote[];
@@ -95,13 +96,21 @@ function confirmationsIn({ notes }: Reply, shown: readonly Note[]) {
   return { answers: confirmed.map(({ id }) => ({ id, stands: true })) };
 }
 
-/** The part of `ask`'s question that reads whether each of the `shown` notes stands. */
-export function secondLookFormat(shown: readonly Note[]) {
+export interface SecondLook {
+  answers: { id: string; stands: boolean; repeats?: unknown }[];
+}
+
+/** Reads whether each of the `shown` notes stands, and which of the `decided` ones it repeats. */
+export function secondLookFormat(
+  shown: readonly Note[],
+  decided: readonly Note[] = [],
+): ReplyFormat<SecondLook> {
   // The reason comes first, so that a model that writes in order has thought before it answers.
   const answer = z.object({
     id: z.enum(shown.map(({ id }) => id)),
     reason: z.string().optional(),
     stands: z.boolean(),
+    ...(decided.length > 0 && { repeats: z.enum(decided.map(({ id }) => id)).optional() }),
   });
   return {
     schema: z.object({ answers: z.array(answer) }),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { expect, test } from 'vitest';
 import { readJournal } from '../system/journal.js';
-import { rejectNote } from './control.js';
+import { decideNote, rejectNote } from './decisions.js';
 import { clean, conversation, reviewedProject } from './fixtures/reviewed.js';
 import { markDelivered } from './outbox.js';
 import { conversationStatus, describeReviewStatus, reviewStatus } from './status.js';
@@ -269,9 +269,7 @@ test('a second look that rewords its blocker confirms it, and leaves no twin', a
 
 test.each([
   { file: 'path', quote: 'the exact code' },
-  { file: 'path' },
   { file: 'pay.ts', quote: 'refund(order)' },
-  { file: 'lost.ts', quote: 'price * 100' },
 ])('a blocker at %j is unfounded, and starts no turn', async (place) => {
   const { turn, deliver, notices, requests } = await reviewedProject();
   const notes = [{ severity: 'blocker', text: 'It breaks.', ...place }];
@@ -282,6 +280,31 @@ test.each([
   expect(await notices()).toMatch(/Unfounded.*\n.*It breaks/);
   expect(await deliver()).toBeUndefined();
   expect(requests).toHaveLength(1);
+});
+
+test.each([{ file: 'LICENSE' }, { file: 'lib/util.js', quote: 'export const pad' }])(
+  'a blocker about the missing file %j stands',
+  async (place) => {
+    const { turn, deliver, requests } = await reviewedProject();
+    const notes = [{ severity: 'blocker', text: 'It was never written.', ...place }];
+    await turn(JSON.stringify({ notes }), citing);
+    expect(requests[1].prompt).toContain('There is no such file');
+    expect(await deliver()).toContain('It was never written.');
+  },
+);
+
+test('an accepted note goes to the worker, and a rejected one binds other conversations', async () => {
+  const { kit, script, submit, drain, turn, deliver, requests } = await reviewedProject();
+  const [right, wrong] = (await turn('[CONCERN] It leaks.\n[CONCERN] It hangs.')).notes;
+  await decideNote(kit, right.id, { verb: 'accept' });
+  await decideNote(kit, wrong.id, { verb: 'reject', reason: 'A watchdog ends it.' });
+  expect(await deliver()).toMatch(/It leaks\.$/);
+
+  const other = { host: 'codex', session: 'two' };
+  script.push('[BLOCKER] It hangs.');
+  await submit({ toolCalls: [{ name: 'read', input: 'pay.ts', result: '', kind: 'read' }] }, other);
+  expect(await drain(kit.signal, other)).toMatchObject([{ notes: [{ state: 'rejected' }] }]);
+  expect(requests.at(-1).prompt).toContain('A watchdog ends it.');
 });
 
 test('a note gets its line from its quote, and the same id in any words', async () => {

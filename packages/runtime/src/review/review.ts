@@ -5,7 +5,9 @@ import {
   applyReview,
   bySeverity,
   describeNote,
-  isDismissed,
+  inSameFile,
+  isDecided,
+  isRejected,
   isUnconfirmed,
   type Note,
   noteBrief,
@@ -15,7 +17,7 @@ import {
 import type { Choice, Worker } from '@advisor-kit/core/pairing';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
-import { type Answer, ask } from '../advisor/ask.js';
+import { ask } from '../advisor/ask.js';
 import type { Advisor, CallFailure } from '../advisor/call.js';
 import { describeReads } from '../advisor/file-tools.js';
 import { pairingNotice } from '../advisor/track-record.js';
@@ -71,6 +73,7 @@ export type ReviewResult = Verdict & {
 
 const maxNotesPerLook = 20;
 const maxClosedNotesShown = 10;
+const maxDecidedNotesShown = 30;
 const { headings } = reviewRules;
 
 export const noSecondLook = 'No second look, so a note stays unconfirmed';
@@ -86,13 +89,15 @@ export const totalUsage = (calls: readonly (Usage & { durationMs: number })[]) =
 const section = (heading: string, lines: string[]) =>
   lines.length > 0 ? [[heading, ...lines].join('\n')] : [];
 
+const withQuote = (note: Note) =>
+  note.quote ? `${describeNote(note)}\nIt quoted:\n${fenced(note.quote)}` : describeNote(note);
+
 /** Each note with the code that it is about, as that now stands. */
 async function describeWithCode({ kit, settings, code }: ReviewContext, notes: Note[]) {
   const lines: string[] = [];
   for (const note of notes) {
     const now = await (code?.excerpt(note) ?? codeNow(kit, settings, note));
-    lines.push(describeNote(note));
-    if (note.quote) lines.push(`It quoted:\n${fenced(note.quote)}`);
+    lines.push(withQuote(note));
     if (now !== undefined) lines.push(`That file now:\n${fenced(now)}`);
   }
   return lines;
@@ -124,9 +129,11 @@ async function firstLook(context: ReviewContext, known: Note[]) {
     .filter(covers)
     .sort(bySeverity)
     .slice(0, maxNotesPerLook);
-  const closed = known.filter((it) => it.accepted || !['held', 'resolved'].includes(it.state));
+  const closed = known.filter(({ state }) => state === 'pending' || state === 'delivered');
+  const rejected = known.filter((it) => isRejected(it) && work.text.includes(it.file ?? ''));
   const question = questionOf(context, [
     ...section(headings.closed, closed.slice(-maxClosedNotesShown).map(noteHeadline)),
+    ...section(headings.rejected, rejected.slice(-maxDecidedNotesShown).map(withQuote)),
     ...section(headings.unconfirmed, await describeWithCode(context, shown)),
   ]);
   // A reply that is no review may still name a fault, so the user is shown it.
@@ -158,34 +165,50 @@ async function firstLook(context: ReviewContext, known: Note[]) {
   return { call, touched, problem };
 }
 
-/** Tries to refute each note. It gets the first look's work and what that `read`, so it may withdraw one. */
+/**
+ * Tries to refute each note. It gets the first look's work and what that `read`, so it may withdraw
+ * one. `repeated` has the ids of the decided notes that turned out to be raised again in other words.
+ */
 async function secondLook(context: ReviewContext, shown: Note[], read: string) {
   const { kit, settings } = context;
   const snapshot = { ...context.snapshot, at: kit.now().toISOString() };
-  const sections = section(headings.secondLook, await describeWithCode(context, shown));
+  const mayRepeat = (note: Note, other: Note) => !note.accepted && inSameFile(note, other);
+  const decided = (await context.updateNotes((notes) => notes))
+    .filter((other) => isDecided(other) && shown.some((note) => mayRepeat(note, other)))
+    .slice(-maxDecidedNotesShown);
   const call = await ask(kit, settings, {
-    ...questionOf(context, [read, ...sections]),
-    ...secondLookFormat(shown),
+    ...questionOf(context, [
+      read,
+      ...section(headings.decided, decided.map(withQuote)),
+      ...section(headings.secondLook, await describeWithCode(context, shown)),
+    ]),
+    ...secondLookFormat(shown, decided),
   });
-  if (!call.ok) return { call, problem: call.failure };
+  if (!call.ok) return { call, problem: call.failure, repeated: [] };
 
-  const stands = new Map(call.value.answers.map(({ id, stands }) => [id, stands]));
-  function answered(note: Note): Note {
-    // The user may have dismissed the note while the advisor looked at it.
-    if (!isUnconfirmed(note) || !stands.has(note.id)) return note;
-    return stands.get(note.id)
-      ? { ...note, state: 'pending', snapshot }
-      : { ...note, state: 'resolved' };
+  const answers = new Map(call.value.answers.map((answer) => [answer.id, answer]));
+  const repeated: string[] = [];
+  function answered(note: Note): Note[] {
+    const answer = answers.get(note.id);
+    // The user may have decided on the note while the advisor looked at it.
+    if (!isUnconfirmed(note) || !answer) return [note];
+    const same = decided.find((it) => it.id === answer.repeats && mayRepeat(note, it));
+    if (same) repeated.push(same.id);
+    if (same) return [];
+    return answer.stands
+      ? [{ ...note, state: 'pending', snapshot }]
+      : [{ ...note, state: 'resolved', accepted: undefined }];
   }
-  await context.updateNotes((notes) => notes.map(answered));
-  const missing = shown.map(({ id }) => id).filter((id) => !stands.has(id));
+  await context.updateNotes((notes) => notes.flatMap(answered));
+  const missing = shown.map(({ id }) => id).filter((id) => !answers.has(id));
   const message = `The advisor gave no answer for ${missing.join(', ')}.`;
-  return { call, problem: missing.length > 0 ? incompleteReply('unanswered', message) : undefined };
+  const problem = missing.length > 0 ? incompleteReply('unanswered', message) : undefined;
+  return { call, problem, repeated };
 }
 
 /** As many second looks as it takes to ask about every note, unless one fails. */
 export async function confirmNotes(context: ReviewContext, notes: Note[], read = '') {
-  const looks: { call: Answer<unknown>; problem?: CallFailure }[] = [];
+  const looks: Awaited<ReturnType<typeof secondLook>>[] = [];
   for (let at = 0; at < notes.length && !looks.at(-1)?.problem; at += maxNotesPerLook) {
     context.kit.progress(`The advisor is taking a second look at ${plural(notes.length, 'note')}`);
     const shown = notes.slice(at, at + maxNotesPerLook).sort(bySeverity);
@@ -196,7 +219,7 @@ export async function confirmNotes(context: ReviewContext, notes: Note[], read =
 
 /** An unfounded note cites code that is not there. Nobody acts on it, but the review is not clean. */
 const isFinding = (note: Note) =>
-  !isDismissed(note) && (note.state !== 'resolved' || note.unfounded);
+  !isRejected(note) && (note.state !== 'resolved' || note.unfounded);
 
 /** `reviewedSome` says that the advisor reviewed at least a part of the work. */
 export function verdictOf(notes: Note[], reviewedSome: boolean, problem?: CallFailure): Verdict {
@@ -219,17 +242,20 @@ export async function review(context: ReviewContext): Promise<ReviewResult> {
   const first = await firstLook(context, known);
 
   const needsSecondLook = (note: Note) =>
-    first.touched.includes(note.id) &&
-    isUnconfirmed(note) &&
-    (confirmNow || note.severity === 'blocker');
-  const serious = (await readNotes()).filter(needsSecondLook);
+    note.accepted
+      ? (context.covers?.(note) ?? true)
+      : first.touched.includes(note.id) && (confirmNow || note.severity === 'blocker');
+  const serious = (await readNotes()).filter(isUnconfirmed).filter(needsSecondLook);
   const secondLooks = await confirmNotes(context, serious, describeReads(first.call.reads));
 
   const all = await readNotes();
-  const notes = [
-    ...first.touched.flatMap((id) => all.filter((note) => note.id === id)),
-    ...all.filter((note) => isUnconfirmed(note) && !first.touched.includes(note.id)),
-  ];
+  const ids = new Set([
+    ...first.touched,
+    ...serious.map(({ id }) => id),
+    ...secondLooks.flatMap(({ repeated }) => repeated),
+    ...all.filter(isUnconfirmed).map(({ id }) => id),
+  ]);
+  const notes = [...ids].flatMap((id) => all.filter((note) => note.id === id));
   const reviewedSome = !first.problem || first.touched.length > 0;
   const verdict = verdictOf(notes, reviewedSome, first.problem ?? leftOut(work));
   const text =

@@ -151,11 +151,12 @@ const newReviewState = (kit: Kit, conversation: Conversation): ReviewState => ({
   told: [],
 });
 
-/** Where the notes of a repository's stand-alone reviews are kept, so that they can be closed. */
+/** Where the notes of a repository's stand-alone reviews are kept, with its rejections. */
 export const standAloneReviews = (scope: string): Conversation => ({
   host: 'printed',
   session: scope,
 });
+export const isStandAlone = ({ host }: Conversation): boolean => host === 'printed';
 
 /** Names the conversation in the budget and the journal, and its reviewer's lock. */
 export const reviewRunId = (conversation: Conversation): string =>

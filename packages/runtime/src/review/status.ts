@@ -9,6 +9,7 @@ import { capsOf, readDaySpend, readRunSpend, totalSpend } from '../advisor/budge
 import type { Kit } from '../system/kit.js';
 import { lockHolder } from '../system/lock.js';
 import {
+  isStandAlone,
   type ReviewState,
   readReviewState,
   reviewRunId,
@@ -22,6 +23,7 @@ async function summarise(kit: Kit, stored: ReviewState) {
   const hasReviewer = isQueued && (await lockHolder(kit, reviewRunId(conversation)));
   return {
     id: conversationId(conversation),
+    standAlone: isStandAlone(conversation),
     scope,
     cwd,
     /** `queued`: a turn waits and no process is reviewing. */

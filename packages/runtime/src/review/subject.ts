@@ -1,19 +1,22 @@
 // What a review on request is about: uncommitted work, the index, commits or a patch.
-import { badInput, fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { badInput, fenced, isAdvisorError, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
+import ignore from 'ignore';
 import { decodeLossily, readStdin, readUserBytes } from '../system/files.js';
 import { gitAnswer, gitBytes } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
+import { pathWithin, projectRoot } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 import { changeBetween, maxPatchBytes, readPatch } from '../workspace/change.js';
 import type { Change, Snapshot } from '../workspace/changed-files.js';
-import { resolveFileArgument } from '../workspace/files.js';
-import { showChange, uncommittedHeading } from '../workspace/show-change.js';
+import { resolveFileArgument, unlessRefused } from '../workspace/files.js';
+import { uncommittedHeading } from '../workspace/show-change.js';
 import {
   commitSnapshot,
   isShallow,
-  mergeBaseSnapshot,
   requireRepository,
   stagedSnapshot,
   takeSnapshot,
@@ -28,8 +31,11 @@ export interface Source {
   commit?: string;
   /** A file, or `-` for standard input. */
   patch?: string;
-  /** The uncommitted work if there is any to review, else the branch against the default branch. */
+  /** The branch against the default branch, with the uncommitted work on top. */
   orBranch?: boolean;
+  /** Patterns as in .gitignore: the only files to review, and those to leave out. */
+  path?: string[];
+  exclude?: string[];
 }
 
 export interface Subject {
@@ -43,6 +49,8 @@ export interface Subject {
   /** The files as the change finds them, and as it leaves them. A patch has neither. */
   before?: Snapshot;
   after?: Snapshot;
+  /** The commit that the work is to join, where that has moved on from `before`. */
+  base?: Snapshot;
 }
 
 const { defaultBranches, openings } = reviewRules.onRequest;
@@ -82,23 +90,56 @@ async function intentSection(kit: Kit, messages: string): Promise<string> {
 interface Range {
   from?: Snapshot;
   to: Snapshot;
+  base?: Snapshot;
   /** Takes the number of commits, in words. */
   name(count: string): string;
 }
 
-async function commits(kit: Kit, settings: Settings, { from, to, name }: Range): Promise<Subject> {
-  const range = from ? `${from.commit}..${to.commit}` : `${to.commit}`;
+/** The kit only reads the repository, so it does not let git fetch what a partial clone lacks. */
+async function changeOf(kit: Kit, settings: Settings, from: Snapshot | undefined, to: Snapshot) {
+  const reading = changeBetween(kit, settings, from, to, { context: contextLines });
+  const change = await unlessRefused(reading);
+  const isWhole = change?.files.every(({ unread }) => unread !== 'unreadable');
+  if (isWhole || !(await askGit(kit, 'config', '--get-regexp', 'promisor|partialclone'))) {
+    return reading;
+  }
+  throw badInput(
+    'partial_clone',
+    'This is a partial clone, and it lacks the content of some changed files.',
+    `Run \`git diff --stat ${from ? `${short(from)} ` : ''}${short(to)}\`, which fetches them. In GitHub Actions, give the checkout no \`filter\`.`,
+  );
+}
+
+const rangeOf = ({ from, to }: Range) => (from ? `${from.commit}..${to.commit}` : `${to.commit}`);
+const countCommits = async (kit: Kit, range: string) =>
+  Number(await askGit(kit, 'rev-list', '--count', range, '--'));
+
+/** `work` is the work tree, where that goes on top of the commits. */
+async function commits(kit: Kit, settings: Settings, range: Range, work?: Snapshot) {
+  const { from, to, base, name } = range;
   const log = ['rev-list', '--no-commit-header', '--reverse', '--format=%B', `-${limits.commits}`];
-  const count = Number(await askGit(kit, 'rev-list', '--count', range, '--'));
-  const messages = (await askGit(kit, ...log, range, '--')) ?? '';
+  const messages = (await askGit(kit, ...log, rangeOf(range), '--')) ?? '';
+  const title = name(plural(await countCommits(kit, rangeOf(range)), 'commit'));
+  const opening = openings[work ? 'branch' : 'committed'];
   return {
-    title: name(plural(count, 'commit')),
+    title: work ? `${title} and the uncommitted changes` : title,
     id: `${from ? `${short(from)}..` : ''}${short(to)}`,
-    opening: `${openings.committed}${await intentSection(kit, messages)}\n\nThe change:`,
-    change: await changeBetween(kit, settings, from, to, { context: contextLines }),
+    opening: `${opening}${await intentSection(kit, messages)}\n\nThe change:`,
+    change: await changeOf(kit, settings, from, work ?? to),
     before: from,
-    after: to,
+    after: work ?? to,
+    base,
   };
+}
+
+/** Of the commits at which work may have started, the one that leaves the fewest, but at least one. */
+async function nearestStart(kit: Kit, to: Snapshot, starts: (string | undefined)[]) {
+  const counted = [];
+  for (const start of new Set(starts)) {
+    const count = start && (await countCommits(kit, `${start}..${to.commit}`));
+    if (start && count) counted.push({ start, count });
+  }
+  return counted.sort((a, b) => a.count - b.count)[0]?.start;
 }
 
 async function oneCommit(kit: Kit, name: string): Promise<Range> {
@@ -109,18 +150,59 @@ async function oneCommit(kit: Kit, name: string): Promise<Range> {
   return { from, to, name: () => `commit ${short(to)}` };
 }
 
-async function branch(kit: Kit, base: string, head = 'HEAD'): Promise<Range> {
-  const [other, to] = [await commitNamed(kit, base), await commitNamed(kit, head)];
-  const from = await mergeBaseSnapshot(kit, `${other.commit}`, `${to.commit}`);
-  const label = (name: string) => oneLine(name.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1'), 200);
-  if (!from) {
-    if (await isShallow(kit)) throw tooShallow(`the commit where the work left ${label(base)}`);
-    const message = `${label(head)} and ${label(base)} share no history.`;
+/** The first of the usual default branches that exists, and its commit. */
+async function defaultBranch(kit: Kit) {
+  const names = ['origin/HEAD', ...defaultBranches];
+  const refs = names.map(
+    (name) => `refs/${name.startsWith('origin/') ? 'remotes' : 'heads'}/${name}`,
+  );
+  const format = '--format=%(refname) %(objectname) %(symref:short)';
+  const lines = ((await askGit(kit, 'for-each-ref', format, ...refs)) ?? '').split('\n');
+  for (const [at, ref] of refs.entries()) {
+    const [, commit, target] = lines.find((line) => line.startsWith(`${ref} `))?.split(' ') ?? [];
+    if (commit) return { name: target || `${names[at]}`, commit };
+  }
+  return undefined;
+}
+
+/**
+ * Other people's commits come in by a rebase or a merge. Then a local `base` may be behind its remote,
+ * and an earlier tip of the same branch, as a pre-push hook names it, behind the default branch.
+ */
+async function newerBases(kit: Kit, name: string, { commit = '' }: Snapshot): Promise<string[]> {
+  const isLocal = await askGit(kit, 'show-ref', '--verify', `refs/heads/${name}`);
+  const main = (await defaultBranch(kit))?.commit;
+  const isOffMain = main && main !== commit && (await countCommits(kit, `${main}..${commit}`)) > 0;
+  return [
+    ...(isLocal ? [`${name}@{upstream}`, `origin/${name}`] : []),
+    ...(isOffMain ? [main] : []),
+  ];
+}
+
+async function branch(kit: Kit, name: string, head = 'HEAD'): Promise<Range> {
+  const [base, to] = [await commitNamed(kit, name), await commitNamed(kit, head)];
+  const forkFrom = (other = '') =>
+    askGit(kit, 'merge-base', '--end-of-options', other, `${to.commit}`);
+  const fork = await forkFrom(base.commit);
+  const label = (it: string) => oneLine(it.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1'), 200);
+  if (!fork) {
+    if (await isShallow(kit)) throw tooShallow(`the commit where the work left ${label(name)}`);
+    const message = `${label(head)} and ${label(name)} share no history.`;
     throw badInput('no_merge_base', message, 'Name the branch that the work started from.');
   }
+  const forks = await Promise.all((await newerBases(kit, name, base)).map(forkFrom));
+  const mayBeNearer = fork !== to.commit && forks.some((other) => other && other !== fork);
+  const start = (mayBeNearer && (await nearestStart(kit, to, [fork, ...forks]))) || fork;
+  const from = await commitNamed(kit, start);
   const own =
     (await askGit(kit, 'rev-parse', '--abbrev-ref', '--verify', '--end-of-options', head)) || head;
-  return { from, to, name: (count) => `${label(own)} against ${label(base)} (${count})` };
+  const since = start === fork ? '' : ` since ${short(from)}`;
+  return {
+    from,
+    to,
+    base: start === fork ? base : from,
+    name: (count) => `${label(own)} against ${label(name)} (${count}${since})`,
+  };
 }
 
 async function unpushed(kit: Kit, head: string): Promise<Range> {
@@ -128,36 +210,81 @@ async function unpushed(kit: Kit, head: string): Promise<Range> {
   const walk = ['rev-list', '--boundary', '--topo-order', `${to.commit}`, '--not', '--remotes'];
   const listed = await gitBytes(inRepository(kit), walk);
   const edges = listed.match(/(?<=^-)\w+/gm) ?? [];
-  // After a merge there are several, and the newest leaves the least that is already pushed.
+  // After a merge there are several, and the nearest leaves the least that is already pushed.
   const newest = edges.length > 0 && (await askGit(kit, 'merge-base', '--independent', ...edges));
-  const pushed = newest ? await commitNamed(kit, newest.split('\n')[0] ?? '') : undefined;
+  const start = newest && (await nearestStart(kit, to, newest.split('\n')));
+  const pushed = start ? await commitNamed(kit, start) : undefined;
   return { from: listed ? pushed : to, to, name: (count) => `${count} that no remote has` };
 }
 
-async function defaultBranch(kit: Kit): Promise<string> {
-  const named = await askGit(kit, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
-  for (const name of [...(named ? [named] : []), ...defaultBranches]) {
-    if (await commitSnapshot(kit, name)) return name;
-  }
-  if (await isShallow(kit)) throw tooShallow('the default branch');
-  throw badInput(
-    'no_default_branch',
-    'Nothing uncommitted needs a review, and there is no default branch to compare with.',
-    'Name one with --base, or review one commit with --commit HEAD.',
-  );
-}
-
-async function uncommitted(kit: Kit, settings: Settings, staged = false) {
-  const head = await commitSnapshot(kit, 'HEAD');
-  const after = await (staged ? stagedSnapshot(kit) : takeSnapshot(kit, settings));
+async function uncommitted(
+  kit: Kit,
+  settings: Settings,
+  [head, after]: [Snapshot | undefined, Snapshot],
+  kind: 'staged' | 'uncommitted' = 'uncommitted',
+): Promise<Subject> {
   return {
-    title: staged ? 'the staged changes' : 'the uncommitted changes',
+    title: `the ${kind} changes`,
     id: `diff from ${head?.commit ?? 'nothing'}`,
-    opening: `${openings[staged ? 'staged' : 'uncommitted']}\n\n${uncommittedHeading(head?.commit)}`,
-    change: await changeBetween(kit, settings, head, after, { context: contextLines }),
+    opening: `${openings[kind]}\n\n${uncommittedHeading(head?.commit)}`,
+    change: await changeOf(kit, settings, head, after),
     before: head,
     after,
   };
+}
+
+/** The staged changes to files that have been edited again. `git commit` would record them. */
+async function stagedApart(
+  kit: Kit,
+  settings: Settings,
+  head: Snapshot | undefined,
+  work: Snapshot,
+) {
+  const listed =
+    head && (await askGit(kit, 'diff-index', '--cached', '--name-only', `${head.commit}`));
+  const staged = listed === '' ? undefined : await unlessRefused(stagedSnapshot(kit));
+  if (!staged) return [];
+  const edited = (await changeBetween(kit, settings, staged, work)).files;
+  const paths = new Set(edited.flatMap(({ path, oldPath = path }) => [path, oldPath]));
+  return (await changeOf(kit, settings, head, staged)).files
+    .filter(({ path, status, hunks }) => paths.has(path) && (hunks[0] || status === 'deleted'))
+    .map((file) => ({ ...file, onlyStaged: true }));
+}
+
+/** Where the branch's start cannot be found, uncommitted work is still reviewed. */
+async function branchAndWork(kit: Kit, settings: Settings, head: Snapshot, work: Snapshot) {
+  const isDirty = work.tree !== head.tree;
+  const main = await defaultBranch(kit);
+  if (!main && !isDirty) {
+    if (await isShallow(kit)) throw tooShallow('the default branch');
+    throw badInput(
+      'no_default_branch',
+      'Nothing uncommitted needs a review, and there is no default branch to compare with.',
+      'Name one with --base, or review one commit with --commit HEAD.',
+    );
+  }
+  if (!main || main.commit === head.commit) return undefined;
+  const range = await branch(kit, main.name).catch((error: unknown) => {
+    if (!isDirty || !isAdvisorError(error)) throw error;
+    kit.warn(`Only the uncommitted changes are reviewed. ${error.message}`);
+  });
+  const hasCommits = range && range.from?.commit !== head.commit;
+  return hasCommits ? commits(kit, settings, range, isDirty ? work : undefined) : undefined;
+}
+
+async function workTree(kit: Kit, settings: Settings, orBranch?: boolean): Promise<Subject> {
+  requireRepository(kit);
+  const [head, work] = await Promise.all([
+    commitSnapshot(kit, 'HEAD'),
+    takeSnapshot(kit, settings),
+  ]);
+  const subject =
+    (orBranch && head && (await branchAndWork(kit, settings, head, work))) ||
+    (await uncommitted(kit, settings, [head, work]));
+  const files = [...subject.change.files, ...(await stagedApart(kit, settings, head, work))];
+  const untouched = 'a checkout with no uncommitted work and no change against the default branch';
+  const title = orBranch && files.length === 0 ? untouched : subject.title;
+  return { ...subject, title, change: { files } };
 }
 
 async function patch(kit: Kit, settings: Settings, given: string): Promise<Subject> {
@@ -176,22 +303,43 @@ async function patch(kit: Kit, settings: Settings, given: string): Promise<Subje
   return { title, id: title, opening, change };
 }
 
-/** Files that are never read, such as pictures, are not work. One that should have been read is. */
-const hasNoWork = async (kit: Kit, change: Change) =>
-  change.files.every(({ unread }) => unread) && (await showChange(kit, change)).gaps.length === 0;
-
-export async function readSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
+async function wholeSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
   if (source.patch !== undefined) return patch(kit, settings, source.patch);
   const read = (range: Range) => commits(kit, settings, range);
   if (source.commit !== undefined) return read(await oneCommit(kit, source.commit));
   if (source.base !== undefined) return read(await branch(kit, source.base, source.head));
   if (source.head !== undefined) return read(await unpushed(kit, source.head));
-  const work = await uncommitted(kit, settings, source.staged);
-  const mayBeBranch = source.orBranch && work.after.commit !== undefined;
-  if (!mayBeBranch || !(await hasNoWork(kit, work.change))) return work;
-  const base = await defaultBranch(kit);
-  const branchWork = await read(await branch(kit, base));
-  const untouched = `a checkout with no uncommitted work and no change against ${oneLine(base, 200)}`;
-  if (branchWork.change.files.length > 0) return branchWork;
-  return work.change.files.length > 0 ? work : { ...branchWork, title: untouched };
+  if (!source.staged) return workTree(kit, settings, source.orBranch);
+  const head = await commitSnapshot(kit, 'HEAD');
+  return uncommitted(kit, settings, [head, await stagedSnapshot(kit)], 'staged');
+}
+
+/** A shell completes a path from the working folder, so one that exists there means just that. */
+function matcherOf(kit: Kit, typed: string[]): (path: string) => boolean {
+  const patterns = typed.map((pattern) => {
+    const full = resolve(kit.cwd, pattern);
+    const path = existsSync(full) ? pathWithin(projectRoot(kit.cwd), full) : undefined;
+    if (path === undefined) return pattern.replace(/^\.\//, '/');
+    return path ? `/${path.replace(/[[\]*?\\]/g, '\\$&')}` : '*';
+  });
+  const list = ignore({ allowRelativePaths: true }).add(patterns);
+  return (path) => list.ignores(path);
+}
+
+export async function readSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
+  const { path: only = [], exclude = [] } = source;
+  const subject = await wholeSubject(kit, settings, source);
+  if (only.length + exclude.length === 0) return subject;
+  const [isWanted, isExcluded] = [matcherOf(kit, only), matcherOf(kit, exclude)];
+  // A file that moves counts under both of its names, so that no move takes it out of sight.
+  const files = subject.change.files.filter(({ path, oldPath = path }) =>
+    [path, oldPath].some((name) => (only.length === 0 || isWanted(name)) && !isExcluded(name)),
+  );
+  const chosen = `${files.length} of the ${plural(subject.change.files.length, 'changed file')}`;
+  return {
+    ...subject,
+    title: `${subject.title}, narrowed to ${chosen}`,
+    opening: `${openings.narrowed} ${subject.opening}`,
+    change: { files },
+  };
 }

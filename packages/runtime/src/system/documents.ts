@@ -122,6 +122,7 @@ export function defineDocuments<T>(format: DocumentFormat<T>) {
 const keptDays = {
   consults: 3,
   'recent-advice': 3,
+  'review-results': 7,
   'track-records': 30,
   plans: 90,
   'plan-consults': 90,

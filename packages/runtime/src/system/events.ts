@@ -64,7 +64,7 @@ interface EventsByMode {
     | WithData<'hold' | 'let_through', { id: string; command: string; reason: string }>
     | Named<'on' | 'off' | 'allowed' | 'judging_failed'>;
   watch: Named<'signal' | 'note' | 'no_note' | 'too_late' | 'waiting' | 'failed'>;
-  review: Named<'delivered' | 'skipped' | 'accepted' | 'rejected' | 'off'>;
+  review: Named<'delivered' | 'skipped' | 'accepted' | 'rejected' | 'reopened' | 'off'>;
   consult: Named<'advice' | 'paired' | 'pane_read' | 'subagent_call' | 'tool_denied'>;
   hierarchy: Named<PlanEventName>;
   peer: Named<'delivered' | 'unconfirmed' | 'not_sent' | 'handed_over'>;

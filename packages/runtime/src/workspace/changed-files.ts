@@ -1,5 +1,5 @@
 // The typed change between two states of a project's files, and its form as a patch.
-import { formatCount, oneLine } from '@advisor-kit/core';
+import { formatCount, oneLine, plural } from '@advisor-kit/core';
 import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import type { StructuredPatchHunk } from 'diff';
 import * as z from 'zod';
@@ -48,6 +48,8 @@ export interface ChangedFile {
   /** Git's modes, such as 100755, on each side where the file exists. */
   oldMode?: string;
   mode?: string;
+  /** This is the index's version, and the file on disk differs from it. */
+  onlyStaged?: boolean;
   /** Not redacted. Empty for a file that was only renamed, or is `unread`. */
   hunks: Hunk[];
   unread?: 'denied path' | 'binary' | 'too large' | 'no room' | 'another repository' | 'unreadable';
@@ -106,11 +108,25 @@ const test = new RegExp(evidenceRules.names.test, 'i');
 export const isCode = (path: string): boolean => source.test(path) && diffRank(path) === 0;
 export const isTest = (path: string): boolean => test.test(path);
 
+const generated = new RegExp(evidenceRules.diff.generated, 'i');
+/** A generated file's diff is shown up to this length, as for one new version in a lockfile. */
+const maxGeneratedLength = 8000;
+
+/** What stands in for a large change to a file that a tool writes. It is no gap: nobody reads those. */
+export function summaryOfGenerated(file: ChangedFile): string | undefined {
+  if (!generated.test(file.path)) return undefined;
+  if (file.unread) return file.unread === 'too large' ? `generated, ${file.status}` : undefined;
+  if (patchOf(file).length <= maxGeneratedLength) return undefined;
+  const [added, removed] = [linesOf(file, '+'), linesOf(file, '-')];
+  return `generated, ${plural(added.length, 'line')} added and ${formatCount(removed.length)} removed`;
+}
+
 /** One file of a change, as `git diff` would print it, without the names of its blobs. */
 export function patchOf(file: ChangedFile): string {
   const { path, oldPath = path, status, oldMode, mode, hunks } = file;
   const name = (text: string) => (/["\p{Cc}]/u.test(text) ? JSON.stringify(text) : text);
   const lines = [`diff --git ${name(`a/${oldPath}`)} ${name(`b/${path}`)}`];
+  if (file.onlyStaged) lines.push('as staged for the next commit; the file on disk differs');
   if (status === 'added') lines.push(mode === '120000' ? 'new file, a link to:' : 'new file');
   else if (status === 'deleted') lines.push('deleted file');
   else if (oldMode !== mode) lines.push(`old mode ${oldMode}`, `new mode ${mode}`);

@@ -65,7 +65,7 @@ test('a small source change comes first among 300 new files and a huge lockfile'
   const diff = await collectDiff(kit, defaultSettings);
   expect(diff.patch.slice(0, 200)).toContain('+the bug');
   expect(diff.patch.length).toBeLessThanOrEqual(200_000);
-  expect(diff.omitted).toContainEqual({ path: 'package-lock.json', reason: 'too large' });
+  expect(diff.omitted).toContainEqual({ path: 'package-lock.json', reason: 'generated, modified' });
   expect(diff.text).toMatch(/and 2\d\d more$/);
 });
 

@@ -12,6 +12,7 @@ import {
   hasBinaryName,
   type Omission,
   patchOf,
+  summaryOfGenerated,
 } from './changed-files.js';
 import { deniedMatcher } from './files.js';
 import { commitSnapshot, takeSnapshot } from './snapshot.js';
@@ -31,13 +32,14 @@ export interface ShownChange extends Evidence {
 export const hiddenGap = (count: number, noun: string): string[] =>
   count > 0 ? [`${plural(count, noun)}, hidden by the project's own settings`] : [];
 
-/** Pictures and the like, and the user's own denied paths, are no gap: no review could read them. */
+/** Pictures, generated files and the user's own denied paths are no gap: no review would read them. */
 async function gapsIn(kit: Kit, { files }: Change, omitted: Omission[]): Promise<string[]> {
   const denied = files.filter(({ unread }) => unread === 'denied path');
   const userDenies = denied.length > 0 ? deniedMatcher(await loadUserSettings(kit)) : () => true;
   const hidden = denied.filter(({ path, oldPath = '' }) => ![path, oldPath].some(userDenies));
   const unread = omitted.filter(
-    ({ path, reason }) => reason !== 'denied path' && !(reason === 'binary' && hasBinaryName(path)),
+    ({ path, reason }) =>
+      !/^(denied path|generated)/.test(reason) && !(reason === 'binary' && hasBinaryName(path)),
   );
   const some = `all or part of ${unread.length} of ${files.length} changed files`;
   return [...(unread.length > 0 ? [some] : []), ...hiddenGap(hidden.length, 'changed file')];
@@ -98,7 +100,10 @@ export async function showChangeInParts(
 
   for (const file of change.files) {
     kit.signal.throwIfAborted();
-    const reason = file.unread ?? (await add(file.path, patchOf(file), file.hunks.length > 0));
+    const reason =
+      summaryOfGenerated(file) ??
+      file.unread ??
+      (await add(file.path, patchOf(file), file.hunks.length > 0));
     if (reason) omitted.push({ path: file.path, reason });
   }
   last.omitted = omitted;
