@@ -62,8 +62,8 @@ function costs(peer: string, { project: cwd, env, home }: Work): Figure[] {
   const hook = `${join(home, '.advisor-kit/hosts/claude-code/hook')} guard`;
 
   // Both sides start through a shell, as a host starts them.
-  const cost = (line: string, command: string) => {
-    const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } };
+  const cost = (line: string, tool: object) => {
+    const call = { hook_event_name: 'PreToolUse', ...tool };
     const input = JSON.stringify({ session_id: 'bench', cwd, ...call });
     const run = (program: string) => () => {
       const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', program], { cwd, env, input });
@@ -72,16 +72,19 @@ function costs(peer: string, { project: cwd, env, home }: Work): Figure[] {
     };
     return timeRatio(run(line), run('node -e 0'), 41);
   };
-  const figure = (name: string, command: string, target: number): Figure => ({
+  const figure = (name: string, tool: object, target: number): Figure => ({
     name,
-    value: cost(hook, command),
+    value: cost(hook, tool),
     unit: '× node -e 0',
     target,
-    baseline: { value: cost(`${peer} hook --coding-cli`, command), source },
+    baseline: { value: cost(`${peer} hook --coding-cli`, tool), source },
   });
+  const shell = (command: string) => ({ tool_name: 'Bash', tool_input: { command } });
+  const edit = { file_path: join(cwd, 'src/index.js'), old_string: 'a', new_string: 'b' };
   return [
-    figure('hook for an everyday command', 'git status && npm test 2>&1 | tail -20', 1.5),
-    figure('hook for a command that needs git', 'rm docs/guide.md', 3),
+    figure('hook for an everyday command', shell('git status && npm test 2>&1 | tail -20'), 1.5),
+    figure('hook for an edit', { tool_name: 'Edit', tool_input: edit }, 1.5),
+    figure('hook for a command that needs git', shell('rm docs/guide.md'), 3),
   ];
 }
 
