@@ -49,6 +49,8 @@ test('the hook passes without the kit, and blocks even when the kit is broken', 
   expect(JSON.parse((await ask(whole, 'terraform plan')).stdout).hookSpecificOutput).toMatchObject({
     permissionDecision: 'deny',
   });
+  // Too long for one read, which may also end inside a character.
+  expect((await ask(alone, `echo ${'€'.repeat(40_000)}; npm publish`)).exitCode).toBe(2);
   expect(await ask(whole, 'terraform fmt')).toMatchObject(silent);
 });
 

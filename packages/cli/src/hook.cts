@@ -12,13 +12,35 @@ const home = process.env.ADVISOR_HOME ?? '';
 const maxInputMegabytes = 64;
 const inputDeadlineMs = 5000;
 
+/** What one read gives. A pipe that does not block may have nothing yet. */
+function readOnce(): Buffer {
+  const buffer = Buffer.allocUnsafe(65_536);
+  try {
+    return buffer.subarray(0, require('node:fs').readSync(0, buffer));
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
+function isWhole(text: string): boolean {
+  try {
+    return typeof JSON.parse(text) === 'object';
+  } catch {
+    return false;
+  }
+}
+
 /** A host closes the pipe at once. Should it not, the deadline ends the input. */
-function readInput(): Promise<string> {
+async function readInput(): Promise<string> {
+  // Streams would add a fifth to the cost of the hooks that run at every tool call.
+  const start = /^(?:guard|watch-call)/.test(id) ? readOnce() : Buffer.alloc(0);
+  if (isWhole(start.toString())) return start.toString();
   // After a stall, timers run before input that is already waiting.
   const endInput = () => setImmediate(() => process.stdin.push(null));
   const deadline = setTimeout(endInput, inputDeadlineMs);
-  const { text } = process.getBuiltinModule('node:stream/consumers');
-  return text(process.stdin).finally(() => clearTimeout(deadline));
+  const { buffer } = process.getBuiltinModule('node:stream/consumers');
+  const rest = await buffer(process.stdin).finally(() => clearTimeout(deadline));
+  return Buffer.concat([start, rest]).toString();
 }
 
 function parsePayload(text: string): HookPayload {

@@ -79,6 +79,7 @@ export function hookRows(
   // Without a waiter, a typed `advisor lead resume` takes the lead's step in the prompt hook.
   const promptSeconds = waiters.length > 0 ? quick : step;
   const question = on('watch-question', questionTool && events.beforeTool, watch);
+  const editTools = agentOf(host)?.tools.edit.join('|');
   const fromHost = [
     row(on('open', events.opened, quick), stopHooks, 'onSessionStart'),
     row(on('prompt', events.prompt, promptSeconds), () => import('./prompt-hook.js'), 'onPrompt'),
@@ -101,9 +102,9 @@ export function hookRows(
     },
     // A row of its own, because Codex would skip a changed `guard` row until it was trusted again.
     {
-      ...guardRow(host, events.beforeTool, loadHost),
+      ...guardRow(host, editTools && events.beforeTool, loadHost),
       id: 'guard-files',
-      matcher: agentOf(host)?.tools.edit.join('|'),
+      matcher: editTools,
     },
   ];
   return [
