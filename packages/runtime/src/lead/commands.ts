@@ -27,7 +27,7 @@ import { defineOperation } from '../system/operation.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { previewOf, renderTaskPreview, startNotices } from '../tasks/account.js';
-import { tasksFlag } from '../tasks/task.js';
+import { tasksFlag } from '../tasks/schemas.js';
 import { answerLead, noLead, pauseLead, resumeLead, startLead, stopLead } from './lifecycle.js';
 import { notifyOfStall } from './notify.js';
 import { riskIds } from './risks.js';

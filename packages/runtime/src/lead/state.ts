@@ -7,7 +7,7 @@ import { raisedNoteSchema } from '@advisor-kit/core/notes';
 import { backendIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import * as z from 'zod';
-import { listedTask } from '../tasks/task.js';
+import { listedTask } from '../tasks/schemas.js';
 import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
 import { checkResultSchema } from '../workspace/check-result.js';
 

@@ -7,7 +7,7 @@ import { choiceInput } from '../advisor/choose.js';
 import { briefFlags, limitsIn, termFlags, text } from '../lead/commands.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
-import { tasksFlag } from '../tasks/task.js';
+import { tasksFlag } from '../tasks/schemas.js';
 import { exitCodeOf, renderOutcome } from './summary.js';
 import { taskOperations } from './task-commands.js';
 import type { Wanted } from './terminal.js';
@@ -150,12 +150,7 @@ async function run(flags: Flags, kit: Kit) {
   checkUsage(flags);
   const { tasks: sources, goal, resume, id, retry } = flags;
   if (!flags.dryRun || !sources) return runWith(kit, flags, { sources, goal, resume, id, retry });
-  const { loadTasks } = await import('../tasks/load.js');
-  const { previewOf, renderTaskPreview } = await import('../tasks/account.js');
-  const { landedKeys } = await import('./commits.js');
-  const [list, landed] = await Promise.all([loadTasks(kit, sources), landedKeys(kit, 'HEAD')]);
-  const preview = previewOf(list, new Set(landed.keys()));
-  return { dryRun: true as const, ...preview, preview: renderTaskPreview(preview) };
+  return (await import('./dry-run.js')).dryRun(kit, sources);
 }
 
 export const operations = [

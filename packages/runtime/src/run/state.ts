@@ -9,7 +9,7 @@ import { backendIds } from '@advisor-kit/core/pairing';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
-import { listedTask } from '../tasks/task.js';
+import { listedTask } from '../tasks/schemas.js';
 
 const text = z.string();
 const maybeText = text.optional();

@@ -59,7 +59,9 @@ function readItem(line: string): Pick<Line, 'title' | 'bullet' | 'box' | 'hasTic
   const title = text.slice(bullet.length + box.length);
   if (!box) return bullet ? { title, bullet } : undefined;
   if (/[✅✔✓]/.test(alone ?? '')) return { title, bullet, hasTick: true };
-  const isOpen = /^[/_~☐□⬜]?$/u.test(inBrackets ?? alone ?? '');
+  // Elsewhere [-] is cancelled, but in Kiro's numbered tasks it is in progress.
+  const isStarted = inBrackets === '-' && /^\d+\.\d* /.test(title);
+  const isOpen = isStarted || /^[/_~☐□⬜]?$/u.test(inBrackets ?? alone ?? '');
   return { title, bullet, box: isOpen ? (star ? 'optional' : 'open') : 'ticked' };
 }
 

@@ -322,6 +322,7 @@ test.each([
   ['- [ ] 2. Service\n- [x] 2.1 Read\n- [ ] 2.2 Write', ['x 2.1 Read', '2.2 Write']],
   ['- [ ] Task 1: Service (AC: 1)\n  - [ ] Read\n  - [ ] Write', ['Read', 'Write']],
   ['- [ ] 1. Model\n  - Add the fields\n- [ ] 1.1 Fuzz it', ['1. Model', '1.1 Fuzz it']],
+  ['- [-] 2.1 Started\n- [-] Cancelled', ['2.1 Started', 'x Cancelled']],
   ['- [ ] 1. Model\n  - [ ]* 1.1 Fuzz it', ['1. Model']],
   ['- [ ] Login\n  - Acceptance criteria:\n    - [ ] A\n    - [ ] B', ['Login']],
   ['## Overview\n- [ ] Agreed\n## Steps\n### Task 1: A\n- [ ] a', ['A']],
@@ -351,6 +352,7 @@ test.each([
 test.each([
   ['### 1.1 Install\n```\nnpm i\n```\n### 1.2 Tune\n- [ ] A', 1],
   ['- [ ] A\n- B', 2],
+  ['## Phase 1\n- [ ] A\n## Phase 2\nMigrate the hooks.', 3],
   ['- [ ] A\n\n| Task | Status |\n|-|-|\n| B | ❌ |', 5],
   ['- [ ] A\n  Check: npm test', 2],
   ['- [ ] A\n  Check: `total()` is `3`', 2],

@@ -1,6 +1,7 @@
 // A task as every source gives it, and the text that the worker and the advisor get for it.
 import { badInput, formatCount, keepEnds, oneLine } from '@advisor-kit/core';
-import * as z from 'zod';
+import type * as z from 'zod';
+import type { listedTask } from './schemas.js';
 
 export const maxTasks = 1000;
 
@@ -12,43 +13,6 @@ export function refuseTooMany(count: number, source: string): void {
 
 /** Only such a source can be read a second time. */
 export const isPath = (source: string): boolean => source !== '-' && !source.startsWith('gh:');
-
-export const tasksFlag = z
-  .array(z.string().trim().min(1).max(4096))
-  .max(50)
-  .optional()
-  .describe('a task list: a Markdown, JSON or YAML file, a folder, gh:QUERY, or - for a pipe');
-
-export const listedTask = z.object({
-  /** Its place among the tasks of all sources, from 1. */
-  id: z.number(),
-  /** Its source's own id for it, such as `T001`, `2.1` or `#12`. */
-  label: z.string().optional(),
-  /** One word that names the same task on every night. */
-  key: z.string(),
-  title: z.string(),
-  details: z.string(),
-  /** The headings and groups above it. */
-  under: z.array(z.string()),
-  criteria: z.array(z.string()),
-  /** Indexes into the list's `context`. */
-  context: z.array(z.number()),
-  needs: z.array(z.number()),
-  /** See `TaskNode`. */
-  stage: z.number().optional(),
-  files: z.array(z.string()),
-  /** A file or a model supplied it, so it may run only in the sandbox. */
-  check: z.string().optional(),
-  tier: z.enum(['fast', 'capable']).optional(),
-  done: z.boolean(),
-  /** A real path, `-` or `gh:QUERY`. */
-  source: z.string(),
-  line: z.number().optional(),
-  /** Set where the text is a stranger's. */
-  author: z.string().optional(),
-  /** The page of a GitHub issue. */
-  url: z.string().optional(),
-});
 
 export type ListedTask = z.output<typeof listedTask>;
 
