@@ -2,7 +2,7 @@
 
 marker: "[redacted]"
 
-# Never attached, never in a diff, and denied to the advisor's own tools where the host can.
+# Never attached, never in a diff, and out of reach of the advisor's tools.
 denyPaths:
   - "**/.env"
   - "**/.env.*"
@@ -25,6 +25,10 @@ denyPaths:
   - "**/*.p12"
   - "**/*.pfx"
 
+# A git filter with such a name keeps a file's content out of the repository, as git-lfs and
+# git-crypt do. The content is then kept from the advisor too.
+hidingFilters: lfs|annex|crypt|sops|secret|vault|strongbox|gpg|openssl|cipher|^age
+
 # The fields in which a call that no adapter has typed may name a denied path. The empty name stands
 # for arguments that are no JSON.
 toolCalls:
@@ -45,9 +49,14 @@ terms:
   # An unquoted value that is code: a call, an index, a well-known object's field, or a variable
   # with a telling name that ends an argument or statement.
   EXPRESSION: '[!*&]?(?:[\w.]{1,80}[(\[]|(?:process\.env|self|this|settings|config|args|options|var)\.[a-z_]|(?:[a-z]\w{0,30}\.|[a-z]{1,30}_){1,4}[a-z\d]{0,30}(?:token|secret|key|password)!?[,;)](?!\w)|(?:is|has)[a-z]{1,30}[,;)](?!\w)|[a-z]{1,30}\+\+;|uint8array\b)'
+  # A variable of several words, or a field, that is passed by name.
+  ARGUMENT: '[a-z]{1,30}(?:[_.][a-z]{1,30}){1,5}(?:[,)]{1,3}(?:\s|$)| (?:or|if) )'
   # Quoted text that is no secret: a version, an option of `fetch` or of a form, a message, the code
   # between two strings, a rule of validation, or a type.
   HARMLESS: '(?:[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}|include|same-origin|omit|text)["'']|password (?:is required|must )|[,)] | \+ |(?:required|nullable|sometimes|confirmed|string|hashed|bail)["''|]|(?:optional|union)\[|(?<=: ")[\w.]{0,40}(?:(?:private|public)key(?:types)?|secretstr)"'
+  # A line of a key, and the line that ends one.
+  KEYLINE: "[A-Za-z0-9+/]{32,}={0,2}"
+  KEYEND: "-----END [A-Z ]{0,40}-----"
   # After a name: whatever assigns to it, and the quote that may open its value.
   ASSIGNS: '\\?["'']?[ \t]{0,32}(?:=>|:=|[:=])[ \t]{0,32}\\?["'']?'
   # The two ends of a line, also in a diff, a numbered listing or a JSON string.
@@ -59,9 +68,13 @@ terms:
 # The group `secret` is removed, or else the whole match. No pattern may be slow on long text:
 # each starts at a literal, and whatever can fail after a repeat has a bounded one before it.
 patterns:
-  # Not the bare first line in quotes, as code that parses keys has it.
+  # Only with a body: the first line alone is how code that parses keys has it. The body is bare
+  # lines up to the end, or else long lines with any quoting between them.
   private-key:
-    pattern: '-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?!(?:\\n)?["''`/](?![\s\S]{0,300}?[A-Za-z0-9+/]{32}))[^-]*(?:-(?!----END)[^-]*){0,400}(?:-----END [A-Z ]{0,40}-----)?'
+    pattern: '-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:\r?\n|\\n)[\w+/=.\\\s-]{1,8000}?KEYEND|[\s\S]{0,200}?(?=[a-zA-Z+/]{0,64}\d)KEYLINE(?:(?:(?!-END )[\s\S]){0,80}?KEYLINE){0,400}(?:[\s\S]{0,160}?KEYEND|(?:\r?\n|\\n)[+ -]?[A-Za-z0-9+/]{1,32}={0,2}FINISH)?)'
+  # A key without its first line, as a patch or a command's output may have it.
+  key-body:
+    pattern: '\n[+ -]?[ \t]{0,32}(?<secret>(?![\da-fA-F]{64})[A-Za-z0-9+/]{64,70}(?:(?:\r?\n[+ -]?[ \t]{0,32}[A-Za-z0-9+/]{64,70}){1,400}(?:[\w+/=\s-]{1,160}?KEYEND)?|[\w+/=\s-]{1,160}?KEYEND))'
   vendor-key:
     pattern: '\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}|(?:hf_|npm_|gsk_|xai-|AGE-SECRET-KEY-)[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|(?:AKIA|ASIA)[A-Z0-9]{16})'
   chat-bot:
@@ -84,9 +97,10 @@ patterns:
     pattern: '(?<=\w):(?!PLACEHOLDER|//)(?<secret>[^\s"''`]{1,128})@(?:tcp|unix)\('
   url-token:
     pattern: "://(?<secret>[A-Za-z0-9]{32,256})@"
-  # Also behind `]` or a type, as a default, and on the next line.
+  # Also behind `]` or a type, as a default, and on the next line. A value that only repeats its
+  # name, as in `token: "Token"`, is a type or a label.
   quoted-value:
-    pattern: 'NAME\\?["'']?\]?(?:[: ] ?[&\w.\[\]]{1,20}(?= =))?[ \t]{0,32}(?::=|=>|\|\||\?\?|[:=])(?:\r?\n[+-]?)?[ \t]{0,32}\\?(?<quote>["''`])(?!PLACEHOLDER|HARMLESS)(?<secret>(?:(?!\k<quote>)[^\r\n]){4,2000})\k<quote>'
+    pattern: '(?<name>NAME)\\?["'']?\]?(?:[: ] ?[&\w.\[\]]{1,20}(?= =))?[ \t]{0,32}(?::=|=>|\|\||\?\?|[:=])(?:\r?\n[+-]?)?[ \t]{0,32}\\?(?<quote>["''`])(?!PLACEHOLDER|HARMLESS|(?:(?:access|refresh|auth|bearer|api|id|new|confirm)[ _-]?)?\k<name>\k<quote>)(?<secret>(?:(?!\k<quote>)[^\r\n]){4,2000})\k<quote>'
     ignoreCase: true
   # `getenv("DB_PASSWORD", "x")`, `setPassword("x")` and SQL.
   quoted-argument:
@@ -95,7 +109,7 @@ patterns:
   # `PASSWORD=x`, `--token=x`, `?api_key=x` and `${PASSWORD:-x}`, but not `token=token` or
   # `password=db_pass`.
   assigned-value:
-    pattern: '(?<name>NAME)(?:=|:-)(?!\k<name>\b|(?<=(?:^|[\s(,+])passw(?:or)?d=)[a-z]{1,20}_(?:pass(?:word|wd)?|pwd?)(?![^\s,)])|[=$>{]|(?:true|false|null|none)\b|PLACEHOLDER|EXPRESSION)(?<secret>[^\s"''`]{3,}[^\s"''`,;)}])'
+    pattern: '(?<name>NAME)(?:=|:-)(?!\k<name>\b|(?<=(?:^|[\s(,+])passw(?:or)?d=)[a-z]{1,20}_(?:pass(?:word|wd)?|pwd?)(?![^\s,)])|[=$>{]|(?:true|false|null|none)\b|PLACEHOLDER|EXPRESSION|ARGUMENT)(?<secret>[^\s"''`]{3,}[^\s"''`,;)}])'
     ignoreCase: true
   # In capitals it is a variable, whose value may look like code by chance.
   variable:
@@ -119,12 +133,18 @@ patterns:
     ignoreCase: true
   config-line:
     pattern: '(?:[Pp]ass(?:word|wd|phrase)|PASSWORD|[Ss]ecret|api[_-]?[Kk]ey|[_.]pass)(?<=START(?!self\.|this\.)[\w.-]{1,80})(?:[ \t]{1,32}=|:)[ \t]{1,32}(?!KEYWORD)(?<secret>[A-Za-z]{4,200})FINISH'
-  # Formats that put only a space between the two: .netrc, Redis and a Dockerfile.
+  # A variable in capitals with plain words for its value, as in a Compose file or a workflow.
+  variable-line:
+    pattern: '(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|_PASS|_TOKEN|(?:API|SECRET|PRIVATE|ACCESS)_KEY)(?<=START(?:- |export |ARG |ENV )?[A-Z\d_]{1,80})(?::[ \t]{1,32}|=)(?!KEYWORD|(?:str|int|bool|[a-z]{1,30}Token)\b)(?<secret>[A-Za-z](?:[\w -]{0,200}\w)?)FINISH'
+  # Formats that put only a space between the two: .netrc, Redis, a Dockerfile, csh and fish.
   spaced-name:
-    pattern: '(?:\bmachine \S{1,100}\s{1,9}login \S{1,100}\s{1,9}password|\b(?:requirepass|masterauth)|\bENV \w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY))[ \t]{1,8}["'']?(?![$<{])(?<secret>[^\s"''\\]{4,200})["'']?FINISH'
-  # A name and a value side by side, as in Kubernetes, ECS and .NET.
+    pattern: '(?:\bmachine \S{1,100}\s{1,9}login \S{1,100}\s{1,9}password|\b(?:requirepass|masterauth))[ \t]{1,8}["'']?(?![$<{])(?<secret>[^\s"''\\]{4,200})["'']?FINISH'
+  spaced-variable:
+    pattern: '\b(?:ENV|setenv|set -[gxU]{1,3}) \w{0,60}(?:PASSWORD|PASSWD|_PASS|SECRET|TOKEN|_KEY|password|secret|token)[ \t]{1,8}["'']?(?![$<{(])(?<secret>[^\s"''\\][^\r\n"''\\]{0,200}?)["'']?FINISH'
+  # A name and a value side by side, as in Kubernetes, ECS and .NET. Unquoted, it is code when it
+  # follows `=` or ends an argument.
   named-value:
-    pattern: 'NAME["'']?,?[\s+-]{1,40}["'']?value["'']?[:=][ \t]{0,8}["'']?(?!PLACEHOLDER|function\b)(?<secret>[^\s"'']{6,})'
+    pattern: 'NAME["'']?,?[\s+-]{1,40}["'']?value["'']?(?:[:=][ \t]{0,8}["'']|:[ \t]{0,8}(?![^\s"'']{1,200}[,;)](?:\s|$)))(?!PLACEHOLDER|function\b)(?<secret>[^\s"'']{6,})'
     ignoreCase: true
   element:
     pattern: '<\w{0,40}NAME>(?!PLACEHOLDER)(?<secret>[^\s<]{4,2000})</'

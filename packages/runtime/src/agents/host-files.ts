@@ -1,19 +1,7 @@
-import { join, resolve } from 'node:path';
 import type { ZodType } from 'zod';
-import { decodeLossily, readUserBytes } from '../system/files.js';
-import { type Env, userHome } from '../system/kit.js';
+import { readHostFile } from '../system/host-homes.js';
 
-export const claudeHome = (env: Env): string =>
-  resolve(env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'));
-
-export const codexHome = (env: Env): string =>
-  resolve(env.CODEX_HOME || join(userHome(env), '.codex'));
-
-/** The file is the host's to judge, so a stray byte in it is no error here. */
-export async function readHostFile(path: string): Promise<string | undefined> {
-  const bytes = await readUserBytes(path, 16_000_000);
-  return bytes && decodeLossily(bytes);
-}
+export { claudeHome, codexHome, readHostFile } from '../system/host-homes.js';
 
 /** Another program's JSON, or undefined when it is not of this shape. */
 export function parseAs<T>(schema: ZodType<T>, text: string | undefined): T | undefined {

@@ -85,6 +85,14 @@ test.each([
   'machine example.com login me password Canary',
   'requirepass Canary',
   'ENV DB_PASSWORD Canary',
+  'ENV DB_PASS a Canary phrase',
+  'setenv API_TOKEN Canary',
+  'JWT_SECRET: Canary',
+  '+      JWT_SECRET: my Canary words # local',
+  '      - API_TOKEN=Canary',
+  '-----BEGIN EC PRIVATE KEY-----\n+Canary\n+-----END EC PRIVATE KEY-----',
+  `-----BEGIN PRIVATE KEY-----\n${canary}\nCanary==`,
+  `@@ -3,3 +3,3 @@\n ${canary.repeat(2).slice(0, 64)}\n Canary==\n -----END PRIVATE KEY-----`,
 ])('removes the secret from %j', async (text) => {
   const result = await clean(text);
   expect(result).not.toContain('Canary');
@@ -135,6 +143,17 @@ test.each([
   'PASSWORD_RESET = "password_reset"',
   '--- PASS: TestParse2 (0.00s)',
   'return { pass: true, message };',
+  '// A key starts with -----BEGIN RSA PRIVATE KEY----- as a rule.\nconst total = sum(items);',
+  'HEAD = `\n-----BEGIN RSA PRIVATE KEY-----\n`\npay(twice)\nTAIL = "-----END RSA PRIVATE KEY-----"',
+  'Option(\n  name="api_key",\n  value=cli_value,\n)',
+  '{ secret,\n  value: nextValue,\n}',
+  'def describe(token: "Token") -> None:',
+  "labels = { password: 'New password' }",
+  'connect(api_key=result.credential or "", token=next_value)',
+  '  JWT_SECRET: string',
+  '  JWT_SECRET: z.string(),',
+  '  SECRET_KEY: str',
+  'ENV DB_PASSWORD $DB_PASSWORD',
 ])('leaves %j as it is', async (text) => {
   expect(await clean(text)).toBe(text);
 });

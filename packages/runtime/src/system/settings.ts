@@ -12,6 +12,7 @@ import {
 } from '@advisor-kit/core/settings';
 import type { ConfigEntry } from './config-file.js';
 import { readUserFile, writePrivateFile } from './files.js';
+import { projectDenials, userDenials } from './host-denials.js';
 import type { Kit } from './kit.js';
 import { withLock } from './lock.js';
 import { projectRoot } from './project.js';
@@ -26,6 +27,11 @@ async function entriesOf(path: string): Promise<ConfigEntry[]> {
   if (!text) return [];
   const { parseConfig } = await import('./config-file.js');
   return parseConfig(text, path).entries.filter(({ value }) => value !== undefined);
+}
+
+/** The paths that the user has denied, here or in a host, and that no worker can have added. */
+export async function userDenyPaths(kit: Kit): Promise<string[]> {
+  return [...(await loadUserSettings(kit)).denyPaths, ...(await userDenials(kit))];
 }
 
 /** Every project file from the working folder up to the project's root. Each can only tighten. */
@@ -44,7 +50,9 @@ export async function loadUserSettings(kit: Pick<Kit, 'home'>): Promise<Settings
   };
 }
 
-export async function loadSettings(kit: Pick<Kit, 'home' | 'cwd' | 'warn'>): Promise<Settings> {
+export async function loadSettings(
+  kit: Pick<Kit, 'home' | 'cwd' | 'env' | 'warn'>,
+): Promise<Settings> {
   let settings = await loadUserSettings(kit);
   for (const path of projectFiles(kit.cwd)) {
     for (const { key, value, where } of await entriesOf(path)) {
@@ -57,7 +65,8 @@ export async function loadSettings(kit: Pick<Kit, 'home' | 'cwd' | 'warn'>): Pro
       }
     }
   }
-  return settings;
+  const hosts = await Promise.all([userDenials(kit), projectDenials(kit)]);
+  return { ...settings, denyPaths: [...settings.denyPaths, ...hosts.flat()] };
 }
 
 export function requireSettingKey(key: string): SettingKey {

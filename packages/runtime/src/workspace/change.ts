@@ -134,6 +134,20 @@ async function readHunks(repository: Repository, entries: Entry[], context: numb
   }
 }
 
+async function readSides({ both }: Repository, entries: Entry[]) {
+  const asked = entries.flatMap(({ ids }) => ids.filter(Boolean)).join('\n');
+  const answer = await gitBytes(both, ['cat-file', '--batch'], `${asked}\n`);
+  let at = 0;
+  function nextBlob(): string {
+    const start = answer.indexOf('\n', at) + 1;
+    const size = Number(answer.slice(at, start).split(' ')[2]);
+    at = start + size + 1;
+    return asText(answer.slice(start, start + size));
+  }
+  for (const { file, ids } of entries)
+    file.sides = [ids[0] ? nextBlob() : '', ids[1] ? nextBlob() : ''];
+}
+
 type Comparison = { from?: Snapshot; to: Snapshot; context: number };
 
 async function readChange(kit: Kit, settings: Settings, { from, to, context }: Comparison) {
@@ -152,7 +166,7 @@ async function readChange(kit: Kit, settings: Settings, { from, to, context }: C
   });
   for (const repository of new Set(toRead.map((entry) => entry.repository))) {
     const own = toRead.filter((entry) => entry.repository === repository);
-    await readHunks(repository, own, context);
+    await Promise.all([readHunks(repository, own, context), readSides(repository, own)]);
   }
   return { files };
 }

@@ -52,7 +52,16 @@ export interface ChangedFile {
   onlyStaged?: boolean;
   /** Not redacted. Empty for a file that was only renamed, or is `unread`. */
   hunks: Hunk[];
-  unread?: 'denied path' | 'binary' | 'too large' | 'no room' | 'another repository' | 'unreadable';
+  /** The whole file before and after, not redacted, where the hunks came from git's objects. */
+  sides?: [string, string];
+  unread?:
+    | 'denied path'
+    | 'binary'
+    | 'too large'
+    | 'no room'
+    | 'another repository'
+    | 'unreadable'
+    | 'behind a filter';
 }
 
 /** What differs between two snapshots, source first. */

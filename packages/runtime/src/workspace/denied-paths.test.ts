@@ -1,10 +1,11 @@
+import { deniedGlobsWith } from '@advisor-kit/core/secrets';
 import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createKit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
-import { deniedGlobs, deniedMatcher } from './files.js';
+import { deniedMatcher } from './files.js';
 
 const denies = (denyPaths, path) => deniedMatcher({ ...defaultSettings, denyPaths })(path);
 
@@ -46,6 +47,6 @@ test("a project's exception cannot lift what the user denies", async () => {
 });
 
 test('a host is given what a folder holds, and no exception', () => {
-  const globs = deniedGlobs({ ...defaultSettings, denyPaths: ['private', '!keep'] });
+  const globs = deniedGlobsWith(['private', '!keep']);
   expect(globs.slice(-2)).toEqual(['**/private', '**/private/**']);
 });

@@ -3,7 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { badInput, isAdvisorError, oneLine, stoppedByRule } from '@advisor-kit/core';
 import { secretRules } from '@advisor-kit/core/rules/secrets';
-import { deniedGlobsWith, plainPatterns } from '@advisor-kit/core/secrets';
+import { plainPatterns } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
 import ignore from 'ignore';
 import { decodeLossily, readUserBytes } from '../system/files.js';
@@ -11,14 +11,11 @@ import type { Kit } from '../system/kit.js';
 import { pathWithin, projectRoot, sameFolderAt } from '../system/project.js';
 import { redact } from '../system/redaction.js';
 
-/** Globs from the project's root, for a host that keeps its own tools from them. */
-export const deniedGlobs = (settings: Settings): string[] => deniedGlobsWith(settings.denyPaths);
-
 /**
  * Tests a path from the project's root, or one outside it, as .gitignore would, in any letter case.
  * The built-in list stands apart, so that no `!` lifts it.
  */
-export function deniedMatcher(settings: Settings): (path: string) => boolean {
+export function deniedMatcher(settings: Pick<Settings, 'denyPaths'>): (path: string) => boolean {
   const lists = [secretRules.denyPaths, plainPatterns(settings.denyPaths)].map((patterns) =>
     ignore({ allowRelativePaths: true }).add(patterns),
   );

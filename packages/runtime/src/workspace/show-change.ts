@@ -3,10 +3,11 @@ import { fenced, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
-import { loadUserSettings } from '../system/settings.js';
+import { userDenyPaths } from '../system/settings.js';
 import { changeBetween } from './change.js';
 import {
   type Change,
+  type ChangedFile,
   describeOmissions,
   type Evidence,
   hasBinaryName,
@@ -35,7 +36,8 @@ export const hiddenGap = (count: number, noun: string): string[] =>
 /** Pictures, generated files and the user's own denied paths are no gap: no review would read them. */
 async function gapsIn(kit: Kit, { files }: Change, omitted: Omission[]): Promise<string[]> {
   const denied = files.filter(({ unread }) => unread === 'denied path');
-  const userDenies = denied.length > 0 ? deniedMatcher(await loadUserSettings(kit)) : () => true;
+  const userDenies =
+    denied.length > 0 ? deniedMatcher({ denyPaths: await userDenyPaths(kit) }) : () => true;
   const hidden = denied.filter(({ path, oldPath = '' }) => ![path, oldPath].some(userDenies));
   const unread = omitted.filter(
     ({ path, reason }) =>
@@ -48,6 +50,29 @@ async function gapsIn(kit: Kit, { files }: Change, omitted: Omission[]): Promise
 function describePatch(patch: string, omitted: readonly Omission[]): string {
   if (omitted.length === 0) return patch ? fenced(patch) : 'none.';
   return `${patch ? fenced(patch) : 'none shown.'}\n\n${describeOmissions(omitted)}`;
+}
+
+/** A hunk alone may lack the line that shows it to be a secret, so its lines come from whole files. */
+async function redactedPatch(kit: Kit, file: ChangedFile): Promise<string> {
+  if (!file.sides) return redact(kit, patchOf(file), { keepLines: true });
+  const redactedLines = async (text: string) =>
+    (await redact(kit, text, { keepLines: true })).split('\n');
+  const [before, after] = [await redactedLines(file.sides[0]), await redactedLines(file.sides[1])];
+  const hunks = file.hunks.map((hunk) => {
+    let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
+    const lines = hunk.lines.map((line) => {
+      const sign = line.charAt(0);
+      const versions = [
+        ' -'.includes(sign) && before[oldAt++],
+        ' +'.includes(sign) && after[newAt++],
+      ];
+      // A line that both sides have may be a secret on one of them only.
+      const hidden = versions.find((it) => it && it !== line.slice(1));
+      return hidden ? sign + hidden : line;
+    });
+    return { ...hunk, lines };
+  });
+  return patchOf({ ...file, hunks });
 }
 
 /** Cuts one file's patch at line ends, and names the file again at the top of each piece. */
@@ -81,10 +106,10 @@ export async function showChangeInParts(
   const hasRoom = (length: number) => fits(length) || parts.length < maxParts;
   let redacted = 0;
 
-  async function add(path: string, raw: string, isEdited: boolean): Promise<string | undefined> {
-    if (!hasRoom(Math.min(raw.length, perFile))) return 'no room';
-    if (isEdited && ++redacted > limits.files * maxParts) return 'no room';
-    const whole = await redact(kit, raw);
+  async function add(file: ChangedFile): Promise<string | undefined> {
+    if (!hasRoom(Math.min(patchOf(file).length, perFile))) return 'no room';
+    if (file.hunks.length > 0 && ++redacted > limits.files * maxParts) return 'no room';
+    const whole = await redactedPatch(kit, file);
     const pieces = maxParts > 1 ? piecesOf(whole, maxLength) : [keepEnds(whole, perFile)];
     for (const [index, piece] of pieces.entries()) {
       if (!hasRoom(piece.length)) return index > 0 ? 'its end, for length' : 'no room';
@@ -93,17 +118,14 @@ export async function showChangeInParts(
         parts.push(last);
       }
       last.patch += piece;
-      last.paths.push(path);
+      last.paths.push(file.path);
     }
     return maxParts === 1 && whole.length > perFile ? 'its middle, for length' : undefined;
   }
 
   for (const file of change.files) {
     kit.signal.throwIfAborted();
-    const reason =
-      summaryOfGenerated(file) ??
-      file.unread ??
-      (await add(file.path, patchOf(file), file.hunks.length > 0));
+    const reason = summaryOfGenerated(file) ?? file.unread ?? (await add(file));
     if (reason) omitted.push({ path: file.path, reason });
   }
   last.omitted = omitted;

@@ -26,6 +26,7 @@ import { type Env, type Kit, userHome } from '../system/kit.js';
 import { pathWithin, projectRoot, realPath, sharedGitFolder } from '../system/project.js';
 import { diffRank, maxFileBytes, type Snapshot } from './changed-files.js';
 import { deniedMatcher } from './files.js';
+import { filteredFiles } from './filters.js';
 
 export interface Repository {
   root: string;
@@ -35,6 +36,8 @@ export interface Repository {
   idLength: number;
   /** The folder of the kit's own repository. */
   store: string;
+  /** The filters that the user's config defines. */
+  filters: string[];
   /** Reads the user's index, refs and files, and runs none of their programs. */
   theirs: GitContext;
   /** Writes to the kit's repository. */
@@ -67,9 +70,12 @@ function withConfig(git: GitContext, config: Record<string, string>): GitContext
   return withEnv(git, { ...env, GIT_CONFIG_COUNT: String(count) });
 }
 
-async function withoutPrograms(git: GitContext): Promise<GitContext> {
-  const filters = ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'];
-  const keys = (await gitAnswer(git, filters))?.split('\0').filter(Boolean) ?? [];
+async function filterKeys(git: GitContext): Promise<string[]> {
+  const query = ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'];
+  return (await gitAnswer(git, query))?.split('\0').filter(Boolean) ?? [];
+}
+
+function withoutPrograms(git: GitContext, keys: string[]): GitContext {
   const blanked = Object.fromEntries(keys.map((key) => [key, '']));
   return withConfig(git, { ...blanked, 'core.hooksPath': devNull, 'core.safecrlf': 'false' });
 }
@@ -99,10 +105,11 @@ export async function openRepository(kit: Kit, root: string, nested = false): Pr
     GIT_ALLOW_PROTOCOL: 'none',
   });
   const facts = ['rev-parse', '--show-object-format', '--path-format=absolute', '--git-path'];
-  const [answer, theirs] = await Promise.all([
+  const [answer, keys] = await Promise.all([
     isGit ? gitBytes(found, [...facts, 'objects']) : 'sha1',
-    withoutPrograms(found),
+    filterKeys(found),
   ]);
+  const theirs = withoutPrograms(found, keys);
   const [format = '', ...objects] = asText(answer).trimEnd().split('\n');
   const store = join(kit.home, 'snapshots', format);
   if (existsSync(store) && !isIntact(store)) await rm(store, { recursive: true, force: true });
@@ -119,6 +126,7 @@ export async function openRepository(kit: Kit, root: string, nested = false): Pr
     isGit,
     idLength: format === 'sha1' ? 40 : 64,
     store,
+    filters: keys.map((key) => key.slice('filter.'.length, key.lastIndexOf('.'))),
     theirs: isGit ? theirs : withEnv(theirs, { GIT_DIR: store }),
     ours,
     both: withEnv(ours, { GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed, GIT_DIFF_OPTS: undefined }),
@@ -152,7 +160,13 @@ export const linkMode = '160000';
 
 /** A stamp is these zeros, the place of its reason in this list, and a digest of size and time. */
 const stampStart = '0'.repeat(11);
-const stampReasons = ['denied path', 'too large', 'no room', 'unreadable'] as const;
+const stampReasons = [
+  'denied path',
+  'too large',
+  'no room',
+  'unreadable',
+  'behind a filter',
+] as const;
 type StampReason = (typeof stampReasons)[number];
 
 export const stampReasonOf = (id: string): StampReason | undefined =>
@@ -257,6 +271,7 @@ async function treeOfFiles(walk: Walk, repository: Repository): Promise<string> 
     .map((path) => ({ path, rank: diffRank(path) }))
     .sort((a, b) => a.rank - b.rank);
 
+  const filtered = await filteredFiles(repository.theirs, repository.filters, uncommitted);
   const home = realPath(walk.kit.home);
   const holdsHome = pathWithin(root, home) !== undefined;
   const shared = sharedGitFolder(root);
@@ -277,6 +292,8 @@ async function treeOfFiles(walk: Walk, repository: Repository): Promise<string> 
       // Another worktree of this repository is a workspace of its own.
       if (sharedGitFolder(full) === shared) continue;
       link(path, (await nestedTree(walk, full)) ?? stamp(repository, 'unreadable', info));
+    } else if (info?.isFile() && !denied && filtered.has(path)) {
+      if (filtered.get(path) !== info.size) link(path, stamp(repository, 'behind a filter', info));
     } else if (info?.isFile() || info?.isSymbolicLink()) {
       const reason = denied ? 'denied path' : reasonNotToCopy(walk, file, info);
       if (reason) link(path, stamp(repository, reason, info));

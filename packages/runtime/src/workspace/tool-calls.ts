@@ -7,7 +7,7 @@ import type { ToolCall, Turn } from '@advisor-kit/core/turn';
 import { type Kit, userHome } from '../system/kit.js';
 import { pathWithin, projectRoot, realPath } from '../system/project.js';
 import { redact } from '../system/redaction.js';
-import { loadUserSettings } from '../system/settings.js';
+import { userDenyPaths } from '../system/settings.js';
 import { deniedMatcher, pathInOtherWorktree } from './files.js';
 import { hiddenGap } from './show-change.js';
 
@@ -134,7 +134,8 @@ export async function cleanToolCalls(
 ): Promise<{ toolCalls: ToolCall[]; gaps: string[] }> {
   if (calls.length === 0) return { toolCalls: [], gaps: [] };
   const isDenied = deniedFrom(kit, settings, cwd);
-  const user = settings.denyPaths.length > 0 ? await loadUserSettings(kit) : settings;
+  const user =
+    settings.denyPaths.length > 0 ? { ...settings, denyPaths: await userDenyPaths(kit) } : settings;
   const userDenies = deniedFrom(kit, user, cwd);
   const toolCalls: ToolCall[] = [];
   let hidden = 0;
