@@ -27,10 +27,9 @@ import { defineOperation } from '../system/operation.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { previewOf, renderTaskPreview, startNotices } from '../tasks/account.js';
-import { tasksFlag } from '../tasks/schemas.js';
+import { briefFlags, limitsIn, termFlags, text } from './flags.js';
 import { answerLead, noLead, pauseLead, resumeLead, startLead, stopLead } from './lifecycle.js';
 import { notifyOfStall } from './notify.js';
-import { riskIds } from './risks.js';
 import { isActive } from './step.js';
 import { isUnfinished } from './tasks.js';
 import { findLead, type LeadView, listLeads } from './view.js';
@@ -47,45 +46,6 @@ const whichLead = {
   lead: name.describe('its id in `advisor status`; needed only when several are active'),
   ...workerFlags,
 };
-
-export const text = (limit: number) => z.string().trim().min(1).max(limit);
-
-export const briefFlags = {
-  constraint: z
-    .array(text(4000))
-    .max(50)
-    .optional()
-    .describe('something that the user requires or forbids'),
-  tasks: tasksFlag,
-  check: z
-    .array(text(leadRules.limits.command))
-    .max(leadRules.limits.commands)
-    .optional()
-    .describe('a command that must pass before work counts as finished'),
-  dryRun: z.boolean().optional().describe('show how the task list is read, and start nothing'),
-};
-
-const risk = z.string().trim().toLowerCase().pipe(z.enum(riskIds));
-const amount = (max: number) => z.number().positive().max(max);
-
-export const termFlags = {
-  allow: z
-    .array(risk)
-    .max(riskIds.length * 2)
-    .optional()
-    .describe(`a kind of risky step to permit: ${riskIds.join(', ')}`),
-  maxTurns: amount(100_000).int().optional().describe('turns that the lead may start'),
-  maxHours: amount(10_000).optional().describe('hours that the lead may go on'),
-  maxTokens: amount(1e12).int().optional().describe('tokens that the advisor may use'),
-  maxDollars: amount(1e6).optional().describe("the advisor's known cost"),
-};
-
-export const limitsIn = (flags: z.output<z.ZodObject<typeof termFlags>>) => ({
-  turns: flags.maxTurns,
-  hours: flags.maxHours,
-  tokens: flags.maxTokens,
-  dollars: flags.maxDollars,
-});
 
 interface Named {
   lead?: string;

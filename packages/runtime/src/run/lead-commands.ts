@@ -1,5 +1,6 @@
 // `advisor lead pause`, `resume`, `answer` and `stop` reach a run as well as a lead.
-import { chooseLead, operations as leadOperations, limitsIn } from '../lead/commands.js';
+import { chooseLead, operations as leadOperations } from '../lead/commands.js';
+import { limitsIn } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
 import type { Operation } from '../system/operation.js';
 import { controlRun, findRun, type Request } from './controls.js';

@@ -73,7 +73,7 @@ const certainPatterns = Object.entries(secretRules.patterns)
   .filter(([name]) => (cloneRules.certainSecrets as readonly string[]).includes(name))
   .map(([, { pattern }]) => new RegExp(pattern, 'g'));
 
-async function secretsIn(text: string, known: Env[]): Promise<string[]> {
+export async function secretsIn(text: string, known: Env[]): Promise<string[]> {
   const { secretlintSpans } = await import('../system/secretlint.js');
   const spans = [
     ...known.flatMap((it) => environmentSpans(text, it)),

@@ -78,14 +78,14 @@ function taskLines(task: RunOutcome['tasks'][number], width: number): string[] {
   ];
 }
 
-function nextCommands({ id, state, cause, branch, tasks }: RunOutcome): string[] {
+function nextCommands({ id, state, cause, branch, tasks }: RunOutcome, merge?: string): string[] {
   const parked = tasks.filter((it) => it.state === 'parked');
   const asking = parked.find((it) => it.cause === 'question');
   const hasFailures = parked.some((it) => it.cause !== 'question' && it.cause !== 'risk');
   const resume = `advisor run --resume ${id}`;
   const rows: Parameters<typeof labelled>[0] = [
     ['Read', [`advisor report ${id}`]],
-    ['Merge', [tasks.some((it) => it.commit) && `git merge ${shellWord(branch)}`]],
+    ['Merge', [tasks.some((it) => it.commit) && (merge ?? `git merge ${shellWord(branch)}`)]],
     ['Answer', [asking && `advisor run answer ${asking.id} "…" --run ${id}`]],
     ['Go on', [state !== 'done' && cause !== 'parked' && resume]],
     ['Retry', [hasFailures && `${resume} --retry`]],
@@ -94,7 +94,8 @@ function nextCommands({ id, state, cause, branch, tasks }: RunOutcome): string[]
   return labelled(rows, (_, command) => command);
 }
 
-export function renderOutcome(outcome: RunOutcome): string {
+/** `merge` is the command that takes the work, where `git merge` would not. */
+export function renderOutcome(outcome: RunOutcome, merge?: string): string {
   const { id, reason, cause, tasks, doubts, flaky, spend } = outcome;
   if (outcome.running) {
     const commands = labelled([
@@ -128,6 +129,6 @@ export function renderOutcome(outcome: RunOutcome): string {
       ],
       ['Flaky', [...new Set(flaky.map(({ command }) => oneLine(command, 200)))]],
     ]),
-    ...nextCommands(outcome),
+    ...nextCommands(outcome, merge),
   ].join('\n');
 }

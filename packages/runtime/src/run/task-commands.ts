@@ -1,7 +1,7 @@
 // The commands that act on one task of a run, whether that still runs or has ended.
 import { exitCodes } from '@advisor-kit/core';
 import * as z from 'zod';
-import { text } from '../lead/commands.js';
+import { text } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import type { Request } from './controls.js';
