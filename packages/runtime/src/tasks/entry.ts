@@ -83,7 +83,7 @@ const statusTests = Object.entries(rules.statuses).map(
 );
 
 export function stateFrom(status: string): EntryState {
-  const words = status.replace(/^[^\p{L}]+/u, '');
+  const words = status.normalize('NFKC').replace(/^[^\p{L}]+/u, '');
   const kind = statusTests.find(([, test]) => test(words))?.[0];
   const why = `its status is "${status.slice(0, 40)}"`;
   if (kind === 'dropped') return { kind, why };

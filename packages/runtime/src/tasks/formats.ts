@@ -5,6 +5,8 @@ import type { Reading } from './entry.js';
 import { readMarkdown } from './markdown.js';
 import { readRecords } from './records.js';
 
+const comments = /^[ \t]*(?:#|\/\/|---).*/gm;
+
 const damaged = (name: string, fault: string) =>
   badInput('bad_tasks', `${name}, ${oneLine(fault, 300)}.`, 'Mend the file there.');
 
@@ -27,18 +29,15 @@ export async function parseYaml(text: string, name: string): Promise<unknown> {
 
 /** The data in a JSON, JSON Lines or YAML text. Undefined for any other text. */
 export async function parseData(text: string, name: string): Promise<unknown> {
-  const start = text
-    .slice(0, 2000)
-    .replace(/^\s*(?:#|\/\/|---).*/gm, '')
-    .trimStart();
+  const start = text.slice(0, 2000).replace(comments, '').trimStart();
   const isYaml = /^(?:tasks:\s+- +\w+: |- +id: )/.test(start) && !/\.md$/i.test(name);
   if (isYaml || /\.ya?ml$/i.test(name)) return (await parseYaml(text, name)) ?? [];
   if (!/^(?:\{\s*["}]|\[\s*[{"]|\[\s*\]\s*$)/.test(start) && !/\.json[lc]?$/i.test(name))
     return undefined;
-  const lines = text.split('\n');
-  const hasLines =
-    lines.filter((it) => /^(?:\{.*\}|\[.*\])\s*$/.test(it)).length > 1 && !/^[[{]\s*\n/.test(start);
-  if (!hasLines && !/\.jsonl$/i.test(name)) return parseJson(text, name);
+  // A whole value on the first line, with more below it, makes JSON Lines.
+  if (!/^(?:\{.*\}|\[.*\])\s*\n\s*\S/.test(text.replace(comments, '').trimStart()))
+    return parseJson(text, name);
+  const lines = text.replace(comments, '').split('\n');
   return lines.flatMap((line, at) => (line.trim() ? [parseJson(line, name, at + 1)] : []));
 }
 

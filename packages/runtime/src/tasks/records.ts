@@ -135,7 +135,10 @@ function readGitHub(records: Data[], name: string): Entry[] {
     const url = textOf(issue.html_url ?? issue.url);
     // The user never saw a comment on the issue's page, so no model sees it either.
     const body = textOf(issue.body).replace(/<!--[\s\S]*?(?:-->|$)/g, '');
-    const entry = entryOf({ id: `#${number}`, title, state, body, url }, `${name}: #${number}`);
+    const entry = entryOf(
+      { id: number && `#${number}`, title, state, body, url },
+      `${name}: #${number}`,
+    );
     for (const { verb, objects, isCertain } of statementsIn(body)) {
       const ids = isCertain ? objects.filter((it) => it.startsWith('#')) : [];
       (verb === 'needs' ? entry.needs : entry.blocks)?.push(...ids);
