@@ -16,7 +16,7 @@ test('tells each task of a night, and its commands work when pasted', async () =
   elif [ "$name" = later ]; then echo BROKEN > src/later.js; fi`;
   const titles = ['buggy', 'later', 'empty', 'ask', 'retire', 'leaky', 'flaky'];
   const config = 'lead: {checkRetries: 1}';
-  const { scratch, run } = await useNight(titles, { more, config });
+  const { scratch, run } = await useNight(titles, { more, config, files: { '.env': '' } });
   const { id } = (await run()).json;
   scratch.git('commit', '--allow-empty', '-m', 'My own, meanwhile');
 
@@ -51,10 +51,10 @@ test('tells each task of a night, and its commands work when pasted', async () =
     expect(exitCode, stderr).toBe(0);
   };
   scratch.write({ '../home/mended': '' });
-  await pasted(report.needsYou[1].command.replace('YOUR ANSWER', 'Blue'));
-  await pasted(stepOf(report, 'retry').commands);
+  const answer = report.needsYou[1].command.replace('YOUR ANSWER', 'Blue');
+  expect((await paste(scratch, answer, scratch.home)).exitCode).toBe(3);
+  await pasted(report.needsYou[0].command);
   await pasted(stepOf(report, 'merge').commands);
-  // The retry has ended the run, so there is no lead left to stop.
   await pasted(stepOf(await reportOf(scratch, [id], { cwd: scratch.home }), 'clean up').commands);
   expect(scratch.git('show', 'main:src/ask.js', 'main:src/later.js')).toBe('blue\nfine');
   expect(scratch.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
@@ -76,17 +76,24 @@ test('failures with one cause are one entry, and cleaning up ends the run', asyn
   expect(await reportOf(scratch)).toMatchObject({ lead: { state: 'stopped' }, run: { next: [] } });
 }, 300_000);
 
-test('says that commits are unchecked, and merges none that came after them', async () => {
+test('says that commits are unchecked, and that the user has added one', async () => {
   const { scratch } = await useNight(['good']);
   const { json } = await scratch.advisorJson(['run', '--tasks', 'TASKS.md', '--branch', "it's"]);
   const first = await reportOf(scratch);
   expect(first.needsYou).toMatchObject([{ about: 'unchecked' }]);
-  expect(stepOf(first, 'merge').text).toContain('No check was run on 1 of them.');
+  expect(stepOf(first, 'merge').text).toContain('No check has passed on 1 of them.');
 
-  scratch.git('-C', json.worktree, 'commit', '--allow-empty', '-m', 'Not judged');
+  const own = scratch.git(
+    'commit-tree',
+    '-p',
+    json.branch,
+    '-mNot judged',
+    `${json.branch}^{tree}`,
+  );
+  scratch.git('branch', '--force', json.branch, own);
   const report = await reportOf(scratch);
-  await paste(scratch, stepOf(report, 'merge').commands);
-  expect(scratch.git('rev-parse', 'main')).toBe(json.tasks[0].commit);
+  expect(stepOf(report, 'merge').text).toContain('1 commit that the run did not make or check');
   expect((await paste(scratch, stepOf(report, 'clean up').commands)).stderr).toContain('merged');
-  expect(scratch.git('log', '-1', '--format=%s', "it's")).toBe('Not judged');
+  await paste(scratch, stepOf(report, 'merge').commands);
+  expect(scratch.git('rev-parse', 'main')).toBe(own);
 }, 300_000);

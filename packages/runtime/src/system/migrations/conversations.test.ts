@@ -62,7 +62,7 @@ test('parked tasks, answers, counters and the last check are kept', async () => 
   const tasks = [
     task(1, { state: 'parked', question: 'Which?', cause: 'question', blocks: [2] }),
     task(2, { state: 'open' }),
-    task(3, { state: 'parked', question: 'It fails.', cause: 'checks', failure: 'm', refs: ['r'] }),
+    task(3, { state: 'parked', question: 'It fails.', cause: 'checks', failure: 'm' }),
     task(4, { state: 'active', question: 'Who?', answer: 'Me.', failedChecks: 1 }),
   ];
   const answers = ["You needed the user for this task: Why?\nThe user's own answer: So."];
