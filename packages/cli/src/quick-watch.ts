@@ -23,13 +23,17 @@ export async function watch(
   askKit: () => Promise<void>,
 ): Promise<void> {
   const { session_id, cwd, transcript_path, model, hook_event_name: hookEventName } = payload;
-  const log = openTurnLog(home, runWorkerKey(process.env) ?? String(session_id));
+  const inRun = runWorkerKey(process.env);
+  const log = openTurnLog(home, inRun ?? String(session_id));
   const [call, agent] = [callIn(host, payload), agentIn(payload)];
   const signals = log.addStep(call, agent);
   // A process that still waits for its turn will see these files too.
   const isCovered = () =>
     log.processes().length > (signals.some(({ kind }) => kind === 'loop') ? 3 : 1);
-  if (signals.length > 0 && !isCovered()) {
+  const trigger = { signals, call: shortened(call), agent };
+  if (signals.length > 0 && inRun) {
+    log.set('signal', `${Date.now()}.${process.pid}`, JSON.stringify({ ...trigger, cwd }));
+  } else if (signals.length > 0 && !isCovered()) {
     const { spawn } = process.getBuiltinModule('node:child_process');
     const child = spawn(process.execPath, [process.argv[1] ?? '', host, adviceTable, adviceHook], {
       detached: true,
@@ -37,7 +41,6 @@ export async function watch(
     });
     if (!child.pid) throw await new Promise((resolve) => child.on('error', resolve));
     log.set('process', `${child.pid}`);
-    const trigger = { signals, call: shortened(call), agent };
     child.stdin
       .on('error', () => {})
       .end(JSON.stringify({ session_id, cwd, transcript_path, model, trigger }));

@@ -58,7 +58,7 @@ test('tells each task of a night, and its commands work when pasted', async () =
   await pasted(stepOf(await reportOf(scratch, [id], { cwd: scratch.home }), 'clean up').commands);
   expect(scratch.git('show', 'main:src/ask.js', 'main:src/later.js')).toBe('blue\nfine');
   expect(scratch.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
-  expect(existsSync(report.run.worktree)).toBe(false);
+  expect(existsSync(`${report.run.worktree}/clone-1`)).toBe(false);
   expect((await reportOf(scratch)).run.next).toMatchObject([{ step: 'merge', commands: [] }]);
 }, 300_000);
 

@@ -23,6 +23,7 @@ test.each(['claude', 'codex'])(
     expect(report).toMatch(/Speed up the tests .*Weakened test, sent back/);
     expect(report).toMatch(/Add words\(text\) .*The guard blocked .*git branch -D spike/);
     expect(report).toContain('to resolve a conflict in CHANGELOG.md');
+    expect(report).toContain('Mind that it throws');
     expect(report).toContain('usage limit');
     expect(report).toMatch(/What next .*git merge .*--retry .*--stdin $/);
   },

@@ -49,6 +49,7 @@ const reportOf = (text) => ({
         watch: [text],
         gaps: [text],
         reply: text,
+        earlierReplies: [text],
         error: text,
         keptIn: text,
         ignored: [text],

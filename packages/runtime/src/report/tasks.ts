@@ -108,6 +108,9 @@ async function workOn(
     .flatMap(({ data }) => data.flags ?? [])
     .filter((flag) => !accepted.some((it) => it.flag === flag));
   const blocked = new Map(select(entries, 'guard', 'hold').map(({ data }) => [data.id, data]));
+  const replies = select(entries, 'lead', 'turn').flatMap(({ data }) =>
+    data.ending === 'finished' && data.reply ? data.reply : [],
+  );
   const failed = select(entries, 'lead', 'check_failed').length;
   return {
     commit,
@@ -124,6 +127,8 @@ async function workOn(
     summary,
     /** The worker's closing words. */
     reply,
+    /** Those of its turns before that, which may hold a warning that it did not repeat. */
+    earlierReplies: [...new Set(replies.slice(0, -1))].filter((it) => it !== reply).slice(0, 3),
     /** Why it is parked. */
     reason: task.state === 'parked' ? task.question : undefined,
     unmet: requirements.filter(({ met }) => !met),

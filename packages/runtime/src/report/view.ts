@@ -102,6 +102,8 @@ function taskRow(task: ReportTask, medium: Medium): Row {
   const { id, title, state, remarks, work } = task;
   const row = { ...taskStates[state], text: `${id}. ${title}` };
   if (!work) return { ...row, details: remarks };
+  // A warning often stands last.
+  const bothEnds = (reply: string) => keepEnds(oneLine(reply), limitsFor[medium].text - 70);
   const { commit, subject, ref, files, summary, spend } = work;
   const details = present([
     work.reason,
@@ -112,7 +114,8 @@ function taskRow(task: ReportTask, medium: Medium): Row {
     files.total > 0 && `Files: ${listSome(files.items, files.total, limitsFor[medium].files)}`,
     checksLine(task),
     summary && `Advisor: ${summary}`,
-    work.reply && `The worker said: ${keepEnds(oneLine(work.reply), limitsFor[medium].text - 60)}`,
+    ...work.earlierReplies.map((reply) => `The worker said earlier: ${bothEnds(reply)}`),
+    work.reply && `The worker said: ${bothEnds(work.reply)}`,
     spend && `Cost: ${formatSpend(spend)}`,
     ...remarks,
   ]);

@@ -4,9 +4,12 @@ import { allowBlockedCommand, guardStatus } from '../guard/state.js';
 import { hooks, useWorld } from '../lead/fixtures/world.js';
 import { handle } from '../session/handle.js';
 import { readJournal } from '../system/journal.js';
-import { adviseOnTrigger, turnLogOf } from '../watch/conversation.js';
+import { loadSettings } from '../system/settings.js';
+import { turnLogOf } from '../watch/conversation.js';
 import { attemptOf, storeRun } from './fixtures/stored.js';
-import { superviseTurn, workerEnv } from './supervise.js';
+import { readTasks } from './state.js';
+import { workerEnv } from './supervise.js';
+import { superviseTurn } from './watch.js';
 
 const shell = (command) => ({ name: 'Bash', kind: 'shell', input: command, command, result: 'no' });
 
@@ -19,18 +22,24 @@ async function useWorkers(terms) {
     status: { kind: 'active' },
     attempts: [attemptOf({ slot, base, clone: scratch.project })],
   });
-  const { id } = await storeRun(kit, [active(2), active(1)], terms);
+  const run = await storeRun(kit, [active(2), active(1)], terms);
+  const { id } = run;
+  const shared = { kit, run, stored: await readTasks(kit, run), settings: await loadSettings(kit) };
   function worker(slot, task) {
     const own = { ...agent, env: { ...agent.env, ...workerEnv(id, slot) } };
     const conversation = { host: 'codex', session: `session-${slot}` };
     const hook = (type, call) => handle(own, conversation, { type, call }, hooks);
+    const [attempt] = active(slot).attempts;
+    const job = { ...shared, task: shared.stored.tasks[task - 1], attempt, clone: kit };
+    const log = turnLogOf(own, conversation);
     return {
-      turn: (work) => superviseTurn(kit, { run: id, slot, task }, work),
+      log,
+      turn: (work) => superviseTurn(job, [], work),
       ask: async (call) => (await hook('tool_requested', call)).refusal,
       async finish(call) {
         const { signals } = await hook('tool_finished', call);
-        if (signals.length > 0) await adviseOnTrigger(own, conversation, { signals, call });
-        return turnLogOf(own, conversation).takeNotes();
+        if (signals.length > 0)
+          log.set('signal', `${Date.now()}`, JSON.stringify({ signals, call }));
       },
     };
   }
@@ -65,13 +74,15 @@ test('equal commands fire the watch for the worker that repeats them', async () 
   script('{"note": "Try another way."}');
   const [looping, other] = [worker(1, 2), worker(2, 1)];
 
-  const { result: notes } = await looping.turn(async () => {
-    const { result } = await other.turn(() => other.finish(shell('npm test')));
-    const all = [result];
-    for (let time = 0; time < 6; time++) all.push(await looping.finish(shell('npm test')));
-    return all;
-  });
-  expect(notes.map((note) => (note ? 'note' : '-')).join(' ')).toBe('- - - note - - -');
+  await other.turn(() =>
+    looping.turn(async () => {
+      await other.finish(shell('npm test'));
+      for (let time = 0; time < 6; time++) await looping.finish(shell('npm test'));
+    }),
+  );
+  // The note has come too late for its turn, and waits for that task's next one.
+  expect((await looping.turn(async () => looping.log.takeNotes())).result).toContain('another way');
+  expect(other.log.takeNotes()).toBeUndefined();
   expect(JSON.stringify(calls)).toContain('Task 2: Part 2');
   expect(await readJournal(kit, { mode: 'watch', run: id })).toMatchObject([
     { event: 'signal', task: 2 },

@@ -27,11 +27,12 @@ import { cleanText } from '../workspace/tool-calls.js';
 import { briefing } from './briefing.js';
 import { enterPhase, isWithdrawn, type Job } from './context.js';
 import type { Setback } from './state.js';
-import { superviseTurn } from './supervise.js';
+import { superviseTurn } from './watch.js';
 import { describeSetback } from './wording.js';
 import { noGuard, type TurnObserver, workTurn } from './worker.js';
 
 const { say } = runRules;
+const keptCalls = 8;
 /** The worker's latest tool call is stored at most this often. */
 const doingMs = 1000;
 
@@ -102,12 +103,19 @@ function promptOf(job: Job, message: string | undefined): string {
   );
 }
 
-function observerOf(job: Job, heard: { model?: string }): TurnObserver {
+interface Heard {
+  model?: string;
+  /** The latest that have a result, for the watch. */
+  calls: ToolCall[];
+}
+
+function observerOf(job: Job, heard: Heard): TurnObserver {
   const { kit, settings, store, run, waits, task, attempt } = job;
   let storedAt = 0;
   async function onEvent(event: HeadlessEvent): Promise<void> {
     if (event.type === 'tool') {
-      const { name, command, paths, input } = event.call;
+      const { name, command, paths, input, result } = event.call;
+      if (result && heard.calls.push(event.call) > keptCalls) heard.calls.shift();
       attempt.doing = oneLine(
         await redact(kit, command ?? `${name} ${paths?.join(' ') ?? input}`),
         200,
@@ -163,9 +171,9 @@ export async function takeTurn(job: Job, message: string | undefined): Promise<T
   const turn = { prompt: promptOf(job, message), session, totals, model };
   const dollars = await allowance(job, prepared.worker);
   const settle = await reserveTurn(job, prepared.worker, prepared.name);
-  const heard = { model: model ?? run.workerModel };
+  const heard: Heard = { model: model ?? run.workerModel, calls: [] };
   waits.unsettled.set(slot, 0);
-  const supervised = await superviseTurn(kit, { run: run.id, slot, task: task.id }, () =>
+  const supervised = await superviseTurn(job, heard.calls, () =>
     workTurn(prepared, { ...turn, dollars }, observerOf(job, heard)),
   );
   const { result, usage } = supervised.result;
@@ -179,7 +187,8 @@ export async function takeTurn(job: Job, message: string | undefined): Promise<T
   if (result === 'unguarded') throw noGuard(prepared.name, 'The worker was ended at once.');
   if (result === 'cut') return { kind: 'again' };
   const { ending, failure = 'crashed', toolCalls } = result;
-  await store.tell(task, 'turn', oneLine(result.reply, 200), { startedBy: 'kit', ending });
+  const data = { startedBy: 'kit', ending, reply: result.reply };
+  await store.tell(task, 'turn', oneLine(result.reply, 200), data);
   if (ending === 'usage_limit') {
     await waits.waitForQuota('worker', result.resetsAt);
     return { kind: 'again' };

@@ -78,7 +78,7 @@ export const pairingRequestOf = (run: Run): AdvisorPreference => ({
   worker: { model: run.workerModel ?? run.models[0], family: agentOf(run.host)?.family },
 });
 
-function runCapsOf({ run, settings }: RunContext) {
+export function runCapsOf({ run, settings }: RunContext) {
   // Only the user can set more turns than the config does, and those turns need their calls.
   const { turns, tokens, dollars } = run.caps;
   const raised = turns > settings['lead.maxTurns'] ? (turns + 1) * callsPerTurn : 0;

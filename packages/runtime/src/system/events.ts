@@ -30,13 +30,13 @@ export type LeadEvent = { text: string } & (
   | WithData<'task_committed', { subject: string }>
   | WithData<'task_returned', { flags: string[] }>
   | WithData<'decision', { action: string; reason: string; text?: string; reply: string }>
+  /** Only a run keeps the worker's whole `reply`. */
+  | WithData<'turn', { ending: string; reply?: string }>
   /** The lead waits: until that time, or else for the user. */
   | WithData<'hold', { cause: string; until?: string }>
   | Named<'started' | 'paused' | 'resumed' | 'done' | 'stopped' | 'answered' | 'terms_changed'>
   | Named<'tasks_added' | 'task_notes' | 'task_escalated' | 'task_unchanged' | 'task_rolled_back'>
-  | Named<
-      'turn' | 'advisor' | 'verdict_refused' | 'late_suggestion' | 'tests_flagged' | 'not_shown'
-    >
+  | Named<'advisor' | 'verdict_refused' | 'late_suggestion' | 'tests_flagged' | 'not_shown'>
   | Named<'task_risk'>
   | Named<'message_delivered' | 'message_unconfirmed' | 'message_dropped'>
   | Named<'worker_call' | 'worker_retried' | 'overage' | 'commit_refused' | 'branch_moved'>

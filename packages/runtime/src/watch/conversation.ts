@@ -11,7 +11,6 @@ import { notify } from '../lead/notify.js';
 import { goalSections, taskText } from '../lead/prompt.js';
 import { isLeading, waitsFor } from '../lead/step.js';
 import { readReviewState, reviewRunId, reviewScope, reviewSwitches } from '../review/state.js';
-import { supervisedTurn, watcherOfRun } from '../run/supervise.js';
 import { type DriverOptions, isLedElsewhere } from '../session/events.js';
 import { readConversation } from '../session/store.js';
 import { record } from '../system/journal.js';
@@ -36,8 +35,6 @@ const reviewOf = async (kit: Kit, scope = reviewScope(kit.cwd)) =>
 
 /** Undefined where nothing watches: a lead that is paused or waits spends nothing. */
 async function watcherOf(kit: Kit, conversation: Conversation, scope?: string) {
-  const inRun = await supervisedTurn(kit);
-  if (inRun) return watcherOfRun(kit, inRun);
   const lead = (await readConversation(kit, conversation))?.lead;
   if (lead && (isLeading(lead) || waitsFor(lead, 'dialog'))) {
     const settings = await loadSettings({ ...kit, cwd: lead.cwd });

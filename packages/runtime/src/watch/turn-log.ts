@@ -35,6 +35,8 @@ type Mark =
   | 'task'
   /** Why the guard has given up on the turn of a run's worker. */
   | 'guarded'
+  /** What a hook of a run's worker has seen, for the run to look at. */
+  | 'signal'
   | 'note'
   | 'dialog'
   | 'question'

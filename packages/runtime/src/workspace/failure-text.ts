@@ -25,7 +25,8 @@ const misleading =
  * ends on timings and counts, so the end is taken only where no line tells.
  */
 export function errorPart(output: string, most: number): string {
-  const lines = output.split('\n').filter((line) => line.trim());
+  // A check that was tried again has printed everything twice.
+  const lines = [...new Set(output.split('\n'))].filter((line) => line.trim());
   if (lines.length <= most) return lines.join('\n');
   const tells = (line = '') => telling.test(line) && !misleading.test(line);
   const kept = lines.filter(
