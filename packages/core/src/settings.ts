@@ -52,6 +52,17 @@ const dollars = decimal(1_000_000);
 const { day, run, fallback } = budgetRules;
 const { limits, checks } = leadRules;
 
+const checkCommands = commandList(limits.command, limits.commands);
+const command = text(limits.command);
+const projects: SettingKind<Record<string, { checks?: string[]; setup?: string }>> = {
+  expects: 'a map such as {/home/me/shop: {checks: [npm test], setup: npm ci}}',
+  schema: z.record(
+    z.string().regex(/^~?\//),
+    z.strictObject({ checks: checkCommands.schema.optional(), setup: command.schema.optional() }),
+  ),
+  isCollection: prices.isCollection,
+};
+
 function withoutExceptions(entry: string): string[] {
   const patterns = plainPatterns([entry]);
   const denying = patterns.filter((pattern) => !pattern.startsWith('!'));
@@ -123,11 +134,20 @@ const settingsTable = {
     listOf(text(500), 200),
     'Phrases or regular expressions at which a lead holds, beside the built-in ones',
   ),
-  checks: setting(commandList(limits.command, limits.commands), {
-    about: 'Commands that must pass before a lead calls work finished, unless --check is given',
+  checks: setting(checkCommands, {
+    about:
+      'Commands that must pass before a lead or a run calls work finished, unless --check is given',
     default: [],
   }),
-  notify: optionalSetting(text(limits.command), {
+  setup: optionalSetting(command, {
+    about: "The command that prepares a run's fresh clone, unless --setup is given",
+  }),
+  projects: setting(projects, {
+    about:
+      'The `checks` and `setup` of single projects, by folder. `config set --project` writes it',
+    default: {},
+  }),
+  notify: optionalSetting(command, {
     about: 'A command to run when a lead holds, parks a task or ends',
   }),
   'lead.maxTurns': cap(

@@ -132,7 +132,7 @@ sleep 60; touch "$HOME/went-on"`;
 });
 
 test('a goal is one task, and may start red with --red-start alone', async () => {
-  const files = { 'src/old.js': 'BROKEN\n', 'package.json': '{}', '../home/task': 'goal' };
+  const files = { 'src/old.js': 'BROKEN\n', 'package.json': '{}', '../home/task-1': 'goal' };
   const { scratch, start, subjects } = await useNight([], {
     files,
     more: 'echo fine > src/old.js',

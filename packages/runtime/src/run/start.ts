@@ -277,7 +277,12 @@ export async function startRun(
   const { writable, enabled } = sandboxChoice(kit, request);
   const now = kit.now().toISOString();
   const { base = head, constraints = [], allow = [], models = [], choice = {} } = request;
-  const { checks = settings.checks, setup, jobs = 1, redStart = false } = request;
+  const {
+    checks = settings.checks,
+    setup = settings.setup ?? undefined,
+    jobs = 1,
+    redStart = false,
+  } = request;
   const run: Run = {
     ...{ id, cwd: kit.cwd, host: worker.adapter.host, sources: names, branch, base, head: base },
     goal: request.goal ?? `Work through the list in ${names.map((it) => basename(it)).join(', ')}.`,

@@ -11,6 +11,7 @@ import {
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import { runRules } from '@advisor-kit/core/rules/run';
+import type { Settings } from '@advisor-kit/core/settings';
 import type { ToolCall } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import { ask, type Question } from '../advisor/ask.js';
@@ -86,6 +87,16 @@ export function runCapsOf({ run, settings }: RunContext) {
   return { tokens, dollars, calls: Math.max(settings['budget.run.calls'], raised) + run.turns };
 }
 
+/** A call is sized as a review is, unless the user has changed the lead's limits. */
+function limitsFor(settings: Settings, prompt: string) {
+  const sized = reviewLimits(settings, prompt.length);
+  const [seconds, calls] = [settings['lead.timeoutSeconds'], settings['lead.maxToolCalls']];
+  return {
+    timeoutMs: seconds === leadRules.timeoutSeconds ? sized.timeoutMs : seconds * 1000,
+    maxToolCalls: calls === leadRules.maxToolCalls ? sized.maxToolCalls : calls,
+  };
+}
+
 /** Tells the user when the pairing changes: to a fallback, and back after the reset. */
 export async function noteAdvisor(
   { kit, run, store }: Pick<RunContext, 'kit' | 'run' | 'store'>,
@@ -109,7 +120,7 @@ export async function askAdvisor<T>(
     await waits.before('call');
     const answer = await ask(kit, settings, {
       ...{ ...pairingRequestOf(run), mode: 'lead', run: run.id, runCaps: runCapsOf(context) },
-      ...reviewLimits(settings, question.prompt.length),
+      ...limitsFor(settings, question.prompt),
       ...question,
       onRefused: (text, reply) =>
         store.tell(task, 'verdict_refused', text, { reply: reply && oneLine(reply, 500) }),

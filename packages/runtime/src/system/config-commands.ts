@@ -8,10 +8,12 @@ import {
   loadSettings,
   maxConfigBytes,
   requireSettingKey,
+  saveForProject,
   saveSetting,
 } from './settings.js';
 
 const key = z.string().max(200).describe('a setting, such as budget.day.calls');
+const project = z.boolean().optional().describe('for this project alone; only checks and setup');
 
 function show(value: unknown): string {
   if (value === null) return '(not set)';
@@ -21,8 +23,9 @@ function show(value: unknown): string {
 const showChange = (change: { key: string; value: unknown }) =>
   `${change.key}: ${show(change.value)}`;
 
-async function change(input: { key: string; value?: string }, kit: Kit) {
-  const value = await saveSetting(kit, requireSettingKey(input.key), input.value);
+async function change(input: { key: string; value?: string; project?: boolean }, kit: Kit) {
+  const save = input.project ? saveForProject : saveSetting;
+  const value = await save(kit, requireSettingKey(input.key), input.value);
   return { key: input.key, value };
 }
 
@@ -53,6 +56,7 @@ export const operations = [
     input: z.object({
       key,
       value: z.string().max(maxConfigBytes).describe('the value; a list is "[a, b]"'),
+      project,
     }),
     positionals: ['key', 'value'],
     run: change,
@@ -61,7 +65,7 @@ export const operations = [
   defineOperation({
     command: 'config unset',
     summary: 'Return one setting to its default',
-    input: z.object({ key }),
+    input: z.object({ key, project }),
     positionals: ['key'],
     run: change,
     render: showChange,

@@ -13,9 +13,9 @@ import {
 import type { ConfigEntry } from './config-file.js';
 import { readUserFile, writePrivateFile } from './files.js';
 import { projectDenials, userDenials } from './host-denials.js';
-import type { Kit } from './kit.js';
+import { type Kit, userHome } from './kit.js';
 import { withLock } from './lock.js';
-import { projectRoot } from './project.js';
+import { projectRoot, realPath } from './project.js';
 
 export const maxConfigBytes = 262_144;
 export const projectFileName = '.advisor.yaml';
@@ -50,10 +50,18 @@ export async function loadUserSettings(kit: Pick<Kit, 'home'>): Promise<Settings
   };
 }
 
-export async function loadSettings(
-  kit: Pick<Kit, 'home' | 'cwd' | 'env' | 'warn'>,
-): Promise<Settings> {
+/** The name under `projects` of the project that holds `cwd`, whether it is there yet or not. */
+function projectEntry({ projects }: Settings, { cwd, env }: Pick<Kit, 'cwd' | 'env'>): string {
+  const root = realPath(projectRoot(cwd));
+  const isRoot = (folder: string) =>
+    realPath(folder.replace(/^~/, userHome(env)).replace(/(.)\/$/, '$1')) === root;
+  return Object.keys(projects).find(isRoot) ?? root;
+}
+
+export async function loadSettings(kit: Pick<Kit, 'home' | 'cwd' | 'env' | 'warn'>): Promise<Settings> {
   let settings = await loadUserSettings(kit);
+  if (Object.keys(settings.projects).length > 0)
+    settings = { ...settings, ...settings.projects[projectEntry(settings, kit)] };
   for (const path of projectFiles(kit.cwd)) {
     for (const { key, value, where } of await entriesOf(path)) {
       const allowed = tightened(settings, key, value);
@@ -102,4 +110,21 @@ export async function saveSetting(kit: Kit, key: SettingKey, typed?: string): Pr
     await writePrivateFile(path, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after);
   });
   return value;
+}
+
+/** The same for `checks` or `setup` in this project alone. It is kept in the user's own config. */
+export async function saveForProject(kit: Kit, key: SettingKey, typed?: string): Promise<unknown> {
+  if (key !== 'checks' && key !== 'setup') {
+    const remedy = `Leave out --project, or put a tighter value in the project's ${projectFileName}.`;
+    throw badInput('bad_usage', 'Only checks and setup can be saved for one project.', remedy);
+  }
+  const { readTyped, readValue } = await import('./config-file.js');
+  const settings = await loadUserSettings(kit);
+  const name = projectEntry(settings, kit);
+  const { [name]: old, ...others } = settings.projects;
+  const value = typed === undefined ? undefined : readValue(key, readTyped(key, typed));
+  const own = { ...old, [key]: value };
+  const projects = own.checks || own.setup ? { ...others, [name]: own } : others;
+  await saveSetting(kit, 'projects', JSON.stringify(projects));
+  return value ?? settings[key];
 }

@@ -1,0 +1,166 @@
+// "Checked" is true of the commit, and the branch is the record.
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { processesIn, waitFor } from '@advisor-kit/testkit';
+import { expect, test } from 'vitest';
+import { advise, redCommits, statesOf, titleIn, useNight, verdict } from './fixtures/night.js';
+
+const reached = ({ home }, name) => waitFor(() => existsSync(join(home, `reached-${name}`)));
+
+test('code that needs an ignored file fails its check, and the worker is told which', async () => {
+  const loads = '[ ! -e src/app.sh ] || sh src/app.sh';
+  const more = `mkdir -p lib; echo true > lib/util.sh; echo '. lib/util.sh' > src/app.sh
+if says 'Git ignores these files'; then mv lib/util.sh src; echo '. src/util.sh' > src/app.sh; fi`;
+  const { run, scratch, prompts } = await useNight(['imports'], {
+    files: { '.gitignore': 'lib\n' },
+    more,
+  });
+  expect(statesOf((await run('--check', loads)).json)).toEqual({ imports: 'done' });
+  expect((await prompts())[1]).toContain('- lib/util.sh');
+  expect(await redCommits(scratch, loads)).toEqual([]);
+});
+
+test('the reviewed tree lands, on top of a commit that the user makes meanwhile', async () => {
+  let clone = '';
+  const night = await useNight(['good'], {
+    async advisor(request) {
+      const { scratch } = night;
+      clone = (await scratch.run('sh', ['-c', `echo ${scratch.advisorHome}/runs/*/clone-1`]))
+        .stdout;
+      scratch.write({ [join(clone, 'src/good.js')]: 'unseen\n' });
+      scratch.git(
+        'branch',
+        '-f',
+        'night',
+        scratch.git('commit-tree', '-pnight', '-mmine', 'night^{tree}'),
+      );
+      return advise(request);
+    },
+  });
+  expect((await night.run()).exitCode).toBe(0);
+  expect(night.subjects()).toEqual(['mine', 'good']);
+  expect(night.scratch.git('show', 'night:src/good.js')).toBe('good');
+});
+
+test('after a kill, a resume keeps what the user added, and redoes what they dropped', async () => {
+  const more =
+    'if [ -e src/fix.js ]; then cat src/draft.js src/fix.js > src/both.js; else echo draft > src/draft.js; reach draft; sleep 600; fi';
+  const { scratch, start, resume, subjects } = await useNight(['good-a', 'good-b', 'slow'], {
+    more,
+  });
+  const running = scratch.advisor(start);
+  await reached(scratch, 'draft');
+  running.kill('SIGKILL');
+  await waitFor(() => processesIn(scratch).length === 0);
+
+  scratch.git('checkout', '--quiet', 'night');
+  scratch.git('rebase', '--quiet', '--onto', 'night~2', 'night~1');
+  scratch.write({ 'src/fix.js': 'fix\n' });
+  scratch.git('add', 'src/fix.js');
+  scratch.git('commit', '--quiet', '--message=mine');
+  expect((await resume()).json.error.code).toBe('branch_in_use');
+  scratch.git('checkout', '--quiet', 'main');
+
+  const { json, exitCode } = await resume();
+  expect([exitCode, subjects()]).toEqual([0, ['good-b', 'mine', 'slow', 'good-a']]);
+  expect(json.tasks[1].commit).toBe(scratch.git('rev-parse', 'night~3'));
+  expect(scratch.git('show', 'night:src/both.js')).toBe('draft\nfix');
+});
+
+test('the run keeps its list when the checkout goes to a branch with an older one', async () => {
+  const more = 'reach first; after switch; echo x > src/first.js';
+  const { scratch, run, subjects } = await useNight(['first', 'good'], {
+    files: { 'TASKS.md': '- [x] first\n' },
+    more,
+  });
+  scratch.git('branch', 'older');
+  scratch.git('commit', '--quiet', '--all', '--message=Plan');
+  const running = run();
+  await reached(scratch, 'first');
+  scratch.git('checkout', '--quiet', 'older');
+  scratch.write({ '../home/reached-switch': '' });
+  expect([(await running).exitCode, subjects()]).toEqual([0, ['first', 'good']]);
+});
+
+test('a signer, a setup or a check that cannot work is found before anything is spent', async () => {
+  const { scratch, run, model, prompts } = await useNight(['good']);
+  const refusal = async (...args) => (await run(...args)).json.error;
+  expect(await refusal('--setup', 'exit 7')).toMatchObject({ code: 'setup_failed' });
+  expect(await refusal('--check', 'touch "$HOME/cache"')).toMatchObject({
+    code: 'red_start',
+    remedy: expect.stringContaining('--writable'),
+  });
+  scratch.write({ '../bin/locked': '#!/bin/sh\necho "the key is locked" >&2; exit 2\n' });
+  chmodSync(join(scratch.bin, 'locked'), 0o755);
+  scratch.git('config', 'commit.gpgsign', 'true');
+  scratch.git('config', 'gpg.program', 'locked');
+  expect(await refusal()).toMatchObject({ code: 'signer_failed' });
+  expect([model.requests, await prompts(), scratch.git('branch', '--list', 'night')]).toEqual([
+    [],
+    [],
+    '',
+  ]);
+});
+
+test('a check that fails once, at the start or on a task, is flaky and costs no turn', async () => {
+  const { scratch, run, prompts } = await useNight(['good']);
+  scratch.write({ '../home/seen/made': '' });
+  const once = 'mark="$HOME/seen/$(ls src | wc -l)"; [ -e "$mark" ] || { touch "$mark"; exit 1; }';
+  const { json, exitCode, stderr } = await run(
+    '--check',
+    once,
+    '--writable',
+    join(scratch.home, 'seen'),
+  );
+  expect([exitCode, json.flaky.length, (await prompts()).length]).toEqual([0, 1, 1]);
+  expect(stderr.match(/so it is flaky/g)).toHaveLength(1);
+});
+
+test('an unmet requirement, a missing file and a lasting concern all reach the user', async () => {
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const replies = {
+    'good-half': {
+      requirements: [
+        { text: 'It sorts.', met: true },
+        { text: 'It pages.', met: false, evidence: 'A stub.' },
+      ],
+    },
+    'good-missing': { notes: [{ severity: 'blocker', text: 'No migration.', file: 'db/002.sql' }] },
+    'good-shaky': {
+      notes: [{ severity: 'concern', text: 'It races.', trigger: 'Two calls at once.' }],
+    },
+  };
+  const advisor = ({ userText }) =>
+    verdict('finished', replies[titleIn(userText)] ?? replies['good-missing']);
+  const more = 'echo x > src/more.js';
+  const { scratch, run, prompts } = await useNight(['good-half', 'good-missing'], {
+    advisor,
+    more,
+  });
+  const { json } = await run();
+  expect(json.tasks).toMatchObject([
+    { state: 'parked', reason: expect.stringContaining('It pages. A stub.') },
+    { state: 'parked', reason: expect.stringContaining('No migration.') },
+  ]);
+
+  const shaky = await scratch.advisorJson(['run', '--goal', 'good-shaky']);
+  expect([shaky.exitCode, shaky.json.tasks[0].state]).toEqual([3, 'done']);
+  expect((await prompts()).at(-1)).toContain('Trigger: Two calls at once.');
+
+  scratch.write({ '../home/task-1': 'other' });
+  const secret = await scratch.advisorJson(['run', '--goal', `Use ${token}`]);
+  expect(scratch.git('log', '-1', '--format=%B', secret.json.tasks[0].ref)).toMatch(
+    /^Unfinished: Use \[redacted\]/,
+  );
+});
+
+test('the request alone shows code that nothing calls, and the instructions of the project', async () => {
+  const files = { 'AGENTS.md': 'Money is in cents.\n' };
+  const more = "echo 'export function applyDiscount() {}' > src/discount.js";
+  const { run, model } = await useNight(['discount'], { files, more });
+  await run();
+  const [{ allText }] = model.requests;
+  expect(allText).toContain('Money is in cents.');
+  expect(allText).toMatch(/applyDiscount.*nowhere/);
+  expect(allText).toContain('requirements one by one');
+});
