@@ -54,6 +54,8 @@ const toNumber = (text: string) => (/^-?\d*\.?\d+$/.test(text) ? Number(text) : 
 function toOption(field: Field): Option {
   const { type } = field;
   const option = new Option(flagUsage(field), helpOf(field));
+  // The library would read --no-sandbox as the opposite of a --sandbox that is on by default.
+  option.negate = false;
   if (type === 'number') return option.argParser(toNumber);
   if (type !== 'array') return option;
   return option.argParser((item, earlier: string[] = []) => [...earlier, item]);

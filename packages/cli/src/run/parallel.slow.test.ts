@@ -29,18 +29,18 @@ esac`;
 });
 
 test('a conflict, and two changes that fail together, go back to the later worker', async () => {
-  const together = '! { test -e src/left.js && grep -q old src/right.js; }';
+  const together = '! { test -e src/left.js && grep -q old src/later.js; }';
   const more = `landed() { until git -C "$HOME/../project" cat-file -e night:src/left.js 2>/dev/null; do sleep 0.05; done; }
 case $name in
-  left) after right; after other; echo left > src/left.js; echo left > src/index.js;;
-  right) if says 'a check fails'; then test -e src/left.js && echo new > src/right.js; else reach right; landed; echo old > src/right.js; fi;;
+  left) after later; after other; echo left > src/left.js; echo left > src/index.js;;
+  later) if says 'a check fails'; then test -e src/left.js && echo new > src/later.js; else reach later; landed; echo old > src/later.js; fi;;
   other) if says conflicts; then grep -q '^<<<<<<<' src/index.js && echo both > src/index.js; else reach other; landed; echo other > src/index.js; fi;;
 esac`;
-  const { run, scratch, model } = await useNight(['left', 'right', 'other'], { more });
+  const { run, scratch, model } = await useNight(['left', 'later', 'other'], { more });
   const { json, stderr } = await run('--jobs', '3', '--check', together);
 
-  expect(statesOf(json), stderr).toEqual({ left: 'done', right: 'done', other: 'done' });
-  expect(scratch.git('show', 'night:src/index.js', 'night:src/right.js')).toBe('both\nnew');
+  expect(statesOf(json), stderr).toEqual({ left: 'done', later: 'done', other: 'done' });
+  expect(scratch.git('show', 'night:src/index.js', 'night:src/later.js')).toBe('both\nnew');
   expect(await redCommits(scratch, together)).toEqual([]);
   const reviews = model.requests.filter(({ userText }) => titleIn(userText) === 'other');
   expect(reviews.at(-1).userText).toContain('-left\n+both');

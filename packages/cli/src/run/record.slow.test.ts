@@ -8,7 +8,7 @@ import { advise, redCommits, statesOf, titleIn, useNight, verdict } from './fixt
 const reached = ({ home }, name) => waitFor(() => existsSync(join(home, `reached-${name}`)));
 
 test('code that needs an ignored file fails its check, and the worker is told which', async () => {
-  const loads = '[ ! -e src/app.sh ] || sh src/app.sh';
+  const loads = 'cat src/*.sh 2>/dev/null | sh';
   const more = `mkdir -p lib; echo true > lib/util.sh; echo '. lib/util.sh' > src/app.sh
 if says 'Git ignores these files'; then mv lib/util.sh src; echo '. src/util.sh' > src/app.sh; fi`;
   const { run, scratch, prompts } = await useNight(['imports'], {

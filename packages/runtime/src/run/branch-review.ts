@@ -62,13 +62,13 @@ async function confirmedNotes(context: RunContext): Promise<Note[]> {
   return notes.filter(({ id }) => !second.value.answers.some((it) => it.id === id && !it.stands));
 }
 
-/** Returns whether it has added tasks. */
-export async function reviewBranch(context: RunContext): Promise<boolean> {
+/** A note stays open until a look at a later commit no longer finds it. */
+export async function reviewBranch(context: RunContext): Promise<void> {
   const { kit, run, store, stored } = context;
   const landed = stored.tasks.filter(({ status }) => status.kind === 'done' && !status.earlier);
   // Whoever gives a run its tasks in memory, as `review --fix` does, looks at the result too.
-  if (landed.length < 2 || run.sources.length === 0) return false;
-  if (run.branchReview?.commit === run.head && run.branchReview.fixes.length === 0) return false;
+  if (landed.length < 2 || run.sources.length === 0) return;
+  if (run.branchReview?.commit === run.head) return;
   kit.progress('The advisor is reading the whole branch');
   const notes = await confirmedNotes(context);
   const fixes = stored.tasks
@@ -83,7 +83,6 @@ export async function reviewBranch(context: RunContext): Promise<boolean> {
     const words = [`Fix: ${text}`, place, proof].filter(Boolean).join('\n\n');
     fixes.push((await addTask(store, words, 'branch_review')).id);
   }
-  run.branchReview = { commit: run.head, fixes, open: isFirstRound ? [] : notes };
+  run.branchReview = { commit: run.head, fixes, open: notes };
   await store.saveRun();
-  return isFirstRound && notes.length > 0;
 }

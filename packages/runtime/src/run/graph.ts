@@ -6,7 +6,7 @@ import {
   type TaskStatus,
 } from '@advisor-kit/core/task-graph';
 import { type LoggedCommit, trailerNames } from './commits.js';
-import { type Note, type StoredRun, stateOf, type Task } from './state.js';
+import { currentAttempt, type Note, type StoredRun, stateOf, type Task } from './state.js';
 
 /** A carried task's work is given to those that follow, so they need not wait for its commit. */
 const graphStatuses: Record<ReturnType<typeof stateOf>, TaskStatus> = {
@@ -75,12 +75,12 @@ export function differencesOnBranch({ run, tasks }: StoredRun, commits: readonly
   return tasks.flatMap((task): { task: Task; status: Task['status'] }[] => {
     const { status } = task;
     const commit = named.get(`${run.id}/${task.id}`);
-    if (status.kind !== 'done') {
-      const checked = run.checks.length > 0 || task.check !== undefined;
-      return commit ? [{ task, status: { kind: 'done', commit, checked } }] : [];
-    }
-    if (status.earlier || commit === status.commit) return [];
-    return [{ task, status: commit ? { ...status, commit } : { kind: 'open' } }];
+    if (status.kind === 'done' ? status.earlier || commit === status.commit : !commit) return [];
+    // The checks say nothing of a commit that the user made or rewrote. One that a kill kept the
+    // run from recording has passed them.
+    const isOwn = status.kind === 'carried' || currentAttempt(task)?.next.kind === 'land';
+    const checked = isOwn && (run.checks.length > 0 || task.check !== undefined);
+    return [{ task, status: commit ? { kind: 'done', commit, checked } : { kind: 'open' } }];
   });
 }
 
@@ -96,6 +96,5 @@ export function openNotes({ run, tasks }: StoredRun): Note[] {
 /** Whether the run ends with exit code 3. */
 export const needsUser = (stored: StoredRun): boolean =>
   stored.run.status.kind !== 'done' ||
-  stored.run.branchReview?.failure !== undefined ||
   stored.tasks.some(isUnfinished) ||
   openNotes(stored).length > 0;

@@ -41,7 +41,14 @@ import { isUnfinished } from './graph.js';
 import { branchOfCheckout, followList, tellOfNewTasks } from './list.js';
 import { startingPoint, withOwnGit } from './repository.js';
 import { runTasks } from './scheduler.js';
-import { currentAttempt, type Run, runLock, type StoredRun, untouched } from './state.js';
+import {
+  currentAttempt,
+  forgetOldRuns,
+  type Run,
+  runLock,
+  type StoredRun,
+  untouched,
+} from './state.js';
 import { openStore, type RunStore } from './store.js';
 import { retireWorktree } from './upgrade.js';
 import { noteAdvisor, pairingRequestOf } from './verdict.js';
@@ -312,6 +319,7 @@ export async function startRun(
   }
 
   makePrivateFolder(kit.home);
+  await forgetOldRuns(kit);
   await withRunLock(kit, id, async () => {
     // The run comes after its list, since it makes that count.
     await store.saveList();

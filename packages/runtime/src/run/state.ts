@@ -4,7 +4,8 @@
 //
 // A state stores its cause, and wording.ts makes the sentence. A `text` or `detail` here holds the
 // words of someone else: a model, an error or the user.
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { backendIds } from '@advisor-kit/core/pairing';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
@@ -291,8 +292,6 @@ const run = z.object({
       commit: text,
       fixes: taskIds,
       open: z.array(note),
-      /** Why the advisor gave no answer. */
-      failure: maybeText,
     })
     .optional(),
 });
@@ -349,6 +348,21 @@ export async function readTasks(kit: Kit, run: Run): Promise<StoredRun> {
   const records = new Map((await taskRecords(run.id).list(kit)).map((it) => [it.id, it]));
   const recorded = tasks.map((it) => ({ ...it, ...(records.get(it.id) ?? untouched(it.id)) }));
   return { run, tasks: recorded, context };
+}
+
+/** Days for which a run that has ended is kept for `report`. */
+const keptDays = 60;
+
+/** Its branch, its refs and any files that it set aside are the user's, and stay. */
+export async function forgetOldRuns(kit: Kit): Promise<void> {
+  for (const { id, status } of await runs.list(kit)) {
+    if (!('at' in status) || kit.now().getTime() - Date.parse(status.at) < keptDays * 86_400_000)
+      continue;
+    await runs.remove(kit, id);
+    await taskLists.remove(kit, id);
+    for (const folder of [dirname(taskRecords(id).path(kit, '')), logFolder(kit, id)])
+      await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** A tick or a removal at the source counts only for a task that the run has no work of. */

@@ -165,10 +165,7 @@ async function followBranch(kit: Kit, stored: StoredRun): Promise<void> {
   if (!result.ok) return;
   const commits = parseCommits(result.stdout.toString('latin1'));
   run.head = commits.at(-1)?.commit ?? run.base;
-  for (const { task, status } of differencesOnBranch(stored, commits)) {
-    // The checks passed on a commit, and say nothing of the one that has replaced it.
-    task.status = status.kind === 'done' ? { ...status, checked: false } : status;
-  }
+  for (const { task, status } of differencesOnBranch(stored, commits)) task.status = status;
 }
 
 export async function viewOfRun(kit: Kit, run: Run): Promise<RunView> {
@@ -210,7 +207,6 @@ export function doubtsOf({ tasks, run: { review } }: RunView): { about: string; 
   });
   const ofBranch = [
     ...(review?.open ?? []).filter(isSerious).map((note) => `It has an open ${noteLine(note)}`),
-    ...(review?.failure ? [`The whole branch was not reviewed. ${review.failure}`] : []),
   ];
   return [...ofTasks, ...ofBranch.map((text) => ({ about: 'branch', text }))];
 }

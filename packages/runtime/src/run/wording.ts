@@ -142,7 +142,6 @@ function describeDone(stored: StoredRun): string {
     `The list is worked through: ${finished} finished${idle}.`,
     run.redStart ? 'The checks were not seen to pass.' : checks,
     notes > 0 && `The advisor left ${plural(notes, 'note')} open, for you to weigh.`,
-    run.branchReview?.failure && `The whole branch was not reviewed. ${run.branchReview.failure}`,
   ]
     .filter(Boolean)
     .join(' ');

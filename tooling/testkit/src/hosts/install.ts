@@ -10,6 +10,8 @@ export const pinnedPrograms = {
   gemini: { name: '@google/gemini-cli', version: '0.72.0' },
   'cc-safety-net': { name: 'cc-safety-net', version: '2.4.5' },
   verdaccio: { name: 'verdaccio', version: '6.8.0' },
+  'ralph-tui': { name: 'ralph-tui', version: '0.11.0' },
+  bun: { name: 'bun', version: '1.5.0' },
   ralphy: { name: 'ralphy-cli', version: '4.7.2' },
   skills: { name: 'skills', version: '1.5.18' },
 };
