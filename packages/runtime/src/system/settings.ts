@@ -58,7 +58,9 @@ function projectEntry({ projects }: Settings, { cwd, env }: Pick<Kit, 'cwd' | 'e
   return Object.keys(projects).find(isRoot) ?? root;
 }
 
-export async function loadSettings(kit: Pick<Kit, 'home' | 'cwd' | 'env' | 'warn'>): Promise<Settings> {
+export async function loadSettings(
+  kit: Pick<Kit, 'home' | 'cwd' | 'env' | 'warn'>,
+): Promise<Settings> {
   let settings = await loadUserSettings(kit);
   if (Object.keys(settings.projects).length > 0)
     settings = { ...settings, ...settings.projects[projectEntry(settings, kit)] };

@@ -3,24 +3,28 @@ import { addShellWorker } from '@advisor-kit/testkit/hosts';
 import { startModel } from '@advisor-kit/testkit/models';
 import { type Measure, median } from '../figure.js';
 
+/** Of a longer list, only so many tasks are worked on. */
+const mostTasks = 40;
+
 /** Worker, check and advisor all answer at once, so the time between two calls is the kit's own. */
-async function night(tasks: number) {
-  const list = Array.from({ length: tasks }, (_, at) => `- [ ] Port module ${at + 1}\n`).join('');
+async function night(listed: number) {
+  const list = Array.from({ length: listed }, (_, at) => `- [ ] Port module ${at + 1}\n`).join('');
   const scratch = createScratch({ 'TASKS.md': list });
   const model = await startModel(() => '{"action": "finished", "reason": "It is ported."}');
   try {
     scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}`);
     addShellWorker(scratch, 'echo ported > "module-$$.js"; echo Done.');
-    const args = ['run', '--tasks', 'TASKS.md', '--check', 'true'];
-    const { json, exitCode } = await scratch.advisorJson(args);
+    const args = ['run', '--tasks', 'TASKS.md', '--check', 'true', '--max-turns', `${mostTasks}`];
+    const { json } = await scratch.advisorJson(args);
     const commits =
-      exitCode === 0 && Number(scratch.git('rev-list', '--count', `main..${json.branch}`));
-    if (commits !== tasks)
+      json.branch && Number(scratch.git('rev-list', '--count', `main..${json.branch}`));
+    if (commits !== Math.min(listed, mostTasks))
       throw new Error(`The run ended in ${json.reason ?? json.error?.message}`);
-    const times = model.requests.map(({ at }) => at);
+    const verdicts = model.requests.filter(({ userText }) => userText.includes('In hand:'));
+    const times = verdicts.map(({ at }) => at);
     const gaps = times.slice(1).map((at, before) => at - (times[before] ?? at));
-    const bytes = model.requests.map((request) => request.bytes);
-    return { calls: times.length / tasks, seconds: median(gaps) / 1000, bytes };
+    const bytes = Math.max(...verdicts.map((request) => request.bytes));
+    return { calls: verdicts.length / commits, seconds: median(gaps) / 1000, bytes };
   } finally {
     await model.close();
     scratch.remove();
@@ -29,25 +33,26 @@ async function night(tasks: number) {
 
 export const measure: Measure = async () => {
   const short = await night(10);
-  const long = await night(100);
+  const long = await night(1000);
+  const unit = '× 10 tasks';
   return [
     { name: 'run: advisor calls for a good task', value: long.calls, unit: 'calls', target: 1 },
     {
-      name: "run: the kit's own time for a task, of 100",
+      name: "run: the kit's own time for a task, of 1,000",
       value: long.seconds,
       unit: 's',
-      target: 1,
+      target: 0.5,
     },
     {
-      name: 'run: that time with 100 tasks',
+      name: 'run: that time with 1,000 tasks',
       value: long.seconds / short.seconds,
-      unit: '× 10 tasks',
-      target: 1.5,
+      unit,
+      target: 1.25,
     },
     {
-      name: 'run: longest prompt with 100 tasks',
-      value: Math.max(...long.bytes) / Math.max(...short.bytes),
-      unit: '× 10 tasks',
+      name: 'run: longest prompt with 1,000 tasks',
+      value: long.bytes / short.bytes,
+      unit,
       target: 1.5,
     },
   ];
