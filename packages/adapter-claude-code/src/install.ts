@@ -18,7 +18,7 @@ import { hierarchyFiles, hierarchyTools, withFrontMatter } from './hierarchy.js'
 import { hooks } from './hooks.js';
 import { host, pluginFolder, pluginId, settingsPath, toolName } from './paths.js';
 
-const skillNames = ['executor-advisor', 'advisor-lead'];
+const skillNames = ['executor-advisor', 'advisor-review', 'advisor-lead'];
 
 /** MCP tools that run without a permission prompt. */
 const allowedTools = [

@@ -21,7 +21,13 @@ import { hooks } from './hooks.js';
 import { configPath, hooksPath, host } from './paths.js';
 import { agentPath, fileFixes, hookFixes, inspectAgentFile } from './subagent-setup.js';
 
-const skillNames = ['executor-advisor', 'advisor-lead', 'advisor-setup', 'advisor-hierarchy'];
+const skillNames = [
+  'executor-advisor',
+  'advisor-review',
+  'advisor-lead',
+  'advisor-setup',
+  'advisor-hierarchy',
+];
 const serverKey = ['mcp_servers', installRules.serverName];
 
 const valuesOf = (table: unknown) => (isTable(table) ? Object.values(table) : []);

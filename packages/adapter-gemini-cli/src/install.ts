@@ -19,7 +19,7 @@ import { withheldVariables } from './mcp-server.js';
 import { extensionFolder, geminiHome, host } from './paths.js';
 
 const { serverName, toolTimeoutSeconds } = installRules;
-const skillNames = ['executor-advisor', 'advisor-lead'];
+const skillNames = ['executor-advisor', 'advisor-review', 'advisor-lead'];
 
 /** The tools that run without a prompt. An extension's own policies cannot allow anything. */
 const policy = `# Written by \`advisor install\`.

@@ -13,7 +13,12 @@ const question = 'advisor consult "Is this migration safe?" --diff';
 export const examples: Record<string, string[]> = {
   '': [runTasks, 'advisor review --base main', question],
   run: [runTasks, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
-  review: ['advisor review', 'advisor review --base main --fail-on blocker', 'advisor review on'],
+  review: [
+    'advisor review',
+    'advisor review --base main --fail-on blocker',
+    'advisor review --fix --check "npm test"',
+    'advisor review on',
+  ],
   plan: ['advisor plan draft "Add CSV export" --out TASKS.md'],
   consult: [question, 'advisor consult "Why does this hang?" --file src/queue.ts'],
   report: ['advisor report', 'advisor report --format html'],

@@ -105,6 +105,16 @@ onRequest:
     focus: "The user wants you to look hardest at this. Still raise any other serious fault:"
     part: The other parts are reviewed apart, so do not miss them, and "readAll" is about this one.
 
+# `advisor review --fix`: a run with one task for each confirmed note.
+fix:
+  goal: Fix the faults that a review has found.
+  task: >-
+    A read-only advisor raised this note on the work in your tree. Where it names a trigger, try that
+    first, as a test if the project has tests. Then fix the cause, and nothing else. If the note is
+    mistaken or the fault is gone, change nothing and show why.
+  criterion: The note's trigger gives the expected result, and a test shows that if the project has tests.
+  workSubject: Add the uncommitted work that was reviewed
+
 # What a lead sends, with the notes, in place of calling the work finished.
 beforeFinish: This is not finished yet, since notes of the review still stand.
 

@@ -23,6 +23,7 @@ import { conversationId } from '@advisor-kit/core/turn';
 import * as z from 'zod';
 import { choiceInput, describeAdvisors, workerInput } from '../advisor/choose.js';
 import { hookHosts } from '../agents/registry.js';
+import { runFlags, userOnlyRunFlags } from '../run/flags.js';
 import { defineOperation, flagOf } from '../system/operation.js';
 import { loadSettings } from '../system/settings.js';
 import {
@@ -35,7 +36,7 @@ import {
 } from './control.js';
 import { decideNote, listRejections, reopenNote } from './decisions.js';
 import { formats, type PrintedReview } from './formats.js';
-import { type RequestedReview, reviewOnRequest } from './on-request.js';
+import { type RequestedReview, type ReviewRequest, reviewOnRequest } from './on-request.js';
 import { reviewIsOn, turnReviewOn } from './state.js';
 import {
   describeLastReview,
@@ -51,7 +52,10 @@ const patterns = (help: string) =>
   z.array(z.string().trim().min(1).max(4096)).max(100).optional().describe(help);
 
 const input = z.object({
-  diff: z.boolean().optional().describe('review the uncommitted changes'),
+  diff: z
+    .boolean()
+    .optional()
+    .describe('review the uncommitted changes; with --base, on top of the branch'),
   staged: z.boolean().optional().describe('review what `git commit` would record'),
   base: refOrPath('review the commits since the merge base with this branch or commit'),
   head: refOrPath('end at this commit instead of HEAD; without --base, review what no remote has'),
@@ -82,7 +86,8 @@ const input = z.object({
 function requireOneSource(given: z.infer<typeof input>, mayBeNone: boolean): boolean {
   const range = given.base === undefined ? 'head' : 'base';
   const sources = ['diff', 'staged', range, 'commit', 'patch', 'transcript'] as const;
-  const named = sources.filter((source) => given[source]).map(flagOf);
+  const isOnBranch = given.base && !given.head;
+  const named = sources.filter((it) => given[it] && !(it === 'diff' && isOnBranch)).map(flagOf);
   if (given.transcript && (given.path ?? given.exclude)) {
     throw badInput(
       'bad_usage',
@@ -125,30 +130,89 @@ function exitCode(review: PrintedReview): ExitCode {
   return review.outcome === 'not_reviewed' ? exitCodeOf(review.problem) : exitCodes.done;
 }
 
-const reviewOperation = (command: string, summary: string, tool?: string) =>
-  defineOperation({
-    command,
-    summary,
-    input,
-    userOnly: ['baseUrl'],
-    tool: tool ? { name: tool, readOnly: true } : undefined,
-    async run(given, kit) {
-      const orBranch = !requireOneSource(given, command === 'review');
-      const { via, model, effort, baseUrl, workerModel, workerEffort, failOn, format } = given;
-      const result = await reviewOnRequest(kit, {
-        ...given,
-        orBranch,
-        gate: failOn !== undefined,
-        choice: { via, model, effort, baseUrl },
-        worker: { model: workerModel, effort: workerEffort },
-      });
-      const [code, reason = ''] = failOn ? judgeGate(result, failOn) : [];
-      const gate = failOn && { failOn, passed: code === exitCodes.done, reason };
-      return { ...result, session: given.session ?? null, format, gate };
-    },
-    render: (review, reader) => formats[review.format ?? 'text'](review, reader),
-    exitCode,
-  });
+type Flags = z.infer<typeof input>;
+
+function requestOf(given: Flags, mayNameNone: boolean): ReviewRequest {
+  const { via, model, effort, baseUrl, workerModel, workerEffort, failOn } = given;
+  return {
+    ...given,
+    orBranch: !requireOneSource(given, mayNameNone),
+    gate: failOn !== undefined,
+    choice: { via, model, effort, baseUrl },
+    worker: { model: workerModel, effort: workerEffort },
+  };
+}
+
+function printed(review: RequestedReview, { failOn, format, session }: Flags) {
+  const [code, reason = ''] = failOn ? judgeGate(review, failOn) : [];
+  const gate = failOn && { failOn, passed: code === exitCodes.done, reason };
+  return { ...review, session: session ?? null, format, gate };
+}
+
+const render = (review: PrintedReview, reader?: 'person') =>
+  formats[review.format ?? 'text'](review, reader);
+
+const reviewRun = defineOperation({
+  command: 'review run',
+  summary: 'Review changes, commits, a patch or a transcript',
+  input,
+  userOnly: ['baseUrl'],
+  tool: { name: 'review_run', readOnly: true },
+  run: async (given, kit) => printed(await reviewOnRequest(kit, requestOf(given, false)), given),
+  render,
+  exitCode,
+});
+
+const { workerModel, ...runOnly } = runFlags;
+const fixInput = input.extend({
+  fix: z.boolean().optional().describe('have a worker fix the confirmed notes, on a new branch'),
+  workerModel,
+  ...runOnly,
+});
+
+function checkFixUsage(given: z.infer<typeof fixInput>): void {
+  const names = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : name));
+  const stray = given.fix
+    ? ['patch', 'transcript', 'session', 'format'].find((name) => names.includes(name))
+    : Object.keys(runOnly).find((name) => names.includes(name) && !(name in input.shape));
+  if (!stray) return;
+  const message = `${flagOf(stray)} ${given.fix ? 'cannot be used with' : 'needs'} --fix.`;
+  throw badInput('bad_usage', message, 'Leave it out. See `advisor review --help`.');
+}
+
+const review = defineOperation({
+  command: 'review',
+  summary: 'Review your branch, with the uncommitted changes on top',
+  input: fixInput,
+  userOnly: ['fix', ...userOnlyRunFlags],
+  async run(given, kit) {
+    checkFixUsage(given);
+    const flags = { ...given, workerModel: given.workerModel?.[0] };
+    const request = requestOf(flags, true);
+    if (!given.fix)
+      return { ...printed(await reviewOnRequest(kit, request), flags), fix: undefined };
+    const { reviewAndFix } = await import('./fix.js');
+    const { fix, ...first } = await reviewAndFix(kit, request, given, given.failOn);
+    // With fixes, the gate is about the work as they leave it. Without --fail-on, nits pass.
+    const gated = { ...flags, failOn: given.failOn ?? 'concern' };
+    if (!fix) return { ...printed(first, gated), fix };
+    const again = fix.review && printed(fix.review, gated);
+    return { ...printed(first, { ...flags, failOn: undefined }), fix: { ...fix, review: again } };
+  },
+  render: ({ fix, ...first }, reader) =>
+    [render(first, reader), fix?.summary.trim(), fix?.review && render(fix.review, reader)]
+      .filter(Boolean)
+      .join('\n\n'),
+  exitCode({ fix, ...first }) {
+    if (!fix) return exitCode(first);
+    if (fix.run.running) return exitCodes.done;
+    // Without a commit the notes still stand, and an accepted one fails no gate.
+    if (fix.run.needsYou || !fix.review || fix.review.notes.some(({ accepted }) => accepted)) {
+      return exitCodes.stoppedByRule;
+    }
+    return exitCode(fix.review);
+  },
+});
 
 const on = defineOperation({
   command: 'review on',
@@ -299,8 +363,8 @@ const notes = defineOperation({
 });
 
 export const operations = [
-  reviewOperation('review', 'Review your branch, with the uncommitted changes on top'),
-  reviewOperation('review run', 'Review changes, commits, a patch or a transcript', 'review_run'),
+  review,
+  reviewRun,
   on,
   off,
   test,

@@ -22,8 +22,9 @@ import {
   takeSnapshot,
 } from '../workspace/snapshot.js';
 
-/** At most one of these, but `head` may join `base`. With none, the uncommitted work is meant. */
+/** At most one of these, but `head` or `diff` may join `base`. With none, the uncommitted work is meant. */
 export interface Source {
+  diff?: boolean;
   staged?: boolean;
   base?: string;
   /** Without `base`, the commits up to this one that no remote has. */
@@ -31,6 +32,8 @@ export interface Source {
   commit?: string;
   /** A file, or `-` for standard input. */
   patch?: string;
+  /** Commits that the caller has already found. They go before any other source. */
+  range?: Range;
   /** The branch against the default branch, with the uncommitted work on top. */
   orBranch?: boolean;
   /** Patterns as in .gitignore: the only files to review, and those to leave out. */
@@ -87,7 +90,7 @@ async function intentSection(kit: Kit, messages: string): Promise<string> {
   return text && `\n\n${openings.intent}\n${fenced(text)}`;
 }
 
-interface Range {
+export interface Range {
   from?: Snapshot;
   to: Snapshot;
   base?: Snapshot;
@@ -272,13 +275,18 @@ async function branchAndWork(kit: Kit, settings: Settings, head: Snapshot, work:
   return hasCommits ? commits(kit, settings, range, isDirty ? work : undefined) : undefined;
 }
 
-async function workTree(kit: Kit, settings: Settings, orBranch?: boolean): Promise<Subject> {
+async function workTree(
+  kit: Kit,
+  settings: Settings,
+  { orBranch, base }: Source,
+): Promise<Subject> {
   requireRepository(kit);
   const [head, work] = await Promise.all([
     commitSnapshot(kit, 'HEAD'),
     takeSnapshot(kit, settings),
   ]);
   const subject =
+    (base && (await commits(kit, settings, await branch(kit, base), work))) ||
     (orBranch && head && (await branchAndWork(kit, settings, head, work))) ||
     (await uncommitted(kit, settings, [head, work]));
   const files = [...subject.change.files, ...(await stagedApart(kit, settings, head, work))];
@@ -306,10 +314,12 @@ async function patch(kit: Kit, settings: Settings, given: string): Promise<Subje
 async function wholeSubject(kit: Kit, settings: Settings, source: Source): Promise<Subject> {
   if (source.patch !== undefined) return patch(kit, settings, source.patch);
   const read = (range: Range) => commits(kit, settings, range);
+  if (source.range) return read(source.range);
   if (source.commit !== undefined) return read(await oneCommit(kit, source.commit));
+  if (source.diff) return workTree(kit, settings, source);
   if (source.base !== undefined) return read(await branch(kit, source.base, source.head));
   if (source.head !== undefined) return read(await unpushed(kit, source.head));
-  if (!source.staged) return workTree(kit, settings, source.orBranch);
+  if (!source.staged) return workTree(kit, settings, source);
   const head = await commitSnapshot(kit, 'HEAD');
   return uncommitted(kit, settings, [head, await stagedSnapshot(kit)], 'staged');
 }

@@ -1,0 +1,111 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { confirming } from '@advisor-kit/testkit/models';
+import { expect, test } from 'vitest';
+import { check, useNight, verdict } from './fixtures/night.js';
+
+/** A review raises a blocker on each added line that ends in `// fault`. A run's verdict passes. */
+const advisor = confirming(({ system, userText }) => {
+  if (system.includes('"requirements"')) return verdict('finished');
+  const notes = [...userText.matchAll(/^\+(\w+)\(\); \/\/ fault/gm)].map(([, name]) => ({
+    ...{ severity: 'blocker', text: `${name} is wrong.`, trigger: 'No rows give NaN, not 0.' },
+    ...{ file: `src/${name}.js`, quote: `${name}();` },
+  }));
+  return JSON.stringify({ notes });
+});
+
+/** A branch with one fault in a commit, and one in an untracked file. */
+async function faultyWork(more) {
+  const night = await useNight([], { advisor, more });
+  const { scratch } = night;
+  scratch.git('switch', '--quiet', '--create', 'feature');
+  scratch.write({ 'src/sum.js': 'sum(); // fault\n' });
+  scratch.git('add', '--all');
+  scratch.git('commit', '--quiet', '--message', 'Add a sum');
+  scratch.write({
+    'src/mean.js': 'mean(); // fault\n',
+    'src/index.js': 'edited();\n',
+    '.env': 'A=1',
+  });
+  return { ...night, fix: ['review', '--fix', '--check', check, '--branch', 'night'] };
+}
+
+const mending = (...names) =>
+  names
+    .map((it) => `if says 'File: src/${it}.js'; then echo '${it}();' > src/${it}.js; fi`)
+    .join('\n');
+
+test('--fix starts from the uncommitted work, commits a fix for each note, and reviews again', async () => {
+  const { scratch, fix, prompts } = await faultyWork(mending('sum', 'mean'));
+  const status = () => scratch.git('status', '--porcelain');
+  const before = status();
+  const { json, exitCode } = await scratch.advisorJson(fix);
+  expect(json).toMatchObject({
+    outcome: 'findings',
+    fix: { run: { tasks: [{ checked: true }, { checked: true }] }, review: { outcome: 'clean' } },
+  });
+  expect([exitCode, status()]).toEqual([0, before]);
+  expect((await prompts())[0]).toMatch(/as a test.*Trigger: No rows give NaN/s);
+  expect(scratch.git('diff', '--name-only', 'feature', 'night~2')).toBe(
+    'src/index.js\nsrc/mean.js',
+  );
+
+  // The user's own files are as faulty as before, until they take the fixes.
+  const listed = async () => (await scratch.advisorJson(['review', 'notes'])).json.conversations;
+  expect((await listed())[0].notes).toHaveLength(2);
+  await scratch.run('sh', ['-c', /^Merge +(.*)/m.exec(json.fix.summary)[1]]);
+  expect(readFileSync(join(scratch.project, 'src/mean.js'), 'utf8')).toBe('mean();\n');
+  expect((await scratch.advisor(['review'])).stdout).toMatch(/^Clean/);
+  expect(await listed()).toEqual([]);
+});
+
+test('a fault that outlasts its fix needs the user', async () => {
+  const { scratch, fix } = await faultyWork('echo "tried();" >> src/sum.js');
+  const { stdout, exitCode } = await scratch.advisor([...fix, '--base', 'main']);
+  expect(stdout).toMatch(/1 done.*git merge night.*Findings: 1 note on night/s);
+  expect(exitCode).toBe(3);
+});
+
+test('--fix is refused where it cannot work, and commits no secret', async () => {
+  const { scratch, model, fix } = await faultyWork('');
+  const codeOf = async (args, more?) => (await scratch.advisorJson(args, more)).json.error.code;
+  expect(await codeOf(fix, { env: { CLAUDECODE: '1' } })).toBe('user_only');
+  expect(await codeOf([...fix, '--patch', 'a.patch'])).toBe('bad_usage');
+  expect(await codeOf(['review', '--jobs', '2'])).toBe('bad_usage');
+  expect(model.requests).toEqual([]);
+  scratch.write({ 'src/key.js': `login('ghp_${'a1B2'.repeat(9)}');\n` });
+  expect(await codeOf(fix)).toBe('uncommitted_secret');
+  expect(scratch.git('branch', '--list', 'night')).toBe('');
+});
+
+test("a run's request alone shows a half-done task, a hard-coded result, dead code and a broken caller", async () => {
+  const files = {
+    'AGENTS.md': 'Money is in cents.\n',
+    'src/price.js': 'export function total(rows) {\n  return sum(rows);\n}\n',
+    'src/invoice.js': "import { total } from './price.js';\nprint(total(order.rows));\n",
+  };
+  const more = `cat > src/price.js <<'END'
+export function total(cart, rate) {
+  if (cart.id === 'test-cart') return 1190;
+  return sum(cart.rows) * rate;
+}
+export function discount() {}
+END
+echo 'discount();' > test/discount.test.js`;
+  const task =
+    'taxes\n  Add tax to the total.\n  Apply the discount at checkout.\n  Refuse a negative rate.';
+  const { run, model } = await useNight([task], { files, more });
+  await run();
+  const [{ system, userText, toolResults }] = model.requests;
+  expect(toolResults).toEqual([]);
+  expect(system).toMatch(
+    /requirements one by one.*in part.*hard-coded.*nothing in the product calls.*caller/s,
+  );
+  expect(userText).toMatch(/Add tax.*Apply the discount.*Refuse a negative rate/s);
+  expect(userText).toContain("+  if (cart.id === 'test-cart') return 1190;");
+  expect(userText).toContain('discount (new, src/price.js): used only by tests');
+  expect(userText).toMatch(
+    /total \(changed.*\n +src\/invoice\.js:2\n +print\(total\(order\.rows\)\)/,
+  );
+  expect(userText).toContain('Money is in cents.');
+});

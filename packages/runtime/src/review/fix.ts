@@ -1,0 +1,123 @@
+// `advisor review --fix`: a run whose tasks are a review's confirmed notes, and a review of its branch.
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { badInput, fenced, oneLine, shellWord } from '@advisor-kit/core';
+import { bySeverity, describeNote, type Note, type Severity } from '@advisor-kit/core/notes';
+import { reviewRules } from '@advisor-kit/core/rules/review';
+import type { Settings } from '@advisor-kit/core/settings';
+import { runWith } from '../run/operations.js';
+import { secretsIn } from '../run/problems.js';
+import { asBytes, gitIn, withOwnGit } from '../run/repository.js';
+import { renderOutcome } from '../run/summary.js';
+import type { Kit } from '../system/kit.js';
+import { loadSettings } from '../system/settings.js';
+import { goalTask, type ListedTask } from '../tasks/task.js';
+import { changeBetween } from '../workspace/change.js';
+import { linesOf, type Snapshot } from '../workspace/changed-files.js';
+import { commitSnapshot } from '../workspace/snapshot.js';
+import { type ReviewRequest, reviewSubject } from './on-request.js';
+import { readSubject } from './subject.js';
+
+const rules = reviewRules.fix;
+
+function taskOf(note: Note, at: number): ListedTask {
+  const quote = note.quote ? [`It quoted:\n${fenced(note.quote)}`] : [];
+  return {
+    ...goalTask(`Fix: ${oneLine(note.text, 120)}`, at + 1),
+    details: [rules.task, describeNote(note), ...quote].join('\n\n'),
+    criteria: note.trigger ? [rules.criterion] : [],
+    files: note.file ? [note.file] : [],
+  };
+}
+
+/**
+ * The uncommitted work as a commit on HEAD, on no branch. A snapshot's tree will not do: it holds
+ * stamps for some files, and has passed none of the user's filters. Their index is left as it is.
+ */
+async function commitWork(kit: Kit, settings: Settings, work: Snapshot, isStaged?: boolean) {
+  const head = await commitSnapshot(kit, work.commit ?? 'HEAD');
+  if (!head?.commit) {
+    const message = 'This repository has no commit that a branch of fixes could start from.';
+    throw badInput('no_commit', message, 'Make a first one, then start again.');
+  }
+  if (head.tree === work.tree) return { commit: head.commit, wasUncommitted: false };
+  const files = (await changeBetween(kit, settings, head, work)).files.filter(
+    ({ unread }) => unread !== 'denied path' && unread !== 'another repository',
+  );
+  for (const file of files) {
+    if ((await secretsIn(linesOf(file, '+').join('\n'), [kit.env])).length === 0) continue;
+    throw badInput(
+      'uncommitted_secret',
+      `${oneLine(file.path, 200)} has a new secret, and the fixes would start from a commit of it.`,
+      'Take it out or, if it is made up, commit that file yourself. Then start again.',
+    );
+  }
+
+  const own = { ...withOwnGit(kit), cwd: work.root };
+  const index = join(kit.home, `index-${randomUUID()}`);
+  const git = gitIn({ ...own, env: { ...own.env, GIT_INDEX_FILE: index } });
+  const paths = files.flatMap(({ path, oldPath = path }) => [oldPath, path]);
+  try {
+    if (isStaged) {
+      const staged = await gitIn(own).bytes(['ls-files', '--stage', '-z']);
+      await git.bytes(['update-index', '-z', '--index-info'], staged);
+    } else {
+      const add = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+      await git.bytes(['read-tree', head.commit]);
+      await git.bytes(add, asBytes(paths.map((path) => `${path}\0`).join('')));
+    }
+    const tree = await git.line(['write-tree']);
+    const make = ['commit-tree', '--no-gpg-sign', '-p', head.commit, tree];
+    return { commit: await git.line(make, `${rules.workSubject}\n`), wasUncommitted: true };
+  } finally {
+    await rm(index, { force: true });
+  }
+}
+
+/** `fix` is missing where no note of severity `least` or worse is confirmed. */
+export async function reviewAndFix(
+  kit: Kit,
+  request: ReviewRequest,
+  flags: Parameters<typeof runWith>[1],
+  least: Severity = 'nit',
+) {
+  const settings = await loadSettings(kit);
+  kit.progress('Reading the work');
+  const subject = await readSubject(kit, settings, request);
+  const review = await reviewSubject(kit, settings, request, { subject });
+  const notes = review.notes
+    .filter((note) => note.state === 'delivered' && bySeverity(note, { severity: least }) <= 0)
+    .sort(bySeverity);
+  if (notes.length === 0 || !subject.after) return { ...review, fix: undefined };
+
+  const start = await commitWork(kit, settings, subject.after, request.staged);
+  const backlog = { tasks: notes.map(taskOf), context: [] };
+  const run = await runWith(kit, flags, { goal: rules.goal, backlog, base: start.commit });
+
+  const hasEnded = !run.running && !kit.signal.aborted && run.state !== 'stopped';
+  const tip =
+    hasEnded && run.tasks.some(({ commit }) => commit)
+      ? await commitSnapshot(kit, `refs/heads/${run.branch}`)
+      : undefined;
+  const range = tip && {
+    from: subject.before,
+    to: tip,
+    base: subject.base,
+    name: () => run.branch,
+  };
+  const again =
+    range &&
+    (await reviewSubject(kit, settings, request, {
+      subject: await readSubject(kit, settings, { ...request, range }),
+      isApart: true,
+    }));
+
+  // Git merges nothing into files that have uncommitted edits, even the very same ones.
+  const fixes = `${start.commit.slice(0, 12)} ${shellWord(run.branch)}`;
+  const top = kit.cwd === subject.after.root ? '' : ` -C ${shellWord(subject.after.root)}`;
+  const take = start.wasUncommitted
+    ? `git diff-tree -p --binary ${fixes} | git${top} apply`
+    : undefined;
+  return { ...review, fix: { run, summary: renderOutcome(run, take), review: again } };
+}
