@@ -59,3 +59,23 @@ test('doctor names the skills that a host would list twice', async () => {
     { detail: expect.stringContaining('.agents/skills/advisor-lead') },
   ]);
 });
+
+test('a key that is found is offered, and is used only once the user has chosen it', async () => {
+  const scratch = useScratch();
+  const run = async (args, env = { OPENROUTER_API_KEY: 'Canary-key' }) =>
+    (await scratch.advisorJson(args, { env })).json;
+  const api = ({ checks }) => checks.filter(({ subject }) => subject === 'backend api');
+
+  const offered = await run(['doctor']);
+  expect(api(offered)).toMatchObject([
+    { state: 'warn', fix: expect.stringContaining('advisor config set provider openrouter') },
+  ]);
+  expect(JSON.stringify(offered)).not.toContain('Canary');
+  expect((await run(['pairing'])).via).not.toBe('api');
+
+  await run(['config', 'set', 'provider', 'openrouter']);
+  const chosen = await run(['doctor']);
+  expect(chosen.ok).toBe(true);
+  expect(api(chosen)[1].detail).toContain('the account of OPENROUTER_API_KEY');
+  expect(api(await run(['doctor'], {}))).toMatchObject([{ name: 'key', state: 'fail' }]);
+});

@@ -4,7 +4,8 @@
 day: { calls: 300, tokens: 10000000, dollars: 20 }
 run: { calls: 150, tokens: 5000000, dollars: 10 }
 
-# Per day. A fallback advisor spends the allowance that the worker needs.
+# Per day, for the automatic review of each turn. A fallback advisor spends the allowance that the
+# worker needs, and nobody has asked for these calls one by one.
 fallback: { calls: 40 }
 
 # For one reply from the `api` backend, thinking included.

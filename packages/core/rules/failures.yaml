@@ -25,10 +25,10 @@ signs:
     pattern: incomplete response returned|exceeded the \d+ output token maximum
   - code: usage_limit
     pattern: >-
-      usage.limit|hit your .{0,30}limit|quota exceeded|insufficient_quota|exceeded your current quota|billing_error|credit balance|out of credits|spend cap|status:? 402
+      usage.limit|hit your .{0,30}limit|quota exceeded|insufficient_quota|exceeded your current quota|billing_error|credit balance|out of credits|spend cap|key limit exceeded|status:? 402
   - code: auth
     pattern: >-
-      authentication_|status:? 401|invalid.api.key|not logged in|/login|(log|sign) in again|missing environment variable|token (has )?expired
+      authentication_|status:? 401|invalid.api.key|api.key.(invalid|not valid|expired)|pass a valid api key|not logged in|/login|(log|sign) in again|missing environment variable|token (has )?expired
   - code: rate_limited
     pattern: status:? 429|rate.limit
   - code: overloaded
@@ -38,6 +38,11 @@ signs:
       ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|ETIMEDOUT|EPROTO|connection (refused|failed)|error sending request|unable to connect|certificate
   - code: dropped
     pattern: ECONNRESET|EPIPE|stream (disconnected|closed|ended)|socket hang up|other side closed|was lost|connection_failed
+  - code: rejected
+    pattern: status:? 403
+    remedy: >-
+      The provider does not allow this request. Check that your key or account may use this model
+      from here, and that no content filter or firewall is in the way.
   - code: rejected
     pattern: status:? [34]\d\d|invalid_request|model_not_found|too long
 
@@ -78,7 +83,9 @@ recurring:
 failures:
   not_installed:
     message: "{name} is not installed: there is no `{via}` on PATH."
-    remedy: Run `{install}`, or choose another advisor with --via or `advisor config set via`.
+    remedy: >-
+      Run `{install}`, or choose another advisor with --via or `advisor config set via`. To use an
+      API key instead, see `advisor doctor`.
     unbilled: true
   sandboxed:
     message: This command runs in Codex's sandbox, which keeps it from reaching an advisor.
@@ -133,9 +140,7 @@ failures:
   rejected:
     message: "{name} rejected the request."
     remedy: Check that your account has this model and effort, and that the question fits it.
-    apiRemedy: >-
-      If the prompt does not fit the model, send less or raise the server's context size. Otherwise
-      check --base-url (it usually ends in /v1), --model and --effort.
+    apiRemedy: Go by what the provider says. Check --base-url (it usually ends in /v1), --model and --effort.
     unbilled: true
   bad_reply:
     message: "{name} sent a reply that cannot be used."

@@ -54,6 +54,37 @@ vendors:
     login: codex login
     loginStatus: [login, status]
 
+# Presets for the `api` backend. None is used until the user names it, or its address. The key in
+# `keyVariable` goes to no other address. `without` lists the parts of a request that the provider
+# refuses or ignores. `program` shows that a local server is installed.
+providers:
+  openai:
+    name: OpenAI
+    baseUrl: https://api.openai.com/v1
+    keyVariable: OPENAI_API_KEY
+    model: gpt-6-astra
+    without: [max_tokens]
+  anthropic:
+    name: Anthropic
+    baseUrl: https://api.anthropic.com/v1
+    keyVariable: ANTHROPIC_API_KEY
+    model: claude-fable-5-1
+    without: [schema]
+  gemini:
+    name: Gemini
+    baseUrl: https://generativelanguage.googleapis.com/v1beta/openai
+    keyVariable: GEMINI_API_KEY
+    model: gemini-pro-latest
+  openrouter:
+    name: OpenRouter
+    baseUrl: https://openrouter.ai/api/v1
+    keyVariable: OPENROUTER_API_KEY
+    model: openai/gpt-6-astra
+  ollama:
+    name: Ollama
+    baseUrl: http://localhost:11434/v1
+    program: ollama
+
 # The vendor for each worker family. `other` covers every family not named.
 pairing:
   gpt: claude

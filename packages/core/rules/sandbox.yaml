@@ -39,6 +39,8 @@ withheldVariables:
   - CLAUDE_CODE_OAUTH_TOKEN
   - CODEX_API_KEY
   - OPENAI_API_KEY
+  - GEMINI_API_KEY
+  - OPENROUTER_API_KEY
 
 # Git pushes to no address that starts like this, nor to a remote of the project. Plain http and
 # paths stay open for a project's own tests.

@@ -1,6 +1,7 @@
 // Model families, and which advisor a worker gets.
 import { badInput } from './errors.js';
 import { modelRules } from './generated/models.js';
+import { providerAt } from './providers.js';
 import { formatLocalTime } from './text.js';
 
 export const vendorIds = ['claude', 'codex'] as const;
@@ -190,12 +191,12 @@ function onVendor(via: VendorId, input: PairingInput) {
 }
 
 function onEndpoint({ choice, worker }: PairingInput) {
-  const { model, baseUrl } = choice;
+  const { baseUrl, model = providerAt(baseUrl)?.model } = choice;
   if (!model || !baseUrl) {
     throw badInput(
       'api_incomplete',
       `The api backend needs ${model ? 'an endpoint' : 'a model'}.`,
-      'Pass --base-url and --model, or set baseUrl and model with `advisor config set`.',
+      'Pass --base-url and --model, or set provider (or baseUrl) and model with `advisor config set`.',
     );
   }
   const sameFamily = sharesFamily(worker, model);

@@ -7,6 +7,7 @@ import { reviewRules } from './generated/review.js';
 import { runRules } from './generated/run.js';
 import { watchRules } from './generated/watch.js';
 import { backendIds } from './pairing.js';
+import { providerIds } from './providers.js';
 import { plainPatterns } from './secrets.js';
 import {
   append,
@@ -85,6 +86,9 @@ const settingsTable = {
   effort: optionalSetting(identifier, {
     about: "The advisor's reasoning effort",
   }),
+  provider: optionalSetting(oneOf(providerIds), {
+    about: 'A provider for the api backend, which brings its address, key variable and model',
+  }),
   baseUrl: optionalSetting(endpoint, { about: 'The endpoint of the api backend' }),
   maxOutputTokens: cap(
     wholeNumber(1, 1_000_000),
@@ -118,7 +122,11 @@ const settingsTable = {
   'budget.run.calls': cap(calls, 'Advisor calls in one run', run.calls),
   'budget.run.tokens': cap(tokens, 'Tokens in one run', run.tokens),
   'budget.run.dollars': cap(dollars, 'Known cost in one run', run.dollars),
-  'budget.fallback.calls': cap(calls, 'Calls to a fallback advisor in one day', fallback.calls),
+  'budget.fallback.calls': cap(
+    calls,
+    'Calls to a fallback advisor for automatic reviews in one day',
+    fallback.calls,
+  ),
   'consult.timeoutSeconds': cap(
     deadline,
     'The deadline of one consult, retries included',

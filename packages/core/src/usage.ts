@@ -11,6 +11,8 @@ export interface Usage {
   costUsd: number | null;
   /** Present when a subscription pays: what the call would have cost otherwise, if that is known. */
   listPriceUsd?: number | null;
+  /** The server gave no count, so the tokens are worked out from the length of the text. */
+  estimated?: true;
 }
 
 /** Dollars per million tokens. */
@@ -50,6 +52,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
     costUsd: addDollars(a.costUsd, b.costUsd),
+    ...((a.estimated || b.estimated) && { estimated: true }),
     ...(isCovered && { listPriceUsd: addDollars(listA, listB) }),
   };
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@advisor-kit/testkit';
+import { eachTurn } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
@@ -74,11 +75,39 @@ test("an endpoint cannot come from an agent's shell", async () => {
   expect([exitCode, json.error.code, model.requests.length]).toEqual([3, 'user_only', 0]);
 });
 
-test('a dash is not sent as the question', async () => {
+test('piped input is attached and redacted, or is the question itself', async () => {
   const { scratch, model } = await setUp();
-  const { stderr, exitCode } = await scratch.advisor(['consult', '-'], { input: 'Why?' });
-  expect([exitCode, model.requests.length]).toEqual([2, 0]);
-  expect(stderr).toContain('standard input is not read');
+  const line = `echo 'ERROR password=Canary1' | advisor consult 'Why?'`;
+  expect((await scratch.run('sh', ['-c', line])).exitCode).toBe(0);
+  await scratch.advisor(['consult', 'Why?', '--file', '-'], { input: 'A log' });
+  await scratch.advisor(['consult', '-'], { input: 'Which way?' });
+  const empty = await scratch.advisorJson(['consult', 'Why?', '--file', '-'], { input: '\n' });
+
+  expect([empty.exitCode, empty.json.error.code]).toEqual([2, 'no_input']);
+  expect(model.requests.map(({ userText }) => userText)).toEqual(
+    [/Why\?\n\nPiped input:\n```\nERROR password=\[redacted\]/, /Piped input:.*A log/s, /needed: Which way\?$/].map((it) => expect.stringMatching(it)),
+  );
+});
+
+test('--continue follows up on a question about a commit, whose files the advisor reads', async () => {
+  const read = { calls: [{ name: 'read', input: { path: 'a.ts' } }] };
+  const { scratch, model } = await setUp('', eachTurn(read, 'Use an index.'));
+  const early = await scratch.advisorJson(['consult', 'And?', '--continue']);
+  expect([early.exitCode, early.json.error.code]).toEqual([2, 'nothing_to_continue']);
+  scratch.git('branch', 'start');
+  for (const text of ['two', 'three']) {
+    scratch.write({ 'a.ts': `${text}\n` });
+    scratch.git('commit', '-qam', text);
+  }
+
+  await scratch.advisor(['consult', 'Safe?', '--commit', 'HEAD~']);
+  await scratch.advisor(['consult', 'Which index?', '--continue']);
+  expect(model.requests.at(-1).userText).toMatch(/Safe\?.*-one\n\+two.*Use an index.*Which index\?$/s);
+  expect(model.requests.at(-1).toolResults).toEqual(['1: two']);
+
+  await scratch.advisor(['consult', 'Ready?', '--base', 'start']);
+  expect(model.requests.at(-1).userText).toMatch(/^(?!.*Safe).*2 commits.*-one\n\+three/s);
+  expect(model.requests.at(-1).toolResults).toEqual(['1: three']);
 });
 
 test('says so when --diff has nothing to attach', async () => {

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { providers } from '@advisor-kit/core/providers';
 import { waitFor } from '@advisor-kit/testkit';
 import { useModel } from '@advisor-kit/testkit/vitest';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createKit } from '../system/kit.js';
-import { askApi, historyCharacters, replyBytes } from './api-backend.js';
+import { askApi, endpointFor, historyCharacters, replyBytes } from './api-backend.js';
 import { requestFor } from './fixtures/calls.js';
 
 const key = 'key-0123456789';
@@ -238,4 +239,70 @@ test('refuses a bad address, key or conversation before any request', async () =
     'bad_settings,bad_settings,auth,session_lost,session_lost',
   );
   expect(model.requests).toEqual([]);
+});
+
+test('a thinking model gets its reasoning back with the results of its tool calls', async () => {
+  const text = (part, more) => ({ type: 'reasoning.text', index: 0, text: part, ...more });
+  const sealed = { type: 'reasoning.encrypted', data: 'abc' };
+  const deltas = [
+    { reasoning_content: 'Let me ', reasoning_details: [text('Let me ')] },
+    { reasoning_content: 'look.', reasoning_details: [text('look.', { signature: 's' }), sealed] },
+    { tool_calls: [{ index: 0, id: 'c', function: { name: 'list', arguments: '{}' } }] },
+  ];
+  const bodies = [];
+  const server = createServer(async (request, out) => {
+    const sent = bodies.push(JSON.parse((await request.toArray()).join(''))) === 1 ? deltas : [{ content: 'Yes.' }];
+    const events = [...sent.map((delta) => JSON.stringify({ choices: [{ delta }] })), '[DONE]'];
+    out.end(events.map((data) => `data: ${data}\n\n`).join(''));
+  });
+  const fileTools = { run: async () => 'a.ts', isSpent: () => false };
+
+  expect(await ask(await listen(server), { fileTools })).toMatchObject({ text: 'Yes.' });
+  expect(bodies[1].messages.at(-2)).toMatchObject({
+    reasoning_content: 'Let me look.',
+    reasoning_details: [text('Let me look.', { signature: 's' }), sealed],
+  });
+});
+
+test('thinking that only the total shows is counted, and a missing count is estimated', async () => {
+  const choices = [{ message: { content: 'word '.repeat(800) } }];
+  const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 900 };
+  expect((await ask(await serve({ choices, usage }))).usage).toMatchObject({ outputTokens: 890 });
+  expect((await ask(await serve({ choices }), { prompt: 'x '.repeat(20_000) })).usage).toMatchObject({
+    inputTokens: expect.closeTo(10_000, -3),
+    outputTokens: expect.closeTo(1000, -2),
+    estimated: true,
+  });
+});
+
+const upstream = (raw) => ({ error: { message: 'Provider returned error', metadata: { raw } } });
+test.each([
+  [400, [{ error: { code: 400, message: 'API key not valid. Please pass a valid API key.' } }], 'auth', 'API key not valid'],
+  [403, { error: { message: 'Key limit exceeded' } }, 'usage_limit', 'Key limit'],
+  [403, { error: { message: 'Flagged', metadata: { reasons: ['violence'] } } }, 'rejected', 'violence'],
+  [400, upstream('{"error":{"message":"No such effort"}}'), 'rejected', 'error: No such effort'],
+  [400, upstream({ error: { message: 'Invalid API key' } }), 'auth', 'Invalid API key'],
+])("status %i with %j is %s, in the provider's words", async (status, body, code, words) => {
+  const { failure } = await ask(await serve(body, status));
+  expect(failure).toMatchObject({ code, message: expect.stringContaining(words) });
+  expect(failure.remedy).not.toContain('context');
+});
+
+test('retry-after-ms says when a rate limit lifts', async () => {
+  const headers = { 'retry-after-ms': '1500', 'retry-after': '9' };
+  const model = await useModel(() => ({ error: { status: 429, headers } }));
+  const { failure } = await ask(model.baseUrl, {}, { now: () => new Date(0) });
+  expect(Date.parse(failure.resetsAt)).toBe(1500);
+});
+
+test("a provider's key goes to that provider's address alone", async () => {
+  const env = { OPENAI_API_KEY: 'for-openai', OPENROUTER_API_KEY: 'for-router' };
+  const { openai, gemini, ollama } = providers;
+  const keyFor = (url, more) => endpointFor({ ...env, ...more }, url).headers.authorization;
+
+  expect(keyFor(`${openai.baseUrl}/`)).toBe('Bearer for-openai');
+  expect(keyFor(openai.baseUrl, { ADVISOR_API_KEY: 'mine' })).toBe('Bearer mine');
+  for (const url of [ollama.baseUrl, openai.baseUrl.replace('.com', '.com.example')])
+    expect(keyFor(url)).toBeUndefined();
+  expect(endpointFor(env, gemini.baseUrl)).toMatchObject({ detail: 'GEMINI_API_KEY is not set' });
 });

@@ -1,12 +1,13 @@
 // The `api` backend: any Chat Completions endpoint, with the kit's own file tools.
 import { errorCodeOf, messageOf } from '@advisor-kit/core/errors';
+import { keyVariableFor, missingKey } from '@advisor-kit/core/providers';
 import { formatCount, formatDuration, plural } from '@advisor-kit/core/text';
 import { addUsage, noUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core/usage';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import * as z from 'zod';
 import { parseAs } from '../agents/host-files.js';
 import type { Env, Kit } from '../system/kit.js';
-import { type Completion, readCompletion, type ToolCall } from './api-reply.js';
+import { type Completion, type Reasoning, readCompletion, type ToolCall } from './api-reply.js';
 import { type Backend, type BackendRequest, failedCall } from './backend.js';
 import { type Cause, cutPrompt, type OptionalPart, recogniseFailure } from './failures.js';
 import { toolDefinitions } from './file-tools.js';
@@ -15,7 +16,7 @@ export const replyBytes = 32_000_000;
 /** A longer conversation is replaced rather than sent again. */
 export const historyCharacters = 2_000_000;
 
-interface Message {
+interface Message extends Reasoning {
   role: 'user' | 'assistant' | 'tool';
   content: string;
   tool_calls?: ToolCall[];
@@ -32,7 +33,7 @@ interface Endpoint {
 const isHeaderValue = (value: string) => /^[\t -~]*$/.test(value);
 
 /** The address and the headers, or why they cannot be used. */
-function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
+export function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     return { code: 'bad_settings', detail: 'it has no http or https address' };
@@ -42,9 +43,12 @@ function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
     ? folders
     : [folders, 'chat/completions'].filter(Boolean).join('/');
 
-  const key = env.ADVISOR_API_KEY?.trim() ?? '';
-  if (!isHeaderValue(key))
-    return { code: 'auth', detail: 'ADVISOR_API_KEY holds a character that no key can have' };
+  const variable = keyVariableFor(env, baseUrl);
+  const missing = missingKey(env, baseUrl);
+  if (missing) return { code: 'bad_settings', ...missing };
+  const key = variable && variable !== 'ADVISOR_API_HEADERS' ? env[variable]?.trim() : '';
+  if (key && !isHeaderValue(key))
+    return { code: 'auth', detail: `${variable} holds a character that no key can have` };
   const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
   for (const line of (env.ADVISOR_API_HEADERS ?? '').split('\n').filter((it) => it.trim())) {
     const [, name, value = ''] = /^([\w-]+) *: *(.+)$/.exec(line.trim()) ?? [];
@@ -161,6 +165,16 @@ function bodyOf(request: BackendRequest, messages: Message[]) {
   };
 }
 
+const charactersPerToken = 4;
+
+/** The token caps must also bind a server that reports no usage. */
+function countedOrEstimated(sent: object, { usage, ...reply }: Completion): Usage {
+  const wasAnswered = !('cause' in reply) || reply.cause.code === 'cut_reply';
+  if (totalTokens(usage) > 0 || !wasAnswered) return usage;
+  const tokensIn = (value: object) => Math.ceil(JSON.stringify(value).length / charactersPerToken);
+  return { ...usage, inputTokens: tokensIn(sent), outputTokens: tokensIn(reply), estimated: true };
+}
+
 type ToolLoopResult = { usage: Usage } & ({ cause: Cause } | { text: string; model?: string });
 
 /** Asks, and asks again with the result of each tool call, until the model answers. */
@@ -175,11 +189,12 @@ async function runToolLoop(
   let usage = noUsage;
   let wasToldToAnswer = false;
   for (;;) {
-    const reading = await post(kit, endpoint, bodyOf(request, messages));
+    const body = bodyOf(request, messages);
+    const reading = await post(kit, endpoint, body);
     // What earlier requests have cost is kept when a later one fails without a count.
     const isUncounted =
       'cause' in reading && totalTokens(reading.usage) === 0 && totalTokens(usage) > 0;
-    if (!isUncounted) usage = addUsage(usage, reading.usage);
+    if (!isUncounted) usage = addUsage(usage, countedOrEstimated(body, reading));
     if ('cause' in reading) return { usage, cause: reading.cause };
     // Judged for each request, because a sum over several would hide it.
     const cut = cutPrompt(
@@ -188,13 +203,13 @@ async function runToolLoop(
     );
     if (cut) return { usage, cause: cut };
 
-    const { text, calls, model } = reading;
+    const { text, calls, model, reasoning } = reading;
     if (calls.length === 0) return { usage, text, model };
     const limit = plural(request.maxToolCalls, 'tool call');
     if (wasToldToAnswer) return { usage, cause: { code: 'tool_limit', limit } };
     if (!tools)
       return { usage, cause: { code: 'empty_reply', detail: 'it called a tool, and has none' } };
-    messages.push({ role: 'assistant', content: text, tool_calls: calls });
+    messages.push({ role: 'assistant', content: text, tool_calls: calls, ...reasoning });
     for (const { id, function: call } of calls) {
       const content = await tools.run(call.name, parseAs(z.unknown(), call.arguments));
       messages.push({ role: 'tool', tool_call_id: id, content });
@@ -223,7 +238,13 @@ export const askApi: Backend = async (kit, request) => {
       (text, secret) => text.replaceAll(secret, '[key]'),
       outcome.cause.detail ?? '',
     );
-    return fail({ ...outcome.cause, detail });
+    const variable = outcome.cause.code === 'auth' && keyVariableFor(kit.env, request.baseUrl);
+    const isPresets = variable && !variable.startsWith('ADVISOR_');
+    return fail({
+      ...outcome.cause,
+      detail,
+      ...(isPresets && { remedy: `Set ${variable} to a valid key.` }),
+    });
   }
   const { text, model } = outcome;
   if (!text.trim()) return fail({ code: 'empty_reply' });

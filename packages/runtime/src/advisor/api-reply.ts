@@ -12,6 +12,7 @@ const usage = z
   .object({
     prompt_tokens: count,
     completion_tokens: count,
+    total_tokens: count,
     prompt_tokens_details: z.object({ cached_tokens: count }).catch({ cached_tokens: 0 }),
     cost: z.number().nonnegative().nullable().catch(null),
     is_byok: z.boolean().catch(true),
@@ -23,10 +24,12 @@ const usage = z
     const cached = used.prompt_tokens_details.cached_tokens;
     // With the user's own key at OpenRouter, `cost` is only its fee.
     const upstream = used.is_byok ? used.cost_details.upstream_inference_cost : 0;
+    const inputTokens = used.prompt_tokens + (cached > used.prompt_tokens ? cached : 0);
     return {
-      inputTokens: used.prompt_tokens + (cached > used.prompt_tokens ? cached : 0),
+      inputTokens,
       cachedInputTokens: cached,
-      outputTokens: used.completion_tokens,
+      // Some servers count the thinking only in the total.
+      outputTokens: Math.max(used.completion_tokens, used.total_tokens - inputTokens),
       costUsd: used.cost === null ? null : used.cost + upstream,
     };
   });
@@ -37,7 +40,11 @@ const toolCall = z.looseObject({
   function: z.object({ name: words, arguments: z.unknown().optional() }).optional(),
 });
 
+const thought = z.looseObject({ type: words, index: z.number().optional() });
+
 const message = z.object({
+  reasoning_content: words,
+  reasoning_details: z.array(thought).nullish().catch(undefined),
   content: z.union([z.string(), z.array(z.object({ text: words }))]).nullish(),
   refusal: words,
   tool_calls: z.array(toolCall).nullish(),
@@ -72,13 +79,28 @@ export interface ToolCall {
   function: { name: string; arguments: string };
 }
 
+/** A thinking model wants this back with the results of its tool calls. */
+export type Reasoning = Pick<z.infer<typeof message>, 'reasoning_content' | 'reasoning_details'>;
+
 export type Completion = { usage: Usage } & (
   | { cause: Cause }
-  | { text: string; calls: ToolCall[]; model?: string }
+  | { text: string; calls: ToolCall[]; reasoning: Reasoning; model?: string }
 );
 
 const wholeEndings =
   /^(stop|stop_sequence|end_turn|eos|eos_token|complete|tool_calls|tool_use|function_call)$/i;
+
+const metadata = z.object({ raw: z.unknown().optional(), reasons: z.array(z.string()).catch([]) });
+
+const errorIn = (body: string): Record<string, unknown> | undefined =>
+  (parseAs(refusal, body) ?? parseAs(z.array(refusal), body)?.[0])?.error;
+
+/** OpenRouter says only "Provider returned error", and keeps the provider's own words apart. */
+function upstreamWords(error: Record<string, unknown> | undefined): string[] {
+  const { raw, reasons = [] } = metadata.safeParse(error?.metadata).data ?? {};
+  const text = typeof raw === 'string' ? raw : raw && JSON.stringify(raw);
+  return [...(text ? [String(errorIn(String(text))?.message ?? text)] : []), ...reasons];
+}
 
 function causeOf({ status, headers, body }: HttpReply, now: Date): Cause | undefined {
   if (status >= 300 && status < 400) {
@@ -87,19 +109,19 @@ function causeOf({ status, headers, body }: HttpReply, now: Date): Cause | undef
       detail: `it redirects to ${headers.get('location')}, and redirects are not followed`,
     };
   }
-  const error: Record<string, unknown> | undefined = (
-    parseAs(refusal, body) ?? parseAs(z.array(refusal), body)?.[0]
-  )?.error;
+  const error = errorIn(body);
   if (status < 300 && !error) return undefined;
   // A gateway that has already sent 200 puts the real status in the error.
   const real = status < 300 && typeof error?.code === 'number' ? error.code : status;
-  const detail = `status ${real}: ${error?.message ?? body}`;
+  const detail = [`status ${real}: ${error?.message ?? body}`, ...upstreamWords(error)].join(': ');
   const cause = causeIn(`${error?.type} ${error?.code} ${detail}`, now, 'rejected');
   const named = typeof error?.resets_at === 'number' ? new Date(error.resets_at * 1000) : undefined;
+  const waitMs = Number(headers.get('retry-after-ms'));
+  const wait = waitMs > 0 ? String(waitMs / 1000) : headers.get('retry-after');
   return {
     ...cause,
     detail,
-    resetsAt: named ?? retryTimeIn(headers.get('retry-after') ?? undefined, now) ?? cause.resetsAt,
+    resetsAt: named ?? retryTimeIn(wait ?? undefined, now) ?? cause.resetsAt,
   };
 }
 
@@ -126,6 +148,25 @@ function joinCalls(parts: z.infer<typeof toolCall>[]): ToolCall[] {
   return calls;
 }
 
+/** In a stream, the text of one block comes in parts, and its signature last. */
+function joinReasoning(parts: Reasoning[]): Reasoning {
+  const texts = parts.flatMap((part) => part.reasoning_content ?? []);
+  const blocks: z.infer<typeof thought>[] = [];
+  for (const block of parts.flatMap((part) => part.reasoning_details ?? [])) {
+    const last = blocks.at(-1);
+    const key = /^reasoning\.(text|summary)$/.exec(block.type ?? '')?.[1];
+    if (key && last && last.type === block.type && last.index === block.index && !last.signature) {
+      Object.assign(last, block, { [key]: `${last[key] ?? ''}${block[key] ?? ''}` });
+    } else {
+      blocks.push(block);
+    }
+  }
+  return {
+    ...(texts.length > 0 && { reasoning_content: texts.join('') }),
+    ...(blocks.length > 0 && { reasoning_details: blocks }),
+  };
+}
+
 function joinPieces(pieces: Piece[], hasEnded: boolean): Completion {
   const usage = pieces.findLast((it) => it.usage)?.usage ?? unknownUsage;
   const choices = pieces.flatMap((it) => it.choices?.[0] ?? []);
@@ -141,7 +182,8 @@ function joinPieces(pieces: Piece[], hasEnded: boolean): Completion {
     .flatMap(({ content }) => (Array.isArray(content) ? content.map((it) => it.text) : content))
     .join('');
   const calls = joinCalls(parts.flatMap((part) => part.tool_calls ?? []));
-  return { usage, text, calls, model: pieces.findLast((it) => it.model)?.model ?? undefined };
+  const model = pieces.findLast((it) => it.model)?.model ?? undefined;
+  return { usage, text, calls, reasoning: joinReasoning(parts), model };
 }
 
 export function readCompletion(reply: HttpReply, now: Date): Completion {

@@ -20,7 +20,12 @@ const line = z.object({
     unpricedCalls: z.number(),
   }),
 });
-const ledger = z.object({ lines: z.array(line), cacheMisses: z.number() });
+const ledger = z.object({
+  lines: z.array(line),
+  cacheMisses: z.number(),
+  /** The day's calls that count against `budget.fallback.calls`. */
+  automaticFallbacks: z.number().optional(),
+});
 
 export type SpendLine = z.infer<typeof line>;
 export type Ledger = z.infer<typeof ledger>;
@@ -71,15 +76,15 @@ export const capsOf = (settings: Settings, scope: 'day' | 'run'): Caps => ({
 const budgetNames = {
   day: "Today's budget",
   run: "This run's budget",
-  fallback: "Today's budget for a fallback advisor",
+  fallback: "Today's budget for automatic reviews by a fallback advisor",
 };
 
 function requireRoom(
   scope: keyof typeof budgetNames,
-  lines: SpendLine[],
+  spend: Spend,
   caps: Partial<Caps>,
 ): void {
-  const measure = reachedCap(totalSpend(lines), caps);
+  const measure = reachedCap(spend, caps);
   if (!measure) return;
   const wait = scope === 'run' ? 'To go on, raise' : 'Wait until midnight, or raise';
   throw stoppedByRule(
@@ -108,7 +113,7 @@ function withCacheUse(kit: Kit, ledger: Ledger, usage: Usage): Ledger {
 export async function reserveCall(
   kit: Kit,
   settings: Settings,
-  { run, runCaps, mode, model, fallback }: CallAccount,
+  { run, runCaps, mode, model, fallback, automatic }: CallAccount,
 ): Promise<(usage: Usage) => Promise<void>> {
   const day = dayOf(kit.now());
   const add = (ledger: Ledger, spend: Spend) => withSpend(ledger, { mode, model, fallback, spend });
@@ -126,15 +131,16 @@ export async function reserveCall(
     );
   }
   await dayLedgers.update(kit, day, async (today = emptyLedger) => {
-    requireRoom('day', today.lines, capsOf(settings, 'day'));
-    if (fallback) {
-      const lines = today.lines.filter((line) => line.fallback);
-      requireRoom('fallback', lines, { calls: settings['budget.fallback.calls'] });
+    requireRoom('day', totalSpend(today.lines), capsOf(settings, 'day'));
+    const isCapped = fallback && automatic;
+    const calls = today.automaticFallbacks ?? 0;
+    if (isCapped) {
+      requireRoom('fallback', { ...noSpend, calls }, { calls: settings['budget.fallback.calls'] });
     }
     if (run) {
       await runLedgers.update(kit, run, (ledger = emptyLedger) => {
         const base = capsOf(settings, 'run');
-        requireRoom('run', ledger.lines, {
+        requireRoom('run', totalSpend(ledger.lines), {
           calls: runCaps?.calls ?? base.calls,
           tokens: runCaps?.tokens ?? base.tokens,
           dollars: runCaps?.dollars ?? base.dollars,
@@ -142,7 +148,7 @@ export async function reserveCall(
         return add(ledger, oneCall);
       });
     }
-    return add(today, oneCall);
+    return { ...add(today, oneCall), ...(isCapped && { automaticFallbacks: calls + 1 }) };
   });
   await addToOuter(oneCall);
 

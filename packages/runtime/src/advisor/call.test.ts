@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { defaultSettings } from '@advisor-kit/core/settings';
 import { writeFiles } from '@advisor-kit/testkit';
 import { eachTurn, inOrder } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
@@ -7,9 +8,9 @@ import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { createKit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
-import { readDaySpend, totalSpend } from './budget.js';
+import { readDaySpend, reserveCall, totalSpend } from './budget.js';
 import { callAdvisor } from './call.js';
-import { callPaired } from './fixtures/calls.js';
+import { callPaired, kitIn } from './fixtures/calls.js';
 import { clearLimits } from './track-record.js';
 
 const minute = 60_000;
@@ -288,6 +289,19 @@ describe("an endpoint's tools", () => {
       '',
     ]);
   });
+});
+
+test("a fallback advisor's lower cap counts and binds automatic reviews alone", async () => {
+  const scratch = useScratch();
+  const kit = kitIn(scratch);
+  const settings = { ...defaultSettings, 'budget.fallback.calls': 1 };
+  const reserve = (automatic) =>
+    reserveCall(kit, settings, { mode: 'review', model: 'm', fallback: true, automatic });
+  await reserve(false);
+  await reserve(true);
+  await expect(reserve(true)).rejects.toMatchObject({ code: 'budget_fallback' });
+  await reserve(false);
+  expect(totalSpend(await readDaySpend(kit)).calls).toBe(3);
 });
 
 test('the first call of a day deletes state that is past its age', async () => {

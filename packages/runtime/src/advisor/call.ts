@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { composeBrief } from '@advisor-kit/core/advisor';
 import { isAdvisorError, type Problem } from '@advisor-kit/core/errors';
 import { backendIds, isDowngrade, type Pairing, vendorIds } from '@advisor-kit/core/pairing';
+import { providerAt } from '@advisor-kit/core/providers';
 import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
 import { formatDuration, formatLocalTime, oneLine, plural } from '@advisor-kit/core/text';
@@ -83,7 +84,7 @@ export const describeCall = (call: { model: string; durationMs: number } & Usage
   [
     call.model,
     formatDuration(call.durationMs),
-    plural(totalTokens(call), 'token'),
+    `${plural(totalTokens(call), 'token')}${call.estimated ? ' (estimated)' : ''}`,
     formatUsageCost(call),
   ].join(' · ');
 
@@ -188,7 +189,8 @@ async function send(
 ): Promise<BackendResult> {
   const deadline = performance.now() + first.timeoutMs;
   const leftMs = () => Math.ceil(deadline - performance.now());
-  const known = await trackRecord.refusedParts(kit, advisor);
+  const preset = (providerAt(advisor.baseUrl)?.without ?? []) as OptionalPart[];
+  const known = [...preset, ...(await trackRecord.refusedParts(kit, advisor))];
   const learned: OptionalPart[] = [];
   let whole = first;
   let spent: Usage | undefined;

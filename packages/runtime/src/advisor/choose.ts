@@ -14,6 +14,7 @@ import {
   vendors,
   type Worker,
 } from '@advisor-kit/core/pairing';
+import { keyVariableFor, providers } from '@advisor-kit/core/providers';
 import { endpoint, identifier } from '@advisor-kit/core/setting-kinds';
 import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
@@ -80,12 +81,13 @@ export const configuredChoice = (settings: Settings): Choice => ({
   via: settings.via ?? undefined,
   model: settings.model ?? undefined,
   effort: settings.effort ?? undefined,
-  baseUrl: settings.baseUrl ?? undefined,
+  baseUrl:
+    settings.baseUrl ?? (settings.provider ? providers[settings.provider].baseUrl : undefined),
 });
 
 /** A user who set a backend has chosen who sees the code, so an agent's flags stay on it. */
 export function refuseOtherBackend(settings: Settings, flags: Choice): void {
-  if (!settings.via && !settings.baseUrl) return;
+  if (!settings.via && !configuredChoice(settings).baseUrl) return;
   const viaWith = (choice: Choice) => mergeChoices(configuredChoice(settings), choice).via;
   if (viaWith(flags) === viaWith({})) return;
   throw stoppedByRule(
@@ -151,7 +153,7 @@ export interface Terms {
 }
 
 function endpointAccount({ env }: Kit, endpoint: string | undefined): Account {
-  const key = ['ADVISOR_API_KEY', 'ADVISOR_API_HEADERS'].find((name) => env[name]);
+  const key = keyVariableFor(env, endpoint);
   return {
     endpoint,
     payer: key
@@ -185,15 +187,16 @@ function accountOf(kit: Kit, { via, baseUrl }: Pairing): Account | Promise<Accou
 export async function termsOf(kit: Kit, settings: Settings, advisor: Pairing): Promise<Terms> {
   const account = await accountOf(kit, advisor);
   const day = capsOf(settings, 'day');
-  const calls = advisor.fallback
-    ? Math.min(day.calls, settings['budget.fallback.calls'])
-    : day.calls;
-  const lowered = `A fallback advisor gets ${calls} calls a day. Raise that with \`advisor config set budget.fallback.calls N\`.`;
+  const calls = settings['budget.fallback.calls'];
+  const lowered = `Automatic reviews by a fallback advisor get ${calls} of those calls. Raise that with \`advisor config set budget.fallback.calls N\`.`;
   return {
     endpoint: account.endpoint ? plainAddress(account.endpoint) : null,
     payer: account.payer ?? `the account that \`${advisor.via}\` is logged in to`,
-    dayCaps: { ...day, calls },
-    capNotes: [...(calls < day.calls ? [lowered] : []), ...dollarNote(settings, advisor, account)],
+    dayCaps: day,
+    capNotes: [
+      ...(advisor.fallback && calls < day.calls ? [lowered] : []),
+      ...dollarNote(settings, advisor, account),
+    ],
   };
 }
 

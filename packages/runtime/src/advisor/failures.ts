@@ -58,7 +58,9 @@ export function resetTimeIn(message: string, now: Date): Date | undefined {
 /** A Retry-After header holds seconds or a date. */
 export function retryTimeIn(header: string | undefined, now: Date): Date | undefined {
   if (!header) return undefined;
-  const time = new Date(/^\d+$/.test(header) ? now.getTime() + Number(header) * 1000 : header);
+  const time = new Date(
+    /^[\d.]+$/.test(header) ? now.getTime() + Math.ceil(Number(header) * 1000) : header,
+  );
   return Number.isNaN(time.getTime()) ? undefined : time;
 }
 
@@ -150,7 +152,7 @@ const smallestWindow = 1024;
 export function cutPrompt(sent: string, usage: Usage): Cause | undefined {
   // Not every server includes the cached tokens in its count.
   const read = usage.inputTokens + usage.cachedInputTokens;
-  if (read < smallestWindow) return undefined;
+  if (read < smallestWindow || usage.estimated) return undefined;
   const words = sent.match(/[\p{L}\p{N}]{1,12}/gu)?.length ?? 0;
   const fillsWindow =
     Math.abs(usage.inputTokens - 2 ** Math.round(Math.log2(usage.inputTokens))) <= 8;

@@ -8,18 +8,20 @@ import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { describeOmissions } from '../workspace/changed-files.js';
 import { type ConsultResult, consult } from './consult.js';
+import { readPiped } from './input.js';
 import type { FieldName } from './prompt.js';
 import { moments } from './task.js';
 
 const about = (name: FieldName) => consultRules.fields.find((it) => it.name === name)?.about ?? '';
 const text = z.string().max(100_000);
+const revision = z.string().trim().min(1).max(500).optional();
 const field = (name: FieldName) => text.optional().describe(about(name));
 
-function closingLine({ usage, task, repeated }: ConsultResult): string {
+function closingLine({ usage, task, repeated }: ConsultResult, reader?: 'person'): string {
   const call = repeated
     ? 'Nothing new was asked, so this is the earlier advice'
     : describeCall(usage);
-  if (!task) return call;
+  if (!task || reader === 'person') return call;
   const { routine, total } = task.callsLeft;
   const reserved = total > routine ? `, ${total - routine} for recovery only` : '';
   return `${call} · ${plural(total, 'call')} left${reserved}`;
@@ -38,12 +40,7 @@ export const operations = [
     command: 'consult',
     summary: 'Ask the read-only advisor one focused question',
     input: z.object({
-      // Elsewhere `-` means standard input, and here it would pay for a call that asks nothing.
-      question: text
-        .trim()
-        .min(1)
-        .refine((it) => it !== '-', 'standard input is not read, so pass the text or use --file')
-        .describe(about('question')),
+      question: text.trim().min(1).describe(about('question')),
       task: z
         .string()
         .trim()
@@ -51,6 +48,7 @@ export const operations = [
         .max(200)
         .optional()
         .describe('a name for this piece of work; its consults share one advisor'),
+      continue: z.boolean().optional().describe('follow up on your latest consult in this project'),
       moment: z.enum(moments).optional().describe('why you ask now'),
       objective: field('objective'),
       view: field('view'),
@@ -61,29 +59,37 @@ export const operations = [
         .array(z.string().min(1).max(4096))
         .max(50)
         .optional()
-        .describe('a text file to attach'),
+        .describe('a text file to attach, or - for standard input'),
       diff: z.boolean().optional().describe('attach the uncommitted changes'),
+      base: revision.describe("attach this branch's change since it left that branch or commit"),
+      commit: revision.describe(
+        'attach the change of one commit, and let the advisor read its files',
+      ),
       ...choiceInput,
       ...workerInput,
     }),
     positionals: ['question'],
     userOnly: ['baseUrl'],
     tool: { name: 'consult', readOnly: true, note: consultRules.waitNote },
-    run: async (
-      { via, model, effort, baseUrl, workerModel, workerEffort, file, ...question },
+    async run(
+      { via, model, effort, baseUrl, workerModel, workerEffort, file = [], ...asked },
       kit,
-    ) =>
-      consult(kit, {
-        ...question,
-        files: file,
+    ) {
+      const isPipedQuestion = asked.question === '-';
+      const piped = await readPiped(kit, isPipedQuestion || file.includes('-'));
+      return consult(kit, {
+        ...asked,
+        ...(isPipedQuestion && piped ? { question: piped } : { input: piped }),
+        files: file.filter((it) => it !== '-'),
         choice: (await choiceInRun(kit)) ?? { via, model, effort, baseUrl },
         worker: { model: workerModel, effort: workerEffort },
-      }),
+      });
+    },
     render: (result, reader) =>
       [
         reader === 'person' ? result.advice : labelled(result.advice),
         ...(result.omitted.length > 0 ? [describeOmissions(result.omitted)] : []),
-        closingLine(result),
+        closingLine(result, reader),
       ].join('\n\n'),
   }),
 ];

@@ -13,7 +13,7 @@ const usage = { inputTokens: 5000, cachedInputTokens: 0, outputTokens: 100, cost
 const hour = 3_600_000;
 
 /** `failures` holds a failure code, or nothing, for each coming call. */
-function setUp(config = '') {
+function setUp(config = '', caller = 'agent') {
   const scratch = useScratch({ 'a.ts': 'first version' });
   scratch.configure(config);
   const world = { time: Date.parse('2030-01-01T10:00:00Z'), calls: [], failures: [], warnings: [] };
@@ -29,6 +29,7 @@ function setUp(config = '') {
   const kit = createKit({
     env: scratch.env,
     cwd: scratch.project,
+    caller,
     loadVendor: async (via) => ({
       call: (_, request) => backend(via, request),
       readAccount: async () => ({ payer: 'the test' }),
@@ -124,11 +125,10 @@ test('a lost advisor gets one retry and one replacement, which starts from a sum
 });
 
 test('falls back at a usage limit, tells both sides, and returns after the reset', async () => {
-  const { ask, failures, calls, warnings, world } = setUp('budget.fallback.calls: 2');
+  const { ask, failures, calls, warnings, world } = setUp('budget.fallback.calls: 0');
   failures.push('usage_limit');
   await ask('one', { task: 'a' });
   await ask('two', { task: 'b' });
-  await expect(ask('three', { task: 'c' })).rejects.toMatchObject({ code: 'budget_fallback' });
   world.time += hour;
   await ask('three', { task: 'c' });
 
@@ -137,6 +137,18 @@ test('falls back at a usage limit, tells both sides, and returns after the reset
   expect(calls[1].brief).toContain(advisorRules.sameFamily);
   expect(calls[3].brief).not.toContain(advisorRules.sameFamily);
   expect(warnings[0]).toContain('Codex is out of quota');
+});
+
+test("a person's questions are not rationed, and leave the worker its calls", async () => {
+  const { ask, calls, failures } = setUp('', 'user');
+  for (const question of ['1', '2', '3', '4']) await ask(question);
+  for (const question of ['5', '6']) {
+    failures.push('session_lost', 'session_lost');
+    await ask(question);
+  }
+  const { task } = await ask('7', { task: undefined, continue: true });
+  expect(task).toEqual({ id: 't', callsLeft: { routine: 2, total: 3 } });
+  expect(calls.at(-1).session).toBeTypeOf('object');
 });
 
 test('a usage limit in mid-task spends the replacement on the fallback', async () => {

@@ -16,6 +16,7 @@ import { withLock } from '../system/lock.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import type { Omission } from '../workspace/changed-files.js';
+import { continued, readLatest, saveLatest, transcriptOf } from './latest.js';
 import * as prompts from './prompt.js';
 import { recordAdvice } from './recent-advice.js';
 import {
@@ -31,6 +32,8 @@ import {
 export interface ConsultRequest extends prompts.Question, AdvisorPreference {
   task?: string;
   moment?: Moment;
+  /** Goes on with this caller's latest consult in this project. */
+  continue?: boolean;
 }
 
 export interface ConsultResult {
@@ -57,6 +60,9 @@ type Advice = Pick<ConsultResult, 'advice' | 'advisor' | 'repeated'> & {
   usage: Usage;
 };
 
+/** An agent could ask without end. A person pays for each question, and the budget still binds. */
+const isRationed = (kit: Kit) => kit.caller !== 'user';
+
 const retriedFailures = [
   'overloaded',
   'unreachable',
@@ -67,7 +73,7 @@ const retriedFailures = [
 ];
 
 /** Calls under one deadline and one allowance of retries, and adds up what they use. */
-function createCaller({ kit, settings, run }: Consultation) {
+function createCaller({ kit, settings, run, material }: Consultation) {
   const deadline = performance.now() + settings['consult.timeoutSeconds'] * 1000;
   let usage = noUsage;
   let retries = consultRules.retries;
@@ -84,6 +90,7 @@ function createCaller({ kit, settings, run }: Consultation) {
       run,
       brief: consultRules.brief,
       prompt,
+      revision: material.revision,
       session: resumed?.session ?? (run ? 'new' : 'none'),
       timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())),
       byHand: kit.caller === 'user',
@@ -98,8 +105,8 @@ function createCaller({ kit, settings, run }: Consultation) {
   return { call, used: () => usage };
 }
 
-const configuredIn = ({ via, model, baseUrl }: Settings) =>
-  digest(JSON.stringify([via, model, baseUrl]));
+const configuredIn = ({ via, model, baseUrl, provider }: Settings) =>
+  digest(JSON.stringify([via, model, baseUrl ?? provider]));
 
 /** A task keeps its advisor, without the flags that chose it, until the user chooses another. */
 function keptAdvisor(task: ConsultTask, { settings, request }: Consultation): Pairing | undefined {
@@ -120,7 +127,7 @@ async function getAdvice(
 ): Promise<Advice> {
   const { kit, settings, request, material } = consultation;
   const { call, used } = createCaller(consultation);
-  const opening = prompts.openingPrompt(task, moment, material);
+  const opening = continued(task, prompts.openingPrompt(task, moment, material));
   const own = await hostAdvisorFor(kit, settings, request);
 
   function adviceFrom(before: ConsultTask, advisor: Pairing, result: CallResult): Advice {
@@ -134,7 +141,10 @@ async function getAdvice(
       session,
       configured: configuredIn(settings),
     };
-    const task = { ...prompts.withExchange(before, material, advice), ...reached };
+    const said = consultation.run
+      ? prompts.withExchange(before, material, advice)
+      : { ...newTask, transcript: transcriptOf(opening, advice), revision: material.revision };
+    const task = { ...said, ...reached };
     const answered = { ...advisor, model: result.advisor.model };
     return { task, advisor: answered, advice, usage: used(), repeated: false };
   }
@@ -161,7 +171,8 @@ async function getAdvice(
     if (!isGone) return adviceFrom(task, advisor, result);
   }
 
-  const replacements = task.replacements + (task.advisor ? 1 : 0);
+  const isReplaced = task.advisor && consultation.run;
+  const replacements = task.replacements + (isReplaced && isRationed(kit) ? 1 : 0);
   if (replacements > consultRules.replacements) {
     throw stoppedByRule(
       'replacement_limit',
@@ -169,7 +180,7 @@ async function getAdvice(
       'Go on without the advisor, and tell the user.',
     );
   }
-  if (task.advisor) kit.warn("This task's advisor is replaced by one that starts from a summary.");
+  if (isReplaced) kit.warn("This task's advisor is replaced by one that starts from a summary.");
   // A task that keeps a chosen advisor must not be led away from it by the usual pairing.
   const choice = kept?.explicit
     ? { via: kept.via, model: kept.model, baseUrl: kept.baseUrl }
@@ -195,12 +206,13 @@ async function consultOnTask(consultation: Consultation, run: string): Promise<A
     return { task, advisor, advice, usage: noUsage, repeated: true };
   }
 
-  const moment = request.moment ?? (task.used.length === 0 ? 'plan' : 'review');
-  const refusal = refuseConsult(task.used, moment);
+  const moment = request.moment ?? (task.exchanges.length === 0 ? 'plan' : 'review');
+  const refusal = isRationed(kit) && refuseConsult(task.used, moment);
   if (refusal) throw new AdvisorError(refusal, exitCodes.stoppedByRule);
 
   // Counted first, so that a crash cannot give a call back. A consult without advice does.
-  const counted = { ...task, used: [...task.used, moment], usedAt: kit.now().toISOString() };
+  const used = isRationed(kit) ? [...task.used, moment] : task.used;
+  const counted = { ...task, used, usedAt: kit.now().toISOString() };
   await consultTasks.update(kit, run, () => counted);
   let next: ConsultTask = { ...task, usedAt: task.usedAt ?? counted.usedAt };
   try {
@@ -216,14 +228,18 @@ export async function consult(kit: Kit, request: ConsultRequest): Promise<Consul
   const started = performance.now();
   const settings = await loadSettings(kit);
   kit.progress('Reading the evidence');
+  const latest = request.continue && !request.task ? await readLatest(kit) : newTask;
+  const name = request.task ?? latest.name;
   const material = await prompts.gatherMaterial(kit, settings, request);
+  if (!request.diff && request.base === undefined) material.revision ??= latest.revision;
   // Two projects may well both have a task called "login".
-  const run = request.task && `${request.task}@${digest(projectRoot(kit.cwd)).slice(0, 8)}`;
+  const run = name && `${name}@${digest(projectRoot(kit.cwd)).slice(0, 8)}`;
   const consultation = { kit, settings, material, request, run };
   const oneAtATime = { waitMs: settings['consult.timeoutSeconds'] * 1000, signal: kit.signal };
   const { advice, advisor, repeated, usage, task } = run
     ? await withLock(kit, `task ${run}`, () => consultOnTask(consultation, run), oneAtATime)
-    : await getAdvice(consultation, newTask, request.moment ?? 'plan');
+    : await getAdvice(consultation, latest, request.moment ?? 'plan');
+  await saveLatest(kit, name ? { ...newTask, name } : task);
 
   const notice = await pairingNotice(kit, advisor);
   if (notice) kit.warn(notice);
@@ -234,7 +250,7 @@ export async function consult(kit: Kit, request: ConsultRequest): Promise<Consul
     usage: { model: advisor.model, durationMs, ...usage },
     advisor,
     repeated,
-    task: request.task ? { id: request.task, callsLeft: callsLeft(task.used) } : null,
+    task: name ? { id: name, callsLeft: callsLeft(task.used) } : null,
     omitted: material.omitted,
   };
 }

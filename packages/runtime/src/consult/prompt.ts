@@ -5,9 +5,9 @@ import type { Settings } from '@advisor-kit/core/settings';
 import { digest } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
-import type { Omission } from '../workspace/changed-files.js';
+import type { Omission, Snapshot } from '../workspace/changed-files.js';
 import { readAttachment } from '../workspace/files.js';
-import { collectDiff } from '../workspace/show-change.js';
+import { collectDiff, showChange } from '../workspace/show-change.js';
 import { describeRecentTurn } from './recent-turn.js';
 import type { ConsultTask, Moment } from './task.js';
 
@@ -18,6 +18,11 @@ export interface Question extends Partial<Record<FieldName, string>> {
   question: string;
   files?: readonly string[];
   diff?: boolean;
+  /** Attaches the branch's change since it left this ref, or else one commit. */
+  base?: string;
+  commit?: string;
+  /** What was piped in. */
+  input?: string;
 }
 
 /** One piece of a question: a field, a file or the diff. `key` names it across calls. */
@@ -33,9 +38,24 @@ export interface Material {
   attachments: Section[];
   files: string[];
   omitted: Omission[];
+  /** What the advisor's tools read, where that is not the work tree. */
+  revision?: Snapshot;
 }
 
-const promptCharacters = 700_000;
+export const promptCharacters = 700_000;
+
+/** A branch or a commit, as a review would take it. */
+async function committedWork(kit: Kit, settings: Settings, { base, commit }: Question) {
+  if (base === undefined && commit === undefined) return undefined;
+  if (base !== undefined && commit !== undefined) {
+    throw badInput('bad_usage', '--base and --commit each name a change.', 'Pass one of them.');
+  }
+  const { readSubject } = await import('../review/subject.js');
+  const { title, change, after } = await readSubject(kit, settings, { base, commit });
+  if (change.files.length === 0) kit.warn(`There is no change in ${title}.`);
+  const { text, omitted } = await showChange(kit, change);
+  return { text: `The change in ${title}:\n${text}`, omitted, after };
+}
 
 export async function gatherMaterial(
   kit: Kit,
@@ -66,15 +86,24 @@ export async function gatherMaterial(
     files.push(path);
     attach({ key: `file:${path}`, text: `File ${oneLine(path)}:\n${fenced(text)}` });
   }
+  if (asked.input) {
+    attach({ key: 'input', text: `Piped input:\n${fenced(await redact(kit, asked.input))}` });
+  }
+  const work = await committedWork(kit, settings, asked);
+  if (work) attach({ key: 'commits', text: work.text });
   const diff = asked.diff ? await collectDiff(kit, settings) : undefined;
   if (diff) attach({ key: 'diff', text: diff.text });
   if (diff?.paths.length === 0) {
-    kit.warn('There are no uncommitted changes, so the diff is empty. It leaves out commits.');
+    kit.warn(
+      'There are no uncommitted changes, so the diff is empty. For commits, pass --base or --commit.',
+    );
   }
   const turn = await describeRecentTurn(kit, settings);
   if (turn) attach({ key: 'turn', text: turn });
   const question = await redact(kit, asked.question);
-  return { question, fields, attachments, files, omitted: diff?.omitted ?? [] };
+  const omitted = [work, diff].flatMap((it) => it?.omitted ?? []);
+  const revision = asked.commit !== undefined && !diff ? work?.after : undefined;
+  return { question, fields, attachments, files, omitted, revision };
 }
 
 const questionPrompt = (moment: Moment, sections: readonly Section[]) =>

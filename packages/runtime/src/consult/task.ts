@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { runLedgers } from '../advisor/budget.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
+import { snapshotSchema } from '../workspace/changed-files.js';
 
 export type Moment = keyof typeof consultRules.moments;
 export const moments = Object.keys(consultRules.moments) as Moment[];
@@ -39,7 +40,7 @@ export function refuseConsult(used: readonly Moment[], moment: Moment): Problem 
 }
 
 const schema = z.object({
-  /** The moment of each call, counted before it is made. */
+  /** The moment of each call that an agent has made, counted before it is made. */
   used: z.array(z.enum(moments)),
   usedAt: z.iso.datetime().optional(),
   replacements: z.number(),
@@ -66,6 +67,10 @@ const schema = z.object({
   fields: z.record(z.string(), z.string()),
   files: z.array(z.string()),
   exchanges: z.array(z.object({ question: z.string(), advice: z.string() })),
+  /** For `--continue`: the name of the latest consult's task or, if it had none, all that was said. */
+  name: z.string().optional(),
+  transcript: z.string().optional(),
+  revision: snapshotSchema.optional(),
 });
 
 export type ConsultTask = z.infer<typeof schema>;
@@ -84,11 +89,13 @@ export const newTask: ConsultTask = {
 /** Names such as "fix-tests" come back, so a task's name is free again after three idle days. */
 const idleLimitMs = 3 * 86_400_000;
 
+export const isIdle = (kit: Kit, { usedAt }: ConsultTask): boolean =>
+  usedAt !== undefined && kit.now().getTime() - Date.parse(usedAt) >= idleLimitMs;
+
 /** A name that has lain idle belongs to new work, which must not inherit an allowance or a budget. */
 export async function openTask(kit: Kit, run: string): Promise<ConsultTask> {
   const task = await consultTasks.read(kit, run);
-  const idleMs = task?.usedAt ? kit.now().getTime() - Date.parse(task.usedAt) : 0;
-  if (task && idleMs < idleLimitMs) return task;
+  if (task && !isIdle(kit, task)) return task;
   await runLedgers.remove(kit, run);
   return newTask;
 }

@@ -9,6 +9,7 @@ import {
   type VendorId,
   vendors,
 } from '@advisor-kit/core/pairing';
+import { missingKey, providerIds, providers } from '@advisor-kit/core/providers';
 import type { Settings } from '@advisor-kit/core/settings';
 import * as z from 'zod';
 import { callAdvisor, describeCall } from '../advisor/call.js';
@@ -189,17 +190,36 @@ async function needsBackend(kit: Kit): Promise<boolean> {
 
 async function checkBackend(kit: Kit, settings: Settings, via: BackendId): Promise<Check[]> {
   if (via === 'api') {
-    return settings.via === 'api' || settings.baseUrl ? checkModel(kit, settings, via) : [];
+    const { baseUrl } = configuredChoice(settings);
+    const missing = missingKey(kit.env, baseUrl);
+    if (missing) return [fail('key', missing.detail, missing.remedy)];
+    return settings.via === 'api' || baseUrl ? checkModel(kit, settings, via) : [];
   }
   const program = findProgram(kit, via);
   if (!program) {
-    if (settings.via && settings.via !== via) return [];
+    if ((settings.via ?? (settings.provider ? 'api' : via)) !== via) return [];
     const fix = `Run \`${vendors[via].install}\`, then \`advisor install\`.`;
     return [fail('program', `\`${via}\` is not on PATH`, fix)];
   }
   const login = await checkLogin(kit, via);
   const model = login.state === 'fail' ? [] : await checkModel(kit, settings, via);
   return [ok('program', program), login, ...model];
+}
+
+/** The providers that this machine could use. A key is never spent merely because it was found. */
+function offerProviders(kit: Kit, isNeeded: boolean): Check[] {
+  return providerIds.flatMap((id): Check[] => {
+    const { name, keyVariable, program, model } = providers[id];
+    const key = keyVariable && kit.env[keyVariable]?.trim() && keyVariable;
+    if (!key && !(program && findProgram(kit, program))) return [];
+    const found = key ? `${key} is set` : `${name} is installed`;
+    const choose = `advisor config set provider ${id}`;
+    const fix = model
+      ? `To have ${model} advise on that key's bill, run \`${choose}\`.`
+      : `To have it advise, run \`${choose}\` and \`advisor config set model NAME\`.`;
+    const detail = `${found}, and the api backend does not use it unless you ask`;
+    return [{ name: 'provider', state: isNeeded ? 'warn' : 'ok', detail, fix }];
+  });
 }
 
 const works = (checks: Check[]) =>
@@ -226,7 +246,8 @@ async function checkBackends(kit: Kit, settings: Settings, live: boolean): Promi
     const call = isCalled ? await orFailure(kit, 'live call', checkLive(kit, settings, via)) : [];
     return about(`backend ${via}`, [...(isNeeded ? checks : checks.map(asSpare)), ...call]);
   });
-  return (await Promise.all(findings)).flat();
+  const offers = configuredChoice(settings).baseUrl ? [] : offerProviders(kit, !isCovered);
+  return [...(await Promise.all(findings)).flat(), ...about('backend api', offers)];
 }
 
 const line = ({ state, name, detail, fix }: Check) =>

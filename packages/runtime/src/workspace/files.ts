@@ -42,7 +42,7 @@ export const unlessRefused = <T>(reading: Promise<T>): Promise<T | undefined> =>
     return undefined;
   });
 
-const maxAttachmentBytes = 500_000;
+export const maxAttachmentBytes = 500_000;
 
 const missing = (given: string) =>
   badInput(
