@@ -85,7 +85,11 @@ test('piped input is attached and redacted, or is the question itself', async ()
 
   expect([empty.exitCode, empty.json.error.code]).toEqual([2, 'no_input']);
   expect(model.requests.map(({ userText }) => userText)).toEqual(
-    [/Why\?\n\nPiped input:\n```\nERROR password=\[redacted\]/, /Piped input:.*A log/s, /needed: Which way\?$/].map((it) => expect.stringMatching(it)),
+    [
+      /Why\?\n\nPiped input:\n```\nERROR password=\[redacted\]/,
+      /Piped input:.*A log/s,
+      /needed: Which way\?$/,
+    ].map((it) => expect.stringMatching(it)),
   );
 });
 
@@ -102,7 +106,9 @@ test('--continue follows up on a question about a commit, whose files the adviso
 
   await scratch.advisor(['consult', 'Safe?', '--commit', 'HEAD~']);
   await scratch.advisor(['consult', 'Which index?', '--continue']);
-  expect(model.requests.at(-1).userText).toMatch(/Safe\?.*-one\n\+two.*Use an index.*Which index\?$/s);
+  expect(model.requests.at(-1).userText).toMatch(
+    /Safe\?.*-one\n\+two.*Use an index.*Which index\?$/s,
+  );
   expect(model.requests.at(-1).toolResults).toEqual(['1: two']);
 
   await scratch.advisor(['consult', 'Ready?', '--base', 'start']);

@@ -251,7 +251,10 @@ test('a thinking model gets its reasoning back with the results of its tool call
   ];
   const bodies = [];
   const server = createServer(async (request, out) => {
-    const sent = bodies.push(JSON.parse((await request.toArray()).join(''))) === 1 ? deltas : [{ content: 'Yes.' }];
+    const sent =
+      bodies.push(JSON.parse((await request.toArray()).join(''))) === 1
+        ? deltas
+        : [{ content: 'Yes.' }];
     const events = [...sent.map((delta) => JSON.stringify({ choices: [{ delta }] })), '[DONE]'];
     out.end(events.map((data) => `data: ${data}\n\n`).join(''));
   });
@@ -268,7 +271,9 @@ test('thinking that only the total shows is counted, and a missing count is esti
   const choices = [{ message: { content: 'word '.repeat(800) } }];
   const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 900 };
   expect((await ask(await serve({ choices, usage }))).usage).toMatchObject({ outputTokens: 890 });
-  expect((await ask(await serve({ choices }), { prompt: 'x '.repeat(20_000) })).usage).toMatchObject({
+  expect(
+    (await ask(await serve({ choices }), { prompt: 'x '.repeat(20_000) })).usage,
+  ).toMatchObject({
     inputTokens: expect.closeTo(10_000, -3),
     outputTokens: expect.closeTo(1000, -2),
     estimated: true,
@@ -277,9 +282,19 @@ test('thinking that only the total shows is counted, and a missing count is esti
 
 const upstream = (raw) => ({ error: { message: 'Provider returned error', metadata: { raw } } });
 test.each([
-  [400, [{ error: { code: 400, message: 'API key not valid. Please pass a valid API key.' } }], 'auth', 'API key not valid'],
+  [
+    400,
+    [{ error: { code: 400, message: 'API key not valid. Please pass a valid API key.' } }],
+    'auth',
+    'API key not valid',
+  ],
   [403, { error: { message: 'Key limit exceeded' } }, 'usage_limit', 'Key limit'],
-  [403, { error: { message: 'Flagged', metadata: { reasons: ['violence'] } } }, 'rejected', 'violence'],
+  [
+    403,
+    { error: { message: 'Flagged', metadata: { reasons: ['violence'] } } },
+    'rejected',
+    'violence',
+  ],
   [400, upstream('{"error":{"message":"No such effort"}}'), 'rejected', 'error: No such effort'],
   [400, upstream({ error: { message: 'Invalid API key' } }), 'auth', 'Invalid API key'],
 ])("status %i with %j is %s, in the provider's words", async (status, body, code, words) => {

@@ -79,11 +79,7 @@ const budgetNames = {
   fallback: "Today's budget for automatic reviews by a fallback advisor",
 };
 
-function requireRoom(
-  scope: keyof typeof budgetNames,
-  spend: Spend,
-  caps: Partial<Caps>,
-): void {
+function requireRoom(scope: keyof typeof budgetNames, spend: Spend, caps: Partial<Caps>): void {
   const measure = reachedCap(spend, caps);
   if (!measure) return;
   const wait = scope === 'run' ? 'To go on, raise' : 'Wait until midnight, or raise';

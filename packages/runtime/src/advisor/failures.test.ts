@@ -43,7 +43,9 @@ test.each([
 
 test('a prompt that does not fit a local model is told how to fit', () => {
   const detail = 'status 400: request (29094 tokens) exceeds the available context size';
-  expect(describeFailure('api', { code: 'rejected', detail }).remedy).toContain('send less');
+  expect(describeFailure('api', causeIn(detail, new Date(), 'rejected')).remedy).toContain(
+    'Send less',
+  );
 });
 
 test.each([

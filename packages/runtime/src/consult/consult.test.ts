@@ -194,7 +194,7 @@ test('the daily budget starts anew the next day', async () => {
 });
 
 test('warns once when call after call misses the prompt cache', async () => {
-  const { ask, failures, warnings } = setUp();
+  const { ask, failures, warnings } = setUp('', 'user');
   failures.push(...Array(8).fill('dropped'));
   for (const question of 'abcd') await ask(question).catch(() => {});
   expect(warnings).toEqual([expect.stringContaining('prompt cache')]);

@@ -218,7 +218,7 @@ function offerProviders(kit: Kit, isNeeded: boolean): Check[] {
       ? `To have ${model} advise on that key's bill, run \`${choose}\`.`
       : `To have it advise, run \`${choose}\` and \`advisor config set model NAME\`.`;
     const detail = `${found}, and the api backend does not use it unless you ask`;
-    return [{ name: 'provider', state: isNeeded ? 'warn' : 'ok', detail, fix }];
+    return [isNeeded ? warn('provider', detail, fix) : ok('provider', `${detail}. ${fix}`)];
   });
 }
 
