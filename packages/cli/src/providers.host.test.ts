@@ -60,7 +60,7 @@ test('one subscription, a declined key and a logged-out Codex: the plan pays, an
     'opus',
   ]);
   expect(lead.stdout).toMatch(
-    /all modes: 40 calls.*your Claude subscription.*Codex is not logged in/s,
+    /all modes: 300 calls.*your Claude subscription.*Codex is not logged in/s,
   );
   expect(await doctorOn(scratch, 'claude', '--live')).toMatch(
     /you declined it.*claude-fable.* at http:.*payer: your Claude subscription.*ok live call/s,
