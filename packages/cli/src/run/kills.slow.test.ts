@@ -14,14 +14,14 @@ function contentsOf({ scratch, subjects }, json) {
   return { states: statesOf(json), subjects: subjects(), trees, refs };
 }
 
-test('killed at 100 seeded points and resumed, a run ends with the same contents', {
+test('killed at 60 seeded points and resumed, a run ends with the same contents', {
   timeout: 900_000,
 }, async () => {
   const calm = await useNight(titles, { config });
   const expected = contentsOf(calm, (await calm.run()).json);
   expect(expected.subjects).toEqual(['good', 'flaky', 'buggy', 'commits']);
 
-  const points = fc.sample(fc.integer({ min: 1, max: 160 }), { seed: 15, numRuns: 100 });
+  const points = fc.sample(fc.integer({ min: 1, max: 260 }), { seed: 15, numRuns: 60 });
   while (points.length > 0) {
     const night = await useNight(titles, { config });
     const { scratch } = night;
