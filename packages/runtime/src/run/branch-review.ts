@@ -28,7 +28,7 @@ const replySchema = z.object({
 /** The serious notes that a second look could not refute. */
 async function confirmedNotes(context: RunContext): Promise<Note[]> {
   const { kit, run, stored } = context;
-  const evidence = await evidenceBetween(context, run.base, run.head);
+  const evidence = await evidenceBetween(context, { from: run.base, to: run.head });
   const listed = stored.tasks.filter(({ removed }) => !removed);
   const dropped = listed.filter((it) => stateOf(it) === 'dropped').map(taskName);
   const prompt = [

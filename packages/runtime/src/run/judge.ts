@@ -23,7 +23,13 @@ import { enterPhase, type Job } from './context.js';
 import { describeProblem, type Problem } from './problems.js';
 import type { Candidate } from './repository.js';
 import { type Attempt, type Note, type Setback, stateOf } from './state.js';
-import { askForVerdict, type Findings, riskTerms, type Verdict } from './verdict.js';
+import {
+  askForVerdict,
+  evidenceBetween,
+  type Findings,
+  riskTerms,
+  type Verdict,
+} from './verdict.js';
 
 const { say } = runRules;
 /** The most file names that are stored of one attempt. */
@@ -268,7 +274,13 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
   attempt.ignored = collected.leftOut;
   await storeWork(job, candidate, candidate && clone.ref);
 
-  const checked = await (candidate ? checkWork(job, candidate) : checkNoWork(job));
+  const checking = candidate ? checkWork(job, candidate) : checkNoWork(job);
+  const { base: from } = attempt;
+  const commands = commandsFor(job.run, [task]);
+  const reading = evidenceBetween(job, { from, to: candidate?.commit ?? from, commands });
+  // If one fails, the other must still end before its folder can be removed.
+  await Promise.allSettled([checking, reading]);
+  const [checked, evidence] = [await checking, await reading];
   const failure = checked.mayFail ? undefined : checked.failure;
   if (failure && isLast) return giveUpOnChecks(job, failure, failures);
   if (failure && failures === 1) {
@@ -277,7 +289,7 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
   }
 
   await enterPhase(job, 'review');
-  const findings = { ...checked, commit: candidate?.commit, toolCalls: recent.toolCalls };
+  const findings = { ...checked, evidence, commit: candidate?.commit, toolCalls: recent.toolCalls };
   const verdict = await askForVerdict(job, findings);
   await keepVerdict(job, verdict);
   if (failure) attempt.failedChecks = failures;

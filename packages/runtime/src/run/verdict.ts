@@ -34,7 +34,7 @@ import { changeBetween } from '../workspace/change.js';
 import { checkLine, checkReport, type FailedCheck } from '../workspace/check-result.js';
 import { weakenedBetween } from '../workspace/gate.js';
 import { showChange } from '../workspace/show-change.js';
-import { commitSnapshot } from '../workspace/snapshot.js';
+import { withOpenRepositories } from '../workspace/snapshot.js';
 import { describeSurroundings } from '../workspace/surroundings.js';
 import { cleanToolCalls } from '../workspace/tool-calls.js';
 import { describeFlags } from '../workspace/weakened-tests.js';
@@ -187,18 +187,24 @@ export async function riskOfTask(job: Job): Promise<Setback | undefined> {
 }
 
 /** The change between two commits of the user's repository, as the advisor is shown it. */
-export async function evidenceBetween({ kit, settings }: RunContext, from: string, to: string) {
-  const [before, after] = await Promise.all([commitSnapshot(kit, from), commitSnapshot(kit, to)]);
-  kit.signal.throwIfAborted();
-  if (!before || !after) throw new Error(`${from}..${to} is not in the repository.`);
+export async function evidenceBetween(
+  { kit: caller, settings, repo }: RunContext,
+  { from, to, commands }: { from: string; to: string; commands?: readonly string[] },
+) {
+  const kit = withOpenRepositories(caller);
+  const trees = await repo.git.line(['rev-parse', `${from}^{tree}`, `${to}^{tree}`]);
+  const [first = '', last = ''] = trees.split('\n');
+  const before = { root: repo.project, commit: from, tree: first };
+  const after = { root: repo.project, commit: to, tree: last };
   const change = await changeBetween(kit, settings, before, after);
-  const [{ text, gaps }, surroundings] = await Promise.all([
+  const [{ text, gaps }, surroundings, weakened] = await Promise.all([
     showChange(kit, change),
     describeSurroundings(kit, settings, { change, before, after }),
+    commands ? weakenedBetween(kit, settings, before, after, commands) : [],
   ]);
   const code = changedCode(kit, settings, { change, after });
   return {
-    ...{ before, after, gaps },
+    ...{ after, gaps, weakened },
     sections: [
       text,
       ...section('You are not shown the following, so take none of it as proven:', bullets(gaps)),
@@ -220,6 +226,7 @@ export async function evidenceBetween({ kit, settings }: RunContext, from: strin
 export interface Findings {
   /** Without one, the turn changed nothing. */
   commit?: string;
+  evidence: Awaited<ReturnType<typeof evidenceBetween>>;
   failure?: FailedCheck;
   /** Why the checks may fail although the task is finished. */
   mayFail?: keyof typeof rules.mayFail;
@@ -273,10 +280,9 @@ async function turnSections(job: Job, { toolCalls }: Findings): Promise<string[]
 
 /** The verdict, with each requirement that is not met as a blocker, and the tests that are weakened. */
 export async function askForVerdict(job: Job, findings: Findings) {
-  const { kit, settings, stored, run, task, attempt } = job;
-  const commands = commandsFor(run, [task]);
-  const evidence = await evidenceBetween(job, attempt.base, findings.commit ?? attempt.base);
-  const weakened = await weakenedBetween(kit, settings, evidence.before, evidence.after, commands);
+  const { kit, stored, run, task, attempt } = job;
+  const { evidence } = findings;
+  const { weakened } = evidence;
   const [brief, ...answers] = taskSections(stored, task);
   const checked = checkSections(job, findings);
   const { value } = await askAdvisor(job, {

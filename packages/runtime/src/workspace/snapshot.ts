@@ -94,8 +94,24 @@ async function makeStore(git: GitContext, store: string, format: string): Promis
   await rename(fresh, store).catch(() => rm(fresh, { recursive: true }));
 }
 
+const opened = new WeakMap<Kit['env'], Map<string, Promise<Repository>>>();
+
+/** A kit for one short job, which asks git only once how each repository is set up. */
+export function withOpenRepositories(kit: Kit): Kit {
+  const env = { ...kit.env };
+  opened.set(env, new Map());
+  return { ...kit, env };
+}
+
 /** `nested`: the variables that a git hook inherits speak of the outer repository, not this one. */
-export async function openRepository(kit: Kit, root: string, nested = false): Promise<Repository> {
+export function openRepository(kit: Kit, root: string, nested = false): Promise<Repository> {
+  const known = opened.get(kit.env);
+  const repository = known?.get(root) ?? readRepository(kit, root, nested);
+  known?.set(root, repository);
+  return repository;
+}
+
+async function readRepository(kit: Kit, root: string, nested: boolean): Promise<Repository> {
   const isGit = existsSync(join(root, '.git'));
   const plain = { cwd: root, env: withoutLocation(kit.env), signal: kit.signal };
   const found = withEnv(nested || !isGit ? plain : { ...plain, env: kit.env }, {
