@@ -20,7 +20,7 @@ export function previewOf({ tasks, context, sources }: TaskList, landed?: Readon
   };
 }
 
-export type TaskPreview = ReturnType<typeof previewOf>;
+type TaskPreview = ReturnType<typeof previewOf>;
 type Source = TaskPreview['sources'][number];
 
 function linesText(spans: Source['lines']): string {

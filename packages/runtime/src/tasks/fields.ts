@@ -30,13 +30,13 @@ function valuesOf(field: FieldName, blocks: readonly Block[]): string[] {
 
 /** "Check: `total()` is 3" is a sentence. Only a value that is all code is a command. */
 const commandIn = (value: string) =>
-  /^(`+) ?((?:(?!\1).)+?) ?\1\.?(?: +\([^`]*\))?$/.exec(value)?.[2];
+  /^(`{1,9})(?!`) ?((?:(?!\1).)+?) ?\1\.?(?: +\([^`]*\))?$/.exec(value)?.[2];
 
 export function pathsIn(value: string): string[] {
   const words = [...value.matchAll(/`([^`]+)`|[^\s,;`]+/g)].map(([word, quoted]) => quoted ?? word);
   // Among other words, only a slash or an extension shows a path.
   const isList = !/\w/.test(value.replace(/`[^`]+`/g, ''));
-  const isPath = (word: string) => /^[^()]*(?:\/|\.\w)[^()]*$/.test(word);
+  const isPath = (word: string) => /\/|\.\w/.test(word) && !/[()]/.test(word);
   return words.map((it) => it.replace(/:[\d,-]+$/, '')).filter((it) => isList || isPath(it));
 }
 
@@ -104,7 +104,7 @@ export function namesIn(value: string): string[] {
   });
 }
 
-export interface Statement {
+interface Statement {
   /** The ids before the verb. Without any, it speaks of the task whose text it is. */
   subjects: string[];
   verb: 'needs' | 'blocks';

@@ -11,6 +11,7 @@ const damaged = (name: string, fault: string) =>
   badInput('bad_tasks', `${name}, ${oneLine(fault, 300)}.`, 'Mend the file there.');
 
 function parseJson(text: string, name: string, firstLine = 1): unknown {
+  if (/(?:\[\s*){200}/.test(text)) throw damaged(name, 'its lists are nested too deeply');
   const errors: ParseError[] = [];
   const data = parse(text, errors, { allowTrailingComma: true });
   if (!errors[0]) return data;

@@ -329,7 +329,7 @@ export function readMarkdown(source: string, name: string): Reading {
   const blocks = readBlocks(source);
   const kind = findTaskKind(blocks, name);
   if (!kind) return { format: 'Markdown', entries: [], leftOut: [] };
-  refuseTooMany(kind.blocks.filter(({ box }) => box !== 'ticked').length, name);
+  refuseTooMany(kind.blocks.length, name);
   const chosen = new Set(kind.blocks);
   const owners = ownersOf(blocks, chosen);
   const holders = new Set(kind.blocks.flatMap(holdersOf));

@@ -16,6 +16,8 @@ import {
 } from './entry.js';
 import { namesIn, pathsIn, readFields, statementsIn } from './fields.js';
 
+const maxNesting = 20;
+
 export type Data = Record<string, unknown>;
 
 export const isData = (value: unknown): value is Data =>
@@ -89,7 +91,8 @@ export function linkGroups(entries: Entry[], parentIds: (string | undefined)[]):
   const byId = new Map(entries.map((it) => [it.label && plainId(it.label), it]));
   for (const [at, entry] of entries.entries()) {
     const parent = byId.get(plainId(parentIds[at] ?? ''));
-    if (!parent || parent === entry || ancestorsOf(parent).includes(entry)) continue;
+    const above = parent ? [parent, ...ancestorsOf(parent)] : [];
+    if (!parent || above.includes(entry) || above.length > maxNesting) continue;
     entry.parent = parent;
     parent.isGroup ||= entry.state.kind !== 'dropped';
   }
