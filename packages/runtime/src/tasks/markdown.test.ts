@@ -308,6 +308,7 @@ test.each([
   ['## Phase 1\n- [ ] A\n- [ ] B\n## Phase 2\n- [ ] C', [1, 1, 2]],
   ['**Phase 1: API**\n- [ ] A\n\n**Phase 2: UI**\n- [ ] B\n- [ ] C', [1, 2, 2]],
   ['## Task 1: A\n## Task 2: B', [1, 2]],
+  ['## Milestones\n- [ ] A', [undefined]],
   ['## Phase 1\n- [ ] T001 A (needs T002)\n## Phase 2\n- [ ] T002 B', [2, 2]],
   ['## Task 1: A\n## Task 2: B\n## Task 3: C\nDepends on: 1, 2', [undefined, undefined, undefined]],
   ['## API\n- [ ] A\n## UI\n- [ ] B', [undefined, undefined]],
