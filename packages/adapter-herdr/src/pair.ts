@@ -169,15 +169,16 @@ async function wantedAdvisor(
   /** What the user chose, by flag or config. */
   const chosen = mergeChoices(configuredChoice(settings), choice);
   const pairing = chosen.via !== 'api' && (await chooseAdvisor(kit, settings, { choice, worker }));
-  if (!pairing || pairing.via === 'api') {
+  const via = pairing && vendorIds.find((id) => id === pairing.via);
+  if (!pairing || !via) {
     throw badInput(
       'no_pane_for_api',
-      'The api backend has no interface to put in a pane.',
+      `The ${pairing ? pairing.via : 'api'} backend has no read-only interface to put in a pane.`,
       'Pass --via claude or --via codex, or use `advisor consult`.',
     );
   }
   const limits = digest(JSON.stringify(limitsOf(settings)));
-  return { pairing: { ...pairing, via: pairing.via }, chosen, limits, workerEffort: worker.effort };
+  return { pairing: { ...pairing, via }, chosen, limits, workerEffort: worker.effort };
 }
 
 /** Why this advisor cannot be reused, if there is a reason. */

@@ -33,10 +33,24 @@ function write(topic: string, name: string, rules: unknown, type?: string): void
 rmSync(output, { recursive: true, force: true });
 mkdirSync(output, { recursive: true });
 
-const agents = namesIn('agents/').map((host) => ({
+const declared = namesIn('agents/').map((host) => ({
   host,
   ...read(`agents/${host}.yaml`, agentSchema),
 }));
+// Every hook loads the agents, and every command the programs. Neither needs the shims.
+const agents = declared.map(({ acp, ...agent }) => agent);
+const onAcp = declared.flatMap(({ acp, ...agent }) => (acp ? [{ acp, agent }] : []));
+const programs = onAcp.map(({ agent: { host, name, family = null }, acp }) => {
+  const { program, install, login } = acp;
+  return [program, { host, name, family, install, login, advises: acp.advisor !== undefined }];
+});
+write('acp-programs', 'acpPrograms', Object.fromEntries(programs));
+write(
+  'acp-launches',
+  'acpLaunches',
+  Object.fromEntries(onAcp.map(({ acp }) => [acp.program, acp])),
+  "Record<keyof typeof import('./acp-programs.js').acpPrograms, import('../schemas/agents.js').AcpLaunch>",
+);
 write('agents', 'agents', agents, "readonly import('../schemas/agents.js').Agent[]");
 
 const all: Record<string, unknown> = { agents };

@@ -1,11 +1,18 @@
 // Model families, and which advisor a worker gets.
 import { badInput } from './errors.js';
+import { acpPrograms } from './generated/acp-programs.js';
 import { modelRules } from './generated/models.js';
 import { providerAt } from './providers.js';
 import { formatLocalTime } from './text.js';
 
 export const vendorIds = ['claude', 'codex'] as const;
-export const backendIds = [...vendorIds, 'api'] as const;
+/** The agents that are reached over the Agent Client Protocol, by their programs' names. */
+export type AcpId = keyof typeof acpPrograms;
+export const acpIds = Object.keys(acpPrograms) as AcpId[];
+export const isAcpId = (id: string | undefined): id is AcpId => acpIds.some((it) => it === id);
+export const backendIds = [...vendorIds, 'api', ...acpIds] as const;
+/** Stands for the model that an ACP agent is set up with. */
+export const ownModel = 'default';
 export type VendorId = (typeof vendorIds)[number];
 export type BackendId = (typeof backendIds)[number];
 
@@ -22,6 +29,8 @@ interface VendorRules
 }
 
 export const vendors: Record<VendorId, VendorRules> = modelRules.vendors;
+/** What failures and remedies say of each backend's program. */
+export const programs = { ...vendors, ...acpPrograms };
 const families: Record<string, { pattern: string; tiers?: string[] }> = modelRules.families;
 const advisorOfFamily: Record<string, string> = modelRules.pairing;
 
@@ -129,6 +138,8 @@ export interface PairingInput {
   worker: Worker;
   choice: Choice;
   vendors: Record<VendorId, VendorState>;
+  /** The ACP agents that are installed. */
+  agents?: readonly AcpId[];
   /** The mode's own default. */
   defaultEffort?: string;
 }
@@ -203,6 +214,24 @@ function onEndpoint({ choice, worker }: PairingInput) {
   return { via: 'api' as const, model, baseUrl, effort: choice.effort ?? null, sameFamily };
 }
 
+function onAgent(via: AcpId, { choice, worker }: PairingInput) {
+  const { model = ownModel } = choice;
+  const { family } = acpPrograms[via];
+  const workers = worker.model ? familyOfModel(worker.model) : worker.family;
+  const sameFamily = choice.model ? sharesFamily(worker, model) : family === workers;
+  return { via, model, effort: null, sameFamily };
+}
+
+/** An agent of another family comes first, then one whose family is not known. */
+function spareAgent(input: PairingInput) {
+  const rank = ({ via, sameFamily }: ReturnType<typeof onAgent>) =>
+    sameFamily ? 2 : Number(acpPrograms[via].family === null);
+  return (input.agents ?? [])
+    .filter((id) => acpPrograms[id].advises)
+    .map((id) => onAgent(id, input))
+    .sort((a, b) => rank(a) - rank(b))[0];
+}
+
 function usualReason(name: string, worker: Worker, advisor: ReturnType<typeof onVendor>): string {
   if (advisor.sameFamily) {
     return `${name} is set up with a model of the worker's own family, which shares its blind spots.`;
@@ -218,7 +247,8 @@ function usualReason(name: string, worker: Worker, advisor: ReturnType<typeof on
 /** Picks the advisor. With no vendor usable it names the usual one, whose call then says why. */
 export function pair(input: PairingInput): Pairing {
   const pairing = pairBackend(input);
-  const closed = pairing.via !== 'api' && !input.choice.model && input.vendors[pairing.via].closed;
+  const vendor = vendorIds.find((id) => id === pairing.via);
+  const closed = vendor && !input.choice.model && input.vendors[vendor].closed;
   if (!closed) return pairing;
   const step = `${closed.model} has reached its limit until ${formatLocalTime(closed.until)}, so ${pairing.model} stands in.`;
   return { ...pairing, reason: `${pairing.reason} ${step}`, unusual: true };
@@ -236,7 +266,9 @@ function pairBackend(input: PairingInput): Pairing {
     );
   }
   if (chosen) {
-    const advisor = chosen === 'api' ? onEndpoint(input) : onVendor(chosen, input);
+    const onProgram = (id: VendorId | AcpId) =>
+      isAcpId(id) ? onAgent(id, input) : onVendor(id, input);
+    const advisor = chosen === 'api' ? onEndpoint(input) : onProgram(chosen);
     return { ...advisor, reason: 'You chose this advisor.', explicit: true, fallback: false };
   }
 
@@ -251,6 +283,17 @@ function pairBackend(input: PairingInput): Pairing {
     // To have one vendor is an ordinary set-up.
     const unusual = states[preferred].installed ? { unusual: true as const } : {};
     return { ...advisor, reason, ...unusual, explicit: false, fallback: true };
+  }
+
+  // Code goes to an agent that the user has not named only when they have neither vendor to use.
+  const hasVendor = vendorIds.some((id) => states[id].installed && !states[id].unusable);
+  const agent = hasVendor ? undefined : spareAgent(input);
+  if (agent) {
+    const caveat = agent.sameFamily
+      ? " That is of the worker's own family, so it shares the worker's blind spots."
+      : '';
+    const reason = `${vendorIds.map((id) => obstacle(id, states[id])).join(', and ')}, so ${acpPrograms[agent.via].name} advises, with the model that it is set up with.${caveat}`;
+    return { ...agent, reason, explicit: false, fallback: true };
   }
 
   // A vendor that only has to wait for its quota is a better answer than one that is missing.

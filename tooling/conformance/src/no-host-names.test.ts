@@ -40,7 +40,7 @@ test('code in core and runtime names no host', () => {
 test('the rule files, the adapters and the peers of the CLI list the same hosts', () => {
   const cli = JSON.parse(readFileSync(join(repositoryRoot, 'packages/cli/package.json'), 'utf8'));
   const hostsIn = (names) => names.flatMap((name) => /adapter-(.+)/.exec(name)?.[1] ?? []).sort();
-  const known = agents.map(({ host }) => host);
+  const known = agents.filter(({ driver }) => driver).map(({ host }) => host);
   expect(hostsIn(readdirSync(join(repositoryRoot, 'packages')))).toEqual(known);
   expect(hostsIn(Object.keys(cli.peerDependencies))).toEqual(known);
 });

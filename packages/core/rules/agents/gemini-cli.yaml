@@ -24,3 +24,50 @@ toolInput:
   folder: [dir_path]
   paths: [file_path, dir_path, include]
 resultField: llmContent
+
+# No hook fires under `--acp`.
+acp:
+  program: gemini
+  install: npm install -g @google/gemini-cli
+  login: gemini
+  args: [--acp, --skip-trust, --approval-mode, default, --admin-policy, "{folder}/policy.toml"]
+  # Its own sandbox would start it again inside a container.
+  env: { GEMINI_SANDBOX: "false" }
+  modelFlag: --model
+  overriddenBy: [/etc/gemini-cli/policies, /Library/Application Support/GeminiCli/policies]
+  advisor:
+    args: [--extensions, none, --allowed-mcp-server-names, advisor-kit]
+    env: { GEMINI_SYSTEM_MD: "{folder}/brief.instructions.md" }
+    files:
+      policy.toml: |
+        [[rule]]
+        toolName = "*"
+        decision = "deny"
+        priority = 900
+
+        [[rule]]
+        toolName = ["mcp_advisor-kit_read", "mcp_advisor-kit_grep", "mcp_advisor-kit_list"]
+        decision = "allow"
+        priority = 950
+  worker:
+    confinedBy: shell
+    commandPattern: "' EXIT\n([^]*)\n\\)\n__code="
+    approves: [execute, edit]
+    projectFiles: [.gemini/settings.json, .gemini/.env]
+    ownRules: Your deny rules hold for commands and reads, but not for edits. Whatever else would ask you is refused.
+    files:
+      policy.toml: |
+        [[rule]]
+        toolName = ["write_file", "replace"]
+        decision = "ask_user"
+        priority = 900
+
+        [[rule]]
+        toolName = ["invoke_agent", "enter_plan_mode", "ask_user"]
+        decision = "deny"
+        priority = 900
+
+        [[rule]]
+        toolName = "mcp_advisor-kit_consult"
+        decision = "allow"
+        priority = 950

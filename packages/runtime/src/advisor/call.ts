@@ -2,7 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { composeBrief } from '@advisor-kit/core/advisor';
 import { isAdvisorError, type Problem } from '@advisor-kit/core/errors';
-import { backendIds, isDowngrade, type Pairing, vendorIds } from '@advisor-kit/core/pairing';
+import { backendIds, isAcpId, isDowngrade, type Pairing, vendorIds } from '@advisor-kit/core/pairing';
 import { providerAt } from '@advisor-kit/core/providers';
 import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
@@ -102,6 +102,11 @@ function quotaFailure(advisor: Advisor, resetsAt: string, met?: Failure): CallFa
 /** Undefined when the vendor's program is not installed. */
 async function backendOf(kit: Kit, { via, backend }: Advisor): Promise<Backend | undefined> {
   if (backend) return backend;
+  if (isAcpId(via)) {
+    if (!findProgram(kit, via)) return undefined;
+    const { askAcp } = await import('./acp-backend.js');
+    return (there, request) => askAcp(there, via, request);
+  }
   const vendor = vendorIds.find((id) => id === via);
   if (!vendor) return (await import('./api-backend.js')).askApi;
   return findProgram(kit, vendor) ? (await loadVendor(kit, vendor))?.call : undefined;

@@ -2,8 +2,10 @@
 import { stoppedByRule } from '@advisor-kit/core';
 import { type Caps, formatCaps } from '@advisor-kit/core/budget';
 import {
+  acpIds,
   backendIds,
   type Choice,
+  isAcpId,
   mergeChoices,
   type Pairing,
   pair,
@@ -131,10 +133,11 @@ export async function chooseAdvisor(
       worker,
       choice,
       vendors: states,
+      agents: acpIds.filter((id) => findProgram(kit, id)),
       defaultEffort: preference.defaultEffort,
     });
     const { via } = pairing;
-    if (via === 'api' || choice.model || inspected.has(via)) return pairing;
+    if (via === 'api' || isAcpId(via) || choice.model || inspected.has(via)) return pairing;
     // Inspecting a vendor can start its program, so only one that would be chosen is inspected.
     inspected.add(via);
     const refusal = via === preference.refused && { unusable: 'has refused its log-in' };
@@ -180,8 +183,9 @@ function dollarNote(settings: Settings, { via, model }: Pairing, account: Accoun
 
 function accountOf(kit: Kit, { via, baseUrl }: Pairing): Account | Promise<Account> {
   if (via === 'api') return endpointAccount(kit, baseUrl);
-  const isHostsOwn = !backendIds.includes(via);
-  return isHostsOwn ? { payer: `the provider that ${via} uses` } : readAccount(kit, via);
+  return isAcpId(via) || !backendIds.includes(via)
+    ? { payer: `the provider that ${via} uses` }
+    : readAccount(kit, via);
 }
 
 export async function termsOf(kit: Kit, settings: Settings, advisor: Pairing): Promise<Terms> {

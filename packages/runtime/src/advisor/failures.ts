@@ -1,6 +1,6 @@
 // Turns a provider's error report into a named failure with a remedy.
 import { formatLocalTime, oneLine, type Problem, plural, type Usage } from '@advisor-kit/core';
-import { type BackendId, vendors } from '@advisor-kit/core/pairing';
+import { type BackendId, programs } from '@advisor-kit/core/pairing';
 import { failureRules } from '@advisor-kit/core/rules/failures';
 
 export type FailureCode = keyof typeof failureRules.failures;
@@ -122,7 +122,7 @@ export function describeFailure(via: BackendId | { name: string }, cause: Cause)
   const resetsAt = lifts ? cause.resetsAt : undefined;
   const rule = failureTable[code];
   const route = via === 'api' ? { name: 'The endpoint' } : via;
-  const words = typeof route === 'string' ? vendors[route] : route;
+  const words = typeof route === 'string' ? programs[route] : route;
   const until = resetsAt ? ` until ${formatLocalTime(resetsAt)}` : '';
   const values: Record<string, unknown> = { ...words, via, limit, until };
   const fill = (text: string) =>

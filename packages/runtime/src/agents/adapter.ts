@@ -121,6 +121,9 @@ export interface ToolCaller {
   cwd?: string;
 }
 
+/** What a run needs of a host. An agent on the Agent Client Protocol has it without a package. */
+export type WorkerAdapter = Pick<Adapter, 'host' | 'name' | 'hooks' | 'headless'>;
+
 /** What `@advisor-kit/adapter-HOST` exports as `adapter`. */
 export interface Adapter {
   /** As typed in `advisor install HOST`. */

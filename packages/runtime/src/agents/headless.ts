@@ -27,6 +27,9 @@ export interface WorkerSetup {
   /** A script that runs its one argument in `shell`, under the policy and with `commandEnv`. */
   confine: string;
   shell: string;
+  /** For an agent whose calls are judged in the run's own process, and not by `hookCommand`. */
+  hookEnv: Env;
+  leaveTrace(hook: string): void;
 }
 
 /** Hooks that `hookCommand` answers for every host, beside the guard's and the watch's. */
@@ -48,6 +51,8 @@ export interface SessionOptions {
   model?: string;
   /** What is left of the run's dollars, for a host that can stop in mid-turn. */
   dollars?: number;
+  /** Only shows that the hooks are in place, and calls no model where they are. */
+  trial?: boolean;
 }
 
 export type HeadlessEvent =
@@ -96,7 +101,11 @@ export interface HeadlessWorker {
 }
 
 /** The sentences for `mayDo`. `network` is the host's own, for a run that has a sandbox. */
-export const describeRights = ({ policy }: WorkerSetup, network: string): string[] => [
+export const describeRights = (
+  { policy }: WorkerSetup,
+  network: string,
+  ownRules = 'Your deny rules hold, and whatever else would ask you is refused.',
+): string[] => [
   'It edits files in a private clone and runs commands without asking.',
   ...(policy
     ? [
@@ -104,7 +113,7 @@ export const describeRights = ({ policy }: WorkerSetup, network: string): string
         network,
       ]
     : ['There is no sandbox (--no-sandbox): commands run with all your rights, network included.']),
-  'Your deny rules hold, and whatever else would ask you is refused.',
+  ownRules,
 ];
 
 export interface HeadlessHost {

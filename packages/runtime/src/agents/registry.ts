@@ -8,7 +8,8 @@ import type { Adapter } from './adapter.js';
 const drivenBy = (...drivers: unknown[]) =>
   agents.filter(({ driver }) => drivers.includes(driver)).map(({ host }) => host);
 
-export const hosts = agents.map(({ host }) => host);
+/** The hosts that have an adapter package. */
+export const hosts = drivenBy('hooks', 'stdio', 'panes');
 
 /** The hosts that lead and review through hooks. */
 export const hookHosts = drivenBy('hooks');

@@ -5,7 +5,9 @@ import { exitCodes, formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import {
   type BackendId,
   backendIds,
+  isAcpId,
   mergeChoices,
+  programs,
   type VendorId,
   vendors,
 } from '@advisor-kit/core/pairing';
@@ -197,10 +199,13 @@ async function checkBackend(kit: Kit, settings: Settings, via: BackendId): Promi
   }
   const program = findProgram(kit, via);
   if (!program) {
-    if ((settings.via ?? (settings.provider ? 'api' : via)) !== via) return [];
-    const fix = `Run \`${vendors[via].install}\`, then \`advisor install\`.`;
+    const chosen = settings.via ?? (settings.provider ? 'api' : undefined);
+    if (chosen !== via && (chosen || isAcpId(via))) return [];
+    const fix = `Run \`${programs[via].install}\`, then \`advisor install\`.`;
     return [fail('program', `\`${via}\` is not on PATH`, fix)];
   }
+  // These have no way to show a log-in but a call, which --live makes.
+  if (isAcpId(via)) return [ok('program', program), ...(await checkModel(kit, settings, via))];
   const login = await checkLogin(kit, via);
   const model = login.state === 'fail' ? [] : await checkModel(kit, settings, via);
   return [ok('program', program), login, ...model];

@@ -1,7 +1,9 @@
 // A host's file tools work in its own process, outside the sandbox. So a hook holds them to the
 // same policy. It runs at each such call, and loads nothing of the kit.
-import { readlinkSync, realpathSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { shellWord } from '@advisor-kit/core';
 import { typeToolCall } from '@advisor-kit/core/agents';
 import type { HookPayload } from '../agents/hook-conditions.js';
 import { isWithinAny, type Policy } from '../system/confinement.js';
@@ -63,4 +65,11 @@ export function refusalOf(
   });
   if (refused === undefined) return undefined;
   return `The sandbox of this run does not let you ${kind === 'edit' ? 'write' : 'read'} ${refused}. Work in ${clone}, and keep scratch files in $TMPDIR.`;
+}
+
+/** The original follows the `exec` and never runs there. It lets the user's own rules match. */
+export function confinedCommand(confine: string, temporary: string, command: string): string {
+  const file = join(temporary, `command-${randomUUID()}`);
+  writeFileSync(file, command, { flag: 'wx' });
+  return `exec ${shellWord(confine)} ${shellWord(`. ${shellWord(file)}`)}\n${command}`;
 }

@@ -1,5 +1,5 @@
 // The flags of `advisor run` that `advisor review --fix` takes too.
-import { vendorIds } from '@advisor-kit/core/pairing';
+import { acpIds, vendorIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { runRules } from '@advisor-kit/core/rules/run';
 import * as z from 'zod';
@@ -26,7 +26,7 @@ export const runFlags = {
   setup: text(limits.command).optional().describe('a command that prepares a fresh clone'),
   constraint: briefFlags.constraint,
   worker: z
-    .enum(vendorIds)
+    .enum([...vendorIds, ...acpIds])
     .optional()
     .describe('the program that does the work; by default the first on PATH'),
   workerModel: models

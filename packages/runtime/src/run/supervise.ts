@@ -17,7 +17,7 @@ export const workerEnv = (run: string, slot: number) => ({
 });
 
 /** An installed hook waits for a lead or a review. A run's own hooks always have work. */
-export const supervisedRows = ({ hooks = [] }: Adapter): HookRow[] =>
+export const supervisedRows = ({ hooks = [] }: Pick<Adapter, 'hooks'>): HookRow[] =>
   hooks
     .filter(({ id }) => /^(guard|watch-call|watch-question)/.test(id))
     .map((row) => ({ ...row, gates: [{ always: true }] }));

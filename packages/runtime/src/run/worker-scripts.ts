@@ -1,8 +1,9 @@
 // The scripts that a run's worker is started with. They lie in the slot's folder, which the worker
 // can neither read nor write.
+import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { shellWord } from '@advisor-kit/core';
-import type { Adapter } from '../agents/adapter.js';
+import type { WorkerAdapter } from '../agents/adapter.js';
 import { type WorkerSetup, workerHooks } from '../agents/headless.js';
 import { launcherEdits } from '../agents/launchers.js';
 import { writeWholeFile } from '../system/files.js';
@@ -51,7 +52,7 @@ const shellOf = (kit: Kit) =>
 
 export async function writeWorkerScripts(
   kit: Kit,
-  adapter: Adapter,
+  adapter: WorkerAdapter,
   { run, project, clone, files, sandbox, env, readable }: WorkerPlace,
 ): Promise<WorkerSetup> {
   const { host } = adapter;
@@ -61,8 +62,8 @@ export async function writeWorkerScripts(
     join(files, 'hook'),
     join(files, 'confine'),
   ];
-  const server = { command: advisor, args: ['mcp', '--host', host] };
   const rows = supervisedRows(adapter);
+  const server = { command: advisor, args: ['mcp', ...(rows.length > 0 ? ['--host', host] : [])] };
   const access = { folders: [clone], readable };
   const policy = sandbox.kind === 'none' ? undefined : sandbox.policy(access);
   const ownEnv = { ...env, ADVISOR_KIT_RUN: run };
@@ -101,11 +102,24 @@ export async function writeWorkerScripts(
     '    export ADVISOR_KIT_CONFINED=yes; eval "exec $1" ;;',
     'esac',
     ...exportLines(commandEnv),
-    `set -- ${shellWord(shell)} -c "$1"`,
+    `set -- ${shellWord(shell)} -c "$@"`,
     // Seatbelt cannot be nested, and Claude Code's own, which sets this, has the same policy.
     ...(sandbox.kind === 'seatbelt' ? ['[ -z "$SANDBOX_RUNTIME" ] || exec "$@"'] : []),
     sandbox.script(access),
   ]);
   const hookCommand = shellWord(hook);
-  return { project, clone, rows, hookCommand, server, policy, commandEnv, confine, shell };
+  const leaveTrace = (id: string) => writeFileSync(join(tracesIn(files), id), '');
+  return {
+    project,
+    clone,
+    rows,
+    hookCommand,
+    server,
+    policy,
+    commandEnv,
+    confine,
+    shell,
+    hookEnv: ownEnv,
+    leaveTrace,
+  };
 }

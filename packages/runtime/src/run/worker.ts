@@ -7,7 +7,7 @@ import { formatDuration, noUsage, stoppedByRule, type Usage } from '@advisor-kit
 import { withoutAgentMarks } from '@advisor-kit/core/launch';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { ToolCall, Turn } from '@advisor-kit/core/turn';
-import type { Adapter } from '../agents/adapter.js';
+import type { WorkerAdapter } from '../agents/adapter.js';
 import {
   type HeadlessEvent,
   type HeadlessWorker,
@@ -56,7 +56,7 @@ export const noGuard = (name: string, detail: string) =>
 /** Calls no model. Each slot has its own, since the scripts name its clone. */
 export async function prepareWorker(
   caller: Kit,
-  adapter: Adapter,
+  adapter: WorkerAdapter,
   place: WorkerPlace,
 ): Promise<PreparedWorker> {
   const host = await adapter.headless?.();
@@ -90,7 +90,10 @@ export async function prepareWorker(
 export async function proveWorker(prepared: PreparedWorker): Promise<void> {
   const { kit, name, worker, forgetTraces, hasFired } = prepared;
   await forgetTraces();
-  const session = worker.open({ ...kit, env: { ...kit.env, [trialVariable]: '1' } }, {});
+  const session = worker.open(
+    { ...kit, env: { ...kit.env, [trialVariable]: '1' } },
+    { trial: true },
+  );
   const timer = setTimeout(session.cancel, proofTimeoutMs);
   const { cause } = await session.prompt('Reply "OK". Use no tool.', () => {});
   clearTimeout(timer);

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { delimiter, isAbsolute, join } from 'node:path';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@advisor-kit/core';
 import which from 'which';
@@ -126,6 +126,8 @@ export interface RunOptions {
   input?: string;
   /** Leaves stdin open, for a server that stops at its end. Cancel the run when it has answered. */
   keepInputOpen?: boolean;
+  /** Is given stdin, to write and to close. */
+  onStart?(stdin: Writable): void;
   /** Characters kept of each stream. The middle of a longer one is left out. */
   maxOutput?: number;
   /** Treat `program` as a line for the system's shell. Only for lines that the user wrote. */
@@ -211,7 +213,8 @@ export async function runProcess(
   const closed = new Promise((resolve) => child.on('close', resolve));
   // A program may exit without reading its input.
   child.stdin?.on('error', () => {}).write(options.input ?? '');
-  if (!options.keepInputOpen) child.stdin?.end();
+  if (child.stdin) options.onStart?.(child.stdin);
+  if (!options.keepInputOpen && !options.onStart) child.stdin?.end();
 
   const ending = await firstEnding(child, kit.signal, options.timeoutMs);
   await guard.endTree();

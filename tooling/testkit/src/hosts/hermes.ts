@@ -10,9 +10,18 @@ const version = '0.19.0';
 export const installHermes = (): Promise<string> =>
   installPython(`hermes-${version}`, [`hermes-agent==${version}`]);
 
+/** Apart from the plain one, which shows that the plugin needs no extras. */
+export const installHermesWithAcp = (): Promise<string> =>
+  installPython(`hermes-acp-${version}`, [`hermes-agent[acp,mcp]==${version}`]);
+
 /** Puts the real Hermes on the scratch PATH. `config` is more YAML for its config.yaml. */
-export async function addHermes(scratch: Scratch, model: { url: string }, config = '') {
-  symlinkSync(join(await installHermes(), 'hermes'), join(scratch.bin, 'hermes'));
+export async function addHermes(
+  scratch: Scratch,
+  model: { url: string },
+  config = '',
+  install = installHermes,
+) {
+  symlinkSync(join(await install(), 'hermes'), join(scratch.bin, 'hermes'));
   const home = join(scratch.home, '.hermes');
   const yaml = `model:
   provider: custom

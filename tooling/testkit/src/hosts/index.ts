@@ -1,3 +1,4 @@
+export * from './agents.js';
 export * from './bubblewrap.js';
 export * from './hermes.js';
 export * from './install.js';

@@ -8,6 +8,8 @@ export const pinnedPrograms = {
   claude: { name: '@anthropic-ai/claude-code', version: '2.1.358' },
   codex: { name: '@openai/codex', version: '0.177.3' },
   gemini: { name: '@google/gemini-cli', version: '0.72.0' },
+  opencode: { name: 'opencode-ai', version: '1.19.5' },
+  copilot: { name: '@github/copilot', version: '1.0.102' },
   'cc-safety-net': { name: 'cc-safety-net', version: '2.4.5' },
   verdaccio: { name: 'verdaccio', version: '6.8.0' },
   'ralph-tui': { name: 'ralph-tui', version: '0.11.0' },

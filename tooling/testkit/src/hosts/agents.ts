@@ -1,0 +1,101 @@
+// Each agent that can be a run's worker or an advisor: how to set it up, and what its tools are called.
+import { join } from 'node:path';
+import type { Script, Step } from '../models/index.js';
+import { codeStep, mcpStep, shellStep } from '../models/steps.js';
+import { type Scratch, writeFiles } from '../scratch.js';
+import { addHermes, installHermesWithAcp } from './hermes.js';
+import { addClaude, addCodex, addGemini, addProgram, dummyKey } from './set-up.js';
+
+export interface AgentUnderTest {
+  /** Puts the real program on the scratch PATH, with settings that allow it every tool. */
+  add(scratch: Scratch, model: { url: string }): Promise<unknown>;
+  shell(command: string): Step | Script;
+  write(path: string): Step | Script;
+  read(path: string): Step | Script;
+  /** Calls a tool of an MCP server. */
+  mcp(server: string, tool: string, input: Record<string, unknown>): Step | Script;
+}
+
+const call = (name: string, input: Record<string, unknown>): Step => ({ calls: [{ name, input }] });
+const content = 'written\n';
+
+async function addOpenCode(scratch: Scratch, { url }: { url: string }) {
+  await addProgram(scratch, 'opencode');
+  // It would ask the network for its list of models, and for a package that plugins may import.
+  Object.assign(scratch.env, {
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    npm_config_offline: 'true',
+    npm_config_fetch_retries: '0',
+  });
+  const options = { baseURL: `${url}/v1`, apiKey: dummyKey };
+  const scripted = { npm: '@ai-sdk/openai-compatible', options, models: { scripted: {} } };
+  const config = {
+    model: 'scripted/scripted',
+    provider: { scripted },
+    permission: { '*': 'allow' },
+  };
+  writeFiles(join(scratch.home, '.config/opencode'), { 'opencode.json': JSON.stringify(config) });
+}
+
+async function addCopilot(scratch: Scratch, { url }: { url: string }) {
+  await addProgram(scratch, 'copilot');
+  Object.assign(scratch.env, {
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_MODEL: 'scripted',
+    COPILOT_OFFLINE: 'true',
+    COPILOT_ALLOW_ALL: 'true',
+  });
+}
+
+export const agentsUnderTest: Record<string, AgentUnderTest> = {
+  claude: {
+    add: (scratch, model) =>
+      addClaude(scratch, model, {
+        settings: { permissions: { allow: ['Bash', 'Write', 'Edit', 'Read', 'Agent'] } },
+      }),
+    shell: shellStep,
+    write: (file_path) => call('Write', { file_path, content }),
+    read: (file_path) => call('Read', { file_path }),
+    mcp: mcpStep,
+  },
+  codex: {
+    add: (scratch, model) =>
+      addCodex(scratch, model, { config: 'sandbox_mode = "danger-full-access"' }),
+    shell: shellStep,
+    write(path) {
+      const patch = `*** Begin Patch\n*** Add File: ${path}\n+${content}*** End Patch`;
+      return codeStep(`text(await tools.apply_patch(${JSON.stringify(patch)}))`);
+    },
+    read: (path) => codeStep(`text(await tools.view_image(${JSON.stringify({ path })}))`),
+    mcp: mcpStep,
+  },
+  gemini: {
+    add: (scratch, model) => addGemini(scratch, model, { allow: ['*'] }),
+    shell: shellStep,
+    write: (file_path) => call('write_file', { file_path, content }),
+    read: (file_path) => call('read_file', { file_path }),
+    mcp: mcpStep,
+  },
+  hermes: {
+    add: (scratch, model) =>
+      addHermes(scratch, model, 'approvals: { mode: "off" }', installHermesWithAcp),
+    shell: shellStep,
+    write: (path) => call('write_file', { path, content }),
+    read: (path) => call('read_file', { path }),
+    mcp: (server, tool, input) => mcpStep(server.replaceAll('-', '_'), tool, input),
+  },
+  opencode: {
+    add: addOpenCode,
+    shell: (command) => call('bash', { command, description: 'Run it' }),
+    write: (filePath) => call('write', { filePath, content }),
+    read: (filePath) => call('read', { filePath }),
+    mcp: (server, tool, input) => call(`${server}_${tool}`, input),
+  },
+  copilot: {
+    add: addCopilot,
+    shell: (command) => call('bash', { command, description: 'Run it' }),
+    write: (path) => call('create', { path, file_text: content }),
+    read: (path) => call('view', { path }),
+    mcp: (server, tool, input) => call(`${server}-${tool}`, input),
+  },
+};
