@@ -2,7 +2,7 @@
 import { join, relative } from 'node:path';
 import { runRules } from '@advisor-kit/core/rules/run';
 import type { Settings } from '@advisor-kit/core/settings';
-import type { Adapter } from '../agents/adapter.js';
+import type { WorkerAdapter } from '../agents/adapter.js';
 import type { HeadlessHost } from '../agents/headless.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot, realPath } from '../system/project.js';
@@ -18,7 +18,7 @@ import { openWaits } from './waits.js';
 import { prepareWorker } from './worker.js';
 
 export interface RunWorker {
-  adapter: Adapter;
+  adapter: WorkerAdapter;
   host: HeadlessHost;
 }
 

@@ -1,7 +1,6 @@
 // A run in the terminal: it chooses the worker, shows the run while it lasts, and gives its outcome.
 import { spawn } from 'node:child_process';
 import { failed } from '@advisor-kit/core';
-import { installedAdapters } from '../agents/registry.js';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import type { RunWorker } from './context.js';
@@ -12,6 +11,7 @@ import { renderOpening } from './opening.js';
 import { type RunRequest, type RunWatcher, resumeRun, startRun } from './start.js';
 import { outcomeOf, type RunOutcome } from './summary.js';
 import { viewOfRun } from './view.js';
+import { workerAdapters } from './workers.js';
 
 export interface Wanted extends RunRequest {
   /** The worker's program. */
@@ -26,7 +26,7 @@ async function chooseWorker(
   wanted: { program?: string; host?: string },
 ): Promise<RunWorker> {
   const all = await Promise.all(
-    (await installedAdapters(kit)).map(async (adapter) => {
+    (await workerAdapters(kit)).map(async (adapter) => {
       const host = await adapter.headless?.();
       return host ? [{ adapter, host }] : [];
     }),
