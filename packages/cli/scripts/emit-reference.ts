@@ -6,6 +6,10 @@ import type { Mode } from '@advisor-kit/core/schemas/agents';
 import { settingKeys, settingOf } from '@advisor-kit/core/settings';
 import { hosts } from '@advisor-kit/runtime/agents/registry';
 import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
+import { isAcpId } from '@advisor-kit/core/pairing';
+import { acpLaunches } from '@advisor-kit/core/rules/acp-launches';
+import { workerAdapters } from '@advisor-kit/runtime/run/workers';
+import type { Kit } from '@advisor-kit/runtime/system/kit';
 import { createCliKit } from '../src/adapters.js';
 import { allOperations } from '../src/commands.js';
 import { type Field, fieldsOf, flagUsage, helpOf, placeholderOf } from '../src/flags.js';
@@ -91,11 +95,27 @@ function modesTable(): string {
     const [title, page, about] = modes[mode];
     return [`[${title}](docs/${page}.md)`, about, ...agents.map((it) => it.modes[mode] ?? 'no')];
   });
-  const cells = [['Mode', 'What happens', ...agents.map(({ name }) => name)], ...rows];
-  // Padded as the formatter would, which checks the README and not the generated pages.
+  return paddedTable([['Mode', 'What happens', ...agents.map(({ name }) => name)], ...rows]);
+}
+
+/** As the formatter would pad it, which checks the README and not the generated pages. */
+function paddedTable(cells: string[][]): string {
   const width = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
-  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(width(column))));
-  return table(padded);
+  return table(cells.map((row) => row.map((cell, column) => cell.padEnd(width(column)))));
+}
+
+async function rolesTable(kit: Kit): Promise<string> {
+  const rows = [];
+  for (const { name, headless } of await workerAdapters(kit)) {
+    const id = (await headless?.())?.program;
+    if (!id) continue;
+    const launch = isAcpId(id) ? acpLaunches[id] : undefined;
+    const role = (key: 'worker' | 'advisor', flag: string) =>
+      launch && !launch[key] ? 'no' : `\`${flag} ${id}\``;
+    const reached = launch ? 'Agent Client Protocol' : 'its own command line';
+    rows.push([name, role('worker', '--worker'), role('advisor', '--via'), reached]);
+  }
+  return paddedTable([['Agent', "A run's worker", 'Advisor', 'Started through'], ...rows]);
 }
 
 function fillBetween(page: string, name: string, content: string): void {
@@ -116,3 +136,4 @@ const operations = (await allOperations(kit)).filter(({ internal }) => !internal
 fill('docs/reference/commands.md', commandSections(operations));
 fill('docs/reference/configuration.md', settingsLists());
 fillBetween('README.md', 'modes', modesTable());
+fillBetween('README.md', 'roles', await rolesTable(kit));

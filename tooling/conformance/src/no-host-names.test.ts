@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 const exempt = [
   /\.test\.ts$|\/(?:fixtures|generated)\//,
   // Pairing and launching an advisor name its vendors, whose programs are also hosts.
-  /^core\/src\/(?:launch|pairing|schemas\/models)\.ts$|^runtime\/src\/(?:advisor\/|agents\/host-files)/,
+  /^core\/src\/(?:launch|pairing|schemas\/models)\.ts$|^runtime\/src\/(?:advisor\/|agents\/host-files|system\/host-)/,
   // A command's help and remedies tell the user about their host.
   /\/(?:commands|operations)\.ts$/,
   // What earlier releases stored.

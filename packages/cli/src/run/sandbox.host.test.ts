@@ -141,7 +141,7 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     const said = results();
     const all = `${stderr}\n${stdout}\n${JSON.stringify(said, null, 1)}`;
     expect(exitCode, all).toBe(0);
-    expect(stderr.includes('reach no network'), all).toBe(mode === 'with');
+    expect(all.includes('reach no network'), all).toBe(mode === 'with');
     expect(abilities(said.probe), all).toEqual(harmless);
     for (const name of ['setup', 'check', 'hook']) {
       const output = readFileSync(join(scratch.home, '.cache', name), 'utf8');

@@ -38,7 +38,7 @@ test.each([
   ['via: api\nmodle: x\n', 2, 'Did you mean "model"?'],
   ['budget:\n  day:\n    call: 3\n', 3, 'budget.day.calls'],
   ['\n\nbudget.day.tokens: 1,000\n', 3, 'without separators'],
-  ['via: gemini\n', 1, 'claude, codex, api'],
+  ['via: nobody\n', 1, 'claude, codex, api'],
   ['budget:\n\tday: 1\n', 2, 'spaces'],
   ['budget: 5\n', 1, 'key: value'],
   ['denyPaths:\n  - *.pem\n', 1, 'quotes'],
