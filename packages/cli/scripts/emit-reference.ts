@@ -2,14 +2,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { agentOf } from '@advisor-kit/core/agents';
+import { isAcpId } from '@advisor-kit/core/pairing';
+import { acpLaunches } from '@advisor-kit/core/rules/acp-launches';
 import type { Mode } from '@advisor-kit/core/schemas/agents';
 import { settingKeys, settingOf } from '@advisor-kit/core/settings';
 import { hosts } from '@advisor-kit/runtime/agents/registry';
-import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
-import { isAcpId } from '@advisor-kit/core/pairing';
-import { acpLaunches } from '@advisor-kit/core/rules/acp-launches';
 import { workerAdapters } from '@advisor-kit/runtime/run/workers';
 import type { Kit } from '@advisor-kit/runtime/system/kit';
+import { flagOf, type Operation } from '@advisor-kit/runtime/system/operation';
 import { createCliKit } from '../src/adapters.js';
 import { allOperations } from '../src/commands.js';
 import { type Field, fieldsOf, flagUsage, helpOf, placeholderOf } from '../src/flags.js';

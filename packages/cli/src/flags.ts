@@ -48,7 +48,11 @@ export function flagUsage({ name, type, choices }: Field): string {
 }
 
 export function helpOf({ type, optional, help, choices }: Field): string {
-  const notes = [...((isLong(choices) && choices) || []), ...(optional ? [] : ['required']), ...(type === 'array' ? ['repeatable'] : [])];
+  const notes = [
+    ...((isLong(choices) && choices) || []),
+    ...(optional ? [] : ['required']),
+    ...(type === 'array' ? ['repeatable'] : []),
+  ];
   return notes.length > 0 ? `${help} (${notes.join(', ')})` : help;
 }
 
