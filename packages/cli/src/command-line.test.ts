@@ -35,9 +35,7 @@ test('help and errors go to their own streams', async () => {
     exitCode: 0,
     stdout: expect.stringMatching(/consult/),
   });
-  expect((await advisor(['consult', '--help'])).stdout).toMatch(
-    /--via <name> .*\(claude,\s+codex,\s+api,/s,
-  );
+  expect((await advisor(['consult', '--help'])).stdout).toContain('--via <claude|codex|api|');
   expect(await advisor(['config', 'get', 'modle'])).toMatchObject({
     stdout: '',
     stderr: 'advisor: There is no setting "modle".\nDid you mean "model"?',

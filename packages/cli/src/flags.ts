@@ -38,21 +38,13 @@ export function placeholderOf({ name, type, optional }: Field): string {
   return optional ? `[${label}]` : `<${label}>`;
 }
 
-/** So many choices would widen the first column of the help for every flag. */
-const isLong = (choices: Field['choices'] = []) => choices.length > 5;
-
 export function flagUsage({ name, type, choices }: Field): string {
   if (type === 'boolean') return flagOf(name);
-  if (isLong(choices)) return `${flagOf(name)} <name>`;
   return `${flagOf(name)} <${choices?.join('|') ?? (type === 'number' ? 'number' : 'value')}>`;
 }
 
-export function helpOf({ type, optional, help, choices }: Field): string {
-  const notes = [
-    ...((isLong(choices) && choices) || []),
-    ...(optional ? [] : ['required']),
-    ...(type === 'array' ? ['repeatable'] : []),
-  ];
+export function helpOf({ type, optional, help }: Field): string {
+  const notes = [...(optional ? [] : ['required']), ...(type === 'array' ? ['repeatable'] : [])];
   return notes.length > 0 ? `${help} (${notes.join(', ')})` : help;
 }
 
