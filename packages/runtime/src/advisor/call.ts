@@ -2,7 +2,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { composeBrief } from '@advisor-kit/core/advisor';
 import { isAdvisorError, type Problem } from '@advisor-kit/core/errors';
-import { backendIds, isAcpId, isDowngrade, type Pairing, vendorIds } from '@advisor-kit/core/pairing';
+import {
+  backendIds,
+  isAcpId,
+  isDowngrade,
+  type Pairing,
+  vendorIds,
+} from '@advisor-kit/core/pairing';
 import { providerAt } from '@advisor-kit/core/providers';
 import { advisorRules } from '@advisor-kit/core/rules/advisor';
 import { mayUseWeb, type Settings } from '@advisor-kit/core/settings';
