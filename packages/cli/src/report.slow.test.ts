@@ -43,7 +43,9 @@ test('tells each task of a night, and its commands work when pasted', async () =
   expect(page).toContain('+&#60;/pre&#62;&#60;script&#62;');
   expect(page).toContain('Left out of the diff: .env (denied path)');
   expect(page).not.toMatch(/<script|hunter2|private-words/);
-  expect((await scratch.advisor(['report'])).stdout).toMatch(/What next\n[\s\S]*--stdin$/);
+  expect((await scratch.advisor(['report'])).stdout).toMatch(
+    /What next\n[\s\S]*run clean --run \S+$/,
+  );
 
   // From another folder, as the report was asked for there.
   const pasted = async (lines) => {
@@ -55,7 +57,9 @@ test('tells each task of a night, and its commands work when pasted', async () =
   expect((await paste(scratch, answer, scratch.home)).exitCode).toBe(3);
   await pasted(report.needsYou[0].command);
   await pasted(stepOf(report, 'merge').commands);
-  await pasted(stepOf(await reportOf(scratch, [id], { cwd: scratch.home }), 'clean up').commands);
+  const [clean] = stepOf(await reportOf(scratch, [id], { cwd: scratch.home }), 'clean up').commands;
+  // The work of the failed tries is not merged.
+  await pasted([`${clean} --yes`]);
   expect(scratch.git('show', 'main:src/ask.js', 'main:src/later.js')).toBe('blue\nfine');
   expect(scratch.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
   expect(existsSync(`${report.run.worktree}/clone-1`)).toBe(false);
@@ -72,7 +76,8 @@ test('failures with one cause are one entry, and cleaning up ends the run', asyn
     { about: '3 tasks', command: `advisor run --resume ${id} --retry` },
   ]);
   expect(report.run.next.map(({ step }) => step)).toEqual(['resume', 'retry', 'clean up']);
-  expect((await paste(scratch, stepOf(report, 'clean up').commands)).exitCode).toBe(0);
+  const [clean] = stepOf(report, 'clean up').commands;
+  expect((await paste(scratch, [`${clean} --yes`])).exitCode).toBe(0);
   expect(await reportOf(scratch)).toMatchObject({ lead: { state: 'stopped' }, run: { next: [] } });
 }, 300_000);
 
@@ -93,7 +98,9 @@ test('says that commits are unchecked, and that the user has added one', async (
   scratch.git('branch', '--force', json.branch, own);
   const report = await reportOf(scratch);
   expect(stepOf(report, 'merge').text).toContain('1 commit that the run did not make or check');
-  expect((await paste(scratch, stepOf(report, 'clean up').commands)).stderr).toContain('merged');
+  expect((await paste(scratch, stepOf(report, 'clean up').commands)).stdout).toContain(
+    'not merged',
+  );
   await paste(scratch, stepOf(report, 'merge').commands);
   expect(scratch.git('rev-parse', 'main')).toBe(own);
 }, 300_000);

@@ -20,30 +20,29 @@ searchPaths: "PATH$|^(PERL5?LIB|RUBYLIB|BUNDLE_GEMFILE|GOWORK)$"
 # The setup runs again when a file with such a name changes, or one that the setup's command names.
 manifests: '^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.npmrc|\.yarnrc(\.yml)?|.*\.lock(b|file)?|.*[.-]lock\.(ya?ml|json|toml)|pyproject\.toml|setup\.(py|cfg)|.*(requirements|constraints).*\.(txt|in)|Pipfile|environment\.ya?ml|go\.(mod|sum|work|work\.sum)|Cargo\.toml|Gemfile|.*\.gemspec|composer\.json|pom\.xml|.*\.gradle(\.kts)?|libs\.versions\.toml|mix\.exs|pubspec\.yaml|Package\.(swift|resolved)|.*\.[cf]sproj|deno\.jsonc?)$'
 
-# A worker may have no network, so the kit updates the lockfile of a manifest that it changed: when
-# the setup refuses the old one, when there is no setup, or `always`. The command runs beside the
-# nearest `beside` file.
+# A worker may have no network, so the kit updates the lockfile of a manifest that it changed. The
+# command runs beside the nearest `lock`, or `beside` where the lockfile may not exist yet.
 relock:
   - {
       manifest: package.json,
-      beside: pnpm-lock.yaml,
+      lock: pnpm-lock.yaml,
       command: pnpm install --lockfile-only --no-frozen-lockfile,
     }
   - {
       manifest: package.json,
-      beside: package-lock.json,
+      lock: package-lock.json,
       command: npm install --package-lock-only --ignore-scripts,
     }
   - {
       manifest: package.json,
-      beside: yarn.lock,
+      lock: yarn.lock,
       command: YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install,
     }
-  - { manifest: pyproject.toml, beside: uv.lock, command: uv lock }
-  - { manifest: pyproject.toml, beside: poetry.lock, command: poetry lock }
-  - { manifest: Cargo.toml, beside: Cargo.lock, command: cargo fetch }
-  - { manifest: Gemfile, beside: Gemfile.lock, command: bundle lock }
-  - { manifest: go.mod, beside: go.mod, command: go mod tidy, always: true }
+  - { manifest: pyproject.toml, lock: uv.lock, command: uv lock }
+  - { manifest: pyproject.toml, lock: poetry.lock, command: poetry lock }
+  - { manifest: Cargo.toml, lock: Cargo.lock, command: cargo fetch }
+  - { manifest: Gemfile, lock: Gemfile.lock, command: bundle lock }
+  - { manifest: go.mod, lock: go.sum, beside: go.mod, command: go mod tidy }
 
 # Folders that only tools write. They are never committed, kept or named to the worker.
 caches:

@@ -120,22 +120,11 @@ function goOn({ id, tasks }: RunView): NextStep[] {
   return steps;
 }
 
-function cleanUp(view: RunView, { hasBranch, worktree, refs }: GitState): NextStep[] {
-  const { id, endedAt, run } = view;
-  const commands = [
-    !endedAt && `advisor lead stop ${id}`,
-    worktree && `git worktree remove --force ${shellWord(worktree)}`,
-    hasBranch && `git branch -d ${shellWord(run.branch)}`,
-    refs.size > 0 &&
-      `git for-each-ref --format='delete %(refname)' ${refFolder(view)} | git update-ref --stdin`,
-  ].filter((command) => typeof command === 'string');
-  if (commands.length === 0) return [];
-  const sentences = [
-    'When you are done with this run.',
-    (refs.size > 0 || worktree) && 'It deletes the work of unfinished tasks.',
-    hasBranch && 'Git keeps a branch that is not merged.',
-  ];
-  return [{ step: 'clean up', text: sentences.filter(Boolean).join(' '), commands }];
+function cleanUp({ id }: RunView, { hasBranch, worktree, refs }: GitState): NextStep[] {
+  if (!hasBranch && !worktree && refs.size === 0) return [];
+  const text =
+    'When you are done with this run. It asks before it deletes work that is not merged.';
+  return [{ step: 'clean up', text, commands: [`advisor run clean --run ${id}`] }];
 }
 
 /** Git's commands mean something only in the run's own project. */

@@ -49,13 +49,18 @@ async function takeTip(context: RunContext, tip: string): Promise<void> {
     await store.tell(undefined, 'branch_moved', text, { commit: tip });
 }
 
+/** Call it inside `onBranch`. Returns the tip, unless the branch is gone. */
+export async function matchBranch(context: RunContext, always = true): Promise<string | undefined> {
+  const tip = await context.repo.tip();
+  if (tip && (always || tip !== context.run.head)) await takeTip(context, tip);
+  return tip;
+}
+
 /** Returns the tip. A branch that is not there is made, where the run last saw it. */
 export function followBranch(context: RunContext, { always = false } = {}): Promise<string> {
   const { run, repo } = context;
   return context.onBranch(async () => {
-    const tip = await repo.tip();
-    if (!tip) await repo.createBranch(run.head);
-    else if (always || tip !== run.head) await takeTip(context, tip);
+    if (!(await matchBranch(context, always))) await repo.createBranch(run.head);
     return run.head;
   });
 }

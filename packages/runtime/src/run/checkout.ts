@@ -65,15 +65,7 @@ export function openCheckouts(trees: Trees) {
 
   return {
     /** The checkout holds `commit` and what the setup made. A failed setup is returned instead. */
-    use: <T>(commit: string, work: (at: Checkout) => Promise<T>) =>
-      inCheckout(commit, ({ root, cwd, env, run }) =>
-        work({
-          root,
-          cwd,
-          env,
-          run: (script, ms, more, signal) => run(script, ms, { env: more, signal }),
-        }),
-      ),
+    use: <T>(commit: string, work: (at: Checkout) => Promise<T>) => inCheckout(commit, work),
 
     /** The same change as a commit on `onto`. It is `empty` where `onto` has it already. */
     async apply(candidate: Candidate, onto: string): Promise<Applied> {

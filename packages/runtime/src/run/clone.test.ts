@@ -72,6 +72,12 @@ describe('whatever the worker does with git', () => {
     expect(await work('test "$(cat a b c/d)" = "1\n1"')).toMatchObject({ kind: 'unchanged' });
   });
 
+  test('a file that it stops tracking leaves the commit, although it is still there', async () => {
+    const { work } = await useTrees(useScratch({ 'local.db': '' }));
+    const { candidate } = await work('git rm -q --cached local.db; echo local.db > .gitignore');
+    expect(candidate.files).toEqual(['.gitignore', 'local.db']);
+  });
+
   test('a stash or a branch that it left behind is kept under a ref', async () => {
     const scratch = useScratch();
     const { clone, work, warnings } = await useTrees(scratch);
@@ -122,7 +128,7 @@ describe('what a commit leaves out', () => {
       'a.wip': '',
       'LOCAL.md': '',
     });
-    const more = { setup: 'touch made.txt', include: ['LOCAL.md'] };
+    const more = { setup: `cp ${scratch.project}/other made.txt`, include: ['LOCAL.md'] };
     const { base, work, check } = await useTrees(scratch, more);
     const added = await work('test -f made.txt; git add -A; git add -f .env LOCAL.md; touch new');
     expect(added.candidate.files).toEqual(['new']);
@@ -150,6 +156,7 @@ describe('what a commit leaves out', () => {
   test('a new secret goes back, and never enters the user’s repository', async () => {
     const old = token.replace('a1', 'z9');
     const scratch = useScratch({ fixture: old, '.gitattributes': '*.lock -diff\n' });
+    scratch.env.DB_PASSWORD = 'postgres';
     const { clone, work } = await useTrees(scratch);
     const harmless = `cp fixture moved; echo 'password = "hunter22" postgres://app:app123@localhost/db' > test.py`;
     expect(await work(harmless)).toMatchObject({ kind: 'candidate' });
@@ -232,6 +239,18 @@ describe('the setup', () => {
     const { problem } = await work('echo bad > pyproject.toml');
     expect(problem).toMatchObject({ cause: 'setup', check: { command: 'uv lock' } });
   });
+});
+
+test('a lockfile that two tasks changed is made again, and is no conflict', async () => {
+  const scratch = useScratch({ 'a/pyproject.toml': '', 'b/pyproject.toml': '', 'uv.lock': '' });
+  scratch.write({ '../bin/uv': '#!/bin/sh\ncat */pyproject.toml > uv.lock\n' });
+  shell(scratch, 'chmod +x ../bin/uv');
+  const { clone, base, work, land } = await useTrees(scratch);
+  const tip = await land((await work('echo one > a/pyproject.toml')).candidate);
+  await clone.start({ name: 'task-2', base });
+  const { candidate } = await work('echo two > b/pyproject.toml');
+  expect((await clone.start({ name: 'task-2', base: tip, work: candidate })).conflicts).toEqual([]);
+  expect(scratch.git('show', `${(await work('')).candidate.commit}:uv.lock`)).toBe('one\ntwo');
 });
 
 test('a conflict goes back to the worker with markers, which cannot be committed', async () => {

@@ -2,6 +2,7 @@
 // here may be killed at any point, and called again.
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '@advisor-kit/core';
 import { cloneRules } from '@advisor-kit/core/rules/clones';
 import * as z from 'zod';
@@ -10,7 +11,7 @@ import { asText } from '../system/git.js';
 import type { FailedCheck } from '../workspace/check-result.js';
 import { addFiles, commitsAside, type Staged, stageWork, unstage } from './collect.js';
 import { type ChangedFile, findSecrets, type Problem, readChange } from './problems.js';
-import { type Candidate, candidateSchema, split } from './repository.js';
+import { asBytes, type Candidate, candidateSchema, split } from './repository.js';
 import {
   bytePath,
   infoOf,
@@ -73,6 +74,21 @@ const mostLeftOut = 200;
 /** Where a run keeps the files that no ref can hold. */
 export const keptFolder = (runFolder: string): string => join(runFolder, 'kept');
 
+/** The commands that update the lockfiles of the manifests among `paths`, each with its folder. */
+function relocksFor(root: string, paths: string[]) {
+  const relocks = cloneRules.relock.flatMap((row) =>
+    paths
+      .filter((path) => basename(path) === row.manifest)
+      .flatMap((path) => {
+        let folder = posix.dirname(path);
+        const isThere = () => existsSync(join(root, folder, row.beside ?? row.lock));
+        while (folder !== '.' && !isThere()) folder = posix.dirname(folder);
+        return isThere() ? { ...row, folder } : [];
+      }),
+  );
+  return [...new Map(relocks.map((it) => [`${it.folder} ${it.command}`, it])).values()];
+}
+
 export async function openClone(trees: Trees, slot: number) {
   const { kit, repo, setup } = trees;
   const tree = treeAt(trees, `clone-${slot}`, trees.include);
@@ -104,10 +120,15 @@ export async function openClone(trees: Trees, slot: number) {
     return staged;
   }
 
-  /** Files are dated by a coarser clock than the process reads. */
-  function fileClock(): number {
-    tree.write('.git/advisor-start', '');
-    return statSync(join(root, '.git/advisor-start')).ctimeMs;
+  /** Files are dated by a coarse clock. This waits for its next tick, which no file is as new as. */
+  async function fileClock(): Promise<number> {
+    function read() {
+      tree.write('.git/advisor-clock', '');
+      return statSync(join(root, '.git/advisor-clock')).ctimeMs;
+    }
+    const first = read();
+    while (read() === first) await sleep(1);
+    return read();
   }
 
   async function sendWork(id: string, change: ChangedFile[], message: string): Promise<Candidate> {
@@ -119,20 +140,6 @@ export async function openClone(trees: Trees, slot: number) {
     const commit = await repo.commitTree(id, task.base, message);
     await repo.setRef(task.ref, commit);
     return { commit, parent: task.base, tree: id, files: change.map(({ path }) => asText(path)) };
-  }
-
-  function relocksFor(change: ChangedFile[]) {
-    const commands = cloneRules.relock.flatMap((row) =>
-      change
-        .filter(({ path }) => basename(path) === row.manifest)
-        .flatMap(({ path }) => {
-          let folder = posix.dirname(asText(path));
-          const hasLock = () => existsSync(join(root, folder, row.beside));
-          while (folder !== '.' && !hasLock()) folder = posix.dirname(folder);
-          return hasLock() ? { ...row, folder: join(root, folder) } : [];
-        }),
-    );
-    return [...new Map(commands.map((it) => [`${it.folder} ${it.command}`, it])).values()];
   }
 
   /**
@@ -155,7 +162,7 @@ export async function openClone(trees: Trees, slot: number) {
     const untracked = (await tree.listUntracked()).filter((it) => !isWorkers(it));
     await save({
       prepared: { key: record.prepared?.key ?? '', made: untracked },
-      task: { ...held(), tool: undefined, since: fileClock() },
+      task: { ...held(), tool: undefined, since: await fileClock() },
     });
   }
 
@@ -166,31 +173,22 @@ export async function openClone(trees: Trees, slot: number) {
     return result;
   }
 
-  async function setUpAgain(command: string): Promise<FailedCheck | undefined> {
-    record = { ...record, prepared: { key: '', made: made() } };
-    const failure = await runTool('setup', () => tree.install(command));
-    if (!failure) await save({ prepared: { key: await currentKey(), made: made() } });
-    return failure;
-  }
-
-  /** Installs what the work's manifests ask for, and brings their lockfiles up to date. */
+  /** Brings the lockfiles of changed manifests up to date, and installs what they ask for. */
   async function followManifests(change: ChangedFile[]): Promise<FailedCheck | undefined> {
-    const relocks = relocksFor(change);
-    async function relock(rows: typeof relocks) {
-      for (const { command, folder } of rows) {
-        const failure = await runTool('relock', () => tree.install(command, folder));
-        if (failure) return failure;
-      }
-      return undefined;
+    let unlocked: FailedCheck | undefined;
+    for (const { command, folder } of relocksFor(
+      root,
+      change.map(({ path }) => asText(path)),
+    )) {
+      const failure = await runTool('relock', () => tree.install(command, join(root, folder)));
+      unlocked ??= failure;
     }
-    const isFirst = (row: (typeof relocks)[number]) => !setup || 'always' in row;
-    const failure = await relock(relocks.filter(isFirst));
-    if (failure || !setup) return failure;
-    if ((await currentKey()) === record.prepared?.key) return undefined;
-    const refusal = await setUpAgain(setup);
-    const rest = relocks.filter((row) => !isFirst(row));
-    if (!refusal || rest.length === 0) return refusal;
-    return (await relock(rest)) ?? setUpAgain(setup);
+    if (!setup || (await currentKey()) === record.prepared?.key) return undefined;
+    record = { ...record, prepared: { key: '', made: made() } };
+    const failure = await runTool('setup', () => tree.install(setup));
+    if (!failure) await save({ prepared: { key: await currentKey(), made: made() } });
+    // The project may not use that tool at all, so only the setup and the checks can refuse.
+    return failure && (unlocked ?? failure);
   }
 
   /** Stages the files, and finds whatever would keep them out of a commit. */
@@ -322,7 +320,16 @@ export async function openClone(trees: Trees, slot: number) {
   }
 
   async function applyWork(work: Work): Promise<string[]> {
-    const conflicts = await tree.pick(work);
+    const all = await tree.pick(work);
+    const changed = all.length > 0 ? await repo.filesChanged(work.parent, work.commit) : [];
+    // Nobody should merge a lockfile by hand. It is made again from the manifests.
+    const locks = relocksFor(root, changed).map(({ folder, lock }) =>
+      asBytes(posix.join(folder, lock)),
+    );
+    const conflicts = all.filter((path) => !locks.includes(path));
+    const stale = all.filter((path) => locks.includes(path)).map(asText);
+    await unstage(tree, stale.map(asBytes));
+    if (stale.length > 0) await git.ask(['checkout', '--quiet', '--', ...stale]);
     tree.repairGit(made());
     const message = await repo.git.bytes(['cat-file', 'commit', work.commit]);
     if (!message.includes(withIgnored)) return conflicts;
@@ -364,7 +371,7 @@ export async function openClone(trees: Trees, slot: number) {
       const forget = () => save({ prepared: undefined });
       const { prepared, failure } = await tree.reset(base, record.prepared, forget);
       record = { prepared };
-      const since = fileClock();
+      const since = await fileClock();
       const conflicts = work ? await applyWork(work) : [];
       await save({ task: { name, base, since, ref, conflicts, leftOut: [] } });
       return { conflicts: conflicts.map(asText), setup: failure };

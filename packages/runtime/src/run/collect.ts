@@ -37,7 +37,7 @@ function writtenSince(root: string, entry: string, since: number): string[] {
   const pending = [entry.replace(/\/$/, '')];
   for (const path of pending) {
     const info = caches.has(basename(path)) ? undefined : infoOf(bytePath(root, path));
-    if (info?.isFile() && info.ctimeMs > since) found.push(path);
+    if (info?.isFile() && info.ctimeMs >= since) found.push(path);
     if (!info?.isDirectory() || basename(path) === '.git' || pending.length > mostVisited) continue;
     const names = readdirSync(bytePath(root, path), 'latin1').slice(0, mostVisited);
     pending.push(...names.map((name) => `${path}/${name}`));
@@ -140,7 +140,9 @@ async function stageFiles(tree: Tree, { made, since }: Start) {
   // Only `add` copes with a file that a folder or a link has replaced.
   if (gone.length > 0) await git.bytes(['add', '--update']);
   const staged = new Set([...gone, ...large]);
-  const isUnstaged = new Set(entries.flatMap((it) => (it.change?.[1] === '.' ? [] : it.path)));
+  const isUnstaged = new Set(
+    entries.flatMap((it) => (it.kind === '!' || it.change?.[1] === '.' ? [] : it.path)),
+  );
   await addFiles(
     tree,
     [...changed, ...added].filter((it) => isUnstaged.has(it) && !staged.has(it)),

@@ -48,7 +48,7 @@ function oncePerSlot<T>(make: (slot: number) => Promise<T>) {
 export async function openContext(
   { kit, settings, sandbox }: { kit: Kit; settings: Settings; sandbox: Sandbox },
   store: RunStore,
-  { adapter, host }: RunWorker,
+  { adapter, host }: Pick<RunWorker, 'adapter'> & Partial<RunWorker>,
 ) {
   const { run } = store.stored;
   const project = projectRoot(run.cwd);
@@ -57,7 +57,7 @@ export async function openContext(
   const trees = {
     ...{ kit, settings, repo, sandbox, folder, setup: run.setup },
     subfolder: relative(project, run.cwd),
-    include: host.projectFiles,
+    include: host?.projectFiles ?? [],
   };
   const checkouts = openCheckouts(trees);
   const cloneAt = oncePerSlot((slot) => openClone(trees, slot));

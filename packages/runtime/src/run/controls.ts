@@ -1,5 +1,6 @@
 // What the user asks of a run. A request is stored, and whoever holds the run's lock applies it: the
-// run's own process, or else the command that asks. None of it calls a model or touches git.
+// run's own process, or else the command that asks. None of it calls a model, and only a rewrite
+// touches git.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -16,7 +17,7 @@ import { limitNames } from '../lead/state.js';
 import { formatLimit } from '../lead/wording.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
-import { tryLock } from '../system/lock.js';
+import { identifyProcess, isRunning as isProcessRunning, tryLock } from '../system/lock.js';
 import { projectRoot } from '../system/project.js';
 import { goalTask, taskName } from '../tasks/task.js';
 import { graphStatus, isUnfinished, setbackOf } from './graph.js';
@@ -54,13 +55,29 @@ const request = z.discriminatedUnion('kind', [
   kind('drop', { task }),
 ]);
 
+/** Puts the branch `onto` a commit, or takes the commit of `task` off it. */
+const rewrite = kind('rewrite', {
+  onto: text.optional(),
+  task: task.optional(),
+  asker: z.object({ pid: z.number(), birth: text }),
+});
+
+const rewritten = z.object({
+  head: text,
+  /** The ref that keeps the branch as it was. Absent where there was nothing to do. */
+  oldTip: text.optional(),
+  replayed: z.number(),
+  dropped: z.array(task),
+});
+
 const storedRequest = z.object({
   name: text,
-  request,
+  request: z.union([request, rewrite]),
   by: z.enum(['user', 'agent']),
   /** Set once it has been applied, or refused. */
   reply: z
     .object({
+      rewritten: rewritten.optional(),
       refusal: z
         .object({ code: text, message: text, remedy: text, exitCode: z.enum(exitCodes) })
         .optional(),
@@ -69,6 +86,9 @@ const storedRequest = z.object({
 });
 
 export type Request = z.infer<typeof request>;
+export type Rewrite = Pick<z.infer<typeof rewrite>, 'onto' | 'task'>;
+export type Rewritten = z.infer<typeof rewritten>;
+type StoredRequest = z.infer<typeof storedRequest>['request'];
 type Caller = Kit['caller'];
 
 const requestsOf = (id: string) =>
@@ -241,26 +261,40 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
   await reopen(store, [named]);
 }
 
-/** Applies the requests that wait, oldest first. Returns whether there were any. */
-export async function takeRequests(
-  kit: Kit,
-  store: RunStore,
-  isRunning: boolean,
-): Promise<boolean> {
-  const requests = requestsOf(store.stored.run.id);
-  const waiting = (await requests.list(kit)).filter(({ reply }) => !reply);
-  for (const it of waiting) {
-    const refusal = await apply(kit, store, it.request, it.by, isRunning).then(
-      () => undefined,
-      (error: unknown) => {
-        if (!isAdvisorError(error)) throw error;
-        const { code, message, remedy, exitCode } = error;
-        return { code, message, remedy, exitCode };
-      },
-    );
-    await requests.update(kit, it.name, (now) => now && { ...now, reply: { refusal } });
+/** An expected error is stored as the reply. */
+async function reply(kit: Kit, id: string, name: string, work: Promise<Rewritten | undefined>) {
+  const reply = await work.then(
+    (rewritten) => ({ rewritten }),
+    (error: unknown) => {
+      if (!isAdvisorError(error)) throw error;
+      const { code, message, remedy, exitCode } = error;
+      return { refusal: { code, message, remedy, exitCode } };
+    },
+  );
+  await requestsOf(id).update(kit, name, (now) => now && { ...now, reply });
+}
+
+const waitingRequests = async (kit: Kit, { stored }: RunStore) =>
+  (await requestsOf(stored.run.id).list(kit)).filter(({ reply }) => !reply);
+
+/** Applies the requests that wait, oldest first. */
+export async function takeRequests(kit: Kit, store: RunStore, isRunning: boolean): Promise<void> {
+  for (const { name, request, by } of await waitingRequests(kit, store)) {
+    if (request.kind === 'rewrite') continue;
+    const applied = apply(kit, store, request, by, isRunning).then(() => undefined);
+    await reply(kit, store.stored.run.id, name, applied);
   }
-  return waiting.length > 0;
+}
+
+type Rewriter = (asked: Rewrite, store: RunStore) => Promise<Rewritten>;
+
+/** Apart from the other requests, which must not wait for its checks. */
+export async function takeRewrites(kit: Kit, store: RunStore, rewrite: Rewriter): Promise<void> {
+  for (const { name, request } of await waitingRequests(kit, store)) {
+    // What a killed command asked for must not happen days later, at a resume.
+    if (request.kind === 'rewrite' && isProcessRunning(request.asker))
+      await reply(kit, store.stored.run.id, name, rewrite(request, store));
+  }
 }
 
 export async function readRun(kit: Kit, id: string): Promise<StoredRun> {
@@ -269,15 +303,21 @@ export async function readRun(kit: Kit, id: string): Promise<StoredRun> {
   throw badInput('no_run', `No run is called ${oneLine(id, 100)}.`, 'See `advisor status`.');
 }
 
-/** Returns once the request has been applied, and throws its refusal. It starts no worker. */
-export async function controlRun(kit: Kit, id: string, asked: Request): Promise<void> {
+/** `atRest` takes the request where the run has no process. */
+async function send(
+  kit: Kit,
+  id: string,
+  asked: StoredRequest,
+  atRest: (store: RunStore) => Promise<void>,
+): Promise<Rewritten | undefined> {
   const requests = requestsOf(id);
   const name = `${kit.now().getTime()}-${randomUUID()}`;
   await requests.update(kit, name, () => ({ name, request: asked, by: kit.caller }));
-  for (const deadline = performance.now() + replyWaitMs; performance.now() < deadline; ) {
+  const waitMs = asked.kind === 'rewrite' ? Number.POSITIVE_INFINITY : replyWaitMs;
+  for (const deadline = performance.now() + waitMs; performance.now() < deadline; ) {
     const lock = await tryLock(kit, runLock(id));
     try {
-      if (lock) await takeRequests(kit, openStore(kit, await readRun(kit, id)), false);
+      if (lock) await atRest(openStore(kit, await readRun(kit, id)));
     } finally {
       await lock?.release();
     }
@@ -285,7 +325,7 @@ export async function controlRun(kit: Kit, id: string, asked: Request): Promise<
     if (reply) {
       await requests.remove(kit, name);
       if (reply.refusal) throw new AdvisorError(reply.refusal, reply.refusal.exitCode);
-      return;
+      return reply.rewritten;
     }
     await sleep(50, undefined, { signal: kit.signal });
   }
@@ -296,8 +336,21 @@ export async function controlRun(kit: Kit, id: string, asked: Request): Promise<
   );
 }
 
-/** The named run, else this repository's latest that has work left, else its latest. */
-export async function findRun(kit: Kit, name?: string): Promise<Run> {
+/** Returns once the request has been applied, and throws its refusal. It starts no worker. */
+export async function controlRun(kit: Kit, id: string, asked: Request): Promise<void> {
+  await send(kit, id, asked, (store) => takeRequests(kit, store, false));
+}
+
+/** The run's own process makes the rewrite if there is one, and `rewrite` if not. */
+export async function rewriteRun(kit: Kit, id: string, asked: Rewrite, rewrite: Rewriter) {
+  const request = { kind: 'rewrite', ...asked, asker: identifyProcess() } as const;
+  return rewritten.parse(
+    await send(kit, id, request, (store) => takeRewrites(kit, store, rewrite)),
+  );
+}
+
+/** The named run, else this repository's latest. Without `latest`, one that has work left comes first. */
+export async function findRun(kit: Kit, name?: string, { latest = false } = {}): Promise<Run> {
   const all = await listRuns(kit);
   const isHere = ({ cwd, status }: Run) =>
     !(status.kind === 'stopped' && status.why.cause === 'refused') &&
@@ -305,7 +358,7 @@ export async function findRun(kit: Kit, name?: string): Promise<Run> {
   const isNamed = (it: Run) =>
     it.id === name || it.id === `run-${name}` || (it.branch === name && isHere(it));
   const newestFirst = all.filter(name ? isNamed : isHere).reverse();
-  for (const run of newestFirst) {
+  for (const run of latest ? [] : newestFirst.filter(({ cleanedAt }) => !cleanedAt)) {
     if (run.status.kind !== 'done' && run.status.kind !== 'stopped') return run;
     if ((await readTasks(kit, run)).tasks.some(isUnfinished)) return run;
   }

@@ -5,6 +5,7 @@ import { briefFlags, limitsIn, text } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { tasksFlag } from '../tasks/schemas.js';
+import { branchOperations } from './branch-commands.js';
 import { runFlags, userOnlyRunFlags } from './flags.js';
 import { exitCodeOf, renderOutcome } from './summary.js';
 import { taskOperations } from './task-commands.js';
@@ -105,4 +106,5 @@ export const operations = [
     exitCode: (output) => ('dryRun' in output ? exitCodes.done : exitCodeOf(output)),
   }),
   ...taskOperations,
+  ...branchOperations,
 ];

@@ -80,9 +80,10 @@ export async function secretsIn(text: string, known: Env[]): Promise<string[]> {
     ...(await secretlintSpans(text)),
   ];
   // An address with a password in it is nearly always that of a test's database.
+  // So is a password that is a plain word, such as `postgres`.
   const found = spans
     .map((span) => text.slice(...span))
-    .filter((it) => !/^[\w+]+:\/\/[^/]*@/.test(it));
+    .filter((it) => !/^[\w+]+:\/\/[^/]*@|^[a-z]+$/.test(it));
   const matched = certainPatterns.flatMap((pattern) => text.match(pattern) ?? []);
   // A name such as sk-spinner-double-bounce has the shape of a key, but no digit.
   return [...found, ...matched.filter((it) => /\d/.test(it))];

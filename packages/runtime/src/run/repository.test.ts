@@ -135,7 +135,7 @@ describe('a repository', () => {
       git submodule -q add ../sub; git submodule -q update --init --recursive; git commit -qm Sub
       rm -rf ../sub ../deep; git config --global --unset protocol.file.allow`,
     );
-    const { clone, base, work, check } = await useTrees(scratch);
+    const { repo, clone, base, work, check } = await useTrees(scratch);
     const { candidate } = await work('cat sub/file sub/deep/file > both');
     expect(await check(candidate.commit, 'cat both sub/deep/file')).toMatchObject({
       stdout: 'sub\ndeep\ndeep\n',
@@ -147,6 +147,8 @@ describe('a repository', () => {
     expect(scratch.git('-C', join(kept.folder, 'sub'), 'show', 'HEAD:file')).toBe('work');
     await clone.start({ name: 'task-2', base });
     expect(await work('grep sub sub/file')).toMatchObject({ kind: 'unchanged' });
+    scratch.git('-C', 'sub', 'submodule', 'deinit', '--all');
+    expect(await repo.emptySubmodules()).toEqual(['sub/deep']);
   });
 
   test('with LFS has its contents, and gets those of new files', async ({ skip }) => {

@@ -8,7 +8,7 @@ import { badInput, failed, oneLine } from '@advisor-kit/core';
 import { runRules } from '@advisor-kit/core/rules/run';
 import * as z from 'zod';
 import { asText, gitAnswer, runGit } from '../system/git.js';
-import type { Kit } from '../system/kit.js';
+import type { Env, Kit } from '../system/kit.js';
 import { runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
 import { commitFormat, type LoggedCommit, parseCommits } from './commits.js';
@@ -166,9 +166,9 @@ export async function openRepository(
   }
 
   /** The signer runs as the user, on nothing of the worker's. */
-  async function signedCommit(args: string[], message: string): Promise<string> {
+  async function signedCommit(as: Kit, args: string[], message: string): Promise<string> {
     const options = { input: message, timeoutMs: signerMs };
-    const made = await runProcess(here, 'git', [...args, '-S'], options);
+    const made = await runProcess(as, 'git', [...args, '-S'], options);
     kit.signal.throwIfAborted();
     if (made.exitCode === 0) return made.stdout.trim();
     const why = made.ending === 'timeout' ? 'the signer did not answer' : made.stderr;
@@ -179,11 +179,18 @@ export async function openRepository(
     );
   }
 
-  async function commitTree(tree: string, parent: string, text: string, { sign = false } = {}) {
-    const message = await redact(kit, text);
+  /** With an `author`, the commit is a copy, whose message stays as it is. */
+  async function commitTree(
+    tree: string,
+    parent: string,
+    text: string,
+    { sign = false, author }: { sign?: boolean; author?: Env } = {},
+  ) {
+    const message = author ? text : await redact(kit, text);
     const args = ['commit-tree', '-p', parent, tree];
-    if (sign && origin.signs) return signedCommit(args, message);
-    return git.line([...args, '--no-gpg-sign'], asBytes(message));
+    const as = { ...here, env: { ...kit.env, ...author } };
+    if (sign && origin.signs) return signedCommit(as, args, message);
+    return gitIn(as).line([...args, '--no-gpg-sign'], asBytes(message));
   }
 
   async function checkedOutIn(): Promise<string | undefined> {
@@ -201,8 +208,15 @@ export async function openRepository(
     checkedOutIn,
     freeRef,
     setRef,
+    isAncestor: async (commit: string, of: string) =>
+      (await git.ask(['merge-base', '--is-ancestor', commit, of])) !== undefined,
     tip: () => resolve(branchRef),
 
+    async emptySubmodules(): Promise<string[]> {
+      if (!existsSync(join(project, '.gitmodules'))) return [];
+      const listing = asText((await git.ask(['submodule', 'status', '--recursive'])) ?? '');
+      return [...listing.matchAll(/^-\w+ (.*)/gm)].map(([, path = '']) => path);
+    },
     async proveSigner(): Promise<void> {
       if (origin.signs) await commitTree('HEAD^{tree}', 'HEAD', 'Test the signer', { sign: true });
     },

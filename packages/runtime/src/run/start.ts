@@ -36,10 +36,12 @@ import { followBranch, skipEarlierWork } from './branch.js';
 import { checkCommit } from './checks.js';
 import { removeTrees } from './clone.js';
 import { openContext, type RunContext, type RunWorker } from './context.js';
-import { changeTerms, readRun, takeRequests } from './controls.js';
+import { changeTerms, readRun, takeRequests, takeRewrites } from './controls.js';
+import { checkoutHint } from './environment.js';
 import { isUnfinished } from './graph.js';
 import { branchOfCheckout, followList, tellOfNewTasks } from './list.js';
 import { startingPoint, withOwnGit } from './repository.js';
+import { rewriteBranch } from './rewrite.js';
 import { runTasks } from './scheduler.js';
 import {
   currentAttempt,
@@ -125,7 +127,9 @@ function redStartError({ run, trees }: RunContext, failure: FailedCheck) {
       `The check ${checkLine(failure)} before any work, so no task could pass. Nothing was spent.`,
       failure,
     ),
-    [sandboxHint(trees.sandbox, failure.output), remedy].filter(Boolean).join(' '),
+    [checkoutHint(trees, failure.output) ?? sandboxHint(trees.sandbox, failure.output), remedy]
+      .filter(Boolean)
+      .join(' '),
   );
 }
 
@@ -186,14 +190,14 @@ async function drive(caller: Kit, { store, settings, worker, watcher, isNew, pre
   const stopping = new AbortController();
   const kit = { ...caller, signal: AbortSignal.any([caller.signal, stopping.signal]) };
   const deaf = new AbortController();
-  async function listen(): Promise<void> {
+  async function listen(take: () => Promise<void>): Promise<void> {
     while (!deaf.signal.aborted) {
-      await takeRequests(caller, store, true).catch((error) => kit.warn(describeError(error)));
+      await take().catch((error) => kit.signal.aborted || kit.warn(describeError(error)));
       if (run.status.kind === 'stopped') stopping.abort();
       await tick(deaf.signal);
     }
   }
-  const listening = listen();
+  const listeners = [listen(() => takeRequests(caller, store, true))];
   let sandbox: Awaited<ReturnType<typeof openSandbox>> | undefined;
   let context: RunContext | undefined;
   let isRefused = isNew;
@@ -206,12 +210,14 @@ async function drive(caller: Kit, { store, settings, worker, watcher, isNew, pre
     const ready = await prepare(context);
     isRefused = false;
     await watcher.onReady(store.stored, ready.worker, ready.notices);
+    const rewrite = rewriteBranch.bind(undefined, context);
+    listeners.push(listen(() => takeRewrites(caller, store, rewrite)));
     await runTasks(context, { followList: following, cancel: () => stopping.abort() });
   } catch (thrown) {
     error = caller.signal.aborted || run.status.kind === 'stopped' ? undefined : thrown;
   }
   deaf.abort();
-  await listening;
+  await Promise.all(listeners);
 
   if (isRefused) {
     const text = error ? oneLine(describeError(error), 600) : 'It was interrupted.';
@@ -312,6 +318,13 @@ export async function startRun(
       notices.push(`${plural(skipped, 'task')} skipped, as an earlier run's commits are here.`);
     if (!request.base && (await hasUncommittedWork(context)))
       notices.unshift('Your uncommitted work is not included, and stays as it is.');
+    const empty = await context.repo.emptySubmodules();
+    if (empty.length > 0) {
+      const names = oneLine(empty.join(', '), 200);
+      notices.push(
+        `You have not checked out these submodules, so the run lacks them too: ${names}`,
+      );
+    }
     // Last, so that a run that is refused leaves no branch.
     await followBranch(context);
     await store.saveRun();
@@ -383,10 +396,18 @@ async function restartClones(context: RunContext): Promise<void> {
 export async function resumeRun(
   caller: Kit,
   worker: RunWorker,
-  { id, cwd }: Run,
+  { id, cwd, cleanedAt }: Run,
   options: RunOptions,
   watcher: RunWatcher,
 ): Promise<void> {
+  if (cleanedAt) {
+    const message = `${id} has been cleaned up, so it has no branch to go on with.`;
+    throw badInput(
+      'run_cleaned',
+      message,
+      'Start a new run. It skips the tasks that you have merged.',
+    );
+  }
   const kit = withOwnGit({ ...caller, cwd });
   const settings = await loadSettings(kit);
   await retireWorktree(kit, id);

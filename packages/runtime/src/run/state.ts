@@ -277,6 +277,8 @@ const run = z.object({
   overage: maybeFlag,
 
   status,
+  /** When `run clean` removed its branch, refs and clones. */
+  cleanedAt: maybeText,
   startedAt: text,
   /** The start or the latest resume, from which its hours count. */
   since: text,

@@ -132,3 +132,15 @@ export function renderOutcome(outcome: RunOutcome, merge?: string): string {
     ...nextCommands(outcome, merge),
   ].join('\n');
 }
+
+/** What `run clean` removes. */
+export interface Leftover {
+  kind: 'branch' | 'ref' | 'folder';
+  name: string;
+  commit?: string;
+  /** What would be lost with it. */
+  holds?: string;
+}
+
+export const leftoverLine = ({ name, commit, holds }: Leftover): string =>
+  `  ${name}${commit ? ` (${commit.slice(0, 7)})` : ''}${holds ? `: ${holds}` : ''}`;

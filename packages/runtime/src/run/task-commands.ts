@@ -4,16 +4,12 @@ import * as z from 'zod';
 import { text } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
+import { describeRewrite, dropCommit, whichRun } from './branch-commands.js';
 import type { Request } from './controls.js';
 import { exitCodeOf, outcomeOf, type RunOutcome, renderOutcome } from './summary.js';
 
 const task = z.int().positive().describe("the task's number");
 const words = text(8000);
-export const whichRun = {
-  run: text(200)
-    .optional()
-    .describe("the id or branch of a run; by default this repository's latest"),
-};
 
 async function send(kit: Kit, name: string | undefined, request: Request) {
   const { controlRun, findRun } = await import('./controls.js');
@@ -94,14 +90,26 @@ export const taskOperations = [
   }),
   defineOperation({
     command: 'run drop',
-    summary: 'Give up a task, and keep its work under a ref',
+    summary: 'Give up a task, or take its commit off the branch. A ref keeps its work',
     input: z.object({ task, ...whichRun }),
     positionals: ['task'],
     async run({ run, task }, kit) {
-      const { view } = await send(kit, run, { kind: 'drop', task });
-      return { ...outcomeOf(view), task };
+      const { findRun } = await import('./controls.js');
+      const { viewOfRun } = await import('./view.js');
+      const { id } = await findRun(kit, run, { latest: true });
+      const look = async () => viewOfRun(kit, await findRun(kit, id));
+      const { tasks, checks } = await look();
+      const hasLanded = tasks.some((it) => it.id === task && it.commit && !it.earlier);
+      const rewritten = hasLanded ? await dropCommit(kit, id, task) : undefined;
+      if (!rewritten) await send(kit, id, { kind: 'drop', task });
+      return { ...outcomeOf(await look()), task, rewritten, checked: checks.length > 0 };
     },
-    render({ task, tasks }) {
+    render({ task, tasks, rewritten, checked }) {
+      if (rewritten) {
+        const others = rewritten.dropped.filter((id) => id !== task).join(', ');
+        const shared = others && `, and so is all else in its commit: task ${others}`;
+        return `Task ${task} is off the branch${shared}. ${describeRewrite(rewritten, checked)}`;
+      }
       const ref = tasks.find(({ id }) => id === task)?.ref;
       return `Task ${task} is dropped.${ref ? ` Its work: git show ${ref}` : ''}`;
     },

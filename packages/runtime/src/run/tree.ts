@@ -2,6 +2,7 @@
 // can write all of it, .git included. So git runs there only in the sandbox, the kit follows no link
 // when it writes there, and what comes back is a pack of objects that the user's git verifies.
 // Paths that come from git hold one character for each byte.
+import { execFile } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import {
   existsSync,
@@ -13,19 +14,19 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { basename, delimiter, dirname, join, posix } from 'node:path';
+import { rename } from 'node:fs/promises';
+import { basename, dirname, join, posix } from 'node:path';
+import { promisify } from 'node:util';
 import { oneLine } from '@advisor-kit/core';
 import { cloneRules } from '@advisor-kit/core/rules/clones';
 import type { Settings } from '@advisor-kit/core/settings';
 import { digest, makePrivateFolder, writeWholeFile } from '../system/files.js';
 import { asText } from '../system/git.js';
-import { type Env, type Kit, userHome } from '../system/kit.js';
-import { runProcess } from '../system/process.js';
-import { pathWithin, realPath } from '../system/project.js';
+import type { Env, Kit } from '../system/kit.js';
 import type { Sandbox } from '../system/sandbox.js';
 import type { FailedCheck } from '../workspace/check-result.js';
 import { failedCheck } from '../workspace/checks.js';
+import { environmentOf, hidingCheckout } from './environment.js';
 import { asBytes, type Candidate, gitIn, type Repository, split } from './repository.js';
 
 /** What all the trees of a run share. */
@@ -94,13 +95,10 @@ function writeIn(root: string, path: string, bytes: string, mode = 0o644): void 
   writeFileSync(join(root, path), bytes, { encoding: 'latin1', flag: 'wx', mode });
 }
 
-/** Some tools make their folders read-only. */
-export async function removeFolder(kit: Kit, path: string): Promise<void> {
-  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async () => {
-    await runProcess({ ...kit, cwd: '/' }, 'chmod', ['-R', 'u+rwX', path], { timeoutMs: 60_000 });
-    await remove();
-  });
+/** `rm` is several times as fast as Node's on a folder of dependencies, some of which are read-only. */
+export async function removeFolder({ env }: Kit, path: string): Promise<void> {
+  const script = 'rm -rf "$0" 2> /dev/null || { chmod -R u+rwX "$0"; rm -rf "$0"; }';
+  await promisify(execFile)('/bin/sh', ['-c', script, path], { env });
 }
 
 /** As a line of .gitignore that matches this path alone. */
@@ -108,40 +106,6 @@ const patternOf = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replac
 
 export const isWithin = (path: string, entry: string): boolean =>
   path === entry || (entry.endsWith('/') && path.startsWith(entry));
-
-/** A home folder that is itself a repository holds the user's tools, so it is not hidden. */
-const holdsHome = ({ kit, repo }: Trees) =>
-  pathWithin(repo.project, realPath(userHome(kit.env))) !== undefined;
-
-function environmentOf(trees: Trees, root: string): Env {
-  const { kit, repo, subfolder } = trees;
-  const env: Env = { ...kit.env, PWD: join(root, subfolder) };
-  if (holdsHome(trees)) return env;
-  const { importPaths } = repo.origin;
-  if (importPaths.length > 0)
-    env.PYTHONPATH = [env.PYTHONPATH || [], importPaths].flat().join(delimiter);
-  const isSearchPath = new RegExp(cloneRules.searchPaths);
-  for (const [name, value] of Object.entries(env)) {
-    if (!value || !isSearchPath.test(name)) continue;
-    const entries = value.split(delimiter).flatMap((entry) => {
-      const inner = entry.startsWith('/') ? pathWithin(repo.project, realPath(entry)) : undefined;
-      if (inner === undefined) return entry;
-      // A tool that the user installed in the checkout serves until the setup installs its own.
-      return name === 'PATH' ? [join(root, inner), entry] : join(root, inner);
-    });
-    env[name] = entries.join(delimiter);
-  }
-  return env;
-}
-
-/** Checks and the setup cannot read the user's checkout, but for its objects and an active environment. */
-function hidingCheckout(trees: Trees) {
-  const { kit, repo } = trees;
-  if (holdsHome(trees)) return {};
-  const environments = [kit.env.VIRTUAL_ENV, kit.env.CONDA_PREFIX].flatMap((it) => it || []);
-  const readable = [repo.origin.gitFolder, ...environments].map(realPath);
-  return { hidden: [repo.project], readable: readable.filter((it) => it !== repo.project) };
-}
 
 export function treeAt(trees: Trees, name: string, include: readonly string[] = []) {
   const { kit, settings, repo, sandbox, setup } = trees;
@@ -314,24 +278,23 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
     }
   }
 
-  const run = (
-    script: string,
-    timeoutMs: number,
-    more: { env?: Env; cwd?: string; signal?: AbortSignal } = {},
-  ) =>
+  const run = (script: string, timeoutMs: number, more: Env = {}, signal = kit.signal) =>
     sandbox.run(
-      { cwd: more.cwd ?? cwd, env: { ...env, ...more.env }, signal: more.signal ?? kit.signal },
+      { cwd, env: { ...env, ...more }, signal },
       { ...access, ...hidingCheckout(trees) },
       script,
       [],
       { shell: true, timeoutMs },
     );
 
-  /** Runs the setup, or a command that stands for a part of it. */
+  /** Runs the setup, or a part of it. It may read the user's checkout, as to copy a file from it. */
   async function install(command: string, folder = cwd): Promise<FailedCheck | undefined> {
     kit.progress(`Setup: ${oneLine(command, 200)}`);
     const timeoutMs = settings['run.setupSeconds'] * 1000;
-    const result = await run(command, timeoutMs, { cwd: folder });
+    const result = await sandbox.run({ ...kit, cwd: folder, env }, access, command, [], {
+      shell: true,
+      timeoutMs,
+    });
     kit.signal.throwIfAborted();
     if (result.exitCode === 0) return undefined;
     return failedCheck({ ...kit, cwd: root }, settings, command, result, timeoutMs);

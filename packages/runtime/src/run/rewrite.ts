@@ -1,0 +1,225 @@
+// Takes a task's commit off a run's branch, or puts the branch on another base. Each later commit is
+// made again and checked, and only then does the branch move, in one step. Nothing lands meanwhile.
+import { badInput, keepEnds, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { requireAdapter } from '../agents/registry.js';
+import { asText } from '../system/git.js';
+import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
+import { openSandbox } from '../system/sandbox.js';
+import { loadSettings } from '../system/settings.js';
+import { checkLine } from '../workspace/check-result.js';
+import { matchBranch } from './branch.js';
+import { checkCommit, commandsFor } from './checks.js';
+import { removeTrees } from './clone.js';
+import { type LoggedCommit, trailerNames } from './commits.js';
+import { openContext, type RunContext } from './context.js';
+import type { Rewrite, Rewritten } from './controls.js';
+import { split, withOwnGit } from './repository.js';
+import { currentAttempt, type Task } from './state.js';
+import type { RunStore } from './store.js';
+
+const shownOutput = 1500;
+
+const tasksIn = ({ run, stored }: RunContext, commit: LoggedCommit): Task[] =>
+  stored.tasks.filter(({ id }) => commit.trailers[trailerNames.task]?.includes(`${run.id}/${id}`));
+
+const unchanged = ({ run }: RunContext, code: string, cause: string, remedy: string) =>
+  stoppedByRule(code, `${run.branch} stays as it was. ${cause}`, remedy);
+
+function nameOf(context: RunContext, commit: LoggedCommit): string {
+  const [task] = tasksIn(context, commit);
+  const whose = task ? `Task ${task.id}` : `Commit ${commit.commit.slice(0, 7)}`;
+  return `${whose} (${oneLine(commit.subject, 72)})`;
+}
+
+interface Plan {
+  onto: string;
+  commits: LoggedCommit[];
+  dropped: Task[];
+  /** Completes "Task 3 conflicts …". */
+  where: string;
+  remedy: string;
+}
+
+/** The commits of the branch that `onto` lacks. A merge cannot be made again without its author. */
+async function commitsAfter(context: RunContext, onto: string): Promise<LoggedCommit[]> {
+  const { run, repo } = context;
+  const listing = await repo.git.line(['rev-list', '--parents', run.head, '--not', run.base, onto]);
+  const own = split(listing, '\n').map((line) => line.split(' '));
+  const [merge] = own.find((ids) => ids.length > 2) ?? [];
+  if (merge) {
+    const remedy = 'Do this with git itself. The run follows its branch.';
+    throw unchanged(
+      context,
+      'merge_commit',
+      `It has a merge commit, ${merge.slice(0, 7)}.`,
+      remedy,
+    );
+  }
+  const ids = new Set(own.map(([id]) => id));
+  return (await repo.log(run.base, run.head)).filter(({ commit }) => ids.has(commit));
+}
+
+async function planDrop(context: RunContext, id: number): Promise<Plan> {
+  const { run, repo } = context;
+  const holdsIt = (commit: LoggedCommit) => tasksIn(context, commit).some((it) => it.id === id);
+  const own = (await repo.log(run.base, run.head)).filter(holdsIt);
+  if (!own[0]) {
+    throw badInput(
+      'not_landed',
+      `No commit of task ${id} is on the branch.`,
+      'See `advisor report`.',
+    );
+  }
+  const dropped = [...new Set(own.flatMap((it) => tasksIn(context, it)))];
+  // Tests that were written first share a commit with their code, and go with it.
+  const tests = dropped.flatMap(({ attempts }) => attempts.at(-1)?.carries?.tasks ?? []);
+  if (dropped.filter((it) => !tests.includes(it.id)).length > 1) {
+    const cause = `One commit holds tasks ${dropped.map((it) => it.id).join(', ')}.`;
+    throw unchanged(context, 'shared_commit', cause, `Use \`advisor run redo ${id} "Undo this"\`.`);
+  }
+  const onto = await repo.git.line(['rev-parse', `${own[0].commit}^`]);
+  return {
+    ...{ onto, dropped, where: `without task ${id}` },
+    commits: (await commitsAfter(context, onto)).filter((it) => !holdsIt(it)),
+    remedy: `Drop what depends on it first, or have a worker undo it: advisor run redo ${id} "Undo this"`,
+  };
+}
+
+async function planRebase(context: RunContext, onto: string): Promise<Plan> {
+  const { run } = context;
+  return {
+    ...{ onto, dropped: [], where: `on ${onto.slice(0, 7)}` },
+    commits: await commitsAfter(context, onto),
+    remedy: `Drop that task, or rebase by hand: git rebase --onto ${onto.slice(0, 12)} ${run.base.slice(0, 12)} ${run.branch}`,
+  };
+}
+
+/** Returns the new tip. Each task's commit must pass, and so must a last one of the user's own. */
+async function replay(
+  context: RunContext,
+  { onto, commits, where, remedy }: Plan,
+): Promise<string> {
+  const { kit, run, repo, checkouts } = context;
+  async function requirePass(commit: string, name: string, tasks: Task[]) {
+    // A task's own check never runs without a sandbox.
+    const commands = commandsFor(run, run.sandbox ? tasks : []);
+    const failure = await checkCommit(context, { commit, commands, slot: run.jobs * 2 + 1 });
+    if (!failure) return;
+    const output = keepEnds(failure.output, shownOutput);
+    const cause = `${name} fails ${where}: ${checkLine(failure)}.\n${output}`.trim();
+    throw unchanged(context, 'check_failed', cause, remedy);
+  }
+
+  let tip = onto;
+  let isChecked = true;
+  for (const [index, old] of commits.entries()) {
+    const name = nameOf(context, old);
+    kit.progress(`Checking ${index + 1} of ${commits.length}: ${name}`);
+    const work = { commit: old.commit, parent: `${old.commit}^`, tree: '', files: [] };
+    const applied = await checkouts.apply(work, tip);
+    if (applied.kind === 'empty') continue;
+    if (applied.kind === 'conflict') {
+      const cause = `${name} conflicts ${where}, in ${oneLine(applied.paths.join(', '), 300)}.`;
+      throw unchanged(context, 'conflict', cause, remedy);
+    }
+    const format = '--format=%an%x00%ae%x00%aI%x00%B';
+    const fields = await repo.git.bytes([
+      'log',
+      '-1',
+      '--no-show-signature',
+      format,
+      old.commit,
+      '--',
+    ]);
+    const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE, text = ''] =
+      asText(fields).split('\0');
+    const author = { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE };
+    tip = await repo.commitTree(applied.candidate.tree, tip, `${text.trimEnd()}\n`, {
+      sign: true,
+      author,
+    });
+    const tasks = tasksIn(context, old);
+    isChecked = tasks.length > 0;
+    if (isChecked) await requirePass(tip, name, tasks);
+  }
+  if (!isChecked) await requirePass(tip, 'The last commit', []);
+  return tip;
+}
+
+async function record(context: RunContext, plan: Plan, tip: string): Promise<void> {
+  const { run, repo, store, stored } = context;
+  if (plan.dropped.length === 0) run.base = plan.onto;
+  const left = new Set((await repo.log(run.base, tip)).flatMap((it) => tasksIn(context, it)));
+  for (const task of stored.tasks) {
+    const { status } = task;
+    if (status.kind !== 'done' || status.earlier || left.has(task)) continue;
+    if (plan.dropped.includes(task)) {
+      await store.setTask(task, 'dropped');
+      continue;
+    }
+    // Its commit came out empty, because what it now stands on has its change.
+    task.status =
+      plan.dropped.length > 0
+        ? { kind: 'unchanged', checked: status.checked }
+        : { ...status, earlier: true };
+    await store.save(task);
+  }
+  await store.saveRun();
+  await matchBranch(context);
+}
+
+export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewritten> {
+  const { run, repo } = context;
+  const inUse = (folder: string) =>
+    unchanged(
+      context,
+      'branch_in_use',
+      `It is checked out in ${folder}.`,
+      'Switch to another branch there.',
+    );
+  return context.onBranch(async () => {
+    const folder = await repo.checkedOutIn();
+    if (folder) throw inUse(folder);
+    const from = await matchBranch(context);
+    if (!from || run.cleanedAt)
+      throw badInput('no_branch', `The branch ${run.branch} is gone.`, 'Start a new run.');
+    const { onto, task = 0 } = asked;
+    const isUpToDate =
+      onto && (await repo.isAncestor(onto, from)) && (await repo.isAncestor(run.base, onto));
+    if (isUpToDate) return { head: from, replayed: 0, dropped: [] };
+
+    const plan = await (onto ? planRebase(context, onto) : planDrop(context, task));
+    const head = await replay(context, plan);
+    const oldTip = await repo.keep(onto ? 'before-rebase' : `before-drop-${task}`, from);
+    const moved = await repo.advance(from, head);
+    if (moved === 'stale')
+      throw unchanged(context, 'branch_moved', 'It moved meanwhile.', 'Try again.');
+    if (moved !== 'moved') throw inUse(moved.checkedOutIn);
+    await record(context, plan, head);
+    const replayed = Number(await repo.git.line(['rev-list', '--count', head, '--not', plan.onto]));
+    return { head, oldTip, replayed, dropped: plan.dropped.map(({ id }) => id) };
+  });
+}
+
+/** For a run that has no process. Call it with the run's lock held. */
+export async function rewriteAtRest(
+  caller: Kit,
+  store: RunStore,
+  asked: Rewrite,
+): Promise<Rewritten> {
+  const { run, tasks } = store.stored;
+  const kit = withOwnGit({ ...caller, cwd: run.cwd });
+  const settings = await loadSettings(kit);
+  const { writable, sandbox: enabled } = run;
+  const sandbox = await openSandbox(kit, { project: projectRoot(run.cwd), writable, enabled });
+  let context: RunContext | undefined;
+  try {
+    const adapter = await requireAdapter(kit, run.host);
+    context = await openContext({ kit, settings, sandbox }, store, { adapter });
+    return await rewriteBranch(context, asked);
+  } finally {
+    if (context && !tasks.some(currentAttempt)) await removeTrees(context.trees);
+    await sandbox.close();
+  }
+}
