@@ -8,7 +8,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { shipDeclarations } from './declarations.js';
 import { thirdPartyNotices } from './notices.js';
 
@@ -21,7 +21,18 @@ const { positionals, values } = parseArgs({
   },
 });
 const { dependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** The MCP library imports the whole of zod, whose translations every command would then compile. */
+const englishZod: Plugin = {
+  name: 'english-zod',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
+
 const shared: BuildOptions = {
+  plugins: [englishZod],
   bundle: true,
   platform: 'node',
   target: 'node20.19',

@@ -10,7 +10,7 @@ import { withLock } from '../system/lock.js';
 import { loadSettings } from '../system/settings.js';
 import type { Omission, Snapshot } from '../workspace/changed-files.js';
 import { openRevision } from '../workspace/revision.js';
-import { commitSnapshot, isInRepository } from '../workspace/snapshot.js';
+import { commitSnapshot, isInRepository, withOpenRepositories } from '../workspace/snapshot.js';
 import { readRejections, withRejections } from './decisions.js';
 import { filesOfBase, withGuidance } from './guidance.js';
 import { reviewLimits } from './limits.js';
@@ -143,7 +143,13 @@ export async function reviewSubject(
     ? filesOfBase(kit, base && (await openRevision(kit, loaded, base)))
     : undefined;
   const settings = await withGuidance(kit, loaded, files);
-  const context = { kit: { ...kit, warn }, settings, options, confirmNow: gate };
+  // The advisor takes minutes, so a new `env` ends what `withOpenRepositories` remembers.
+  const context = {
+    kit: { ...kit, warn, env: { ...kit.env } },
+    settings,
+    options,
+    confirmNow: gate,
+  };
   const rejections = await readRejections(kit, base?.commit);
 
   async function outcome(): Promise<ReviewResult> {
@@ -179,7 +185,11 @@ export async function reviewSubject(
   return { ...result, ...about, notes };
 }
 
-export async function reviewOnRequest(kit: Kit, request: ReviewRequest): Promise<RequestedReview> {
+export async function reviewOnRequest(
+  caller: Kit,
+  request: ReviewRequest,
+): Promise<RequestedReview> {
+  const kit = withOpenRepositories(caller);
   const settings = await loadSettings(kit);
   kit.progress('Reading the work');
   const subject =

@@ -281,10 +281,8 @@ async function workTree(
   { orBranch, base }: Source,
 ): Promise<Subject> {
   requireRepository(kit);
-  const [head, work] = await Promise.all([
-    commitSnapshot(kit, 'HEAD'),
-    takeSnapshot(kit, settings),
-  ]);
+  const work = await takeSnapshot(kit, settings);
+  const head = work.commit ? await commitSnapshot(kit, work.commit) : undefined;
   const subject =
     (base && (await commits(kit, settings, await branch(kit, base), work))) ||
     (orBranch && head && (await branchAndWork(kit, settings, head, work))) ||

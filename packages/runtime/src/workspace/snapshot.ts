@@ -350,10 +350,13 @@ export const isShallow = async (kit: Kit): Promise<boolean> =>
 /** The commit of that name, such as `HEAD~2` or a branch. Undefined where there is none. */
 export async function commitSnapshot(kit: Kit, name: string): Promise<Snapshot | undefined> {
   const repository = await openRepository(kit, requireRepository(kit));
-  const commit = await commitNamed(repository, name);
-  if (!commit) return undefined;
-  const tree = await gitBytes(repository.theirs, ['rev-parse', `${commit}^{tree}`]);
-  return { root: repository.root, tree: tree.trim(), commit };
+  // A full id needs no looking up, and git says so if it has no such commit.
+  const isId = name.length === repository.idLength && /^[\da-f]+$/.test(name);
+  const id = isId ? name : await commitNamed(repository, name);
+  const both =
+    id && (await gitAnswer(repository.theirs, ['rev-parse', `${id}^{commit}`, `${id}^{tree}`]));
+  const [commit, tree] = both?.split('\n') ?? [];
+  return tree ? { root: repository.root, tree, commit } : undefined;
 }
 
 /** The commit at which two commits' histories part. Undefined where they share none. */
