@@ -117,10 +117,7 @@ async function runHost(
     if (!reader.read(line, stream) && !noise.test(line)) stray.push(line.slice(0, 1000));
     if (stray.length > strayLinesKept) stray.shift();
     if (hasOverrun(reader, request) && !reader.hasAnswered()) stop.abort();
-    if (!reader.hasAnswered() || lingering) return;
-    lingering = setTimeout(() => stop.abort(), exitMs);
-    // Codex waits two seconds for a server that is still running when it exits.
-    server?.close();
+    if (reader.hasAnswered()) lingering ??= setTimeout(() => stop.abort(), exitMs);
   }
 
   try {

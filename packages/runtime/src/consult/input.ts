@@ -34,7 +34,8 @@ async function inputArrives(kit: Kit): Promise<boolean> {
 /** With `isRequired` it waits as long as it takes, and refuses to go on without. */
 export async function readPiped(kit: Kit, isRequired: boolean): Promise<string | undefined> {
   // A tool call, or a host that runs this command in its own process, has another use for the stream.
-  const isFree = !kit.workspace && !process.stdin.readableDidRead && !process.stdin.readableFlowing;
+  const { readableDidRead, readableFlowing, readableEnded } = process.stdin;
+  const isFree = !(kit.workspace || readableDidRead || readableFlowing || readableEnded);
   const bytes =
     isFree &&
     (isRequired || (await inputArrives(kit))) &&

@@ -1,6 +1,6 @@
 import { createScratch } from '@advisor-kit/testkit';
 import { addHost } from '@advisor-kit/testkit/hosts';
-import { startModel } from '@advisor-kit/testkit/models';
+import { eachTurn, startModel } from '@advisor-kit/testkit/models';
 import type { Figure, Measure } from '../figure.js';
 
 const question = 'Is this migration reversible?';
@@ -35,4 +35,28 @@ async function firstRequest({
   }
 }
 
-export const measure: Measure = () => Promise.all(backends.map(firstRequest));
+/** From one request to the next, so the first use also pays for the snapshot of the work tree. */
+async function firstSearch(): Promise<Figure> {
+  const files = Array.from({ length: 2000 }, (_, n) => [
+    `src/${n}.ts`,
+    `export const n${n} = 1;\n`,
+  ]);
+  const scratch = createScratch(Object.fromEntries(files));
+  const grep = { calls: [{ name: 'grep', input: { pattern: 'const n19. ' } }] };
+  const model = await startModel(eachTurn(grep, 'Yes.'));
+  try {
+    await scratch.advisor(['consult', question, '--base-url', model.baseUrl, '--model', 'm']);
+    const [before, after] = model.requests;
+    if (!before || !after?.toolResults[0]?.includes('n199')) throw new Error('Nothing was found.');
+    const name = "an advisor's first grep, with ten hits in 2,000 files";
+    return { name, value: after.at - before.at, unit: 'ms' };
+  } finally {
+    await model.close();
+    scratch.remove();
+  }
+}
+
+export const measure: Measure = async () => [
+  ...(await Promise.all(backends.map(firstRequest))),
+  await firstSearch(),
+];
