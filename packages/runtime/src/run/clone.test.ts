@@ -31,6 +31,7 @@ describe('whatever the worker does with git', () => {
       'git tag -d v1; git branch -f main HEAD; git config core.bare true',
       'git checkout -q --orphan other; git rm -rq --cached .',
       'rm -rf .git',
+      'echo new > NEW; git add -A; rm -rf .git/objects',
       'echo junk > .git/index; touch .git/index.lock .git/HEAD.lock',
       'git update-index --assume-unchanged a.txt; echo "*" > .git/info/exclude',
       `! git -C ${scratch.project} commit --allow-empty -m Out; ! git push ${scratch.project} HEAD:x`,
@@ -76,6 +77,16 @@ describe('whatever the worker does with git', () => {
     const { work } = await useTrees(useScratch({ 'local.db': '' }));
     const { candidate } = await work('git rm -q --cached local.db; echo local.db > .gitignore');
     expect(candidate.files).toEqual(['.gitignore', 'local.db']);
+  });
+
+  test('a clone that git cannot read goes back, and is then kept whole', async () => {
+    const { clone, base, work } = await useTrees(useScratch());
+    const { problem } = await work('echo work > a; mkfifo b; mv b README.md');
+    expect(problem).toMatchObject({ cause: 'unreadable' });
+    expect(problem.check.output).toContain('README.md');
+    expect(read((await clone.keep('Unfinished\n')).folder, 'a')).toBe('work\n');
+    await clone.start({ name: 'task-2', base });
+    expect(await work('grep hello README.md')).toMatchObject({ kind: 'unchanged' });
   });
 
   test('a stash or a branch that it left behind is kept under a ref', async () => {

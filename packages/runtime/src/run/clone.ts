@@ -1,15 +1,16 @@
 // A worker's private clone. Each slot has one, which it reuses from task to task. Every function
 // here may be killed at any point, and called again.
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
-import { basename, dirname, join, posix } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { oneLine } from '@advisor-kit/core';
+import { isAdvisorError, messageOf, oneLine } from '@advisor-kit/core';
 import { cloneRules } from '@advisor-kit/core/rules/clones';
 import * as z from 'zod';
 import { defineDocuments } from '../system/documents.js';
 import { asText } from '../system/git.js';
 import type { FailedCheck } from '../workspace/check-result.js';
 import { addFiles, commitsAside, type Staged, stageWork, unstage } from './collect.js';
+import { keptFolder, moveOut } from './kept-files.js';
 import { type ChangedFile, findSecrets, type Problem, readChange } from './problems.js';
 import { asBytes, type Candidate, candidateSchema, split } from './repository.js';
 import {
@@ -71,8 +72,10 @@ const withIgnored = 'This commit also holds files that git ignores.';
 const isBuildOutput = new RegExp(cloneRules.buildOutput);
 const mostLeftOut = 200;
 
-/** Where a run keeps the files that no ref can hold. */
-export const keptFolder = (runFolder: string): string => join(runFolder, 'kept');
+/** Git fails on what a worker can leave, such as a file that cannot be read. That must not end the run. */
+function unlessGitFailed(error: unknown): undefined {
+  if (!isAdvisorError(error) || error.code !== 'git_failed') throw error;
+}
 
 /** The commands that update the lockfiles of the manifests among `paths`, each with its folder. */
 function relocksFor(root: string, paths: string[]) {
@@ -245,24 +248,6 @@ export async function openClone(trees: Trees, slot: number) {
     return { kind: 'candidate', candidate, leftOut };
   }
 
-  /** Moves these paths out of the clone. A submodule is whole only with the clone's .git. */
-  function moveOut(name: string, paths: string[]): string | undefined {
-    const present = paths
-      .map((it) => it.replace(/\/$/, ''))
-      .filter((it) => infoOf(bytePath(root, it)));
-    if (present.length === 0) return undefined;
-    let folder = join(keptFolder(trees.folder), name);
-    for (let count = 2; existsSync(folder); count++) {
-      folder = join(keptFolder(trees.folder), `${name}-${count}`);
-    }
-    for (const path of present) {
-      if (!infoOf(bytePath(root, path))) continue;
-      mkdirSync(bytePath(folder, dirname(path)), { recursive: true, mode: 0o700 });
-      renameSync(bytePath(root, path), bytePath(folder, path));
-    }
-    return folder;
-  }
-
   /** Keeps the worker's stashes and branches under refs. False where a secret forbids that. */
   async function keepAside({ name, base }: HeldTask): Promise<boolean> {
     const { tips, commits } = await commitsAside(tree, new Set(repo.origin.refs.values()), base);
@@ -280,8 +265,8 @@ export async function openClone(trees: Trees, slot: number) {
 
   async function letGo(unfit: string[]): Promise<string | undefined> {
     const task = held();
-    const all = (await keepAside(task)) ? unfit : [...unfit, '.git'];
-    const folder = moveOut(task.name, all);
+    const all = (await keepAside(task).catch(unlessGitFailed)) ? unfit : [...unfit, '.git'];
+    const folder = moveOut(root, join(keptFolder(trees.folder), task.name), all);
     await save({ task: undefined });
     if (folder) {
       const names = oneLine(all.map(asText).join(', '), 200);
@@ -298,6 +283,14 @@ export async function openClone(trees: Trees, slot: number) {
   /** Keeps all the work, finished or not, and frees the clone. */
   async function keep(message: string): Promise<Kept> {
     if (!record.task) return {};
+    const kept = await keepAsCommit(message).catch(unlessGitFailed);
+    if (kept) return kept;
+    const { ref, candidate } = held();
+    const folder = await letGo(readdirSync(root, 'latin1'));
+    return { ref: candidate && ref, candidate, folder };
+  }
+
+  async function keepAsCommit(message: string): Promise<Kept> {
     let work = await inspect();
     const ignored = worthKeeping();
     const isSmall = (path: string) =>
@@ -379,7 +372,16 @@ export async function openClone(trees: Trees, slot: number) {
 
     /** The files as one commit on the base, which the user's pre-commit hook has accepted. */
     async commit({ message }: { message: string }): Promise<Collected> {
-      const collected = await collect(message);
+      const collected = await collect(message).catch((error: unknown): Collected => {
+        unlessGitFailed(error);
+        const check = {
+          result: 'failed',
+          command: 'git add',
+          summary: 'failed',
+          output: messageOf(error),
+        } as const;
+        return { kind: 'refused', problem: { cause: 'unreadable', check } };
+      });
       await save({});
       return collected;
     },

@@ -165,7 +165,11 @@ export async function stageWork(tree: Tree, start: Start): Promise<Staged> {
   const { base, made } = start;
   tree.repairGit(made);
   const fork = await takeBackHead(tree, base);
-  const staged = await stageFiles(tree, start);
+  const staged = await stageFiles(tree, start).catch(() => {
+    // The index may name objects that the worker has deleted.
+    rmSync(join(tree.root, '.git/index'), { force: true });
+    return stageFiles(tree, start);
+  });
   if (fork === base) return { ...staged, conflicts: [] };
 
   // These files lack the commits after the fork, and as they are would undo earlier tasks.

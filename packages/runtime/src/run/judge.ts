@@ -30,6 +30,7 @@ import {
   riskTerms,
   type Verdict,
 } from './verdict.js';
+import { describeSetback } from './wording.js';
 
 const { say } = runRules;
 /** The most file names that are stored of one attempt. */
@@ -46,7 +47,7 @@ export function setbackOfProblem(problem: Problem): Setback {
     return { cause: 'files', problem: problem.cause, paths: problem.paths };
   const { check } = problem;
   const mark = failureMark(checkLine(check), check.output);
-  return { cause: 'commit', check, output: oneLine(check.output, 300), mark };
+  return { cause: 'commit', check, output: oneLine(errorPart(check.output, 4), 300), mark };
 }
 
 export function failureParts({ attempt, trees }: Job, failure: FailedCheck): string[] {
@@ -263,9 +264,10 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
   const collected = await clone.commit({ message: `Unfinished: ${taskName(task)}\n` });
   if (collected.kind === 'refused') {
     const text = describeProblem(collected.problem);
-    await store.tell(task, 'commit_refused', oneLine(text, 300), { output: text });
+    const setback = setbackOfProblem(collected.problem);
+    await store.tell(task, 'commit_refused', describeSetback(setback), { output: text });
     attempt.failedChecks = failures;
-    return isLast ? giveUp(setbackOfProblem(collected.problem)) : goBack(text);
+    return isLast ? giveUp(setback) : goBack(text);
   }
   const made = collected.kind === 'candidate' ? collected.candidate : undefined;
   const candidate = made && !isOnlyATick(job, made) ? made : undefined;

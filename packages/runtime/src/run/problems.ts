@@ -16,12 +16,16 @@ export type PathProblem = {
   cause: 'secret' | 'denied' | 'nested' | 'conflict' | 'large';
   paths: string[];
 };
-export type Problem = PathProblem | { cause: 'setup' | 'hook'; check: FailedCheck };
+export type Problem = PathProblem | { cause: 'setup' | 'hook' | 'unreadable'; check: FailedCheck };
 
 /** For the worker, and for the user where the worker could not put it right. */
 export function describeProblem(problem: Problem): string {
   if ('check' in problem) {
-    const what = problem.cause === 'setup' ? 'The setup fails' : 'A git hook refuses the commit';
+    const what = {
+      setup: 'The setup fails',
+      hook: 'A git hook refuses the commit',
+      unreadable: 'Git cannot commit these files',
+    }[problem.cause];
     return `${what}. ${checkReport(problem.check)}`;
   }
   const paths = oneLine(problem.paths.join(', '), 600);

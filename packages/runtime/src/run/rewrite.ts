@@ -15,13 +15,16 @@ import { type LoggedCommit, trailerNames } from './commits.js';
 import { openContext, type RunContext } from './context.js';
 import type { Rewrite, Rewritten } from './controls.js';
 import { split, withOwnGit } from './repository.js';
-import { currentAttempt, type Task } from './state.js';
+import { currentAttempt, type Run, type Task } from './state.js';
 import type { RunStore } from './store.js';
 
 const shownOutput = 1500;
 
 const tasksIn = ({ run, stored }: RunContext, commit: LoggedCommit): Task[] =>
   stored.tasks.filter(({ id }) => commit.trailers[trailerNames.task]?.includes(`${run.id}/${id}`));
+
+/** A task's own check never runs without a sandbox. */
+const commandsOf = (run: Run, tasks: Task[]) => commandsFor(run, run.sandbox ? tasks : []);
 
 const unchanged = ({ run }: RunContext, code: string, cause: string, remedy: string) =>
   stoppedByRule(code, `${run.branch} stays as it was. ${cause}`, remedy);
@@ -102,8 +105,7 @@ async function replay(
 ): Promise<string> {
   const { kit, run, repo, checkouts } = context;
   async function requirePass(commit: string, name: string, tasks: Task[]) {
-    // A task's own check never runs without a sandbox.
-    const commands = commandsFor(run, run.sandbox ? tasks : []);
+    const commands = commandsOf(run, tasks);
     const failure = await checkCommit(context, { commit, commands, slot: run.jobs * 2 + 1 });
     if (!failure) return;
     const output = keepEnds(failure.output, shownOutput);
@@ -150,19 +152,22 @@ async function replay(
 async function record(context: RunContext, plan: Plan, tip: string): Promise<void> {
   const { run, repo, store, stored } = context;
   if (plan.dropped.length === 0) run.base = plan.onto;
-  const left = new Set((await repo.log(run.base, tip)).flatMap((it) => tasksIn(context, it)));
+  const commits = await repo.log(run.base, tip);
+  const left = new Map(
+    commits.flatMap((it) => tasksIn(context, it).map((task) => [task, it.commit])),
+  );
   for (const task of stored.tasks) {
     const { status } = task;
-    if (status.kind !== 'done' || status.earlier || left.has(task)) continue;
+    const commit = left.get(task);
+    if (status.kind !== 'done' || status.earlier || commit === status.commit) continue;
     if (plan.dropped.includes(task)) {
       await store.setTask(task, 'dropped');
       continue;
     }
-    // Its commit came out empty, because what it now stands on has its change.
-    task.status =
-      plan.dropped.length > 0
-        ? { kind: 'unchanged', checked: status.checked }
-        : { ...status, earlier: true };
+    if (commit) task.status = { ...status, commit, checked: commandsOf(run, [task]).length > 0 };
+    // Otherwise its commit came out empty, because what it now stands on has its change.
+    else if (plan.dropped.length > 0) task.status = { kind: 'unchanged', checked: status.checked };
+    else task.status = { ...status, earlier: true };
     await store.save(task);
   }
   await store.saveRun();
