@@ -69,10 +69,6 @@ function rowsOfRun(view: RunView): string[][] {
   if (run.refused) return [];
   const took = (since: string) => formatDuration(Date.now() - Date.parse(since));
   return [
-    [
-      'Warning',
-      view.unattended ? `Its process has ended. To go on: advisor run --resume ${id}` : '',
-    ],
     ['Branch', run.branch],
     ['Worker', `${conversation.host}, ${run.sandbox ? 'in a sandbox' : 'with no sandbox'}`],
     ...workers.map((it) => [

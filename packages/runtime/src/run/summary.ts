@@ -117,7 +117,7 @@ export function renderOutcome(outcome: RunOutcome, merge?: string): string {
     ...listed.flatMap((task) => taskLines(task, width)),
     ...(isLong ? [`${unlisted} tasks are not listed: advisor report ${id} --out night.md`] : []),
     '',
-    `${id}: ${counts.join(', ')}. Spent ${formatSpend(spend)}.`,
+    hanging(0, `${id}: ${counts.join(', ')}. Spent ${formatSpend(spend)}.`),
     ...(cause === 'parked' ? [] : [hanging(0, reason)]),
     ...labelled([
       [

@@ -107,11 +107,14 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
   const blocked = blockedIds(stored.tasks);
   const tasks = stored.tasks.map((task) => taskView(task, blocked.has(task.id)));
   const hold = status.kind === 'waiting' ? holdOf(stored, status.wait) : undefined;
+  const unattended = !isAlive && (status.kind === 'running' || hold?.until !== undefined);
   const refused = (status.kind === 'stopped' && status.why.cause === 'refused') || undefined;
   return {
     ...{ id, goal, constraints, allow, checks, cwd, advisor, startedAt, turns, caps, spend },
     state: runStates[status.kind],
-    reason: describeRun(stored),
+    reason: unattended
+      ? `Its process has ended. To go on: advisor run --resume ${id}`
+      : describeRun(stored),
     hold,
     needsYou: needsUser(stored),
     endedAt: endOf(run),
@@ -133,7 +136,7 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
     /** The weakened tests that the advisor accepted in work that has landed. */
     testFlags: tasks.flatMap((it) => (it.commit && it.accepted) || []).map(({ flag }) => flag),
     /** It should be moving, and its process is gone. */
-    unattended: !isAlive && (status.kind === 'running' || hold?.until !== undefined),
+    unattended,
   };
 }
 
