@@ -126,7 +126,7 @@ test.each([
 });
 
 test("a run's wait is left out only where its parked tasks already show the failure", () => {
-  const needs = (tasks) => {
+  const needs = (tasks, parked = [{ id: 1, state: 'parked' }]) => {
     const hold = { cause: 'same_failure', tasks };
     const lead = {
       id: 'r',
@@ -134,11 +134,12 @@ test("a run's wait is left out only where its parked tasks already show the fail
       state: 'held',
       hold,
       reason: 'Why.',
-      tasks: [],
+      tasks: parked,
       testFlags: [],
     };
-    return needsOfRun({ ...lead, checks: [] }, []);
+    return needsOfRun({ ...lead, checks: [] }, []).filter(({ about }) => about === 'held');
   };
   expect(needs([1, 2])).toEqual([]);
+  expect(needs([1, 2], [])).toHaveLength(1);
   expect(needs(undefined)).toMatchObject([{ command: 'advisor run --resume r' }]);
 });

@@ -124,7 +124,9 @@ function standstillOfRun(run: RunView): Need[] {
       { about: 'stalled', text: "The run's process is not running, so nothing moves.", command },
     ];
   // Parked tasks have entries of their own, which also cover a failure that they share.
-  if (!waitsForUser(run) || hold?.cause === 'parked' || hold?.tasks) return [];
+  const isTold =
+    (hold?.cause === 'parked' || hold?.tasks) && run.tasks.some((it) => it.state === 'parked');
+  if (!waitsForUser(run) || isTold) return [];
   // Only the user knows a new limit.
   return [{ about: state, text: reason, command: hold?.cause === 'limit' ? undefined : command }];
 }

@@ -49,7 +49,8 @@ function stateOf({ state, checked, blocked }: AnyTask, hasEnded: boolean) {
 
 const remarksOn = ({ question, answer, blocked }: AnyTask) =>
   [
-    answer && `${question ? `You were asked: ${question} ` : ''}You answered: ${answer}`,
+    answer &&
+      (question ? `You were asked: ${question} You answered: ${answer}` : `You said: ${answer}`),
     blocked && 'Waits for a parked task.',
   ].filter((remark) => typeof remark === 'string');
 

@@ -14,7 +14,7 @@ const words = text(8000);
 async function send(kit: Kit, name: string | undefined, request: Request) {
   const { controlRun, findRun } = await import('./controls.js');
   const { isAlive, viewOfRun } = await import('./view.js');
-  const { id } = await findRun(kit, name);
+  const { id } = await findRun(kit, name, { latest: true });
   await controlRun(kit, id, request);
   const view = await viewOfRun(kit, await findRun(kit, id));
   return { view, isRunning: await isAlive(kit, id) };

@@ -16,9 +16,9 @@ export function failureMark(what: string, output: string): string {
 
 const telling =
   /\b(?:fail(?:ed|ure|s)?|not ok|panic(?:ked)?|fatal|expected|received|actual)\b|(?:error|exception)\b|\bassert|^E {2}|[✗✖×●]/i;
-/** A passing test, a count of no failures, or a frame of a stack. */
+/** A passing test, a count of no failures, a rule, or a frame of a stack. */
 const misleading =
-  /^\s*(?:[✓✔√]|ok\b|PASS\b|--- PASS|=== RUN|# Subtest|at .*:\d+)|\.\.\. ok$| PASSED\b|^\W*(?:fail(?:ed)?|errors?):? 0\b|\b0 (?:fail|error)/;
+  /^\s*(?:[✓✔√]|ok\b|PASS\b|--- PASS|=== RUN|# Subtest|at .*:\d+)|\.\.\. ok$| PASSED\b|^\W*(?:fail(?:ed)?|errors?):? 0\b|\b0 (?:fail|error)|^[-=_*\s]+$/;
 
 /**
  * The lines of a check's output that say what failed, each with the one after it. A runner often
