@@ -149,7 +149,7 @@ filesystem = { glob_scan_max_depth = 2, ":workspace_roots" = { "**/secret.txt" =
       'sh',
       ...start,
     ]);
-    await terminal.waitFor(/Worker: echo draft[\s\S]*0 of 1 done/);
+    await terminal.waitFor(/\(good\): echo draft[\s\S]*0 done, 1 open/);
     terminal.keys('C-c');
     expect(await terminal.waitFor('exit 3')).toMatch(/1 {2}open .*good[\s\S]*advisor run --resume/);
     const others = () => processesIn(scratch).filter(({ command }) => !command.includes('tmux'));
