@@ -98,6 +98,15 @@ test('what was never sent is not called clean', async () => {
   expect(model.requests).toEqual([]);
 });
 
+test('the built command reaches its endpoint through a proxy', async () => {
+  const { scratch, model, run } = await setUp('{"notes": []}');
+  // The scripted model stands in for the proxy, which is sent the endpoint's whole address.
+  const env = { HTTP_PROXY: model.url, NO_PROXY: '' };
+  scratch.configure('via: api\nmodel: m\nbaseUrl: http://model.invalid/v1\n');
+  expect((await run(transcript, { env })).json.outcome).toBe('clean');
+  expect(model.requests[0].headers.host).toBe('model.invalid');
+});
+
 test('a reviewer that never answers ends at the deadline', async () => {
   const { scratch, run } = await setUp({ hang: true });
   scratch.write({ '.advisor.yaml': 'review.timeoutSeconds: 1' });

@@ -218,6 +218,8 @@ test('goes through the proxy, except where NO_PROXY or a local address says othe
 
   expect((await through({ HTTP_PROXY: address, NO_PROXY: 'other.test' })).text).toBe('By proxy.');
   expect((await through({ HTTP_PROXY: address, no_proxy: '127.0.0.1' })).text).toBe('Direct.');
+  for (const NO_PROXY of ['*', `a.test, ${new URL(model.url).host}`])
+    expect((await through({ HTTP_PROXY: address, NO_PROXY })).text).toBe('Direct.');
   expect((await through({ HTTP_PROXY: address })).text).toBe('Direct.');
   const secure = await through({ HTTPS_PROXY: address }, model.baseUrl.replace('http', 'https'));
   expect(secure.failure.message).toContain('407');

@@ -3,7 +3,6 @@ import { errorCodeOf, messageOf } from '@advisor-kit/core/errors';
 import { keyVariableFor, missingKey } from '@advisor-kit/core/providers';
 import { formatCount, formatDuration, plural } from '@advisor-kit/core/text';
 import { addUsage, noUsage, totalTokens, type Usage, unknownUsage } from '@advisor-kit/core/usage';
-import { EnvHttpProxyAgent, fetch } from 'undici';
 import * as z from 'zod';
 import { parseAs } from '../agents/host-files.js';
 import type { Env, Kit } from '../system/kit.js';
@@ -11,6 +10,7 @@ import { type Completion, type Reasoning, readCompletion, type ToolCall } from '
 import { type Backend, type BackendRequest, failedCall } from './backend.js';
 import { type Cause, cutPrompt, type OptionalPart, recogniseFailure } from './failures.js';
 import { toolDefinitions } from './file-tools.js';
+import { postText, tooLarge } from './http.js';
 
 export const replyBytes = 32_000_000;
 /** A longer conversation is replaced rather than sent again. */
@@ -69,58 +69,32 @@ export function endpointFor(env: Env, baseUrl = ''): Endpoint | Cause {
   return { url, headers, secrets };
 }
 
-function dispatcherFor(env: Env, url: URL) {
-  const variable = (name: string) => env[name] ?? env[name.toUpperCase()];
-  const proxy = (name: string) => (variable(name) ?? '').replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
-  return new EnvHttpProxyAgent({
-    httpProxy: proxy('http_proxy'),
-    httpsProxy: proxy('https_proxy'),
-    // A proxy cannot reach a model that runs on this machine.
-    noProxy: variable('no_proxy') ?? (url.protocol === 'http:' ? 'localhost,127.0.0.1,[::1]' : ''),
-    proxyTunnel: false,
-    maxResponseSize: replyBytes,
-    // A model may think in silence for many minutes, and the call has a deadline of its own.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-  });
-}
-
 function causeOfError(error: unknown): Cause {
   let root = error;
   while (root instanceof Error && root.cause instanceof Error) root = root.cause;
   const [code = '', message] = [errorCodeOf(root), messageOf(root)];
-  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+  if (code === tooLarge) {
     return { code: 'bad_reply', detail: `it is larger than ${formatCount(replyBytes)} bytes` };
   }
   const detail = message.includes(code) ? message : `${code} ${message}`;
   return { code: recogniseFailure(detail) ?? 'unreachable', detail };
 }
 
-/** Never retries and never follows a redirect. */
-async function post(
-  { env, signal, now }: Kit,
-  { url, headers }: Endpoint,
-  body: object,
-): Promise<Completion> {
-  let dispatcher: EnvHttpProxyAgent | undefined;
+async function post(kit: Kit, { url, headers }: Endpoint, body: object): Promise<Completion> {
   try {
-    dispatcher = dispatcherFor(env, url);
-    const reply = await fetch(url, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', 'user-agent': 'advisor-kit', ...headers },
+    const reply = await postText(kit, url, {
+      headers: {
+        accept: '*/*',
+        'content-type': 'application/json',
+        'user-agent': 'advisor-kit',
+        ...headers,
+      },
       body: JSON.stringify(body),
-      signal,
-      redirect: 'manual',
-      dispatcher,
+      maxBytes: replyBytes,
     });
-    return readCompletion(
-      { status: reply.status, headers: reply.headers, body: await reply.text() },
-      now(),
-    );
+    return readCompletion(reply, kit.now());
   } catch (error) {
     return { usage: unknownUsage, cause: causeOfError(error) };
-  } finally {
-    await dispatcher?.destroy();
   }
 }
 
