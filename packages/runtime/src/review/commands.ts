@@ -35,7 +35,7 @@ import {
   turnReviewOff,
 } from './control.js';
 import { decideNote, listRejections, reopenNote } from './decisions.js';
-import { formats, type PrintedReview } from './formats.js';
+import { formats, type PrintedReview, verdict } from './formats.js';
 import { type RequestedReview, type ReviewRequest, reviewOnRequest } from './on-request.js';
 import { reviewIsOn, turnReviewOn } from './state.js';
 import {
@@ -165,7 +165,12 @@ const reviewRun = defineOperation({
 
 const { workerModel, ...runOnly } = runFlags;
 const fixInput = input.extend({
-  fix: z.boolean().optional().describe('have a worker fix the confirmed notes, on a new branch'),
+  fix: z
+    .boolean()
+    .optional()
+    .describe(
+      'have a worker fix the confirmed notes on a new branch; the flags below are for that run',
+    ),
   workerModel,
   ...runOnly,
 });
@@ -199,10 +204,15 @@ const review = defineOperation({
     const again = fix.review && printed(fix.review, gated);
     return { ...printed(first, { ...flags, failOn: undefined }), fix: { ...fix, review: again } };
   },
-  render: ({ fix, ...first }, reader) =>
-    [render(first, reader), fix?.summary.trim(), fix?.review && render(fix.review, reader)]
-      .filter(Boolean)
-      .join('\n\n'),
+  render({ fix, ...first }, reader) {
+    if (!fix) return render(first, reader);
+    if (!fix.review) return `${render(first, reader)}\n\n${fix.summary.trim()}`;
+    return [
+      `Before the fixes:\n${verdict(first)}`,
+      fix.summary.trim(),
+      `With the fixes:\n${render(fix.review, reader)}`,
+    ].join('\n\n');
+  },
   exitCode({ fix, ...first }) {
     if (!fix) return exitCode(first);
     if (fix.run.running) return exitCodes.done;

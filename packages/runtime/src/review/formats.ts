@@ -30,7 +30,7 @@ const openNotes = ({ notes }: PrintedReview) =>
 const unfounded = ({ notes }: PrintedReview) => notes.filter((note) => note.unfounded);
 const isWhole = ({ problem }: PrintedReview) => !problem || problem.code === 'nothing_to_review';
 
-function verdict(review: PrintedReview): string {
+export function verdict(review: PrintedReview): string {
   const { outcome, problem, subject, parts, gate } = review;
   const work = `${subject}${parts > 1 ? `, in ${parts} parts` : ''}`;
   if (problem && parts === 0) {
