@@ -103,3 +103,16 @@ esac`;
   expect(byTitle.good.id).toBe(4);
   expect(scratch.git('show', `${byTitle.endless.ref}:src/endless.js`)).toBe('draft');
 });
+
+test("one worker's usage limit holds for all, and another's finished work still lands", async () => {
+  const more = `case $name in
+  limited) after busy
+    emit '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":4102488000}}'
+    emit '{"type":"result","is_error":true,"result":"You have hit your weekly limit"}'; exit 1;;
+  busy) reach busy; until grep -qs usage_limit "$HOME"/.advisor-kit/journal/*; do sleep 0.05; done; echo x > src/busy.js;;
+esac`;
+  const { run, prompts } = await useNight(['limited', 'busy', 'good'], { more });
+  const { json } = await run('--jobs', '2');
+  expect(statesOf(json)).toEqual({ limited: 'open', busy: 'done', good: 'open' });
+  expect([json.cause, (await prompts()).length]).toEqual(['limit', 2]);
+});

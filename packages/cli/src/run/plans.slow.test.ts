@@ -67,7 +67,7 @@ test('a later run skips what a squash has merged, but not what was reverted', as
 
 test("a task's own check must pass, is run beforehand, and runs only in the sandbox", async () => {
   const titles = [
-    'good-a\n  Check: `test -e src/good-a.js`',
+    'good-a\n  Check: `node --check src/good-a.js`',
     'good-b\n  Check: `true`',
     'good-c\n  Check: `touch "$HOME/escaped"`',
   ];

@@ -205,6 +205,7 @@ export async function evidenceBetween(
   const code = changedCode(kit, settings, { change, after });
   return {
     ...{ after, gaps, weakened },
+    added: change.files.flatMap(({ status, path }) => (status === 'added' ? path : [])),
     sections: [
       text,
       ...section('You are not shown the following, so take none of it as proven:', bullets(gaps)),
@@ -282,7 +283,12 @@ async function turnSections(job: Job, { toolCalls }: Findings): Promise<string[]
 export async function askForVerdict(job: Job, findings: Findings) {
   const { kit, stored, run, task, attempt } = job;
   const { evidence } = findings;
-  const { weakened } = evidence;
+  // A task's own check often names the file that the task is to write.
+  const isAskedFor = (path: string) =>
+    evidence.added.includes(path) &&
+    task.check?.includes(path) &&
+    !run.checks.some((check) => check.includes(path));
+  const weakened = evidence.weakened.filter(({ path }) => !isAskedFor(path));
   const [brief, ...answers] = taskSections(stored, task);
   const checked = checkSections(job, findings);
   const { value } = await askAdvisor(job, {

@@ -90,7 +90,7 @@ async function night(runner: Runner, titles: string[]) {
   try {
     const { branch, seconds } = await runner(scratch, titles);
     const files = scratch.git('ls-tree', '--name-only', `${branch}:src`);
-    return { seconds, landed: titles.filter((title) => files.includes(`${title}.js`)).length };
+    return { seconds, landed: titles.filter((title) => files.includes(`${title}.js`)) };
   } finally {
     scratch.remove();
   }
@@ -102,7 +102,8 @@ async function secondsFor(runner: Runner, lengths: number[]): Promise<number> {
     lengths.map((length, at) => `job-n${at}-${length}`),
   );
   // A runner that stopped early would look fast.
-  if (landed < lengths.length) throw new Error(`Only ${landed} of ${lengths.length} tasks landed.`);
+  if (landed.length < lengths.length)
+    throw new Error(`Only ${landed.length} of ${lengths.length} tasks landed.`);
   return seconds;
 }
 
@@ -116,6 +117,13 @@ function idealSeconds(lengths: number[]): number {
   return Math.max(...freeAt);
 }
 
+async function isRed(runner: Runner): Promise<number> {
+  // With only two tasks, ralph-tui's parallel mode starts no worker.
+  const { landed } = await night(runner, [...clashing, 'job-n1-1', 'job-n2-1']);
+  if (landed.length < 3) throw new Error(`Only ${landed.length} of 4 tasks landed.`);
+  return Number(clashing.every((title) => landed.includes(title)));
+}
+
 const repeated = (lengths: number[], times: number) =>
   Array.from({ length: times }, () => lengths).flat();
 
@@ -126,7 +134,6 @@ export const measure: Measure = async () => {
   const longer = repeated([12, 1, 1, 1], 6);
   const even = repeated([15], 12);
   const ideal = idealSeconds(uneven);
-  const isRed = async (runner: Runner) => Number((await night(runner, clashing)).landed === 2);
   const peerOnLonger = await secondsFor(ralphTui, longer);
   return [
     {
