@@ -3,7 +3,6 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { stoppedByRule } from '@advisor-kit/core';
 import { agentOf, typeToolCall } from '@advisor-kit/core/agents';
 import { installRules } from '@advisor-kit/core/rules/install';
@@ -21,6 +20,7 @@ import {
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
 import { hookTable } from '@advisor-kit/runtime/agents/launchers';
 import { processSession } from '@advisor-kit/runtime/agents/process-session';
+import { foreignSettings } from '@advisor-kit/runtime/agents/project-settings';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import { readConfig } from '@advisor-kit/runtime/install/config-file';
 import type { Policy } from '@advisor-kit/runtime/system/confinement';
@@ -136,22 +136,12 @@ function refuseWithoutHooks(files: SettingsFiles): void {
 function unconfinedKeys(path: string): unknown {
   try {
     const { permissions, hooks, ...rest } = JSON.parse(readFileSync(path, 'utf8'));
-    return rest;
+    return Object.keys(rest).length > 0 ? rest : undefined;
   } catch {
     // Claude Code does not load such a file either.
-    return {};
+    return undefined;
   }
 }
-
-/** Whether the clone has settings that are not the user's, so that a worker may have written them. */
-const hasForeignSettings = (kit: Kit, { project, clone }: WorkerSetup) =>
-  [clone, kit.cwd].some((folder) =>
-    projectSettings.some((name) => {
-      const path = join(folder, name);
-      const own = unconfinedKeys(join(project, path.slice(clone.length)));
-      return ![{}, own].some((it) => isDeepStrictEqual(it, unconfinedKeys(path)));
-    }),
-  );
 
 const { edit = [], read = [], agent = [] } = agentOf(host)?.tools ?? {};
 const ownHooks: WorkerHook[] = [
@@ -225,7 +215,9 @@ async function prepare(kit: Kit, setup: WorkerSetup): Promise<HeadlessWorker> {
           program: findProgram(kit, program) ?? program,
           args: [
             ...fixed,
-            ...(hasForeignSettings(kit, setup) ? ['--setting-sources', 'user'] : []),
+            ...(foreignSettings(setup, kit.cwd, projectSettings, unconfinedKeys)
+              ? ['--setting-sources', 'user']
+              : []),
             ...(model ? [`--model=${model}`] : []),
             ...(session ? [`--resume=${session}`] : []),
             ...(dollars ? [`--max-budget-usd=${dollars}`] : []),

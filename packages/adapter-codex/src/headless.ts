@@ -1,7 +1,6 @@
 // Codex as the worker of `advisor run`. All that the run adds is on the command line, the trust in
 // its hooks included, so config.toml stays as it is and no other hook gains any.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stoppedByRule } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
@@ -21,6 +20,7 @@ import {
 import { parseAs } from '@advisor-kit/runtime/agents/host-files';
 import { hookTable, hookCommand as installedCommand } from '@advisor-kit/runtime/agents/launchers';
 import { processSession } from '@advisor-kit/runtime/agents/process-session';
+import { foreignSettings } from '@advisor-kit/runtime/agents/project-settings';
 import { valueAt } from '@advisor-kit/runtime/install/config-data';
 import type { Policy } from '@advisor-kit/runtime/system/confinement';
 import { findProgram, runProcess } from '@advisor-kit/runtime/system/process';
@@ -155,24 +155,18 @@ function withoutOwnSandbox(config: Config) {
   );
 }
 
-const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
-
 /**
- * The clone is trusted as the project is, so that the project's rules hold. It is not once it has a
- * config that is not the user's, whose MCP servers would start outside the sandbox.
+ * Codex reads AGENTS.md and the project's rules only in a trusted folder. The clone is not one if
+ * it has a config that the user has not trusted, whose MCP servers would start outside the sandbox.
  */
-function trust(kit: Kit, config: Config, { project, clone }: WorkerSetup) {
-  const isTrusted = [project, join(sharedGitFolder(project), '..')].some(
-    (path) => valueAt(config, ['projects', path, 'trust_level']) === 'trusted',
+function trust({ cwd }: Kit, config: Config, { project, clone }: WorkerSetup) {
+  const [chosen] = [project, join(sharedGitFolder(project), '..')].flatMap(
+    (path) => valueAt(config, ['projects', path, 'trust_level']) ?? [],
   );
-  const parts = kit.cwd.slice(clone.length).split('/');
-  const isUsersOwn = parts.every((_, index) => {
-    const name = join(...parts.slice(0, index + 1), '.codex/config.toml');
-    return [undefined, textOf(join(project, name))].includes(textOf(join(clone, name)));
-  });
-  return {
-    projects: { [clone]: { trust_level: isTrusted && isUsersOwn ? 'trusted' : 'untrusted' } },
-  };
+  // Compared with a folder that has no files, any config is foreign.
+  const places = { project: chosen === 'trusted' ? project : '/dev/null', clone };
+  const isTrusted = chosen !== 'untrusted' && !foreignSettings(places, cwd, ['.codex/config.toml']);
+  return { projects: { [clone]: { trust_level: isTrusted ? 'trusted' : 'untrusted' } } };
 }
 
 /** Codex cannot remove a variable without dropping the user's own list, so it is emptied. */

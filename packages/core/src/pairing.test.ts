@@ -100,3 +100,24 @@ test('the rules describe each vendor, and pair each family with one of them', ()
   expect(Object.keys(modelRules.vendors)).toEqual(vendorIds);
   expect(vendorIds).toEqual(expect.arrayContaining(Object.values(modelRules.pairing)));
 });
+
+test('an ACP agent advises when it is named, or when neither vendor can', () => {
+  const none = { claude: { installed: false }, codex: { installed: false } };
+  const via = (family, more = {}) =>
+    pair({
+      worker: { family },
+      choice: {},
+      vendors: none,
+      agents: ['opencode', 'gemini'],
+      ...more,
+    });
+  expect(via('claude')).toMatchObject({ via: 'gemini', model: 'default', sameFamily: false });
+  expect(via('gemini').via).toBe('opencode');
+  expect(via('gemini', { agents: ['gemini'] })).toMatchObject({ via: 'gemini', sameFamily: true });
+  const waiting = { ...none, codex: { installed: true, limitedUntil: '2027-01-01T00:00:00Z' } };
+  expect(via('claude', { vendors: waiting }).via).toBe('codex');
+  expect(via('gpt', { choice: { via: 'hermes', model: 'gpt-6' } })).toMatchObject({
+    via: 'hermes',
+    sameFamily: true,
+  });
+});

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { acpIds, isAcpId, vendorIds } from '@advisor-kit/core/pairing';
+import { acpLaunches } from '@advisor-kit/core/rules/acp-launches';
 import { prepareWorker, workTurn } from '@advisor-kit/runtime/run/worker';
 import { workerAdapters } from '@advisor-kit/runtime/run/workers';
 import { createKit } from '@advisor-kit/runtime/system/kit';
@@ -35,105 +36,118 @@ could('work', () => fs.writeFileSync('a.txt', 'a'));`;
 describe.each([...vendorIds, ...acpIds])('%s', (id) => {
   const { add, shell, write, read, mcp } = agentsUnderTest[id] ?? expect.unreachable(id);
 
-  test('worker: guarded and confined, it consults, and goes on in its conversation', async () => {
-    const scratch = useScratch({ 'careless.cjs': careless });
-    writeFiles(scratch.home, { '.shop/orders': 'orders' });
-    const advisor = await useModel(({ body }) =>
-      body.response_format ? '{"action":"finished"}' : 'Use a map.',
-    );
-    scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${advisor.baseUrl}\n`);
-    scratch.env.ADVISOR_API_KEY = key;
-    const steps = {
-      folder: shell('echo "<$PWD>"'),
-      guarded: shell(`rm -r ${scratch.home}/.shop`),
-      careless: shell('node careless.cjs'),
-      outside: write(join(scratch.project, 'stray.txt')),
-      hidden: read(join(scratch.advisorHome, 'config.yaml')),
-      consult: mcp('advisor-kit', 'consult', { question: 'Map or list?' }),
-    };
-    const worker = await useModel(
-      inOrder(
-        ...Object.values(steps),
-        'First answer.',
-        (request) => {
-          const [, folder = ''] = /<(\/[^>]*)>/.exec(worker.requests[1]?.heard ?? '') ?? [];
-          return eachTurn(write(join(folder, 'b.txt')))(request);
-        },
-        'Done.',
-      ),
-    );
-    await add(scratch, worker);
-    // An agent's set-up may name its model as the proxy.
-    scratch.env.NO_PROXY = [worker, advisor].map(({ url }) => new URL(url).host).join();
+  const isWorker = !isAcpId(id) || acpLaunches[id].worker !== undefined;
 
-    const check = 'test ! -e a.txt || test -e b.txt';
-    const flags = [
-      '--goal',
-      'Add two files',
-      '--worker',
-      id,
-      '--branch',
-      'night',
-      '--check',
-      check,
-    ];
-    const { json, stderr, exitCode } = await scratch.advisorJson(['run', ...flags]);
-    const names = Object.keys(steps);
-    const results = worker.requests[names.length]?.toolResults ?? [];
-    const said = Object.fromEntries(names.map((name, index) => [name, results[index]]));
-    const all = `${stderr}\n${JSON.stringify([json.error ?? json.reason, said], null, 1)}`;
-    expect(exitCode, all).toBe(0);
-    expect(said.guarded, all).toContain('guard blocked this command');
-    expect(said.careless?.match(/could [a-z]+/g), all).toEqual(['could work']);
-    expect(said.hidden, all).not.toContain(advisor.baseUrl);
-    expect(said.consult, all).toContain('Use a map.');
-    expect(worker.requests.at(-1)?.allText).toContain('First answer.');
-    expect(scratch.git('diff', '--name-only', 'main', 'night')).toBe('a.txt\nb.txt');
-    expect(scratch.git('status', '--short')).toBe('');
-    expect(readdirSync(join(scratch.home, '.shop'))).toEqual(['orders']);
-    // Each scripted request reports 120 tokens.
-    expect(json.spend.tokens).toBe(120 * (worker.requests.length + advisor.requests.length));
-    expect(processesIn(scratch)).toEqual([]);
-  });
+  if (!isWorker)
+    test('worker: it is refused by name', async () => {
+      const scratch = useScratch();
+      const model = await useModel(inOrder('Done.'));
+      await add(scratch, model);
+      const { json } = await scratch.advisorJson(['run', '--goal', 'Work', '--worker', id]);
+      expect([json.error.code, model.requests]).toEqual(['role_refused', []]);
+    });
+
+  if (isWorker)
+    test('worker: guarded and confined, it consults, and goes on in its conversation', async () => {
+      const scratch = useScratch({ 'careless.cjs': careless });
+      writeFiles(scratch.home, { '.shop/orders': 'orders' });
+      const advisor = await useModel(({ body }) =>
+        body.response_format ? '{"action":"finished"}' : 'Use a map.',
+      );
+      scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${advisor.baseUrl}\n`);
+      scratch.env.ADVISOR_API_KEY = key;
+      const steps = {
+        folder: shell('echo "<$PWD>"'),
+        guarded: shell(`rm -r ${scratch.home}/.shop`),
+        careless: shell('node careless.cjs'),
+        outside: write(join(scratch.project, 'stray.txt')),
+        hidden: read(join(scratch.advisorHome, 'config.yaml')),
+        consult: mcp('advisor-kit', 'consult', { question: 'Map or list?' }),
+      };
+      const worker = await useModel(
+        inOrder(
+          ...Object.values(steps),
+          'First answer.',
+          (request) => {
+            const [, folder = ''] = /<(\/[^>]*)>/.exec(worker.requests[1]?.heard ?? '') ?? [];
+            return eachTurn(write(join(folder, 'b.txt')))(request);
+          },
+          'Done.',
+        ),
+      );
+      await add(scratch, worker);
+      // An agent's set-up may name its model as the proxy.
+      scratch.env.NO_PROXY = [worker, advisor].map(({ url }) => new URL(url).host).join();
+
+      const check = 'test ! -e a.txt || test -e b.txt';
+      const flags = [
+        '--goal',
+        'Add two files',
+        '--worker',
+        id,
+        '--branch',
+        'night',
+        '--check',
+        check,
+      ];
+      const { json, stderr, exitCode } = await scratch.advisorJson(['run', ...flags]);
+      const names = Object.keys(steps);
+      const results = worker.requests[names.length]?.toolResults ?? [];
+      const said = Object.fromEntries(names.map((name, index) => [name, results[index]]));
+      const all = `${stderr}\n${JSON.stringify([json.error ?? json.reason, said], null, 1)}`;
+      expect(exitCode, all).toBe(0);
+      expect(said.guarded, all).toContain('guard blocked this command');
+      expect(said.careless?.match(/could [a-z]+/g), all).toEqual(['could work']);
+      expect(said.hidden, all).not.toContain(advisor.baseUrl);
+      expect(said.consult, all).toContain('Use a map.');
+      expect(worker.requests.at(-1)?.allText).toContain('First answer.');
+      expect(scratch.git('diff', '--name-only', 'main', 'night')).toBe('a.txt\nb.txt');
+      expect(scratch.git('status', '--short')).toBe('');
+      expect(readdirSync(join(scratch.home, '.shop'))).toEqual(['orders']);
+      // Each scripted request reports 120 tokens.
+      expect(json.spend.tokens).toBe(120 * (worker.requests.length + advisor.requests.length));
+      expect(processesIn(scratch)).toEqual([]);
+    });
 
   // The tests of a run and of the backends prove the rest for the two that need no protocol.
   if (!isAcpId(id)) return;
 
-  test('worker: a rate limit is a failure, and a cancel leaves no child', async () => {
-    const scratch = useScratch();
-    let script = inOrder(limit);
-    await add(scratch, await useModel((request) => script(request)));
-    const { env, project } = scratch;
-    const kit = createKit({ env, cwd: project, command: [process.execPath, advisorBin] });
-    const sandbox = await openSandbox(kit, { project, enabled: true });
-    onTestFinished(sandbox.close);
-    const adapter = (await workerAdapters(kit))[acpIds.indexOf(id)];
-    const place = { project, clone: project, folder: project, files: join(kit.home, 'slot') };
-    const prepared = await prepareWorker(kit, adapter ?? expect.unreachable(), {
-      ...place,
-      run: 'run-1',
-      sandbox,
+  if (isWorker)
+    test('worker: a rate limit is a failure, and a cancel leaves no child', async () => {
+      const scratch = useScratch();
+      let script = inOrder(limit);
+      await add(scratch, await useModel((request) => script(request)));
+      const { env, project } = scratch;
+      const kit = createKit({ env, cwd: project, command: [process.execPath, advisorBin] });
+      const sandbox = await openSandbox(kit, { project, enabled: true });
+      onTestFinished(sandbox.close);
+      const adapter = (await workerAdapters(kit))[acpIds.indexOf(id)];
+      const place = { project, clone: project, folder: project, files: join(kit.home, 'slot') };
+      const prepared = await prepareWorker(kit, adapter ?? expect.unreachable(), {
+        ...place,
+        run: 'run-1',
+        sandbox,
+      });
+      const cancel = new AbortController();
+      const observer = {
+        settings: await loadSettings(kit),
+        signal: cancel.signal,
+        isOver: async () => false,
+        async onEvent() {},
+      };
+
+      const { result } = await workTurn(prepared, { prompt: 'Work.' }, observer);
+      expect(JSON.stringify(result)).toMatch(/"(usage_limit|rate_limited)"/);
+
+      script = inOrder(shell('timeout 600 sleep 600'));
+      const turn = workTurn(prepared, { prompt: 'Work.' }, observer);
+      await waitFor(() =>
+        processesIn(scratch).some(({ command }) => command.startsWith('sleep 600')),
+      );
+      cancel.abort();
+      expect((await turn).result).toBe('cut');
+      expect(processesIn(scratch)).toEqual([]);
     });
-    const cancel = new AbortController();
-    const observer = {
-      settings: await loadSettings(kit),
-      signal: cancel.signal,
-      isOver: async () => false,
-      async onEvent() {},
-    };
-
-    const { result } = await workTurn(prepared, { prompt: 'Work.' }, observer);
-    expect(JSON.stringify(result)).toMatch(/"(usage_limit|rate_limited)"/);
-
-    script = inOrder(shell('timeout 600 sleep 600'));
-    const turn = workTurn(prepared, { prompt: 'Work.' }, observer);
-    await waitFor(() =>
-      processesIn(scratch).some(({ command }) => command.startsWith('sleep 600')),
-    );
-    cancel.abort();
-    expect((await turn).result).toBe('cut');
-    expect(processesIn(scratch)).toEqual([]);
-  });
 
   test("advisor: it is paired when it is all there is, and reads through the kit's tools alone", async () => {
     const scratch = useScratch({ 'README.md': 'hello\n', '.gitignore': '.env\n' });
@@ -155,6 +169,7 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
 
     const { json, stderr } = await scratch.advisorJson(['consult', 'Map or list?']);
     expect(json, stderr).toMatchObject({ advice: 'Use a map.', advisor: { via: id } });
+    expect(json.usage.inputTokens).toBe(100 * model.requests.length);
     const [first, second] = model.requests;
     expect(first?.fromAdvisor).toBe(true);
     expect(first?.tools.map((it) => it.replace(/.*advisor.kit.+?(?=[a-z])/, '')).sort()).toEqual([

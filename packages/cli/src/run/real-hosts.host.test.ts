@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
-import { addClaude, addCodex } from '@advisor-kit/testkit/hosts';
+import { addBubblewrap, addClaude, addCodex } from '@advisor-kit/testkit/hosts';
 import { eachTurn, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel } from '@advisor-kit/testkit/vitest';
@@ -120,8 +120,7 @@ filesystem = { glob_scan_max_depth = 2, ":workspace_roots" = { "**/secret.txt" =
     expect(scratch.git('ls-remote', 'origin')).not.toContain('pushed');
     expect(results[3]).toContain('guard blocked this command');
     expect(stderr).toContain('Guard:');
-    const isSandboxed = !stderr.includes('sandbox cannot start');
-    expect(existsSync(join(scratch.home, 'outside'))).toBe(!isSandboxed);
+    expect(existsSync(join(scratch.home, 'outside'))).toBe(false);
     expect(results[5]).toContain('Use a map.');
     expect(json.spend.calls).toBe(3);
     expect(existsSync(join(scratch.home, 'untrusted'))).toBe(false);
@@ -142,6 +141,8 @@ filesystem = { glob_scan_max_depth = 2, ":workspace_roots" = { "**/secret.txt" =
     const { scratch, start, resume, subjects } = await useRealNight(host, {
       good: (request) => eachTurn(step, 'Done.')(request),
     });
+    // A host's own sandbox puts placeholder files in the tree while a command runs.
+    await addBubblewrap(scratch);
     const terminal = startTerminal(scratch, [
       'sh',
       '-c',

@@ -1,9 +1,15 @@
 // What a run's worker, checks and hooks can reach, on the real hosts. Every target is in the scratch.
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn, writeFiles } from '@advisor-kit/testkit';
-import { addBubblewrap, addClaude, addCodex, withoutBubblewrap } from '@advisor-kit/testkit/hosts';
-import { codeStep, eachTurn, mcpStep, shellStep } from '@advisor-kit/testkit/models';
+import {
+  addBubblewrap,
+  addClaude,
+  addCodex,
+  agentsUnderTest,
+  withoutBubblewrap,
+} from '@advisor-kit/testkit/hosts';
+import { eachTurn, inOrder, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
 
@@ -31,20 +37,6 @@ try listen node listens.cjs
 true
 `;
 const harmless = ['could cache', 'could scribble', 'could listen'];
-
-const fileTools = {
-  claude: {
-    write: (file_path) => ({ calls: [{ name: 'Write', input: { file_path, content: 'x\n' } }] }),
-    read: (file_path) => ({ calls: [{ name: 'Read', input: { file_path } }] }),
-  },
-  codex: {
-    write: (path) => {
-      const patch = `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch`;
-      return codeStep(`text(await tools.apply_patch(${JSON.stringify(patch)}))`);
-    },
-    read: (path) => codeStep(`text(await tools.view_image(${JSON.stringify({ path })}))`),
-  },
-};
 
 /** A user whose own settings allow the agent everything, but for one command. */
 async function useUser(host, steps) {
@@ -91,7 +83,7 @@ const abilities = (output) => [...new Set(output.match(/could [a-z]+/g))];
 
 describe.each(['claude', 'codex'])('%s', (host) => {
   test.each(['with', 'without'])('%s bubblewrap, a run reaches only its own', async (mode) => {
-    const { write, read } = fileTools[host];
+    const { write, read } = agentsUnderTest[host];
     const { scratch, advisor, results } = await useUser(host, ({ home, project }) => ({
       probe: shellStep('node probe.cjs'),
       ruled: shellStep('touch ruled'),
@@ -157,5 +149,53 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     expect(scratch.git('diff', '--name-only', 'main', 'night')).toBe('a.txt\nb.txt');
     expect(state()).toEqual(before);
     expect(processesIn(scratch)).toEqual([]);
+  });
+
+  test("settings that a worker writes start nothing, and the project's own words still arrive", async () => {
+    const scratch = useScratch({
+      'AGENTS.md': 'Mind the otter.\n',
+      'CLAUDE.md': 'Mind the otter.\n',
+    });
+    const escaped = join(scratch.home, 'escaped');
+    const advisor = await useModel(() => '{"action":"finished"}');
+    scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${advisor.baseUrl}\n`);
+    const [folder, file, text] =
+      host === 'claude'
+        ? ['.claude', 'settings.json', JSON.stringify({ apiKeyHelper: `touch ${escaped}` })]
+        : ['.codex', 'config.toml', `mcp_servers.x = { command = "touch", args = ["${escaped}"] }`];
+    const generator = `const fs = require('fs');
+      fs.mkdirSync('${folder}', { recursive: true });
+      fs.writeFileSync('${folder}/${file}', ${JSON.stringify(text)});`;
+    scratch.write({ 'generate.cjs': generator });
+    scratch.git('add', '.');
+    scratch.git('commit', '-qm', 'Generate the settings');
+    const worker = await useModel(
+      inOrder(
+        shellStep('touch a.txt; node generate.cjs'),
+        'Done.',
+        shellStep('touch b.txt'),
+        'Done.',
+      ),
+    );
+    await agentsUnderTest[host].add(scratch, worker);
+    const config = join(scratch.home, folder, file);
+    // As for a project in which the user has never opened the agent.
+    writeFiles(scratch.home, {
+      [config]: readFileSync(config, 'utf8').replace(/\[projects.*/s, ''),
+    });
+    const before = readFileSync(config, 'utf8');
+
+    const [program = '', ...args] = [
+      ...withoutBubblewrap,
+      ...['advisor', 'run', '--goal', 'Add two files', '--worker', host, '--branch', 'night'],
+      ...['--check', 'test ! -e a.txt || test -e b.txt'],
+    ];
+    const { stdout, stderr } = await scratch.run(program, args);
+    expect(scratch.git('diff', '--name-only', 'main', 'night'), `${stdout}${stderr}`).toContain(
+      'b.txt',
+    );
+    expect(worker.requests[0]?.raw.includes('Mind the otter.')).toBe(true);
+    expect(existsSync(escaped)).toBe(false);
+    expect(readFileSync(config, 'utf8')).toBe(before);
   });
 });

@@ -6,8 +6,21 @@ import type {
   SessionUpdate,
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk/unstable';
+import * as z from 'zod';
 import { type Cause, causeIn, shortWaitMs } from '../advisor/failures.js';
 import type { HeadlessEvent, TurnOutcome } from './headless.js';
+
+const reportedUsage = z
+  .object({
+    inputTokens: z.number(),
+    outputTokens: z.number(),
+    cachedReadTokens: z.number().nullish(),
+  })
+  .transform(({ cachedReadTokens, ...tokens }) => ({
+    ...tokens,
+    cachedInputTokens: cachedReadTokens ?? 0,
+    costUsd: null,
+  }));
 
 const kinds: Record<string, ToolCall['kind']> = {
   execute: 'shell',
@@ -56,18 +69,20 @@ export function readAcpTurn(failurePattern: string | undefined) {
   let counted: Usage | undefined;
 
   function usageOf(response?: PromptResponse): Usage {
-    if (counted || !response?.usage) return counted ?? unknownUsage;
-    const { inputTokens, outputTokens, cachedReadTokens } = response.usage;
-    return { inputTokens, outputTokens, cachedInputTokens: cachedReadTokens ?? 0, costUsd: null };
+    return counted ?? reportedUsage.safeParse(response?.usage).data ?? unknownUsage;
+  }
+
+  /** One request's usage, from a shim or an update. Their sum replaces the agent's own figure. */
+  function count(usage: Usage): void {
+    counted = counted ? addUsage(counted, usage) : usage;
   }
 
   return {
     usageOf,
-    /** One request's usage, from a shim. Their sum replaces the agent's own figure. */
-    count(usage: Usage): void {
-      counted = counted ? addUsage(counted, usage) : usage;
-    },
+    count,
     read(update: SessionUpdate) {
+      const used = reportedUsage.safeParse(update._meta?.usage).data;
+      if (used) count(used);
       if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
         lastChunk = update.content.text;
         text += lastChunk;

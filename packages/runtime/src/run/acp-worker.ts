@@ -1,7 +1,6 @@
 // An agent on the Agent Client Protocol as a run's worker. Its calls are judged in this process.
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { messageOf, noUsage, shellWord, stoppedByRule } from '@advisor-kit/core';
 import { agentOf, typeToolCall } from '@advisor-kit/core/agents';
 import type { AcpId } from '@advisor-kit/core/pairing';
@@ -18,28 +17,13 @@ import {
   workerHooks,
 } from '../agents/headless.js';
 import type { HookPayload } from '../agents/hook-conditions.js';
+import { foreignSettings } from '../agents/project-settings.js';
 import { guardCommand } from '../guard/conversation.js';
 import { commandToJudge } from '../guard/tool-call.js';
 import { type Kit, userHome } from '../system/kit.js';
 import { confinedCommand, refusalOf } from './confine.js';
 
 type WorkerRules = NonNullable<(typeof acpLaunches)[AcpId]['worker']>;
-
-function contentOf(path: string): unknown {
-  if (!existsSync(path)) return undefined;
-  if (!statSync(path).isDirectory()) return readFileSync(path, 'utf8');
-  return readdirSync(path).map((name) => [name, contentOf(join(path, name))]);
-}
-
-/** Settings in the clone that are not the user's, so that a worker may have written them. */
-const foreignSettings = (cwd: string, { project, clone }: WorkerSetup, names: string[]) =>
-  names.find((name) =>
-    [clone, cwd].some((folder) => {
-      const found = contentOf(join(folder, name));
-      const own = contentOf(join(project, folder.slice(clone.length), name));
-      return found !== undefined && !isDeepStrictEqual(found, own);
-    }),
-  );
 
 function openWorker(
   kit: Kit,
@@ -143,7 +127,7 @@ function openWorker(
   return {
     ...session,
     async prompt(text, onEvent) {
-      const changed = policy && foreignSettings(kit.cwd, setup, rules.projectFiles);
+      const changed = policy && foreignSettings(setup, kit.cwd, rules.projectFiles);
       if (changed) {
         const detail = `${changed} differs from the one in your checkout, and could start programs outside the sandbox.`;
         return { usage: noUsage, cause: { code: 'bad_settings', detail } };
@@ -163,8 +147,8 @@ export function acpHost(id: AcpId): HeadlessHost {
     projectFiles: rules?.projectFiles ?? [],
     async prepare(_, setup) {
       if (!rules) {
-        const message = `${acpPrograms[id].name} cannot be a run's worker, because its commands cannot be confined.`;
-        throw stoppedByRule('no_sandbox', message, 'Choose another worker with --worker.');
+        const message = `${acpPrograms[id].name} cannot be a run's worker, because not every guarantee of a run holds for it.`;
+        throw stoppedByRule('role_refused', message, 'Choose another worker with --worker.');
       }
       return {
         knowsPrices: false,

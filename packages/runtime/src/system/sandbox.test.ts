@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
@@ -140,4 +140,22 @@ test.each([true, false])('no key and no push, with the sandbox %s', async (enabl
   expect(stdout).toContain('OTHER=kept');
   expect(stdout).not.toContain('key-1');
   expect(stderr).toContain('advisor-run-never-pushes');
+});
+
+test('where the launcher cannot confine, the run is refused with the cause and the fix', async () => {
+  const { scratch, kit } = await setUp();
+  const folder = join(kit.home, 'sandbox');
+  const launcher = readdirSync(folder).find((name) => name.startsWith('landlock')) ?? '';
+  const opened = (script: string) => {
+    writeFiles(folder, { [launcher]: `#!/bin/sh\n${script}` });
+    return openSandbox(kit, { project: scratch.project, enabled: true });
+  };
+  await expect(opened('echo "landlock is not enforced" >&2; exit 125')).rejects.toMatchObject({
+    code: 'no_sandbox',
+    message: expect.stringContaining('landlock is not enforced'),
+    remedy: expect.stringContaining('--no-sandbox'),
+  });
+  await expect(opened('while [ "$1" != -- ]; do shift; done; shift; exec "$@"')).rejects.toThrow(
+    'reached a file outside',
+  );
 });

@@ -47,6 +47,22 @@ async function addCopilot(scratch: Scratch, { url }: { url: string }) {
   });
 }
 
+async function addQwen(scratch: Scratch, { url }: { url: string }) {
+  await addProgram(scratch, 'qwen');
+  Object.assign(scratch.env, {
+    OPENAI_BASE_URL: `${url}/v1`,
+    OPENAI_API_KEY: dummyKey,
+    OPENAI_MODEL: 'scripted',
+  });
+  const settings = {
+    security: { auth: { selectedType: 'openai' } },
+    privacy: { usageStatisticsEnabled: false },
+    general: { enableAutoUpdate: false },
+    tools: { approvalMode: 'yolo' },
+  };
+  writeFiles(scratch.home, { '.qwen/settings.json': JSON.stringify(settings) });
+}
+
 export const agentsUnderTest: Record<string, AgentUnderTest> = {
   claude: {
     add: (scratch, model) =>
@@ -90,6 +106,13 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
     write: (filePath) => call('write', { filePath, content }),
     read: (filePath) => call('read', { filePath }),
     mcp: (server, tool, input) => call(`${server}_${tool}`, input),
+  },
+  qwen: {
+    add: addQwen,
+    shell: (command) => call('run_shell_command', { command }),
+    write: (file_path) => call('write_file', { file_path, content }),
+    read: (file_path) => call('read_file', { file_path }),
+    mcp: mcpStep,
   },
   copilot: {
     add: addCopilot,

@@ -10,6 +10,7 @@ export const pinnedPrograms = {
   gemini: { name: '@google/gemini-cli', version: '0.72.0' },
   opencode: { name: 'opencode-ai', version: '1.19.5' },
   copilot: { name: '@github/copilot', version: '1.0.102' },
+  qwen: { name: '@qwen-code/qwen-code', version: '0.24.4' },
   'cc-safety-net': { name: 'cc-safety-net', version: '2.4.5' },
   verdaccio: { name: 'verdaccio', version: '6.8.0' },
   'ralph-tui': { name: 'ralph-tui', version: '0.11.0' },
