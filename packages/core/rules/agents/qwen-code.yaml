@@ -27,4 +27,8 @@ acp:
       - --allowed-mcp-server-names=advisor-kit
       - --core-tools=none
       - --exclude-tools=agent,list_agents,skill,tool_search,tool_call,ask_user_question,enter_plan_mode,exit_plan_mode,get_goal,update_goal
-    env: { QWEN_SYSTEM_MD: "{folder}/brief.instructions.md" }
+      - --exclude-tools=enter_worktree,exit_worktree,record_artifact,report_findings,send_message,task_stop
+    env:
+      QWEN_SYSTEM_MD: "{folder}/brief.instructions.md"
+      # Otherwise the first request goes out before the server has listed its tools.
+      QWEN_CODE_LEGACY_MCP_BLOCKING: "1"
