@@ -55,6 +55,7 @@ const sections: Record<string, Record<string, CommandGroup>> = {
       'Report on the latest run',
       () => import('@advisor-kit/runtime/report/operations'),
     ),
+    ui: builtIn('Open a live page of your runs and reviews', () => import('./ui.js')),
     log: builtIn(
       'Show what the kit has done, step by step',
       () => import('@advisor-kit/runtime/report/log'),

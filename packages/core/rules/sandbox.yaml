@@ -30,6 +30,36 @@ caches:
   - { variable: UV_CACHE_DIR }
   - { variable: YARN_CACHE_FOLDER }
 
+# Unreadable, inside the user's home. A browser stores the token of `advisor ui` in its history and
+# its profile, and the token lets its holder act as the user.
+browserProfiles:
+  - .config/BraveSoftware
+  - .config/chromium
+  - .config/google-chrome
+  - .config/google-chrome-beta
+  - .config/google-chrome-unstable
+  - .config/microsoft-edge
+  - .config/mozilla
+  - .config/opera
+  - .config/vivaldi
+  - .librewolf
+  - .local/share/epiphany
+  - .mozilla
+  - .var/app
+  - .zen
+  - snap/brave
+  - snap/chromium
+  - snap/firefox
+  - Library/Application Support/Arc
+  - Library/Application Support/BraveSoftware
+  - Library/Application Support/Chromium
+  - Library/Application Support/Firefox
+  - Library/Application Support/Google/Chrome
+  - Library/Application Support/Microsoft Edge
+  - Library/Application Support/Vivaldi
+  - Library/Containers/com.apple.Safari
+  - Library/Safari
+
 # The keys that an advisor may be called with.
 withheldVariables:
   - ADVISOR_API_KEY

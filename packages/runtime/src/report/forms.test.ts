@@ -2,13 +2,14 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
-import { toHtml } from './html.js';
+import { toHtml } from '../page/report.js';
 import { toMarkdown, toTerminal } from './text.js';
 
 const at = '2026-03-01T22:30:00.000Z';
 const to = '2026-03-01T23:00:00.000Z';
 const one = (item) => ({ items: [{ at, ...item }], total: 1 });
 const spend = { calls: 1, tokens: 10, dollars: 0, unpricedCalls: 1 };
+const amounts = { dollars: 1, tokens: 1, turns: 1, hours: 1 };
 
 /** Every field that a worker, a model or a file name can reach holds `text`. */
 const reportOf = (text) => ({
@@ -25,6 +26,9 @@ const reportOf = (text) => ({
     head: 'abc1234',
     merge: { state: 'conflict', into: text, conflicts: [text] },
     flaky: [text],
+    workers: [{ slot: 1, task: 1, title: text, doing: text, since: at }],
+    caps: amounts,
+    used: amounts,
     next: [{ step: 'merge', text, commands: [text] }],
   },
   needsYou: [{ about: 'task 1', text, details: [text], command: text }],
@@ -54,8 +58,26 @@ const reportOf = (text) => ({
         keptIn: text,
         ignored: [text],
         unmet: [{ text, evidence: text }],
+      },
+      needs: ['1'],
+      detail: {
+        description: text,
+        criteria: [text],
+        requirements: [{ text, met: true, evidence: text }],
+        decisions: [{ action: 'answer', reason: text, text }],
+        checks: [
+          {
+            at,
+            stage: 'work',
+            result: 'failed',
+            durationMs: 1,
+            output: text,
+            failed: { command: text, summary: text },
+          },
+        ],
         diff: {
-          patch: `+${text.replaceAll('\n', '')}\n`,
+          patch: `diff --git a b\n@@ -1,0 +1,1 @@\n+${text.replaceAll('\n', '')}\n`,
+          paths: [text],
           omitted: [{ path: text, reason: 'binary' }],
         },
       },
@@ -168,7 +190,7 @@ test('no text moves the cursor or passes for a heading in the terminal', () => {
 
 test('the page runs nothing and fetches nothing', () => {
   const page = toHtml(reportOf('word'));
-  expect(page).not.toMatch(/<script|<link|src=|href=|url\(|@import/);
+  expect(page).not.toMatch(/<script|<link|src=|href="[^#]|url\(|@import/);
   expect(page).toContain('default-src');
 });
 

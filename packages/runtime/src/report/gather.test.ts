@@ -4,10 +4,10 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { reportTask, startPlan } from '../hierarchy/plan.js';
 import { startLead, stopLead } from '../lead/lifecycle.js';
+import { toHtml } from '../page/report.js';
 import { record } from '../system/journal.js';
 import { createKit } from '../system/kit.js';
 import { gatherReport } from './gather.js';
-import { toHtml } from './html.js';
 import { needsOfLead, needsOfRun } from './needs.js';
 import { toMarkdown, toTerminal } from './text.js';
 

@@ -23,6 +23,7 @@ import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { uncommittedChange } from '../workspace/show-change.js';
 import { isInRepository } from '../workspace/snapshot.js';
+import { addDetails } from './details.js';
 import { headlineOf } from './headline.js';
 import { historyOf, waitsIn } from './history.js';
 import {
@@ -35,7 +36,7 @@ import {
 } from './needs.js';
 import { isUnderWay, readGitState, runOf, waitsForUser } from './run.js';
 import { defaultHours, type ReportRequest, type Scope, scopeOf } from './scope.js';
-import { addDiffs, type ReportTask, tasksOfLead, tasksOfRun } from './tasks.js';
+import { type ReportTask, tasksOfLead, tasksOfRun } from './tasks.js';
 
 const shownCommits = 200;
 
@@ -206,7 +207,8 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const plans = await readPlans(kit, scope);
 
   // A report gets passed on, and only the journal was redacted when it was written.
-  const fromStores = await redactAll(kit, {
+  const redacted = async <T>(value: T) => (request.live ? value : redactAll(kit, value));
+  const fromStores = await redacted({
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
@@ -225,7 +227,8 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     /** What this report could not see. */
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
   });
-  if (inGit && request.diffs) await addDiffs(kit, fromStores.tasks, inGit.refs);
+  if (inGit && (request.details || request.live))
+    await addDetails(kit, run, fromStores.tasks, inGit.refs, request.live);
   // What another run or lead waits for says nothing of this one's outcome.
   const ownNeeds = fromStores.needsYou.filter(
     ({ about }) => !others.some(({ id }) => id === about),
@@ -240,7 +243,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
       ? headlineOf({ tasks, needsYou: ownNeeds, lead: summaryOf(lead) })
       : fromStores.title,
     ...fromStores,
-    run: inGit && (await redactAll(kit, runOf(caller, run, inGit))),
+    run: inGit && (await redacted(runOf(caller, run, inGit, to))),
     ...historyOf(entries, run !== undefined),
     waits: waitsIn(own, to),
     spend: await readSpend(kit, scope, entries),

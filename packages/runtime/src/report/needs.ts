@@ -15,6 +15,8 @@ export interface Need {
   text: string;
   details?: string[];
   command?: string;
+  /** The parked tasks that it is about. */
+  tasks?: string[];
 }
 
 type Owner = LeadView | RunView;
@@ -54,6 +56,7 @@ function parkedTasks(
           : []),
       ],
       command: commandFor(first, isAlone),
+      tasks: group.map(({ id }) => String(id)),
     };
   });
 }

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { pauseLead, stopLead } from '../lead/lifecycle.js';
+import { toHtml } from '../page/report.js';
 import { advance } from '../session/advance.js';
 import { claimMessage, settleMessage } from '../session/outbox.js';
 import { playNight, projectFiles, question, titles } from './fixtures/night.js';
 import { gatherReport } from './gather.js';
-import { toHtml } from './html.js';
 import { toTerminal } from './text.js';
 
 test("tells a twelve-task night from the engine's own records", async () => {

@@ -2,11 +2,11 @@ import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { badInput, plural } from '@advisor-kit/core';
 import * as z from 'zod';
+import { toHtml } from '../page/report.js';
 import { readUserFile, unlessMissing, writePrivateFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { gatherReport } from './gather.js';
-import { toHtml } from './html.js';
 import { toMarkdown, toTerminal } from './text.js';
 import { signature } from './view.js';
 
@@ -73,7 +73,7 @@ export const operations = [
     }),
     positionals: ['id'],
     async run({ out, format = formatOf(out), id, run = id, since }, kit) {
-      const report = await gatherReport(kit, { run, since, diffs: format === 'html' });
+      const report = await gatherReport(kit, { run, since, details: format === 'html' });
       const file = out && (await saveReport(kit, out, forms[format](report)));
       return { ...report, format, file };
     },

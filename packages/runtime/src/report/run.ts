@@ -132,7 +132,7 @@ export function enterProject({ cwd }: Kit, project: string): string {
   return projectRoot(cwd) === project ? '' : `cd ${shellWord(project)} && `;
 }
 
-export function runOf(caller: Kit, view: RunView, inGit: GitState) {
+export function runOf(caller: Kit, view: RunView, inGit: GitState, to: string) {
   const { branch, worktree, head, jobs, sandbox, upgraded } = view.run;
   const stop: NextStep = {
     step: 'stop',
@@ -147,6 +147,8 @@ export function runOf(caller: Kit, view: RunView, inGit: GitState) {
     ...step,
     commands: step.commands.map((it) => (it.startsWith('git ') ? enter + it : it)),
   }));
+  const { tokens, dollars } = view.spend;
+  const hours = Math.max(0, Date.parse(to) - Date.parse(view.run.since)) / 3_600_000;
   const flaky = view.run.flaky.map(({ command }) => command);
   const merge: Merge =
     inGit.hasBranch || inGit.merge.state === 'merged' ? inGit.merge : { state: 'gone' };
@@ -161,5 +163,9 @@ export function runOf(caller: Kit, view: RunView, inGit: GitState) {
     flaky,
     merge,
     next,
+    workers: view.workers,
+    caps: view.caps,
+    /** Of each cap. Hours count from the latest resume. */
+    used: { turns: view.turns, hours, tokens, dollars },
   };
 }

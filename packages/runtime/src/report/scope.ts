@@ -7,13 +7,16 @@ import { endOf, type RunView, viewOfRun } from '../run/view.js';
 import { readJournal } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
+import type { LivePage } from './details.js';
 
 export interface ReportRequest {
   run?: string;
   /** A length such as `8h`, or a local date and time. */
   since?: string;
-  /** Adds the diff of each task of a run, which only the page shows. */
-  diffs?: boolean;
+  /** Adds what only the page shows of a run's tasks, such as their diffs. */
+  details?: boolean;
+  /** For the live page, which is not passed on, and has the details of its `open` tasks alone. */
+  live?: LivePage;
 }
 
 export interface Scope {

@@ -1,29 +1,18 @@
 // How each task went. Its state comes from the stored record, and the journal adds how it came about.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describeError, oneLine, plural } from '@advisor-kit/core';
-import type { Settings } from '@advisor-kit/core/settings';
+import { plural } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
-import { logFolder } from '../run/state.js';
+import { type Attempt, logFolder } from '../run/state.js';
 import type { RunTaskView, RunView } from '../run/view.js';
 import { unlessMissing } from '../system/files.js';
 import type { JournalEntry } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
-import { loadSettings } from '../system/settings.js';
-import { changeBetween } from '../workspace/change.js';
-import type { Omission } from '../workspace/changed-files.js';
 import { errorPart } from '../workspace/failure-text.js';
-import { showChange } from '../workspace/show-change.js';
+import type { TaskDetail } from './details.js';
 import { select, spansOf, taskChanges } from './history.js';
 
 type AnyTask = LeadView['tasks'][number] | RunTaskView;
-
-/** `patch` is redacted, and without denied paths. `failure` says why there is none. */
-export interface TaskDiff {
-  patch: string;
-  omitted: Omission[];
-  failure?: string;
-}
 
 export interface ReportTask {
   id: string;
@@ -32,13 +21,15 @@ export interface ReportTask {
   state: ReturnType<typeof stateOf> | 'unchanged' | 'earlier';
   remarks: string[];
   /** When a worker had it. */
-  spans: { from: string; to: string; slot?: number }[];
-  /** Only in a run. `diff` is there where the request asks for diffs. */
-  work?: Awaited<ReturnType<typeof workOn>> & { diff?: TaskDiff };
+  spans: { from: string; to: string; slot?: number; phases?: Attempt['phases'] }[];
+  /** In a run, the tasks that it waits for. */
+  needs?: string[];
+  /** Only in a run. */
+  work?: Awaited<ReturnType<typeof workOn>>;
+  /** Only where the request asks for it. */
+  detail?: TaskDetail;
 }
 
-/** The page shows the diffs of this many tasks, with this many characters each and in all. */
-const diffLimits = { tasks: 100, perTask: 60_000, total: 2_000_000 };
 const errorLines = 30;
 
 function stateOf({ state, checked, blocked }: AnyTask, hasEnded: boolean) {
@@ -159,16 +150,18 @@ export async function tasksOfRun(
 ): Promise<ReportTask[]> {
   const entriesOf = entriesByTask(entries);
   const logs = logFolder(kit, run.id);
+  const blockers = run.tasks.filter(({ blocks }) => blocks?.length);
   const tasks: ReportTask[] = [];
   for (const task of run.tasks) {
     const { id, title, earlier, unchanged, attempts } = task;
     const state = stateOf(task, run.workers.length === 0);
     // 0.2.0 stored no times with a task.
     const spans = attempts.some(({ phases }) => phases.length > 0)
-      ? attempts.map(({ startedAt, endedAt, slot }) => ({
+      ? attempts.map(({ startedAt, endedAt, slot, phases }) => ({
           from: startedAt,
           to: endedAt ?? to,
           slot,
+          phases,
         }))
       : spansIn(entriesOf(task), to);
     tasks.push({
@@ -177,35 +170,14 @@ export async function tasksOfRun(
       state: earlier ? 'earlier' : unchanged ? 'unchanged' : state,
       remarks: remarksOn(task),
       spans,
+      needs: [
+        ...new Set([
+          ...task.needs,
+          ...blockers.filter((it) => it.blocks?.includes(id)).map((it) => it.id),
+        ]),
+      ].map(String),
       work: await workOn(task, entriesOf(task), { logs, refs }),
     });
   }
   return tasks;
-}
-
-/** Gives each task the diff of its commit or kept work, as an advisor would be shown it. */
-export async function addDiffs(kit: Kit, tasks: ReportTask[], refs: Map<string, string>) {
-  const room = { ...diffLimits };
-  const notShown = (failure: string): TaskDiff => ({ patch: '', omitted: [], failure });
-  let settings: Settings | undefined;
-
-  async function diffOf(commit: string): Promise<TaskDiff> {
-    if (room.tasks-- < 1 || room.total < room.perTask)
-      return notShown('The page has no room for it.');
-    settings ??= await loadSettings({ ...kit, warn() {} });
-    const side = (name: string) => ({ root: kit.cwd, tree: `${name}^{tree}` });
-    const change = await changeBetween(kit, settings, side(`${commit}^`), side(commit));
-    const { patch, omitted } = await showChange(kit, change, room.perTask);
-    room.total -= patch.length;
-    return { patch, omitted };
-  }
-
-  for (const { work } of tasks) {
-    const commit = work?.commit ?? refs.get(work?.ref ?? '');
-    if (!work || !commit) continue;
-    work.diff = await diffOf(commit).catch((error: unknown) => {
-      kit.signal.throwIfAborted();
-      return notShown(oneLine(describeError(error), 400));
-    });
-  }
 }

@@ -15,7 +15,7 @@ import { listedTasks } from '../run/summary.js';
 import { errorPart } from '../workspace/failure-text.js';
 import type { Report } from './gather.js';
 import { keepTrouble, keptItems, type Tone } from './history.js';
-import type { ReportTask, TaskDiff } from './tasks.js';
+import type { ReportTask } from './tasks.js';
 
 interface Row {
   tone?: Tone;
@@ -25,9 +25,8 @@ interface Row {
   details?: string[];
   /** Details that the reader should not miss. */
   findings?: string[];
-  /** A command or a log. With `diff`, it is the only field that may have line breaks. */
+  /** A command or a log. It is the only field that may have line breaks. */
   code?: string;
-  diff?: TaskDiff;
 }
 
 interface Section {
@@ -46,8 +45,10 @@ export const signature = '<!-- advisor report -->';
 const limitsFor = {
   terminal: { rows: 40, files: 6, text: 400, output: 6 },
   file: { rows: keptItems, files: 30, text: 2000, output: 30 },
+  live: { rows: 100, files: 30, text: 2000, output: 30 },
 };
-type Medium = keyof typeof limitsFor;
+type Work = NonNullable<ReportTask['work']>;
+export type Medium = keyof typeof limitsFor;
 
 export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone }> = {
   checked: { label: 'checked', tone: 'good' },
@@ -66,7 +67,7 @@ export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone
 };
 
 /** For severities, decisions and plan tasks. "finished" has none: it is a claim until the checks pass. */
-const tones: Partial<Record<string, Tone>> = {
+export const tones: Partial<Record<string, Tone>> = {
   blocker: 'bad',
   concern: 'attention',
   escalated: 'attention',
@@ -81,7 +82,7 @@ export function clockOf({ from, to }: Report) {
   return (at: string | Date) => formatLocalTime(at).slice(isLong ? 5 : 11, 16);
 }
 
-const present = (lines: (string | false | null | undefined)[]) =>
+export const present = (lines: (string | false | null | undefined)[]) =>
   lines.flatMap((line) => line || []);
 const onTask = (task: string | undefined, text: string) => (task ? `Task ${task}: ${text}` : text);
 
@@ -97,6 +98,24 @@ function checksLine({ state, work }: ReportTask): string | false {
   if (state === 'unchecked') return 'Checks: none has passed on this commit';
   return failed > 0 && `Checks: ${failures}`;
 }
+
+/** What the reader should not miss of a task, beside the advisor's notes and requirements. */
+export const cautionsOf = (work: Work, medium: Medium): string[] => [
+  ...work.weakened.map(({ flag, accepted }) =>
+    accepted === undefined
+      ? `Weakened test, sent back: ${flag}`
+      : `Weakened test, accepted: ${flag}. ${accepted}`,
+  ),
+  ...work.holds.map(
+    ({ command, reason }) => `The guard blocked \`${oneLine(command, 80)}\`: ${reason}`,
+  ),
+  ...work.watch.map((note) => `Watch: ${note}`),
+  ...present([
+    work.ignored.length > 0 &&
+      `Written, but git ignores them: ${listSome(work.ignored, work.ignored.length, limitsFor[medium].files)}`,
+  ]),
+  ...work.gaps.map((gap) => `Not shown to the advisor: ${gap}`),
+];
 
 function taskRow(task: ReportTask, medium: Medium): Row {
   const { id, title, state, remarks, work } = task;
@@ -124,23 +143,10 @@ function taskRow(task: ReportTask, medium: Medium): Row {
       (it) => `${it.fate === 'sent' ? 'Caught and sent back' : 'Still open'}, ${noteLine(it)}`,
     ),
     ...work.unmet.map(({ text, evidence }) => `Not met: ${text} (${evidence})`),
-    ...work.weakened.map(({ flag, accepted }) =>
-      accepted === undefined
-        ? `Weakened test, sent back: ${flag}`
-        : `Weakened test, accepted: ${flag}. ${accepted}`,
-    ),
-    ...work.holds.map(
-      ({ command, reason }) => `The guard blocked \`${oneLine(command, 80)}\`: ${reason}`,
-    ),
-    ...work.watch.map((note) => `Watch: ${note}`),
-    ...present([
-      work.ignored.length > 0 &&
-        `Written, but git ignores them: ${listSome(work.ignored, work.ignored.length, limitsFor[medium].files)}`,
-    ]),
-    ...work.gaps.map((gap) => `Not shown to the advisor: ${gap}`),
+    ...cautionsOf(work, medium),
   ];
   const code = work.error && errorPart(work.error, limitsFor[medium].output);
-  return { ...row, details, findings, code, diff: work.diff };
+  return { ...row, details, findings, code };
 }
 
 /** A history keeps its end when it is cut. What stands now, such as the tasks, is never cut. */
@@ -254,11 +260,10 @@ const spendSection = ({ spend: { lines, covers } }: Report): Section => ({
 const caveatRows = ({ caveats }: Report): Row[] =>
   caveats.map((text) => ({ tone: 'attention', label: 'gap', text }));
 
-/** Everything between "Needs you" and "What next". */
+/** Everything between "Tasks" and "What next". */
 function storySections(report: Report, medium: Medium): Section[] {
-  const { run, tasks, plans, notes, decisions, events } = report;
+  const { run, plans, notes, decisions, events } = report;
   const sections: (Section | false)[] = [
-    { title: 'Tasks', rows: tasks.map((task) => taskRow(task, medium)) },
     ...plans.map(planSection),
     // A run's tasks show its commits, notes and verdicts, so those lists would repeat them.
     !run && commitsSection(report, medium),
@@ -315,7 +320,7 @@ function sandboxLine({ sandbox, upgraded }: NonNullable<Report['run']>): string 
 }
 
 /** The lines under the title. */
-function factsOf(report: Report): string[] {
+export function factsOf(report: Report) {
   const { project, from, to, lead, run, tasks, commits, checks, restarts, waits, spend } = report;
   const lengthOf = (span: { from: string; to: string }) =>
     Date.parse(span.to) - Date.parse(span.from);
@@ -338,18 +343,20 @@ function factsOf(report: Report): string[] {
   ]);
   const spent = (byWorker: boolean) =>
     formatSpend(totalSpend(spend.lines.filter(({ mode }) => (mode === workerMode) === byWorker)));
-  return present([
-    lead && `Goal: ${oneLine(report.title, 200)}`,
-    `${project ?? 'All projects'} · ${start} to ${end} (${formatDuration(lengthOf(report))})`,
+  return {
+    goal: lead && `Goal: ${oneLine(report.title, 200)}`,
+    period: `${project ?? 'All projects'} · ${start} to ${end} (${formatDuration(lengthOf(report))})`,
     // "Needs you" gives the reason of a lead that waits for the user.
-    lead && `${lead.id} is ${lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
-    run && branchLine(run),
-    run && sandboxLine(run),
-    totals.join(' · '),
-    setbacks.length > 0 && `On the way: ${setbacks.join(' · ')}`,
-    run && `Worker: ${spent(true)}`,
-    `Advisor: ${spent(false)}`,
-  ]);
+    state:
+      lead &&
+      `${lead.id} is ${lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
+    branch: run && branchLine(run),
+    sandbox: run && sandboxLine(run),
+    totals: totals.join(' · '),
+    setbacks: setbacks.length > 0 && `On the way: ${setbacks.join(' · ')}`,
+    worker: run && `Worker: ${spent(true)}`,
+    advisor: `Advisor: ${spent(false)}`,
+  };
 }
 
 const cleaned = (section: Section, length: number) => ({
@@ -371,6 +378,13 @@ const cleaned = (section: Section, length: number) => ({
 export type ShownSection = ReturnType<typeof cleaned>;
 export type ShownRow = ShownSection['rows'][number];
 
+export const hasContent = ({ rows, remark }: ShownSection) => rows.length > 0 || Boolean(remark);
+
+export const storyOf = (report: Report, medium: Medium): ShownSection[] =>
+  storySections(report, medium).map((section) => cleaned(section, limitsFor[medium].text));
+
+export const nextOf = (report: Report) => cleaned(nextSection(report), Number.POSITIVE_INFINITY);
+
 /** What fits a screen of a long run. Its counts are in the facts. */
 function shortSections(report: Report): ShownSection[] {
   const needs = needsSection(report);
@@ -383,7 +397,7 @@ function shortSections(report: Report): ShownSection[] {
   ];
 }
 
-/** Diffs aside, no text in a view has a control character, and only `code` has several lines. */
+/** No text in a view has a control character, and only `code` has several lines. */
 export function viewOfReport(report: Report, medium: Medium) {
   const { text } = limitsFor[medium];
   const isLong = medium === 'terminal' && report.run && report.tasks.length > listedTasks.all;
@@ -393,13 +407,14 @@ export function viewOfReport(report: Report, medium: Medium) {
       : [
           // Nobody can answer half a question, or paste half a command.
           cleaned(needsSection(report), limitsFor.file.text),
-          ...storySections(report, medium).map((section) => cleaned(section, text)),
+          cleaned({ title: 'Tasks', rows: report.tasks.map((it) => taskRow(it, medium)) }, text),
+          ...storyOf(report, medium),
         ]),
-    cleaned(nextSection(report), Number.POSITIVE_INFINITY),
+    nextOf(report),
   ];
   return {
     title: oneLine(report.headline, 200),
-    facts: factsOf(report).map((fact) => oneLine(fact, text)),
-    sections: sections.filter(({ rows, remark }) => rows.length > 0 || remark),
+    facts: present(Object.values(factsOf(report))).map((fact) => oneLine(fact, text)),
+    sections: sections.filter(hasContent),
   };
 }

@@ -14,9 +14,9 @@ export const isDetached = ({ env }: Kit): boolean =>
 export const reportStart = (id: string): void => void process.send?.(id, () => {});
 
 /** Returns the run's id once it has started. */
-export async function startDetached(kit: Kit): Promise<string> {
+export async function startDetached(kit: Kit, args = process.argv.slice(2)): Promise<string> {
   const [program = '', ...command] = kit.command;
-  const child = spawn(program, [...command, '--json', ...process.argv.slice(2)], {
+  const child = spawn(program, [...command, '--json', ...args], {
     cwd: kit.cwd,
     env: { ...kit.env, [mark]: '1' },
     detached: true,

@@ -20,14 +20,21 @@ async function send(kit: Kit, name: string | undefined, request: Request) {
   return { view, isRunning: await isAlive(kit, id) };
 }
 
-/** A run that has ended is started again, and followed to its end. */
-async function sendAndWork(kit: Kit, name: string | undefined, request: Request) {
+/** `isTaken` is false when the run has ended, and must be started again for the request's work. */
+export async function sendWork(kit: Kit, name: string | undefined, request: Request) {
   const { view, isRunning } = await send(kit, name, request);
   if (isRunning && (view.state === 'leading' || view.state === 'paused' || view.hold?.until))
-    return { ...outcomeOf(view), running: true as const };
+    return { view, isTaken: true };
   const { untilEnded } = await import('./view.js');
   // A run that has just found nothing to do is on its way out, and will not see the request's work.
   await untilEnded(kit, view.id);
+  return { view, isTaken: false };
+}
+
+/** A run that has ended is started again, and followed to its end. */
+async function sendAndWork(kit: Kit, name: string | undefined, request: Request) {
+  const { view, isTaken } = await sendWork(kit, name, request);
+  if (isTaken) return { ...outcomeOf(view), running: true as const };
   const { runInTerminal } = await import('./terminal.js');
   return runInTerminal(kit, { resume: true, id: view.id });
 }

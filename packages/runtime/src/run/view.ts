@@ -73,7 +73,7 @@ function taskView(task: Task, blocked: boolean) {
 
 export type RunTaskView = ReturnType<typeof taskView>;
 
-const phaseNames = {
+export const phaseNames = {
   setup: 'Setting up',
   worker: 'Working',
   checks: 'Checking',
@@ -125,6 +125,7 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
     run: {
       ...{ branch, head, jobs, sandbox, writable, setup, models, flaky, refused },
       sources: run.sources,
+      since: run.since,
       /** 0.2.0 did some of its work. It recorded no phases, and had no sandbox of the kit's. */
       upgraded: stored.tasks.some(({ attempts: [first] }) => first?.outcome && !first.phases[0]),
       /** The folder of its clones. */

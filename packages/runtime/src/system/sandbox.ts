@@ -194,6 +194,7 @@ export async function openSandbox(
   makePrivateFolder(kit.home);
   const pnpm = enabled ? pnpmPlaces(kit) : undefined;
   const guarded = existing([kit.home, project, userHome(kit.env)]);
+  const profiles = sandboxRules.browserProfiles.map((it) => join(userHome(kit.env), it));
   const shared = pnpm ? [...sandboxRules.devices, ...packageCaches(kit), pnpm.store] : [];
   const harmless = existing(shared).filter((it) => !guarded.some((own) => isWithinAny([it], own)));
   // Not inside the kit's home, because the path of a socket has room for about 100 characters.
@@ -211,7 +212,7 @@ export async function openSandbox(
     },
     policy: ({ folders, hidden = [], readable = [] }) => ({
       writable: existing([...folders, temporary, ...harmless, ...writable]),
-      hidden: existing([kit.home, ...hidden]),
+      hidden: existing([kit.home, ...profiles, ...hidden]),
       readable: existing(readable),
     }),
     script: (access) => confine(sandbox.policy(access)),

@@ -79,6 +79,20 @@ async function measure({ both }: Repository, entries: Entry[]): Promise<void> {
 
 const rawLine = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0/g;
 
+const listChanges = ['diff-tree', '-r', '-z', '-M', '-l2000', '--ignore-submodules=none'];
+
+const entriesIn = (repository: Repository, raw: string, prefix = ''): Entry[] =>
+  [...raw.matchAll(rawLine)].map(([, modeBefore, modeAfter, before, after, from, path = '']) => {
+    const [oldMode, mode] = [modeBefore, modeAfter].map((it) => (Number(it) ? it : undefined));
+    const status = from ? 'renamed' : !oldMode ? 'added' : !mode ? 'deleted' : 'modified';
+    const oldPath = from && prefix + from;
+    const file: ChangedFile = { path: prefix + path, status, oldPath, oldMode, mode, hunks: [] };
+    return { file, repository, ids: [oldMode && before, mode && after], bytes: 0 };
+  });
+
+const isMovedLink = ({ file, ids }: Entry) =>
+  [file.oldMode, file.mode].includes(linkMode) && ids[0] !== ids[1];
+
 /** `prefix` leads from the top of the work tree to this repository. */
 async function listEntries(
   kit: Kit,
@@ -87,19 +101,15 @@ async function listEntries(
   prefix = '',
 ): Promise<Entry[]> {
   const sides = await Promise.all(trees.map((tree) => tree ?? makeTree(repository)));
-  const compare = ['diff-tree', '-r', '-z', '-M', '-l2000', '--ignore-submodules=none', ...sides];
+  const compare = [...listChanges, ...sides];
   const raw = asText(await gitBytes(repository.both, compare));
   const own: Entry[] = [];
   const nested: Entry[][] = [];
-  for (const [, modeBefore, modeAfter, before, after, from, path = ''] of raw.matchAll(rawLine)) {
-    const [oldMode, mode] = [modeBefore, modeAfter].map((it) => (Number(it) ? it : undefined));
-    const ids: Entry['ids'] = [oldMode && before, mode && after];
-    const status = from ? 'renamed' : !oldMode ? 'added' : !mode ? 'deleted' : 'modified';
-    const oldPath = from && prefix + from;
-    const file: ChangedFile = { path: prefix + path, status, oldPath, oldMode, mode, hunks: [] };
-    if ([oldMode, mode].includes(linkMode) && ids[0] !== ids[1]) {
+  for (const entry of entriesIn(repository, raw, prefix)) {
+    const { file, ids } = entry;
+    if (isMovedLink(entry)) {
       const stamped = ids.map((id) => id && stampReasonOf(id)).findLast(Boolean);
-      const folder = join(repository.root, path);
+      const folder = join(repository.root, file.path.slice(prefix.length));
       const inner =
         !stamped &&
         existsSync(join(folder, '.git')) &&
@@ -112,7 +122,7 @@ async function listEntries(
       }
       file.unread = stamped || 'another repository';
     }
-    own.push({ file, repository, ids, bytes: 0 });
+    own.push(entry);
   }
   await measure(repository, own);
   return [own, ...nested].flat();
@@ -150,9 +160,8 @@ async function readSides({ both }: Repository, entries: Entry[]) {
 
 type Comparison = { from?: Snapshot; to: Snapshot; context: number };
 
-async function readChange(kit: Kit, settings: Settings, { from, to, context }: Comparison) {
-  const top = await openRepository(kit, to.root);
-  const entries = byImportance(await listEntries(kit, top, [from?.tree, to.tree]));
+async function readEntries(settings: Settings, listed: Entry[], context: number): Promise<Change> {
+  const entries = byImportance(listed);
   const files = entries.map(({ file }) => file);
   for (const file of files) if (file.unread && hasBinaryName(file.path)) file.unread = 'binary';
   withholdDenied(settings, files);
@@ -169,6 +178,34 @@ async function readChange(kit: Kit, settings: Settings, { from, to, context }: C
     await Promise.all([readHunks(repository, own, context), readSides(repository, own)]);
   }
   return { files };
+}
+
+async function readChange(kit: Kit, settings: Settings, { from, to, context }: Comparison) {
+  const top = await openRepository(kit, to.root);
+  return readEntries(settings, await listEntries(kit, top, [from?.tree, to.tree]), context);
+}
+
+/**
+ * The change that each commit makes, by its full id, in as few processes as one change takes. They
+ * share the limits of one, and a commit that git lacks is left out.
+ */
+export async function changesOfCommits(kit: Kit, settings: Settings, commits: string[]) {
+  const top = await openRepository(kit, kit.cwd);
+  const command = [...listChanges, '--stdin', '--always', '--root'];
+  const raw = asText(await gitBytes(top.both, command, `${commits.join('\n')}\n`));
+  const listed = [...raw.matchAll(new RegExp(`(\\w+)\\0((?:${rawLine.source})*)`, 'gy'))].map(
+    ([, commit = '', lines = '']) => ({ commit, entries: entriesIn(top, lines) }),
+  );
+  const all = listed.flatMap(({ entries }) => entries);
+  for (const { file } of all.filter(isMovedLink)) file.unread = 'another repository';
+  await measure(top, all);
+  await readEntries(settings, all, 3);
+  return new Map<string, Change>(
+    listed.map(({ commit, entries }) => [
+      commit,
+      { files: byImportance(entries).map((it) => it.file) },
+    ]),
+  );
 }
 
 /** Committed or not, and inside nested repositories too. Without `from`, every file is new. */
