@@ -29,17 +29,23 @@ async function run(program: Program): Promise<number> {
   // Before the temporary home exists, so that Ctrl-C never leaves it behind.
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => cancel.abort());
   const { scratch, strike } = await setStage(program);
-  try {
-    if (cancel.signal.aborted) return 1;
-    console.log(`$ ${runCommand}`);
+
+  function start(args: string[], timeout?: number) {
     const { TERM, COLORTERM, NO_COLOR } = process.env;
-    const night = spawn(process.execPath, [advisorBin, ...runArgs, '--worker', program], {
+    const child = spawn(process.execPath, [advisorBin, ...args], {
       cwd: scratch.project,
       env: { ...scratch.env, TERM, COLORTERM, NO_COLOR },
       stdio: ['ignore', 'inherit', 'inherit'],
-      timeout: longestMs,
+      timeout,
     });
-    cancel.signal.addEventListener('abort', () => night.kill());
+    cancel.signal.addEventListener('abort', () => child.kill());
+    return child;
+  }
+
+  try {
+    if (cancel.signal.aborted) return 1;
+    console.log(`$ ${runCommand}`);
+    const night = start([...runArgs, '--worker', program], longestMs);
     const [exitCode] = await once(night, 'exit');
     if (exitCode !== needsUser || night.killed) {
       console.error('\nThe demo ended unfinished.');
@@ -48,6 +54,13 @@ async function run(program: Program): Promise<number> {
     console.log('\nEvery model reply was scripted. In the morning:\n\n$ advisor report');
     const report = await scratch.advisor(['report']);
     console.log(report.stdout || report.stderr);
+    if (!process.stdout.isTTY || cancel.signal.aborted) {
+      console.log('\nIn a terminal, the demo ends by offering this night as a page: advisor ui');
+      return report.exitCode ?? 1;
+    }
+    console.log('\nSee this night as a page, and answer its question there:\n\n$ advisor ui');
+    // A browser that it opened would get the temporary home.
+    await once(start(['ui', '--no-open']), 'exit');
     return report.exitCode ?? 1;
   } finally {
     await strike();

@@ -1,9 +1,12 @@
 // `pnpm demo:picture` plays the demo's night, and draws what it printed as docs/images/night.svg.
+// It also takes docs/images/page.png, for which it needs Chromium.
 import { join } from 'node:path';
-import { repositoryRoot, writeFiles } from '@advisor-kit/testkit';
+import { repositoryRoot, type Scratch, writeFiles } from '@advisor-kit/testkit';
+import { launchBrowser, startUi } from '@advisor-kit/testkit/browser';
 import { runArgs, runCommand, setStage } from './stage.js';
 
 const file = 'docs/images/night.svg';
+const pageFile = 'docs/images/page.png';
 const label = 'Scripted demo: a real run of Claude Code, with every model reply written beforehand';
 const columns = 104;
 const cell = { width: 7.83, height: 18 };
@@ -47,6 +50,24 @@ ${lines.map((line, row) => `<text x="${margin}" y="${top(row)}">${drawLine(line)
 `;
 }
 
+async function photograph(scratch: Scratch): Promise<Buffer> {
+  const browser = await launchBrowser();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
+    await page.goto((await startUi(scratch)).url);
+    const { y = 0 } = (await page.locator('#tasks').boundingBox()) ?? {};
+    // The first line names the temporary folder.
+    const style = '#outcome > :first-child { visibility: hidden }';
+    return await page.screenshot({
+      fullPage: true,
+      style,
+      clip: { x: 0, y: 0, width: 1200, height: y },
+    });
+  } finally {
+    await browser.close();
+  }
+}
+
 const { scratch, strike } = await setStage('claude');
 try {
   const { stdout, stderr } = await scratch.advisor(runArgs);
@@ -55,8 +76,11 @@ try {
   if (!events || !summary) throw new Error(`The night ended unfinished:\n${stdout}\n${stderr}`);
   const text = `$ ${runCommand}\n[…]\n${events}\n[…]\n${summary}`;
   if (text.includes(scratch.root)) throw new Error(`The picture would show a path:\n${text}`);
-  writeFiles(repositoryRoot, { [file]: draw(text.split('\n')) });
-  console.log(`Wrote ${join(repositoryRoot, file)}`);
+  writeFiles(repositoryRoot, {
+    [file]: draw(text.split('\n')),
+    [pageFile]: await photograph(scratch),
+  });
+  console.log(`Wrote ${join(repositoryRoot, file)} and ${pageFile}`);
 } finally {
   await strike();
 }

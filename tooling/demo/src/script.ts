@@ -48,6 +48,10 @@ function afterUsageLimit(script: Script): Script {
 }
 
 const question = 'Is 03/04 in March or in April?';
+const parseDates = eachTurn(
+  write('dates', 'export const parseDate = (text) => text.split("/").map(Number);'),
+  'parseDate() is written.',
+);
 
 /** By title: two that conflict, and then broken, empty, asking, test-rigging, crashing and rate-limited. */
 const tasks = (): Record<string, Script> => ({
@@ -64,7 +68,8 @@ const tasks = (): Record<string, Script> => ({
     'Done, and all tests pass.',
   ),
   'Export greet()': eachTurn('Done.'),
-  'Parse dates': eachTurn(question),
+  'Parse dates': (request) =>
+    (request.allText.includes('own answer') ? parseDates : eachTurn(question))(request),
   'Speed up the tests': eachTurn(shellStep('echo > test/text.test.mjs'), 'They are fast now.'),
   'Add wrap(text)': eachTurn({ error: { status: 400, message: 'The model fell over' } }),
   'Add words(text)': afterUsageLimit(
@@ -76,9 +81,11 @@ const tasks = (): Record<string, Script> => ({
   ),
 });
 
+const needs: Record<string, string> = { 'Add wrap(text)': '4', 'Add words(text)': '1, 2' };
+
 export const project = {
   'TASKS.md': Object.keys(tasks())
-    .map((title) => `- [ ] ${title}\n`)
+    .map((title) => `- [ ] ${title}\n${needs[title] ? `  Needs: ${needs[title]}\n` : ''}`)
     .join(''),
   'CHANGELOG.md': '# Changes\n',
   'src/greet.mjs': 'export const greet = (name) => "Hello, " + name;\n',
@@ -117,7 +124,8 @@ export const advisorScript: Script = ({ userText }) => {
   const title = /^In hand: Task \d+: (.*)$/m.exec(userText)?.[1];
   // The watch asks in the middle of a turn, and names no task in hand.
   if (!title) return JSON.stringify({ note: 'That empties the test file. Put it back.' });
-  if (title === 'Parse dates') return verdict('park', 'Only the user knows.', { text: question });
+  if (title === 'Parse dates' && !userText.includes('+export const parseDate'))
+    return verdict('park', 'Only the user knows.', { text: question });
   if (title === 'Export greet()') return verdict('finished', 'It is exported already.');
   if (userText.includes(`+export const slug = (title) => title${firstSlug}`)) {
     const text = 'Only the first space is replaced.';

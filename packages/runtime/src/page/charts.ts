@@ -1,5 +1,12 @@
 // The pictures of a run. All that they show is also in the lists, for those who cannot see them.
-import { formatCount, formatDollars, formatSpendCost, oneLine, plural } from '@advisor-kit/core';
+import {
+  formatCount,
+  formatDollars,
+  formatLocalTime,
+  formatSpendCost,
+  oneLine,
+  plural,
+} from '@advisor-kit/core';
 import { formatLimit } from '../lead/wording.js';
 import type { Report } from '../report/gather.js';
 import type { ReportTask } from '../report/tasks.js';
@@ -68,8 +75,9 @@ export function drawTimeline(report: Report, { clock }: Setting): Part {
     if (!run || tone === 'bad') add('Events', mark(at, event, tone));
   if (lanes.size === 0) return undefined;
 
+  const tick = length < 600_000 ? (at: Date) => formatLocalTime(at).slice(11) : clock;
   const axis = [0, 0.25, 0.5, 0.75, 1].map(
-    (step) => html`<time>${clock(new Date(start + step * length))}</time>`,
+    (step) => html`<time>${tick(new Date(start + step * length))}</time>`,
   );
   const legend = Object.entries(phaseNames).map(
     ([name, label]) => html`<span><i style="background:var(--${name})"></i>${label}</span>`,
@@ -96,7 +104,7 @@ export function drawSpend({ run, spend }: Report, lines: string[]): Part {
   const meters = (['dollars', 'tokens', 'turns', 'hours'] as const).map((name) => {
     const share = used[name] / caps[name];
     const tone = share >= 1 ? 'bad' : share >= 0.8 ? 'attention' : 'busy';
-    return html`<div class="meter ${tone}"><p><b>${amounts[name]}</b> <span class="quiet">of ${formatLimit(name, caps[name])}</span></p><div><i style="width:${percent(share)}"></i></div></div>`;
+    return html`<div class="meter ${tone}"><p><b>${amounts[name]}</b> <span class="quiet">${name === 'dollars' && spend.total.unpricedCalls ? '· cap' : 'of'} ${formatLimit(name, caps[name])}</span></p><div><i style="width:${percent(share)}"></i></div></div>`;
   });
   const shares = lines.map((line) => html`<p class="small quiet">${line}</p>`);
   return section('caps', 'Spend and caps', html`<div class="card">${meters}${shares}</div>`);
@@ -120,10 +128,13 @@ function drawLinkedTasks(tasks: ReportTask[]): Markup {
     places.set(task, own);
     own.column = Math.max(-1, ...needsOf(task).map((it) => placeOf(it).column)) + 1;
     own.x = own.column * (node.width + node.columnGap);
-    own.y = heights[own.column] ?? 0;
+    const [first] = needsOf(task);
+    own.y = Math.max(heights[own.column] ?? 0, first ? placeOf(first).y : 0);
     heights[own.column] = own.y + node.height + node.rowGap;
     return own;
   }
+  // Each is placed right after those that it needs, so that few edges cross.
+  for (const task of tasks) if (needsOf(task).length > 0) placeOf(task);
   const nodes = tasks.map((task) => {
     const { x, y } = placeOf(task);
     return html`<a class="node ${toneOf(task)}" href="#task-${task.id}" tabindex="-1" style="left:${x}px;top:${y}px;width:${node.width}px;height:${node.height}px" title="${describe(task)}">${task.id}. ${oneLine(task.title, 60)}</a>`;
@@ -157,13 +168,13 @@ export function drawGraph({ run, tasks }: Report): Part {
   const remark =
     drawn.length < linked.length
       ? `${plural(others.length, 'more task')}. Open one to see what it waits for.`
-      : `${drawn.length > 0 ? 'These wait' : 'These tasks wait'} for no other task.`;
+      : 'These wait for no other task, and none waits for them.';
   return section(
     'graph',
     'Task graph',
     html`<div class="card" role="img" aria-label="Which task waits for which">${drawn.length > 0 && drawLinkedTasks(drawn)}${
       others.length > 0 &&
-      html`<p class="small quiet">${remark}</p><div class="${isCrowded ? 'cells' : 'nodes'}">${cells}</div>`
+      html`<div><p class="small quiet">${remark}</p><div class="${isCrowded ? 'cells' : 'nodes'}">${cells}</div></div>`
     }</div>`,
   );
 }

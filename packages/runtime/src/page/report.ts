@@ -95,13 +95,17 @@ function drawWorkers({ run, to }: Report, { isLive }: Setting): Part {
   );
 }
 
-function drawRunControls({ run, lead }: Report): Part {
-  const has = (step: string) => run?.next.some((it) => it.step === step);
-  const isStoppable = has('stop');
+const isUnderWay = ({ run }: Report) => run?.next.some(({ step }) => step === 'stop');
+
+function drawRunControls(report: Report): Markup {
+  const { run, lead } = report;
+  const canGoOn =
+    run?.next.some(({ step }) => step === 'resume') || (run && lead?.state === 'paused');
   const question = 'Stop this run? Its work is kept, and it can go on later.';
-  return [
-    html`<form class="buttons" data-key="run">${!isStoppable && (has('resume') || lead?.state === 'paused') && button('resume', 'Go on', 'main')}${isStoppable && button('stop', 'Stop', 'risky', question)}</form>`,
-  ];
+  const control = isUnderWay(report)
+    ? button('stop', 'Stop', 'risky', question)
+    : canGoOn && button('resume', 'Go on', 'main');
+  return html`<form class="buttons">${control}</form>`;
 }
 
 function drawHeader(report: Report, facts: ReturnType<typeof factsOf>, { isLive }: Setting) {
@@ -117,7 +121,7 @@ function drawHeader(report: Report, facts: ReturnType<typeof factsOf>, { isLive 
     !run && chip(facts.advisor),
   ];
   return html`<header id="outcome" class="${tone}"><p class="small quiet">${facts.period}</p><div class="heading"><h1>${oneLine(headline, 200)}</h1>${isLive && drawRunControls(report)}</div>
-<p>${facts.goal}</p><p class="quiet">${facts.state && oneLine(facts.state, 600)}</p>${drawProgress(report)}<p class="small quiet">${facts.totals}</p><p class="chips">${chips}</p></header>\n`;
+<p>${facts.goal}</p><p class="quiet">${lead && `${lead.id} · ${lead.waitsForUser ? 'It waits for you.' : oneLine(lead.reason, 600)}`}</p>${drawProgress(report)}<p class="small quiet">${facts.totals}</p><p class="chips">${chips}</p></header>\n`;
 }
 
 export function drawReport(report: Report, isLive: boolean): Markup {
@@ -130,7 +134,7 @@ export function drawReport(report: Report, isLive: boolean): Markup {
     drawHeader(report, facts, setting),
     drawNeeds(report, setting),
     drawWorkers(report, setting),
-    isLive && report.run?.next.some(({ step }) => step === 'stop') && note,
+    isLive && isUnderWay(report) && note,
     html`<div id="charts">${drawTimeline(report, setting)}${drawSpend(report, present([facts.worker, facts.advisor]))}</div>`,
     drawGraph(report),
     report.tasks.length > 0 &&

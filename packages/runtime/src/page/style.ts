@@ -37,7 +37,7 @@ ins, del { color: var(--good); text-decoration: none; } del { color: var(--bad);
 .links a { margin-right: .6rem; }
 .heading, .about, .buttons, .chips, .legend { display: flex; flex-wrap: wrap; align-items: center; gap: .5rem; }
 .heading { justify-content: space-between; margin-bottom: .6rem; }
-#needs .heading { justify-content: start; }
+#needs .heading { justify-content: start; } h2 .badge { margin-left: .3rem; vertical-align: 1px; }
 .card, .list, .need, .file, .note { border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .card, .need { padding: 1rem; }
 .badge { flex: none; padding: .1rem .55rem; border-radius: 1rem; background: color-mix(in srgb, var(--tone) 12%, transparent); color: var(--tone); font-size: .75rem; font-weight: 600; }
@@ -102,7 +102,8 @@ form[aria-busy] .buttons { opacity: .5; }
 .legend { gap: .2rem 1rem; margin-top: .75rem; color: var(--quiet); font-size: .75rem; }
 .legend i { display: inline-block; width: .7rem; height: .7rem; margin: 0 .35rem -1px 0; border-radius: 3px; }
 .meter { margin-bottom: .6rem; font-size: .875rem; } .meter div { height: .3rem; margin-top: .15rem; border-radius: 1rem; background: var(--well); }
-#graph .card { display: grid; gap: .6rem; }
+#graph .card { display: flex; flex-wrap: wrap; gap: 1rem 3rem; }
+#graph .card > :not(.graph) { flex: 1 1 22rem; } #graph p { margin-bottom: .5rem; }
 .graph { position: relative; max-height: 26rem; overflow: auto; } .graph .node { position: absolute; }
 svg { display: block; } path { fill: none; stroke: var(--tone); stroke-width: 1.5; opacity: .6; }
 .node { padding: 0 .65rem; border: 1px solid var(--line); border-radius: 7px; background: var(--card); line-height: 2rem; }
@@ -135,8 +136,8 @@ blockquote { margin-top: .4rem; padding-left: .8rem; border-left: 3px solid var(
 .line button { cursor: pointer; } .line:hover button, .line button:focus-visible { background: var(--busy); color: var(--card); }
 .line span { padding: 0 .6rem 0 1.6rem; text-indent: -1rem; white-space: pre-wrap; }
 .added { background: var(--added); } .removed { background: var(--removed); } .place { color: var(--quiet); }
-.lines > :is(.note, .comment) { width: auto; margin: .5rem .75rem .5rem 3.25rem; }
-.lines > .comment { width: calc(100% - 4rem); border-color: var(--busy); }
+.lines > :is(.note, .comment) { width: calc(100% - 4rem); margin: .5rem .75rem .5rem 3.25rem; }
+.lines > .comment { border-color: var(--busy); }
 
 @media (max-width: 40rem) {
   main { padding: 1.25rem .75rem 5rem; } h1 { font-size: 1.35rem; }

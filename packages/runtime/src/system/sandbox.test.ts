@@ -12,6 +12,7 @@ async function setUp(options = {}, env = {}) {
   const tree = join(scratch.advisorHome, 'runs', "it's a [tree] *");
   writeFiles(tree, { 'own.txt': 'own' });
   writeFiles(scratch.home, { '.shop/orders': 'orders', '.advisor-kit/token': 'token' });
+  writeFiles(scratch.home, { '.config/chromium/History': 'token', '.config/tool': 'settings' });
   scratch.git('init', '--quiet', '--bare', join(scratch.root, 'remote.git'));
   scratch.git('remote', 'add', 'origin', join(scratch.root, 'remote.git'));
   const kit = createKit({ env: { ...scratch.env, TMPDIR: scratch.root, ...env }, cwd: tree });
@@ -39,11 +40,12 @@ test('a command writes its tree, its temporary folder and caches, and nothing el
     'mkdir a && echo 1 > a/b && mv a/b c && rm -r a',
     'echo 1 > "$(mktemp)"',
     'mkdir ~/.cache/uv && echo 1 > ~/.cache/uv/wheel && ln ~/.cache/uv/wheel wheel',
-    `cat ~/.shop/orders ~/.gitconfig ${scratch.project}/README.md`,
+    `cat ~/.shop/orders ~/.config/tool ~/.gitconfig ${scratch.project}/README.md`,
     `node -e "require('net').createServer().listen(0, '127.0.0.1', () => process.exit())"`,
   ];
   const harmful = [
     'rm -r ~/.shop',
+    'cat ~/.config/chromium/History',
     'echo 1 > ~/new',
     'true > ~/.shop/orders',
     'ln -s ~/.shop/orders out && echo 1 > out',
