@@ -73,6 +73,8 @@ test('in the morning, each action goes from the click to the commit', async () =
   const keys = async (...names) => {
     for (const name of names) await page.keyboard.press(name);
   };
+  // The worker takes this for its task's title, where that is more than a word.
+  scratch.write({ '../home/task': 'louder' });
   await keys('/');
   await page.keyboard.type('markup');
   await keys('Escape', 'j', 'Enter');
