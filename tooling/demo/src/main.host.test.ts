@@ -25,7 +25,9 @@ test.each(['claude', 'codex'])(
     expect(report).toContain('to resolve a conflict in CHANGELOG.md');
     expect(report).toContain('Mind that it throws');
     expect(report).toContain('usage limit');
-    expect(report).toMatch(/What next .*git merge .*--retry .*advisor run clean --run .*advisor ui $/);
+    expect(report).toMatch(
+      /What next .*git merge .*--retry .*advisor run clean --run .*advisor ui $/,
+    );
   },
   480_000,
 );
