@@ -39,7 +39,7 @@ export const operations = [
       return { decision: finding ? ('hold' as const) : ('pass' as const), ...finding };
     },
     render: ({ kind, reason, instead }) =>
-      reason ? `hold (${kind}): ${oneLine(reason)}\nA safer way: ${instead}` : 'pass',
+      reason ? `blocked (${kind}): ${oneLine(reason)}\nA safer way: ${instead}` : 'pass',
     exitCode: ({ decision }) => (decision === 'hold' ? exitCodes.stoppedByRule : exitCodes.done),
   }),
   switchTo(
