@@ -324,6 +324,18 @@ importers:
         specifier: ^7.3.0
         version: 7.3.0
 
+  tooling/action:
+    dependencies:
+      '@advisor-kit/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@advisor-kit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   tooling/bench:
     dependencies:
       '@advisor-kit/core':
