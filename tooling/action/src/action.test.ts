@@ -92,7 +92,7 @@ test('the settings come from the base, whatever the pull request does to them', 
 
 test('names and inputs stay text, and a clean review passes', async () => {
   const { scratch, model, review } = await pullRequest(raises(), {
-    baseRef: 'a$(touch${IFS}$HOME/ran)',
+    baseRef: 'a$(true>$HOME/ran)',
     change: { 'built file.js': 'generated\n', '$(touch ran).js': 'named oddly\n' },
   });
   const result = await review({ exclude: '\nbuilt *.js\n$(touch $HOME/ran)\n', effort: 'low' });
