@@ -1,5 +1,5 @@
 name: advisor-kit
-version: 0.2.0
+version: 0.3.0
 description: A second model answers the agent's hard questions, reviews its turns and leads it through a task list
 license: MIT
 requires_hermes: ">=0.19"
