@@ -8,6 +8,11 @@ interface View {
   html: string;
 }
 
+interface Outcome {
+  said: string;
+  isStuck?: boolean;
+}
+
 const all = <T extends HTMLElement>(selector: string, within: ParentNode = document) => [
   ...within.querySelectorAll<T>(selector),
 ];
@@ -139,11 +144,11 @@ function comment(line: Element): void {
   if (!(box instanceof HTMLTextAreaElement)) {
     const path = line.closest<HTMLElement>('.file')?.dataset.path;
     const [number, code = ''] = [...line.children].map(({ textContent }) => textContent);
-    const place = `${path}, ${code.startsWith('-') ? 'removed ' : ''}line ${number}`;
+    const place = `${path}, ${holds(line, '.removed') ? 'removed ' : ''}line ${number}`;
     const label = `Comment on ${place}`;
     const fields = { className: 'comment', placeholder: label, ariaLabel: label };
     box = Object.assign(document.createElement('textarea'), fields);
-    box.setAttribute('data-about', `${place}:\n> ${code.slice(1, 300).trim()}`);
+    box.setAttribute('data-about', `${place}:\n> ${code.slice(0, 300).trim()}`);
     line.after(box);
   }
   if (box instanceof HTMLElement) box.focus();
@@ -169,14 +174,14 @@ async function send(form: HTMLFormElement, button: HTMLElement | null): Promise<
   form.ariaBusy = 'true';
   show('outcome-of-action', 'Sending…', 'plain');
   try {
-    const { said } = await call<{ said: string }>('/act', { method: 'POST', body });
+    const { said, isStuck } = await call<Outcome>('/act', { method: 'POST', body });
     // The other actions take no text, so what was typed has not been sent.
     if (['answer', 'redo', 'note'].includes(`${fields.kind}`)) {
       form.reset();
       for (const box of all('.comment', form)) box.remove();
     }
-    show('outcome-of-action', said, 'good');
-    fading = setTimeout(() => show('outcome-of-action', ''), 10_000);
+    show('outcome-of-action', said, isStuck ? 'attention' : 'good');
+    if (!isStuck) fading = setTimeout(() => show('outcome-of-action', ''), 10_000);
   } catch (error) {
     const lost = 'The connection is lost. What you typed is still here.';
     show('outcome-of-action', error instanceof Refusal ? error.message : lost, 'bad');

@@ -38,9 +38,9 @@ test('tells each task of a night, and its commands work when pasted', async () =
   expect(report.needsYou.map(({ about }) => about)).toEqual(['task 2', 'task 4', 'tests']);
 
   const page = (await scratch.advisor(['report', '--format', 'html'])).stdout;
-  expect(page).toContain('<span class="added">+mended');
-  expect(page).toContain('<span class="added">+BROKEN');
-  expect(page).toContain('+&#60;/pre&#62;&#60;script&#62;');
+  expect(page).toContain('<span class="added">mended');
+  expect(page).toContain('<span class="added">BROKEN');
+  expect(page).toContain('>&#60;/pre&#62;&#60;script&#62;');
   expect(page).toContain('Left out of the diff: .env (denied path)');
   expect(page).not.toMatch(/<script|hunter2|private-words/);
   expect((await scratch.advisor(['report'])).stdout).toMatch(

@@ -54,7 +54,9 @@ test('in the morning, each action goes from the click to the commit', async () =
   await need('later').getByRole('link').click();
   await page.locator('#task-2 .check[open]').getByText('src/later.js:1:BROKEN').waitFor();
   await need('stubborn').getByRole('link').click();
-  await page.locator('#task-3 .line:has-text("+BUG") ~ .note', { hasText: 'Still open' }).waitFor();
+  await page
+    .locator('#task-3 .line:has(.added:text("BUG")) ~ .note', { hasText: 'Still open' })
+    .waitFor();
   await press(need('stubborn'), 'Drop');
   await reaches(page, 3, 'dropped');
 
@@ -74,7 +76,7 @@ test('in the morning, each action goes from the click to the commit', async () =
     for (const name of names) await page.keyboard.press(name);
   };
   // The worker takes this for its task's title, where that is more than a word.
-  scratch.write({ '../home/task': 'louder' });
+  scratch.write({ '../home/task-1': 'louder' });
   await keys('/');
   await page.keyboard.type('markup');
   await keys('Escape', 'j', 'Enter');

@@ -82,7 +82,7 @@ function createHandler(kit: Kit, token: string, script: string) {
     const asked: unknown = await text(request)
       .then(JSON.parse)
       .catch(() => undefined);
-    return { body: JSON.stringify({ said: await act(kit, asked) }) };
+    return { body: JSON.stringify(await act(kit, asked)) };
   };
 }
 

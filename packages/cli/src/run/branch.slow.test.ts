@@ -56,7 +56,6 @@ describe('run rebase', () => {
     await sh(
       'git checkout -q night; touch own; git add own; git commit -qm Own --author="A <a@example.invalid>"',
     );
-    expect((await command('rebase')).json.error.code).toBe('branch_in_use');
     scratch.git('checkout', '-q', 'main');
     expect((await scratch.advisor(['run', 'rebase'])).stdout).toBe(
       'night has all of main already.',
@@ -83,7 +82,69 @@ describe('run rebase', () => {
   });
 });
 
-test('a running run drops and rebases between its commits, and is not cleaned', async () => {
+test('a checkout of the branch follows a drop, and none of its edits is lost', async () => {
+  const { scratch, run, command, subjects, sh, tip } = await useBranch(['good-1', 'good-2']);
+  await run();
+  await sh('git switch -q night; echo mine > src/good-1.js; echo mine > src/index.js; git add src');
+  const before = tip();
+  const { error } = (await command('drop', '1')).json;
+  expect(error).toMatchObject({
+    code: 'branch_in_use',
+    message: expect.stringContaining('src/good-1.js'),
+  });
+  expect([tip(), await sh('cat src/good-1.js')]).toEqual([before, 'mine']);
+
+  await sh('git checkout HEAD src/good-1.js');
+  expect((await command('drop', '1')).exitCode).toBe(0);
+  expect(subjects()).toEqual(['good-2']);
+  expect(scratch.git('status', '--porcelain', '-uno', '-b')).toBe('## night\nM  src/index.js');
+  expect((await command('clean', '--yes')).json.error.remedy).toContain('git switch main');
+
+  // No worker can start here, and the request waits for one.
+  expect((await command('retry', '1')).json.error.remedy).toContain('The run has your request');
+  await sh('git switch -q main');
+  await command('--resume');
+  expect(subjects()).toEqual(['good-2', 'good-1']);
+});
+
+test("drop and rebase carry the user's merges along", async () => {
+  const titles = ['good-1', 'good-2', 'good-3'];
+  const { scratch, run, command, commitOnMain, subjects, sh } = await useBranch(titles);
+  const files = () => scratch.git('diff', '--name-only', 'main', 'night').split('\n');
+  await run();
+  await commitOnMain('mine', 'one');
+  await sh(`git switch -q -c side night; touch side; git add side; git commit -qm Side
+    git switch -q night; git merge -q --no-ff -m 'Merge side' side; git merge -q -m 'Merge main' main
+    git switch -q main`);
+
+  expect((await command('drop', '1')).exitCode).toBe(0);
+  expect(subjects()).toEqual(['good-2', 'good-3', 'Merge side', 'Merge main']);
+  expect(files()).toEqual(['side', 'src/good-2.js', 'src/good-3.js']);
+  expect(scratch.git('rev-parse', 'night^2')).toBe(scratch.git('rev-parse', 'main'));
+
+  await commitOnMain('mine', 'two');
+  expect((await command('rebase')).json).toMatchObject({ replayed: 3 });
+  expect(subjects()).toEqual(['good-2', 'good-3', 'Merge side']);
+  expect(files()).toEqual(['side', 'src/good-2.js', 'src/good-3.js']);
+
+  // The tasks' commits are now on the second side of a merge.
+  await sh('git branch -f night $(git commit-tree -p main -p night -m Swapped night^{tree})');
+  expect((await command('drop', '2')).json.error.code).toBe('merge_commit');
+});
+
+test('run clean --yes stops a running run first', async () => {
+  const { scratch, run, command } = await useBranch(['good', 'waits']);
+  const running = run();
+  await waitFor(() => existsSync(join(scratch.home, 'waiting')));
+  expect(await command('clean', '--yes')).toMatchObject({ exitCode: 0, json: { cleaned: true } });
+  const { json } = await running;
+  expect([json.state, existsSync(json.worktree)]).toEqual(['stopped', false]);
+  expect(scratch.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
+  expect((await command('redo', '1', 'Again')).json.error.code).toBe('run_cleaned');
+  expect((await scratch.advisorJson(['report'])).json.tasks).toHaveLength(2);
+});
+
+test('a running run drops and rebases between its commits, and is not cleaned unasked', async () => {
   const { scratch, run, command, commitOnMain, subjects } = await useBranch([
     'good-1',
     'good-2',
@@ -94,7 +155,7 @@ test('a running run drops and rebases between its commits, and is not cleaned', 
   await commitOnMain('mine', 'mine');
   expect((await command('drop', '1')).exitCode).toBe(0);
   expect((await command('rebase')).json).toMatchObject({ replayed: 1 });
-  expect((await command('clean', '--yes')).json.error.code).toBe('run_active');
+  expect((await command('clean')).json.error.code).toBe('run_active');
   scratch.write({ '../home/go': '' });
   const { json, exitCode } = await running;
   expect(statesOf(json)).toEqual({ 'good-1': 'dropped', 'good-2': 'done', waits: 'done' });

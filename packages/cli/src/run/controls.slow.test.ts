@@ -21,6 +21,7 @@ test('an ended run takes an answer, a retry, a redo and a drop', async () => {
   expect((await act('answer', '9', 'Blue')).json.error.code).toBe('which_task');
   expect(await act('retry', '4')).toMatchObject({ exitCode: 2 });
   expect(await act('note', '2')).toMatchObject({ exitCode: 2 });
+  expect((await act('note', '4', 'Too late')).json.error.remedy).toContain('advisor run redo 4');
   const byAgent = { env: { CLAUDECODE: '1' } };
   expect((await scratch.advisorJson(['run', 'drop', '3'], byAgent)).json.error.code).toBe(
     'user_only',

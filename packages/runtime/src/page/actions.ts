@@ -1,11 +1,11 @@
 // What the page's buttons do, through the functions of the commands that they stand for.
-import { badInput, formatCount, oneLine } from '@advisor-kit/core';
+import { badInput, describeError, formatCount, oneLine } from '@advisor-kit/core';
 import * as z from 'zod';
 import { decideNote } from '../review/decisions.js';
 import { controlRun, type Request } from '../run/controls.js';
 import { startDetached } from '../run/detach.js';
 import { inOrder } from '../run/store.js';
-import { sendWork } from '../run/task-commands.js';
+import { describeNoted, sendWork } from '../run/task-commands.js';
 import type { Kit } from '../system/kit.js';
 
 const longestText = 30_000;
@@ -26,18 +26,32 @@ const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal(['accept', 'reject']), note: z.string().max(40) }),
 ]);
 
+/** What to tell the user. */
+interface Outcome {
+  said: string;
+  isStuck?: boolean;
+}
+
 /** Two requests to a run that has ended must not both start it. */
 const inTurn = inOrder();
 
 /** A run that has ended starts again, in a process that outlives the page. */
-const work = (kit: Kit, name: string, request: Request) =>
-  inTurn(async () => {
-    const { view, isTaken } = await sendWork(kit, name, request);
-    if (!isTaken) await startDetached(kit, ['run', '--resume', view.id, '--detach']);
-  });
+async function work(kit: Kit, name: string, request: Request, said: string): Promise<Outcome> {
+  let outcome: Outcome = { said };
+  async function restart(id: string) {
+    await startDetached(kit, ['run', '--resume', id, '--detach']).catch((error: unknown) => {
+      // No refusal, as the request is stored and must not be sent again.
+      outcome = {
+        said: `The run has it, but cannot go on. ${describeError(error)}`,
+        isStuck: true,
+      };
+    });
+  }
+  await inTurn(() => sendWork(kit, name, request, restart));
+  return outcome;
+}
 
-/** Returns what to tell the user. */
-export async function act(kit: Kit, given: unknown): Promise<string> {
+export async function act(kit: Kit, given: unknown): Promise<Outcome> {
   const parsed = action.safeParse(given);
   if (!parsed.success)
     throw badInput(
@@ -50,29 +64,29 @@ export async function act(kit: Kit, given: unknown): Promise<string> {
     case 'accept':
     case 'reject':
       await decideNote(kit, asked.note, { verb: asked.kind });
-      return `The note is ${asked.kind}ed. \`advisor review reopen ${asked.note}\` undoes that.`;
+      return {
+        said: `The note is ${asked.kind}ed. To undo that: advisor review reopen ${asked.note}`,
+      };
     case 'answer':
+      return work(kit, asked.run, asked, `Task ${asked.task} has your answer.`);
     case 'redo':
-      await work(kit, asked.run, { kind: asked.kind, task: asked.task, text: asked.text });
-      return asked.kind === 'answer'
-        ? `Task ${asked.task} has your answer.`
-        : 'The run has your change to make.';
+      return work(kit, asked.run, asked, 'The run has your change to make.');
     case 'retry':
-      await work(kit, asked.run, { kind: 'retry', task: asked.task });
-      return `Task ${asked.task} gets a fresh try.`;
+      return work(kit, asked.run, asked, `Task ${asked.task} gets a fresh try.`);
     case 'resume':
-    case 'retry-all':
-      await work(kit, asked.run, { kind: 'resume', retry: asked.kind === 'retry-all' });
-      return 'The run goes on.';
+    case 'retry-all': {
+      const retry = asked.kind === 'retry-all';
+      return work(kit, asked.run, { kind: 'resume', retry }, 'The run goes on.');
+    }
     case 'note':
-      await controlRun(kit, asked.run, { kind: 'note', task: asked.task, text: asked.text });
-      return `${asked.task ? `Task ${asked.task}'s worker` : 'Every worker'} gets your note at its next turn.`;
+      await controlRun(kit, asked.run, asked);
+      return { said: describeNoted(asked.task) };
     case 'stop':
       await controlRun(kit, asked.run, { kind: 'stop' });
-      return 'The run is stopped.';
+      return { said: 'The run is stopped.' };
     case 'drop': {
       const command = ['run', 'drop', `${asked.task}`, `--run=${asked.run}`];
-      return (await inTurn(async () => kit.execute?.(command, kit)))?.text ?? '';
+      return { said: (await inTurn(async () => kit.execute?.(command, kit)))?.text ?? '' };
     }
   }
 }

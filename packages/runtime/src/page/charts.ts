@@ -1,12 +1,5 @@
 // The pictures of a run. All that they show is also in the lists, for those who cannot see them.
-import {
-  formatCount,
-  formatDollars,
-  formatLocalTime,
-  formatSpendCost,
-  oneLine,
-  plural,
-} from '@advisor-kit/core';
+import { formatCount, formatDollars, formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { formatLimit } from '../lead/wording.js';
 import type { Report } from '../report/gather.js';
 import type { ReportTask } from '../report/tasks.js';
@@ -95,23 +88,25 @@ export function drawTimeline(report: Report, { clock }: Setting): Part {
 export function drawSpend({ run, spend }: Report, lines: string[]): Part {
   if (!run) return undefined;
   const { caps, used } = run;
+  const dollars = formatDollars(used.dollars);
+  const incomplete = used.dollars > 0 ? `At least ${dollars}` : 'An unknown part';
   const amounts = {
-    dollars: spend.total.unpricedCalls ? formatSpendCost(spend.total) : formatDollars(used.dollars),
+    dollars: spend.total.unpricedCalls ? incomplete : dollars,
     tokens: formatCount(used.tokens),
     turns: formatCount(used.turns),
-    hours: used.hours.toFixed(1),
+    hours: used.hours.toFixed(used.hours < 1 ? 2 : 1),
   };
   const meters = (['dollars', 'tokens', 'turns', 'hours'] as const).map((name) => {
     const share = used[name] / caps[name];
     const tone = share >= 1 ? 'bad' : share >= 0.8 ? 'attention' : 'busy';
-    return html`<div class="meter ${tone}"><p><b>${amounts[name]}</b> <span class="quiet">${name === 'dollars' && spend.total.unpricedCalls ? '· cap' : 'of'} ${formatLimit(name, caps[name])}</span></p><div><i style="width:${percent(share)}"></i></div></div>`;
+    return html`<div class="meter ${tone}"><p><b>${amounts[name]}</b> <span class="quiet">of ${formatLimit(name, caps[name])}</span></p><div><i style="width:${percent(share)}"></i></div></div>`;
   });
   const shares = lines.map((line) => html`<p class="small quiet">${line}</p>`);
   return section('caps', 'Spend and caps', html`<div class="card">${meters}${shares}</div>`);
 }
 
 /** In pixels. */
-const node = { width: 190, height: 34, columnGap: 44, rowGap: 10 };
+const node = { width: 230, height: 34, columnGap: 44, rowGap: 10 };
 /** A larger graph cannot be read, so it is drawn from around its first unfinished task. */
 const drawnTasks = 60;
 

@@ -29,7 +29,7 @@ function filesOf({ patch, paths }: TaskDiff) {
       continue;
     }
     const number = kind === 'place' ? undefined : next?.[kind === 'removed' ? 'before' : 'after'];
-    files.at(-1)?.lines.push({ kind, text, number });
+    files.at(-1)?.lines.push({ kind, text: kind === 'place' ? text : text.slice(1), number });
     if (next && (kind === 'same' || kind === 'removed')) next.before++;
     if (next && (kind === 'same' || kind === 'added')) next.after++;
   }

@@ -49,7 +49,7 @@ function drawStory(report: Report, { isLive }: Setting): Markup {
 
 function drawNeed(need: Need, { run, tasks }: Report, { isLive }: Setting): Markup {
   const { about, text, details = [], command, tasks: ids = [] } = need;
-  const task = tasks.find(({ id }) => about === `task ${id}`);
+  const task = ids.length === 1 ? tasks.find(({ id }) => id === ids[0]) : undefined;
   const subject = task ? taskLink(task.id, `${task.id}. ${oneLine(task.title, 200)}`) : about;
   // A task's title is the link above.
   const lines = details.filter((it) => !/^Task( \d+)?: /.test(it));
@@ -61,10 +61,10 @@ function drawNeed(need: Need, { run, tasks }: Report, { isLive }: Setting): Mark
         ? drawControls(task)
         : html`<div class="buttons">${button('retry-all', 'Retry the parked tasks', 'main')}</div>`
       : command && html`<pre class="command">${command}</pre>`;
-  const content = html`<h3>${subject}</h3><p class="words">${keepEnds(text, 2000)}</p>${lines.map((it) => html`<p class="quiet">${it}</p>`)}${
+  const content = html`<div><h3>${subject}</h3><p class="words">${keepEnds(text, 2000)}</p>${lines.map((it) => html`<p class="quiet">${it}</p>`)}${
     members.length > 0 &&
     html`<p class="links">${members.map(({ id, title }) => taskLink(id, `${id}. ${oneLine(title, 60)}`))}</p>`
-  }${error && html`<pre tabindex="0">${keepEnds(error, 2000)}</pre>`}${controls}`;
+  }${error && html`<pre tabindex="0">${keepEnds(error, 2000)}</pre>`}</div>${controls}`;
   return isLive && ids.length > 0
     ? html`<form class="need" data-key="${ids[0]}">${content}</form>`
     : html`<div class="need">${content}</div>`;
@@ -78,7 +78,7 @@ function drawNeeds(report: Report, setting: Setting): Markup {
   return section(
     'needs',
     html`Needs you ${badge('attention', formatCount(report.needsYou.length))}`,
-    html`<div class="needs">${cards}</div>${more.length > 0 && html`<details class="more"><summary>${formatCount(more.length)} more</summary><div class="needs">${more}</div></details>`}`,
+    html`<div class="list needs">${cards}${more.length > 0 && html`<details class="more"><summary class="row"><span class="title">${formatCount(more.length)} more</span></summary>${more}</details>`}</div>`,
   );
 }
 
@@ -98,9 +98,7 @@ function drawWorkers({ run, to }: Report, { isLive }: Setting): Part {
 const isUnderWay = ({ run }: Report) => run?.next.some(({ step }) => step === 'stop');
 
 function drawRunControls(report: Report): Markup {
-  const { run, lead } = report;
-  const canGoOn =
-    run?.next.some(({ step }) => step === 'resume') || (run && lead?.state === 'paused');
+  const canGoOn = report.run?.next.some(({ step }) => step === 'resume');
   const question = 'Stop this run? Its work is kept, and it can go on later.';
   const control = isUnderWay(report)
     ? button('stop', 'Stop', 'risky', question)
@@ -121,7 +119,7 @@ function drawHeader(report: Report, facts: ReturnType<typeof factsOf>, { isLive 
     !run && chip(facts.advisor),
   ];
   return html`<header id="outcome" class="${tone}"><p class="small quiet">${facts.period}</p><div class="heading"><h1>${oneLine(headline, 200)}</h1>${isLive && drawRunControls(report)}</div>
-<p>${facts.goal}</p><p class="quiet">${lead && `${lead.id} · ${lead.waitsForUser ? 'It waits for you.' : oneLine(lead.reason, 600)}`}</p>${drawProgress(report)}<p class="small quiet">${facts.totals}</p><p class="chips">${chips}</p></header>\n`;
+<p>${facts.goal}</p><p class="quiet">${oneLine(facts.state ?? '', 600)}</p>${drawProgress(report)}<p class="small quiet">${facts.totals}</p><p class="chips">${chips}</p></header>\n`;
 }
 
 export function drawReport(report: Report, isLive: boolean): Markup {

@@ -38,7 +38,7 @@ ins, del { color: var(--good); text-decoration: none; } del { color: var(--bad);
 .heading, .about, .buttons, .chips, .legend { display: flex; flex-wrap: wrap; align-items: center; gap: .5rem; }
 .heading { justify-content: space-between; margin-bottom: .6rem; }
 #needs .heading { justify-content: start; } h2 .badge { margin-left: .3rem; vertical-align: 1px; }
-.card, .list, .need, .file, .note { border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
+.card, .list, .file, .note { border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .card, .need { padding: 1rem; }
 .badge { flex: none; padding: .1rem .55rem; border-radius: 1rem; background: color-mix(in srgb, var(--tone) 12%, transparent); color: var(--tone); font-size: .75rem; font-weight: 600; }
 
@@ -69,19 +69,20 @@ header .heading { margin: .35rem 0 .5rem; }
 .chips { margin-top: .75rem; }
 .chip { padding: .15rem .6rem; border: 1px solid var(--line); border-radius: 6px; background: var(--card); font-size: .8125rem; }
 .chip.bad { border-color: var(--bad); color: var(--bad); font-weight: 600; }
-.needs, .workers { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr)); gap: .75rem; }
-.workers { grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); }
-.need { display: flex; flex-direction: column; gap: .25rem; box-shadow: inset 3px 0 var(--attention); }
-.need h3::first-letter { text-transform: uppercase; }
-.need pre { max-height: 9rem; } .need > :is(.controls, .buttons) { margin-top: auto; padding-top: .5rem; }
-.more > summary { margin: .75rem 0; color: var(--quiet); }
+.workers { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); gap: .75rem; }
+.needs { border-left: 3px solid var(--attention); }
+.need { display: flex; flex-wrap: wrap; align-items: start; gap: .75rem 2rem; }
+.need > * { flex: 1 1 20rem; margin-top: 0; } .need > :first-child { flex: 2 1 30rem; }
+.need .buttons { margin-left: auto; justify-content: end; } .need textarea { flex-basis: 100%; }
+.need h3 { margin-bottom: .2rem; } .need h3::first-letter { text-transform: uppercase; }
+.need pre { max-height: calc(6.5lh + .6rem); } .more .need { border-top: 1px solid var(--line); }
 .worker { display: grid; gap: .3rem; } .worker .about { justify-content: space-between; }
 .worker code { overflow: hidden; color: var(--quiet); text-overflow: ellipsis; white-space: nowrap; }
 
 textarea, input, .buttons button { padding: .4rem .75rem; border: 1px solid var(--line); border-radius: 7px; background: var(--card); color: inherit; font: inherit; }
-textarea { display: block; width: 100%; max-height: 20rem; resize: vertical; field-sizing: content; }
+textarea { display: block; width: 100%; max-height: 20rem; resize: none; field-sizing: content; }
 .controls { display: flex; flex-wrap: wrap; align-items: end; gap: .5rem; margin-top: .75rem; }
-.controls textarea { flex: 1 1 14rem; }
+:where(.controls) textarea { flex: 1 1 14rem; }
 .buttons button { font-weight: 500; cursor: pointer; } .buttons button:hover { border-color: var(--quiet); }
 .buttons .main { border-color: var(--text); background: var(--text); color: var(--card); outline-offset: 2px; }
 .buttons .risky { color: var(--bad); }
@@ -89,13 +90,13 @@ form[aria-busy] .buttons { opacity: .5; }
 
 #charts { display: flex; flex-wrap: wrap; column-gap: .75rem; }
 #charts section { display: grid; grid-template-rows: auto 1fr; } #timeline { flex: 5 1 32rem; } #caps { flex: 1 1 16rem; }
-#timeline .card { display: grid; align-content: space-between; }
+#timeline .card { display: grid; grid-template-rows: 1fr auto; }
 .timeline { display: grid; grid-template-columns: fit-content(25%) 1fr; gap: .4rem .75rem; align-items: center; }
 .timeline > span, .bar, .node { overflow: hidden; font-size: .8125rem; text-decoration: none; text-overflow: ellipsis; white-space: nowrap; }
 .timeline > span { color: var(--quiet); }
 .lane { position: relative; height: 1rem; overflow: hidden; border-radius: 4px; background: var(--well); }
-.lane:has(.bar) { height: 2.1rem; } .lane > * { position: absolute; height: 100%; min-width: 2px; }
-.bar { border-right: 1px solid var(--card); border-bottom: 3px solid var(--tone); background: var(--phases, var(--setup)); font-size: .75rem; line-height: 1.9rem; text-indent: .35rem; }
+.lane:has(.bar) { min-height: 2.1rem; height: 100%; max-height: 3rem; } .lane > * { position: absolute; height: 100%; min-width: 2px; }
+.bar { align-content: center; border-right: 1px solid var(--card); border-bottom: 3px solid var(--tone); background: var(--phases, var(--setup)); font-size: .75rem; text-indent: .35rem; }
 .bar:empty { border: 0; background: var(--tone); }
 .pause { background: var(--waiting); } .mark { width: 3px; margin-left: -2px; background: var(--tone); }
 .axis { display: flex; grid-column: 2; justify-content: space-between; }
@@ -108,13 +109,13 @@ form[aria-busy] .buttons { opacity: .5; }
 svg { display: block; } path { fill: none; stroke: var(--tone); stroke-width: 1.5; opacity: .6; }
 .node { padding: 0 .65rem; border: 1px solid var(--line); border-radius: 7px; background: var(--card); line-height: 2rem; }
 .node:hover { border-color: var(--quiet); }
-.nodes { display: grid; grid-template-columns: repeat(auto-fill, minmax(10rem, 1fr)); gap: .5rem; }
+.nodes { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(14rem, 100%), 1fr)); gap: .5rem; }
 .cells { display: flex; flex-wrap: wrap; gap: 2px; }
 .cells .node { width: .65rem; height: .65rem; padding: 0; border: 0; border-radius: 2px; background: var(--tone); }
 .cells .node::before { display: none; }
 
 .list { overflow: clip; } .list > * + * { border-top: 1px solid var(--line); }
-.task:not([open]) { content-visibility: auto; contain-intrinsic-size: auto 2.7rem; }
+.task:nth-child(n + 50):not([open]) { content-visibility: auto; contain-intrinsic-size: auto 2.7rem; }
 .row { display: flex; align-items: center; gap: .75rem; padding: .6rem 1rem; }
 summary.row:hover, [open] > .row { background: var(--well); }
 summary.row::after { content: "›"; color: var(--quiet); } [open] > summary.row::after { rotate: 90deg; }
@@ -134,7 +135,9 @@ blockquote { margin-top: .4rem; padding-left: .8rem; border-left: 3px solid var(
 .line { display: grid; grid-template-columns: 3.25rem 1fr; }
 .line > :first-child { padding: 0 .6rem 0 0; border: 0; background: none; color: var(--quiet); font: inherit; text-align: right; align-self: start; user-select: none; }
 .line button { cursor: pointer; } .line:hover button, .line button:focus-visible { background: var(--busy); color: var(--card); }
-.line span { padding: 0 .6rem 0 1.6rem; text-indent: -1rem; white-space: pre-wrap; }
+.line span { position: relative; padding: 0 .6rem 0 1.6rem; white-space: pre-wrap; }
+.added::before, .removed::before { content: "+"; position: absolute; left: .5rem; color: var(--good); }
+.removed::before { content: "−"; color: var(--bad); }
 .added { background: var(--added); } .removed { background: var(--removed); } .place { color: var(--quiet); }
 .lines > :is(.note, .comment) { width: calc(100% - 4rem); margin: .5rem .75rem .5rem 3.25rem; }
 .lines > .comment { border-color: var(--busy); }
@@ -143,7 +146,7 @@ blockquote { margin-top: .4rem; padding-left: .8rem; border-left: 3px solid var(
   main { padding: 1.25rem .75rem 5rem; } h1 { font-size: 1.35rem; }
   nav { gap: 1rem; padding: 0 .75rem; } nav:has(#picker) .brand { display: none; } #link { right: .75rem; }
   textarea, input { font-size: 1rem; } .controls textarea { flex-basis: 100%; }
-  .row, .body, .card, .need { padding-inline: .75rem; } .task .row code, .axis time:nth-child(even) { display: none; }
+  .row, .body, .card, .need { padding-inline: .75rem; } .task .row code, .task .title + .badge, .axis time:nth-child(even) { display: none; }
   .item, .check summary { flex-wrap: wrap; gap: .2rem .5rem; } .item > :last-child { flex-basis: 100%; }
   .check span { flex-basis: 55%; }
   .line { grid-template-columns: 2.5rem 1fr; } .lines > :is(.note, .comment) { width: calc(100% - 1rem); margin: .5rem; }

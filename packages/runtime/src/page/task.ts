@@ -1,8 +1,16 @@
 // One task: its row in the list, all that opens under it, and what the user can do with it.
-import { formatDuration, formatSpend, formatSpendCost, oneLine } from '@advisor-kit/core';
+import { formatDuration, formatSpendCost, oneLine } from '@advisor-kit/core';
 import type { TaskDetail } from '../report/details.js';
 import type { ReportTask } from '../report/tasks.js';
-import { cautionsOf, listSome, present, taskStates, tones } from '../report/view.js';
+import {
+  cautionsOf,
+  factsOfWork,
+  isFinished,
+  present,
+  taskStates,
+  toneOfTask,
+  tones,
+} from '../report/view.js';
 import { drawDiff } from './diff.js';
 import { badge, button, field, html, type Markup, type Part, textBox } from './markup.js';
 
@@ -14,29 +22,27 @@ export interface Setting {
   clock(at: string | Date): string;
 }
 
-export const toneOf = ({ state }: ReportTask) =>
-  state === 'active' ? 'busy' : taskStates[state].tone;
+export const toneOf = (task: ReportTask) => (task.state === 'active' ? 'busy' : toneOfTask(task));
 
 export const taskLink = (id: string | number, text: Part = `Task ${id}`): Markup =>
   html`<a href="#task-${id}">${text}</a>`;
 
-const isSettled = ({ state }: ReportTask) =>
-  ['ticked', 'removed', 'earlier', 'dropped'].includes(state);
+const isSettled = ({ state }: ReportTask) => ['ticked', 'removed', 'earlier'].includes(state);
 
-const isFinished = ({ state }: ReportTask) => ['checked', 'unchecked', 'unchanged'].includes(state);
-
-export function drawControls(task: ReportTask): Markup {
-  const { id, state, work } = task;
+export function drawControls({ id, state, work }: ReportTask): Markup {
   const question = work?.commit
     ? `Take task ${id}'s commit off the branch? A ref keeps the branch as it was.`
     : `Give up task ${id}? A ref keeps its work.`;
   const drop = state !== 'unchanged' && button('drop', 'Drop', 'risky', question);
-  const [label, buttons] = isFinished(task)
-    ? ['What should be different?', button('redo', 'Ask for a change', 'main')]
-    : state === 'parked'
-      ? ['Your answer', [button('answer', 'Answer', 'main'), button('retry', 'Retry')]]
-      : ["A note for this task's worker", button('note', 'Send note', 'main')];
-  return html`<div class="controls">${field('task', id)}${textBox(label)}<div class="buttons">${buttons}${drop}</div></div>`;
+  const controls = (label: string | undefined, ...buttons: Part[]) =>
+    html`<div class="controls">${field('task', id)}${label && textBox(label)}<div class="buttons">${buttons}</div></div>`;
+  if (state === 'dropped') return controls(undefined, button('retry', 'Retry'));
+  if (isFinished(state))
+    return controls('What should be different?', button('redo', 'Ask for a change', 'main'), drop);
+  if (state !== 'parked')
+    return controls("A note for this task's worker", button('note', 'Send note', 'main'), drop);
+  const label = work?.cause === 'question' ? 'Your answer' : 'What should the worker do?';
+  return controls(label, button('answer', 'Answer', 'main'), button('retry', 'Retry'), drop);
 }
 
 const part = (name: string, title: string, content: Part[]) =>
@@ -55,27 +61,14 @@ function drawCheck(check: TaskDetail['checks'][number], isOpen: boolean, { clock
   }</span><time>${clock(at)} · ${formatDuration(durationMs)}</time></summary><pre tabindex="0">${output ?? 'No output is on record.'}</pre></details>`;
 }
 
-function factsOf({ state, remarks }: ReportTask, work: Work, { diff }: TaskDetail): string[] {
-  const { commit, subject, ref, keptIn, files, spend } = work;
-  return present([
-    commit && `Commit ${commit.slice(0, 7)}${subject ? `: ${subject}` : ''}`,
-    ref && `${commit ? 'An earlier try is' : 'Rolled back, and'} kept as ${ref}`,
-    keptIn && `What no commit can hold is in ${keptIn}`,
-    state === 'unchanged' && 'No file changed, so there is no commit.',
-    state === 'unchecked' && 'No check has passed on this commit.',
-    !diff?.patch && files.total > 0 && `Files: ${listSome(files.items, files.total)}`,
-    spend && `Cost: ${formatSpend(spend)}`,
-    ...remarks,
-  ]);
-}
-
 function drawWork(task: ReportTask, work: Work, detail: TaskDetail, setting: Setting): Markup {
   const { description, criteria, requirements, decisions, checks, diff } = detail;
   const hasControls = setting.isLive && !isSettled(task);
+  const takesComments = hasControls && task.state !== 'dropped';
   const replies = present([...work.earlierReplies, work.reply]);
   const isParked = task.state === 'parked';
   const parts = [
-    html`<div data-key="facts" class="quiet">${factsOf(task, work, detail).map((it) => html`<p>${it}</p>`)}${
+    html`<div data-key="facts" class="quiet">${factsOfWork(task, work, 'file').map((it) => html`<p>${it}</p>`)}${
       task.needs?.[0] &&
       html`<p class="links">Waits for ${task.needs.map((id) => taskLink(id))}</p>`
     }</div>`,
@@ -87,7 +80,7 @@ function drawWork(task: ReportTask, work: Work, detail: TaskDetail, setting: Set
       ),
     ),
     part('brief', 'The task', [
-      description && html`<p class="words">${description}</p>`,
+      description && html`<p class="words">${description.trim()}</p>`,
       ...criteria.map((it) => html`<p class="words">• ${it}</p>`),
     ]),
     part(
@@ -105,9 +98,12 @@ function drawWork(task: ReportTask, work: Work, detail: TaskDetail, setting: Set
     part(
       'decisions',
       'Decisions made for you',
-      decisions.map(({ action, reason, text }) =>
-        item(badge(tones[action], action.replace('_', ' ')), reason, text && `“${text}”`),
-      ),
+      // That a task is finished is a verdict, which the facts above have.
+      decisions
+        .filter(({ action }) => action !== 'finished')
+        .map(({ action, reason, text }) =>
+          item(badge(tones[action], action.replace('_', ' ')), reason, text && `“${text}”`),
+        ),
     ),
     part(
       'checks',
@@ -116,9 +112,9 @@ function drawWork(task: ReportTask, work: Work, detail: TaskDetail, setting: Set
         drawCheck(it, isParked && it === checks.at(-1) && it.result === 'failed', setting),
       ),
     ),
-    part('diff', diff ? 'Diff' : 'Notes', drawDiff(diff, work.notes, hasControls)),
+    part('diff', diff ? 'Diff' : 'Notes', drawDiff(diff, work.notes, takesComments)),
     hasControls &&
-      html`<div data-key="controls">${diff?.patch && html`<p class="quiet">Click a line's number to comment on it. Your comments are sent together.</p>`}${drawControls(task)}</div>`,
+      html`<div data-key="controls">${takesComments && diff?.patch && html`<p class="small quiet">Click a line's number to comment on it. Your comments are sent together.</p>`}${drawControls(task)}</div>`,
   ];
   return hasControls ? html`<form>${parts}</form>` : html`<div>${parts}</div>`;
 }

@@ -243,7 +243,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
       ? headlineOf({ tasks, needsYou: ownNeeds, lead: summaryOf(lead) })
       : fromStores.title,
     ...fromStores,
-    run: inGit && (await redacted(runOf(caller, run, inGit, to))),
+    run: inGit && (await redacted(runOf(run, inGit, to))),
     ...historyOf(entries, run !== undefined),
     waits: waitsIn(own, to),
     spend: await readSpend(kit, scope, entries),

@@ -6,7 +6,8 @@ import type { LeadView } from '../lead/view.js';
 import { doubtsOf, type RunView } from '../run/view.js';
 import type { JournalEntry } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
-import { enterProject, waitsForUser } from './run.js';
+import { projectRoot } from '../system/project.js';
+import { waitsForUser } from './run.js';
 import type { ReportTask } from './tasks.js';
 
 /** One entry of "Needs you". */
@@ -15,7 +16,7 @@ export interface Need {
   text: string;
   details?: string[];
   command?: string;
-  /** The parked tasks that it is about. */
+  /** The tasks that it is about. */
   tasks?: string[];
 }
 
@@ -25,16 +26,12 @@ type Parked = Owner['tasks'][number];
 /** A lead or a plan that has recorded nothing for this long needs a look. */
 const quietMinutes = 45;
 
-const allowCommand = (resume: string, risks: string[]) =>
-  [resume, ...risks.map(shellWord)].join(' --allow ');
-
 /** Tasks that failed in the same way are one entry. */
-function parkedTasks(
-  lead: Owner,
-  commandFor: (task: Parked, isAlone: boolean) => string | undefined,
+function parkedTasks<Task extends Parked>(
+  tasks: Task[],
+  commandFor: (task: Task, isAlone: boolean) => string | undefined,
 ): Need[] {
-  const tasks: Parked[] = lead.tasks;
-  const groups = new Map<string | number, [Parked, ...Parked[]]>();
+  const groups = new Map<string | number, [Task, ...Task[]]>();
   for (const task of tasks.filter(({ state }) => state === 'parked')) {
     const group = groups.get(task.failure ?? task.id);
     if (group) group.push(task);
@@ -68,7 +65,9 @@ function commandToContinue(lead: LeadView): string | undefined {
   if (cause === 'dialog' || cause === 'limit') return undefined;
   if (cause === 'advisor') return `advisor lead answer 'YOUR ANSWER' --lead ${lead.id}`;
   const resume = `advisor lead resume ${lead.id}`;
-  return cause === 'same_failure' ? `${resume} --retry` : allowCommand(resume, risks);
+  return cause === 'same_failure'
+    ? `${resume} --retry`
+    : [resume, ...risks.map(shellWord)].join(' --allow ');
 }
 
 const isLongAgo = (at: string, now: Date) =>
@@ -115,7 +114,11 @@ export function needsOfLead(lead: LeadView, last: JournalEntry | undefined, now:
     if (!isAlone) return `advisor lead resume ${lead.id} --retry`;
     return `advisor lead answer 'YOUR ANSWER' --task ${id} --lead ${lead.id}`;
   }
-  return [...parkedTasks(lead, commandFor), ...standstill(lead, last, now), ...needsOfTests(lead)];
+  return [
+    ...parkedTasks(lead.tasks, commandFor),
+    ...standstill(lead, last, now),
+    ...needsOfTests(lead),
+  ];
 }
 
 function standstillOfRun(run: RunView): Need[] {
@@ -135,20 +138,13 @@ function standstillOfRun(run: RunView): Need[] {
 }
 
 export function needsOfRun(run: RunView, tasks: ReportTask[]): Need[] {
-  const resume = `advisor run --resume ${run.id}`;
-  function commandFor({ id, cause, risks }: Parked, isAlone: boolean) {
-    if (risks) return allowCommand(resume, risks);
-    if (!isAlone) return `${resume} --retry`;
-    const verb = cause === 'question' ? `answer ${id} 'YOUR ANSWER'` : `retry ${id}`;
-    return `advisor run ${verb} --run ${run.id}`;
-  }
   const unchecked = tasks.filter(({ state, work }) => state === 'unchecked' && work?.commit).length;
   const why = run.checks.length > 0 ? 'as it now stands' : 'as the run had no --check';
   const text = `No check has passed on ${plural(unchecked, 'commit')}, ${why}.`;
   return [
     // It comes first, as a long list is cut.
     ...standstillOfRun(run),
-    ...parkedTasks(run, commandFor),
+    ...parkedTasks(run.tasks, (it, isAlone) => (isAlone || it.risks ? it.command : run.next.retry)),
     ...doubtsOf(run),
     ...(unchecked > 0 ? [{ about: 'unchecked', text }] : []),
     ...needsOfTests(run),
@@ -165,7 +161,7 @@ export function needsOfOtherLead({ id, state, goal, tasks, unattended, endedAt }
 export function needsOfPlan(kit: Kit, plan: Plan): Need[] {
   const { state, tasks, dispatch, checks } = viewOf(plan);
   // A plan's id means something only in its own project.
-  const enter = enterProject(kit, plan.project);
+  const enter = projectRoot(kit.cwd) === plan.project ? '' : `cd ${shellWord(plan.project)} && `;
   const commandOf = (words: string) => `${enter}advisor plan ${words} --plan ${shellWord(plan.id)}`;
   const escalations = tasks
     .filter((task) => task.state === 'escalated')

@@ -65,6 +65,43 @@ test('the headline is the outcome, and the report follows both branches', async 
   expect(await text()).toContain('night is merged into main');
 });
 
+test("says whether a task's own check failed before the work", async () => {
+  const { landed, store, text } = useBranch();
+  for (const [at, result] of ['failed', 'passed'].entries())
+    landed[at].attempts[0].checks = [
+      { at: done.at, stage: 'before', commit: '', result, durationMs: 1 },
+    ];
+  await store();
+  expect(await text()).toMatch(/Part 1 .*failed before the work.* Part 2 .*proves nothing/);
+});
+
+test('a squashed branch counts as merged', async () => {
+  const { scratch, store, text } = useBranch();
+  await store();
+  scratch.git('merge', '--squash', 'night');
+  scratch.git('commit', '-m', 'All');
+  expect(await text()).toContain('night is merged into main');
+});
+
+test('fixes of uncommitted work are taken as a patch, from any folder', async () => {
+  const { scratch, kit, landed, store, text } = useBranch();
+  await store([{ status: { kind: 'dropped' } }, landed[1]], {
+    base: landed[0].status.commit,
+    fromUncommitted: true,
+  });
+  scratch.write({ 'a.txt': 'night\n', 'b.txt': 'other\n', 'sub/c.txt': '' });
+  expect(await text()).toContain('night CONFLICTS with your files');
+  await scratch.run('rm', ['b.txt']);
+  expect(await text()).toContain('night merges into your files');
+
+  const cwd = `${scratch.project}/sub`;
+  const [merge] = (await gatherReport({ ...kit, cwd })).run.next;
+  expect(merge.text).toBe('Takes in the commits of 1 task.');
+  await scratch.run('sh', ['-c', merge.commands[0]], { cwd });
+  expect((await scratch.run('cat', ['a.txt', 'b.txt'])).stdout).toBe('night\nnight');
+  expect(await text()).toContain('night is merged into your files');
+});
+
 test("shows an open concern, the worker's words, a buried error, and a missing sandbox", async () => {
   const { kit, landed, store, text } = useBranch();
   const reply = `${'I wrote it. '.repeat(200)}Mind that the migration has not been run.`;
@@ -88,6 +125,7 @@ test("shows an open concern, the worker's words, a buried error, and a missing s
   const shown = await text();
   expect(shown).toMatch(/^Report: Needs you: 2 of 3 tasks done, 1 parked .* Sandbox: OFF/);
   expect(shown).toContain('committed with an open concern: It rounds twice.');
+  expect(shown).toMatch(/advisor run redo 1 .* ! checked 1\. Part 1/);
   expect(shown).toContain('the migration has not been run');
   expect(shown).toContain('TypeError: total is no function');
   expect(shown).toMatch(/2\. Part 2 .*The guard blocked `tidy`.* 3\. Part 3/);

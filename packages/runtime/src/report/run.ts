@@ -1,13 +1,12 @@
 // What only `advisor run` leaves: a branch, whether it merges, and the commands that come next.
-import { plural, shellWord } from '@advisor-kit/core';
+import { plural } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
 import type { RunView } from '../run/view.js';
 import { gitAnswer, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
-import { projectRoot } from '../system/project.js';
 
-interface NextStep {
-  step: 'merge' | 'resume' | 'retry' | 'stop' | 'clean up';
+export interface NextStep {
+  step: 'merge' | 'pull request' | 'resume' | 'retry' | 'stop' | 'clean up';
   text: string;
   commands: string[];
 }
@@ -20,7 +19,7 @@ export const waitsForUser = ({ state, hold }: LeadView | RunView): boolean =>
 export const isUnderWay = (run: RunView): boolean =>
   !run.endedAt && !run.unattended && !waitsForUser(run);
 
-/** What `git merge` of the run's work would do in the user's checkout, which is on `into`. */
+/** What taking the run's work would do in the user's checkout, which is on `into`. */
 export interface Merge {
   state: 'empty' | 'gone' | 'merged' | 'clean' | 'conflict' | 'unknown';
   into?: string;
@@ -33,16 +32,28 @@ interface GitState {
   merge: Merge;
   /** The commits that a merge would bring. */
   unmerged: string[];
-  /** The linked worktree that 0.2.0 made for it, if that is still there. */
-  worktree?: string;
+  hasRemote: boolean;
   /** The commit under each ref that keeps a task's work. */
   refs: Map<string, string>;
 }
 
 const refFolder = ({ id }: RunView) => `refs/advisor/${id}/`;
 
-async function tryMerge(kit: Kit, { run: { head }, startCommit }: RunView): Promise<Merge> {
+/** Fixes of uncommitted work go into the user's files, as a patch. */
+async function tryPatch(kit: Kit, base: string, head: string): Promise<Merge> {
+  const patch = await runGit(kit, ['diff-tree', '-p', '--binary', base, head]);
+  if (!patch.ok) return { state: 'gone' };
+  const applies = async (...flags: string[]) =>
+    (await runGit(kit, ['apply', '--check', ...flags], { input: patch.stdout })).ok;
+  const into = 'your files';
+  if (await applies('--reverse')) return { state: 'merged', into };
+  return { state: (await applies()) ? 'clean' : 'conflict', into };
+}
+
+async function tryMerge(kit: Kit, { run, startCommit }: RunView): Promise<Merge> {
+  const { head } = run;
   if (head === startCommit) return { state: 'empty' };
+  if (run.fromUncommitted) return tryPatch(kit, startCommit, head);
   const [ours, base] = await Promise.all([
     gitAnswer(kit, ['rev-parse', '--verify', '--quiet', 'HEAD']),
     gitAnswer(kit, ['merge-base', 'HEAD', head]),
@@ -54,40 +65,44 @@ async function tryMerge(kit: Kit, { run: { head }, startCommit }: RunView): Prom
   const args = ['merge-tree', '--stdin', '--name-only', '--no-messages'];
   const result = await runGit(kit, args, { input: Buffer.from(`${ours} ${head}\n`) });
   if (!result.ok) return { state: 'unknown' };
-  const [isClean, , ...conflicts] = String(result.stdout).split('\0').filter(Boolean);
-  return isClean === '1' ? { state: 'clean' } : { state: 'conflict', conflicts };
+  const [isClean, tree, ...conflicts] = String(result.stdout).split('\0').filter(Boolean);
+  if (isClean !== '1') return { state: 'conflict', conflicts };
+  // After a squash or a rebase, a merge would change nothing.
+  const isSame = tree === (await gitAnswer(kit, ['rev-parse', 'HEAD^{tree}']));
+  return { state: isSame ? 'merged' : 'clean' };
 }
 
 export async function readGitState(kit: Kit, run: RunView): Promise<GitState> {
   const own = `refs/heads/${run.run.branch}`;
-  const [listing = '', merge, into, worktrees = '', unmerged] = await Promise.all([
+  const [listing = '', merge, into, remotes, unmerged] = await Promise.all([
     gitAnswer(kit, ['for-each-ref', '--format=%(refname) %(objectname)', own, refFolder(run)]),
     tryMerge(kit, run),
     gitAnswer(kit, ['symbolic-ref', '--quiet', '--short', 'HEAD']),
-    gitAnswer(kit, ['worktree', 'list', '--porcelain']),
-    gitAnswer(kit, ['rev-list', `HEAD..${run.run.head}`]),
+    gitAnswer(kit, ['remote']),
+    gitAnswer(kit, ['rev-list', run.run.head, '--not', 'HEAD']),
   ]);
   const refs = new Map(
     [...listing.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref = '', id = '']) => [ref, id]),
   );
   const hasBranch = refs.delete(own);
-  const worktree = new RegExp(`^worktree (.*-${run.id})$`, 'm').exec(worktrees)?.[1];
   return {
     hasBranch,
-    merge: { ...merge, into },
+    merge: { into, ...merge },
     unmerged: unmerged ? unmerged.split('\n') : [],
-    worktree,
+    hasRemote: Boolean(remotes),
     refs,
   };
 }
 
-function mergeStep({ tasks, run }: RunView, { hasBranch, merge, unmerged }: GitState): NextStep[] {
-  const done = tasks.filter(({ commit, earlier }) => commit && !earlier);
-  if (done.length === 0 || merge.state === 'gone') return [];
+function mergeSteps({ id, tasks, run, next, startCommit }: RunView, inGit: GitState): NextStep[] {
+  const { hasBranch, hasRemote, merge, unmerged } = inGit;
+  if (!next.merge || merge.state === 'gone') return [];
   if (merge.state === 'merged')
-    return [{ step: 'merge', text: 'Your branch has these commits already.', commands: [] }];
+    return [{ step: 'merge', text: 'You have this work already.', commands: [] }];
+  const done = tasks.filter(({ commit, earlier }) => commit && !earlier);
   const unchecked = done.filter(({ checked }) => !checked).length;
   const own = new Set(done.map(({ commit }) => commit));
+  if (run.fromUncommitted) own.add(startCommit);
   const others = unmerged.filter((commit) => !own.has(commit)).length;
   const unseen = done.filter(({ gaps }) => gaps?.length).length;
   const sentences = [
@@ -100,53 +115,33 @@ function mergeStep({ tasks, run }: RunView, { hasBranch, merge, unmerged }: GitS
     merge.state === 'conflict' && 'It will stop at a conflict.',
   ];
   const text = sentences.filter(Boolean).join(' ');
-  const name = hasBranch ? shellWord(run.branch) : run.head;
-  return [{ step: 'merge', text, commands: [`git merge ${name}`] }];
-}
-
-function goOn({ id, tasks }: RunView): NextStep[] {
-  const resume = `advisor run --resume ${id}`;
-  // A question comes back with its answer, and a risk with consent.
-  const failed = tasks.filter(
-    (it) => it.state === 'parked' && !it.risks && it.cause !== 'question',
-  );
-  const steps: NextStep[] = [];
-  if (tasks.some((it) => it.state === 'active' || (it.state === 'open' && !it.blocked)))
-    steps.push({ step: 'resume', text: 'Goes on with the open tasks.', commands: [resume] });
-  if (failed.length > 0) {
-    const text = 'Gives the parked tasks a fresh try.';
-    steps.push({ step: 'retry', text, commands: [`${resume} --retry`] });
+  const steps: NextStep[] = [{ step: 'merge', text, commands: [next.merge] }];
+  if (hasBranch && hasRemote && !run.fromUncommitted) {
+    const text = 'Or this pushes the branch, and opens one with gh.';
+    steps.push({ step: 'pull request', text, commands: [`advisor run pr --run ${id}`] });
   }
   return steps;
 }
 
-function cleanUp({ id }: RunView, { hasBranch, worktree, refs }: GitState): NextStep[] {
-  if (!hasBranch && !worktree && refs.size === 0) return [];
-  const text =
-    'When you are done with this run. It asks before it deletes work that is not merged.';
-  return [{ step: 'clean up', text, commands: [`advisor run clean --run ${id}`] }];
+function laterSteps(view: RunView, { hasBranch }: GitState): NextStep[] {
+  const { id, next, run } = view;
+  const step = (step: NextStep['step'], command: string | false | undefined, text: string) =>
+    command ? [{ step, text, commands: [command] }] : [];
+  if (isUnderWay(view))
+    return step('stop', `advisor lead stop ${id}`, 'The run is still under way. This ends it.');
+  return [
+    ...step('resume', hasBranch && next.resume, 'Goes on with the open tasks.'),
+    ...step('retry', hasBranch && next.retry, 'Gives the parked tasks a fresh try.'),
+    ...step(
+      'clean up',
+      !run.cleanedAt && !run.refused && `advisor run clean --run ${id}`,
+      'When you are done with this run. It asks before it deletes work that is not merged.',
+    ),
+  ];
 }
 
-/** Git's commands mean something only in the run's own project. */
-export function enterProject({ cwd }: Kit, project: string): string {
-  return projectRoot(cwd) === project ? '' : `cd ${shellWord(project)} && `;
-}
-
-export function runOf(caller: Kit, view: RunView, inGit: GitState, to: string) {
+export function runOf(view: RunView, inGit: GitState, to: string) {
   const { branch, worktree, head, jobs, sandbox, upgraded } = view.run;
-  const stop: NextStep = {
-    step: 'stop',
-    text: 'The run is still under way. This ends it.',
-    commands: [`advisor lead stop ${view.id}`],
-  };
-  const later = isUnderWay(view)
-    ? [stop]
-    : [...(inGit.hasBranch ? goOn(view) : []), ...cleanUp(view, inGit)];
-  const enter = enterProject(caller, projectRoot(view.cwd));
-  const next = [...mergeStep(view, inGit), ...later].map((step) => ({
-    ...step,
-    commands: step.commands.map((it) => (it.startsWith('git ') ? enter + it : it)),
-  }));
   const { tokens, dollars } = view.spend;
   const hours = Math.max(0, Date.parse(to) - Date.parse(view.run.since)) / 3_600_000;
   const flaky = view.run.flaky.map(({ command }) => command);
@@ -162,7 +157,7 @@ export function runOf(caller: Kit, view: RunView, inGit: GitState, to: string) {
     upgraded,
     flaky,
     merge,
-    next,
+    next: [...mergeSteps(view, inGit), ...laterSteps(view, inGit)],
     workers: view.workers,
     caps: view.caps,
     /** Of each cap. Hours count from the latest resume. */

@@ -15,7 +15,15 @@ import { describeGuardStatus, guardStatus } from '../guard/state.js';
 import { type LeadView, listedDays, listLeads } from '../lead/view.js';
 import { formatLimits } from '../lead/wording.js';
 import { describeReviewStatus, reviewStatus } from '../review/status.js';
-import { endOf, isRunView, listRuns, type RunView, viewOfRun, workerLine } from '../run/view.js';
+import {
+  endOf,
+  isRunView,
+  listRuns,
+  type RunView,
+  stateWord,
+  viewOfRun,
+  workerLine,
+} from '../run/view.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
 import { openPrompts } from '../watch/waiting.js';
@@ -46,7 +54,7 @@ export async function readStatus(kit: Kit) {
 
 const shownParked = 5;
 
-function taskRows({ tasks }: LeadView | RunView, answer: (task: number) => string): string[][] {
+function taskRows({ tasks }: LeadView | RunView, answer = ''): string[][] {
   const counts = new Map<string, number>();
   for (const { state, blocked } of tasks) {
     const name = blocked ? 'blocked' : state;
@@ -60,12 +68,12 @@ function taskRows({ tasks }: LeadView | RunView, answer: (task: number) => strin
       .slice(0, shownParked)
       .map((it) => ['Parked', `${it.id}. ${oneLine(it.title, 80)}: ${it.question}`]),
     ['Parked', more > 0 ? `${more} more: advisor report` : ''],
-    ['Answer', parked[0] ? answer(parked[0].id) : ''],
+    ['Answer', answer],
   ];
 }
 
 function rowsOfRun(view: RunView): string[][] {
-  const { id, run, conversation, workers } = view;
+  const { run, conversation, workers, next } = view;
   if (run.refused) return [];
   const took = (since: string) => formatDuration(Date.now() - Date.parse(since));
   return [
@@ -75,21 +83,20 @@ function rowsOfRun(view: RunView): string[][] {
       `Slot ${it.slot}`,
       `${oneLine(workerLine(it), 160)} · ${took(it.since)}`,
     ]),
-    ...taskRows(view, (task) => `advisor run answer ${task} "..." --run ${id}`),
+    ...taskRows(view, next.answer),
   ];
 }
 
 function rowsOfLead(lead: LeadView): string[][] {
-  const { id, conversation, cwd } = lead;
+  const { id, conversation, cwd, tasks, endedAt } = lead;
+  const asking = endedAt ? undefined : tasks.find(({ state }) => state === 'parked');
   const dead = `Its supervisor is not running. To restart it: advisor lead resume ${id}`;
   const asleep = `Nothing is running that could wake its worker. If that is idle: advisor lead resume ${id}`;
   return [
     ['Warning', lead.unattended ? dead : ''],
     ['Warning', lead.withoutWaiter ? asleep : ''],
     ['Worker', `${conversation.host} ${conversation.session} in ${cwd}`],
-    ...taskRows(lead, (task) =>
-      lead.endedAt ? '' : `advisor lead answer "..." --task ${task} --lead ${id}`,
-    ),
+    ...taskRows(lead, asking && `advisor lead answer "..." --task ${asking.id} --lead ${id}`),
     ['Unsent', oneLine(lead.pending?.text.replace(/^\[advisor\].*/, '') ?? '', 200)],
   ];
 }
@@ -107,7 +114,7 @@ function describeLead(lead: LeadView | RunView): string {
   ];
   const isRefused = isRunView(lead) && lead.run.refused;
   return [
-    `${lead.id} is ${lead.state}. ${oneLine(lead.reason, isRefused ? 120 : undefined)}`,
+    `${lead.id} is ${isRunView(lead) ? stateWord(lead.state) : lead.state}. ${oneLine(lead.reason, isRefused ? 120 : undefined)}`,
     ...rows.flatMap(([name = '', text]) => (text ? [`  ${name.padEnd(8)} ${oneLine(text)}`] : [])),
   ].join('\n');
 }

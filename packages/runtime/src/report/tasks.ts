@@ -113,6 +113,10 @@ async function workOn(
     keptIn: task.keptIn,
     files: { items: files, total: fileCount },
     checks: { passed: task.checked === true, failed },
+    /** How the task's own check ended before any work, if it has one. */
+    checkBefore: task.attempts
+      .flatMap(({ checks }) => checks)
+      .findLast((it) => it.stage === 'before')?.result,
     /** Of a task that is parked for a check: the lines that say what failed. */
     error: await errorOf(logs, task),
     /** The advisor's reason for calling it finished. */
@@ -123,6 +127,7 @@ async function workOn(
     earlierReplies: [...new Set(replies.slice(0, -1))].filter((it) => it !== reply).slice(0, 3),
     /** Why it is parked. */
     reason: task.state === 'parked' ? task.question : undefined,
+    cause: task.cause,
     unmet: requirements.filter(({ met }) => !met),
     notes,
     /** `accepted` is the advisor's reason for letting a weakened test stand. */

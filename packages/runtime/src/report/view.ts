@@ -12,6 +12,7 @@ import {
 import { totalSpend, workerMode } from '../advisor/budget.js';
 import { noteLine } from '../lead/wording.js';
 import { listedTasks } from '../run/summary.js';
+import { standsOpen, stateWord } from '../run/view.js';
 import { errorPart } from '../workspace/failure-text.js';
 import type { Report } from './gather.js';
 import { keepTrouble, keptItems, type Tone } from './history.js';
@@ -31,8 +32,6 @@ interface Row {
 
 interface Section {
   title: string;
-  /** `urgent` needs the user, and `next` has the commands that end a run. */
-  kind?: 'urgent' | 'next';
   rows: Row[];
   /** Why there are no rows, or what the rows leave out. A section with neither is not shown. */
   remark?: string;
@@ -91,12 +90,35 @@ export function listSome(names: string[], total: number, limit = limitsFor.file.
   return `${shown.join(', ')}${total > shown.length ? ` and ${formatCount(total - shown.length)} more` : ''}`;
 }
 
-function checksLine({ state, work }: ReportTask): string | false {
-  const { passed = false, failed = 0 } = work?.checks ?? {};
+/** Finished work with a serious note open is no good news. */
+export const toneOfTask = ({ state, work }: ReportTask): Tone =>
+  isFinished(state) && work?.notes.some(standsOpen) ? 'attention' : taskStates[state].tone;
+
+export const isFinished = (state: ReportTask['state']) =>
+  state === 'checked' || state === 'unchecked' || state === 'unchanged';
+
+function checksLine(state: ReportTask['state'], { passed, failed }: Work['checks']) {
   const failures = `failed ${['once', 'twice'][failed - 1] ?? plural(failed, 'time')}`;
   if (passed) return `Checks: ${failed > 0 ? `${failures}, then passed` : 'passed'}`;
   if (state === 'unchecked') return 'Checks: none has passed on this commit';
   return failed > 0 && `Checks: ${failures}`;
+}
+
+/** Where a task's work is, and how it was judged. */
+export function factsOfWork({ state, remarks }: ReportTask, work: Work, medium: Medium): string[] {
+  const { commit, subject, ref, keptIn, files, summary, spend } = work;
+  return present([
+    commit && `Commit ${commit.slice(0, 7)}${subject ? `: ${subject}` : ''}`,
+    ref && `${commit ? 'An earlier try is' : 'Rolled back, and'} kept as ${ref}`,
+    keptIn && `What no commit can hold is in ${keptIn}`,
+    state === 'unchanged' && 'No file changed, so there is no commit.',
+    files.total > 0 && `Files: ${listSome(files.items, files.total, limitsFor[medium].files)}`,
+    checksLine(state, work.checks),
+    work.checkBefore === 'failed' && 'Its own check failed before the work, as it should.',
+    summary && `Advisor: ${summary}`,
+    spend && `Cost: ${formatSpend(spend)}`,
+    ...remarks,
+  ]);
 }
 
 /** What the reader should not miss of a task, beside the advisor's notes and requirements. */
@@ -111,6 +133,7 @@ export const cautionsOf = (work: Work, medium: Medium): string[] => [
   ),
   ...work.watch.map((note) => `Watch: ${note}`),
   ...present([
+    work.checkBefore === 'passed' && 'Its own check passed before any work, so it proves nothing.',
     work.ignored.length > 0 &&
       `Written, but git ignores them: ${listSome(work.ignored, work.ignored.length, limitsFor[medium].files)}`,
   ]),
@@ -119,24 +142,15 @@ export const cautionsOf = (work: Work, medium: Medium): string[] => [
 
 function taskRow(task: ReportTask, medium: Medium): Row {
   const { id, title, state, remarks, work } = task;
-  const row = { ...taskStates[state], text: `${id}. ${title}` };
+  const row = { label: taskStates[state].label, tone: toneOfTask(task), text: `${id}. ${title}` };
   if (!work) return { ...row, details: remarks };
   // A warning often stands last.
   const bothEnds = (reply: string) => keepEnds(oneLine(reply), limitsFor[medium].text - 70);
-  const { commit, subject, ref, files, summary, spend } = work;
   const details = present([
     work.reason,
-    commit && `Commit ${commit.slice(0, 7)}${subject ? `: ${subject}` : ''}`,
-    ref && `${commit ? 'An earlier try is' : 'Rolled back, and'} kept as ${ref}`,
-    work.keptIn && `What no commit can hold is in ${work.keptIn}`,
-    state === 'unchanged' && 'No file changed, so there is no commit.',
-    files.total > 0 && `Files: ${listSome(files.items, files.total, limitsFor[medium].files)}`,
-    checksLine(task),
-    summary && `Advisor: ${summary}`,
+    ...factsOfWork(task, work, medium),
     ...work.earlierReplies.map((reply) => `The worker said earlier: ${bothEnds(reply)}`),
     work.reply && `The worker said: ${bothEnds(work.reply)}`,
-    spend && `Cost: ${formatSpend(spend)}`,
-    ...remarks,
   ]);
   const findings = [
     ...work.notes.map(
@@ -249,10 +263,11 @@ function eventRow(report: Report, entry: Report['events']['items'][number]): Row
   return { tone, label: mode === 'lead' ? name : `${mode} ${name}`, text, details };
 }
 
-const spendSection = ({ spend: { lines, covers } }: Report): Section => ({
+const spendSection = ({ run, spend: { lines, covers } }: Report): Section => ({
   title: 'Spend',
   rows: lines.map(({ mode, model, fallback, spend }) => {
-    return { label: mode, text: `${model}${fallback ? ' (fallback)' : ''}: ${formatSpend(spend)}` };
+    const label = run && mode === 'lead' ? 'advisor' : mode;
+    return { label, text: `${model}${fallback ? ' (fallback)' : ''}: ${formatSpend(spend)}` };
   }),
   remark: lines.length > 0 ? covers : `None. ${covers}`,
 });
@@ -275,10 +290,7 @@ function storySections(report: Report, medium: Medium): Section[] {
     },
     { title: 'Events', ...history(report, medium, events, (it) => eventRow(report, it)) },
     spendSection(report),
-    {
-      title: 'Not in this report',
-      rows: caveatRows(report),
-    },
+    { title: 'Not in this report', rows: caveatRows(report) },
   ];
   return sections.filter((section) => section !== false);
 }
@@ -287,16 +299,11 @@ function needsSection({ needsYou }: Report): Section {
   const rows = needsYou.map(({ about, text, details, command }): Row => {
     return { tone: 'attention', label: about, text, details, code: command };
   });
-  return {
-    title: 'Needs you',
-    rows,
-    ...(rows.length > 0 ? { kind: 'urgent' } : { remark: 'Nothing.' }),
-  };
+  return { title: 'Needs you', rows, remark: rows.length > 0 ? undefined : 'Nothing.' };
 }
 
 const nextSection = ({ run }: Report): Section => ({
   title: 'What next',
-  kind: 'next',
   rows:
     run?.next.map((it) => ({ label: it.step, text: it.text, code: it.commands.join('\n') })) ?? [],
 });
@@ -308,7 +315,7 @@ function branchLine({ branch, merge }: NonNullable<Report['run']>): string {
     gone: 'is gone',
     merged: `is merged into ${into}`,
     clean: `merges into ${into} without a conflict`,
-    conflict: `CONFLICTS with ${into} in ${listSome(conflicts, conflicts.length, 3)}`,
+    conflict: `CONFLICTS with ${into}${conflicts[0] ? ` in ${listSome(conflicts, conflicts.length, 3)}` : ''}`,
     unknown: `may not merge: ${into} has moved, and only git 2.39 or later can tell`,
   };
   return `Branch: ${branch} ${facts[merge.state]}`;
@@ -324,7 +331,8 @@ export function factsOf(report: Report) {
   const { project, from, to, lead, run, tasks, commits, checks, restarts, waits, spend } = report;
   const lengthOf = (span: { from: string; to: string }) =>
     Date.parse(span.to) - Date.parse(span.from);
-  const [start, end] = [from, to].map((at) => formatLocalTime(at).slice(0, 16));
+  const start = formatLocalTime(from).slice(0, 16);
+  const end = formatLocalTime(to).slice(0, 16).replace(start.slice(0, 11), '');
   const states = Object.entries(taskStates).map(([state, { label }]) => {
     const count = tasks.filter((task) => task.state === state).length;
     return count > 0 && `${count} ${label}`;
@@ -349,7 +357,7 @@ export function factsOf(report: Report) {
     // "Needs you" gives the reason of a lead that waits for the user.
     state:
       lead &&
-      `${lead.id} is ${lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
+      `${lead.id} is ${run ? stateWord(lead.state) : lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
     branch: run && branchLine(run),
     sandbox: run && sandboxLine(run),
     totals: totals.join(' · '),

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { badInput, fenced, oneLine, shellWord } from '@advisor-kit/core';
+import { badInput, fenced, oneLine } from '@advisor-kit/core';
 import { bySeverity, describeNote, type Note, type Severity } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
@@ -41,7 +41,7 @@ async function commitWork(kit: Kit, settings: Settings, work: Snapshot, isStaged
     const message = 'This repository has no commit that a branch of fixes could start from.';
     throw badInput('no_commit', message, 'Make a first one, then start again.');
   }
-  if (head.tree === work.tree) return { commit: head.commit, wasUncommitted: false };
+  if (head.tree === work.tree) return { base: head.commit };
   const files = (await changeBetween(kit, settings, head, work)).files.filter(
     ({ unread }) => unread !== 'denied path' && unread !== 'another repository',
   );
@@ -69,7 +69,7 @@ async function commitWork(kit: Kit, settings: Settings, work: Snapshot, isStaged
     }
     const tree = await git.line(['write-tree']);
     const make = ['commit-tree', '--no-gpg-sign', '-p', head.commit, tree];
-    return { commit: await git.line(make, `${rules.workSubject}\n`), wasUncommitted: true };
+    return { base: await git.line(make, `${rules.workSubject}\n`), fromUncommitted: true };
   } finally {
     await rm(index, { force: true });
   }
@@ -93,7 +93,7 @@ export async function reviewAndFix(
 
   const start = await commitWork(kit, settings, subject.after, request.staged);
   const backlog = { tasks: notes.map(taskOf), context: [] };
-  const run = await runWith(kit, flags, { goal: rules.goal, backlog, base: start.commit });
+  const run = await runWith(kit, flags, { goal: rules.goal, backlog, ...start });
 
   const hasEnded = !run.running && !kit.signal.aborted && run.state !== 'stopped';
   const tip =
@@ -113,11 +113,5 @@ export async function reviewAndFix(
       isApart: true,
     }));
 
-  // Git merges nothing into files that have uncommitted edits, even the very same ones.
-  const fixes = `${start.commit.slice(0, 12)} ${shellWord(run.branch)}`;
-  const top = kit.cwd === subject.after.root ? '' : ` -C ${shellWord(subject.after.root)}`;
-  const take = start.wasUncommitted
-    ? `git diff-tree -p --binary ${fixes} | git${top} apply`
-    : undefined;
-  return { ...review, fix: { run, summary: renderOutcome(run, take), review: again } };
+  return { ...review, fix: { run, summary: renderOutcome(run), review: again } };
 }

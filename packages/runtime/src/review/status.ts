@@ -57,9 +57,11 @@ export async function reviewStatus(kit: Kit) {
 
 export type ReviewStatus = Awaited<ReturnType<typeof reviewStatus>>;
 
-/** One line, which quotes no note. */
-export function describeReviewStatus({ on, suspended, conversations, today }: ReviewStatus) {
+/** A line, and another for the notes of `advisor review`. Neither quotes a note. */
+export function describeReviewStatus({ on, suspended, today, ...status }: ReviewStatus) {
+  const conversations = status.conversations.filter(({ standAlone }) => !standAlone);
   const notes = conversations.flatMap((conversation) => conversation.notes);
+  const asked = status.conversations.flatMap((it) => (it.standAlone ? it.notes : [])).length;
   const count = (state: Note['state']) => notes.filter((note) => note.state === state).length;
   const failed = conversations.filter(({ last }) => last?.outcome === 'not_reviewed').length;
   const parts = [
@@ -71,7 +73,8 @@ export function describeReviewStatus({ on, suspended, conversations, today }: Re
     failed > 0 && `last turn not reviewed in ${plural(failed, 'conversation')}`,
     today.calls > 0 && `today ${formatSpend(today)}`,
   ];
-  return `Review of every turn: ${parts.filter(Boolean).join(' · ')}`;
+  const line = `Review of every turn: ${parts.filter(Boolean).join(' · ')}`;
+  return asked > 0 ? `${line}\nFrom advisor review: ${plural(asked, 'open note')}` : line;
 }
 
 /** What to print when review is turned on. `terms` replace the day's caps where the advisor is known. */

@@ -113,7 +113,10 @@ export const branchOperations = [
     command: 'run clean',
     summary: "Remove a run's clones, branch and refs",
     input: z.object({
-      yes: z.boolean().optional().describe('also delete work that is not merged, without asking'),
+      yes: z
+        .boolean()
+        .optional()
+        .describe('stop the run and delete work that is not merged, without asking'),
       ...whichRun,
     }),
     async run({ run: name, yes = false }, caller) {

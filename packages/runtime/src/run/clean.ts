@@ -1,14 +1,14 @@
 // Removes what a run has left: its clones, its branch and its refs. Its record and report stay.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { oneLine, plural, stoppedByRule } from '@advisor-kit/core';
+import { oneLine, plural, shellWord, stoppedByRule } from '@advisor-kit/core';
 import { canAsk, confirm } from '../system/confirm.js';
 import { asText } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
-import { tryLock } from '../system/lock.js';
+import { withLock } from '../system/lock.js';
 import { projectRoot } from '../system/project.js';
 import { cloneRecords } from './clone.js';
-import { readRun } from './controls.js';
+import { controlRun, readRun } from './controls.js';
 import { keptFolder } from './kept-files.js';
 import { openRepository, type Repository, refPrefix, split } from './repository.js';
 import { type Run, runFolder, runLock } from './state.js';
@@ -16,6 +16,7 @@ import { openStore } from './store.js';
 import { type Leftover, leftoverLine } from './summary.js';
 import { removeFolder } from './tree.js';
 import { retireWorktree } from './upgrade.js';
+import { isAlive } from './view.js';
 
 const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder) : []);
 
@@ -93,7 +94,9 @@ async function remove(kit: Kit, repo: Repository, { kind, name, commit = '' }: L
     ]);
 }
 
-async function cleanLocked(kit: Kit, id: string, yes: boolean) {
+type Ask = (text: string, question: string) => Promise<boolean>;
+
+async function cleanLocked(kit: Kit, id: string, agrees: Ask) {
   const store = openStore(kit, await readRun(kit, id));
   const { run } = store.stored;
   const repo = await openRepository(kit, {
@@ -104,16 +107,20 @@ async function cleanLocked(kit: Kit, id: string, yes: boolean) {
   const inUse = await repo.checkedOutIn();
   if (inUse) {
     const message = `The branch ${run.branch} is checked out in ${inUse}, so nothing was removed.`;
-    throw stoppedByRule('branch_in_use', message, 'Switch to another branch there.');
+    const other = shellWord(run.userBranch?.replace('refs/heads/', '') ?? '-');
+    throw stoppedByRule(
+      'branch_in_use',
+      message,
+      `Leave it first, with \`git switch ${other}\` there.`,
+    );
   }
   // A later run may have taken the name of a branch that this one has given up.
   const refs = (await refsOf(repo, run)).filter(({ kind }) => kind !== 'branch' || !run.cleanedAt);
   const leftovers = [...refs, ...(await foldersOf(kit, repo, run))];
   const unmerged = leftovers.filter(({ holds }) => holds);
   const listing = ['This work is not merged:', ...unmerged.map(leftoverLine)].join('\n');
-  const isAgreed =
-    yes || unmerged.length === 0 || (canAsk(kit) && (await confirm(kit, listing, 'Delete it?')));
-  if (!isAgreed) return { id, cleaned: false, removed: [], unmerged };
+  if (unmerged.length > 0 && !(await agrees(listing, 'Delete it?')))
+    return { id, cleaned: false, removed: [], unmerged };
 
   for (const leftover of leftovers) await remove(kit, repo, leftover);
   const folder = runFolder(kit, id);
@@ -128,17 +135,16 @@ async function cleanLocked(kit: Kit, id: string, yes: boolean) {
   return { id, cleaned: true, removed: leftovers, unmerged };
 }
 
-/** Removes all or nothing. Without `yes`, work that is not merged needs the user's word. */
+/** Removes all or nothing. Without `yes`, it asks before it stops the run or deletes unmerged work. */
 export async function cleanRun(kit: Kit, id: string, yes: boolean) {
+  const agrees: Ask = async (...words) => yes || (canAsk(kit) && confirm(kit, ...words));
   await retireWorktree(kit, id);
-  const lock = await tryLock(kit, runLock(id));
-  if (!lock) {
-    const message = `${id} is still running, and needs all that it has, so nothing was removed.`;
-    throw stoppedByRule('run_active', message, `End it first: advisor lead stop ${id}`);
+  if (await isAlive(kit, id)) {
+    if (!(await agrees(`${id} is still running.`, 'Stop it?'))) {
+      const remedy = `Stop it with \`advisor lead stop ${id}\`, or add --yes to stop it and delete all its work.`;
+      throw stoppedByRule('run_active', `${id} is still running, so nothing was removed.`, remedy);
+    }
+    await controlRun(kit, id, { kind: 'stop' });
   }
-  try {
-    return await cleanLocked(kit, id, yes);
-  } finally {
-    await lock.release();
-  }
+  return withLock(kit, runLock(id), () => cleanLocked(kit, id, agrees), { signal: kit.signal });
 }

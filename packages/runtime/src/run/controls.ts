@@ -11,7 +11,6 @@ import {
   oneLine,
   stoppedByRule,
 } from '@advisor-kit/core';
-import { statusAfter } from '@advisor-kit/core/task-graph';
 import * as z from 'zod';
 import { limitNames } from '../lead/state.js';
 import { formatLimit } from '../lead/wording.js';
@@ -20,7 +19,7 @@ import type { Kit } from '../system/kit.js';
 import { identifyProcess, isRunning as isProcessRunning, tryLock } from '../system/lock.js';
 import { projectRoot } from '../system/project.js';
 import { goalTask, taskName } from '../tasks/task.js';
-import { graphStatus, isUnfinished, setbackOf } from './graph.js';
+import { isUnfinished, setbackOf } from './graph.js';
 import {
   currentAttempt,
   type Run,
@@ -28,6 +27,7 @@ import {
   runLock,
   runs,
   type StoredRun,
+  stateOf,
   type Task,
   untouched,
 } from './state.js';
@@ -114,9 +114,21 @@ function taskNumbered({ tasks }: StoredRun, id: number | undefined): Task {
   );
 }
 
-/** Refuses an action that does not fit the task's state. */
-const requireFit = (it: Task, action: 'answer' | 'retry' | 'drop') =>
-  statusAfter({ id: it.id, status: graphStatus(it) }, action);
+/** For an action that does not fit the task's state. It names the one that does. */
+function unfit(it: Task, cannot: string) {
+  const state = stateOf(it);
+  const remedies: Partial<Record<typeof state, string>> = {
+    done: `To have it changed: advisor run redo ${it.id} "TEXT"`,
+    unchanged: `To have it changed: advisor run redo ${it.id} "TEXT"`,
+    dropped: `To bring it back: advisor run retry ${it.id}`,
+  };
+  const remedy = isUnfinished(it)
+    ? `To tell its worker something: advisor run note ${it.id} "TEXT"`
+    : (remedies[state] ?? 'Change it in the task list.');
+  return badInput('not_parked', `Task ${it.id} is ${state}, so ${cannot}.`, remedy);
+}
+
+const canReopen = (it: Task) => setbackOf(it) !== undefined || it.status.kind === 'dropped';
 
 /** Tests that were parked for want of code go back to waiting for it, unless they are to be redone. */
 async function reopen(store: RunStore, reopened: Task[]): Promise<void> {
@@ -124,7 +136,7 @@ async function reopen(store: RunStore, reopened: Task[]): Promise<void> {
   const mayPass = !reopened.every(isTests);
   for (const it of mayPass ? store.stored.tasks.filter(isTests) : [])
     await store.setTask(it, 'carried');
-  for (const it of reopened.filter(setbackOf)) await store.setTask(it, 'open');
+  for (const it of reopened.filter(canReopen)) await store.setTask(it, 'open');
 }
 
 /** The user's words stay with the task, and reach a worker that has it at its next turn. */
@@ -213,6 +225,14 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
   const { status } = stored.run;
   const hasEnded = status.kind === 'done' || status.kind === 'stopped';
   requireRight(stored, asked, by);
+  if (stored.run.cleanedAt && asked.kind !== 'stop') {
+    const message = `${stored.run.id} has been cleaned up, so it has no branch to go on with.`;
+    throw badInput(
+      'run_cleaned',
+      message,
+      'Start a new run. It skips the tasks that you have merged.',
+    );
+  }
   switch (asked.kind) {
     case 'stop': {
       const why = { cause: asked.all ? 'stop_all' : 'command', by } as const;
@@ -230,8 +250,7 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
         await store.setStatus({ kind: 'running' });
       return;
     case 'note': {
-      if (asked.task !== undefined)
-        return say(store, taskNumbered(stored, asked.task), { text: asked.text });
+      if (asked.task !== undefined) break;
       stored.run.notes = [...stored.run.notes, asked.text].slice(-keptAnswers);
       await store.saveRun();
       for (const it of stored.tasks) {
@@ -244,21 +263,27 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
     }
   }
   const named = taskNumbered(stored, asked.task);
-  if (asked.kind === 'drop') {
-    if (!isUnfinished(named)) requireFit(named, 'drop');
-    return store.setTask(named, 'dropped');
-  }
-  if (asked.kind === 'redo') {
-    if (isUnfinished(named) && named.status.kind !== 'carried')
+  switch (asked.kind) {
+    case 'note':
+      if (!isUnfinished(named)) throw unfit(named, 'no worker would read a note');
+      return say(store, named, { text: asked.text });
+    case 'drop':
+      if (!isUnfinished(named)) throw unfit(named, 'this run has nothing of it to drop');
+      return store.setTask(named, 'dropped');
+    case 'answer':
+      if (!setbackOf(named)) throw unfit(named, 'it waits for no answer');
       return answer(store, named, asked.text);
-    const about = `This changes the work of task ${named.id}: ${named.title}`;
-    await addTask(store, `${asked.text}\n\n${about}`, 'user');
-    return;
+    case 'retry':
+      if (!canReopen(named)) throw unfit(named, 'there is nothing to try again');
+      named.model = undefined;
+      return reopen(store, [named]);
+    case 'redo': {
+      if (canReopen(named) || (isUnfinished(named) && named.status.kind !== 'carried'))
+        return answer(store, named, asked.text);
+      const about = `This changes the work of task ${named.id}: ${named.title}`;
+      await addTask(store, `${asked.text}\n\n${about}`, 'user');
+    }
   }
-  requireFit(named, asked.kind);
-  if (asked.kind === 'answer') return answer(store, named, asked.text);
-  named.model = undefined;
-  await reopen(store, [named]);
 }
 
 /** An expected error is stored as the reply. */

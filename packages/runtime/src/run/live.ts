@@ -112,7 +112,7 @@ export function openLiveView(kit: Kit) {
   function statusLines(): string[] {
     const own = activity.text ? [busyLine(activity.text, activity.since)] : [];
     if (!stored) return own;
-    const view = viewOfStored(kit, stored, spend, true);
+    const view = viewOfStored(kit, stored, { spend, isAlive: true });
     // Rows that have scrolled off the screen could not be erased.
     const room = Math.max(1, (stream.rows || 24) - 4);
     const workers = view.workers

@@ -56,7 +56,7 @@ function checkUsage(flags: Flags): void {
 export async function runWith(
   kit: Kit,
   flags: z.output<z.ZodObject<typeof runFlags>>,
-  what: Pick<Wanted, 'goal' | 'sources' | 'backlog' | 'base' | 'resume' | 'id' | 'retry'>,
+  what: Wanted,
 ) {
   if (kit.caller === 'agent') {
     throw stoppedByRule(

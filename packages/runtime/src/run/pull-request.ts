@@ -115,6 +115,13 @@ export async function planPullRequest(kit: Kit, run: Run) {
     const cause = head ? 'has no commit of a task' : 'is gone';
     throw badInput('nothing_to_push', `The branch ${branch} ${cause}.`, 'See `advisor report`.');
   }
+  if (run.fromUncommitted) {
+    throw badInput(
+      'uncommitted_base',
+      `${branch} starts with a commit of your uncommitted work, so nothing was pushed.`,
+      `Commit that work yourself, then put the fixes on it: advisor run rebase --run ${run.id}`,
+    );
+  }
   const { tasks } = await readTasks(kit, run);
   const issues = tasks.flatMap(({ id, url }) => (done.some((it) => it.id === id) && url) || []);
   const subject = await gitAnswer(kit, [

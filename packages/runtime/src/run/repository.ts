@@ -184,10 +184,10 @@ export async function openRepository(
     tree: string,
     parent: string,
     text: string,
-    { sign = false, author }: { sign?: boolean; author?: Env } = {},
+    { sign, author, merged = [] }: { sign?: boolean; author?: Env; merged?: string[] } = {},
   ) {
     const message = author ? text : await redact(kit, text);
-    const args = ['commit-tree', '-p', parent, tree];
+    const args = ['commit-tree', ...[parent, ...merged].flatMap((it) => ['-p', it]), tree];
     const as = { ...here, env: { ...kit.env, ...author } };
     if (sign && origin.signs) return signedCommit(as, args, message);
     return gitIn(as).line([...args, '--no-gpg-sign'], asBytes(message));

@@ -2,7 +2,7 @@
 // made again and checked, and only then does the branch move, in one step. Nothing lands meanwhile.
 import { badInput, keepEnds, oneLine, stoppedByRule } from '@advisor-kit/core';
 import { requireAdapter } from '../agents/registry.js';
-import { asText } from '../system/git.js';
+import { asText, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { openSandbox } from '../system/sandbox.js';
@@ -35,32 +35,52 @@ function nameOf(context: RunContext, commit: LoggedCommit): string {
   return `${whose} (${oneLine(commit.subject, 72)})`;
 }
 
+/** `merged` are the parents of a merge commit after its first. */
+type OwnCommit = LoggedCommit & { merged: string[] };
+
 interface Plan {
   onto: string;
-  commits: LoggedCommit[];
+  commits: OwnCommit[];
   dropped: Task[];
+  /** The commits that the new branch must not have. */
+  replaced: string[];
   /** Completes "Task 3 conflicts …". */
   where: string;
   remedy: string;
 }
 
-/** The commits of the branch that `onto` lacks. A merge cannot be made again without its author. */
-async function commitsAfter(context: RunContext, onto: string): Promise<LoggedCommit[]> {
+/** The commits of the branch that `onto` lacks, without those that a merge brought in. */
+async function commitsAfter(context: RunContext, onto: string): Promise<OwnCommit[]> {
   const { run, repo } = context;
-  const listing = await repo.git.line(['rev-list', '--parents', run.head, '--not', run.base, onto]);
-  const own = split(listing, '\n').map((line) => line.split(' '));
-  const [merge] = own.find((ids) => ids.length > 2) ?? [];
-  if (merge) {
-    const remedy = 'Do this with git itself. The run follows its branch.';
-    throw unchanged(
-      context,
-      'merge_commit',
-      `It has a merge commit, ${merge.slice(0, 7)}.`,
-      remedy,
-    );
+  const range = [run.head, '--not', run.base, onto];
+  const all = new Set(split(await repo.git.line(['rev-list', ...range]), '\n'));
+  const listing = await repo.git.line(['rev-list', '--first-parent', '--parents', ...range]);
+  const lines = split(listing, '\n').map((line) => line.split(' '));
+  const own = new Map(lines.map(([id, , ...merged]) => [id, merged]));
+  return (await repo.log(run.base, run.head)).flatMap((it) => {
+    const merged = own.get(it.commit);
+    if (merged) return { ...it, merged };
+    if (!all.has(it.commit) || tasksIn(context, it).length === 0) return [];
+    const cause = `${nameOf(context, it)} came in through a merge of another branch, which only you can make again.`;
+    const remedy = `Use \`git rebase -i ${onto.slice(0, 12)} ${run.branch}\`. The run follows its branch.`;
+    throw unchanged(context, 'merge_commit', cause, remedy);
+  });
+}
+
+/**
+ * What the copy of a merge commit still merges. A side that grew from one of the `replaced` commits
+ * would bring that back, so only its changes are taken. Undefined where the copy would add nothing.
+ */
+async function sidesOf({ repo }: RunContext, old: OwnCommit, tip: string, replaced: string[]) {
+  const [lacking, sides]: [string[], string[]] = [[], []];
+  for (const side of old.merged) if (!(await repo.isAncestor(side, tip))) lacking.push(side);
+  for (const side of lacking) {
+    const brought = await repo.git.line(['rev-list', side, '--not', tip]);
+    if (!replaced.some((commit) => brought.includes(commit))) sides.push(side);
   }
-  const ids = new Set(own.map(([id]) => id));
-  return (await repo.log(run.base, run.head)).filter(({ commit }) => ids.has(commit));
+  if (old.merged.length === 0 || lacking.length > 0) return sides;
+  const ownEdits = await repo.git.line(['diff-tree', '--cc', '--no-commit-id', old.commit]);
+  return ownEdits ? sides : undefined;
 }
 
 async function planDrop(context: RunContext, id: number): Promise<Plan> {
@@ -82,18 +102,21 @@ async function planDrop(context: RunContext, id: number): Promise<Plan> {
     throw unchanged(context, 'shared_commit', cause, `Use \`advisor run redo ${id} "Undo this"\`.`);
   }
   const onto = await repo.git.line(['rev-parse', `${own[0].commit}^`]);
+  const commits = await commitsAfter(context, onto);
   return {
     ...{ onto, dropped, where: `without task ${id}` },
-    commits: (await commitsAfter(context, onto)).filter((it) => !holdsIt(it)),
+    commits: commits.filter((it) => !holdsIt(it)),
+    replaced: commits.map(({ commit }) => commit),
     remedy: `Drop what depends on it first, or have a worker undo it: advisor run redo ${id} "Undo this"`,
   };
 }
 
 async function planRebase(context: RunContext, onto: string): Promise<Plan> {
   const { run } = context;
+  const commits = await commitsAfter(context, onto);
   return {
-    ...{ onto, dropped: [], where: `on ${onto.slice(0, 7)}` },
-    commits: await commitsAfter(context, onto),
+    ...{ onto, commits, dropped: [], where: `on ${onto.slice(0, 7)}` },
+    replaced: commits.map(({ commit }) => commit),
     remedy: `Drop that task, or rebase by hand: git rebase --onto ${onto.slice(0, 12)} ${run.base.slice(0, 12)} ${run.branch}`,
   };
 }
@@ -101,7 +124,7 @@ async function planRebase(context: RunContext, onto: string): Promise<Plan> {
 /** Returns the new tip. Each task's commit must pass, and so must a last one of the user's own. */
 async function replay(
   context: RunContext,
-  { onto, commits, where, remedy }: Plan,
+  { onto, commits, replaced, where, remedy }: Plan,
 ): Promise<string> {
   const { kit, run, repo, checkouts } = context;
   async function requirePass(commit: string, name: string, tasks: Task[]) {
@@ -118,6 +141,8 @@ async function replay(
   for (const [index, old] of commits.entries()) {
     const name = nameOf(context, old);
     kit.progress(`Checking ${index + 1} of ${commits.length}: ${name}`);
+    const merged = await sidesOf(context, old, tip, replaced);
+    if (!merged) continue;
     const work = { commit: old.commit, parent: `${old.commit}^`, tree: '', files: [] };
     const applied = await checkouts.apply(work, tip);
     if (applied.kind === 'empty') continue;
@@ -140,6 +165,7 @@ async function replay(
     tip = await repo.commitTree(applied.candidate.tree, tip, `${text.trimEnd()}\n`, {
       sign: true,
       author,
+      merged,
     });
     const tasks = tasksIn(context, old);
     isChecked = tasks.length > 0;
@@ -151,7 +177,7 @@ async function replay(
 
 async function record(context: RunContext, plan: Plan, tip: string): Promise<void> {
   const { run, repo, store, stored } = context;
-  if (plan.dropped.length === 0) run.base = plan.onto;
+  if (plan.dropped.length === 0) [run.base, run.fromUncommitted] = [plan.onto, undefined];
   const commits = await repo.log(run.base, tip);
   const left = new Map(
     commits.flatMap((it) => tasksIn(context, it).map((task) => [task, it.commit])),
@@ -174,18 +200,26 @@ async function record(context: RunContext, plan: Plan, tip: string): Promise<voi
   await matchBranch(context);
 }
 
+/** A checkout of the branch follows it, as with git's own rebase, and keeps its uncommitted edits. */
+async function move(context: RunContext, from: string, to: string): Promise<void> {
+  const { kit, run, repo } = context;
+  const moved = await repo.advance(from, to);
+  if (moved === 'moved') return;
+  if (moved === 'stale' || (await repo.tip()) !== from)
+    throw unchanged(context, 'branch_moved', 'It moved meanwhile.', 'Try again.');
+  const cwd = moved.checkedOutIn;
+  const args = ['switch', '--no-overwrite-ignore', '--force-create', run.branch, to];
+  // Ctrl-C must not leave half of the files switched.
+  const there = { cwd, env: kit.env, signal: new AbortController().signal };
+  const result = await runGit(there, ['-c', 'core.hooksPath=/dev/null', ...args]);
+  if (result.ok) return;
+  const cause = `It is checked out in ${cwd}, where git says: ${oneLine(result.stderr, 600)}`;
+  throw unchanged(context, 'branch_in_use', cause, 'Put that right there, and try again.');
+}
+
 export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewritten> {
   const { run, repo } = context;
-  const inUse = (folder: string) =>
-    unchanged(
-      context,
-      'branch_in_use',
-      `It is checked out in ${folder}.`,
-      'Switch to another branch there.',
-    );
   return context.onBranch(async () => {
-    const folder = await repo.checkedOutIn();
-    if (folder) throw inUse(folder);
     const from = await matchBranch(context);
     if (!from || run.cleanedAt)
       throw badInput('no_branch', `The branch ${run.branch} is gone.`, 'Start a new run.');
@@ -197,12 +231,10 @@ export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewr
     const plan = await (onto ? planRebase(context, onto) : planDrop(context, task));
     const head = await replay(context, plan);
     const oldTip = await repo.keep(onto ? 'before-rebase' : `before-drop-${task}`, from);
-    const moved = await repo.advance(from, head);
-    if (moved === 'stale')
-      throw unchanged(context, 'branch_moved', 'It moved meanwhile.', 'Try again.');
-    if (moved !== 'moved') throw inUse(moved.checkedOutIn);
+    await move(context, from, head);
     await record(context, plan, head);
-    const replayed = Number(await repo.git.line(['rev-list', '--count', head, '--not', plan.onto]));
+    const count = ['rev-list', '--count', '--first-parent', head, '--not', plan.onto];
+    const replayed = Number(await repo.git.line(count));
     return { head, oldTip, replayed, dropped: plan.dropped.map(({ id }) => id) };
   });
 }

@@ -78,6 +78,7 @@ export interface RunRequest extends RunOptions {
   backlog?: Backlog;
   /** The commit to start from, in place of the user's last. */
   base?: string;
+  fromUncommitted?: boolean;
   branch?: string;
 }
 
@@ -300,6 +301,7 @@ export async function startRun(
     ...{ id, cwd: kit.cwd, host: worker.adapter.host, sources: names, branch, base, head: base },
     goal: request.goal ?? `Work through the list in ${names.map((it) => basename(it)).join(', ')}.`,
     ...{ constraints, allow, checks, setup, models, jobs, redStart, choice, writable, limits },
+    fromUncommitted: request.fromUncommitted,
     sandbox: enabled,
     caps: limitsOf({ limits }, settings),
     userBranch: await branchOfCheckout(kit),

@@ -269,6 +269,8 @@ const run = z.object({
   /** The commit that the branch started from, and its tip as the run last saw it. */
   base: text,
   head: text,
+  /** `base` is a commit that `review --fix` made of the user's uncommitted work. */
+  fromUncommitted: maybeFlag,
   /** The branch of the user's checkout at the start. Task files are followed only on that one. */
   userBranch: maybeText,
   /** Making the checks pass is the job, so they may fail until the first commit. */

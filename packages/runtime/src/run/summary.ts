@@ -1,12 +1,5 @@
 // What `advisor run` prints when it ends: the outcome as JSON, and as text.
-import {
-  exitCodes,
-  formatCount,
-  formatSpend,
-  formatSpendCost,
-  oneLine,
-  shellWord,
-} from '@advisor-kit/core';
+import { exitCodes, formatCount, formatSpend, formatSpendCost, oneLine } from '@advisor-kit/core';
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { countOutcomes, doubtsOf, outcomeOfTask, type RunView } from './view.js';
 
@@ -32,7 +25,7 @@ export const labelled = (rows: [string, (string | false | undefined)[]][], fit =
 
 /** What `--json` prints. `cause` is that of a wait. */
 export function outcomeOf(view: RunView) {
-  const { id, state, reason, hold, run, startCommit, checks, spend, needsYou } = view;
+  const { id, state, reason, hold, run, startCommit, checks, spend, needsYou, next } = view;
   const { branch, worktree, sandbox, flaky } = run;
   const tasks = view.tasks.flatMap((task) => {
     const state = outcomeOfTask(task);
@@ -45,7 +38,7 @@ export function outcomeOf(view: RunView) {
     return { id, title, state, commit, ...kept, files, checked, notes, accepted, gaps, spend };
   });
   const facts = { id, state, reason, cause: hold?.cause, branch, worktree, startCommit, checks };
-  return { ...facts, needsYou, sandbox, flaky, tasks, doubts: doubtsOf(view), spend };
+  return { ...facts, needsYou, sandbox, flaky, tasks, doubts: doubtsOf(view), spend, next };
 }
 
 /** `running`: another process has the run, and goes on with it. */
@@ -78,24 +71,19 @@ function taskLines(task: RunOutcome['tasks'][number], width: number): string[] {
   ];
 }
 
-function nextCommands({ id, state, cause, branch, tasks }: RunOutcome, merge?: string): string[] {
-  const parked = tasks.filter((it) => it.state === 'parked');
-  const asking = parked.find((it) => it.cause === 'question');
-  const hasFailures = parked.some((it) => it.cause !== 'question' && it.cause !== 'risk');
-  const resume = `advisor run --resume ${id}`;
+function nextLines({ id, next }: RunOutcome): string[] {
   const rows: Parameters<typeof labelled>[0] = [
-    ['Read', [`advisor report ${id}`]],
-    ['Merge', [tasks.some((it) => it.commit) && (merge ?? `git merge ${shellWord(branch)}`)]],
-    ['Answer', [asking && `advisor run answer ${asking.id} "…" --run ${id}`]],
-    ['Go on', [state !== 'done' && cause !== 'parked' && resume]],
-    ['Retry', [hasFailures && `${resume} --retry`]],
+    ['Read', [`advisor report ${id}`, 'advisor ui']],
+    ['Merge', [next.merge]],
+    ['Answer', [next.answer]],
+    ['Go on', [next.resume]],
+    ['Retry', [next.retry]],
   ];
   // Commands are copied, so they stay in one piece.
   return labelled(rows, (_, command) => command);
 }
 
-/** `merge` is the command that takes the work, where `git merge` would not. */
-export function renderOutcome(outcome: RunOutcome, merge?: string): string {
+export function renderOutcome(outcome: RunOutcome): string {
   const { id, reason, cause, tasks, doubts, flaky, spend } = outcome;
   if (outcome.running) {
     const commands = labelled([
@@ -129,7 +117,7 @@ export function renderOutcome(outcome: RunOutcome, merge?: string): string {
       ],
       ['Flaky', [...new Set(flaky.map(({ command }) => oneLine(command, 200)))]],
     ]),
-    ...nextCommands(outcome, merge),
+    ...nextLines(outcome),
   ].join('\n');
 }
 

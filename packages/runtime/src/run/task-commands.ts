@@ -1,5 +1,5 @@
 // The commands that act on one task of a run, whether that still runs or has ended.
-import { exitCodes } from '@advisor-kit/core';
+import { AdvisorError, exitCodes, isAdvisorError } from '@advisor-kit/core';
 import * as z from 'zod';
 import { text } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
@@ -20,24 +20,35 @@ async function send(kit: Kit, name: string | undefined, request: Request) {
   return { view, isRunning: await isAlive(kit, id) };
 }
 
-/** `isTaken` is false when the run has ended, and must be started again for the request's work. */
-export async function sendWork(kit: Kit, name: string | undefined, request: Request) {
+/** Where the run has ended, `restart` has the request's work done. */
+export async function sendWork<T>(
+  kit: Kit,
+  name: string | undefined,
+  request: Request,
+  restart: (id: string) => Promise<T>,
+) {
   const { view, isRunning } = await send(kit, name, request);
   if (isRunning && (view.state === 'leading' || view.state === 'paused' || view.hold?.until))
-    return { view, isTaken: true };
+    return { ...outcomeOf(view), running: true as const };
   const { untilEnded } = await import('./view.js');
   // A run that has just found nothing to do is on its way out, and will not see the request's work.
   await untilEnded(kit, view.id);
-  return { view, isTaken: false };
+  return restart(view.id).catch((error: unknown) => {
+    if (!isAdvisorError(error) || kit.signal.aborted) throw error;
+    // To send it again would have the work done twice.
+    const remedy = `${error.remedy} The run has your request, so go on with: advisor run --resume ${view.id}`;
+    const { code, message, exitCode } = error;
+    throw new AdvisorError({ code, message, remedy }, exitCode);
+  });
 }
 
-/** A run that has ended is started again, and followed to its end. */
-async function sendAndWork(kit: Kit, name: string | undefined, request: Request) {
-  const { view, isTaken } = await sendWork(kit, name, request);
-  if (isTaken) return { ...outcomeOf(view), running: true as const };
-  const { runInTerminal } = await import('./terminal.js');
-  return runInTerminal(kit, { resume: true, id: view.id });
-}
+const sendAndWork = (kit: Kit, name: string | undefined, request: Request) =>
+  sendWork(kit, name, request, async (id) =>
+    (await import('./terminal.js')).runInTerminal(kit, { resume: true, id }),
+  );
+
+export const describeNoted = (task?: number) =>
+  `${task ? `Task ${task}'s worker` : 'Every worker'} gets your note at its next turn.`;
 
 const asRun = {
   render: (outcome: RunOutcome) =>
@@ -56,7 +67,7 @@ export const taskOperations = [
   }),
   defineOperation({
     command: 'run retry',
-    summary: 'Give a parked task a fresh try',
+    summary: 'Give a parked or dropped task a fresh try',
     input: z.object({ task, ...whichRun }),
     positionals: ['task'],
     run: ({ run, task }, kit) => sendAndWork(kit, run, { kind: 'retry', task }),
@@ -93,7 +104,7 @@ export const taskOperations = [
       return { id: view.id, task, running: isRunning };
     },
     render: ({ id, task, running }) =>
-      `${task ? `Task ${task}'s worker` : 'Every worker'} gets your note at its next turn.${running ? '' : ` The run has ended. To go on: advisor run --resume ${id}`}`,
+      `${describeNoted(task)}${running ? '' : ` The run has ended. To go on: advisor run --resume ${id}`}`,
   }),
   defineOperation({
     command: 'run drop',

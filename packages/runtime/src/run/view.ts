@@ -1,11 +1,12 @@
 // A run as people see it. The terminal, `status`, the report and the page all read this one view.
 // Its texts come from workers and models: use `plainText`. `status` bundles it, so keep it light.
-import { addSpend, noSpend, oneLine, type Spend } from '@advisor-kit/core';
+import { addSpend, noSpend, oneLine, type Spend, shellWord } from '@advisor-kit/core';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import { noteLine } from '../lead/wording.js';
 import { runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder, withLock } from '../system/lock.js';
+import { projectRoot } from '../system/project.js';
 import { commitFormat, parseCommits } from './commits.js';
 import { blockedIds, differencesOnBranch, needsUser } from './graph.js';
 import {
@@ -32,7 +33,14 @@ const runStates = {
   stopped: 'stopped',
 } as const;
 
-function taskView(task: Task, blocked: boolean) {
+/** A question needs its answer, a risk needs consent, and a failure another try. */
+function commandFor(run: string, id: number, { cause, risks }: ReturnType<typeof setbackFields>) {
+  if (risks) return [`advisor run --resume ${run}`, ...risks.map(shellWord)].join(' --allow ');
+  const verb = cause === 'question' ? `answer ${id} 'YOUR ANSWER'` : `retry ${id}`;
+  return `advisor run ${verb} --run ${run}`;
+}
+
+function taskView(run: string, task: Task, blocked: boolean) {
   const { id, label, title, details, under, needs, criteria, status, attempts, answers } = task;
   const state = stateOf(task);
   const shown = state === 'done' || state === 'unchanged' ? 'finished' : state;
@@ -48,6 +56,8 @@ function taskView(task: Task, blocked: boolean) {
     answer: answered?.text,
     question: answered?.question,
     ...(parked || undefined),
+    /** Moves a parked task on. */
+    command: parked ? commandFor(run, id, parked) : undefined,
     commit: status.kind === 'done' ? status.commit : undefined,
     /** The run's base had its commit already. */
     earlier: status.kind === 'done' ? status.earlier : undefined,
@@ -99,13 +109,47 @@ export const workerLine = ({ task, title, doing }: ReturnType<typeof workersOf>[
 
 export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefined);
 
+/** The command that brings the run's work into the user's checkout, from where they are. */
+function mergeCommand({ cwd }: Kit, run: Run, hasBranch: boolean): string {
+  const root = projectRoot(run.cwd);
+  const isInReach = (run.fromUncommitted ? cwd : projectRoot(cwd)) === root;
+  const git = isInReach ? 'git' : `git -C ${shellWord(root)}`;
+  const tip = hasBranch ? shellWord(run.branch) : run.head;
+  // Git merges nothing into files that have uncommitted edits, even the very same ones.
+  return run.fromUncommitted
+    ? `${git} diff-tree -p --binary ${run.base.slice(0, 12)} ${tip} | ${git} apply`
+    : `${git} merge ${tip}`;
+}
+
+/** The commands that apply now. */
+function nextCommands(kit: Kit, run: Run, tasks: RunTaskView[], hasBranch: boolean) {
+  const { status } = run;
+  const resume = `advisor run --resume ${run.id}`;
+  const canMove =
+    status.kind === 'paused' ||
+    (status.kind === 'waiting' && status.wait.cause !== 'parked') ||
+    tasks.some(({ state, blocked }) => state === 'active' || (state === 'open' && !blocked));
+  const hasFailures = tasks.some((it) => it.cause && it.cause !== 'question' && !it.risks);
+  const hasWork = tasks.some(({ commit, earlier }) => commit && !earlier);
+  return {
+    merge: hasWork ? mergeCommand(kit, run, hasBranch) : undefined,
+    answer: tasks.find(({ cause }) => cause === 'question')?.command,
+    resume: canMove ? resume : undefined,
+    retry: hasFailures ? `${resume} --retry` : undefined,
+  };
+}
+
 /** `isAlive`: a process holds the run. */
-export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive: boolean) {
+export function viewOfStored(
+  kit: Kit,
+  stored: StoredRun,
+  { spend, isAlive, hasBranch = true }: { spend: Spend; isAlive: boolean; hasBranch?: boolean },
+) {
   const { run } = stored;
   const { id, goal, constraints, allow, checks, cwd, advisor, startedAt, turns, caps } = run;
   const { branch, head, jobs, sandbox, writable, setup, models, flaky, status } = run;
   const blocked = blockedIds(stored.tasks);
-  const tasks = stored.tasks.map((task) => taskView(task, blocked.has(task.id)));
+  const tasks = stored.tasks.map((task) => taskView(id, task, blocked.has(task.id)));
   const hold = status.kind === 'waiting' ? holdOf(stored, status.wait) : undefined;
   const unattended = !isAlive && (status.kind === 'running' || hold?.until !== undefined);
   const refused = (status.kind === 'stopped' && status.why.cause === 'refused') || undefined;
@@ -126,6 +170,8 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
       ...{ branch, head, jobs, sandbox, writable, setup, models, flaky, refused },
       sources: run.sources,
       since: run.since,
+      fromUncommitted: run.fromUncommitted,
+      cleanedAt: run.cleanedAt,
       /** 0.2.0 did some of its work. It recorded no phases, and had no sandbox of the kit's. */
       upgraded: stored.tasks.some(({ attempts: [first] }) => first?.outcome && !first.phases[0]),
       /** The folder of its clones. */
@@ -133,6 +179,7 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
       review: run.branchReview,
     },
     tasks,
+    next: nextCommands(kit, run, tasks, hasBranch),
     workers: isAlive ? workersOf(stored.tasks) : [],
     /** The weakened tests that the advisor accepted in work that has landed. */
     testFlags: tasks.flatMap((it) => (it.commit && it.accepted) || []).map(({ flag }) => flag),
@@ -142,6 +189,10 @@ export function viewOfStored(kit: Kit, stored: StoredRun, spend: Spend, isAlive:
 }
 
 export type RunView = ReturnType<typeof viewOfStored>;
+
+/** A run's state in a sentence. Its JSON shares the names of a lead's. */
+export const stateWord = (state: string) =>
+  ({ leading: 'running', held: 'waiting' })[state] ?? state;
 
 export const isRunView = (view: object | undefined): view is RunView =>
   view !== undefined && 'workers' in view;
@@ -161,23 +212,25 @@ export async function listRuns(kit: Kit): Promise<Run[]> {
 }
 
 /** The branch decides which tasks are done. Once it is gone, as after a merge, the record stands. */
-async function followBranch(kit: Kit, stored: StoredRun): Promise<void> {
+async function followBranch(kit: Kit, stored: StoredRun): Promise<boolean> {
   const { run } = stored;
   const range = `${run.base}..refs/heads/${run.branch}`;
   const args = ['log', '--no-show-signature', '-z', ...commitFormat, range, '--'];
   const result = await runGit({ ...kit, cwd: run.cwd }, args);
-  if (!result.ok) return;
+  if (!result.ok) return false;
   const commits = parseCommits(result.stdout.toString('latin1'));
   run.head = commits.at(-1)?.commit ?? run.base;
   for (const { task, status } of differencesOnBranch(stored, commits)) task.status = status;
+  return true;
 }
 
 export async function viewOfRun(kit: Kit, run: Run): Promise<RunView> {
   const stored = await readTasks(kit, { ...run });
   const hasProcess = await isAlive(kit, run.id);
   // A run's own process follows the branch, and may be about to record a commit that it has made.
-  if (!hasProcess) await followBranch(kit, stored);
-  return viewOfStored(kit, stored, await spendOfRun(kit, run.id), hasProcess);
+  const hasBranch = hasProcess || (await followBranch(kit, stored));
+  const spend = await spendOfRun(kit, run.id);
+  return viewOfStored(kit, stored, { spend, isAlive: hasProcess, hasBranch });
 }
 
 const outcomeStates = ['done', 'unchanged', 'parked', 'dropped', 'open'] as const;
@@ -199,18 +252,22 @@ export function countOutcomes(outcomes: readonly TaskOutcome[]): string[] {
   });
 }
 
+/** A blocker or a concern that its work was finished with. */
+export const standsOpen = ({ severity, fate = 'open' }: Note & { fate?: string }) =>
+  fate === 'open' && severity !== 'nit';
+
 /** What has landed and the user should still look at. */
-export function doubtsOf({ tasks, run: { review } }: RunView): { about: string; text: string }[] {
-  const isSerious = ({ severity }: Note) => severity !== 'nit';
-  const ofTasks = tasks.flatMap(({ id, state, commit, notes }) => {
-    const open = state === 'finished' ? notes.filter((it) => it.fate === 'open') : [];
-    return open.filter(isSerious).map((note) => ({
+export function doubtsOf({ id: run, tasks, run: { review } }: RunView) {
+  const ofTasks = tasks.flatMap(({ id, state, commit, notes }) =>
+    (state === 'finished' ? notes.filter(standsOpen) : []).map((note) => ({
       about: `task ${id}`,
       text: `It was ${commit ? 'committed' : 'finished'} with an open ${noteLine(note)}`,
-    }));
-  });
-  const ofBranch = [
-    ...(review?.open ?? []).filter(isSerious).map((note) => `It has an open ${noteLine(note)}`),
-  ];
-  return [...ofTasks, ...ofBranch.map((text) => ({ about: 'branch', text }))];
+      command: `advisor run redo ${id} 'WHAT TO CHANGE' --run ${run}`,
+      tasks: [String(id)],
+    })),
+  );
+  const ofBranch = (review?.open ?? [])
+    .filter(standsOpen)
+    .map((note) => ({ about: 'branch', text: `It has an open ${noteLine(note)}` }));
+  return [...ofTasks, ...ofBranch];
 }

@@ -80,7 +80,7 @@ async function savedReport(scratch: Scratch): Promise<number> {
     () => execFileSync(process.execPath, ['-e', '0'], options),
     rounds,
   );
-  if (!readFileSync(join(scratch.project, 'night.html'), 'utf8').includes('+export const v39 = 99'))
+  if (!readFileSync(join(scratch.project, 'night.html'), 'utf8').includes('>export const v39 = 99'))
     throw new Error("The report lacks the last task's diff.");
   return ratio;
 }
