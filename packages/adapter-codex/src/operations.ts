@@ -42,7 +42,7 @@ const setup = defineOperation({
 // A tool of its own, because Codex asks for approval before any call of one that can write.
 const status = defineOperation({
   command: 'codex status',
-  summary: "Say whether Codex's advisor subagent is set up and held read-only",
+  summary: "Say whether Codex's advisor subagent is set up and read-only",
   input: z.object({}),
   tool: { name: 'codex_status', readOnly: true },
   run: (_input, kit) =>

@@ -39,7 +39,7 @@ test('a lead from a terminal moves on a typed resume, pauses on Esc and holds on
   expect(started.stdout).toContain('Type `advisor lead resume`');
 
   await terminal.submit('advisor lead resume');
-  await terminal.waitFor('The lead holds');
+  await terminal.waitFor('The lead is waiting');
   expect(await lead()).toMatchObject({ conversation: { host: 'gemini-cli', session } });
   const answered = await scratch.advisor(['lead', 'answer', 'Blue']);
   expect(answered.stdout).toContain('Type `advisor lead resume`');

@@ -27,7 +27,7 @@ export interface Message {
   receipt?: { sender: string; id: string };
   /** States to type in besides `idle`. The box must be empty all the same. */
   accept?: readonly ((typeof cutShortStates)[number] | 'working')[];
-  /** The user's consent to type into a kind of agent without a profile, despite signs of a draft. */
+  /** The user's consent to type into a kind of agent without a profile, although it may have a draft. */
   unprofiled?: boolean;
   /** How long to wait for a busy target. */
   waitMs?: number;
@@ -60,9 +60,9 @@ export function obstacleTo(view: PaneView, message: Partial<Message> = {}): Prob
   } else if (agent.agent_status === 'unknown') {
     return obstacle('unrecognised', "Herdr does not know the agent's state.");
   } else if (!message.unprofiled && (agent.focused || screen.mayHoldDraft)) {
-    const sign = agent.focused ? 'The user is in that pane' : 'Text follows its prompt sign';
+    const sign = agent.focused ? 'The user is in that pane' : 'The screen shows no empty input box';
     const remedy = `${tryLater} The user can send it anyway with --allow-unprofiled.`;
-    return obstacle('draft', `${sign}, so its input box may hold a draft.`, remedy);
+    return obstacle('draft', `${sign}, so there may be a draft.`, remedy);
   }
   if (agent.launch_pending) return obstacle('starting', 'The agent is still starting.');
   if (agent.agent_status === 'blocked') {

@@ -127,6 +127,28 @@ test.each(['pi', 'constructor'])('the kind %s has no profile and is never ready'
   });
 });
 
+describe('without a profile, only an input box that is seen to be empty rules out a draft', () => {
+  const mayHoldDraft = async (screen) => (await readScreen('other', screen)).mayHoldDraft;
+
+  // Each draft starts with an empty line, so nothing follows the prompt sign.
+  test.each(['copilot', 'gemini', 'opencode'])('captures of %s', async (agent) => {
+    expect(await mayHoldDraft(fixture(`unprofiled/${agent}-empty.ansi`))).toBe(false);
+    expect(await mayHoldDraft(fixture(`unprofiled/${agent}-draft.ansi`))).toBe(true);
+  });
+
+  test.each([
+    ['no sign', ['Hello.', 'my draft']],
+    ['no sign, in a box', [rule, 'my draft', rule]],
+    ['only punctuation', [rule, '> ?', rule]],
+    ['one letter under the cursor', ['> \x1b[7my\x1b[0m']],
+    ['a last line that is a bare sign', [rule, '> Quote this:', '  >', rule]],
+    ['empty last lines', ['', '┃', '┃ my draft', '┃', '┃', '┃', '┃ Build', '╹']],
+    ['an earlier prompt in grey', ['> \x1b[2mHello\x1b[0m', 'Hi.', rule, 'my draft', rule]],
+  ])('a draft with %s', async (_, rows) => {
+    expect(await mayHoldDraft(rows.join('\r\n'))).toBe(true);
+  });
+});
+
 test('no screen leaves state behind for the next one', async () => {
   const pieces = [
     '\x1b[2m',

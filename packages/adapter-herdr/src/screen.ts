@@ -111,7 +111,7 @@ export interface Screen {
   reason: string;
   /** What someone typed. Null with no input box. */
   draft: string | null;
-  /** For a kind of agent without a profile: its lowest prompt sign is followed by typed text. */
+  /** For a kind of agent without a profile: no empty input box can be seen. */
   mayHoldDraft?: boolean;
   /** Dim text that Right would accept. */
   suggestion: string | null;
@@ -211,11 +211,17 @@ function readWithBox(profile: ScreenProfile, box: InputBox): Screen {
   };
 }
 
-/** Placeholders are dim or grey, but for the first letter under the cursor. */
-function mayHoldDraft(rows: readonly Row[]): boolean {
-  const row = rows.findLast(({ text }) => matches(herdrRules.patterns.anyPrompt, text));
-  const letters = [...(row?.text.matchAll(/[\p{L}\p{N}]/gu) ?? [])];
-  return letters.some(({ index }) => row?.styles[index] === 'n');
+/** With more filled rows than this under it, an empty box may be a part of the conversation. */
+const maxRowsUnderBox = 3;
+
+function showsEmptyBox(rows: readonly Row[]): boolean {
+  // Placeholders are dim or grey, but for the first letter under the cursor.
+  const masked = rows.map(({ text, styles }) =>
+    text.replace(/[^\s>›❯»─-╿]/g, (unit, at) => (styles[at] === 'n' ? unit : '░')),
+  );
+  const atBottom = `(?:\\n+.+){0,${maxRowsUnderBox}}\\n*$`;
+  const patterns = herdrRules.emptyBoxes.map((box) => box + atBottom);
+  return matches(patterns, `\n${masked.join('\n')}`);
 }
 
 /** What a capture of an agent's terminal shows. */
@@ -229,8 +235,8 @@ export async function readScreen(kind: string, ansi: string): Promise<Screen> {
   const state = isDialog ? 'dialog' : 'unrecognised';
   const reason = profile
     ? reasons[state]
-    : `There is no screen profile for "${kind}", so a draft or a dialog would go unseen.`;
+    : `There is no screen profile for "${kind}", so the kit cannot tell what it is doing.`;
   const nothing = { draft: null, suggestion: null, placeholder: null, background: null };
-  const guess = profile ? {} : { mayHoldDraft: mayHoldDraft(rows) };
+  const guess = profile ? {} : { mayHoldDraft: !showsEmptyBox(rows) };
   return { state, ready: false, reason, ...nothing, ...guess, notice: null, effort: null, history };
 }

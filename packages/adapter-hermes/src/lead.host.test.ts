@@ -81,7 +81,7 @@ test('an interactive Hermes consults, is led through a checked list, and is left
 
   const start = ['lead', 'start', '--session', conversation.session, '--goal', 'Tidy up'];
   expect((await scratch.advisor(start)).stdout).toContain('via hermes');
-  await terminal.waitFor('The lead holds. It is hold.');
+  await terminal.waitFor('The lead is waiting. It is hold.');
   await say('/advisor lead answer Use tabs', 'Your answer is kept');
   await waitFor(() => heard.at(-1).includes('Use tabs'));
   await say('/advisor lead stop', 'is stopped');

@@ -65,6 +65,16 @@ lead:
     status:
       { seconds: 300, remedy: "Look at pane PANE, and send the worker a message if it is idle." }
 
+# Herdr submits a draft together with a message. So an agent whose screen has no profile gets a
+# message only while it shows one of these. They span rows, and ░ stands for dim or grey text.
+emptyBoxes:
+  # One row between two lines, as in Copilot CLI.
+  - '─{20}\S?\n[ │]*[>›❯»]?[ ░│]*\n *\S?─{20}.*'
+  # A prompt sign and a placeholder, as in Gemini CLI.
+  - '\n[ │]*[>›❯»] +░░[ ░│]*'
+  # Three rows behind a bar, above the model's name, as in OpenCode.
+  - '\n(?! *┃).*\n *┃\n *┃[ ░]*\n *┃\n *┃.+\n *╹.*'
+
 # These apply to every agent's screen, beside the `pane.screen` of its file in agents/.
 #
 # Patterns are regular expressions, tried on one row at a time. Agents indent what a model or a
@@ -72,8 +82,6 @@ lead:
 patterns:
   # Signs are also tried on a row joined to those that it wraps onto, up to a blank row or this.
   passageStart: '^ *[⎿└↳]|^[^\w\s] '
-  # Starts the input box of most agents that have no file in agents/.
-  anyPrompt: "^[ │┃]*[>›❯»](?: |$)"
   # A host's greeting, which tells an empty conversation from a reply that fills the screen.
   greeting: 'Claude Code v\d|OpenAI Codex \(v'
   # Shown while the user has scrolled a full-screen host away from the end.

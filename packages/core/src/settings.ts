@@ -140,7 +140,7 @@ const settingsTable = {
 
   riskyPatterns: growingList(
     listOf(text(500), 200),
-    'Phrases or regular expressions at which a lead holds, beside the built-in ones',
+    'Phrases or regular expressions at which a lead waits for you, beside the built-in ones',
   ),
   checks: setting(checkCommands, {
     about:
@@ -156,7 +156,7 @@ const settingsTable = {
     default: {},
   }),
   notify: optionalSetting(command, {
-    about: 'A command to run when a lead holds, parks a task or ends',
+    about: 'A command to run when a run or a lead needs you, or ends',
   }),
   'lead.maxTurns': cap(
     wholeNumber(1, 100_000),

@@ -193,7 +193,7 @@ async function leads(subject: Subject) {
   advisor.push(...verdicts);
 
   await subject.underTest.startLead(stage, window, 'Ship the parser');
-  await window.waitFor(/(holds|HELD).*production table/s);
+  await window.waitFor(/(is waiting|WAITING).*production table/s);
   await reaches('held');
   await expectDraft(window);
   expect(asked()[0]).toMatch(/Ship the parser.*Which lexer should I use/s);

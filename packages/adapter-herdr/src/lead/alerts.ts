@@ -4,6 +4,7 @@ import { oneLine } from '@advisor-kit/core';
 import { herdrRules } from '@advisor-kit/core/rules/herdr';
 import { notifyOfStall } from '@advisor-kit/runtime/lead/notify';
 import type { LeadView } from '@advisor-kit/runtime/lead/view';
+import { stateName } from '@advisor-kit/runtime/lead/wording';
 import { holdForDriver, releaseDriverHold } from '@advisor-kit/runtime/session/events';
 import { digest } from '@advisor-kit/runtime/system/files';
 import { redact } from '@advisor-kit/runtime/system/redaction';
@@ -44,7 +45,7 @@ export async function updateLabels(supervisor: Supervisor): Promise<void> {
   if (kit.signal.aborted || (!isNew && supervisor.lasted('label', value) < label.renewMs)) return;
   timers.set('label', { value, since: herdr.clock.now() });
   const waits = lead.state === 'held' || lead.state === 'paused';
-  await labelPane(herdr, pane, lead.state, waits ? lead.state : undefined);
+  await labelPane(herdr, pane, lead.state, waits ? stateName(lead.state) : undefined);
   if (isNew) await flagOwnPane(supervisor, lead.state === 'held');
 }
 
@@ -68,7 +69,7 @@ export function announceExit(supervisor: Supervisor): Promise<unknown> {
 }
 
 const notifications: Partial<Record<LeadView['state'], object>> = {
-  held: { title: 'The lead holds', sound: 'request' },
+  held: { title: 'The lead is waiting', sound: 'request' },
   done: { title: 'The lead is done', sound: 'done' },
 };
 

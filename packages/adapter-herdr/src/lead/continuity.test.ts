@@ -66,7 +66,7 @@ test('a hold is announced once, across restarts of the supervisor', async () => 
   await endSupervisor();
   await pass(minutes(1));
   expect(server.notifications).toMatchObject([
-    { title: 'The lead holds', body: 'The test is over.' },
+    { title: 'The lead is waiting', body: 'The test is over.' },
     { title: 'The lead has no supervisor' },
   ]);
   agent.submit('MIT');

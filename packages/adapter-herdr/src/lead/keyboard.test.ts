@@ -31,7 +31,7 @@ describe.each(['claude', 'codex'])('%s', (kind) => {
     await pass(minutes(3));
     expect(await lead()).toMatchObject({ state: 'held', hold: { cause } });
     expect([agent.inputs, shown.bells, server.notifications.length]).toEqual([[], 1, 1]);
-    expect(pane.metadata).toMatchObject({ title: 'advisor: held' });
+    expect(pane.metadata).toMatchObject({ title: 'advisor: waiting' });
     vanish(agent);
     await until(() => advisor.requests.length === 2);
     expect(agent.submitted.slice(1)).toEqual([expect.stringContaining('Use JSON.')]);

@@ -66,7 +66,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
     expect((await scratch.advisor(['lead', 'resume'])).exitCode).toBe(0);
 
     // The first supervisor's pane has made room, and now the user closes the second's.
-    const second = await live.viewShows('HELD');
+    const second = await live.viewShows('WAITING');
     expect(await live.panes()).toHaveLength(2);
     await herdr.call('pane.close', { pane_id: second.id });
     await until(async () => (await live.panes())[0].title === 'advisor: no supervisor');
@@ -76,7 +76,7 @@ describe.each(serverKinds)('on the %s server', (kind) => {
       (await scratch.advisor(['herdr', 'plugin-startup'], { env: herdr.envOf(pane) })).exitCode,
     ).toBe(0);
 
-    expect((await live.viewShows('HELD')).screen).toContain('Choose a licence.');
+    expect((await live.viewShows('WAITING')).screen).toContain('Choose a licence.');
     expect(await live.lead()).toMatchObject({ state: 'held', unattended: false });
     await herdr.submit(pane, 'MIT please');
     await live.viewShows('is done');

@@ -22,7 +22,7 @@ describe.runIf(serverKinds.includes('real'))('on the real server', () => {
 
     for (let round = 0; round < 3; round++) {
       expect((await startLead(live)).exitCode).toBe(0);
-      await live.viewShows('HELD');
+      await live.viewShows('WAITING');
       expect([await width(), (await live.panes()).length]).toEqual([whole / 2, 3]);
       await scratch.advisor(['lead', 'stop']);
       await until(() => !live.supervisor());
@@ -54,7 +54,7 @@ describe.runIf(serverKinds.includes('real'))('on the real server', () => {
     const live = await useLiveLead('real', 'claude');
     const mark = async () => (await live.panes())[0].tokens;
     await startLead(live);
-    await live.viewShows('HELD');
+    await live.viewShows('WAITING');
     await live.until(mark);
     process.kill(live.supervisor().pid, 'SIGKILL');
     await live.until(async () => !(await mark()), 200_000);

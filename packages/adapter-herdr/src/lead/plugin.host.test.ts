@@ -15,11 +15,11 @@ test.runIf(serverKinds.includes('real'))('the plugin starts a lead, and revives 
 
   const { id: view } = await live.viewShows('An empty line cancels.');
   await herdr.type(view, 'Write a "parser"\nfor $HOME', 'enter');
-  await live.viewShows('HELD');
+  await live.viewShows('WAITING');
   const { goal, id, conversation } = await live.lead();
   expect(goal).toBe('Write a "parser"\nfor $HOME');
   expect(await live.panes()).toMatchObject([
-    { pane_id: pane, focused: true, title: 'advisor: held' },
+    { pane_id: pane, focused: true, title: 'advisor: waiting' },
     { pane_id: view, agent: 'advisor', agent_status: 'blocked' },
   ]);
 
@@ -28,7 +28,7 @@ test.runIf(serverKinds.includes('real'))('the plugin starts a lead, and revives 
   await until(() => !processesIn(scratch).some(({ command }) => command.includes('plugin-pane')));
   expect(await live.lead()).toMatchObject({ id, unattended: true });
   onTestFinished((await startHerdr(scratch, { kind: 'real' })).stop);
-  await live.viewShows('HELD');
+  await live.viewShows('WAITING');
   expect(await live.lead()).toMatchObject({ id, conversation, unattended: false });
 
   await herdr.type(pane, 'claude --continue', 'enter');

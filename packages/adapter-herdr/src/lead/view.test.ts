@@ -31,7 +31,13 @@ const rowsOf = (lead, columns, height) =>
 
 test('a 40 by 24 pane shows the hold, goal, tasks, newest decision, spend and keys', () => {
   const text = rowsOf(leadWith(''), 40, 24).join(' ');
-  const wanted = ['HELD', 'Choose a licence.', 'Write a parser', '1 of 2 finished', 'Which one?'];
+  const wanted = [
+    'WAITING',
+    'Choose a licence.',
+    'Write a parser',
+    '1 of 2 finished',
+    'Which one?',
+  ];
   for (const part of [
     ...wanted,
     '03:04 answer: Step 19',
@@ -72,6 +78,6 @@ test('a pipe gets each decision and each change of state once', () => {
     '03:04 lead-abc123: Write a parser\n',
     '03:04 leading\n',
     expect.stringMatching(/^03:04 answer: Step 0 ?\(Reason 0\. ?\)\n$/),
-    '03:04 held: Choose a licence.\n',
+    '03:04 waiting: Choose a licence.\n',
   ]);
 });

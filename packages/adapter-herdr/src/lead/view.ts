@@ -12,7 +12,7 @@ import type { Kit } from '@advisor-kit/runtime';
 import { pauseLead, resumeLead, stopLead } from '@advisor-kit/runtime/lead/lifecycle';
 import { isActive } from '@advisor-kit/runtime/lead/step';
 import type { LeadView } from '@advisor-kit/runtime/lead/view';
-import { formatLimits } from '@advisor-kit/runtime/lead/wording';
+import { formatLimits, stateName } from '@advisor-kit/runtime/lead/wording';
 import { wrapAnsi } from 'fast-wrap-ansi';
 
 /** Whatever shows the lead to the user. */
@@ -53,7 +53,7 @@ function statusRows({ lead, activity }: Page, columns: number): Row[] {
   const isLeading = state === 'leading';
   const now = thinking ? "The advisor is reading the worker's turn." : activity;
   return [
-    ...paragraph(`${state.toUpperCase()} · ${id}`, columns, { tone: state }),
+    ...paragraph(`${stateName(state).toUpperCase()} · ${id}`, columns, { tone: state }),
     ...paragraph(isLeading ? now || reason : reason, columns, { rows: 10 }),
     gap,
     ...paragraph(`Goal: ${lead.goal}`, columns),
@@ -134,7 +134,7 @@ export function plainDisplay(write: (line: string) => void, now: () => Date): Di
         line(`${action}${text ? `: ${text}` : ''} (${reason})`);
       }
       decided = entries;
-      const standing = state === 'leading' ? state : `${state}: ${reason}`;
+      const standing = state === 'leading' ? state : `${stateName(state)}: ${reason}`;
       if (standing !== stood) line(standing);
       stood = standing;
     },

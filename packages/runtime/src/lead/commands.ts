@@ -33,7 +33,7 @@ import { notifyOfStall } from './notify.js';
 import { isActive } from './step.js';
 import { isUnfinished } from './tasks.js';
 import { findLead, type LeadView, listLeads } from './view.js';
-import { formatLimits } from './wording.js';
+import { formatLimits, stateName } from './wording.js';
 
 const name = z.string().trim().min(1).max(200).optional();
 
@@ -211,7 +211,7 @@ function renderStart(lead: Awaited<ReturnType<typeof runStart>>): string {
   const { id, state, advisor, tasks, checks, allow } = lead;
   if (!isActive(lead)) return `${id} is ${state}. ${lead.reason}`;
   const lines = [
-    `${id} is ${state}: ${oneLine(lead.goal, 200)}`,
+    `${id} is ${stateName(state)}: ${oneLine(lead.goal, 200)}`,
     advisor &&
       `Advisor: ${advisor.model} via ${advisor.via}${advisor.fallback ? ', as a fallback' : ''}`,
     lead.taskFile &&
@@ -285,7 +285,7 @@ const replaceWaiter = defineOperation({
 });
 
 const render = ({ id, state, reason, notices = [] }: ControlResult) =>
-  [`${id} is ${state}. ${reason}`, ...notices].join('\n');
+  [`${id} is ${stateName(state)}. ${reason}`, ...notices].join('\n');
 
 export const operations = [
   start,
@@ -300,7 +300,7 @@ export const operations = [
   }),
   defineOperation({
     command: 'lead resume',
-    summary: 'Go on after a pause or a hold. An agent can lift only its own pause',
+    summary: 'Continue a lead that is paused or waiting. An agent can undo only its own pause',
     input: z.object({
       ...whichLead,
       ...termFlags,
@@ -319,7 +319,7 @@ export const operations = [
   }),
   defineOperation({
     command: 'lead answer',
-    summary: "Answer a parked task's question, or the one that the lead holds for",
+    summary: "Answer a parked task's question, or the one that the lead is waiting on",
     input: z.object({
       text: text(8000).describe('your answer'),
       task: z.int().positive().optional().describe('its number, when several tasks are parked'),

@@ -18,6 +18,9 @@ import {
 
 export const resumeCommand = 'advisor lead resume';
 
+/** JSON keeps its documented value `held`. */
+export const stateName = (state: string): string => (state === 'held' ? 'waiting' : state);
+
 export const callerName = (by: Caller): string => (by === 'user' ? 'You' : 'An agent');
 
 export function formatLimit(name: keyof Limits, amount: number): string {
@@ -67,7 +70,7 @@ function describeParked(lead: Lead): string {
     status.kind === 'parked' ? `Task ${id}: ${describeSetback(status.setback)}` : [],
   );
   const waiting = lead.tasks.filter(({ status }) => status.kind === 'open').length;
-  const behind = waiting > 0 ? `, and ${plural(waiting, 'task')} behind` : '';
+  const behind = waiting > 0 ? `, and ${plural(waiting, 'task')} waiting` : '';
   const count = `Nothing else can move: ${plural(questions.length, 'task')} parked${behind}.`;
   const more = questions.length > 3 ? `(${questions.length - 3} more in \`advisor status\`.)` : [];
   return [count, questions.slice(0, 3), more].flat().join(' ');
@@ -105,7 +108,7 @@ function describeWait(lead: Lead, it: Wait): string {
     case 'check_unstable':
       return `The check ${checkLine(it.check)}.`;
     case 'inherited_failure':
-      return `Tasks ${it.tasks.join(', ')} failed in the same way, so the cause is likely one. The check ${checkLine(it.check)}. Put that right, then: ${resumeCommand} --retry`;
+      return `Tasks ${it.tasks.join(', ')} failed in the same way, so they probably share a cause. The check ${checkLine(it.check)}. Fix that, then: ${resumeCommand} --retry`;
   }
 }
 

@@ -17,7 +17,7 @@ test("/clear ends Claude Code's waiter, and the next lead binds to the new conve
   await waitFor(() => rig.waiters().length === 0);
 
   await terminal.submit('Lead this one too');
-  await terminal.waitFor('The lead holds');
+  await terminal.waitFor('The lead is waiting');
   const { leads } = (await rig.scratch.advisorJson(['status'])).json;
   expect(leads).toMatchObject([{ state: 'paused' }, { state: 'held' }]);
 });
@@ -48,7 +48,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     rig.workerSays('Back at work. Which colour do you like?');
     rig.advisorSays(verdict('hold'));
     await terminal.submit('advisor lead resume');
-    await terminal.waitFor('The lead holds');
+    await terminal.waitFor('The lead is waiting');
     expect(rig.heard().slice(3)).toEqual([
       expect.stringContaining('Another conversation'),
       expect.stringContaining('Carry on with the goal'),
@@ -73,7 +73,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
     await waitFor(() => rig.waiters().length === 0);
 
     const reopened = await rig.open([program === 'codex' ? 'resume' : '--resume', rig.session()]);
-    await reopened.waitFor('The lead holds');
+    await reopened.waitFor('The lead is waiting');
     expect(rig.heard().slice(3)).toEqual([expect.stringContaining('Carry on with the goal')]);
     expect(rig.advisor.requests).toHaveLength(2);
     rig.expectNoStatusPrompt();
@@ -99,7 +99,7 @@ describe.each(programs)('a lead through the hooks of %s', (program) => {
         return copy;
       },
     );
-    await terminal.waitFor('The lead holds. Chose hold');
+    await terminal.waitFor('The lead is waiting. Chose hold');
     expect(rig.heard().slice(2)).toEqual([expect.stringContaining('Carry on with the goal')]);
     expect(rig.advisor.requests).toHaveLength(1);
   });

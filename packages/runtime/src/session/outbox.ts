@@ -104,7 +104,7 @@ export async function confirmOffer(
 }
 
 const headlines = {
-  waiting: 'The lead holds.',
+  waiting: 'The lead is waiting.',
   paused: 'The lead is paused.',
   done: 'The lead is done.',
   stopped: 'The lead has stopped.',

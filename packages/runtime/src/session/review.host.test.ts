@@ -21,7 +21,7 @@ describe.each(programs)('review through the hooks of %s', (program) => {
     const terminal = await rig.open();
     await terminal.submit('Lead this');
 
-    await terminal.waitFor('The lead holds');
+    await terminal.waitFor('The lead is waiting');
     expect(rig.heard().slice(2)).toEqual([expect.stringMatching(/Use a map.*Rename tmp/)]);
   });
 });

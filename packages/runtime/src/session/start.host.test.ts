@@ -31,7 +31,7 @@ test.each(programs)(
 
     const { stdout } = await rig.scratch.advisor([...start, '--session', session]);
     expect(stdout).not.toContain('check the id');
-    await terminal.waitFor('The lead holds');
+    await terminal.waitFor('The lead is waiting');
     expect(rig.heard()).toEqual([expect.stringContaining('Build the widget')]);
 
     const killed = await rig.killWaiter();
@@ -54,7 +54,7 @@ test('a Codex that cannot be woken yet says what to type, and then starts', asyn
   const { stdout } = await rig.scratch.advisor([...start, '--session', session]);
   expect(stdout).toContain('Type `advisor lead resume`');
   await terminal.submit('advisor lead resume');
-  await terminal.waitFor('The lead holds');
+  await terminal.waitFor('The lead is waiting');
 });
 
 test('starting a lead warns of hooks that Codex does not trust', async () => {

@@ -49,7 +49,9 @@ test('Claude Code gets through twelve tasks unattended', async () => {
   const started = await rig.scratch.advisor(['lead', 'start', '--goal', 'Widgets', ...terms]);
   expect(started.exitCode).toBe(0);
   expect(await rig.lead()).toMatchObject({ cwd: project });
-  await terminal.waitFor(/The lead holds\. Nothing else can move.*euros/, { timeoutMs: 240_000 });
+  await terminal.waitFor(/The lead is waiting\. Nothing else can move.*euros/, {
+    timeoutMs: 240_000,
+  });
 
   const others = numbers.filter((number) => number !== parked);
   const built = readFileSync(join(project, 'built.txt'), 'utf8');

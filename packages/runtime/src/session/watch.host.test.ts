@@ -36,7 +36,7 @@ describe.each(programs)('the watch in %s', (program) => {
     rig.advisorSays(onLoop.line, note('Put the assertion back.'), verdict('hold'));
     const terminal = await rig.open();
     await terminal.submit('Lead this');
-    await terminal.waitFor('The lead holds');
+    await terminal.waitFor('The lead is waiting');
 
     const [loop, tests] = rig.advisor.requests.map((it) => it.userText);
     expect(loop).toMatch(/Ship the parser.*same result.*cat missing\.txt/s);

@@ -18,7 +18,7 @@ test('a led Claude Code that enters a worktree is checked and shown there', asyn
   rig.advisorSays(verdict('nothing_left'), verdict('nothing_left'));
   const terminal = await rig.open();
   await terminal.submit('Lead this');
-  await terminal.waitFor(/The lead (holds|is done)/);
+  await terminal.waitFor(/The lead is (waiting|done)/);
 
   expect(await rig.lead()).toMatchObject({ hold: { cause: 'check_failed' } });
   expect(readFileSync(join(rig.scratch.project, 'state'), 'utf8')).toBe('good\n');
