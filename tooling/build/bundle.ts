@@ -1,9 +1,11 @@
 // Bundles the current package's entry points into dist/. Other workspace packages are always
 // bundled in, and so is every library that the package does not list under `dependencies`.
 //
-//   --library        keeps the code readable, and ships declarations
-//   --commonjs FILE  becomes one CommonJS file, which Node starts faster than a module
-//   --landlock       ships the sandbox's launchers, where the package's `imports` expects them
+// Each entry becomes one CommonJS file, which the CLI's `requireCached` starts far faster than Node
+// starts modules. What an entry reaches by `import()` is in that file too, and runs only when asked for.
+//
+//   --library   makes readable modules instead, and ships declarations
+//   --landlock  ships the sandbox's launchers, where the package's `imports` expects them
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
@@ -17,7 +19,6 @@ const { positionals, values } = parseArgs({
   options: {
     library: { type: 'boolean', default: false },
     landlock: { type: 'boolean', default: false },
-    commonjs: { type: 'string', multiple: true, default: [] },
   },
 });
 const { dependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -31,7 +32,31 @@ const englishZod: Plugin = {
     })),
 };
 
-const shared: BuildOptions = {
+const library: BuildOptions = {
+  format: 'esm',
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  minify: false,
+  // Bundled CommonJS dependencies still use __filename, and require() for Node's own modules.
+  define: { __filename: 'import.meta.filename' },
+  banner: {
+    js: "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+  },
+};
+
+const program: BuildOptions = {
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  minify: true,
+  // A script that is run from compiled code cannot use import().
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.filename': '__filename', 'import.meta.dirname': '__dirname' },
+  logOverride: { 'empty-import-meta': 'error' },
+};
+
+rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: positionals,
   plugins: [englishZod],
   bundle: true,
   platform: 'node',
@@ -39,34 +64,18 @@ const shared: BuildOptions = {
   outdir: 'dist',
   entryNames: '[name]',
   external: Object.keys(dependencies).filter((name) => !name.startsWith('@advisor-kit/')),
-  minifyWhitespace: !values.library,
-  minifySyntax: !values.library,
   conditions: ['advisor-kit-source'],
   mainFields: ['module', 'main'],
   logLevel: 'warning',
-};
-
-rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  ...shared,
+  ...(values.library ? library : program),
   metafile: true,
-  entryPoints: positionals,
-  format: 'esm',
-  splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
-  // Bundled CommonJS dependencies still use __filename, and require() for Node's own modules.
-  define: { __filename: 'import.meta.filename' },
-  banner: {
-    js: "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);",
-  },
 });
-await build({
-  ...shared,
-  entryPoints: values.commonjs,
-  format: 'cjs',
-  minifyIdentifiers: true,
-  outExtension: { '.js': '.cjs' },
-});
+// `requireCached` reads a program as Latin-1, which is quickest, and esbuild leaves other characters
+// in regular expressions and tagged templates as they are.
+const escaped = (text: string) => `\\u${text.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const file of values.library ? [] : Object.keys(metafile.outputs)) {
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+}
 const inputs = Object.keys(metafile.inputs);
 for (const arch of values.landlock ? ['arm64', 'x64'] : []) {
   const launcher = createRequire(resolve('../runtime/package.json')).resolve(`#landlock/${arch}`);

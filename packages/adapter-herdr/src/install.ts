@@ -31,7 +31,7 @@ function skillFolders(kit: Kit): string[] {
 }
 
 function pluginFiles(): Record<string, string> {
-  const manifest = createRequire(import.meta.url).resolve(
+  const manifest = createRequire(import.meta.filename).resolve(
     '@advisor-kit/adapter-herdr/package.json',
   );
   const folder = join(dirname(manifest), 'plugin');

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { Adapter } from '@advisor-kit/runtime/agents/adapter';
 import { guardRow } from '@advisor-kit/runtime/session/hook-rows';
 import { findProgram } from '@advisor-kit/runtime/system/process';
 import { hermesHome, host } from './paths.js';
 
 // Found from here, since this is the one module whose place in the bundle is known.
-const pluginSource = fileURLToPath(new URL('../plugin', import.meta.url));
+const pluginSource = join(import.meta.dirname, '../plugin');
 
 /** Hermes has no hooks of this kind, so the plugin starts this one before each command. */
 const hooks = [guardRow(host, undefined, async () => ({ host }))];

@@ -1,6 +1,5 @@
 // Fills the generated parts of the manual from the definitions, so that they cannot drift.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { agentOf } from '@advisor-kit/core/agents';
 import { isAcpId } from '@advisor-kit/core/pairing';
 import { acpLaunches } from '@advisor-kit/core/rules/acp-launches';
@@ -131,7 +130,7 @@ function fill(page: string, content: string): void {
   writeFileSync(page, `${written}${marker}\n\n${content}\n`);
 }
 
-const kit = createCliKit({ command: [resolve('packages/cli/bin/advisor.js')] });
+const kit = createCliKit({});
 const operations = (await allOperations(kit)).filter(({ internal }) => !internal);
 fill('docs/reference/commands.md', commandSections(operations));
 fill('docs/reference/configuration.md', settingsLists());

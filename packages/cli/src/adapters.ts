@@ -1,24 +1,32 @@
 import { existsSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { errorCodeOf } from '@advisor-kit/core';
 import { adapterPackage } from '@advisor-kit/runtime/agents/registry';
 import { createKit, type Kit } from '@advisor-kit/runtime/system/kit';
+import type { Loader } from './require-cached.js';
+
+const bin = join(import.meta.dirname, '../bin/advisor.js');
 
 /** Adapters are optional peers: undefined when this one is not installed. */
-async function importAdapter(bin: string, host: string): Promise<unknown> {
+function adapterFile(host: string): string | undefined {
   // In a checkout and in an install of the whole repository, packages are plain neighbours.
-  const neighbour = new URL(`../../adapter-${host}/dist/index.js`, pathToFileURL(bin));
+  const neighbour = join(bin, `../../../adapter-${host}/dist/index.cjs`);
   try {
-    return (await import(existsSync(neighbour) ? neighbour.href : adapterPackage(host))).adapter;
+    return existsSync(neighbour) ? neighbour : createRequire(bin).resolve(adapterPackage(host));
   } catch (error) {
-    if (errorCodeOf(error) === 'ERR_MODULE_NOT_FOUND') return undefined;
+    if (errorCodeOf(error) === 'MODULE_NOT_FOUND') return undefined;
     throw error;
   }
 }
 
 /** A kit through which the runtime and the adapters reach every adapter that is installed. */
-export const createCliKit = (options: Partial<Kit> & Pick<Kit, 'command'>): Kit =>
+export const createCliKit = (options: Partial<Kit>, load: Loader = createRequire(bin)): Kit =>
   createKit({
     ...options,
-    loadAdapter: (host) => importAdapter(options.command.at(-1) ?? '', host),
+    command: [process.execPath, bin],
+    async loadAdapter(host) {
+      const file = adapterFile(host);
+      return file && load<{ adapter: unknown }>(file).adapter;
+    },
   });

@@ -2,6 +2,7 @@ import { errorCodeOf, oneLine, plainText } from '@advisor-kit/core';
 import type { Kit } from '@advisor-kit/runtime';
 import { explain } from '@advisor-kit/runtime/system/explain';
 import { createCliKit } from './adapters.js';
+import type { Loader } from './require-cached.js';
 
 /** The first signal lets the operation end its children and save; the same signal again kills the process. */
 export function abortOnSignals(): AbortSignal {
@@ -67,29 +68,25 @@ function print(stream: NodeJS.WriteStream, text: string): void {
   if (text) stream.write(`${text}\n`);
 }
 
-/**
- * Runs one command, prints its result or its error, and returns the exit code. `bin` is the
- * script that starts this installation's `advisor` again.
- */
+/** Runs one command, prints its result or its error, and sets the exit code. */
 export async function runCommandLine(
   args: string[],
-  bin: string,
-  execute: (args: string[], kit: Kit) => Promise<CommandResult>,
-): Promise<number> {
+  load: Loader,
+  execute: (kit: Kit) => Promise<CommandResult>,
+): Promise<void> {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const json = flags.includes('--json');
   const { progress, warn, clear } = createStatusLine(process.stderr);
-  const command = [process.execPath, bin];
-  const kit = createCliKit({ command, signal: abortOnSignals(), progress, warn, json });
+  const kit = createCliKit({ signal: abortOnSignals(), progress, warn, json }, load);
 
   try {
-    const result = await execute(args, kit).finally(clear);
+    const result = await execute(kit).finally(clear);
     print(process.stdout, json ? JSON.stringify(result.json) : plainText(result.text));
-    return result.exitCode;
+    process.exitCode = result.exitCode;
   } catch (error) {
     const { code, message, remedy, exitCode } = explain(error, kit);
     if (json) print(process.stdout, JSON.stringify({ error: { code, message, remedy } }));
     else print(process.stderr, plainText(`advisor: ${message}\n${remedy}`));
-    return exitCode;
+    process.exitCode = exitCode;
   }
 }

@@ -12,7 +12,7 @@ export async function execute(args: string[], kit: Kit): Promise<CommandResult> 
     return { json: request, text, exitCode: exitCodes.done };
   }
   const { operation, input } = request;
-  const output = await invoke(operation, input, { ...kit, execute });
+  const output = await invoke(operation, input, kit);
   const exitCode = operation.exitCode?.(output) ?? exitCodes.done;
   const reader = kit.caller === 'user' && process.stdout.isTTY ? 'person' : undefined;
   return { json: output, text: operation.render(output, reader), exitCode };

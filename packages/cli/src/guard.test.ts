@@ -39,7 +39,7 @@ test('the hook passes without the kit, and blocks even when the kit is broken', 
   const silent = { exitCode: 0, stdout: '', stderr: '' };
 
   expect(await ask(alone, 'git status && rm -rf dist')).toMatchObject(silent);
-  const compiled = join(scratch.advisorHome, 'compiled');
+  const compiled = join(scratch.root, 'compiled');
   for (const name of readdirSync(compiled)) writeFileSync(join(compiled, name), 'damaged');
   expect(await ask(alone, 'npm test')).toMatchObject(silent);
   expect(await ask(alone, 'npm publish')).toMatchObject({

@@ -67,21 +67,16 @@ function report(row: Row | undefined, text: string, cause: string): void {
 
 /** The guard and the watch each have a small bundle, which loads the kit only where it must. */
 async function answer(payload: HookPayload): Promise<void> {
-  async function askKit() {
-    const url = require('node:url').pathToFileURL(`${__dirname}/run-hook.js`);
-    const { runHook }: typeof import('./run-hook.js') = await import(url.href);
-    await runHook(host, id, payload);
-  }
+  const cached: typeof import('./require-cached.js') = require('./require-cached.js');
+  const load = cached.createLoader(__dirname, id);
+  const askKit = async () =>
+    load<typeof import('./main.js')>(`${__dirname}/main.cjs`).hook(host, id, payload, load);
   if (id.startsWith('watch-call')) {
-    const quick: typeof import('./quick-watch.js') = require(`${__dirname}/quick-watch.cjs`);
-    return quick.watch(host, payload, home, askKit);
+    const { watch } = load<typeof import('./quick-watch.js')>(`${__dirname}/quick-watch.cjs`);
+    return watch(host, payload, home, askKit);
   }
   if (!id.startsWith('guard')) return askKit();
-  const cached: typeof import('./require-cached.js') = require('./require-cached.js');
-  const { guard } = cached.requireCached<typeof import('./quick-guard.js')>(
-    `${__dirname}/quick-guard.cjs`,
-    `${home}/compiled`,
-  );
+  const { guard } = load<typeof import('./quick-guard.js')>(`${__dirname}/quick-guard.cjs`);
   return guard(host, payload, home, askKit);
 }
 

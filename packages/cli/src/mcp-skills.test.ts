@@ -1,6 +1,5 @@
 import { renderSkills } from '@advisor-kit/generator';
 import { flagOf } from '@advisor-kit/runtime/system/operation';
-import { advisorBin } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { createCliKit } from './adapters.js';
 import { allOperations } from './commands.js';
@@ -9,7 +8,7 @@ import { describeTool } from './mcp.js';
 /** Commands that a skill may name although they are no tool: it tells the user to run them. */
 const userCommands = ['config set', 'doctor', 'install', 'report', 'review', 'run'];
 
-const operations = await allOperations(createCliKit({ command: [process.execPath, advisorBin] }));
+const operations = await allOperations(createCliKit({}));
 
 /** Each `advisor …` in a code span or at the start of a line in a code block. */
 function commandLines(text) {

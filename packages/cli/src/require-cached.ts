@@ -1,46 +1,97 @@
-// Compiling the guard's parser costs more than starting Node does, and Node 20 has no compile cache
-// of its own. So V8's compiled code is kept in the kit's home.
+// Compiling a bundle costs more than starting Node does, and Node 20 has no compile cache of its own.
+// So the code that V8 has compiled by the time a process exits is kept for the next one.
 import {
+  accessSync,
+  closeSync,
+  constants,
   mkdirSync,
-  readdirSync,
+  openSync,
   readFileSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-function keep(folder: string, name: string, code: Buffer): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const old of readdirSync(folder).slice(8)) rmSync(join(folder, old), { force: true });
-  const draft = join(folder, `${name}.${process.pid}`);
-  writeFileSync(draft, code, { mode: 0o600, flush: true });
-  renameSync(draft, join(folder, name));
+/** Loads a CommonJS bundle, once. Its `warmUp`, if it has one, runs more code that is worth keeping. */
+export type Loader = <T extends object>(path: string) => T;
+
+/** A first use may have run little code, so later ones add to what is kept. */
+const refreshMs = 3_600_000;
+
+/** In the installation, where only those can write who could change the code itself. */
+function cacheFolder(dist: string): string {
+  try {
+    accessSync(dist, constants.W_OK);
+    return join(dist, '../compiled');
+  } catch {
+    const { ADVISOR_HOME, HOME = '/' } = process.env;
+    return join(ADVISOR_HOME || join(HOME, '.advisor-kit'), 'compiled');
+  }
 }
 
-/** Loads a CommonJS bundle. Its `warmUp` runs the code that is worth keeping compiled. */
-export function requireCached<T extends { warmUp(): void }>(path: string, folder: string): T {
-  const { size, ctimeMs } = statSync(path);
-  // V8 itself compares only the length of the source.
-  const name = `${process.version}-${size}-${ctimeMs}`;
-  let cachedData: Buffer | undefined;
+function readCache(file: string, stamp: string) {
   try {
-    cachedData = readFileSync(join(folder, name));
+    const bytes = readFileSync(file);
+    if (bytes.toString('latin1', 0, stamp.length) !== stamp) return undefined;
+    const isRecent = Date.now() - statSync(file).mtimeMs < refreshMs;
+    return { code: bytes.subarray(stamp.length), isRecent };
   } catch {
-    // This is the first run.
+    return undefined;
   }
-  const source = `(function(module,require){${readFileSync(path, 'latin1')}\n})`;
-  const script = new Script(source, { filename: path, cachedData });
-  const loaded = { exports: {} as T };
-  script.runInThisContext()(loaded, require);
-  if (cachedData && !script.cachedDataRejected) return loaded.exports;
+}
+
+function writeCache(file: string, stamp: string, compile: () => Buffer): void {
+  const draft = `${file}.${process.pid}`;
   try {
-    loaded.exports.warmUp();
-    keep(folder, name, script.createCachedData());
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // In a sandbox this fails, before the costly part.
+    const descriptor = openSync(draft, 'w', 0o600);
+    try {
+      writeFileSync(descriptor, Buffer.concat([Buffer.from(stamp), compile()]), { flush: true });
+      renameSync(draft, file);
+    } finally {
+      closeSync(descriptor);
+      rmSync(draft, { force: true });
+    }
   } catch {
-    // Without the cache the guard is only slower.
+    // Without the cache a command is only slower.
   }
-  return loaded.exports;
+}
+
+/** Each `use`, such as a command's first word, keeps its own code, so that none reads another's. */
+export function createLoader(dist: string, use: string): Loader {
+  const folder = cacheFolder(dist);
+  const loaded = new Map<string, object>();
+
+  function compile(path: string): object {
+    const name = [use, basename(join(path, '../..')), basename(path, '.cjs'), process.version];
+    const file = join(folder, name.join('-'));
+    const { size, ctimeMs } = statSync(path);
+    // V8 itself compares only the length of the source. It copies code that is not aligned.
+    const stamp = `${size} ${ctimeMs}`.padEnd(64);
+    const cache = readCache(file, stamp);
+    const source = readFileSync(path, 'latin1');
+    const script = new Script(`(function(module,require,__filename,__dirname){${source}\n})`, {
+      filename: path,
+      cachedData: cache?.code,
+    });
+    const bundle: { exports: { warmUp?(): void } } = { exports: {} };
+    script.runInThisContext()(bundle, require, path, dirname(path));
+    if (!cache?.isRecent || script.cachedDataRejected) {
+      const compiled = () => {
+        bundle.exports.warmUp?.();
+        return script.createCachedData();
+      };
+      process.once('exit', () => writeCache(file, stamp, compiled));
+    }
+    return bundle.exports;
+  }
+
+  return <T extends object>(path: string) => {
+    if (!loaded.has(path)) loaded.set(path, compile(path));
+    return loaded.get(path) as T;
+  };
 }

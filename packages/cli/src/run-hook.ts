@@ -1,6 +1,5 @@
 // What the hook entry loads once a condition is met.
 
-import { fileURLToPath } from 'node:url';
 import { plainText } from '@advisor-kit/core';
 import { agentOf } from '@advisor-kit/core/agents';
 import type { Kit } from '@advisor-kit/runtime';
@@ -9,9 +8,6 @@ import type { HookResult, HookRow } from '@advisor-kit/runtime/agents/hooks';
 import { probeHook } from '@advisor-kit/runtime/agents/launchers';
 import { requireAdapter } from '@advisor-kit/runtime/agents/registry';
 import { explain } from '@advisor-kit/runtime/system/explain';
-import { createCliKit } from './adapters.js';
-import { loadVendor } from './backends.js';
-import { abortOnSignals } from './command-line.js';
 
 const text = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
 
@@ -60,16 +56,12 @@ export async function answerHook(
   return { ...result, output: { ...result?.output, systemMessage: plainText(lines.join('\n')) } };
 }
 
-const bin = fileURLToPath(new URL('../bin/advisor.js', import.meta.url));
-
-export async function runHook(host: string, id: string, payload: HookPayload): Promise<void> {
-  const kit = createCliKit({
-    command: [process.execPath, bin],
-    signal: abortOnSignals(),
-    json: true,
-    loadVendor,
-    execute: async (args, kit) => (await import('./execute.js')).execute(args, kit),
-  });
+export async function runHook(
+  kit: Kit,
+  host: string,
+  id: string,
+  payload: HookPayload,
+): Promise<void> {
   const { hooks = [] } = await requireAdapter(kit, host);
   const row = [...hooks, probeHook].find((it) => it.id === id);
   if (!row) throw new Error('this version has no such hook');

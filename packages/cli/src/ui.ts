@@ -112,7 +112,7 @@ async function serve({ port = 0, noOpen }: { port?: number; noOpen?: boolean }, 
     );
   }
   const token = randomBytes(24).toString('base64url');
-  const script = readFileSync(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
+  const script = readFileSync(createRequire(import.meta.filename).resolve('#page-script'), 'utf8');
   const handle = createHandler(kit, token, script);
   const server = createServer(async (request, response) => {
     const {

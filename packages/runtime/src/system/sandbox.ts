@@ -143,7 +143,7 @@ async function withoutPushes(kit: Kit, project: string): Promise<string> {
 async function installLauncher(kit: Kit): Promise<string> {
   let bytes: Buffer;
   try {
-    bytes = readFileSync(createRequire(import.meta.url).resolve(`#landlock/${process.arch}`));
+    bytes = readFileSync(createRequire(import.meta.filename).resolve(`#landlock/${process.arch}`));
   } catch {
     throw noSandbox(`This installation has no launcher for ${process.arch}.`);
   }
