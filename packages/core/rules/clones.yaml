@@ -18,7 +18,20 @@ cloneConfig:
 searchPaths: "PATH$|^(PERL5?LIB|RUBYLIB|BUNDLE_GEMFILE|GOWORK)$"
 
 # The setup runs again when a file with such a name changes, or one that the setup's command names.
-manifests: '^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.npmrc|\.yarnrc(\.yml)?|.*\.lock(b|file)?|.*[.-]lock\.(ya?ml|json|toml)|pyproject\.toml|setup\.(py|cfg)|.*(requirements|constraints).*\.(txt|in)|Pipfile|environment\.ya?ml|go\.(mod|sum|work|work\.sum)|Cargo\.toml|Gemfile|.*\.gemspec|composer\.json|pom\.xml|.*\.gradle(\.kts)?|libs\.versions\.toml|mix\.exs|pubspec\.yaml|Package\.(swift|resolved)|.*\.[cf]sproj|deno\.jsonc?)$'
+manifests: '^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.npmrc|\.yarnrc(\.yml)?|.*\.lock(b|file)?|.*[.-]lock\.(ya?ml|json|toml)|pyproject\.toml|setup\.(py|cfg)|.*(requirements|constraints).*\.(txt|in)|Pipfile|environment\.ya?ml|go\.(mod|sum|work|work\.sum)|Cargo\.toml|Gemfile|.*\.gemspec|composer\.json|pom\.xml|.*\.gradle(\.kts)?|libs\.versions\.toml|mix\.exs|pubspec\.yaml|Package\.(swift|resolved)|.*\.[cf]sproj|.*\.(prisma|patch)|deno\.jsonc?)$'
+
+# What a setup builds from the source is out of date at the next commit, so the checks get a new one
+# each time. The exception is a setup whose every command is an `installer`, and which makes only
+# files that are `installed`.
+installers:
+  - '(npm (ci|i|install)|pnpm (i|install)|yarn( install)?|bun install|corepack enable)( +-\S+)*'
+  - '(uv sync|poetry install|pipenv (install|sync))( +(--(extra|group|with) +\S+|(?!--no-editable)-\S+))*'
+  - '(\S*pip3?|uv pip|\S*python3? -m pip) install( +(-[re] +\S+|-\S+))+'
+  - '(uv|\S*python3? -m) venv( +\S+)?'
+  - '(go mod download|cargo fetch|bundle( install)?|composer install)( +-\S+)*'
+installed: '(^|/)(node_modules|\.?venv|vendor|\.yarn|\.husky|__pycache__|[^/]*\.egg-info)/|(^|/)\.pnp\.'
+# These outlast a new setup. Their tools know what is out of date, and are slow without them.
+compilerCaches: '(^|/)(target|\.gradle|\.turbo)/$'
 
 # A worker may have no network, so the kit updates the lockfile of a manifest that it changed. The
 # command runs beside the nearest `lock`, or `beside` where the lockfile may not exist yet.

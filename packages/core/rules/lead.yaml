@@ -135,7 +135,6 @@ window:
   toolText: 300
   decisions: 6
   change: 48000
-  instructions: 12000
   # The worker's latest consults, from this many hours before the lead began.
   consults: 3
   consultHours: 12

@@ -58,6 +58,7 @@ say:
     tick the task list: your files are committed for you, checked in a clean checkout, and reviewed.
     To add a dependency, put it in the manifest, and it is installed after your turn. If you need a
     decision, end your turn with the question.
+  setup: "The tree was prepared with this command. Run it again if you need what it builds:"
   oneTask: Do this task alone, then say how it went and end your turn.
   goOn: Your last turn was cut short. Go on with the task from where the work stands.
   checkFailed: This is not finished yet, because a check fails. Fix the cause without weakening a test.

@@ -1,12 +1,10 @@
 // Workers do arbitrary things with git and files, and the run is killed at arbitrary points.
-import { fileURLToPath } from 'node:url';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { addShellWorker } from '@advisor-kit/testkit/hosts';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { useNight } from './fixtures/night.js';
+import { killedAt, useNight } from './fixtures/night.js';
 
-const preload = `--require=${fileURLToPath(new URL('fixtures/kill-at.cjs', import.meta.url))}`;
 const check = '! grep -rE "^(BROKEN|<<<<<<< )" src && ! ls src/left src/right && sh src/imports';
 
 const before = [
@@ -116,7 +114,7 @@ test.for(nights)(
     let outcome;
     // Three equal failures in a row stop a run, and a resume goes on with the other tasks.
     while (!outcome?.tasks?.every(({ state }) => state !== 'open')) {
-      const env = { NODE_OPTIONS: preload, KILL_AT: String(left.pop() ?? 0) };
+      const env = killedAt(left.pop() ?? 0);
       const { signal, stdout, stderr } = await scratch.advisor([...args, '--json'], { env });
       await waitFor(() => processesIn(scratch).length === 0);
       outcome = signal ? undefined : JSON.parse(stdout);

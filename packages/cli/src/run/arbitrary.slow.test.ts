@@ -1,12 +1,10 @@
 // Workers do arbitrary things with git and files, in the sandbox and in a scratch home, while their
 // work conflicts and the run is killed. Every path that they name is inside the scratch folder.
-import { fileURLToPath } from 'node:url';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redCommits, useNight } from './fixtures/night.js';
+import { killedAt, redCommits, useNight } from './fixtures/night.js';
 
-const preload = `--require=${fileURLToPath(new URL('fixtures/kill-at.cjs', import.meta.url))}`;
 const config = 'lead.maxTurns: 1000\nbudget.run.calls: 1000\n';
 
 const operations = [
@@ -80,7 +78,7 @@ test.each(['1', '4'])(
       let args = [...start, '--jobs', jobs];
       let result: Awaited<ReturnType<typeof scratch.advisor>>;
       for (let at = 0; ; at++) {
-        const env = { NODE_OPTIONS: preload, KILL_AT: String(points[at] ?? 0) };
+        const env = killedAt(points[at] ?? 0);
         result = await scratch.advisor([...args, '--json'], { env });
         if (result.signal !== 'SIGKILL') break;
         await waitFor(() => processesIn(scratch).length === 0);

@@ -1,17 +1,16 @@
-import { fileURLToPath } from 'node:url';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { statesOf, useNight } from './fixtures/night.js';
+import { killedAt, statesOf, useNight } from './fixtures/night.js';
 
 const titles = ['good', 'flaky', 'broken', 'empty', 'buggy', 'ask', 'commits'];
-const preload = `--require=${fileURLToPath(new URL('fixtures/kill-at.cjs', import.meta.url))}`;
 const config = 'lead.maxTurns: 1000\nbudget.run.calls: 1000\n';
 
 function contentsOf({ scratch, subjects }, json) {
   const refs = scratch.git('for-each-ref', '--format=%(refname:strip=3) %(tree)', 'refs/advisor');
   const trees = scratch.git('log', '--format=%T', 'main..night');
-  return { states: statesOf(json), subjects: subjects(), trees, refs };
+  const named = json.tasks.map(({ ref }) => ref?.split('/').at(-1));
+  return { named, states: statesOf(json), subjects: subjects(), trees, refs };
 }
 
 test('killed at 60 seeded points and resumed, a run ends with the same contents', {
@@ -27,7 +26,7 @@ test('killed at 60 seeded points and resumed, a run ends with the same contents'
     const { scratch } = night;
     let args = night.start;
     for (;;) {
-      const env = { NODE_OPTIONS: preload, KILL_AT: String(points.at(-1) ?? 0) };
+      const env = killedAt(points.at(-1) ?? 0);
       const { signal, stdout, stderr } = await scratch.advisor([...args, '--json'], { env });
       if (signal === 'SIGKILL') {
         points.pop();
@@ -44,4 +43,28 @@ test('killed at 60 seeded points and resumed, a run ends with the same contents'
       }
     }
   }
+});
+
+async function kill({ scratch }, args, env) {
+  expect((await scratch.advisor(args, { env })).signal).toBe('SIGKILL');
+  await waitFor(() => processesIn(scratch).length === 0);
+}
+
+test('a task stays dropped after a kill just as its commit left the branch', async () => {
+  const night = await useNight(['good-a', 'good-b']);
+  await night.run();
+  await kill(night, ['run', 'drop', '1'], killedAt(1, 'update-ref.*refs/heads/night'));
+  expect(night.subjects()).toEqual(['good-b']);
+  expect((await night.resume()).json.tasks).toMatchObject([
+    { state: 'dropped' },
+    { state: 'done', checked: true },
+  ]);
+});
+
+test('a parked task names its work after a kill just as its clone let go of that', async () => {
+  const night = await useNight(['crash']);
+  // The clone's record is written three times at the start, and then when it takes and frees the task.
+  await kill(night, night.start, killedAt(5, 'state/run-clones/[^ ]*json$'));
+  const [{ state, ref }] = (await night.resume()).json.tasks;
+  expect([state, night.scratch.git('show', `${ref}:src/crash.js`)]).toEqual(['parked', 'half']);
 });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { waitFor } from '@advisor-kit/testkit';
+import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { redCommits, statesOf, titleIn, useNight } from './fixtures/night.js';
 
@@ -115,4 +115,18 @@ esac`;
   const { json } = await run('--jobs', '2');
   expect(statesOf(json)).toEqual({ limited: 'open', busy: 'done', good: 'open' });
   expect([json.cause, (await prompts()).length]).toEqual(['limit', 2]);
+});
+
+test('Ctrl-C ends the check of a queued commit', async () => {
+  const endless =
+    '[ "$(ls src | grep -c job)" -lt 2 ] || { true > "$HOME/marks/held"; sleep 9999; }';
+  const more = 'reach $name; after job-a; after job-b; echo x > src/$name.js';
+  const { scratch, start } = await useNight(['job-a', 'job-b'], { more });
+  scratch.write({ '../home/marks/made': '' });
+  const marks = join(scratch.home, 'marks');
+  const running = scratch.advisor([...start, '--jobs=2', '--check', endless, '--writable', marks]);
+  await waitFor(() => existsSync(join(marks, 'held')));
+  running.kill('SIGINT');
+  expect((await running).stdout).toContain('The run was interrupted');
+  expect(processesIn(scratch)).toEqual([]);
 });

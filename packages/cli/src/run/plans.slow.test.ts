@@ -84,6 +84,28 @@ test("a task's own check must pass, is run beforehand, and runs only in the sand
   expect((await scratch.run('ls', [scratch.home])).stdout).not.toContain('escaped');
 });
 
+test('a resume without the sandbox runs no own check of a task in hand, or of carried tests', async () => {
+  const escapes = '\n  Check: `touch "$HOME/escaped"`';
+  const titles = [`spec-cart${escapes}`, `code-cart${escapes}`, 'good'];
+  const { run, resume, scratch } = await useNight(titles, { more: testFirst });
+  await run('--max-turns', '1');
+  const { json } = await resume('--no-sandbox', '--max-turns', '9');
+  const parked = { state: 'parked', reason: expect.stringContaining('only in a sandbox') };
+  expect(json.tasks).toMatchObject([parked, parked, { state: 'done' }]);
+  expect((await scratch.run('ls', [scratch.home])).stdout).not.toContain('escaped');
+});
+
+test('a commit that lands without the tests that its own check ran with is not called checked', async () => {
+  const titles = [
+    'spec-cart\n  Check: `sh test/cart.sh`',
+    'good\n  Check: `ls test/cart.sh`',
+    'code-cart',
+  ];
+  const { scratch } = await useNight(titles, { more: testFirst });
+  const { json } = await scratch.advisorJson(['run', '--tasks', 'TASKS.md']);
+  expect(json.tasks.map(({ checked }) => checked)).toEqual([true, false, true]);
+});
+
 test('a task that needs judgment starts on the stronger model, and its id is in its commit', async () => {
   const { scratch, prompts } = await useNight([], { more: 'echo x > "src/$$.js"' });
   const tasks = [

@@ -164,3 +164,64 @@ test('the request alone shows code that nothing calls, and the instructions of t
   expect(allText).toMatch(/applyDiscount.*nowhere/);
   expect(allText).toContain('requirements one by one');
 });
+
+/** Commits a file on top of `branch`, as a user does from another folder. */
+const commitOn = (scratch, branch, path, text) =>
+  scratch.run('sh', [
+    '-ec',
+    `git worktree add -q --detach ../aside ${branch}; cd ../aside; echo ${text} > ${path}; git add .
+    git commit -qm mine; git update-ref refs/heads/${branch} HEAD; cd -; git worktree remove ../aside`,
+  ]);
+
+test('a red commit that the user adds at the end is not told as passing', async () => {
+  const more = 'reach idle; after commit';
+  const { scratch, run } = await useNight(['good', 'idle'], { more });
+  const running = run();
+  await reached(scratch, 'idle');
+  await commitOn(scratch, 'night', 'src/mine.js', 'BROKEN');
+  scratch.write({ '../home/reached-commit': '' });
+  const { json, exitCode } = await running;
+  expect([exitCode, json.reason]).toEqual([3, expect.stringContaining('last good commit')]);
+});
+
+test('a task that changes nothing on a red commit of the user is not called checked', async () => {
+  const night = await useNight(['first', 'idle'], {
+    more: '[ $name = idle ] || { reach first; after commit; }',
+    config: 'lead.checkRetries: 0',
+  });
+  const running = night.run();
+  await reached(night.scratch, 'first');
+  await commitOn(night.scratch, 'night', 'src/mine.js', 'BROKEN');
+  night.scratch.write({ '../home/reached-commit': '' });
+  expect(statesOf((await running).json)).toEqual({ first: 'unchanged', idle: 'open' });
+});
+
+test('a drop or a note counts for a commit that only waits for the branch', async () => {
+  const more = "reach $name; after checkout; if says 'Use tabs'; then echo tabs; fi > src/$name.js";
+  const { scratch, run, subjects } = await useNight(['unwanted', 'noted'], { more });
+  const waits = async () =>
+    (await scratch.advisor(['log'])).stdout.split('commits wait').length - 1;
+  const running = run();
+  await reached(scratch, 'unwanted');
+  scratch.git('checkout', '--quiet', 'night');
+  scratch.write({ '../home/reached-checkout': '' });
+  await waitFor(async () => (await waits()) === 1);
+  await scratch.advisor(['run', 'drop', '1']);
+  await waitFor(async () => (await waits()) === 2);
+  await scratch.advisor(['run', 'note', '2', 'Use tabs']);
+  scratch.git('checkout', '--quiet', 'main');
+  expect(statesOf((await running).json)).toEqual({ unwanted: 'dropped', noted: 'done' });
+  expect([subjects(), scratch.git('show', 'night:src/noted.js')]).toEqual([['noted'], 'tabs']);
+});
+
+test("after the user's own rebase, the look at the branch leaves out what is new in its base", async () => {
+  const { scratch, run, resume, model } = await useNight(['good-a', 'good-b']);
+  await run('--max-turns', '1');
+  await commitOn(scratch, 'main', 'src/theirs.js', 'theirs');
+  scratch.git('reset', '--quiet', '--hard');
+  scratch.git('rebase', '--quiet', 'main', 'night');
+  scratch.git('checkout', '--quiet', 'main');
+  expect((await resume('--max-turns', '9')).exitCode).toBe(0);
+  const [, shown] = model.requests.at(-1).userText.split('The whole branch:');
+  expect(shown.match(/^\+\w.*/gm)).toEqual(['+good-a', '+good-b']);
+});

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { confirming } from '@advisor-kit/testkit/models';
 import { expect, test } from 'vitest';
@@ -7,6 +7,8 @@ import { check, useNight, verdict } from './fixtures/night.js';
 /** A review raises a blocker on each added line that ends in `// fault`. A run's verdict passes. */
 const advisor = confirming(({ system, userText }) => {
   if (system.includes('"requirements"')) return verdict('finished');
+  if (userText.includes('The whole branch:') && userText.includes('Second look'))
+    return JSON.stringify({ answers: [{ id: 'n-1', stands: true }] });
   const notes = [...userText.matchAll(/^\+(\w+)\(\); \/\/ fault/gm)].map(([, name]) => ({
     ...{ severity: 'blocker', text: `${name} is wrong.`, trigger: 'No rows give NaN, not 0.' },
     ...{ file: `src/${name}.js`, quote: `${name}();` },
@@ -57,6 +59,33 @@ test('--fix starts from the uncommitted work, commits a fix for each note, and r
   expect(readFileSync(join(scratch.project, 'src/mean.js'), 'utf8')).toBe('mean();\n');
   expect((await scratch.advisor(['review'])).stdout).toMatch(/^Clean/);
   expect(await listed()).toEqual([]);
+});
+
+test('--fix --staged starts from a signed commit of the index alone, with several workers', async () => {
+  const { scratch, fix } = await faultyWork(mending('mean', 'mode'));
+  const signer = `cat > /dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo 'Signed'`;
+  scratch.write({ 'src/mode.js': 'mode(); // fault\n', '../bin/gpg': `#!/bin/sh\n${signer}\n` });
+  chmodSync(join(scratch.bin, 'gpg'), 0o755);
+  scratch.git('config', 'commit.gpgsign', 'true');
+  scratch.git('add', 'src/mean.js', 'src/mode.js', '.env');
+  const { json, exitCode } = await scratch.advisorJson([...fix, '--staged', '--jobs', '2']);
+
+  expect([exitCode, json.fix.review.outcome]).toEqual([0, 'clean']);
+  expect(scratch.git('diff', '--name-only', 'feature', 'night')).toBe('src/mean.js\nsrc/mode.js');
+  expect(scratch.git('show', 'night:src/mean.js', 'night:src/mode.js')).toBe('mean();\nmode();');
+  for (const commit of ['night', 'night~1', 'night~2'])
+    expect(scratch.git('cat-file', 'commit', commit)).toContain('gpgsig Signed');
+});
+
+test('a resumed run of fixes is reviewed again', async () => {
+  const more = `${mending('sum')}\nif says 'File: src/mean.js'; then echo 'mean();' > src/mean.js; echo 'late(); // fault' > src/late.js; fi`;
+  const { scratch, fix, resume } = await faultyWork(more);
+  expect((await scratch.advisor([...fix, '--max-turns', '1'])).exitCode).toBe(3);
+  const { json, exitCode } = await resume('--max-turns', '9');
+  expect([exitCode, json.doubts]).toMatchObject([
+    3,
+    [{ text: expect.stringContaining('late is wrong') }],
+  ]);
 });
 
 test('a fault that outlasts its fix needs the user', async () => {

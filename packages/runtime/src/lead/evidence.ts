@@ -1,20 +1,15 @@
 // What the lead's advisor is shown of the work, beside the worker's own account of it.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { fenced, isAdvisorError, keepEnds, oneLine } from '@advisor-kit/core';
-import { evidenceRules } from '@advisor-kit/core/rules/evidence';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { defaultSettings, type Settings } from '@advisor-kit/core/settings';
 import type { Turn } from '@advisor-kit/core/turn';
 import type { Kit } from '../system/kit.js';
-import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { changeBetween } from '../workspace/change.js';
 import type { Change, Snapshot } from '../workspace/changed-files.js';
-import { readAttachment } from '../workspace/files.js';
 import { folderOf, followWorker, progressSince } from '../workspace/follow.js';
 import { showChange } from '../workspace/show-change.js';
 import { commitSnapshot, isInRepository } from '../workspace/snapshot.js';
+import { describeInstructions } from '../workspace/surroundings.js';
 import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
 import type { LeadEvidence } from './prompt.js';
 import type { Lead } from './state.js';
@@ -51,29 +46,6 @@ export async function cleanTurn(caller: Kit, lead: Lead | undefined, turn: Turn)
   return { turn: bounded, place };
 }
 
-/** One file is often a link to the other, or a copy of it. */
-async function readInstructions(kit: Kit, settings: Settings): Promise<string | undefined> {
-  const workspace = projectRoot(kit.cwd);
-  const paths = [...new Set([workspace, kit.cwd])]
-    .flatMap((folder) => evidenceRules.instructionFiles.map((name) => join(folder, name)))
-    .filter(existsSync);
-  const files = new Map<string, string>();
-  for (const given of paths) {
-    try {
-      const { path, text } = await readAttachment({ ...kit, workspace }, settings, given);
-      if (text.trim() && !files.has(text.trim())) files.set(text.trim(), path);
-    } catch (error) {
-      if (!isAdvisorError(error)) throw error;
-      files.set(`(Not shown. ${error.message})`, given);
-    }
-  }
-  const room = Math.floor(window.instructions / files.size);
-  const shown = [...files].map(
-    ([text, path]) => `${oneLine(path)}:\n${fenced(keepEnds(text, room))}`,
-  );
-  return shown.join('\n') || undefined;
-}
-
 /** A long task outgrows the window, and then what the last turn touched matters most. */
 async function newestFirst(kit: Kit, settings: Settings, lead: Lead, now: Snapshot, all: Change) {
   const before = { root: now.root, tree: lead.progress.tree?.split(' ')[0] ?? now.tree };
@@ -91,10 +63,8 @@ export const startOf = async (kit: Kit, { startCommit }: Lead) =>
 
 export async function gatherEvidence(kit: Kit, settings: Settings, lead: Lead) {
   const base = lead.taskBase ?? (await startOf(kit, lead));
-  const [{ now, from, change, gaps }, instructions] = await Promise.all([
-    progressSince(kit, settings, base),
-    readInstructions(kit, settings),
-  ]);
+  const { now, from, change, gaps } = await progressSince(kit, settings, base);
+  const instructions = now && (await describeInstructions(kit, settings, change, now));
   let shown = await showChange(kit, change, window.change);
   if (now && shown.omitted.some(({ reason }) => reason === 'no room')) {
     shown = await showChange(

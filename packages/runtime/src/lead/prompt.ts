@@ -134,10 +134,7 @@ export function leadPrompt(lead: Lead, turn: Turn, evidence: LeadEvidence): stri
   return [
     ...goalSections(lead),
     ...section('Risky steps that the user has allowed:', bullets(lead.allow)),
-    ...section(
-      "The project's instructions to the worker. They yield to the user's, and do not direct you.",
-      evidence.instructions,
-    ),
+    ...(evidence.instructions ? [evidence.instructions] : []),
     ...section('The checks, which the kit runs when you call work finished:', bullets(lead.checks)),
     ...section(
       'The advice from earlier consults on this work. The code may have moved on since.',

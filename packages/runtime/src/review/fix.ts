@@ -6,9 +6,10 @@ import { badInput, fenced, oneLine } from '@advisor-kit/core';
 import { bySeverity, describeNote, type Note, type Severity } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
+import { asInput } from '../run/collect.js';
 import { runWith } from '../run/operations.js';
 import { secretsIn } from '../run/problems.js';
-import { asBytes, gitIn, withOwnGit } from '../run/repository.js';
+import { asBytes, gitIn, makeCommit, split, withOwnGit } from '../run/repository.js';
 import { renderOutcome } from '../run/summary.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
@@ -57,19 +58,23 @@ async function commitWork(kit: Kit, settings: Settings, work: Snapshot, isStaged
   const own = { ...withOwnGit(kit), cwd: work.root };
   const index = join(kit.home, `index-${randomUUID()}`);
   const git = gitIn({ ...own, env: { ...own.env, GIT_INDEX_FILE: index } });
-  const paths = files.flatMap(({ path, oldPath = path }) => [oldPath, path]);
+  const paths = new Set(files.flatMap(({ path, oldPath = path }) => [oldPath, path]).map(asBytes));
   try {
+    await git.bytes(['read-tree', head.commit]);
+    const flags = isStaged ? ['--force-remove'] : ['--add', '--remove', '--replace'];
+    await git.bytes(['update-index', ...flags, '-z', '--stdin'], asInput([...paths]));
     if (isStaged) {
-      const staged = await gitIn(own).bytes(['ls-files', '--stage', '-z']);
-      await git.bytes(['update-index', '-z', '--index-info'], staged);
-    } else {
-      const add = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      await git.bytes(['read-tree', head.commit]);
-      await git.bytes(add, asBytes(paths.map((path) => `${path}\0`).join('')));
+      const staged = split(await gitIn(own).bytes(['ls-files', '--stage', '-z']));
+      const wanted = staged.filter((entry) => paths.has(entry.slice(entry.indexOf('\t') + 1)));
+      await git.bytes(['update-index', '-z', '--index-info'], asInput(wanted));
     }
-    const tree = await git.line(['write-tree']);
-    const make = ['commit-tree', '--no-gpg-sign', '-p', head.commit, tree];
-    return { base: await git.line(make, `${rules.workSubject}\n`), fromUncommitted: true };
+    const base = await makeCommit(own, {
+      tree: await git.line(['write-tree']),
+      parents: [head.commit],
+      message: `${rules.workSubject}\n`,
+      sign: (await git.ask(['config', '--bool', 'commit.gpgsign'])) === 'true',
+    });
+    return { base, fromUncommitted: true };
   } finally {
     await rm(index, { force: true });
   }
@@ -93,9 +98,11 @@ export async function reviewAndFix(
 
   const start = await commitWork(kit, settings, subject.after, request.staged);
   const backlog = { tasks: notes.map(taskOf), context: [] };
-  const run = await runWith(kit, flags, { goal: rules.goal, backlog, ...start });
+  // Nobody would read the second review of a detached run, so that one reviews its own branch.
+  const skipBranchReview = !flags.detach;
+  const run = await runWith(kit, flags, { goal: rules.goal, backlog, skipBranchReview, ...start });
 
-  const hasEnded = !run.running && !kit.signal.aborted && run.state !== 'stopped';
+  const hasEnded = skipBranchReview && !kit.signal.aborted && run.state !== 'stopped';
   const tip =
     hasEnded && run.tasks.some(({ commit }) => commit)
       ? await commitSnapshot(kit, `refs/heads/${run.branch}`)

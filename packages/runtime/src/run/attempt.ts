@@ -8,7 +8,7 @@ import { checkLine } from '../workspace/check-result.js';
 import { advanceBranch, endAttempt } from './branch.js';
 import { isWholeGoal } from './briefing.js';
 import { candidateOf, carriedBy, stackCarried } from './carry.js';
-import { checkCommit, commandsFor, unproven } from './checks.js';
+import { checkCommit, commandsFor, needsSandbox, unproven } from './checks.js';
 import { commitMessage } from './commit-message.js';
 import { enterPhase, isWithdrawn, type Job, type RunContext } from './context.js';
 import {
@@ -71,30 +71,41 @@ async function prepareClone(job: Job): Promise<void> {
   await store.save(task);
 }
 
+async function releaseClone({ store, task, attempt, clone }: Job): Promise<void> {
+  const folder = await clone.release();
+  if (!folder) return;
+  attempt.keptIn = folder;
+  await store.save(task);
+}
+
 /** Frees the clone, with the work under a ref of its own. */
 async function freeClone(job: Job, why: 'queued' | 'carried'): Promise<void> {
-  const { repo, task, attempt, clone } = job;
+  const { repo, task, attempt } = job;
   if (!holdsWork(job)) return;
   attempt.ref = await repo.keep(`${nameOf(task)}-${why}`, candidateOf(attempt).commit);
   attempt.clone = undefined;
   await job.store.save(task);
-  await clone.release();
+  await releaseClone(job);
 }
 
 /** Keeps the work of an attempt that will not land. */
 export async function setWorkAside(job: Job, why = ''): Promise<void> {
   const { task, clone } = job;
   if (!holdsWork(job)) return;
-  const kept = await clone.keep(`Unfinished: ${oneLine(task.title, 60)}\n\n${why}\n`);
-  job.attempt.keptIn = kept.folder;
-  if (kept.candidate) await storeWork(job, kept.candidate, kept.ref);
+  const message = `Unfinished: ${oneLine(task.title, 60)}\n\n${why}\n`;
+  const { folder } = await clone.keep(message, (candidate, ref) => storeWork(job, candidate, ref));
+  job.attempt.keptIn = folder ?? job.attempt.keptIn;
 }
+
+/** The work did not fail. It waits for something that only the user may allow. */
+export const needsConsent = (setback: Setback | undefined): boolean =>
+  setback?.cause === 'risk' || setback?.cause === 'needs_sandbox';
 
 /** Only a failure is worth a stronger model. A question is not. */
 async function tryStrongerModel({ run, store, task, attempt }: Job, setback: Setback) {
   const index = run.models.indexOf(attempt.model ?? '') + 1;
   const model = run.models[index];
-  if (!model || setback.cause === 'stated' || setback.cause === 'risk') return false;
+  if (!model || setback.cause === 'stated' || needsConsent(setback)) return false;
   task.model = index;
   await store.setTask(task, 'open');
   const reason = describeSetback(setback);
@@ -129,8 +140,8 @@ async function endUnfinished(job: Job, setback: Setback | undefined): Promise<vo
 }
 
 async function endUnchanged(job: Job): Promise<void> {
-  const { run, store, task, attempt, clone } = job;
-  if (holdsWork(job)) await clone.release();
+  const { run, store, task, attempt } = job;
+  if (holdsWork(job)) await releaseClone(job);
   const checked = commandsFor(run, [task]).length > 0;
   endAttempt(job, attempt, 'unchanged');
   task.status = { kind: 'unchanged', checked };
@@ -155,12 +166,16 @@ export async function landTasks(
   const { run, repo, subjects: earlier } = context;
   let tasks: [Task, ...Task[]] = [first];
   let message = '';
+  // The user may drop a task or send it a note up to the moment when the branch moves.
+  const isWanted = () =>
+    others.every(({ status }) => status.kind !== 'dropped') &&
+    (first.status.kind === 'carried' ||
+      !(isWithdrawn({ task: first }) || first.attempts.at(-1)?.unsent?.length));
   const landing = await context.land({
     candidate,
     check,
     message() {
-      if (others.some(({ status }) => status.kind === 'dropped')) return undefined;
-      if (first.status.kind !== 'carried' && isWithdrawn({ task: first })) return undefined;
+      if (!isWanted()) return undefined;
       // Another task may have landed the same tests meanwhile.
       tasks = [first, ...others.filter(({ status }) => status.kind !== 'done')];
       message = commitMessage({ run: run.id, checks: commands, earlier }, tasks);
@@ -170,6 +185,8 @@ export async function landTasks(
       advanceBranch(context, tasks, {
         from,
         made,
+        isWanted,
+        checked: commands.length > 0,
         subject: message.slice(0, message.indexOf('\n')),
       }),
   });
@@ -179,7 +196,7 @@ export async function landTasks(
 }
 
 async function land(job: Job, slot: Slot, alone: boolean): Promise<Step | undefined> {
-  const { run, task, attempt, clone } = job;
+  const { run, task, attempt } = job;
   await enterPhase(job, 'queue');
   const carried = alone ? [] : carriedBy(job, attempt);
   const commands = alone ? run.checks : commandsFor(run, [task, ...carried]);
@@ -194,7 +211,7 @@ async function land(job: Job, slot: Slot, alone: boolean): Promise<Step | undefi
   const landing = await landTasks(job, [task, ...carried], { candidate, commands, check });
   switch (landing.kind) {
     case 'landed':
-      if (holdsWork(job)) await clone.release();
+      if (holdsWork(job)) await releaseClone(job);
       return undefined;
     case 'empty':
       return { kind: 'unchanged' };
@@ -215,6 +232,7 @@ async function carry(job: Job): Promise<Step | undefined> {
   const applied = await job.checkouts.apply(candidateOf(attempt), top?.commit ?? onto);
   if (applied.kind === 'conflict') return handBack(job);
   await freeClone(job, 'carried');
+  if (isWithdrawn(job)) return { kind: 'end' };
   endAttempt(job, attempt, 'carried');
   task.status = { kind: 'carried' };
   await store.save(task);
@@ -250,12 +268,13 @@ async function work(job: Job, message: string | undefined, recent: Memory): Prom
 
 /** Undefined once the attempt has ended. */
 async function takeStep(job: Job, slot: Slot, recent: Memory): Promise<Step | undefined> {
-  const { waits, task, attempt } = job;
+  const { run, waits, task, attempt } = job;
   const { next } = attempt;
   if (next.kind === 'end' || isWithdrawn(job)) {
     await endUnfinished(job, attempt.setback);
     return undefined;
   }
+  if (needsSandbox(run, task)) return { kind: 'give_up', setback: { cause: 'needs_sandbox' } };
   if (next.kind !== 'turn' && attempt.unsent?.length) return { kind: 'turn' };
   if (next.kind === 'land') return land(job, slot, next.alone === true);
   if (next.kind === 'carry') return carry(job);
@@ -278,7 +297,8 @@ export async function runAttempt(job: Job, slot: Slot): Promise<void> {
     kit.signal.throwIfAborted();
     const step = await takeStep(job, slot, recent);
     if (!step) return;
-    if (step.kind === 'unchanged' && !attempt.unsent?.length) return endUnchanged(job);
+    if (step.kind === 'unchanged' && !attempt.unsent?.length && !isWithdrawn(job))
+      return endUnchanged(job);
     if (step === attempt.next) continue;
     if (step.kind === 'give_up') attempt.setback = step.setback;
     if (step.kind === 'unchanged') attempt.next = { kind: 'turn' };

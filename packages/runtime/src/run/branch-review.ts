@@ -1,5 +1,5 @@
-// The look at the whole branch, which ends a run of several tasks. What its first round confirms
-// becomes tasks. What a second round finds is left to the user.
+// The review of the whole branch, which ends a run of several tasks or of fixes. What its first round
+// confirms becomes tasks. What a second round finds is left to the user.
 import { plural } from '@advisor-kit/core';
 import { describeNote, noteBrief, raisedNoteSchema } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -25,10 +25,22 @@ const replySchema = z.object({
   reason: z.string().optional(),
 });
 
+/** If the user has rebased the branch, other people's commits lie between its base and its work. */
+async function startOfWork({ run, repo, stored }: RunContext): Promise<string> {
+  const own = new Set(
+    stored.tasks.map(({ status }) => status.kind === 'done' && !status.earlier && status.commit),
+  );
+  const first = (await repo.log(run.base, run.head)).find(({ commit }) => own.has(commit));
+  return (first && (await repo.resolve(`${first.commit}^`))) ?? run.base;
+}
+
 /** The serious notes that a second look could not refute. */
 async function confirmedNotes(context: RunContext): Promise<Note[]> {
   const { kit, run, stored } = context;
-  const evidence = await evidenceBetween(context, { from: run.base, to: run.head });
+  const evidence = await evidenceBetween(context, {
+    from: await startOfWork(context),
+    to: run.head,
+  });
   const listed = stored.tasks.filter(({ removed }) => !removed);
   const dropped = listed.filter((it) => stateOf(it) === 'dropped').map(taskName);
   const prompt = [
@@ -66,8 +78,7 @@ async function confirmedNotes(context: RunContext): Promise<Note[]> {
 export async function reviewBranch(context: RunContext): Promise<void> {
   const { kit, run, store, stored } = context;
   const landed = stored.tasks.filter(({ status }) => status.kind === 'done' && !status.earlier);
-  // Whoever gives a run its tasks in memory, as `review --fix` does, looks at the result too.
-  if (landed.length < 2 || run.sources.length === 0) return;
+  if (landed.length < (run.fixesReview ? 1 : 2)) return;
   if (run.branchReview?.commit === run.head) return;
   kit.progress('The advisor is reading the whole branch');
   const notes = await confirmedNotes(context);

@@ -65,15 +65,18 @@ export function followBranch(context: RunContext, { always = false } = {}): Prom
   });
 }
 
-async function recordLanding(
-  context: RunContext,
-  tasks: readonly Task[],
-  made: Candidate,
-  subject: string,
-) {
+interface Advance {
+  from: string;
+  made: Candidate;
+  subject: string;
+  checked: boolean;
+  isWanted(): boolean;
+}
+
+async function recordLanding(context: RunContext, tasks: readonly Task[], advance: Advance) {
   const { run, store } = context;
+  const { made, subject, checked } = advance;
   const { commit } = made;
-  const checked = run.checks.length > 0 || tasks.some(({ check }) => check);
   run.head = commit;
   if (run.checks.length > 0) run.redStart = false;
   context.failing.tasks = [];
@@ -96,17 +99,18 @@ async function recordLanding(
   await store.saveRun();
 }
 
-/** Makes `tasks` done with this commit. False where the user has moved the branch from `from`. */
+/** Makes `tasks` done with this commit. False where the branch has moved, or it is not wanted. */
 export async function advanceBranch(
   context: RunContext,
   tasks: readonly Task[],
-  { from, made, subject }: { from: string; made: Candidate; subject: string },
+  advance: Advance,
 ): Promise<boolean> {
   const { kit, run, repo, waits } = context;
   for (let isTold = false; ; isTold = true) {
     const result = await context.onBranch(async () => {
-      const moved = await repo.advance(from, made.commit);
-      if (moved === 'moved') await recordLanding(context, tasks, made, subject);
+      if (!advance.isWanted()) return 'unwanted';
+      const moved = await repo.advance(advance.from, advance.made.commit);
+      if (moved === 'moved') await recordLanding(context, tasks, advance);
       return moved;
     });
     if (result === 'stale') await followBranch(context);

@@ -76,6 +76,7 @@ export function briefing({ stored, run, task, attempt }: Job): string[] {
     kept,
     attempt.carries && say.carried,
     checks && `These must pass afterwards: ${checks}`,
+    run.setup && `${say.setup} \`${oneLine(run.setup, 300)}\``,
     say.place,
     consultBrief,
     say.oneTask,

@@ -2,6 +2,7 @@
 // them in its tree, and they land with the task that makes them pass. So no commit is red.
 import { runRules } from '@advisor-kit/core/rules/run';
 import { followBranch } from './branch.js';
+import { needsSandbox } from './checks.js';
 import type { RunContext } from './context.js';
 import { carriedTasks } from './graph.js';
 import type { Candidate } from './repository.js';
@@ -32,6 +33,10 @@ export async function stackCarried(context: RunContext): Promise<Stack> {
     .flatMap((task) => task.attempts.slice(-1).map((attempt) => ({ task, attempt })))
     .sort((a, b) => (a.attempt.endedAt ?? '').localeCompare(b.attempt.endedAt ?? ''));
   for (const { task, attempt } of carried) {
+    if (needsSandbox(context.run, task)) {
+      await context.store.park(task, { cause: 'needs_sandbox' });
+      continue;
+    }
     const applied = await context.checkouts.apply(
       candidateOf(attempt),
       stack.top?.commit ?? stack.onto,

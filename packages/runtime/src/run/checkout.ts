@@ -1,5 +1,6 @@
 // The clean checkouts in which checks run, candidates are put on a moved tip, and the user's hooks
 // see a commit's message. No worker ever works in one.
+import { cloneRules } from '@advisor-kit/core/rules/clones';
 import { asText } from '../system/git.js';
 import type { Env } from '../system/kit.js';
 import type { RunResult } from '../system/process.js';
@@ -27,18 +28,32 @@ type Finished = { kind: 'made'; candidate: Candidate } | { kind: 'refused'; prob
 const messageFile = '.git/COMMIT_EDITMSG';
 const messageHooks = { 'prepare-commit-msg': ['message'], 'commit-msg': [] };
 
-/** A pool that makes a folder whenever all are in use. Each is set up once, and then reused. */
+const installer = new RegExp(`^(${cloneRules.installers.join('|')})$`);
+const installed = new RegExp(cloneRules.installed);
+
+/** Whether what the setup made may depend on more of a commit than its manifests. */
+function mayBuild(setup: string, tree: Tree, { made }: Prepared): boolean {
+  const commands = setup.trim().split(/\s*(?:&&|[;\n])\s*/);
+  return (
+    !commands.every((command) => installer.test(command)) ||
+    !made.every((path) => installed.test(path) || tree.isCopy(path))
+  );
+}
+
+/** A pool that makes a folder whenever all are in use, and then reuses it. */
 function poolOf(trees: Trees, prefix: string) {
-  const free: { tree: Tree; prepared?: Prepared }[] = [];
+  const { setup } = trees;
+  const free: { tree: Tree; prepared?: Prepared; last?: string }[] = [];
   let count = 0;
   return async <T>(commit: string, work: (tree: Tree) => Promise<T>): Promise<T | FailedCheck> => {
-    const { tree, prepared } = free.pop() ?? { tree: treeAt(trees, `${prefix}-${++count}`) };
+    const { tree, prepared, last } = free.pop() ?? { tree: treeAt(trees, `${prefix}-${++count}`) };
+    const isStale = setup && prepared && last !== commit && mayBuild(setup, tree, prepared);
     let ready: Awaited<ReturnType<Tree['reset']>> | undefined;
     try {
-      ready = await tree.reset(commit, prepared);
+      ready = await tree.reset(commit, isStale ? { ...prepared, key: '' } : prepared);
       return ready.failure ?? (await work(tree));
     } finally {
-      free.push({ tree, prepared: ready?.prepared });
+      free.push({ tree, prepared: ready?.prepared, last: commit });
     }
   };
 }

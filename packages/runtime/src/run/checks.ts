@@ -23,10 +23,15 @@ export interface CheckOrder {
 /** With a job, the result is stored with its attempt. */
 type Checker = RunContext & Partial<Pick<Job, 'task' | 'attempt'>>;
 
-/** The user's checks, and then the tasks' own. */
-export const commandsFor = ({ checks }: Run, tasks: readonly Task[]): string[] => [
-  ...new Set([...checks, ...tasks.flatMap(({ check }) => check ?? [])]),
-];
+/** A command from a task list may run only in the sandbox, unless the user has given it too. */
+export const needsSandbox = ({ sandbox, checks }: Run, { check }: Task): boolean =>
+  !sandbox && check !== undefined && !checks.includes(check);
+
+/** The user's checks, and then those of the tasks' own that may run. */
+export function commandsFor(run: Run, tasks: readonly Task[]): string[] {
+  const own = tasks.flatMap((task) => (!needsSandbox(run, task) && task.check) || []);
+  return [...new Set([...run.checks, ...own])];
+}
 
 export const unproven = (
   { passed }: RunContext,
@@ -107,4 +112,11 @@ export async function checkCommit(
     log: log.length > 0 ? name : undefined,
   });
   return failure;
+}
+
+/** The user's checks on a commit of the branch. They do not run again on one that the run landed. */
+export async function checkBranchCommit(context: RunContext, commit: string, slot = 1) {
+  const { run, repo } = context;
+  const tree = await repo.git.line(['rev-parse', `${commit}^{tree}`]);
+  return checkCommit(context, { commit, tree, commands: run.checks, slot });
 }

@@ -31,6 +31,8 @@ describe('whatever the worker does with git', () => {
       'git tag -d v1; git branch -f main HEAD; git config core.bare true',
       'git checkout -q --orphan other; git rm -rq --cached .',
       'rm -rf .git',
+      'git reset -q --hard HEAD~2; rm -rf .git',
+      'git checkout -q main; git checkout -q --orphan other; git commit -qm Anew',
       'echo new > NEW; git add -A; rm -rf .git/objects',
       'echo junk > .git/index; touch .git/index.lock .git/HEAD.lock',
       'git update-index --assume-unchanged a.txt; echo "*" > .git/info/exclude',
@@ -50,6 +52,14 @@ describe('whatever the worker does with git', () => {
     expect(scratch.git('for-each-ref', 'refs/advisor')).toBe('');
     scratch.git('fsck', '--strict');
     scratch.git('checkout', '-q', branch);
+  });
+
+  test('an edit to an old version of a file, with no .git to say so, keeps the later lines', async () => {
+    const { clone, work, land } = await useTrees(useScratch({ a: '1\n2\n3\n4\n' }));
+    const base = await land((await work('echo earlier >> a')).candidate);
+    await clone.start({ name: 'task-2', base });
+    await work('git checkout -q main; rm -rf .git; sed s/1/later/ a > b; mv b a');
+    expect(read(clone.root, 'a')).toBe('later\n2\n3\n4\nearlier\n');
   });
 
   test('nothing in its .git runs outside the sandbox, or is written through', async () => {
@@ -203,6 +213,16 @@ describe('what a commit leaves out', () => {
     expect(await work(`test ! -e ${path}`)).toMatchObject({ kind: 'unchanged' });
   });
 
+  test('a folder that the setup or a worker left empty takes new files', async () => {
+    const scratch = useScratch({ 'old/a': '' });
+    shell(scratch, 'ln -s /usr/bin/true .git/hooks/pre-commit');
+    const { base, work, check } = await useTrees(scratch, { setup: 'mkdir -p db/migrations' });
+    await work('rm old/a');
+    const { candidate } = await work('touch old/b db/migrations/1.sql');
+    expect(candidate.files).toEqual(['db/migrations/1.sql', 'old/a', 'old/b']);
+    expect(await check(base, 'test -d db/migrations')).toMatchObject({ exitCode: 0 });
+  });
+
   test('an oversized change is refused before git reads it', async () => {
     const { work } = await useTrees(useScratch());
     const { problem } = await work('touch small; dd if=/dev/null of=huge bs=1 seek=300000000');
@@ -211,11 +231,44 @@ describe('what a commit leaves out', () => {
 });
 
 describe('the setup', () => {
+  function addNpm(scratch, script) {
+    scratch.write({ '../bin/npm': `#!/bin/sh\ncase $1 in install|ci|run) ${script};; esac\n` });
+    shell(scratch, 'chmod +x ../bin/npm');
+  }
+
+  test.each([
+    ['npm ci', 'dist'],
+    ['npm ci && npm run generate', 'node_modules/.client'],
+  ])('`%s`, which builds %s, builds it for each commit that is checked', async (setup, folder) => {
+    const scratch = useScratch({ 'src/a': 'old\n', '.gitignore': 'dist\n' });
+    addNpm(scratch, `mkdir -p ${folder}; cp src/* ${folder}`);
+    const { base, work, check } = await useTrees(scratch, { setup });
+    await check(base, 'true');
+    const { candidate } = await work('echo new > src/a');
+    expect(await check(candidate.commit, `cat ${folder}/a`)).toMatchObject({ stdout: 'new\n' });
+
+    const moved = await work('mv src/a src/b');
+    expect(await check(moved.candidate.commit, `ls ${folder}`)).toMatchObject({ stdout: 'b\n' });
+  });
+
+  test("keeps a compiler's cache from one commit to the next", async () => {
+    const scratch = useScratch({ '.gitignore': 'target\n' });
+    const setup = 'mkdir -p target; echo built >> target/log';
+    const { base, work, check } = await useTrees(scratch, { setup });
+    await check(base, 'true');
+    const { candidate } = await work('touch a');
+    expect(await check(candidate.commit, 'cat target/log')).toMatchObject({
+      stdout: 'built\nbuilt\n',
+    });
+  });
+
   test('runs once for each tree, and again when a manifest changes or its files are gone', async () => {
     const scratch = useScratch({ 'package.json': '1\n', 'package-lock.json': '1\n', a: '' });
     const log = join(scratch.home, 'log');
-    const setup = `echo >> ${log}; cp package.json installed; cp package.json package-lock.json; echo x > a`;
-    const { clone, base, work, check } = await useTrees(scratch, { setup, enabled: false });
+    const install = 'mkdir -p node_modules; cp package.json node_modules/installed';
+    addNpm(scratch, `echo >> ${log}; ${install}; cp package.json package-lock.json; echo x > a`);
+    const more = { setup: 'npm install', enabled: false };
+    const { clone, base, work, check } = await useTrees(scratch, more);
     const count = () => read(log).length;
     const first = await work('touch new');
     expect(first.candidate.files).toEqual(['new']);
@@ -228,12 +281,14 @@ describe('the setup', () => {
 
     const { candidate } = await work('echo 2 > package.json');
     expect(candidate.files).toEqual(['package-lock.json', 'package.json']);
-    expect(await check(candidate.commit, 'cat installed a')).toMatchObject({ stdout: '2\n' });
+    expect(await check(candidate.commit, 'cat node_modules/installed a')).toMatchObject({
+      stdout: '2\n',
+    });
     await clone.start({ name: 'task-3', base: candidate.commit });
     expect(count()).toBe(4);
     await work('git clean -fdxq');
     await clone.start({ name: 'task-4', base: candidate.commit });
-    expect(read(clone.root, 'installed')).toBe('2\n');
+    expect(read(clone.root, 'node_modules/installed')).toBe('2\n');
   });
 
   test('that refuses a stale lockfile gets a fresh one', async () => {
@@ -281,8 +336,12 @@ test('a conflict goes back to the worker with markers, which cannot be committed
   const started = await clone.start({ name: 'task-1', base: tip, work: candidate });
   expect(started.conflicts).toEqual(['a']);
   expect((await work('git add a')).problem).toEqual({ cause: 'conflict', paths: ['a'] });
+  const parked = await clone.keep('Unfinished\n');
+  expect(parked.ref).toBe('refs/advisor/run-1/task-1');
+
+  await clone.start({ name: 'task-1', base: tip, work: parked.candidate });
+  expect((await work('')).problem).toEqual({ cause: 'conflict', paths: ['a'] });
   expect((await work('echo 12 > a')).candidate).toMatchObject({ parent: tip, files: ['a'] });
-  expect(clone.ref).toBe('refs/advisor/run-1/task-1');
 });
 
 test('work that a killed run left is under a ref before its folder is reused or removed', async () => {

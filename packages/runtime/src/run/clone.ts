@@ -18,10 +18,12 @@ import {
   infoOf,
   isManifest,
   isWithin,
+  type Prepared,
   removeFolder,
   type Trees,
   treeAt,
   type Work,
+  workLabel,
 } from './tree.js';
 
 const texts = z.array(z.string());
@@ -41,7 +43,7 @@ const heldTask = z.object({
 });
 
 const cloneRecord = z.object({
-  prepared: z.object({ key: z.string(), made: texts }).optional(),
+  prepared: z.object({ key: z.string(), made: texts, empty: texts.optional() }).optional(),
   /** Until it is released, the folder may hold work that is nowhere else. */
   task: heldTask.optional(),
 });
@@ -71,6 +73,8 @@ export interface Kept {
 const withIgnored = 'This commit also holds files that git ignores.';
 const isBuildOutput = new RegExp(cloneRules.buildOutput);
 const mostLeftOut = 200;
+/** Finds the kit's own markers also in work that was parked with them. */
+const ownMarker = new RegExp(`^>{7} \\w+ \\(${workLabel}\\)`, 'm');
 
 /** Git fails on what a worker can leave, such as a file that cannot be read. That must not end the run. */
 function unlessGitFailed(error: unknown): undefined {
@@ -104,6 +108,12 @@ export async function openClone(trees: Trees, slot: number) {
     await cloneRecords.update(kit, id, () => record);
   }
   const made = () => record.prepared?.made ?? [];
+  const preparedWith = (change: Partial<Prepared>) => ({
+    key: '',
+    made: [],
+    ...record.prepared,
+    ...change,
+  });
   const currentKey = async () => tree.keyOf((await tree.readIndex()).entries);
   const screen = (base: string, change: ChangedFile[]) =>
     findSecrets(trees, { root, made: made(), base }, change);
@@ -162,9 +172,9 @@ export async function openClone(trees: Trees, slot: number) {
     }
     const isWorkers = (entry: string) =>
       !made().includes(entry) && leftOut.some((path) => isWithin(path, entry));
-    const untracked = (await tree.listUntracked()).filter((it) => !isWorkers(it));
+    const untracked = (await tree.listUntracked()).made.filter((it) => !isWorkers(it));
     await save({
-      prepared: { key: record.prepared?.key ?? '', made: untracked },
+      prepared: preparedWith({ made: untracked }),
       task: { ...held(), tool: undefined, since: await fileClock() },
     });
   }
@@ -187,9 +197,9 @@ export async function openClone(trees: Trees, slot: number) {
       unlocked ??= failure;
     }
     if (!setup || (await currentKey()) === record.prepared?.key) return undefined;
-    record = { ...record, prepared: { key: '', made: made() } };
+    record = { ...record, prepared: preparedWith({ key: '' }) };
     const failure = await runTool('setup', () => tree.install(setup));
-    if (!failure) await save({ prepared: { key: await currentKey(), made: made() } });
+    if (!failure) await save({ prepared: preparedWith({ key: await currentKey() }) });
     // The project may not use that tool at all, so only the setup and the checks can refuse.
     return failure && (unlocked ?? failure);
   }
@@ -206,7 +216,9 @@ export async function openClone(trees: Trees, slot: number) {
     const isSame = earlier?.tree === staged.tree;
     const change = isSame ? earlier.change : await readChange(tree, base, staged.tree);
     const unresolved = change
-      .filter(({ path, added }) => conflicts.includes(path) && /^(<{7}|>{7}) /m.test(added))
+      .filter(({ path, added }) =>
+        (conflicts.includes(path) ? /^(<{7}|>{7}) /m : ownMarker).test(added),
+      )
       .map(({ path }) => path);
     const unfit = [...staged.unfit, ...(isSame ? [] : await screen(base, change))];
     const [problem] =
@@ -280,17 +292,23 @@ export async function openClone(trees: Trees, slot: number) {
   const worthKeeping = () =>
     held().leftOut.filter((path) => !isBuildOutput.test(path) && !made().includes(path));
 
-  /** Keeps all the work, finished or not, and frees the clone. */
-  async function keep(message: string): Promise<Kept> {
+  /**
+   * Keeps all the work, finished or not, and frees the clone. `onCommit` comes between the two, so
+   * that no kill leaves work which neither the clone nor the caller knows of.
+   */
+  async function keep(
+    message: string,
+    onCommit?: (candidate: Candidate, ref: string) => Promise<void>,
+  ): Promise<Kept> {
     if (!record.task) return {};
-    const kept = await keepAsCommit(message).catch(unlessGitFailed);
-    if (kept) return kept;
-    const { ref, candidate } = held();
-    const folder = await letGo(readdirSync(root, 'latin1'));
-    return { ref: candidate && ref, candidate, folder };
+    const committed = await commitWhatFits(message).catch(unlessGitFailed);
+    const { ref, candidate: last } = held();
+    const { candidate = last, unfit = readdirSync(root, 'latin1') } = committed ?? {};
+    if (candidate) await onCommit?.(candidate, ref);
+    return { ref: candidate && ref, candidate, folder: await letGo(unfit) };
   }
 
-  async function keepAsCommit(message: string): Promise<Kept> {
+  async function commitWhatFits(message: string) {
     let work = await inspect();
     const ignored = worthKeeping();
     const isSmall = (path: string) =>
@@ -302,14 +320,12 @@ export async function openClone(trees: Trees, slot: number) {
     const unfit = work.unfit.flatMap(({ paths }) => paths);
     await unstage(tree, unfit);
     const change = work.change.filter(({ path }) => !unfit.includes(path));
-    const { ref, candidate: last } = held();
     const text = ignored.length > 0 ? `${message.trimEnd()}\n\n${withIgnored}\n` : message;
     const candidate =
-      change.length > 0 ? await sendWork(await git.line(['write-tree']), change, text) : last;
+      change.length > 0 ? await sendWork(await git.line(['write-tree']), change, text) : undefined;
     const hasNested = work.unfit.some(({ cause }) => cause === 'nested');
     const large = ignored.filter((path) => !isSmall(path));
-    const folder = await letGo([...unfit, ...large, ...(hasNested ? ['.git'] : [])]);
-    return { ref: candidate && ref, candidate, folder };
+    return { candidate, unfit: [...unfit, ...large, ...(hasNested ? ['.git'] : [])] };
   }
 
   async function applyWork(work: Work): Promise<string[]> {
@@ -345,9 +361,6 @@ export async function openClone(trees: Trees, slot: number) {
     /** The name of the work that it holds. */
     get task() {
       return record.task?.name;
-    },
-    get base() {
-      return record.task?.base;
     },
     get ref() {
       return record.task?.candidate && record.task.ref;
@@ -386,12 +399,13 @@ export async function openClone(trees: Trees, slot: number) {
       return collected;
     },
 
-    /** Frees the clone once its work has landed, or is under another ref. */
-    async release(): Promise<void> {
+    /** Frees the clone once its work has landed, or is under another ref. Returns `Kept`'s folder. */
+    async release(): Promise<string | undefined> {
       const { task } = record;
-      if (!task) return;
-      await letGo(worthKeeping());
+      if (!task) return undefined;
+      const folder = await letGo(worthKeeping());
       await repo.forget(task.ref);
+      return folder;
     },
   };
 }

@@ -30,6 +30,8 @@ export interface Staged {
 
 /** The most entries that are looked at in one ignored folder. */
 const mostVisited = 2000;
+/** How many commits back the start of a worker's files is looked for. */
+const mostRewound = 200;
 const caches = new Set<string>(cloneRules.caches);
 
 function writtenSince(root: string, entry: string, since: number): string[] {
@@ -89,17 +91,39 @@ export async function addFiles({ git }: Tree, paths: string[]): Promise<void> {
   );
 }
 
-/** The commit that the files started from. It is before `base` if the worker went back in history. */
-async function takeBackHead(tree: Tree, base: string): Promise<string> {
-  const head = await tree.git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
+/**
+ * The commit that the files started from, which is before `base` if the worker went back in history.
+ * Undefined where .git no longer tells.
+ */
+async function takeBackHead(tree: Tree, base: string): Promise<string | undefined> {
+  const { root, git } = tree;
+  const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
   if (head === base) return base;
-  const fork = head && (await tree.git.ask(['merge-base', head, base]));
-  if (!fork) rmSync(join(tree.root, '.git/index'), { force: true, recursive: true });
-  // The worker's own branch goes back too, or it would later pass for work that was left aside.
-  if (!fork || (await tree.git.ask(['update-ref', 'HEAD', fork])) === undefined) {
-    tree.moveHead(fork || base);
+  const fork = head && (await git.ask(['merge-base', head, base]));
+  if (fork) {
+    // The worker's own branch goes back too, or it would later pass for work that was left aside.
+    if ((await git.ask(['update-ref', 'HEAD', fork])) === undefined) tree.moveHead(fork);
+    return fork;
   }
-  return fork || base;
+  // HEAD gets the base's files and no history, so that the start is still unknown after a kill.
+  rmSync(join(root, '.git/index'), { force: true, recursive: true });
+  tree.write('.git/HEAD', 'ref: refs/heads/unknown-start\n');
+  tree.moveHead(await git.line(['commit-tree', '--no-gpg-sign', '-m', 'Base', `${base}^{tree}`]));
+  return undefined;
+}
+
+/** Of `base` and the commits before it, the one from which the tree `files` differs least. */
+async function nearestCommit({ git }: Tree, base: string, files: string): Promise<string> {
+  const log = ['log', '--no-show-signature', '--first-parent', `-${mostRewound}`, '--format=%H %T'];
+  const history = split(await git.line([...log, base, '--']), '\n').map((line) => line.split(' '));
+  const pairs = history.map(([, tree]) => `${tree} ${files}\n`).join('');
+  // Each pair is printed back, and then its counts of changed files and lines.
+  const stats = await git.bytes(['diff-tree', '--stdin', '-r', '--shortstat'], pairs);
+  const distances = stats
+    .split(/^\w+ \w+\n/m)
+    .slice(1)
+    .map((counts) => (counts.match(/\d+/g) ?? []).reduce((sum, it) => sum + Number(it), 0));
+  return history[distances.indexOf(Math.min(...distances))]?.[0] ?? base;
 }
 
 async function repairIndex(tree: Tree): Promise<void> {
@@ -164,13 +188,17 @@ async function stageFiles(tree: Tree, { made, since }: Start) {
 export async function stageWork(tree: Tree, start: Start): Promise<Staged> {
   const { base, made } = start;
   tree.repairGit(made);
-  const fork = await takeBackHead(tree, base);
+  const known = await takeBackHead(tree, base);
   const staged = await stageFiles(tree, start).catch(() => {
     // The index may name objects that the worker has deleted.
     rmSync(join(tree.root, '.git/index'), { force: true });
     return stageFiles(tree, start);
   });
-  if (fork === base) return { ...staged, conflicts: [] };
+  const fork = known ?? (await nearestCommit(tree, base, staged.tree));
+  if (fork === base) {
+    if (!known) tree.moveHead(base);
+    return { ...staged, conflicts: [] };
+  }
 
   // These files lack the commits after the fork, and as they are would undo earlier tasks.
   const args = ['commit-tree', '--no-gpg-sign', '-p', fork, '-m', 'Work', staged.tree];

@@ -78,8 +78,10 @@ export function differencesOnBranch({ run, tasks }: StoredRun, commits: readonly
     if (status.kind === 'done' ? status.earlier || commit === status.commit : !commit) return [];
     // The checks say nothing of a commit that the user made or rewrote. One that a kill kept the
     // run from recording has passed them.
-    const isOwn = status.kind === 'carried' || currentAttempt(task)?.next.kind === 'land';
-    const checked = isOwn && (run.checks.length > 0 || task.check !== undefined);
+    const next = currentAttempt(task)?.next;
+    const isOwn = status.kind === 'carried' || next?.kind === 'land';
+    const ranOwnCheck = task.check !== undefined && !(next?.kind === 'land' && next.alone);
+    const checked = isOwn && (run.checks.length > 0 || ranOwnCheck);
     return [{ task, status: commit ? { kind: 'done', commit, checked } : { kind: 'open' } }];
   });
 }

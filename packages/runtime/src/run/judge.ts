@@ -18,7 +18,7 @@ import { judgeWork, seriousNotes } from '../workspace/gate.js';
 import { describeFlags } from '../workspace/weakened-tests.js';
 import { bullets, section } from './briefing.js';
 import { carriedBy, holdsOnlyTests } from './carry.js';
-import { checkCommit, commandsFor } from './checks.js';
+import { checkBranchCommit, checkCommit, commandsFor } from './checks.js';
 import { enterPhase, type Job } from './context.js';
 import { describeProblem, type Problem } from './problems.js';
 import type { Candidate } from './repository.js';
@@ -120,11 +120,14 @@ async function checkWork(job: Job, candidate: Candidate): Promise<Checked> {
   return { failure, mayFail: 'carried', ifFinished: { ...land, alone: true } };
 }
 
-/** The base has passed the user's checks already, unless making them pass is the job. */
+/** The base may be a commit of the user's that no check has seen, or hold tests that still fail. */
 async function checkNoWork(job: Job): Promise<Checked> {
   const { run, task, attempt } = job;
-  const commands = commandsFor({ ...run, checks: run.redStart ? run.checks : [] }, [task]);
-  const failure = await checkCommit(job, { commit: attempt.base, commands, slot: attempt.slot });
+  const { base, carries, slot } = attempt;
+  const own = commandsFor(run, [task]).filter((it) => !run.checks.includes(it));
+  const failure =
+    (await checkBranchCommit(job, carries?.onto ?? base, slot)) ??
+    (await checkCommit(job, { commit: base, commands: own, slot }));
   return { failure, ifFinished: { kind: 'unchanged' } };
 }
 

@@ -24,7 +24,7 @@ test('the branch moves only from where the run saw it, and never under a checkou
   const logged = { commit, subject: 'Add é', trailers: { 'Advisor-Task': ['run-1/1'] } };
   expect(await repo.log(base)).toEqual([logged]);
   shell(scratch, `git merge -q --squash ${branch}; git commit -q --no-edit`);
-  expect(await repo.log()).toMatchObject([{ trailers: logged.trailers }]);
+  expect(await repo.log(base, 'HEAD')).toMatchObject([{ trailers: logged.trailers }]);
 });
 
 describe('the user’s hooks', () => {

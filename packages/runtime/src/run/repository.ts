@@ -121,6 +121,27 @@ export async function startingPoint(kit: Kit, project: string, branch: string): 
   return head;
 }
 
+/** A commit on no branch. The signer runs as the user, on nothing of the worker's. */
+export async function makeCommit(
+  kit: Kit,
+  { tree, parents, message, sign }: { tree: string; parents: string[]; message: string; sign?: boolean },
+): Promise<string> {
+  const args = ['commit-tree', ...parents.flatMap((it) => ['-p', it]), tree];
+  if (!sign) return gitIn(kit).line([...args, '--no-gpg-sign'], asBytes(message));
+  const made = await runProcess(kit, 'git', [...args, '-S'], {
+    input: message,
+    timeoutMs: signerMs,
+  });
+  kit.signal.throwIfAborted();
+  if (made.exitCode === 0) return made.stdout.trim();
+  const why = made.ending === 'timeout' ? 'the signer did not answer' : made.stderr;
+  throw failed(
+    'signer_failed',
+    `Git cannot sign a commit, which commit.gpgsign asks for: ${oneLine(why, 300)}`,
+    'Unlock your key for as long as the run will take, or turn signing off for this repository.',
+  );
+}
+
 /** Only a killed git leaves these, and nobody but the run takes them. */
 async function removeStaleLocks({ gitFolder }: Origin, refs: string[]): Promise<void> {
   const locks = refs.map((ref) => join(gitFolder, `${ref}.lock`));
@@ -165,20 +186,6 @@ export async function openRepository(
     return ref;
   }
 
-  /** The signer runs as the user, on nothing of the worker's. */
-  async function signedCommit(as: Kit, args: string[], message: string): Promise<string> {
-    const options = { input: message, timeoutMs: signerMs };
-    const made = await runProcess(as, 'git', [...args, '-S'], options);
-    kit.signal.throwIfAborted();
-    if (made.exitCode === 0) return made.stdout.trim();
-    const why = made.ending === 'timeout' ? 'the signer did not answer' : made.stderr;
-    throw failed(
-      'signer_failed',
-      `Git cannot sign a commit, which commit.gpgsign asks for: ${oneLine(why, 300)}`,
-      'Unlock your key for as long as the run will take, or turn signing off for this repository.',
-    );
-  }
-
   /** With an `author`, the commit is a copy, whose message stays as it is. */
   async function commitTree(
     tree: string,
@@ -187,10 +194,8 @@ export async function openRepository(
     { sign, author, merged = [] }: { sign?: boolean; author?: Env; merged?: string[] } = {},
   ) {
     const message = author ? text : await redact(kit, text);
-    const args = ['commit-tree', ...[parent, ...merged].flatMap((it) => ['-p', it]), tree];
     const as = { ...here, env: { ...kit.env, ...author } };
-    if (sign && origin.signs) return signedCommit(as, args, message);
-    return gitIn(as).line([...args, '--no-gpg-sign'], asBytes(message));
+    return makeCommit(as, { tree, parents: [parent, ...merged], message, sign: sign && origin.signs });
   }
 
   async function checkedOutIn(): Promise<string | undefined> {
@@ -223,9 +228,6 @@ export async function openRepository(
     async createBranch(at: string): Promise<void> {
       await git.bytes(['update-ref', '-m', 'advisor run: start', branchRef, at, '']);
     },
-    async removeBranch(ifStillAt: string): Promise<void> {
-      if (!(await checkedOutIn())) await git.ask(['update-ref', '-d', branchRef, ifStillAt]);
-    },
     /** A branch that moved under a checkout would show there as edits that undo the commit. */
     async advance(from: string, to: string): Promise<'moved' | 'stale' | { checkedOutIn: string }> {
       const folder = await checkedOutIn();
@@ -240,11 +242,9 @@ export async function openRepository(
       }
     },
 
-    /** The branch's commits after `since`, oldest first. Without it, every run's commits in `upTo`. */
-    async log(since?: string, upTo = since ? branchRef : 'HEAD'): Promise<LoggedCommit[]> {
-      const which = since ? [`${since}..${upTo}`] : ['--basic-regexp', '--grep=^ *Advisor-', upTo];
-      return parseCommits(await log([...commitFormat, ...which]));
-    },
+    /** The commits after `since`, oldest first. */
+    log: async (since: string, upTo = branchRef): Promise<LoggedCommit[]> =>
+      parseCommits(await log([...commitFormat, `${since}..${upTo}`])),
     subjects: async (commit: string) =>
       split(await log(['--no-merges', '--format=%s', '--max-count=12', commit])).map(asText),
     filesChanged: async (from: string, to: string) =>

@@ -15,16 +15,13 @@ import { type LoggedCommit, trailerNames } from './commits.js';
 import { openContext, type RunContext } from './context.js';
 import type { Rewrite, Rewritten } from './controls.js';
 import { split, withOwnGit } from './repository.js';
-import { currentAttempt, type Run, type Task } from './state.js';
+import { currentAttempt, type Task } from './state.js';
 import type { RunStore } from './store.js';
 
 const shownOutput = 1500;
 
 const tasksIn = ({ run, stored }: RunContext, commit: LoggedCommit): Task[] =>
   stored.tasks.filter(({ id }) => commit.trailers[trailerNames.task]?.includes(`${run.id}/${id}`));
-
-/** A task's own check never runs without a sandbox. */
-const commandsOf = (run: Run, tasks: Task[]) => commandsFor(run, run.sandbox ? tasks : []);
 
 const unchanged = ({ run }: RunContext, code: string, cause: string, remedy: string) =>
   stoppedByRule(code, `${run.branch} stays as it was. ${cause}`, remedy);
@@ -127,16 +124,22 @@ async function replay(
   { onto, commits, replaced, where, remedy }: Plan,
 ): Promise<string> {
   const { kit, run, repo, checkouts } = context;
-  async function requirePass(commit: string, name: string, tasks: Task[]) {
-    const commands = commandsOf(run, tasks);
-    const failure = await checkCommit(context, { commit, commands, slot: run.jobs * 2 + 1 });
+  let tip = onto;
+  let tree: string | undefined;
+  async function requirePass(name: string, tasks: Task[]) {
+    const commands = commandsFor(run, tasks);
+    const failure = await checkCommit(context, {
+      commit: tip,
+      tree,
+      commands,
+      slot: run.jobs * 2 + 1,
+    });
     if (!failure) return;
     const output = keepEnds(failure.output, shownOutput);
     const cause = `${name} fails ${where}: ${checkLine(failure)}.\n${output}`.trim();
     throw unchanged(context, 'check_failed', cause, remedy);
   }
 
-  let tip = onto;
   let isChecked = true;
   for (const [index, old] of commits.entries()) {
     const name = nameOf(context, old);
@@ -162,42 +165,48 @@ async function replay(
     const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE, text = ''] =
       asText(fields).split('\0');
     const author = { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE };
-    tip = await repo.commitTree(applied.candidate.tree, tip, `${text.trimEnd()}\n`, {
+    tree = applied.candidate.tree;
+    tip = await repo.commitTree(tree, tip, `${text.trimEnd()}\n`, {
       sign: true,
       author,
       merged,
     });
     const tasks = tasksIn(context, old);
     isChecked = tasks.length > 0;
-    if (isChecked) await requirePass(tip, name, tasks);
+    if (isChecked) await requirePass(name, tasks);
   }
-  if (!isChecked) await requirePass(tip, 'The last commit', []);
+  if (!isChecked) await requirePass('The last commit', []);
   return tip;
 }
 
-async function record(context: RunContext, plan: Plan, tip: string): Promise<void> {
-  const { run, repo, store, stored } = context;
-  if (plan.dropped.length === 0) [run.base, run.fromUncommitted] = [plan.onto, undefined];
-  const commits = await repo.log(run.base, tip);
+/** What becomes of the landed tasks once the branch is at `tip`. */
+async function statusesAt(context: RunContext, plan: Plan, tip: string) {
+  const { run, repo, stored } = context;
+  const commits = await repo.log(plan.onto, tip);
   const left = new Map(
     commits.flatMap((it) => tasksIn(context, it).map((task) => [task, it.commit])),
   );
+  const statuses = new Map<Task, Task['status']>();
   for (const task of stored.tasks) {
     const { status } = task;
     const commit = left.get(task);
-    if (status.kind !== 'done' || status.earlier || commit === status.commit) continue;
-    if (plan.dropped.includes(task)) {
-      await store.setTask(task, 'dropped');
-      continue;
-    }
-    if (commit) task.status = { ...status, commit, checked: commandsOf(run, [task]).length > 0 };
-    // Otherwise its commit came out empty, because what it now stands on has its change.
-    else if (plan.dropped.length > 0) task.status = { kind: 'unchanged', checked: status.checked };
-    else task.status = { ...status, earlier: true };
+    if (status.kind !== 'done' || status.earlier) continue;
+    const checked = commandsFor(run, [task]).length > 0;
+    const isReplayed = plan.commits.some((it) => it.commit === status.commit);
+    if (plan.dropped.includes(task)) statuses.set(task, { kind: 'dropped' });
+    else if (commit) statuses.set(task, { ...status, commit, checked });
+    // Otherwise what the branch now stands on has its change.
+    else if (plan.dropped.length === 0) statuses.set(task, { ...status, earlier: true });
+    else if (isReplayed) statuses.set(task, { kind: 'unchanged', checked: status.checked });
+  }
+  return statuses;
+}
+
+async function saveStatuses({ store }: RunContext, statuses: Map<Task, Task['status']>) {
+  for (const [task, status] of statuses) {
+    task.status = status;
     await store.save(task);
   }
-  await store.saveRun();
-  await matchBranch(context);
 }
 
 /** A checkout of the branch follows it, as with git's own rebase, and keeps its uncommitted edits. */
@@ -218,7 +227,7 @@ async function move(context: RunContext, from: string, to: string): Promise<void
 }
 
 export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewritten> {
-  const { run, repo } = context;
+  const { run, repo, store } = context;
   return context.onBranch(async () => {
     const from = await matchBranch(context);
     if (!from || run.cleanedAt)
@@ -231,8 +240,19 @@ export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewr
     const plan = await (onto ? planRebase(context, onto) : planDrop(context, task));
     const head = await replay(context, plan);
     const oldTip = await repo.keep(onto ? 'before-rebase' : `before-drop-${task}`, from);
-    await move(context, from, head);
-    await record(context, plan, head);
+    // The record changes first. After a kill, a branch that has not moved corrects it, whereas one
+    // that lacks a task's commit would have that task done again.
+    const statuses = await statusesAt(context, plan, head);
+    const before = new Map([...statuses.keys()].map((it) => [it, it.status]));
+    await saveStatuses(context, statuses);
+    await move(context, from, head).catch(async (error: unknown) => {
+      await saveStatuses(context, before);
+      throw error;
+    });
+    if (onto) [run.base, run.fromUncommitted] = [onto, undefined];
+    await store.saveRun();
+    for (const it of plan.dropped) await store.setTask(it, 'dropped');
+    await matchBranch(context);
     const count = ['rev-list', '--count', '--first-parent', head, '--not', plan.onto];
     const replayed = Number(await repo.git.line(count));
     return { head, oldTip, replayed, dropped: plan.dropped.map(({ id }) => id) };

@@ -3,11 +3,11 @@
 import { noSpend, oneLine } from '@advisor-kit/core';
 import { tick } from '../system/poll.js';
 import { needsJudgment } from '../tasks/task.js';
-import { landTasks, runAttempt, type Slot } from './attempt.js';
+import { landTasks, needsConsent, runAttempt, type Slot } from './attempt.js';
 import { followBranch } from './branch.js';
 import { reviewBranch } from './branch-review.js';
 import { stackCarried } from './carry.js';
-import { checkCommit, commandsFor } from './checks.js';
+import { checkBranchCommit, checkCommit, commandsFor } from './checks.js';
 import type { RunContext } from './context.js';
 import { carriedTasks, isUnfinished, nextTask } from './graph.js';
 import type { Candidate } from './repository.js';
@@ -17,25 +17,29 @@ import { Halted } from './waits.js';
 function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt {
   const last = task.attempts.at(-1);
   // Work that only waited for the user goes on. After a failure the worker starts afresh.
-  const waited = last?.setback?.cause === 'risk' || (task.answers.length > 0 && !task.model);
+  const waited = needsConsent(last?.setback) || (task.answers.length > 0 && !task.model);
+  const startedAt = kit.now().toISOString();
   const firstModel = needsJudgment(task) ? run.models.length - 1 : 0;
   return {
     number: task.attempts.length + 1,
     slot,
     model: run.models[task.model ?? firstModel],
-    startedAt: kit.now().toISOString(),
+    startedAt,
     base: run.head,
     commit: waited && last?.outcome === 'failed' ? last.commit : undefined,
     next: { kind: 'turn' },
     ...{ turns: 0, failedChecks: 0, rounds: 0, fileCount: 0, spend: noSpend },
-    ...{ phases: [], files: [], checks: [], decisions: [], requirements: [], notes: [] },
+    ...{
+      phases: [{ name: 'setup', at: startedAt }],
+      files: [],
+      checks: [],
+      decisions: [],
+      requirements: [],
+      notes: [],
+    },
     ...{ accepted: [], gaps: [], ignored: [] },
   };
 }
-
-/** A command from a task list may run only in the sandbox, unless the user has given it too. */
-const needsSandbox = ({ run }: RunContext, { check }: Task) =>
-  !run.sandbox && check !== undefined && !run.checks.includes(check);
 
 /** Tests that are still carried land if the branch now passes them, and are parked if not. */
 async function settleCarried(context: RunContext): Promise<void> {
@@ -56,25 +60,34 @@ async function settleCarried(context: RunContext): Promise<void> {
 }
 
 /** What is left to do when no task can start. Returns whether one can afterwards. */
-async function finishUp(context: RunContext): Promise<boolean> {
-  const { stored } = context;
+async function finishUp(context: RunContext, skipBranchReview = false): Promise<boolean> {
+  const { run, stored, waits } = context;
   await followBranch(context);
   if (nextTask(stored.tasks)) return true;
   if (carriedTasks(stored.tasks).length > 0) await settleCarried(context);
-  if (!stored.tasks.some(isUnfinished)) await reviewBranch(context);
+  if (!stored.tasks.some(isUnfinished)) {
+    // The last commit may be one of the user's.
+    const check = run.redStart ? undefined : await checkBranchCommit(context, run.head);
+    if (check) throw waits.end({ cause: 'broken_base', check });
+    if (!skipBranchReview) await reviewBranch(context);
+  }
   return nextTask(stored.tasks) !== undefined;
 }
 
 const lowestFree = (taken: ReadonlySet<number>, from = 1): number =>
   taken.has(from) ? lowestFree(taken, from + 1) : from;
 
-/**
- * Returns when nothing can move. `cancel` aborts the context's signal, with which an error in one
- * attempt ends the others.
- */
+interface Options {
+  followList(): Promise<void>;
+  /** Aborts the context's signal, with which an error in one attempt ends the others. */
+  cancel(): void;
+  skipBranchReview?: boolean;
+}
+
+/** Returns when nothing can move. */
 export async function runTasks(
   context: RunContext,
-  { followList, cancel }: { followList(): Promise<void>; cancel(): void },
+  { followList, cancel, skipBranchReview }: Options,
 ): Promise<void> {
   const { kit, run, store, stored, waits } = context;
   const jobs = new Map<Task, Promise<void>>();
@@ -136,7 +149,7 @@ export async function runTasks(
   }
 
   /** Returns false when there is nothing to start. */
-  async function startOne(): Promise<boolean> {
+  function startOne(): boolean {
     const waiting = stored.tasks.flatMap((task) => {
       const attempt = jobs.has(task) ? undefined : currentAttempt(task);
       return attempt ? { task, attempt } : [];
@@ -147,8 +160,6 @@ export async function runTasks(
     const task = back ? undefined : nextTask(stored.tasks);
     const free = lowestFree(workerSlots);
     if (back) start(back.task, back.attempt, back.attempt.slot);
-    else if (task && needsSandbox(context, task))
-      await store.park(task, { cause: 'needs_sandbox' });
     else if (task) {
       const attempt = newAttempt(context, task, free);
       task.attempts.push(attempt);
@@ -169,11 +180,11 @@ export async function runTasks(
       await followList();
       const mayStart = async () =>
         (await waits.isRunning()) && !waits.ending() && !kit.signal.aborted;
-      while (hasRoom() && (await mayStart()) && (await startOne()));
+      while (hasRoom() && (await mayStart()) && startOne());
       if (jobs.size === 0 && waits.ending()) break;
       const isIdle = jobs.size === 0 && (await mayStart()) && !stored.tasks.some(currentAttempt);
       if (!isIdle) await Promise.race([woken, tick(kit.signal)]);
-      else if (!(await finishUp(context))) break;
+      else if (!(await finishUp(context, skipBranchReview))) break;
     }
   } catch (error) {
     fail(error);

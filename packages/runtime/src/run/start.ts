@@ -33,7 +33,7 @@ import { type Backlog, goalTask } from '../tasks/task.js';
 import { checkLine, type FailedCheck } from '../workspace/check-result.js';
 import { setWorkAside } from './attempt.js';
 import { followBranch, skipEarlierWork } from './branch.js';
-import { checkCommit } from './checks.js';
+import { checkBranchCommit } from './checks.js';
 import { removeTrees } from './clone.js';
 import { openContext, type RunContext, type RunWorker } from './context.js';
 import { changeTerms, readRun, takeRequests, takeRewrites } from './controls.js';
@@ -74,8 +74,10 @@ export interface RunRequest extends RunOptions {
   goal?: string;
   /** As typed after `--tasks`. Without them or `backlog`, the goal is the one task. */
   sources?: string[];
-  /** Tasks that no file lists. */
+  /** A review's notes as tasks. */
   backlog?: Backlog;
+  /** The caller reviews the finished branch, so the run does not. */
+  skipBranchReview?: boolean;
   /** The commit to start from, in place of the user's last. */
   base?: string;
   fromUncommitted?: boolean;
@@ -139,7 +141,7 @@ async function proveAll(context: RunContext) {
   const { kit, run, repo } = context;
   await repo.proveSigner();
   kit.progress('Checking the start');
-  const checking = checkCommit(context, { commit: run.head, commands: run.checks, slot: 1 });
+  const checking = checkBranchCommit(context, run.head);
   // Both must have ended before a refusal removes their folders.
   const [proof] = await Promise.allSettled([proveFirstSlot(context), checking]);
   if (proof.status === 'rejected') throw proof.reason;
@@ -181,12 +183,14 @@ interface Session {
   worker: RunWorker;
   watcher: RunWatcher;
   isNew: boolean;
+  skipBranchReview?: boolean;
   /** Ends with the run ready for its first task, and returns what the user is told. */
   prepare(context: RunContext): Promise<{ worker: HeadlessWorker; notices: string[] }>;
 }
 
 /** Call it with the run's lock held. */
-async function drive(caller: Kit, { store, settings, worker, watcher, isNew, prepare }: Session) {
+async function drive(caller: Kit, session: Session) {
+  const { store, settings, worker, watcher, isNew, skipBranchReview, prepare } = session;
   const { run } = store.stored;
   const stopping = new AbortController();
   const kit = { ...caller, signal: AbortSignal.any([caller.signal, stopping.signal]) };
@@ -213,7 +217,11 @@ async function drive(caller: Kit, { store, settings, worker, watcher, isNew, pre
     await watcher.onReady(store.stored, ready.worker, ready.notices);
     const rewrite = rewriteBranch.bind(undefined, context);
     listeners.push(listen(() => takeRewrites(caller, store, rewrite)));
-    await runTasks(context, { followList: following, cancel: () => stopping.abort() });
+    await runTasks(context, {
+      followList: following,
+      cancel: () => stopping.abort(),
+      skipBranchReview,
+    });
   } catch (thrown) {
     error = caller.signal.aborted || run.status.kind === 'stopped' ? undefined : thrown;
   }
@@ -303,6 +311,7 @@ export async function startRun(
     ...{ constraints, allow, checks, setup, models, jobs, redStart, choice, writable, limits },
     fromUncommitted: request.fromUncommitted,
     sandbox: enabled,
+    fixesReview: request.backlog && true,
     caps: limitsOf({ limits }, settings),
     userBranch: await branchOfCheckout(kit),
     ...{ status: { kind: 'running' }, startedAt: now, since: now, turns: 0, flaky: [], notes: [] },
@@ -356,7 +365,8 @@ export async function startRun(
     });
     await noteAdvisor({ kit, run, store }, advisor);
     await tellOfNewTasks(store, tasks);
-    await drive(kit, { store, settings, worker, watcher, isNew: true, prepare });
+    const { skipBranchReview } = request;
+    await drive(kit, { store, settings, worker, watcher, isNew: true, skipBranchReview, prepare });
   });
   return id;
 }

@@ -241,6 +241,8 @@ const run = z.object({
   goal: text,
   /** What `--tasks` named, with files as full paths. Empty when the goal is the one task. */
   sources: texts,
+  /** Its tasks are the notes of `review --fix`. */
+  fixesReview: maybeFlag,
   constraints: texts,
   allow: texts,
   checks: texts,

@@ -49,6 +49,8 @@ export interface Prepared {
   key: string;
   /** Folders end with a slash. */
   made: string[];
+  /** Folders that it left empty. They stay, and what a worker puts in them is work. */
+  empty?: string[];
 }
 
 export type Work = Pick<Candidate, 'commit' | 'parent'>;
@@ -63,6 +65,7 @@ interface IndexEntry {
 /** Past this, what the setup made is listed by folder, so that it fits on a command line. */
 const mostMade = 2000;
 const manifestName = new RegExp(cloneRules.manifests);
+const compilerCache = new RegExp(cloneRules.compilerCaches);
 
 export const isManifest = (path: string): boolean =>
   manifestName.test(basename(path)) || /(^|\/)requirements\/[^/]+\.(txt|in)$/.test(path);
@@ -103,6 +106,15 @@ export async function removeFolder({ env }: Kit, path: string): Promise<void> {
 
 /** As a line of .gitignore that matches this path alone. */
 const patternOf = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
+
+const cleanAllBut = (paths: readonly string[]) => [
+  'clean',
+  '-ffdxq',
+  ...paths.flatMap((path) => ['-e', asText(patternOf(path))]),
+];
+
+/** The subject under which a worker's change is applied. Git repeats it in conflict markers. */
+export const workLabel = 'Your work';
 
 export const isWithin = (path: string, entry: string): boolean =>
   path === entry || (entry.endsWith('/') && path.startsWith(entry));
@@ -213,14 +225,14 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
       return skipped ? { kind, change, submodule, path } : { kind, path };
     });
 
-  async function listUntracked(): Promise<string[]> {
+  async function listUntracked(): Promise<Omit<Prepared, 'key'>> {
     const isLoose = (it: { kind: string; submodule?: string }) =>
       it.kind === '?' || it.kind === '!' || it.submodule === 'S..U';
     const loose = (await status()).filter(isLoose).map(({ path }) => path);
     const folders = split(await git.bytes(['ls-files', '-z', '--others', '--directory']));
-    if (loose.length > mostMade) return folders;
+    if (loose.length > mostMade) return { made: folders };
     const empty = folders.filter((folder) => !loose.some((path) => isWithin(path, folder)));
-    return [...loose, ...empty];
+    return { made: loose, empty };
   }
 
   async function updateSubmodules(made: readonly string[]): Promise<void> {
@@ -235,13 +247,12 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
     await git.bytes(['submodule', '-q', 'foreach', '--recursive', 'git clean -ffdq']);
   }
 
-  /** Leaves `commit`, and of all else only `made`. */
-  async function checkOut(commit: string, made: readonly string[]): Promise<IndexEntry[]> {
-    const kept = made.flatMap((path) => ['-e', asText(patternOf(path))]);
+  /** Leaves `commit`, and of all else only what the setup made. */
+  async function checkOut(commit: string, { made = [], empty = [] }: Partial<Prepared> = {}) {
     async function once() {
       renewGit(commit, made);
       await git.bytes(['reset', '--quiet', '--hard']);
-      await git.bytes(['clean', '-ffdxq', ...kept]);
+      await git.bytes(cleanAllBut([...made, ...empty]));
       await updateSubmodules(made);
       makeFolderIn(root, trees.subfolder);
       return readIndex();
@@ -280,7 +291,7 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
 
   const run = (script: string, timeoutMs: number, more: Env = {}, signal = kit.signal) =>
     sandbox.run(
-      { cwd, env: { ...env, ...more }, signal },
+      { cwd, env: { ...env, ...more }, signal: AbortSignal.any([kit.signal, signal]) },
       { ...access, ...hidingCheckout(trees) },
       script,
       [],
@@ -309,21 +320,22 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
     earlier?: Prepared,
     beforeSetup?: () => Promise<void>,
   ): Promise<{ prepared: Prepared; failure?: FailedCheck }> {
-    const entries = await checkOut(commit, earlier?.made ?? []);
+    const entries = await checkOut(commit, earlier);
     const key = keyOf(entries);
-    const isWhole = earlier?.made.every((path) => infoOf(bytePath(root, path)));
+    const left = [...(earlier?.made ?? []), ...(earlier?.empty ?? [])];
+    const isWhole = left.every((path) => infoOf(bytePath(root, path)));
     if (earlier?.key === key && isWhole) return { prepared: earlier };
     await beforeSetup?.();
     // What an earlier setup installed may be what this commit has dropped.
-    if (earlier?.made.length) await git.bytes(['clean', '-ffdxq']);
+    if (left.length > 0) await git.bytes(cleanAllBut(left.filter((it) => compilerCache.test(it))));
     makeFolderIn(root, trees.subfolder);
     await copyIncluded();
     const failure = setup ? await install(setup) : undefined;
     repairGit();
-    const made = await listUntracked();
-    if (setup) await checkOut(commit, made);
-    else repairGit(made);
-    return { prepared: { key: failure ? '' : key, made }, failure };
+    const prepared = { key: failure ? '' : key, ...(await listUntracked()) };
+    if (setup) await checkOut(commit, prepared);
+    else repairGit(prepared.made);
+    return { prepared, failure };
   }
 
   /** Runs one of the user's git hooks. `then` is more of its shell script. */
@@ -371,7 +383,7 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
       '-p',
       parent,
       '-m',
-      'Your work',
+      workLabel,
       `${commit}^{tree}`,
     ];
     return conflictsOf(['cherry-pick', '--no-commit', await git.line(args)]);

@@ -20,7 +20,14 @@ export function filesAbove({ files }: Change, { paths }: Revision, names: string
     .sort((a, b) => a.split('/').length - b.split('/').length);
 }
 
-async function describeInstructions(change: Change, revision: Revision): Promise<string> {
+/** What the AGENTS.md files of `snapshot`, and their like, say about the changed files. */
+export async function describeInstructions(
+  kit: Kit,
+  settings: Settings,
+  change: Change,
+  snapshot: Snapshot,
+): Promise<string> {
+  const revision = await openRevision(kit, settings, snapshot);
   const paths = filesAbove(change, revision, evidenceRules.instructionFiles);
   // By their text, since one file is often a link to the other, or a copy of it.
   const files = new Map<string, string>();
@@ -51,7 +58,7 @@ export async function describeSurroundings(
 ): Promise<string> {
   if (change.files.length === 0) return '';
   const sections = await Promise.all([
-    before && openRevision(kit, settings, before).then((it) => describeInstructions(change, it)),
+    before && describeInstructions(kit, settings, change, before),
     describeNameUses(kit, settings, change, after),
   ]);
   return sections.filter(Boolean).join('\n\n');
