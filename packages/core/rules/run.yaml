@@ -108,7 +108,7 @@ verdict:
       this task. If what still fails is another task's to put right, this one can be finished.
       Otherwise choose doubt.
 
-# The look at the whole branch, which ends a run of several tasks.
+# The review of the whole branch, which ends a run of several tasks.
 branch:
   brief: >-
     Several workers have each done one task of the user's plan, and each commit has passed its checks

@@ -106,6 +106,14 @@ test('a commit that lands without the tests that its own check ran with is not c
   expect(json.tasks.map(({ checked }) => checked)).toEqual([true, false, true]);
 });
 
+test('a question reaches the user after one turn, although the own check of its task fails', async () => {
+  const { run, prompts } = await useNight(['wait-cart\n  Check: `ls src/cart.js`'], {
+    more: testFirst,
+  });
+  const { json } = await run();
+  expect([json.tasks[0].reason, (await prompts()).length]).toEqual(['Which colour?', 1]);
+});
+
 test('a task that needs judgment starts on the stronger model, and its id is in its commit', async () => {
   const { scratch, prompts } = await useNight([], { more: 'echo x > "src/$$.js"' });
   const tasks = [

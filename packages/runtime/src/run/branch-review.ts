@@ -74,7 +74,7 @@ async function confirmedNotes(context: RunContext): Promise<Note[]> {
   return notes.filter(({ id }) => !second.value.answers.some((it) => it.id === id && !it.stands));
 }
 
-/** A note stays open until a look at a later commit no longer finds it. */
+/** A note stays open until a review of a later commit no longer finds it. */
 export async function reviewBranch(context: RunContext): Promise<void> {
   const { kit, run, store, stored } = context;
   const landed = stored.tasks.filter(({ status }) => status.kind === 'done' && !status.earlier);
@@ -86,7 +86,7 @@ export async function reviewBranch(context: RunContext): Promise<void> {
     .filter(({ addedBy }) => addedBy === 'branch_review')
     .map(({ id }) => id);
   const isFirstRound = fixes.length === 0;
-  const text = `The look at the whole branch confirmed ${plural(notes.length, 'note')}. ${notes.map(noteLine).join(' ')}`;
+  const text = `The review of the whole branch found ${notes.length > 0 ? plural(notes.length, 'problem') : 'nothing'}. ${notes.map(noteLine).join(' ')}`;
   await store.tell(undefined, 'branch_reviewed', text.trim(), { notes });
   for (const { text, file, line, trigger } of isFirstRound ? notes : []) {
     const place = file && `It is in ${file}${line ? `, line ${line}` : ''}.`;

@@ -32,7 +32,7 @@ describe('whatever the worker does with git', () => {
       'git checkout -q --orphan other; git rm -rq --cached .',
       'rm -rf .git',
       'git reset -q --hard HEAD~2; rm -rf .git',
-      'git checkout -q main; git checkout -q --orphan other; git commit -qm Anew',
+      'git checkout -q main; git checkout -q --orphan other',
       'echo new > NEW; git add -A; rm -rf .git/objects',
       'echo junk > .git/index; touch .git/index.lock .git/HEAD.lock',
       'git update-index --assume-unchanged a.txt; echo "*" > .git/info/exclude',
@@ -232,7 +232,7 @@ describe('what a commit leaves out', () => {
 
 describe('the setup', () => {
   function addNpm(scratch, script) {
-    scratch.write({ '../bin/npm': `#!/bin/sh\ncase $1 in install|ci|run) ${script};; esac\n` });
+    scratch.write({ '../bin/npm': `#!/bin/sh\n[ "$2" != --package-lock-only ] || exit 0\n${script}\n` });
     shell(scratch, 'chmod +x ../bin/npm');
   }
 

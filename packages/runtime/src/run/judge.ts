@@ -256,7 +256,7 @@ export interface Recent {
 
 /**
  * A first failure of the checks goes straight back, the last one ends the attempt, and only those
- * between are worth a call.
+ * between are worth a call. A turn that changed nothing always gets one, as it may hold a question.
  */
 export async function judge(job: Job, recent: Recent): Promise<Step> {
   const { settings, store, task, attempt, clone } = job;
@@ -287,8 +287,8 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
   await Promise.allSettled([checking, reading]);
   const [checked, evidence] = [await checking, await reading];
   const failure = checked.mayFail ? undefined : checked.failure;
-  if (failure && isLast) return giveUpOnChecks(job, failure, failures);
-  if (failure && failures === 1) {
+  if (failure && candidate && isLast) return giveUpOnChecks(job, failure, failures);
+  if (failure && candidate && failures === 1) {
     attempt.failedChecks = failures;
     return goBack(...failureParts(job, failure));
   }
@@ -297,8 +297,11 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
   const findings = { ...checked, evidence, commit: candidate?.commit, toolCalls: recent.toolCalls };
   const verdict = await askForVerdict(job, findings);
   await keepVerdict(job, verdict);
-  if (failure) attempt.failedChecks = failures;
   if (verdict.action === 'park' || verdict.action === 'hold') return onPark(job, verdict);
+  if (failure && (candidate || verdict.action !== 'answer')) {
+    if (isLast) return giveUpOnChecks(job, failure, failures);
+    attempt.failedChecks = failures;
+  }
   if (verdict.action !== 'finished') return onAdvice(job, verdict, recent.advice, checked.failure);
   return failure
     ? goBack(...failureParts(job, failure))

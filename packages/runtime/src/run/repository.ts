@@ -124,7 +124,12 @@ export async function startingPoint(kit: Kit, project: string, branch: string): 
 /** A commit on no branch. The signer runs as the user, on nothing of the worker's. */
 export async function makeCommit(
   kit: Kit,
-  { tree, parents, message, sign }: { tree: string; parents: string[]; message: string; sign?: boolean },
+  {
+    tree,
+    parents,
+    message,
+    sign,
+  }: { tree: string; parents: string[]; message: string; sign?: boolean },
 ): Promise<string> {
   const args = ['commit-tree', ...parents.flatMap((it) => ['-p', it]), tree];
   if (!sign) return gitIn(kit).line([...args, '--no-gpg-sign'], asBytes(message));
@@ -195,7 +200,12 @@ export async function openRepository(
   ) {
     const message = author ? text : await redact(kit, text);
     const as = { ...here, env: { ...kit.env, ...author } };
-    return makeCommit(as, { tree, parents: [parent, ...merged], message, sign: sign && origin.signs });
+    return makeCommit(as, {
+      tree,
+      parents: [parent, ...merged],
+      message,
+      sign: sign && origin.signs,
+    });
   }
 
   async function checkedOutIn(): Promise<string | undefined> {

@@ -292,7 +292,7 @@ const run = z.object({
   flaky: z.array(check),
   /** What the user has told all workers, oldest first. */
   notes: texts,
-  /** The look at the whole branch. `fixes` are the tasks that its first round added. */
+  /** The review of the whole branch. `fixes` are the tasks that its first round added. */
   branchReview: z
     .object({
       commit: text,

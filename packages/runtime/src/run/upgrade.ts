@@ -133,16 +133,18 @@ async function findKeptWork(kit: Kit, { id, cwd, tasks }: OldRun): Promise<void>
   }
 }
 
-/** Call it before anything works on a run's branch, and without its lock. It may be killed at any point. */
+/**
+ * Call it before anything works on a run's branch, with `withOwnGit` and without the run's lock. It
+ * may be killed at any point.
+ */
 export async function retireWorktree(kit: Kit, id: string): Promise<void> {
   if (!existsSync(movedFile(kit, id))) return;
   const lock = await tryLock(kit, runLock(id));
   if (!lock) throw failed('run_active', `${id} is being opened elsewhere.`, 'Try again.');
   try {
     const { lead } = await readOld(movedFile(kit, id));
-    const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, ...env } = kit.env;
-    await findKeptWork({ ...kit, env }, lead);
-    if (existsSync(join(lead.run.worktree, '.git'))) await leaveWorktree({ ...kit, env }, lead);
+    await findKeptWork(kit, lead);
+    if (existsSync(join(lead.run.worktree, '.git'))) await leaveWorktree(kit, lead);
     await rm(movedFile(kit, id));
     await rm(runFolder(kit, id), { recursive: true, force: true });
   } finally {

@@ -8,6 +8,7 @@ import { redact } from '../system/redaction.js';
 import { changeBetween } from './change.js';
 import type { Snapshot } from './changed-files.js';
 import type { CheckResult, FailedCheck } from './check-result.js';
+import { errorPart } from './failure-text.js';
 import { snapshotIfAble } from './follow.js';
 import { cleanOutput } from './tool-calls.js';
 
@@ -20,13 +21,22 @@ export interface CheckRequest {
 }
 
 /** Characters that are kept of a failed check's output. */
-export const checkOutputLimit = 4000;
+const checkOutputLimit = 4000;
+const errorLines = 40;
 
 export function summaryOf({ ending, exitCode, signal }: RunResult, timeoutMs: number): string {
   if (ending === 'timeout') return `did not end within ${formatDuration(timeoutMs)}`;
   if (ending === 'not_started') return 'could not be started';
   if (exitCode === null) return `was ended by ${signal ?? 'a signal'}`;
   return exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`;
+}
+
+/** A test runner may print what failed anywhere among hundreds of lines, so its two ends will not do. */
+function shortened(output: string): string {
+  if (output.length <= checkOutputLimit) return output;
+  const errors = keepEnds(errorPart(output, errorLines), checkOutputLimit / 2);
+  const ends = keepEnds(output, checkOutputLimit / 2);
+  return ends.includes(errors) ? keepEnds(output, checkOutputLimit) : `${errors}\n\n${ends}`;
 }
 
 export async function failedCheck(
@@ -36,7 +46,7 @@ export async function failedCheck(
   run: RunResult,
   timeoutMs: number,
 ): Promise<FailedCheck> {
-  const output = keepEnds(await cleanOutput(kit, settings, run), checkOutputLimit);
+  const output = shortened(await cleanOutput(kit, settings, run));
   const command = await redact(kit, line);
   return { result: 'failed', command, summary: summaryOf(run, timeoutMs), output };
 }
@@ -63,8 +73,7 @@ export async function runCommands(
     const passed = run.exitCode === 0;
     const command = await redact(kit, line);
     const summary = summaryOf(run, timeoutMs);
-    const whole = passed ? '' : await cleanOutput(kit, settings, run);
-    const output = keepEnds(whole, checkOutputLimit);
+    const output = passed ? '' : shortened(await cleanOutput(kit, settings, run));
     if (journal && run.ending !== 'cancelled') {
       const { exitCode, ending } = run;
       await record(kit, {

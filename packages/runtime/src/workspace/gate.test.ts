@@ -119,6 +119,16 @@ test('the checks run as the caller says, and an emptied script does not pass the
   expect(gate.flags.map(({ detail }) => detail)).toEqual(['"was Makefile"', '"- exit 1"']);
 });
 
+test('the error in the middle of a long output is kept', async () => {
+  const { project, env } = useScratch();
+  const kit = createKit({ env, cwd: project });
+  const commands = [
+    'seq -f "ok %g adds" 900; echo "not ok 901 rounds"; seq -f "ok %g adds" 900; false',
+  ];
+  const { checks } = await inspectWork(kit, await loadSettings(kit), { commands, base: undefined });
+  expect(checks.output).toMatch(/not ok 901 rounds.*ok 900 adds/s);
+});
+
 test('only a blocker or an unaccepted flag blocks', () => {
   const judge = (...notes) => judgeWork({ notes });
   expect(judge({ severity: 'nit' }, { severity: 'blocker', unfounded: true }).result).toBe(
