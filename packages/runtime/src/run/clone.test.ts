@@ -232,7 +232,9 @@ describe('what a commit leaves out', () => {
 
 describe('the setup', () => {
   function addNpm(scratch, script) {
-    scratch.write({ '../bin/npm': `#!/bin/sh\n[ "$2" != --package-lock-only ] || exit 0\n${script}\n` });
+    scratch.write({
+      '../bin/npm': `#!/bin/sh\n[ "$2" != --package-lock-only ] || exit 0\n${script}\n`,
+    });
     shell(scratch, 'chmod +x ../bin/npm');
   }
 
