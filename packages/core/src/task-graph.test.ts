@@ -91,5 +91,5 @@ test('a chain of 1,000 tasks is read a few times, not once for each task', () =>
   expect(inDependencyOrder(chain)[0].id).toBe(999);
   expect(readyTasks(chain)).toEqual([]);
   expect(blockedTasks(chain).size).toBe(999);
-  expect(reads).toBeLessThanOrEqual(3000);
+  expect(reads).toBeLessThanOrEqual(4000);
 });

@@ -212,7 +212,7 @@ test('exactly the tools that can run the checks are not marked read-only', async
   const expectTrueMark = async (name, input) => {
     const runs = join(scratch.home, 'runs');
     rmSync(runs, { force: true });
-    const { tool, run } = operations.find((it) => it.tool.name === name);
+    const { tool, run } = operations.find((it) => it.tool?.name === name);
     await run({ plan: 'p', ...input }, kit);
     expect(tool.readOnly, name).toBe(!existsSync(runs));
   };
@@ -222,7 +222,7 @@ test('exactly the tools that can run the checks are not marked read-only', async
   await expectTrueMark('plan_answer', { task: 'b', answer: 'Not needed', done: true });
   await expectTrueMark('plan_start', { text: JSON.stringify(tasks) });
   await expectTrueMark('plan_status', {});
-  expect(operations).toHaveLength(4);
+  expect(operations.filter(({ tool }) => tool)).toHaveLength(4);
 });
 
 test.each(['0.1.0', '0.2.0'])('a plan that %s stored opens whole', async (release) => {
