@@ -131,7 +131,7 @@ async function follow(): Promise<void> {
       after = '';
       if (waiting.signal.aborted) continue;
       const lost =
-        'The connection is lost, so this page is out of date. Is `advisor ui` still running? Runs go on without it.';
+        'The connection is lost, so this page is out of date. Is “advisor ui” still running? Runs go on without it.';
       show('link', 'Disconnected', 'bad');
       show('trouble', error instanceof Refusal ? error.message : lost);
       await sleep(1000);

@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { waitFor } from '@advisor-kit/testkit';
 import { launchBrowser, startUi } from '@advisor-kit/testkit/browser';
+import { agentsUnderTest } from '@advisor-kit/testkit/hosts';
+import { eachTurn, shellStep } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { useNight } from './run/fixtures/night.js';
@@ -102,6 +104,22 @@ test('in the morning, each action goes from the click to the commit', async () =
   expect(subjects()).toHaveLength(4);
   expect(scratch.git('ls-tree', '-r', 'night')).not.toContain('good.js');
 
+  // A request that no worker can start on is stored, so that it need not be sent twice.
+  scratch.git('switch', '--quiet', 'night');
+  await press(page.locator('#task-4'), 'Retry');
+  await page.getByText('The run has it, but cannot go on.').waitFor();
+  scratch.git('switch', '--quiet', 'main');
+  await press(page, 'Go on');
+  await reaches(page, 4, 'checked');
+  expect(scratch.git('show', 'night:src/good.js')).toBe('good');
+
+  await page.setViewportSize({ width: 360, height: 700 });
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+  const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+  const light = await background();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  expect(await background()).not.toBe(light);
+
   await scratch.advisor(['report', '--out', 'night.html']);
   const file = join(scratch.project, 'night.html');
   const phone = { viewport: { width: 360, height: 700 }, javaScriptEnabled: false };
@@ -124,12 +142,17 @@ test('follows a run from an empty page, steers it, and says when it is cut off',
   await page.getByLabel('A note for every worker').fill('Keep it short');
   await press(page.locator('#tell-all'), 'Send note');
   await page.getByText('Every worker gets your note').waitFor();
+  await page.locator('#row-2 > summary').click();
+  await page.getByLabel("A note for this task's worker").fill('Mind the gap');
+  await press(page.locator('#task-2'), 'Send note');
+  await page.getByText("Task 2's worker gets your note").waitFor();
   await press(page, 'Stop');
   await page.locator('.worker').waitFor({ state: 'detached' });
   scratch.write({ '../home/go': '' });
   await press(page, 'Go on');
   await page.getByRole('heading', { name: 'Finished: 2 of 2 tasks done' }).waitFor();
   expect((await prompts()).at(-1)).toContain('Keep it short');
+  expect((await prompts()).at(-1)).toContain('Mind the gap');
 
   expect(await ui.stop()).toMatchObject({ exitCode: 0 });
   await page.getByText('The connection is lost').waitFor();
@@ -137,6 +160,46 @@ test('follows a run from an empty page, steers it, and says when it is cut off',
   await page.getByText('This page needs its token').waitFor();
   await page.goto(next.url);
   await page.getByText('Live', { exact: true }).waitFor();
+});
+
+test('tasks that failed in one way are retried together', async () => {
+  const more =
+    'if [ -e "$HOME/mended" ]; then touch "src/$name.js"; else echo BROKEN > src/a.js; fi';
+  const { scratch, run, subjects } = await useNight(['one', 'two'], { more, config });
+  await run();
+  const page = await open((await startUi(scratch)).url);
+  scratch.write({ '../home/mended': '' });
+  await press(page, 'Retry the parked tasks');
+  await page.getByRole('heading', { name: 'Finished: 2 of 2 tasks done' }).waitFor();
+  expect(subjects()).toEqual(['one', 'two']);
+});
+
+test.each(['claude', 'codex'])('a worker on %s cannot read the token', async (host) => {
+  const scratch = useScratch();
+  for (const opener of ['xdg-open', 'open']) {
+    scratch.write({ [`../bin/${opener}`]: '#!/bin/sh\n' });
+    chmodSync(join(scratch.bin, opener), 0o755);
+  }
+  const { url, port } = await startUi(scratch, []);
+  const token = url.split('=')[1];
+  const file = join(scratch.advisorHome, 'ui', `open-${port}.html`);
+  expect(readFileSync(file, 'utf8')).toContain(token);
+
+  const { add, read } = agentsUnderTest[host];
+  const steps = [shellStep(`cat ${file}`), read(file), shellStep('env; advisor ui --no-open')];
+  const worker = await useModel(eachTurn(...steps, 'Done.'));
+  const advisor = await useModel(() => '{"action":"finished"}');
+  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${advisor.baseUrl}\n`);
+  await add(scratch, worker);
+  await scratch.advisor(['run', '--goal', 'Look around', '--worker', host]);
+
+  const results = worker.requests.findLast((it) => it.toolResults.length === 3)?.toolResults;
+  expect(results).toEqual([
+    expect.stringMatching(/denied|No such file|does not let you/),
+    expect.stringMatching(/denied|No such file|does not let you/),
+    expect.stringContaining('only the user may open it'),
+  ]);
+  expect(worker.requests.map(({ raw }) => raw).join()).not.toContain(token);
 });
 
 test("a review's notes arrive, and are accepted or rejected", async () => {
@@ -155,6 +218,9 @@ test("a review's notes arrive, and are accepted or rejected", async () => {
 
   scratch.write({ 'a.js': 'one\ntwo\nthree\n' });
   await scratch.advisor(['review']);
+  expect((await scratch.advisor(['status'])).stdout).toContain(
+    'Review of every turn: off\nFrom advisor review: 2 open notes',
+  );
   await press(page.locator('form', { hasText: 'Why two?' }), 'Accept');
   await page.locator('form', { hasText: 'accepted' }).waitFor();
   await press(page.locator('form', { hasText: 'Why three?' }), 'Reject');

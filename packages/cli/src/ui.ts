@@ -73,7 +73,7 @@ function createHandler(kit: Kit, token: string, script: string) {
     if (!isSame(authorization, `Bearer ${token}`))
       return refusal(
         401,
-        'This page needs its token. Open the whole address that `advisor ui` printed.',
+        'This page needs its token. Open the whole address that “advisor ui” printed.',
       );
     if (route === 'GET /view') return { body: JSON.stringify(await view(searchParams, response)) };
     if (route !== 'POST /act') return refusal(404, 'There is no such page.');

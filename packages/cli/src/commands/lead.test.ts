@@ -52,7 +52,7 @@ test('a parked question is shown as text, answered from the terminal, and the le
   await recordTurn(kit, conversation, turn, { driver: 'hooks' });
   await advance(kit, conversation, { driver: 'hooks' });
   expect((await advisor(['status'])).stdout).toMatch(
-    /is held.*1\. Pick a licence: MIT or GPL\?.*Review of every turn: off.*lead +1 call/s,
+    /is waiting.*1\. Pick a licence: MIT or GPL\?.*Review of every turn: off.*lead +1 call/s,
   );
   expect((await advisor(['lead', 'resume'])).exitCode).toBe(3);
   expect((await advisorJson(['lead', 'answer', 'MIT'], asAgent('one'))).json.error.code).toBe(

@@ -44,6 +44,7 @@ export function drawTimeline(report: Report, { clock }: Setting): Part {
   const mark = (at: string, about: string, tone = 'plain') =>
     html`<i class="mark ${tone}" style="left:${percent(share(at))}" title="${clock(at)} ${oneLine(about, 120)}"></i>`;
 
+  let hasPhases = false;
   const lanes = new Map<string, Markup[]>();
   for (let slot = 1; slot <= (run?.jobs ?? 0); slot++) lanes.set(`Worker ${slot}`, []);
   const add = (name: string, shape: Markup) =>
@@ -51,6 +52,7 @@ export function drawTimeline(report: Report, { clock }: Setting): Part {
   for (const task of tasks) {
     for (const span of task.spans) {
       const isWide = widthOf(span) > 0.015;
+      hasPhases ||= isWide && span.phases !== undefined;
       add(
         run ? `Worker ${span.slot ?? 1}` : `${task.id}. ${oneLine(task.title, 120)}`,
         html`<a class="bar ${toneOf(task)}" href="#task-${task.id}" tabindex="-1" style="${place(span)}${isWide && phaseStripes(span)}" title="${during(span)} ${describe(task)}">${isWide && `${task.id}. ${oneLine(task.title, 60)}`}</a>`,
@@ -81,7 +83,7 @@ export function drawTimeline(report: Report, { clock }: Setting): Part {
   return section(
     'timeline',
     'Timeline',
-    html`<div class="card"><div class="timeline" role="img" aria-label="When each task was worked on">${rows}<div class="axis">${axis}</div></div>${run && html`<p class="legend">${legend}</p>`}</div>`,
+    html`<div class="card"><div class="timeline" role="img" aria-label="When each task was worked on">${rows}<div class="axis">${axis}</div></div>${hasPhases && html`<p class="legend">${legend}</p>`}</div>`,
   );
 }
 

@@ -8,7 +8,7 @@ import { gatherReport } from '../report/gather.js';
 import { reviewScope, reviewStates } from '../review/state.js';
 import { reviewStatus } from '../review/status.js';
 import { type Run, runs, taskRecords } from '../run/state.js';
-import { isAlive, listRuns } from '../run/view.js';
+import { isAlive, isRefused, listRuns } from '../run/view.js';
 import { listSegments, readJournal, segmentPath } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { stampOf } from '../system/poll.js';
@@ -66,10 +66,7 @@ export async function readView(kit: Kit, wanted: Wanted) {
   const root = projectRoot(kit.cwd);
   const scope = existsSync(join(root, '.git')) ? reviewScope(root) : undefined;
   const isHere = (folder: string) => !scope || reviewScope(folder) === scope;
-  const all = (await listRuns(kit))
-    .filter(({ status }) => status.kind !== 'stopped' || status.why.cause !== 'refused')
-    .filter(({ cwd }) => isHere(cwd))
-    .reverse();
+  const all = (await listRuns(kit)).filter((it) => !isRefused(it) && isHere(it.cwd)).reverse();
   const run = wanted.reviews ? undefined : (wanted.run ?? all[0]?.id);
   // Taken first, so that a change while the view is read makes it stale.
   const stamp = await stampOfView(kit, run);

@@ -1,5 +1,5 @@
 // The reviews of one repository: their open notes, and how the latest ended.
-import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
+import { formatLocalTime, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import { bySeverity, type Note } from '@advisor-kit/core/notes';
 import { describeLastReview, type ReviewedConversation } from '../review/status.js';
 import type { JournalEntry } from '../system/journal.js';
@@ -46,7 +46,7 @@ export function drawReviews(
     .toReversed()
     .map(
       ({ at, event, text }) =>
-        html`<div class="item">${badge(reviewTones[event], event.replace('_', ' '))}<p><time>${formatLocalTime(at).slice(0, 16)}</time> ${oneLine(text, 400)}</p></div>`,
+        html`<div class="item">${badge(reviewTones[event], event.replace('_', ' '))}<div><time>${formatLocalTime(at).slice(0, 16)}</time><p class="words">${keepEnds(text, 600)}</p></div></div>`,
     );
   return html`<header id="outcome" class="${open > 0 ? 'attention' : 'plain'}"><h1>${open > 0 ? plural(open, 'open note') : 'No open note'}</h1>${
     open > 0 &&

@@ -53,8 +53,8 @@ nav > a[aria-current=true] { box-shadow: 0 2px var(--text); color: var(--text); 
 #link { position: fixed; z-index: 3; top: 1rem; right: max(1.5rem, 50% - 34.5rem); color: var(--quiet); font-size: .8125rem; }
 #link::before, h1::before, .node::before { content: ""; display: inline-block; width: .5rem; height: .5rem; margin-right: .45rem; border-radius: 50%; background: var(--tone, var(--quiet)); }
 h1::before { width: .7rem; height: .7rem; margin: 0 .6rem .25rem 0; } .notice h1::before { display: none; }
-#trouble, #outcome-of-action { position: fixed; z-index: 4; left: 50%; width: max-content; max-width: min(44rem, 100% - 2rem); padding: .7rem 1rem; translate: -50%; border: 1px solid var(--tone, var(--bad)); border-radius: 10px; background: var(--card); box-shadow: 0 8px 30px #0003; }
-#trouble { top: 4rem; } #outcome-of-action { bottom: 1.5rem; }
+#outcome-of-action { position: fixed; z-index: 4; bottom: 1.5rem; left: 50%; width: max-content; max-width: min(44rem, 100% - 2rem); padding: .7rem 1rem; translate: -50%; border: 1px solid var(--tone); border-radius: 10px; background: var(--card); box-shadow: 0 8px 30px #0003; }
+#trouble { position: fixed; z-index: 4; inset: 3.25rem 0 auto; padding: .3rem max(.75rem, 50% - 34.5rem); background: var(--bad); color: var(--card); font-size: .875rem; font-weight: 500; }
 #trouble:empty, #outcome-of-action:empty, body:has(#trouble:not(:empty)) #loading { display: none; }
 body:has(#trouble:not(:empty)) main { opacity: .55; filter: grayscale(1); }
 #loading i { display: block; height: 9rem; margin-top: 1rem; border-radius: 10px; background: var(--line); opacity: .5; }
@@ -72,7 +72,7 @@ header .heading { margin: .35rem 0 .5rem; }
 .workers { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); gap: .75rem; }
 .needs { border-left: 3px solid var(--attention); }
 .need { display: flex; flex-wrap: wrap; align-items: start; gap: .75rem 2rem; }
-.need > * { flex: 1 1 20rem; margin-top: 0; } .need > :first-child { flex: 2 1 30rem; }
+.needs .need > * { flex: 1 1 20rem; margin-top: 0; } .needs .need > :first-child { flex: 2 1 30rem; }
 .need .buttons { margin-left: auto; justify-content: end; } .need textarea { flex-basis: 100%; }
 .need h3 { margin-bottom: .2rem; } .need h3::first-letter { text-transform: uppercase; }
 .need pre { max-height: calc(6.5lh + .6rem); } .more .need { border-top: 1px solid var(--line); }
@@ -80,6 +80,7 @@ header .heading { margin: .35rem 0 .5rem; }
 .worker code { overflow: hidden; color: var(--quiet); text-overflow: ellipsis; white-space: nowrap; }
 
 textarea, input, .buttons button { padding: .4rem .75rem; border: 1px solid var(--line); border-radius: 7px; background: var(--card); color: inherit; font: inherit; }
+::placeholder { color: var(--quiet); }
 textarea { display: block; width: 100%; max-height: 20rem; resize: none; field-sizing: content; }
 .controls { display: flex; flex-wrap: wrap; align-items: end; gap: .5rem; margin-top: .75rem; }
 :where(.controls) textarea { flex: 1 1 14rem; }
@@ -98,6 +99,8 @@ form[aria-busy] .buttons { opacity: .5; }
 .lane:has(.bar) { min-height: 2.1rem; height: 100%; max-height: 3rem; } .lane > * { position: absolute; height: 100%; min-width: 2px; }
 .bar { align-content: center; border-right: 1px solid var(--card); border-bottom: 3px solid var(--tone); background: var(--phases, var(--setup)); font-size: .75rem; text-indent: .35rem; }
 .bar:empty { border: 0; background: var(--tone); }
+:is(.bar, .cells .node).good:empty { background: color-mix(in srgb, var(--good) 35%, var(--card)); }
+.bar:empty:not(.good) { z-index: 1; }
 .pause { background: var(--waiting); } .mark { width: 3px; margin-left: -2px; background: var(--tone); }
 .axis { display: flex; grid-column: 2; justify-content: space-between; }
 .legend { gap: .2rem 1rem; margin-top: .75rem; color: var(--quiet); font-size: .75rem; }

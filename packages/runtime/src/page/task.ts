@@ -1,5 +1,5 @@
 // One task: its row in the list, all that opens under it, and what the user can do with it.
-import { formatDuration, formatSpendCost, oneLine } from '@advisor-kit/core';
+import { formatDollars, formatDuration, oneLine } from '@advisor-kit/core';
 import type { TaskDetail } from '../report/details.js';
 import type { ReportTask } from '../report/tasks.js';
 import {
@@ -122,9 +122,12 @@ function drawWork(task: ReportTask, work: Work, detail: TaskDetail, setting: Set
 export function drawTask(task: ReportTask, setting: Setting): Markup {
   const { id, title, state, remarks, work, detail } = task;
   const open = work?.notes.filter(({ fate }) => fate === 'open').length ?? 0;
+  const spend = work?.spend;
   const aside = present([
     work?.commit?.slice(0, 7),
-    work?.spend && work.spend.dollars > 0 && formatSpendCost(work.spend),
+    spend &&
+      spend.dollars > 0 &&
+      `${formatDollars(spend.dollars)}${spend.unpricedCalls ? '+' : ''}`,
   ]);
   const row = html`${badge(toneOf(task), taskStates[state].label)}<span class="title">${id}. ${oneLine(title, 400)}</span>${
     open > 0 && badge('attention', open > 1 ? `${open} open notes` : '1 open note')

@@ -2,10 +2,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeError, keepEnds, oneLine } from '@advisor-kit/core';
-import { logFolder } from '../run/state.js';
-import type { RunTaskView, RunView } from '../run/view.js';
+import { type Attempt, type CheckRun, logFolder } from '../run/state.js';
+import type { RunTaskView } from '../run/view.js';
 import { unlessMissing } from '../system/files.js';
-import { redactAll } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
 import { changesOfCommits } from '../workspace/change.js';
@@ -62,7 +61,22 @@ async function readDiffs(kit: Kit, commits: string[], known = new Map<string, Ta
   }
 }
 
-const wordsOf = ({ details, criteria, requirements = [], attempts }: RunTaskView) => ({
+export interface TaskDetail {
+  description: string;
+  criteria: string[];
+  requirements: Attempt['requirements'];
+  decisions: Attempt['decisions'];
+  checks: (CheckRun & { output?: string })[];
+  diff?: TaskDiff;
+}
+
+/** What is stored with a task, and so has not been redacted. */
+export const detailOf = ({
+  details,
+  criteria,
+  requirements = [],
+  attempts,
+}: RunTaskView): TaskDetail => ({
   description: details,
   criteria,
   requirements,
@@ -70,37 +84,28 @@ const wordsOf = ({ details, criteria, requirements = [], attempts }: RunTaskView
   checks: attempts.flatMap(({ checks }) => checks),
 });
 
-type Words = ReturnType<typeof wordsOf>;
-
-export interface TaskDetail extends Omit<Words, 'checks'> {
-  checks: (Words['checks'][number] & { output?: string })[];
-  diff?: TaskDiff;
-}
-
 interface Listed {
-  id: string;
   work?: { commit?: string; ref?: string };
   detail?: TaskDetail;
 }
 
-/** `refs` are those that git still has of the run. */
-export async function addDetails(
+/** To each task that has its detail. `refs` are those that git still has of the run. */
+export async function addDiffsAndOutput(
   kit: Kit,
-  run: RunView,
+  run: string,
   tasks: Listed[],
   refs: Map<string, string>,
   live?: LivePage,
 ): Promise<void> {
-  const shown = tasks.filter(({ id }) => !live || live.open.includes(id));
+  const shown = tasks.filter(({ detail }) => detail);
   const commitOf = ({ work }: Listed) => work?.commit ?? refs.get(work?.ref ?? '');
   const commits = [...new Set(shown.flatMap((task) => commitOf(task) ?? []))];
   const diffs = await readDiffs(kit, commits, live?.diffs);
-  const views = new Map(run.tasks.map((task) => [String(task.id), task]));
   let room = outputLimits.total;
 
   /** A log was redacted when it was written. */
   async function outputOf(log: string) {
-    const output = await unlessMissing(readFile(join(logFolder(kit, run.id), log), 'utf8'));
+    const output = await unlessMissing(readFile(join(logFolder(kit, run), log), 'utf8'));
     if (live || !output) return output;
     if (output.length <= Math.min(room, outputLimits.perRun)) {
       room -= output.length;
@@ -111,11 +116,10 @@ export async function addDetails(
   }
 
   for (const task of shown) {
-    const view = views.get(task.id);
-    if (!view) continue;
-    const detail: TaskDetail = live ? wordsOf(view) : await redactAll(kit, wordsOf(view));
-    for (const check of detail.checks) check.output = check.log && (await outputOf(check.log));
+    const { detail } = task;
     const commit = commitOf(task);
-    task.detail = { ...detail, diff: commit ? (diffs.get(commit) ?? noRoom) : undefined };
+    if (detail && commit) detail.diff = diffs.get(commit) ?? noRoom;
+    for (const check of detail?.checks ?? [])
+      check.output = check.log && (await outputOf(check.log));
   }
 }

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
-import { toHtml } from '../page/report.js';
+import { drawReport, toHtml } from '../page/report.js';
+import { drawReviews } from '../page/reviews.js';
 import { toMarkdown, toTerminal } from './text.js';
 
 const at = '2026-03-01T22:30:00.000Z';
@@ -31,7 +32,10 @@ const reportOf = (text) => ({
     used: amounts,
     next: [{ step: 'merge', text, commands: [text] }],
   },
-  needsYou: [{ about: 'task 1', text, details: [text], command: text }],
+  needsYou: [
+    { about: 'task 1', text, details: [text], command: text, tasks: ['1'] },
+    { about: text, text, command: text },
+  ],
   tasks: [
     {
       id: '1',
@@ -105,6 +109,13 @@ const reportOf = (text) => ({
   caveats: [text],
 });
 
+function reviewsOf(text) {
+  const note = { id: text, severity: 'nit', text, trigger: text, file: text, line: 1, quote: text };
+  const last = { at, outcome: 'partial', reason: text };
+  const conversation = { id: text, state: 'idle', notes: [note], last };
+  return drawReviews([conversation], [{ at, event: 'findings', text }]).source;
+}
+
 const pieces = [
   ...[
     '<script>alert(1)</script>',
@@ -163,6 +174,7 @@ const textOf = (page) =>
 
 test.each([
   ['the page', toHtml],
+  ['the live page', (report) => drawReport(report, true).source + reviewsOf(report.title)],
   ['Markdown', (report) => marked.parse(toMarkdown(report))],
 ])('no text changes the structure of %s, and it reads as written', (_, render) => {
   const harmless = shapeOf(render(reportOf('word')));

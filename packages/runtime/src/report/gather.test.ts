@@ -137,7 +137,7 @@ test("a run's wait is left out only where its parked tasks already show the fail
       tasks: parked,
       testFlags: [],
     };
-    return needsOfRun({ ...lead, checks: [] }, []).filter(({ about }) => about === 'held');
+    return needsOfRun({ ...lead, checks: [], next: {} }).filter(({ about }) => about === 'held');
   };
   expect(needs([1, 2])).toEqual([]);
   expect(needs([1, 2], [])).toHaveLength(1);

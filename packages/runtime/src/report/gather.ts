@@ -1,5 +1,5 @@
-// Collects a report from the leads, plans, reviews, ledgers, journal and git.
-
+// Collects a report from the leads, plans, reviews, ledgers, journal and git. What the user did in
+// their own checkout meanwhile is no part of a run's report.
 import { describeError, formatLocalTime, plural } from '@advisor-kit/core';
 import {
   dayOf,
@@ -23,7 +23,7 @@ import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { uncommittedChange } from '../workspace/show-change.js';
 import { isInRepository } from '../workspace/snapshot.js';
-import { addDetails } from './details.js';
+import { addDiffsAndOutput } from './details.js';
 import { headlineOf } from './headline.js';
 import { historyOf, waitsIn } from './history.js';
 import {
@@ -118,7 +118,6 @@ async function readSpend(kit: Kit, { lead, from, to }: Scope, entries: JournalEn
 /** The lead's own entries, wherever it moved, and what other modes did in its project meanwhile. */
 async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promise<JournalEntry[]> {
   if (!lead) return readJournal(kit, { since: from, project });
-  // What the user did in their own checkout meanwhile is no part of a run.
   if (isRunView(lead)) return readJournal(kit, { since: from, run: lead.id });
   // A driver may file its own trouble under the worker's session.
   const isBeside = ({ mode, run, project: where }: JournalEntry) =>
@@ -128,8 +127,8 @@ async function readEntries(kit: Kit, { lead, project, from, to }: Scope): Promis
   );
 }
 
-async function readReviews(kit: Kit, { project }: Scope) {
-  const { conversations } = await reviewStatus(kit);
+async function readReviews(kit: Kit, { lead, project }: Scope) {
+  const conversations = isRunView(lead) ? [] : (await reviewStatus(kit)).conversations;
   const here = conversations.filter(({ cwd }) => !project || projectRoot(cwd) === project);
   return {
     notes: here.flatMap(({ notes }) =>
@@ -142,8 +141,8 @@ async function readReviews(kit: Kit, { project }: Scope) {
   };
 }
 
-async function readPlans(kit: Kit, { project, from, to }: Scope): Promise<Plan[]> {
-  return (await storedPlans.list(kit))
+async function readPlans(kit: Kit, { lead, project, from, to }: Scope): Promise<Plan[]> {
+  return (isRunView(lead) ? [] : await storedPlans.list(kit))
     .filter((plan) => !project || plan.project === project)
     .filter(({ startedAt, updatedAt }) => updatedAt >= from && startedAt <= to)
     .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
@@ -192,14 +191,18 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const scope = await scopeOf(caller, { leads, runs }, request);
   const { lead, from } = scope;
   const kit = { ...caller, cwd: scope.project ?? caller.cwd };
-  const entries = await readEntries(kit, scope);
-  const own = entries.filter(({ run }) => lead && run === lead.id);
   const run = isRunView(lead) ? lead : undefined;
+  const [inGit, commits, entries] = await Promise.all([
+    run && readGitState(kit, run),
+    readCommits(kit, scope),
+    readEntries(kit, scope),
+  ]);
+  const own = entries.filter(({ run }) => lead && run === lead.id);
   // A run that waits for the user is over for now, however late its report is read.
   const to = (run && !isUnderWay(run) && own.at(-1)?.at) || scope.to;
-  const inGit = run && (await readGitState(kit, run));
   let tasks: ReportTask[] = [];
-  if (isRunView(lead)) tasks = await tasksOfRun(kit, lead, own, { to, refs: inGit?.refs });
+  const isOpen = (id: string) => Boolean(request.details || request.live?.open.includes(id));
+  if (isRunView(lead)) tasks = await tasksOfRun(kit, lead, own, { to, refs: inGit?.refs, isOpen });
   else if (lead) tasks = tasksOfLead(lead, own, to);
   const otherRuns = runs.filter((it) => it.id !== lead?.id && !endOf(it));
   const others = [...leads, ...(await Promise.all(otherRuns.map((it) => viewOfRun(caller, it))))];
@@ -212,7 +215,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     title: lead?.goal ?? `Since ${formatLocalTime(from).slice(0, 16)}`,
     lead: lead ? summaryOf(lead) : null,
     needsYou: [
-      ...(isRunView(lead) ? needsOfRun(lead, tasks) : []),
+      ...(isRunView(lead) ? needsOfRun(lead) : []),
       ...(lead && !isRunView(lead) ? needsOfLead(lead, own.at(-1), kit.now()) : []),
       ...plans.flatMap((plan) => needsOfPlan(caller, plan)),
       ...reviews.notes.filter(({ severity }) => severity === 'blocker').map(needOfBlocker),
@@ -222,13 +225,13 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
     tasks,
     plans: plans.map(outlineOfPlan),
     /** Null when git could not tell. */
-    commits: await readCommits(kit, scope),
+    commits,
     notes: reviews.notes,
     /** What this report could not see. */
     caveats: [...(await caveatsOf(kit, scope, own)), ...reviews.caveats],
   });
-  if (inGit && (request.details || request.live))
-    await addDetails(kit, run, fromStores.tasks, inGit.refs, request.live);
+  if (run && inGit)
+    await addDiffsAndOutput(kit, run.id, fromStores.tasks, inGit.refs, request.live);
   // What another run or lead waits for says nothing of this one's outcome.
   const ownNeeds = fromStores.needsYou.filter(
     ({ about }) => !others.some(({ id }) => id === about),
@@ -243,7 +246,7 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
       ? headlineOf({ tasks, needsYou: ownNeeds, lead: summaryOf(lead) })
       : fromStores.title,
     ...fromStores,
-    run: inGit && (await redacted(runOf(run, inGit, to))),
+    run: run && inGit && (await redacted(runOf(run, inGit, to))),
     ...historyOf(entries, run !== undefined),
     waits: waitsIn(own, to),
     spend: await readSpend(kit, scope, entries),

@@ -8,7 +8,6 @@ import type { JournalEntry } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { waitsForUser } from './run.js';
-import type { ReportTask } from './tasks.js';
 
 /** One entry of "Needs you". */
 export interface Need {
@@ -137,16 +136,19 @@ function standstillOfRun(run: RunView): Need[] {
   return [{ about: state, text: reason, command: hold?.cause === 'limit' ? undefined : command }];
 }
 
-export function needsOfRun(run: RunView, tasks: ReportTask[]): Need[] {
-  const unchecked = tasks.filter(({ state, work }) => state === 'unchecked' && work?.commit).length;
-  const why = run.checks.length > 0 ? 'as it now stands' : 'as the run had no --check';
-  const text = `No check has passed on ${plural(unchecked, 'commit')}, ${why}.`;
+export function needsOfRun(run: RunView): Need[] {
+  const unchecked = run.tasks.filter(
+    ({ commit, earlier, checked }) => commit && !earlier && !checked,
+  );
+  const ids = oneLine(unchecked.map(({ id }) => id).join(', '), 200);
+  const why = run.checks.length > 0 ? `Changed outside the run: ${ids}` : 'The run had no --check.';
+  const text = `No check has passed on the commits of ${plural(unchecked.length, 'task')}. ${why}`;
   return [
     // It comes first, as a long list is cut.
     ...standstillOfRun(run),
     ...parkedTasks(run.tasks, (it, isAlone) => (isAlone || it.risks ? it.command : run.next.retry)),
     ...doubtsOf(run),
-    ...(unchecked > 0 ? [{ about: 'unchecked', text }] : []),
+    ...(unchecked.length > 0 ? [{ about: 'unchecked', text }] : []),
     ...needsOfTests(run),
   ];
 }

@@ -57,6 +57,7 @@ test('the headline is the outcome, and the report follows both branches', async 
   expect(report.tasks.map(({ state }) => state)).toEqual(['open', 'unchecked']);
   expect(report.tasks[1].work.commit).toBe(scratch.git('rev-parse', 'night~1'));
   expect(report.headline).toBe('Needs you: 1 of 2 tasks done, 1 unchecked');
+  expect(report.needsYou.at(-1).text).toContain('Changed outside the run: 2');
   expect(report.run.next.map(({ step }) => step)).toEqual(['merge', 'resume', 'clean up']);
   expect(report.run.next[0].text).toContain('also has 1 commit that the run did not make');
   expect((await readStatus(kit)).leads[0].tasks).toMatchObject([{ state: 'open' }, {}]);
@@ -73,6 +74,13 @@ test("says whether a task's own check failed before the work", async () => {
     ];
   await store();
   expect(await text()).toMatch(/Part 1 .*failed before the work.* Part 2 .*proves nothing/);
+});
+
+test('a branch that the user has rewritten is not said to pass', async () => {
+  const { scratch, store, text } = useBranch();
+  await store();
+  scratch.git('rebase', '--force-rebase', '--signoff', 'main', 'night');
+  expect(await text()).toContain('2 tasks finished. Not every commit has been checked.');
 });
 
 test('a squashed branch counts as merged', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { badInput, oneLine } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
 import type { Run } from '../run/state.js';
-import { endOf, type RunView, viewOfRun } from '../run/view.js';
+import { endOf, isRefused, type RunView, viewOfRun } from '../run/view.js';
 import { readJournal } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
@@ -56,9 +56,6 @@ function readSince(text: string, now: Date): string {
 type Choice = Pick<LeadView, 'id' | 'cwd' | 'startedAt' | 'endedAt'> &
   ({ lead: LeadView } | { run: Run });
 
-const isRefused = (it: Choice) =>
-  'run' in it && it.run.status.kind === 'stopped' && it.run.status.why.cause === 'refused';
-
 function requireLead(leads: Choice[], id: string): Choice {
   const lead = leads.find((it) => [id, `lead-${id}`, `run-${id}`].includes(it.id));
   if (lead) return lead;
@@ -97,7 +94,7 @@ export async function scopeOf(
     ...stored.runs.map((it) => ({ ...it, endedAt: endOf(it), run: it })),
   ].sort((a, b) => a.startedAt.localeCompare(b.startedAt));
   const named = run === undefined ? undefined : requireLead(leads, run);
-  const started = leads.filter((it) => !isRefused(it));
+  const started = leads.filter((it) => !('run' in it && isRefused(it.run)));
   const chosen =
     since === undefined ? (named ?? (await latestLead(kit, started, here, from))) : undefined;
   if (chosen) {

@@ -13,14 +13,14 @@ import * as z from 'zod';
 import { readDaySpend } from '../advisor/budget.js';
 import { describeGuardStatus, guardStatus } from '../guard/state.js';
 import { type LeadView, listedDays, listLeads } from '../lead/view.js';
-import { formatLimits } from '../lead/wording.js';
+import { formatLimits, stateName } from '../lead/wording.js';
 import { describeReviewStatus, reviewStatus } from '../review/status.js';
 import {
   endOf,
   isRunView,
   listRuns,
   type RunView,
-  stateWord,
+  runStateName,
   viewOfRun,
   workerLine,
 } from '../run/view.js';
@@ -114,7 +114,7 @@ function describeLead(lead: LeadView | RunView): string {
   ];
   const isRefused = isRunView(lead) && lead.run.refused;
   return [
-    `${lead.id} is ${isRunView(lead) ? stateWord(lead.state) : lead.state}. ${oneLine(lead.reason, isRefused ? 120 : undefined)}`,
+    `${lead.id} is ${isRunView(lead) ? runStateName(lead.state) : stateName(lead.state)}. ${oneLine(lead.reason, isRefused ? 120 : undefined)}`,
     ...rows.flatMap(([name = '', text]) => (text ? [`  ${name.padEnd(8)} ${oneLine(text)}`] : [])),
   ].join('\n');
 }

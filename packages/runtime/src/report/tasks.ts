@@ -9,7 +9,7 @@ import { unlessMissing } from '../system/files.js';
 import type { JournalEntry } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import { errorPart } from '../workspace/failure-text.js';
-import type { TaskDetail } from './details.js';
+import { detailOf, type TaskDetail } from './details.js';
 import { select, spansOf, taskChanges } from './history.js';
 
 type AnyTask = LeadView['tasks'][number] | RunTaskView;
@@ -146,12 +146,12 @@ async function workOn(
   };
 }
 
-/** `refs` are those that git still has of the run. */
+/** `refs` are those that git still has of the run. A task that `isOpen` gets its detail. */
 export async function tasksOfRun(
   kit: Kit,
   run: RunView,
   entries: JournalEntry[],
-  { to, refs }: { to: string; refs?: Map<string, string> },
+  { to, refs, isOpen }: { to: string; refs?: Map<string, string>; isOpen(id: string): boolean },
 ): Promise<ReportTask[]> {
   const entriesOf = entriesByTask(entries);
   const logs = logFolder(kit, run.id);
@@ -182,6 +182,7 @@ export async function tasksOfRun(
         ]),
       ].map(String),
       work: await workOn(task, entriesOf(task), { logs, refs }),
+      detail: isOpen(String(id)) ? detailOf(task) : undefined,
     });
   }
   return tasks;

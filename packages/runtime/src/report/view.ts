@@ -10,9 +10,9 @@ import {
   plural,
 } from '@advisor-kit/core';
 import { totalSpend, workerMode } from '../advisor/budget.js';
-import { noteLine } from '../lead/wording.js';
+import { noteLine, stateName } from '../lead/wording.js';
 import { listedTasks } from '../run/summary.js';
-import { standsOpen, stateWord } from '../run/view.js';
+import { runStateName, standsOpen } from '../run/view.js';
 import { errorPart } from '../workspace/failure-text.js';
 import type { Report } from './gather.js';
 import { keepTrouble, keptItems, type Tone } from './history.js';
@@ -277,13 +277,13 @@ const caveatRows = ({ caveats }: Report): Row[] =>
 
 /** Everything between "Tasks" and "What next". */
 function storySections(report: Report, medium: Medium): Section[] {
-  const { run, plans, notes, decisions, events } = report;
+  const { run, plans, decisions, events } = report;
   const sections: (Section | false)[] = [
     ...plans.map(planSection),
     // A run's tasks show its commits, notes and verdicts, so those lists would repeat them.
     !run && commitsSection(report, medium),
     checksSection(report, medium),
-    (!run || notes.length > 0) && notesSection(report),
+    !run && notesSection(report),
     (!run || medium === 'file') && {
       title: 'Decisions',
       ...history(report, medium, decisions, decisionRow),
@@ -357,7 +357,7 @@ export function factsOf(report: Report) {
     // "Needs you" gives the reason of a lead that waits for the user.
     state:
       lead &&
-      `${lead.id} is ${run ? stateWord(lead.state) : lead.state}. ${lead.waitsForUser ? 'It waits for you.' : lead.reason}`,
+      `${lead.id} is ${(run ? runStateName : stateName)(lead.state)}${lead.waitsForUser ? ', and needs you.' : `. ${lead.reason}`}`,
     branch: run && branchLine(run),
     sandbox: run && sandboxLine(run),
     totals: totals.join(' · '),

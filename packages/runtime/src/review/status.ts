@@ -57,7 +57,7 @@ export async function reviewStatus(kit: Kit) {
 
 export type ReviewStatus = Awaited<ReturnType<typeof reviewStatus>>;
 
-/** A line, and another for the notes of `advisor review`. Neither quotes a note. */
+/** It quotes no note. */
 export function describeReviewStatus({ on, suspended, today, ...status }: ReviewStatus) {
   const conversations = status.conversations.filter(({ standAlone }) => !standAlone);
   const notes = conversations.flatMap((conversation) => conversation.notes);
@@ -71,10 +71,12 @@ export function describeReviewStatus({ on, suspended, today, ...status }: Review
     count('held') > 0 && plural(count('held'), 'unconfirmed note'),
     count('pending') > 0 && plural(count('pending'), 'pending note'),
     failed > 0 && `last turn not reviewed in ${plural(failed, 'conversation')}`,
-    today.calls > 0 && `today ${formatSpend(today)}`,
   ];
-  const line = `Review of every turn: ${parts.filter(Boolean).join(' · ')}`;
-  return asked > 0 ? `${line}\nFrom advisor review: ${plural(asked, 'open note')}` : line;
+  return [
+    `Review of every turn: ${parts.filter(Boolean).join(' · ')}`,
+    ...(asked > 0 ? [`From advisor review: ${plural(asked, 'open note')}`] : []),
+    ...(today.calls > 0 ? [`All reviews today: ${formatSpend(today)}`] : []),
+  ].join('\n');
 }
 
 /** What to print when review is turned on. `terms` replace the day's caps where the advisor is known. */

@@ -32,7 +32,7 @@ import {
   untouched,
 } from './state.js';
 import { openStore, type RunStore } from './store.js';
-import { listRuns } from './view.js';
+import { endOf, isRefused, listRuns } from './view.js';
 import { describeRun, describeSetback } from './wording.js';
 
 const kind = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
@@ -223,7 +223,7 @@ function requireRight(stored: StoredRun, asked: Request, by: Caller): void {
 async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRunning: boolean) {
   const { stored } = store;
   const { status } = stored.run;
-  const hasEnded = status.kind === 'done' || status.kind === 'stopped';
+  const hasEnded = endOf(stored.run) !== undefined;
   requireRight(stored, asked, by);
   if (stored.run.cleanedAt && asked.kind !== 'stop') {
     const message = `${stored.run.id} has been cleaned up, so it has no branch to go on with.`;
@@ -377,15 +377,12 @@ export async function rewriteRun(kit: Kit, id: string, asked: Rewrite, rewrite: 
 /** The named run, else this repository's latest. Without `latest`, one that has work left comes first. */
 export async function findRun(kit: Kit, name?: string, { latest = false } = {}): Promise<Run> {
   const all = await listRuns(kit);
-  const isHere = ({ cwd, status }: Run) =>
-    !(status.kind === 'stopped' && status.why.cause === 'refused') &&
-    projectRoot(cwd) === projectRoot(kit.cwd);
+  const isHere = (it: Run) => !isRefused(it) && projectRoot(it.cwd) === projectRoot(kit.cwd);
   const isNamed = (it: Run) =>
     it.id === name || it.id === `run-${name}` || (it.branch === name && isHere(it));
   const newestFirst = all.filter(name ? isNamed : isHere).reverse();
   for (const run of latest ? [] : newestFirst.filter(({ cleanedAt }) => !cleanedAt)) {
-    if (run.status.kind !== 'done' && run.status.kind !== 'stopped') return run;
-    if ((await readTasks(kit, run)).tasks.some(isUnfinished)) return run;
+    if (!endOf(run) || (await readTasks(kit, run)).tasks.some(isUnfinished)) return run;
   }
   if (newestFirst[0]) return newestFirst[0];
   const known = all.filter(isHere).slice(-5);

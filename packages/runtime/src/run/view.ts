@@ -2,7 +2,7 @@
 // Its texts come from workers and models: use `plainText`. `status` bundles it, so keep it light.
 import { addSpend, noSpend, oneLine, type Spend, shellWord } from '@advisor-kit/core';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
-import { noteLine } from '../lead/wording.js';
+import { noteLine, stateName } from '../lead/wording.js';
 import { runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder, withLock } from '../system/lock.js';
@@ -107,6 +107,10 @@ export function workersOf(tasks: readonly Task[]) {
 export const workerLine = ({ task, title, doing }: ReturnType<typeof workersOf>[number]) =>
   `Task ${task} (${oneLine(title, 32)}): ${doing}`;
 
+/** It did not start, and left no branch. */
+export const isRefused = ({ status }: Run) =>
+  status.kind === 'stopped' && status.why.cause === 'refused';
+
 export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefined);
 
 /** The command that brings the run's work into the user's checkout, from where they are. */
@@ -152,7 +156,7 @@ export function viewOfStored(
   const tasks = stored.tasks.map((task) => taskView(id, task, blocked.has(task.id)));
   const hold = status.kind === 'waiting' ? holdOf(stored, status.wait) : undefined;
   const unattended = !isAlive && (status.kind === 'running' || hold?.until !== undefined);
-  const refused = (status.kind === 'stopped' && status.why.cause === 'refused') || undefined;
+  const refused = isRefused(run) || undefined;
   return {
     ...{ id, goal, constraints, allow, checks, cwd, advisor, startedAt, turns, caps, spend },
     state: runStates[status.kind],
@@ -191,8 +195,7 @@ export function viewOfStored(
 export type RunView = ReturnType<typeof viewOfStored>;
 
 /** A run's state in a sentence. Its JSON shares the names of a lead's. */
-export const stateWord = (state: string) =>
-  ({ leading: 'running', held: 'waiting' })[state] ?? state;
+export const runStateName = (state: string) => (state === 'leading' ? 'running' : stateName(state));
 
 export const isRunView = (view: object | undefined): view is RunView =>
   view !== undefined && 'workers' in view;

@@ -134,7 +134,11 @@ function describeDone(stored: StoredRun): string {
   const having = (state: string) => tasks.filter((task) => stateOf(task) === state).length;
   const idle = having('unchanged') > 0 ? `, ${having('unchanged')} of them with no change` : '';
   const finished = plural(having('done') + having('unchanged'), 'task');
-  const checks = run.checks.length > 0 ? 'The checks pass.' : 'No check command was set.';
+  const isChanged = tasks.some(
+    ({ status: it }) => it.kind === 'done' && !it.checked && !it.earlier,
+  );
+  const passed = isChanged ? 'Not every commit has been checked.' : 'The checks pass.';
+  const checks = run.checks.length > 0 ? passed : 'No check command was set.';
   const notes = openNotes(stored).length;
   const reopened = tasks.filter(isUnfinished).length;
   if (reopened > 0) return `The branch lacks ${plural(reopened, 'task')}. To go on: ${resume}`;

@@ -68,7 +68,7 @@ describe.each(programs)('the watch in %s', (program) => {
     await terminal.submit('Lead this');
 
     await waitFor(() => existsSync(told) && readFileSync(told, 'utf8').includes('new.txt'));
-    expect((await scratch.advisor(['status'])).stdout).toMatch(/is held.*waits at a prompt/s);
+    expect((await scratch.advisor(['status'])).stdout).toMatch(/is waiting.*waits at a prompt/s);
     expect((await scratch.advisor(['report'])).stdout).toMatch(/Needs you.*waits at a prompt/s);
     expect((await scratch.advisorJson(['lead', 'answer', 'Yes'])).json.error.code).toBe(
       'dialog_open',

@@ -45,22 +45,35 @@ export async function listSegments(kit: Pick<Kit, 'home'>): Promise<number[]> {
     .sort((a, b) => b - a);
 }
 
+function mapTexts(value: unknown, change: (text: string) => string, listLength?: number): unknown {
+  if (typeof value === 'string') return change(value);
+  if (typeof value !== 'object' || value === null) return value;
+  const inner = (item: unknown) => mapTexts(item, change, listLength);
+  if (Array.isArray(value)) return value.slice(0, listLength).map(inner);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
+}
+
+const isoTime = /^\d{4}-\d\d-\d\dT[\d:.]{12}Z$/;
+
 /** A copy of plain data in which every text is redacted, and then cut to the limits. */
 export async function redactAll<T>(
   kit: Kit,
   value: T,
   limits?: { textLength: number; listLength: number },
 ): Promise<T> {
-  if (typeof value === 'string') {
-    const text = await redact(kit, value);
-    return (limits ? keepEnds(text, limits.textLength) : text) as T;
-  }
-  if (typeof value !== 'object' || value === null) return value;
-  const inner = (item: unknown) => redactAll(kit, item, limits);
-  if (Array.isArray(value))
-    return (await Promise.all(value.slice(0, limits?.listLength).map(inner))) as T;
-  const pairs = Object.entries(value).map(async ([key, item]) => [key, await inner(item)]);
-  return Object.fromEntries(await Promise.all(pairs));
+  // Most texts of a long run are times, or are repeated, and each redaction has a cost.
+  const safe = new Map<string, string>();
+  const collect = (text: string) => {
+    if (!isoTime.test(text)) safe.set(text, text);
+    return text;
+  };
+  mapTexts(value, collect, limits?.listLength);
+  for (const text of safe.keys())
+    safe.set(
+      text,
+      keepEnds(await redact(kit, text), limits?.textLength ?? Number.POSITIVE_INFINITY),
+    );
+  return mapTexts(value, (text) => safe.get(text) ?? text, limits?.listLength) as T;
 }
 
 async function segmentWithRoom(kit: Kit): Promise<string> {
