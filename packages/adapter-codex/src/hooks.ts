@@ -29,7 +29,7 @@ const conversationHooks = hookRows(
  */
 export const hooks: readonly HookRow[] = [
   ...subagentHooks,
-  ...conversationHooks.filter(({ event }) => event === events.prompt),
+  ...conversationHooks.filter(({ id }) => id === 'prompt'),
   ...hierarchyHooks,
-  ...conversationHooks.filter(({ event }) => event !== events.prompt),
+  ...conversationHooks.filter(({ id }) => id !== 'prompt'),
 ];

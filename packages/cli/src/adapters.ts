@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { errorCodeOf } from '@advisor-kit/core';
 import { adapterPackage } from '@advisor-kit/runtime/agents/registry';
 import { createKit, type Kit } from '@advisor-kit/runtime/system/kit';
+import { version } from '@advisor-kit/runtime/system/version';
 import type { Loader } from './require-cached.js';
 
 const bin = join(import.meta.dirname, '../bin/advisor.js');
@@ -21,12 +22,26 @@ function adapterFile(host: string): string | undefined {
 }
 
 /** A kit through which the runtime and the adapters reach every adapter that is installed. */
-export const createCliKit = (options: Partial<Kit>, load: Loader = createRequire(bin)): Kit =>
-  createKit({
+export function createCliKit(options: Partial<Kit>, load: Loader = createRequire(bin)): Kit {
+  const adapters = new Map<string, unknown>();
+
+  // An adapter bundles its own copy of the runtime, so one of another release would misread the state.
+  function loadOwnRelease(host: string): unknown {
+    const file = adapterFile(host);
+    if (!file) return undefined;
+    const found = JSON.parse(readFileSync(join(file, '../../package.json'), 'utf8')).version;
+    if (found === version) return load<{ adapter: unknown }>(file).adapter;
+    kit.warn(`${adapterPackage(host)} is at ${found}, so it is not used. Install its ${version}.`);
+    return undefined;
+  }
+
+  const kit = createKit({
     ...options,
     command: [process.execPath, bin],
     async loadAdapter(host) {
-      const file = adapterFile(host);
-      return file && load<{ adapter: unknown }>(file).adapter;
+      if (!adapters.has(host)) adapters.set(host, loadOwnRelease(host));
+      return adapters.get(host);
     },
   });
+  return kit;
+}

@@ -47,6 +47,15 @@ test('each format has a fixture of its present version', () => {
   expect(present.filter((format) => !covered.includes(format))).toEqual([]);
 });
 
+test('the rejections that a project committed open whole', async () => {
+  const text = readFileSync(join(fixtures, '0.3.0/advisor-rejected.json'), 'utf8');
+  const { json } = await useScratch({ '.advisor-rejected.json': text }).advisorJson([
+    'review',
+    'rejected',
+  ]);
+  expect(json.notes).toMatchObject(JSON.parse(text).rejected);
+});
+
 describe.each(homes)('a home from %s', (home) => {
   function open() {
     const scratch = useScratch();

@@ -17,10 +17,13 @@ test('one number in the rules changes both the skill and the runtime of a fresh 
 
   expect(skill()).toContain('gets 4 calls');
   scratch.configure(`model: small\nbaseUrl: ${model.baseUrl}`);
+  const bin = join(clone, 'node_modules/.bin/advisor');
+  // Only an agent's questions are rationed.
+  const asAgent = { env: { CLAUDECODE: '1' } };
   const exitCodes = [];
   for (const question of ['a?', 'b?', 'c?', 'd?', 'e?']) {
     const args = ['consult', question, '--task', 't'];
-    exitCodes.push((await scratch.run(join(clone, 'node_modules/.bin/advisor'), args)).exitCode);
+    exitCodes.push((await scratch.run(bin, args, asAgent)).exitCode);
   }
   expect(exitCodes).toEqual([0, 0, 0, 0, 3]);
 });

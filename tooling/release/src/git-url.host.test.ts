@@ -24,5 +24,5 @@ test("the README's line installs it globally", async () => {
   const bin = await npmInstall(scratch, args, clone);
   rmSync(clone, { recursive: true });
   await expectWorkingInstall(scratch, bin, 'claude-code');
-  await expectThreeJobs(bin);
+  await expectThreeJobs(scratch, bin);
 });

@@ -1,8 +1,12 @@
 // What a new user does with an installed copy, in an empty home.
-import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { Scratch } from '@advisor-kit/testkit';
-import { addHost, addShellWorker } from '@advisor-kit/testkit/hosts';
+import { launchBrowser } from '@advisor-kit/testkit/browser';
+import { addHost, addShellWorker, agentsUnderTest } from '@advisor-kit/testkit/hosts';
+import { eachTurn } from '@advisor-kit/testkit/models';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { execa } from 'execa';
 import { expect } from 'vitest';
@@ -44,8 +48,19 @@ export async function expectWorkingInstall(scratch: Scratch, bin: string, host: 
   await advisor('uninstall', host, '--yes');
 }
 
-/** The README's three jobs, in a project of their own, with only the copy at `bin`. */
-export async function expectThreeJobs(bin: string) {
+/** Root may do what a sandbox or a file's mode would refuse anyone else. */
+async function dropRoot(scratch: Scratch, installed: Scratch): Promise<string[]> {
+  if (process.getuid?.() !== 0) return [];
+  chmodSync(installed.root, 0o755);
+  await execa('chown', ['-hR', '65534:65534', scratch.root]);
+  return ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];
+}
+
+/**
+ * The README's three jobs and the page, in a project of their own, with only the copy at `bin`.
+ * Without a real `agent` the worker is a shell script, and the user is not root.
+ */
+export async function expectThreeJobs(installed: Scratch, bin: string, agent?: string) {
   const scratch = useScratch({ 'TASKS.md': '- [ ] Add a greeting\n' });
   rmSync(join(scratch.bin, 'advisor'));
   const model = await useModel(({ system }) => {
@@ -53,13 +68,37 @@ export async function expectThreeJobs(bin: string) {
     return system.includes('"notes"') ? '{"notes": []}' : 'Ship it.';
   });
   scratch.configure(`model: scripted\nbaseUrl: ${model.baseUrl}`);
-  addShellWorker(scratch, 'echo hello > greeting.txt; echo Done.');
-  const advisor = async (...args: string[]) =>
-    JSON.parse(String((await scratch.run(bin, [...args, '--json'])).stdout));
+  const outside = join(scratch.home, 'outside');
+  const work = `echo hello > greeting.txt; touch ${outside}`;
+  const real = agent ? agentsUnderTest[agent] : undefined;
+  if (real) await real.add(scratch, await useModel(eachTurn(real.shell(work), 'Done.')));
+  else addShellWorker(scratch, 'echo hello > greeting.txt; echo Done.');
+  const asUser = real ? [] : await dropRoot(scratch, installed);
+  const start = (...args: string[]) => scratch.run('env', [...asUser, bin, ...args, '--json']);
+  async function advisor(...args: string[]) {
+    const { stdout, stderr, exitCode } = await start(...args);
+    expect(exitCode, `${stdout}\n${stderr}`).toBe(0);
+    return JSON.parse(stdout);
+  }
 
-  const night = await advisor('run', '--tasks', 'TASKS.md', '--check', 'test -f TASKS.md');
-  expect(night).toMatchObject({ tasks: [{ state: 'done' }] });
-  expect(await advisor('review', '--commit', night.branch)).toMatchObject({ outcome: 'clean' });
+  const run = await advisor('run', '--tasks', 'TASKS.md', '--check', `! touch ${outside}`);
+  expect(run).toMatchObject({ sandbox: true, tasks: [{ state: 'done', checked: true }] });
+  expect(existsSync(outside)).toBe(false);
+  expect(await advisor('review', '--commit', run.branch)).toMatchObject({ outcome: 'clean' });
   expect(await advisor('consult', 'Ready?')).toMatchObject({ advice: 'Ship it.' });
-  expect(await advisor('guard', 'check', 'git push --force')).toMatchObject({ decision: 'hold' });
+  const guarded = await start('guard', 'check', 'git push --force');
+  expect(JSON.parse(guarded.stdout)).toMatchObject({ decision: 'hold' });
+
+  const server = start('ui', '--no-open');
+  const [line] = await once(createInterface(server.stdout), 'line');
+  const browser = await launchBrowser();
+  try {
+    const page = await browser.newPage();
+    await page.goto(JSON.parse(line).url);
+    await page.locator('#row-1').getByText('Add a greeting').first().waitFor();
+  } finally {
+    await browser.close();
+    server.kill();
+    await server;
+  }
 }

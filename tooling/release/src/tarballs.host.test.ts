@@ -30,7 +30,19 @@ test('the CLI and the adapters install globally from tarballs, with no registry'
   const args = ['--global', '--offline', ...chosen.map((folder) => tarballs[folder])];
   const bin = await npmInstall(scratch, args);
   await expectWorkingInstall(scratch, bin, 'claude-code');
-  await expectThreeJobs(bin);
+  await expectThreeJobs(scratch, bin);
+});
+
+// Herdr starts no worker of its own.
+test.each([
+  ['claude-code', 'claude'],
+  ['codex', 'codex'],
+  ['gemini-cli', 'gemini'],
+  ['hermes', 'hermes'],
+])('with the %s adapter alone, the real %s works a run', async (host, agent) => {
+  const scratch = useScratch();
+  const args = ['--global', '--offline', tarballs.cli, tarballs[`adapter-${host}`]];
+  await expectThreeJobs(scratch, await npmInstall(scratch, args), agent);
 });
 
 test('the libraries install from tarballs and can be imported', async () => {

@@ -1,70 +1,140 @@
-// The first release, built from this repository's history, installs. This one takes over.
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+// Each earlier release, built from this repository's history, is installed and used. npm then puts
+// this one in its place.
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { repositoryRoot, writeFiles } from '@advisor-kit/testkit';
-import { useScratch } from '@advisor-kit/testkit/vitest';
-import { execa } from 'execa';
-import { expect, test } from 'vitest';
-import { pnpm } from './workspace.js';
+import { createScratch, writeFiles } from '@advisor-kit/testkit';
+import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { npmInstall } from './new-user.js';
+import { kitVersion } from './versions.js';
+import { adapterHosts, packAll, packRelease } from './workspace.js';
 
-const firstRelease = '73c7dc1';
-const isInHistory =
-  spawnSync('git', ['cat-file', '-e', firstRelease], { cwd: repositoryRoot }).status === 0;
-const hosts = ['claude-code', 'codex', 'hermes'];
 const own = {
   '.codex/config.toml': '# mine\nmodel   = "x"\n',
   '.codex/hooks.json': '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"z"}]}]}}',
   '.claude/settings.json': '{\r\n\t"model": "x"\r\n}',
+  '.gemini/settings.json': '{\n  // mine\n  "ui": { "theme": "x" }\n}\n',
   '.hermes/config.yaml': '# mine\nplugins:\n  enabled: [other]\n',
 };
 
-test.runIf(isInHistory)(
-  'an install made by 0.1.0 upgrades in place, and then uninstalls exactly',
-  async () => {
+const packed = createScratch();
+let present;
+beforeAll(async () => {
+  present = await packAll(packed.root);
+});
+afterAll(packed.remove);
+
+/** Every file and folder, apart from what the kit keeps for itself. */
+const homeOf = (scratch) =>
+  Object.fromEntries(
+    readdirSync(scratch.home, { recursive: true, withFileTypes: true })
+      .map((entry) => [entry, join(entry.parentPath, entry.name)])
+      .filter(([, path]) => !path.startsWith(scratch.advisorHome))
+      .map(([entry, path]) => [
+        relative(scratch.home, path),
+        entry.isFile() && readFileSync(path, 'utf8'),
+      ]),
+  );
+
+describe.each([
+  ['0.1.0', '73c7dc1', ['claude-code', 'codex', 'herdr', 'hermes']],
+  ['0.2.0', '8446685', ['claude-code', 'codex', 'gemini-cli', 'herdr', 'hermes']],
+])('from %s', (version, commit, hosts) => {
+  let earlier;
+  beforeAll(async () => {
+    earlier = await packRelease(commit);
+  });
+  const install = ['install', ...hosts, '--yes'];
+
+  async function setUp() {
     const scratch = useScratch();
-    const old = join(scratch.root, 'old');
-    mkdirSync(old);
-    await execa('git', ['archive', firstRelease], { cwd: repositoryRoot }).pipe('tar', [
-      '-x',
-      '-C',
-      old,
-    ]);
-    await pnpm(old, ['build']);
     writeFiles(scratch.home, own);
-    const home = () =>
-      Object.fromEntries(
-        readdirSync(scratch.home, { recursive: true, withFileTypes: true })
-          .map((entry) => [entry, join(entry.parentPath, entry.name)])
-          .filter(([, path]) => !path.startsWith(scratch.advisorHome))
-          .map(([entry, path]) => [
-            relative(scratch.home, path),
-            entry.isFile() && readFileSync(path, 'utf8'),
-          ]),
-      );
-    const before = home();
-    const install = ['install', ...hosts, '--yes'];
-    expect(
-      (await scratch.run('node', [join(old, 'packages/cli/bin/advisor.js'), ...install])).exitCode,
-    ).toBe(0);
-    const codexHooks = () => JSON.parse(home()['.codex/hooks.json']).hooks;
+    const npm = (tarballs) => npmInstall(scratch, ['--global', '--offline', ...tarballs]);
+    const bin = await npm(earlier);
+    async function advisor(...args) {
+      const { stdout, stderr, exitCode } = await scratch.run(bin, [...args, '--json']);
+      expect({ exitCode, stderr }, stdout).toEqual({ exitCode: 0, stderr: '' });
+      return JSON.parse(stdout);
+    }
+    expect((await scratch.run(bin, ['--version'])).stdout).toBe(version);
+    const upgrade = (adapters = adapterHosts) =>
+      npm([present.cli, ...adapters.map((host) => present[`adapter-${host}`])]);
+    return { scratch, bin, advisor, upgrade, before: homeOf(scratch) };
+  }
+
+  test('an install for every host upgrades in place, and then uninstalls exactly', async () => {
+    const { scratch, advisor, upgrade, before } = await setUp();
+    await advisor(...install);
+    const codexHooks = () => JSON.parse(homeOf(scratch)['.codex/hooks.json']).hooks;
     const trusted = codexHooks();
 
-    expect((await scratch.advisor(install)).exitCode).toBe(0);
+    await upgrade();
+    await advisor(...install);
     // Codex trusts a hook by its place and its definition.
     for (const [event, rows] of Object.entries(trusted)) {
       expect(codexHooks()[event].slice(0, rows.length)).toEqual(rows);
     }
     expect(JSON.stringify(codexHooks())).toContain('hook guard');
     for (const host of hosts) {
-      expect(
-        readFileSync(join(scratch.advisorHome, 'hosts', host, 'advisor'), 'utf8'),
-      ).not.toContain(old);
+      const launcher = join(scratch.advisorHome, 'hosts', host, 'advisor');
+      expect((await scratch.run(launcher, ['--version'])).stdout).toBe(kitVersion());
     }
-    const again = await scratch.advisorJson(install);
-    expect(again.json.hosts.flatMap(({ changes }) => changes)).toEqual([]);
+    expect((await advisor(...install)).hosts.flatMap(({ changes }) => changes)).toEqual([]);
+    const upgraded = homeOf(scratch);
 
-    await scratch.advisor(['uninstall', '--yes']);
-    expect(home()).toEqual(before);
-  },
-);
+    await advisor('uninstall', '--yes');
+    expect(homeOf(scratch)).toEqual(before);
+    await advisor(...install);
+    expect(Object.keys(upgraded).sort()).toEqual(Object.keys(homeOf(scratch)).sort());
+  });
+
+  test('an install that was never upgraded uninstalls exactly', async () => {
+    const { scratch, advisor, upgrade, before } = await setUp();
+    await advisor(...install);
+    await upgrade();
+    await advisor('uninstall', '--yes');
+    expect(homeOf(scratch)).toEqual(before);
+  });
+
+  test('an adapter that was left behind is named', async () => {
+    const { scratch, bin, upgrade } = await setUp();
+    await upgrade(['claude-code']);
+    const { exitCode, stderr } = await scratch.run(bin, ['install', 'codex', '--yes']);
+    expect(exitCode).toBe(1);
+    expect(stderr).toContain(`@advisor-kit/adapter-codex is at ${version}`);
+  });
+
+  test('the settings, advice, notes, plans, spend and journal are all there', async () => {
+    const { scratch, advisor, upgrade } = await setUp();
+    const note = { severity: 'concern', text: 'It drops the greeting.', file: 'README.md' };
+    const model = await useModel(({ userText }) =>
+      userText.includes('Ready?') ? 'Ship it.' : JSON.stringify({ notes: [note] }),
+    );
+    await advisor('config', 'set', 'baseUrl', model.baseUrl);
+    await advisor('config', 'set', 'model', 'scripted');
+    await advisor('consult', 'Ready?', '--task', 'login');
+    scratch.write({ 'README.md': 'bye\n' });
+    const { notes } = await advisor('review', 'run', '--diff', '--session', 'main');
+    const tasks = [
+      { id: 'a', title: 'First' },
+      { id: 'b', title: 'Second', needs: ['a'] },
+    ];
+    await advisor('plan', 'start', '--plan', 'p', '--text', JSON.stringify({ tasks }));
+    await advisor('plan', 'report', 'a', 'DONE', '--plan', 'p');
+    const stored = async () => ({
+      log: await advisor('log'),
+      today: (await advisor('status')).today,
+      plan: await advisor('plan', 'status', '--plan', 'p'),
+    });
+    const old = await stored();
+    expect(old.today).toBeDefined();
+
+    await upgrade();
+    expect(await stored()).toMatchObject(old);
+    expect(await advisor('consult', 'Ready?', '--task', 'login')).toMatchObject({
+      advice: 'Ship it.',
+    });
+    expect(model.requests).toHaveLength(2);
+    expect(await advisor('review', 'reject', notes[0].id)).toMatchObject({ note });
+  });
+});

@@ -1,6 +1,7 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type Files, repositoryRoot, writeFiles } from '@advisor-kit/testkit';
+import { createScratch, type Files, repositoryRoot, writeFiles } from '@advisor-kit/testkit';
 import { execa } from 'execa';
 
 const manifest = JSON.parse(readFileSync(join(repositoryRoot, 'package.json'), 'utf8'));
@@ -49,10 +50,29 @@ export async function cloneWorkTree(target: string, extraFiles: Files = {}): Pro
 }
 
 /** Packs every package as it would be published, and returns the tarballs by folder. */
-export async function packAll(target: string): Promise<Record<string, string>> {
+export async function packAll(target: string, root = repositoryRoot) {
   const args = ['--filter', './packages/*', 'pack', '--pack-destination', target, '--json'];
   const packed: { name: string; filename: string }[] = JSON.parse(
-    (await pnpm(repositoryRoot, args)).stdout,
+    (await pnpm(root, args)).stdout,
   );
   return Object.fromEntries(packed.map(({ name, filename }) => [name.split('/')[1], filename]));
+}
+
+/** The tarballs of the CLI and the adapters at an earlier commit. They are built once, and kept. */
+export async function packRelease(commit: string): Promise<string[]> {
+  const kept = join(homedir(), '.cache/advisor-kit/releases', commit);
+  if (!existsSync(kept)) {
+    const { project, remove } = createScratch({});
+    const draft = `${kept}.${process.pid}`;
+    try {
+      await execa('git', ['archive', commit], { cwd: repositoryRoot }).pipe('tar', ['-xC', project]);
+      await pnpm(project, ['build']);
+      mkdirSync(draft, { recursive: true });
+      await packAll(draft, project);
+      renameSync(draft, kept);
+    } finally {
+      remove();
+    }
+  }
+  return readdirSync(kept).flatMap((name) => (/-(cli|adapter)-/.test(name) ? join(kept, name) : []));
 }

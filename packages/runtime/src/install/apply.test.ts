@@ -51,6 +51,16 @@ test('what install created goes again, with its folders', async () => {
   expect(readdirSync(project)).toEqual(['.git']);
 });
 
+test('a folder that two hosts share goes with the last of them', async () => {
+  const { install, file, project, env } = setUp();
+  const other = (...edits) => apply(createKit({ env }), 'other', edits);
+  await install(file('skills/a/SKILL.md', 'x'));
+  await other(file('skills/b/SKILL.md', 'y'));
+  await install();
+  await other();
+  expect(readdirSync(project)).toEqual(['.git']);
+});
+
 test('an upgrade drops old files, and keeps each hook at its position', async () => {
   const { install, file, hook, read, write, at, run } = setUp({
     'hooks.json': '{"Stop":["first"]}',

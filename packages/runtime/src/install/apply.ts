@@ -7,6 +7,7 @@ import type { Edit, EntryEdit, FileEdit } from '../agents/adapter.js';
 import { digest, missingFolders, writeWholeFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
+import { pathWithin } from '../system/project.js';
 import { loadFormat, readExactly, unusableConfig, withoutByteOrderMark } from './config-file.js';
 import { replaceEntries } from './entries.js';
 import { type FileRecord, receipts, type SharedRecord, type WholeRecord } from './receipt.js';
@@ -122,6 +123,15 @@ function bothStates({ old, record, action }: FileStep): FileRecord | undefined {
   return { ...record, entries: [...old.entries, ...record.entries] };
 }
 
+/** A folder that one host's install made, and that another's still uses, leaves with that one. */
+async function passOnFolders(kit: Kit, made: string[]): Promise<void> {
+  for (const receipt of await receipts.list(kit)) {
+    const used = made.filter((it) => receipt.files.some(({ path }) => pathWithin(it, path)));
+    const folders = [...new Set([...receipt.folders, ...used])];
+    if (used.length > 0) await receipts.update(kit, receipt.owner, () => ({ ...receipt, folders }));
+  }
+}
+
 /** Makes the edits and undoes earlier ones that are no longer wanted. A bad file stops it all. */
 export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<Change[]> {
   const saveReceipt = (records: (FileRecord | undefined)[], folders: string[]) =>
@@ -146,8 +156,11 @@ export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<
     for (const folder of folders.toSorted().reverse()) await rmdir(folder).catch(() => {});
 
     const records = steps.map(({ record }) => record);
-    if (edits.length === 0) await receipts.remove(kit, owner);
-    else await saveReceipt(records, folders.filter(existsSync));
+    const remaining = folders.filter(existsSync);
+    if (edits.length === 0) {
+      await passOnFolders(kit, remaining);
+      await receipts.remove(kit, owner);
+    } else await saveReceipt(records, remaining);
     return changes;
   });
 }
