@@ -185,9 +185,6 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
-      fast-wrap-ansi:
-        specifier: 0.2.4
-        version: 0.2.4
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3
@@ -256,9 +253,6 @@ importers:
       eventsource-parser:
         specifier: ^3.1.1
         version: 3.1.1
-      execa:
-        specifier: 'catalog:'
-        version: 9.6.1
       fast-wrap-ansi:
         specifier: 0.2.4
         version: 0.2.4
@@ -280,9 +274,6 @@ importers:
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3
-      picomatch:
-        specifier: ^4.0.3
-        version: 4.0.7
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -311,9 +302,6 @@ importers:
       '@deepseek-ai/node-addon-system-linux-x64':
         specifier: 0.1.2
         version: 0.1.2
-      '@types/picomatch':
-        specifier: ^4.0.2
-        version: 4.0.3
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
@@ -997,9 +985,6 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
-
-  '@types/picomatch@4.0.3':
-    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/which@3.0.4':
     resolution: {integrity: sha512-liyfuo/106JdlgSchJzXEQCVArk0CvevqPote8F8HgWgJ3dRCcTHgJIsLDuee0kxk/mhbInzIZk3QWSZJ8R+2w==}
@@ -2517,8 +2502,6 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
-
-  '@types/picomatch@4.0.3': {}
 
   '@types/which@3.0.4': {}
 

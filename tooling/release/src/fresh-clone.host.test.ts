@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { cloneWorkTree, pnpm } from './workspace.js';
+import { parse } from 'yaml';
+import { cloneWorkTree, packageManagerEnv } from './workspace.js';
 
 test('one number in the rules changes both the skill and the runtime of a fresh build', async () => {
   const scratch = useScratch();
@@ -13,7 +15,10 @@ test('one number in the rules changes both the skill and the runtime of a fresh 
   expect(skill()).toContain('gets 2 calls');
 
   writeFileSync(rules, readFileSync(rules, 'utf8').replace('routine: 2', 'routine: 4'));
-  await pnpm(clone, ['build']);
+  // The GitHub Action's own step builds it, in a copy without git, as a runner has it.
+  rmSync(join(clone, '.git'), { recursive: true });
+  const [build] = parse(readFileSync(join(clone, 'action.yml'), 'utf8')).runs.steps;
+  await execa('bash', ['-c', build.run], { cwd: clone, env: packageManagerEnv, extendEnv: false });
 
   expect(skill()).toContain('gets 4 calls');
   scratch.configure(`model: small\nbaseUrl: ${model.baseUrl}`);

@@ -63,15 +63,17 @@ async function dropRoot(scratch: Scratch, installed: Scratch): Promise<string[]>
 export async function expectThreeJobs(installed: Scratch, bin: string, agent?: string) {
   const scratch = useScratch({ 'TASKS.md': '- [ ] Add a greeting\n' });
   rmSync(join(scratch.bin, 'advisor'));
-  const model = await useModel(({ system }) => {
+  const outside = join(scratch.home, 'outside');
+  const real = agent ? agentsUnderTest[agent] : undefined;
+  const worker = real && eachTurn(real.shell(`echo hi > greeting.txt; touch ${outside}`), 'Done.');
+  const model = await useModel((request) => {
+    const { system, fromAdvisor } = request;
+    if (worker && !fromAdvisor) return worker(request);
     if (system.includes('"action"')) return '{"action": "finished", "reason": "It greets."}';
     return system.includes('"notes"') ? '{"notes": []}' : 'Ship it.';
   });
   scratch.configure(`model: scripted\nbaseUrl: ${model.baseUrl}`);
-  const outside = join(scratch.home, 'outside');
-  const work = `echo hello > greeting.txt; touch ${outside}`;
-  const real = agent ? agentsUnderTest[agent] : undefined;
-  if (real) await real.add(scratch, await useModel(eachTurn(real.shell(work), 'Done.')));
+  if (real) await real.add(scratch, model);
   else addShellWorker(scratch, 'echo hello > greeting.txt; echo Done.');
   const asUser = real ? [] : await dropRoot(scratch, installed);
   const start = (...args: string[]) => scratch.run('env', [...asUser, bin, ...args, '--json']);

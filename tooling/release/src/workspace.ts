@@ -52,9 +52,7 @@ export async function cloneWorkTree(target: string, extraFiles: Files = {}): Pro
 /** Packs every package as it would be published, and returns the tarballs by folder. */
 export async function packAll(target: string, root = repositoryRoot) {
   const args = ['--filter', './packages/*', 'pack', '--pack-destination', target, '--json'];
-  const packed: { name: string; filename: string }[] = JSON.parse(
-    (await pnpm(root, args)).stdout,
-  );
+  const packed: { name: string; filename: string }[] = JSON.parse((await pnpm(root, args)).stdout);
   return Object.fromEntries(packed.map(({ name, filename }) => [name.split('/')[1], filename]));
 }
 
@@ -65,7 +63,10 @@ export async function packRelease(commit: string): Promise<string[]> {
     const { project, remove } = createScratch({});
     const draft = `${kept}.${process.pid}`;
     try {
-      await execa('git', ['archive', commit], { cwd: repositoryRoot }).pipe('tar', ['-xC', project]);
+      await execa('git', ['archive', commit], { cwd: repositoryRoot }).pipe('tar', [
+        '-xC',
+        project,
+      ]);
       await pnpm(project, ['build']);
       mkdirSync(draft, { recursive: true });
       await packAll(draft, project);
@@ -74,5 +75,7 @@ export async function packRelease(commit: string): Promise<string[]> {
       remove();
     }
   }
-  return readdirSync(kept).flatMap((name) => (/-(cli|adapter)-/.test(name) ? join(kept, name) : []));
+  return readdirSync(kept).flatMap((name) =>
+    /-(cli|adapter)-/.test(name) ? join(kept, name) : [],
+  );
 }

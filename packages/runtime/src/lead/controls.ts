@@ -7,15 +7,8 @@ import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import type { Kit } from '../system/kit.js';
 import { isPath } from '../tasks/task.js';
 import { handOut, promptWorker } from './hand-out.js';
-import {
-  type Caller,
-  type Lead,
-  type Limits,
-  limitNames,
-  type Setback,
-  type Task,
-  type Wait,
-} from './state.js';
+import { limitNames } from './shared-state.js';
+import type { Caller, Lead, Limits, Setback, Task, Wait } from './state.js';
 import {
   addEvent,
   cancelStep,

@@ -4,34 +4,37 @@
 // A state stores its cause, and wording.ts makes the sentence. A `text` or `detail` here holds the
 // words of someone else: a model, a driver, an error or the user.
 import { raisedNoteSchema } from '@advisor-kit/core/notes';
-import { backendIds } from '@advisor-kit/core/pairing';
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import * as z from 'zod';
 import { listedTask } from '../tasks/schemas.js';
 import { snapshotSchema, workerLocationSchema } from '../workspace/changed-files.js';
 import { checkResultSchema } from '../workspace/check-result.js';
+import {
+  advisorFields,
+  caller,
+  cause,
+  check,
+  count,
+  limitName,
+  maybeCount,
+  maybeFlag,
+  maybeText,
+  risk,
+  statedSetback,
+  taskIds,
+  text,
+  texts,
+  timedWait,
+} from './shared-state.js';
 
 /** The kind of driver that supervises a terminal pane. */
 export const paneDriver = 'herdr';
 
 const actions = { ...leadRules.actions, ...leadRules.listActions };
 export const actionNames = Object.keys(actions) as (keyof typeof actions)[];
-export const limitNames = ['turns', 'hours', 'tokens', 'dollars'] as const;
 
-const text = z.string();
-const maybeText = text.optional();
-const texts = z.array(text);
-const count = z.number();
-const maybeCount = count.optional();
-const maybeFlag = z.boolean().optional();
-const taskIds = z.array(count);
-const caller = z.enum(['user', 'agent']);
-const limits = z.record(z.enum(limitNames), count);
-const check = z.object({ command: text, summary: text });
+const limits = z.record(limitName, count);
 const note = z.object({ severity: text, text, file: maybeText, line: maybeCount });
-
-const cause = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
-  z.object({ cause: z.literal(name), ...data });
 
 const turn = z.object({
   id: text,
@@ -61,19 +64,10 @@ const verdict = z.object({
   risk: maybeText,
 });
 
-const risk = cause('risk', { risks: texts, quote: text });
-
 /** Why a try at a task ended without finishing it. Equal failures have the same `mark`. */
 const setback = z.discriminatedUnion('cause', [
   risk,
-  cause('stated', {
-    code: z.enum(['question', 'risk', 'checks', 'review', 'worker', 'commit', 'stalled']),
-    text,
-    /** The tasks that wait while this one is parked. */
-    blocks: taskIds.optional(),
-    risks: texts.optional(),
-    mark: maybeText,
-  }),
+  statedSetback,
   cause('checks', { check, attempts: count, mark: text }),
   cause('blocker', { note }),
 ]);
@@ -125,10 +119,7 @@ const task = z.object({
 });
 
 const wait = z.discriminatedUnion('cause', [
-  // These four end by themselves, at `until`.
-  cause('quota', { who: z.enum(['worker', 'advisor']), until: text }),
-  cause('retry', { code: text, detail: text, until: text }),
-  cause('day_cap', { code: text, detail: text, until: text }),
+  ...timedWait.options,
   cause('damaged_state', { until: text }),
   risk,
   /** The advisor's question, the guard's finding or an error, under its documented code. */
@@ -136,7 +127,7 @@ const wait = z.discriminatedUnion('cause', [
   /** Something that only the driver can see, such as a draft or a dialog. */
   cause('driver', { code: text, text }),
   cause('retries_used', { code: text, detail: text, tries: count }),
-  cause('limit', { limit: z.enum(limitNames), amount: count }),
+  cause('limit', { limit: limitName, amount: count }),
   cause('parked', {}),
   cause('no_progress', { turns: count }),
   cause('repeating', { text }),
@@ -214,17 +205,11 @@ export const leadSchema = z.object({
   moreTaskFiles: texts.optional(),
   taskContext: texts.optional(),
   /** From flags. The config supplies the rest, as it stands at each step. */
-  limits: z.partialRecord(z.enum(limitNames), count.optional()),
+  limits: z.partialRecord(limitName, count.optional()),
   /** The limits and the patterns in force, so that a view or a step need not read the config. */
   caps: limits,
   riskyPatterns: texts,
-  choice: z.object({
-    via: z.enum(backendIds).optional(),
-    model: maybeText,
-    effort: maybeText,
-    baseUrl: maybeText,
-  }),
-  advisor: z.object({ via: text, model: text, fallback: z.boolean() }).optional(),
+  ...advisorFields,
   worker: z.object({ model: maybeText, effort: maybeText, family: maybeText }),
   driver: z.object({
     kind: z.enum(['hooks', paneDriver, 'stdio']),

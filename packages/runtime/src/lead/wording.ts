@@ -3,17 +3,17 @@ import { formatDollars, formatLocalTime, oneLine, plural } from '@advisor-kit/co
 import { leadRules } from '@advisor-kit/core/rules/lead';
 import { taskName } from '../tasks/task.js';
 import { checkLine } from '../workspace/check-result.js';
-import {
-  type Activity,
-  type Caller,
-  type Ending,
-  type Lead,
-  type Limits,
-  limitNames,
-  type Note,
-  type PauseCause,
-  type Setback,
-  type Wait,
+import { limitNames } from './shared-state.js';
+import type {
+  Activity,
+  Caller,
+  Ending,
+  Lead,
+  Limits,
+  Note,
+  PauseCause,
+  Setback,
+  Wait,
 } from './state.js';
 
 export const resumeCommand = 'advisor lead resume';
@@ -41,12 +41,13 @@ export const noReason = 'No reason was given.';
 export const restoredNotice =
   "The lead's state file was damaged or lost, so the lead goes on from its last backup.";
 
-export function describeSetback(it: Setback): string {
+/** A run has these setbacks too, and another command to go on with. */
+export function describeSetback(it: Setback, resume = resumeCommand): string {
   switch (it.cause) {
     case 'stated':
       return it.text;
     case 'risk':
-      return `"${it.quote}" is a risky step, which needs you. To permit its kind: ${[resumeCommand, ...it.risks].join(' --allow ')}`;
+      return `"${it.quote}" is a risky step, which needs you. To permit its kind: ${[resume, ...it.risks].join(' --allow ')}`;
     case 'checks':
       return `The check ${checkLine(it.check)}, after ${plural(it.attempts, 'attempt')} by the worker.`;
     case 'blocker':
@@ -56,24 +57,38 @@ export function describeSetback(it: Setback): string {
 
 const setbackCodes = { risk: 'risk', checks: 'checks', blocker: 'review' } as const;
 
-/** A parked task's fields in views and events. Tasks that failed alike have the same `failure`. */
+/** Tasks that failed alike have the same `failure`. */
+export const setbackFacts = (it: {
+  cause: string;
+  blocks?: number[];
+  risks?: string[];
+  mark?: string;
+}) => ({
+  blocks: it.blocks,
+  risks: it.risks,
+  failure: it.mark,
+});
+
+/** A parked task's fields in views and events. */
 export const setbackFields = (it: Setback) => ({
   question: describeSetback(it),
   cause: it.cause === 'stated' ? it.code : setbackCodes[it.cause],
-  blocks: 'blocks' in it ? it.blocks : undefined,
-  risks: 'risks' in it ? it.risks : undefined,
-  failure: 'mark' in it ? it.mark : undefined,
+  ...setbackFacts(it),
 });
+
+/** `behind` tells of the tasks that wait for the parked ones. */
+export function listParked(questions: string[], behind: string): string {
+  const count = `Nothing else can move: ${plural(questions.length, 'task')} parked${behind}.`;
+  const more = questions.length > 3 ? `(${questions.length - 3} more in \`advisor status\`.)` : [];
+  return [count, questions.slice(0, 3), more].flat().join(' ');
+}
 
 function describeParked(lead: Lead): string {
   const questions = lead.tasks.flatMap(({ id, status }) =>
     status.kind === 'parked' ? `Task ${id}: ${describeSetback(status.setback)}` : [],
   );
   const waiting = lead.tasks.filter(({ status }) => status.kind === 'open').length;
-  const behind = waiting > 0 ? `, and ${plural(waiting, 'task')} waiting` : '';
-  const count = `Nothing else can move: ${plural(questions.length, 'task')} parked${behind}.`;
-  const more = questions.length > 3 ? `(${questions.length - 3} more in \`advisor status\`.)` : [];
-  return [count, questions.slice(0, 3), more].flat().join(' ');
+  return listParked(questions, waiting > 0 ? `, and ${plural(waiting, 'task')} waiting` : '');
 }
 
 function describeWait(lead: Lead, it: Wait): string {

@@ -12,7 +12,7 @@ import {
   stoppedByRule,
 } from '@advisor-kit/core';
 import * as z from 'zod';
-import { limitNames } from '../lead/state.js';
+import { limitNames } from '../lead/shared-state.js';
 import { formatLimit } from '../lead/wording.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';

@@ -6,23 +6,29 @@
 // words of someone else: a model, an error or the user.
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { backendIds } from '@advisor-kit/core/pairing';
 import * as z from 'zod';
+import {
+  advisorFields,
+  caller,
+  cause,
+  check,
+  count,
+  limitName,
+  maybeCount,
+  maybeFlag,
+  maybeText,
+  risk,
+  statedSetback,
+  taskIds,
+  text,
+  texts,
+  timedWait,
+} from '../lead/shared-state.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
 import { listedTask } from '../tasks/schemas.js';
 
-const text = z.string();
-const maybeText = text.optional();
-const texts = z.array(text);
-const count = z.number();
-const maybeCount = count.optional();
-const maybeFlag = z.boolean().optional();
-const taskIds = z.array(count);
-const caller = z.enum(['user', 'agent']);
-const limitName = z.enum(['turns', 'hours', 'tokens', 'dollars']);
 const spend = z.object({ calls: count, tokens: count, dollars: count, unpricedCalls: count });
-const check = z.object({ command: text, summary: text });
 const note = z.object({
   severity: text,
   text,
@@ -31,22 +37,13 @@ const note = z.object({
   trigger: maybeText,
 });
 
-const cause = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
-  z.object({ cause: z.literal(name), ...data });
 const kind = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
   z.object({ kind: z.literal(name), ...data });
 
 /** Why an attempt ended without finishing its task. Equal failures have the same `mark`. */
 const setback = z.discriminatedUnion('cause', [
-  cause('risk', { risks: texts, quote: text }),
-  cause('stated', {
-    code: z.enum(['question', 'risk', 'checks', 'review', 'worker', 'commit', 'stalled']),
-    text,
-    /** The tasks that wait while this one is parked. */
-    blocks: taskIds.optional(),
-    risks: texts.optional(),
-    mark: maybeText,
-  }),
+  risk,
+  statedSetback,
   cause('checks', { check, attempts: count, firstError: maybeText, mark: text }),
   cause('commit', { check, output: text, mark: text }),
   cause('blocker', { note }),
@@ -193,14 +190,8 @@ const taskRecord = z.object({
   answers: z.array(z.object({ question: maybeText, text })),
 });
 
-/** The waits that end by themselves, at `until`. All workers share one. */
-const timedWait = z.discriminatedUnion('cause', [
-  cause('quota', { who: z.enum(['worker', 'advisor']), until: text }),
-  cause('retry', { code: text, detail: text, until: text }),
-  cause('day_cap', { code: text, detail: text, until: text }),
-]);
-
 const wait = z.discriminatedUnion('cause', [
+  // All workers share one of these.
   ...timedWait.options,
   /** An error, under its documented code. */
   cause('stated', { code: text, text }),
@@ -257,13 +248,7 @@ const run = z.object({
   limits: z.partialRecord(limitName, count.optional()),
   /** The limits in force, so that a view need not read the config. */
   caps: z.record(limitName, count),
-  choice: z.object({
-    via: z.enum(backendIds).optional(),
-    model: maybeText,
-    effort: maybeText,
-    baseUrl: maybeText,
-  }),
-  advisor: z.object({ via: text, model: text, fallback: z.boolean() }).optional(),
+  ...advisorFields,
   /** As the worker's host last reported it. */
   workerModel: maybeText,
 

@@ -6,7 +6,7 @@ import { leadRules } from '@advisor-kit/core/rules/lead';
 import { runRules } from '@advisor-kit/core/rules/run';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import type { CallFailure } from '../advisor/call.js';
-import { limitNames } from '../lead/state.js';
+import { limitNames } from '../lead/shared-state.js';
 import type { Kit } from '../system/kit.js';
 import { tick } from '../system/poll.js';
 import type { TimedWait, Wait } from './state.js';

@@ -1,7 +1,14 @@
 // The sentences, and the documented codes, for the causes that a run stores.
 import { formatLocalTime, oneLine, plural } from '@advisor-kit/core';
 import { leadRules } from '@advisor-kit/core/rules/lead';
-import { callerName, formatLimit, type Hold, noteLine } from '../lead/wording.js';
+import {
+  callerName,
+  describeSetback as describeCommonSetback,
+  formatLimit,
+  type Hold,
+  listParked,
+  setbackFacts,
+} from '../lead/wording.js';
 import { checkLine } from '../workspace/check-result.js';
 import { isUnfinished, openNotes, setbackOf } from './graph.js';
 import { type Setback, type StoredRun, stateOf, type TimedWait, type Wait } from './state.js';
@@ -19,15 +26,13 @@ const fileProblems = {
 export function describeSetback(it: Setback): string {
   switch (it.cause) {
     case 'stated':
-      return it.text;
     case 'risk':
-      return `"${it.quote}" is a risky step, which needs you. To permit its kind: ${[resume, ...it.risks].join(' --allow ')}`;
+    case 'blocker':
+      return describeCommonSetback(it, resume);
     case 'checks':
-      return `The check ${checkLine(it.check)}, after ${plural(it.attempts, 'attempt')} by the worker.${it.firstError ? ` It says: "${it.firstError}"` : ''}`;
+      return `${describeCommonSetback(it)}${it.firstError ? ` It says: "${it.firstError}"` : ''}`;
     case 'commit':
       return `It could not be committed: ${checkLine(it.check)}. ${it.output}`;
-    case 'blocker':
-      return `The advisor's ${noteLine(it.note)}`;
     case 'weakened_tests':
       return `It weakens tests, which the advisor did not accept: ${oneLine(it.flags.join('; '), 400)}.`;
     case 'worker_error':
@@ -59,13 +64,11 @@ const setbackCodes = {
   tests_never_passed: 'checks',
 } as const;
 
-/** A parked task's fields in views and events. Tasks that failed alike have the same `failure`. */
+/** A parked task's fields in views and events. */
 export const setbackFields = (it: Setback) => ({
   question: describeSetback(it),
   cause: it.cause === 'stated' ? it.code : setbackCodes[it.cause],
-  blocks: 'blocks' in it ? it.blocks : undefined,
-  risks: 'risks' in it ? it.risks : undefined,
-  failure: 'mark' in it ? it.mark : undefined,
+  ...setbackFacts(it),
 });
 
 const obstacleOf = (wait: TimedWait) =>
@@ -78,10 +81,7 @@ function describeParked({ tasks }: StoredRun): string {
   });
   const open = tasks.filter(isUnfinished).length - questions.length;
   if (questions.length === 0) return `No task is parked any more. To go on: ${resume}`;
-  const behind = open > 0 ? `, and ${plural(open, 'task')} behind` : '';
-  const count = `Nothing else can move: ${plural(questions.length, 'task')} parked${behind}.`;
-  const more = questions.length > 3 ? `(${questions.length - 3} more in \`advisor status\`.)` : [];
-  return [count, questions.slice(0, 3), more].flat().join(' ');
+  return listParked(questions, open > 0 ? `, and ${plural(open, 'task')} behind` : '');
 }
 
 function describeWait(stored: StoredRun, it: Wait): string {
