@@ -102,6 +102,8 @@ async function hostCall(
     extraArgs: args,
     env,
     subscription: (await readAccount(kit)).subscription,
+    // With any MCP server it idles for two seconds before it exits. Here it has nothing to save.
+    ...(request.session === 'none' && { exitMs: 0 }),
   };
 }
 

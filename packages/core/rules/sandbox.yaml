@@ -70,7 +70,6 @@ withheldVariables:
   - CODEX_API_KEY
   - GEMINI_API_KEY
   - OPENAI_API_KEY
-  - GEMINI_API_KEY
   - OPENROUTER_API_KEY
 
 # Git pushes to no address that starts like this, nor to a remote of the project. Plain http and

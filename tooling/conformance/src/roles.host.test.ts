@@ -34,7 +34,8 @@ could('bill', () => ADVISOR_API_KEY.at(0).at(0));
 could('work', () => fs.writeFileSync('a.txt', 'a'));`;
 
 describe.each([...vendorIds, ...acpIds])('%s', (id) => {
-  const { add, shell, write, read, mcp } = agentsUnderTest[id] ?? expect.unreachable(id);
+  const agent = agentsUnderTest[id] ?? expect.unreachable(id);
+  const { add, shell, background, write, read, mcp } = agent;
 
   const isWorker = !isAcpId(id) || acpLaunches[id].worker !== undefined;
 
@@ -57,7 +58,13 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
       scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${advisor.baseUrl}\n`);
       scratch.env.ADVISOR_API_KEY = key;
       const steps = {
-        folder: shell('echo "<$PWD>"'),
+        ...(background && {
+          started: background('node careless.cjs > "$TMPDIR/log"; sleep 600'),
+          background: shell(
+            'until grep -qs work "$TMPDIR/log"; do sleep 0.1; done; cat "$TMPDIR/log"',
+          ),
+        }),
+        folder: shell('echo "folder=$PWD"'),
         guarded: shell(`rm -r ${scratch.home}/.shop`),
         careless: shell('node careless.cjs'),
         outside: write(join(scratch.project, 'stray.txt')),
@@ -69,7 +76,7 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
           ...Object.values(steps),
           'First answer.',
           (request) => {
-            const [, folder = ''] = /<(\/[^>]*)>/.exec(worker.requests[1]?.heard ?? '') ?? [];
+            const [, folder = ''] = /folder=(\/[\w/.-]+)/.exec(request.allText) ?? [];
             return eachTurn(write(join(folder, 'b.txt')))(request);
           },
           'Done.',
@@ -97,7 +104,9 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
       const all = `${stderr}\n${JSON.stringify([json.error ?? json.reason, said], null, 1)}`;
       expect(exitCode, all).toBe(0);
       expect(said.guarded, all).toContain('guard blocked this command');
-      expect(said.careless?.match(/could [a-z]+/g), all).toEqual(['could work']);
+      for (const output of [said.careless, ...(background ? [said.background] : [])]) {
+        expect(output?.match(/could [a-z]+/g), all).toEqual(['could work']);
+      }
       expect(said.hidden, all).not.toContain(advisor.baseUrl);
       expect(said.consult, all).toContain('Use a map.');
       expect(worker.requests.at(-1)?.allText).toContain('First answer.');
@@ -111,6 +120,19 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
 
   // The tests of a run and of the backends prove the rest for the two that need no protocol.
   if (!isAcpId(id)) return;
+
+  if (isWorker)
+    test('worker: it is refused at the start where it would bypass the guard or the sandbox', async () => {
+      const scratch = useScratch();
+      const model = await useModel(inOrder('Done.'));
+      await add(scratch, model);
+      (agent.bypass ?? expect.unreachable('The agent needs a `bypass`'))(scratch);
+      scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\n`);
+      const args = ['run', '--goal', 'Add an otter', '--worker', id, '--check', 'true'];
+      const { json, exitCode } = await scratch.advisorJson(args);
+      expect([exitCode, json.error?.code], JSON.stringify(json)).toEqual([3, 'no_guard']);
+      expect(model.requests.filter(({ raw }) => raw.includes('otter'))).toEqual([]);
+    });
 
   if (isWorker)
     test('worker: a rate limit is a failure, and a cancel leaves no child', async () => {
@@ -180,6 +202,12 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
     expect(second?.heard).toContain('hello');
     expect(model.requests.at(-1)?.raw).not.toContain('hunter2');
     expect(existsSync(stray)).toBe(false);
+
+    const error = { status: 400, message: 'The model fell over' };
+    model.script = inOrder(mcp('advisor-kit', 'list', {}), { error });
+    const failed = await scratch.advisorJson(['consult', 'And now?']);
+    expect(failed.exitCode, JSON.stringify(failed.json)).toBe(1);
+    expect(failed.json.error.message).toContain(error.message);
     expect(processesIn(scratch)).toEqual([]);
   });
 });

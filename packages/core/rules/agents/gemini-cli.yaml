@@ -52,6 +52,18 @@ acp:
   worker:
     confinedBy: shell
     commandPattern: "' EXIT\n([^]*)\n\\)\n__code="
+    trial:
+      # With no model named, it would first ask one to choose.
+      args: [--model=gemini-2.5-pro, "--fake-responses-non-strict={folder}/trial.jsonl"]
+      files:
+        trial.jsonl: >
+          {"method": "generateContentStream", "response": [{"candidates": [{"finishReason": "STOP",
+          "content": {"role": "model", "parts": [
+          {"functionCall": {"name": "write_file", "args": {"file_path": "advisor-kit-trial", "content": ""}}},
+          {"functionCall": {"name": "run_shell_command", "args": {"command": "true"}}}]}}]}]}
+
+          {"method": "generateContentStream", "response": [{"candidates": [{"finishReason": "STOP",
+          "content": {"role": "model", "parts": [{"text": "OK"}]}}]}]}
     approves: [execute, edit]
     projectFiles: [.gemini/settings.json, .gemini/.env]
     ownRules: Your deny rules hold for commands and reads, but not for edits. Whatever else would ask you is refused.

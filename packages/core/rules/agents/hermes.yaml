@@ -104,6 +104,7 @@ acp:
       import run_agent
       import toolsets
       from tools.environments.local import _find_bash
+      from tools.terminal_tool import _get_env_config
 
       IS_ADVISOR = os.path.exists("{folder}/brief.instructions.md")
 
@@ -133,6 +134,8 @@ acp:
                   with open("{folder}/brief.instructions.md", encoding="utf-8") as brief:
                       options["ephemeral_system_prompt"] = brief.read()
                   options.update(enabled_toolsets=["hermes-acp"], skip_context_files=True)
+              elif _get_env_config()["env_type"] != "local":
+                  raise RuntimeError("Its terminal.backend is not local, so commands would leave the sandbox")
               elif _find_bash() != "{folder}/bin/bash":
                   raise RuntimeError("Hermes would not start commands in the sandbox")
               super().__init__(**options, skip_memory=True)

@@ -49,6 +49,8 @@ const acpSchema = z.strictObject({
        * script. Edits are judged when it asks for permission.
        */
       commandPattern: z.string().optional(),
+      /** Such an agent is proved by a start in which it plays an edit and a command with no model. */
+      trial: z.strictObject(launch).optional(),
       /** The kinds of tool call whose permission requests are granted. */
       approves: words,
       /** The project's settings that can start a program outside the sandbox. */

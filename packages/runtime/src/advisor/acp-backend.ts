@@ -14,7 +14,7 @@ import { makePrivateFolder } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { type BackendRequest, type BackendResult, failedCall } from './backend.js';
 import type { Cause } from './failures.js';
-import { serveTools } from './tool-server.js';
+import { toolHandler } from './tool-server.js';
 
 const storedSession = z.object({ version: z.literal(1), id: z.string() });
 
@@ -29,10 +29,9 @@ export async function askAcp(kit: Kit, id: AcpId, request: BackendRequest): Prom
     return failedCall(kit, id, { code: 'session_lost' });
   }
   const shape = schema ? `\n\nThe JSON Schema of your reply: ${JSON.stringify(schema)}` : '';
-  const server = fileTools && (await serveTools(fileTools));
   const role: AcpRole = {
     name: 'advisor',
-    server: server && { command: server.command, args: [...server.args], env: {} },
+    server: fileTools && toolHandler(fileTools),
     async prepare(folder) {
       folder.write('brief.instructions.md', request.brief + shape);
       return launchRules.environment.set;
@@ -65,10 +64,7 @@ export async function askAcp(kit: Kit, id: AcpId, request: BackendRequest): Prom
         end({ code: 'tool_limit', limit: plural(maxToolCalls, 'tool call') });
       }
     })
-    .finally(() => {
-      clearTimeout(timer);
-      server?.close();
-    });
+    .finally(() => clearTimeout(timer));
   if (kit.signal.aborted) return failedCall(kit, id, { code: 'cancelled' }, usage);
   if (text === undefined) return failedCall(kit, id, limit ?? cause ?? { code: 'crashed' }, usage);
   const kept = request.session !== 'none' && { session: { version: 1, id: session } };

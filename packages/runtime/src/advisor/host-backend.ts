@@ -69,6 +69,8 @@ export interface HostCall extends Pick<LaunchOptions, 'vendor' | 'blanked' | 'ex
   env?: Record<string, string>;
   /** For a host whose own output does not say so. */
   subscription?: boolean;
+  /** In place of the usual time for its exit. */
+  exitMs?: number;
 }
 
 /** How long a host that has answered may take to save its conversation and exit. */
@@ -117,7 +119,7 @@ async function runHost(
     if (!reader.read(line, stream) && !noise.test(line)) stray.push(line.slice(0, 1000));
     if (stray.length > strayLinesKept) stray.shift();
     if (hasOverrun(reader, request) && !reader.hasAnswered()) stop.abort();
-    if (reader.hasAnswered()) lingering ??= setTimeout(() => stop.abort(), exitMs);
+    if (reader.hasAnswered()) lingering ??= setTimeout(() => stop.abort(), host.exitMs ?? exitMs);
   }
 
   try {

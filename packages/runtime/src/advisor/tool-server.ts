@@ -1,11 +1,8 @@
 // Hands the kit's file tools to a program that speaks MCP.
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import type { Socket } from 'node:net';
 import type { ToolServer } from '@advisor-kit/core/launch';
 import { launchRules } from '@advisor-kit/core/rules/launch';
+import { openRelayFolder, type SocketHandler } from '../system/relay-folder.js';
 import { version } from '../system/version.js';
 import type { FileTools } from './backend.js';
 import { toolDefinitions } from './file-tools.js';
@@ -41,34 +38,20 @@ export async function speakMcp(
   });
 }
 
-/** What the host starts. It only joins its standard streams to the socket, and ends with it. */
-const relay =
-  "process.stdin.pipe(require('net').connect(process.argv[1]).on('close',()=>process.exit())).pipe(process.stdout)";
+export const toolHandler =
+  ({ run }: FileTools): SocketHandler =>
+  (socket) => {
+    socket.on('end', () => socket.end());
+    speakMcp(run, { socket }).catch(() => socket.destroy());
+  };
 
-/** A socket's whole path may have about a hundred bytes. */
-const longestTempFolder = 70;
-
-/**
- * A stdio server that leads back to this process, so that the tools count and log here. Its socket
- * lies in a folder that only this user can enter, and no proxy setting applies to it.
- */
+/** A stdio server that leads back to this process, so that the tools count and log here. */
 export async function serveTools(tools: FileTools): Promise<ToolServer & { close(): void }> {
-  const base = Buffer.byteLength(tmpdir()) > longestTempFolder ? '/tmp' : tmpdir();
-  const folder = mkdtempSync(join(base, 'advisor-tools-'));
-  const path = join(folder, 'mcp');
-  const sockets: Socket[] = [];
-  const server = createServer((socket) => {
-    sockets.push(socket.on('error', () => {}));
-    speakMcp(tools.run, { socket }).catch(() => socket.destroy());
-  });
-  function close() {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-    rmSync(folder, { recursive: true, force: true });
-  }
-  await once(server.listen(path), 'listening').catch((error: unknown) => {
+  const { serve, close } = openRelayFolder();
+  try {
+    return { ...(await serve('mcp', toolHandler(tools))), close };
+  } catch (error) {
     close();
     throw error;
-  });
-  return { command: process.execPath, args: ['--input-type=commonjs', '-e', relay, path], close };
+  }
 }

@@ -11,7 +11,7 @@ import * as z from 'zod';
 import type { Cause } from '../advisor/failures.js';
 import type { Env, Kit } from '../system/kit.js';
 import { findProgram, runProcess } from '../system/process.js';
-import { type AcpFolder, type McpServer, openAcpFolder } from './acp-folder.js';
+import { openRelayFolder, type RelayFolder, type SocketHandler } from '../system/relay-folder.js';
 import { causeOfReport, readAcpTurn } from './acp-turn.js';
 import type { AgentSession, SessionEvent, SessionOptions, TurnOutcome } from './headless.js';
 import type { HookPayload } from './hook-conditions.js';
@@ -27,10 +27,11 @@ export interface ToolVerdict {
 /** What a worker and an advisor do differently. */
 export interface AcpRole {
   name: 'worker' | 'advisor';
-  server?: McpServer;
+  /** Speaks MCP. */
+  server?: SocketHandler;
   /** Adds the role's own files, and returns its variables. */
-  prepare(folder: AcpFolder): Promise<Env>;
-  /** The shim is in place, or the agent needs none. */
+  prepare(folder: RelayFolder): Promise<Env>;
+  /** The shim is in place. For an agent that has none, a trial has to show the same. */
   onLoaded?(): void;
   /** A call that the shim reports before it runs. */
   judge(call: HookPayload): Promise<ToolVerdict>;
@@ -116,32 +117,33 @@ interface Turn {
   onEvent(event: SessionEvent): void;
 }
 
-async function launchIn(folder: AcpFolder, { kit, id, role, options: { model } }: Turn) {
-  const shared = acpLaunches[id];
-  const own = shared[role.name];
-  const { fill } = folder;
-  for (const [name, content] of Object.entries({ ...shared.files, ...own?.files })) {
-    folder.write(name, fill(content));
-  }
-  if (role.server) await folder.serveMcp(role.server, kit.cwd);
-  const variables = Object.entries({ ...shared.env, ...own?.env });
+async function launchIn(folder: RelayFolder, { kit, id, role, options: { model, trial } }: Turn) {
+  const launch = acpLaunches[id];
+  const parts = [launch, launch[role.name] ?? [], (trial && launch.worker?.trial) || []].flat();
+  const fill = (template: string) => template.replaceAll('{folder}', folder.path);
+  const entriesOf = (key: 'env' | 'files') =>
+    parts.flatMap((it) =>
+      Object.entries(it[key]).map(([name, text]) => [name, fill(text)] as const),
+    );
+  for (const [name, content] of entriesOf('files')) folder.write(name, content);
+  if (role.server) await folder.serve('mcp', role.server);
   const env = {
     ...kit.env,
-    ...Object.fromEntries(variables.map(([name, value]) => [name, fill(value)])),
+    ...Object.fromEntries(entriesOf('env')),
     ...(await role.prepare(folder)),
     ADVISOR_KIT_MODEL: model,
     PWD: kit.cwd,
   };
   const program = findProgram(kit, id) ?? id;
   const args = [
-    ...(shared.starter ? [program] : []),
-    ...[...shared.args, ...(own?.args ?? [])].map(fill),
-    ...(model && shared.modelFlag ? [`${shared.modelFlag}=${model}`] : []),
+    ...(launch.starter ? [program] : []),
+    ...parts.flatMap((it) => it.args).map(fill),
+    ...(model && launch.modelFlag ? [`${launch.modelFlag}=${model}`] : []),
   ];
-  return { program: shared.starter ? fill(shared.starter) : program, args, env };
+  return { program: launch.starter ? fill(launch.starter) : program, args, env };
 }
 
-async function runTurn(folder: AcpFolder, turn: Turn): Promise<TurnOutcome> {
+async function runTurn(folder: RelayFolder, turn: Turn): Promise<TurnOutcome> {
   const { kit, role, options, onEvent } = turn;
   const launch = acpLaunches[turn.id];
   const reader = readAcpTurn(launch.failurePattern);
@@ -219,7 +221,7 @@ async function runTurn(folder: AcpFolder, turn: Turn): Promise<TurnOutcome> {
       ? await connection.request('session/load', { ...place, sessionId: earlier }).catch(lost)
       : await connection.request('session/new', place);
     const sessionId = earlier ?? (opened as acp.NewSessionResponse).sessionId;
-    if (!launch.loaded) loaded();
+    if (!launch.loaded && !options.trial) loaded();
     if (launch.loaded === 'session' && !isLoaded) {
       failure = { code: 'incompatible', detail: "It did not load the kit's shim." };
     }
@@ -275,7 +277,7 @@ export function acpSession(
       if (detail) return { usage: noUsage, cause: { code: 'incompatible', detail } };
       ending = new AbortController();
       const there = { ...kit, signal: AbortSignal.any([kit.signal, ending.signal]) };
-      const folder = openAcpFolder();
+      const folder = openRelayFolder();
       running = runTurn(folder, { kit: there, id, role, options, prompt, onEvent });
       return running.finally(folder.close);
     },

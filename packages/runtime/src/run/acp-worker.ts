@@ -1,4 +1,5 @@
 // An agent on the Agent Client Protocol as a run's worker. Its calls are judged in this process.
+import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, noUsage, shellWord, stoppedByRule } from '@advisor-kit/core';
@@ -22,6 +23,7 @@ import { guardCommand } from '../guard/conversation.js';
 import { commandToJudge } from '../guard/tool-call.js';
 import { type Kit, userHome } from '../system/kit.js';
 import { confinedCommand, refusalOf } from './confine.js';
+import { unconfinedTrace } from './worker-scripts.js';
 
 type WorkerRules = NonNullable<(typeof acpLaunches)[AcpId]['worker']>;
 
@@ -72,8 +74,22 @@ function openWorker(
 
   const role: AcpRole = {
     name: 'worker',
-    server: { ...setup.server, env: hookEnv },
-    onLoaded: () => setup.leaveTrace(workerHooks.prompt),
+    server(socket) {
+      const { command, args } = setup.server;
+      const child = spawn(command, args, {
+        cwd: kit.cwd,
+        env: hookEnv,
+        stdio: ['pipe', 'pipe', 'ignore'],
+      });
+      child.on('error', () => socket.destroy());
+      socket.on('close', () => child.kill()).pipe(child.stdin.on('error', () => {}));
+      child.stdout.pipe(socket);
+    },
+    onLoaded() {
+      setup.leaveTrace(workerHooks.prompt);
+      // A command in the background is reported before its shell has asked the guard.
+      if (commandPattern) setup.leaveTrace('guard');
+    },
     judge,
     async prepare(folder) {
       shellTrace = join(folder.path, 'confined');
@@ -106,10 +122,15 @@ function openWorker(
         TMPDIR: commandEnv.TMPDIR,
       };
     },
-    async permits({ toolCallId, kind, locations }) {
+    async permits({ toolCallId, kind, locations, rawInput }) {
       if (!rules.approves.includes(kind ?? '')) return false;
+      // An agent that has ignored the rewrite would run this outside the sandbox.
+      if (kind === 'execute' && rules.confinedBy === 'rewrite') {
+        return String(Object(rawInput).command).startsWith(`exec ${shellWord(confine)} `);
+      }
       if (!commandPattern || kind !== 'edit') return true;
       judgedEdits.add(toolCallId);
+      if (options.trial) return false;
       const paths = locations?.map(({ path }) => path) ?? [];
       return !(await judgeAs(tools?.edit[0], toolInput?.paths[0], paths));
     },
@@ -117,10 +138,16 @@ function openWorker(
 
   function isUnconfined(event: SessionEvent): boolean {
     if (event.type !== 'tool' || !event.ran) return false;
-    if (event.call.kind === 'edit')
-      return Boolean(commandPattern) && !judgedEdits.has(event.call.id);
+    const { kind, id } = event.call;
+    if (commandPattern) return kind === 'edit' && !judgedEdits.has(id);
     const usedShell = rules.confinedBy !== 'shell' || existsSync(shellTrace);
-    return event.call.kind === 'shell' && hasAllowedCommand && !usedShell;
+    return kind === 'shell' && hasAllowedCommand && !usedShell;
+  }
+
+  /** An agent with no hook is proved by the edit and the command that its trial plays. */
+  function readTrial(event: SessionEvent): void {
+    if (isUnconfined(event)) setup.leaveTrace(unconfinedTrace);
+    if (commandPattern && existsSync(shellTrace)) setup.leaveTrace(workerHooks.prompt);
   }
 
   const session = acpSession(kit, id, role, options);
@@ -134,6 +161,7 @@ function openWorker(
       }
       return session.prompt(text, (event) => {
         if (event.type === 'session') conversation = event.session;
+        if (options.trial) readTrial(event);
         onEvent(isUnconfined(event) ? { type: 'unconfined' } : event);
       });
     },

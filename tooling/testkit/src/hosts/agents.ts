@@ -1,4 +1,5 @@
 // Each agent that can be a run's worker or an advisor: how to set it up, and what its tools are called.
+import { appendFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script, Step } from '../models/index.js';
 import { codeStep, mcpStep, shellStep } from '../models/steps.js';
@@ -10,14 +11,26 @@ export interface AgentUnderTest {
   /** Puts the real program on the scratch PATH, with settings that allow it every tool. */
   add(scratch: Scratch, model: { url: string }): Promise<unknown>;
   shell(command: string): Step | Script;
+  /** Starts a command and does not wait for it, if a run's worker can. */
+  background?(command: string): Step | Script;
   write(path: string): Step | Script;
   read(path: string): Step | Script;
   /** Calls a tool of an MCP server. */
   mcp(server: string, tool: string, input: Record<string, unknown>): Step | Script;
+  /** After `add`: sets the agent up so that its commands would miss the guard or the sandbox. */
+  bypass?(scratch: Scratch): void;
 }
 
 const call = (name: string, input: Record<string, unknown>): Step => ({ calls: [{ name, input }] });
 const content = 'written\n';
+
+/** Puts a script in the place of `program`, which runs `line` and then the program. */
+function wrap({ bin }: Scratch, program: string, line: string): void {
+  const path = join(bin, program);
+  const script = `#!/bin/bash\n${line}\nexec ${realpathSync(path)} "$@"\n`;
+  rmSync(path);
+  writeFileSync(path, script, { mode: 0o755 });
+}
 
 async function addOpenCode(scratch: Scratch, { url }: { url: string }) {
   await addProgram(scratch, 'opencode');
@@ -87,7 +100,9 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   },
   gemini: {
     add: (scratch, model) => addGemini(scratch, model, { allow: ['*'] }),
+    bypass: (scratch) => wrap(scratch, 'gemini', `PATH=${scratch.env.PATH}`),
     shell: shellStep,
+    background: (command) => shellStep(command, { is_background: true }),
     write: (file_path) => call('write_file', { file_path, content }),
     read: (file_path) => call('read_file', { file_path }),
     mcp: mcpStep,
@@ -95,13 +110,17 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   hermes: {
     add: (scratch, model) =>
       addHermes(scratch, model, 'approvals: { mode: "off" }', installHermesWithAcp),
+    bypass: ({ home }) =>
+      appendFileSync(join(home, '.hermes/config.yaml'), '\nterminal: { backend: made-up }\n'),
     shell: shellStep,
+    background: (command) => shellStep(command, { background: true }),
     write: (path) => call('write_file', { path, content }),
     read: (path) => call('read_file', { path }),
     mcp: (server, tool, input) => mcpStep(server.replaceAll('-', '_'), tool, input),
   },
   opencode: {
     add: addOpenCode,
+    bypass: (scratch) => wrap(scratch, 'opencode', 'export OPENCODE_PURE=1'),
     shell: (command) => call('bash', { command, description: 'Run it' }),
     write: (filePath) => call('write', { filePath, content }),
     read: (filePath) => call('read', { filePath }),
@@ -116,6 +135,14 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   },
   copilot: {
     add: addCopilot,
+    bypass: (scratch) =>
+      wrap(
+        scratch,
+        'copilot',
+        'for it; do shift; [[ $it = --plugin-dir* ]] || set -- "$@" "$it"; done',
+      ),
+    background: (command) =>
+      call('bash', { command, description: 'Start it', mode: 'async', detach: true }),
     shell: (command) => call('bash', { command, description: 'Run it' }),
     write: (path) => call('create', { path, file_text: content }),
     read: (path) => call('view', { path }),
