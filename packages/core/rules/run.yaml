@@ -49,6 +49,9 @@ userFailures: [auth, not_installed, incompatible, bad_settings]
 # A task that changes only such files may leave the checks failing for a later task.
 testPaths: '(^|/)(tests?|__tests__|specs?|e2e|testdata|fixtures|__snapshots__|features)/|(^|[/._-])(test|spec|cy)s?\.\w+$|(^|/)(test[_-][^/]*|conftest\.py)$|Tests?\.\w+$'
 
+# A line of a task file that says whether a task is done, as a POSIX pattern.
+tickLine: '\[[ xX]\]|"(passes|status)"|^[*]*[Ss]tatus'
+
 # What the worker is told.
 say:
   label: "[advisor] From the run that the user started, not typed by the user."

@@ -225,3 +225,32 @@ test("after the user's own rebase, the look at the branch leaves out what is new
   const [, shown] = model.requests.at(-1).userText.split('The whole branch:');
   expect(shown.match(/^\+\w.*/gm)).toEqual(['+good-a', '+good-b']);
 });
+
+test('an edit of the task file lands if it is more than a tick', async () => {
+  const { run, scratch } = await useNight(['explain'], {
+    files: { 'TASKS.md': '- [ ] explain\n' },
+    more: "printf '\\n# How to read this list\\n' >> TASKS.md",
+  });
+  expect(statesOf((await run()).json)).toEqual({ explain: 'done' });
+  expect(scratch.git('show', 'night:TASKS.md')).toContain('How to read');
+});
+
+test("a script that the checks reach only on the run's branch is guarded too", async () => {
+  const more = `case $name in
+  adds) echo 'grep -q export src/index.js' > lint.sh; echo 'sh lint.sh' > all.sh;;
+  empties) echo true > lint.sh;;
+esac`;
+  const accepts = ['all.sh', 'lint.sh'].map((flag) => ({ flag, reason: 'The task adds it.' }));
+  const advisor = ({ userText }) =>
+    verdict('finished', titleIn(userText) === 'adds' && { accepts });
+  const { run } = await useNight(['adds', 'empties'], {
+    files: { 'all.sh': 'true\n' },
+    more,
+    advisor,
+  });
+  const { json } = await run('--check', 'sh all.sh');
+  expect(json.tasks).toMatchObject([
+    { state: 'done' },
+    { state: 'parked', reason: expect.stringContaining('lint.sh') },
+  ]);
+});

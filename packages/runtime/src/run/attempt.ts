@@ -8,7 +8,7 @@ import { checkLine } from '../workspace/check-result.js';
 import { advanceBranch, endAttempt } from './branch.js';
 import { isWholeGoal } from './briefing.js';
 import { candidateOf, carriedBy, stackCarried } from './carry.js';
-import { checkCommit, commandsFor, needsSandbox, unproven } from './checks.js';
+import { checkCommit, commandsFor, needsSandbox, notYetPassed } from './checks.js';
 import { commitMessage } from './commit-message.js';
 import { enterPhase, isWithdrawn, type Job, type RunContext } from './context.js';
 import {
@@ -202,7 +202,7 @@ async function land(job: Job, slot: Slot, alone: boolean): Promise<Step | undefi
   const commands = alone ? run.checks : commandsFor(run, [task, ...carried]);
   const parent = (!alone && attempt.carries?.onto) || attempt.base;
   async function check(applied: Candidate, signal: AbortSignal) {
-    if (unproven(job, { ...applied, commands }).length === 0) return undefined;
+    if (notYetPassed(job, { ...applied, commands }).length === 0) return undefined;
     // A worker need not stand idle while its last task is checked again.
     const number = await slot.leave(() => freeClone(job, 'queued'));
     return checkCommit(job, { ...applied, commands, slot: number, stage: 'merge', signal });
@@ -241,9 +241,7 @@ async function carry(job: Job): Promise<Step | undefined> {
   return undefined;
 }
 
-type Memory = Recent & { hasErred: boolean };
-
-async function work(job: Job, message: string | undefined, recent: Memory): Promise<Step> {
+async function work(job: Job, message: string | undefined, recent: Recent): Promise<Step> {
   const { stored, task, attempt } = job;
   const isOutOfTurns = attempt.turns >= runRules.turnsPerAttempt && !isWholeGoal(stored, task);
   if (!attempt.unsent?.length && (isOutOfTurns || recent.idleTurns >= leadRules.stallTurns)) {
@@ -267,7 +265,7 @@ async function work(job: Job, message: string | undefined, recent: Memory): Prom
 }
 
 /** Undefined once the attempt has ended. */
-async function takeStep(job: Job, slot: Slot, recent: Memory): Promise<Step | undefined> {
+async function takeStep(job: Job, slot: Slot, recent: Recent): Promise<Step | undefined> {
   const { run, waits, task, attempt } = job;
   const { next } = attempt;
   if (next.kind === 'end' || isWithdrawn(job)) {
@@ -292,7 +290,7 @@ async function takeStep(job: Job, slot: Slot, recent: Memory): Promise<Step | un
 /** Returns early if the work comes back after the slot was left. The scheduler then finds it another. */
 export async function runAttempt(job: Job, slot: Slot): Promise<void> {
   const { kit, store, task, attempt } = job;
-  const recent: Memory = { toolCalls: [], advice: [], idleTurns: 0, hasErred: false };
+  const recent: Recent = { toolCalls: [], advice: [], idleTurns: 0, hasErred: false };
   do {
     kit.signal.throwIfAborted();
     const step = await takeStep(job, slot, recent);

@@ -51,7 +51,9 @@ async function confirmedNotes(context: RunContext): Promise<Note[]> {
   ].join('\n\n');
   const question = { brief, revision: evidence.after };
   const first = await askAdvisor(context, {
-    ...{ ...question, prompt, schema: replySchema },
+    ...question,
+    prompt,
+    schema: replySchema,
     check: ({ notes, action }) =>
       notes || action === 'finished'
         ? undefined
@@ -68,7 +70,8 @@ async function confirmedNotes(context: RunContext): Promise<Note[]> {
   if (notes.length === 0) return [];
   const look = [reviewRules.headings.secondLook, ...notes.map((it) => describeNote(it))].join('\n');
   const second = await askAdvisor(context, {
-    ...{ ...question, ...secondLookFormat(notes) },
+    ...question,
+    ...secondLookFormat(notes),
     prompt: [prompt, describeReads(first.reads), look].filter(Boolean).join('\n\n'),
   });
   return notes.filter(({ id }) => !second.value.answers.some((it) => it.id === id && !it.stands));

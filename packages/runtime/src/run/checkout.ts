@@ -2,21 +2,11 @@
 // see a commit's message. No worker ever works in one.
 import { cloneRules } from '@advisor-kit/core/rules/clones';
 import { asText } from '../system/git.js';
-import type { Env } from '../system/kit.js';
-import type { RunResult } from '../system/process.js';
 import { redact } from '../system/redaction.js';
 import type { FailedCheck } from '../workspace/check-result.js';
 import type { Problem } from './problems.js';
 import type { Candidate } from './repository.js';
 import { type Prepared, type Tree, type Trees, treeAt } from './tree.js';
-
-export interface Checkout {
-  root: string;
-  cwd: string;
-  env: Env;
-  /** Runs a shell script in the sandbox, where the user's own checkout cannot be read. */
-  run(script: string, timeoutMs: number, env?: Env, signal?: AbortSignal): Promise<RunResult>;
-}
 
 type Applied =
   | { kind: 'applied'; candidate: Candidate }
@@ -80,7 +70,7 @@ export function openCheckouts(trees: Trees) {
 
   return {
     /** The checkout holds `commit` and what the setup made. A failed setup is returned instead. */
-    use: <T>(commit: string, work: (at: Checkout) => Promise<T>) => inCheckout(commit, work),
+    use: <T>(commit: string, work: (at: Tree) => Promise<T>) => inCheckout(commit, work),
 
     /** The same change as a commit on `onto`. It is `empty` where `onto` has it already. */
     async apply(candidate: Candidate, onto: string): Promise<Applied> {

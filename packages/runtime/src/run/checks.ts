@@ -8,7 +8,7 @@ import { cleanOutput } from '../workspace/tool-calls.js';
 import { type Job, type RunContext, slotEnv } from './context.js';
 import { type CheckRun, logFolder, type Run, type Task } from './state.js';
 
-export interface CheckOrder {
+export interface CommitCheck {
   commit: string;
   /** With it, a command that has passed on this tree is not run again. */
   tree?: string;
@@ -21,7 +21,7 @@ export interface CheckOrder {
 }
 
 /** With a job, the result is stored with its attempt. */
-type Checker = RunContext & Partial<Pick<Job, 'task' | 'attempt'>>;
+type CheckContext = RunContext & Partial<Pick<Job, 'task' | 'attempt'>>;
 
 /** A command from a task list may run only in the sandbox, unless the user has given it too. */
 export const needsSandbox = ({ sandbox, checks }: Run, { check }: Task): boolean =>
@@ -33,19 +33,19 @@ export function commandsFor(run: Run, tasks: readonly Task[]): string[] {
   return [...new Set([...run.checks, ...own])];
 }
 
-export const unproven = (
+export const notYetPassed = (
   { passed }: RunContext,
-  { tree, commands }: Pick<CheckOrder, 'tree' | 'commands'>,
+  { tree, commands }: Pick<CommitCheck, 'tree' | 'commands'>,
 ) => commands.filter((command) => !passed.has(`${tree} ${command}`));
 
 async function checkOnce(
-  context: Checker,
-  order: CheckOrder,
+  context: CheckContext,
+  request: CommitCheck,
   log: string[],
   isJournalled: boolean,
 ) {
   const { kit, settings, run, task, attempt } = context;
-  const { commit, tree, commands, slot, signal } = order;
+  const { commit, tree, commands, slot, signal } = request;
   const journal = { mode: 'lead', run: run.id, task: task?.id, attempt: attempt?.number } as const;
   let timedOut = false;
   const failure = await context.checkouts.use(commit, (at) =>
@@ -71,7 +71,10 @@ async function checkOnce(
   return { failure, timedOut };
 }
 
-async function reportFlaky({ store, run, task }: Checker, failure: FailedCheck): Promise<void> {
+async function reportFlaky(
+  { store, run, task }: CheckContext,
+  failure: FailedCheck,
+): Promise<void> {
   const { command, summary, output } = failure;
   if (!run.flaky.some((it) => it.command === command)) run.flaky.push({ command, summary });
   await store.saveRun();
@@ -81,19 +84,19 @@ async function reportFlaky({ store, run, task }: Checker, failure: FailedCheck):
 
 /** Returns the first failure. One that a second try on the same commit does not repeat is flaky. */
 export async function checkCommit(
-  context: Checker,
-  given: CheckOrder,
+  context: CheckContext,
+  given: CommitCheck,
 ): Promise<FailedCheck | undefined> {
   const { kit, run, task, attempt } = context;
-  const order = { ...given, commands: unproven(context, given) };
-  const { commit, tree, commands, stage = 'work', mayFail, signal } = order;
+  const request = { ...given, commands: notYetPassed(context, given) };
+  const { commit, tree, commands, stage = 'work', mayFail, signal } = request;
   if (commands.length === 0) return undefined;
   const [at, started] = [kit.now().toISOString(), performance.now()];
   const log: string[] = [];
-  const first = await checkOnce(context, order, log, !mayFail);
+  const first = await checkOnce(context, request, log, !mayFail);
   // A second try after a timeout would keep the worker waiting for as long again.
   const isRetried = first.failure && !first.timedOut && !mayFail && !signal?.aborted;
-  const { failure } = isRetried ? await checkOnce(context, order, log, false) : first;
+  const { failure } = isRetried ? await checkOnce(context, request, log, false) : first;
   if (signal?.aborted) return failure;
   if (first.failure && !failure) await reportFlaky(context, first.failure);
   if (tree && !failure) for (const command of commands) context.passed.add(`${tree} ${command}`);
@@ -103,7 +106,10 @@ export async function checkCommit(
   if (log.length > 0) await writePrivateFile(join(logFolder(kit, run.id), name), log.join('\n\n'));
   const passed = first.failure ? 'flaky' : 'passed';
   attempt.checks.push({
-    ...{ at, stage, commit, result: failure ? 'failed' : passed },
+    at,
+    stage,
+    commit,
+    result: failure ? 'failed' : passed,
     durationMs: Math.round(performance.now() - started),
     failed: first.failure && {
       command: oneLine(first.failure.command, 200),

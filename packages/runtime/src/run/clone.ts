@@ -28,7 +28,7 @@ import {
 
 const texts = z.array(z.string());
 
-const heldTask = z.object({
+const cloneTask = z.object({
   name: z.string(),
   base: z.string(),
   since: z.number(),
@@ -45,10 +45,10 @@ const heldTask = z.object({
 const cloneRecord = z.object({
   prepared: z.object({ key: z.string(), made: texts, empty: texts.optional() }).optional(),
   /** Until it is released, the folder may hold work that is nowhere else. */
-  task: heldTask.optional(),
+  task: cloneTask.optional(),
 });
 
-type HeldTask = z.infer<typeof heldTask>;
+type CloneTask = z.infer<typeof cloneTask>;
 type CloneRecord = z.infer<typeof cloneRecord>;
 
 export const cloneRecords = defineDocuments({
@@ -105,7 +105,7 @@ export async function openClone(trees: Trees, slot: number) {
 
   async function save(change: CloneRecord): Promise<void> {
     record = { ...record, ...change };
-    await cloneRecords.update(kit, id, () => record);
+    await cloneRecords.write(kit, id, record);
   }
   const made = () => record.prepared?.made ?? [];
   const preparedWith = (change: Partial<Prepared>) => ({
@@ -115,17 +115,17 @@ export async function openClone(trees: Trees, slot: number) {
     ...change,
   });
   const currentKey = async () => tree.keyOf((await tree.readIndex()).entries);
-  const screen = (base: string, change: ChangedFile[]) =>
+  const secretProblems = (base: string, change: ChangedFile[]) =>
     findSecrets(trees, { root, made: made(), base }, change);
 
-  function held(): HeldTask {
+  function currentTask(): CloneTask {
     if (!record.task) throw new Error(`${root} holds no task.`);
     return record.task;
   }
 
   async function stage(): Promise<Staged> {
-    await settleTool();
-    const task = held();
+    await sortOutToolFiles();
+    const task = currentTask();
     const staged = await stageWork(tree, { ...task, made: made() });
     if (staged.conflicts.length > 0) {
       await save({ task: { ...task, conflicts: [...task.conflicts, ...staged.conflicts] } });
@@ -145,7 +145,7 @@ export async function openClone(trees: Trees, slot: number) {
   }
 
   async function sendWork(id: string, change: ChangedFile[], message: string): Promise<Candidate> {
-    const task = held();
+    const task = currentTask();
     await tree.send([id], task.base);
     await tree.sendLfs(
       change.flatMap((it) => /^oid sha256:([\da-f]{64})$/m.exec(it.added)?.[1] ?? []),
@@ -159,8 +159,8 @@ export async function openClone(trees: Trees, slot: number) {
    * Sorts out what a tool did to the staged work. New files are the tool's own, and so is whatever
    * the setup changes apart from manifests and lockfiles.
    */
-  async function settleTool(): Promise<void> {
-    const { tool, leftOut } = held();
+  async function sortOutToolFiles(): Promise<void> {
+    const { tool, leftOut } = currentTask();
     if (!tool) return;
     tree.repairGit();
     if (tool !== 'hook') {
@@ -175,14 +175,14 @@ export async function openClone(trees: Trees, slot: number) {
     const untracked = (await tree.listUntracked()).made.filter((it) => !isWorkers(it));
     await save({
       prepared: preparedWith({ made: untracked }),
-      task: { ...held(), tool: undefined, since: await fileClock() },
+      task: { ...currentTask(), tool: undefined, since: await fileClock() },
     });
   }
 
-  async function runTool<T>(tool: HeldTask['tool'], run: () => Promise<T>): Promise<T> {
-    await save({ task: { ...held(), tool } });
+  async function runTool<T>(tool: CloneTask['tool'], run: () => Promise<T>): Promise<T> {
+    await save({ task: { ...currentTask(), tool } });
     const result = await run();
-    await settleTool();
+    await sortOutToolFiles();
     return result;
   }
 
@@ -207,12 +207,12 @@ export async function openClone(trees: Trees, slot: number) {
   /** Stages the files, and finds whatever would keep them out of a commit. */
   async function inspect(earlier?: { tree: string; change: ChangedFile[] }) {
     const staged = await stage();
-    const { base, conflicts, leftOut: before } = held();
+    const { base, conflicts, leftOut: before } = currentTask();
     const stillThere = before.filter(
       (path) => staged.isIgnored(path) && infoOf(bytePath(root, path)),
     );
     const leftOut = [...new Set([...stillThere, ...staged.leftOut])].slice(0, mostLeftOut);
-    record = { ...record, task: { ...held(), leftOut } };
+    record = { ...record, task: { ...currentTask(), leftOut } };
     const isSame = earlier?.tree === staged.tree;
     const change = isSame ? earlier.change : await readChange(tree, base, staged.tree);
     const unresolved = change
@@ -220,7 +220,7 @@ export async function openClone(trees: Trees, slot: number) {
         (conflicts.includes(path) ? /^(<{7}|>{7}) /m : ownMarker).test(added),
       )
       .map(({ path }) => path);
-    const unfit = [...staged.unfit, ...(isSame ? [] : await screen(base, change))];
+    const unfit = [...staged.unfit, ...(isSame ? [] : await secretProblems(base, change))];
     const [problem] =
       unresolved.length > 0 ? [{ cause: 'conflict' as const, paths: unresolved }] : unfit;
     return {
@@ -235,7 +235,7 @@ export async function openClone(trees: Trees, slot: number) {
     const refused = (problem: Problem) => ({ kind: 'refused' as const, problem });
     let work = await inspect();
     if (work.problem) return refused(work.problem);
-    const isNew = work.tree !== held().candidate?.tree;
+    const isNew = work.tree !== currentTask().candidate?.tree;
     if (isNew && work.change.some(({ path }) => tree.decidesSetup(path))) {
       const check = await followManifests(work.change);
       if (check) return refused({ cause: 'setup', check });
@@ -251,21 +251,22 @@ export async function openClone(trees: Trees, slot: number) {
       if (isLast || work.tree === before) return refused({ cause: 'hook', check: ran.failure });
     }
     if (work.problem) return refused(work.problem);
-    const leftOut = held().leftOut.map(asText);
+    const leftOut = currentTask().leftOut.map(asText);
     if (work.change.length === 0) return { kind: 'unchanged', leftOut };
-    const { candidate: last } = held();
+    const { candidate: last } = currentTask();
     const candidate =
       last?.tree === work.tree ? last : await sendWork(work.tree, work.change, message);
-    record = { ...record, task: { ...held(), candidate } };
+    record = { ...record, task: { ...currentTask(), candidate } };
     return { kind: 'candidate', candidate, leftOut };
   }
 
   /** Keeps the worker's stashes and branches under refs. False where a secret forbids that. */
-  async function keepAside({ name, base }: HeldTask): Promise<boolean> {
+  async function keepStashesAndBranches({ name, base }: CloneTask): Promise<boolean> {
     const { tips, commits } = await commitsAside(tree, new Set(repo.origin.refs.values()), base);
     if (tips.length === 0) return true;
     for (const [commit = '', parent = base] of commits) {
-      if ((await screen(base, await readChange(tree, parent, commit))).length > 0) return false;
+      if ((await secretProblems(base, await readChange(tree, parent, commit))).length > 0)
+        return false;
     }
     await tree.send(tips, base);
     for (const tip of tips) {
@@ -275,9 +276,11 @@ export async function openClone(trees: Trees, slot: number) {
     return true;
   }
 
-  async function letGo(unfit: string[]): Promise<string | undefined> {
-    const task = held();
-    const all = (await keepAside(task).catch(unlessGitFailed)) ? unfit : [...unfit, '.git'];
+  async function moveOutAndFree(unfit: string[]): Promise<string | undefined> {
+    const task = currentTask();
+    const all = (await keepStashesAndBranches(task).catch(unlessGitFailed))
+      ? unfit
+      : [...unfit, '.git'];
     const folder = moveOut(root, join(keptFolder(trees.folder), task.name), all);
     await save({ task: undefined });
     if (folder) {
@@ -290,7 +293,7 @@ export async function openClone(trees: Trees, slot: number) {
   }
 
   const worthKeeping = () =>
-    held().leftOut.filter((path) => !isBuildOutput.test(path) && !made().includes(path));
+    currentTask().leftOut.filter((path) => !isBuildOutput.test(path) && !made().includes(path));
 
   /**
    * Keeps all the work, finished or not, and frees the clone. `onCommit` comes between the two, so
@@ -302,10 +305,10 @@ export async function openClone(trees: Trees, slot: number) {
   ): Promise<Kept> {
     if (!record.task) return {};
     const committed = await commitWhatFits(message).catch(unlessGitFailed);
-    const { ref, candidate: last } = held();
+    const { ref, candidate: last } = currentTask();
     const { candidate = last, unfit = readdirSync(root, 'latin1') } = committed ?? {};
     if (candidate) await onCommit?.(candidate, ref);
-    return { ref: candidate && ref, candidate, folder: await letGo(unfit) };
+    return { ref: candidate && ref, candidate, folder: await moveOutAndFree(unfit) };
   }
 
   async function commitWhatFits(message: string) {
@@ -403,7 +406,7 @@ export async function openClone(trees: Trees, slot: number) {
     async release(): Promise<string | undefined> {
       const { task } = record;
       if (!task) return undefined;
-      const folder = await letGo(worthKeeping());
+      const folder = await moveOutAndFree(worthKeeping());
       await repo.forget(task.ref);
       return folder;
     },

@@ -55,19 +55,36 @@ export async function openContext(
   const repo = await openRepository(kit, { project, run: run.id, branch: run.branch });
   const folder = runFolder({ home: realPath(kit.home) }, run.id);
   const trees = {
-    ...{ kit, settings, repo, sandbox, folder, setup: run.setup },
+    kit,
+    settings,
+    repo,
+    sandbox,
+    folder,
+    setup: run.setup,
     subfolder: relative(project, run.cwd),
     include: host?.projectFiles ?? [],
   };
   const checkouts = openCheckouts(trees);
   const cloneAt = oncePerSlot((slot) => openClone(trees, slot));
   return {
-    ...{ kit, settings, store, stored: store.stored, run, repo, trees, checkouts, cloneAt },
+    kit,
+    settings,
+    store,
+    stored: store.stored,
+    run,
+    repo,
+    trees,
+    checkouts,
+    cloneAt,
     /** Reads the project's settings, so the slot's clone must have been started. */
     workerAt: oncePerSlot(async (slot) => {
       const { root: clone, cwd, env } = await cloneAt(slot);
       return prepareWorker({ ...kit, env }, adapter, {
-        ...{ run: run.id, project, clone, folder: cwd, sandbox },
+        run: run.id,
+        project,
+        clone,
+        folder: cwd,
+        sandbox,
         files: join(folder, `slot-${slot}`),
         env: { ...workerEnv(run.id, slot), ...slotEnv(run, slot) },
       });

@@ -5,14 +5,14 @@ import { type Env, type Kit, userHome } from '../system/kit.js';
 import { pathWithin, realPath } from '../system/project.js';
 import type { Repository } from './repository.js';
 
-type Place = { kit: Kit; repo: Repository; subfolder: string };
+type Project = { kit: Kit; repo: Repository; subfolder: string };
 
 /** A home folder that is itself a repository holds the user's tools, so it is not hidden. */
-const holdsHome = ({ kit, repo }: Place) =>
+const holdsHome = ({ kit, repo }: Project) =>
   pathWithin(repo.project, realPath(userHome(kit.env))) !== undefined;
 
 /** The user's environment, with search paths that lead to `root` in place of their checkout. */
-export function environmentOf(trees: Place, root: string): Env {
+export function environmentOf(trees: Project, root: string): Env {
   const { kit, repo, subfolder } = trees;
   const env: Env = { ...kit.env, PWD: join(root, subfolder) };
   if (holdsHome(trees)) return env;
@@ -34,7 +34,7 @@ export function environmentOf(trees: Place, root: string): Env {
 }
 
 /** Checks cannot read the user's checkout, but for its objects and an active environment. */
-export function hidingCheckout(trees: Place) {
+export function hidingCheckout(trees: Project) {
   const { kit, repo } = trees;
   if (holdsHome(trees)) return {};
   const environments = [kit.env.VIRTUAL_ENV, kit.env.CONDA_PREFIX].flatMap((it) => it || []);
@@ -43,7 +43,7 @@ export function hidingCheckout(trees: Place) {
 }
 
 /** What to do about a failed check, if its output shows that it reached for the user's checkout. */
-export function checkoutHint({ repo }: Place, output: string): string | undefined {
+export function checkoutHint({ repo }: Project, output: string): string | undefined {
   if (!output.includes(`${repo.project}/`)) return undefined;
   return `A check cannot read ${repo.project}, or it would test that in place of the commit. Use relative paths, install tools with --setup, and name the ignored files that it needs in .worktreeinclude.`;
 }

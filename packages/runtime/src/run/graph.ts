@@ -10,9 +10,15 @@ import { currentAttempt, type Note, type StoredRun, stateOf, type Task } from '.
 
 /** A carried task's work is given to those that follow, so they need not wait for its commit. */
 const graphStatuses: Record<ReturnType<typeof stateOf>, TaskStatus> = {
-  ...{ open: 'open', active: 'active', parked: 'parked' },
-  ...{ done: 'done', unchanged: 'done', ticked: 'done', carried: 'done' },
-  ...{ dropped: 'dropped', removed: 'dropped' },
+  open: 'open',
+  active: 'active',
+  parked: 'parked',
+  done: 'done',
+  unchanged: 'done',
+  ticked: 'done',
+  carried: 'done',
+  dropped: 'dropped',
+  removed: 'dropped',
 } as const;
 
 export const graphStatus = (task: Task): TaskStatus => graphStatuses[stateOf(task)];

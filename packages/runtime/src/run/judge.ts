@@ -81,10 +81,12 @@ export async function storeWork(
   if (old && old !== ref) await repo.forget(old);
 }
 
-/** A tick in the clone's copy of the task file is no work by itself. */
-function isOnlyATick({ repo, task }: Job, { files }: Candidate): boolean {
+/** A tick in the clone's copy of the task file is no work by itself. Another edit of that file is. */
+async function isOnlyATick({ repo, task }: Job, { files, parent, commit }: Candidate) {
   const list = task.source.startsWith('/') && pathWithin(realPath(repo.project), task.source);
-  return files.every((path) => path === list);
+  if (!files.every((path) => path === list)) return false;
+  const butTicks = ['diff-tree', '-p', '--unified=0', `-I${runRules.tickLine}`, parent, commit];
+  return !(await repo.git.bytes(butTicks)).includes('\n@@');
 }
 
 type Checked = Pick<Findings, 'failure' | 'mayFail'> & { ifFinished: Step };
@@ -252,6 +254,8 @@ export interface Recent {
   /** Since the work last changed. */
   advice: string[];
   idleTurns: number;
+  /** The last turn ended in an error, and a second one in a row ends the attempt. */
+  hasErred: boolean;
 }
 
 /**
@@ -273,7 +277,7 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
     return isLast ? giveUp(setback) : goBack(text);
   }
   const made = collected.kind === 'candidate' ? collected.candidate : undefined;
-  const candidate = made && !isOnlyATick(job, made) ? made : undefined;
+  const candidate = made && !(await isOnlyATick(job, made)) ? made : undefined;
   if (candidate?.tree === attempt.tree) recent.idleTurns += 1;
   else Object.assign(recent, { advice: [], idleTurns: 0 });
   attempt.ignored = collected.leftOut;
@@ -281,8 +285,7 @@ export async function judge(job: Job, recent: Recent): Promise<Step> {
 
   const checking = candidate ? checkWork(job, candidate) : checkNoWork(job);
   const { base: from } = attempt;
-  const commands = commandsFor(job.run, [task]);
-  const reading = evidenceBetween(job, { from, to: candidate?.commit ?? from, commands });
+  const reading = evidenceBetween(job, { from, to: candidate?.commit ?? from });
   // If one fails, the other must still end before its folder can be removed.
   await Promise.allSettled([checking, reading]);
   const [checked, evidence] = [await checking, await reading];

@@ -1,6 +1,6 @@
 // Follows the user's edits to a run's task files. The run has its own copy of the list, so a file
 // that goes missing, or that another branch replaces, changes nothing.
-import { describeError, isAdvisorError, oneLine, plural } from '@advisor-kit/core';
+import { describeError, isAdvisorError, plural } from '@advisor-kit/core';
 import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { stampOf } from '../system/poll.js';
@@ -45,12 +45,9 @@ async function takeList(store: RunStore, list: Backlog): Promise<void> {
   await store.saveList();
 
   for (const task of stored.tasks) {
-    const { title } = task;
     const state = stateOf(task);
-    if (before.get(task) !== state && (state === 'ticked' || state === 'removed')) {
-      const text = `Task ${task.id} (${oneLine(title, 80)}) is ${state}`;
-      await store.tell(task, `task_${state}`, text, { title, state });
-    }
+    if (before.get(task) !== state && (state === 'ticked' || state === 'removed'))
+      await store.tellState(task);
   }
   await tellOfNewTasks(
     store,

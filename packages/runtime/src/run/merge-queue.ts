@@ -21,11 +21,11 @@ export interface Entry {
   check(applied: Candidate, signal: AbortSignal): Promise<FailedCheck | undefined>;
   /** Undefined if it is no longer wanted. */
   message(): string | undefined;
-  /** Moves the branch and records that. False where the branch is no longer at `from`. */
+  /** Moves the branch and records that. False if it did not, and the entry then queues again. */
   advance(from: string, made: Candidate): Promise<boolean>;
 }
 
-interface Place {
+interface Position {
   /** The commit that the next entry stands on, if all goes well. */
   top: Promise<string>;
   /** The branch's tip once this entry has left the queue. */
@@ -33,7 +33,7 @@ interface Place {
 }
 
 /** Entries that stand on one another. */
-const newChain = (): { last?: Place; broken: AbortController } => ({
+const newChain = (): { last?: Position; broken: AbortController } => ({
   broken: new AbortController(),
 });
 
@@ -53,8 +53,9 @@ export function openMergeQueue(checkouts: Pick<Checkouts, 'apply' | 'finish'>, h
     const chain = current;
     const { last: ahead, broken } = chain;
     const [top, tip] = [deferred(), deferred()];
-    const place = { top: top.promise, tip: tip.promise };
-    chain.last = place;
+    const position = { top: top.promise, tip: tip.promise };
+    chain.last = position;
+    /** Stays undefined where the entries behind this one stand on a commit that has not landed. */
     let after: string | undefined;
     try {
       const onto = ahead ? await ahead.top : head();
@@ -82,7 +83,8 @@ export function openMergeQueue(checkouts: Pick<Checkouts, 'apply' | 'finish'>, h
     } finally {
       // After an error, those ahead may still be landing.
       await ahead?.tip;
-      if (after === undefined || chain.last === place) {
+      // A chain also ends with its last entry, so that the next one starts from the branch's tip.
+      if (after === undefined || chain.last === position) {
         if (current === chain) current = newChain();
         broken.abort();
       }
@@ -98,5 +100,3 @@ export function openMergeQueue(checkouts: Pick<Checkouts, 'apply' | 'finish'>, h
     }
   };
 }
-
-export type MergeQueue = ReturnType<typeof openMergeQueue>;

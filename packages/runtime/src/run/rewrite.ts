@@ -101,7 +101,9 @@ async function planDrop(context: RunContext, id: number): Promise<Plan> {
   const onto = await repo.git.line(['rev-parse', `${own[0].commit}^`]);
   const commits = await commitsAfter(context, onto);
   return {
-    ...{ onto, dropped, where: `without task ${id}` },
+    onto,
+    dropped,
+    where: `without task ${id}`,
     commits: commits.filter((it) => !holdsIt(it)),
     replaced: commits.map(({ commit }) => commit),
     remedy: `Drop what depends on it first, or have a worker undo it: advisor run redo ${id} "Undo this"`,
@@ -112,7 +114,10 @@ async function planRebase(context: RunContext, onto: string): Promise<Plan> {
   const { run } = context;
   const commits = await commitsAfter(context, onto);
   return {
-    ...{ onto, commits, dropped: [], where: `on ${onto.slice(0, 7)}` },
+    onto,
+    commits,
+    dropped: [],
+    where: `on ${onto.slice(0, 7)}`,
     replaced: commits.map(({ commit }) => commit),
     remedy: `Drop that task, or rebase by hand: git rebase --onto ${onto.slice(0, 12)} ${run.base.slice(0, 12)} ${run.branch}`,
   };

@@ -1,6 +1,6 @@
 // A rolling pool: whenever a slot is free, it gets an attempt that waits for one, or else the next
 // ready task. When nothing can move, the run ends.
-import { noSpend, oneLine } from '@advisor-kit/core';
+import { noSpend } from '@advisor-kit/core';
 import { tick } from '../system/poll.js';
 import { needsJudgment } from '../tasks/task.js';
 import { landTasks, needsConsent, runAttempt, type Slot } from './attempt.js';
@@ -17,7 +17,7 @@ import { Halted } from './waits.js';
 function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt {
   const last = task.attempts.at(-1);
   // Work that only waited for the user goes on. After a failure the worker starts afresh.
-  const waited = needsConsent(last?.setback) || (task.answers.length > 0 && !task.model);
+  const keepsWork = needsConsent(last?.setback) || (task.answers.length > 0 && !task.model);
   const startedAt = kit.now().toISOString();
   const firstModel = needsJudgment(task) ? run.models.length - 1 : 0;
   return {
@@ -26,9 +26,13 @@ function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt
     model: run.models[task.model ?? firstModel],
     startedAt,
     base: run.head,
-    commit: waited && last?.outcome === 'failed' ? last.commit : undefined,
+    commit: keepsWork && last?.outcome === 'failed' ? last.commit : undefined,
     next: { kind: 'turn' },
-    ...{ turns: 0, failedChecks: 0, rounds: 0, fileCount: 0, spend: noSpend },
+    turns: 0,
+    failedChecks: 0,
+    rounds: 0,
+    fileCount: 0,
+    spend: noSpend,
     ...{
       phases: [{ name: 'setup', at: startedAt }],
       files: [],
@@ -37,7 +41,9 @@ function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt
       requirements: [],
       notes: [],
     },
-    ...{ accepted: [], gaps: [], ignored: [] },
+    accepted: [],
+    gaps: [],
+    ignored: [],
   };
 }
 
@@ -128,13 +134,7 @@ export async function runTasks(
       Object.assign(attempt, { slot: number, session: undefined, totals: undefined });
     const slot = holdSlot(number);
     async function work(): Promise<void> {
-      const text = `Task ${task.id} (${oneLine(task.title, 80)}) is active`;
-      if (isNew)
-        await store.tell(task, 'task_active', text, {
-          title: task.title,
-          state: 'active',
-          slot: number,
-        });
+      if (isNew) await store.tellState(task, { slot: number });
       await runAttempt({ ...context, task, attempt, clone: await context.cloneAt(number) }, slot);
     }
     const job = work().catch(fail);
@@ -155,11 +155,11 @@ export async function runTasks(
       return attempt ? { task, attempt } : [];
     });
     // An attempt whose work is in a clone has the first claim on that clone's slot.
-    const atHome = waiting.filter(({ attempt }) => !workerSlots.has(attempt.slot));
-    const back = atHome.find(({ attempt }) => attempt.clone) ?? atHome[0];
-    const task = back ? undefined : nextTask(stored.tasks);
+    const withFreeSlot = waiting.filter(({ attempt }) => !workerSlots.has(attempt.slot));
+    const resumed = withFreeSlot.find(({ attempt }) => attempt.clone) ?? withFreeSlot[0];
+    const task = resumed ? undefined : nextTask(stored.tasks);
     const free = lowestFree(workerSlots);
-    if (back) start(back.task, back.attempt, back.attempt.slot);
+    if (resumed) start(resumed.task, resumed.attempt, resumed.attempt.slot);
     else if (task) {
       const attempt = newAttempt(context, task, free);
       task.attempts.push(attempt);

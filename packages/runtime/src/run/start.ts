@@ -1,4 +1,4 @@
-// Starts a run or resumes one. Whatever would spoil the night is found before anything is spent: a
+// Starts a run or resumes one. Whatever would make it fail later is found before anything is spent: a
 // sandbox, signer, setup or check that does not work, and a worker that runs no hooks.
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -189,17 +189,17 @@ interface Session {
 }
 
 /** Call it with the run's lock held. */
-async function drive(caller: Kit, session: Session) {
+async function runSession(caller: Kit, session: Session) {
   const { store, settings, worker, watcher, isNew, skipBranchReview, prepare } = session;
   const { run } = store.stored;
   const stopping = new AbortController();
   const kit = { ...caller, signal: AbortSignal.any([caller.signal, stopping.signal]) };
-  const deaf = new AbortController();
+  const stopListening = new AbortController();
   async function listen(take: () => Promise<void>): Promise<void> {
-    while (!deaf.signal.aborted) {
+    while (!stopListening.signal.aborted) {
       await take().catch((error) => kit.signal.aborted || kit.warn(describeError(error)));
       if (run.status.kind === 'stopped') stopping.abort();
-      await tick(deaf.signal);
+      await tick(stopListening.signal);
     }
   }
   const listeners = [listen(() => takeRequests(caller, store, true))];
@@ -225,7 +225,7 @@ async function drive(caller: Kit, session: Session) {
   } catch (thrown) {
     error = caller.signal.aborted || run.status.kind === 'stopped' ? undefined : thrown;
   }
-  deaf.abort();
+  stopListening.abort();
   await Promise.all(listeners);
 
   if (isRefused) {
@@ -306,15 +306,35 @@ export async function startRun(
     redStart = false,
   } = request;
   const run: Run = {
-    ...{ id, cwd: kit.cwd, host: worker.adapter.host, sources: names, branch, base, head: base },
+    id,
+    cwd: kit.cwd,
+    host: worker.adapter.host,
+    sources: names,
+    branch,
+    base,
+    head: base,
     goal: request.goal ?? `Work through the list in ${names.map((it) => basename(it)).join(', ')}.`,
-    ...{ constraints, allow, checks, setup, models, jobs, redStart, choice, writable, limits },
+    constraints,
+    allow,
+    checks,
+    setup,
+    models,
+    jobs,
+    redStart,
+    choice,
+    writable,
+    limits,
     fromUncommitted: request.fromUncommitted,
     sandbox: enabled,
     fixesReview: request.backlog && true,
     caps: limitsOf({ limits }, settings),
     userBranch: await branchOfCheckout(kit),
-    ...{ status: { kind: 'running' }, startedAt: now, since: now, turns: 0, flaky: [], notes: [] },
+    status: { kind: 'running' },
+    startedAt: now,
+    since: now,
+    turns: 0,
+    flaky: [],
+    notes: [],
   };
   const advisor = await chooseAdvisor(kit, settings, pairingRequestOf(run));
   const tasks = list.tasks.map((task) => ({ ...task, ...untouched(task.id) }));
@@ -366,7 +386,15 @@ export async function startRun(
     await noteAdvisor({ kit, run, store }, advisor);
     await tellOfNewTasks(store, tasks);
     const { skipBranchReview } = request;
-    await drive(kit, { store, settings, worker, watcher, isNew: true, skipBranchReview, prepare });
+    await runSession(kit, {
+      store,
+      settings,
+      worker,
+      watcher,
+      isNew: true,
+      skipBranchReview,
+      prepare,
+    });
   });
   return id;
 }
@@ -448,6 +476,6 @@ export async function resumeRun(
     // What was asked of the run before this resume must not end it.
     await takeRequests(kit, store, false);
     await applyOptions({ ...kit, cwd: caller.cwd }, settings, store, options);
-    await drive(kit, { store, settings, worker, watcher, isNew: false, prepare });
+    await runSession(kit, { store, settings, worker, watcher, isNew: false, prepare });
   });
 }

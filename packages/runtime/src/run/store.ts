@@ -5,12 +5,12 @@ import { notify } from '../lead/notify.js';
 import type { LeadEvent, LeadEventArguments } from '../system/events.js';
 import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
-import { taskName } from '../tasks/task.js';
 import {
   type RunStatus,
   runs,
   type Setback,
   type StoredRun,
+  stateOf,
   type Task,
   taskLists,
   taskRecords,
@@ -34,9 +34,10 @@ export function openStore(caller: Kit, stored: StoredRun) {
   const write = inOrder();
   const journal = inOrder();
 
-  const saveRun = () => write(() => runs.update(kit, run.id, () => run));
-  const save = (task: Task) => write(() => records.update(kit, `${task.id}`, () => task));
+  const saveRun = () => write(() => runs.write(kit, run.id, run));
+  const save = (task: Task) => write(() => records.write(kit, `${task.id}`, task));
 
+  /** Journals an event, which the live view and the user's notify command then get. */
   async function tell(task: Task | undefined, ...[event, text, data]: LeadEventArguments) {
     const told = { event, text, data: { task: task?.id, ...data } } as LeadEvent;
     const attempt = task?.attempts.at(-1)?.number;
@@ -55,13 +56,17 @@ export function openStore(caller: Kit, stored: StoredRun) {
     else await tell(undefined, status.kind, text, { turns: run.turns });
   }
 
-  /** For a status that needs no more said of it than its name. */
+  /** For a state that needs no more said of it than its name. */
+  async function tellState(task: Task, data: { slot?: number } = {}): Promise<void> {
+    const [{ title }, state] = [task, stateOf(task)];
+    const text = `Task ${task.id} (${oneLine(title, 80)}) is ${state}`;
+    await tell(task, `task_${state}` as 'task_open', text, { title, state, ...data });
+  }
+
   async function setTask(task: Task, kind: 'open' | 'dropped' | 'carried'): Promise<void> {
     task.status = { kind };
     await save(task);
-    const { title } = task;
-    const text = `${taskName(task)} (${oneLine(title, 80)}) is ${kind}`;
-    await tell(task, `task_${kind}` as 'task_open', text, { title, state: kind });
+    await tellState(task);
   }
 
   async function park(task: Task, setback: Setback): Promise<void> {
@@ -76,8 +81,9 @@ export function openStore(caller: Kit, stored: StoredRun) {
     stored,
     saveRun,
     save,
-    saveList: () => write(() => taskLists.update(kit, run.id, () => stored)),
+    saveList: () => write(() => taskLists.write(kit, run.id, stored)),
     tell,
+    tellState,
     setStatus,
     setTask,
     park,

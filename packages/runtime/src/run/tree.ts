@@ -289,6 +289,7 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
     }
   }
 
+  /** Runs a shell script in the sandbox, where the user's own checkout cannot be read. */
   const run = (script: string, timeoutMs: number, more: Env = {}, signal = kit.signal) =>
     sandbox.run(
       { cwd, env: { ...env, ...more }, signal: AbortSignal.any([kit.signal, signal]) },

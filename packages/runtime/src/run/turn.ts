@@ -103,19 +103,19 @@ function promptOf(job: Job, message: string | undefined): string {
   );
 }
 
-interface Heard {
+interface TurnEvents {
   model?: string;
   /** The latest that have a result, for the watch. */
   calls: ToolCall[];
 }
 
-function observerOf(job: Job, heard: Heard): TurnObserver {
+function observerOf(job: Job, seen: TurnEvents): TurnObserver {
   const { kit, settings, store, run, waits, task, attempt } = job;
   let storedAt = 0;
   async function onEvent(event: HeadlessEvent): Promise<void> {
     if (event.type === 'tool') {
       const { name, command, paths, input, result } = event.call;
-      if (result && heard.calls.push(event.call) > keptCalls) heard.calls.shift();
+      if (result && seen.calls.push(event.call) > keptCalls) seen.calls.shift();
       attempt.doing = oneLine(
         await redact(kit, command ?? `${name} ${paths?.join(' ') ?? input}`),
         200,
@@ -125,7 +125,7 @@ function observerOf(job: Job, heard: Heard): TurnObserver {
       await store.save(task);
     } else if (event.type === 'session') {
       attempt.session = event.session;
-      heard.model = event.model ?? heard.model;
+      seen.model = event.model ?? seen.model;
       await store.save(task);
     } else if (event.type === 'overage' && !run.overage) {
       run.overage = true;
@@ -171,16 +171,16 @@ export async function takeTurn(job: Job, message: string | undefined): Promise<T
   const turn = { prompt: promptOf(job, message), session, totals, model };
   const dollars = await allowance(job, prepared.worker);
   const settle = await reserveTurn(job, prepared.worker, prepared.name);
-  const heard: Heard = { model: model ?? run.workerModel, calls: [] };
+  const seen: TurnEvents = { model: model ?? run.workerModel, calls: [] };
   waits.unsettled.set(slot, 0);
-  const supervised = await superviseTurn(job, heard.calls, () =>
-    workTurn(prepared, { ...turn, dollars }, observerOf(job, heard)),
+  const supervised = await superviseTurn(job, seen.calls, () =>
+    workTurn(prepared, { ...turn, dollars }, observerOf(job, seen)),
   );
   const { result, usage } = supervised.result;
   waits.unsettled.delete(slot);
-  await settle(usage, heard.model);
+  await settle(usage, seen.model);
   job.allowances.delete(slot);
-  run.workerModel = heard.model;
+  run.workerModel = seen.model;
   attempt.totals = supervised.result.totals ?? attempt.totals;
   await store.save(task);
 

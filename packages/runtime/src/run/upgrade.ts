@@ -40,10 +40,10 @@ async function migrate(kit: Kit, id: string): Promise<void> {
   const { conversation, lead } = await readOld(oldFile(kit, id));
   // Each is checked against its schema when it is written. The run comes last, as it makes them count.
   const { run, list, records } = runFromLead(lead, conversation.host);
-  await taskLists.update(kit, id, () => list as unknown as TaskList);
+  await taskLists.write(kit, id, list as unknown as TaskList);
   for (const record of records)
-    await taskRecords(id).update(kit, `${record.id}`, () => record as unknown as TaskRecord);
-  await runs.update(kit, id, () => run as unknown as Run);
+    await taskRecords(id).write(kit, `${record.id}`, record as unknown as TaskRecord);
+  await runs.write(kit, id, run as unknown as Run);
   await clearMarker(kit, ledMarker, id);
   await rm(oldFile(kit, id, 'conversation-backups'), { force: true });
   await rename(oldFile(kit, id), movedFile(kit, id));

@@ -31,8 +31,9 @@ import { reviewLimits } from '../review/limits.js';
 import { changedCode } from '../review/locate.js';
 import { redactAll } from '../system/journal.js';
 import { changeBetween } from '../workspace/change.js';
+import type { Change } from '../workspace/changed-files.js';
 import { checkLine, checkReport, type FailedCheck } from '../workspace/check-result.js';
-import { weakenedBetween } from '../workspace/gate.js';
+import { weakenedIn } from '../workspace/gate.js';
 import { showChange } from '../workspace/show-change.js';
 import { withOpenRepositories } from '../workspace/snapshot.js';
 import { describeSurroundings } from '../workspace/surroundings.js';
@@ -119,7 +120,10 @@ export async function askAdvisor<T>(
   for (;;) {
     await waits.before('call');
     const answer = await ask(kit, settings, {
-      ...{ ...pairingRequestOf(run), mode: 'lead', run: run.id, runCaps: runCapsOf(context) },
+      ...pairingRequestOf(run),
+      mode: 'lead',
+      run: run.id,
+      runCaps: runCapsOf(context),
       ...limitsFor(settings, question.prompt),
       ...question,
       onRefused: (text, reply) =>
@@ -189,7 +193,7 @@ export async function riskOfTask(job: Job): Promise<Setback | undefined> {
 /** The change between two commits of the user's repository, as the advisor is shown it. */
 export async function evidenceBetween(
   { kit: caller, settings, repo }: RunContext,
-  { from, to, commands }: { from: string; to: string; commands?: readonly string[] },
+  { from, to }: { from: string; to: string },
 ) {
   const kit = withOpenRepositories(caller);
   const trees = await repo.git.line(['rev-parse', `${from}^{tree}`, `${to}^{tree}`]);
@@ -197,15 +201,15 @@ export async function evidenceBetween(
   const before = { root: repo.project, commit: from, tree: first };
   const after = { root: repo.project, commit: to, tree: last };
   const change = await changeBetween(kit, settings, before, after);
-  const [{ text, gaps }, surroundings, weakened] = await Promise.all([
+  const [{ text, gaps }, surroundings] = await Promise.all([
     showChange(kit, change),
     describeSurroundings(kit, settings, { change, before, after }),
-    commands ? weakenedBetween(kit, settings, before, after, commands) : [],
   ]);
   const code = changedCode(kit, settings, { change, after });
   return {
-    ...{ after, gaps, weakened },
-    added: change.files.flatMap(({ status, path }) => (status === 'added' ? path : [])),
+    change,
+    after,
+    gaps,
     sections: [
       text,
       ...section('You are not shown the following, so take none of it as proven:', bullets(gaps)),
@@ -279,16 +283,23 @@ async function turnSections(job: Job, { toolCalls }: Findings): Promise<string[]
   ];
 }
 
+/** The checks' scripts are read from the clone: the user's checkout lacks those of earlier tasks. */
+async function weakenedTests({ kit, run, task, clone }: Job, change: Change) {
+  const scripts = { root: clone.root, commands: commandsFor(run, [task]) };
+  const flags = await weakenedIn({ ...kit, cwd: clone.cwd }, change, scripts);
+  // A task's own check often names the file that the task is to write.
+  const isAskedFor = (path: string) =>
+    change.files.some((it) => it.path === path && it.status === 'added') &&
+    task.check?.includes(path) &&
+    !run.checks.some((check) => check.includes(path));
+  return flags.filter(({ path }) => !isAskedFor(path));
+}
+
 /** The verdict, with each requirement that is not met as a blocker, and the tests that are weakened. */
 export async function askForVerdict(job: Job, findings: Findings) {
   const { kit, stored, run, task, attempt } = job;
   const { evidence } = findings;
-  // A task's own check often names the file that the task is to write.
-  const isAskedFor = (path: string) =>
-    evidence.added.includes(path) &&
-    task.check?.includes(path) &&
-    !run.checks.some((check) => check.includes(path));
-  const weakened = evidence.weakened.filter(({ path }) => !isAskedFor(path));
+  const weakened = await weakenedTests(job, evidence.change);
   const [brief, ...answers] = taskSections(stored, task);
   const checked = checkSections(job, findings);
   const { value } = await askAdvisor(job, {
@@ -325,16 +336,11 @@ export async function askForVerdict(job: Job, findings: Findings) {
 
   const reply = await redactAll(kit, value);
   const short = (words = '') => oneLine(words, limits.reason) || undefined;
-  const requirements = (reply.requirements ?? [])
-    .toSorted((a, b) =>
-      (reply.requirements?.length ?? 0) > maxRequirements ? Number(a.met) - Number(b.met) : 0,
-    )
-    .slice(0, maxRequirements)
-    .map(({ text, met, evidence }) => ({
-      text: short(text) ?? '',
-      met,
-      evidence: short(evidence) ?? '',
-    }));
+  const requirements = (reply.requirements ?? []).map(({ text, met, evidence }) => ({
+    text: short(text) ?? '',
+    met,
+    evidence: short(evidence) ?? '',
+  }));
   const unmet = requirements.flatMap(({ text, met, evidence }): RaisedNote[] =>
     met ? [] : [{ severity: 'blocker', text: `This is not met: ${text} ${evidence}`.trim() }],
   );
@@ -345,7 +351,9 @@ export async function askForVerdict(job: Job, findings: Findings) {
     subject: short(reply.subject),
     learned: oneLine(reply.learned ?? '', 300) || undefined,
     notes: [...placed, ...unmet].sort(bySeverity),
-    ...{ requirements, weakened, gaps: evidence.gaps },
+    requirements: requirements.slice(0, maxRequirements),
+    weakened,
+    gaps: evidence.gaps,
   };
 }
 

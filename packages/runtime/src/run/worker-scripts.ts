@@ -23,7 +23,6 @@ export interface WorkerPlace {
   sandbox: Sandbox;
   /** For the worker, its commands, its hooks and its MCP server. */
   env?: Env;
-  readable?: string[];
 }
 
 /** Set for a trial start, whose prompt the hook refuses. */
@@ -53,7 +52,7 @@ const shellOf = (kit: Kit) =>
 export async function writeWorkerScripts(
   kit: Kit,
   adapter: WorkerAdapter,
-  { run, project, clone, files, sandbox, env, readable }: WorkerPlace,
+  { run, project, clone, files, sandbox, env }: WorkerPlace,
 ): Promise<WorkerSetup> {
   const { host } = adapter;
   const [node = '', bin = ''] = kit.command;
@@ -64,7 +63,7 @@ export async function writeWorkerScripts(
   ];
   const rows = supervisedRows(adapter);
   const server = { command: advisor, args: ['mcp', ...(rows.length > 0 ? ['--host', host] : [])] };
-  const access = { folders: [clone], readable };
+  const access = { folders: [clone] };
   const policy = sandbox.kind === 'none' ? undefined : sandbox.policy(access);
   const ownEnv = { ...env, ADVISOR_KIT_RUN: run };
   const commandEnv = { ...env, ...sandbox.env };

@@ -17,7 +17,7 @@ import {
   workerHooks,
 } from '../agents/headless.js';
 import { makePrivateFolder } from '../system/files.js';
-import type { Env, Kit } from '../system/kit.js';
+import type { Kit } from '../system/kit.js';
 import { abortWhen } from '../system/poll.js';
 import {
   tracesIn,
@@ -40,7 +40,6 @@ export interface PreparedWorker {
 
 export interface WorkerTurn extends SessionOptions {
   prompt: string;
-  env?: Env;
 }
 
 /** How long the trial start that proves the hooks may take. */
@@ -136,7 +135,7 @@ function endingOf({ text, cause }: TurnOutcome): Ending {
 
 export async function workTurn(
   { kit, worker, hasFired, forgetTraces }: PreparedWorker,
-  { prompt, env, ...options }: WorkerTurn,
+  { prompt, ...options }: WorkerTurn,
   { settings, signal = kit.signal, isOver, onEvent }: TurnObserver,
 ): Promise<WorkedTurn> {
   await forgetTraces();
@@ -176,7 +175,7 @@ export async function workTurn(
 
   const outer = AbortSignal.any([kit.signal, signal]);
   const outcome = await abortWhen({ signal: outer }, mustEnd, async (signal) => {
-    const session = worker.open({ ...kit, env: { ...kit.env, ...env }, signal }, options);
+    const session = worker.open({ ...kit, signal }, options);
     const ended = await session.prompt(prompt, (event) => {
       take(event);
       if (why === 'unguarded') session.cancel();

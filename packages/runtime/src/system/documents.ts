@@ -84,8 +84,17 @@ export function defineDocuments<T>(format: DocumentFormat<T>) {
 
   /** Whether this file exists is a check cheap enough for a hook. */
   const path = (kit: Pick<Kit, 'home'>, id: string) => join(folder(kit), fileOf(id));
+
+  async function write(kit: Pick<Kit, 'home'>, id: string, value: T): Promise<void> {
+    // Checked now, so that a bug cannot store what the next read would call damaged.
+    const stored = { version: format.version, data: format.schema.parse(value) };
+    await writePrivateFile(path(kit, id), `${JSON.stringify(stored)}\n`);
+  }
+
   return {
     path,
+    /** Takes no lock, so it is for a document that has one writer. */
+    write,
     read: (kit: StoreKit, id: string) => readFileNamed(kit, fileOf(id)),
     /** Reads, changes and writes under a lock. Returning the same value writes nothing. */
     update: <R extends T | undefined>(
@@ -96,11 +105,7 @@ export function defineDocuments<T>(format: DocumentFormat<T>) {
       locked(kit, fileOf(id), async () => {
         const current = await loadOrSetAside(kit, path(kit, id));
         const next = await change(current);
-        if (next !== undefined && next !== current) {
-          // Checked now, so that a bug cannot store what the next read would call damaged.
-          const stored = { version: format.version, data: format.schema.parse(next) };
-          await writePrivateFile(path(kit, id), `${JSON.stringify(stored)}\n`);
-        }
+        if (next !== undefined && next !== current) await write(kit, id, next);
         return next;
       }),
     remove: (kit: StoreKit, id: string) =>

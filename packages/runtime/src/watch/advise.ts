@@ -14,7 +14,7 @@ import { record } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
 import type { Snapshot } from '../workspace/changed-files.js';
 import { type Progress, progressSince } from '../workspace/follow.js';
-import { weakenedBetween } from '../workspace/gate.js';
+import { weakenedIn } from '../workspace/gate.js';
 import { showChange } from '../workspace/show-change.js';
 import { cleanText, cleanToolCalls } from '../workspace/tool-calls.js';
 import { describeFlags } from '../workspace/weakened-tests.js';
@@ -76,10 +76,13 @@ export async function adviseOnSignals(
   const calls = log.list('call').length;
   if (calls >= settings['watch.maxCalls']) return;
   const progress = await progressSince(kit, settings, base);
-  const { from, now } = progress;
+  const { from, now, change } = progress;
   const loop = signals.find((it) => it.kind === 'loop');
   const isLoop = loop && !log.has('seen', loop.key) && !changedSince(progress, loop.since);
-  const all = from && now ? await weakenedBetween(kit, settings, from, now, checks) : [];
+  const all =
+    from && now
+      ? await weakenedIn(kit, change, { root: now.root, commands: checks ?? settings.checks })
+      : [];
   const flags = all.filter(({ id }) => !log.has('flag', id));
   if ((!isLoop && flags.length === 0) || kit.signal.aborted) return;
 

@@ -5,14 +5,12 @@ import { resolve } from 'node:path';
 import type { Settings } from '@advisor-kit/core/settings';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
-import { changeBetween } from './change.js';
-import type { Snapshot } from './changed-files.js';
+import type { Change, Snapshot } from './changed-files.js';
 import type { CheckResult, FailedCheck } from './check-result.js';
 import { type CheckRequest, runChecks } from './checks.js';
 import { progressSince } from './follow.js';
 import { findWeakenedTests, type TestFlag } from './weakened-tests.js';
 
-const wholeFiles = { context: 1_000_000 };
 const maxScriptBytes = 1_000_000;
 
 /** Most words of a command name no file, and one that cannot be read could not have run either. */
@@ -25,17 +23,17 @@ function readScript(path: string): string | undefined {
   }
 }
 
-/** How the tests, or the check `commands`, ask for less in `to` than in `from`. Redacted. */
-export async function weakenedBetween(
+/**
+ * How the tests, or the check `commands`, ask for less after `change`. Redacted. The scripts that the
+ * commands name are looked for in `kit.cwd`, and then in `root`.
+ */
+export function weakenedIn(
   kit: Kit,
-  settings: Settings,
-  from: Snapshot | undefined,
-  to: Snapshot,
-  commands: readonly string[] = settings.checks,
+  change: Change,
+  { root, commands }: { root: string; commands: readonly string[] },
 ): Promise<TestFlag[]> {
-  const change = await changeBetween(kit, settings, from, to, wholeFiles);
   const read = (path: string) =>
-    readScript(resolve(kit.cwd, path)) ?? readScript(resolve(to.root, path));
+    readScript(resolve(kit.cwd, path)) ?? readScript(resolve(root, path));
   const flags = findWeakenedTests(change, { commands, read });
   return Promise.all(flags.map(async (it) => ({ ...it, detail: await redact(kit, it.detail) })));
 }
@@ -45,10 +43,10 @@ export async function weakenedSince(
   kit: Kit,
   settings: Settings,
   base: Snapshot,
-  commands?: readonly string[],
+  commands: readonly string[] = settings.checks,
 ): Promise<TestFlag[]> {
-  const { from, now } = await progressSince(kit, settings, base);
-  return from && now ? weakenedBetween(kit, settings, from, now, commands) : [notCompared];
+  const { from, now, change } = await progressSince(kit, settings, base);
+  return from && now ? weakenedIn(kit, change, { root: now.root, commands }) : [notCompared];
 }
 
 /** Runs the checks, if there are any, and compares the tests with `base`, if there is one. */

@@ -69,12 +69,16 @@ export function holdsTests(path: string, source: string): boolean {
   return language !== undefined && new RegExp(language.test, 'm').test(source);
 }
 
-/** The file before (`-`) or after (`+`), as far as the hunks show it. */
-export const sideOf = ({ hunks }: ChangedFile, sign: '+' | '-'): string =>
-  hunks
-    .flatMap(({ lines }) => lines.filter((it) => it[0] === sign || it[0] === ' '))
-    .map((it) => it.slice(1).trimEnd())
-    .join('\n');
+/** The file before (`-`) or after (`+`). Of a patch, only what its hunks show is known. */
+export function sideOf({ sides, hunks, unread }: ChangedFile, sign: '+' | '-'): string {
+  const whole = unread ? undefined : sides?.[sign === '-' ? 0 : 1];
+  const lines =
+    whole?.replace(/\n$/, '').split('\n') ??
+    hunks
+      .flatMap(({ lines }) => lines.filter((it) => it[0] === sign || it[0] === ' '))
+      .map((it) => it.slice(1));
+  return lines.map((it) => it.trimEnd()).join('\n');
+}
 
 /** As long as the source, with spaces for each comment and "___" for each string. */
 const blanked = (source: string, { comment, string }: Language) =>

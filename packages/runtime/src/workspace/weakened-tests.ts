@@ -255,7 +255,7 @@ function findingsIn({ files }: Change, setup: CheckSetup): Finding[] {
   ];
 }
 
-/** The hunks of `change` should hold whole files: a test that they cut off is not seen. */
+/** A file that has no `sides` is read from its hunks, and a test that they cut off is not seen. */
 export function findWeakenedTests(
   change: Change,
   setup: CheckSetup = { commands: [], read: () => undefined },
