@@ -71,9 +71,7 @@ const sendInput = z.object({
   allowUnprofiled: z
     .boolean()
     .optional()
-    .describe(
-      'type into a kind of agent whose screen the kit cannot read, even if it may hold a draft',
-    ),
+    .describe('send to an agent whose screen the kit cannot read, even if that submits a draft'),
   session: sessionField,
 });
 type SendRequest = z.infer<typeof sendInput>;

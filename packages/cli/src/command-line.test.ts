@@ -35,7 +35,9 @@ test('help and errors go to their own streams', async () => {
     exitCode: 0,
     stdout: expect.stringMatching(/consult/),
   });
-  expect((await advisor(['consult', '--help'])).stdout).toContain('--via <claude|codex|api|');
+  expect((await advisor(['consult', '--help'])).stdout).toMatch(
+    /\(choices:\s+claude,\s+codex,\s+api,/,
+  );
   expect(await advisor(['config', 'get', 'modle'])).toMatchObject({
     stdout: '',
     stderr: 'advisor: There is no setting "modle".\nDid you mean "model"?',

@@ -70,7 +70,7 @@ const sections: Record<string, Record<string, CommandGroup>> = {
   },
   'While you work with an agent:': {
     lead: builtIn(
-      'Have the advisor keep an open session moving',
+      'Have the advisor steer an open conversation',
       () => import('@advisor-kit/runtime/run/lead-commands'),
     ),
     guard: builtIn(

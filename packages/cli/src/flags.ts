@@ -38,14 +38,16 @@ export function placeholderOf({ name, type, optional }: Field): string {
   return optional ? `[${label}]` : `<${label}>`;
 }
 
-export function flagUsage({ name, type, choices }: Field): string {
+export function flagUsage({ name, type }: Field): string {
   if (type === 'boolean') return flagOf(name);
-  return `${flagOf(name)} <${choices?.join('|') ?? (type === 'number' ? 'number' : 'value')}>`;
+  return `${flagOf(name)} <${type === 'number' ? 'number' : 'value'}>`;
 }
 
-export function helpOf({ type, optional, help }: Field): string {
+/** Choices go here, because a long list beside the flag leaves no room for the help of any flag. */
+export function helpOf({ type, optional, help, choices }: Field): string {
+  const text = choices ? `${help} (choices: ${choices.join(', ')})` : help;
   const notes = [...(optional ? [] : ['required']), ...(type === 'array' ? ['repeatable'] : [])];
-  return notes.length > 0 ? `${help} (${notes.join(', ')})` : help;
+  return notes.length > 0 ? `${text} (${notes.join(', ')})` : text;
 }
 
 // Anything but digits stays text, so that the schema can say what is wrong with it.

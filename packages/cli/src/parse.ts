@@ -9,9 +9,11 @@ import { declareInput } from './flags.js';
 const runTasks = 'advisor run --tasks TASKS.md --check "npm test"';
 const question = 'advisor consult "Is this migration safe?" --diff';
 
+const draftPlan = 'advisor plan draft "Add CSV export" --out TASKS.md';
+
 /** The examples in `--help`, by command. The empty key is for `advisor` itself. */
 export const examples: Record<string, string[]> = {
-  '': [runTasks, 'advisor review --base main', question],
+  '': [draftPlan, runTasks, 'advisor review', question],
   run: [runTasks, 'advisor run --tasks TASKS.md --dry-run', 'advisor run --resume --retry'],
   review: [
     'advisor review',
@@ -19,7 +21,7 @@ export const examples: Record<string, string[]> = {
     'advisor review --fix --check "npm test"',
     'advisor review on',
   ],
-  plan: ['advisor plan draft "Add CSV export" --out TASKS.md'],
+  plan: [draftPlan],
   consult: [question, 'advisor consult "Why does this hang?" --file src/queue.ts'],
   report: ['advisor report', 'advisor report --format html'],
   lead: ['advisor lead start --session ID --goal "Clear the sprint" --tasks TASKS.md'],

@@ -78,10 +78,10 @@ const commandPattern: SettingKind<string> = {
 /** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */
 const settingsTable = {
   via: optionalSetting(oneOf(backendIds), {
-    about: 'The backend. Setting it turns off pairing and fallback',
+    about: 'The backend. If you set it, the kit never chooses another',
   }),
   model: optionalSetting(identifier, {
-    about: "The advisor's model. Setting it turns off fallback",
+    about: "The advisor's model. If you set it, the kit never falls back to another",
   }),
   effort: optionalSetting(identifier, {
     about: "The advisor's reasoning effort",
@@ -102,7 +102,7 @@ const settingsTable = {
   }),
   web: optionalSetting(yesOrNo, {
     about:
-      'Whether an advisor that is a program may search the web. Unset, only one that advises or leads a pane may',
+      'Whether a claude or codex advisor may search the web. By default, only one in Herdr may',
     tighten: only(false),
   }),
   denyPaths: setting(listOf(text(500), 200), {
@@ -111,7 +111,10 @@ const settingsTable = {
     // An exception widens, so only the user can make one.
     tighten: (current, wanted) => append(current, wanted.flatMap(withoutExceptions)),
   }),
-  guidance: growingList(listOf(text(20_000), 50), "Text added to the advisor's brief"),
+  guidance: growingList(
+    listOf(text(20_000), 50),
+    "Text that is added to the advisor's instructions",
+  ),
   prices: setting(prices, {
     about: 'Dollars per million tokens, for models whose backend reports no cost',
     default: {},
@@ -124,7 +127,7 @@ const settingsTable = {
   'budget.run.dollars': cap(dollars, 'Known cost in one run', run.dollars),
   'budget.fallback.calls': cap(
     calls,
-    'Calls to a fallback advisor for automatic reviews in one day',
+    'Calls in one day for reviews of every turn, when the usual advisor is not available',
     fallback.calls,
   ),
   'consult.timeoutSeconds': cap(
@@ -160,22 +163,22 @@ const settingsTable = {
   }),
   'lead.maxTurns': cap(
     wholeNumber(1, 100_000),
-    'Turns that one lead may start',
+    'Turns that one run or lead may take',
     leadRules.maxTurns,
   ),
   'lead.maxHours': cap(
     decimal(10_000),
-    'Hours that one lead may go on, waits included',
+    'Hours that one run or lead may take, including waits',
     leadRules.maxHours,
   ),
   'lead.timeoutSeconds': cap(
     deadline,
-    "The deadline of the advisor's look at one turn",
+    "The deadline of the advisor's verdict on one turn",
     leadRules.timeoutSeconds,
   ),
   'lead.maxToolCalls': cap(
     toolCalls,
-    'Tool calls that the advisor may make in its look at one turn',
+    'Tool calls that the advisor may make for its verdict on one turn',
     leadRules.maxToolCalls,
   ),
   'lead.checkTimeoutSeconds': cap(
@@ -196,7 +199,7 @@ const settingsTable = {
   }),
   'review.timeoutSeconds': cap(
     deadline,
-    'The deadline of one review call. Unless you change it, `advisor review` takes more for a larger change',
+    'The deadline of one review call. Unless you change it, `advisor review` allows more time for a larger change',
     reviewRules.timeoutSeconds,
   ),
   'review.partSize': setting(wholeNumber(2000, 1_000_000), {
@@ -205,7 +208,7 @@ const settingsTable = {
   }),
   'review.maxToolCalls': cap(
     toolCalls,
-    'Tool calls that the advisor may make in one review call. Unless you change it, they too grow with the change',
+    'Tool calls that the advisor may make in one review call. Unless you change it, `advisor review` allows more for a larger change',
     reviewRules.maxToolCalls,
   ),
 

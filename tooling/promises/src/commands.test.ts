@@ -10,9 +10,13 @@ async function commandLines(scratch, words) {
   const [head, ...sections] = stdout.split(/\n(?!Options:|Arguments:)(?=[A-Z][\w ]+:\n)/);
   const commands = sections.filter((it) => !it.startsWith('Examples:')).join('\n');
   const name = ['advisor', ...words].join(' ');
-  const flags = [...head.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)(?: <(.+?)>)?/gm)].flatMap(
-    ([, flag, value]) => value?.split('|').map((it) => `${flag} ${it}`) ?? flag,
-  );
+  const options = head
+    .replace(/\n {3,}/g, ' ')
+    .matchAll(/^ {2}(?:-\w, )?(--[\w-]+)(?: <(.+?)>)?(.*)/gm);
+  const flags = [...options].flatMap(([, flag, value, help]) => {
+    const values = /\(choices: (.+?)\)/.exec(help)?.[1] ?? value;
+    return values?.split(', ').map((it) => `${flag} ${it}`) ?? flag;
+  });
   const lines = flags.map((flag) => `${name} ${flag}`);
   for (const [, word] of commands.matchAll(/^ {2}(?!help)([\w-]+)/gm)) {
     lines.push(...(await commandLines(scratch, [...words, word])));

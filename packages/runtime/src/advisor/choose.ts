@@ -36,7 +36,9 @@ export const choiceInput = {
 };
 
 export const workerInput = {
-  workerModel: identifier.schema.optional().describe("the worker's model, which decides pairing"),
+  workerModel: identifier.schema
+    .optional()
+    .describe("the worker's model, which decides who advises it"),
   workerEffort: identifier.schema.optional().describe("the worker's reasoning effort"),
 };
 

@@ -21,7 +21,7 @@ const pairing = defineOperation({
 
 const quotaClear = defineOperation({
   command: 'quota clear',
-  summary: 'Try every model again, after you bought quota, changed accounts or mended a fault',
+  summary: 'Forget recorded usage limits and failures, so that every model is tried again',
   input: z.object({}),
   run: async (_, kit) => ({ cleared: await clearLimits(kit) }),
   render: ({ cleared }) =>

@@ -47,7 +47,9 @@ export const operations = [
         .min(1)
         .max(200)
         .optional()
-        .describe('a name for this piece of work; its consults share one advisor'),
+        .describe(
+          'a name for this piece of work; consults with the same name share one conversation',
+        ),
       continue: z.boolean().optional().describe('follow up on your latest consult in this project'),
       moment: z.enum(moments).optional().describe('why you ask now'),
       objective: field('objective'),

@@ -89,7 +89,10 @@ export const operations = [
       task,
       answer: message.describe("the user's own words"),
       plan,
-      done: z.boolean().optional().describe('close the task instead, and free what waits for it'),
+      done: z
+        .boolean()
+        .optional()
+        .describe('close the task instead, so that the tasks that need it can start'),
     }),
     positionals: ['task', 'answer'],
     tool: { name: 'plan_answer', readOnly: false },
@@ -98,7 +101,7 @@ export const operations = [
   }),
   defineOperation({
     command: 'plan status',
-    summary: 'Draw the waves, then what was done, concerns, files changed and next steps',
+    summary: 'Show the waves, the finished work, the concerns and the next steps',
     input: z.object({
       plan: name.optional().describe("the plan's id; by default the latest here"),
     }),

@@ -33,7 +33,9 @@ export const termFlags = {
   maxTurns: amount(100_000).int().optional().describe('turns that the lead may start'),
   maxHours: amount(10_000).optional().describe('hours that the lead may go on'),
   maxTokens: amount(1e12).int().optional().describe('tokens that the advisor may use'),
-  maxDollars: amount(1e6).optional().describe("the advisor's known cost"),
+  maxDollars: amount(1e6)
+    .optional()
+    .describe('dollars that the advisor may spend, where the price is known'),
 };
 
 export const limitsIn = (flags: z.output<z.ZodObject<typeof termFlags>>) => ({

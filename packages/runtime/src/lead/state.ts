@@ -99,6 +99,8 @@ const task = z.object({
     z.object({ kind: z.enum(['open', 'active', 'finished', 'ticked', 'removed']) }),
     z.object({ kind: z.literal('parked'), setback }),
   ]),
+  /** It was ticked or deleted in the file before it was finished. The worker may have done that. */
+  skipped: maybeFlag,
   /** Its text matches a risk pattern, and the advisor or the user has let it go ahead. */
   riskCleared: maybeFlag,
   /** The user's answers, oldest first, each with the question as the user read it. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { needsOfLead } from '../report/needs.js';
 import { useWorld, verdict } from './fixtures/world.js';
 import { blockedIds, isUnfinished, nextTask } from './tasks.js';
 
@@ -23,6 +24,18 @@ test('a cycle that is edited in is named, and the lead goes on once it is gone',
   });
   scratch.write({ 'TASKS.md': mended });
   expect(await deliver()).toContain('T001 Parser');
+});
+
+test('tasks that the worker ticks or deletes are named at the end, and are not called done', async () => {
+  const files = { 'TASKS.md': '- [x] Lexer\n- [ ] Parser\n- [ ] Printer\n- [ ] Manual\n' };
+  const { play, scratch, view } = await useWorld({ files, taskFile: 'TASKS.md' });
+  expect(await play('Ready.', verdict('probe'))).toContain('Parser');
+  scratch.write({ 'TASKS.md': '- [x] Lexer\n- [x] Parser\n- [x] Printer\n' });
+  await play('All done.', verdict('finished'));
+  expect((await view()).reason).toMatch(/^The lead skipped 2 tasks \(3, 4\).* 1 task finished/);
+  expect(needsOfLead(await view(), undefined, new Date())).toMatchObject([
+    { about: 'skipped', details: ['Task 3: Printer', 'Task 4: Manual'] },
+  ]);
 });
 
 test('whatever the nesting, tasks follow their dependencies until only parked ones hold them up', () => {

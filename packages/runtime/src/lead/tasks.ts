@@ -19,6 +19,7 @@ export const setbackOf = ({ status }: Task): Setback | undefined =>
 
 export function changeTask(step: LeadStep, task: Task, status: Task['status']): void {
   task.status = status;
+  task.skipped = status.kind === 'ticked' || status.kind === 'removed' || undefined;
   const { id, title, checked, unchanged } = task;
   const state = status.kind;
   const parked = status.kind === 'parked' ? setbackFields(status.setback) : undefined;

@@ -206,7 +206,11 @@ function describeEnding({ tasks, checks, testFlags }: Lead, it: Ending): string 
     return `Nothing is left. The worker said ${quotes}. ${checked(it.checked)}${flags}`;
   }
   const finished = tasks.filter(({ status }) => status.kind === 'finished');
-  return `The list is worked through: ${plural(finished.length, 'task')} finished. ${checked(checks.length > 0)}${flags}`;
+  const outcome = `${plural(finished.length, 'task')} finished. ${checked(checks.length > 0)}${flags}`;
+  const skipped = tasks.filter((task) => task.skipped).map(({ id }) => id);
+  if (skipped.length === 0) return `The list is worked through: ${outcome}`;
+  const named = oneLine(skipped.join(', '), 200);
+  return `The lead skipped ${plural(skipped.length, 'task')} (${named}) that someone ticked or deleted in the file. ${outcome}`;
 }
 
 /** What the lead does, waits for or ended with. */

@@ -42,7 +42,7 @@ async function follow(kit: Kit, { limit, ...query }: JournalQuery): Promise<void
 export const operations = [
   defineOperation({
     command: 'log',
-    summary: 'Show the newest entries of the journal; --json has them whole',
+    summary: 'Show the newest entries of the log; --json gives all their details',
     input: z.object({
       limit: z.int().min(1).max(1_000_000).default(30).describe('how many entries'),
       mode: z.string().max(50).optional().describe('only this mode, such as consult'),

@@ -113,8 +113,12 @@ export function needsOfLead(lead: LeadView, last: JournalEntry | undefined, now:
     if (!isAlone) return `advisor lead resume ${lead.id} --retry`;
     return `advisor lead answer 'YOUR ANSWER' --task ${id} --lead ${lead.id}`;
   }
+  const skipped = lead.tasks.filter((task) => task.skipped);
+  const text = `Someone ticked or deleted ${plural(skipped.length, 'task')} in the file, so nothing has checked that work.`;
+  const details = skipped.slice(0, 5).map(({ id, title }) => `Task ${id}: ${oneLine(title, 120)}`);
   return [
     ...parkedTasks(lead.tasks, commandFor),
+    ...(skipped.length > 0 ? [{ about: 'skipped', text, details }] : []),
     ...standstill(lead, last, now),
     ...needsOfTests(lead),
   ];

@@ -50,7 +50,7 @@ const leadId = z.string().trim().min(1).max(100).optional();
 export const operations = [
   defineOperation({
     command: 'report',
-    summary: 'Tell the story of the latest run or lead, or of the last day when none ran',
+    summary: 'Report on the latest run or lead, or on the last 24 hours if there was none',
     input: z.object({
       out: z
         .string()
@@ -61,7 +61,7 @@ export const operations = [
       format: z
         .enum(Object.keys(forms) as Format[])
         .optional()
-        .describe("by default text, or what --out's name ends in"),
+        .describe('the format, by default text or that of the --out file'),
       id: leadId.describe('an earlier run or lead'),
       run: leadId.describe('the same as the id'),
       since: z
@@ -69,7 +69,7 @@ export const operations = [
         .trim()
         .max(100)
         .optional()
-        .describe('a period instead of a lead: 8h, 2d or a date'),
+        .describe('report on a period instead, such as 8h, 2d or a date'),
     }),
     positionals: ['id'],
     async run({ out, format = formatOf(out), id, run = id, since }, kit) {

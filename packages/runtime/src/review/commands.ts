@@ -58,14 +58,16 @@ const input = z.object({
     .describe('review the uncommitted changes; with --base, on top of the branch'),
   staged: z.boolean().optional().describe('review what `git commit` would record'),
   base: refOrPath('review the commits since the merge base with this branch or commit'),
-  head: refOrPath('end at this commit instead of HEAD; without --base, review what no remote has'),
+  head: refOrPath(
+    'end at this commit instead of HEAD; without --base, review the unpushed commits',
+  ),
   commit: refOrPath('review this one commit'),
   patch: refOrPath('review this patch file, or standard input for -'),
   transcript: refOrPath('a JSON file with a list of Chat Completions messages'),
-  focus: z.string().trim().min(1).max(4000).optional().describe('what to look hardest at'),
+  focus: z.string().trim().min(1).max(4000).optional().describe('what to look at most closely'),
   path: patterns('review only these files; a path, or a pattern as in .gitignore'),
   exclude: patterns('leave these files out; a path, or a pattern as in .gitignore'),
-  fresh: z.boolean().optional().describe('ask again even if just this has been reviewed'),
+  fresh: z.boolean().optional().describe('review again instead of reusing an earlier result'),
   failOn: z
     .enum(severities)
     .optional()
@@ -77,7 +79,7 @@ const input = z.object({
     .min(1)
     .max(200)
     .optional()
-    .describe('a name under which unconfirmed notes are kept from run to run'),
+    .describe('keep unconfirmed notes under this name until the next review'),
   ...choiceInput,
   ...workerInput,
 });
@@ -299,7 +301,7 @@ const { rejectionsFile } = reviewRules;
 
 const accept = defineOperation({
   command: 'review accept',
-  summary: 'Confirm a note: it goes to the worker, and fails no gate meanwhile',
+  summary: 'Confirm a note, so that it goes to the worker and no longer triggers --fail-on',
   input: z.object({ note: noteId }),
   positionals: ['note'],
   run: async ({ note }, kit) => ({ note: await decideNote(kit, note, { verb: 'accept' }) }),

@@ -23,15 +23,17 @@ const models = z
 /** What any run takes, whatever its tasks come from. */
 export const runFlags = {
   check: briefFlags.check,
-  setup: text(limits.command).optional().describe('a command that prepares a fresh clone'),
+  setup: text(limits.command)
+    .optional()
+    .describe('a command that installs the dependencies in a fresh clone'),
   constraint: briefFlags.constraint,
   worker: z
     .enum([...vendorIds, ...acpIds])
     .optional()
-    .describe('the program that does the work; by default the first on PATH'),
+    .describe('the agent that does the work, by default the first on PATH'),
   workerModel: models
     .optional()
-    .describe("the worker's model; with A,B a hard or failed task goes to B"),
+    .describe("the worker's model; with two, as in A,B, a hard or failed task goes to B"),
   jobs: z
     .int()
     .min(1)
@@ -42,7 +44,7 @@ export const runFlags = {
   redStart: z
     .boolean()
     .optional()
-    .describe('start although the checks fail, as making them pass is the job'),
+    .describe('start even if the checks fail, when the job is to make them pass'),
   writable: z
     .array(text(4096))
     .max(50)
@@ -54,7 +56,9 @@ export const runFlags = {
   maxTurns: termFlags.maxTurns.describe('turns that the workers may take'),
   maxHours: termFlags.maxHours.describe('hours that the run may go on'),
   maxTokens: termFlags.maxTokens.describe('tokens that worker and advisor may use'),
-  maxDollars: termFlags.maxDollars.describe('the known cost of worker and advisor'),
+  maxDollars: termFlags.maxDollars.describe(
+    'dollars that worker and advisor may spend, where the price is known',
+  ),
   ...choiceInput,
 };
 

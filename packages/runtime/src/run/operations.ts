@@ -17,7 +17,7 @@ const input = z.object({
   tasks: tasksFlag,
   goal: text(limits.goal)
     .optional()
-    .describe('the outcome that you want; without --tasks, the one task'),
+    .describe('the outcome that you want; without --tasks, it is the only task'),
   dryRun: briefFlags.dryRun,
   resume: z
     .boolean()
