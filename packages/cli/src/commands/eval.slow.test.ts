@@ -128,3 +128,21 @@ test('too little history is refused, with the reason', async () => {
   scratch.git('switch', '--quiet', '--detach', 'HEAD~2');
   await expect(advisor('--yes')).rejects.toThrow(/too little history.*1 faulty/);
 });
+
+test('a change that was fixed under a later name of its file is no unlabelled case', async () => {
+  const { scratch, advisor } = await setUp(byModel);
+  const commit = (message, files) => {
+    scratch.write(files);
+    scratch.git('add', '--all');
+    scratch.git('commit', '--quiet', '--message', message);
+    return scratch.git('rev-parse', 'HEAD');
+  };
+  const fixed = commit('Add v', { 'v.js': body('v', 'wrong();\n') });
+  const kept = commit('Add u', { 'u.js': body('u', '') });
+  scratch.git('mv', 'v.js', 'w.js');
+  commit('Move v', {});
+  commit('Fix a typo', { 'w.js': body('v', 'right();\n') });
+  const commits = (await advisor('--dry-run')).json.cases.map((it) => it.commit);
+  expect(commits).toContain(kept);
+  expect(commits).not.toContain(fixed);
+});

@@ -8,7 +8,12 @@ import type { Kit } from '../system/kit.js';
 import { changeBetweenCommits, readPatch } from '../workspace/change.js';
 import { type ChangedFile, linesOf, type Snapshot } from '../workspace/changed-files.js';
 import { deniedMatcher } from '../workspace/files.js';
-import { isShallow, openRepository, requireRepository } from '../workspace/snapshot.js';
+import {
+  isShallow,
+  openRepository,
+  requireRepository,
+  withOpenRepositories,
+} from '../workspace/snapshot.js';
 import {
   type Case,
   type CodeLocation,
@@ -45,6 +50,8 @@ interface History {
   commits: Map<string, Commit>;
   /** Blame stops here. */
   oldest: string;
+  /** The first name of each file that has been renamed. Blame follows a file through those. */
+  firstNames: Map<string, string>;
 }
 
 /** The newest commits that are read. */
@@ -61,8 +68,19 @@ async function readHistory(kit: Kit, settings: Settings): Promise<History> {
   const { theirs: git } = await openRepository(kit, requireRepository(kit));
   const walk = ['rev-list', '--no-merges', `-${maxCommits}`, 'HEAD', '--'];
   const ids = (await gitAnswer(git, walk)) ?? '';
-  const list = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--format=%x01%H %P %s'];
-  const listing = asText(await gitBytes(git, list, `${ids}\n`));
+  const list = async (...how: string[]) =>
+    asText(await gitBytes(git, ['diff-tree', '--stdin', '-r', '-z', ...how], `${ids}\n`));
+  const [listing, renames] = await Promise.all([
+    list('--name-only', '--format=%x01%H %P %s'),
+    list('--name-status', '--no-commit-id', '-M', '--diff-filter=R'),
+  ]);
+  const firstNames = new Map<string, string>();
+  for (const [, from = '', to = ''] of [...renames.matchAll(/R\d+\0(.+?)\0(.+?)\0/gs)].reverse()) {
+    // A name that is used again joins the two files, which only costs a few more traces.
+    const [first, other] = [firstNames.get(from) ?? from, firstNames.get(to) ?? to];
+    for (const [name, its] of firstNames) if (its === other) firstNames.set(name, first);
+    firstNames.set(to, first).set(other, first);
+  }
   const isDenied = deniedMatcher(settings);
   const commits = new Map<string, Commit>();
   for (const entry of listing.split('\x01')) {
@@ -71,7 +89,7 @@ async function readHistory(kit: Kit, settings: Settings): Promise<History> {
     const paths = names.filter((path) => isSource(path) && !isDenied(path));
     if (id && parent && paths.length > 0) commits.set(id, { id, parent, subject, paths });
   }
-  return { kit, settings, git, commits, oldest: ids.split('\n').at(-1) ?? '' };
+  return { kit, settings, git, commits, firstNames, oldest: ids.split('\n').at(-1) ?? '' };
 }
 
 async function sidesOf({ git }: History, from: string, to: string, file: ChangedFile) {
@@ -79,7 +97,11 @@ async function sidesOf({ git }: History, from: string, to: string, file: Changed
     const blob = await runGit(git, ['cat-file', 'blob', `${commit}:${path}`]);
     return codeLines(path, blob.ok ? String(blob.stdout) : '');
   };
-  return { before: await read(from, file.oldPath ?? file.path), after: await read(to, file.path) };
+  const [before, after] = await Promise.all([
+    read(from, file.oldPath ?? file.path),
+    read(to, file.path),
+  ]);
+  return { before, after };
 }
 
 type Origin = CodeLocation & { commit: string };
@@ -102,26 +124,46 @@ async function blame({ git, oldest }: History, fix: Commit, file: ChangedFile) {
 
 type Candidate = Omit<Case, 'size'>;
 
-/** The commits that a fix touched and, if it is small and repairs code, the cases that it allows. */
-async function trace(history: History, fix: Commit) {
+async function filesOf({ git, settings }: History, fix: Commit): Promise<ChangedFile[]> {
   const compare = ['diff-tree', '-p', '-M', `-U${slack}`, fix.parent, fix.id, '--'];
-  const patch = asText(await gitBytes(history.git, [...compare, ...fix.paths]));
-  const { files } = readPatch(history.settings, patch);
-  const isSmall = files.length <= limits.fixFiles && sizeOf(files) <= limits.fixLines;
-  const isCase = isSmall && !isCosmetic(fix.subject);
+  return readPatch(settings, asText(await gitBytes(git, [...compare, ...fix.paths]))).files;
+}
+
+const isTraceable = ({ subject, paths }: Commit) =>
+  namesFix(subject) && paths.length <= limits.tracedFiles;
+
+/** The unlabelled case of a commit, unless a later fix changed its lines or those beside them. */
+async function soundCases(history: History, commit: Commit): Promise<Candidate[]> {
+  if (commit.paths.length > limits.tracedFiles) return [];
+  const firstName = (path: string) => history.firstNames.get(path) ?? path;
+  const own = new Set(commit.paths.map(firstName));
+  const isOwn = (path: string) => own.has(firstName(path));
+  const commits = [...history.commits.values()];
+  for (const fix of commits.slice(0, commits.indexOf(commit)).reverse()) {
+    if (!fix.paths.some(isOwn) || !isTraceable(fix)) continue;
+    for (const file of (await filesOf(history, fix)).filter(({ path }) => isOwn(path))) {
+      const origins = await blame(history, fix, file);
+      if ([...origins.values()].some((it) => it.commit === commit.id)) return [];
+    }
+  }
+  return [{ kind: 'sound', commit: commit.id, faults: [] }];
+}
+
+/** The cases that a fix allows, if it is small. */
+async function faultyCases(history: History, fix: Commit): Promise<Candidate[]> {
+  const files = await filesOf(history, fix);
+  if (files.length > limits.fixFiles || sizeOf(files) > limits.fixLines) return [];
   const touched: string[] = [];
   const blamed: (Origin | undefined)[] = [];
   for (const file of files) {
     const origins = await blame(history, fix, file);
     touched.push(...[...origins.values()].map(({ commit }) => commit));
-    if (!isCase) continue;
     const sides = await sidesOf(history, fix.parent, fix.id, file);
     const removed = file.hunks
       .flatMap((it) => changedCodeIn(it, sides))
       .filter((it) => it.sign === '-');
     blamed.push(...removed.map(({ before }) => origins.get(before)));
   }
-  if (!isCase) return { touched, options: [] };
 
   const lines = files.flatMap(({ hunks }) => hunks.flatMap((it) => it.lines));
   const repair = {
@@ -140,7 +182,7 @@ async function trace(history: History, fix: Commit) {
     const faults = blamed.flatMap((it) => (it ? { file: it.file, line: it.line } : []));
     options.unshift({ kind: 'introduced', commit: origin.id, fix: repair, faults });
   }
-  return { touched, options };
+  return options;
 }
 
 /** Undefined for a change that is too large, changes no code, or cannot be shown whole. */
@@ -158,7 +200,11 @@ async function build(history: History, candidate: Candidate): Promise<BuiltCase 
   const files: ChangedFile[] = [];
   const code: CodeLocation[] = [];
   for (const file of source) {
-    const sides = await sidesOf(history, from, to, file);
+    const [oldText = '', newText = ''] = file.sides ?? [];
+    const sides = {
+      before: codeLines(file.oldPath ?? file.path, oldText),
+      after: codeLines(file.path, newText),
+    };
     const lines = file.hunks.flatMap((hunk) => changedCodeIn(hunk, sides));
     const logic = lines.filter(({ text }) => !statesVersion(text));
     code.push(...logic.map((line) => ({ file: file.path, line: line.after })));
@@ -173,12 +219,20 @@ async function build(history: History, candidate: Candidate): Promise<BuiltCase 
   return { ...candidate, faults, size: sizeOf(files), files, after };
 }
 
-/** The first `count` cases that can be built, one from each list of options, and no commit twice. */
-async function take(history: History, candidates: Candidate[][], count: number) {
+/**
+ * The first `count` cases that can be built, one from each commit's options, and no commit twice.
+ * Blame is slow, so a commit's options are found only when its turn comes.
+ */
+async function take(
+  history: History,
+  commits: Commit[],
+  count: number,
+  optionsOf: typeof soundCases,
+) {
   const cases: BuiltCase[] = [];
-  for (const options of candidates) {
+  for (const commit of commits) {
     if (cases.length >= count) break;
-    for (const option of options) {
+    for (const option of await optionsOf(history, commit)) {
       const isTaken = cases.some((it) => it.commit === option.commit);
       const built = isTaken ? undefined : await build(history, option);
       if (!built) continue;
@@ -192,7 +246,7 @@ async function take(history: History, candidates: Candidate[][], count: number) 
 /** Half are faulty. A seed gives the same cases each time, and a larger count only adds to them. */
 export async function findCases(kit: Kit, settings: Settings, count: number, seed: number) {
   kit.progress('Reading the history');
-  const history = await readHistory(kit, settings);
+  const history = await readHistory(withOpenRepositories(kit), settings);
   const commits = [...history.commits.values()];
   const shuffled = (list: Commit[]) =>
     list
@@ -200,24 +254,20 @@ export async function findCases(kit: Kit, settings: Settings, count: number, see
       .sort((a, b) => (a.key < b.key ? -1 : 1))
       .map(({ commit }) => commit);
 
-  const fixes = shuffled(commits.filter(({ subject }) => namesFix(subject)));
-  const traced = [];
-  for (const fix of fixes.filter(({ paths }) => paths.length <= limits.tracedFiles)) {
-    kit.progress(`Tracing fix ${traced.length + 1} of ${fixes.length}`);
-    traced.push(await trace(history, fix));
-  }
-  const doubtful = new Set([...fixes.map(({ id }) => id), ...traced.flatMap((it) => it.touched)]);
+  const repairs = shuffled(commits.filter((it) => isTraceable(it) && !isCosmetic(it.subject)));
   // The newest commits have had the least time to be fixed, so they are taken last.
   const recent = Math.floor(commits.length / 10);
-  const ordinary = [...shuffled(commits.slice(recent)), ...shuffled(commits.slice(0, recent))]
-    .filter(({ id, subject }) => !doubtful.has(id) && !isCosmetic(subject))
-    .map(({ id }): Candidate[] => [{ kind: 'sound', commit: id, faults: [] }]);
+  const ordinary = [
+    ...shuffled(commits.slice(recent)),
+    ...shuffled(commits.slice(0, recent)),
+  ].filter(({ subject }) => !namesFix(subject) && !isCosmetic(subject));
 
   kit.progress('Building the cases');
   const half = Math.floor(count / 2);
-  const repairs = traced.map(({ options }) => options);
-  const faulty = await take(history, repairs, count - half);
-  const sound = await take(history, ordinary, half);
+  const [faulty, sound] = await Promise.all([
+    take(history, repairs, count - half, faultyCases),
+    take(history, ordinary, half, soundCases),
+  ]);
   const fewest = Math.min(fewestCases, half);
   if (faulty.length >= fewest && sound.length >= fewest) {
     // In turns, so that a run that stops early has some of each.

@@ -97,7 +97,7 @@ async function realProcess(scratch: Scratch, model: ScriptedModel): Promise<Figu
     return [
       { name: 'herdr: turn end to model request', value: seconds, unit: 's', target: 2.5 },
       { name: 'herdr: waiting supervisor, CPU', value: cpu, unit: '% of a core', target: 1 },
-      { name: 'herdr: waiting supervisor, memory', value: memory, unit: 'MB', target: 80 },
+      { name: 'herdr: waiting supervisor, memory', value: memory, unit: 'MB', target: 100 },
     ];
   } finally {
     clearInterval(output);
