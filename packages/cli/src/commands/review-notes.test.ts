@@ -80,15 +80,16 @@ test('a gate takes rejections and guidance from the base, and not from the chang
     scratch.git('switch', '--quiet', 'feature');
     return inCi();
   }
+  // Deleting the last note by hand leaves such a comma.
   const files = {
-    '.advisor-rejected.json': `\ufeff${shared.replaceAll('\n', '\r\n')}`,
+    '.advisor-rejected.json': `\ufeff${shared.replace('}', '},').replaceAll('\n', '\r\n')}`,
     'WATCHDOG.md': 'Watch the ledger.',
     '.advisor.yaml': 'guidance: [Mind the cents.]',
   };
   expect((await withOnMain(files)).exitCode).toBe(0);
   expect(model.requests.at(-1).system).toMatch(/Mind the cents.*Watch the ledger/s);
   await expect(withOnMain({ '.advisor-rejected.json': `<<<<<<< ours\n${shared}` })).rejects.toThrow(
-    /rejected\.json of \w+ cannot be read/,
+    /rejected\.json of \w+ cannot be read: line 1/,
   );
 });
 

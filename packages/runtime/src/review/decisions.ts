@@ -13,9 +13,10 @@ import {
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Conversation } from '@advisor-kit/core/turn';
 import * as z from 'zod';
-import { decodeText, readUserFile, writeWholeFile } from '../system/files.js';
+import { decodeText, readUserFile, withoutPasteMarks, writeWholeFile } from '../system/files.js';
 import { runGit } from '../system/git.js';
 import { record } from '../system/journal.js';
+import { parseEditedJson } from '../system/json.js';
 import type { Kit } from '../system/kit.js';
 import { redact } from '../system/redaction.js';
 import {
@@ -42,7 +43,10 @@ function parseShared(text = '', name: string = rejectionsFile): Note[] {
   if (!text.trim()) return [];
   try {
     const snapshot = { id: rejectionsFile, at: new Date(0).toISOString() };
-    const { rejected } = sharedFile.parse(JSON.parse(text));
+    // The kit rewrites this file, and would drop a comment.
+    const { rejected } = sharedFile.parse(
+      parseEditedJson(withoutPasteMarks(text), { comments: false }),
+    );
     return rejected.map((note) => ({ ...note, state: 'rejected', snapshot }));
   } catch (error) {
     const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

@@ -71,6 +71,11 @@ export async function withGuidance(
           `Only the first ${formatCount(maxGuidanceLength)} characters of ${path} are used.`,
         );
       }
+      if (text.includes('\ufffd')) {
+        kit.warn(
+          `${path} is not UTF-8 text, so the advisor cannot read some of its letters. Save it as UTF-8.`,
+        );
+      }
       if (text) guidance.push(text.slice(0, maxGuidanceLength));
     } catch (error) {
       if (!isAdvisorError(error)) throw error;

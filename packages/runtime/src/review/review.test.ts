@@ -235,6 +235,14 @@ test('WATCHDOG.md joins the brief, and a bad one stops no review', async () => {
   expect((await notices()).match(/without WATCHDOG.md/g)).toHaveLength(1);
 });
 
+test('a WATCHDOG.md that is not UTF-8 is used, and the user is told', async () => {
+  const { scratch, turn, requests, notices } = await reviewedProject();
+  scratch.write({ 'WATCHDOG.md': Buffer.from('Watch the café module.', 'latin1') });
+  await turn();
+  expect(requests[0].brief).toContain('Watch the caf');
+  expect(await notices()).toContain('WATCHDOG.md is not UTF-8 text');
+});
+
 test('a turn is redacted and bounded, and keeps the end of a long result', async () => {
   const { submit, drain, requests } = await reviewedProject();
   const key = `sk-${'a1B2'.repeat(10)}`;

@@ -7,6 +7,7 @@ import {
   suggestKey,
 } from '@advisor-kit/core/settings';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { withoutPasteMarks } from './files.js';
 import { droppedTag, repeatedKey } from './yaml.js';
 
 const configVersion = 1;
@@ -25,9 +26,6 @@ const fault = (where: string, cause: string, remedy: string) =>
   badInput('bad_config', `${where}: ${cause}`, remedy);
 
 const isEmpty = (value: unknown) => [null, '', '~', 'null', 'Null', 'NULL'].includes(value as null);
-
-/** Text pasted from a web page has no-break spaces, which YAML would take as part of a key. */
-const withPlainSpacing = (text: string) => text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
 
 export function readValue(key: SettingKey, raw: unknown, where?: string): unknown {
   const { schema, expects } = settingOf(key);
@@ -59,7 +57,7 @@ export function parseConfig(text: string, file: string) {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves scalars as text, so a model called 4.10 does not become 4.1.
   const options = { lineCounter, schema: 'failsafe', prettyErrors: false } as const;
-  const document = parseDocument(withPlainSpacing(text), { ...options, uniqueKeys: false });
+  const document = parseDocument(withoutPasteMarks(text), { ...options, uniqueKeys: false });
   const at = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
   const syntaxRemedy =
     'Write "key: value", indent with spaces, and put quotes around a value that starts with *, ! or [.';

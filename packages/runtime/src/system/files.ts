@@ -93,6 +93,17 @@ export function decodeText(bytes: Uint8Array, name: string): string {
   }
 }
 
+/**
+ * Text without what pasting it has added: no-break spaces from a web page, which a parser would take
+ * as part of a key, and a chat's code fence around all of it. Every line keeps its number.
+ */
+export function withoutPasteMarks(pasted: string): string {
+  const text = pasted.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  const fences = text.match(/^```/gm)?.length;
+  const isFenced = fences === 2 && /^\s*```/.test(text) && text.trimEnd().endsWith('\n```');
+  return isFenced ? text.replace(/^```.*/gm, '') : text;
+}
+
 /** Reads a file that a person named. Undefined when it is missing; refused past `maxBytes`. */
 export async function readUserBytes(path: string, maxBytes: number): Promise<Buffer | undefined> {
   // Opening a named pipe would otherwise wait for a writer.

@@ -23,6 +23,7 @@ test.each([
   ['as it is', config],
   ['with a BOM and CRLF', `\ufeff${config.replaceAll('\n', '\r\n')}`],
   ['with no-break spaces', config.replaceAll(' ', '\u00a0')],
+  ['in a code fence', `\`\`\`yaml\n${config}\n\`\`\`\n`],
   ['as UTF-16', Buffer.from(`\ufeff${config}`, 'utf16le')],
   ['with dotted keys', 'model: "4.10"\nweb: on\nbudget.day.calls: 12\neffort:\n'],
 ])('reads a config saved %s', async (_, text) => {

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { badInput, plainText } from '@advisor-kit/core';
 import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
-import { readUserFile } from '../system/files.js';
+import { readUserFile, withoutPasteMarks } from '../system/files.js';
 import { frontMatter, readBlocks, taskHeading } from './blocks.js';
 import { type Entry, type LeftOut, pattern, plainId, type Reading, stateFrom } from './entry.js';
 import { statementsIn } from './fields.js';
@@ -77,7 +77,7 @@ export async function readFolder(folder: string): Promise<Reading> {
       leftOut.push({ text: place, why: isText ? 'empty, or a template' : 'not a text file' });
     } else if (isContext(name)) context.push(text);
     else {
-      const ticket = await ticketIn(text, path);
+      const ticket = await ticketIn(withoutPasteMarks(text), path);
       const entry = { ...entryOf(ticket, path), path };
       const said = statementsIn(entry.details).filter((it) => it.isCertain && !it.subjects[0]);
       if (entry.needs.length === 0) {

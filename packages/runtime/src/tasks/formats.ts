@@ -1,6 +1,7 @@
 // Tells a text's format, and hands it to that format's reader.
 import { badInput, messageOf, oneLine } from '@advisor-kit/core';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { withoutPasteMarks } from '../system/files.js';
+import { parseEditedJson } from '../system/json.js';
 import type { Reading } from './entry.js';
 import { readMarkdown } from './markdown.js';
 import { readRecords } from './records.js';
@@ -11,12 +12,11 @@ const damaged = (name: string, fault: string) =>
   badInput('bad_tasks', `${name}, ${oneLine(fault, 300)}.`, 'Mend the file there.');
 
 function parseJson(text: string, name: string, firstLine = 1): unknown {
-  if (/(?:\[\s*){200}/.test(text)) throw damaged(name, 'its lists are nested too deeply');
-  const errors: ParseError[] = [];
-  const data = parse(text, errors, { allowTrailingComma: true });
-  if (!errors[0]) return data;
-  const line = firstLine + text.slice(0, errors[0].offset).split('\n').length - 1;
-  throw damaged(name, `line ${line}: this is not JSON (${printParseErrorCode(errors[0].error)})`);
+  try {
+    return parseEditedJson(text, { firstLine });
+  } catch (error) {
+    throw damaged(name, messageOf(error));
+  }
 }
 
 export async function parseYaml(text: string, name: string): Promise<unknown> {
@@ -43,11 +43,12 @@ export async function parseData(text: string, name: string): Promise<unknown> {
 }
 
 /** `currentTag` is Task Master's. */
-export async function readText(text: string, name: string, currentTag?: string): Promise<Reading> {
+export async function readText(saved: string, name: string, currentTag?: string): Promise<Reading> {
+  const text = withoutPasteMarks(saved);
   if (text.includes('\0')) {
     const message = `The task file ${name} has NUL bytes, so it is not text.`;
     throw badInput('binary_file', message, 'Save it as UTF-8 text.');
   }
-  const data = await parseData(text.replace(/\r\n?/g, '\n'), name);
+  const data = await parseData(text, name);
   return data === undefined ? readMarkdown(text, name) : readRecords(data, name, currentTag);
 }

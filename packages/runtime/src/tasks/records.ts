@@ -69,7 +69,10 @@ export function entryOf(record: Data, where: string): Entry {
   const check = textsOf(take('check')).join(' && ');
   const tier = tierFrom(textsOf(take('tier'))[0]);
   const title = oneLine(heading, 300);
-  const details = described([['details', title === heading ? '' : heading], ...rest]);
+  const details = described([
+    ['details', title === heading.replace(/[^\S\n]+/g, ' ') ? '' : heading],
+    ...rest,
+  ]);
 
   const stated = states.find(({ kind }) => kind !== 'open') ?? states[0];
   // A finished task's text is not worth parsing, and a tracker has thousands.

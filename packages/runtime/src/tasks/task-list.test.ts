@@ -195,6 +195,7 @@ test('several sources make one list, and one may need an id of another', async (
 test.each([
   [{ 'a.json': '{\n"tasks": [\n{"title" "A"}]}' }, 'a.json', /line 3: this is not JSON/],
   [{ 'a.jsonl': '{"title":"A"}\n<<<<<<< HEAD\n' }, 'a.jsonl', /line 2: this is not JSON/],
+  [{ 'a.json': '[{"title": NaN}]' }, 'a.json', /line 1: this is not JSON .* at NaN/],
   [{ 'a.json': { name: 'shop' } }, 'a.json', /no list of tasks. Its keys are: name/],
   [{ 'a.json': [{ id: 1 }] }, 'a.json', /task 1 has no title/],
   [{ 'a.json': { a: { tasks: [] }, b: { tasks: [] } } }, 'a.json', /several lists/],
@@ -202,6 +203,30 @@ test.each([
   [{ 'bin/gh': '#!/bin/sh\necho "no remote" >&2; exit 1' }, 'gh:', /failed: no remote/],
 ])('refuses %j with the cause', async (files, source, message) => {
   await expect(load(files, source)).rejects.toThrow(message);
+});
+
+test.each([
+  ['a.json', '{"tasks": [\n  {"id": "T1", "title": "Set up"}]}'],
+  ['a.jsonl', '{"id": "T1", "title": "Set up"}\n{"id": "T2", "title": "Ship"}'],
+  ['a.yaml', 'tasks:\n  - id: T1\n    title: Set up'],
+  ['a.md', '- [ ] T1 Set up'],
+])('%s reads the same when it is pasted from a chat or a web page', async (name, text) => {
+  const read = async (saved) =>
+    (await load({ [name]: saved })).tasks.map(({ label, title, details, line }) => [
+      label,
+      title,
+      details,
+      line,
+    ]);
+  const clean = await read(`\n${text}\n`);
+  expect(clean[0].slice(0, 3)).toEqual(['T1', expect.stringContaining('Set up'), '']);
+  expect(await read(`\`\`\`text\r\n${text}\r\n\`\`\`\r\n`)).toEqual(clean);
+  expect(await read(`\n${text.replaceAll(' ', '\u00a0')}\n`)).toEqual(clean);
+});
+
+test('a list between two code blocks keeps them as code', async () => {
+  const { tasks } = await preview('```\n- [ ] Example\n```\n- [ ] Real\n\n```\n- [ ] Example\n```');
+  expect(tasks.map(({ title }) => title)).toEqual(['Real']);
 });
 
 test('a dry run says what each line is', async () => {
