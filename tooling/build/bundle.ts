@@ -32,6 +32,18 @@ const englishZod: Plugin = {
     })),
 };
 
+/** Making a segmenter takes a third as long as starting Node, and few commands wrap a word that needs one. */
+const lateSegmenter: Plugin = {
+  name: 'late-segmenter',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /fast-wrap-ansi[\\/]lib[\\/]main\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        'new Intl.Segmenter()',
+        '{ segment(text) { return (this.made ??= $&).segment(text); } }',
+      ),
+    })),
+};
+
 const library: BuildOptions = {
   format: 'esm',
   splitting: true,
@@ -57,7 +69,7 @@ const program: BuildOptions = {
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: positionals,
-  plugins: [englishZod],
+  plugins: [englishZod, lateSegmenter],
   bundle: true,
   platform: 'node',
   target: 'node20.19',

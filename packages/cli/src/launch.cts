@@ -4,6 +4,8 @@ const cached: typeof import('./require-cached.js') = require('./require-cached.j
 const args = process.argv.slice(2);
 const word = /^[a-z][a-z-]{1,11}$/.exec(args[0] ?? '')?.[0] ?? 'help';
 const bundle = /^status(,--json)?$/.test(args.join()) ? 'quick-status' : 'main';
-const load = cached.createLoader(__dirname, word);
+// These two run other code than the command itself does.
+const use = args.includes('--help') ? 'help' : args.includes('--dry-run') ? `${word}-dry` : word;
+const load = cached.createLoader(__dirname, use);
 
 void load<typeof import('./main.js')>(`${__dirname}/${bundle}.cjs`).main(args, load);

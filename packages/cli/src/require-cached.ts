@@ -85,7 +85,8 @@ export function createLoader(dist: string, use: string): Loader {
         bundle.exports.warmUp?.();
         return script.createCachedData();
       };
-      process.once('exit', () => writeCache(file, stamp, compiled));
+      // Exit code 2 is for bad input, such as a mistyped command, which deserves no file.
+      process.once('exit', (code) => code === 2 || writeCache(file, stamp, compiled));
     }
     return bundle.exports;
   }
