@@ -2,6 +2,8 @@ export interface Figure {
   name: string;
   value: number;
   unit: string;
+  /** The same on a large input, where `value` and `target` are for a small one. */
+  large?: number;
   /** The most that the value may be. Without one, the figure is only reported. */
   target?: number;
   /** The same figure for another tool, which `source` names. */
@@ -10,6 +12,9 @@ export interface Figure {
 
 /** Each file in `topics/` exports one, as `measure`. */
 export type Measure = () => Promise<Figure[]>;
+
+/** `--quick` only shows that a topic works. */
+export const repeats = (count: number): number => (process.argv.includes('--quick') ? 1 : count);
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -24,5 +29,7 @@ export function millisecondsOf(work: () => unknown): number {
 
 /** How many times longer `work` takes than `base`. They take turns, so load affects both alike. */
 export function timeRatio(work: () => unknown, base: () => unknown, rounds = 61): number {
-  return median(Array.from({ length: rounds }, () => millisecondsOf(work) / millisecondsOf(base)));
+  return median(
+    Array.from({ length: repeats(rounds) }, () => millisecondsOf(work) / millisecondsOf(base)),
+  );
 }

@@ -1,13 +1,13 @@
-// `pnpm bench [TOPIC]…` measures each file in topics/, and exits 1 when a target is missed.
+// `pnpm bench [--quick] [TOPIC]…` measures each file in topics/, and exits 1 when a target is missed.
 import { readdirSync } from 'node:fs';
 import type { Figure, Measure } from './figure.js';
-import { formatTable, meetsTarget } from './table.js';
+import { formatTables, meetsTarget } from './table.js';
 
 const topics = readdirSync(new URL('topics/', import.meta.url))
   .filter((file) => file.endsWith('.ts'))
   .map((file) => file.replace(/\.ts$/, ''))
   .sort();
-const asked = process.argv.slice(2);
+const asked = process.argv.slice(2).filter((word) => word !== '--quick');
 const unknown = asked.find((topic) => !topics.includes(topic));
 if (unknown) {
   console.error(`There is no topic "${unknown}". The topics are: ${topics.join(', ')}.`);
@@ -25,5 +25,5 @@ for (const topic of asked.length > 0 ? asked : topics) {
     process.exitCode = 1;
   }
 }
-console.log(formatTable(figures));
+console.log(formatTables(figures));
 if (!figures.every(meetsTarget)) process.exitCode = 1;

@@ -75,7 +75,7 @@ function costs(peer: string, { project: cwd, env, home }: Work): Figure[] {
   const figure = (name: string, tool: object, target: number): Figure => ({
     name,
     value: cost(hook, tool),
-    unit: '× node -e 0',
+    unit: '×',
     target,
     baseline: { value: cost(`${peer} hook --coding-cli`, tool), source },
   });

@@ -25,9 +25,9 @@ export const measure: Measure = async () => {
       (host): Figure => ({
         name: `${host} hook with nothing to do`,
         value: costOf(scratch, `${join(scratch.advisorHome, 'hosts', host, 'hook')} stop`),
-        unit: '× node -e 0',
+        unit: '×',
         target: 1.3,
-        baseline: { value: 2.5, source: 'openai/codex-plugin-cc, switched off' },
+        baseline: { value: 2.5, source: 'openai/codex-plugin-cc, switched off †' },
       }),
     );
   } finally {

@@ -1,31 +1,16 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLastTurn } from '@advisor-kit/runtime/agents/transcripts';
-import {
-  createScratch,
-  endProcesses,
-  loadAdapter,
-  processesIn,
-  type Scratch,
-} from '@advisor-kit/testkit';
+import { loadAdapter, type Scratch } from '@advisor-kit/testkit';
 import { addClaude, addCodex, trustCodexHooks } from '@advisor-kit/testkit/hosts';
 import { byRole, inOrder, mcpStep, startModel } from '@advisor-kit/testkit/models';
 import { type Figure, type Measure, median } from '../figure.js';
+import { inScratch } from '../scratch.js';
 
 const workers = [
   { host: 'claude-code', server: 'plugin_advisor-kit_advisor-kit', command: ['claude', '-p'] },
   { host: 'codex', server: 'advisor-kit', command: ['codex', 'exec', '-'] },
 ];
-
-async function inScratch<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
-  const scratch = createScratch();
-  try {
-    return await work(scratch);
-  } finally {
-    await endProcesses(() => processesIn(scratch));
-    scratch.remove();
-  }
-}
 
 /** Both real programs: one works, and the other is started as its advisor. */
 async function turnEndToRequest(scratch: Scratch, worker: (typeof workers)[number]) {

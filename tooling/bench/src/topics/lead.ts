@@ -59,15 +59,15 @@ export const measure: Measure = async () => {
     const size = (turn: number) => bodies[turn - 1]?.length ?? Number.NaN;
     const prefixes = new Set(bodies.map((body) => body.slice(0, body.indexOf(goal) + goal.length)));
     return [
-      { name: 'lead: advisor runs per turn', value: calls / turns, unit: 'runs', target: 1 },
+      { name: 'advisor runs per turn', value: calls / turns, unit: 'runs', target: 1 },
       {
-        name: 'lead: prompt at turn 200',
+        name: 'prompt at turn 200',
         value: size(200) / size(20),
         unit: '× turn 20',
         target: 1.2,
       },
       {
-        name: 'lead: versions of the brief and goal in 200 prompts',
+        name: 'versions of the brief and goal in 200 prompts',
         value: prefixes.size,
         unit: 'prefix',
         target: 1,
@@ -75,7 +75,7 @@ export const measure: Measure = async () => {
       {
         name: 'status with a lead of 200 turns',
         value: statusCost(scratch),
-        unit: '× node -e 0',
+        unit: '×',
         target: 2.5,
       },
     ];

@@ -137,28 +137,28 @@ export const measure: Measure = async () => {
   const peerOnLonger = await secondsFor(ralphTui, longer);
   return [
     {
-      name: `run: eight uneven tasks on four workers, ideally ${ideal} s`,
+      name: `eight uneven tasks on four workers, ideally ${ideal} s`,
       value: (await secondsFor(own, uneven)) / ideal,
       unit: '× ideal',
       target: 1.15,
       baseline: { value: (await secondsFor(ralphTui, uneven)) / ideal, source },
     },
     {
-      name: 'run: 24 uneven tasks on four workers',
+      name: '24 uneven tasks on four workers',
       value: await secondsFor(own, longer),
       unit: 's',
       target: peerOnLonger / 2,
       baseline: { value: peerOnLonger, source },
     },
     {
-      name: 'run: red branches when two clean merges clash',
+      name: 'red branches when two clean merges clash',
       value: await isRed(own),
       unit: 'branches',
       target: 0,
       baseline: { value: await isRed(ralphTui), source },
     },
     {
-      name: 'run: twelve 15 s tasks with a 5 s check, on four workers',
+      name: 'twelve 15 s tasks with a 5 s check, on four workers',
       value:
         (await secondsFor(ours(workers, 'sleep 5'), even)) /
         (await secondsFor(ours(1, 'sleep 5'), even)),

@@ -84,14 +84,14 @@ export const measure: Measure = async () => {
   const [own, peer] = [await night(ours), await night(ralphy)];
   return [
     {
-      name: `run: of ${badTasks.length} bad tasks, those reported as done`,
+      name: `of ${badTasks.length} bad tasks, those reported as done`,
       value: own.wrong,
       unit: 'tasks',
       target: 0,
       baseline: { value: peer.wrong, source },
     },
     {
-      name: "run: the runner's own time for a good task",
+      name: "the runner's own time for a good task",
       value: own.seconds,
       unit: 's',
       target: 1,

@@ -19,7 +19,7 @@ interface Pair {
   same: boolean;
 }
 
-const source = 'hermes-advisor-plugin';
+const source = 'hermes-advisor-plugin †';
 
 const casesIn = <Case>(path: string): Case[] =>
   readFileSync(join(repositoryRoot, path), 'utf8')

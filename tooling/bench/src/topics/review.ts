@@ -1,12 +1,9 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { advisorBin, createScratch, type Scratch, waitFor } from '@advisor-kit/testkit';
+import { type Scratch, waitFor } from '@advisor-kit/testkit';
 import { startStubHermes } from '@advisor-kit/testkit/hosts';
-import { startModel } from '@advisor-kit/testkit/models';
 import { type Figure, type Measure, median } from '../figure.js';
+import { inScratch } from '../scratch.js';
 
-const execNode = promisify(execFile);
-const source = 'hermes-advisor-plugin';
+const source = 'hermes-advisor-plugin †';
 
 /** Earlier turns with many small tool results, which cost the most to walk through. */
 function historyOf(bytes: number): object[] {
@@ -68,30 +65,4 @@ async function measureIn(scratch: Scratch): Promise<Figure[]> {
   ];
 }
 
-/** One changed line, and a model on loopback that answers at once. */
-async function smallestReview(scratch: Scratch): Promise<Figure> {
-  const model = await startModel(() => '{"notes": []}');
-  scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\n`);
-  scratch.write({ 'sum.js': 'export const sum = (a, b) => a - b;\n' });
-  async function timeOf(...args: string[]): Promise<number> {
-    const started = performance.now();
-    await execNode(process.execPath, args, { cwd: scratch.project, env: scratch.env });
-    return performance.now() - started;
-  }
-  const ratios: number[] = [];
-  try {
-    for (let round = 0; round < 11; round++) {
-      ratios.push((await timeOf(advisorBin, 'review', '--fresh')) / (await timeOf('-e', '0')));
-    }
-  } finally {
-    await model.close();
-  }
-  return { name: 'the smallest review', value: median(ratios), unit: '× node -e 0', target: 8 };
-}
-
-export const measure: Measure = async () => {
-  const chat = createScratch();
-  const figures = await measureIn(chat).finally(chat.remove);
-  const project = createScratch({ 'sum.js': 'export const sum = (a, b) => a + b;\n' });
-  return [...figures, await smallestReview(project).finally(project.remove)];
-};
+export const measure: Measure = () => inScratch(measureIn);

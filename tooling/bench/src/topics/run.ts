@@ -36,21 +36,21 @@ export const measure: Measure = async () => {
   const long = await night(1000);
   const unit = '× 10 tasks';
   return [
-    { name: 'run: advisor calls for a good task', value: long.calls, unit: 'calls', target: 1 },
+    { name: 'advisor calls for a good task', value: long.calls, unit: 'calls', target: 1 },
     {
-      name: "run: the kit's own time for a task, of 1,000",
+      name: "the kit's own time for a task, of 1,000",
       value: long.seconds,
       unit: 's',
       target: 0.5,
     },
     {
-      name: 'run: that time with 1,000 tasks',
+      name: 'that time with 1,000 tasks',
       value: long.seconds / short.seconds,
       unit,
       target: 1.25,
     },
     {
-      name: 'run: longest prompt with 1,000 tasks',
+      name: 'longest prompt with 1,000 tasks',
       value: long.bytes / short.bytes,
       unit,
       target: 1.5,

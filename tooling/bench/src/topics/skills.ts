@@ -12,7 +12,7 @@ export const measure: Measure = async () => [
     value: kilobytesOf('herdr-advisor'),
     unit: 'KB',
     target: 5,
-    baseline: { value: 19, source: 'the original herdr-advisor' },
+    baseline: { value: 19, source: 'the original herdr-advisor †' },
   },
   {
     name: 'the largest SKILL.md',

@@ -38,8 +38,8 @@ async function callsInAnHour(scratch: Scratch, model: ScriptedModel): Promise<Fi
   const display = { show() {}, notice() {}, bell() {} };
   const { state } = await supervise(createSupervisor(kit, herdr, lead, display));
   if (state !== 'leading') throw new Error(`The hour ended with the lead ${state}.`);
-  const name = 'herdr: model calls in an hour of waiting (virtual clock)';
-  const baseline = { value: 33, source: 'the original herdr-advisor' };
+  const name = 'model calls in an hour of waiting (virtual clock)';
+  const baseline = { value: 33, source: 'the original herdr-advisor †' };
   return { name, value: model.requests.length, unit: 'calls', target: 0, baseline };
 }
 
@@ -95,9 +95,9 @@ async function realProcess(scratch: Scratch, model: ScriptedModel): Promise<Figu
     const cpu = ((cpuMs(pid) - before) / waitingMs) * 100;
     const memory = Number(ps('rss', pid)) / 1024;
     return [
-      { name: 'herdr: turn end to model request', value: seconds, unit: 's', target: 2.5 },
-      { name: 'herdr: waiting supervisor, CPU', value: cpu, unit: '% of a core', target: 1 },
-      { name: 'herdr: waiting supervisor, memory', value: memory, unit: 'MB', target: 100 },
+      { name: 'turn end to model request', value: seconds, unit: 's', target: 2.5 },
+      { name: 'waiting supervisor, CPU', value: cpu, unit: '% of a core', target: 1 },
+      { name: 'waiting supervisor, memory', value: memory, unit: 'MB', target: 100 },
     ];
   } finally {
     clearInterval(output);

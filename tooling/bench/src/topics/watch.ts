@@ -36,9 +36,9 @@ export const measure: Measure = async () => {
     const steps = await scratch.run('find', [join(advisorHome, 'markers/watch'), '-name', 'steps']);
     if (!steps.stdout) throw new Error('The hook noted no call.');
     return [
-      { name: 'Watching one tool call', value: cost, unit: '× node -e 0', target: 1.5 },
+      { name: 'watching one tool call', value: cost, unit: '×', target: 1.5 },
       {
-        name: `Advisor calls in a healthy turn of ${turnLength} tool calls`,
+        name: `advisor calls in a healthy turn of ${turnLength} tool calls`,
         value: model.requests.length,
         unit: 'calls',
         target: 0,

@@ -32,12 +32,12 @@ export const measure: Measure = async () => {
     }
     return [
       {
-        name: 'A snapshot and diff of 50,000 files',
+        name: 'a snapshot and diff of 50,000 files',
         value: median(times),
         unit: 'ms',
         target: 1000,
       },
-      { name: 'The first snapshot of them', value: first, unit: 'ms' },
+      { name: 'the first snapshot of them', value: first, unit: 'ms' },
     ];
   } finally {
     scratch.remove();
