@@ -73,6 +73,6 @@ export const leadHost: LeadHost = {
     const open = await openSessions.list(kit);
     if (open.some(({ surface, server }) => surface === 'cli' && isRunning(server)))
       return undefined;
-    return `Nothing moves yet: Hermes is closed. Run \`hermes --resume ${session}\`, and type /advisor there.`;
+    return `The lead has not continued yet, because Hermes is closed. Run \`hermes --resume ${session}\`, and type /advisor there.`;
   },
 };

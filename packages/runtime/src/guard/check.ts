@@ -9,7 +9,9 @@ import { inspectCommand } from './inspect.js';
 /** A broken config must not switch the guard off, nor a project's take the user's rules with it. */
 const settingsFor = (kit: Kit) =>
   loadSettings(kit).catch((error: unknown) => {
-    kit.warn(`The guard goes without the rules of one file. ${describeError(error)}`);
+    kit.warn(
+      `The guard could not read the rules in one file, and works without them. ${describeError(error)}`,
+    );
     return loadUserSettings(kit).catch(() => defaultSettings);
   });
 

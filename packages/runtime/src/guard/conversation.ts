@@ -103,7 +103,7 @@ async function block(
   await setMarker(kit, blockedMarker, session);
   const allow = `advisor guard allow ${id}`;
   const asks = `If it is really wanted, the user can let it through once by running \`${allow}\` in their own terminal.`;
-  if (blocked.inARow < maxInARow) return `Do not reach the same end another way. ${asks}`;
+  if (blocked.inARow < maxInARow) return `Do not try to do the same thing another way. ${asks}`;
   const why = `The guard blocked ${maxInARow} commands in a row. The last: ${reason} To let it through once: ${allow}`;
   await owner?.giveUp({ reason: why, risk: kind });
   return `That is ${maxInARow} blocked commands in a row. Stop, end your turn, and say what you need from the user. ${asks}`;

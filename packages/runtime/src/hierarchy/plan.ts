@@ -58,7 +58,7 @@ async function changedSince(kit: Kit, tree: string | undefined) {
 async function strayChanges(kit: Kit, plan: Plan, task: Task): Promise<string | undefined> {
   if (!plan.seen || !isRunning(task)) return undefined;
   const { files } = await changedSince(kit, plan.seen);
-  if (!files) return 'Git could not tell whether it kept to its files.';
+  if (!files) return 'Git could not tell whether it changed only its own files.';
   const running = plan.tasks.filter(isRunning);
   const strays = files.filter((path) => !running.some((it) => mayChange(plan, it, path)));
   if (strays.length === 0) return undefined;
@@ -244,7 +244,8 @@ async function changeTask(
 }
 
 const remedies = {
-  waiting: 'Report it once a reply has named it. `advisor plan status` shows which tasks are out.',
+  waiting:
+    'Report it once a reply has named it. `advisor plan status` shows which tasks are running.',
   escalated: "Pass on the user's decision with `advisor plan answer`.",
   done: 'Further work is a new task: add it with `advisor plan start`.',
 };

@@ -187,7 +187,7 @@ function nextSteps(view: PlanView): string[] {
   return present(
     ...questions,
     awaitsChecks &&
-      'The work is not finished until the checks pass. Add a task that mends them, or mend them and repeat `advisor plan start`, which runs them again.',
+      'The work is not finished until the checks pass. Add a task that fixes them, or fix them and repeat `advisor plan start`, which runs them again.',
     sent.size > 0 && lead,
     ...view.dispatch.flatMap(describeDispatch),
     running.length > 0 && `Wait for ${idsOf(running)}.`,

@@ -158,7 +158,7 @@ async function launch(kit: Kit, hosts: LeadHost[], lead: LeadView, foreground: b
       if (notice && !notices.includes(notice)) notices.push(notice);
     }
   } catch (error) {
-    await stopLead(kit, lead.conversation, `The lead could not be driven: ${messageOf(error)}`);
+    await stopLead(kit, lead.conversation, `The lead could not be started: ${messageOf(error)}`);
     throw error;
   }
   return notices;

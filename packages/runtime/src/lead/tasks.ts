@@ -1,5 +1,5 @@
 // A lead's tasks: their order, and how they follow edits to the task file.
-import { oneLine } from '@advisor-kit/core';
+import { oneLine, plural } from '@advisor-kit/core';
 import { blockedTasks, readyTasks, type TaskStatus } from '@advisor-kit/core/task-graph';
 import { matchTasks } from '../tasks/match.js';
 import type { TaskList } from '../tasks/task-list.js';
@@ -117,5 +117,7 @@ export function syncTasks(step: LeadStep, list: Pick<TaskList, 'tasks' | 'contex
   lead.tasks = [...listed, ...gone];
   if (added.length === 0) return;
   const tasks = added.map(({ id, title, status }) => ({ task: id, title, state: status.kind }));
-  addEvent(step, 'tasks_added', `Read ${added.length} new from the task file.`, { tasks });
+  addEvent(step, 'tasks_added', `Read ${plural(added.length, 'new task')} from the task file.`, {
+    tasks,
+  });
 }

@@ -163,7 +163,7 @@ const resumedBy = {
   tasks: 'No task is parked any more.',
   turn: 'The worker has ended another turn.',
   delivery: 'The message did arrive.',
-  driver: 'The way to the worker is clear again.',
+  driver: 'The worker can be reached again.',
 };
 
 export function describeActivity({ tasks }: Lead, it: Activity): string {
@@ -176,7 +176,7 @@ export function describeActivity({ tasks }: Lead, it: Activity): string {
     case 'judging':
       return "The advisor is reading the worker's turn.";
     case 'checking_risk':
-      return `The advisor is asked whether task ${it.task} is a risky step.`;
+      return `The advisor is checking whether task ${it.task} is a risky step.`;
     case 'handed_out':
       return `The worker has task ${it.task}: ${oneLine(task?.title ?? '', 120)}`;
     case 'check_failed':

@@ -17,7 +17,7 @@ import { unknownHost } from './store.js';
 import { sendStatusPrompt } from './waiter.js';
 
 const resumeByHand =
-  'Nothing moves yet: the conversation could not be woken from here. Type `advisor lead resume` in it.';
+  'The lead has not continued yet, because the conversation could not be woken from here. Type `advisor lead resume` in it.';
 
 const contextOf = (kit: Kit, host: HookHost, { conversation, cwd }: LeadView) =>
   new HookContext(kit, host, conversation, { cwd });
@@ -61,7 +61,9 @@ async function getWaiterStarted(hook: HookContext): Promise<string | undefined> 
 async function installWarnings(kit: Kit, checks: Adapter['checks']): Promise<string[]> {
   return (await checks(kit).catch(() => []))
     .filter(({ name, state }) => state === 'fail' || (name === 'hooks' && state !== 'ok'))
-    .map(({ name, detail, fix }) => `The lead may never move. The ${name}: ${detail}. ${fix}`);
+    .map(
+      ({ name, detail, fix }) => `The lead may not be able to work. The ${name}: ${detail}. ${fix}`,
+    );
 }
 
 export function hookLeadHost(host: HookHost, checks: Adapter['checks']): LeadHost {

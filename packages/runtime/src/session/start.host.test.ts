@@ -61,5 +61,5 @@ test('starting a lead warns of hooks that Codex does not trust', async () => {
   const rig = await useRig('codex', files, { trusted: false });
   const { stdout } = await rig.scratch.advisor(start, { env: { CODEX_THREAD_ID: 'one' } });
 
-  expect(stdout).toMatch(/The lead may never move\. The hooks: .* not trusted/);
+  expect(stdout).toMatch(/The lead may not be able to work\. The hooks: .* not trusted/);
 });

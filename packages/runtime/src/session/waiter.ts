@@ -254,7 +254,7 @@ function startWatchdog({ kit, session }: HookContext, host: ProcessIdentity): ()
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   watchdog.on('error', (error) =>
-    kit.warn(`A killed waiter would not be replaced: ${error.message}`),
+    kit.warn(`The background process will not be restarted if it is killed: ${error.message}`),
   );
   watchdog.stdin.on('error', () => {});
   watchdog.unref();
