@@ -40,6 +40,7 @@ describe('run drop', () => {
     expect(exitCode).toBe(0);
     expect(subjects()).toEqual(['good-1', 'good-2', 'uses', 'edits']);
     expect(scratch.git('rev-parse', json.rewritten.oldTip)).toBe(before);
+    expect(scratch.git('log', '-1', '--format=%s', json.tasks[2].ref)).toBe('good-3');
     expect(json.tasks[4]).toMatchObject({ commit: tip(), checked: true });
     expect(statesOf((await night.resume()).json)['good-3']).toBe('dropped');
     expect(subjects()).toHaveLength(4);

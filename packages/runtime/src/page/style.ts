@@ -73,6 +73,7 @@ header .heading { margin: .35rem 0 .5rem; }
 .needs { border-left: 3px solid var(--attention); }
 .need { display: flex; flex-wrap: wrap; align-items: start; gap: .75rem 2rem; }
 .needs .need > * { flex: 1 1 20rem; margin-top: 0; } .needs .need > :first-child { flex: 2 1 30rem; }
+.needs .need > .command { flex: 0 1 auto; }
 .need .buttons { margin-left: auto; justify-content: end; } .need textarea { flex-basis: 100%; }
 .need h3 { margin-bottom: .2rem; } .need h3::first-letter { text-transform: uppercase; }
 .need pre { max-height: calc(6.5lh + .6rem); } .more .need { border-top: 1px solid var(--line); }
@@ -92,7 +93,7 @@ form[aria-busy] .buttons { opacity: .5; }
 #charts { display: flex; flex-wrap: wrap; column-gap: .75rem; }
 #charts section { display: grid; grid-template-rows: auto 1fr; } #timeline { flex: 5 1 32rem; } #caps { flex: 1 1 16rem; }
 #timeline .card { display: grid; grid-template-rows: 1fr auto; }
-.timeline { display: grid; grid-template-columns: fit-content(25%) 1fr; gap: .4rem .75rem; align-items: center; }
+.timeline { display: grid; grid-template-columns: fit-content(30%) 1fr; gap: .4rem .75rem; align-items: center; }
 .timeline > span, .bar, .node { overflow: hidden; font-size: .8125rem; text-decoration: none; text-overflow: ellipsis; white-space: nowrap; }
 .timeline > span { color: var(--quiet); }
 .lane { position: relative; height: 1rem; overflow: hidden; border-radius: 4px; background: var(--well); }

@@ -22,6 +22,7 @@ test("tells a twelve-task night from the engine's own records", async () => {
       text: question,
       details: [`Task: ${titles[2]}`],
       command: `advisor lead answer 'YOUR ANSWER' --task 3 --lead ${id}`,
+      tasks: ['3'],
     },
   ]);
   expect(report.tasks.map(({ title, state, spans }) => [title, state, spans.length])).toEqual(

@@ -256,7 +256,15 @@ export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewr
     });
     if (onto) [run.base, run.fromUncommitted] = [onto, undefined];
     await store.saveRun();
-    for (const it of plan.dropped) await store.setTask(it, 'dropped');
+    for (const it of plan.dropped) {
+      // As with any work that is not on the branch, its attempt names the ref that keeps it.
+      const [attempt, was] = [it.attempts.at(-1), before.get(it)];
+      if (attempt && was?.kind === 'done') {
+        attempt.ref = await repo.keep(`task-${it.id}`, was.commit);
+        attempt.outcome = 'cancelled';
+      }
+      await store.setTask(it, 'dropped');
+    }
     await matchBranch(context);
     const count = ['rev-list', '--count', '--first-parent', head, '--not', plan.onto];
     const replayed = Number(await repo.git.line(count));
