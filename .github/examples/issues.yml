@@ -29,6 +29,7 @@ jobs:
     permissions:
       contents: read
       issues: read
+      pull-requests: read
     outputs:
       has-commits: ${{ steps.save.outputs.has-commits }}
     steps:

@@ -21,7 +21,12 @@ jobs:
       matrix:
         node: ["20.19", "24"]
     steps:
+      # The upgrade tests build earlier releases from the history.
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      # For actionlint, and a newer git.
+      - uses: mamba-org/setup-micromamba@v2
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}

@@ -1,8 +1,9 @@
 // Each earlier release, built from this repository's history, is installed and used. npm then puts
 // this one in its place.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { createScratch, writeFiles } from '@advisor-kit/testkit';
+import { createScratch, repositoryRoot, writeFiles } from '@advisor-kit/testkit';
 import { useModel, useScratch } from '@advisor-kit/testkit/vitest';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { npmInstall } from './new-user.js';
@@ -36,7 +37,11 @@ const homeOf = (scratch) =>
       ]),
   );
 
-describe.each([
+// A shallow clone has no earlier release to build.
+const hasHistory =
+  spawnSync('git', ['cat-file', '-e', '73c7dc1'], { cwd: repositoryRoot }).status === 0;
+
+describe.runIf(hasHistory).each([
   ['0.1.0', '73c7dc1', ['claude-code', 'codex', 'herdr', 'hermes']],
   ['0.2.0', '8446685', ['claude-code', 'codex', 'gemini-cli', 'herdr', 'hermes']],
 ])('from %s', (version, commit, hosts) => {
@@ -88,10 +93,19 @@ describe.each([
     expect(Object.keys(upgraded).sort()).toEqual(Object.keys(homeOf(scratch)).sort());
   });
 
-  test('an install that was never upgraded uninstalls exactly', async () => {
+  test('an install that was not made again still guards, and uninstalls exactly', async () => {
     const { scratch, advisor, upgrade, before } = await setUp();
     await advisor(...install);
     await upgrade();
+    if (version !== '0.1.0') {
+      await advisor('guard', 'on');
+      const input = JSON.stringify({
+        ...{ session_id: 's', cwd: scratch.project, hook_event_name: 'PreToolUse' },
+        ...{ tool_name: 'Bash', tool_input: { command: 'git push --force origin main' } },
+      });
+      const hook = join(scratch.advisorHome, 'hosts/claude-code/hook');
+      expect((await scratch.run(hook, ['guard'], { input })).stdout).toContain('"deny"');
+    }
     await advisor('uninstall', '--yes');
     expect(homeOf(scratch)).toEqual(before);
   });
