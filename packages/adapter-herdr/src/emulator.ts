@@ -76,7 +76,7 @@ let last: { ansi: string; rows: Row[] } | undefined;
 
 /** The rows that a terminal would show for this capture. */
 export async function render(ansi: string): Promise<Row[]> {
-  const { default: xterm } = await import('@xterm/headless');
+  const xterm = await import('@xterm/headless');
   const options = { allowProposedApi: true, convertEol: true, scrollback: 0 };
   terminal ??= new xterm.Terminal({ ...options, logLevel: 'off' });
   if (last?.ansi !== ansi) last = { ansi, rows: renderOn(terminal, ansi) };

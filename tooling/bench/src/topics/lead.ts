@@ -59,7 +59,7 @@ export const measure: Measure = async () => {
     const size = (turn: number) => bodies[turn - 1]?.length ?? Number.NaN;
     const prefixes = new Set(bodies.map((body) => body.slice(0, body.indexOf(goal) + goal.length)));
     return [
-      { name: 'advisor runs per turn', value: calls / turns, unit: 'runs', target: 1 },
+      { name: 'advisor calls for a turn', value: calls / turns, unit: '', target: 1 },
       {
         name: 'prompt at turn 200',
         value: size(200) / size(20),
@@ -69,7 +69,7 @@ export const measure: Measure = async () => {
       {
         name: 'versions of the brief and goal in 200 prompts',
         value: prefixes.size,
-        unit: 'prefix',
+        unit: '',
         target: 1,
       },
       {

@@ -34,8 +34,12 @@ async function livePage(scratch: Scratch) {
   async function round(task: (typeof store.stored.tasks)[number]) {
     const ui = await startUi(scratch);
     const page = await browser.newPage();
+    // Playwright's own waits either poll too slowly, or need what the page's policy forbids.
     const isDrawn = (selector: string) =>
-      page.waitForFunction(`document.querySelector('${selector}') !== null`);
+      page.evaluate(`new Promise(function look(found) {
+        if (document.querySelector('${selector}')) found();
+        else requestAnimationFrame(() => look(found));
+      })`);
     let started = performance.now();
     await page.goto(ui.url);
     await isDrawn('#row-1000');

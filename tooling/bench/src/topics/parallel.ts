@@ -153,7 +153,7 @@ export const measure: Measure = async () => {
     {
       name: 'red branches when two clean merges clash',
       value: await isRed(own),
-      unit: 'branches',
+      unit: '',
       target: 0,
       baseline: { value: await isRed(ralphTui), source },
     },

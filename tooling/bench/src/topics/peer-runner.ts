@@ -86,7 +86,7 @@ export const measure: Measure = async () => {
     {
       name: `of ${badTasks.length} bad tasks, those reported as done`,
       value: own.wrong,
-      unit: 'tasks',
+      unit: '',
       target: 0,
       baseline: { value: peer.wrong, source },
     },

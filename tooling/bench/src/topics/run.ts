@@ -36,7 +36,7 @@ export const measure: Measure = async () => {
   const long = await night(1000);
   const unit = '× 10 tasks';
   return [
-    { name: 'advisor calls for a good task', value: long.calls, unit: 'calls', target: 1 },
+    { name: 'advisor calls for a good task', value: long.calls, unit: '', target: 1 },
     {
       name: "the kit's own time for a task, of 1,000",
       value: long.seconds,

@@ -40,7 +40,7 @@ async function callsInAnHour(scratch: Scratch, model: ScriptedModel): Promise<Fi
   if (state !== 'leading') throw new Error(`The hour ended with the lead ${state}.`);
   const name = 'model calls in an hour of waiting (virtual clock)';
   const baseline = { value: 33, source: 'the original herdr-advisor †' };
-  return { name, value: model.requests.length, unit: 'calls', target: 0, baseline };
+  return { name, value: model.requests.length, unit: '', target: 0, baseline };
 }
 
 const ps = (field: string, pid: number) =>

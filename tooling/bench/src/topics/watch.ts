@@ -40,7 +40,7 @@ export const measure: Measure = async () => {
       {
         name: `advisor calls in a healthy turn of ${turnLength} tool calls`,
         value: model.requests.length,
-        unit: 'calls',
+        unit: '',
         target: 0,
       },
     ];
