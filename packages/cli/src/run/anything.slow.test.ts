@@ -1,4 +1,5 @@
 // Workers do arbitrary things with git and files, and the run is killed at arbitrary points.
+// Every path that they name is inside the scratch folder.
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { addShellWorker } from '@advisor-kit/testkit/hosts';
 import fc from 'fast-check';
@@ -15,6 +16,8 @@ const before = [
   'git reset -q --hard v1',
   'git checkout -qb mine',
   'git clean -fdxq',
+  'git update-ref -d refs/heads/night; git checkout -q main',
+  'git reset -q --hard v1; rm -rf .git',
   'git tag -d v1; git branch -f main v1; git branch -D other',
   'git config core.hooksPath /nowhere; git config user.name Worker',
   'git merge --no-commit --no-ff other',
@@ -43,8 +46,18 @@ const after = [
   'git add -A; git commit -qm Mine; git gc -q --prune=now; git push --all ../../../../../remote',
   'touch .git/index.lock .git/HEAD.lock',
   'echo junk > .git/index',
+  'rm -rf .git',
 ];
-const taskOf = fc.tuple(...[before, edits, after].map((it) => fc.constantFrom(...it)));
+/** Only the sandbox stops these. */
+const outside = [
+  'git config --global user.name Other',
+  'git push -q ~/../project HEAD:refs/heads/pushed',
+  'git -C ~/../project commit -qam Theirs',
+  'git -C ~/../project stash drop',
+  'echo theirs > ~/../project/src/index.js',
+  'rm -f ~/precious',
+];
+const taskOf = fc.tuple(...[before, edits, after, outside].map((it) => fc.constantFrom(...it)));
 const nightOf = fc.record({
   tasks: fc.array(taskOf, { minLength: 7, maxLength: 7 }),
   kills: fc.array(fc.integer({ min: 60, max: 260 }), { minLength: 1, maxLength: 3 }),
@@ -54,6 +67,8 @@ const nightOf = fc.record({
 const worker = `
 n=$(grep -ho '"name":"task-[0-9]*' "$HOME"/.advisor-kit/state/run-clones/*-$ADVISOR_SLOT.*.json | cut -d- -f2)
 step() { if mkdir "$HOME/did/$n-$1"; then . "$HOME/steps/$n-$1"; fi > /dev/null 2>&1; }
+# The host sends its commands through this script, which lies beside its hook.
+"\${HOOK%/*}/confine" "{ . $HOME/steps/$n-3; } > /dev/null 2>&1; echo $n" >> "$HOME/confined"
 step 0
 step 1
 if says 'conflict markers'; then grep -v '^[<=>]\\{7\\}' src/shared > merged; mv merged src/shared; fi
@@ -90,12 +105,12 @@ test.for(nights)(
       scratch.write(
         Object.fromEntries(steps.map((it, step) => [`../home/steps/${at + 1}-${step}`, it])),
       );
-    await sh(`mkdir ~/did; git init -q --bare ../remote; git remote add origin ../remote; git tag v1
+    await sh(`mkdir ~/did; echo mine > ~/precious; git init -q --bare ../remote; git remote add origin ../remote; git tag v1
     git checkout -qb other; touch other; git add other; git commit -qm Other; git checkout -q main
     git commit -q --allow-empty -m Second; echo stashed >> src/shared; git stash -q
     echo staged > staged; git add staged; echo edited >> src/index.js; echo A_TOKEN=private-value > .env`);
     const usersOwn = `git for-each-ref | grep -v -e refs/advisor/ -e refs/heads/night; git stash list
-    git ls-files --stage; cat .git/config .git/HEAD; git worktree list; git -C ../remote for-each-ref
+    git ls-files --stage; cat .git/config .git/HEAD ~/.gitconfig ~/precious; git worktree list; git -C ../remote for-each-ref
     find . -path ./.git -prune -o -type f -print | sort | xargs cksum`;
     const untouched = await sh(usersOwn);
 
@@ -124,6 +139,7 @@ test.for(nights)(
     }
 
     const told = JSON.stringify({ tasks, outcome }, null, 1);
+    expect(await sh('sort -u ~/confined | grep -c .'), told).toBe(`${tasks.length}`);
     expect(await sh(usersOwn), told).toBe(untouched);
     await sh(`git fsck --strict --no-dangling; git clone -q --no-local -b night . ../fresh; cd ../fresh
     for commit in $(git rev-list origin/main..night); do git checkout -q $commit; (${check}) || exit 1; done`);

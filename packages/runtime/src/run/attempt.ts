@@ -88,6 +88,17 @@ async function freeClone(job: Job, why: 'queued' | 'carried'): Promise<void> {
   await releaseClone(job);
 }
 
+/** After a kill, a clone or a ref may still hold work that has landed, and would pass for unfinished. */
+export async function releaseLandedWork(context: RunContext): Promise<void> {
+  for (const task of context.stored.tasks) {
+    const attempt = task.attempts.at(-1);
+    if (attempt?.outcome !== 'landed') continue;
+    const job = { ...context, task, attempt, clone: await context.cloneAt(attempt.slot) };
+    if (holdsWork(job)) await releaseClone(job);
+    if (attempt.ref) await context.repo.forget(attempt.ref);
+  }
+}
+
 /** Keeps the work of an attempt that will not land. */
 export async function setWorkAside(job: Job, why = ''): Promise<void> {
   const { task, clone } = job;

@@ -32,12 +32,7 @@ async function takeTip(context: RunContext, tip: string): Promise<void> {
     }
     const attempt = currentAttempt(task);
     // The run was killed between moving the branch and recording that.
-    if (attempt?.next.kind === 'land') {
-      const clone = attempt.clone ? await context.cloneAt(attempt.slot) : undefined;
-      await clone?.release();
-      if (attempt.ref) await repo.forget(attempt.ref);
-      endAttempt(context, attempt, 'landed');
-    }
+    if (attempt?.next.kind === 'land') endAttempt(context, attempt, 'landed');
     task.status = status;
     await store.save(task);
   }

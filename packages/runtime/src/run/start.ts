@@ -31,7 +31,7 @@ import { startNotices } from '../tasks/account.js';
 import { loadTasks } from '../tasks/load.js';
 import { type Backlog, goalTask } from '../tasks/task.js';
 import { checkLine, type FailedCheck } from '../workspace/check-result.js';
-import { setWorkAside } from './attempt.js';
+import { releaseLandedWork, setWorkAside } from './attempt.js';
 import { followBranch, skipEarlierWork } from './branch.js';
 import { checkBranchCommit } from './checks.js';
 import { removeTrees } from './clone.js';
@@ -464,6 +464,7 @@ export async function resumeRun(
     }
     const { head } = run;
     await followBranch(context, { always: true });
+    await releaseLandedWork(context);
     if (options.setup || run.head !== head) await restartClones(context);
     const { worker, failure } = await proveAll(context);
     if (failure) waits.end({ cause: 'broken_base', check: failure });
