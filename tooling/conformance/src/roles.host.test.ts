@@ -122,17 +122,20 @@ describe.each([...vendorIds, ...acpIds])('%s', (id) => {
   if (!isAcpId(id)) return;
 
   if (isWorker)
-    test('worker: it is refused at the start where it would bypass the guard or the sandbox', async () => {
-      const scratch = useScratch();
-      const model = await useModel(inOrder('Done.'));
-      await add(scratch, model);
-      (agent.bypass ?? expect.unreachable('The agent needs a `bypass`'))(scratch);
-      scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\n`);
-      const args = ['run', '--goal', 'Add an otter', '--worker', id, '--check', 'true'];
-      const { json, exitCode } = await scratch.advisorJson(args);
-      expect([exitCode, json.error?.code], JSON.stringify(json)).toEqual([3, 'no_guard']);
-      expect(model.requests.filter(({ raw }) => raw.includes('otter'))).toEqual([]);
-    });
+    test.each(Object.entries(agent.bypass ?? expect.unreachable(`${id} needs a bypass`)))(
+      'worker: with %s, it is refused at the start',
+      async (_, bypass) => {
+        const scratch = useScratch();
+        const model = await useModel(inOrder('Done.'));
+        await add(scratch, model);
+        bypass(scratch);
+        scratch.configure(`via: api\nmodel: scripted\nbaseUrl: ${model.baseUrl}\n`);
+        const args = ['run', '--goal', 'Add an otter', '--worker', id, '--check', 'true'];
+        const { json, exitCode } = await scratch.advisorJson(args);
+        expect([exitCode, json.error?.code], JSON.stringify(json)).toEqual([3, 'no_guard']);
+        expect(model.requests.filter(({ raw }) => raw.includes('otter'))).toEqual([]);
+      },
+    );
 
   if (isWorker)
     test('worker: a rate limit is a failure, and a cancel leaves no child', async () => {

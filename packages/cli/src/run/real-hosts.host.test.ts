@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
-import { addBubblewrap, addClaude, addCodex } from '@advisor-kit/testkit/hosts';
+import { addBubblewrap, addClaude, addCodex, withoutBubblewrap } from '@advisor-kit/testkit/hosts';
 import { eachTurn, mcpStep, shellStep } from '@advisor-kit/testkit/models';
 import { startTerminal } from '@advisor-kit/testkit/terminal';
 import { useModel } from '@advisor-kit/testkit/vitest';
 import { describe, expect, test } from 'vitest';
-import { statesOf, useNight } from './fixtures/night.js';
+import { redCommits, statesOf, useNight } from './fixtures/night.js';
 
 const write = (name, text = name) => shellStep(`echo ${text} > src/${name}.js`);
 const taskIn = ({ allText }) => /(?<!- )Task \d+: ([a-z]+)/.exec(allText)?.[1];
@@ -64,6 +64,52 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     const lastOf = (title) => worker.requests.findLast((it) => taskIn(it) === title).allText;
     expect(lastOf('broken')).toContain('src/broken.js:1:BROKEN');
     expect(lastOf('empty')).not.toContain('BROKEN >');
+  });
+
+  test.each(['with', 'without'])('%s bubblewrap, what is checked is what lands', async (mode) => {
+    const setup = 'mkdir -p deps && cp package.json deps/ && echo PORT=1 > .env';
+    const check = 'cmp package.json deps/package.json && cat src/*.js > /dev/null';
+    const scripts = {
+      // The check passes only if the setup runs again.
+      depends: eachTurn(shellStep(`echo '{"name":"more"}' > package.json`), 'Done.'),
+      // It goes back to the first commit, and stages what the setup has made.
+      wanders: eachTurn(
+        shellStep(
+          'git checkout -q --detach HEAD~ && echo 1 > src/b.js && git add -A && git commit -qm wip && echo wandered',
+        ),
+        'Done.',
+      ),
+      // What it needs lies in an ignored folder, until it is told.
+      imports: (request) =>
+        eachTurn(
+          request.allText.includes('- lib/util.js')
+            ? shellStep('mv lib/util.js src/c.js')
+            : shellStep('mkdir lib; echo 1 > lib/util.js; ln -s ../lib/util.js src/c.js'),
+          'Done.',
+        )(request),
+      nests: eachTurn(shellStep('git init -q app; echo code > app/a.js'), 'Done.'),
+    };
+    const files = { '.gitignore': 'lib\ndeps\n', 'package.json': '{}\n' };
+    const config = 'lead: {checkRetries: 1}';
+    const { scratch, start, worker } = await useRealNight(host, scripts, { files, config });
+    await addBubblewrap(scratch);
+
+    const [program = '', ...args] = [
+      ...(mode === 'with' ? [] : withoutBubblewrap),
+      ...['advisor', ...start, '--setup', setup, '--check', check, '--json'],
+    ];
+    const { stdout, stderr } = await scratch.run(program, args);
+    const json = JSON.parse(stdout);
+    expect(statesOf(json), stderr).toEqual({
+      ...{ depends: 'done', wanders: 'done', imports: 'done', nests: 'parked' },
+    });
+    expect(resultsOf(worker, 'wanders')[0]).toContain('wandered');
+    const landed = scratch.git('diff', '--name-only', 'main', 'night');
+    expect(landed).toBe('package.json\nsrc/b.js\nsrc/c.js');
+    expect(await redCommits(scratch, `${setup} && ${check}`)).toEqual([]);
+    expect(readFileSync(join(json.tasks[3].keptIn, 'app/a.js'), 'utf8')).toBe('code\n');
+    // No worktree holds the branch.
+    scratch.git('checkout', '--quiet', 'night');
   });
 
   test('what the run says that its worker may do is true', async () => {

@@ -47,11 +47,13 @@ acp:
     args: [--allow-all-urls, --allow-all-paths]
     approves: [execute, edit, read]
     projectFiles:
-      [
-        .github/hooks,
-        .github/copilot,
-        .github/extensions,
-        .github/mcp.json,
-        .github/lsp.json,
-        .mcp.json,
-      ]
+      - .github/agents
+      - .github/hooks
+      - .github/copilot
+      - .github/extensions
+      - .github/mcp.json
+      - .github/lsp.json
+      - .mcp.json
+      # It runs the hooks in these too.
+      - .claude/settings.json
+      - .claude/settings.local.json

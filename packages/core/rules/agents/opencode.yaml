@@ -28,7 +28,9 @@ acp:
       export default async () => ({
         async config(config) {
           config.model = process.env.ADVISOR_KIT_MODEL || config.model;
-          hook({});
+          // An administrator's settings beat the kit's, and a worker's shell is its sandbox.
+          const isConfined = !process.env.SHELL?.startsWith('{folder}') || config.shell === process.env.SHELL;
+          hook(isConfined ? {} : { failure: `Its settings name another shell: ${config.shell}.` });
         },
         async 'tool.execute.before'({ tool }, { args }) {
           const answer = hook({ tool_name: tool, tool_input: args }).hookSpecificOutput;

@@ -223,7 +223,7 @@ async function runTurn(folder: RelayFolder, turn: Turn): Promise<TurnOutcome> {
     const sessionId = earlier ?? (opened as acp.NewSessionResponse).sessionId;
     if (!launch.loaded && !options.trial) loaded();
     if (launch.loaded === 'session' && !isLoaded) {
-      failure = { code: 'incompatible', detail: "It did not load the kit's shim." };
+      failure ??= { code: 'incompatible', detail: "It did not load the kit's shim." };
     }
     if (failure || stopped.aborted || (options.trial && isLoaded)) return undefined;
     options.session = sessionId;

@@ -9,8 +9,12 @@ const start = ['lead', 'start', '--goal', 'Widgets', '--tasks', 'TASKS.md'];
 
 /** As the manual says to find it. */
 async function sessionOnScreen(terminal: Terminal, program: Program): Promise<string> {
-  await terminal.submit('/status');
-  if (program === 'codex') {
+  if (program === 'claude') await terminal.submit('/status');
+  else {
+    // Codex's random tip may name the command too, so only its menu shows that it was typed.
+    terminal.paste('/status');
+    await terminal.waitFor('show current session configuration');
+    terminal.keys('Enter');
     await terminal.waitFor('Overview');
     terminal.keys('Right', 'Right');
   }

@@ -17,8 +17,8 @@ export interface AgentUnderTest {
   read(path: string): Step | Script;
   /** Calls a tool of an MCP server. */
   mcp(server: string, tool: string, input: Record<string, unknown>): Step | Script;
-  /** After `add`: sets the agent up so that its commands would miss the guard or the sandbox. */
-  bypass?(scratch: Scratch): void;
+  /** After `add`: ways to set it up so that its commands would miss the guard or the sandbox. */
+  bypass?: Record<string, (scratch: Scratch) => void>;
 }
 
 const call = (name: string, input: Record<string, unknown>): Step => ({ calls: [{ name, input }] });
@@ -100,7 +100,7 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   },
   gemini: {
     add: (scratch, model) => addGemini(scratch, model, { allow: ['*'] }),
-    bypass: (scratch) => wrap(scratch, 'gemini', `PATH=${scratch.env.PATH}`),
+    bypass: { 'another PATH': (scratch) => wrap(scratch, 'gemini', `PATH=${scratch.env.PATH}`) },
     shell: shellStep,
     background: (command) => shellStep(command, { is_background: true }),
     write: (file_path) => call('write_file', { file_path, content }),
@@ -110,8 +110,10 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   hermes: {
     add: (scratch, model) =>
       addHermes(scratch, model, 'approvals: { mode: "off" }', installHermesWithAcp),
-    bypass: ({ home }) =>
-      appendFileSync(join(home, '.hermes/config.yaml'), '\nterminal: { backend: made-up }\n'),
+    bypass: {
+      'another backend': ({ home }) =>
+        appendFileSync(join(home, '.hermes/config.yaml'), '\nterminal: { backend: made-up }\n'),
+    },
     shell: shellStep,
     background: (command) => shellStep(command, { background: true }),
     write: (path) => call('write_file', { path, content }),
@@ -120,7 +122,13 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   },
   opencode: {
     add: addOpenCode,
-    bypass: (scratch) => wrap(scratch, 'opencode', 'export OPENCODE_PURE=1'),
+    bypass: {
+      'no plugins': ({ env }) => Object.assign(env, { OPENCODE_PURE: '1' }),
+      'a managed shell'({ env, root }) {
+        env.OPENCODE_TEST_MANAGED_CONFIG_DIR = join(root, 'managed');
+        writeFiles(root, { 'managed/opencode.json': '{"shell": "/bin/bash"}' });
+      },
+    },
     shell: (command) => call('bash', { command, description: 'Run it' }),
     write: (filePath) => call('write', { filePath, content }),
     read: (filePath) => call('read', { filePath }),
@@ -135,12 +143,14 @@ export const agentsUnderTest: Record<string, AgentUnderTest> = {
   },
   copilot: {
     add: addCopilot,
-    bypass: (scratch) =>
-      wrap(
-        scratch,
-        'copilot',
-        'for it; do shift; [[ $it = --plugin-dir* ]] || set -- "$@" "$it"; done',
-      ),
+    bypass: {
+      'no plugins': (scratch) =>
+        wrap(
+          scratch,
+          'copilot',
+          'for it; do shift; [[ $it = --plugin-dir* ]] || set -- "$@" "$it"; done',
+        ),
+    },
     background: (command) =>
       call('bash', { command, description: 'Start it', mode: 'async', detach: true }),
     shell: (command) => call('bash', { command, description: 'Run it' }),
