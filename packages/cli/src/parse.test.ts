@@ -6,7 +6,7 @@ import { examples, parseCommandLine } from './parse.js';
 test('the help begins with the three jobs, and ends with examples', async () => {
   const { help } = await parseCommandLine(['--help'], createKit());
   expect(help).toMatch(/Jobs:\n {2}run .*\n {2}review .*\n {2}consult .*\n\nSee and stop:/);
-  expect(help).toContain('Examples:\n  advisor run --tasks');
+  expect(help).toContain('Examples:\n  advisor plan draft');
   expect(help).not.toContain('\nCommands:');
 });
 

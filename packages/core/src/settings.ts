@@ -101,8 +101,7 @@ const settingsTable = {
     tighten: only('none'),
   }),
   web: optionalSetting(yesOrNo, {
-    about:
-      'Whether a claude or codex advisor may search the web. By default, only one in Herdr may',
+    about: 'Whether an agent that advises may search the web. By default, only an advisor pane may',
     tighten: only(false),
   }),
   denyPaths: setting(listOf(text(500), 200), {

@@ -52,7 +52,7 @@ async function chooseWorker(
   throw failed(
     'not_installed',
     `A run needs a worker, and there is no ${programs} on PATH.`,
-    'Install it, and log in. Claude Code and Codex also need their @advisor-kit/adapter-* package.',
+    'Install it, and log in. If it has an @advisor-kit/adapter-* package, install that too.',
   );
 }
 
