@@ -95,3 +95,11 @@ export function tierFrom(text = ''): Entry['tier'] {
   const word = /\p{L}+/u.exec(text.toLowerCase())?.[0] ?? '';
   return (['fast', 'capable'] as const).find((it) => rules.tiers[it].some((name) => name === word));
 }
+
+/** One check that passes only if all of these do. Each has a subshell, so its `;` or `||` stays its own. */
+export function allChecks(commands: readonly string[]): string | undefined {
+  if (commands.length < 2) return commands[0];
+  // A script of several lines runs under `set -e`, which a shell ignores to the left of `&&`.
+  const separator = commands.some((it) => it.includes('\n')) ? '\n' : ' && ';
+  return commands.map((it) => `( ${it} )`).join(separator);
+}

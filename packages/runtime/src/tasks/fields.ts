@@ -1,7 +1,7 @@
 // What a task's text says of it: its check, files, tier, status, criteria and dependencies.
 import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
 import { type Block, fieldOf, holdersOf } from './blocks.js';
-import { type FieldName, isField, tierFrom } from './entry.js';
+import { allChecks, type FieldName, isField, tierFrom } from './entry.js';
 
 export const isNamed = (field: FieldName, block: Block): boolean =>
   !block.box && isField(field, fieldOf(block)?.name);
@@ -49,7 +49,7 @@ export function readFields(blocks: readonly Block[], cells: readonly [string, st
   const commands = values('check').flatMap((value) => commandIn(value) ?? []);
   const stated = values('needs');
   return {
-    check: commands.length > 1 ? commands.map((it) => `( ${it} )`).join(' && ') : commands[0],
+    check: allChecks(commands),
     files: [...new Set(values('files').flatMap(pathsIn))],
     tier: tierFrom(values('tier')[0]),
     criteria: values('criteria'),

@@ -3,6 +3,7 @@ import { badInput, oneLine, plainText } from '@advisor-kit/core';
 import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
 import { readBlocks } from './blocks.js';
 import {
+  allChecks,
   ancestorsOf,
   type Entry,
   type FieldName,
@@ -66,7 +67,7 @@ export function entryOf(record: Data, where: string): Entry {
   const [needs, blocks] = [idsOf('needs'), idsOf('blocks')];
   const criteria = textsOf(take('criteria'));
   const files = textsOf(take('files')).flatMap((it) => (it.includes(' ') ? pathsIn(it) : it));
-  const check = textsOf(take('check')).join(' && ');
+  const check = allChecks(textsOf(take('check')));
   const tier = tierFrom(textsOf(take('tier'))[0]);
   const title = oneLine(heading, 300);
   const details = described([
@@ -84,7 +85,7 @@ export function entryOf(record: Data, where: string): Entry {
     blocks: [...blocks, ...own.blocks],
     criteria: criteria.length > 0 ? criteria : own.criteria,
     files: files.length > 0 ? files : own.files,
-    check: check || own.check,
+    check: check ?? own.check,
     tier: tier ?? own.tier,
   });
 }

@@ -1,7 +1,9 @@
 import { chmodSync } from 'node:fs';
+import { defaultSettings } from '@advisor-kit/core/settings';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { createKit } from '../system/kit.js';
+import { runCommands } from '../workspace/checks.js';
 import { previewOf, renderTaskPreview, startNotices } from './account.js';
 import { loadTasks } from './load.js';
 import { taskBrief } from './task.js';
@@ -257,4 +259,24 @@ test('a story may be marked by any of the usual flags, and an issue needs only i
     { done: false },
     { label: '#3', url: 'https://github.com/o/r/issues/3' },
   ]);
+});
+
+test.each([
+  [{ check: ['false', 'true; true'] }, 'failed'],
+  [{ check: ['false', 'true || true'] }, 'failed'],
+  [{ check: 'true', subtasks: [{ title: 'B', check: 'false\ntrue' }] }, 'failed'],
+  [{ check: 'true', subtasks: [{ title: 'B', check: 'true\nfalse && true' }] }, 'failed'],
+  [{ check: ['true\ntrue', 'true; true'] }, undefined],
+])('no check of %j hides the failure of another', async (fields, result) => {
+  const { tasks } = await load({ 'plan.json': { tasks: [{ id: 1, title: 'A', ...fields }] } });
+  const { env, project } = useScratch();
+  const request = { commands: [tasks[0].check] };
+  const failure = await runCommands(createKit({ env, cwd: project }), defaultSettings, request);
+  expect(failure?.result).toBe(result);
+});
+
+test('a range in a ticket names every task from its first to its last', async () => {
+  const tickets = { 't/T1.md': '# A', 't/T2.md': '# B', 't/T3.md': '# C' };
+  const list = await load({ ...tickets, 't/T4.md': '# D\nDepends on: T1-T3' }, 't');
+  expect(outline(list).at(-1)).toBe('T4<T1<T2<T3');
 });

@@ -5,6 +5,7 @@ import { inDependencyOrder } from '@advisor-kit/core/task-graph';
 import { digest } from '../system/files.js';
 import { pathWithin } from '../system/project.js';
 import {
+  allChecks,
   ancestorsOf,
   type Entry,
   type LeftOut,
@@ -42,6 +43,16 @@ function add<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
   if (!map.get(key)?.push(value)) map.set(key, [value]);
 }
 
+/** The ids from one end of a range to the other. A tracker's entries need not stand in that order. */
+function idsOf(name: string, entries: Entry[]): string[] {
+  const [first = '', last] = name.split('..');
+  if (last === undefined) return [name];
+  const isBefore = (a: string, b: string) =>
+    plainId(a).localeCompare(plainId(b), 'en', { numeric: true }) < 0;
+  const labels = entries.flatMap(({ label }) => label ?? []);
+  return [first, ...labels.filter((it) => isBefore(first, it) && isBefore(it, last)), last];
+}
+
 /** Turns names into entries: those of the same source first, and then of the others. */
 function resolveNames(sources: Source[]): void {
   const indexes = sources.map(({ entries }) => {
@@ -62,10 +73,11 @@ function resolveNames(sources: Source[]): void {
     };
     for (const entry of entries.filter(isOpen)) {
       entry.needs = entry.needs.flatMap((it): Entry['needs'] => {
-        const found = typeof it === 'string' ? it.split('..').flatMap(find) : [];
+        const found = typeof it === 'string' ? idsOf(it, entries).flatMap(find) : [];
         return found.length > 0 ? found : [it];
       });
-      for (const later of entry.blocks?.flatMap(find) ?? []) later.needs.push(entry);
+      const blocked = entry.blocks?.flatMap((it) => idsOf(it, entries)) ?? [];
+      for (const later of blocked.flatMap(find)) later.needs.push(entry);
     }
   }
 }
@@ -79,7 +91,7 @@ function needsOf(entries: Entry[]): Map<Entry, (Entry | string)[]> {
     // A group's check can pass only once all of it is built.
     const last = parts.get(group)?.findLast(isOpen);
     if (!last) continue;
-    last.check = last.check ? `( ${last.check} ) && ( ${group.check} )` : group.check;
+    last.check = allChecks([last.check, group.check].flatMap((it) => it ?? []));
     last.needs.push(...(parts.get(group) ?? []));
   }
   return new Map(
