@@ -139,8 +139,10 @@ test('only a blocker or an unaccepted flag blocks', () => {
 
   const weakened = [{ id: 'skipped-abc', path: 'a.test.js', text: 'a skip' }];
   const accepting = (flag) => judgeWork({ weakened, accepts: [{ flag, reason: 'asked for' }] });
-  expect(accepting('data.test.js').blocking).toBe(true);
-  for (const name of ['[skipped-abc]', 'the skip in a.test.js']) {
+  for (const other of ['data.test.js', 'a.test.jsx', 'a.test.js.snap']) {
+    expect(accepting(other).blocking).toBe(true);
+  }
+  for (const name of ['[skipped-abc]', 'the skip in a.test.js', 'data.test.js and a.test.js.']) {
     expect(accepting(name)).toEqual({
       result: 'passed',
       accepted: [{ flag: 'a skip', reason: 'asked for' }],

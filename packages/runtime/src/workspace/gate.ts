@@ -101,9 +101,8 @@ function acceptanceOf(flag: TestFlag, all: readonly TestFlag[], accepts: readonl
   return accepts.find((it) => {
     const named = all.filter(({ id }) => it.flag.toLowerCase().includes(id));
     if (named.length > 0) return named.includes(flag);
-    // The whole path must stand there: "data.test.js" does not name "a.test.js".
-    const at = it.flag.indexOf(flag.path);
-    return at >= 0 && !/[\w/.-]/.test(it.flag.charAt(at - 1));
+    // The whole path must stand there: neither "data.test.ts" nor "a.test.tsx" names "a.test.ts".
+    return /(?<![\w/.-])\0(?!\.?[\w/-])/.test(it.flag.replaceAll(flag.path, '\0'));
   });
 }
 
