@@ -77,6 +77,17 @@ test('--fix --staged starts from a signed commit of the index alone, with severa
     expect(scratch.git('cat-file', 'commit', commit)).toContain('gpgsig Signed');
 });
 
+test('--fix leaves a submodule with uncommitted edits a submodule', async () => {
+  const { scratch, fix } = await faultyWork(mending('sum', 'mean'));
+  scratch.git('-c', 'protocol.file.allow=always', 'submodule', 'add', scratch.project, 'lib');
+  scratch.git('commit', '--quiet', '--message', 'Add a library');
+  scratch.write({ 'lib/new.js': 'edited();\n' });
+  await scratch.advisorJson(fix);
+  expect(scratch.git('diff', '--name-only', 'feature', 'night')).toBe(
+    'src/index.js\nsrc/mean.js\nsrc/sum.js',
+  );
+});
+
 test('a resumed run of fixes is reviewed again', async () => {
   const more = `${mending('sum')}\nif says 'File: src/mean.js'; then echo 'mean();' > src/mean.js; echo 'late(); // fault' > src/late.js; fi`;
   const { scratch, fix, resume } = await faultyWork(more);

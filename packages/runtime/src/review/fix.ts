@@ -1,7 +1,7 @@
 // `advisor review --fix`: a run whose tasks are a review's confirmed notes, and a review of its branch.
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { badInput, fenced, oneLine } from '@advisor-kit/core';
 import { bySeverity, describeNote, type Note, type Severity } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
@@ -12,6 +12,7 @@ import { secretsIn } from '../run/problems.js';
 import { asBytes, gitIn, makeCommit, split, withOwnGit } from '../run/repository.js';
 import { renderOutcome } from '../run/summary.js';
 import type { Kit } from '../system/kit.js';
+import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
 import { goalTask, type ListedTask } from '../tasks/task.js';
 import { changeBetween } from '../workspace/change.js';
@@ -43,8 +44,11 @@ async function commitWork(kit: Kit, settings: Settings, work: Snapshot, isStaged
     throw badInput('no_commit', message, 'Make a first one, then start again.');
   }
   if (head.tree === work.tree) return { base: head.commit };
+  // Given a file of a submodule, git would put that one file in the submodule's place.
+  const isNested = (path: string) => projectRoot(dirname(join(work.root, path))) !== work.root;
   const files = (await changeBetween(kit, settings, head, work)).files.filter(
-    ({ unread }) => unread !== 'denied path' && unread !== 'another repository',
+    ({ path, unread }) =>
+      unread !== 'denied path' && unread !== 'another repository' && !isNested(path),
   );
   for (const file of files) {
     if ((await secretsIn(linesOf(file, '+').join('\n'), [kit.env])).length === 0) continue;
