@@ -1,5 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createKit } from '@advisor-kit/runtime';
+import { apply } from '@advisor-kit/runtime/install/apply';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 
@@ -78,4 +80,17 @@ test('a key that is found is offered, and is used only once the user has chosen 
   expect(chosen.ok).toBe(true);
   expect(api(chosen)[1].detail).toContain('the account of OPENROUTER_API_KEY');
   expect(api(await run(['doctor'], {}))).toMatchObject([{ name: 'key', state: 'fail' }]);
+});
+
+test("doctor names the missing backend where Codex's subagent is set up", async () => {
+  const scratch = useScratch();
+  const file = {
+    kind: 'file',
+    path: join(scratch.home, '.codex/agents/advisor.toml'),
+    content: '',
+  };
+  await apply(createKit({ env: scratch.env }), 'codex/subagent', [file]);
+  expect((await scratch.advisorJson(['doctor'])).json.checks).toContainEqual(
+    expect.objectContaining({ subject: 'backend codex', name: 'program', state: 'fail' }),
+  );
 });

@@ -185,9 +185,9 @@ async function checkLive(kit: Kit, settings: Settings, via: BackendId): Promise<
 }
 
 async function needsBackend(kit: Kit): Promise<boolean> {
-  const hosts = await listInstalled(kit);
-  const adapters = await Promise.all(hosts.map((host) => findAdapter(kit, host)));
-  return hosts.length === 0 || adapters.some((adapter) => !adapter?.ownModelRoute);
+  const installed = (await listInstalled(kit)).filter((owner) => hosts.includes(owner));
+  const adapters = await Promise.all(installed.map((host) => findAdapter(kit, host)));
+  return installed.length === 0 || adapters.some((adapter) => !adapter?.ownModelRoute);
 }
 
 async function checkBackend(kit: Kit, settings: Settings, via: BackendId): Promise<Check[]> {
