@@ -3,7 +3,7 @@
 import { badInput, formatCount, keepEnds, oneLine, plainText } from '@advisor-kit/core';
 import { explain } from '../system/explain.js';
 import { mainHandler } from './hook-context.js';
-import { findHostProcess, untilHostEnds } from './hook-host.js';
+import { authorOfPrompt, findHostProcess, untilHostEnds } from './hook-host.js';
 import { askArguments, splitWords, typedCommandPattern, typedCommands } from './typed-commands.js';
 
 const maxTyped = 100_000;
@@ -30,8 +30,7 @@ function argumentsOf(prompt: string): string[] {
 
 export const onTypedCommand = mainHandler(async ({ kit: given, host, payload }) => {
   const hostProcess = findHostProcess();
-  // An agent can start a headless host with any prompt, so only a window's prompt is the user's.
-  const caller = host.isHeadless(given, hostProcess) ? 'agent' : 'user';
+  const caller = authorOfPrompt(host, given, hostProcess);
   const warnings: string[] = [];
   const warn = (text: string) => void warnings.push(text);
   const kit = { ...untilHostEnds(given, hostProcess), caller, warn } as const;

@@ -113,3 +113,7 @@ export interface HookHost {
 }
 
 export type HostHandler = (host: HookHost) => HookHandler;
+
+/** An agent can start a headless host with any prompt, so only a window's prompt is the user's. */
+export const authorOfPrompt = (host: HookHost, kit: Kit, process: HostProcess) =>
+  host.isHeadless(kit, process) ? 'agent' : 'user';

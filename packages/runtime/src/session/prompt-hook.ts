@@ -14,7 +14,7 @@ import {
   promptDigest,
   showNotices,
 } from './hook-context.js';
-import { statusPrompt } from './hook-host.js';
+import { authorOfPrompt, findHostProcess, statusPrompt } from './hook-host.js';
 import { notesForPrompt } from './outbox.js';
 import { typedCommandPattern } from './typed-commands.js';
 
@@ -56,12 +56,12 @@ async function takeMessage(hook: HookContext): Promise<string | undefined> {
   return message.text;
 }
 
-/** The hook has seen the user type it, so it counts as theirs. */
 async function runTypedControl(
   hook: HookContext,
   verb: keyof typeof controls,
 ): Promise<HookResult> {
-  const lines = await controls[verb]({ ...hook.kit, caller: 'user' }, hook.conversation).then(
+  const caller = authorOfPrompt(hook.host, hook.kit, findHostProcess());
+  const lines = await controls[verb]({ ...hook.kit, caller }, hook.conversation).then(
     () => [],
     (error: unknown) => {
       if (!isAdvisorError(error)) throw error;

@@ -54,6 +54,14 @@ test.each([
   expect(await host.lead()).toMatchObject({ state });
 });
 
+test("a headless host's prompt cannot end the user's pause, since an agent can send one", async () => {
+  const host = await reopened({ isHeadless: () => true });
+  await pauseLead(host.kit, host.conversation);
+
+  expect((await host.submit('advisor lead resume'))?.refused).toContain('an agent cannot resume');
+  expect(await host.lead()).toMatchObject({ state: 'paused' });
+});
+
 test("notes whose wake-up the user overtook arrive once, with the user's prompt", async () => {
   const host = await usePlayedHost(nit);
   await turnReviewOn(host.kit);
