@@ -76,9 +76,9 @@ function lead({ kit, session }: Command, typed: string): Promise<string> {
   const [prose, flags] = proseAndFlags(typed);
   const own = [...flags, `--session=${session}`];
   const verb = prose.toLowerCase();
-  const answer = /^answer\s+(.+)/is.exec(prose)?.[1];
+  const answer = /^answer(?:\s+|$)(.*)/is.exec(prose)?.[1];
   if (['pause', 'resume', 'stop'].includes(verb)) return execute(kit, ['lead', verb, ...own]);
-  if (answer) return execute(kit, ['lead', 'answer', ...own, '--', answer]);
+  if (answer !== undefined) return execute(kit, ['lead', 'answer', ...own, '--', answer]);
   if (verb === 'status' || !typed) return execute(kit, ['status']);
   const goal = prose.replace(/^start$/i, '');
   return execute(kit, ['lead', 'start', ...(goal ? [`--goal=${goal}`] : []), ...own]);

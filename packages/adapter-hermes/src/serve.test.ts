@@ -10,12 +10,12 @@ import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from './serve.js';
 
-function setUp(files = {}, env = {}) {
+function setUp(files = {}, env = {}, execute = undefined) {
   const scratch = useScratch();
   const home = join(scratch.home, '.hermes');
   writeFiles(home, { 'config.yaml': '', ...files });
   const [input, output] = [new PassThrough(), new PassThrough()];
-  const served = serve(createKit({ env: { ...scratch.env, ...env } }), input, output);
+  const served = serve(createKit({ env: { ...scratch.env, ...env }, execute }), input, output);
   onTestFinished(() => {
     input.end();
     return served;
@@ -162,4 +162,9 @@ test('a line that is not a message is reported, and the next is served', async (
   send({ type: 'turn' });
   expect(await command('help')).toContain('/advisor reject');
   expect(notices()).toContain('was skipped');
+});
+
+test('an answer without a text starts no lead', async () => {
+  const { command } = setUp({}, {}, async (args) => ({ text: args.join(' ') }));
+  expect(await command('lead answer')).toMatch(/^lead answer /);
 });
