@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { waitFor } from '@advisor-kit/testkit';
 import { useScratch } from '@advisor-kit/testkit/vitest';
 import { expect, test } from 'vitest';
 import { needsOfPlan } from '../report/needs.js';
@@ -52,6 +53,19 @@ test('checks run when a wave ends, and a plan that fails them is not done', asyn
 
   scratch.write({ ok: '' });
   expect(await start(tasks)).toMatchObject({ state: 'done', checks: { result: 'passed' } });
+});
+
+test("an earlier wave's slow pass does not replace a later wave's failure", async () => {
+  const checks = ['test ! -f b && touch began && until test -f go; do sleep 0.1; done'];
+  const tasks = [task('a', ['a']), task('b', ['b'], { needs: ['a'] })];
+  const { scratch, kit, report } = await setUp(tasks, { config: { checks } });
+  const slow = report('a');
+  await waitFor(() => existsSync(join(scratch.project, 'began')));
+  scratch.write({ b: 'broken' });
+  expect((await report('b')).checks.result).toBe('failed');
+  scratch.write({ go: '' });
+  await slow;
+  expect(viewOf(await requirePlan(kit)).checks.failure).toContain('exit');
 });
 
 test('checks that were cut short are no pass', async () => {
