@@ -45,6 +45,14 @@ describe('run drop', () => {
     expect(statesOf((await night.resume()).json)['good-3']).toBe('dropped');
     expect(subjects()).toHaveLength(4);
   });
+
+  test('works on the run of a worker that has no adapter package', async () => {
+    const { run, command, sh, subjects } = await useBranch(['good-1', 'good-2']);
+    await run();
+    await sh(`sed -i.old 's/"host":"[^"]*"/"host":"opencode"/' ~/.advisor-kit/state/runs/*.json`);
+    expect((await command('drop', '1')).json.error).toBeUndefined();
+    expect(subjects()).toEqual(['good-2']);
+  });
 });
 
 describe('run rebase', () => {
@@ -252,6 +260,26 @@ describe('run clean', () => {
       expect((await resume()).json.error.code).toBe('run_cleaned');
     },
   );
+
+  test("a refused or cleaned run leaves alone a later branch of its branch's name", async () => {
+    const { scratch, run, command, sh, resume, tip } = await useBranch(['good-1']);
+    const runs = async () => (await scratch.advisorJson(['status'])).json.leads;
+    await run('--check', 'false');
+    const { json: cleaned } = await run();
+    await command('clean', '--yes');
+    await sh('git branch night $(git commit-tree -p main -m Mine main^{tree})');
+    const mine = tip();
+    const [refused] = await runs();
+
+    expect((await resume(refused.id, '--red-start')).json.error.code).toBe('branch_exists');
+    expect((await command('clean', '--yes', '--run', refused.id)).json.removed).toEqual([]);
+    for (const verb of ['pr', 'rebase'])
+      expect((await command(verb, '--run', cleaned.id)).json.error.message).toContain('is gone');
+    expect((await runs())[1].tasks).toMatchObject([{ commit: cleaned.tasks[0].commit }]);
+    const { json: report } = await scratch.advisorJson(['report', cleaned.id]);
+    expect(report.run.merge.state).toBe('gone');
+    expect(tip()).toBe(mine);
+  });
 
   test('names work that is not merged, and deletes it only on a yes', async () => {
     const { scratch, run } = await useBranch(['good', 'broken']);

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { expect, test } from 'vitest';
 import { redCommits, statesOf, titleIn, useNight } from './fixtures/night.js';
@@ -102,6 +103,27 @@ esac`;
   const byTitle = Object.fromEntries(json.tasks.map((it) => [it.title, it]));
   expect(byTitle.good.id).toBe(4);
   expect(scratch.git('show', `${byTitle.endless.ref}:src/endless.js`)).toBe('draft');
+});
+
+test('a task that is dropped and retried at once waits for its last attempt to end', async () => {
+  const { scratch, run, subjects } = await useNight(['good']);
+  const gate = `test ! -e src/good.js || { touch "$GATE/checking"; until [ -e "$GATE/go" ]; do sleep 0.1; done; }`;
+  const folder = join(scratch.root, 'gate');
+  scratch.write({ '../gate/.keep': '' });
+  scratch.env.GATE = folder;
+  const running = run('--jobs', '2', '--check', gate, '--writable', folder);
+  await waitFor(() => existsSync(join(folder, 'checking')));
+  await scratch.advisor(['run', 'drop', '1']);
+  await scratch.advisor(['run', 'retry', '1']);
+  // Time enough for the scheduler to look at the task again.
+  await sleep(1000);
+  scratch.write({ '../gate/go': '' });
+  expect(await running).toMatchObject({ exitCode: 0 });
+
+  const [{ attempts }] = (await scratch.advisorJson(['status'])).json.leads[0].tasks;
+  expect(attempts.map(({ outcome }) => outcome)).toEqual(['cancelled', 'landed']);
+  expect(attempts[1].startedAt >= attempts[0].endedAt).toBe(true);
+  expect(subjects()).toEqual(['good']);
 });
 
 test("one worker's usage limit holds for all, and another's finished work still lands", async () => {

@@ -84,7 +84,8 @@ export async function readGitState(kit: Kit, run: RunView): Promise<GitState> {
   const refs = new Map(
     [...listing.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref = '', id = '']) => [ref, id]),
   );
-  const hasBranch = refs.delete(own);
+  // A later run may have taken the name of a branch that this one has given up, or never made.
+  const hasBranch = refs.delete(own) && !run.run.cleanedAt && !run.run.refused;
   return {
     hasBranch,
     merge: { into, ...merge },

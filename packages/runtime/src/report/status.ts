@@ -15,8 +15,8 @@ import { describeGuardStatus, guardStatus } from '../guard/state.js';
 import { type LeadView, listedDays, listLeads } from '../lead/view.js';
 import { formatLimits, stateName } from '../lead/wording.js';
 import { describeReviewStatus, reviewStatus } from '../review/status.js';
+import { endOf } from '../run/state.js';
 import {
-  endOf,
   isRunView,
   listRuns,
   type RunView,

@@ -11,8 +11,9 @@ import {
 } from '@advisor-kit/core';
 import { totalSpend, workerMode } from '../advisor/budget.js';
 import { noteLine, stateName } from '../lead/wording.js';
+import { standsOpen } from '../run/graph.js';
 import { listedTasks } from '../run/summary.js';
-import { runStateName, standsOpen } from '../run/view.js';
+import { runStateName } from '../run/view.js';
 import { errorPart } from '../workspace/failure-text.js';
 import type { Report } from './gather.js';
 import { keepTrouble, keptItems, type Tone } from './history.js';
@@ -47,7 +48,7 @@ const limitsFor = {
   live: { rows: 100, files: 30, text: 2000, output: 30 },
 };
 type Work = NonNullable<ReportTask['work']>;
-export type Medium = keyof typeof limitsFor;
+type Medium = keyof typeof limitsFor;
 
 export const taskStates: Record<ReportTask['state'], { label: string; tone: Tone }> = {
   checked: { label: 'checked', tone: 'good' },

@@ -70,7 +70,7 @@ export function openCheckouts(trees: Trees) {
 
   return {
     /** The checkout holds `commit` and what the setup made. A failed setup is returned instead. */
-    use: <T>(commit: string, work: (at: Tree) => Promise<T>) => inCheckout(commit, work),
+    use: inCheckout,
 
     /** The same change as a commit on `onto`. It is `empty` where `onto` has it already. */
     async apply(candidate: Candidate, onto: string): Promise<Applied> {

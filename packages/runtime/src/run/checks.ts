@@ -1,6 +1,6 @@
 // Runs a run's checks on a clean checkout of a commit, and tells a flaky failure from a real one.
 import { join } from 'node:path';
-import { oneLine } from '@advisor-kit/core';
+import { keepEnds, oneLine } from '@advisor-kit/core';
 import { writePrivateFile } from '../system/files.js';
 import { checkLine, type FailedCheck } from '../workspace/check-result.js';
 import { runCommands } from '../workspace/checks.js';
@@ -22,6 +22,12 @@ export interface CommitCheck {
 
 /** With a job, the result is stored with its attempt. */
 type CheckContext = RunContext & Partial<Pick<Job, 'task' | 'attempt'>>;
+
+const shownOutput = 1500;
+
+/** For an error's message. */
+export const withOutput = (sentence: string, { output }: FailedCheck): string =>
+  `${sentence}\n${keepEnds(output, shownOutput)}`.trim();
 
 /** A command from a task list may run only in the sandbox, unless the user has given it too. */
 export const needsSandbox = ({ sandbox, checks }: Run, { check }: Task): boolean =>

@@ -11,7 +11,7 @@ import { cloneRecords } from './clone.js';
 import { controlRun, readRun } from './controls.js';
 import { keptFolder } from './kept-files.js';
 import { openRepository, type Repository, refPrefix, split } from './repository.js';
-import { type Run, runFolder, runLock } from './state.js';
+import { ownsBranch, type Run, runFolder, runLock } from './state.js';
 import { openStore } from './store.js';
 import { type Leftover, leftoverLine } from './summary.js';
 import { removeFolder } from './tree.js';
@@ -41,7 +41,7 @@ async function refsOf(repo: Repository, run: Run): Promise<Leftover[]> {
   const leftovers: Leftover[] = [];
   for (const [bytes, commit] of repo.origin.refs) {
     const name = asText(bytes);
-    const isBranch = name === branchRef;
+    const isBranch = name === branchRef && ownsBranch(run);
     if (!isBranch && !name.startsWith(`${refPrefix}${run.id}/`)) continue;
     const own = (await isMerged(repo, run, commit)) ? [] : await repo.log(run.base, commit);
     const last = own.at(-1);
@@ -85,13 +85,10 @@ async function remove(kit: Kit, repo: Repository, { kind, name, commit = '' }: L
     await removeFolder(kit, name);
     // Git forgets a worktree whose folder is gone, and refuses any other path.
     await repo.git.ask(['worktree', 'remove', '--force', name]);
-  } else
-    await repo.git.bytes([
-      'update-ref',
-      '-d',
-      kind === 'ref' ? name : `refs/heads/${name}`,
-      commit,
-    ]);
+    return;
+  }
+  const ref = kind === 'ref' ? name : `refs/heads/${name}`;
+  await repo.git.bytes(['update-ref', '-d', ref, commit]);
 }
 
 type Ask = (text: string, question: string) => Promise<boolean>;
@@ -104,7 +101,7 @@ async function cleanLocked(kit: Kit, id: string, agrees: Ask) {
     run: id,
     branch: run.branch,
   });
-  const inUse = await repo.checkedOutIn();
+  const inUse = ownsBranch(run) && (await repo.checkedOutIn());
   if (inUse) {
     const message = `The branch ${run.branch} is checked out in ${inUse}, so nothing was removed.`;
     const other = shellWord(run.userBranch?.replace('refs/heads/', '') ?? '-');
@@ -114,9 +111,7 @@ async function cleanLocked(kit: Kit, id: string, agrees: Ask) {
       `Leave it first, with \`git switch ${other}\` there.`,
     );
   }
-  // A later run may have taken the name of a branch that this one has given up.
-  const refs = (await refsOf(repo, run)).filter(({ kind }) => kind !== 'branch' || !run.cleanedAt);
-  const leftovers = [...refs, ...(await foldersOf(kit, repo, run))];
+  const leftovers = [...(await refsOf(repo, run)), ...(await foldersOf(kit, repo, run))];
   const unmerged = leftovers.filter(({ holds }) => holds);
   const listing = ['This work is not merged:', ...unmerged.map(leftoverLine)].join('\n');
   if (unmerged.length > 0 && !(await agrees(listing, 'Delete it?')))

@@ -8,6 +8,8 @@ export interface LoggedCommit {
   commit: string;
   subject: string;
   trailers: Record<string, string[]>;
+  /** The commits that it says it reverts. */
+  reverts: string[];
 }
 
 /** With `-z`, these flags give what `parseCommits` takes: oldest first, one character for each byte. */
@@ -21,25 +23,30 @@ function loggedCommit(entry: string): LoggedCommit {
     const [, name, value] = /^\s*(Advisor-[\w-]+): *(\S.*?)\s*$/.exec(line) ?? [];
     if (name && value) trailers[name] = [...(trailers[name] ?? []), value];
   }
-  return { commit, subject, trailers };
+  const reverts = body.flatMap((line) => /^This reverts commit (\w+)/.exec(line)?.[1] ?? []);
+  return { commit, subject, trailers, reverts };
 }
 
 export const parseCommits = (listing: string): LoggedCommit[] =>
   listing.split('\0').filter(Boolean).map(loggedCommit);
 
+/** Oldest first. Undefined where git cannot list them. */
+export async function readCommits(context: GitContext, which: string[]) {
+  const args = ['log', '--no-show-signature', '-z', ...commitFormat, ...which, '--'];
+  const result = await runGit(context, args);
+  return result.ok ? parseCommits(result.stdout.toString('latin1')) : undefined;
+}
+
 /** By a task's key, the commit in which an earlier run did it. One that was reverted does not count. */
 export async function landedKeys(context: GitContext, upTo: string): Promise<Map<string, string>> {
   const search = ['--fixed-strings', `--grep=${trailerNames.key}:`, '--grep=This reverts commit'];
-  const args = ['log', '--no-show-signature', '-z', ...commitFormat, ...search, upTo, '--'];
-  const result = await runGit(context, args);
-  const entries = result.ok ? result.stdout.toString('latin1').split('\0').filter(Boolean) : [];
+  const commits = (await readCommits(context, [...search, upTo])) ?? [];
   const landed = new Map<string, string>();
   const reverted = new Set<string>();
   // Newest first, so that a revert which was itself reverted undoes nothing.
-  for (const entry of entries.reverse()) {
-    const { commit, trailers } = loggedCommit(entry);
+  for (const { commit, trailers, reverts } of commits.reverse()) {
     if (reverted.has(commit)) continue;
-    for (const [, id = ''] of entry.matchAll(/^This reverts commit (\w+)/gm)) reverted.add(id);
+    for (const id of reverts) reverted.add(id);
     for (const key of trailers[trailerNames.key] ?? [])
       if (!landed.has(key)) landed.set(key, commit);
   }

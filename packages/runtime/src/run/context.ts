@@ -6,12 +6,12 @@ import type { WorkerAdapter } from '../agents/adapter.js';
 import type { HeadlessHost } from '../agents/headless.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot, realPath } from '../system/project.js';
-import type { Sandbox } from '../system/sandbox.js';
+import { openSandbox } from '../system/sandbox.js';
 import { openCheckouts } from './checkout.js';
-import { type Clone, openClone } from './clone.js';
+import { type Clone, openClone, removeTrees } from './clone.js';
 import { openMergeQueue } from './merge-queue.js';
 import { openRepository } from './repository.js';
-import { type Attempt, type Run, runFolder, type Task } from './state.js';
+import { type Attempt, currentAttempt, type Run, runFolder, type Task } from './state.js';
 import { inOrder, type RunStore } from './store.js';
 import { workerEnv } from './supervise.js';
 import { openWaits } from './waits.js';
@@ -44,15 +44,21 @@ function oncePerSlot<T>(make: (slot: number) => Promise<T>) {
   };
 }
 
-/** `kit` works in the user's own folder, whose settings and journal are the run's. */
+/**
+ * `kit` works in the user's own folder, whose settings and journal are the run's. A command that only
+ * rewrites the branch needs no `worker`.
+ */
 export async function openContext(
-  { kit, settings, sandbox }: { kit: Kit; settings: Settings; sandbox: Sandbox },
+  kit: Kit,
+  settings: Settings,
   store: RunStore,
-  { adapter, host }: Pick<RunWorker, 'adapter'> & Partial<RunWorker>,
+  worker?: RunWorker,
 ) {
   const { run } = store.stored;
   const project = projectRoot(run.cwd);
   const repo = await openRepository(kit, { project, run: run.id, branch: run.branch });
+  const subjects = await repo.subjects(run.base);
+  const sandbox = await openSandbox(kit, { project, writable: run.writable, enabled: run.sandbox });
   const folder = runFolder({ home: realPath(kit.home) }, run.id);
   const trees = {
     kit,
@@ -62,7 +68,7 @@ export async function openContext(
     folder,
     setup: run.setup,
     subfolder: relative(project, run.cwd),
-    include: host?.projectFiles ?? [],
+    include: worker?.host.projectFiles ?? [],
   };
   const checkouts = openCheckouts(trees);
   const cloneAt = oncePerSlot((slot) => openClone(trees, slot));
@@ -78,8 +84,9 @@ export async function openContext(
     cloneAt,
     /** Reads the project's settings, so the slot's clone must have been started. */
     workerAt: oncePerSlot(async (slot) => {
+      if (!worker) throw new Error('This context has no worker.');
       const { root: clone, cwd, env } = await cloneAt(slot);
-      return prepareWorker({ ...kit, env }, adapter, {
+      return prepareWorker({ ...kit, env }, worker.adapter, {
         run: run.id,
         project,
         clone,
@@ -94,13 +101,23 @@ export async function openContext(
     /** Whatever reads or moves the branch, and changes the record to match, runs in here. */
     onBranch: inOrder(),
     /** From before the run, so that its own commits set no style. */
-    subjects: await repo.subjects(run.base),
+    subjects,
     /** Each tree with a command that has passed on it. */
     passed: new Set<string>(),
     /** By slot, the dollars that a turn under way may spend. */
     allowances: new Map<number, number>(),
     /** The latest tasks that failed in one way, with no commit since. */
     failing: { mark: '', tasks: [] as number[] },
+    /** A task in hand keeps its clone, with what the setup made and the worker's conversation. */
+    async close(): Promise<void> {
+      const evenAfterCtrlC = { ...kit, signal: new AbortController().signal };
+      try {
+        if (!store.stored.tasks.some(currentAttempt))
+          await removeTrees({ ...trees, kit: evenAfterCtrlC });
+      } finally {
+        await sandbox.close();
+      }
+    },
   };
 }
 

@@ -12,7 +12,7 @@ import {
   stoppedByRule,
 } from '@advisor-kit/core';
 import * as z from 'zod';
-import { limitNames } from '../lead/shared-state.js';
+import { caller, limitName, limitNames, text } from '../lead/shared-state.js';
 import { formatLimit } from '../lead/wording.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
@@ -22,6 +22,9 @@ import { goalTask, taskName } from '../tasks/task.js';
 import { isUnfinished, setbackOf } from './graph.js';
 import {
   currentAttempt,
+  endOf,
+  isRefused,
+  kind,
   type Run,
   readTasks,
   runLock,
@@ -32,12 +35,9 @@ import {
   untouched,
 } from './state.js';
 import { openStore, type RunStore } from './store.js';
-import { endOf, isRefused, listRuns } from './view.js';
+import { listRuns, viewOfRun } from './view.js';
 import { describeRun, describeSetback } from './wording.js';
 
-const kind = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
-  z.object({ kind: z.literal(name), ...data });
-const text = z.string();
 const task = z.number();
 
 const request = z.discriminatedUnion('kind', [
@@ -45,7 +45,7 @@ const request = z.discriminatedUnion('kind', [
   kind('pause', {}),
   kind('resume', {
     allow: z.array(text).optional(),
-    limits: z.partialRecord(z.enum(limitNames), z.number().optional()).optional(),
+    limits: z.partialRecord(limitName, z.number().optional()).optional(),
     retry: z.boolean().optional(),
   }),
   kind('answer', { task: task.optional(), text }),
@@ -73,7 +73,7 @@ const rewritten = z.object({
 const storedRequest = z.object({
   name: text,
   request: z.union([request, rewrite]),
-  by: z.enum(['user', 'agent']),
+  by: caller,
   /** Set once it has been applied, or refused. */
   reply: z
     .object({
@@ -139,13 +139,26 @@ async function reopen(store: RunStore, reopened: Task[]): Promise<void> {
   for (const it of reopened.filter(canReopen)) await store.setTask(it, 'open');
 }
 
-/** The user's words stay with the task, and reach a worker that has it at its next turn. */
+/** A worker that has the task gets the words at its next turn. */
+async function passToWorker(store: RunStore, to: Task, words: string): Promise<void> {
+  const attempt = currentAttempt(to);
+  if (attempt) attempt.unsent = [...(attempt.unsent ?? []), words];
+  await store.save(to);
+}
+
+/** The user's words stay with the task, for its later attempts too. */
 async function say(store: RunStore, to: Task, words: Task['answers'][number]): Promise<void> {
   to.answers = [...to.answers, words].slice(-keptAnswers);
-  const attempt = currentAttempt(to);
-  if (attempt) attempt.unsent = [...(attempt.unsent ?? []), words.text];
-  await store.save(to);
+  await passToWorker(store, to, words.text);
   await store.tell(to, words.question ? 'answered' : 'noted', words.text, words);
+}
+
+async function sayToAll(store: RunStore, words: string): Promise<void> {
+  const { run, tasks } = store.stored;
+  run.notes = [...run.notes, words].slice(-keptAnswers);
+  await store.saveRun();
+  for (const it of tasks.filter(currentAttempt)) await passToWorker(store, it, words);
+  await store.tell(undefined, 'noted', words);
 }
 
 async function answer(store: RunStore, to: Task, words: string): Promise<void> {
@@ -219,20 +232,23 @@ function requireRight(stored: StoredRun, asked: Request, by: Caller): void {
   );
 }
 
+export function refuseIfCleaned({ id, cleanedAt }: Run): void {
+  if (!cleanedAt) return;
+  const message = `${id} has been cleaned up, so it has no branch to go on with.`;
+  throw badInput(
+    'run_cleaned',
+    message,
+    'Start a new run. It skips the tasks that you have merged.',
+  );
+}
+
 /** `isRunning`: this is the run's own process. */
 async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRunning: boolean) {
   const { stored } = store;
   const { status } = stored.run;
   const hasEnded = endOf(stored.run) !== undefined;
   requireRight(stored, asked, by);
-  if (stored.run.cleanedAt && asked.kind !== 'stop') {
-    const message = `${stored.run.id} has been cleaned up, so it has no branch to go on with.`;
-    throw badInput(
-      'run_cleaned',
-      message,
-      'Start a new run. It skips the tasks that you have merged.',
-    );
-  }
+  if (asked.kind !== 'stop') refuseIfCleaned(stored.run);
   switch (asked.kind) {
     case 'stop': {
       const why = { cause: asked.all ? 'stop_all' : 'command', by } as const;
@@ -249,18 +265,8 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
       if (isRunning && !hasEnded && status.kind !== 'running')
         await store.setStatus({ kind: 'running' });
       return;
-    case 'note': {
-      if (asked.task !== undefined) break;
-      stored.run.notes = [...stored.run.notes, asked.text].slice(-keptAnswers);
-      await store.saveRun();
-      for (const it of stored.tasks) {
-        const attempt = currentAttempt(it);
-        if (!attempt) continue;
-        attempt.unsent = [...(attempt.unsent ?? []), asked.text];
-        await store.save(it);
-      }
-      return store.tell(undefined, 'noted', asked.text);
-    }
+    case 'note':
+      if (asked.task === undefined) return sayToAll(store, asked.text);
   }
   const named = taskNumbered(stored, asked.task);
   switch (asked.kind) {
@@ -373,6 +379,8 @@ export async function rewriteRun(kit: Kit, id: string, asked: Rewrite, rewrite: 
     await send(kit, id, request, (store) => takeRewrites(kit, store, rewrite)),
   );
 }
+
+export const viewOfId = async (kit: Kit, id: string) => viewOfRun(kit, await findRun(kit, id));
 
 /** The named run, else this repository's latest. Without `latest`, one that has work left comes first. */
 export async function findRun(kit: Kit, name?: string, { latest = false } = {}): Promise<Run> {

@@ -19,9 +19,7 @@ const graphStatuses: Record<ReturnType<typeof stateOf>, TaskStatus> = {
   carried: 'done',
   dropped: 'dropped',
   removed: 'dropped',
-} as const;
-
-export const graphStatus = (task: Task): TaskStatus => graphStatuses[stateOf(task)];
+};
 
 export const isUnfinished = (task: Task): boolean =>
   ['open', 'active', 'parked', 'carried'].includes(stateOf(task));
@@ -39,7 +37,7 @@ function graphOf(tasks: readonly Task[]): TaskNode<number>[] {
   return tasks.map((task) => ({
     id: task.id,
     stage: task.stage,
-    status: graphStatus(task),
+    status: graphStatuses[stateOf(task)],
     needs: [
       ...task.needs,
       ...blockers.filter(({ blocks }) => blocks?.includes(task.id)).map(({ id }) => id),
@@ -58,11 +56,11 @@ function overlap(a: string, b: string): boolean {
 }
 
 /** The first task that can start, and names no file that a task in hand names. */
-export function nextTask(tasks: readonly Task[]): Task | undefined {
+export function nextTask(tasks: readonly Task[], mustWait = (_: Task) => false): Task | undefined {
   const ready = new Set(readyTasks(graphOf(tasks)));
   const busy = tasks.flatMap(({ status, files }) => (status.kind === 'active' ? files : []));
   const isApart = ({ files }: Task) => !files.some((it) => busy.some((own) => overlap(it, own)));
-  return tasks.find((task) => ready.has(task.id) && isApart(task));
+  return tasks.find((task) => ready.has(task.id) && isApart(task) && !mustWait(task));
 }
 
 export const carriedTasks = (tasks: readonly Task[]): Task[] =>
@@ -92,13 +90,15 @@ export function differencesOnBranch({ run, tasks }: StoredRun, commits: readonly
   });
 }
 
+/** A blocker or a concern that its work was finished with. */
+export const standsOpen = ({ severity, fate = 'open' }: Note & { fate?: string }) =>
+  fate === 'open' && severity !== 'nit';
+
 /** The blockers and concerns that stand against finished work. */
 export function openNotes({ run, tasks }: StoredRun): Note[] {
   const finished = tasks.filter(({ status: { kind } }) => kind === 'done' || kind === 'unchanged');
   const notes = finished.flatMap(({ attempts }) => attempts.at(-1)?.notes ?? []);
-  return [...notes.filter(({ fate }) => fate === 'open'), ...(run.branchReview?.open ?? [])].filter(
-    ({ severity }) => severity !== 'nit',
-  );
+  return [...notes, ...(run.branchReview?.open ?? [])].filter(standsOpen);
 }
 
 /** Whether the run ends with exit code 3. */

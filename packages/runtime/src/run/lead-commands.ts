@@ -3,8 +3,9 @@ import { chooseLead, operations as leadOperations } from '../lead/commands.js';
 import { limitsIn } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
 import type { Operation } from '../system/operation.js';
-import { controlRun, findRun, type Request } from './controls.js';
-import { endOf, isAlive, listRuns, viewOfRun } from './view.js';
+import { controlRun, type Request, viewOfId } from './controls.js';
+import { endOf } from './state.js';
+import { isAlive, listRuns } from './view.js';
 
 type Input = Parameters<typeof chooseLead>[1] &
   Parameters<typeof limitsIn>[0] & { retry?: boolean; text: string; task?: number };
@@ -23,7 +24,7 @@ const requests: Partial<Record<string, (input: Input) => Request>> = {
 
 async function control(kit: Kit, id: string, request: Request) {
   await controlRun(kit, id, request);
-  const view = await viewOfRun(kit, await findRun(kit, id));
+  const view = await viewOfId(kit, id);
   const isStill = !view.endedAt && !(await isAlive(kit, id));
   const notice = `Its process has ended. To go on: advisor run --resume ${id}`;
   return { ...view, notices: isStill && !view.reason.includes('--resume') ? [notice] : [] };

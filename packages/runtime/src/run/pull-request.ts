@@ -6,7 +6,8 @@ import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { findProgram, runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
-import { type Run, readTasks } from './state.js';
+import { readCommits } from './commits.js';
+import { ownsBranch, type Run, readTasks } from './state.js';
 import { doubtsOf, outcomeOfTask, type RunTaskView, type RunView, viewOfRun } from './view.js';
 
 /** GitHub refuses a description of more than 65,536 characters. */
@@ -110,7 +111,8 @@ export async function planPullRequest(kit: Kit, run: Run) {
   const { branch } = run;
   const base = run.userBranch?.replace(/^refs\/heads\//, '');
   const done = view.tasks.filter(({ commit, earlier }) => commit && !earlier);
-  const head = await gitAnswer(kit, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  const query = ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`];
+  const head = ownsBranch(run) && (await gitAnswer(kit, query));
   if (!head || done.length === 0) {
     const cause = head ? 'has no commit of a task' : 'is gone';
     throw badInput('nothing_to_push', `The branch ${branch} ${cause}.`, 'See `advisor report`.');
@@ -124,20 +126,13 @@ export async function planPullRequest(kit: Kit, run: Run) {
   }
   const { tasks } = await readTasks(kit, run);
   const issues = tasks.flatMap(({ id, url }) => (done.some((it) => it.id === id) && url) || []);
-  const subject = await gitAnswer(kit, [
-    'log',
-    '-1',
-    '--no-show-signature',
-    '--format=%s',
-    done[0]?.commit ?? head,
-    '--',
-  ]);
+  const [first] = (await readCommits(kit, ['-1', done[0]?.commit ?? head])) ?? [];
   const more = done.length > 1 ? `, and ${plural(done.length - 1, 'more task')}` : '';
   const { name: remote, owner } = await remoteOf(kit, base);
   const unpushed = await gitAnswer(kit, ['rev-list', '--count', run.base, '--not', '--remotes']);
   return {
     ...{ id: run.id, branch, head, remote, owner, base, issues },
-    title: `${oneLine(subject ?? '', 200)}${more}`,
+    title: `${oneLine(first?.subject ?? '', 200)}${more}`,
     body: await redact(kit, describe(view, done, issues)),
     draft: view.needsYou,
     /** The user's own commits under the branch that no remote has. They are pushed with it. */

@@ -255,6 +255,8 @@ export async function openRepository(
     /** The commits after `since`, oldest first. */
     log: async (since: string, upTo = branchRef): Promise<LoggedCommit[]> =>
       parseCommits(await log([...commitFormat, `${since}..${upTo}`])),
+    show: async (commit: string, format: string) =>
+      asText(await log(['-1', `--format=${format}`, commit])),
     subjects: async (commit: string) =>
       split(await log(['--no-merges', '--format=%s', '--max-count=12', commit])).map(asText),
     filesChanged: async (from: string, to: string) =>

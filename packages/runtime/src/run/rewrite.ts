@@ -1,24 +1,18 @@
 // Takes a task's commit off a run's branch, or puts the branch on another base. Each later commit is
 // made again and checked, and only then does the branch move, in one step. Nothing lands meanwhile.
-import { badInput, keepEnds, oneLine, stoppedByRule } from '@advisor-kit/core';
-import { requireAdapter } from '../agents/registry.js';
-import { asText, runGit } from '../system/git.js';
+import { badInput, oneLine, stoppedByRule } from '@advisor-kit/core';
+import { runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
-import { projectRoot } from '../system/project.js';
-import { openSandbox } from '../system/sandbox.js';
 import { loadSettings } from '../system/settings.js';
 import { checkLine } from '../workspace/check-result.js';
 import { matchBranch } from './branch.js';
-import { checkCommit, commandsFor } from './checks.js';
-import { removeTrees } from './clone.js';
+import { checkCommit, commandsFor, withOutput } from './checks.js';
 import { type LoggedCommit, trailerNames } from './commits.js';
 import { openContext, type RunContext } from './context.js';
 import type { Rewrite, Rewritten } from './controls.js';
-import { split, withOwnGit } from './repository.js';
-import { currentAttempt, type Task } from './state.js';
+import { split } from './repository.js';
+import { ownsBranch, type Task } from './state.js';
 import type { RunStore } from './store.js';
-
-const shownOutput = 1500;
 
 const tasksIn = ({ run, stored }: RunContext, commit: LoggedCommit): Task[] =>
   stored.tasks.filter(({ id }) => commit.trailers[trailerNames.task]?.includes(`${run.id}/${id}`));
@@ -132,16 +126,15 @@ async function replay(
   let tip = onto;
   let tree: string | undefined;
   async function requirePass(name: string, tasks: Task[]) {
-    const commands = commandsFor(run, tasks);
-    const failure = await checkCommit(context, {
+    const request = {
       commit: tip,
       tree,
-      commands,
+      commands: commandsFor(run, tasks),
       slot: run.jobs * 2 + 1,
-    });
+    };
+    const failure = await checkCommit(context, request);
     if (!failure) return;
-    const output = keepEnds(failure.output, shownOutput);
-    const cause = `${name} fails ${where}: ${checkLine(failure)}.\n${output}`.trim();
+    const cause = withOutput(`${name} fails ${where}: ${checkLine(failure)}.`, failure);
     throw unchanged(context, 'check_failed', cause, remedy);
   }
 
@@ -158,17 +151,8 @@ async function replay(
       const cause = `${name} conflicts ${where}, in ${oneLine(applied.paths.join(', '), 300)}.`;
       throw unchanged(context, 'conflict', cause, remedy);
     }
-    const format = '--format=%an%x00%ae%x00%aI%x00%B';
-    const fields = await repo.git.bytes([
-      'log',
-      '-1',
-      '--no-show-signature',
-      format,
-      old.commit,
-      '--',
-    ]);
-    const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE, text = ''] =
-      asText(fields).split('\0');
+    const fields = await repo.show(old.commit, '%an%x00%ae%x00%aI%x00%B');
+    const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE, text = ''] = fields.split('\0');
     const author = { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE };
     tree = applied.candidate.tree;
     tip = await repo.commitTree(tree, tip, `${text.trimEnd()}\n`, {
@@ -234,9 +218,8 @@ async function move(context: RunContext, from: string, to: string): Promise<void
 export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewritten> {
   const { run, repo, store } = context;
   return context.onBranch(async () => {
-    const from = await matchBranch(context);
-    if (!from || run.cleanedAt)
-      throw badInput('no_branch', `The branch ${run.branch} is gone.`, 'Start a new run.');
+    const from = ownsBranch(run) && (await matchBranch(context));
+    if (!from) throw badInput('no_branch', `The branch ${run.branch} is gone.`, 'Start a new run.');
     const { onto, task = 0 } = asked;
     const isUpToDate =
       onto && (await repo.isAncestor(onto, from)) && (await repo.isAncestor(run.base, onto));
@@ -272,24 +255,8 @@ export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewr
   });
 }
 
-/** For a run that has no process. Call it with the run's lock held. */
-export async function rewriteAtRest(
-  caller: Kit,
-  store: RunStore,
-  asked: Rewrite,
-): Promise<Rewritten> {
-  const { run, tasks } = store.stored;
-  const kit = withOwnGit({ ...caller, cwd: run.cwd });
-  const settings = await loadSettings(kit);
-  const { writable, sandbox: enabled } = run;
-  const sandbox = await openSandbox(kit, { project: projectRoot(run.cwd), writable, enabled });
-  let context: RunContext | undefined;
-  try {
-    const adapter = await requireAdapter(kit, run.host);
-    context = await openContext({ kit, settings, sandbox }, store, { adapter });
-    return await rewriteBranch(context, asked);
-  } finally {
-    if (context && !tasks.some(currentAttempt)) await removeTrees(context.trees);
-    await sandbox.close();
-  }
+/** For a run that has no process. Call it with the run's lock held, and a kit in the run's folder. */
+export async function rewriteAtRest(kit: Kit, store: RunStore, asked: Rewrite): Promise<Rewritten> {
+  const context = await openContext(kit, await loadSettings(kit), store);
+  return rewriteBranch(context, asked).finally(context.close);
 }

@@ -33,14 +33,12 @@ function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt
     rounds: 0,
     fileCount: 0,
     spend: noSpend,
-    ...{
-      phases: [{ name: 'setup', at: startedAt }],
-      files: [],
-      checks: [],
-      decisions: [],
-      requirements: [],
-      notes: [],
-    },
+    phases: [{ name: 'setup', at: startedAt }],
+    files: [],
+    checks: [],
+    decisions: [],
+    requirements: [],
+    notes: [],
     accepted: [],
     gaps: [],
     ignored: [],
@@ -157,7 +155,8 @@ export async function runTasks(
     // An attempt whose work is in a clone has the first claim on that clone's slot.
     const withFreeSlot = waiting.filter(({ attempt }) => !workerSlots.has(attempt.slot));
     const resumed = withFreeSlot.find(({ attempt }) => attempt.clone) ?? withFreeSlot[0];
-    const task = resumed ? undefined : nextTask(stored.tasks);
+    // A task can be open again while its last attempt is still ending, as after a drop and a retry.
+    const task = resumed ? undefined : nextTask(stored.tasks, (it) => jobs.has(it));
     const free = lowestFree(workerSlots);
     if (resumed) start(resumed.task, resumed.attempt, resumed.attempt.slot);
     else if (task) {

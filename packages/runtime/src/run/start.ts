@@ -8,7 +8,6 @@ import {
   describeError,
   failed,
   isAdvisorError,
-  keepEnds,
   oneLine,
   plural,
   stoppedByRule,
@@ -25,7 +24,7 @@ import type { Kit } from '../system/kit.js';
 import { withLock } from '../system/lock.js';
 import { tick } from '../system/poll.js';
 import { pathWithin, projectRoot, realPath } from '../system/project.js';
-import { openSandbox, sandboxChoice, sandboxHint } from '../system/sandbox.js';
+import { sandboxChoice, sandboxHint } from '../system/sandbox.js';
 import { loadSettings } from '../system/settings.js';
 import { startNotices } from '../tasks/account.js';
 import { loadTasks } from '../tasks/load.js';
@@ -33,10 +32,9 @@ import { type Backlog, goalTask } from '../tasks/task.js';
 import { checkLine, type FailedCheck } from '../workspace/check-result.js';
 import { releaseLandedWork, setWorkAside } from './attempt.js';
 import { followBranch, skipEarlierWork } from './branch.js';
-import { checkBranchCommit } from './checks.js';
-import { removeTrees } from './clone.js';
+import { checkBranchCommit, withOutput } from './checks.js';
 import { openContext, type RunContext, type RunWorker } from './context.js';
-import { changeTerms, readRun, takeRequests, takeRewrites } from './controls.js';
+import { changeTerms, readRun, refuseIfCleaned, takeRequests, takeRewrites } from './controls.js';
 import { checkoutHint } from './environment.js';
 import { isUnfinished } from './graph.js';
 import { branchOfCheckout, followList, tellOfNewTasks } from './list.js';
@@ -46,6 +44,7 @@ import { runTasks } from './scheduler.js';
 import {
   currentAttempt,
   forgetOldRuns,
+  ownsBranch,
   type Run,
   runLock,
   type StoredRun,
@@ -56,7 +55,6 @@ import { retireWorktree } from './upgrade.js';
 import { noteAdvisor, pairingRequestOf } from './verdict.js';
 import { proveWorker } from './worker.js';
 
-const shownOutput = 1500;
 /** A command that acts on a run at rest holds its lock for a moment. */
 const lockWaitMs = 2000;
 
@@ -92,9 +90,6 @@ export interface RunWatcher {
 /** The usual check and setup of a project of this kind. */
 export const suggestionsFor = (folder: string) =>
   runRules.suggestedChecks.find(({ file }) => existsSync(join(folder, file)));
-
-const withOutput = (sentence: string, { output }: FailedCheck) =>
-  `${sentence}\n${keepEnds(output, shownOutput)}`.trim();
 
 /** The first clone is paid for here, and is the first task's too. */
 async function proveFirstSlot(context: RunContext): Promise<HeadlessWorker> {
@@ -203,14 +198,11 @@ async function runSession(caller: Kit, session: Session) {
     }
   }
   const listeners = [listen(() => takeRequests(caller, store, true))];
-  let sandbox: Awaited<ReturnType<typeof openSandbox>> | undefined;
   let context: RunContext | undefined;
   let isRefused = isNew;
   let error: unknown;
   try {
-    const { writable, sandbox: enabled } = run;
-    sandbox = await openSandbox(kit, { project: projectRoot(run.cwd), writable, enabled });
-    context = await openContext({ kit, settings, sandbox }, store, worker);
+    context = await openContext(kit, settings, store, worker);
     const following = followList(kit, store, isNew);
     const ready = await prepare(context);
     isRefused = false;
@@ -236,14 +228,7 @@ async function runSession(caller: Kit, session: Session) {
       why: { cause: 'refused', text },
     });
   } else await recordEnd(caller, store, context, error);
-  // A task in hand keeps its clone, with what the setup made and the worker's conversation.
-  if (context && !store.stored.tasks.some(currentAttempt)) {
-    await removeTrees({
-      ...context.trees,
-      kit: { ...caller, signal: new AbortController().signal },
-    });
-  }
-  await sandbox?.close();
+  await context?.close();
   if (error) throw error;
 }
 
@@ -436,19 +421,15 @@ async function restartClones(context: RunContext): Promise<void> {
 export async function resumeRun(
   caller: Kit,
   worker: RunWorker,
-  { id, cwd, cleanedAt }: Run,
+  earlier: Run,
   options: RunOptions,
   watcher: RunWatcher,
 ): Promise<void> {
-  if (cleanedAt) {
-    const message = `${id} has been cleaned up, so it has no branch to go on with.`;
-    throw badInput(
-      'run_cleaned',
-      message,
-      'Start a new run. It skips the tasks that you have merged.',
-    );
-  }
+  const { id, cwd, branch } = earlier;
+  refuseIfCleaned(earlier);
   const kit = withOwnGit({ ...caller, cwd });
+  // A run that was refused has yet to make its branch, whose name may have been taken since.
+  if (!ownsBranch(earlier)) await startingPoint(kit, projectRoot(cwd), branch);
   const settings = await loadSettings(kit);
   await retireWorktree(kit, id);
 

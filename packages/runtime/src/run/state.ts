@@ -37,8 +37,10 @@ const note = z.object({
   trigger: maybeText,
 });
 
-const kind = <const Name extends string, Data extends z.ZodRawShape>(name: Name, data: Data) =>
-  z.object({ kind: z.literal(name), ...data });
+export const kind = <const Name extends string, Data extends z.ZodRawShape>(
+  name: Name,
+  data: Data,
+) => z.object({ kind: z.literal(name), ...data });
 
 /** Why an attempt ended without finishing its task. Equal failures have the same `mark`. */
 const setback = z.discriminatedUnion('cause', [
@@ -362,6 +364,15 @@ export function stateOf({ status: { kind }, done, removed }: Task) {
   if (removed) return 'removed';
   return done ? 'ticked' : kind;
 }
+
+/** It did not start, and left no branch. */
+export const isRefused = ({ status }: Run) =>
+  status.kind === 'stopped' && status.why.cause === 'refused';
+
+/** Otherwise a branch of that name is someone else's: a later run's, or the user's. */
+export const ownsBranch = (run: Run): boolean => !run.cleanedAt && !isRefused(run);
+
+export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefined);
 
 export const currentAttempt = ({ status, attempts }: TaskRecord): Attempt | undefined =>
   status.kind === 'active' ? attempts.at(-1) : undefined;

@@ -1,5 +1,5 @@
 // The commands that act on one task of a run, whether that still runs or has ended.
-import { AdvisorError, exitCodes, isAdvisorError } from '@advisor-kit/core';
+import { AdvisorError, isAdvisorError } from '@advisor-kit/core';
 import * as z from 'zod';
 import { text } from '../lead/flags.js';
 import type { Kit } from '../system/kit.js';
@@ -7,17 +7,16 @@ import { defineOperation } from '../system/operation.js';
 import { describeRewrite, dropCommit, whichRun } from './branch-commands.js';
 import type { Request } from './controls.js';
 import { exitCodeOf, outcomeOf, type RunOutcome, renderOutcome } from './summary.js';
+import { isAlive, untilEnded } from './view.js';
 
 const task = z.int().positive().describe("the task's number");
 const words = text(8000);
 
 async function send(kit: Kit, name: string | undefined, request: Request) {
-  const { controlRun, findRun } = await import('./controls.js');
-  const { isAlive, viewOfRun } = await import('./view.js');
+  const { controlRun, findRun, viewOfId } = await import('./controls.js');
   const { id } = await findRun(kit, name, { latest: true });
   await controlRun(kit, id, request);
-  const view = await viewOfRun(kit, await findRun(kit, id));
-  return { view, isRunning: await isAlive(kit, id) };
+  return { view: await viewOfId(kit, id), isRunning: await isAlive(kit, id) };
 }
 
 /** Where the run has ended, `restart` has the request's work done. */
@@ -30,7 +29,6 @@ export async function sendWork<T>(
   const { view, isRunning } = await send(kit, name, request);
   if (isRunning && (view.state === 'leading' || view.state === 'paused' || view.hold?.until))
     return { ...outcomeOf(view), running: true as const };
-  const { untilEnded } = await import('./view.js');
   // A run that has just found nothing to do is on its way out, and will not see the request's work.
   await untilEnded(kit, view.id);
   return restart(view.id).catch((error: unknown) => {
@@ -112,15 +110,13 @@ export const taskOperations = [
     input: z.object({ task, ...whichRun }),
     positionals: ['task'],
     async run({ run, task }, kit) {
-      const { findRun } = await import('./controls.js');
-      const { viewOfRun } = await import('./view.js');
+      const { controlRun, findRun, viewOfId } = await import('./controls.js');
       const { id } = await findRun(kit, run, { latest: true });
-      const look = async () => viewOfRun(kit, await findRun(kit, id));
-      const { tasks, checks } = await look();
+      const { tasks, checks } = await viewOfId(kit, id);
       const hasLanded = tasks.some((it) => it.id === task && it.commit && !it.earlier);
       const rewritten = hasLanded ? await dropCommit(kit, id, task) : undefined;
-      if (!rewritten) await send(kit, id, { kind: 'drop', task });
-      return { ...outcomeOf(await look()), task, rewritten, checked: checks.length > 0 };
+      if (!rewritten) await controlRun(kit, id, { kind: 'drop', task });
+      return { ...outcomeOf(await viewOfId(kit, id)), task, rewritten, checked: checks.length > 0 };
     },
     render({ task, tasks, rewritten, checked }) {
       if (rewritten) {
@@ -131,6 +127,5 @@ export const taskOperations = [
       const ref = tasks.find(({ id }) => id === task)?.ref;
       return `Task ${task} is dropped.${ref ? ` Its work: git show ${ref}` : ''}`;
     },
-    exitCode: () => exitCodes.done,
   }),
 ];

@@ -4,13 +4,12 @@ import { failed } from '@advisor-kit/core';
 import type { Kit } from '../system/kit.js';
 import { findProgram } from '../system/process.js';
 import type { RunWorker } from './context.js';
-import { findRun } from './controls.js';
+import { findRun, viewOfId } from './controls.js';
 import { isDetached, reportStart, startDetached } from './detach.js';
 import { openLiveView } from './live.js';
 import { renderOpening } from './opening.js';
 import { type RunRequest, type RunWatcher, resumeRun, startRun } from './start.js';
 import { outcomeOf, type RunOutcome } from './summary.js';
-import { viewOfRun } from './view.js';
 import { workerAdapters } from './workers.js';
 
 export interface Wanted extends RunRequest {
@@ -25,19 +24,11 @@ async function chooseWorker(
   kit: Kit,
   wanted: { program?: string; host?: string },
 ): Promise<RunWorker> {
-  const all = await Promise.all(
-    (await workerAdapters(kit)).map(async (adapter) => {
-      const host = await adapter.headless?.();
-      return host ? [{ adapter, host }] : [];
-    }),
-  );
-  const fitting = all
-    .flat()
-    .filter(
-      ({ adapter, host }) =>
-        host.program === (wanted.program ?? host.program) &&
-        adapter.host === (wanted.host ?? adapter.host),
-    );
+  const fitting: RunWorker[] = [];
+  for (const adapter of await workerAdapters(kit)) {
+    const host = adapter.host === (wanted.host ?? adapter.host) && (await adapter.headless?.());
+    if (host && host.program === (wanted.program ?? host.program)) fitting.push({ adapter, host });
+  }
   const found = fitting.find(({ host }) => findProgram(kit, host.program));
   if (found) return found;
   if (fitting.length === 0) {
@@ -68,7 +59,7 @@ function keepAwake(kit: Kit): void {
 /** It is told after Ctrl-C too. */
 async function outcomeNow(caller: Kit, id: string) {
   const kit = { ...caller, signal: new AbortController().signal };
-  return outcomeOf(await viewOfRun(kit, await findRun(kit, id)));
+  return outcomeOf(await viewOfId(kit, id));
 }
 
 export async function runInTerminal(caller: Kit, wanted: Wanted): Promise<RunOutcome> {

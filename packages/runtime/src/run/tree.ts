@@ -416,7 +416,6 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
     status,
     listUntracked,
     reset,
-    discard,
     run,
     install,
     runHook,

@@ -3,15 +3,16 @@
 import { addSpend, noSpend, oneLine, type Spend, shellWord } from '@advisor-kit/core';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import { noteLine, stateName } from '../lead/wording.js';
-import { runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { lockHolder, withLock } from '../system/lock.js';
 import { projectRoot } from '../system/project.js';
-import { commitFormat, parseCommits } from './commits.js';
-import { blockedIds, differencesOnBranch, needsUser } from './graph.js';
+import { readCommits } from './commits.js';
+import { blockedIds, differencesOnBranch, needsUser, standsOpen } from './graph.js';
 import {
   currentAttempt,
-  type Note,
+  endOf,
+  isRefused,
+  ownsBranch,
   type Run,
   readTasks,
   runFolder,
@@ -93,7 +94,7 @@ export const phaseNames = {
 };
 
 /** One for each task in hand, by slot. */
-export function workersOf(tasks: readonly Task[]) {
+function workersOf(tasks: readonly Task[]) {
   const workers = tasks.flatMap((task) => {
     const attempt = currentAttempt(task);
     if (!attempt) return [];
@@ -106,12 +107,6 @@ export function workersOf(tasks: readonly Task[]) {
 
 export const workerLine = ({ task, title, doing }: ReturnType<typeof workersOf>[number]) =>
   `Task ${task} (${oneLine(title, 32)}): ${doing}`;
-
-/** It did not start, and left no branch. */
-export const isRefused = ({ status }: Run) =>
-  status.kind === 'stopped' && status.why.cause === 'refused';
-
-export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefined);
 
 /** The command that brings the run's work into the user's checkout, from where they are. */
 function mergeCommand({ cwd }: Kit, run: Run, hasBranch: boolean): string {
@@ -218,10 +213,8 @@ export async function listRuns(kit: Kit): Promise<Run[]> {
 async function followBranch(kit: Kit, stored: StoredRun): Promise<boolean> {
   const { run } = stored;
   const range = `${run.base}..refs/heads/${run.branch}`;
-  const args = ['log', '--no-show-signature', '-z', ...commitFormat, range, '--'];
-  const result = await runGit({ ...kit, cwd: run.cwd }, args);
-  if (!result.ok) return false;
-  const commits = parseCommits(result.stdout.toString('latin1'));
+  const commits = ownsBranch(run) && (await readCommits({ ...kit, cwd: run.cwd }, [range]));
+  if (!commits) return false;
   run.head = commits.at(-1)?.commit ?? run.base;
   for (const { task, status } of differencesOnBranch(stored, commits)) task.status = status;
   return true;
@@ -245,7 +238,7 @@ export function outcomeOfTask({ state, commit }: RunTaskView): TaskOutcome | und
   return state === 'parked' || state === 'dropped' ? state : 'open';
 }
 
-export type TaskOutcome = (typeof outcomeStates)[number];
+type TaskOutcome = (typeof outcomeStates)[number];
 
 /** As in "3 done", "1 unchanged" and "3 parked". */
 export function countOutcomes(outcomes: readonly TaskOutcome[]): string[] {
@@ -254,10 +247,6 @@ export function countOutcomes(outcomes: readonly TaskOutcome[]): string[] {
     return count > 0 || state === 'done' ? `${count} ${state}` : [];
   });
 }
-
-/** A blocker or a concern that its work was finished with. */
-export const standsOpen = ({ severity, fate = 'open' }: Note & { fate?: string }) =>
-  fate === 'open' && severity !== 'nit';
 
 /** What has landed and the user should still look at. */
 export function doubtsOf({ id: run, tasks, run: { review } }: RunView) {

@@ -134,5 +134,3 @@ export function openWaits(kit: Kit, store: RunStore) {
     },
   };
 }
-
-export type Waits = ReturnType<typeof openWaits>;
