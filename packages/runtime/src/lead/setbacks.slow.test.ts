@@ -46,7 +46,7 @@ test.each([
     await world.play('Ready.', verdict('probe'));
     const notes = [
       { severity, text: 'It is never set.', file: 'a.js', quote: 'let a;' },
-      { severity: 'blocker', text: 'Made up.', file: 'nowhere.js', quote: 'no such line' },
+      { severity: 'blocker', text: 'Made up.', file: 'a.js', quote: 'no such line' },
     ];
     world.script(verdict('finished', undefined, { notes }));
     for (let round = 0; round < rounds; round++) {

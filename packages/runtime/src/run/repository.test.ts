@@ -22,7 +22,7 @@ test('the branch moves only from where the run saw it, and never under a checkou
   shell(scratch, `git branch -f ${branch} main`);
   const commit = await land(candidate, 'Add é\n\nAdvisor-Task: run-1/1\n');
   const logged = { commit, subject: 'Add é', trailers: { 'Advisor-Task': ['run-1/1'] } };
-  expect(await repo.log(base)).toEqual([logged]);
+  expect(await repo.log(base)).toEqual([{ ...logged, reverts: [] }]);
   shell(scratch, `git merge -q --squash ${branch}; git commit -q --no-edit`);
   expect(await repo.log(base, 'HEAD')).toMatchObject([{ trailers: logged.trailers }]);
 });
