@@ -44,6 +44,11 @@ beforeAll(async () => {
   // One package and one YAML file.
   cpSync(join(acme, 'adapter-acme'), inCopy('packages/adapter-acme'), { recursive: true });
   cpSync(join(acme, 'acme.yaml'), inCopy('packages/core/rules/agents/acme.yaml'));
+  // The command uses only adapters of its own release.
+  const { version } = JSON.parse(readFileSync(inCopy('package.json'), 'utf8'));
+  await execa('npm', ['pkg', 'set', `version=${version}`], {
+    cwd: inCopy('packages/adapter-acme'),
+  });
 
   await runScript('core', 'generate');
   await Promise.all([runScript('cli', 'build'), runScript('adapter-acme', 'build')]);

@@ -72,10 +72,11 @@ describe.each(['claude', 'codex'])('%s', (host) => {
     const scripts = {
       // The check passes only if the setup runs again.
       depends: eachTurn(shellStep(`echo '{"name":"more"}' > package.json`), 'Done.'),
-      // It goes back to the first commit, and stages what the setup has made.
+      // It goes back to the first commit, and stages what the setup has made. Claude Code's sandbox
+      // puts devices in the place of files such as .bashrc, which git cannot add.
       wanders: eachTurn(
         shellStep(
-          'git checkout -q --detach HEAD~ && echo 1 > src/b.js && git add -A && git commit -qm wip && echo wandered',
+          'git checkout -q --detach HEAD~ && echo 1 > src/b.js && git add -A --ignore-errors; git commit -qm wip && echo wandered',
         ),
         'Done.',
       ),
