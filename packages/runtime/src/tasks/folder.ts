@@ -1,4 +1,5 @@
 // Reads a folder in which each file is one ticket.
+import type { Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { badInput, plainText } from '@advisor-kit/core';
@@ -41,15 +42,13 @@ async function ticketIn(text: string, path: string): Promise<Data> {
 }
 
 /** The folder's files and those of its subfolders, such as `todo` and `done`, in natural order. */
-async function filesIn(folder: string, depth = 1): Promise<{ path: string; isFile: boolean }[]> {
+async function filesIn(folder: string, depth = 1): Promise<{ path: string; type: Dirent }[]> {
   const found = (await readdir(folder, { withFileTypes: true }))
     .filter(({ name }) => !name.startsWith('.'))
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map((it) => {
       const path = join(folder, it.name);
-      return it.isDirectory() && depth > 0
-        ? filesIn(path, depth - 1)
-        : [{ path, isFile: it.isFile() }];
+      return it.isDirectory() && depth > 0 ? filesIn(path, depth - 1) : [{ path, type: it }];
     });
   return (await Promise.all(found)).flat();
 }
@@ -69,11 +68,16 @@ export async function readFolder(folder: string): Promise<Reading> {
   const parents: string[] = [];
   const context: string[] = [];
   const leftOut: LeftOut[] = [];
-  for (const { path, isFile } of files) {
+  for (const { path, type } of files) {
     const [name, place] = [basename(path), relative(folder, path)];
-    const isText = isFile && /\.(?:md|markdown|txt|json|ya?ml)$/i.test(name);
+    const isText = type.isFile() && /\.(?:md|markdown|txt|json|ya?ml)$/i.test(name);
     const text = isText ? plainText((await readUserFile(path, limits.bytes)) ?? '') : '';
-    if (!text.trim() || isTemplate(name)) {
+    if (type.isDirectory()) {
+      leftOut.push({
+        text: place,
+        why: 'a folder two levels down, which needs a --tasks of its own',
+      });
+    } else if (!text.trim() || isTemplate(name)) {
       leftOut.push({ text: place, why: isText ? 'empty, or a template' : 'not a text file' });
     } else if (isContext(name)) context.push(text);
     else {

@@ -164,16 +164,20 @@ const beadsWork = ['task', 'bug', 'feature', 'chore', 'epic', 'story', 'spike', 
 function readBeads(records: Data[], name: string): Entry[] {
   // A merge can leave an issue in the file twice, and then the later line counts.
   const issues = byPriority([...new Map(records.map((it) => [it.id, it])).values()]);
-  const linked = (issue: Data, ...types: string[]) =>
+  // Beads accepts any word as a link's type, so people also write a field's name, as in "blocked-by".
+  const linked = (issue: Data, field: FieldName, ...types: string[]) =>
     recordsOf(issue.dependencies)
-      .filter((it) => types.includes(textOf(it.type ?? it.dependency_type ?? 'blocks')))
+      .filter((it) => {
+        const type = textOf(it.type ?? it.dependency_type ?? 'blocks');
+        return types.includes(type) || isField(field, type);
+      })
       .map((it) => textOf(it.depends_on_id ?? it.id));
   const entries = issues.map((issue) => {
     const { id, title, status, description, design, notes, acceptance_criteria } = issue;
     const comments = recordsOf(issue.comments).map(({ text }) => text);
     const fields = { id, title, status, description, design, notes, acceptance_criteria, comments };
     const entry = entryOf(fields, `${name}: ${id}`);
-    entry.needs = linked(issue, 'blocks', 'conditional-blocks', 'waits-for');
+    entry.needs = linked(issue, 'needs', 'blocks', 'conditional-blocks', 'waits-for');
     entry.blocks = [];
     const type = issue.is_template ? 'template' : textOf(issue.issue_type);
     if (entry.state.kind === 'open' && !beadsWork.includes(type)) {
@@ -183,7 +187,7 @@ function readBeads(records: Data[], name: string): Entry[] {
   });
   return linkGroups(
     entries,
-    issues.map((it) => linked(it, 'parent-child')[0]),
+    issues.map((it) => linked(it, 'parent', 'parent-child')[0]),
   );
 }
 

@@ -280,3 +280,23 @@ test('a range in a ticket names every task from its first to its last', async ()
   const list = await load({ ...tickets, 't/T4.md': '# D\nDepends on: T1-T3' }, 't');
   expect(outline(list).at(-1)).toBe('T4<T1<T2<T3');
 });
+
+test("a Beads link may have a field's name as its type", async () => {
+  const issue = (id, ...links) => ({
+    ...{ id, title: id, status: 'open', issue_type: 'task' },
+    dependencies: links.map(([type, to]) => ({ depends_on_id: to, type })),
+  });
+  const issues = [
+    issue('b-1'),
+    issue('b-2', ['parent', 'b-1']),
+    issue('b-3', ['blocked-by', 'b-2']),
+  ];
+  expect(outline(await load({ 'issues.jsonl': jsonLines(...issues) }))).toEqual(['b-2', 'b-3<b-2']);
+});
+
+test('a folder that is too deep to be read is named as one', async () => {
+  const list = await load({ 't/1-cart.md': '# Cart', 't/epics/pay/2-card.md': '# Card' }, 't');
+  expect(list.sources[0].leftOut).toMatchObject([
+    { text: 'epics/pay', why: expect.stringContaining('a folder') },
+  ]);
+});
