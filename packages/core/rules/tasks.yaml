@@ -5,7 +5,7 @@ words:
   # A heading such as "Task 1: …". Where a file has several of these words, the first one wins.
   taskHeading: >-
     ^[^\p{L}\d]{0,6}(?<word>task|ticket|issue|bug|(?:user )?story|step|iteration)[ #:-]{0,2}(?<label>[A-Z]{0,8}-?\d{1,6}(?:[.-]\d{1,4}(?=[.:]))?(?:\.\d{1,4})*[a-z]?|[A-Z](?:\.\d+)?(?=:))\b(?![-–]\d)[*:.)–— -]*
-  phase: '^[^\p{L}]{0,8}(phase|stage|wave|milestone|sprint)( ?\d| ([A-Z]|[IVX]+)\b)'
+  phase: '^[^\p{L}]{0,8}(phase|stage|wave|milestone|sprint|week)( ?\d| ([A-Z]|[IVX]+)\b)'
   # A title's own id, such as "2.1", "3.", "T001a", "ENG-10422" or "#12". Letter case counts.
   ownId: >-
     ^(?:[^\p{L}\d#]{0,4}|\[P\] )(?:(?:[Ss]ub)?[Tt]ask |Step )?(?!(?:SHA|AES|UTF|ISO|RFC|GPT|ES)-?\d)(?<label>(?:#|T|[A-Z]{1,4}(?=\d{3}|\d+[:.*])|(?:[A-Z][A-Z\d]{0,9}-){1,3}[A-Z]?)\d{1,7}(?:\.\d{1,4})*[a-z]?|\d{1,4}(?:\.\d{1,4})+[a-z]?|\d{1,4}(?=[.):]\** )|(?<=ask |Step )\d{1,4})[*~`\]:.)]*(?: |$|(?=\())
@@ -19,7 +19,7 @@ words:
     ^[\W\d]*(notes?|context|overview|introduction|summary|background|goals?|constraints|rules|conventions|guidelines|references|links|risks|(open )?questions)\W*$
   # Nothing in these is handed out, with or without a box.
   skippedSection: >-
-    ^[\W\d]*((out[ -]of[ -]scope|not in scope|non-?goals?|won['’]?t (do|fix)|not doing|post-completion)\b.*|(deferred|dropped|cancell?ed|someday|icebox|future( work| ideas| enhancements| improvements)?)\W*(\(.*)?)$
+    ^[\W\d]*((out[ -]of[ -]scope|not in scope|non-?goals?|won['’]?t (do|fix)|not doing|post-completion)\b.*|(deferred|dropped|cancell?ed|someday|icebox|future( work| ideas| enhancements| improvements)?)(\W*(\(.*)?| \w+ \d[\d.]* ?[:–—].*))$
   # Letter case counts.
   doneTitle: >-
     ^(DONE\b|\[(done|DONE)\]|[✅✔✓]|~~.+~~\W*(\(|[Dd]one|DONE))|([(\[]([Dd]one|DONE|[Cc]ompleted?|COMPLETED?)[)\]]|[-–—:] (DONE|COMPLETED?)|[✅✔✓]\ufe0f?( \(?\**([Dd]one|DONE|[Cc]omplete|COMPLETE).*)?)\**$

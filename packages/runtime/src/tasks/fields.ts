@@ -10,6 +10,13 @@ export const isNamed = (field: FieldName, block: Block): boolean =>
 function valuesOf(field: FieldName, blocks: readonly Block[]): string[] {
   const names = new Set(blocks.filter((it) => isNamed(field, it)));
   const lists = new Set([...names].filter((it) => it.kind === 'heading' || !fieldOf(it)?.value));
+  // A task has one status, so a list below "State:" describes something else.
+  const isOneOfMany = (item: Block) =>
+    field === 'status' &&
+    !item.above.some((it) => it.kind === 'heading' && lists.has(it)) &&
+    blocks.some(
+      (it) => it !== item && it.kind === 'item' && it.list === item.list && it.depth === item.depth,
+    );
   let listed: Block | undefined;
   return blocks.flatMap((block) => {
     const { kind, depth, title, cells } = block;
@@ -24,7 +31,7 @@ function valuesOf(field: FieldName, blocks: readonly Block[]): string[] {
     const isValue =
       (kind === 'item' && (field === 'criteria' || !block.box)) ||
       (kind === 'text' && !title.endsWith(':'));
-    return isBelow && isValue ? title : [];
+    return isBelow && isValue && !(kind === 'item' && isOneOfMany(block)) ? title : [];
   });
 }
 

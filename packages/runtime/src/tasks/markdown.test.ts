@@ -465,3 +465,52 @@ test('any text is read with every line accounted for, or is refused with a remed
     { seed: 7, numRuns: 500 },
   );
 });
+
+test('a list below "State:" is no status, but a single item is', () => {
+  const plan =
+    '## Task 1: Cart\n**State (client):**\n- the lines\n- the total\n## Task 2: Pay\n**Status:**\n- done';
+  expect(titles(plan)).toEqual(['Cart', 'x Pay']);
+});
+
+test('a "Done" section within another is no status of it', () => {
+  expect(titles('# Shop\n## Soon\n- Cart\n## Later\n- Pay\n### Done\n- Login')).toEqual([
+    'Cart',
+    'Pay',
+    'x Login',
+  ]);
+});
+
+test('where phases hold items with ids, those are the steps, and the lists around them are context', () => {
+  const plan =
+    '- Keep commits small\n## Phase 1\n- T1.1 Cart\n- T1.2 Pay\n- Tidy up\n## Phase 2\n- T2.1 Ship\n- T2.2 Bill\n## On order\n- Go from the top';
+  const tasks = parseTaskFile(plan);
+  expect(tasks.map(({ line }) => line)).toEqual([3, 4, 5, 7, 8]);
+  expect(tasks.map(({ stage }) => stage)).toEqual([1, 2, 3, 4, 5]);
+});
+
+test("a phase's numbered rows are tasks, whatever the columns are called", () => {
+  const table = (row) => `| Nr | Aufgabe |\n|---|---|\n| ${row} |\n`;
+  expect(
+    titles(`## Phase 1\n${table('1.1 | Korb')}## Versionen\n${table('2.0 | Herbst')}`),
+  ).toEqual(['Korb']);
+});
+
+test('a log whose entries fill in one form is refused', () => {
+  const entry = (name) => `## ${name}\n- Aim: speed\n- Tried: a cache\n- Outcome: no gain\n`;
+  expect(() => read(['Monday', 'Tuesday', 'Friday'].map(entry).join(''))).toThrow(
+    'reads as a document',
+  );
+});
+
+test('a deferred phase is left out, and weeks run in order', () => {
+  const plan =
+    '## Week 1\n- [ ] Cart\n## Week 2\n- [ ] Pay\n## Deferred Phase 3: Gifts\n- [ ] Wrap';
+  expect(parseTaskFile(plan)).toMatchObject([
+    { title: 'Cart', stage: 1 },
+    { title: 'Pay', stage: 2 },
+  ]);
+});
+
+test('bare lines are refused for what they lack', () => {
+  expect(() => read('Add a cart\nTake payments')).toThrow('no bullet or box');
+});

@@ -328,7 +328,12 @@ function spansOf(
 export function readMarkdown(source: string, name: string): Reading {
   const blocks = readBlocks(source);
   const kind = findTaskKind(blocks, name);
-  if (!kind) return { format: 'Markdown', entries: [], leftOut: [] };
+  if (!kind) {
+    const why = 'it is plain text, with no bullet or box';
+    const lines = blocks.filter((it) => it.kind === 'text');
+    const leftOut = lines.map(({ line, title }) => ({ line, text: title, why }));
+    return { format: 'Markdown', entries: [], leftOut };
+  }
   refuseTooMany(kind.blocks.length, name);
   const chosen = new Set(kind.blocks);
   const owners = ownersOf(blocks, chosen);

@@ -1,7 +1,7 @@
 // Finds the one kind of block that a Markdown file uses for its tasks.
 import { badInput } from '@advisor-kit/core';
 import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
-import { type Block, holdersOf, isCaption, taskHeading } from './blocks.js';
+import { type Block, fieldOf, holdersOf, isCaption, taskHeading } from './blocks.js';
 import { type FieldName, isField, pattern } from './entry.js';
 import { isNamed } from './fields.js';
 
@@ -27,8 +27,12 @@ const isUnder = (block: Block, test: (title: string) => unknown) =>
 const itemsAbove = ({ above }: Block) => above.filter(({ kind }) => kind === 'item');
 export const isCriterion = (block: Block): boolean =>
   holdersOf(block).some((it) => isNamed('criteria', it));
+/** "Done: yes" is a field, but "Done" alone opens a section. */
 const hasField = (heading: Block, ...fields: FieldName[]) =>
-  heading.inside.some((it) => it.above.at(-1) === heading && fields.some((f) => isNamed(f, it)));
+  heading.inside.some(
+    (it) =>
+      it.above.at(-1) === heading && !isDoneSection(it.title) && fields.some((f) => isNamed(f, it)),
+  );
 
 function outermost(blocks: Block[]): Block[] {
   const all = new Set(blocks);
@@ -128,10 +132,24 @@ export const statusCell = (row: Block): string | undefined =>
 export const isTaskRow = (row: Block): boolean =>
   statusCell(row) !== undefined ||
   /^\W*T-?\d+\W*$/.test(row.cells?.[0]?.[1] ?? '') ||
+  // A phase's numbered rows are its steps, in whatever language the columns are named.
+  (/^\W*\d+\.\d+\W*$/.test(row.cells?.[0]?.[1] ?? '') && isUnder(row, isPhase)) ||
   (row.cells ?? []).some(([column]) => /^\W*task\W*$/i.test(column) || isField('needs', column));
 
 const remedy =
   'Put a box before each task, as in "- [ ] Add a login page", or have `advisor plan draft GOAL --from FILE` write a list.';
+
+/** In a log, list after list starts with the same few names, as in "Goal: …", "Result: …". */
+function repeatsForm(items: Block[]): boolean {
+  const starts = items.flatMap(({ list }, at) => {
+    if (items[at - 1]?.list === list) return [];
+    const names = items
+      .slice(at, at + 3)
+      .flatMap((it) => (it.list === list && fieldOf(it)?.name) || []);
+    return new Set(names).size === 3 ? names.join() : [];
+  });
+  return starts.length - new Set(starts).size > 1;
+}
 
 /** With no box and no named heading, only the layout can tell tasks from notes. */
 function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind | undefined {
@@ -165,12 +183,20 @@ function plainKind(blocks: Block[], headings: Block[], name: string): TaskKind |
   const marked = items.filter(
     (it) => inPhase(it) || holdersOf(it).some((h) => h.depth !== -18 && isTaskSection(h.title)),
   );
+  // Where phases hold the items that have ids, the lists around them are remarks on the plan.
+  const planned = items.filter((it) => inPhase(it) && idOf(it));
+  if (planned.length * 2 > items.length) {
+    const found = items.filter((it) => idOf(it) || marked.includes(it));
+    const isSequence = planned.every((it) => /\d\.\d/.test(idOf(it)));
+    return { name: 'list items', blocks: found, isSequence };
+  }
   const lists = [...new Map(items.toReversed().map((it) => [it.list, it.line])).values()].reverse();
   const notes = blocks.filter(
     (it) => it.kind === 'heading' && (isNoteSection(it.title) || isNamed('criteria', it)),
   );
   const isProse =
     isDocument ||
+    repeatsForm(items) ||
     (notes.length > 1 && lists.length > 2) ||
     (lists.length > 1 && prose.length > lists.length + 2);
   if (isProse && marked.length === 0 && items.length > 0) {
