@@ -61,6 +61,28 @@ test('--fix starts from the uncommitted work, commits a fix for each note, and r
   expect(await listed()).toEqual([]);
 });
 
+test('the same --fix is not paid for twice, and its run is cleaned up once the patch is applied', async () => {
+  const { scratch, fix, prompts } = await faultyWork(mending('sum', 'mean'));
+  const again = [...fix.slice(0, -1), 'again'];
+  const { json } = await scratch.advisorJson(fix);
+  const { id, next } = json.fix.run;
+  expect(json.fix.summary).toContain('adds the fixes to your files as a patch');
+  const turns = (await prompts()).length;
+  const repeated = await scratch.advisorJson(again);
+  expect([repeated.exitCode, repeated.json.error.code]).toEqual([3, 'already_fixed']);
+  expect(repeated.json.error.remedy).toContain(next.merge);
+  expect(await prompts()).toHaveLength(turns);
+  expect((await scratch.advisorJson([...again, '--fresh'])).json.fix.run.branch).toBe('again');
+
+  expect((await scratch.advisorJson(['run', 'clean'])).json.cleaned).toBe(false);
+  await scratch.run('sh', ['-c', next.merge]);
+  const cleaned = await scratch.advisor(['run', 'clean']);
+  expect(cleaned.stdout).toContain(
+    `1 other run to clean up. For the latest: advisor run clean --run ${id}`,
+  );
+  expect(scratch.git('branch', '--list', 'again')).toBe('');
+});
+
 test('--fix --staged starts from a signed commit of the index alone, with several workers', async () => {
   const { scratch, fix } = await faultyWork(mending('mean', 'mode'));
   const signer = `cat > /dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo 'Signed'`;

@@ -95,7 +95,7 @@ test('one subscription is no news, and its terms give the cap that applies', asy
   const { kit, choose, terms, recorded } = await setUp({ files: plan, programs: ['claude'] });
   expect(await pairingNotice(kit, await choose('claude'))).toBeUndefined();
   expect(await terms('claude')).toMatch(
-    /all modes: 300 calls.*Paid by: your Claude subscription.*get 40 .*budget\.fallback\.calls/s,
+    /all modes: 300 calls.*Paid by: your Claude subscription.*only 40 .*budget\.fallback\.calls/s,
   );
   expect(recorded('runs')).toBe('');
 });

@@ -194,7 +194,7 @@ export async function termsOf(kit: Kit, settings: Settings, advisor: Pairing): P
   const account = await accountOf(kit, advisor);
   const day = capsOf(settings, 'day');
   const calls = settings['budget.fallback.calls'];
-  const lowered = `Automatic reviews by a fallback advisor get ${calls} of those calls. Raise that with \`advisor config set budget.fallback.calls N\`.`;
+  const lowered = `This advisor is a fallback, so \`advisor review on\` may use only ${calls} calls a day. Raise that with \`advisor config set budget.fallback.calls N\`.`;
   return {
     endpoint: account.endpoint ? plainAddress(account.endpoint) : null,
     payer: account.payer ?? `the account that \`${advisor.via}\` is logged in to`,

@@ -102,8 +102,9 @@ async function checkHost(kit: Kit, host: string, isInstalled: boolean): Promise<
   const adapter = await findAdapter(kit, host);
   if (!isInstalled) {
     if (!adapter || !(await adapter.detect(kit))) return [];
-    const detail = `${adapter.name} was found, but the kit is not set up in it`;
-    return [warn('install', detail, reinstall(host))];
+    const detail = `${adapter.name} was found, but its conversations have no advisor yet`;
+    const fix = `${reinstall(host)} Runs, \`advisor review\` and \`advisor consult\` work without that.`;
+    return [warn('install', detail, fix)];
   }
   if (!adapter) {
     const fix = `Install it beside @advisor-kit/cli, or run \`advisor uninstall ${host}\`.`;

@@ -104,7 +104,7 @@ test('fixes of uncommitted work are taken as a patch, from any folder', async ()
 
   const cwd = `${scratch.project}/sub`;
   const [merge] = (await gatherReport({ ...kit, cwd })).run.next;
-  expect(merge.text).toBe('Takes in the commits of 1 task.');
+  expect(merge.text).toBe('Adds the work of 1 task to your files, and commits nothing.');
   await scratch.run('sh', ['-c', merge.commands[0]], { cwd });
   expect((await scratch.run('cat', ['a.txt', 'b.txt'])).stdout).toBe('night\nnight');
   expect(await text()).toContain('night is merged into your files');

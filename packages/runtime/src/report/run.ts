@@ -1,6 +1,7 @@
 // What only `advisor run` leaves: a branch, whether it merges, and the commands that come next.
 import { plural } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
+import { tryPatch } from '../run/patch.js';
 import type { RunView } from '../run/view.js';
 import { gitAnswer, runGit } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
@@ -39,21 +40,11 @@ interface GitState {
 
 const refFolder = ({ id }: RunView) => `refs/advisor/${id}/`;
 
-/** Fixes of uncommitted work go into the user's files, as a patch. */
-async function tryPatch(kit: Kit, base: string, head: string): Promise<Merge> {
-  const patch = await runGit(kit, ['diff-tree', '-p', '--binary', base, head]);
-  if (!patch.ok) return { state: 'gone' };
-  const applies = async (...flags: string[]) =>
-    (await runGit(kit, ['apply', '--check', ...flags], { input: patch.stdout })).ok;
-  const into = 'your files';
-  if (await applies('--reverse')) return { state: 'merged', into };
-  return { state: (await applies()) ? 'clean' : 'conflict', into };
-}
-
 async function tryMerge(kit: Kit, { run, startCommit }: RunView): Promise<Merge> {
   const { head } = run;
   if (head === startCommit) return { state: 'empty' };
-  if (run.fromUncommitted) return tryPatch(kit, startCommit, head);
+  if (run.fromUncommitted)
+    return { state: await tryPatch(kit, startCommit, head), into: 'your files' };
   const [ours, base] = await Promise.all([
     gitAnswer(kit, ['rev-parse', '--verify', '--quiet', 'HEAD']),
     gitAnswer(kit, ['merge-base', 'HEAD', head]),
@@ -107,7 +98,9 @@ function mergeSteps({ id, tasks, run, next, startCommit }: RunView, inGit: GitSt
   const others = unmerged.filter((commit) => !own.has(commit)).length;
   const unseen = done.filter(({ gaps }) => gaps?.length).length;
   const sentences = [
-    `Takes in the commits of ${plural(done.length, 'task')}.`,
+    run.fromUncommitted
+      ? `Adds the work of ${plural(done.length, 'task')} to your files, and commits nothing.`
+      : `Takes in the commits of ${plural(done.length, 'task')}.`,
     unchecked > 0 && `No check has passed on ${unchecked} of them.`,
     unseen > 0 && `The advisor saw only part of ${unseen} of them.`,
     others > 0 &&

@@ -2,15 +2,18 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { badInput, fenced, oneLine } from '@advisor-kit/core';
+import { badInput, fenced, oneLine, stoppedByRule } from '@advisor-kit/core';
 import { bySeverity, describeNote, type Note, type Severity } from '@advisor-kit/core/notes';
 import { reviewRules } from '@advisor-kit/core/rules/review';
 import type { Settings } from '@advisor-kit/core/settings';
 import { asInput } from '../run/collect.js';
+import { runsWithBranch } from '../run/controls.js';
 import { runWith } from '../run/operations.js';
 import { secretsIn } from '../run/problems.js';
 import { asBytes, gitIn, makeCommit, split, withOwnGit } from '../run/repository.js';
 import { renderOutcome } from '../run/summary.js';
+import { viewOfRun } from '../run/view.js';
+import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { projectRoot } from '../system/project.js';
 import { loadSettings } from '../system/settings.js';
@@ -84,6 +87,23 @@ async function commitWork(kit: Kit, settings: Settings, work: Snapshot, isStaged
   }
 }
 
+/** The same command typed twice must not pay for the same fixes twice. */
+async function refuseIfFixed(kit: Kit, base: string, tasks: ListedTask[]): Promise<void> {
+  const treeOf = (commit: string) => gitAnswer(kit, ['rev-parse', `${commit}^{tree}`]);
+  const tree = await treeOf(base);
+  for (const run of await runsWithBranch(kit)) {
+    if (!run.fixesReview || (await treeOf(run.base)) !== tree) continue;
+    const view = await viewOfRun(kit, run);
+    const fixed = view.tasks.filter(({ commit }) => commit).map(({ title }) => title);
+    if (!tasks.every(({ title }) => fixed.includes(title))) continue;
+    throw stoppedByRule(
+      'already_fixed',
+      `${run.id} has made fixes for these notes already, and your files do not have them yet.`,
+      `Read \`advisor report ${run.id}\`, and take them with \`${view.next.merge}\`. To start again, add --fresh.`,
+    );
+  }
+}
+
 /** `fix` is missing where no note of severity `least` or worse is confirmed. */
 export async function reviewAndFix(
   kit: Kit,
@@ -102,6 +122,7 @@ export async function reviewAndFix(
 
   const start = await commitWork(kit, settings, subject.after, request.staged);
   const backlog = { tasks: notes.map(taskOf), context: [] };
+  if (!request.fresh) await refuseIfFixed(kit, start.base, backlog.tasks);
   // Nobody would read the second review of a detached run, so that one reviews its own branch.
   const skipBranchReview = !flags.detach;
   const run = await runWith(kit, flags, { goal: rules.goal, backlog, skipBranchReview, ...start });

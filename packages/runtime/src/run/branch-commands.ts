@@ -121,9 +121,11 @@ export const branchOperations = [
     }),
     async run({ run: name, yes = false }, caller) {
       const { run, kit } = await open(caller, name);
-      return (await import('./clean.js')).cleanRun(kit, run.id, yes);
+      const result = await (await import('./clean.js')).cleanRun(kit, run.id, yes);
+      const left = await (await import('./controls.js')).runsWithBranch(kit);
+      return { ...result, others: left.flatMap(({ id }) => (id === run.id ? [] : id)) };
     },
-    render({ id, cleaned, removed, unmerged }) {
+    render({ id, cleaned, removed, unmerged, others }) {
       if (!cleaned) {
         const remedy = `Merge what you want to keep, or delete it all: advisor run clean --run ${id} --yes`;
         return [
@@ -133,7 +135,9 @@ export const branchOperations = [
         ].join('\n');
       }
       const heading = `${id} is cleaned up, and its report stays.${removed.length > 0 ? ' Removed:' : ''}`;
-      return [heading, ...removed.map(leftoverLine)].join('\n');
+      const latest = others.at(-1);
+      const more = `This repository has ${plural(others.length, 'other run')} to clean up. For the latest: advisor run clean --run ${latest}`;
+      return [heading, ...removed.map(leftoverLine), ...(latest ? [more] : [])].join('\n');
     },
     exitCode: ({ cleaned }) => (cleaned ? exitCodes.done : exitCodes.stoppedByRule),
   }),

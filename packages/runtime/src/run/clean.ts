@@ -10,6 +10,7 @@ import { projectRoot } from '../system/project.js';
 import { cloneRecords } from './clone.js';
 import { controlRun, readRun } from './controls.js';
 import { keptFolder } from './kept-files.js';
+import { tryPatch } from './patch.js';
 import { openRepository, type Repository, refPrefix, split } from './repository.js';
 import { ownsBranch, type Run, runFolder, runLock } from './state.js';
 import { openStore } from './store.js';
@@ -36,14 +37,17 @@ async function isMerged(repo: Repository, { base }: Run, commit: string): Promis
   return (await git.line(lacking)) === '';
 }
 
-async function refsOf(repo: Repository, run: Run): Promise<Leftover[]> {
+async function refsOf(kit: Kit, repo: Repository, run: Run): Promise<Leftover[]> {
   const branchRef = `refs/heads/${run.branch}`;
   const leftovers: Leftover[] = [];
   for (const [bytes, commit] of repo.origin.refs) {
     const name = asText(bytes);
     const isBranch = name === branchRef && ownsBranch(run);
     if (!isBranch && !name.startsWith(`${refPrefix}${run.id}/`)) continue;
-    const own = (await isMerged(repo, run, commit)) ? [] : await repo.log(run.base, commit);
+    const isTaken =
+      (await isMerged(repo, run, commit)) ||
+      (run.fromUncommitted && (await tryPatch(kit, run.base, commit)) === 'merged');
+    const own = isTaken ? [] : await repo.log(run.base, commit);
     const last = own.at(-1);
     const what =
       isBranch || name.includes('/before-') ? `${plural(own.length, 'commit')}, up to ` : '';
@@ -111,7 +115,7 @@ async function cleanLocked(kit: Kit, id: string, agrees: Ask) {
       `Leave it first, with \`git switch ${other}\` there.`,
     );
   }
-  const leftovers = [...(await refsOf(repo, run)), ...(await foldersOf(kit, repo, run))];
+  const leftovers = [...(await refsOf(kit, repo, run)), ...(await foldersOf(kit, repo, run))];
   const unmerged = leftovers.filter(({ holds }) => holds);
   const listing = ['This work is not merged:', ...unmerged.map(leftoverLine)].join('\n');
   if (unmerged.length > 0 && !(await agrees(listing, 'Delete it?')))

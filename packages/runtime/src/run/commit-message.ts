@@ -41,7 +41,7 @@ export function commitSubject(
   const type =
     isTyped &&
     runRules.commit.types.find(({ pattern }) => new RegExp(pattern, 'i').test(title))?.type;
-  return shortened(type ? `${type}: ${subject}` : subject);
+  return shortened(type ? `${type}: ${subject.replace(/^fix: /i, '')}` : subject);
 }
 
 /** Commit linters refuse long lines. */

@@ -25,6 +25,7 @@ import {
   endOf,
   isRefused,
   kind,
+  ownsBranch,
   type Run,
   readTasks,
   runLock,
@@ -381,6 +382,12 @@ export async function rewriteRun(kit: Kit, id: string, asked: Rewrite, rewrite: 
 }
 
 export const viewOfId = async (kit: Kit, id: string) => viewOfRun(kit, await findRun(kit, id));
+
+/** This repository's runs that have yet to be cleaned up, oldest first. */
+export const runsWithBranch = async (kit: Kit): Promise<Run[]> =>
+  (await listRuns(kit)).filter(
+    (it) => ownsBranch(it) && projectRoot(it.cwd) === projectRoot(kit.cwd),
+  );
 
 /** The named run, else this repository's latest. Without `latest`, one that has work left comes first. */
 export async function findRun(kit: Kit, name?: string, { latest = false } = {}): Promise<Run> {

@@ -7,8 +7,8 @@ import type { HeadlessWorker } from '../agents/headless.js';
 import { formatLimits } from '../lead/wording.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
+import { suggestionsFor } from '../workspace/suggestions.js';
 import { isUnfinished } from './graph.js';
-import { suggestionsFor } from './start.js';
 import type { Run, StoredRun } from './state.js';
 import { labelled } from './summary.js';
 
@@ -77,8 +77,9 @@ export async function renderOpening(
       ],
     ],
   ]);
+  const left = tasks.filter(isUnfinished).length;
   const what = sources[0]
-    ? `${plural(tasks.filter(isUnfinished).length, 'task')} from ${sources.join(', ')}`
+    ? `${plural(left, 'task')}${left < tasks.length ? ' left' : ''} from ${sources.join(', ')}`
     : oneLine(run.goal, 200);
   return [`${id}: ${what}`, ...rows, ''].join('\n');
 }

@@ -1,8 +1,7 @@
 // Starts a run or resumes one. Whatever would make it fail later is found before anything is spent: a
 // sandbox, signer, setup or check that does not work, and a worker that runs no hooks.
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import {
   badInput,
   describeError,
@@ -13,7 +12,6 @@ import {
   stoppedByRule,
 } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/pairing';
-import { runRules } from '@advisor-kit/core/rules/run';
 import type { Settings } from '@advisor-kit/core/settings';
 import { chooseAdvisor } from '../advisor/choose.js';
 import type { HeadlessWorker } from '../agents/headless.js';
@@ -30,6 +28,7 @@ import { startNotices } from '../tasks/account.js';
 import { loadTasks } from '../tasks/load.js';
 import { type Backlog, goalTask } from '../tasks/task.js';
 import { checkLine, type FailedCheck } from '../workspace/check-result.js';
+import { suggestionsFor } from '../workspace/suggestions.js';
 import { releaseLandedWork, setWorkAside } from './attempt.js';
 import { followBranch, skipEarlierWork } from './branch.js';
 import { checkBranchCommit, withOutput } from './checks.js';
@@ -87,10 +86,6 @@ export interface RunWatcher {
   onReady(stored: StoredRun, worker: HeadlessWorker, notices: string[]): Promise<void>;
 }
 
-/** The usual check and setup of a project of this kind. */
-export const suggestionsFor = (folder: string) =>
-  runRules.suggestedChecks.find(({ file }) => existsSync(join(folder, file)));
-
 /** The first clone is paid for here, and is the first task's too. */
 async function proveFirstSlot(context: RunContext): Promise<HeadlessWorker> {
   const { kit, run, trees } = context;
@@ -105,7 +100,7 @@ async function proveFirstSlot(context: RunContext): Promise<HeadlessWorker> {
         'setup_failed',
         withOutput(`The setup ${checkLine(failure)}.`, failure),
         sandboxHint(trees.sandbox, failure.output) ??
-          'It runs in a fresh clone, which has only what is committed and what .worktreeinclude names. Correct --setup.',
+          'It runs in a fresh clone, which has only your committed files. Correct --setup or, if it needs a file that git ignores, list that in a file called .worktreeinclude.',
       );
     }
   }

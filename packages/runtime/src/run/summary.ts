@@ -26,7 +26,7 @@ export const labelled = (rows: [string, (string | false | undefined)[]][], fit =
 /** What `--json` prints. `cause` is that of a wait. */
 export function outcomeOf(view: RunView) {
   const { id, state, reason, hold, run, startCommit, checks, spend, needsYou, next } = view;
-  const { branch, worktree, sandbox, flaky } = run;
+  const { branch, worktree, sandbox, flaky, fromUncommitted } = run;
   const tasks = view.tasks.flatMap((task) => {
     const state = outcomeOfTask(task);
     if (!state) return [];
@@ -38,7 +38,8 @@ export function outcomeOf(view: RunView) {
     return { id, title, state, commit, ...kept, files, checked, notes, accepted, gaps, spend };
   });
   const facts = { id, state, reason, cause: hold?.cause, branch, worktree, startCommit, checks };
-  return { ...facts, needsYou, sandbox, flaky, tasks, doubts: doubtsOf(view), spend, next };
+  const doubts = doubtsOf(view);
+  return { ...facts, fromUncommitted, needsYou, sandbox, flaky, tasks, doubts, spend, next };
 }
 
 /** `running`: another process has the run, and goes on with it. */
@@ -71,10 +72,11 @@ function taskLines(task: RunOutcome['tasks'][number], width: number): string[] {
   ];
 }
 
-function nextLines({ id, next }: RunOutcome): string[] {
+function nextLines({ id, next, fromUncommitted }: RunOutcome): string[] {
+  const asPatch = 'You had uncommitted work, so this adds the fixes to your files as a patch.';
   const rows: Parameters<typeof labelled>[0] = [
     ['Read', [`advisor report ${id}`, 'advisor ui']],
-    ['Merge', [next.merge]],
+    ['Merge', [next.merge, next.merge && fromUncommitted && asPatch]],
     ['Answer', [next.answer]],
     ['Go on', [next.resume]],
     ['Retry', [next.retry]],

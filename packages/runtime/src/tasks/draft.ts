@@ -8,10 +8,12 @@ import {
   fenced,
   isAdvisorError,
   oneLine,
+  shellWord,
   stoppedByRule,
 } from '@advisor-kit/core';
 import type { Choice } from '@advisor-kit/core/pairing';
 import { taskRules } from '@advisor-kit/core/rules/tasks';
+import type { Settings } from '@advisor-kit/core/settings';
 import { inDependencyOrder } from '@advisor-kit/core/task-graph';
 import * as z from 'zod';
 import { ask } from '../advisor/ask.js';
@@ -19,6 +21,7 @@ import { missingFolders, writeWholeFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
 import { loadSettings } from '../system/settings.js';
 import { readAttachment } from '../workspace/files.js';
+import { suggestionsFor } from '../workspace/suggestions.js';
 import { tierFrom } from './entry.js';
 import { readMarkdown } from './markdown.js';
 
@@ -136,6 +139,13 @@ async function refuseUnwritable(path: string): Promise<void> {
   });
 }
 
+/** With the project's usual setup and check, unless the user has saved their own. */
+function runCommand(kit: Kit, settings: Settings, file: string): string {
+  const { setup, check } = (settings.checks.length === 0 && suggestionsFor(kit.cwd)) || {};
+  const flags = [setup && !settings.setup && `--setup "${setup}"`, check && `--check "${check}"`];
+  return [`advisor run --tasks ${shellWord(file)}`, ...flags].filter(Boolean).join(' ');
+}
+
 interface DraftRequest {
   goal: string;
   from?: string;
@@ -175,5 +185,6 @@ export async function draftPlan(kit: Kit, { goal, from, out, choice }: DraftRequ
   const isFaithful = plan.tasks.length > 0 && readsAsPlanned(plain, plan);
   await writeWholeFile(file, isFaithful ? plain : planText(goal, spec?.path, plan, true), 0o644);
   const { advisor, usage, durationMs } = answer;
-  return { file, ...plan, usage: { ...usage, model: advisor.model, durationMs } };
+  const command = runCommand(kit, settings, file);
+  return { file, ...plan, command, usage: { ...usage, model: advisor.model, durationMs } };
 }

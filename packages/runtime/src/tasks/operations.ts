@@ -19,7 +19,7 @@ export const draftOperation = defineOperation({
   userOnly: ['baseUrl'],
   run: async ({ goal, from, out, ...choice }, kit) =>
     (await import('./draft.js')).draftPlan(kit, { goal, from, out, choice }),
-  render: ({ file, questions, tasks, usage }) =>
+  render: ({ file, questions, tasks, command, usage }) =>
     [
       ...(questions.length > 0 ? ['Questions for you, to answer in the file:'] : []),
       ...questions.map((it, at) => `  ${at + 1}. ${it}`),
@@ -30,7 +30,7 @@ export const draftOperation = defineOperation({
       ),
       describeCall(usage),
       tasks.length > 0
-        ? `Read it, and then run: advisor run --tasks ${shellWord(file)}`
+        ? `Read it, and then run: ${command}`
         : `Answer them, and draft again with --from ${shellWord(file)}.`,
     ].join('\n'),
   exitCode: ({ tasks }) => (tasks.length > 0 ? exitCodes.done : exitCodes.stoppedByRule),
