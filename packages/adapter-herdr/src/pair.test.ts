@@ -198,18 +198,18 @@ describe('an advisor that is there already', () => {
 
 test.skipIf(!hasApiSchema)("every message fits Herdr's API schema", async () => {
   const { ask, pair, server, herdr, pane, beforeStart, agent } = await usePairing();
-  const stop = herdr.client.watch(pane.id, { hint() {}, ended() {} });
+  const watch = herdr.client.watch(pane.id, () => {});
   agent.set({ conversation: 'c1' });
   beforeStart((each) => each.set({ dropPastes: 1, respond: () => 'row\n'.repeat(99) }));
   await ask('Which way?');
   await pair({ via: 'claude' });
   agent.work();
-  await herdr.client.matchedRule(pane.id);
+  await herdr.client.explainBlocked(pane.id);
   await herdr.client.call('workspace.create', { cwd: '/elsewhere' });
   await herdr.client.call('notification.show', { title: 'Hello' });
   server.move(pane);
   await herdr.client.pane('w9:p9').catch(() => {});
-  stop();
+  watch.close();
 
   expect(new Set(server.requests.map(({ method }) => method)).size).toBeGreaterThan(14);
   expect(schemaViolations(server)).toEqual([]);
