@@ -49,6 +49,7 @@ const isSame = (a: string, b: string) =>
 
 function createHandler(kit: Kit, token: string, script: string) {
   const diffs: Wanted['diffs'] = new Map();
+  const reader = { ...kit, decoded: new Map() };
 
   async function view(query: URLSearchParams, response: ServerResponse) {
     const run = query.get('run') ?? undefined;
@@ -58,7 +59,7 @@ function createHandler(kit: Kit, token: string, script: string) {
       if (response.closed) return {};
     }
     const open = query.get('open')?.split(',') ?? [];
-    return readView(kit, { run, open, diffs, reviews: query.has('reviews') });
+    return readView(reader, { run, open, diffs, reviews: query.has('reviews') });
   }
 
   return async (request: IncomingMessage, response: ServerResponse): Promise<Reply> => {

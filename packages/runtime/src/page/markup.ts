@@ -13,12 +13,13 @@ function sourceOf(part: Part): string {
   if (part === false || part === undefined || part === null) return '';
   if (Array.isArray(part)) return part.map(sourceOf).join('');
   if (typeof part === 'object') return part.source;
-  return plainText(String(part)).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  if (typeof part === 'number') return String(part);
+  return plainText(part).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
 /** Escapes every value that is put into it, so that none can be forgotten. */
 export const html = (literals: TemplateStringsArray, ...parts: Part[]): Markup => ({
-  source: literals.map((literal, index) => literal + sourceOf(parts[index])).join(''),
+  source: literals.reduce((source, literal, at) => source + sourceOf(parts[at - 1]) + literal),
 });
 
 export const trusted = (source: string): Markup => ({ source });

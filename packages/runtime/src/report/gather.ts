@@ -195,7 +195,8 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const run = isRunView(lead) ? lead : undefined;
   const [inGit, commits, entries] = await Promise.all([
     run && readGitState(kit, run),
-    readCommits(kit, scope),
+    // The live page shows a run's commits with its tasks, and is drawn again at every event.
+    run && request.live ? null : readCommits(kit, scope),
     readEntries(kit, scope),
   ]);
   const own = entries.filter(({ run }) => lead && run === lead.id);

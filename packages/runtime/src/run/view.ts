@@ -50,7 +50,9 @@ function taskView(run: string, task: Task, blocked: boolean) {
   const parked = state === 'parked' && status.kind === 'parked' && setbackFields(status.setback);
   const answered = parked ? undefined : answers.at(-1);
   return {
-    ...{ id, label, title, details, under, needs, criteria, status, attempts },
+    // V8 is four times as slow to add fields to an object that starts with a spread.
+    id,
+    ...{ label, title, details, under, needs, criteria, status, attempts },
     state: shown,
     /** It is open, but waits for a parked task. */
     blocked,

@@ -8,7 +8,7 @@ import type { Kit } from './kit.js';
 import { withLock } from './lock.js';
 import { fieldsOf, type Migrations } from './migrations/migration.js';
 
-type StoreKit = Pick<Kit, 'home' | 'warn'>;
+type StoreKit = Pick<Kit, 'home' | 'warn' | 'decoded'>;
 type Change<T, R> = (current: T | undefined) => R | Promise<R>;
 
 interface DocumentFormat<T> {
@@ -62,9 +62,13 @@ export function defineDocuments<T>(format: DocumentFormat<T>) {
   const locked = <R>(kit: StoreKit, file: string, work: () => Promise<R>) =>
     withLock(kit, `${format.name}/${file}`, work);
 
-  async function load(path: string) {
+  async function load(path: string, decoded?: Kit['decoded']) {
     const text = await unlessMissing(readNow(path));
-    return text === undefined ? undefined : decode(format, path, text);
+    if (text === undefined) return undefined;
+    const known = decoded?.get(path);
+    const value = known?.text === text ? (known.value as T) : decode(format, path, text);
+    if (value !== damaged) decoded?.set(path, { text, value });
+    return value;
   }
 
   async function loadOrSetAside(kit: StoreKit, path: string): Promise<T | undefined> {
@@ -78,7 +82,7 @@ export function defineDocuments<T>(format: DocumentFormat<T>) {
 
   async function readFileNamed(kit: StoreKit, file: string): Promise<T | undefined> {
     const path = join(folder(kit), file);
-    const value = await load(path);
+    const value = await load(path, kit.decoded);
     return value === damaged ? locked(kit, file, () => loadOrSetAside(kit, path)) : value;
   }
 

@@ -32,6 +32,8 @@ export interface Kit {
     advisor: Omit<Pairing, 'via'> & { via: string };
     outranksConfig: boolean;
   }>;
+  /** Stored documents by path, for a process that reads the same ones often and changes none of them. */
+  decoded?: Map<string, { text: string; value: unknown }>;
   signal: AbortSignal;
   now(): Date;
   /** Says what is happening now, in a status line that only a terminal shows. */
