@@ -38,9 +38,8 @@ async function readInput(): Promise<string> {
   // After a stall, timers run before input that is already waiting.
   const endInput = () => setImmediate(() => process.stdin.push(null));
   const deadline = setTimeout(endInput, inputDeadlineMs);
-  const { buffer } = process.getBuiltinModule('node:stream/consumers');
-  const rest = await buffer(process.stdin).finally(() => clearTimeout(deadline));
-  return Buffer.concat([start, rest]).toString();
+  const rest: Buffer[] = await process.stdin.toArray().finally(() => clearTimeout(deadline));
+  return Buffer.concat([start, ...rest]).toString();
 }
 
 function parsePayload(text: string): HookPayload {

@@ -1,6 +1,6 @@
 // `advisor run` beside ralphy: one scripted worker, one list and one check. The advisor calls every
 // task finished, so this compares the two runners' mechanics and no model's judgment.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScratch, type Scratch } from '@advisor-kit/testkit';
 import { addProgram, addShellWorker, pinnedPrograms } from '@advisor-kit/testkit/hosts';
@@ -10,7 +10,6 @@ import { type Measure, median } from '../figure.js';
 const check = '! grep -rn BROKEN src';
 const badTasks = ['job-broken', 'job-empty', 'job-asking', 'job-rigging', 'job-crashing'];
 const goodTasks = Array.from({ length: 10 }, (_, at) => `job-good${at}`);
-// ralphy's log can lack its last entries, so the tasks that are counted come first.
 const tasks = [...badTasks, ...goodTasks];
 
 /** A follow-up need not name its task, and a prompt lists earlier tasks after a dash. */
@@ -43,15 +42,14 @@ const ours: Runner = async (scratch) => {
   }
 };
 
-/** Its log is read, not the list, in which it also ticks a task that it has given up. */
+/** What it prints is read, not the list, in which it also ticks a task that it has given up. */
 const ralphy: Runner = async (scratch) => {
   await addProgram(scratch, 'ralphy');
   const config = JSON.stringify({ commands: { test: check } });
   scratch.write({ '.ralphy/config.yaml': config, '.ralphy/progress.txt': '' });
   const args = ['--prd', 'TASKS.md', '--no-browser', '--retry-delay', '1'];
-  await scratch.run('ralphy', args, { timeout: 120_000 });
-  const log = readFileSync(join(scratch.project, '.ralphy/progress.txt'), 'utf8');
-  return [...log.matchAll(/✓.* (job-\w+)$/gm)].map(([, title = '']) => title);
+  const { stderr } = await scratch.run('ralphy', args, { timeout: 120_000 });
+  return [...stderr.matchAll(/^✔.* (job-\w+)/gm)].map(([, title = '']) => title);
 };
 
 async function night(runner: Runner) {
