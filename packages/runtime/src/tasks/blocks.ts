@@ -19,6 +19,8 @@ interface Line {
   box?: 'open' | 'ticked' | 'optional';
   /** It starts with a tick such as ✅, which people also use for emphasis. */
   hasTick?: boolean;
+  /** A few words right above a list, which is how plain text names a section. */
+  namesList?: boolean;
   /** A table row's cells, each with its column's name. */
   cells?: [string, string][];
 }
@@ -41,7 +43,7 @@ export const taskHeading = pattern(rules.words.taskHeading);
 export const frontMatter = /^\s*---[ \t]*\n((?:#.*\n)*[\w-]+:[\s\S]*?)\n---[ \t]*(?:\n|$)/;
 
 const marker =
-  /^(?:[-*+](?=[ []|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*[.)](?=[ [\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )|(?:todo|(?:task|step) \d{1,4}):(?= )) */iu;
+  /^(?:[-*+](?=[ []|\\\[|\p{So})|[•◦▪▫‣·●○■–—−]|\(?\d{1,4}(?:\.\d{1,4})*(?:\.?\)|\.)(?=[ [\\]|\p{L}|\p{So})|\d{1,4}(?:\.\d{1,4})+(?= )|\d{1,4} ?[-–:](?= )|\(?(?:[a-z]|[ivx]{2,5})[.)](?= )|(?:todo|(?:task|step) \d{1,4}):(?= )) */iu;
 const checkbox =
   /^(?:\\?\[ {0,3}([xX×хХ✓✔✅~/_-]?)\ufe0f? {0,3}\\?\](?![(:])|([☐□⬜☑☒✅✔✓])\ufe0f?)(\\?\* )? */u;
 
@@ -147,7 +149,13 @@ function readLines(source: string): Line[] {
           blocks.push({ ...block('row', at), cells });
         } else if (/^\*\*[^*]+\*\*$/.test(text) && taskHeading(text) && lines[at] === text) {
           blocks.push(heading(at, 7));
-        } else blocks.push({ ...block(items[at] ? 'item' : 'text', at), ...items[at] });
+        } else {
+          // After an unfinished sentence, the words are the end of a wrapped line.
+          const isApart = /^$|\.$/.test(bare[at - 1] ?? '');
+          const namesList =
+            isApart && !!items[at + 1] && /^\p{Lu}[^ .:]*(?: [^ .:]+){0,2}$/u.test(text);
+          blocks.push({ ...block(items[at] ? 'item' : 'text', at), ...items[at], namesList });
+        }
       }
     }
   }
@@ -166,7 +174,7 @@ export function fieldOf({ kind, title }: Line): { name: string; value: string } 
 export const isCaption = (it: Line): boolean =>
   it.kind === 'text' &&
   it.depth < 2 &&
-  /^(?:[^.]{1,40}:|\*\*[^*]{1,80}\*\*:?)$/.test(it.title) &&
+  (it.namesList || /^(?:[^.]{1,40}:|\*\*[^*]{1,80}\*\*:?)$/.test(it.title)) &&
   !isField('check', fieldOf(it)?.name);
 
 export const endOf = ({ line, source }: Line): number => line + source.split('\n').length - 1;

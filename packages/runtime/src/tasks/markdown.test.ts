@@ -514,3 +514,22 @@ test('a deferred phase is left out, and weeks run in order', () => {
 test('bare lines are refused for what they lack', () => {
   expect(() => read('Add a cart\nTake payments')).toThrow('no bullet or box');
 });
+
+test.each([
+  ['1.) Cart\n2.) Pay', ['Cart', 'Pay']],
+  ['- Add a cart.\nDone\n- Login\n\nNotes\n- Use pnpm', ['Add a cart.', 'x Login']],
+  ['- Add a page for the\nNotes\n- Pay', ['Add a page for the', 'Pay']],
+  ['## Task 1: Cart\n### Task 1 notes\n## Task 2 Pay\n## Links\n### Task 1 links', ['Cart', 'Pay']],
+  ['## A\n### Task 1: Cart\n## B\n### Task 1: Pay', ['Cart', 'Pay']],
+])('tells tasks from the titles around them in %j', (text, wanted) => {
+  expect(titles(text)).toEqual(wanted);
+});
+
+test("a document's own status does not make tasks of its chapters", () => {
+  const milestone = (n) => `### Milestone ${n}\nDone when:\n- it builds\n`;
+  const plan = `## About\nStatus: active\n## 1. Aim\n## 2. Work\n${milestone(1)}${milestone(2)}## 3. Risks`;
+  expect(parseTaskFile(plan)).toMatchObject([
+    { title: 'Milestone 1', stage: 1 },
+    { title: 'Milestone 2', stage: 2 },
+  ]);
+});

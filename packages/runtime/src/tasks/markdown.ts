@@ -29,6 +29,7 @@ import {
   findTaskKind,
   isCriterion,
   isDoneSection,
+  isInSeries,
   isPhase,
   isTaskRow,
   ownId,
@@ -280,17 +281,14 @@ function shareContext(notes: Block[], tasks: Found[], owners: Map<Block, Block>,
 function lookalikes(notes: Block[], kind: TaskKind): LeftOut[] {
   const lists = new Set(kind.blocks.filter(({ box }) => box).map(({ list }) => list));
   const holders = new Set(kind.blocks.flatMap(({ above }) => above));
-  const isInSeries = (title: string) => ownId(title) || isPhase(title);
-  const series = new Set(
-    [...holders].filter(({ title }) => isInSeries(title)).map((it) => it.above.at(-1)),
-  );
+  const series = new Set([...holders].filter(isInSeries).map((it) => it.above.at(-1)));
   const whyOf = (it: Block) => {
     const others = kind.name === 'boxes' ? 'boxes with ids' : kind.name;
     if (it.box) return it.box !== 'ticked' && !isCriterion(it) && `this file's tasks are ${others}`;
     const isOpenRow =
       it.cells && isTaskRow(it) && stateFrom(statusCell(it) ?? 'done').kind === 'open';
     const isBareItem = it.kind === 'item' && lists.has(it.list) && it.above.at(-1)?.kind !== 'item';
-    const isBareStep = it.kind === 'heading' && isInSeries(it.title) && series.has(it.above.at(-1));
+    const isBareStep = it.kind === 'heading' && isInSeries(it) && series.has(it.above.at(-1));
     return (isOpenRow || isBareItem || isBareStep) && `this file's tasks are ${kind.name}`;
   };
   return notes.flatMap((it) => {

@@ -22,6 +22,7 @@ const isDated = pattern(rules.words.datedTitle);
 const maxTicketSections = 5;
 
 const idOf = ({ title }: Block) => ownId(title)?.groups?.label ?? '';
+export const isInSeries = (it: Block): boolean => Boolean(idOf(it) || isPhase(it.title));
 const isUnder = (block: Block, test: (title: string) => unknown) =>
   holdersOf(block).some(({ title }) => test(title));
 const itemsAbove = ({ above }: Block) => above.filter(({ kind }) => kind === 'item');
@@ -58,6 +59,15 @@ function withSiblings(found: Block[], headings: Block[], test: (it: Block) => un
   return headings.filter((it) => chosen.has(it) || (isSibling(it) && !holders.has(it) && test(it)));
 }
 
+/** Beside "Task 1: Parser", a heading such as "Task 1 notes" only speaks of that task. */
+function withoutMentions(headings: Block[]): Block[] {
+  const nameOf = ({ title }: Block) => taskHeading(title)?.[0] ?? '';
+  const bareName = (name: string) => name.replace(/^\W+|\W+$/g, '');
+  const isPunctuated = (name: string) => /[:.)–—-][* ]*$/.test(name);
+  const defined = new Set(headings.map(nameOf).filter(isPunctuated).map(bareName));
+  return headings.filter((it) => isPunctuated(nameOf(it)) || !defined.has(bareName(nameOf(it))));
+}
+
 /** Headings such as "Task 1: …" or "US-001: …". With "Task 1.1" below it, "Task 1" is a group. */
 function namedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefined {
   const wordOf = (it: Block) =>
@@ -91,11 +101,15 @@ function describedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefi
         /implementation steps/i.test(it.above.at(-1)?.title ?? '')),
   );
   const described = headings.filter((it) => hasField(it, 'criteria', 'check', 'needs', 'status'));
+  const inner = innermost(described);
+  // A status alone, away from the other tasks, is the document's own.
+  const sure = inner.filter((it) => isInSeries(it) || hasField(it, 'criteria', 'check', 'needs'));
+  const seeds = sure.length * 2 > inner.length ? sure : inner;
   const found =
     boxes.length === 0 && described.length > 0
-      ? withSiblings(innermost(described), headings, (it) => idOf(it) || isPhase(it.title))
+      ? withSiblings(seeds, headings, (it) => isInSeries(it) || inner.includes(it))
       : withSiblings(innermost(steps), headings, idOf);
-  const isSequence = found.every((it) => idOf(it) || isPhase(it.title));
+  const isSequence = found.every(isInSeries);
   return found.length > 0 ? { name: 'headings', blocks: outermost(found), isSequence } : undefined;
 }
 
@@ -231,7 +245,7 @@ export function findTaskKind(blocks: Block[], name: string): TaskKind | undefine
   if (boxes.some((it) => it.kind === 'item' && isSpecKit(it))) return boxKind(blocks, boxes);
   if (boxed.length > 0) return { name: 'headings', blocks: innermost(boxed) };
   return (
-    namedHeadings(headings, boxes) ??
+    namedHeadings(withoutMentions(headings), boxes) ??
     describedHeadings(headings, boxes) ??
     boxKind(blocks, boxes) ??
     (isTicket && !hasTaskSection ? { name: 'headings', blocks: [first] } : undefined) ??
