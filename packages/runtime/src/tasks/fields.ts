@@ -79,7 +79,7 @@ export const unreadChecks = (blocks: readonly Block[]): Block[] =>
 // Ids in a sentence: "(depends on T012, T014-T016)" in a task, or "T008 blocks T009" in a note.
 // Anything vaguer is left to the advisor.
 
-const id = String.raw`#?(?:[a-z]{1,5}|(?:[a-z][a-z\d]{0,9}-){1,3}[a-z]?)?\d{1,7}(?:\.\d{1,4}){0,3}[a-z]?\b`;
+const id = String.raw`#?(?:[a-z]{1,5}|(?:[a-z][a-z\d]{0,9}-){1,3}(?:[a-z]|20\d\d-(?=\d{3}))?)?\d{1,7}(?:\.\d{1,4}){0,3}[a-z]?\b`;
 const word = '(?:(?:tasks?|steps?|issues?|story|stories|tickets?) )?';
 const ids = `${word}${id}(?:(?:,? and |, ?| ?[-–&+] ?| to )${word}${id}){0,50}`;
 const statement = new RegExp(
@@ -135,7 +135,11 @@ export function statementsIn(text: string): Statement[] {
       isAside:
         !saysDepends &&
         /\w[ ,]*$/.test(match.input.slice(Math.max(0, match.index - 3), match.index)),
-      isCertain: saysDepends || /^(?:task|step)/i.test(after),
+      // "After #12" may only say when a fault began.
+      isCertain:
+        saysDepends ||
+        /^(?:task|step)/i.test(after) ||
+        (after[0] === '#' && !/after/i.test(need ?? '')),
     };
   });
 }

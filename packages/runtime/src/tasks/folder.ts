@@ -1,7 +1,7 @@
 // Reads a folder in which each file is one ticket.
 import type { Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, join, relative } from 'node:path';
+import { basename, extname, join, relative } from 'node:path';
 import { badInput, plainText } from '@advisor-kit/core';
 import { taskRules as rules } from '@advisor-kit/core/rules/tasks';
 import { readUserFile, withoutPasteMarks } from '../system/files.js';
@@ -21,7 +21,9 @@ const isList = pattern(rules.folder.list);
 /** Front matter gives a ticket's fields. Its first heading or its file's name gives what is missing. */
 async function ticketIn(text: string, path: string): Promise<Data> {
   const stem = basename(path).replace(/\.\w+$/, '');
-  const inName = /^(?:[a-z]+-?)?\d+(?:\.\d+)*[a-z]?(?![a-z\d]|-\d\d-)/i.exec(stem)?.[0];
+  const inName = /^(?:[a-z]+-?(?:20\d\d-(?=\d{3}))?)?\d+(?:\.\d+)*[a-z]?(?![a-z\d]|-\d\d-)/i.exec(
+    stem,
+  )?.[0];
   const data = await parseData(text, path);
   if (isData(data)) return { id: inName ?? stem, ...data };
   const [whole = '', matter] = frontMatter.exec(text) ?? [];
@@ -53,6 +55,10 @@ async function filesIn(folder: string, depth = 1): Promise<{ path: string; type:
   return (await Promise.all(found)).flat();
 }
 
+const isTextFile = pattern(String.raw`\.(?:md|markdown|txt|json|ya?ml)$`);
+const formOf = (name: string) => `${/\d/.test(name)}${extname(name)}`;
+const hasStatus = (text: string) => /^\W*(?:status|state)\W*:/im.test(text.slice(0, 1000));
+
 export async function readFolder(folder: string): Promise<Reading> {
   const files = await filesIn(folder);
   const list = files.find(({ path }) => isList(basename(path)));
@@ -64,13 +70,21 @@ export async function readFolder(folder: string): Promise<Reading> {
     const message = `${folder} has ${files.length} files; the limit is ${limits.files}.`;
     throw badInput('too_many_tasks', message, 'Name a folder that holds only tickets.');
   }
+  // Logs and indexes lie among tickets, but are not named like them, as with a number and ".md".
+  const forms = files
+    .map(({ path }) => basename(path))
+    .filter((it) => isTextFile(it) && !isTemplate(it) && !isContext(it))
+    .map(formOf);
+  const usual = [...new Set(forms)].find(
+    (form) => forms.filter((it) => it === form).length > forms.length * 0.75,
+  );
   const entries: Entry[] = [];
   const parents: string[] = [];
   const context: string[] = [];
   const leftOut: LeftOut[] = [];
   for (const { path, type } of files) {
     const [name, place] = [basename(path), relative(folder, path)];
-    const isText = type.isFile() && /\.(?:md|markdown|txt|json|ya?ml)$/i.test(name);
+    const isText = type.isFile() && isTextFile(name);
     const text = isText ? plainText((await readUserFile(path, limits.bytes)) ?? '') : '';
     if (type.isDirectory()) {
       leftOut.push({
@@ -80,7 +94,9 @@ export async function readFolder(folder: string): Promise<Reading> {
     } else if (!text.trim() || isTemplate(name)) {
       leftOut.push({ text: place, why: isText ? 'empty, or a template' : 'not a text file' });
     } else if (isContext(name)) context.push(text);
-    else {
+    else if (usual && formOf(name) !== usual && !hasStatus(text)) {
+      leftOut.push({ text: place, why: 'it has no status, and is not named like the tickets' });
+    } else {
       const ticket = await ticketIn(withoutPasteMarks(text), path);
       const entry = { ...entryOf(ticket, path), path };
       const said = statementsIn(entry.details).filter((it) => it.isCertain && !it.subjects[0]);

@@ -142,6 +142,10 @@ function readGitHub(records: Data[], name: string): Entry[] {
     const url = textOf(issue.html_url ?? issue.url);
     // The user never saw a comment on the issue's page, so no model sees it either.
     const body = textOf(issue.body).replace(/<!--[\s\S]*?(?:-->|$)/g, '');
+    // GitHub has no state for this, so projects use a label, as in "status: blocked".
+    const blocked = listOf(issue.labels)
+      .map((it) => textOf(isData(it) ? it.name : it))
+      .find((it) => /(?:^|[:/] ?)blocked$/i.test(it));
     const entry = entryOf(
       { id: number && `#${number}`, title, state, body, url },
       `${name}: #${number}`,
@@ -152,6 +156,9 @@ function readGitHub(records: Data[], name: string): Entry[] {
     }
     const blockers = recordsOf(isData(issue.blockedBy) ? issue.blockedBy.nodes : issue.blockedBy);
     entry.needs.push(...blockers.map((it) => `#${it.number}`));
+    if (blocked && entry.state.kind === 'open') {
+      entry.state = { kind: 'postponed', why: `it has the label "${oneLine(blocked, 40)}"` };
+    }
     if (issue.pull_request) entry.state = { kind: 'dropped', why: 'a pull request' };
     if (/^https:\/\/[\w.-]+\/[\w.-]+\/[\w.-]+\/issues\/\d+$/.test(url)) entry.url = url;
     const author = issue.author ?? issue.user;

@@ -300,3 +300,37 @@ test('a folder that is too deep to be read is named as one', async () => {
     { text: 'epics/pay', why: expect.stringContaining('a folder') },
   ]);
 });
+
+test('an issue waits for what it requires, and a label can mark it as blocked', async () => {
+  const list = await load({
+    'issues.json': [
+      { number: 1, title: 'Cart', labels: ['unblocked'], body: 'After #2 the total is wrong.' },
+      { number: 2, title: 'Pay', body: '- Requires: #1 (the cart)' },
+      { number: 3, title: 'Ship', labels: [{ name: 'status: blocked' }] },
+      { number: 4, title: 'Login', state: 'closed', labels: ['blocked'] },
+    ],
+  });
+  expect(outline(list)).toEqual(['#1', '#2<#1', 'x #4']);
+  expect(list.sources[0].leftOut).toMatchObject([{ why: 'it has the label "status: blocked"' }]);
+});
+
+test('a file that is named unlike the tickets around it needs a status to be one', async () => {
+  const numbers = ['1', '2', '3', '4', '5', '6', '7', '8', '9', '10'];
+  const files = {
+    ...Object.fromEntries(numbers.map((it) => [`t/${it}-job.md`, '# A job'])),
+    't/1-output.txt': '3 tests failed',
+    't/board.md': '# Board',
+    't/hotfix.md': '# Mend the cart\n**Status:** open',
+  };
+  const list = await load(files, 't');
+  expect(outline(list)).toEqual([...numbers, 'hotfix']);
+  expect(list.sources[0].leftOut).toMatchObject([{ text: '1-output.txt' }, { text: 'board.md' }]);
+});
+
+test("a ticket's id may have a year before its number", async () => {
+  const files = {
+    't/OPS-2031-001-cart.md': '# Cart',
+    't/OPS-2031-002-pay.md': '# Pay\nDepends on: OPS-2031-001',
+  };
+  expect(outline(await load(files, 't'))).toEqual(['OPS-2031-001', 'OPS-2031-002<OPS-2031-001']);
+});
