@@ -93,7 +93,8 @@ onRequest:
   # Parts that are reviewed at the same time.
   partsAtOnce: 4
   # Tried in this order when origin names no default branch.
-  defaultBranches: [origin/main, origin/master, origin/trunk, main, master, trunk]
+  defaultBranches:
+    [origin/main, origin/master, origin/trunk, main, master, trunk, origin/develop, develop]
   openings:
     uncommitted: Review the worker's uncommitted changes.
     staged: Review the changes that are staged for a commit. Where a file on disk differs, the diff counts.

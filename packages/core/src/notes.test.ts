@@ -66,7 +66,7 @@ test('the same words about another file are another note', () => {
 
 test('a nit is ready at once, and a reply cannot confirm its own concern', () => {
   const raised = [{ severity: 'nit', text: 'a' }, concern('b'), concern('b')];
-  expect(states([], raised)).toEqual(['pending', 'held']);
+  expect(states([], raised)).toEqual(['held', 'pending']);
 });
 
 test('silence resolves only what a complete review was shown', () => {
@@ -154,4 +154,12 @@ test('a decision covers its own finding, and no other', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('a blocker is not lost behind a milder note with the same words', () => {
+  const nit = { severity: 'nit', text: 'Off by one.', quote: 'i <= n' };
+  const blocker = { ...nit, severity: 'blocker' };
+  expect(after([], [nit, blocker])).toMatchObject([blocker]);
+  const elsewhere = { ...blocker, quote: 'j <= m' };
+  expect(after([], [blocker, elsewhere])).toMatchObject([blocker, elsewhere]);
 });

@@ -166,14 +166,19 @@ function afterRaising(
   return { ...note, state: needsConfirmation(severity) ? 'held' : 'pending' } satisfies Note;
 }
 
-/** What one reply does to the notes. `touched` has the ids that it raised or resolved, in its order. */
+/** What one reply does to the notes. `touched` has the ids that it raised or resolved. */
 export function applyReview(before: readonly Note[], review: ReviewReply) {
   const notes = new Map(before.map((note) => [note.id, note]));
   const touched = new Set<string>();
   const expected = () => review.shown.filter((id) => !touched.has(id));
 
-  for (const raised of review.raised) {
-    const known = findSame([...notes.values()], raised, expected());
+  // The most serious go first, so that a nit never stands in for a blocker with the same words.
+  for (const raised of review.raised.toSorted(bySeverity)) {
+    // In one reply, the same words about other code are a second fault.
+    const isOther = ({ id, quote }: Note) =>
+      touched.has(id) && id !== raised.repeats && quote && raised.quote && quote !== raised.quote;
+    const candidates = [...notes.values()].filter((note) => !isOther(note));
+    const known = findSame(candidates, raised, expected());
     // Saying a thing twice in one reply does not confirm it.
     if (known && touched.has(known.id)) continue;
     const note = afterRaising(known, raised, review, [...notes.values()]);
@@ -262,7 +267,7 @@ const stateHeadings: Record<ReturnType<typeof groupOf>, string> = {
   accepted: 'Accepted by the user, and not fixed yet:',
   held: 'Unconfirmed until a later review raises it again:',
   unfounded: 'Unfounded, since the code that it quotes exists nowhere:',
-  resolved: 'Resolved:',
+  resolved: 'Fixed, or withdrawn by the advisor:',
   rejected: 'Raised again, but rejected by the user:',
 };
 

@@ -14,7 +14,7 @@ function entriesOf(text: string): string[] {
   return lines.flatMap((line) => (line.includes(',') ? [line, ...line.split(',')] : line));
 }
 
-/** The `denyPaths` setting as lines of a .gitignore. It may also use `{a,b}` and a leading `./`. */
+/** Typed paths as lines of a .gitignore. They may also use `{a,b}` and a leading `./`. */
 export const plainPatterns = (denyPaths: readonly string[]): string[] =>
   denyPaths
     .flatMap(withoutBraces)

@@ -158,6 +158,7 @@ test('--path, --exclude and --focus steer a review', async () => {
     (await advisor(`review ${flags}`, more)).json.paths.sort();
   expect(await reviewed('--path ./app/ --exclude *.test.ts')).toEqual(['app/[id]/a.ts']);
   expect(await reviewed('--path app/[id] --path c.ts')).toEqual(['app/[id]/a.ts', 'lib/app/c.ts']);
+  expect(await reviewed('--path {a,c}.ts')).toEqual(['app/[id]/a.ts', 'lib/app/c.ts']);
   expect(await reviewed('--path app', { cwd: join(scratch.project, 'lib') })).toEqual([
     'lib/app/c.ts',
   ]);
@@ -185,6 +186,28 @@ test('an unchanged review is not paid for twice', async () => {
   }
   expect(await calls('--path pay.ts')).toBe(2);
   expect(await calls('--path pay.ts', { 'caller.ts': 'pay();' })).toBe(2);
+});
+
+test('an earlier clean result does not hide what an unfinished review has found since', async () => {
+  const found = (request) => reviewer(request);
+  const { scratch, advisor } = await setUp(inOrder('{"notes":[]}', found, 'Hm.', 'Hm.', found));
+  scratch.write({ 'pay.ts': faulty });
+  expect((await advisor('review')).json.outcome).toBe('clean');
+  expect((await advisor('review --fresh')).json.notes).toMatchObject([{ state: 'held' }]);
+  expect((await advisor('review --fail-on blocker')).exitCode).toBe(3);
+});
+
+test('commits are not left out in silence where the default branch has another name', async () => {
+  const { scratch, advisor, commit } = await setUp();
+  scratch.git('branch', '--move', 'develop');
+  scratch.git('switch', '--quiet', '--create', 'feature');
+  commit({ 'pay.ts': faulty });
+  scratch.write({ 'stray.txt': 'a' });
+  expect((await advisor('review')).json.outcome).toBe('findings');
+  scratch.git('branch', '--move', 'develop', 'stable');
+  const warnings: string[] = [];
+  await advisor('review', { warn: (text) => warnings.push(text) });
+  expect(warnings).toEqual([expect.stringMatching(/^Only the uncommitted.*--base/)]);
 });
 
 test('a large change is reviewed whole, in parts, until its budget ends', async () => {

@@ -114,7 +114,7 @@ function judgeGate({ notes, problem }: RequestedReview, failOn: Severity): [Exit
   const serious = notes.filter((it) => !it.accepted && bySeverity(it, { severity: failOn }) <= 0);
   // A review on request marks a note as delivered when it returns it as confirmed.
   const confirmed = serious.filter(({ state }) => state === 'delivered');
-  const failed = `--fail-on ${failOn} fails`;
+  const failed = 'The review fails';
   if (confirmed.length > 0) {
     const remedy = `Fix the code, or decide on a note with \`advisor review reject ${confirmed[0]?.id}\` or \`accept\`.`;
     return [exitCodes.stoppedByRule, `${failed} on ${plural(confirmed.length, 'note')}. ${remedy}`];

@@ -39,6 +39,18 @@ function share(pieces: string[], text: string): number {
 export const holdsQuote = (text: string, quote: string): boolean =>
   !(share(piecesOf(quote), squeezed(text)) < 0.5);
 
+/**
+ * Models add braces, remarks and escapes to real code, and write "N/A" where they have none. So a
+ * quote counts as invented only if it is long enough to tell, and no stretch of it is in the text.
+ */
+function isInvented(quote: string, text: string, stretch = 10): boolean {
+  const [sought, seen] = [squeezed(quote), squeezed(text)];
+  for (let at = 0; at + stretch <= sought.length; at++) {
+    if (seen.includes(sought.slice(at, at + stretch))) return false;
+  }
+  return sought.length >= stretch;
+}
+
 export interface NumberedLine {
   line: number;
   text: string;
@@ -139,6 +151,7 @@ export async function placeNote(
     line ||
     mayHaveGone ||
     holdsQuote(evidence.text, quote) ||
+    !isInvented(quote, evidence.text + text) ||
     (await isInRepository(kit, quote));
   return { ...note, file, line, ...(!isFounded && { unfounded: true }) };
 }

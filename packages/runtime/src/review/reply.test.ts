@@ -18,6 +18,8 @@ test.each([
   '[concern]:',
   '- [CONCERN]',
   '1. **[Concern]**',
+  '### [CONCERN]',
+  '2) __[CONCERN]__',
 ])('a line that starts with %s is a note, which runs to the next', (tag) => {
   expect(review(`${tag} It hangs.\nAdd a timeout.\n[NIT] (n-00000b) Still.`)).toEqual({
     notes: [
@@ -43,6 +45,8 @@ test.each([
   '[]',
   '{}',
   { issues: [] },
+  { notes: [], summary: 'It drops rows.' },
+  { notes: [], issues: [{ severity: 'blocker', text: 'It drops rows.' }] },
   { notes: ['It drops rows.'] },
   { notes: [{ severity: 'nit|concern|blocker', text: 'the fault and its fix' }] },
   { notes: [{ severity: 'nit', text: '', repeats: 'n-ffffff' }] },
@@ -53,7 +57,7 @@ test.each([
 
 test.each([
   [{ notes: [] }, undefined],
-  [{ notes: [], readAll: true, unreviewed: null, summary: 'Fine.' }, undefined],
+  [{ notes: [], readAll: true, unreviewed: null, summary: null, issues: [] }, undefined],
   [{ notes: [], readAll: false }, 'not_read'],
   [{ notes: [], unreviewed: 'No diff.' }, 'not_read'],
   [{ notes: Array(31).fill({ severity: 'nit', text: 'a' }) }, 'cut_off'],

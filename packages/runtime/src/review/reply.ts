@@ -33,7 +33,7 @@ function replyOf(raised: RaisedNote[], problem?: Problem): Reply {
 }
 
 const taggedLine = new RegExp(
-  `^[ \\t]{0,8}(?:[-*] |\\d{1,3}\\. )?(?:\\*\\*)?\\[(${severities.join('|')})\\][*:]{0,3}(?: ?\\((${noteIdPattern})\\))?`,
+  `^[ \\t#*_+•\\d.)-]{0,16}\\[(${severities.join('|')})\\][*_:]{0,3}(?: ?\\((${noteIdPattern})\\))?`,
   'gim',
 );
 
@@ -57,7 +57,7 @@ export function readTaggedNotes(text: string): Reply | undefined {
 }
 
 const reviewSchema = z
-  .object({
+  .looseObject({
     notes: z.array(raisedNoteSchema),
     readAll: z.boolean().optional(),
     unreviewed: z.string().optional(),
@@ -65,6 +65,12 @@ const reviewSchema = z
   .refine(
     ({ readAll, unreviewed }) => !(readAll && unreviewed),
     '"unreviewed" must be null when "readAll" is true',
+  )
+  // A field of the model's own, such as "summary" or "issues", may hold the very fault.
+  .refine(
+    ({ notes, readAll, unreviewed, ...others }) =>
+      notes.length > 0 || Object.values(others).flat().filter(Boolean).length === 0,
+    'each fault must be in "notes", and no other field is allowed',
   )
   .transform(({ notes, readAll, unreviewed }) => {
     const message = `The advisor could not read its input: "${oneLine(unreviewed || 'it gave no reason', 200)}"`;

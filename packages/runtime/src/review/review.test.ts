@@ -290,6 +290,25 @@ test.each([
   expect(requests).toHaveLength(1);
 });
 
+test.each([
+  'const total = (price * 100) / rate;',
+  'total = price * 100 // the fault is here',
+  'N/A',
+])(
+  'a blocker with the inexact quote %j stands, even if its second look says both',
+  async (quote) => {
+    const { turn } = await reviewedProject();
+    const notes = [{ severity: 'blocker', text: 'It breaks.', file: 'pay.ts', quote }];
+    const bothWays = ({ schema }) => {
+      const [id] = schema.properties.answers.items.properties.id.enum;
+      return JSON.stringify({ answers: [true, false].map((stands) => ({ id, stands })) });
+    };
+    expect((await turn(JSON.stringify({ notes }), bothWays)).notes).toMatchObject([
+      { state: 'pending' },
+    ]);
+  },
+);
+
 test.each([{ file: 'LICENSE' }, { file: 'lib/util.js', quote: 'export const pad' }])(
   'a blocker about the missing file %j stands',
   async (place) => {

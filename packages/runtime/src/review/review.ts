@@ -186,7 +186,9 @@ async function secondLook(context: ReviewContext, shown: Note[], read: string) {
   });
   if (!call.ok) return { call, problem: call.failure, repeated: [] };
 
-  const answers = new Map(call.value.answers.map((answer) => [answer.id, answer]));
+  // A note that is answered both ways is not refuted.
+  const standingLast = call.value.answers.toSorted((a, b) => Number(a.stands) - Number(b.stands));
+  const answers = new Map(standingLast.map((answer) => [answer.id, answer]));
   const repeated: string[] = [];
   function answered(note: Note): Note[] {
     const answer = answers.get(note.id);

@@ -89,6 +89,9 @@ export async function reviewAlone(
     const { notes, usage } = result;
     const at = kit.now().toISOString();
     await wholeReviews.update(kit, key, () => ({ at, model: usage.model, notes, rejected }));
+  } else if (result.notes.length > 0) {
+    // An earlier result would hide what this unfinished review has found.
+    await wholeReviews.remove(kit, key);
   }
   return result;
 }

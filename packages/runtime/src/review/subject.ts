@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { badInput, fenced, isAdvisorError, keepEnds, oneLine, plural } from '@advisor-kit/core';
 import { reviewRules } from '@advisor-kit/core/rules/review';
+import { plainPatterns } from '@advisor-kit/core/secrets';
 import type { Settings } from '@advisor-kit/core/settings';
 import ignore from 'ignore';
 import { decodeLossily, readStdin, readUserBytes } from '../system/files.js';
@@ -266,6 +267,11 @@ async function branchAndWork(kit: Kit, settings: Settings, head: Snapshot, work:
       'Name one with --base, or review one commit with --commit HEAD.',
     );
   }
+  if (!main) {
+    kit.warn(
+      'Only the uncommitted changes are reviewed, as there is no default branch. To add your commits, pass --diff --base REF.',
+    );
+  }
   if (!main || main.commit === head.commit) return undefined;
   const range = await branch(kit, main.name).catch((error: unknown) => {
     if (!isDirty || !isAdvisorError(error)) throw error;
@@ -324,10 +330,10 @@ async function wholeSubject(kit: Kit, settings: Settings, source: Source): Promi
 
 /** A shell completes a path from the working folder, so one that exists there means just that. */
 function matcherOf(kit: Kit, typed: string[]): (path: string) => boolean {
-  const patterns = typed.map((pattern) => {
+  const patterns = typed.flatMap((pattern) => {
     const full = resolve(kit.cwd, pattern);
     const path = existsSync(full) ? pathWithin(projectRoot(kit.cwd), full) : undefined;
-    if (path === undefined) return pattern.replace(/^\.\//, '/');
+    if (path === undefined) return plainPatterns([pattern]);
     return path ? `/${path.replace(/[[\]*?\\]/g, '\\$&')}` : '*';
   });
   const list = ignore({ allowRelativePaths: true }).add(patterns);
