@@ -70,6 +70,9 @@ function changeFolder({ args, shell }: Call): CommandResult {
   return {};
 }
 
+/** What `ps` prints. A `grep` makes it a name, as `pgrep` prints one. */
+const allProcesses = `${unknown} (processes)`;
+
 function grep(call: Call): CommandResult {
   const { args, input, shell } = call;
   const [pattern = '', ...paths] = operandsOf(args);
@@ -82,6 +85,7 @@ function grep(call: Call): CommandResult {
       return [...files.map(({ word }) => word), `${starts[0]}/(other)`].join('\n');
     }
     if (paths.length > 0) return unknown;
+    if (textOf(input) === allProcesses) return pattern.replace(/^\[(\w)\]/, '$1');
     const isExtended = call.program === 'rg' || hasFlag(args, '-E -P');
     const source = isExtended
       ? pattern
@@ -165,6 +169,7 @@ const builtins: Record<string, (call: Call) => CommandResult> = {
   readlink: absolute,
   // A name stands for the ids of its processes.
   pgrep: ({ args }) => printing(hasFlag(args, '-P -n -o') ? unknown : (args.at(-1) ?? '')),
+  ps: ({ args }) => printing(hasFlag(args, '-p -g --pid --ppid') ? unknown : allProcesses),
   pidof: (call) => printing(firstOperand(call)),
   ls: list,
   grep,

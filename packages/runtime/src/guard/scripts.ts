@@ -11,12 +11,14 @@ import {
   flagValues,
   fromFirstOperand,
   hasFlag,
+  isListed,
   isMarked,
   linesOf,
   operandsOf,
   printing,
   type Shell,
   subshell,
+  textOf,
   unknown,
 } from './call.js';
 import {
@@ -395,7 +397,11 @@ function awk({ args, shell, input }: Call): CommandResult {
       shell.analysis.script(`${start}${line}`, subshell(shell));
     }
   }
-  return {};
+  // A name from `ps | grep` stands for the ids in this column.
+  const isColumn = /^\{ *print \$[12] *\}$/.test(args[0] ?? '');
+  return {
+    output: () => (isColumn && isListed(textOf(input), 'runtimes') ? textOf(input) : unknown),
+  };
 }
 
 const each = <T>(programs: string, handler: T) =>
