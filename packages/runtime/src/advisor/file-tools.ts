@@ -88,7 +88,7 @@ const tools = [
   ),
   tool(
     'grep',
-    `Find a text or an extended regular expression, in any letter case, in the project or under a path. Each match comes with \`context\` lines around it, ${rules.contextLines} by default.`,
+    `Find a text or a regular expression, in any letter case, in the project or under a path. Each match comes with \`context\` lines around it, ${rules.contextLines} by default.`,
     z.object({
       pattern: z
         .string()

@@ -28,7 +28,7 @@ export interface Revision {
   pathsUnder(folder: string): string[];
   /** Redacted, with its line numbers kept. Throws an `AdvisorError` for what cannot be shown. */
   read(path: string): Promise<string>;
-  /** In any letter case, both as plain text and as an extended regular expression. */
+  /** In any letter case, both as plain text and as a regular expression. */
   search(pattern: string, options?: { under?: string }): AsyncIterable<FileMatches>;
 }
 
@@ -71,6 +71,11 @@ async function entriesOf(kit: Kit, tree: Tree): Promise<[string, Entry][]> {
 const unshown = (path: string, why: string) =>
   badInput('not_shown', `${oneLine(path, 200)} cannot be shown: ${why}.`, 'Go on without it.');
 
+function notFound(kind: string, path: string) {
+  const message = `There is no ${kind} ${oneLine(path, 200)} in this revision, or git ignores it.`;
+  return badInput('file_not_found', message, "Paths start at the project's root.");
+}
+
 async function rawText(path: string, { tree, mode, id }: Entry): Promise<string> {
   if (mode === linkMode) throw unshown(path, stampReasonOf(id) ?? 'it is another repository');
   const options = { maxBuffer: maxFileBytes };
@@ -84,17 +89,19 @@ async function rawText(path: string, { tree, mode, id }: Entry): Promise<string>
 /** The numbers of the matching lines of each file, before any is denied or redacted. */
 async function grepTree({ repository, id, prefix }: Tree, pattern: string, under: string) {
   const inside = under.startsWith(prefix) ? under.slice(prefix.length) : '';
-  const flags = ['-nzIiE', '--no-color', '--no-column', '--no-recurse-submodules'];
-  const grep = (...patterns: string[]) =>
+  const flags = ['-nzIi', '--no-color', '--no-column', '--no-recurse-submodules'];
+  const grep = (syntax: string, ...patterns: string[]) =>
     runGit(
       repository.both,
-      ['grep', ...flags, ...patterns.flatMap((it) => ['-e', it]), id, '--', inside || '.'],
+      ['grep', syntax, ...flags, ...patterns.flatMap((it) => ['-e', it]), id, '--', inside || '.'],
       { maxBuffer: maxSearchBytes },
     );
   const asPlainText = pattern.replace(/[\\^$.*+?()[{|]/g, '\\$&');
-  let result = await grep(asPlainText, pattern);
-  // Git exits with 128 for a pattern that is no regular expression, and with 1 for no match.
-  if (!result.ok && result.exitCode === 128) result = await grep(asPlainText);
+  // Models write `\d` and `(?:`, which only Perl's syntax has. Git exits with 128 if it was built
+  // without that or the pattern is no regular expression, and with 1 for no match.
+  let result = await grep('-P', asPlainText, pattern);
+  if (!result.ok && result.exitCode === 128) result = await grep('-E', asPlainText, pattern);
+  if (!result.ok && result.exitCode === 128) result = await grep('-F', pattern);
   if (!result.ok && result.exitCode !== 1) {
     const remedy = 'Search for something rarer, or in a smaller folder.';
     throw badInput('search_failed', 'The search found too much, or took too long.', remedy);
@@ -135,16 +142,16 @@ export async function openRevision(
 
   function pathsUnder(given: string): string[] {
     const folder = fromRoot(given);
-    return paths.filter((path) => !folder || path === folder || path.startsWith(`${folder}/`));
+    const found = paths.filter((it) => !folder || it === folder || it.startsWith(`${folder}/`));
+    // An empty result would tell the model that what it looks for does not exist.
+    if (folder && found.length === 0) throw notFound('file or folder', given);
+    return found;
   }
 
   async function unredacted(given: string, hops = 0): Promise<string> {
     const path = fromRoot(given);
     const entry = entries.get(path);
-    if (!entry || hops > maxLinkHops) {
-      const message = `There is no file ${oneLine(given, 200)} in this revision, or git ignores it.`;
-      throw badInput('file_not_found', message, "Paths start at the project's root.");
-    }
+    if (!entry || hops > maxLinkHops) throw notFound('file', given);
     const text = await rawText(path, entry);
     if (entry.mode !== symlinkMode) return text;
     return unredacted(isAbsolute(text) ? text : posix.join(posix.dirname(path), text), hops + 1);

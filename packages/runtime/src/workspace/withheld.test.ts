@@ -106,8 +106,9 @@ describe('the file tools', () => {
     expect(await run('grep', { pattern: 'line (2|3|12) ', path: './src/', context: 1 })).toMatch(
       /^src\/a.txt\n1- .*\n2: .*\n3: .*\n4- .*\n--\n11- .*\n12: line 12 f\(x\)$/,
     );
-    for (const pattern of ['7 f(x)', '7 F('])
+    for (const pattern of ['7 f(x)', '7 F(', '(?:line|row) 7(?!\\d)'])
       expect(await run('grep', { pattern, context: 0 })).toBe('src/a.txt\n7: line 7 f(x)');
+    expect(await run('grep', { pattern: 'line', path: '*.txt' })).toMatch(/^There is no file or/);
   });
 
   test('reach into a nested repository and through a link, and no search spells a secret', async () => {
