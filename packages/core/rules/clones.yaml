@@ -74,7 +74,7 @@ caches:
 buildOutput: '(^|/)(dist|target|coverage|htmlcov|\.next|\.nuxt|\.cache|[^/]*\.egg-info)/|^(build|out)/|\.(log|pyc|o|class|tsbuildinfo)$|(^|/)(\.coverage|\.eslintcache|\.DS_Store)$'
 
 # New files with a denied name that projects commit all the same. They are still searched for secrets.
-templates: '(^|/)\.env\.(.+\.)?(example|sample|template|dist)$'
+templates: '(^|/)\.env[.-](.+\.)?(example|sample|template|dist)$'
 
 # The patterns of secrets.yaml that send a commit back. The others also match a test's made-up password.
 certainSecrets: [private-key, vendor-key]

@@ -6,6 +6,11 @@ marker: "[redacted]"
 denyPaths:
   - "**/.env"
   - "**/.env.*"
+  - "**/.env-*"
+  # Not every *.env, which would make a path of `process.env` in a command.
+  - "**/prod*.env"
+  - "**/secret*.env"
+  - "**/.dev.vars"
   - "**/.envrc"
   - "**/.netrc"
   - "**/.npmrc"
@@ -152,7 +157,7 @@ patterns:
   flag-value:
     pattern: '--(?:password|token|secret|api-key)[ \t]{1,8}["'']?(?<secret>[^\s"''$<-][^\s"'']{5,})'
   command-password:
-    pattern: '(?:\bcurl\b[^\r\n]{0,200}? (?:-u|--user) ["'']?[^\s:]{1,64}:|\b(?:redis|valkey)-cli [^\r\n|;&]{0,200}?(?<= )-a ["'']?|\bmysql\w{0,8} [^\r\n]{0,200}?(?<= )-p["'']?)(?<secret>[^\s"''$][^\s"'']{3,})'
+    pattern: '(?:\bcurl\b[^\r\n]{0,200}? (?:-u|--user) ["'']?[^\s:]{1,64}:|\b(?:redis|valkey)-cli [^\r\n|;&]{0,200}?(?<= )-a ["'']?|\bmysql\w{0,8} [^\r\n]{0,200}?(?<= )-p["'']?|\b(?:sshpass|(?:docker|podman) login[^\r\n|;&]{0,200}?) -p ["'']?)(?<secret>[^\s"''$][^\s"'']{3,})'
   # Whatever the syntax: a long run of mixed letters and digits soon after a telling word.
   generated-value:
     pattern: '(?:key|pass(?:word|wd)?|pwd|secret|token|auth|sig(?:nature)?)(?![a-z/])[^\r\n]{1,40}?(?<![a-z\d@]|commit )(?=[\w+/-]{0,40}?(?=[a-z\d]{20})[a-z]{0,20}\d{1,20}[a-z]{1,20}\d)(?<secret>[\w+/-]{20,}={0,2})'

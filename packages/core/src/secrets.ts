@@ -14,12 +14,17 @@ function entriesOf(text: string): string[] {
   return lines.flatMap((line) => (line.includes(',') ? [line, ...line.split(',')] : line));
 }
 
-/** Typed paths as lines of a .gitignore. They may also use `{a,b}` and a leading `./`. */
+/** Typed paths as lines of a .gitignore. They may also use `{a,b}`, a leading `./` and curly quotes. */
 export const plainPatterns = (denyPaths: readonly string[]): string[] =>
   denyPaths
     .flatMap(withoutBraces)
     .flatMap(entriesOf)
-    .map((pattern) => pattern.trim().replace(/^(!?)\.\//, '$1/'));
+    .map((pattern) =>
+      pattern
+        .trim()
+        .replace(/^[“‘]|[”’]$/g, '')
+        .replace(/^(!?)\.\//, '$1/'),
+    );
 
 /** A bare name matches at any depth, and a folder covers what it holds. */
 function globsOf(pattern: string): string[] {

@@ -6,7 +6,15 @@ import {
   settingOf,
   suggestKey,
 } from '@advisor-kit/core/settings';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Pair,
+  parseDocument,
+} from 'yaml';
 import { withoutPasteMarks } from './files.js';
 import { droppedTag, repeatedKey } from './yaml.js';
 
@@ -77,6 +85,14 @@ export function parseConfig(text: string, file: string) {
     }
   }
 
+  /** Lines below a key that have no dash, or no space after it. */
+  function lacksDashes({ key, value }: Pair): boolean {
+    if (!isScalar(key) || !isScalar(value) || value.type !== 'PLAIN') return false;
+    const [start, end] = value.range ?? [];
+    const isBelow = at(start) !== at(key.range?.[0]);
+    return isBelow && (at(start) !== at(end) || String(value.value).startsWith('-'));
+  }
+
   function visit(node: unknown, parents: string[], parentPlace: string): void {
     if (node === null || (isScalar(node) && isEmpty(node.value))) return;
     if (!isMap(node)) {
@@ -96,6 +112,12 @@ export function parseConfig(text: string, file: string) {
       } else {
         const raw = plain(pair.value, where);
         const value = isEmpty(raw) ? undefined : readValue(key, raw, where);
+        // Guidance is prose, which may well run over several lines.
+        if (Array.isArray(value) && key !== 'guidance' && lacksDashes(pair)) {
+          const remedy =
+            'Start each entry with a dash and a space, or put quotes around one value.';
+          throw fault(where, `YAML reads what is under ${key} as one text, not as a list.`, remedy);
+        }
         entries.push({ key, value, path, where });
       }
     }

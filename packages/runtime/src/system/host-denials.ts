@@ -1,4 +1,5 @@
 // What the user has told their coding agents never to read. The advisor does not read it either.
+import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { isTable } from '@advisor-kit/core/launch';
 import { claudeHome, codexHome, readHostFile } from './host-homes.js';
@@ -25,9 +26,21 @@ interface Scope {
   root: string;
 }
 
-function absoluteRule({ env, root }: Scope, glob: string): string[] {
-  const expanded = glob.replace(/^~(?=\/)/, () => realPath(userHome(env)));
-  return inside(realPath(root), expanded);
+const withHome = (env: Env, glob: string) =>
+  glob.replace(/^~(?=\/)/, () => realPath(userHome(env)));
+
+const absoluteRule = ({ env, root }: Scope, glob: string) =>
+  inside(realPath(root), withHome(env, glob));
+
+/** People also write full paths in `denyPaths`, which as lines of a .gitignore would match nothing. */
+export function withFullPaths({ env, cwd }: { env: Env; cwd: string }, denyPaths: string[]) {
+  return denyPaths.flatMap((glob) => {
+    if (!/^~?\//.test(glob)) return glob;
+    const root = projectRoot(cwd);
+    // In a project at /app, `/app/*` may well mean its own folder app.
+    if (existsSync(join(root, glob.replace(/\*.*/s, '')))) return glob;
+    return [withHome(env, glob), ...absoluteRule({ env, root }, glob)];
+  });
 }
 
 /** `Read(//absolute)`, `Read(~/in-home)`, `Read(/from-root)` and `Read(./anywhere)`. */

@@ -32,6 +32,8 @@ test.each([
   `const key = "-----BEGIN PRIVATE KEY-----\\n" +\n  "${canary}\\n" +\n  "-----END PRIVATE KEY-----";`,
   'curl -u admin:Canary! https://example.com',
   'mysql -u root -pCanary app',
+  'sshpass -p Canary ssh host',
+  'docker login -u me -p "Canary" registry',
   'redis-cli -h db -a Canary ping',
   'DB_PASSWORD: str = "Canary"',
   "const apiKey: string = 'Canary';",

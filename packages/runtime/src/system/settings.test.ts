@@ -43,6 +43,8 @@ test.each([
   ['budget:\n\tday: 1\n', 2, 'spaces'],
   ['budget: 5\n', 1, 'key: value'],
   ['denyPaths:\n  - *.pem\n', 1, 'quotes'],
+  ['denyPaths:\n  private\n  exports\n', 1, 'a dash'],
+  ['checks:\n  -make test\n', 1, 'a dash'],
   ['budget.day.calls: 1\nbudget:\n  day:\n    calls: 2\n', 4, 'Remove one'],
   ['prices:\n  m: {input: 1, output: 1}\n  m: {input: 2, output: 2}\n', 3, 'remove one'],
   ['model: --help\n', 1, 'a name'],
@@ -181,4 +183,14 @@ test('a config with one byte that is not UTF-8 is refused by line, and left as i
   await expect(loadSettings(kit)).rejects.toMatchObject(refusal);
   await expect(saveSetting(kit, 'web', 'no')).rejects.toMatchObject(refusal);
   expect(readFileSync(configPath(kit))).toEqual(bytes);
+});
+
+test('one value may stand below its key, and a file that ends in .yml is named', async () => {
+  const { scratch, kit, warnings } = setUp('denyPaths:\n  private\nguidance:\n  Be\n  strict.\n');
+  scratch.write({ '.advisor.yml': 'denyPaths: [exports]' });
+  expect(await loadSettings(kit)).toMatchObject({
+    denyPaths: ['private'],
+    guidance: ['Be strict.'],
+  });
+  expect(warnings).toEqual([expect.stringMatching(/\.advisor\.yml is not read/)]);
 });

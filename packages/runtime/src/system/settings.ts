@@ -12,7 +12,7 @@ import {
 } from '@advisor-kit/core/settings';
 import type { ConfigEntry } from './config-file.js';
 import { readUserFile, writePrivateFile } from './files.js';
-import { projectDenials, userDenials } from './host-denials.js';
+import { projectDenials, userDenials, withFullPaths } from './host-denials.js';
 import { type Kit, userHome } from './kit.js';
 import { withLock } from './lock.js';
 import { projectRoot, realPath } from './project.js';
@@ -31,7 +31,8 @@ async function entriesOf(path: string): Promise<ConfigEntry[]> {
 
 /** The paths that the user has denied, here or in a host, and that no worker can have added. */
 export async function userDenyPaths(kit: Kit): Promise<string[]> {
-  return [...(await loadUserSettings(kit)).denyPaths, ...(await userDenials(kit))];
+  const { denyPaths } = await loadUserSettings(kit);
+  return [...withFullPaths(kit, denyPaths), ...(await userDenials(kit))];
 }
 
 /** Every project file from the working folder up to the project's root. Each can only tighten. */
@@ -62,6 +63,10 @@ export async function loadSettings(
   kit: Pick<Kit, 'home' | 'cwd' | 'env' | 'warn'>,
 ): Promise<Settings> {
   let settings = await loadUserSettings(kit);
+  for (const path of [configPath(kit), join(projectRoot(kit.cwd), projectFileName)]) {
+    const misnamed = path.replace(/yaml$/, 'yml');
+    if (existsSync(misnamed)) kit.warn(`${misnamed} is not read. Move its settings to ${path}.`);
+  }
   if (Object.keys(settings.projects).length > 0)
     settings = { ...settings, ...settings.projects[projectEntry(settings, kit)] };
   for (const path of projectFiles(kit.cwd)) {
@@ -76,7 +81,7 @@ export async function loadSettings(
     }
   }
   const hosts = await Promise.all([userDenials(kit), projectDenials(kit)]);
-  return { ...settings, denyPaths: [...settings.denyPaths, ...hosts.flat()] };
+  return { ...settings, denyPaths: [...withFullPaths(kit, settings.denyPaths), ...hosts.flat()] };
 }
 
 export function requireSettingKey(key: string): SettingKey {

@@ -20,6 +20,10 @@ test.each([
   [['customers/\nexports/\n'], 'exports/a.csv', true],
   [['Smith, John/'], 'Smith, John/cv.txt', true],
   [['*.{csv,tsv}'], 'deep/A.TSV', true],
+  [['“private/”'], 'private/a', true],
+  [[], 'deploy/prod.env', true],
+  [[], '.env-prod', true],
+  [[], '.dev.vars', true],
   [['./private'], 'private/a', true],
   [['/private'], 'src/private/a', false],
   [['!.env'], '.env', true],
@@ -44,6 +48,14 @@ test("a project's exception cannot lift what the user denies", async () => {
   const settings = await loadSettings(createKit({ env: scratch.env, cwd: scratch.project }));
   const denied = ['a.csv', 'b.csv', 'c.csv', 'x'].filter(deniedMatcher(settings));
   expect(denied).toEqual(['a.csv', 'b.csv', 'x']);
+});
+
+test('a full path is denied, in the project and outside it', async () => {
+  const scratch = useScratch();
+  scratch.configure(`denyPaths: [${scratch.project}/a/, ~/Documents, /b]`);
+  const settings = await loadSettings(createKit({ env: scratch.env, cwd: scratch.project }));
+  const denied = ['a/x', `${scratch.home}/Documents/x`, 'b/x'];
+  expect([...denied, 'src/a/x', 'Documents/x'].filter(deniedMatcher(settings))).toEqual(denied);
 });
 
 test('a host is given what a folder holds, and no exception', () => {
