@@ -72,7 +72,7 @@ function withoutExceptions(entry: string): string[] {
 
 const commandPattern: SettingKind<string> = {
   expects: 'a program and the words or flags that follow it, such as "make db-reset"',
-  schema: text(500).schema.refine((rule) => /^[\w./@+|-]+(?:\s|$)/.test(rule)),
+  schema: text(500).schema.refine((rule) => /^[\w./:@+|-]+(?:\s|$)/.test(rule)),
 };
 
 /** Every config key. A mode's keys take their defaults from its rules, and import none of its code. */

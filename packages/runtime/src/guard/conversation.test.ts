@@ -1,7 +1,8 @@
 // Every command here is only judged. None is ever run.
 
-import { rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { repositoryRoot } from '@advisor-kit/testkit';
 import { describe, expect, test } from 'vitest';
 import { isOpen } from '../agents/hook-conditions.js';
 import { conversation, hooks, useWorld, verdict } from '../lead/fixtures/world.js';
@@ -138,6 +139,16 @@ test('a project adds rules but lifts none, and no broken file lifts one either',
   writeFileSync(join(kit.home, 'state/guard-holds'), 'not a folder');
   expect(await ask('npm publish')).toContain('ask the user');
   expect(await ask('fly deploy')).toBeUndefined();
+});
+
+test("the guide's example of your own rules does what it says", async () => {
+  const guide = readFileSync(join(repositoryRoot, 'docs/guides/guard.md'), 'utf8');
+  const { ask } = await guarded({ config: /```yaml\n(.*?)```/s.exec(guide)[1] });
+  expect(await ask('file:edit db/migrations/1.sql')).toContain('guard.hold');
+  expect(await ask('git push origin main')).toBeUndefined();
+  for (const more of ['-f', '--force-with-lease', '--delete', '+feature']) {
+    expect(await ask(`git push origin main ${more}`), more).toBeDefined();
+  }
 });
 
 test('the risk that a verdict names holds like a pattern', async () => {
