@@ -151,6 +151,13 @@ patterns:
   named-value:
     pattern: 'NAME["'']?,?[\s+-]{1,40}["'']?value["'']?(?:[:=][ \t]{0,8}["'']|:[ \t]{0,8}(?![^\s"'']{1,200}[,;)](?:\s|$)))(?!PLACEHOLDER|function\b)(?<secret>[^\s"'']{6,})'
     ignoreCase: true
+  # YAML's value on the next line, after `|` or `>`.
+  block-value:
+    pattern: '(?:password|passphrase|secret|token|api[_-]?key): [|>][+-]?\r?\n[+-]?[ \t]{1,32}(?!PLACEHOLDER)(?<secret>\S{6,2000})(?=\r?\n|$)'
+    ignoreCase: true
+  # Python's `auth=("user", "x")` and `HTTPBasicAuth("user", "x")`.
+  user-and-password:
+    pattern: '(?:\bauth ?= ?|(?:Basic|Digest)Auth)\(["''][^\r\n"'']{0,100}["''], ?["''](?!PLACEHOLDER)(?<secret>[^\r\n"'']{4,200})["'']\)'
   element:
     pattern: '<\w{0,40}NAME>(?!PLACEHOLDER)(?<secret>[^\s<]{4,2000})</'
     ignoreCase: true

@@ -76,6 +76,9 @@ test('the same --fix is not paid for twice, and its run is cleaned up once the p
 
   expect((await scratch.advisorJson(['run', 'clean'])).json.cleaned).toBe(false);
   await scratch.run('sh', ['-c', next.merge]);
+  scratch.git('checkout', 'src/index.js');
+  expect((await scratch.advisorJson(['run', 'clean'])).json.cleaned).toBe(false);
+  scratch.write({ 'src/index.js': 'edited();\n' });
   const cleaned = await scratch.advisor(['run', 'clean']);
   expect(cleaned.stdout).toContain(
     `1 other run to clean up. For the latest: advisor run clean --run ${id}`,

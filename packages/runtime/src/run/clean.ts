@@ -44,9 +44,10 @@ async function refsOf(kit: Kit, repo: Repository, run: Run): Promise<Leftover[]>
     const name = asText(bytes);
     const isBranch = name === branchRef && ownsBranch(run);
     if (!isBranch && !name.startsWith(`${refPrefix}${run.id}/`)) continue;
+    // From the base's parent, since the base may hold the only copy of some uncommitted work.
     const isTaken =
       (await isMerged(repo, run, commit)) ||
-      (run.fromUncommitted && (await tryPatch(kit, run.base, commit)) === 'merged');
+      (run.fromUncommitted && (await tryPatch(kit, `${run.base}^`, commit)) === 'merged');
     const own = isTaken ? [] : await repo.log(run.base, commit);
     const last = own.at(-1);
     const what =

@@ -33,6 +33,8 @@ test.each([
   'curl -u admin:Canary! https://example.com',
   'mysql -u root -pCanary app',
   'sshpass -p Canary ssh host',
+  'db:\n  password: |\n    Canary\n  host: db',
+  'requests.get(url, auth=("admin", "Canary"))',
   'docker login -u me -p "Canary" registry',
   'redis-cli -h db -a Canary ping',
   'DB_PASSWORD: str = "Canary"',
