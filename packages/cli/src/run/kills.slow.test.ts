@@ -68,3 +68,16 @@ test('a parked task names its work after a kill just as its clone let go of that
   const [{ state, ref }] = (await night.resume()).json.tasks;
   expect([state, night.scratch.git('show', `${ref}:src/crash.js`)]).toEqual(['parked', 'half']);
 });
+
+test("a terminal's Ctrl-C, which reaches git too, does not count against the task", async () => {
+  const night = await useNight(['good'], { config: 'lead.checkRetries: 0' });
+  const { scratch } = night;
+  const interrupts = 'case "$*" in *unpack-objects*) mkdir ~/once && kill -INT 0;; esac';
+  scratch.write({ '../bin/git': `#!/bin/sh\n${interrupts}\nexec /usr/bin/git "$@"\n` });
+  await scratch.run('chmod', ['+x', '../bin/git']);
+  // In a process group of its own, as a shell would start it.
+  const { json } = await scratch.advisorJson(night.start, { detached: true });
+  expect(json.reason).toContain('interrupted');
+  expect((await night.resume()).json.tasks).toMatchObject([{ state: 'done' }]);
+  expect(await night.prompts()).toHaveLength(1);
+});

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { badInput, failed, oneLine } from '@advisor-kit/core';
 import { runRules } from '@advisor-kit/core/rules/run';
 import * as z from 'zod';
-import { asText, gitAnswer, runGit } from '../system/git.js';
+import { asText, type GitContext, gitAnswer, runGit } from '../system/git.js';
 import type { Env, Kit } from '../system/kit.js';
 import { runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
@@ -35,19 +35,26 @@ export const split = (listing: string, separator = '\0'): string[] =>
   listing.split(separator).filter(Boolean);
 
 /** Input and output hold one character for each byte, as file names and packs need. */
-export function gitIn({ cwd, env }: Pick<Kit, 'cwd' | 'env'>, command?: () => string[]) {
+export function gitIn({ cwd, env, signal }: GitContext, command?: () => string[]) {
   // These two only read, and are asked where the user's hooks are.
   const noHooks = ([name]: string[]) =>
     name === 'config' || name === 'rev-parse' ? [] : ['-c', 'core.hooksPath=/dev/null'];
-  const start = (args: string[], input: string) =>
+  const once = (args: string[], input: string) =>
     runGit({ cwd, env, signal: never }, [...noHooks(args), ...args], {
       input: Buffer.from(input, 'latin1'),
       timeoutMs: runRules.setupSeconds * 1000,
       command: command?.(),
     });
+  /** A terminal sends Ctrl-C to git too. Its death must not pass for a no, or for the worker's fault. */
+  async function start(args: string[], input: string) {
+    const wasAborted = signal.aborted;
+    const result = await once(args, input);
+    return result.ok || signal.aborted === wasAborted ? result : once(args, input);
+  }
   async function bytes(args: string[], input = ''): Promise<string> {
     const result = await start(args, input);
     if (result.ok) return result.stdout.toString('latin1');
+    signal.throwIfAborted();
     throw failed(
       'git_failed',
       `\`git ${args.find((it) => /^[a-z-]+$/.test(it) && it !== '-c')}\` failed in ${cwd}: ${result.stderr}`,

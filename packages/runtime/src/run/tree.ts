@@ -133,7 +133,7 @@ export function treeAt(trees: Trees, name: string, include: readonly string[] = 
     GIT_CEILING_DIRECTORIES: trees.folder,
     GIT_NO_REPLACE_OBJECTS: '1',
   };
-  const git = gitIn({ cwd: root, env: gitEnv }, () => {
+  const git = gitIn({ ...kit, cwd: root, env: gitEnv }, () => {
     const { program, args } = sandbox.wrap({}, access, 'git', []);
     return [program, ...args];
   });
