@@ -85,6 +85,17 @@ async function readImportPaths(kit: Kit): Promise<string[]> {
   return lines(stdout).filter((path) => pathWithin(kit.cwd, realPath(path)) !== undefined);
 }
 
+/** The checkout that is rebasing `ref`. Its HEAD is detached meanwhile, so git names no branch there. */
+export function rebasingIn({ gitFolder }: Origin, ref: string): string | undefined {
+  const linked = join(gitFolder, 'worktrees');
+  const own = [gitFolder, ...namesIn(linked).map((name) => join(linked, name))].find((folder) =>
+    ['rebase-merge', 'rebase-apply'].some(
+      (state) => asText(readBytes(join(folder, state, 'head-name'))) === `${ref}\n`,
+    ),
+  );
+  return own && dirname(resolve(own, asText(readBytes(join(own, 'gitdir'))).trim()));
+}
+
 export async function readOrigin(kit: Kit, git: Git) {
   const project = kit.cwd;
   const asked = ['hooks', 'objects', 'info/sparse-checkout'].flatMap((it) => ['--git-path', it]);

@@ -27,6 +27,19 @@ test('the branch moves only from where the run saw it, and never under a checkou
   expect(await repo.log(base, 'HEAD')).toMatchObject([{ trailers: logged.trailers }]);
 });
 
+test.each(['project', 'linked'])(
+  'the branch stays while the user rebases it in %s',
+  async (name) => {
+    const scratch = useScratch();
+    const { repo, base, work } = await useTrees(scratch);
+    const { candidate } = await work('touch a');
+    const rebase = `git -C ../${name} -c 'sequence.editor=echo break >' rebase -i main ${branch}`;
+    shell(scratch, `git worktree add -q --detach ../linked; ${rebase}`);
+    const checkedOutIn = join(scratch.root, name);
+    expect(await repo.advance(base, candidate.commit)).toEqual({ checkedOutIn });
+  },
+);
+
 describe('the user’s hooks', () => {
   test('mend or refuse the work, and are confined', async () => {
     const scratch = useScratch();

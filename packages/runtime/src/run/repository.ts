@@ -12,7 +12,7 @@ import type { Env, Kit } from '../system/kit.js';
 import { runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
 import { commitFormat, type LoggedCommit, parseCommits } from './commits.js';
-import { type Origin, readOrigin } from './origin.js';
+import { type Origin, readOrigin, rebasingIn } from './origin.js';
 
 /** A task's work as one commit, which is in the user's repository and on no branch. */
 export const candidateSchema = z.object({
@@ -217,7 +217,7 @@ export async function openRepository(
 
   async function checkedOutIn(): Promise<string | undefined> {
     const folder = await git.line(['for-each-ref', '--format=%(worktreepath)', branchRef]);
-    return asText(folder) || undefined;
+    return asText(folder) || rebasingIn(origin, branchRef);
   }
 
   return {
