@@ -285,6 +285,8 @@ describe('run clean', () => {
     const { scratch, run } = await useBranch(['good', 'broken']);
     const { json } = await run();
     const refs = scratch.git('for-each-ref');
+    // To look at the branch is not to merge it.
+    scratch.git('switch', '--quiet', '--detach', 'night');
     const { stdout, exitCode } = await scratch.advisor(['run', 'clean']);
     expect(exitCode).toBe(3);
     expect(stdout).toMatch(/night \(\w+\): 1 commit, up to "good"/);

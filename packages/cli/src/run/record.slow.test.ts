@@ -67,7 +67,7 @@ test('after a kill, a resume keeps what the user added, and redoes what they dro
   expect(scratch.git('show', 'night:src/both.js')).toBe('draft\nfix');
 });
 
-test('the run keeps its list when the checkout goes to a branch with an older one', async () => {
+test.each(['main', '--detach'])('a run from %s keeps its list on an older branch', async (from) => {
   const more = 'reach first; after switch; echo x > src/first.js';
   const { scratch, run, subjects } = await useNight(['first', 'good'], {
     files: { 'TASKS.md': '- [x] first\n' },
@@ -75,6 +75,7 @@ test('the run keeps its list when the checkout goes to a branch with an older on
   });
   scratch.git('branch', 'older');
   scratch.git('commit', '--quiet', '--all', '--message=Plan');
+  scratch.git('switch', '--quiet', from);
   const running = run();
   await reached(scratch, 'first');
   scratch.git('checkout', '--quiet', 'older');

@@ -27,6 +27,8 @@ async function isMerged(repo: Repository, { base }: Run, commit: string): Promis
   const query = ['for-each-ref', '--format=%(refname)', '--contains', commit];
   const holders = split(asText(await git.line([...query, 'refs/heads', 'refs/remotes'])), '\n');
   if (holders.some((ref) => !ref.endsWith(`/${branch}`))) return true;
+  // A detached HEAD keeps nothing, and may be a look at this very commit.
+  if (!(await git.ask(['symbolic-ref', '--quiet', 'HEAD']))) return false;
   const [changed, differing] = [
     await repo.filesChanged(base, commit),
     await repo.filesChanged('HEAD', commit),

@@ -75,8 +75,12 @@ export function followList(kit: Kit, store: RunStore, isFresh: boolean): () => P
     stamp = stampOf(files());
     if (stamp === before) return;
     const keeps = 'The run keeps its list as it was.';
-    if (run.userBranch && (await branchOfCheckout(kit)) !== run.userBranch) {
-      kit.warn(`Your checkout has left ${run.userBranch.replace('refs/heads/', '')}. ${keeps}`);
+    const hasLeft = run.userBranch
+      ? (await branchOfCheckout(kit)) !== run.userBranch
+      : (await gitAnswer(kit, ['merge-base', run.base, 'HEAD'])) !== run.base;
+    if (hasLeft) {
+      const start = run.userBranch?.replace('refs/heads/', '') ?? run.base.slice(0, 7);
+      kit.warn(`Your checkout has left ${start}. ${keeps}`);
       return;
     }
     try {
