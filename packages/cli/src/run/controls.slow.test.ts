@@ -71,3 +71,17 @@ test('a detached run is seen, followed and steered from other terminals', async 
   const awake = join(scratch.home, 'awake');
   expect(existsSync(awake) && readFileSync(awake, 'utf8')).toMatch(/^-i -w \d+/);
 }, 300_000);
+
+test('an answer goes on from the work, on the stronger model too, and a retry does not', async () => {
+  const more = `echo "$MODEL" >> src/log.js
+if [ "$MODEL" = weak ]; then echo BROKEN > src/bad.js; else echo 'Which colour?'; exit; fi`;
+  const { scratch, run } = await useNight(['mixed'], { more, config: 'lead.checkRetries: 0' });
+  await run('--worker-model', 'weak,strong');
+  async function workAfter(...args) {
+    const { json } = await scratch.advisorJson(['run', ...args]);
+    return scratch.git('show', `${json.tasks[0].ref}:src/log.js`);
+  }
+  expect(await workAfter('answer', '1', 'Blue')).toBe('strong\nstrong');
+  await scratch.advisor(['run', '--resume', '--worker-model', 'strong']);
+  expect(await workAfter('retry', '1')).toBe('strong');
+});

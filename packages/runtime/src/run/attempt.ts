@@ -22,7 +22,7 @@ import {
 import type { Entry } from './merge-queue.js';
 import { describeProblem } from './problems.js';
 import type { Candidate } from './repository.js';
-import type { Setback, Task } from './state.js';
+import { type Setback, startAfresh, type Task } from './state.js';
 import { takeTurn, tellOfRestart } from './turn.js';
 import { riskOfTask } from './verdict.js';
 import { describeSetback } from './wording.js';
@@ -117,7 +117,7 @@ async function tryStrongerModel({ run, store, task, attempt }: Job, setback: Set
   const index = run.models.indexOf(attempt.model ?? '') + 1;
   const model = run.models[index];
   if (!model || setback.cause === 'stated' || needsConsent(setback)) return false;
-  task.model = index;
+  startAfresh(task, index);
   await store.setTask(task, 'open');
   const reason = describeSetback(setback);
   const text = `${taskName(task)} gets a fresh try on ${model}. ${reason}`;

@@ -31,6 +31,7 @@ import {
   runLock,
   runs,
   type StoredRun,
+  startAfresh,
   stateOf,
   type Task,
   untouched,
@@ -206,7 +207,7 @@ export async function changeTerms(
     const risks = setback && 'risks' in setback ? setback.risks : undefined;
     return setback && (risks?.every((risk) => run.allow.includes(risk)) ?? retry);
   });
-  for (const it of retry ? reopened : []) it.model = undefined;
+  for (const it of retry ? reopened : []) startAfresh(it);
   await reopen(store, reopened);
 }
 
@@ -282,7 +283,7 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
       return answer(store, named, asked.text);
     case 'retry':
       if (!canReopen(named)) throw unfit(named, 'there is nothing to try again');
-      named.model = undefined;
+      startAfresh(named);
       return reopen(store, [named]);
     case 'redo': {
       if (canReopen(named) || (isUnfinished(named) && named.status.kind !== 'carried'))

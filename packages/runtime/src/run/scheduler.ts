@@ -17,7 +17,7 @@ import { Halted } from './waits.js';
 function newAttempt({ kit, run }: RunContext, task: Task, slot: number): Attempt {
   const last = task.attempts.at(-1);
   // Work that only waited for the user goes on. After a failure the worker starts afresh.
-  const keepsWork = needsConsent(last?.setback) || (task.answers.length > 0 && !task.model);
+  const keepsWork = needsConsent(last?.setback) || (task.answers.length > 0 && !last?.retried);
   const startedAt = kit.now().toISOString();
   const firstModel = needsJudgment(task) ? run.models.length - 1 : 0;
   return {

@@ -96,6 +96,8 @@ const attempt = z.object({
   endedAt: maybeText,
   outcome: z.enum(['landed', 'unchanged', 'carried', 'failed', 'cancelled']).optional(),
   setback: setback.optional(),
+  /** The next attempt is a fresh try, which does not go on from this one's work. */
+  retried: maybeFlag,
   /** What it has been doing, oldest first. Each lasts until the next, or until `endedAt`. */
   phases: z.array(
     z.object({
@@ -376,3 +378,10 @@ export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefine
 
 export const currentAttempt = ({ status, attempts }: TaskRecord): Attempt | undefined =>
   status.kind === 'active' ? attempts.at(-1) : undefined;
+
+/** `model` is the index of the one that gets the try. */
+export function startAfresh(task: TaskRecord, model?: number): void {
+  const last = task.attempts.at(-1);
+  if (last) last.retried = true;
+  task.model = model;
+}
