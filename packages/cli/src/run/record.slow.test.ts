@@ -255,3 +255,15 @@ esac`;
     { state: 'parked', reason: expect.stringContaining('lint.sh') },
   ]);
 });
+
+test('a check that a resume adds is not said to have passed on the commits before it', async () => {
+  const { scratch, run, resume } = await useNight(['good-a']);
+  scratch.git('remote', 'add', 'origin', '../remote');
+  await run();
+  scratch.write({ 'TASKS.md': '- [ ] good-a\n- [ ] good-b\n' });
+  expect((await resume('--check', 'true')).stderr).toContain('1 task left');
+  const { json } = await scratch.advisorJson(['run', 'pr', '--dry-run']);
+  expect(json.body).toContain('true passed on a clean checkout, for 1 of 2 tasks.');
+  const { tasks } = (await scratch.advisorJson(['report'])).json;
+  expect(tasks.map(({ remarks }) => remarks.length)).toEqual([1, 0]);
+});

@@ -144,8 +144,9 @@ export function needsOfRun(run: RunView): Need[] {
   const unchecked = run.tasks.filter(
     ({ commit, earlier, checked }) => commit && !earlier && !checked,
   );
-  const ids = oneLine(unchecked.map(({ id }) => id).join(', '), 200);
-  const why = run.checks.length > 0 ? `Changed outside the run: ${ids}` : 'The run had no --check.';
+  const changed = unchecked.filter(({ formerChecks = run.checks }) => formerChecks.length > 0);
+  const ids = oneLine(changed.map(({ id }) => id).join(', '), 200);
+  const why = ids ? `Changed outside the run: ${ids}` : 'The run had no --check.';
   const text = `No check has passed on the commits of ${plural(unchecked.length, 'task')}. ${why}`;
   return [
     // It comes first, as a long list is cut.

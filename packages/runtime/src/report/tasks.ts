@@ -173,7 +173,10 @@ export async function tasksOfRun(
       id: String(id),
       title,
       state: earlier ? 'earlier' : unchanged ? 'unchanged' : state,
-      remarks: remarksOn(task),
+      remarks: [
+        ...(task.formerChecks ? ["It landed before the run's checks were changed."] : []),
+        ...remarksOn(task),
+      ],
       spans,
       needs: [
         ...new Set([

@@ -55,12 +55,13 @@ function describe(view: RunView, done: RunTaskView[], issues: string[]): string 
     const why = outcome === 'parked' ? task.question : task.summary;
     return outcome ? `${titleOf(task)} is ${outcome}. ${asPlain(why ?? '')}`.trim() : [];
   });
-  const checked = done.filter((it) => it.checked).length;
+  const passing = (check: string) =>
+    done.filter((it) => it.checked && (it.formerChecks ?? checks).includes(check)).length;
   const evidence = [
     checks.length === 0 && 'No check command was set.',
     ...checks.map(
       (it) =>
-        `${asPlain(it)} passed on a clean checkout, for ${checked} of ${plural(done.length, 'task')}.`,
+        `${asPlain(it)} passed on a clean checkout, for ${passing(it)} of ${plural(done.length, 'task')}.`,
     ),
     ...run.flaky.map(({ command }) => `${asPlain(command)} is flaky: it failed, then passed.`),
     advisor && `The advisor that reviewed the work was ${asPlain(advisor.model)}.`,

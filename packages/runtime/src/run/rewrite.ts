@@ -183,7 +183,7 @@ async function statusesAt(context: RunContext, plan: Plan, tip: string) {
     const checked = commandsFor(run, [task]).length > 0;
     const isReplayed = plan.commits.some((it) => it.commit === status.commit);
     if (plan.dropped.includes(task)) statuses.set(task, { kind: 'dropped' });
-    else if (commit) statuses.set(task, { ...status, commit, checked });
+    else if (commit) statuses.set(task, { kind: 'done', commit, checked });
     // Otherwise what the branch now stands on has its change.
     else if (plan.dropped.length === 0) statuses.set(task, { ...status, earlier: true });
     else if (isReplayed) statuses.set(task, { kind: 'unchanged', checked: status.checked });

@@ -201,6 +201,7 @@ async function runSession(caller: Kit, session: Session) {
     const following = followList(kit, store, isNew);
     const ready = await prepare(context);
     isRefused = false;
+    await following();
     await watcher.onReady(store.stored, ready.worker, ready.notices);
     const rewrite = rewriteBranch.bind(undefined, context);
     listeners.push(listen(() => takeRewrites(caller, store, rewrite)));
@@ -386,6 +387,11 @@ async function applyOptions(kit: Kit, settings: Settings, store: RunStore, optio
   const { run, tasks } = store.stored;
   const { setup, models, redStart, checks, jobs, sandbox, constraints = [] } = options;
   const { writable } = sandboxChoice(kit, options);
+  for (const task of checks?.some((it) => !run.checks.includes(it)) ? tasks : []) {
+    if (task.status.kind !== 'done' || task.status.earlier) continue;
+    task.status.formerChecks ??= run.checks;
+    await store.save(task);
+  }
   Object.assign(run, given({ setup, models, redStart, checks, jobs, sandbox }));
   run.choice = { ...run.choice, ...given(options.choice ?? {}) };
   run.constraints = [...new Set([...run.constraints, ...constraints])];

@@ -179,7 +179,13 @@ const taskRecord = z.object({
     /** `active`: its last attempt has not ended. `dropped`: by the user. */
     z.object({ kind: z.enum(['open', 'active', 'dropped']) }),
     /** `earlier`: the run's base had its commit already. */
-    kind('done', { commit: text, checked: z.boolean(), earlier: maybeFlag }),
+    kind('done', {
+      commit: text,
+      checked: z.boolean(),
+      earlier: maybeFlag,
+      /** The run's checks when it landed, where a resume has given others since. */
+      formerChecks: texts.optional(),
+    }),
     kind('unchanged', { checked: z.boolean() }),
     /** It added only tests that fail, and lands with the task that makes them pass. */
     kind('carried', {}),

@@ -65,6 +65,7 @@ function taskView(run: string, task: Task, blocked: boolean) {
     /** The run's base had its commit already. */
     earlier: status.kind === 'done' ? status.earlier : undefined,
     checked: isFinished ? status.checked : undefined,
+    formerChecks: status.kind === 'done' ? status.formerChecks : undefined,
     unchanged: status.kind === 'unchanged' || undefined,
     /** Where the work of each attempt that did not land is kept, oldest first. */
     refs: [...new Set(attempts.flatMap(({ ref, outcome }) => (outcome !== 'landed' && ref) || []))],
