@@ -67,6 +67,17 @@ async function readIncluded(project: string, git: Git): Promise<string[]> {
   return lines(await git.ask(args, matched), '\0').map(asText);
 }
 
+/**
+ * Attributes for the text files that were committed with CRLF against .gitattributes. Git takes them
+ * for edited in every fresh clone, so they would pass for a worker's work.
+ */
+async function readUnnormalized(git: Git): Promise<string> {
+  const texts = ['text', 'eol=lf', 'eol=crlf'].map((it) => `:(attr:${it})`);
+  const search = ['--no-literal-pathspecs', 'grep', '--cached', '-Ilz', '\r$', '--', ...texts];
+  const paths = lines(await git.ask(search), '\0');
+  return paths.map((path) => `/${path.replace(/[^\w./-]/g, '?')} -text\n`).join('');
+}
+
 const listImportPaths = `
 import os, sys
 paths = list(sys.path)
@@ -99,13 +110,14 @@ export function rebasingIn({ gitFolder }: Origin, ref: string): string | undefin
 export async function readOrigin(kit: Kit, git: Git) {
   const project = kit.cwd;
   const asked = ['hooks', 'objects', 'info/sparse-checkout'].flatMap((it) => ['--git-path', it]);
-  const [places, settings, listing, submodules, included, importPaths] = await Promise.all([
+  const [places, settings, listing, submodules, included, importPaths, asIs] = await Promise.all([
     git.bytes(['rev-parse', '--git-common-dir', ...asked]),
     readSettings(git),
     git.bytes(['for-each-ref', '--format=%(objectname) %(refname)']),
     readSubmodules(project, git),
     readIncluded(project, git),
     readImportPaths(kit),
+    readUnnormalized(git),
   ]);
   const [gitFolder = '', hooks = '', objects = '', sparse = ''] = lines(asText(places)).map((it) =>
     resolve(project, it),
@@ -128,7 +140,7 @@ export async function readOrigin(kit: Kit, git: Git) {
     'objects/info/alternates': Buffer.from(`${objects}\n`).toString('latin1'),
     'info/sparse-checkout': readBytes(sparse),
     // A file that is marked as having no diff would escape the search for secrets.
-    'info/attributes': `${readBytes(join(gitFolder, 'info/attributes'))}\n* !diff\n`,
+    'info/attributes': `${readBytes(join(gitFolder, 'info/attributes'))}\n${asIs}* !diff\n`,
     config: configFile([
       ['core.repositoryformatversion', hash ? '1' : '0'],
       ...(hash ? [['extensions.objectformat', hash] satisfies Setting] : []),

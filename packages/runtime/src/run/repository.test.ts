@@ -211,3 +211,13 @@ describe('a repository', () => {
     expect(existsSync(join(clone.root, 'out'))).toBe(!kind.includes('sparse'));
   });
 });
+
+test('a file that was committed with CRLF against its attributes is no work', async () => {
+  const scratch = useScratch({ 'é a.txt': 'a\r\n', 'b.bat': 'b\r\n', 'c.bat': 'c\n' });
+  scratch.write({ '.gitattributes': '*.txt text\n*.bat eol=crlf\n' });
+  shell(scratch, 'git add .gitattributes; git commit -qm Attributes');
+  const { work } = await useTrees(scratch);
+  const { candidate } = await work(String.raw`touch *; printf 'd\r\n' >> c.bat; git add -A`);
+  expect(candidate.files).toEqual(['c.bat']);
+  expect(scratch.git('show', `${candidate.commit}:c.bat`)).toBe('c\nd');
+});
