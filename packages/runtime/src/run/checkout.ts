@@ -1,5 +1,6 @@
 // The clean checkouts in which checks run, candidates are put on a moved tip, and the user's hooks
 // see a commit's message. No worker ever works in one.
+import { basename } from 'node:path';
 import { cloneRules } from '@advisor-kit/core/rules/clones';
 import { asText } from '../system/git.js';
 import { redact } from '../system/redaction.js';
@@ -83,6 +84,8 @@ export function openCheckouts(trees: Trees) {
         const files = await repo.filesChanged(onto, merged);
         if (files.length === 0) return { kind: 'empty' };
         const commit = await repo.commitTree(merged, onto, `${candidate.commit} on a new base\n`);
+        // The ref's log keeps each such commit from the user's `git gc --prune=now` while it is in use.
+        await repo.setRef(repo.ownPrefix + basename(tree.root), commit);
         return { kind: 'applied', candidate: { commit, parent: onto, tree: merged, files } };
       });
       if ('kind' in result) return result;

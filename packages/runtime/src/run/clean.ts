@@ -11,7 +11,7 @@ import { cloneRecords } from './clone.js';
 import { controlRun, readRun } from './controls.js';
 import { keptFolder } from './kept-files.js';
 import { tryPatch } from './patch.js';
-import { openRepository, type Repository, refPrefix, split } from './repository.js';
+import { openRepository, type Repository, split } from './repository.js';
 import { ownsBranch, type Run, runFolder, runLock } from './state.js';
 import { openStore } from './store.js';
 import { type Leftover, leftoverLine } from './summary.js';
@@ -22,13 +22,16 @@ import { isAlive } from './view.js';
 const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder) : []);
 
 /** Another branch has the commit, or the checkout has its changes, as after a squash or a rebase. */
-async function isMerged(repo: Repository, { base }: Run, commit: string): Promise<boolean> {
+async function isMerged(kit: Kit, repo: Repository, run: Run, commit: string): Promise<boolean> {
+  const { base, fromUncommitted } = run;
   const { git, branch } = repo;
   const query = ['for-each-ref', '--format=%(refname)', '--contains', commit];
   const holders = split(asText(await git.line([...query, 'refs/heads', 'refs/remotes'])), '\n');
   if (holders.some((ref) => !ref.endsWith(`/${branch}`))) return true;
   // A detached HEAD keeps nothing, and may be a look at this very commit.
   if (!(await git.ask(['symbolic-ref', '--quiet', 'HEAD']))) return false;
+  // From the base's parent, since the base may hold the only copy of some uncommitted work.
+  if (fromUncommitted && (await tryPatch(kit, `${base}^`, commit)) === 'merged') return true;
   const [changed, differing] = [
     await repo.filesChanged(base, commit),
     await repo.filesChanged('HEAD', commit),
@@ -45,12 +48,8 @@ async function refsOf(kit: Kit, repo: Repository, run: Run): Promise<Leftover[]>
   for (const [bytes, commit] of repo.origin.refs) {
     const name = asText(bytes);
     const isBranch = name === branchRef && ownsBranch(run);
-    if (!isBranch && !name.startsWith(`${refPrefix}${run.id}/`)) continue;
-    // From the base's parent, since the base may hold the only copy of some uncommitted work.
-    const isTaken =
-      (await isMerged(repo, run, commit)) ||
-      (run.fromUncommitted && (await tryPatch(kit, `${run.base}^`, commit)) === 'merged');
-    const own = isTaken ? [] : await repo.log(run.base, commit);
+    if (!isBranch && !name.startsWith(repo.ownPrefix)) continue;
+    const own = (await isMerged(kit, repo, run, commit)) ? [] : await repo.log(run.base, commit);
     const last = own.at(-1);
     const what =
       isBranch || name.includes('/before-') ? `${plural(own.length, 'commit')}, up to ` : '';

@@ -417,7 +417,7 @@ export type Clone = Awaited<ReturnType<typeof openClone>>;
 
 /** Removes the run's clones and checkouts. Work that one still holds is kept first. */
 export async function removeTrees(trees: Trees): Promise<void> {
-  const { kit, folder } = trees;
+  const { kit, repo, folder } = trees;
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     if (!/^(clone|check|merge)-\d/.test(name)) continue;
     const slot = /^clone-(\d+)$/.exec(name)?.[1];
@@ -426,6 +426,7 @@ export async function removeTrees(trees: Trees): Promise<void> {
       await clone.keep(`Unfinished: ${clone.task}\n`);
       await cloneRecords.remove(kit, `${basename(folder)}-${slot}`);
     }
+    await repo.forget(repo.ownPrefix + name);
     await removeFolder(kit, join(folder, name));
   }
 }

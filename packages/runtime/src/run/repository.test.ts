@@ -221,3 +221,17 @@ test('a file that was committed with CRLF against its attributes is no work', as
   expect(candidate.files).toEqual(['c.bat']);
   expect(scratch.git('show', `${candidate.commit}:c.bat`)).toBe('c\nd');
 });
+
+test('a commit that waits in the merge queue outlasts git gc --prune=now', async () => {
+  const scratch = useScratch();
+  const { work, checkouts } = await useTrees(scratch);
+  const { candidate } = await work('touch a');
+  const queued = [];
+  for (const name of ['b', 'c']) {
+    shell(scratch, `touch ${name}; git add ${name}; git commit -qm ${name}`);
+    queued.push(await checkouts.apply(candidate, scratch.git('rev-parse', 'HEAD')));
+  }
+  scratch.git('gc', '--quiet', '--prune=now');
+  const files = scratch.git('ls-tree', '--name-only', queued[0].candidate.commit);
+  expect(files).toBe('README.md\na\nb');
+});

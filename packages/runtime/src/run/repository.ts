@@ -23,8 +23,6 @@ export const candidateSchema = z.object({
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
-export const refPrefix = 'refs/advisor/';
-
 /** A git command that has begun is allowed to end, so that Ctrl-C leaves no lock behind. */
 const never = new AbortController().signal;
 const signerMs = 30_000;
@@ -171,7 +169,7 @@ export async function openRepository(
   const git = gitIn(here);
   const origin = await readOrigin(here, git);
   const branchRef = `refs/heads/${branch}`;
-  const ownPrefix = `${refPrefix}${run}/`;
+  const ownPrefix = `refs/advisor/${run}/`;
   const ownRefs = new Map([...origin.refs].filter(([ref]) => ref.startsWith(ownPrefix)));
   await removeStaleLocks(origin, [branchRef]);
 
@@ -190,7 +188,7 @@ export async function openRepository(
     const old = ownRefs.get(ref) ?? '';
     ownRefs.set(ref, commit);
     await removeStaleLocks(origin, [ref]);
-    await git.bytes(['update-ref', ref, commit]).catch((error: unknown) => {
+    await git.bytes(['update-ref', '--create-reflog', ref, commit]).catch((error: unknown) => {
       if (old) ownRefs.set(ref, old);
       else ownRefs.delete(ref);
       throw error;
@@ -228,6 +226,7 @@ export async function openRepository(
     resolve,
     commitTree,
     checkedOutIn,
+    ownPrefix,
     freeRef,
     setRef,
     isAncestor: async (commit: string, of: string) =>
