@@ -307,3 +307,24 @@ describe('run clean', () => {
     expect(scratch.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
   });
 });
+
+test('a run is found from another worktree, and told truly once its own is gone', async () => {
+  const { scratch, start, command, sh, resume } = await useBranch(['good-1', 'good-2']);
+  await sh('git worktree add -q ../linked; cp TASKS.md ../linked');
+  const { json } = await scratch.advisorJson(start, { cwd: join(scratch.root, 'linked') });
+  expect((await command('drop', '1')).json.rewritten.dropped).toEqual([1]);
+
+  await sh('git worktree remove --force ../linked');
+  const { run } = (await scratch.advisorJson(['report'])).json;
+  expect([run.merge.state, run.next[0].commands]).toEqual(['clean', ['git merge night']]);
+  expect((await resume(json.id)).json.error.code).toBe('no_folder');
+  expect((await command('rebase', '--run', json.id)).json.error.code).toBe('no_folder');
+});
+
+test("a run is rebased although the user's branch lacks the folder that it started in", async () => {
+  const { scratch, command, sh } = await useBranch(['good']);
+  await sh('git branch older; mkdir -p app/src; touch app/src/a; git add app; git commit -qm App');
+  await scratch.advisor(['run', '--tasks', '../TASKS.md'], { cwd: join(scratch.project, 'app') });
+  await sh('git commit -q --allow-empty -m Later; git switch -q older');
+  expect((await command('rebase')).json.replayed).toBe(1);
+});

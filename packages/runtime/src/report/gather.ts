@@ -16,7 +16,7 @@ import { viewOf } from '../hierarchy/view.js';
 import { listLeads } from '../lead/view.js';
 import { reviewStatus } from '../review/status.js';
 import { endOf } from '../run/state.js';
-import { isRunView, listRuns, viewOfRun } from '../run/view.js';
+import { isRunView, listRuns, repositoryOf, viewOfRun } from '../run/view.js';
 import { git } from '../system/git.js';
 import { type JournalEntry, readJournal, redactAll } from '../system/journal.js';
 import type { Kit } from '../system/kit.js';
@@ -191,8 +191,8 @@ export async function gatherReport(caller: Kit, request: ReportRequest = {}) {
   const runs = await listRuns(caller);
   const scope = await scopeOf(caller, { leads, runs }, request);
   const { lead, from } = scope;
-  const kit = { ...caller, cwd: scope.project ?? caller.cwd };
   const run = isRunView(lead) ? lead : undefined;
+  const kit = { ...caller, cwd: run ? repositoryOf(caller, run) : (scope.project ?? caller.cwd) };
   const [inGit, commits, entries] = await Promise.all([
     run && readGitState(kit, run),
     // The live page shows a run's commits with its tasks, and is drawn again at every event.

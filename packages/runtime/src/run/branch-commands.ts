@@ -5,6 +5,7 @@ import { text } from '../lead/flags.js';
 import { gitAnswer } from '../system/git.js';
 import type { Kit } from '../system/kit.js';
 import { defineOperation } from '../system/operation.js';
+import { projectRoot } from '../system/project.js';
 import type { Rewrite, Rewritten } from './controls.js';
 import { leftoverLine } from './summary.js';
 
@@ -14,7 +15,7 @@ export const whichRun = {
     .describe("the id or branch of a run; by default this repository's latest"),
 };
 
-/** The run, and a kit that works in its folder. */
+/** The run, and a kit that works at its project's top, as the user's branch may lack its subfolder. */
 async function open(caller: Kit, name: string | undefined, isReadOnly = false) {
   if (caller.caller !== 'user' && !isReadOnly) {
     throw stoppedByRule(
@@ -23,10 +24,10 @@ async function open(caller: Kit, name: string | undefined, isReadOnly = false) {
       'Ask the user to run the command in their own terminal.',
     );
   }
-  const { findRun } = await import('./controls.js');
+  const { findRun, requireFolder } = await import('./controls.js');
   const { withOwnGit } = await import('./repository.js');
   const run = await findRun(caller, name, { latest: true });
-  return { run, kit: withOwnGit({ ...caller, cwd: run.cwd }) };
+  return { run, kit: withOwnGit({ ...caller, cwd: requireFolder(run, projectRoot(run.cwd)) }) };
 }
 
 /** The run's own process does it, if there is one. */

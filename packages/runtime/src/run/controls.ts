@@ -2,6 +2,7 @@
 // run's own process, or else the command that asks. None of it calls a model, and only a rewrite
 // touches git.
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   AdvisorError,
@@ -17,7 +18,7 @@ import { formatLimit } from '../lead/wording.js';
 import { defineDocuments } from '../system/documents.js';
 import type { Kit } from '../system/kit.js';
 import { identifyProcess, isRunning as isProcessRunning, tryLock } from '../system/lock.js';
-import { projectRoot } from '../system/project.js';
+import { projectRoot, sharedGitFolder } from '../system/project.js';
 import { goalTask, taskName } from '../tasks/task.js';
 import { isUnfinished, setbackOf } from './graph.js';
 import {
@@ -244,6 +245,12 @@ export function refuseIfCleaned({ id, cleanedAt }: Run): void {
   );
 }
 
+export function requireFolder({ id }: Run, folder: string): string {
+  if (existsSync(folder)) return folder;
+  const remedy = 'Put it back first. If it was a linked worktree, add one there again.';
+  throw badInput('no_folder', `${id} was started in ${folder}, which is gone.`, remedy);
+}
+
 /** `isRunning`: this is the run's own process. */
 async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRunning: boolean) {
   const { stored } = store;
@@ -393,7 +400,13 @@ export const runsWithBranch = async (kit: Kit): Promise<Run[]> =>
 /** The named run, else this repository's latest. Without `latest`, one that has work left comes first. */
 export async function findRun(kit: Kit, name?: string, { latest = false } = {}): Promise<Run> {
   const all = await listRuns(kit);
-  const isHere = (it: Run) => !isRefused(it) && projectRoot(it.cwd) === projectRoot(kit.cwd);
+  const root = projectRoot(kit.cwd);
+  const inRepository = all.filter(
+    (it) => !isRefused(it) && sharedGitFolder(projectRoot(it.cwd)) === sharedGitFolder(root),
+  );
+  // Worktrees may have a run each, so another one's counts only where this one has none.
+  const own = inRepository.filter((it) => projectRoot(it.cwd) === root);
+  const isHere = (it: Run) => (own.length > 0 ? own : inRepository).includes(it);
   const isNamed = (it: Run) =>
     it.id === name || it.id === `run-${name}` || (it.branch === name && isHere(it));
   const newestFirst = all.filter(name ? isNamed : isHere).reverse();

@@ -33,7 +33,14 @@ import { releaseLandedWork, setWorkAside } from './attempt.js';
 import { followBranch, skipEarlierWork } from './branch.js';
 import { checkBranchCommit, withOutput } from './checks.js';
 import { openContext, type RunContext, type RunWorker } from './context.js';
-import { changeTerms, readRun, refuseIfCleaned, takeRequests, takeRewrites } from './controls.js';
+import {
+  changeTerms,
+  readRun,
+  refuseIfCleaned,
+  requireFolder,
+  takeRequests,
+  takeRewrites,
+} from './controls.js';
 import { checkoutHint } from './environment.js';
 import { isUnfinished } from './graph.js';
 import { branchOfCheckout, followList, tellOfNewTasks } from './list.js';
@@ -428,7 +435,7 @@ export async function resumeRun(
 ): Promise<void> {
   const { id, cwd, branch } = earlier;
   refuseIfCleaned(earlier);
-  const kit = withOwnGit({ ...caller, cwd });
+  const kit = withOwnGit({ ...caller, cwd: requireFolder(earlier, cwd) });
   // A run that was refused has yet to make its branch, whose name may have been taken since.
   if (!ownsBranch(earlier)) await startingPoint(kit, projectRoot(cwd), branch);
   const settings = await loadSettings(kit);

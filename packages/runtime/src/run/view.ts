@@ -1,5 +1,6 @@
 // A run as people see it. The terminal, `status`, the report and the page all read this one view.
 // Its texts come from workers and models: use `plainText`. `status` bundles it, so keep it light.
+import { existsSync } from 'node:fs';
 import { addSpend, noSpend, oneLine, type Spend, shellWord } from '@advisor-kit/core';
 import { readRunSpend, totalSpend } from '../advisor/budget.js';
 import { noteLine, stateName } from '../lead/wording.js';
@@ -111,10 +112,16 @@ function workersOf(tasks: readonly Task[]) {
 export const workerLine = ({ task, title, doing }: ReturnType<typeof workersOf>[number]) =>
   `Task ${task} (${oneLine(title, 32)}): ${doing}`;
 
+/** Where git is asked about a run. Once its worktree is gone, the user may be in another one. */
+export function repositoryOf(kit: Kit, { cwd }: { cwd: string }): string {
+  const root = projectRoot(cwd);
+  return existsSync(root) ? root : projectRoot(kit.cwd);
+}
+
 /** The command that brings the run's work into the user's checkout, from where they are. */
-function mergeCommand({ cwd }: Kit, run: Run, hasBranch: boolean): string {
-  const root = projectRoot(run.cwd);
-  const isInReach = (run.fromUncommitted ? cwd : projectRoot(cwd)) === root;
+function mergeCommand(kit: Kit, run: Run, hasBranch: boolean): string {
+  const root = repositoryOf(kit, run);
+  const isInReach = (run.fromUncommitted ? kit.cwd : projectRoot(kit.cwd)) === root;
   const git = isInReach ? 'git' : `git -C ${shellWord(root)}`;
   const tip = hasBranch ? shellWord(run.branch) : run.head;
   // Git merges nothing into files that have uncommitted edits, even the very same ones.
@@ -216,7 +223,8 @@ export async function listRuns(kit: Kit): Promise<Run[]> {
 async function followBranch(kit: Kit, stored: StoredRun): Promise<boolean> {
   const { run } = stored;
   const range = `${run.base}..refs/heads/${run.branch}`;
-  const commits = ownsBranch(run) && (await readCommits({ ...kit, cwd: run.cwd }, [range]));
+  const commits =
+    ownsBranch(run) && (await readCommits({ ...kit, cwd: repositoryOf(kit, run) }, [range]));
   if (!commits) return false;
   run.head = commits.at(-1)?.commit ?? run.base;
   for (const { task, status } of differencesOnBranch(stored, commits)) task.status = status;
