@@ -328,3 +328,13 @@ test("a run is rebased although the user's branch lacks the folder that it start
   await sh('git commit -q --allow-empty -m Later; git switch -q older');
   expect((await command('rebase')).json.replayed).toBe(1);
 });
+
+test("after the user's own rebase, a task can be dropped and the rest checked again", async () => {
+  const { run, command, sh, resume, subjects } = await useBranch(['good-1', 'good-2', 'good-3']);
+  await run();
+  await sh('git rebase -q --onto main night~2 night; git switch -q main');
+  expect((await command('drop', '1')).json.tasks[0].state).toBe('dropped');
+  expect((await command('rebase')).json.replayed).toBe(2);
+  expect((await resume()).json.reason).toContain('2 tasks finished. The checks pass.');
+  expect(subjects()).toEqual(['good-2', 'good-3']);
+});

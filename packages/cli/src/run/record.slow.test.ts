@@ -267,3 +267,10 @@ test('a check that a resume adds is not said to have passed on the commits befor
   const { tasks } = (await scratch.advisorJson(['report'])).json;
   expect(tasks.map(({ remarks }) => remarks.length)).toEqual([1, 0]);
 });
+
+test('a run does not end in silence about tasks that left its list', async () => {
+  const { scratch, run, resume } = await useNight(['good', 'ask']);
+  await run();
+  scratch.write({ 'TASKS.md': '- [ ] good\n' });
+  expect((await resume()).json.reason).toContain('1 task left the list unfinished.');
+});

@@ -148,12 +148,13 @@ export function needsOfRun(run: RunView): Need[] {
   const ids = oneLine(changed.map(({ id }) => id).join(', '), 200);
   const why = ids ? `Changed outside the run: ${ids}` : 'The run had no --check.';
   const text = `No check has passed on the commits of ${plural(unchecked.length, 'task')}. ${why}`;
+  const command = run.checks.length > 0 ? `advisor run rebase --run ${run.id}` : undefined;
   return [
     // It comes first, as a long list is cut.
     ...standstillOfRun(run),
     ...parkedTasks(run.tasks, (it, isAlone) => (isAlone || it.risks ? it.command : run.next.retry)),
     ...doubtsOf(run),
-    ...(unchecked.length > 0 ? [{ about: 'unchecked', text }] : []),
+    ...(unchecked.length > 0 ? [{ about: 'unchecked', text, command }] : []),
     ...needsOfTests(run),
   ];
 }

@@ -1,6 +1,6 @@
 // What the user asks of a run. A request is stored, and whoever holds the run's lock applies it: the
 // run's own process, or else the command that asks. None of it calls a model, and only a rewrite
-// touches git.
+// changes anything in git.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -38,7 +38,7 @@ import {
   untouched,
 } from './state.js';
 import { openStore, type RunStore } from './store.js';
-import { listRuns, viewOfRun } from './view.js';
+import { listRuns, readBranch, viewOfRun } from './view.js';
 import { describeRun, describeSetback } from './wording.js';
 
 const task = z.number();
@@ -277,6 +277,8 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
     case 'note':
       if (asked.task === undefined) return sayToAll(store, asked.text);
   }
+  // The user may have taken the task's commit off the branch. The run's `head` moves only at a resume.
+  if (!isRunning) await readBranch(kit, { ...stored, run: { ...stored.run } });
   const named = taskNumbered(stored, asked.task);
   switch (asked.kind) {
     case 'note':

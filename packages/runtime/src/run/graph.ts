@@ -63,6 +63,9 @@ export function nextTask(tasks: readonly Task[], mustWait = (_: Task) => false):
   return tasks.find((task) => ready.has(task.id) && isApart(task) && !mustWait(task));
 }
 
+export const hasUncheckedCommit = (tasks: readonly Task[]): boolean =>
+  tasks.some(({ status: it }) => it.kind === 'done' && !it.checked && !it.earlier);
+
 export const carriedTasks = (tasks: readonly Task[]): Task[] =>
   tasks.filter(({ status }) => status.kind === 'carried');
 

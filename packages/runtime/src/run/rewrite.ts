@@ -10,6 +10,7 @@ import { checkCommit, commandsFor, withOutput } from './checks.js';
 import { type LoggedCommit, trailerNames } from './commits.js';
 import { openContext, type RunContext } from './context.js';
 import type { Rewrite, Rewritten } from './controls.js';
+import { hasUncheckedCommit } from './graph.js';
 import { split } from './repository.js';
 import { ownsBranch, type Task } from './state.js';
 import type { RunStore } from './store.js';
@@ -223,7 +224,8 @@ export function rewriteBranch(context: RunContext, asked: Rewrite): Promise<Rewr
     const { onto, task = 0 } = asked;
     const isUpToDate =
       onto && (await repo.isAncestor(onto, from)) && (await repo.isAncestor(run.base, onto));
-    if (isUpToDate) return { head: from, replayed: 0, dropped: [] };
+    const needsChecks = run.checks.length > 0 && hasUncheckedCommit(store.stored.tasks);
+    if (isUpToDate && !needsChecks) return { head: from, replayed: 0, dropped: [] };
 
     const plan = await (onto ? planRebase(context, onto) : planDrop(context, task));
     const head = await replay(context, plan);

@@ -220,7 +220,7 @@ export async function listRuns(kit: Kit): Promise<Run[]> {
 }
 
 /** The branch decides which tasks are done. Once it is gone, as after a merge, the record stands. */
-async function followBranch(kit: Kit, stored: StoredRun): Promise<boolean> {
+export async function readBranch(kit: Kit, stored: StoredRun): Promise<boolean> {
   const { run } = stored;
   const range = `${run.base}..refs/heads/${run.branch}`;
   const commits =
@@ -235,7 +235,7 @@ export async function viewOfRun(kit: Kit, run: Run): Promise<RunView> {
   const stored = await readTasks(kit, { ...run });
   const hasProcess = await isAlive(kit, run.id);
   // A run's own process follows the branch, and may be about to record a commit that it has made.
-  const hasBranch = hasProcess || (await followBranch(kit, stored));
+  const hasBranch = hasProcess || (await readBranch(kit, stored));
   const spend = await spendOfRun(kit, run.id);
   return viewOfStored(kit, stored, { spend, isAlive: hasProcess, hasBranch });
 }

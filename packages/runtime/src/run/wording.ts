@@ -10,7 +10,7 @@ import {
   setbackFacts,
 } from '../lead/wording.js';
 import { checkLine } from '../workspace/check-result.js';
-import { isUnfinished, openNotes, setbackOf } from './graph.js';
+import { hasUncheckedCommit, isUnfinished, openNotes, setbackOf } from './graph.js';
 import { type Setback, type StoredRun, stateOf, type TimedWait, type Wait } from './state.js';
 
 const resume = 'advisor run --resume';
@@ -134,16 +134,16 @@ function describeDone(stored: StoredRun): string {
   const having = (state: string) => tasks.filter((task) => stateOf(task) === state).length;
   const idle = having('unchanged') > 0 ? `, ${having('unchanged')} of them with no change` : '';
   const finished = plural(having('done') + having('unchanged'), 'task');
-  const isChanged = tasks.some(
-    ({ status: it }) => it.kind === 'done' && !it.checked && !it.earlier,
-  );
-  const passed = isChanged ? 'Not every commit has been checked.' : 'The checks pass.';
+  const passed = hasUncheckedCommit(tasks)
+    ? 'Not every commit has been checked.'
+    : 'The checks pass.';
   const checks = run.checks.length > 0 ? passed : 'No check command was set.';
   const notes = openNotes(stored).length;
   const reopened = tasks.filter(isUnfinished).length;
   if (reopened > 0) return `The branch lacks ${plural(reopened, 'task')}. To go on: ${resume}`;
   return [
     `The list is worked through: ${finished} finished${idle}.`,
+    having('removed') > 0 && `${plural(having('removed'), 'task')} left the list unfinished.`,
     run.redStart ? 'The checks were not seen to pass.' : checks,
     notes > 0 && `The advisor left ${plural(notes, 'note')} open, for you to weigh.`,
   ]
