@@ -39,6 +39,7 @@ test('a command writes its tree, its temporary folder and caches, and nothing el
   const fine = [
     'mkdir a && echo 1 > a/b && mv a/b c && rm -r a',
     'echo 1 > "$(mktemp)"',
+    ...(process.platform === 'linux' ? ['test "$XDG_CACHE_HOME" -ef ~/.cache'] : []),
     'mkdir ~/.cache/uv && echo 1 > ~/.cache/uv/wheel && ln ~/.cache/uv/wheel wheel',
     `cat ~/.shop/orders ~/.config/tool ~/.gitconfig ${scratch.project}/README.md`,
     `node -e "require('net').createServer().listen(0, '127.0.0.1', () => process.exit())"`,

@@ -209,6 +209,10 @@ export async function openSandbox(
       // Where zsh puts a here-document.
       TMPPREFIX: join(temporary, 'zsh'),
       ...(pnpm && { PNPM_HOME: pnpm.home }),
+      // This is the default already, but without it root's Yarn 1 keeps its cache in /usr/local/share.
+      ...(process.platform === 'linux' && {
+        XDG_CACHE_HOME: kit.env.XDG_CACHE_HOME || join(userHome(kit.env), '.cache'),
+      }),
     },
     policy: ({ folders, hidden = [], readable = [] }) => ({
       writable: existing([...folders, temporary, ...harmless, ...writable]),
