@@ -4,6 +4,7 @@ import {
   lstatSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -95,6 +96,46 @@ test("the user's keys in our table survive an upgrade, and leave with the table"
   expect(read('c.toml')).toMatch(/enabled = false.*timeout = 2/s);
   await install();
   expect(read('c.toml').trimEnd()).toBe('a = 1');
+});
+
+test.each([
+  ['a timeout', (group) => Object.assign(group.hooks[0], { timeout: 5 }), []],
+  ['a hook of their own', (group) => group.hooks.push({ command: 'say' }), [{ command: 'say' }]],
+])('a hook that the user gave %s is never doubled or left behind', async (_, edit, theirs) => {
+  const { install, hook, read, write, run } = setUp({ 'hooks.json': '{"Stop":[]}' });
+  const entry = { ...hook(), value: { hooks: [{ command: `${run} stop` }] } };
+  const hooks = () => JSON.parse(read('hooks.json')).Stop.flatMap((group) => group.hooks);
+  function editOurs() {
+    const data = JSON.parse(read('hooks.json'));
+    edit(data.Stop[0]);
+    write({ 'hooks.json': JSON.stringify(data) });
+  }
+  await install(entry);
+  editOurs();
+  await install(entry);
+  expect(hooks()).toEqual([...entry.value.hooks, ...theirs]);
+  editOurs();
+  await install();
+  expect(hooks()).toEqual([...theirs, ...theirs]);
+});
+
+test('a config that the user has since moved behind a link loses our entries, and keeps the link', async () => {
+  const { install, hook, at, read } = setUp();
+  await install(hook('a'));
+  renameSync(at('hooks.json'), at('dotfile.json'));
+  symlinkSync('dotfile.json', at('hooks.json'));
+  await install();
+  expect([read('hooks.json'), read('dotfile.json')]).toEqual(['{}\n', '{}\n']);
+});
+
+test('a config that cannot be written is named, and what was done can be undone', async () => {
+  const { install, file, hook, at } = setUp();
+  symlinkSync('unmounted/hooks.json', at('hooks.json'));
+  await expect(install(file('first.md', 'x'), hook('a'))).rejects.toThrow(
+    `Cannot write ${at('hooks.json')} (ENOENT), so this stopped partway.`,
+  );
+  await install();
+  expect(existsSync(at('first.md'))).toBe(false);
 });
 
 test('an item that the user had already is not ours to remove', async () => {

@@ -1,8 +1,9 @@
 // Compares an adapter's edits with the disk and with the last install, and makes the difference.
 // A dry run, an upgrade, an uninstall and `doctor` all use that one comparison.
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { errorCodeOf, failed, messageOf } from '@advisor-kit/core';
 import type { Edit, EntryEdit, FileEdit } from '../agents/adapter.js';
 import { digest, missingFolders, writeWholeFile } from '../system/files.js';
 import type { Kit } from '../system/kit.js';
@@ -69,7 +70,10 @@ async function reviseSharedFile(
     const after = before?.startsWith('\ufeff') ? `\ufeff${text}` : text;
     if (edits.length > 0) return { after, record: { kind, path, created, entries }, details };
     const isBare = text.replace(/\s/g, '') === format.empty.trim();
-    return { after: created && isBare ? undefined : after, details };
+    // Removing a link would leave our entries in the file that it leads to.
+    const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    const isGone = before === undefined || (created && isBare && !isLink);
+    return { after: isGone ? undefined : after, details };
   } catch (error) {
     throw unusableConfig(path, error);
   }
@@ -132,6 +136,20 @@ async function passOnFolders(kit: Kit, made: string[]): Promise<void> {
   }
 }
 
+async function changeFile({ path, after, executable }: FileStep): Promise<void> {
+  try {
+    if (after === undefined) await rm(path, { force: true });
+    else await writeWholeFile(path, after, executable ? 0o700 : undefined);
+  } catch (error) {
+    // The system's message names a temporary file, and not the user's.
+    throw failed(
+      'system_error',
+      `Cannot write ${path} (${errorCodeOf(error) ?? messageOf(error)}), so this stopped partway.`,
+      'Check the free space and the permissions of its folder, or of the folder that it links into. Then run this again.',
+    );
+  }
+}
+
 /** Makes the edits and undoes earlier ones that are no longer wanted. A bad file stops it all. */
 export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<Change[]> {
   const saveReceipt = (records: (FileRecord | undefined)[], folders: string[]) =>
@@ -144,10 +162,7 @@ export function apply(kit: Kit, owner: string, edits: readonly Edit[]): Promise<
     const folders = [...new Set([...earlier, ...needed])];
     await saveReceipt(steps.map(bothStates), folders);
 
-    for (const { path, after, executable } of due) {
-      if (after === undefined) await rm(path, { force: true });
-      else await writeWholeFile(path, after, executable ? 0o700 : undefined);
-    }
+    for (const step of due) await changeFile(step);
     // Python caches the modules of a plugin beside them.
     for (const { path } of due.filter((it) => it.after === undefined && it.path.endsWith('.py'))) {
       await rm(join(dirname(path), '__pycache__'), { recursive: true, force: true });

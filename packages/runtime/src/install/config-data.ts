@@ -42,6 +42,7 @@ export function withValue(data: unknown, [key, ...rest]: KeyPath, value: unknown
   if (key === undefined) return value;
   if (typeof key === 'number') {
     const list = (data ?? []) as unknown[];
+    if (rest.length > 0) return list.with(key, withValue(list[key], rest, value));
     return value === undefined ? list.toSpliced(key, 1) : list.toSpliced(key, 0, value);
   }
   const table = { ...(data as Table), [key]: withValue(valueAt(data, [key]), rest, value) };

@@ -77,6 +77,11 @@ test.each([
   ],
   ['yaml', 'plugins:\n  enabled: [x]  # a\n', 'plugins:\n  enabled: [x, advisor-kit]  # a\n'],
   ['json', '{"plugins":{"enabled":["x"]}}', '{"plugins":{"enabled":["x", "advisor-kit"]}}'],
+  [
+    'json',
+    '{"plugins":{"enabled":[\n "x" // a\n]}}',
+    '{"plugins":{"enabled":[\n "x", // a\n "advisor-kit"\n]}}',
+  ],
 ])('an item joins a %s list in its own style', async (kind, before, expected) => {
   expect((await roundTrip(kind, before, item)).added).toBe(expected);
 });

@@ -124,6 +124,17 @@ function adopt(data: unknown, edits: readonly Entry[], home: string): EntryRecor
     .map(({ at, action, value }) => ({ at, action, value, undo }));
 }
 
+/** Where our hook is after the user has edited it, or has put their own into its group. */
+function locateEditedHook(data: unknown, { at, value }: Entry): KeyPath | undefined {
+  const command = valueAt(value, ['hooks', 0, 'command']);
+  for (const [index, group] of [valueAt(data, at)].flat().entries()) {
+    const hooks = [valueAt(group, ['hooks'])].flat();
+    const place = hooks.findIndex((hook) => command && valueAt(hook, ['command']) === command);
+    if (place >= 0) return hooks.length > 1 ? [...at, index, 'hooks', place] : [...at, index];
+  }
+  return undefined;
+}
+
 /** Also returns where our first item stood in each list. */
 function removeEntries(format: Format, start: string, made: EntryRecord[], home: string) {
   let text = start;
@@ -132,9 +143,9 @@ function removeEntries(format: Format, start: string, made: EntryRecord[], home:
     const data = format.parse(text);
     // A table of ours that the user has added keys to still has to go: its command is going.
     const isOurTable = entry.action === 'set' && pointsInto(home, valueAt(data, entry.at));
-    const path = isOurTable ? entry.at : locate(data, entry);
+    const path = isOurTable ? entry.at : (locate(data, entry) ?? locateEditedHook(data, entry));
     if (!path) continue;
-    if (entry.action === 'add') indexes.set(nameOf(entry), path.at(-1) as number);
+    if (entry.action === 'add') indexes.set(nameOf(entry), path[entry.at.length] as number);
     text = removeEntry(format, text, path, entry.undo);
   }
   return { text, indexes };

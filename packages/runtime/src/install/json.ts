@@ -35,7 +35,11 @@ function put(text: string, path: KeyPath, value: unknown): string {
   const addition = lead.trim()
     ? ` ${name}${JSON.stringify(value)}`
     : `\n${name}${JSON.stringify(value, null, indent)}`.replaceAll('\n', `\n${lead}`);
-  return splice(text, `,${addition}`, endOf(last));
+  // A comment at the end of the line stays with the value that it explains.
+  const end = endOf(last);
+  const [tail = '', comment = ''] =
+    (!lead.trim() && /^,?([ \t]*\/\/.*)/.exec(text.slice(end))) || [];
+  return splice(text, `,${comment}${addition}`, end, end + tail.length);
 }
 
 function commaAfter(text: string, node: jsonc.Node | undefined): number | undefined {
