@@ -21,7 +21,9 @@ const hook = z.object({
 });
 const listing = z.object({
   id: z.literal(2),
-  result: z.object({ data: z.array(z.object({ hooks: z.array(hook) })) }),
+  result: z.object({
+    data: z.array(z.object({ hooks: z.array(hook), warnings: z.array(z.string()).catch([]) })),
+  }),
 });
 const text = z.string().nullish();
 const settings = z.object({
@@ -97,7 +99,10 @@ export async function readSetup(kit: Kit, overrides: readonly string[] = []) {
   return {
     hooks: answer.result.data.flatMap((it) => it.hooks),
     config: read?.result.config,
-    warnings: messages.flatMap((it) => warning.safeParse(it).data?.params.summary ?? []),
+    warnings: [
+      ...messages.flatMap((it) => warning.safeParse(it).data?.params.summary ?? []),
+      ...answer.result.data.flatMap((it) => it.warnings),
+    ],
   };
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { plural } from '@advisor-kit/core';
+import { oneLine, plural } from '@advisor-kit/core';
 import { installRules } from '@advisor-kit/core/rules/install';
 import type { Kit } from '@advisor-kit/runtime';
 import {
@@ -77,13 +77,17 @@ export async function plan(kit: Kit, context: InstallContext): Promise<InstallPl
 const hostHooks = hooks.filter(({ event }) => event);
 const troubles = { untrusted: 'not trusted', disabled: 'switched off', absent: 'not loaded' };
 
-function checkHooks(codex: CodexView): Check[] {
+function checkHooks(kit: Kit, codex: CodexView): Check[] {
   const name = 'hooks';
+  const rejection = codex.warnings.find((it) => it.includes(hooksPath(kit)));
+  const fixes = { ...hookFixes };
+  if (rejection)
+    fixes.absent = `Codex says: ${oneLine(rejection, 400)}. It takes no comments, trailing commas or byte order mark there.`;
   const found = (Object.keys(troubles) as (keyof typeof troubles)[]).flatMap((state): Check[] => {
     const { length } = hostHooks.filter(({ id }) => codex.hookState(id) === state);
     const unguarded = codex.hookState('guard') === state ? ', so the guard blocks nothing' : '';
     const detail = `${length} of ${hostHooks.length} ${troubles[state]}, which Codex skips without a word${unguarded}`;
-    return length > 0 ? [{ name, state: 'fail', detail, fix: hookFixes[state] }] : [];
+    return length > 0 ? [{ name, state: 'fail', detail, fix: fixes[state] }] : [];
   });
   const detail = `Codex trusts all ${plural(hostHooks.length, 'hook')}`;
   return found.length > 0 ? found : [{ name, state: 'ok', detail }];
@@ -118,5 +122,5 @@ async function checkSubagent(kit: Kit, codex: CodexView): Promise<Check> {
 
 export async function checks(kit: Kit): Promise<Check[]> {
   const codex = await askCodex(kit);
-  return [...checkHooks(codex), ...(await checkConfig(kit)), await checkSubagent(kit, codex)];
+  return [...checkHooks(kit, codex), ...(await checkConfig(kit)), await checkSubagent(kit, codex)];
 }

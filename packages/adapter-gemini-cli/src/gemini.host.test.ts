@@ -1,5 +1,5 @@
 // What is particular to the real Gemini CLI. The conformance suite covers the rest.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processesIn, waitFor } from '@advisor-kit/testkit';
 import { addGemini } from '@advisor-kit/testkit/hosts';
@@ -96,6 +96,19 @@ test('doctor notices an extension or hooks that the user has switched off', asyn
     { name: 'extension', state: 'fail' },
     { name: 'hooks', state: 'warn' },
   ]);
+});
+
+test.each([
+  [{ allowed: ['mine'] }, false],
+  [{ excluded: ['advisor-kit'] }, false],
+  [{ allowed: ['mine', 'advisor-kit'] }, true],
+])('doctor agrees with Gemini CLI on whether %j leaves it the tools', async (mcp, hasTools) => {
+  const { scratch, worker } = await setUp(['Hello.'], []);
+  const path = join(scratch.home, '.gemini/settings.json');
+  scratch.write({ [path]: JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), mcp }) });
+  await scratch.run('gemini', ['-p', 'Hello']);
+  expect(worker.requests[0].tools.includes('mcp_advisor-kit_consult')).toBe(hasTools);
+  expect((await scratch.advisorJson(['doctor'])).json.ok).toBe(hasTools);
 });
 
 test("a piped prompt is headless, so a nit does not reach the script's output", async () => {

@@ -110,7 +110,22 @@ async function checkHooks({ env }: Kit): Promise<Check[]> {
     : [];
 }
 
+async function checkServer({ env }: Kit): Promise<Check[]> {
+  const path = join(geminiHome(env), 'settings.json');
+  const settings = await readConfig('json', path);
+  const detail = 'is switched off, so Gemini CLI cannot consult the advisor or start a lead';
+  const off = (fix: string): Check[] => [{ name: 'MCP server', state: 'fail', detail, fix }];
+  if (listAt(settings, ['mcp', 'excluded']).includes(serverName)) {
+    return off(`Remove ${serverName} from mcp.excluded in ${path}.`);
+  }
+  const allowed = listAt(settings, ['mcp', 'allowed']);
+  return allowed.length > 0 && !allowed.includes(serverName)
+    ? off(`Add ${serverName} to mcp.allowed in ${path}.`)
+    : [];
+}
+
 export const checks = async (kit: Kit): Promise<Check[]> => [
   ...(await checkExtension(kit)),
   ...(await checkHooks(kit)),
+  ...(await checkServer(kit)),
 ];
