@@ -12,7 +12,7 @@ const maxShown = 9000;
 
 function argumentsOf(prompt: string): string[] {
   const choices = Object.entries(typedCommands).map(([name, { hint }]) => `${name} ${hint}`.trim());
-  const remedy = `The commands are: ${choices.join('; ')}.`;
+  const remedy = `The commands are: ${choices.join('; ')}. To control a lead, send "advisor lead pause", "advisor lead resume" or "advisor lead stop" as a message.`;
   if (prompt.length > maxTyped) {
     throw badInput(
       'too_long',

@@ -21,7 +21,8 @@ import { typedCommandPattern } from './typed-commands.js';
 type WakeUp = HookState['wakeUps'][number];
 
 const controls = { pause: pauseLead, resume: resumeLead, stop: stopLead };
-const typedControl = /^(?:advisor lead|[/$](?:[\w-]+:)?advisor-lead) (pause|resume|stop)$/;
+const typedControl =
+  /^(?:advisor lead|[/$](?:[\w-]+:)?advisor-lead) (pause|resume|stop)(?: (lead-\w+))?$/;
 
 /** Hosts escape and re-space what they carry. */
 const lettersOf = (text: string) =>
@@ -127,8 +128,11 @@ async function answer(hook: HookContext, prompt: string, wakeUp: WakeUp | 'statu
   if (await isNeedlessRetry(hook, prompt, last)) {
     return refuse(hook, [], 'The lead has dealt with the usage limit already.');
   }
-  const verb = wakeUp ? undefined : typedControl.exec(prompt.trim())?.[1];
-  if (verb) return runTypedControl(hook, verb as keyof typeof controls);
+  // `advisor status` spells these commands with the lead's id.
+  const [, verb, id] = (!wakeUp && typedControl.exec(prompt.trim())) || [];
+  if (verb && (!id || id === (await hook.lead())?.id)) {
+    return runTypedControl(hook, verb as keyof typeof controls);
+  }
 
   const author = await startTurn(hook, prompt, wakeUp !== undefined, last);
   if (!wakeUp) {

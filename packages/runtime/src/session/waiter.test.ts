@@ -54,6 +54,15 @@ test.each([
   expect(await host.lead()).toMatchObject({ state });
 });
 
+test("a typed control may name this conversation's lead, and no other", async () => {
+  const host = await reopened();
+
+  expect((await host.submit('advisor lead stop lead-000000'))?.refused).toBeUndefined();
+  const { id, state } = await host.lead();
+  expect(state).toBe('leading');
+  expect((await host.submit(`advisor lead stop ${id}`))?.refused).toContain('stopped');
+});
+
 test("a headless host's prompt cannot end the user's pause, since an agent can send one", async () => {
   const host = await reopened({ isHeadless: () => true });
   await pauseLead(host.kit, host.conversation);
