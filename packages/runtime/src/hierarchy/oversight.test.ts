@@ -33,6 +33,13 @@ async function setUp(tasks, { config = {}, folder = '', family = 'claude', files
 const executor = { agent_id: 'e', agent_type: 'advisor-kit:hierarchy-executor' };
 const sent = ({ dispatch }) => dispatch.map((it) => it.task);
 
+test('new details for a task that has started are not dropped in silence', async () => {
+  const tasks = (details) => [task('a', ['a'], { details }), task('b', ['a'], { details })];
+  const { start } = await setUp(tasks('As CSV.'));
+  expect((await start(tasks('As CSV.'))).notices).toHaveLength(1);
+  expect((await start(tasks('As JSON.'))).notices[1]).toMatch(/no new details.*left out: a\.$/);
+});
+
 test('checks run when a wave ends, and a plan that fails them is not done', async () => {
   const checks = ['echo ran >> runs.txt; echo no ok file; test -f ok'];
   const tasks = [task('a', ['a']), task('b', ['b']), task('c', ['c'], { needs: ['a'] })];

@@ -169,6 +169,12 @@ export async function startPlan(kit: Kit, request: StartRequest): Promise<PlanVi
     await recordPlanEvent(kit, plan, 'started', text);
   } else notices.push('This plan had already started, and its progress is kept.');
   if (kept > 0) notices.push(`It also keeps ${plural(kept, 'task')} that you did not list.`);
+  const details = new Map(plan.tasks.map((task) => [task.id, task.details]));
+  const late = planned.filter((it) => it.details && it.details !== details.get(it.id));
+  if (late.length > 0) {
+    const ids = oneLine(late.map((it) => it.id).join(', '), 300);
+    notices.push(`A task that has started takes no new details, so these were left out: ${ids}.`);
+  }
   const isIdle = !plan.tasks.some(isRunning);
   if (isIdle && plan.checks && plan.checks.result !== 'passed') plan = await checkPlan(kit, plan);
   await announceDispatch(kit, plan, started);
