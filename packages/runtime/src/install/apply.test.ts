@@ -38,7 +38,7 @@ function setUp(files = {}) {
       path: at('c.toml'),
       at: ['s', 'kit'],
       action: 'set',
-      value: { run, timeout },
+      value: { run, timeout, tools: { ours: { ask: false } } },
     }),
     run,
   };
@@ -90,13 +90,30 @@ test('a file that was there comes back, and one that the user edited is left alo
 test("the user's keys in our table survive an upgrade, and leave with the table", async () => {
   const { install, server, read, write } = setUp({ 'c.toml': 'a = 1\n' });
   await install(server(1));
-  write({ 'c.toml': `${read('c.toml')}enabled = false\n` });
+  write({ 'c.toml': read('c.toml').replace('timeout', 'enabled = false\ntimeout') });
   expect(await install(server(1))).toEqual([]);
   await install(server(2));
   expect(read('c.toml')).toMatch(/enabled = false.*timeout = 2/s);
   await install();
   expect(read('c.toml').trimEnd()).toBe('a = 1');
 });
+
+test.each(['\n', '\r\n'])(
+  "a tool's setting survives an upgrade, and the comments after our table survive all (%j)",
+  async (newline) => {
+    const lines = (...them) => them.map((line) => line + newline).join('');
+    const { install, server, read, write } = setUp({ 'c.toml': lines('a = 1') });
+    await install(server(1));
+    const theirs = lines('# about z', '[z]', 'b = 2');
+    const setting = lines('[s."kit".tools.consult]', 'ask = true', '', '# [old]', '');
+    write({ 'c.toml': read('c.toml') + setting + theirs });
+    expect(await install(server(1))).toEqual([]);
+    await install(server(2));
+    expect(read('c.toml')).toContain(lines('[s.kit.tools.consult]', 'ask = true'));
+    await install();
+    expect(read('c.toml').trimEnd()).toBe((lines('a = 1', '', '# [old]', '') + theirs).trimEnd());
+  },
+);
 
 test.each([
   ['a timeout', (group) => Object.assign(group.hooks[0], { timeout: 5 }), []],

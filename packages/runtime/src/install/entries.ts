@@ -107,13 +107,23 @@ const nameOf = ({ at }: Entry) => at.join('.');
 const pointsInto = (home: string, value: unknown) =>
   JSON.stringify(value ?? null).includes(JSON.stringify(`${home}/`).slice(1, -1));
 
-/** The user's own keys in a table of ours survive an upgrade. */
+/** `wanted`, and at any depth the keys of `found` that were not in `ours`. */
+function merge(wanted: unknown, found: unknown, ours: unknown): unknown {
+  if (!isTable(wanted) || !isTable(found)) return wanted;
+  const theirs = Object.entries(found).filter(([key]) => valueAt(ours, [key]) === undefined);
+  const merged = Object.keys(wanted).map((key) => [
+    key,
+    merge(wanted[key], found[key], valueAt(ours, [key])),
+  ]);
+  return Object.fromEntries([...theirs, ...merged]);
+}
+
+/** The user's own keys in a table of ours, such as a tool's approval, survive an upgrade. */
 function withUsersKeys(data: unknown, edit: Entry, made: EntryRecord[], home: string): Entry {
   const found = valueAt(data, edit.at);
   const ours = made.find(({ at, action }) => action === 'set' && same(at, edit.at))?.value;
   if (!isTable(ours) || !pointsInto(home, found)) return edit;
-  const theirs = Object.entries(found as object).filter(([key]) => !Object.hasOwn(ours, key));
-  return { ...edit, value: { ...Object.fromEntries(theirs), ...(edit.value as object) } };
+  return { ...edit, value: merge(edit.value, found, ours) as Entry['value'] };
 }
 
 /** Records for our entries that are there without a receipt. */
