@@ -97,9 +97,7 @@ async function checkExtension({ env, cwd }: Kit): Promise<Check[]> {
   return [{ name: 'extension', state: 'fail', detail: `is switched off in ${cwd}`, fix }];
 }
 
-async function checkHooks({ env }: Kit): Promise<Check[]> {
-  const path = join(geminiHome(env), 'settings.json');
-  const settings = await readConfig('json', path);
+function checkHooks(settings: unknown, path: string): Check[] {
   const detail = 'are switched off, so no lead, review or guard can run';
   const off = (fix: string): Check[] => [{ name: 'hooks', state: 'warn', detail, fix }];
   if (valueAt(settings, ['hooksConfig', 'enabled']) === false) {
@@ -110,9 +108,7 @@ async function checkHooks({ env }: Kit): Promise<Check[]> {
     : [];
 }
 
-async function checkServer({ env }: Kit): Promise<Check[]> {
-  const path = join(geminiHome(env), 'settings.json');
-  const settings = await readConfig('json', path);
+function checkServer(settings: unknown, path: string): Check[] {
   const detail = 'is switched off, so Gemini CLI cannot consult the advisor or start a lead';
   const off = (fix: string): Check[] => [{ name: 'MCP server', state: 'fail', detail, fix }];
   if (listAt(settings, ['mcp', 'excluded']).includes(serverName)) {
@@ -124,8 +120,9 @@ async function checkServer({ env }: Kit): Promise<Check[]> {
     : [];
 }
 
-export const checks = async (kit: Kit): Promise<Check[]> => [
-  ...(await checkExtension(kit)),
-  ...(await checkHooks(kit)),
-  ...(await checkServer(kit)),
-];
+export async function checks(kit: Kit): Promise<Check[]> {
+  const extension = await checkExtension(kit);
+  const path = join(geminiHome(kit.env), 'settings.json');
+  const settings = await readConfig('json', path);
+  return [...extension, ...checkHooks(settings, path), ...checkServer(settings, path)];
+}

@@ -7,7 +7,7 @@ denyPaths:
   - "**/.env"
   - "**/.env.*"
   - "**/.env-*"
-  # Not every *.env, which would make a path of `process.env` in a command.
+  # A plain *.env would also match `process.env` in a command.
   - "**/prod*.env"
   - "**/secret*.env"
   - "**/.dev.vars"

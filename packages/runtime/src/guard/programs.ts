@@ -70,7 +70,7 @@ function changeFolder({ args, shell }: Call): CommandResult {
   return {};
 }
 
-/** What `ps` prints. A `grep` makes it a name, as `pgrep` prints one. */
+/** Stands for the output of `ps`. Piped into `grep NAME`, it gives NAME, as `pgrep NAME` does. */
 const allProcesses = `${unknown} (processes)`;
 
 function grep(call: Call): CommandResult {

@@ -397,10 +397,10 @@ function awk({ args, shell, input }: Call): CommandResult {
       shell.analysis.script(`${start}${line}`, subshell(shell));
     }
   }
-  // A name from `ps | grep` stands for the ids in this column.
-  const isColumn = /^\{ *print \$[12] *\}$/.test(args[0] ?? '');
+  // In `ps | grep NAME | awk`, NAME stands for the process ids, so it is passed on.
+  const printsIds = /^\{ *print \$[12] *\}$/.test(args[0] ?? '');
   return {
-    output: () => (isColumn && isListed(textOf(input), 'runtimes') ? textOf(input) : unknown),
+    output: () => (printsIds && isListed(textOf(input), 'runtimes') ? textOf(input) : unknown),
   };
 }
 

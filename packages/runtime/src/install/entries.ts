@@ -107,7 +107,7 @@ const nameOf = ({ at }: Entry) => at.join('.');
 const pointsInto = (home: string, value: unknown) =>
   JSON.stringify(value ?? null).includes(JSON.stringify(`${home}/`).slice(1, -1));
 
-/** `wanted`, and at any depth the keys of `found` that were not in `ours`. */
+/** Our new value, plus the keys that the user has added to our old one, `ours`, at any depth. */
 function merge(wanted: unknown, found: unknown, ours: unknown): unknown {
   if (!isTable(wanted) || !isTable(found)) return wanted;
   const theirs = Object.entries(found).filter(([key]) => valueAt(ours, [key]) === undefined);

@@ -1,6 +1,7 @@
 // What only `advisor run` leaves: a branch, whether it merges, and the commands that come next.
 import { plural } from '@advisor-kit/core';
 import type { LeadView } from '../lead/view.js';
+import { refPrefixOf } from '../run/commits.js';
 import { tryPatch } from '../run/patch.js';
 import type { RunView } from '../run/view.js';
 import { gitAnswer, runGit } from '../system/git.js';
@@ -38,8 +39,6 @@ interface GitState {
   refs: Map<string, string>;
 }
 
-const refFolder = ({ id }: RunView) => `refs/advisor/${id}/`;
-
 async function tryMerge(kit: Kit, { run, startCommit }: RunView): Promise<Merge> {
   const { head } = run;
   if (head === startCommit) return { state: 'empty' };
@@ -66,7 +65,7 @@ async function tryMerge(kit: Kit, { run, startCommit }: RunView): Promise<Merge>
 export async function readGitState(kit: Kit, run: RunView): Promise<GitState> {
   const own = `refs/heads/${run.run.branch}`;
   const [listing = '', merge, into, remotes, unmerged] = await Promise.all([
-    gitAnswer(kit, ['for-each-ref', '--format=%(refname) %(objectname)', own, refFolder(run)]),
+    gitAnswer(kit, ['for-each-ref', '--format=%(refname) %(objectname)', own, refPrefixOf(run.id)]),
     tryMerge(kit, run),
     gitAnswer(kit, ['symbolic-ref', '--quiet', '--short', 'HEAD']),
     gitAnswer(kit, ['remote']),

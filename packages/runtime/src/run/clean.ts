@@ -28,9 +28,9 @@ async function isMerged(kit: Kit, repo: Repository, run: Run, commit: string): P
   const query = ['for-each-ref', '--format=%(refname)', '--contains', commit];
   const holders = split(asText(await git.line([...query, 'refs/heads', 'refs/remotes'])), '\n');
   if (holders.some((ref) => !ref.endsWith(`/${branch}`))) return true;
-  // A detached HEAD keeps nothing, and may be a look at this very commit.
+  // On a detached HEAD the user may only be looking at this commit, and no branch would keep it.
   if (!(await git.ask(['symbolic-ref', '--quiet', 'HEAD']))) return false;
-  // From the base's parent, since the base may hold the only copy of some uncommitted work.
+  // The base commit holds the user's uncommitted work, so their files must still have that too.
   if (fromUncommitted && (await tryPatch(kit, `${base}^`, commit)) === 'merged') return true;
   const [changed, differing] = [
     await repo.filesChanged(base, commit),

@@ -1,8 +1,11 @@
-// Reads the kit's trailers from `git log`. Apart from repository.ts, because `status` bundles it.
+// The kit's trailers and the names of a run's refs. Apart from repository.ts, because `status` bundles it.
 import { asText, type GitContext, runGit } from '../system/git.js';
 
 /** One names the task within its run, and the other in any run of the same list. */
 export const trailerNames = { task: 'Advisor-Task', key: 'Advisor-Key' };
+
+/** Where a run keeps the commits that are not on its branch. */
+export const refPrefixOf = (run: string): string => `refs/advisor/${run}/`;
 
 export interface LoggedCommit {
   commit: string;

@@ -277,7 +277,8 @@ async function apply(kit: Kit, store: RunStore, asked: Request, by: Caller, isRu
     case 'note':
       if (asked.task === undefined) return sayToAll(store, asked.text);
   }
-  // The user may have taken the task's commit off the branch. The run's `head` moves only at a resume.
+  // The user may have taken the task's commit off the branch. The run is copied, because only a
+  // resume may move its `head`.
   if (!isRunning) await readBranch(kit, { ...stored, run: { ...stored.run } });
   const named = taskNumbered(stored, asked.task);
   switch (asked.kind) {

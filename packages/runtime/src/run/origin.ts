@@ -68,10 +68,10 @@ async function readIncluded(project: string, git: Git): Promise<string[]> {
 }
 
 /**
- * Attributes for the text files that were committed with CRLF against .gitattributes. Git takes them
- * for edited in every fresh clone, so they would pass for a worker's work.
+ * Attributes for the text files that were committed with CRLF against .gitattributes. Without these,
+ * git shows such files as edited in every fresh clone, and they would be committed as a worker's work.
  */
-async function readUnnormalized(git: Git): Promise<string> {
+async function readCrlfRules(git: Git): Promise<string> {
   const texts = ['text', 'eol=lf', 'eol=crlf'].map((it) => `:(attr:${it})`);
   const search = ['--no-literal-pathspecs', 'grep', '--cached', '-Ilz', '\r$', '--', ...texts];
   const paths = lines(await git.ask(search), '\0');
@@ -110,15 +110,16 @@ export function rebasingIn({ gitFolder }: Origin, ref: string): string | undefin
 export async function readOrigin(kit: Kit, git: Git) {
   const project = kit.cwd;
   const asked = ['hooks', 'objects', 'info/sparse-checkout'].flatMap((it) => ['--git-path', it]);
-  const [places, settings, listing, submodules, included, importPaths, asIs] = await Promise.all([
-    git.bytes(['rev-parse', '--git-common-dir', ...asked]),
-    readSettings(git),
-    git.bytes(['for-each-ref', '--format=%(objectname) %(refname)']),
-    readSubmodules(project, git),
-    readIncluded(project, git),
-    readImportPaths(kit),
-    readUnnormalized(git),
-  ]);
+  const [places, settings, listing, submodules, included, importPaths, crlfRules] =
+    await Promise.all([
+      git.bytes(['rev-parse', '--git-common-dir', ...asked]),
+      readSettings(git),
+      git.bytes(['for-each-ref', '--format=%(objectname) %(refname)']),
+      readSubmodules(project, git),
+      readIncluded(project, git),
+      readImportPaths(kit),
+      readCrlfRules(git),
+    ]);
   const [gitFolder = '', hooks = '', objects = '', sparse = ''] = lines(asText(places)).map((it) =>
     resolve(project, it),
   );
@@ -140,7 +141,7 @@ export async function readOrigin(kit: Kit, git: Git) {
     'objects/info/alternates': Buffer.from(`${objects}\n`).toString('latin1'),
     'info/sparse-checkout': readBytes(sparse),
     // A file that is marked as having no diff would escape the search for secrets.
-    'info/attributes': `${readBytes(join(gitFolder, 'info/attributes'))}\n${asIs}* !diff\n`,
+    'info/attributes': `${readBytes(join(gitFolder, 'info/attributes'))}\n${crlfRules}* !diff\n`,
     config: configFile([
       ['core.repositoryformatversion', hash ? '1' : '0'],
       ...(hash ? [['extensions.objectformat', hash] satisfies Setting] : []),

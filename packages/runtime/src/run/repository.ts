@@ -11,7 +11,7 @@ import { asText, type GitContext, gitAnswer, runGit } from '../system/git.js';
 import type { Env, Kit } from '../system/kit.js';
 import { runProcess } from '../system/process.js';
 import { redact } from '../system/redaction.js';
-import { commitFormat, type LoggedCommit, parseCommits } from './commits.js';
+import { commitFormat, type LoggedCommit, parseCommits, refPrefixOf } from './commits.js';
 import { type Origin, readOrigin, rebasingIn } from './origin.js';
 
 /** A task's work as one commit, which is in the user's repository and on no branch. */
@@ -43,7 +43,7 @@ export function gitIn({ cwd, env, signal }: GitContext, command?: () => string[]
       timeoutMs: runRules.setupSeconds * 1000,
       command: command?.(),
     });
-  /** A terminal sends Ctrl-C to git too. Its death must not pass for a no, or for the worker's fault. */
+  /** A terminal's Ctrl-C also kills git. That failure is not git's answer, so the command runs again. */
   async function start(args: string[], input: string) {
     const wasAborted = signal.aborted;
     const result = await once(args, input);
@@ -169,7 +169,7 @@ export async function openRepository(
   const git = gitIn(here);
   const origin = await readOrigin(here, git);
   const branchRef = `refs/heads/${branch}`;
-  const ownPrefix = `refs/advisor/${run}/`;
+  const ownPrefix = refPrefixOf(run);
   const ownRefs = new Map([...origin.refs].filter(([ref]) => ref.startsWith(ownPrefix)));
   await removeStaleLocks(origin, [branchRef]);
 

@@ -394,8 +394,9 @@ async function applyOptions(kit: Kit, settings: Settings, store: RunStore, optio
   const { run, tasks } = store.stored;
   const { setup, models, redStart, checks, jobs, sandbox, constraints = [] } = options;
   const { writable } = sandboxChoice(kit, options);
-  for (const task of checks?.some((it) => !run.checks.includes(it)) ? tasks : []) {
-    if (task.status.kind !== 'done' || task.status.earlier) continue;
+  const addsCheck = checks?.some((it) => !run.checks.includes(it));
+  for (const task of tasks) {
+    if (!addsCheck || task.status.kind !== 'done' || task.status.earlier) continue;
     task.status.formerChecks ??= run.checks;
     await store.save(task);
   }

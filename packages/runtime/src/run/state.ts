@@ -385,7 +385,7 @@ export const endOf = ({ status }: Run) => ('at' in status ? status.at : undefine
 export const currentAttempt = ({ status, attempts }: TaskRecord): Attempt | undefined =>
   status.kind === 'active' ? attempts.at(-1) : undefined;
 
-/** `model` is the index of the one that gets the try. */
+/** The next attempt will not build on earlier work. `model` is an index into the run's models. */
 export function startAfresh(task: TaskRecord, model?: number): void {
   const last = task.attempts.at(-1);
   if (last) last.retried = true;

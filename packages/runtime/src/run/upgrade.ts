@@ -13,6 +13,7 @@ import { tryLock } from '../system/lock.js';
 import { toStatusUnion } from '../system/migrations/conversations.js';
 import { type OldRun, runFromLead } from '../system/migrations/runs.js';
 import { projectRoot } from '../system/project.js';
+import { refPrefixOf } from './commits.js';
 import {
   type Run,
   runFolder,
@@ -97,7 +98,7 @@ async function leaveWorktree(kit: Kit, { id, run: { branch, worktree, head, work
   // What was committed during a turn is unchecked, so it counts as that task's work.
   const base = untrackedBefore === undefined ? tip : head;
   const commit = work && (await commitWork(there, base, untrackedBefore));
-  const kept = `refs/advisor/${id}/task-${work?.task}-worktree`;
+  const kept = `${refPrefixOf(id)}task-${work?.task}-worktree`;
   if (commit) await git('update-ref', kept, commit);
   await taskRecords(id).update(kit, `${work?.task}`, (record) => {
     const last = record?.attempts.at(-1);
@@ -108,7 +109,7 @@ async function leaveWorktree(kit: Kit, { id, run: { branch, worktree, head, work
   if ((await gitAnswer(there, ['symbolic-ref', '--quiet', 'HEAD'])) === ref)
     await git('update-ref', '--no-deref', 'HEAD', tip);
   if (tip !== base) {
-    await git('update-ref', `refs/advisor/${id}/unchecked`, tip);
+    await git('update-ref', `${refPrefixOf(id)}unchecked`, tip);
     await git('update-ref', ref, base, tip);
     kit.warn(`${branch} had unchecked commits. They are now part of task ${work?.task}'s work.`);
   }

@@ -33,7 +33,7 @@ const absoluteRule = ({ env, root }: Scope, glob: string) =>
   inside(realPath(root), withHome(env, glob));
 
 /** People also write full paths in `denyPaths`, which as lines of a .gitignore would match nothing. */
-export function withFullPaths({ env, cwd }: { env: Env; cwd: string }, denyPaths: string[]) {
+export function resolveFullPaths({ env, cwd }: { env: Env; cwd: string }, denyPaths: string[]) {
   return denyPaths.flatMap((glob) => {
     if (!/^~?\//.test(glob)) return glob;
     const root = projectRoot(cwd);

@@ -108,6 +108,8 @@ function packageCaches(kit: Kit): string[] {
   });
 }
 
+const cacheHome = (env: Kit['env']) => env.XDG_CACHE_HOME || join(userHome(env), '.cache');
+
 /**
  * pnpm uses its store only if it can write beside it, where its global programs lie. Otherwise it
  * starts a store in the project. So it gets another home, with a link to the user's store.
@@ -116,7 +118,7 @@ function pnpmPlaces({ env }: Kit): { home: string; store: string } {
   const user = userHome(env);
   const data = process.platform === 'darwin' ? 'Library' : '.local/share';
   const store = join(env.PNPM_HOME || join(env.XDG_DATA_HOME || join(user, data), 'pnpm'), 'store');
-  const home = join(env.XDG_CACHE_HOME || join(user, '.cache'), 'advisor-kit', 'pnpm');
+  const home = join(cacheHome(env), 'advisor-kit', 'pnpm');
   try {
     if (existsSync(store)) {
       makePrivateFolder(home);
@@ -210,9 +212,7 @@ export async function openSandbox(
       TMPPREFIX: join(temporary, 'zsh'),
       ...(pnpm && { PNPM_HOME: pnpm.home }),
       // This is the default already, but without it root's Yarn 1 keeps its cache in /usr/local/share.
-      ...(process.platform === 'linux' && {
-        XDG_CACHE_HOME: kit.env.XDG_CACHE_HOME || join(userHome(kit.env), '.cache'),
-      }),
+      ...(process.platform === 'linux' && { XDG_CACHE_HOME: cacheHome(kit.env) }),
     },
     policy: ({ folders, hidden = [], readable = [] }) => ({
       writable: existing([...folders, temporary, ...harmless, ...writable]),

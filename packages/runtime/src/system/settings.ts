@@ -12,7 +12,7 @@ import {
 } from '@advisor-kit/core/settings';
 import type { ConfigEntry } from './config-file.js';
 import { readUserFile, writePrivateFile } from './files.js';
-import { projectDenials, userDenials, withFullPaths } from './host-denials.js';
+import { projectDenials, resolveFullPaths, userDenials } from './host-denials.js';
 import { type Kit, userHome } from './kit.js';
 import { withLock } from './lock.js';
 import { projectRoot, realPath } from './project.js';
@@ -32,7 +32,7 @@ async function entriesOf(path: string): Promise<ConfigEntry[]> {
 /** The paths that the user has denied, here or in a host, and that no worker can have added. */
 export async function userDenyPaths(kit: Kit): Promise<string[]> {
   const { denyPaths } = await loadUserSettings(kit);
-  return [...withFullPaths(kit, denyPaths), ...(await userDenials(kit))];
+  return [...resolveFullPaths(kit, denyPaths), ...(await userDenials(kit))];
 }
 
 /** Every project file from the working folder up to the project's root. Each can only tighten. */
@@ -81,7 +81,10 @@ export async function loadSettings(
     }
   }
   const hosts = await Promise.all([userDenials(kit), projectDenials(kit)]);
-  return { ...settings, denyPaths: [...withFullPaths(kit, settings.denyPaths), ...hosts.flat()] };
+  return {
+    ...settings,
+    denyPaths: [...resolveFullPaths(kit, settings.denyPaths), ...hosts.flat()],
+  };
 }
 
 export function requireSettingKey(key: string): SettingKey {

@@ -56,7 +56,8 @@ async function filesIn(folder: string, depth = 1): Promise<{ path: string; type:
 }
 
 const isTextFile = pattern(String.raw`\.(?:md|markdown|txt|json|ya?ml)$`);
-const formOf = (name: string) => `${/\d/.test(name)}${extname(name)}`;
+/** Whether a name has a number, and its extension. */
+const nameShape = (name: string) => `${/\d/.test(name)}${extname(name)}`;
 const hasStatus = (text: string) => /^\W*(?:status|state)\W*:/im.test(text.slice(0, 1000));
 
 export async function readFolder(folder: string): Promise<Reading> {
@@ -70,13 +71,13 @@ export async function readFolder(folder: string): Promise<Reading> {
     const message = `${folder} has ${files.length} files; the limit is ${limits.files}.`;
     throw badInput('too_many_tasks', message, 'Name a folder that holds only tickets.');
   }
-  // Logs and indexes lie among tickets, but are not named like them, as with a number and ".md".
-  const forms = files
+  // A folder of tickets may also hold logs and indexes, whose names differ from the tickets'.
+  const shapes = files
     .map(({ path }) => basename(path))
     .filter((it) => isTextFile(it) && !isTemplate(it) && !isContext(it))
-    .map(formOf);
-  const usual = [...new Set(forms)].find(
-    (form) => forms.filter((it) => it === form).length > forms.length * 0.75,
+    .map(nameShape);
+  const usual = [...new Set(shapes)].find(
+    (shape) => shapes.filter((it) => it === shape).length > shapes.length * 0.75,
   );
   const entries: Entry[] = [];
   const parents: string[] = [];
@@ -94,7 +95,7 @@ export async function readFolder(folder: string): Promise<Reading> {
     } else if (!text.trim() || isTemplate(name)) {
       leftOut.push({ text: place, why: isText ? 'empty, or a template' : 'not a text file' });
     } else if (isContext(name)) context.push(text);
-    else if (usual && formOf(name) !== usual && !hasStatus(text)) {
+    else if (usual && nameShape(name) !== usual && !hasStatus(text)) {
       leftOut.push({ text: place, why: 'it has no status, and is not named like the tickets' });
     } else {
       const ticket = await ticketIn(withoutPasteMarks(text), path);

@@ -102,7 +102,7 @@ function describedHeadings(headings: Block[], boxes: Block[]): TaskKind | undefi
   );
   const described = headings.filter((it) => hasField(it, 'criteria', 'check', 'needs', 'status'));
   const inner = innermost(described);
-  // A status alone, away from the other tasks, is the document's own.
+  // Where most headings are clearly tasks, one with only a status may be the document's own header.
   const sure = inner.filter((it) => isInSeries(it) || hasField(it, 'criteria', 'check', 'needs'));
   const seeds = sure.length * 2 > inner.length ? sure : inner;
   const found =
