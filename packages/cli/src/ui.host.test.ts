@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { waitFor } from '@advisor-kit/testkit';
 import { launchBrowser, startUi } from '@advisor-kit/testkit/browser';
@@ -99,6 +100,13 @@ test('in the morning, each action goes from the click to the commit', async () =
 
   await page.getByRole('heading', { name: /^Finished/ }).waitFor();
   await page.locator('#row-4 > summary').click();
+  // The page may show a drop before the server has answered. Until then the task's buttons are off.
+  const answerLate = async (route) => {
+    const response = await route.fetch();
+    await sleep(2000);
+    await route.fulfill({ response });
+  };
+  await page.route('**/act', answerLate, { times: 1 });
   await press(page.locator('#task-4'), 'Drop');
   await reaches(page, 4, 'dropped');
   expect(subjects()).toHaveLength(4);

@@ -88,7 +88,7 @@ textarea { display: block; width: 100%; max-height: 20rem; resize: none; field-s
 .buttons button { font-weight: 500; cursor: pointer; } .buttons button:hover { border-color: var(--quiet); }
 .buttons .main { border-color: var(--text); background: var(--text); color: var(--card); outline-offset: 2px; }
 .buttons .risky { color: var(--bad); }
-form[aria-busy] .buttons { opacity: .5; }
+form[aria-busy] .buttons { opacity: .5; pointer-events: none; }
 
 #charts { display: flex; flex-wrap: wrap; column-gap: .75rem; }
 #charts section { display: grid; grid-template-rows: auto 1fr; } #timeline { flex: 5 1 32rem; } #caps { flex: 1 1 16rem; }
